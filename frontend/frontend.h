@@ -1,0 +1,38 @@
+/* From preprocessed C with OpenACC directives to the typed tree. */
+#ifndef FRONTEND_FRONTEND_H
+#define FRONTEND_FRONTEND_H
+
+#include "frontend/directive.h"
+#include "support/diagnostics.h"
+
+struct frontend_options {
+    string_list layout_flags; /* the user's -std=, -funsigned-char, -fshort-enums and the like, for libclang */
+    bool host_is_clang;
+    bool strict; /* directives outside the standard are errors */
+};
+
+struct unit {
+    const struct source *source;
+    /* The converted definitions, in source order: each function that holds a directive or has a routine directive,
+     * and each one defined in the unit that those call from a compute construct or a routine, however indirectly.
+     * A function with a loop or atomic directive outside any compute construct counts as a routine for this. */
+    function_list functions;
+    /* Directives outside any function, in order: declare, routine, and (not standard) update and enter data. */
+    LIST(struct directive *) file_directives;
+    /* Every directive, in source order. */
+    LIST(struct directive *) directives;
+    /* Other pragmas that lie between a directive and its statement, or just before a directive, and that need the
+     * statement to follow them directly (`omp parallel for`, `GCC ivdep`, `unroll`). Generated code drops them. */
+    LIST(struct span) stacked_pragmas;
+};
+
+/* The source has line markers and no other preprocessor lines but pragmas, and each directive is one line,
+ * `#pragma acc ...`, with its macros expanded. Returns null if no tree could be made. Otherwise directives with
+ * errors are left out (with all they enclose, if they are compute constructs), so later passes can report more. */
+struct unit *frontend_parse(struct arena *arena, const struct source *source, const struct frontend_options *options,
+                            struct diagnostics *diagnostics);
+
+/* The tree as indented text, for -dump=tree. */
+const char *frontend_dump(struct arena *arena, const struct unit *unit);
+
+#endif

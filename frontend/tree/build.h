@@ -1,0 +1,36 @@
+/* Making new nodes. The builders insert C's conversions and decays, and fold integer constants and identities such
+ * as `x + 0`, so what they make reads well in messages. Operands are taken as they are, not cloned. */
+#ifndef FRONTEND_TREE_BUILD_H
+#define FRONTEND_TREE_BUILD_H
+
+#include "frontend/tree/tree.h"
+
+/* A generated automatic variable named `__acc_<name>`. */
+struct variable *build_temporary(struct arena *arena, const char *name, const struct type *type);
+
+struct expr *build_integer(struct arena *arena, const struct type *type, int64_t value);
+struct expr *build_variable(struct arena *arena, struct variable *variable);
+/* An implicit conversion; `value` itself if it has the type already. */
+struct expr *build_convert(struct arena *arena, const struct type *type, struct expr *value);
+/* The same, but printed as a cast. */
+struct expr *build_cast(struct arena *arena, const struct type *type, struct expr *value);
+struct expr *build_unary(struct arena *arena, enum operator_kind op, struct expr *operand);
+/* OPERATOR_MAX and OPERATOR_MIN become conditionals over clones of their operands. */
+struct expr *build_binary(struct arena *arena, enum operator_kind op, struct expr *left, struct expr *right);
+struct expr *build_conditional(struct arena *arena, struct expr *test, struct expr *yes, struct expr *no);
+struct expr *build_assign(struct arena *arena, struct expr *target, struct expr *value);
+/* `value` itself unless it is an array or a function. */
+struct expr *build_decay(struct arena *arena, struct expr *value);
+struct expr *build_address(struct arena *arena, struct expr *object);
+struct expr *build_dereference(struct arena *arena, struct expr *pointer);
+struct expr *build_index(struct arena *arena, struct expr *base, struct expr *index);
+struct expr *build_member(struct arena *arena, struct expr *record, const struct member *member);
+/* An unsigned long: a constant, or for variable-length arrays a product of cloned extents. */
+struct expr *build_size_of(struct arena *arena, const struct type *type);
+
+struct stmt *build_block(struct arena *arena);
+struct stmt *build_declare(struct arena *arena, struct variable *variable, struct expr *value);
+struct stmt *build_evaluate(struct arena *arena, struct expr *value);
+struct stmt *build_if(struct arena *arena, struct expr *test, struct stmt *yes, struct stmt *no);
+
+#endif

@@ -1,0 +1,197 @@
+/* The typed tree: C with names resolved to declarations and every conversion explicit. All kinds of node keep
+ * their children in the same fields, so one walk serves them all. A node belongs to one parent: clone it to use
+ * it twice. Parentheses, typedefs and type declarations leave no node. */
+#ifndef FRONTEND_TREE_TREE_H
+#define FRONTEND_TREE_TREE_H
+
+#include "frontend/tree/type.h"
+#include "support/source.h"
+
+typedef LIST(struct variable *) variable_list;
+typedef LIST(struct function *) function_list;
+typedef LIST(struct expr *) expr_list;
+typedef LIST(struct stmt *) stmt_list;
+
+enum storage {
+    STORAGE_AUTOMATIC,
+    STORAGE_PARAMETER,
+    STORAGE_STATIC_LOCAL,
+    STORAGE_INTERNAL, /* static, at file scope */
+    STORAGE_EXTERNAL  /* also when declared `extern` inside a function */
+};
+
+/* One per object: redeclarations share it, and it has the most complete of their types. */
+struct variable {
+    const char *name;
+    const struct type *type; /* a parameter declared as an array is a pointer */
+    enum storage storage;
+    size_t offset;         /* of its name, in its first declaration */
+    uint64_t alignment;    /* from _Alignas or an attribute; else 0 */
+    bool is_generated;     /* made by accc: never shown to users. Its name starts with `__acc_` */
+    bool is_address_taken; /* `&` is applied to it, or to a part of it, somewhere in a converted function */
+    bool is_thread_local;
+    bool is_file_scope;        /* has a declaration at file scope */
+    struct span register_word; /* where the declaration says `register` */
+    /* A parameter declared as an array with a bound: that array type. */
+    const struct type *declared_array;
+    /* Each run-time dimension of a declared variable, parameter or typedef is a generated `long` variable, declared
+     * just before it (for a parameter, first in the body). Host code has no such variable: there its value is this
+     * C text, such as `sizeof a[0] / sizeof a[0][0]`. */
+    const char *host_extent;
+    struct region_storage *storage_plan; /* belongs to lowering */
+};
+
+/* One per function: redeclarations share it. */
+struct function {
+    const char *name;
+    const struct type *type;
+    size_t offset;
+    bool is_static;
+    bool is_bare_inline;       /* an inline definition that provides no external one (C11 6.7.4) */
+    bool is_file_scope;        /* has a declaration at file scope */
+    bool is_undeclared;        /* only ever declared implicitly, by a call */
+    bool is_library;           /* a builtin, or first declared in a system header or in accc's own headers */
+    struct directive *routine; /* its routine directive, named or not, or null */
+    variable_list parameters;
+    struct stmt *body;         /* null unless it is defined here and was converted: see struct unit */
+    struct routine_plan *plan; /* belongs to lowering */
+};
+
+enum operator_kind {
+    OPERATOR_NONE,
+    OPERATOR_ADD,
+    OPERATOR_SUBTRACT,
+    OPERATOR_MULTIPLY,
+    OPERATOR_DIVIDE,
+    OPERATOR_REMAINDER,
+    OPERATOR_SHIFT_LEFT,
+    OPERATOR_SHIFT_RIGHT,
+    OPERATOR_BIT_AND,
+    OPERATOR_BIT_OR,
+    OPERATOR_BIT_XOR,
+    OPERATOR_AND,
+    OPERATOR_OR,
+    OPERATOR_LESS,
+    OPERATOR_LESS_EQUAL,
+    OPERATOR_GREATER,
+    OPERATOR_GREATER_EQUAL,
+    OPERATOR_EQUAL,
+    OPERATOR_NOT_EQUAL,
+    OPERATOR_COMMA,
+    OPERATOR_NEGATE,
+    OPERATOR_PLUS,
+    OPERATOR_NOT,
+    OPERATOR_COMPLEMENT, /* of a complex number, its conjugate */
+    OPERATOR_REAL,
+    OPERATOR_IMAGINARY,
+    OPERATOR_MAX, /* these two only name reductions */
+    OPERATOR_MIN
+};
+
+const char *operator_spelling(enum operator_kind op);
+/* C's binding strength: 1 for the comma, 2 for assignment, 3 for ?:, up to 13 for `*` and 14 for unary operators. */
+int operator_precedence(enum operator_kind op);
+bool operator_is_comparison(enum operator_kind op);
+
+enum expr_kind {
+    EXPR_INTEGER,  /* also characters, enumerators, and constant sizeof, _Alignof and offsetof */
+    EXPR_FLOATING, /* `text` as written; of complex type if it is an imaginary constant */
+    EXPR_STRING,   /* `text` as written, adjacent literals joined by a space; __func__ too. Of array type */
+    EXPR_VARIABLE, /* an lvalue; reading one needs no node */
+    EXPR_FUNCTION,
+    EXPR_UNARY,
+    EXPR_BINARY,    /* in pointer + integer, the pointer comes first */
+    EXPR_ASSIGN,    /* `op` is OPERATOR_NONE for plain `=` */
+    EXPR_INCREMENT, /* `op` is OPERATOR_ADD or OPERATOR_SUBTRACT */
+    EXPR_CONDITIONAL,
+    EXPR_CONVERT, /* an implicit one that changes only qualifiers is left out */
+    EXPR_DECAY,   /* array or function to pointer */
+    EXPR_ADDRESS,
+    EXPR_DEREFERENCE,
+    EXPR_INDEX,       /* pointer, then integer */
+    EXPR_MEMBER,      /* `p->m` is a member of a dereference; anonymous members have their own step */
+    EXPR_CALL,        /* the callee (a bare EXPR_FUNCTION if direct, else a pointer), then converted arguments */
+    EXPR_SIZEOF,      /* of a variable-length array type */
+    EXPR_INITIALIZER, /* braces, flattened: operand i goes to the subobject `paths[i]`, and the rest is zero */
+    EXPR_LITERAL,     /* a compound literal; its operand is an EXPR_INITIALIZER */
+    EXPR_STATEMENT,   /* GNU's ({ ... }) */
+    EXPR_OPAQUE       /* anything else, asm statements included: text with converted operands between its pieces */
+};
+
+struct designator {
+    const struct member *member; /* null for an array element */
+    int64_t index;
+};
+typedef LIST(struct designator) designator_path; /* empty for a scalar in braces */
+
+struct opaque_piece {
+    const char *text;        /* has no line markers */
+    const struct type *type; /* a name of a function's own type follows the text; or null */
+    bool has_operand;        /* the next operand follows the text */
+};
+
+struct expr {
+    enum expr_kind kind;
+    enum operator_kind op;
+    const struct type *type;
+    struct span span;
+    expr_list operands;
+    union {
+        uint64_t integer; /* sign-extended if the type is signed */
+        const char *text;
+        struct variable *variable;
+        struct function *function;
+        const struct member *member;
+        /* Compound assignment: the left side is converted to this type, to which the right side already is (except
+         * for shifts and pointers, where this is the promoted left type and the right side keeps its own). */
+        const struct type *computation;
+        const struct type *measured; /* EXPR_SIZEOF */
+        bool is_postfix;
+        bool is_implicit; /* EXPR_CONVERT */
+        const designator_path *paths;
+        struct stmt *block;
+        struct {
+            LIST(struct opaque_piece) pieces;
+            const char *what; /* for messages: "an asm statement" */
+        } opaque;
+    };
+};
+
+enum stmt_kind {
+    STMT_BLOCK,      /* `children`; also the empty statement */
+    STMT_DECLARE,    /* one `variable`, with `value` if initialised. `extern` declarations leave no node */
+    STMT_EXPRESSION, /* `value` */
+    STMT_IF,         /* `value`, `body`, and maybe `otherwise` */
+    STMT_FOR,        /* `children` (declarations or one expression statement), `value`, `step`, `body` */
+    STMT_WHILE,      /* `value`, `body` */
+    STMT_DO,
+    STMT_SWITCH,
+    STMT_CASE,  /* `value` (null for default), `step` for the end of a GNU range, `body` */
+    STMT_LABEL, /* `label`, `body` */
+    STMT_GOTO,  /* `label` */
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_RETURN,    /* maybe `value` */
+    STMT_DIRECTIVE, /* `directive`, and `body` if it is a construct. The span starts at the `#` */
+    /* Made by lowering. */
+    STMT_ATOMIC, /* `atomic`; `body` is the same operation as a plain statement */
+    STMT_LAUNCH  /* `kernel` */
+};
+
+struct stmt {
+    enum stmt_kind kind;
+    struct span span; /* includes the closing `;` */
+    stmt_list children;
+    struct expr *value, *step;
+    struct stmt *body, *otherwise;
+    union {
+        struct variable *variable;
+        const char *label;
+        struct directive *directive;
+        struct loop_plan *loop; /* STMT_FOR; belongs to lowering */
+        struct atomic_plan *atomic;
+        struct kernel *kernel;
+    };
+};
+
+#endif

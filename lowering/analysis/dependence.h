@@ -1,0 +1,50 @@
+/* Whether the iterations of a loop touch each other's memory. Exact for affine nests; anything else is a dependence
+ * that is not proven. */
+#ifndef LOWERING_ANALYSIS_DEPENDENCE_H
+#define LOWERING_ANALYSIS_DEPENDENCE_H
+
+#include "frontend/tree/tree.h"
+
+/* One for each unit: it holds isl's state. */
+struct analysis;
+struct analysis *analysis_create(struct arena *arena);
+void analysis_destroy(struct analysis *analysis);
+
+enum dependence_kind {
+    DEPENDENCE_NONE,
+    DEPENDENCE_GUARDED,  /* none whenever `guard` is true */
+    DEPENDENCE_POSSIBLE, /* between `source` and `sink`, but not proven */
+    DEPENDENCE_PROVEN,   /* between `source` and `sink`, given enough iterations */
+    DEPENDENCE_CALL,     /* `source` is a call, or an opaque node, whose effects are unknown or ordered */
+    DEPENDENCE_BUDGET    /* the analysis took too many steps */
+};
+
+struct dependence {
+    enum dependence_kind kind;
+    /* A pure int expression over the values that scalars, pointers and array addresses have when `scope` starts.
+     * It reads no memory and cannot trap or overflow. */
+    struct expr *guard;
+    bool guard_tests_aliasing, guard_tests_sizes;
+    const struct expr *source, *sink; /* lvalues as the user wrote them; `source` is written */
+    bool through_aliasing;            /* they have different roots, which may overlap */
+};
+
+struct dependence_query {
+    const struct stmt *scope; /* the code of the kernel; it is `loop` or holds it */
+    const struct stmt *loop;  /* a STMT_FOR that loop_form_match accepts, whose body leaves its index alone */
+    /* Variables of which each iteration has its own copy (for a pointer, of its target too if it is also in
+     * `private_targets`). Every scalar written in the loop is the caller's to judge, and is ignored here unless a
+     * pointer may reach it. */
+    variable_list privates, private_targets;
+    bool ignore_atomics; /* accesses made by an atomic construct do not conflict with each other */
+};
+
+struct dependence dependence_of_loop(struct analysis *analysis, const struct dependence_query *query);
+
+/* Whether code in `later` may touch memory that `earlier` touches, one of them writing; both are statements of
+ * `scope`. If both are loops with the same bounds, pairs from the same iteration do not count. Different pointers are
+ * taken not to overlap. Never DEPENDENCE_GUARDED. */
+struct dependence dependence_between(struct analysis *analysis, const struct stmt *scope, const struct stmt *earlier,
+                                     const struct stmt *later);
+
+#endif

@@ -1,0 +1,17 @@
+/* What accc knows of the C library's functions. */
+#ifndef LOWERING_ANALYSIS_LIBRARY_H
+#define LOWERING_ANALYSIS_LIBRARY_H
+
+#include "frontend/tree/tree.h"
+
+/* Its name without any `__builtin_`; null unless it is the library's. A function that the user declares with a libm
+ * name, and does not define, is the library's. */
+const char *library_name(const struct function *function);
+
+/* For a libm function, real or complex, the name of its double version ("sqrt" for sqrtf); else null. */
+const char *library_math_name(const struct function *function);
+
+/* Its result depends only on its arguments' values, and it changes nothing but errno. */
+bool library_is_pure(const struct function *function);
+
+#endif

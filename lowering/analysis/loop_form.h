@@ -1,0 +1,30 @@
+/* Recognising a counted `for` loop (OpenACC 2.9). */
+#ifndef LOWERING_ANALYSIS_LOOP_FORM_H
+#define LOWERING_ANALYSIS_LOOP_FORM_H
+
+#include "frontend/tree/tree.h"
+
+/* for (index = first; index `comparison` limit; index += or -= step). The expressions are the loop's own nodes,
+ * or new ones where it has none. */
+struct loop_form {
+    struct variable *index; /* an integer or a pointer */
+    bool declares_index;
+    struct expr *first;            /* of the index's type */
+    struct expr *limit;            /* of the type in which the comparison is made, which may be floating */
+    enum operator_kind comparison; /* with the index on the left; `!=` becomes < or > when the step is constant */
+    struct expr *step;             /* an integer; a constant one is positive */
+    bool subtracts;
+};
+
+/* Goes by the header alone, whose limit and step must be pure and not use the index. On failure `why`, if not null,
+ * gets a phrase such as "its condition does not compare the index with a bound". */
+bool loop_form_match(struct arena *arena, const struct stmt *loop, struct loop_form *form, const char **why);
+
+/* The number of iterations, as an unsigned long that is 0 for an empty loop and right for the full range of every
+ * index type. It is made of clones. */
+struct expr *loop_form_trips(struct arena *arena, const struct loop_form *form);
+
+/* The index's value, in its type, after `iteration` steps. */
+struct expr *loop_form_index_at(struct arena *arena, const struct loop_form *form, struct expr *iteration);
+
+#endif

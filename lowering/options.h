@@ -1,0 +1,20 @@
+/* What the command line tells the compiler proper. */
+#ifndef LOWERING_OPTIONS_H
+#define LOWERING_OPTIONS_H
+
+#include "frontend/frontend.h"
+
+enum feedback_topic { FEEDBACK_ACCEL = 1, FEEDBACK_INTENSITY = 2, FEEDBACK_JSON = 4 };
+
+struct compile_options {
+    struct frontend_options frontend;
+    unsigned targets;      /* ACCC_TARGET_ bits of accc_abi.h */
+    unsigned feedback;     /* enum feedback_topic bits */
+    bool find_parallelism; /* off under -acc=noautopar */
+    bool scalar_math;      /* -Kieee: libm results equal the sequential build's */
+    bool optimize;         /* off under -O0 and -Og: loops keep the shape they were written in */
+    bool warnings_are_errors, warnings_are_off;
+    const char *dump; /* -dump=PASS: "tree", a pass's name or "all"; or null */
+};
+
+#endif

@@ -1,0 +1,254 @@
+/* How generated code reaches libacc. Users' objects outlive a release, so this interface only grows: constants keep
+ * their values, functions their meaning, and a struct gains fields only at its end, read only when the module's
+ * version has them. The compiler pastes this file, less its preprocessor lines, into what it generates: it must be
+ * C89, include nothing and use no macro. */
+#ifndef ACCC_ABI_H
+#define ACCC_ABI_H
+
+enum { ACCC_ABI_VERSION = 1 };
+
+enum {
+    ACCC_TARGET_HOST = 1,
+    ACCC_TARGET_MULTICORE = 2,
+    ACCC_TARGET_OPENCL = 4,
+    ACCC_TARGET_SEPARATE = 8, /* with MULTICORE: the pool works on its own copy of the data */
+    ACCC_TARGET_MANAGED = 16  /* with OPENCL: heap data needs no data clause */
+};
+
+/* The values of acc_async_noval and acc_async_sync. */
+enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
+
+/* ---- Modules: one for each object file ---- */
+
+/* An OpenCL C function. Symbols are unique across a program: those of static things carry a hash of their module. */
+struct accc_routine {
+    const char *name;
+    const char *symbol;
+    const char *source;       /* null if the module only calls it */
+    const char *const *needs; /* symbols of the routines and globals that it uses directly, then null */
+};
+
+enum {
+    ACCC_GLOBAL_WRITTEN = 1, /* by some routine of this module */
+    ACCC_GLOBAL_POINTER = 2, /* its device copy must point to the device's copy of its target */
+    ACCC_GLOBAL_RESIDENT = 4 /* a constant, or static inside device code: copied in on first use, and kept */
+};
+
+/* A variable of static storage that routines use. If it is absent at a launch that needs it, and not resident, it is
+ * copied in for that launch, and out again if written. Several modules may list the same symbol. */
+struct accc_global {
+    const char *name;
+    const char *symbol;
+    void *host;
+    unsigned long bytes; /* 0 if its type is incomplete in this module */
+    unsigned flags;
+};
+
+struct accc_module {
+    unsigned version; /* always the first field */
+    unsigned targets; /* every kernel also has CPU code, whatever these are */
+    const char *file;
+    const char *declarations; /* OpenCL C: guarded types, and prototypes of the routines defined here; or null */
+    const struct accc_routine *routines;
+    const struct accc_global *globals;
+    struct accc_kernel *const *kernels;
+    unsigned routine_count, global_count, kernel_count;
+    void *state; /* the runtime's; starts null */
+};
+
+/* From a constructor and a destructor of the object file. */
+void accc_register(struct accc_module *module);
+void accc_unregister(struct accc_module *module);
+/* From a constructor that accc links into programs: the targets of the link line, which count when no module is
+ * registered. */
+void accc_link_targets(unsigned targets);
+
+struct accc_site {
+    struct accc_module *module;
+    const char *file;
+    const char *function;
+    int line;
+};
+
+/* ---- Data ---- */
+
+enum {
+    /* What a clause does. `create` and `delete` are none of these, `copy` is the first two, `update device` is IN and
+     * `update self` is OUT. */
+    ACCC_MAP_IN = 1,
+    ACCC_MAP_OUT = 2,
+    ACCC_MAP_PRESENT = 4,
+    ACCC_MAP_NO_CREATE = 8,
+    ACCC_MAP_ATTACH = 16, /* only attach `pointer`, or on exit detach it */
+    /* Modifiers. */
+    ACCC_MAP_ZERO = 32,
+    ACCC_MAP_ALWAYS_IN = 64,
+    ACCC_MAP_ALWAYS_OUT = 128,
+    ACCC_MAP_CAPTURE = 256,
+    ACCC_MAP_FINALIZE = 512,
+    ACCC_MAP_IF_PRESENT = 1024,
+    /* No clause asked for it. If any part of it is present, that part serves and nothing is mapped. Implicit maps of
+     * one construct that overlap each other are mapped as their union. */
+    ACCC_MAP_IMPLICIT = 2048,
+    ACCC_MAP_DEVICE_RESIDENT = 4096,
+    ACCC_MAP_LINK = 8192,
+    ACCC_MAP_DEVICEPTR = 16384 /* accc_declare only: a pointer whose value is a device address, copied in as it is */
+};
+
+struct accc_dimension {
+    long lower, length;
+    unsigned long stride; /* bytes from one element to the next */
+    int is_indirect;      /* its elements are pointers, and the next dimension indexes their targets */
+};
+
+/* One item of a clause. Several of one directive may name the same bytes: their effects add up. */
+struct accc_map {
+    const char *name; /* as written */
+    unsigned flags;
+    unsigned rank;
+    const struct accc_dimension *dimensions; /* outermost first; they need not describe contiguous memory */
+    void *base;                              /* the object, or element 0 of the first dimension */
+    unsigned long bytes;                     /* of the object, when rank is 0 */
+    void *pointer; /* where the pointer that holds `base` lives, attached if that place is present; or null */
+};
+
+/* A data or compute construct in progress, on its function's stack. */
+struct accc_region {
+    unsigned target; /* set by accc_region_begin: ACCC_TARGET_HOST, _MULTICORE or _OPENCL */
+    void *state[15];
+};
+
+enum {
+    ACCC_REGION_COMPUTE = 1,
+    ACCC_REGION_LOCAL = 2 /* `if` was false or `self` true: map nothing, and run kernels on the calling thread */
+};
+
+/* The target of the calling thread's current device, as in struct accc_region. */
+unsigned accc_current_target(const struct accc_site *site);
+
+/* The maps stay alive and unchanged until the region ends. The end is on the same queue as the beginning. */
+void accc_region_begin(struct accc_region *region, const struct accc_site *site, unsigned flags, int async,
+                       const struct accc_map *maps, unsigned count);
+void accc_region_end(struct accc_region *region);
+
+void accc_enter_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
+void accc_exit_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
+void accc_update(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
+/* A declare directive at file scope, from the constructor. The maps are copied, and each device gets them when it
+ * starts, for good. What they copy in is the value at this call. */
+void accc_declare(const struct accc_site *site, const struct accc_map *maps, unsigned count);
+
+/* host_data: the device address of `base`, found through `inside`. */
+void *accc_use_device(const struct accc_site *site, const char *name, const void *base, const void *inside,
+                      int if_present);
+
+/* A scalar that the host computes with between the kernels of one region. `read` gives the device's value if the
+ * variable is present and else the host's, and `write` stores to the same place. Both keep the queue's order. */
+void accc_scalar_read(struct accc_region *region, const void *variable, void *value, unsigned long bytes);
+void accc_scalar_write(struct accc_region *region, void *variable, const void *value, unsigned long bytes);
+
+/* ---- Queues and devices ---- */
+
+/* `queues` is null for all of them, and `device` negative for the current one. */
+void accc_wait(const struct accc_site *site, int async, int device, const int *queues, unsigned count);
+/* `type` is a device_type name in lower case, or null for the current type. */
+void accc_init(const struct accc_site *site, const char *type, int has_number, int number);
+void accc_shutdown(const struct accc_site *site, const char *type, int has_number, int number);
+void accc_set_device(const struct accc_site *site, const char *type, int has_number, int number);
+void accc_set_default_async(const struct accc_site *site, int async);
+
+/* ---- Kernels ---- */
+
+/* A kernel's arguments are one struct. Each field but a value is a struct accc_pointer, whose `base` the kernel uses
+ * once the runtime has translated it, in a copy of the struct or in the struct itself. */
+struct accc_pointer {
+    void *base;
+    const void *inside;  /* the address to look up: the start of the section if one is known, else `base` */
+    unsigned long bytes; /* how much from `inside` the kernel may use, if known; any present part of it will do */
+};
+
+enum {
+    ACCC_PARAMETER_VALUE,
+    /* A host address. Null stays null and a device address stays as it is. Data mapped as `p[lower:n]` is also found
+     * by `p` itself. Otherwise absence is an error that names the variable and the clause to add. */
+    ACCC_PARAMETER_MAPPED,
+    ACCC_PARAMETER_MAYBE_MAPPED, /* the same, but absence leaves the host address */
+    /* Null unless a data directive or API call made it present; the kernel then uses a value passed beside it. Shared
+     * memory too must tell the two apart in an async launch. */
+    ACCC_PARAMETER_IF_PRESENT,
+    ACCC_PARAMETER_DEVICE, /* a device address already */
+    /* `bytes` from `inside` are copied at the launch, for the kernel to read; `base` keeps its distance from them. */
+    ACCC_PARAMETER_SNAPSHOT,
+    /* The same, and copied back before the launch returns, which therefore waits for the kernel. */
+    ACCC_PARAMETER_RESULT
+};
+
+struct accc_parameter {
+    const char *name;
+    unsigned kind;
+    unsigned offset, bytes; /* of the field */
+};
+
+/* What one call of a CPU kernel is to do. */
+struct accc_gang {
+    unsigned long index, count;   /* among all gangs */
+    unsigned long id[3], size[3]; /* the same by gang dimension; dimension 1 varies fastest */
+    void *partial;                /* this gang's partial results, aligned to 64 bytes */
+    void *scratch;                /* this gang's alone during the call, aligned to 64 bytes */
+};
+
+enum {
+    ACCC_KERNEL_ANY_GANGS = 1,  /* all its work is in one gang loop, so it may run with fewer gangs than asked for */
+    ACCC_KERNEL_UNEVEN = 2,     /* iterations may differ in cost */
+    ACCC_KERNEL_ONE_LANE = 4,   /* OpenCL: work-groups of one work-item */
+    ACCC_KERNEL_USES_HEAP = 8,  /* OpenCL: it, or a routine it calls, may allocate */
+    ACCC_KERNEL_WARP_GANGS = 16 /* OpenCL: each gang is one warp, where the device has them */
+};
+
+struct accc_kernel {
+    const struct accc_site *site;
+    const struct accc_parameter *parameters;
+    unsigned parameter_count;
+    unsigned argument_bytes;
+
+    unsigned cpu_flags;
+    void (*run)(const void *arguments, const struct accc_gang *gang);
+    /* Null, or called once after every gang, with their partial results in order, `stride` bytes apart. */
+    void (*finish)(const void *arguments, void *partials, unsigned long count, unsigned long stride);
+
+    /* docs/abi.md gives the OpenCL calling convention. `source` is null without that target. */
+    unsigned opencl_flags;
+    unsigned grid_rank; /* 1 to 3: that many loops are spread over all work-items. 0: a gang is a work-group */
+    const char *symbol;
+    const char *source;
+    const char *const *needs;
+
+    void *state; /* the runtime's; starts null */
+};
+
+/* Any shape gives the right result; these steer the choice. */
+struct accc_shape {
+    long gangs[3];               /* from num_gangs or the compiler; 0 leaves it to the runtime */
+    long workers, vector_length; /* likewise */
+    /* Iterations, or -1 if unknown. On the CPU, [0] is of the gang loop. For an OpenCL grid, of each dimension. For
+     * other OpenCL kernels, [0] is of the gang loop and [1] of the longest loop that lanes share. */
+    long trips[3];
+    long work;                   /* rough operations in one iteration of the gang loop or grid, or -1 if unknown */
+    unsigned long partial_bytes; /* for each gang; 0 without reductions */
+    unsigned long gang_bytes;    /* scratch memory for each gang */
+    unsigned long lane_bytes;    /* and, in OpenCL, for each work-item */
+};
+
+/* Runs or queues a kernel on the region's device. `shape` is for the region's target. */
+void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
+                 const struct accc_shape *shape);
+
+/* For routines on the CPU: the gang that the calling thread is running, or gang 0 of 1 outside any kernel. */
+const struct accc_gang *accc_gang_self(void);
+/* The same routines' view of a global: the device's copy, if the thread is running a kernel in separate memory and
+ * there is one; else `host`. */
+void *accc_global_address(const void *host);
+/* Whether the calling thread is running a kernel for a device other than the host. */
+int accc_on_device(void);
+
+#endif

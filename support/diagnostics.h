@@ -1,0 +1,26 @@
+/* Messages in the form `file:line:col: error: ...`, followed by the user's own line and a caret. Preprocessing
+ * moves tokens, so the column is found by looking for the token at the offset in the user's file. A message that
+ * repeats an earlier one at the same place is dropped. */
+#ifndef SUPPORT_DIAGNOSTICS_H
+#define SUPPORT_DIAGNOSTICS_H
+
+#include "support/list.h"
+#include "support/source.h"
+
+struct diagnostics {
+    struct arena *arena;
+    const struct source *source;
+    bool warnings_are_errors, warnings_are_off;
+    int error_count;
+    struct reported_message *reported;
+};
+
+void diagnose_error(struct diagnostics *diagnostics, size_t offset, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void diagnose_warning(struct diagnostics *diagnostics, size_t offset, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Belongs to the message before it, and is dropped with it. */
+void diagnose_note(struct diagnostics *diagnostics, size_t offset, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

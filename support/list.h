@@ -1,0 +1,59 @@
+/* Growing arrays in an arena. A zeroed list is empty. */
+#ifndef SUPPORT_LIST_H
+#define SUPPORT_LIST_H
+
+#include "support/arena.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define LIST(type)    \
+    struct {          \
+        type *items;  \
+        size_t count; \
+    }
+
+/* Capacity is the next power of two, so it needs no field. */
+static inline void *list_grow(struct arena *arena, void *items, size_t count, size_t item_bytes)
+{
+    if (count & (count - 1))
+        return items;
+    void *larger = arena_allocate(arena, (count ? 2 * count : 1) * item_bytes);
+    return count ? memcpy(larger, items, count * item_bytes) : larger;
+}
+
+static inline bool list_holds(const void *items, size_t count, const void *pointer)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!memcmp((const char *)items + i * sizeof pointer, (const void *)&pointer, sizeof pointer))
+            return true;
+    return false;
+}
+
+/* The item is evaluated first, so it may itself push to the list. */
+#define LIST_PUSH(arena, list, ...)                                                                     \
+    do {                                                                                                \
+        __typeof__(*(list).items) pushed_ = (__VA_ARGS__);                                              \
+        (list).items = (__typeof__((list).items))list_grow((arena), (void *)(list).items, (list).count, \
+                                                           sizeof(__typeof__(pushed_)));                \
+        (list).items[(list).count++] = pushed_;                                                         \
+    } while (0)
+
+/* For lists of pointers used as small sets that keep their order. */
+#define LIST_HAS(list, pointer) list_holds((const void *)(list).items, (list).count, (pointer))
+#define LIST_ADD(arena, list, pointer)       \
+    do {                                     \
+        if (!LIST_HAS(list, pointer))        \
+            LIST_PUSH(arena, list, pointer); \
+    } while (0)
+
+/* Declares `name` as a copy of each item in turn. Items pushed by the body are visited too. */
+#define FOR_EACH(name, list)                                                                      \
+    for (size_t name##_at = 0, name##_go = 1; name##_go && name##_at < (list).count; name##_at++) \
+        for (__typeof__(*(list).items) name = (name##_go = 0, (list).items[name##_at]); !name##_go; name##_go = 1)
+
+typedef LIST(const char *) string_list;
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

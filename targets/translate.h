@@ -1,0 +1,18 @@
+/* The compiler proper: one preprocessed translation unit in, one out. */
+#ifndef TARGETS_TRANSLATE_H
+#define TARGETS_TRANSLATE_H
+
+#include "lowering/options.h"
+
+struct translation {
+    /* Preprocessed C with no OpenACC left, for `cc -x cpp-output -fopenmp-simd`. Device code is embedded in it. */
+    const char *host_code;
+    const char *opencl_code; /* the embedded device code, for -keep; null if there is none */
+};
+
+/* `text` is as frontend_parse takes it. Messages and feedback go to standard error, dumps and JSON to standard
+ * output. Returns false after any error. */
+bool translate(struct arena *arena, const char *text, size_t length, const struct compile_options *options,
+               struct translation *result);
+
+#endif

@@ -92,6 +92,8 @@ const char *operator_spelling(enum operator_kind op);
 /* C's binding strength: 1 for the comma, 2 for assignment, 3 for ?:, up to 13 for `*` and 14 for unary operators. */
 int operator_precedence(enum operator_kind op);
 bool operator_is_comparison(enum operator_kind op);
+/* The comparison that says the same with its operands exchanged. */
+enum operator_kind operator_mirrored(enum operator_kind op);
 
 enum expr_kind {
     EXPR_INTEGER,  /* also characters, enumerators, and constant sizeof, _Alignof and offsetof */

@@ -74,6 +74,8 @@ bool type_is_variable_array(const struct type *type);
 const struct type *type_innermost(const struct type *type);
 /* Ignores qualifiers at every level, and tells `long` from `long long` only by size and sign. */
 bool type_same(const struct type *a, const struct type *b);
+/* `value` converted to an integer type of at most 64 bits, sign-extended if that is signed. */
+uint64_t type_wrap(const struct type *type, uint64_t value);
 
 /* C11 6.3.1.1 and 6.3.1.8. */
 const struct type *type_promoted(const struct type *type);

@@ -1,0 +1,97 @@
+/* What a kind of device must be able to do. The present table, reference counts, attachment and queues are written
+ * once, above this table.
+ *
+ * Work goes to a device through streams. A stream runs its operations in order, and different streams may overlap.
+ * Each async queue has a stream, fed by that queue's thread, and synchronous work has one more. An operation may
+ * return before the device has done it: only `finish` promises that it has, and until then the host memory that a
+ * copy names stays valid. One thread at a time uses a stream; everything else may be called from several at once.
+ *
+ * Device addresses are numbers on which arithmetic works. An operation that fails ends the process through
+ * error_fatal, unless it says otherwise. */
+#ifndef LIBACC_DEVICE_H
+#define LIBACC_DEVICE_H
+
+#include "accc_abi.h"
+#include "openacc.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Drivers cast these to and from types of their own. */
+struct device_context;
+struct device_stream;
+
+/* A device that could be started. It and its strings last as long as the process. */
+struct device_description {
+    const char *name, *vendor, *driver;
+    size_t memory_bytes;
+    acc_device_t vendor_type; /* acc_device_nvidia, acc_device_radeon or acc_device_none */
+    bool is_gpu;              /* or another accelerator: anything but the host's own cores */
+    void *handle;             /* the driver's */
+};
+
+/* Where the device keeps a variable that the kernel's routines use. */
+struct device_global {
+    const char *symbol;
+    const void *host;
+    size_t bytes;
+    void *address;
+};
+
+/* Valid only during the call of `launch`. */
+struct device_launch {
+    struct accc_kernel *kernel;
+    /* A copy of the kernel's struct. In each struct accc_pointer, whatever its kind, `base` is the address for the
+     * kernel to use and `inside` says which allocation that belongs to: `base` itself may lie outside it, and `inside`
+     * may be one past its end. When there is no allocation, as for null or an absent host address, `inside` is in
+     * none. Snapshots are already in device memory. */
+    void *arguments;
+    struct accc_shape shape;
+    const struct device_global *globals; /* all that the kernel needs, however indirectly */
+    size_t global_count;
+};
+
+struct device_driver {
+    /* Called once. Returns how many usable devices there are, GPUs first. If none, *reason says why. */
+    size_t (*discover)(const struct device_description **devices, const char **reason);
+
+    /* A device may start again after it stops. Its streams are closed first; `stop` frees what memory is left. */
+    struct device_context *(*start)(const struct device_description *device);
+    void (*stop)(struct device_context *context);
+    /* The module is being unloaded, and its work has finished: drop what was built from it. May be null. */
+    void (*forget)(struct device_context *context, const struct accc_module *module);
+
+    /* At least one byte, aligned to 64 or more. Null when memory has run out. */
+    void *(*allocate)(struct device_context *context, size_t bytes);
+    /* `address` and `bytes` are those of an allocation that no unfinished operation uses. */
+    void (*release)(struct device_context *context, void *address, size_t bytes);
+
+    struct device_stream *(*open_stream)(struct device_context *context);
+    void (*close_stream)(struct device_stream *stream);
+    void (*finish)(struct device_stream *stream);
+
+    /* Each range has at least one byte, and may be any part of an allocation. `site` is for errors. */
+    void (*zero)(struct device_stream *stream, const struct accc_site *site, void *to, size_t bytes);
+    void (*copy_in)(struct device_stream *stream, const struct accc_site *site, void *to, const void *from,
+                    size_t bytes);
+    void (*copy_out)(struct device_stream *stream, const struct accc_site *site, void *to, const void *from,
+                     size_t bytes);
+    void (*copy_within)(struct device_stream *stream, const struct accc_site *site, void *to, const void *from,
+                        size_t bytes);
+    void (*launch)(struct device_stream *stream, const struct device_launch *launch);
+};
+
+extern const struct device_driver cpu_driver;
+extern const struct device_driver opencl_driver;
+
+/* ---- For a driver's interoperation routines. Both start the calling thread's current device, and return null if it
+ * is not one of `driver`'s ---- */
+
+struct device_context *device_current_context(const struct device_driver *driver);
+
+/* The stream behind an async argument, acc_async_sync included, with all that was queued so far handed to it. From
+ * then on work reaches the stream before the call that queues it returns, and a wait always calls `finish`, so that
+ * the user's own commands keep their place in the order. */
+struct device_stream *device_expose_stream(const struct device_driver *driver, int async);
+
+#endif

@@ -1,0 +1,208 @@
+/* Walks host code for its directives, links each to the data constructs around it, and turns data clauses into
+ * mappings. */
+#include "lowering/directives/constructs.h"
+
+#include "accc_abi.h"
+#include "lowering/directives/atomic.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+
+static const struct {
+    enum clause_kind clause;
+    unsigned flags;
+} data_clauses[] = {
+    {CLAUSE_COPY, ACCC_MAP_IN | ACCC_MAP_OUT},
+    {CLAUSE_COPYIN, ACCC_MAP_IN},
+    {CLAUSE_COPYOUT, ACCC_MAP_OUT},
+    {CLAUSE_CREATE, 0},
+    {CLAUSE_DELETE, 0},
+    {CLAUSE_NO_CREATE, ACCC_MAP_NO_CREATE},
+    {CLAUSE_PRESENT, ACCC_MAP_PRESENT},
+    {CLAUSE_ATTACH, ACCC_MAP_ATTACH},
+    {CLAUSE_DETACH, ACCC_MAP_ATTACH},
+    {CLAUSE_DEVICE_RESIDENT, ACCC_MAP_DEVICE_RESIDENT},
+    {CLAUSE_LINK, ACCC_MAP_LINK},
+    {CLAUSE_DEVICEPTR, ACCC_MAP_DEVICEPTR},
+    {CLAUSE_UPDATE_SELF, ACCC_MAP_OUT},
+    {CLAUSE_UPDATE_DEVICE, ACCC_MAP_IN},
+};
+
+static bool data_clause_flags(enum clause_kind clause, unsigned *flags)
+{
+    for (size_t i = 0; i < COUNT_OF(data_clauses); i++) {
+        if (data_clauses[i].clause == clause) {
+            *flags = data_clauses[i].flags;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool directive_is_compute(const struct directive *directive)
+{
+    return directive->kind == DIRECTIVE_PARALLEL || directive->kind == DIRECTIVE_SERIAL ||
+           directive->kind == DIRECTIVE_KERNELS;
+}
+
+struct mapping *construct_add_mapping(struct arena *arena, struct construct *construct, const struct clause_item *item,
+                                      enum clause_kind clause, bool is_implicit)
+{
+    struct mapping *mapping = ARENA_NEW(arena, struct mapping, .item = item, .construct = construct, .clause = clause,
+                                        .number = (int)construct->mappings.count, .is_implicit = is_implicit);
+    data_clause_flags(clause, &mapping->flags);
+    if (is_implicit)
+        mapping->flags |= ACCC_MAP_IMPLICIT;
+    LIST_PUSH(arena, construct->mappings, mapping);
+    return mapping;
+}
+
+static unsigned modifier_flags(const struct directive *directive, const struct clause *clause)
+{
+    return (clause->modifiers & MODIFIER_ZERO ? ACCC_MAP_ZERO : 0) |
+           (clause->modifiers & MODIFIER_ALWAYS_IN ? ACCC_MAP_ALWAYS_IN : 0) |
+           (clause->modifiers & MODIFIER_ALWAYS_OUT ? ACCC_MAP_ALWAYS_OUT : 0) |
+           (clause->modifiers & MODIFIER_CAPTURE ? ACCC_MAP_CAPTURE : 0) |
+           (directive_clause(directive, CLAUSE_FINALIZE) ? ACCC_MAP_FINALIZE : 0) |
+           (directive_clause(directive, CLAUSE_IF_PRESENT) ? ACCC_MAP_IF_PRESENT : 0);
+}
+
+static bool needs_mapping(const struct construct *construct, const struct clause *clause,
+                          const struct clause_item *item)
+{
+    if (clause->kind == CLAUSE_DEVICEPTR)
+        return !construct->function;
+    /* `present(p)` is how programs say that p's target is present, which the launch checks. */
+    return clause->kind != CLAUSE_PRESENT || item->ranges.count || item->base->type->kind != TYPE_POINTER;
+}
+
+static struct construct *add_construct(struct plan *plan, const struct directive *directive, struct stmt *stmt,
+                                       struct function *function, const struct construct *outer)
+{
+    struct construct *construct = ARENA_NEW(plan->arena, struct construct, .number = (int)plan->constructs.count,
+                                            .directive = directive, .stmt = stmt, .function = function, .outer = outer);
+    LIST_PUSH(plan->arena, plan->constructs, construct);
+    FOR_EACH (clause, directive->clauses) {
+        unsigned flags = 0;
+        if (!data_clause_flags(clause->kind, &flags))
+            continue;
+        FOR_EACH (item, clause->items)
+            if (needs_mapping(construct, clause, item))
+                construct_add_mapping(plan->arena, construct, item, clause->kind, false)->flags |=
+                    modifier_flags(directive, clause);
+    }
+    return construct;
+}
+
+struct finder {
+    struct plan *plan;
+    struct function *function;
+    const struct construct *outer;
+    bool in_loop;
+};
+
+static bool find_in_stmt(struct stmt *stmt, void *context);
+
+static void find_inside(struct stmt *stmt, struct finder finder)
+{
+    struct visitor visitor = {.stmt = find_in_stmt, .context = &finder};
+    FOR_EACH (child, stmt->children)
+        walk_stmt(child, &visitor);
+    walk_stmt(stmt->body, &visitor);
+}
+
+static void add_region(struct plan *plan, struct construct *construct)
+{
+    construct->region = ARENA_NEW(plan->arena, struct region, .construct = construct,
+                                  .body = clone_stmt(plan->arena, construct->stmt->body));
+    LIST_PUSH(plan->arena, plan->regions, construct->region);
+}
+
+static bool find_in_directive(struct stmt *stmt, struct finder *finder)
+{
+    struct plan *plan = finder->plan;
+    enum directive_kind kind = stmt->directive->kind;
+    if (kind == DIRECTIVE_LOOP || kind == DIRECTIVE_CACHE)
+        return true; /* a routine's, or with no effect on the host */
+    if (kind == DIRECTIVE_ATOMIC) {
+        struct stmt *atomic = clone_stmt(plan->arena, stmt);
+        if (atomic_normalize(plan, atomic))
+            LIST_PUSH(plan->arena, plan->host_atomics, atomic);
+        return false;
+    }
+    struct construct *construct = add_construct(plan, stmt->directive, stmt, finder->function, finder->outer);
+    construct->in_host_loop = finder->in_loop;
+    if (directive_is_compute(stmt->directive))
+        add_region(plan, construct);
+    else if (kind == DIRECTIVE_DECLARE)
+        finder->outer = construct; /* until its block ends */
+    else
+        find_inside(stmt, (struct finder){plan, finder->function, kind == DIRECTIVE_DATA ? construct : finder->outer,
+                                          finder->in_loop});
+    return false;
+}
+
+static bool find_in_stmt(struct stmt *stmt, void *context)
+{
+    struct finder *finder = context;
+    if (stmt->kind == STMT_DIRECTIVE)
+        return find_in_directive(stmt, finder);
+    if (stmt->kind != STMT_BLOCK && !stmt_is_loop(stmt))
+        return true;
+    find_inside(stmt, (struct finder){finder->plan, finder->function, finder->outer,
+                                      finder->in_loop || stmt_is_loop(stmt)});
+    return false;
+}
+
+void find_constructs(struct plan *plan)
+{
+    const struct construct *declared = NULL;
+    FOR_EACH (directive, plan->unit->file_directives) {
+        if (directive->kind == DIRECTIVE_ROUTINE)
+            continue;
+        const struct construct *construct = add_construct(plan, directive, NULL, NULL, declared);
+        if (directive->kind == DIRECTIVE_DECLARE)
+            declared = construct;
+    }
+    FOR_EACH (function, plan->unit->functions)
+        find_inside(function->body, (struct finder){plan, function, declared, false});
+}
+
+const struct clause_item *directive_item(const struct directive *directive, enum clause_kind kind,
+                                         const struct variable *variable)
+{
+    FOR_EACH (clause, directive->clauses)
+        if (clause->kind == kind)
+            FOR_EACH (item, clause->items)
+                if (item->variable == variable && item->base->kind == EXPR_VARIABLE)
+                    return item;
+    return NULL;
+}
+
+const struct mapping *visible_mapping(const struct construct *construct, const struct variable *variable)
+{
+    for (; construct; construct = construct->outer) {
+        const struct mapping *found = NULL;
+        FOR_EACH (mapping, construct->mappings) {
+            const struct clause_item *item = mapping->item;
+            bool maps_it = item->variable == variable && item->base->kind == EXPR_VARIABLE &&
+                           !(mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_DEVICEPTR));
+            if (maps_it && (!found || (item->ranges.count && !found->item->ranges.count)))
+                found = mapping;
+        }
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+bool visible_deviceptr(const struct construct *construct, const struct variable *variable)
+{
+    const struct mapping *mapping = visible_mapping(construct, variable);
+    for (; construct; construct = construct->outer) {
+        if (directive_item(construct->directive, CLAUSE_DEVICEPTR, variable))
+            return true;
+        if (mapping && mapping->construct == construct)
+            break;
+    }
+    return false;
+}

@@ -1,0 +1,21 @@
+/* Questions about the directives of host code. */
+#ifndef LOWERING_DIRECTIVES_CONSTRUCTS_H
+#define LOWERING_DIRECTIVES_CONSTRUCTS_H
+
+#include "lowering/plan.h"
+
+bool directive_is_compute(const struct directive *directive);
+
+struct mapping *construct_add_mapping(struct arena *arena, struct construct *construct, const struct clause_item *item,
+                                      enum clause_kind clause, bool is_implicit);
+
+/* The item of such a clause that names the variable itself, or a section of it; or null. */
+const struct clause_item *directive_item(const struct directive *directive, enum clause_kind kind,
+                                         const struct variable *variable);
+
+/* The nearest mapping of the variable, or of a section of it, that is visible at the construct (OpenACC 2.6.2). One
+ * with bounds is preferred to one without on the same directive. */
+const struct mapping *visible_mapping(const struct construct *construct, const struct variable *variable);
+bool visible_deviceptr(const struct construct *construct, const struct variable *variable);
+
+#endif

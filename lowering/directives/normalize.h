@@ -1,0 +1,16 @@
+/* Taking the directives out of device code. */
+#ifndef LOWERING_DIRECTIVES_NORMALIZE_H
+#define LOWERING_DIRECTIVES_NORMALIZE_H
+
+#include "lowering/plan.h"
+
+/* What a loop's directive, or the lack of one, says of its iterations. */
+enum loop_claim { CLAIM_SEQUENTIAL, CLAIM_UNKNOWN, CLAIM_INDEPENDENT };
+
+/* `construct` is null in a routine. */
+enum loop_claim loop_claim(const struct loop_plan *loop, const struct construct *construct);
+
+/* The same as normalize_region, for a copy of a routine's body. */
+void normalize_routine(struct plan *plan, struct stmt *body);
+
+#endif

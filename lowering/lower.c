@@ -1,0 +1,65 @@
+/* The order of the passes. `-dump=NAME` prints the plan after the pass of that name. */
+#include "accc_abi.h"
+#include "lowering/analysis/dependence.h"
+#include "lowering/feedback/feedback.h"
+#include "lowering/passes.h"
+
+#include <stdio.h>
+
+static const struct pass {
+    const char *name;
+    void (*on_unit)(struct plan *);
+    void (*on_region)(struct plan *, struct region *);
+    void (*on_kernel)(struct plan *, struct kernel *);
+    bool needs_valid_code;
+} passes[] = {
+    {"constructs", .on_unit = find_constructs},
+    {"routines", .on_unit = plan_routines},
+    {"normalize", .on_region = normalize_region},
+    {"split", .on_region = split_region, .needs_valid_code = true},
+    {"data", .on_region = map_implicitly},
+    {"levels", .on_kernel = assign_levels, .needs_valid_code = true},
+    {"transform", .on_kernel = transform_loops},
+    {"shape", .on_kernel = estimate_shape},
+    {"reductions", .on_kernel = place_reductions},
+    {"captures", .on_kernel = capture_variables},
+    {"storage", .on_kernel = place_variables},
+};
+
+static void run_pass(struct plan *plan, const struct pass *pass)
+{
+    if (pass->on_unit)
+        pass->on_unit(plan);
+    FOR_EACH (region, plan->regions) {
+        if (pass->on_region)
+            pass->on_region(plan, region);
+        if (pass->on_kernel)
+            FOR_EACH (kernel, region->kernels)
+                pass->on_kernel(plan, kernel);
+    }
+    const char *dump = plan->options->dump;
+    if (dump && (!strcmp(dump, pass->name) || !strcmp(dump, "all")))
+        printf("==== after %s\n%s", pass->name, feedback_dump(plan));
+}
+
+bool plan_make(struct plan *plan)
+{
+    plan->analysis = analysis_create(plan->arena);
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (passes[i].needs_valid_code && plan->diagnostics->error_count)
+            break;
+        run_pass(plan, &passes[i]);
+    }
+    analysis_destroy(plan->analysis);
+    return !plan->diagnostics->error_count;
+}
+
+bool plan_targets_opencl(const struct plan *plan)
+{
+    return plan->options->targets & ACCC_TARGET_OPENCL;
+}
+
+bool plan_moves_data(const struct plan *plan)
+{
+    return plan->options->targets & (ACCC_TARGET_OPENCL | ACCC_TARGET_SEPARATE);
+}

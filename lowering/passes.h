@@ -1,0 +1,32 @@
+/* The passes of lowering, in the order in which lower.c runs them. */
+#ifndef LOWERING_PASSES_H
+#define LOWERING_PASSES_H
+
+#include "lowering/plan.h"
+
+/* Finds the directives of host code and what their data clauses map. */
+void find_constructs(struct plan *plan);
+/* Finds the functions that device code calls, and plans their bodies. */
+void plan_routines(struct plan *plan);
+
+/* Replaces the directives inside a region by loop plans, atomic statements and declarations. */
+void normalize_region(struct plan *plan, struct region *region);
+/* Finds the parallel loops, and divides the region into kernels and the host code between them. */
+void split_region(struct plan *plan, struct region *region);
+/* Adds the mappings of variables that no clause names. */
+void map_implicitly(struct plan *plan, struct region *region);
+
+/* Gives each device its copy of the kernel, and each parallel loop there its levels. */
+void assign_levels(struct plan *plan, struct kernel *kernel);
+/* Reorders and unrolls loops for speed. */
+void transform_loops(struct plan *plan, struct kernel *kernel);
+/* Estimates trip counts and work, for the runtime to shape the launch. */
+void estimate_shape(struct plan *plan, struct kernel *kernel);
+/* Gives reductions their accumulators. */
+void place_reductions(struct plan *plan, struct kernel *kernel);
+/* Turns what the kernel uses from outside into parameters. */
+void capture_variables(struct plan *plan, struct kernel *kernel);
+/* Moves variables that lanes share, and large ones, out of private memory. */
+void place_variables(struct plan *plan, struct kernel *kernel);
+
+#endif

@@ -1,0 +1,315 @@
+/* Small tree surgery shared by the passes. Nodes are changed in place, so a pass never needs a node's parent. */
+#include "lowering/rewrite.h"
+
+static bool copy_loop_plan(struct stmt *stmt, void *context)
+{
+    struct arena *arena = context;
+    if (stmt->kind != STMT_FOR || !stmt->loop)
+        return true;
+    const struct loop_plan *old = stmt->loop;
+    struct loop_plan *copy = stmt->loop = arena_copy(arena, old, sizeof *old);
+    copy->reductions = (reduction_list){0};
+    copy->remarks = (string_list){0};
+    FOR_EACH (reduction, old->reductions) {
+        struct section was = reduction.section;
+        reduction.section =
+            (struct section){clone_expr(arena, was.base), clone_expr(arena, was.lower), clone_expr(arena, was.length)};
+        LIST_PUSH(arena, copy->reductions, reduction);
+    }
+    FOR_EACH (remark, old->remarks)
+        LIST_PUSH(arena, copy->remarks, remark);
+    return true;
+}
+
+struct stmt *clone_code(struct arena *arena, const struct stmt *stmt)
+{
+    struct stmt *copy = clone_stmt(arena, stmt);
+    walk_stmt(copy, &(struct visitor){.stmt = copy_loop_plan, .context = arena});
+    return copy;
+}
+
+struct replacement {
+    struct arena *arena;
+    const struct expr *pattern, *value;
+};
+
+static bool is_match(const struct expr *expr, const struct expr *pattern)
+{
+    return expr->kind == pattern->kind && expr_same(expr, pattern);
+}
+
+static bool replace_in_expr(struct expr *expr, void *context)
+{
+    const struct replacement *replacement = context;
+    struct span span = expr->span;
+    if (is_match(expr, replacement->pattern)) {
+        *expr = *clone_expr(replacement->arena, replacement->value);
+    } else if (expr->kind == EXPR_DECAY && is_match(expr->operands.items[0], replacement->pattern)) {
+        /* The array that object_at views decays to the pointer it was made from. */
+        struct expr *value = clone_expr(replacement->arena, replacement->value);
+        struct expr *cast = value->kind == EXPR_DEREFERENCE ? value->operands.items[0] : NULL;
+        bool is_view = cast && cast->kind == EXPR_CONVERT && type_same(cast->operands.items[0]->type, expr->type);
+        *expr = *(is_view ? cast->operands.items[0] : build_decay(replacement->arena, value));
+    } else {
+        return true;
+    }
+    expr->span = span;
+    return false;
+}
+
+static bool replace_in_clauses(struct stmt *stmt, void *context)
+{
+    struct visitor visitor = {.expr = replace_in_expr, .context = context};
+    if (stmt->kind == STMT_FOR && stmt->loop) {
+        FOR_EACH (reduction, stmt->loop->reductions) {
+            walk_expr(reduction.section.base, &visitor);
+            walk_expr(reduction.section.lower, &visitor);
+            walk_expr(reduction.section.length, &visitor);
+        }
+    }
+    return true;
+}
+
+void replace_object(struct arena *arena, struct stmt *stmt, const struct expr *pattern, const struct expr *replacement)
+{
+    struct replacement context = {arena, clone_expr(arena, pattern), replacement};
+    walk_stmt(stmt, &(struct visitor){replace_in_clauses, replace_in_expr, &context});
+}
+
+void replace_object_in(struct arena *arena, struct expr *expr, const struct expr *pattern,
+                       const struct expr *replacement)
+{
+    replace_object(arena, build_evaluate(arena, expr), pattern, replacement);
+}
+
+void replace_variable(struct arena *arena, struct stmt *stmt, struct variable *old, struct variable *new)
+{
+    replace_object(arena, stmt, build_variable(arena, old), build_variable(arena, new));
+}
+
+const struct type *type_writable(struct arena *arena, const struct type *type)
+{
+    if (!type_innermost(type)->is_const)
+        return type;
+    struct type *copy = arena_copy(arena, type, sizeof *type);
+    if (type->kind == TYPE_ARRAY)
+        copy->target = type_writable(arena, type->target);
+    copy->is_const = false;
+    return copy;
+}
+
+struct variable *variable_like(struct arena *arena, const struct variable *original, const struct type *type)
+{
+    return ARENA_NEW(arena, struct variable, .name = original->name, .type = type_writable(arena, type),
+                     .offset = original->offset, .is_generated = original->is_generated);
+}
+
+const struct type *handle_type(struct arena *arena, const struct type *object)
+{
+    return type_pointer_to(arena, object->kind == TYPE_ARRAY ? object->target : object);
+}
+
+struct expr *object_at(struct arena *arena, struct expr *pointer, const struct type *type)
+{
+    if (type->kind == TYPE_ARRAY || !type_same(pointer->type->target, type))
+        pointer = build_cast(arena, type_pointer_to(arena, type), pointer);
+    return build_dereference(arena, pointer);
+}
+
+struct stmt *build_initialization(struct arena *arena, struct expr *target, struct expr *value)
+{
+    if (value->kind == EXPR_STRING && target->type->kind == TYPE_ARRAY) {
+        /* The literal may be shorter than the array, so it initialises a whole one first. */
+        struct variable *text = build_temporary(arena, "text", target->type);
+        struct stmt *block = build_block(arena);
+        LIST_PUSH(arena, block->children, build_declare(arena, text, value));
+        LIST_PUSH(arena, block->children, build_initialization(arena, target, build_variable(arena, text)));
+        return block;
+    }
+    if (value->kind == EXPR_INITIALIZER) {
+        struct expr *literal = ARENA_NEW(arena, struct expr, .kind = EXPR_LITERAL, .type = target->type);
+        LIST_PUSH(arena, literal->operands, value);
+        value = literal;
+    }
+    struct expr *assign = ARENA_NEW(arena, struct expr, .kind = EXPR_ASSIGN, .type = target->type);
+    LIST_PUSH(arena, assign->operands, target);
+    LIST_PUSH(arena, assign->operands, value);
+    struct stmt *stmt = build_evaluate(arena, assign);
+    stmt->span = value->span;
+    return stmt;
+}
+
+struct stmt *wrap_in_block(struct arena *arena, struct stmt *stmt)
+{
+    struct stmt *inner = arena_copy(arena, stmt, sizeof *stmt);
+    *stmt = (struct stmt){.kind = STMT_BLOCK, .span = inner->span};
+    LIST_PUSH(arena, stmt->children, inner);
+    return inner;
+}
+
+void block_insert(struct arena *arena, struct stmt *block, size_t position, struct stmt *stmt)
+{
+    LIST_PUSH(arena, block->children, stmt);
+    for (size_t i = block->children.count - 1; i > position; i--)
+        block->children.items[i] = block->children.items[i - 1];
+    block->children.items[position] = stmt;
+}
+
+void stmt_prepend(struct arena *arena, struct stmt *stmt, struct stmt *first)
+{
+    if (stmt->kind != STMT_BLOCK)
+        wrap_in_block(arena, stmt);
+    block_insert(arena, stmt, 0, first);
+}
+
+void stmt_append(struct arena *arena, struct stmt *stmt, struct stmt *last)
+{
+    if (stmt->kind != STMT_BLOCK)
+        wrap_in_block(arena, stmt);
+    LIST_PUSH(arena, stmt->children, last);
+}
+
+/* { int done; done = !condition; if (done) break; } */
+static struct stmt *exit_test(struct arena *arena, struct expr *condition)
+{
+    struct variable *done = build_temporary(arena, "done", &type_int);
+    struct stmt *test = build_block(arena);
+    test->span = condition->span;
+    LIST_PUSH(arena, test->children, build_declare(arena, done, build_unary(arena, OPERATOR_NOT, condition)));
+    test->children.items[0]->span = condition->span;
+    LIST_PUSH(arena, test->children,
+              build_if(arena, build_variable(arena, done), ARENA_NEW(arena, struct stmt, .kind = STMT_BREAK), NULL));
+    return test;
+}
+
+/* The step runs at the top of every iteration but the first, where `continue` reaches it too. */
+static void open_loop(struct arena *arena, struct stmt *stmt)
+{
+    struct stmt old = *stmt;
+    struct variable *again = build_temporary(arena, "again", &type_int);
+    struct stmt *body = build_block(arena);
+    if (old.kind == STMT_DO || old.step) {
+        struct stmt *between = old.kind == STMT_DO ? exit_test(arena, old.value) : build_evaluate(arena, old.step);
+        LIST_PUSH(arena, body->children, build_if(arena, build_variable(arena, again), between, NULL));
+    }
+    if (old.kind != STMT_DO && old.value)
+        LIST_PUSH(arena, body->children, exit_test(arena, old.value));
+    LIST_PUSH(arena, body->children, old.body);
+
+    struct stmt *loop = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .span = old.span, .body = body);
+    loop->loop = old.kind == STMT_FOR ? old.loop : ARENA_NEW(arena, struct loop_plan, 0);
+    loop->step = build_assign(arena, build_variable(arena, again), build_integer(arena, &type_int, 1));
+    LIST_PUSH(arena, loop->children, build_declare(arena, again, build_integer(arena, &type_int, 0)));
+    *stmt = (struct stmt){.kind = STMT_BLOCK, .span = old.span, .children = old.children};
+    LIST_PUSH(arena, stmt->children, loop);
+}
+
+void open_control(struct arena *arena, struct stmt *stmt)
+{
+    if (stmt_is_loop(stmt)) {
+        open_loop(arena, stmt);
+        return;
+    }
+    struct expr *value = stmt->value;
+    if (stmt->kind == STMT_IF)
+        value = build_convert(arena, &type_bool, value);
+    struct variable *test = build_temporary(arena, "test", type_unqualified(arena, value->type));
+    struct stmt *declaration = build_declare(arena, test, value);
+    declaration->span = stmt->value->span;
+    stmt->value = build_variable(arena, test);
+    stmt_prepend(arena, stmt, declaration);
+}
+
+static bool drop_in_block(struct stmt *stmt, void *context)
+{
+    if (stmt->kind != STMT_BLOCK)
+        return true;
+    stmt_list survivors = {0};
+    FOR_EACH (child, stmt->children) {
+        bool is_empty = child->kind == STMT_BLOCK && !child->children.count;
+        bool is_unused = child->kind == STMT_DECLARE && !child->value && !stmt_uses(stmt, child->variable);
+        if (!is_empty && !is_unused)
+            LIST_PUSH((struct arena *)context, survivors, child);
+    }
+    stmt->children = survivors;
+    return true;
+}
+
+void drop_unused_declarations(struct arena *arena, struct stmt *stmt)
+{
+    walk_stmt(stmt, &(struct visitor){.stmt = drop_in_block, .context = arena});
+}
+
+bool stmt_is_loop(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+}
+
+struct search {
+    struct arena *arena;
+    int kind;
+    bool (*test)(const struct stmt *loop);
+    stmt_list statements;
+    expr_list expressions;
+};
+
+static bool collect_statement(struct stmt *stmt, void *context)
+{
+    struct search *search = context;
+    if ((int)stmt->kind != search->kind || (search->test && !search->test(stmt)))
+        return true;
+    LIST_PUSH(search->arena, search->statements, stmt);
+    return !search->test;
+}
+
+static bool collect_expression(struct expr *expr, void *context)
+{
+    struct search *search = context;
+    if ((int)expr->kind == search->kind)
+        LIST_PUSH(search->arena, search->expressions, expr);
+    return true;
+}
+
+stmt_list find_statements(struct arena *arena, const struct stmt *stmt, enum stmt_kind kind)
+{
+    struct search search = {.arena = arena, .kind = (int)kind};
+    walk_stmt((struct stmt *)stmt, &(struct visitor){.stmt = collect_statement, .context = &search});
+    return search.statements;
+}
+
+expr_list find_expressions(struct arena *arena, const struct stmt *stmt, enum expr_kind kind)
+{
+    struct search search = {.arena = arena, .kind = (int)kind};
+    walk_stmt((struct stmt *)stmt, &(struct visitor){.expr = collect_expression, .context = &search});
+    return search.expressions;
+}
+
+stmt_list find_outer_loops(struct arena *arena, const struct stmt *stmt, bool (*test)(const struct stmt *loop))
+{
+    struct search search = {.arena = arena, .kind = STMT_FOR, .test = test};
+    walk_stmt((struct stmt *)stmt, &(struct visitor){.stmt = collect_statement, .context = &search});
+    return search.statements;
+}
+
+struct stmt *tight_inner_loop(const struct stmt *loop)
+{
+    struct stmt *inner = stmt_unwrapped(loop->body);
+    return inner->kind == STMT_FOR ? inner : NULL;
+}
+
+struct loop_form form_of(struct arena *arena, const struct stmt *loop)
+{
+    struct loop_form form = {0};
+    loop_form_match(arena, loop, &form, NULL);
+    return form;
+}
+
+int64_t constant_trips(struct arena *arena, const struct stmt *loop)
+{
+    struct loop_form form;
+    int64_t trips = -1;
+    if (loop->kind != STMT_FOR || !loop_form_match(arena, loop, &form, NULL) ||
+        !expr_constant(loop_form_trips(arena, &form), &trips))
+        return -1;
+    return trips;
+}

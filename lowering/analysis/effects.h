@@ -28,6 +28,11 @@ struct effects effects_of_expr(struct arena *arena, const struct expr *expr);
 /* Writes nothing and has no side effect; it may read memory. */
 bool effects_are_pure(const struct effects *effects);
 
+/* The body that a call runs on every device; null if that cannot be seen. */
+const struct stmt *call_body(const struct expr *call);
+
+/* For `a[i]`, `*a` or `*(a + i)` where `a` is an array, that array; else null. */
+struct expr *lvalue_array(const struct expr *lvalue);
 /* The variable whose own storage the lvalue is in; null if it is reached through a pointer. */
 struct variable *lvalue_owner(const struct expr *lvalue);
 /* The variable from which an lvalue or pointer value is reached, through pointers too; null if there is no one. */

@@ -14,4 +14,7 @@ const char *library_math_name(const struct function *function);
 /* Its result depends only on its arguments' values, and it changes nothing but errno. */
 bool library_is_pure(const struct function *function);
 
+/* It would be pure but that it also stores one result through each pointer argument, as frexp and sincos do. */
+bool library_stores_results(const struct function *function);
+
 #endif

@@ -1,0 +1,84 @@
+/* Tables of the library functions whose behaviour the analyses rely on. */
+#include "lowering/analysis/library.h"
+
+/* Each also has a float and a long double version. */
+static const char *const pure_math[] = {
+    "acos",   "acosh",  "asin",      "asinh",     "atan",   "atan2",     "atanh",   "cabs",  "cacos",  "cacosh",
+    "carg",   "casin",  "casinh",    "catan",     "catanh", "cbrt",      "ccos",    "ccosh", "ceil",   "cexp",
+    "cimag",  "clog",   "conj",      "copysign",  "cos",    "cosh",      "cpow",    "cproj", "creal",  "csin",
+    "csinh",  "csqrt",  "ctan",      "ctanh",     "erf",    "erfc",      "exp",     "exp10", "exp2",   "expm1",
+    "fabs",   "fdim",   "floor",     "fma",       "fmax",   "fmin",      "fmod",    "hypot", "ilogb",  "ldexp",
+    "lgamma", "llrint", "llround",   "log",       "log10",  "log1p",     "log2",    "logb",  "lrint",  "lround",
+    "pow",    "rint",   "nearbyint", "nextafter", "round",  "remainder", "scalbln", "sin",   "scalbn", "sinh",
+    "sqrt",   "tan",    "tanh",      "tgamma",    "trunc",  "nexttoward"};
+
+static const char *const storing_math[] = {"frexp", "modf", "remquo", "sincos"};
+
+static const char *const pure_others[] = {
+    "abs",       "labs",           "llabs",     "imaxabs",     "div",           "ldiv",        "lldiv",    "isnan",
+    "isinf",     "isinf_sign",     "isfinite",  "isnormal",    "signbit",       "signbitf",    "signbitl", "fpclassify",
+    "isgreater", "isgreaterequal", "isless",    "islessequal", "islessgreater", "isunordered", "inf",      "inff",
+    "infl",      "huge_val",       "huge_valf", "huge_vall",   "nan",           "nanf",        "nanl",     "complex",
+    "expect",    "popcount",       "popcountl", "popcountll",  "clz",           "clzl",        "clzll",    "ctz",
+    "ctzl",      "ctzll",          "ffs",       "ffsl",        "ffsll",         "parity",      "parityl",  "parityll",
+    "bswap16",   "bswap32",        "bswap64"};
+
+static const char *find_name(const char *const *table, size_t count, const char *name, size_t length)
+{
+    for (size_t i = 0; i < count; i++)
+        if (table[i][0] == name[0] && !strncmp(table[i], name, length) && !table[i][length])
+            return table[i];
+    return NULL;
+}
+
+static const char *find_in_any_precision(const char *const *table, size_t count, const char *name)
+{
+    size_t length = strlen(name);
+    const char *found = find_name(table, count, name, length);
+    if (!found && length > 1 && strchr("fl", name[length - 1]))
+        return find_name(table, count, name, length - 1);
+    return found;
+}
+
+static const char *math_name(const char *name)
+{
+    const char *found = find_in_any_precision(pure_math, COUNT_OF(pure_math), name);
+    return found ? found : find_in_any_precision(storing_math, COUNT_OF(storing_math), name);
+}
+
+static bool is_absolute_value(const char *name)
+{
+    return !strcmp(name, "abs") || !strcmp(name, "labs") || !strcmp(name, "llabs");
+}
+
+const char *library_name(const struct function *function)
+{
+    static const char prefix[] = "__builtin_";
+    if (!function)
+        return NULL;
+    const char *name = function->name;
+    if (!strncmp(name, prefix, strlen(prefix)))
+        return name + strlen(prefix);
+    if (function->is_library)
+        return name;
+    return !function->body && !function->is_static && (math_name(name) || is_absolute_value(name)) ? name : NULL;
+}
+
+const char *library_math_name(const struct function *function)
+{
+    const char *name = library_name(function);
+    return name ? math_name(name) : NULL;
+}
+
+bool library_is_pure(const struct function *function)
+{
+    const char *name = library_name(function);
+    return name && (find_in_any_precision(pure_math, COUNT_OF(pure_math), name) ||
+                    find_name(pure_others, COUNT_OF(pure_others), name, strlen(name)));
+}
+
+bool library_stores_results(const struct function *function)
+{
+    const char *name = library_name(function);
+    return name && find_in_any_precision(storing_math, COUNT_OF(storing_math), name);
+}

@@ -1,0 +1,234 @@
+/* Matches each statement that names the variable against the forms of an update. Conversions on the way must keep
+ * the operator associative: `int sum += 0.5` truncates at every step, and is no reduction. */
+#include "lowering/analysis/scalars/reduction.h"
+
+#include "frontend/tree/walk.h"
+#include "lowering/analysis/effects.h"
+#include "lowering/analysis/library.h"
+#include "lowering/analysis/privates.h"
+
+struct matcher {
+    struct arena *arena;
+    const struct variable *variable;
+    enum operator_kind op;
+    bool failed;
+};
+
+static bool is_pure(struct arena *arena, const struct expr *expr)
+{
+    struct effects effects = effects_of_expr(arena, expr);
+    return effects_are_pure(&effects);
+}
+
+static bool is_variable(const struct expr *expr, const struct variable *variable)
+{
+    return expr->kind == EXPR_VARIABLE && expr->variable == variable;
+}
+
+/* Whether converting never puts two values in the opposite order. */
+static bool keeps_order(const struct type *from, const struct type *to)
+{
+    if (to->kind == TYPE_FLOATING)
+        return type_is_integer(from) || from->kind == TYPE_FLOATING;
+    if (to->kind != TYPE_INTEGER || !type_is_integer(from))
+        return type_same(from, to);
+    return from->is_signed == to->is_signed ? from->size <= to->size : to->is_signed && from->size < to->size;
+}
+
+static const struct expr *under_ordered_conversions(const struct expr *expr)
+{
+    while (expr->kind == EXPR_CONVERT && keeps_order(expr->operands.items[0]->type, expr->type))
+        expr = expr->operands.items[0];
+    return expr;
+}
+
+/* What `test ? yes : no` selects. */
+static enum operator_kind selection(struct arena *arena, const struct expr *test, const struct expr *yes,
+                                    const struct expr *no)
+{
+    test = expr_unconverted(test);
+    if (test->kind != EXPR_BINARY || test->op < OPERATOR_LESS || test->op > OPERATOR_GREATER_EQUAL ||
+        !is_pure(arena, test))
+        return OPERATOR_NONE;
+    const struct expr *left = under_ordered_conversions(test->operands.items[0]);
+    const struct expr *right = under_ordered_conversions(test->operands.items[1]);
+    bool is_greater = test->op == OPERATOR_GREATER || test->op == OPERATOR_GREATER_EQUAL;
+    yes = under_ordered_conversions(yes);
+    no = under_ordered_conversions(no);
+    if (expr_same(left, yes) && expr_same(right, no))
+        return is_greater ? OPERATOR_MAX : OPERATOR_MIN;
+    if (expr_same(left, no) && expr_same(right, yes))
+        return is_greater ? OPERATOR_MIN : OPERATOR_MAX;
+    return OPERATOR_NONE;
+}
+
+static enum operator_kind extremum_of_call(struct arena *arena, const struct expr *call)
+{
+    const struct function *callee = expr_callee(call);
+    const char *name = library_math_name(callee);
+    if (name)
+        return !strcmp(name, "fmax") ? OPERATOR_MAX : !strcmp(name, "fmin") ? OPERATOR_MIN : OPERATOR_NONE;
+    const struct stmt *body = stmt_unwrapped(call_body(call));
+    if (!body || body->kind != STMT_RETURN || !body->value || body->value->kind != EXPR_CONDITIONAL)
+        return OPERATOR_NONE;
+    struct expr *const *parts = body->value->operands.items;
+    for (int first = 0; first < 2; first++)
+        if (is_variable(parts[1], callee->parameters.items[first]) &&
+            is_variable(parts[2], callee->parameters.items[1 - first]))
+            return selection(arena, parts[0], parts[1], parts[2]);
+    return OPERATOR_NONE;
+}
+
+enum operator_kind reduction_extremum(struct arena *arena, const struct expr *expr, const struct expr *operands[2])
+{
+    if ((expr->kind != EXPR_CONDITIONAL && expr->kind != EXPR_CALL) || expr->operands.count != 3)
+        return OPERATOR_NONE;
+    operands[0] = expr->operands.items[1];
+    operands[1] = expr->operands.items[2];
+    if (expr->kind == EXPR_CONDITIONAL)
+        return selection(arena, expr->operands.items[0], operands[0], operands[1]);
+    return is_pure(arena, expr) ? extremum_of_call(arena, expr) : OPERATOR_NONE;
+}
+
+static enum operator_kind associative_operator(enum operator_kind op)
+{
+    if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT)
+        return OPERATOR_ADD;
+    return op == OPERATOR_MULTIPLY || (op >= OPERATOR_BIT_AND && op <= OPERATOR_OR) ? op : OPERATOR_NONE;
+}
+
+/* Whether `op` may be carried out in `type` and its result stored in the variable. */
+static bool can_compute_in(const struct matcher *matcher, enum operator_kind op, const struct type *type)
+{
+    const struct type *own = matcher->variable->type;
+    if (op == OPERATOR_AND || op == OPERATOR_OR)
+        return type_is_integer(own) && type_is_integer(type);
+    if (own->kind == TYPE_BOOL)
+        return (op == OPERATOR_BIT_AND || op == OPERATOR_BIT_OR) && type_is_integer(type);
+    if (own->kind == TYPE_INTEGER)
+        return type->kind == TYPE_INTEGER && type->size >= own->size;
+    return type->kind == own->kind;
+}
+
+static bool is_chain(const struct matcher *matcher, const struct expr *expr, enum operator_kind op)
+{
+    bool is_logical = op == OPERATOR_AND || op == OPERATOR_OR;
+    if (!can_compute_in(matcher, op, expr->type))
+        return false;
+    if (expr->kind == EXPR_CONVERT)
+        return (!is_logical || expr->is_implicit) && is_chain(matcher, expr->operands.items[0], op);
+    if (expr->kind != EXPR_BINARY || associative_operator(expr->op) != op)
+        return is_variable(expr, matcher->variable);
+    const struct expr *left = expr->operands.items[0], *right = expr->operands.items[1];
+    if (!expr_uses(right, matcher->variable))
+        return (!is_logical || is_pure(matcher->arena, right)) && is_chain(matcher, left, op);
+    return expr->op != OPERATOR_SUBTRACT && !expr_uses(left, matcher->variable) && is_chain(matcher, right, op);
+}
+
+/* `op` is OPERATOR_NONE until the outermost selection sets it. */
+static bool is_extremum_chain(const struct matcher *matcher, const struct expr *expr, enum operator_kind *op)
+{
+    expr = under_ordered_conversions(expr);
+    if (is_variable(expr, matcher->variable))
+        return true;
+    const struct expr *operands[2];
+    enum operator_kind found = reduction_extremum(matcher->arena, expr, operands);
+    if (found == OPERATOR_NONE || (*op != OPERATOR_NONE && *op != found))
+        return false;
+    *op = found;
+    int own = expr_uses(operands[1], matcher->variable);
+    return !expr_uses(operands[1 - own], matcher->variable) && is_extremum_chain(matcher, operands[own], op);
+}
+
+static enum operator_kind operator_of_value(const struct matcher *matcher, const struct expr *value)
+{
+    const struct expr *top = value;
+    while (top->kind == EXPR_CONVERT)
+        top = top->operands.items[0];
+    enum operator_kind op = top->kind == EXPR_BINARY ? associative_operator(top->op) : OPERATOR_NONE;
+    if (op != OPERATOR_NONE)
+        return is_chain(matcher, value, op) ? op : OPERATOR_NONE;
+    /* An int passes through fmax exactly, and truncation keeps order. */
+    if (value->kind == EXPR_CONVERT && value->operands.items[0] == top && value->type->kind == TYPE_INTEGER &&
+        top->type->kind == TYPE_FLOATING && top->type->size > value->type->size)
+        value = top;
+    return is_extremum_chain(matcher, value, &op) ? op : OPERATOR_NONE;
+}
+
+static enum operator_kind operator_of_update(const struct matcher *matcher, const struct expr *expr)
+{
+    if ((expr->kind != EXPR_ASSIGN && expr->kind != EXPR_INCREMENT) ||
+        !is_variable(expr->operands.items[0], matcher->variable))
+        return OPERATOR_NONE;
+    if (expr->kind == EXPR_INCREMENT)
+        return can_compute_in(matcher, OPERATOR_ADD, expr->type) ? OPERATOR_ADD : OPERATOR_NONE;
+    if (expr->op == OPERATOR_NONE)
+        return operator_of_value(matcher, expr->operands.items[1]);
+    enum operator_kind op = associative_operator(expr->op);
+    bool is_valid = can_compute_in(matcher, op, expr->computation ? expr->computation : expr->type);
+    return is_valid && !expr_uses(expr->operands.items[1], matcher->variable) ? op : OPERATOR_NONE;
+}
+
+/* `if (e > x) x = e;` */
+static enum operator_kind operator_of_if(const struct matcher *matcher, const struct stmt *stmt)
+{
+    const struct stmt *body = stmt_unwrapped(stmt->body);
+    const struct expr *update = body->value;
+    if (stmt->otherwise || body->kind != STMT_EXPRESSION || update->kind != EXPR_ASSIGN ||
+        update->op != OPERATOR_NONE || !is_variable(update->operands.items[0], matcher->variable) ||
+        expr_uses(update->operands.items[1], matcher->variable))
+        return OPERATOR_NONE;
+    const struct expr *test = stmt->value;
+    if (test->kind == EXPR_BINARY && test->op == OPERATOR_AND && !expr_uses(test->operands.items[0], matcher->variable))
+        test = test->operands.items[1];
+    return selection(matcher->arena, test, update->operands.items[1], update->operands.items[0]);
+}
+
+static void record(struct matcher *matcher, enum operator_kind op)
+{
+    matcher->failed |= op == OPERATOR_NONE || (matcher->op != OPERATOR_NONE && matcher->op != op);
+    matcher->op = op;
+}
+
+/* `expr` is evaluated only for its effects. */
+static void match_discarded(struct matcher *matcher, const struct expr *expr)
+{
+    if (!expr_uses(expr, matcher->variable))
+        return;
+    if (expr->kind == EXPR_BINARY && expr->op == OPERATOR_COMMA) {
+        FOR_EACH (operand, expr->operands)
+            match_discarded(matcher, operand);
+        return;
+    }
+    record(matcher, operator_of_update(matcher, expr));
+}
+
+static void match_stmt(struct matcher *matcher, const struct stmt *stmt)
+{
+    if (!stmt || matcher->failed)
+        return;
+    if (stmt->kind == STMT_DIRECTIVE) {
+        FOR_EACH_OF (input, privates_clause_inputs(matcher->arena, stmt))
+            matcher->failed |= expr_uses(input, matcher->variable);
+        variable_list privates = privates_of_directive(matcher->arena, stmt);
+        if (LIST_HAS(privates, matcher->variable))
+            return;
+    } else if (stmt->kind == STMT_EXPRESSION) {
+        match_discarded(matcher, stmt->value);
+    } else if (expr_uses(stmt->value, matcher->variable)) {
+        record(matcher, stmt->kind == STMT_IF ? operator_of_if(matcher, stmt) : OPERATOR_NONE);
+        return;
+    }
+    FOR_EACH (child, stmt->children)
+        match_stmt(matcher, child);
+    match_discarded(matcher, stmt->step);
+    match_stmt(matcher, stmt->body);
+    match_stmt(matcher, stmt->otherwise);
+}
+
+enum operator_kind reduction_operator(struct arena *arena, const struct stmt *loop, const struct variable *variable)
+{
+    struct matcher matcher = {.arena = arena, .variable = variable, .failed = !type_is_arithmetic(variable->type)};
+    match_stmt(&matcher, loop);
+    return matcher.failed ? OPERATOR_NONE : matcher.op;
+}

@@ -1,0 +1,34 @@
+/* Answers the questions about a variable from the flow of its value and the form of its updates. */
+#include "lowering/analysis/scalars.h"
+
+#include "lowering/analysis/scalars/cells.h"
+#include "lowering/analysis/scalars/flow.h"
+#include "lowering/analysis/scalars/reduction.h"
+
+struct variable_use scalars_classify(struct arena *arena, const struct stmt *loop, const struct variable *variable)
+{
+    struct flow_result flow = flow_through_iteration(arena, loop, variable);
+    /* A callee would use the original, not an iteration's copy. */
+    bool can_copy = cells_can_split(variable->type) && !type_innermost(variable->type)->is_volatile &&
+                    !flow_callees_use(arena, loop, variable);
+    if (can_copy && !flow.is_read)
+        return (struct variable_use){.kind = LOOP_USE_PRIVATE, .always_written = !flow.survives};
+    enum operator_kind op = can_copy ? reduction_operator(arena, loop, variable) : OPERATOR_NONE;
+    if (op != OPERATOR_NONE)
+        return (struct variable_use){.kind = LOOP_USE_REDUCTION, .op = op};
+    size_t written_at = flow.written_at ? flow.written_at : loop->span.begin;
+    return (struct variable_use){
+        .kind = LOOP_USE_CARRIED, .read_at = flow.read_at ? flow.read_at : written_at, .written_at = written_at};
+}
+
+bool scalars_live_after(struct arena *arena, const struct stmt *scope, const struct stmt *stmt,
+                        const struct variable *variable, bool live_at_end)
+{
+    struct flow_result flow = flow_through(arena, scope, stmt, variable);
+    return flow.is_read || (live_at_end && flow.survives);
+}
+
+bool scalars_live_before(struct arena *arena, const struct stmt *stmt, const struct variable *variable)
+{
+    return flow_through(arena, stmt, NULL, variable).is_read;
+}

@@ -1,0 +1,41 @@
+/* accc, an OpenACC compiler that stands in for cc. options/ reads the command line, steps/ carries it out with the
+ * host compiler, preprocess/ prepares a file for the compiler proper, and system/ deals with files and processes. */
+#include "driver/options/words.h"
+#include "driver/steps/build.h"
+#include "driver/steps/host.h"
+#include "driver/strings.h"
+#include "driver/system/cleanup.h"
+
+#include <stdlib.h>
+
+static bool print_versions(const struct job *job)
+{
+    printf("accc %s (OpenACC 3.3), with the host compiler:\n", ACCC_VERSION);
+    struct process process = {0};
+    words_add(job->arena, &process.command, "--version", NULL);
+    return host_run(job, process);
+}
+
+static bool run(struct arena *arena, int argument_count, char **arguments)
+{
+    struct job job = {.arena = arena};
+    string_list words = {0};
+    if (!words_collect(arena, argument_count, arguments, &words) || !command_line_parse(arena, words, &job.line))
+        return false;
+    if (job.line.help) {
+        option_print_help(stdout);
+        return true;
+    }
+    if (!toolchain_find(arena, &job.toolchain))
+        return false;
+    return job.line.version ? print_versions(&job) : build(&job);
+}
+
+int main(int argument_count, char **arguments)
+{
+    cleanup_install();
+    struct arena *arena = arena_create();
+    bool succeeded = run(arena, argument_count, arguments);
+    arena_destroy(arena);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

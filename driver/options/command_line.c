@@ -1,0 +1,243 @@
+/* Reads the words from left to right. Each option's role in the table says what to note and where to pass it on. */
+#include "driver/options/command_line.h"
+
+#include "driver/options/keywords.h"
+#include "driver/report.h"
+#include "driver/strings.h"
+
+struct parser {
+    struct arena *arena;
+    struct command_line *line;
+    string_list words;
+    size_t next;
+    const char *language; /* of the -x in force */
+    struct target_choice targets;
+};
+
+/* One use of an option. */
+struct use {
+    const struct option *option;
+    const char *value; /* "" if there is none */
+    string_list words; /* as written: one or two */
+};
+
+static bool is_one_of(struct arena *arena, const char *word, const char *choices)
+{
+    return words_contain(words_split(arena, choices, " "), word);
+}
+
+static enum input_language language_of(struct parser *parser, const char *path)
+{
+    const char *name = parser->language, *suffix = path_suffix(path);
+    if (strcmp(name, "none"))
+        return !strcmp(name, "c")            ? INPUT_C
+               : !strcmp(name, "cpp-output") ? INPUT_PREPROCESSED_C
+               : strstr(name, "-header")     ? INPUT_HEADER
+                                             : INPUT_OTHER_SOURCE;
+    if (!strcmp(suffix, ".c") || !strcmp(path, "-"))
+        return INPUT_C;
+    if (!strcmp(suffix, ".i"))
+        return INPUT_PREPROCESSED_C;
+    if (is_one_of(parser->arena, suffix, ".h .hh .hpp"))
+        return INPUT_HEADER;
+    if (is_one_of(parser->arena, suffix, ".S .sx .cc .cp .cpp .cxx .c++ .C .ii .m .f .F .f90 .F90"))
+        return INPUT_OTHER_SOURCE;
+    return INPUT_FOR_LINKER;
+}
+
+static void add_input(struct parser *parser, const char *path)
+{
+    struct command_line *line = parser->line;
+    LIST_PUSH(parser->arena, line->inputs,
+              (struct input){path, language_of(parser, path), parser->language, line->arguments.count});
+    LIST_PUSH(parser->arena, line->arguments, path);
+}
+
+/* Passes words to the host compiler's last run, and to each list of flags that is not null. */
+static void pass_on(struct parser *parser, string_list words, string_list *flags, string_list *more_flags)
+{
+    words_extend(parser->arena, &parser->line->arguments, words);
+    if (flags)
+        words_extend(parser->arena, flags, words);
+    if (more_flags)
+        words_extend(parser->arena, more_flags, words);
+}
+
+static void pass_flag(struct parser *parser, const char *flag)
+{
+    pass_on(parser, (string_list){&flag, 1}, &parser->line->compiler_flags, NULL);
+}
+
+static void route_host_option(struct parser *parser, const struct use *use)
+{
+    struct command_line *line = parser->line;
+    switch (use->option->role) {
+    case ROLE_LAYOUT:
+        pass_on(parser, use->words, &line->compiler_flags, &line->compile.frontend.layout_flags);
+        break;
+    case ROLE_COMPILER:
+    case ROLE_OPTIMIZE:
+    case ROLE_NO_WARNINGS:
+    case ROLE_WARNINGS_ARE_ERRORS:
+    case ROLE_WARNINGS_ARE_NOT_ERRORS:
+        pass_on(parser, use->words, &line->compiler_flags, NULL);
+        break;
+    case ROLE_PREPROCESSOR:
+    case ROLE_WRITE_DEPENDENCIES:
+    case ROLE_DEPENDENCY_FILE:
+    case ROLE_DEPENDENCY_TARGET:
+        pass_on(parser, use->words, &line->preprocessor_flags, NULL);
+        break;
+    case ROLE_LANGUAGE:
+        pass_on(parser, use->words, NULL, NULL);
+        break;
+    default:
+        pass_on(parser, use->words, &line->last_run_flags, NULL);
+    }
+}
+
+static void note_host_option(struct parser *parser, const struct use *use)
+{
+    struct command_line *line = parser->line;
+    enum option_role role = use->option->role;
+    if (role == ROLE_LANGUAGE)
+        parser->language = use->value;
+    if (role == ROLE_STAGE && use->option->stage < line->stage)
+        line->stage = use->option->stage;
+    if (role == ROLE_OPTIMIZE)
+        line->compile.optimize = strcmp(use->value, "0") && strcmp(use->value, "g");
+    if (role == ROLE_WARNINGS_ARE_ERRORS || role == ROLE_WARNINGS_ARE_NOT_ERRORS)
+        line->compile.warnings_are_errors = role == ROLE_WARNINGS_ARE_ERRORS;
+    line->compile.warnings_are_off |= role == ROLE_NO_WARNINGS;
+    line->sets_optimization |= role == ROLE_OPTIMIZE;
+    line->writes_dependencies |= role == ROLE_WRITE_DEPENDENCIES;
+    line->names_dependency_file |= role == ROLE_DEPENDENCY_FILE;
+    line->names_dependency_target |= role == ROLE_DEPENDENCY_TARGET;
+    line->names_library |= role == ROLE_LIBRARY;
+    line->shared |= role == ROLE_SHARED;
+    line->static_program |= role == ROLE_STATIC;
+    line->relocatable |= role == ROLE_RELOCATABLE;
+    line->verbose |= role == ROLE_VERBOSE;
+}
+
+static bool parse_option(struct parser *parser, const char *word);
+
+static bool apply_processor(struct parser *parser, const char *name)
+{
+    const char *flag = keywords_read_processor(parser->arena, name);
+    if (flag)
+        pass_flag(parser, flag);
+    return flag;
+}
+
+static bool apply_own_option(struct parser *parser, const struct use *use)
+{
+    struct command_line *line = parser->line;
+    enum option_role role = use->option->role;
+    switch (role) {
+    case ROLE_ENABLE:
+    case ROLE_DEVICE:
+        line->openacc |= role == ROLE_ENABLE;
+        return keywords_read_targets(parser->arena, use->option->name, use->value, &parser->targets);
+    case ROLE_FEEDBACK:
+        return keywords_read_feedback(parser->arena, use->value, &line->compile.feedback);
+    case ROLE_PROCESSOR:
+        return apply_processor(parser, use->value);
+    case ROLE_ALIAS:
+        return parse_option(parser, use->option->meaning);
+    case ROLE_FAST:
+        line->fast = true;
+        return parse_option(parser, "-O3");
+    case ROLE_DISABLE:
+        line->openacc = false;
+        break;
+    case ROLE_OUTPUT:
+        line->output = use->value;
+        break;
+    case ROLE_DUMP:
+        line->compile.dump = use->value;
+        break;
+    case ROLE_SCALAR_MATH:
+    case ROLE_VECTOR_MATH:
+        line->compile.scalar_math = role == ROLE_SCALAR_MATH;
+        break;
+    case ROLE_RUN_PATH:
+        words_add(parser->arena, &line->arguments, "-Xlinker", "-rpath", "-Xlinker", use->value, NULL);
+        break;
+    default:
+        line->static_runtime |= role == ROLE_STATIC_RUNTIME;
+        line->keep |= role == ROLE_KEEP;
+        line->help |= role == ROLE_HELP;
+        line->version |= role == ROLE_VERSION;
+    }
+    return true;
+}
+
+/* -Mnovect, where -Mvect is ignored. */
+static bool negates_ignored_option(struct arena *arena, const char *word)
+{
+    const char *value;
+    const struct option *option =
+        starts_with(word, "-Mno") ? option_find(arena_format(arena, "-M%s", word + strlen("-Mno")), &value) : NULL;
+    return option && (option->role == ROLE_IGNORED || option->role == ROLE_ALIAS);
+}
+
+static bool parse_unlisted_option(struct parser *parser, const char *word)
+{
+    if (negates_ignored_option(parser->arena, word))
+        return true;
+    const char *suggestion = option_suggest(parser->arena, word);
+    if (suggestion)
+        return report_error("unknown option '%s'; did you mean '%s'?", word, suggestion);
+    if (word[1] == 'M' || word[1] == 'K')
+        return report_error("unknown option '%s'", word);
+    pass_flag(parser, word);
+    return true;
+}
+
+static bool parse_option(struct parser *parser, const char *word)
+{
+    struct use use = {0};
+    use.option = option_find(word, &use.value);
+    if (!use.option)
+        return parse_unlisted_option(parser, word);
+
+    LIST_PUSH(parser->arena, use.words, word);
+    enum option_form form = use.option->form;
+    if (!use.value && (form == FORM_SEPARATE || form == FORM_VALUE || form == FORM_EQUALS)) {
+        if (parser->next == parser->words.count)
+            return report_error("missing value after '%s'", word);
+        use.value = parser->words.items[parser->next++];
+        LIST_PUSH(parser->arena, use.words, use.value);
+    }
+    if (!use.value)
+        use.value = "";
+
+    if (use.option->role >= ROLE_OUTPUT)
+        return apply_own_option(parser, &use);
+    route_host_option(parser, &use);
+    note_host_option(parser, &use);
+    return true;
+}
+
+bool command_line_parse(struct arena *arena, string_list words, struct command_line *line)
+{
+    *line = (struct command_line){.stage = STAGE_LINK, .compile.optimize = true};
+    struct parser parser = {.arena = arena, .line = line, .words = words, .language = "none"};
+    bool valid = true;
+    while (parser.next < words.count) {
+        const char *word = words.items[parser.next++];
+        if (word[0] == '-' && word[1])
+            valid &= parse_option(&parser, word);
+        else
+            add_input(&parser, word);
+    }
+
+    if (parser.targets.no_fused_multiply_add)
+        pass_flag(&parser, "-ffp-contract=off");
+    line->keep |= parser.targets.keep;
+    line->compile.targets = target_choice_bits(&parser.targets);
+    line->compile.find_parallelism = !parser.targets.no_autopar;
+    line->compile.frontend.strict = parser.targets.strict;
+    return valid;
+}

@@ -1,0 +1,165 @@
+/* One run with -dD gives both the text and the definitions that replay.c needs. Its warnings are held back until it
+ * is known that the file has directives: otherwise the host compiler is about to read it again and repeat them. */
+#include "driver/preprocess/preprocess.h"
+
+#include "driver/preprocess/replay.h"
+#include "driver/report.h"
+#include "driver/steps/host.h"
+#include "driver/strings.h"
+#include "driver/system/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Under -E the host compiler would name the dependency file and its target after the wrong output. */
+static void add_dependency_names(const struct job *job, const struct input *input, string_list *arguments)
+{
+    const struct command_line *line = &job->line;
+    if (!line->writes_dependencies)
+        return;
+    const char *stem = path_without_suffix(job->arena, line->output ? line->output : path_base(input->path));
+    if (!line->names_dependency_file)
+        words_add(job->arena, arguments, "-MF", arena_format(job->arena, "%s.d", stem), NULL);
+    if (!line->names_dependency_target && line->output && line->stage != STAGE_PREPROCESS)
+        words_add(job->arena, arguments, "-MQ", line->output, NULL);
+}
+
+static struct process preprocessor(const struct job *job, const struct input *input, string_list flags)
+{
+    struct process process = {.input = job->standard_input};
+    string_list *arguments = &process.command;
+    host_add_defaults(job, arguments);
+    host_add_openacc(job, arguments);
+    /* The translation is compiled with -fopenmp-simd, which needs macros expanded in the user's `omp simd` lines. */
+    words_add(job->arena, arguments, "-isystem", job->toolchain.replacement_folder, "-fopenmp-simd", NULL);
+    words_extend(job->arena, arguments, job->line.compiler_flags);
+    words_extend(job->arena, arguments, job->line.preprocessor_flags);
+    add_dependency_names(job, input, arguments);
+    words_extend(job->arena, arguments, flags);
+    words_add(job->arena, arguments, "-E", "-x", "c", input->path, NULL);
+    return process;
+}
+
+static bool read_with_definitions(const struct job *job, const struct input *input, struct text *text,
+                                  struct text *warnings)
+{
+    if (input->language == INPUT_PREPROCESSED_C && !strcmp(input->path, "-")) {
+        *text = *job->standard_input;
+        return true;
+    }
+    if (input->language == INPUT_PREPROCESSED_C)
+        return file_read(input->path, text) || report_error("cannot read '%s': %s", input->path, strerror(errno));
+
+    struct process process = preprocessor(job, input, words_split(job->arena, "-dD", " "));
+    process.output = text;
+    process.errors = warnings;
+    if (host_run(job, process))
+        return true;
+    fputs(text_string(warnings), stderr);
+    return false;
+}
+
+static bool read_predefined_macros(const struct job *job, struct text *macros)
+{
+    struct process process = {.output = macros};
+    words_add(job->arena, &process.command, "-E", "-dM", "-x", "c", "/dev/null", NULL);
+    return host_run(job, process);
+}
+
+static void identify_host(const char *macros, struct preprocessed *unit)
+{
+    static const char version_macro[] = "#define __STDC_VERSION__ ";
+    const char *definition = strstr(macros, version_macro);
+    long version = definition ? strtol(definition + strlen(version_macro), NULL, 10) : 0;
+    unit->standard_flag = version > 201710 ? "-std=gnu2x" : version ? "-std=gnu17" : "-std=gnu89";
+    unit->host_is_clang = strstr(macros, "#define __clang__ ");
+}
+
+static void add_line(struct text *text, struct line line, string_list directives, size_t *next_directive)
+{
+    if (line.kind == LINE_DIRECTIVE && *next_directive < directives.count)
+        text_format(text, "#pragma acc %s", directives.items[(*next_directive)++]);
+    else
+        text_append(text, line.begin, line.end - line.begin);
+    text_add(text, "\n");
+}
+
+/* Definitions become blank lines. Those that lead up to a marker are dropped, as is a marker that they leave with
+ * nothing to mark: gcc writes one for each of its hundreds of predefined macros. */
+static void write_without_definitions(line_list lines, string_list directives, struct text *text)
+{
+    size_t next_directive = 0, blank_lines = 0;
+    const struct line *plain_marker = NULL;
+    for (const struct line *line = lines.items; line < lines.items + lines.count; line++) {
+        if (line->kind == LINE_BLANK || line->kind == LINE_DEFINITION) {
+            blank_lines++;
+            continue;
+        }
+        if (line->kind == LINE_MARKER && line > lines.items && !line_include_step(*line)) {
+            plain_marker = line;
+            blank_lines = 0;
+            continue;
+        }
+        if (plain_marker)
+            add_line(text, *plain_marker, directives, &next_directive);
+        plain_marker = NULL;
+        for (; blank_lines; blank_lines--)
+            text_add(text, "\n");
+        add_line(text, *line, directives, &next_directive);
+    }
+}
+
+bool preprocess_for_translation(const struct job *job, const struct input *input, struct preprocessed *unit)
+{
+    struct arena *arena = job->arena;
+    *unit = (struct preprocessed){.text.arena = arena};
+    struct text text = {.arena = arena}, warnings = {.arena = arena};
+    if (!read_with_definitions(job, input, &text, &warnings))
+        return false;
+    line_list lines = lines_split(arena, text_string(&text), text.length);
+    if (!replay_directives(job, &text, lines, &unit->directives))
+        return false;
+    if (!unit->directives.count)
+        return true;
+
+    fputs(text_string(&warnings), stderr);
+    struct text macros = {.arena = arena};
+    if (input->language == INPUT_C)
+        macros = text;
+    else if (!read_predefined_macros(job, &macros))
+        return false;
+    identify_host(text_string(&macros), unit);
+    if (input->language != INPUT_C && lines.items[0].kind != LINE_MARKER)
+        text_format(&unit->text, "# 1 %s\n", text_quote(arena, input->path));
+    write_without_definitions(lines, unit->directives, &unit->text);
+    return true;
+}
+
+bool preprocess_for_user(const struct job *job, const struct input *input)
+{
+    struct arena *arena = job->arena;
+    struct text printed = {.arena = arena};
+    struct process process = preprocessor(job, input, job->line.last_run_flags);
+    process.output = &printed;
+    if (!host_run(job, process))
+        return false;
+
+    /* The user's flags (-P, -C, -dM) shape that output, so the directives come from a run without them. */
+    line_list lines = lines_split(arena, text_string(&printed), printed.length);
+    size_t count = 0;
+    FOR_EACH (line, lines)
+        count += line.kind == LINE_DIRECTIVE;
+    string_list directives = {0};
+    struct text text = {.arena = arena}, warnings = {.arena = arena};
+    if (count && !(read_with_definitions(job, input, &text, &warnings) &&
+                   replay_directives(job, &text, lines_split(arena, text_string(&text), text.length), &directives)))
+        return false;
+    if (directives.count != count) /* -C has kept one inside a comment */
+        directives.count = 0;
+
+    struct text result = {.arena = arena};
+    size_t next_directive = 0;
+    FOR_EACH (line, lines)
+        add_line(&result, line, directives, &next_directive);
+    return file_write(job->line.output ? job->line.output : "-", text_string(&result), result.length);
+}

@@ -1,0 +1,21 @@
+/* The host compiler preprocesses, so that accc and it see the same program. */
+#ifndef DRIVER_PREPROCESS_PREPROCESS_H
+#define DRIVER_PREPROCESS_PREPROCESS_H
+
+#include "driver/steps/job.h"
+
+struct preprocessed {
+    string_list directives; /* what follows `acc` in each. If there are none, the other fields are not set */
+    struct text text;       /* as frontend_parse takes it */
+    bool host_is_clang;
+    const char *standard_flag; /* the -std= that matches the host compiler's language */
+};
+
+/* Also writes the dependency file, if one was asked for. Returns false after a message. */
+bool preprocess_for_translation(const struct job *job, const struct input *input, struct preprocessed *unit);
+
+/* Carries out -E. Macros in directives are expanded, so that the output compiles to the same program and a compiler
+ * cache sees a change in them. */
+bool preprocess_for_user(const struct job *job, const struct input *input);
+
+#endif

@@ -1,0 +1,109 @@
+/* The translation goes to a temporary named after the source, so that the host compiler gives its outputs the names
+ * it would have given the source's. */
+#include "driver/steps/compile.h"
+
+#include "driver/steps/host.h"
+#include "driver/strings.h"
+#include "driver/system/cleanup.h"
+#include "driver/system/files.h"
+#include "driver/system/stack.h"
+#include "targets/translate.h"
+
+#include <ctype.h>
+
+struct translation_call {
+    struct arena *arena;
+    const struct text *text;
+    struct compile_options options;
+    struct translation result;
+};
+
+static bool call_translate(void *argument)
+{
+    struct translation_call *call = argument;
+    return translate(call->arena, text_string(call->text), call->text->length, &call->options, &call->result);
+}
+
+static bool keep_translation(const struct job *job, const char *name, const struct translation *translation)
+{
+    const char *output = job->line.output;
+    const char *folder = output && !starts_with(output, "/dev/") ? path_folder(job->arena, output) : "";
+    const char *host = translation->host_code, *device = translation->opencl_code;
+    return file_write(arena_format(job->arena, "%s%s.acc.c", folder, name), host, strlen(host)) &&
+           (!device || file_write(arena_format(job->arena, "%s%s.acc.cl", folder, name), device, strlen(device)));
+}
+
+static bool has_device_code(struct arena *arena, const struct preprocessed *unit)
+{
+    string_list openers = words_split(arena, "parallel kernels serial region routine", " ");
+    FOR_EACH (directive, unit->directives)
+        FOR_EACH (opener, openers)
+            if (starts_with(directive, opener) && !isalnum((unsigned char)directive[strlen(opener)]))
+                return true;
+    return false;
+}
+
+/* Compilers hold these warnings back for code that comes from a macro or has a comment, and preprocessing has erased
+ * both. They go after the user's flags, so that -Wall does not bring them back. */
+static void add_quiet_flags(struct arena *arena, bool host_is_clang, string_list *arguments)
+{
+    words_add(arena, arguments, "-Wno-tautological-compare", "-Wno-implicit-fallthrough", "-Wno-misleading-indentation",
+              NULL);
+    if (!host_is_clang)
+        return;
+    words_add(arena, arguments, "-Wno-parentheses-equality", "-Wno-self-assign", "-Wno-constant-logical-operand",
+              "-Wno-unused-value", "-Wno-gnu-line-marker", "-Wno-unknown-warning-option", "-Qunused-arguments", NULL);
+    /* It also complains of a simd loop that it left scalar, and expands its predefined macros again. */
+    words_add(arena, arguments, "-Wno-pass-failed", "-undef", NULL);
+}
+
+static bool compile_translation(const struct job *job, const struct preprocessed *unit, const char *path,
+                                const char *object)
+{
+    const struct command_line *line = &job->line;
+    struct arena *arena = job->arena;
+    struct process process = {0};
+    string_list *arguments = &process.command;
+    host_add_defaults(job, arguments);
+    /* A call that may set errno cannot become a vector instruction, and device code has no errno. */
+    if (!line->compile.scalar_math && has_device_code(arena, unit))
+        words_add(arena, arguments, "-fno-math-errno", NULL);
+    /* gcc names the side outputs of a compile that it links, such as --coverage's, after the program. */
+    if (object && !unit->host_is_clang)
+        words_add(arena, arguments, "-dumpdir", arena_format(arena, "%s-", line->output ? line->output : "a"), NULL);
+    words_extend(arena, arguments, line->compiler_flags);
+    words_extend(arena, arguments, line->last_run_flags);
+    add_quiet_flags(arena, unit->host_is_clang, arguments);
+    words_add(arena, arguments, "-fopenmp-simd", "-x", "cpp-output", path, NULL);
+
+    const char *output = object ? object : line->output;
+    if (object)
+        words_add(arena, arguments, "-c", NULL);
+    if (output)
+        words_add(arena, arguments, "-o", output, NULL);
+    return host_write(job, process, output);
+}
+
+/* Returns the path of the translation, or null. */
+static const char *write_translation(const struct job *job, const char *name, const struct translation *translation)
+{
+    if (job->line.keep && !keep_translation(job, name, translation))
+        return NULL;
+    const char *path = cleanup_temporary(arena_format(job->arena, "%s.i", name));
+    return path && file_write(path, translation->host_code, strlen(translation->host_code)) ? path : NULL;
+}
+
+bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object)
+{
+    struct translation_call call = {.arena = arena_create(), .text = &unit->text, .options = job->line.compile};
+    struct frontend_options *frontend = &call.options.frontend;
+    frontend->host_is_clang = unit->host_is_clang;
+    frontend->layout_flags = (string_list){0};
+    LIST_PUSH(job->arena, frontend->layout_flags, unit->standard_flag);
+    words_extend(job->arena, &frontend->layout_flags, job->line.compile.frontend.layout_flags);
+
+    const char *name = path_without_suffix(job->arena, path_base(input->path));
+    const char *path = stack_call_deep(call_translate, &call) ? write_translation(job, name, &call.result) : NULL;
+    arena_destroy(call.arena);
+    return path && compile_translation(job, unit, path, object);
+}

@@ -1,0 +1,41 @@
+/* The defaults are those that programs written for PGI's compiler lean on. */
+#include "driver/steps/host.h"
+
+#include "accc_abi.h"
+#include "driver/strings.h"
+#include "driver/system/cleanup.h"
+
+bool host_run(const struct job *job, struct process process)
+{
+    string_list arguments = process.command;
+    process.command = (string_list){0};
+    words_extend(job->arena, &process.command, job->toolchain.compiler);
+    words_extend(job->arena, &process.command, arguments);
+    process.echo = job->line.verbose;
+    return process_run(job->arena, &process) == 0;
+}
+
+bool host_write(const struct job *job, struct process process, const char *output)
+{
+    cleanup_begin_output(output);
+    bool complete = host_run(job, process);
+    cleanup_end_output(complete);
+    return complete;
+}
+
+void host_add_defaults(const struct job *job, string_list *arguments)
+{
+    const struct command_line *line = &job->line;
+    if (line->fast)
+        words_add(job->arena, arguments, "-march=native", NULL);
+    if (!line->openacc)
+        return;
+    if (!line->sets_optimization && line->compile.targets != ACCC_TARGET_HOST)
+        words_add(job->arena, arguments, "-O2", NULL);
+    words_add(job->arena, arguments, "-fcommon", NULL); /* many define their globals in a header */
+}
+
+void host_add_openacc(const struct job *job, string_list *arguments)
+{
+    words_add(job->arena, arguments, "-D_OPENACC=202211", "-isystem", job->toolchain.include_folder, NULL);
+}

@@ -1,0 +1,18 @@
+/* Running the host compiler, and the flags that accc adds to the user's. */
+#ifndef DRIVER_STEPS_HOST_H
+#define DRIVER_STEPS_HOST_H
+
+#include "driver/steps/job.h"
+#include "driver/system/process.h"
+
+/* The process's command holds only the arguments. Returns whether the compiler succeeded. */
+bool host_run(const struct job *job, struct process process);
+/* The same, for a run that writes `output`, which is removed if the run fails or is interrupted. */
+bool host_write(const struct job *job, struct process process, const char *output);
+
+/* These go before the user's flags, which therefore override them. */
+void host_add_defaults(const struct job *job, string_list *arguments);
+/* _OPENACC and the way to openacc.h. */
+void host_add_openacc(const struct job *job, string_list *arguments);
+
+#endif

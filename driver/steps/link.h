@@ -1,0 +1,10 @@
+/* What a link needs besides the user's files. Objects are complete in themselves, so this is little. */
+#ifndef DRIVER_STEPS_LINK_H
+#define DRIVER_STEPS_LINK_H
+
+#include "driver/steps/job.h"
+
+/* Appends libacc and what it and generated code need. Returns false after a message. */
+bool link_add_runtime(const struct job *job, string_list *arguments);
+
+#endif

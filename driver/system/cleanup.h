@@ -1,0 +1,22 @@
+/* However the driver ends (normally, on an error, by a signal or by a crash), it leaves no temporary, no
+ * half-written output and no running child. */
+#ifndef DRIVER_SYSTEM_CLEANUP_H
+#define DRIVER_SYSTEM_CLEANUP_H
+
+#include <sys/types.h>
+
+#include <stdbool.h>
+
+void cleanup_install(void);
+
+/* The path for a temporary file called `name`, in a private folder of its own under TMPDIR; or null after a message. */
+const char *cleanup_temporary(const char *name);
+
+/* Bracket the writing of one output; `path` may be null. An incomplete one is removed, if it was touched at all. */
+void cleanup_begin_output(const char *path);
+void cleanup_end_output(bool complete);
+
+/* The child that a fatal signal is passed on to, or 0. */
+void cleanup_set_child(pid_t child);
+
+#endif

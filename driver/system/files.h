@@ -1,0 +1,22 @@
+/* Whole files in and out. */
+#ifndef DRIVER_SYSTEM_FILES_H
+#define DRIVER_SYSTEM_FILES_H
+
+#include "support/text.h"
+
+#include <stdbool.h>
+
+/* Each appends to `contents`, or returns false with errno set. */
+bool file_read(const char *path, struct text *contents);
+bool file_read_descriptor(int descriptor, struct text *contents);
+
+/* Returns false with errno set. */
+bool file_write_descriptor(int descriptor, const char *bytes, size_t length);
+/* "-" is standard output. On failure it reports the reason and leaves no partial file. */
+bool file_write(const char *path, const char *bytes, size_t length);
+
+bool file_is_regular(const char *path);
+bool file_is_pipe(const char *path);
+bool file_is_same(const char *first, const char *second);
+
+#endif

@@ -1,0 +1,16 @@
+/* Where the host compiler and accc's own files are. */
+#ifndef DRIVER_TOOLCHAIN_H
+#define DRIVER_TOOLCHAIN_H
+
+#include "support/list.h"
+
+struct toolchain {
+    string_list compiler; /* a path, and any arguments that ACCC_CC gives it */
+    const char *include_folder, *library_folder;
+    const char *replacement_folder; /* stand-ins for the host compiler's headers that libclang misreads */
+};
+
+/* Returns false after a message. */
+bool toolchain_find(struct arena *arena, struct toolchain *toolchain);
+
+#endif

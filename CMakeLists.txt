@@ -51,11 +51,10 @@ accc_embed(accc_targets accc_abi_text STRIP_DIRECTIVES FILES runtime/include/acc
 accc_embed(accc_targets multicore_library_text STRIP_DIRECTIVES FILES ${multicore_library})
 
 file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS driver/*.c)
-if(driver_sources)
-    add_executable(accc ${driver_sources})
-    target_compile_definitions(accc PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
-    target_link_libraries(accc PRIVATE accc_targets Threads::Threads)
-endif()
+add_executable(accc ${driver_sources})
+target_compile_definitions(accc PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(accc PRIVATE accc_targets Threads::Threads)
+configure_file(driver/include/tgmath.h lib/accc/include/tgmath.h COPYONLY)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt)
     add_subdirectory(runtime)
@@ -63,6 +62,7 @@ endif()
 
 if(BUILD_TESTING)
     enable_testing()
+    add_subdirectory(test/lit)
     if(EXISTS ${PROJECT_SOURCE_DIR}/test/runtime/CMakeLists.txt)
         add_subdirectory(test/runtime)
     endif()

@@ -1,0 +1,16 @@
+# All of test/lit is one CTest test, as lit runs its files in parallel itself. To run some of them:
+#   BUILD/bin/accc-lit test/lit/driver
+find_program(LIT_SCRIPT NAMES lit.py lit HINTS ${LLVM_PREFIX}/build/utils/lit ${LLVM_PREFIX}/bin)
+find_program(FILECHECK FileCheck HINTS ${LLVM_PREFIX}/bin)
+# lit's timeouts need psutil, which the distribution installs for its own Python.
+find_program(LIT_PYTHON python3 HINTS /usr/bin)
+if(NOT LIT_SCRIPT OR NOT FILECHECK OR NOT LIT_PYTHON)
+    message(STATUS "Leaving out the compiler's tests, which need lit and FileCheck (Debian: llvm-19-tools)")
+    return()
+endif()
+cmake_path(GET FILECHECK PARENT_PATH LIT_TOOLS_FOLDER)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(accc-lit.in ${PROJECT_BINARY_DIR}/bin/accc-lit @ONLY)
+add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/accc-lit ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(lit PROPERTIES RUN_SERIAL ON)

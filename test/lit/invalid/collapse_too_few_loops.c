@@ -1,0 +1,14 @@
+/* A collapse count larger than the depth of the loop nest must be refused. */
+int main(void)
+{
+    int a[4][4];
+#pragma acc parallel loop collapse(3) copyout(a)
+    for (int i = 0; i < 4; i++)
+        for (int j = 0; j < 4; j++)
+            a[i][j] = i + j; /* error expected here */
+    return a[0][0];
+}
+
+// RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
+// CHECK: collapse_too_few_loops.c:{{5|8}}:{{[0-9]+}}: error:

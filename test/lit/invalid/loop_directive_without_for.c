@@ -1,0 +1,16 @@
+/* A loop directive followed by a statement other than a for loop must be refused. */
+int main(void)
+{
+    int a[16], i = 0;
+#pragma acc parallel num_gangs(1) copyout(a)
+    {
+#pragma acc loop
+        while (i < 16) /* error expected here */
+            a[i++] = 0;
+    }
+    return a[0];
+}
+
+// RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
+// CHECK: loop_directive_without_for.c:{{7|8}}:{{[0-9]+}}: error:

@@ -1,0 +1,68 @@
+"""Configuration of the compiler's tests. Run them with BUILD/bin/accc-lit.
+
+A test is a .c or .test file with RUN lines; folders named Inputs hold none. Besides lit's own substitutions:
+
+    %accc              the compiler under test
+    %{run-everywhere}  build the file for each target and run it; each run must exit with 0
+    %{run-cpu}         the same without OpenCL
+    %{compare}         on each target, the file must print what its plain cc build prints
+    %{flags}           more flags for those three: `REDEFINE: %{flags} = -Kieee`
+    %{warnings}        their warning flags, which REDEFINE can change too
+    %{build}           the build tree
+    %cmake             CMake
+
+The programs stay behind as %t.multicore, %t.separate, %t.opencl and %t.host, for further RUN lines.
+The features `clang` and `oclgrind` say that those programs are installed.
+"""
+# flake8: noqa: F821 (lit supplies `config` and `lit_config`)
+import os
+import runpy
+import shlex
+import shutil
+
+import lit.formats
+
+runpy.run_path(lit_config.params["site"], {"config": config})
+
+config.name = "accc"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".c", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_folder, "test", "lit")
+
+config.environment["PATH"] = os.pathsep.join([config.tools_folder, config.environment["PATH"]])
+config.environment["LC_ALL"] = "C"
+# PoCL's and libacc's caches of built programs stay in the build tree.
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+for name in ["ACCC_CC", "OCL_ICD_VENDORS"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+for program in ["clang", "oclgrind"]:
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
+
+CPU_TARGETS = {"multicore": "multicore", "separate": "multicore:separate", "host": "host"}
+ALL_TARGETS = {**CPU_TARGETS, "opencl": "opencl"}
+
+
+def on_each(targets, check=""):
+    return " && ".join(
+        f"%accc -ta={target} %{{warnings}} %{{flags}} %s -o %t.{name} -lm && %t.{name}{check}"
+        for name, target in targets.items()
+    )
+
+
+REFERENCE = "%accc %{flags} -noacc -w %s -o %t.reference -lm && %t.reference > %t.expected"
+
+config.substitutions += [
+    ("%{run-everywhere}", on_each(ALL_TARGETS)),
+    ("%{run-cpu}", on_each(CPU_TARGETS)),
+    ("%{compare}", REFERENCE + " && " + on_each(ALL_TARGETS, " > %t.actual && diff %t.expected %t.actual")),
+    ("%{flags}", ""),
+    ("%{warnings}", "-Wall -Wextra -Werror"),
+    ("%accc", shlex.quote(os.path.join(config.build_folder, "bin", "accc"))),
+    ("%{build}", shlex.quote(config.build_folder)),
+    ("%cmake", shlex.quote(config.cmake)),
+]

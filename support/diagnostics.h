@@ -12,7 +12,8 @@ struct diagnostics {
     const struct source *source;
     bool warnings_are_errors, warnings_are_off;
     int error_count;
-    struct reported_message *reported;
+    struct map *reported, *files;
+    bool last_was_dropped;
 };
 
 void diagnose_error(struct diagnostics *diagnostics, size_t offset, const char *format, ...)

@@ -1,0 +1,14 @@
+/* A hash table in an arena, from strings of bytes to pointers. A null `struct map *` is an empty table. */
+#ifndef SUPPORT_MAP_H
+#define SUPPORT_MAP_H
+
+#include "support/arena.h"
+
+struct map;
+
+/* Null if the key is absent. */
+void *map_find(const struct map *map, const void *key, size_t length);
+/* Copies the key, and replaces any value that it had. */
+void map_put(struct arena *arena, struct map **map, const void *key, size_t length, void *value);
+
+#endif

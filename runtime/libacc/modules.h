@@ -40,4 +40,8 @@ void modules_add(struct accc_module *module);
 void modules_remove(struct accc_module *module);
 void modules_set_link_targets(unsigned targets);
 
+/* Around fork, so that the child does not inherit a list that is half changed. */
+void modules_lock(void);
+void modules_unlock(void);
+
 #endif

@@ -1,0 +1,48 @@
+# libacc, shared and static. Both show the linker only the names of openacc.h and accc_abi.h, so that the rest cannot
+# collide with a user's.
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET GLOBAL hwloc)
+
+# accc_add_runtime_objects(<target> [<option>...]): libacc's object files, built and linked with these options too.
+function(accc_add_runtime_objects target)
+    set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libacc)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+    file(GLOB device_library CONFIGURE_DEPENDS ${folder}/opencl/library/*.cl)
+    add_library(${target} OBJECT ${sources})
+    accc_embed(${target} opencl_library_text FILES ${device_library})
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_compile_definitions(${target} PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
+    # The few thread-local variables are on the launch path, and fit the room that the loader keeps for dlopen.
+    target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition PUBLIC ${ARGN})
+    target_link_options(${target} PUBLIC ${ARGN})
+    target_link_libraries(${target} PUBLIC PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS})
+endfunction()
+
+accc_add_runtime_objects(acc_objects)
+
+add_library(acc SHARED)
+target_link_libraries(acc PRIVATE acc_objects)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libacc/exports.map)
+# Its threads outlive a dlclose of whatever loaded it, so it is never unloaded.
+target_link_options(acc PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs)
+set_target_properties(acc PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 1
+    LINK_DEPENDS ${exports})
+
+set(merged ${CMAKE_CURRENT_BINARY_DIR}/libacc.o)
+add_custom_command(OUTPUT ${merged}
+    COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:acc_objects>
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=acc_* --keep-global-symbol=accc_* ${merged}
+    DEPENDS acc_objects $<TARGET_OBJECTS:acc_objects>
+    COMMENT "Merging libacc's objects"
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_library(acc_static STATIC ${merged})
+set_target_properties(acc_static PROPERTIES OUTPUT_NAME acc LINKER_LANGUAGE C)
+target_link_libraries(acc_static INTERFACE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB headers CONFIGURE_DEPENDS include/*.h)
+foreach(header IN LISTS headers)
+    cmake_path(GET header FILENAME name)
+    configure_file(${header} ${PROJECT_BINARY_DIR}/include/${name} COPYONLY)
+endforeach()
+
+install(TARGETS acc acc_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(FILES ${headers} DESTINATION include)

@@ -1,0 +1,45 @@
+/* Reads and checks environment variables. */
+#include "runtime/libacc/base/environment.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/memory.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *environment_word(const char *name)
+{
+    const char *text = getenv(name);
+    if (!text)
+        return NULL;
+    while (isspace((unsigned char)*text))
+        text++;
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    if (length == 0)
+        return NULL;
+
+    /* Not tolower, which follows the user's locale. */
+    char *word = memory_allocate(length + 1, 1);
+    for (size_t i = 0; i < length; i++)
+        word[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+    return word;
+}
+
+bool environment_number(const char *name, long least, long most, long *value)
+{
+    char *word = environment_word(name);
+    if (!word)
+        return false;
+    char *end;
+    errno = 0;
+    *value = strtol(word, &end, 10);
+    if (*end || errno || *value < least || *value > most)
+        error_fatal(NULL, ERROR_INVALID_ARGUMENT, "%s is '%s', but must be a whole number from %ld to %ld", name,
+                    getenv(name), least, most);
+    free(word);
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Environment variables. Their values may have blanks around them, in any case (section 4); a blank one is unset. */
+#ifndef LIBACC_BASE_ENVIRONMENT_H
+#define LIBACC_BASE_ENVIRONMENT_H
+
+#include <stdbool.h>
+
+/* The value in lower case, to be freed; or null. */
+char *environment_word(const char *name);
+
+/* False if it is unset. Anything but a whole number in the range is a fatal error that names the variable. */
+bool environment_number(const char *name, long least, long most, long *value);
+
+#endif

@@ -1,0 +1,59 @@
+/* Host memory, all from malloc so that sanitizers and debuggers know it. */
+#include "runtime/libacc/base/memory.h"
+
+#include "runtime/libacc/base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20, FIRST_CAPACITY = 8 };
+
+static void *checked(void *memory, size_t bytes)
+{
+    if (!memory)
+        error_fatal(NULL, ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes of host memory", bytes);
+    return memory;
+}
+
+static void *try_aligned(size_t bytes, size_t alignment)
+{
+    void *memory;
+    if (alignment < sizeof(void *))
+        alignment = sizeof(void *);
+    return posix_memalign(&memory, alignment, bytes ? bytes : 1) == 0 ? memory : NULL;
+}
+
+void *memory_allocate(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size ? size : 1), count * size);
+}
+
+void *memory_allocate_aligned(size_t bytes, size_t alignment)
+{
+    return memset(checked(try_aligned(bytes, alignment), bytes), 0, bytes);
+}
+
+void *memory_copy(const void *source, size_t bytes)
+{
+    void *copy = checked(malloc(bytes ? bytes : 1), bytes);
+    return bytes ? memcpy(copy, source, bytes) : copy;
+}
+
+void *memory_grow(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count < FIRST_CAPACITY ? FIRST_CAPACITY : 2 * count;
+    return checked(reallocarray(items, *capacity, size), *capacity * size);
+}
+
+void *memory_try_bulk(size_t bytes)
+{
+    if (bytes < 2 * (size_t)HUGE_PAGE)
+        return try_aligned(bytes, CACHE_LINE);
+    void *memory = try_aligned(bytes, HUGE_PAGE);
+    if (memory)
+        madvise(memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
+}

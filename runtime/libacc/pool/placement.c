@@ -1,0 +1,147 @@
+/* Chooses processors for a pool's threads, from hwloc's view of the machine. */
+#include "runtime/libacc/pool/placement.h"
+
+#include "runtime/libacc/base/environment.h"
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/pool/quota.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+/* Null unless the program has an OpenMP runtime. */
+extern int omp_get_num_places(void) __attribute__((weak));
+extern int omp_get_place_num_procs(int place) __attribute__((weak));
+extern void omp_get_place_proc_ids(int place, int *processors) __attribute__((weak));
+
+/* The cores that have an allowed processor, in the machine's order. */
+struct cores {
+    hwloc_obj_t *items;
+    unsigned count;
+    unsigned home;
+    unsigned processor_count;
+};
+
+/* A core's allowed processor of that rank, or -1. */
+static int core_processor(hwloc_obj_t core, hwloc_const_bitmap_t allowed, unsigned rank)
+{
+    for (int i = hwloc_bitmap_first(core->cpuset); i >= 0; i = hwloc_bitmap_next(core->cpuset, i))
+        if (hwloc_bitmap_isset(allowed, i) && rank-- == 0)
+            return i;
+    return -1;
+}
+
+static struct cores list_cores(hwloc_topology_t topology, const struct placement_request *request)
+{
+    int depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
+    struct cores cores = {.items = memory_allocate(hwloc_get_nbobjs_by_depth(topology, depth), sizeof(hwloc_obj_t))};
+    for (hwloc_obj_t core = NULL; (core = hwloc_get_next_obj_by_depth(topology, depth, core));) {
+        if (!hwloc_bitmap_intersects(core->cpuset, request->allowed))
+            continue;
+        if (request->home >= 0 && hwloc_bitmap_isset(core->cpuset, request->home))
+            cores.home = cores.count;
+        cores.items[cores.count++] = core;
+        for (unsigned rank = 0; core_processor(core, request->allowed, rank) >= 0; rank++)
+            cores.processor_count++;
+    }
+    return cores;
+}
+
+/* A narrow pool takes the aligned group of cores that its caller is in: the scheduler has spread processes out, and
+ * neighbours share caches. */
+static void assign(struct placement *placement, const struct cores *cores, hwloc_const_bitmap_t allowed)
+{
+    unsigned first = cores->home / placement->width * placement->width;
+    for (unsigned thread = 0, step = 0; thread < placement->width; step++) {
+        hwloc_obj_t core = cores->items[(first + step) % cores->count];
+        unsigned rank = step / cores->count;
+        int processor = core_processor(core, allowed, rank);
+        if (processor < 0)
+            continue;
+        for (int i = processor; i >= 0; i = hwloc_bitmap_next(core->cpuset, i))
+            placement->tenants[i] = thread;
+        placement->processors[thread++] = processor;
+    }
+}
+
+struct placement placement_choose(hwloc_topology_t topology, const struct placement_request *request)
+{
+    struct cores cores = list_cores(topology, request);
+    struct placement placement = {.width = request->threads};
+    if (placement.width == 0)
+        placement.width = request->quota && request->quota < cores.count ? request->quota : cores.count;
+    if (placement.width == 0)
+        placement.width = 1;
+    if (placement.width > PLACEMENT_MOST_THREADS)
+        placement.width = PLACEMENT_MOST_THREADS;
+    placement.is_crowded =
+        placement.width > cores.processor_count || (request->quota && placement.width > request->quota);
+
+    if (cores.count > 0 && placement.width <= cores.processor_count) {
+        placement.processor_limit = hwloc_bitmap_last(hwloc_topology_get_complete_cpuset(topology)) + 1;
+        placement.processors = memory_allocate(placement.width, sizeof *placement.processors);
+        placement.tenants = memory_allocate(placement.processor_limit, sizeof *placement.tenants);
+        assign(&placement, &cores, request->allowed);
+    }
+    free(cores.items);
+    return placement;
+}
+
+/* With OMP_PROC_BIND, OpenMP narrows the main thread's mask to one place before main starts. */
+static void add_openmp_places(hwloc_bitmap_t allowed)
+{
+    if (!omp_get_num_places || !omp_get_place_num_procs || !omp_get_place_proc_ids)
+        return;
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int count = omp_get_place_num_procs(place);
+        int *processors = memory_allocate(count, sizeof *processors);
+        omp_get_place_proc_ids(place, processors);
+        for (int i = 0; i < count; i++)
+            hwloc_bitmap_set(allowed, processors[i]);
+        free(processors);
+    }
+}
+
+unsigned placement_requested_threads(void)
+{
+    long threads;
+    return environment_number("ACC_NUM_CORES", 1, PLACEMENT_MOST_THREADS, &threads) ? (unsigned)threads : 0;
+}
+
+struct placement placement_of_process(void)
+{
+    hwloc_topology_t topology;
+    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
+    /* Otherwise hwloc visits every processor to question it. */
+    if (!allowed || hwloc_topology_init(&topology) != 0 ||
+        hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING) != 0 ||
+        hwloc_topology_load(topology) != 0)
+        error_fatal(NULL, ERROR_DEVICE_INIT, "hwloc cannot read this machine's topology: %m");
+
+    if (hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_PROCESS) != 0)
+        hwloc_bitmap_fill(allowed);
+    add_openmp_places(allowed);
+    struct placement_request request = {
+        .allowed = allowed,
+        .home = sched_getcpu(),
+        .quota = quota_processors("/proc/self/cgroup", "/sys/fs/cgroup"),
+        .threads = placement_requested_threads(),
+    };
+    struct placement placement = placement_choose(topology, &request);
+    if (!hwloc_topology_is_thissystem(topology)) {
+        placement_free(&placement);
+        placement.is_crowded = true;
+    }
+    hwloc_bitmap_free(allowed);
+    hwloc_topology_destroy(topology);
+    return placement;
+}
+
+void placement_free(struct placement *placement)
+{
+    free(placement->processors);
+    free(placement->tenants);
+    placement->processors = NULL;
+    placement->tenants = NULL;
+    placement->processor_limit = 0;
+}

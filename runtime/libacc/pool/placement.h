@@ -1,0 +1,39 @@
+/* How many threads a pool has, and where each runs. */
+#ifndef LIBACC_POOL_PLACEMENT_H
+#define LIBACC_POOL_PLACEMENT_H
+
+#include <hwloc.h>
+#include <stdbool.h>
+
+enum { PLACEMENT_MOST_THREADS = 4096 };
+
+struct placement {
+    unsigned width;
+    bool is_crowded; /* there are more threads than processors, or than the quota pays for */
+    /* One for each thread, or null if they are not pinned. The first is kept free for the thread that calls the pool,
+     * which is never pinned. */
+    int *processors;
+    /* For each processor number below `processor_limit`, the first thread that runs on its core, or 0. */
+    unsigned *tenants;
+    unsigned processor_limit;
+};
+
+struct placement_request {
+    hwloc_const_bitmap_t allowed;
+    int home;         /* the processor that the caller is on */
+    unsigned quota;   /* or 0 */
+    unsigned threads; /* 0 for one on each allowed core, within the quota */
+};
+
+/* Threads go to consecutive cores, and to a core's further hardware threads only once every core has one. */
+struct placement placement_choose(hwloc_topology_t topology, const struct placement_request *request);
+
+/* The same for this machine, the process's affinity mask and quota, and ACC_NUM_CORES. */
+struct placement placement_of_process(void);
+
+/* ACC_NUM_CORES, or 0 if it is unset. */
+unsigned placement_requested_threads(void);
+
+void placement_free(struct placement *placement);
+
+#endif

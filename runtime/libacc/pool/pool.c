@@ -1,0 +1,360 @@
+/* The pool's threads, and the protocol between them and a job's caller.
+ *
+ * A ticket is a job's serial number above its count of shares, so tickets only grow. Whoever raises a worker's
+ * `claimed` to a ticket runs that worker's share, and then raises `done`. The job is read only under such a claim, and
+ * replaced only when every share is done. */
+#include "runtime/libacc/pool/pool.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/event.h"
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/base/thread.h"
+#include "runtime/libacc/pool/placement.h"
+
+#include <sched.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    APART = 2 * CACHE_LINE, /* processors fetch lines in pairs */
+    SHARE_BITS = 16,
+    SHARE_MASK = (1 << SHARE_BITS) - 1,
+    STOP = SHARE_MASK, /* as a count of shares: workers are to end */
+    STRIKES_BEFORE_STEALING = 4,
+    LONGEST_ACQUIRE = 10 * MILLISECOND,
+    MOVE_INTERVAL = 5 * MILLISECOND
+};
+
+/* Long enough to bridge the serial code between a program's regions. */
+static const struct patience idle_patience = {50 * MICROSECOND, 2 * MILLISECOND};
+static const struct patience crowded_patience = {0, 100 * MICROSECOND};
+/* The caller's three waits: before it looks for late workers, before it counts them late, and before it sleeps. */
+static const struct patience prompt_patience = {20 * MICROSECOND, 0};
+static const struct patience late_patience = {500 * MICROSECOND, 0};
+static const struct patience finish_patience = {500 * MICROSECOND, 0};
+
+struct worker {
+    alignas(APART) _Atomic uint64_t done; /* the line that the caller polls */
+    atomic_bool is_asleep;
+    alignas(APART) _Atomic uint64_t claimed; /* the line that stays with the worker */
+    uint64_t seen;
+    unsigned share;
+    struct pool *pool;
+    pthread_t thread;
+};
+
+struct pool {
+    alignas(APART) _Atomic uint64_t ticket;
+    pool_body *body;
+    unsigned char job[POOL_JOB_BYTES];
+
+    /* Rarely written. */
+    alignas(APART) struct placement placement;
+    struct worker *workers; /* by share; the first is unused */
+    atomic_uint alarm;      /* the futex of sleeping workers */
+    struct event finished, released;
+
+    /* The owner's. */
+    alignas(APART) atomic_bool is_owned;
+    atomic_uint busy_threads;
+    unsigned thread_count; /* with the caller; 0 before they start */
+    uint64_t serial;
+    unsigned strikes;
+    int64_t stealing_until, next_move;
+};
+
+/* ---- Workers ---- */
+
+static unsigned alarm_mask(unsigned share)
+{
+    return 1U << (share < 31 ? share : 31);
+}
+
+/* Jobs too narrow for this worker do not count, so they do not keep it awake. */
+static bool has_job(void *context)
+{
+    struct worker *worker = context;
+    /* Acquires the job; sequentially consistent against is_asleep. */
+    uint64_t ticket = atomic_load(&worker->pool->ticket);
+    if (ticket == worker->seen || (ticket & SHARE_MASK) <= worker->share)
+        return false;
+    worker->seen = ticket;
+    return true;
+}
+
+static void await_job(struct worker *worker)
+{
+    struct pool *pool = worker->pool;
+    if (spin_until(has_job, worker, pool->placement.is_crowded ? crowded_patience : idle_patience))
+        return;
+    for (;;) {
+        unsigned alarm = atomic_load(&pool->alarm);
+        /* Sequentially consistent: either the caller sees this, or has_job sees its ticket. */
+        atomic_store(&worker->is_asleep, true);
+        if (has_job(worker))
+            break;
+        futex_sleep(&pool->alarm, alarm, alarm_mask(worker->share), 0);
+    }
+    /* Relaxed: a stale value costs only a needless wake. */
+    atomic_store_explicit(&worker->is_asleep, false, memory_order_relaxed);
+}
+
+static void run_if_unclaimed(struct worker *worker, uint64_t ticket)
+{
+    struct pool *pool = worker->pool;
+    /* Relaxed: the claim only picks who runs the share, and the ticket has already ordered the job. */
+    uint64_t claimed = atomic_load_explicit(&worker->claimed, memory_order_relaxed);
+    if (claimed >= ticket || !atomic_compare_exchange_strong_explicit(&worker->claimed, &claimed, ticket,
+                                                                      memory_order_relaxed, memory_order_relaxed))
+        return;
+    pool->body(pool->job, worker->share);
+    /* Releases the share's writes; sequentially consistent for the event. */
+    atomic_store(&worker->done, ticket);
+    event_notify(&pool->finished);
+}
+
+static void *worker_main(void *context)
+{
+    struct worker *worker = context;
+    if (worker->pool->placement.processors)
+        thread_pin(worker->pool->placement.processors[worker->share]);
+    for (;;) {
+        await_job(worker);
+        if ((worker->seen & SHARE_MASK) == STOP)
+            return NULL;
+        run_if_unclaimed(worker, worker->seen);
+    }
+}
+
+/* ---- The caller ---- */
+
+/* The caller is not pinned, since its later threads and children would inherit that. The scheduler may therefore have
+ * left it on a worker's core while the worker slept. */
+static void leave_workers_core(struct pool *pool, unsigned shares)
+{
+    const struct placement *placement = &pool->placement;
+    int processor = sched_getcpu();
+    if (processor < 0 || (unsigned)processor >= placement->processor_limit)
+        return;
+    unsigned tenant = placement->tenants[processor];
+    if (tenant == 0 || tenant >= shares || clock_now() < pool->next_move)
+        return;
+    thread_move(placement->processors[0]);
+    pool->next_move = clock_now() + MOVE_INTERVAL;
+}
+
+static uint64_t publish(struct pool *pool, unsigned shares)
+{
+    uint64_t ticket = ++pool->serial << SHARE_BITS | shares;
+    /* Releases the job; sequentially consistent against is_asleep. */
+    atomic_store(&pool->ticket, ticket);
+
+    unsigned sleepers = 0;
+    for (unsigned i = 1; i < shares && i < pool->thread_count; i++)
+        if (atomic_load(&pool->workers[i].is_asleep) && atomic_exchange(&pool->workers[i].is_asleep, false))
+            sleepers |= alarm_mask(i);
+    if (sleepers) {
+        leave_workers_core(pool, shares);
+        futex_wake(&pool->alarm, sleepers);
+    }
+    return ticket;
+}
+
+struct progress {
+    struct pool *pool;
+    uint64_t ticket;
+    unsigned shares;
+};
+
+static bool is_finished(void *context)
+{
+    const struct progress *progress = context;
+    /* No early exit, so that the cache misses overlap. The loads acquire the shares' writes. */
+    uint64_t differences = 0;
+    for (unsigned i = 1; i < progress->shares; i++)
+        differences |= atomic_load(&progress->pool->workers[i].done) ^ progress->ticket;
+    return differences == 0;
+}
+
+static bool has_late_worker(const struct progress *progress)
+{
+    /* Relaxed: only a hint. */
+    for (unsigned i = 1; i < progress->shares; i++)
+        if (atomic_load_explicit(&progress->pool->workers[i].claimed, memory_order_relaxed) < progress->ticket)
+            return true;
+    return false;
+}
+
+/* A share that moves leaves its cached and first-touched memory behind, so stealing starts only once workers have been
+ * late several times, and stops a second after the last. */
+static bool should_steal(struct progress *progress)
+{
+    struct pool *pool = progress->pool;
+    if (clock_now() >= pool->stealing_until) {
+        if (spin_until(is_finished, progress, late_patience) || !has_late_worker(progress) ||
+            ++pool->strikes < STRIKES_BEFORE_STEALING)
+            return false;
+        pool->strikes = 0;
+    }
+    pool->stealing_until = clock_now() + SECOND;
+    return true;
+}
+
+static void await_shares(struct progress *progress)
+{
+    struct pool *pool = progress->pool;
+    bool is_crowded = pool->placement.is_crowded;
+    if (spin_until(is_finished, progress, is_crowded ? crowded_patience : prompt_patience))
+        return;
+    if (!is_crowded) {
+        leave_workers_core(pool, progress->shares);
+        if (has_late_worker(progress) && should_steal(progress))
+            for (unsigned i = 1; i < progress->shares; i++)
+                run_if_unclaimed(&pool->workers[i], progress->ticket);
+        if (spin_until(is_finished, progress, finish_patience))
+            return;
+    }
+    event_sleep(&pool->finished, is_finished, progress, 0);
+}
+
+static void start_threads(struct pool *pool)
+{
+    for (pool->thread_count = 1; pool->thread_count < pool->placement.width; pool->thread_count++) {
+        struct worker *worker = &pool->workers[pool->thread_count];
+        worker->seen = atomic_load(&pool->ticket);
+        atomic_store(&worker->is_asleep, false);
+        int error = thread_start(&worker->thread, "acc-worker", worker_main, worker);
+        if (error) {
+            error_warn("only %u of %u threads could start: %s", pool->thread_count, pool->placement.width,
+                       strerror(error));
+            break;
+        }
+    }
+    leave_workers_core(pool, pool->thread_count);
+}
+
+void pool_run(struct pool *pool, unsigned shares, pool_body *body, const void *job)
+{
+    if (pool->thread_count == 0)
+        start_threads(pool);
+    struct progress progress = {.pool = pool, .shares = shares < pool->thread_count ? shares : pool->thread_count};
+    /* Relaxed: only a hint. */
+    atomic_store_explicit(&pool->busy_threads, shares, memory_order_relaxed);
+    pool->body = body;
+    memcpy(pool->job, job, POOL_JOB_BYTES);
+    progress.ticket = publish(pool, progress.shares);
+
+    body(job, 0);
+    for (unsigned share = progress.shares; share < shares; share++)
+        body(job, share);
+    await_shares(&progress);
+}
+
+/* ---- Ownership ---- */
+
+bool pool_try_acquire(struct pool *pool)
+{
+    /* Acquires the last owner's state; sequentially consistent for the event. */
+    return !atomic_load(&pool->is_owned) && !atomic_exchange(&pool->is_owned, true);
+}
+
+static bool has_acquired(void *pool)
+{
+    return pool_try_acquire(pool);
+}
+
+bool pool_acquire_soon(struct pool *pool)
+{
+    if (pool_try_acquire(pool))
+        return true;
+    /* Relaxed: only a hint. */
+    if (atomic_load_explicit(&pool->busy_threads, memory_order_relaxed) < pool->placement.width)
+        return false;
+    return event_sleep(&pool->released, has_acquired, pool, clock_now() + LONGEST_ACQUIRE);
+}
+
+void pool_release(struct pool *pool)
+{
+    atomic_store(&pool->is_owned, false);
+    event_notify(&pool->released);
+}
+
+/* ---- Lifetime ---- */
+
+struct pool *pool_create(struct placement *placement)
+{
+    struct pool *pool = memory_allocate_aligned(sizeof *pool, APART);
+    pool->placement = *placement;
+    pool->workers = memory_allocate_aligned(placement->width * sizeof *pool->workers, APART);
+    for (unsigned i = 0; i < placement->width; i++) {
+        pool->workers[i].pool = pool;
+        pool->workers[i].share = i;
+    }
+    return pool;
+}
+
+void pool_destroy(struct pool *pool)
+{
+    pool_stop_threads(pool);
+    placement_free(&pool->placement);
+    free(pool->workers);
+    free(pool);
+}
+
+unsigned pool_width(const struct pool *pool)
+{
+    return pool->placement.width;
+}
+
+void pool_start_threads(struct pool *pool)
+{
+    if (!pool_try_acquire(pool))
+        return;
+    if (pool->thread_count == 0)
+        start_threads(pool);
+    pool_release(pool);
+}
+
+void pool_stop_threads(struct pool *pool)
+{
+    if (!pool_try_acquire(pool))
+        return;
+    publish(pool, STOP);
+    for (unsigned i = 1; i < pool->thread_count; i++)
+        pthread_join(pool->workers[i].thread, NULL);
+    pool->thread_count = 0;
+    pool_release(pool);
+}
+
+/* ---- The process's pool ---- */
+
+static struct pool *_Atomic process_pool;
+
+/* A child has none of the threads, and starts its own with its first job. */
+static void forget_threads(void)
+{
+    struct pool *pool = atomic_load(&process_pool);
+    pool->thread_count = 0;
+    atomic_store(&pool->is_owned, false);
+    atomic_store(&pool->finished.sleepers, 0);
+    atomic_store(&pool->released.sleepers, 0);
+}
+
+static void create_process_pool(void)
+{
+    struct placement placement = placement_of_process();
+    atomic_store(&process_pool, pool_create(&placement));
+    pthread_atfork(NULL, NULL, forget_threads);
+}
+
+struct pool *pool_of_process(void)
+{
+    /* Acquires the pool's contents. */
+    struct pool *pool = atomic_load_explicit(&process_pool, memory_order_acquire);
+    if (pool)
+        return pool;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_process_pool);
+    return atomic_load(&process_pool);
+}

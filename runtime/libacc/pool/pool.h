@@ -1,0 +1,42 @@
+/* Persistent pinned threads that run one job at a time, with the job's caller as thread 0.
+ *
+ * A job has shares, and share i runs on thread i, so that data stays in one core's cache from job to job. One store
+ * publishes a job, and each worker answers in a cache line of its own. Idle workers spin briefly and then sleep. When
+ * other programs keep workers off their cores, the caller runs the shares that they have not begun. */
+#ifndef LIBACC_POOL_POOL_H
+#define LIBACC_POOL_POOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct pool;
+struct placement;
+
+/* A job's description travels in the cache line that announces it. */
+enum { POOL_JOB_BYTES = 48 };
+typedef void pool_body(const void *job, unsigned share);
+
+/* Takes over the placement. Threads start with the first job. */
+struct pool *pool_create(struct placement *placement);
+void pool_destroy(struct pool *pool);
+
+/* The pool of all the process's cores. */
+struct pool *pool_of_process(void);
+
+unsigned pool_width(const struct pool *pool);
+
+/* Only the thread that has acquired the pool may run jobs. Neither function waits for long, so that jobs which depend
+ * on each other cannot deadlock: the second waits a moment, and only for a job that occupies every core. */
+bool pool_try_acquire(struct pool *pool);
+bool pool_acquire_soon(struct pool *pool);
+void pool_release(struct pool *pool);
+
+/* Calls `body` for each share, of which there are at most the pool's width, and returns when all have returned. It
+ * is given a copy of the job's POOL_JOB_BYTES. */
+void pool_run(struct pool *pool, unsigned shares, pool_body *body, const void *job);
+
+/* Starts the threads ahead of the first job, or ends them until the next. Both do nothing to a pool in use. */
+void pool_start_threads(struct pool *pool);
+void pool_stop_threads(struct pool *pool);
+
+#endif

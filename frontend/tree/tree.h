@@ -142,7 +142,7 @@ struct expr {
         uint64_t integer; /* sign-extended if the type is signed */
         const char *text;
         struct variable *variable;
-        struct function *function;
+        struct function *function; /* on a call: null, or the host's callee where a bind clause replaced it */
         const struct member *member;
         /* Compound assignment: the left side is converted to this type, to which the right side already is (except
          * for shifts and pointers, where this is the promoted left type and the right side keeps its own). */
@@ -176,8 +176,11 @@ enum stmt_kind {
     STMT_RETURN,    /* maybe `value` */
     STMT_DIRECTIVE, /* `directive`, and `body` if it is a construct. The span starts at the `#` */
     /* Made by lowering. */
-    STMT_ATOMIC, /* `atomic`; `body` is the same operation as a plain statement */
-    STMT_LAUNCH  /* `kernel` */
+    STMT_ATOMIC,  /* `atomic`; `body` is the same operation as a plain statement */
+    STMT_LAUNCH,  /* `kernel` */
+    STMT_LEADER,  /* only a gang's first lane runs `body` */
+    STMT_BARRIER, /* a gang's lanes wait for each other */
+    STMT_COMBINE  /* every lane's scalar `value` becomes the result of `op` over all of theirs */
 };
 
 struct stmt {
@@ -193,6 +196,7 @@ struct stmt {
         struct loop_plan *loop; /* STMT_FOR; belongs to lowering */
         struct atomic_plan *atomic;
         struct kernel *kernel;
+        enum operator_kind op;
     };
 };
 

@@ -1,0 +1,22 @@
+#include "kernels.h"
+
+#include <math.h>
+
+double jacobi(int n, double *restrict next, const double *restrict grid)
+{
+    double error = 0;
+#pragma acc data copy(next[0:n * n]) copyin(grid[0:n * n])
+    while (bench_repeat()) {
+        error = 0;
+#pragma acc parallel loop reduction(max:error)
+        for (int i = 1; i < n - 1; i++) {
+#pragma acc loop reduction(max:error)
+            for (int j = 1; j < n - 1; j++) {
+                next[i * n + j] =
+                    0.25 * (grid[i * n + j - 1] + grid[i * n + j + 1] + grid[(i - 1) * n + j] + grid[(i + 1) * n + j]);
+                error = fmax(error, fabs(next[i * n + j] - grid[i * n + j]));
+            }
+        }
+    }
+    return error;
+}

@@ -1,0 +1,45 @@
+/* Starts and stops a device, with everything that the driver keeps for it. */
+#include "runtime/libacc/opencl/context.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/opencl/memory/allocator.h"
+#include "runtime/libacc/opencl/memory/heap.h"
+#include "runtime/libacc/opencl/program/programs.h"
+
+#include <stdlib.h>
+
+struct opencl_context *context_start(const struct opencl_device *device)
+{
+    struct opencl_context *context = memory_allocate(1, sizeof *context);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform, 0};
+    cl_int status;
+    context->device = device;
+    context->handle = opencl.CreateContext(properties, 1, &device->id, NULL, NULL, &status);
+    loader_check(status, NULL, ERROR_DEVICE_INIT, "start the device");
+
+    context->service_queue = context_create_queue(context);
+    context->buffers = buffers_create(context);
+    context->allocator = allocator_create(context->buffers, !device->is_simulator);
+    context->heap = heap_create(context);
+    context->programs = programs_create(context);
+    return context;
+}
+
+void context_stop(struct opencl_context *context)
+{
+    programs_destroy(context->programs);
+    heap_destroy(context->heap);
+    allocator_destroy(context->allocator);
+    buffers_destroy(context->buffers);
+    opencl.ReleaseCommandQueue(context->service_queue);
+    opencl.ReleaseContext(context->handle);
+    free(context);
+}
+
+cl_command_queue context_create_queue(const struct opencl_context *context)
+{
+    cl_int status;
+    cl_command_queue queue = opencl.CreateCommandQueue(context->handle, context->device->id, 0, &status);
+    loader_check(status, NULL, ERROR_DEVICE_INIT, "create a command queue");
+    return queue;
+}

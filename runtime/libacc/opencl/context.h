@@ -1,0 +1,23 @@
+/* A started OpenCL device. */
+#ifndef LIBACC_OPENCL_CONTEXT_H
+#define LIBACC_OPENCL_CONTEXT_H
+
+#include "runtime/libacc/opencl/devices.h"
+
+struct opencl_context {
+    const struct opencl_device *device;
+    cl_context handle;
+    cl_command_queue service_queue; /* for short commands that must not wait behind a stream's kernels */
+    struct buffers *buffers;
+    struct allocator *allocator;
+    struct heap *heap;
+    struct programs *programs;
+};
+
+struct opencl_context *context_start(const struct opencl_device *device);
+void context_stop(struct opencl_context *context);
+
+/* An in-order queue. */
+cl_command_queue context_create_queue(const struct opencl_context *context);
+
+#endif

@@ -1,0 +1,31 @@
+/* The usable OpenCL devices of every platform, and what the driver needs to know of each. */
+#ifndef LIBACC_OPENCL_DEVICES_H
+#define LIBACC_OPENCL_DEVICES_H
+
+#include "runtime/libacc/device.h"
+#include "runtime/libacc/opencl/loader.h"
+#include "runtime/libacc/opencl/work/shape.h"
+
+/* The `handle` of a device_description. */
+struct opencl_device {
+    cl_platform_id platform;
+    cl_device_id id;
+    const char *name, *vendor, *driver, *platform_version;
+    acc_device_t vendor_type;
+    size_t memory_bytes;
+    size_t argument_bytes; /* the most that one kernel's arguments may take */
+    struct shape_limits limits;
+
+    const char *language; /* the value of -cl-std */
+    bool has_generic_pointers;
+    bool has_ptx;
+    bool has_exact_divide; /* correctly rounded float division and square root */
+    bool has_own_cache;    /* of built programs, which is faster than asking it for a binary */
+    bool has_own_memory;   /* across a bus, so that transfers gain from pinned memory */
+    bool is_simulator;     /* it checks each access against the bounds of a buffer */
+};
+
+/* The driver's `discover`. */
+size_t devices_discover(const struct device_description **devices, const char **reason);
+
+#endif

@@ -1,0 +1,114 @@
+/* The table of device operations for OpenCL. In a forked child, operations that give things up do nothing, so that it
+ * can exit, and all others are errors. */
+#include "runtime/libacc/opencl/memory/allocator.h"
+#include "runtime/libacc/opencl/program/programs.h"
+#include "runtime/libacc/opencl/work/launch.h"
+#include "runtime/libacc/opencl/work/transfer.h"
+
+static struct opencl_context *own_context(struct device_context *context)
+{
+    return (struct opencl_context *)context;
+}
+
+static struct device_context *start(const struct device_description *device)
+{
+    loader_refuse_forked(NULL);
+    return (struct device_context *)context_start(device->handle);
+}
+
+static void stop(struct device_context *context)
+{
+    if (!loader_is_forked())
+        context_stop(own_context(context));
+}
+
+static void forget(struct device_context *context, const struct accc_module *module)
+{
+    if (!loader_is_forked())
+        programs_forget(own_context(context)->programs, module);
+}
+
+static void *allocate(struct device_context *context, size_t bytes)
+{
+    loader_refuse_forked(NULL);
+    return (void *)allocator_take(own_context(context)->allocator, bytes);
+}
+
+static void release(struct device_context *context, void *address, size_t bytes)
+{
+    if (!loader_is_forked())
+        allocator_give(own_context(context)->allocator, (uintptr_t)address, bytes);
+}
+
+static struct device_stream *open_stream(struct device_context *context)
+{
+    loader_refuse_forked(NULL);
+    return (struct device_stream *)stream_open(own_context(context));
+}
+
+static void close_stream(struct device_stream *stream)
+{
+    if (!loader_is_forked())
+        stream_close((struct opencl_stream *)stream);
+}
+
+static void finish(struct device_stream *stream)
+{
+    if (!loader_is_forked())
+        stream_finish((struct opencl_stream *)stream);
+}
+
+static void zero(struct device_stream *handle, const struct accc_site *site, void *to, size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    transfer_zero(stream, (uintptr_t)to, bytes);
+    stream_leave(stream);
+}
+
+static void copy_in(struct device_stream *handle, const struct accc_site *site, void *to, const void *from,
+                    size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    transfer_in(stream, (uintptr_t)to, from, bytes);
+    stream_leave(stream);
+}
+
+static void copy_out(struct device_stream *handle, const struct accc_site *site, void *to, const void *from,
+                     size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    transfer_out(stream, to, (uintptr_t)from, bytes);
+    stream_leave(stream);
+}
+
+static void copy_within(struct device_stream *handle, const struct accc_site *site, void *to, const void *from,
+                        size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    transfer_within(stream, (uintptr_t)to, (uintptr_t)from, bytes);
+    stream_leave(stream);
+}
+
+static void launch(struct device_stream *handle, const struct device_launch *request)
+{
+    struct opencl_stream *stream = stream_enter(handle, request->kernel->site);
+    launch_kernel(stream, request);
+    stream_leave(stream);
+}
+
+const struct device_driver opencl_driver = {
+    .discover = devices_discover,
+    .start = start,
+    .stop = stop,
+    .forget = forget,
+    .allocate = allocate,
+    .release = release,
+    .open_stream = open_stream,
+    .close_stream = close_stream,
+    .finish = finish,
+    .zero = zero,
+    .copy_in = copy_in,
+    .copy_out = copy_out,
+    .copy_within = copy_within,
+    .launch = launch,
+};

@@ -1,0 +1,107 @@
+/* Chooses build options, and builds from a cached binary or else from source. */
+#include "runtime/libacc/opencl/program/build.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/opencl/program/cache.h"
+#include "runtime/libacc/opencl/program/text.h"
+#include "runtime/libacc/opencl/settings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Nothing here relaxes arithmetic. The host compiler has already given the user's warnings. */
+static char *choose_options(const struct opencl_device *device)
+{
+    const char *extra = settings_text("ACC_OPENCL_OPTIONS");
+    return opencl_text_format("-cl-std=%s -w%s%s%s", device->language,
+                              device->has_exact_divide ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+                              extra ? " " : "", extra ? extra : "");
+}
+
+static char *read_log(cl_program program, cl_device_id id)
+{
+    size_t bytes = 0;
+    opencl.GetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = memory_allocate(bytes + 1, 1);
+    opencl.GetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    for (size_t end = strlen(log); end > 0 && isspace((unsigned char)log[end - 1]); end--)
+        log[end - 1] = '\0';
+    return log;
+}
+
+static cl_program build_source(const struct opencl_context *context, const char *source, const char *options,
+                               char **log)
+{
+    cl_int status;
+    cl_program program = opencl.CreateProgramWithSource(context->handle, 1, &source, NULL, &status);
+    loader_check(status, NULL, ERROR_SYSTEM, "create a program");
+    status = opencl.BuildProgram(program, 1, &context->device->id, options, NULL, NULL);
+    if (status == CL_SUCCESS)
+        return program;
+
+    *log = read_log(program, context->device->id);
+    if (status == CL_INVALID_BUILD_OPTIONS || **log == '\0') {
+        char *said = *log;
+        *log = opencl_text_format("status %d with the options '%s'%s%s", status, options, *said ? "\n" : "", said);
+        free(said);
+    }
+    opencl.ReleaseProgram(program);
+    return NULL;
+}
+
+static cl_program build_cached(const struct opencl_context *context, const char *folder, const char *key,
+                               const char *options)
+{
+    size_t bytes;
+    unsigned char *binary = cache_load(folder, key, &bytes);
+    if (!binary)
+        return NULL;
+    const cl_device_id *id = &context->device->id;
+    cl_program program =
+        opencl.CreateProgramWithBinary(context->handle, 1, id, &bytes, (const unsigned char **)&binary, NULL, NULL);
+    free(binary);
+    if (program && opencl.BuildProgram(program, 1, id, options, NULL, NULL) != CL_SUCCESS) {
+        opencl.ReleaseProgram(program);
+        return NULL;
+    }
+    return program;
+}
+
+static void store(cl_program program, const char *folder, const char *key)
+{
+    size_t bytes = 0;
+    if (opencl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) != CL_SUCCESS || !bytes)
+        return;
+    unsigned char *binary = memory_allocate(bytes, 1);
+    if (opencl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+        cache_store(folder, key, binary, bytes);
+    free(binary);
+}
+
+static cl_program build_through_cache(const struct opencl_context *context, const char *folder, const char *source,
+                                      const char *options, char **log)
+{
+    const struct opencl_device *device = context->device;
+    char *key = opencl_text_format("%s\n%s\n%s\n%s\n%s\n%s", device->vendor, device->name, device->driver,
+                                   device->platform_version, options, source);
+    cl_program program = build_cached(context, folder, key, options);
+    if (!program) {
+        program = build_source(context, source, options, log);
+        if (program)
+            store(program, folder, key);
+    }
+    free(key);
+    return program;
+}
+
+cl_program build_program(const struct opencl_context *context, const char *source, char **log)
+{
+    char *options = choose_options(context->device);
+    char *folder = cache_folder(!context->device->has_own_cache);
+    cl_program program = folder ? build_through_cache(context, folder, source, options, log)
+                                : build_source(context, source, options, log);
+    free(folder);
+    free(options);
+    return program;
+}

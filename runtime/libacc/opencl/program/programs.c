@@ -1,0 +1,215 @@
+/* Keeps the programs, and a table from each kernel launched so far to its kernel object. A program that goes out of
+ * date leaves the table at once, but another thread may be launching from it, so it is freed only with its module. */
+#include "runtime/libacc/opencl/program/programs.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/modules.h"
+#include "runtime/libacc/opencl/program/build.h"
+#include "runtime/libacc/opencl/program/text.h"
+#include "runtime/libacc/opencl/settings.h"
+#include "runtime/libacc/opencl/work/convention.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define uthash_fatal(message) error_fatal(NULL, ERROR_OUT_OF_MEMORY, "the host is %s", message)
+#include <uthash.h>
+
+struct slot {
+    const struct accc_kernel *key; /* null until the kernel is first launched */
+    struct built_kernel built;
+    UT_hash_handle hh; /* uthash's name */
+};
+
+struct program {
+    struct program *next;
+    const struct accc_module *module;
+    unsigned generation; /* of the modules, when it was put together */
+    bool is_retired;
+    struct program_source source;
+    cl_program handle;  /* null until a kernel of it is launched */
+    struct slot *slots; /* one for each of the module's kernels */
+};
+
+struct programs {
+    const struct opencl_context *context;
+    /* Guards the list, and is held for a whole build. Taken before `table_lock`. */
+    pthread_mutex_t build_lock;
+    struct program *list;
+    pthread_mutex_t table_lock;
+    struct slot *table;
+};
+
+struct programs *programs_create(const struct opencl_context *context)
+{
+    struct programs *programs = memory_allocate(1, sizeof *programs);
+    programs->context = context;
+    pthread_mutex_init(&programs->build_lock, NULL);
+    pthread_mutex_init(&programs->table_lock, NULL);
+    return programs;
+}
+
+/* ---- Dropping programs ---- */
+
+static void retire(struct programs *programs, struct program *program)
+{
+    if (program->is_retired)
+        return;
+    program->is_retired = true;
+    pthread_mutex_lock(&programs->table_lock);
+    for (unsigned i = 0; i < program->source.kernel_count; i++)
+        if (program->slots[i].key && programs->table)
+            HASH_DEL(programs->table, &program->slots[i]);
+    pthread_mutex_unlock(&programs->table_lock);
+}
+
+static void free_program(struct program *program)
+{
+    for (unsigned i = 0; i < program->source.kernel_count; i++) {
+        struct built_kernel *built = &program->slots[i].built;
+        if (!program->slots[i].key)
+            continue;
+        kernel_close(&built->main);
+        kernel_close(&built->finish);
+        pthread_mutex_destroy(&built->lock);
+        free(built->addresses);
+    }
+    if (program->handle)
+        opencl.ReleaseProgram(program->handle);
+    source_free(&program->source);
+    free(program->slots);
+    free(program);
+}
+
+void programs_forget(struct programs *programs, const struct accc_module *module)
+{
+    pthread_mutex_lock(&programs->build_lock);
+    for (struct program **link = &programs->list; *link;) {
+        struct program *program = *link;
+        if (source_uses_module(&program->source, module))
+            retire(programs, program);
+        if (program->module == module) {
+            *link = program->next;
+            free_program(program);
+        } else {
+            link = &program->next;
+        }
+    }
+    pthread_mutex_unlock(&programs->build_lock);
+}
+
+void programs_destroy(struct programs *programs)
+{
+    HASH_CLEAR(hh, programs->table);
+    while (programs->list) {
+        struct program *program = programs->list;
+        programs->list = program->next;
+        free_program(program);
+    }
+    pthread_mutex_destroy(&programs->build_lock);
+    pthread_mutex_destroy(&programs->table_lock);
+    free(programs);
+}
+
+/* ---- Building them ---- */
+
+static void keep_source(const struct program *program)
+{
+    const char *folder = settings_text("ACC_OPENCL_KEEP");
+    if (!folder)
+        return;
+    char *path = opencl_text_format("%s/%s.cl", folder, basename(program->module->file));
+    FILE *file = fopen(path, "we");
+    bool is_written = file && fputs(program->source.text, file) >= 0;
+    if ((file && fclose(file) != 0) || !is_written)
+        error_warn("ACC_OPENCL_KEEP: cannot write %s: %s", path, strerror(errno));
+    free(path);
+}
+
+static void build(const struct opencl_context *context, struct program *program, const struct accc_kernel *wanted)
+{
+    char *log;
+    keep_source(program);
+    program->handle = build_program(context, program->source.text, &log);
+    if (program->handle)
+        return;
+    const struct accc_kernel *blamed = source_blame(program->module, log);
+    error_fatal((blamed ? blamed : wanted)->site, ERROR_EXECUTION,
+                "the OpenCL compiler for '%s' refuses the device code of %s\n%s\n"
+                "ACC_OPENCL_KEEP=FOLDER saves the text that it was given.",
+                context->device->name, program->module->file, log);
+}
+
+/* The module's program as it stands for its kernel `index`. */
+static struct program *current_program(struct programs *programs, const struct accc_module *module, unsigned index)
+{
+    struct program *program = programs->list;
+    while (program && (program->module != module || program->is_retired))
+        program = program->next;
+    unsigned generation = modules_generation();
+    /* A library loaded since may define the routine that was missing. */
+    if (program && (!program->source.refusals[index] || program->generation == generation))
+        return program;
+    if (program)
+        retire(programs, program);
+
+    program = memory_allocate(1, sizeof *program);
+    program->module = module;
+    program->generation = generation;
+    program->slots = memory_allocate(module->kernel_count, sizeof *program->slots);
+    source_assemble(&program->source, module, programs->context->device);
+    program->next = programs->list;
+    programs->list = program;
+    return program;
+}
+
+static unsigned index_in_module(const struct accc_kernel *kernel)
+{
+    const struct accc_module *module = kernel->site->module;
+    for (unsigned i = 0; i < module->kernel_count; i++)
+        if (module->kernels[i] == kernel)
+            return i;
+    error_fatal(kernel->site, ERROR_OTHER, "the object file does not list this kernel");
+}
+
+static struct slot *prepare(struct programs *programs, const struct accc_kernel *kernel)
+{
+    unsigned index = index_in_module(kernel);
+    struct program *program = current_program(programs, kernel->site->module, index);
+    if (program->source.refusals[index])
+        error_fatal(kernel->site, ERROR_EXECUTION, "%s", program->source.refusals[index]);
+    if (!program->handle)
+        build(programs->context, program, kernel);
+
+    struct slot *slot = &program->slots[index];
+    if (slot->key)
+        return slot;
+    struct built_kernel *built = &slot->built;
+    built->program = program->handle;
+    built->source = &program->source;
+    built->addresses = memory_allocate(1, convention_address_bytes(program->source.global_count));
+    pthread_mutex_init(&built->lock, NULL);
+    kernel_open(&built->main, program->handle, kernel->symbol, convention_argument_count(kernel),
+                programs->context->device, kernel->site);
+
+    slot->key = kernel;
+    pthread_mutex_lock(&programs->table_lock);
+    HASH_ADD_PTR(programs->table, key, slot);
+    pthread_mutex_unlock(&programs->table_lock);
+    return slot;
+}
+
+struct built_kernel *programs_find(struct programs *programs, const struct accc_kernel *kernel)
+{
+    struct slot *slot;
+    pthread_mutex_lock(&programs->table_lock);
+    HASH_FIND_PTR(programs->table, &kernel, slot);
+    pthread_mutex_unlock(&programs->table_lock);
+    if (!slot) {
+        pthread_mutex_lock(&programs->build_lock);
+        slot = prepare(programs, kernel);
+        pthread_mutex_unlock(&programs->build_lock);
+    }
+    return &slot->built;
+}

@@ -1,0 +1,31 @@
+/* A device's programs: one for each module, built when one of its kernels is first launched. Any thread may call these
+ * functions. */
+#ifndef LIBACC_OPENCL_PROGRAM_PROGRAMS_H
+#define LIBACC_OPENCL_PROGRAM_PROGRAMS_H
+
+#include "runtime/libacc/opencl/program/kernel.h"
+#include "runtime/libacc/opencl/program/source.h"
+
+#include <pthread.h>
+
+/* Lasts until its module is forgotten. */
+struct built_kernel {
+    cl_program program;
+    const struct program_source *source;
+    /* Held from setting the first argument until the launch is queued. */
+    pthread_mutex_t lock;
+    struct kernel_object main;
+    struct kernel_object finish; /* opened by the first launch that needs it */
+    cl_ulong *addresses;         /* room for an acc_globals */
+};
+
+struct programs *programs_create(const struct opencl_context *context);
+void programs_destroy(struct programs *programs);
+
+/* Ends the process if the kernel cannot be built. */
+struct built_kernel *programs_find(struct programs *programs, const struct accc_kernel *kernel);
+
+/* Drops the module's program. Those that took routines from it are built again when next needed. */
+void programs_forget(struct programs *programs, const struct accc_module *module);
+
+#endif

@@ -1,0 +1,31 @@
+/* Puts together the text of a module's OpenCL program, as docs/abi.md lays it out. */
+#ifndef LIBACC_OPENCL_PROGRAM_SOURCE_H
+#define LIBACC_OPENCL_PROGRAM_SOURCE_H
+
+#include "runtime/libacc/opencl/devices.h"
+
+struct program_source {
+    char *text;
+    /* For each of the module's kernels: null if it is in the text, and else the error that launching it is. */
+    char **refusals;
+    unsigned kernel_count;
+    /* The fields of acc_globals, in the order of strcmp. */
+    char **globals;
+    size_t global_count;
+    /* Those that contributed, the kernels' own last. */
+    const struct accc_module **modules;
+    size_t module_count, module_capacity;
+};
+
+void source_assemble(struct program_source *source, const struct accc_module *module,
+                     const struct opencl_device *device);
+void source_free(struct program_source *source);
+
+bool source_uses_module(const struct program_source *source, const struct accc_module *module);
+/* The global's place in acc_globals, or `global_count` if it has none. */
+size_t source_find_global(const struct program_source *source, const char *symbol);
+
+/* The kernel that a compiler's log complains of first, or null if it names none. */
+const struct accc_kernel *source_blame(const struct accc_module *module, const char *log);
+
+#endif

@@ -1,0 +1,38 @@
+/* The host's side of the calling convention in docs/abi.md. */
+#ifndef LIBACC_OPENCL_WORK_CONVENTION_H
+#define LIBACC_OPENCL_WORK_CONVENTION_H
+
+#include "accc_abi.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    SCRATCH_HEADER_BYTES = 64,
+    SCRATCH_ALIGNMENT = 64,
+    MOST_LANES = 256,
+    WARP_LANES = 32,
+};
+
+/* The device library's acc_launch. */
+struct launch_header {
+    uint64_t gangs[3];
+    uint64_t partial_bytes, gang_bytes, lane_bytes;
+    uint64_t heap, heap_bytes;
+};
+
+/* The size of acc_globals. */
+static inline size_t convention_address_bytes(size_t global_count)
+{
+    return (global_count ? global_count : 1) * sizeof(uint64_t);
+}
+
+static inline unsigned convention_argument_count(const struct accc_kernel *kernel)
+{
+    unsigned count = 3;
+    for (unsigned i = 0; i < kernel->parameter_count; i++)
+        count += kernel->parameters[i].kind == ACCC_PARAMETER_VALUE ? 1 : 2;
+    return count;
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* Finds the kernel, chooses its shape, and passes its arguments. After the first, a launch allocates nothing and on
+ * NVIDIA queues one command. */
+#include "runtime/libacc/opencl/work/launch.h"
+
+#include "runtime/libacc/opencl/memory/heap.h"
+#include "runtime/libacc/opencl/program/programs.h"
+#include "runtime/libacc/opencl/program/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct call {
+    struct opencl_stream *stream;
+    const struct device_launch *launch;
+    struct built_kernel *built;
+    struct launch_shape shape;
+    const struct buffer *scratch;
+};
+
+static void pass_pointer(const struct call *call, struct kernel_object *object, unsigned index, const void *field)
+{
+    struct accc_pointer pointer;
+    memcpy(&pointer, field, sizeof pointer);
+    const struct buffer *buffer = buffers_find(call->stream->context->buffers, (uintptr_t)pointer.inside);
+    cl_ulong offset = (uintptr_t)pointer.base - (buffer ? buffer->address : 0);
+    kernel_set_buffer(object, index, buffer);
+    kernel_set_value(object, index + 1, &offset, sizeof offset);
+}
+
+static void pass_arguments(const struct call *call, struct kernel_object *object)
+{
+    const struct accc_kernel *kernel = call->launch->kernel;
+    unsigned index = 0;
+    for (unsigned i = 0; i < kernel->parameter_count; i++) {
+        const struct accc_parameter *parameter = &kernel->parameters[i];
+        const char *field = (const char *)call->launch->arguments + parameter->offset;
+        if (parameter->kind == ACCC_PARAMETER_VALUE) {
+            kernel_set_value(object, index++, field, parameter->bytes);
+        } else {
+            pass_pointer(call, object, index, field);
+            index += 2;
+        }
+    }
+    kernel_set_buffer(object, index, call->scratch);
+    kernel_set_value(object, index + 1, &call->shape.header, sizeof call->shape.header);
+    kernel_set_value(object, index + 2, call->built->addresses,
+                     convention_address_bytes(call->built->source->global_count));
+}
+
+static void gather_addresses(const struct call *call)
+{
+    const struct program_source *source = call->built->source;
+    for (size_t i = 0; i < call->launch->global_count; i++) {
+        const struct device_global *global = &call->launch->globals[i];
+        size_t place = source_find_global(source, global->symbol);
+        if (place < source->global_count)
+            call->built->addresses[place] = (uintptr_t)global->address;
+    }
+}
+
+static void enqueue(const struct call *call, struct kernel_object *object, unsigned rank, const size_t *groups,
+                    const size_t *lanes)
+{
+    size_t items[3];
+    for (unsigned d = 0; d < rank; d++)
+        if (__builtin_mul_overflow(groups[d], lanes[d], &items[d]) || groups[d] > INT32_MAX)
+            error_fatal(object->site, ERROR_INVALID_ARGUMENT, "%zu gangs are more than the device can run", groups[d]);
+    pass_arguments(call, object);
+    stream_check(
+        call->stream,
+        opencl.EnqueueNDRangeKernel(call->stream->queue, object->handle, rank, NULL, items, lanes, 0, NULL, NULL),
+        "launch the kernel");
+    call->stream->kernel_site = object->site;
+}
+
+/* Its work-group is no larger than a gang's, so that it has scratch memory for each work-item. */
+static void enqueue_finish(const struct call *call)
+{
+    const struct accc_kernel *kernel = call->launch->kernel;
+    struct kernel_object *finish = &call->built->finish;
+    if (!finish->handle) {
+        char *symbol = opencl_text_format("%s_finish", kernel->symbol);
+        kernel_open(finish, call->built->program, symbol, convention_argument_count(kernel),
+                    call->stream->context->device, kernel->site);
+        free(symbol);
+    }
+    const size_t one = 1;
+    size_t lanes = call->shape.lanes[0] * call->shape.lanes[1] * call->shape.lanes[2];
+    while (lanes > finish->lane_limit && lanes > 1)
+        lanes /= 2;
+    enqueue(call, finish, 1, &one, &lanes);
+}
+
+void launch_kernel(struct opencl_stream *stream, const struct device_launch *launch)
+{
+    const struct opencl_context *context = stream->context;
+    const struct accc_kernel *kernel = launch->kernel;
+    struct call call = {.stream = stream, .launch = launch, .built = programs_find(context->programs, kernel)};
+    call.shape = shape_choose(&context->device->limits, call.built->main.lane_limit, kernel, &launch->shape);
+    if (call.shape.scratch_bytes)
+        call.scratch = stream_scratch(stream, call.shape.scratch_bytes);
+    if (kernel->opencl_flags & ACCC_KERNEL_USES_HEAP) {
+        const struct buffer *heap = heap_buffer(context->heap, kernel->site);
+        call.shape.header.heap = heap->address;
+        call.shape.header.heap_bytes = heap->bytes;
+    }
+    /* Some drivers write a kernel's output past stdio, where it would overtake what the host has printed. With nothing
+     * buffered this makes no system call. */
+    (void)fflush(stdout);
+
+    pthread_mutex_lock(&call.built->lock);
+    gather_addresses(&call);
+    enqueue(&call, &call.built->main, call.shape.rank, call.shape.groups, call.shape.lanes);
+    if (call.shape.header.partial_bytes && !context->device->has_ptx)
+        enqueue_finish(&call);
+    pthread_mutex_unlock(&call.built->lock);
+}

@@ -1,0 +1,361 @@
+/* First the work-group is sized, then the number of them: enough to cover the loops, unless gangs cost something.
+ * They do when each has scratch memory or a partial result to combine, and a few for each compute unit then stride
+ * over the loops. */
+#include "runtime/libacc/opencl/work/shape.h"
+
+enum {
+    GPU_RESIDENT_LANES = 2048, /* on one compute unit at once */
+    GPU_RESIDENT_GROUPS = 32,
+    GPU_GANG_LANES = 128,
+    GPU_FEWEST_GRID_LANES = 64,
+    GPU_ROW_LANES = 32, /* along the stride-1 loop of a nest: whole cache lines, in a tile that stencils reuse */
+    WARPS_IN_GROUP = 4,
+
+    /* A CPU driver compiles a kernel anew for each size of work-group, so these do not follow the loops. */
+    CPU_GANG_LANES = 16,
+    CPU_GRID_LANES = 64,
+    CPU_NARROW_LANES = 4,
+    CPU_GROUPS_PER_UNIT = 8,
+    /* A CPU runs a group's work-items one after another. Each strides across the grid and touches a cache line a step,
+     * and the next finds those lines cached only if they are few. */
+    CPU_STEPS = 8,
+
+    LIGHT_WORK = 64,
+    LONG_STRIDE_STEPS = 32,
+    COMBINED_BYTES = 4 << 20, /* of partial results, which one gang reads */
+    MOST_CHOSEN_GANGS = 1 << 20,
+    MOST_ITEMS_ALONG_ROWS = 1 << 30,
+    MOST_GROUPS_ACROSS_ROWS = 65535, /* NVIDIA's limit */
+};
+
+struct request {
+    const struct shape_limits *limits;
+    const struct accc_shape *wanted;
+    unsigned flags;
+    size_t lane_limit;                            /* a power of two */
+    size_t partial_bytes, gang_bytes, lane_bytes; /* rounded */
+};
+
+/* ---- Arithmetic. Sums and products stop at SIZE_MAX ---- */
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static size_t sum(size_t a, size_t b)
+{
+    size_t result;
+    return __builtin_add_overflow(a, b, &result) ? SIZE_MAX : result;
+}
+
+static size_t product(size_t a, size_t b)
+{
+    size_t result;
+    return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
+}
+
+static size_t volume(const size_t sizes[3])
+{
+    return product(product(sizes[0], sizes[1]), sizes[2]);
+}
+
+static size_t divide_up(size_t a, size_t b)
+{
+    return a / b + (a % b != 0);
+}
+
+/* The largest power of two up to `n`, or 1. */
+static size_t power_within(size_t n)
+{
+    return n ? (size_t)1 << (63 - __builtin_clzl(n)) : 1;
+}
+
+/* The smallest power of two that covers `n`, but no more than `limit`, which is one. */
+static size_t power_covering(size_t n, size_t limit)
+{
+    return n >= limit ? limit : power_within(2 * larger(n, 1) - 1);
+}
+
+/* The fewest workers, `limit` at most, that share `count` tasks in as few rounds as `limit` would. */
+static size_t share_evenly(size_t count, size_t limit)
+{
+    return divide_up(count, divide_up(count, larger(limit, 1)));
+}
+
+/* ---- What gangs cost ---- */
+
+static size_t bytes_of_gang(const struct request *request, size_t lanes)
+{
+    return sum(sum(request->partial_bytes, request->gang_bytes), product(request->lane_bytes, lanes));
+}
+
+static size_t gangs_that_fit(const struct request *request, size_t lanes)
+{
+    size_t bytes = bytes_of_gang(request, lanes);
+    return bytes ? larger((request->limits->scratch_bytes - SCRATCH_HEADER_BYTES) / bytes, 1) : SIZE_MAX;
+}
+
+/* Narrows the gangs until the scratch memory of so many fits. */
+static size_t fit_lanes(const struct request *request, size_t lanes, size_t gangs)
+{
+    size_t allowed = request->limits->scratch_bytes - SCRATCH_HEADER_BYTES;
+    while (lanes > 1 && request->lane_bytes && product(bytes_of_gang(request, lanes), gangs) > allowed)
+        lanes /= 2;
+    return lanes;
+}
+
+/* How many gangs keep the whole device busy. */
+static size_t filling_gangs(const struct request *request, size_t lanes)
+{
+    const struct shape_limits *limits = request->limits;
+    if (!limits->is_gpu)
+        return limits->compute_units * CPU_GROUPS_PER_UNIT;
+    size_t groups =
+        request->flags & ACCC_KERNEL_WARP_GANGS ? GPU_RESIDENT_GROUPS * WARPS_IN_GROUP : GPU_RESIDENT_GROUPS;
+    return limits->compute_units * smaller(GPU_RESIDENT_LANES / lanes, groups);
+}
+
+/* The most gangs worth having, when `needed` would each take one step of the loops. */
+static size_t worthwhile_gangs(const struct request *request, size_t lanes, size_t needed)
+{
+    if (bytes_of_gang(request, lanes) == 0)
+        return SIZE_MAX;
+    size_t gangs = filling_gangs(request, lanes);
+    /* A kernel with many registers runs only some of these at once. Three times as many make whole waves at nearly
+     * every occupancy, and balance uneven work. */
+    if (needed / gangs >= LONG_STRIDE_STEPS || (request->flags & ACCC_KERNEL_UNEVEN))
+        gangs *= 3;
+    if (request->partial_bytes)
+        gangs = smaller(gangs, larger(COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
+    return smaller(gangs, gangs_that_fit(request, lanes));
+}
+
+/* From num_workers and vector_length, or 0 if neither is given. */
+static size_t asked_lanes(const struct request *request)
+{
+    const struct accc_shape *wanted = request->wanted;
+    if (wanted->workers <= 0 && wanted->vector_length <= 0)
+        return 0;
+    size_t vector = request->limits->is_gpu ? WARP_LANES : CPU_NARROW_LANES;
+    if (wanted->vector_length > 0)
+        vector = wanted->vector_length;
+    return power_covering(product(vector, wanted->workers > 0 ? wanted->workers : 1), request->lane_limit);
+}
+
+/* ---- Grid kernels ---- */
+
+static size_t grid_lanes(const struct request *request, size_t iterations)
+{
+    const struct shape_limits *limits = request->limits;
+    size_t lanes = asked_lanes(request);
+    if (lanes)
+        return limits->is_gpu ? smaller(larger(lanes, WARP_LANES), request->lane_limit) : lanes;
+    if (!limits->is_gpu)
+        return smaller(CPU_GRID_LANES, request->lane_limit);
+
+    /* A few long iterations must still reach every compute unit, in nearly equal numbers. */
+    lanes = request->lane_limit;
+    bool is_light = request->wanted->work >= 0 && request->wanted->work <= LIGHT_WORK;
+    while (!is_light && lanes > GPU_FEWEST_GRID_LANES && iterations / lanes < 4 * limits->compute_units)
+        lanes /= 2;
+    return lanes;
+}
+
+static void arrange_for_gpu(struct launch_shape *shape, const struct request *request, const size_t trips[3],
+                            size_t lanes)
+{
+    for (unsigned d = 0; d < shape->rank; d++) {
+        size_t limit = smaller(d == 0 ? GPU_ROW_LANES : lanes, power_within(request->limits->lanes_along[d]));
+        shape->lanes[d] = power_covering(trips[d], smaller(limit, lanes));
+        lanes /= shape->lanes[d];
+    }
+    shape->lanes[0] *= lanes;
+}
+
+static void arrange_for_cpu(struct launch_shape *shape, const size_t trips[3], size_t lanes)
+{
+    bool is_narrow = shape->rank > 1 && trips[0] < lanes / 4;
+    shape->lanes[0] = is_narrow ? smaller(lanes, CPU_NARROW_LANES) : lanes;
+    shape->lanes[1] = lanes / shape->lanes[0];
+}
+
+static size_t most_grid_groups(const struct request *request, size_t lanes, size_t needed, bool knows_trips)
+{
+    const long *asked = request->wanted->gangs;
+    size_t most = worthwhile_gangs(request, lanes, needed);
+    if (!knows_trips) {
+        most = smaller(most, filling_gangs(request, lanes));
+    } else if (!request->limits->is_gpu) {
+        /* Odd, so that a work-item's steps fall in different sets of the cache. */
+        most = larger(needed / CPU_STEPS, filling_gangs(request, lanes)) | 1;
+        most = smaller(most, gangs_that_fit(request, lanes));
+        if (request->partial_bytes)
+            most = smaller(most, larger(4 * COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
+    }
+    if (asked[0] > 0)
+        most = smaller(most,
+                       product(product(asked[0], larger(asked[1] > 0 ? asked[1] : 1, 1)), asked[2] > 0 ? asked[2] : 1));
+    return most;
+}
+
+static void choose_grid(struct launch_shape *shape, const struct request *request)
+{
+    /* An unknown loop is taken to be long enough for a square of work-groups, or alone for the whole device. */
+    size_t guess = shape->rank == 1 ? MOST_ITEMS_ALONG_ROWS : 4 * MOST_LANES;
+    size_t trips[3] = {1, 1, 1};
+    bool knows_trips = true;
+    for (unsigned d = 0; d < shape->rank; d++) {
+        knows_trips = knows_trips && request->wanted->trips[d] >= 0;
+        trips[d] = request->wanted->trips[d] >= 0 ? larger(request->wanted->trips[d], 1) : guess;
+    }
+
+    size_t lanes = fit_lanes(request, grid_lanes(request, volume(trips)), request->limits->compute_units);
+    if (request->limits->is_gpu)
+        arrange_for_gpu(shape, request, trips, lanes);
+    else
+        arrange_for_cpu(shape, trips, lanes);
+
+    for (unsigned d = 0; d < shape->rank; d++)
+        shape->groups[d] = divide_up(trips[d], shape->lanes[d]);
+    /* Rows are covered first, so that the work-groups running at one time read adjacent memory. */
+    size_t allowed = most_grid_groups(request, lanes, volume(shape->groups), knows_trips);
+    for (unsigned d = 0; d < shape->rank; d++) {
+        size_t limit = d == 0 ? MOST_ITEMS_ALONG_ROWS / shape->lanes[0] : MOST_GROUPS_ACROSS_ROWS;
+        shape->groups[d] = smaller(shape->groups[d], smaller(allowed, limit));
+        shape->header.gangs[d] = shape->groups[d];
+        allowed /= shape->groups[d];
+    }
+}
+
+/* ---- Kernels whose gangs are work-groups or warps ---- */
+
+static size_t gang_lanes(const struct request *request)
+{
+    const struct accc_shape *wanted = request->wanted;
+    size_t lanes = asked_lanes(request);
+    if (lanes)
+        return lanes;
+    if (!request->limits->is_gpu)
+        return smaller(CPU_GANG_LANES, request->lane_limit);
+
+    /* Too few gangs to fill the device make up for it in width. */
+    long gangs = wanted->gangs[0] > 0 ? wanted->gangs[0] : wanted->trips[0];
+    bool are_few = gangs >= 0 && (size_t)gangs < filling_gangs(request, GPU_GANG_LANES);
+    size_t limit = smaller(are_few ? MOST_LANES : GPU_GANG_LANES, request->lane_limit);
+    return wanted->trips[1] < 0 ? limit : power_covering(larger(wanted->trips[1], WARP_LANES), limit);
+}
+
+/* The size of gang dimension 1, given the product of the others. */
+static size_t leading_gangs(const struct request *request, size_t lanes, size_t others)
+{
+    const struct accc_shape *wanted = request->wanted;
+    if (wanted->gangs[0] > 0 && !(request->flags & ACCC_KERNEL_ANY_GANGS))
+        return wanted->gangs[0];
+
+    size_t gangs = wanted->trips[0] >= 0 ? larger(wanted->trips[0], 1) : filling_gangs(request, lanes);
+    if (wanted->gangs[0] > 0)
+        gangs = wanted->trips[0] >= 0 ? smaller(wanted->gangs[0], gangs) : (size_t)wanted->gangs[0];
+    size_t most = request->limits->is_gpu ? MOST_CHOSEN_GANGS : 3 * filling_gangs(request, lanes);
+    most = smaller(most, worthwhile_gangs(request, lanes, product(gangs, others)));
+    return share_evenly(gangs, most / others);
+}
+
+static void count_gangs(size_t gangs[3], const struct request *request, size_t lanes)
+{
+    for (int d = 1; d < 3; d++)
+        gangs[d] = request->wanted->gangs[d] > 0 ? request->wanted->gangs[d] : 1;
+    if (request->flags & ACCC_KERNEL_ANY_GANGS) {
+        size_t fitting = gangs_that_fit(request, lanes);
+        gangs[1] = smaller(gangs[1], fitting);
+        gangs[2] = smaller(gangs[2], fitting / gangs[1]);
+    }
+    gangs[0] = leading_gangs(request, lanes, product(gangs[1], gangs[2]));
+}
+
+static void choose_group_gangs(struct launch_shape *shape, const struct request *request)
+{
+    size_t gangs[3];
+    size_t lanes = gang_lanes(request);
+    count_gangs(gangs, request, lanes);
+    shape->rank = 1;
+    shape->lanes[0] = fit_lanes(request, lanes, volume(gangs));
+    shape->groups[0] = volume(gangs);
+    for (int d = 0; d < 3; d++)
+        shape->header.gangs[d] = gangs[d];
+}
+
+/* Every row of every work-group is a gang: none is left over. */
+static void choose_warp_gangs(struct launch_shape *shape, const struct request *request)
+{
+    size_t gangs[3];
+    size_t rows = smaller(WARPS_IN_GROUP, larger(request->lane_limit / WARP_LANES, 1));
+    count_gangs(gangs, request, WARP_LANES);
+    if (request->wanted->gangs[0] <= 0 && gangs[0] > rows) {
+        size_t rounded = divide_up(gangs[0], rows) * rows;
+        bool fits = product(rounded, product(gangs[1], gangs[2])) <= gangs_that_fit(request, WARP_LANES);
+        gangs[0] = fits ? rounded : gangs[0] / rows * rows;
+    }
+    while (volume(gangs) % rows != 0)
+        rows /= 2;
+    shape->rank = 2;
+    shape->lanes[0] = WARP_LANES;
+    shape->lanes[1] = rows;
+    shape->groups[0] = volume(gangs) / rows;
+    for (int d = 0; d < 3; d++)
+        shape->header.gangs[d] = gangs[d];
+}
+
+/* ---- Either ---- */
+
+static size_t round_scratch(size_t bytes)
+{
+    return product(divide_up(bytes, SCRATCH_ALIGNMENT), SCRATCH_ALIGNMENT);
+}
+
+static size_t count_scratch(const struct launch_shape *shape, const struct request *request)
+{
+    const uint64_t *gangs = shape->header.gangs;
+    size_t count = product(product(gangs[0], gangs[1]), gangs[2]);
+    size_t lanes = request->flags & ACCC_KERNEL_WARP_GANGS ? WARP_LANES : volume(shape->lanes);
+    size_t bytes = product(count, bytes_of_gang(request, lanes));
+    return bytes ? sum(SCRATCH_HEADER_BYTES, bytes) : 0;
+}
+
+struct launch_shape shape_choose(const struct shape_limits *limits, size_t lane_limit, const struct accc_kernel *kernel,
+                                 const struct accc_shape *wanted)
+{
+    struct request request = {
+        .limits = limits,
+        .wanted = wanted,
+        .flags = kernel->opencl_flags,
+        .lane_limit = power_within(smaller(smaller(lane_limit, limits->lanes_along[0]), MOST_LANES)),
+        .partial_bytes = round_scratch(wanted->partial_bytes),
+        .gang_bytes = round_scratch(wanted->gang_bytes),
+        .lane_bytes = round_scratch(wanted->lane_bytes),
+    };
+    if (request.flags & ACCC_KERNEL_ONE_LANE)
+        request.lane_limit = 1;
+    if (!limits->has_warps || kernel->grid_rank > 0 || (request.flags & ACCC_KERNEL_ONE_LANE))
+        request.flags &= ~(unsigned)ACCC_KERNEL_WARP_GANGS;
+
+    struct launch_shape shape = {
+        .rank = kernel->grid_rank,
+        .groups = {1, 1, 1},
+        .lanes = {1, 1, 1},
+        .header = {{1, 1, 1}, request.partial_bytes, request.gang_bytes, request.lane_bytes, 0, 0},
+    };
+    if (kernel->grid_rank > 0)
+        choose_grid(&shape, &request);
+    else if (request.flags & ACCC_KERNEL_WARP_GANGS)
+        choose_warp_gangs(&shape, &request);
+    else
+        choose_group_gangs(&shape, &request);
+    shape.scratch_bytes = count_scratch(&shape, &request);
+    return shape;
+}

@@ -1,0 +1,65 @@
+/* A stream: an in-order command queue, with the scratch and staging memory that its commands use. */
+#ifndef LIBACC_OPENCL_WORK_STREAM_H
+#define LIBACC_OPENCL_WORK_STREAM_H
+
+#include "runtime/libacc/opencl/memory/buffers.h"
+#include "runtime/libacc/opencl/work/pinned.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { STREAM_DELIVERIES = 64, STREAM_STAGES = 4 };
+
+/* A small copy to the host, which lands in the mailbox and is passed on when the stream finishes. */
+struct delivery {
+    void *to;
+    const void *from;
+    size_t bytes;
+};
+
+struct opencl_stream {
+    const struct opencl_context *context;
+    _Atomic(cl_command_queue) queue;
+    /* The user has the queue, and may wait on it without telling libacc: every operation must be one whole command. */
+    atomic_bool is_exposed;
+
+    /* For all that follows. It is contended only by the interoperation routines, which any thread may call. */
+    pthread_mutex_t lock;
+    const struct accc_site *site;        /* of the operation in progress, or the last */
+    const struct accc_site *kernel_site; /* of the last kernel that may be unfinished */
+    bool is_busy;                        /* commands may be unfinished */
+    struct buffer *scratch;
+
+    /* Small copies each take the next bytes of the mailbox, which empties when the stream finishes. */
+    struct pinned mailbox;
+    size_t mailbox_used;
+    struct delivery deliveries[STREAM_DELIVERIES];
+    size_t delivery_count;
+    bool writes_host; /* an unfinished command writes straight to the user's memory */
+
+    /* Large copies go through these equal parts of `staging` in turn. Each event is of the last command to use one. */
+    struct pinned staging;
+    cl_event stage_events[STREAM_STAGES];
+    unsigned next_stage;
+};
+
+struct opencl_stream *stream_open(const struct opencl_context *context);
+void stream_close(struct opencl_stream *stream);
+void stream_finish(struct opencl_stream *stream);
+
+cl_command_queue stream_expose(struct device_stream *handle, const struct accc_site *site);
+/* Finishes the stream's work, and goes on in the user's queue. */
+void stream_adopt(struct device_stream *handle, const struct accc_site *site, cl_command_queue queue);
+
+/* These bracket an operation. The functions after them are for use in between. */
+struct opencl_stream *stream_enter(struct device_stream *handle, const struct accc_site *site);
+void stream_leave(struct opencl_stream *stream);
+
+/* Checks the status of a call that queued a command or waited for one. `action` completes "cannot ...". */
+void stream_check(struct opencl_stream *stream, cl_int status, const char *action);
+/* Waits for every command, and completes the copies to the host. */
+void stream_drain(struct opencl_stream *stream);
+/* Scratch memory for the next kernel, whose header is zero by the time it runs. */
+const struct buffer *stream_scratch(struct opencl_stream *stream, size_t bytes);
+
+#endif

@@ -1,0 +1,247 @@
+/* A driver copies ordinary memory through a pinned buffer of its own, on one thread, and waits while it does. So for a
+ * device across a bus, copies go through the stream's pinned memory instead: small ones through the mailbox, with no
+ * wait, and large ones in pieces, several threads copying one while the bus carries another.
+ *
+ * Staging touches the user's memory at a different time than a plain command would. Where an earlier copy could
+ * notice, the stream is drained first. */
+#include "runtime/libacc/opencl/work/transfer.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/pool/parallel.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_SMALL_COPY = 128 << 10,
+    MAILBOX_BYTES = 1 << 20,
+    SMALLEST_PIECE = 512 << 10,
+    LARGEST_PIECE = 8 << 20,
+    PIECES_WANTED = 8,
+};
+
+struct place {
+    cl_mem handle;
+    size_t offset;
+};
+
+static struct place locate(const struct opencl_stream *stream, uintptr_t address, size_t bytes)
+{
+    const struct buffer *buffer = buffers_find(stream->context->buffers, address);
+    if (!buffer || bytes > buffer->bytes - (address - buffer->address))
+        error_fatal(stream->site, ERROR_INVALID_ARGUMENT, "the %zu bytes at %p are not allocated device memory", bytes,
+                    (void *)address);
+    return (struct place){buffer->handle, address - buffer->address};
+}
+
+static struct place advance(struct place place, size_t bytes)
+{
+    return (struct place){place.handle, place.offset + bytes};
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static void queue_write(struct opencl_stream *stream, struct place to, const void *from, size_t bytes, cl_event *done)
+{
+    stream_check(stream,
+                 opencl.EnqueueWriteBuffer(stream->queue, to.handle, CL_FALSE, to.offset, bytes, from, 0, NULL, done),
+                 "copy to the device");
+}
+
+static void queue_read(struct opencl_stream *stream, void *to, struct place from, size_t bytes, cl_event *done)
+{
+    stream_check(stream,
+                 opencl.EnqueueReadBuffer(stream->queue, from.handle, CL_FALSE, from.offset, bytes, to, 0, NULL, done),
+                 "copy from the device");
+}
+
+static void queue_copy(struct opencl_stream *stream, struct place to, struct place from, size_t bytes)
+{
+    stream_check(
+        stream,
+        opencl.EnqueueCopyBuffer(stream->queue, from.handle, to.handle, from.offset, to.offset, bytes, 0, NULL, NULL),
+        "copy within the device");
+}
+
+static bool is_staged(const struct opencl_stream *stream)
+{
+    return stream->context->device->has_own_memory && !stream->is_exposed;
+}
+
+/* Completes the copies to the host that may change these bytes. */
+static void settle(struct opencl_stream *stream, const void *memory, size_t bytes)
+{
+    bool may_change = stream->writes_host;
+    for (size_t i = 0; i < stream->delivery_count && !may_change; i++) {
+        uintptr_t to = (uintptr_t)stream->deliveries[i].to;
+        may_change = to < (uintptr_t)memory + bytes && (uintptr_t)memory < to + stream->deliveries[i].bytes;
+    }
+    if (may_change)
+        stream_drain(stream);
+}
+
+/* ---- Small copies. These and the large ones return false, having done nothing, if there is no pinned memory ---- */
+
+static char *take_from_mailbox(struct opencl_stream *stream, size_t bytes)
+{
+    if (!pinned_reserve(&stream->mailbox, stream->context, MAILBOX_BYTES))
+        return NULL;
+    if (stream->mailbox_used + bytes > MAILBOX_BYTES || stream->delivery_count == STREAM_DELIVERIES)
+        stream_drain(stream);
+    char *memory = stream->mailbox.memory + stream->mailbox_used;
+    stream->mailbox_used += memory_round_up(bytes, CACHE_LINE);
+    return memory;
+}
+
+static bool small_in(struct opencl_stream *stream, struct place to, const void *from, size_t bytes)
+{
+    char *staged = take_from_mailbox(stream, bytes);
+    if (!staged)
+        return false;
+    memcpy(staged, from, bytes);
+    queue_write(stream, to, staged, bytes, NULL);
+    return true;
+}
+
+static bool small_out(struct opencl_stream *stream, void *to, struct place from, size_t bytes)
+{
+    char *staged = take_from_mailbox(stream, bytes);
+    if (!staged)
+        return false;
+    queue_read(stream, staged, from, bytes, NULL);
+    stream->deliveries[stream->delivery_count++] = (struct delivery){to, staged, bytes};
+    return true;
+}
+
+/* ---- Large copies ---- */
+
+/* Waits for the stage's last command, and returns its memory. */
+static char *await_stage(struct opencl_stream *stream, unsigned stage)
+{
+    cl_event *event = &stream->stage_events[stage];
+    if (*event) {
+        stream_check(stream, opencl.WaitForEvents(1, event), "complete a copy");
+        opencl.ReleaseEvent(*event);
+        *event = NULL;
+    }
+    return stream->staging.memory + stage * (stream->staging.bytes / STREAM_STAGES);
+}
+
+/* The size of each piece, or 0 without pinned memory. Pinning is slow, so a stream pins only what its copies need. */
+static size_t prepare_stages(struct opencl_stream *stream, size_t bytes)
+{
+    size_t piece = SMALLEST_PIECE;
+    while (piece < LARGEST_PIECE && piece * PIECES_WANTED < bytes)
+        piece *= 2;
+    if (stream->staging.bytes < piece * STREAM_STAGES)
+        for (unsigned stage = 0; stage < STREAM_STAGES; stage++)
+            if (stream->stage_events[stage])
+                await_stage(stream, stage);
+    return pinned_reserve(&stream->staging, stream->context, piece * STREAM_STAGES) ? piece : 0;
+}
+
+static bool large_in(struct opencl_stream *stream, struct place to, const char *from, size_t bytes)
+{
+    size_t piece = prepare_stages(stream, bytes);
+    if (!piece)
+        return false;
+    for (size_t done = 0; done < bytes; done += piece) {
+        unsigned stage = stream->next_stage++ % STREAM_STAGES;
+        size_t length = smaller(piece, bytes - done);
+        char *staged = await_stage(stream, stage);
+        parallel_copy(staged, from + done, length);
+        queue_write(stream, advance(to, done), staged, length, &stream->stage_events[stage]);
+        stream_check(stream, opencl.Flush(stream->queue), "copy to the device");
+    }
+    return true;
+}
+
+/* Reads run ahead of the copying by all the stages, and the copy is complete on return. */
+static bool large_out(struct opencl_stream *stream, char *to, struct place from, size_t bytes)
+{
+    size_t piece = prepare_stages(stream, bytes);
+    if (!piece)
+        return false;
+    size_t queued = 0;
+    for (size_t done = 0; done < bytes; done += piece) {
+        for (; queued < bytes && queued < done + STREAM_STAGES * piece; queued += piece) {
+            unsigned stage = queued / piece % STREAM_STAGES;
+            queue_read(stream, await_stage(stream, stage), advance(from, queued), smaller(piece, bytes - queued),
+                       &stream->stage_events[stage]);
+        }
+        stream_check(stream, opencl.Flush(stream->queue), "copy from the device");
+        parallel_copy(to + done, await_stage(stream, done / piece % STREAM_STAGES), smaller(piece, bytes - done));
+    }
+    return true;
+}
+
+/* ---- The operations ---- */
+
+void transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, size_t bytes)
+{
+    struct place place = locate(stream, to, bytes);
+    if (is_staged(stream)) {
+        settle(stream, from, bytes);
+        if (bytes <= LARGEST_SMALL_COPY ? small_in(stream, place, from, bytes) : large_in(stream, place, from, bytes))
+            return;
+    }
+    queue_write(stream, place, from, bytes, NULL);
+}
+
+void transfer_out(struct opencl_stream *stream, void *to, uintptr_t from, size_t bytes)
+{
+    struct place place = locate(stream, from, bytes);
+    if (is_staged(stream)) {
+        /* Deliveries are made last and in order, so a small copy overtakes nothing. */
+        if (bytes <= LARGEST_SMALL_COPY && small_out(stream, to, place, bytes))
+            return;
+        settle(stream, to, bytes);
+        if (bytes > LARGEST_SMALL_COPY && large_out(stream, to, place, bytes))
+            return;
+    }
+    queue_read(stream, to, place, bytes, NULL);
+    stream->writes_host = true;
+}
+
+/* OpenCL refuses to copy between overlapping ranges. */
+static void copy_through_spare(struct opencl_stream *stream, struct place to, struct place from, size_t bytes)
+{
+    struct buffer *spare = buffers_take(stream->context->buffers, bytes);
+    if (!spare)
+        error_fatal(stream->site, ERROR_OUT_OF_MEMORY, "the device has no room to copy %zu overlapping bytes", bytes);
+    queue_copy(stream, (struct place){spare->handle, 0}, from, bytes);
+    queue_copy(stream, to, (struct place){spare->handle, 0}, bytes);
+    stream_drain(stream);
+    buffers_give(stream->context->buffers, spare);
+}
+
+void transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_t from, size_t bytes)
+{
+    struct place target = locate(stream, to, bytes), source = locate(stream, from, bytes);
+    size_t distance = to > from ? to - from : from - to;
+    if (distance >= bytes)
+        queue_copy(stream, target, source, bytes);
+    else if (distance > 0)
+        copy_through_spare(stream, target, source, bytes);
+}
+
+static void queue_fill(struct opencl_stream *stream, struct place to, size_t bytes, size_t pattern_bytes)
+{
+    static const cl_uint pattern;
+    if (bytes > 0)
+        stream_check(stream,
+                     opencl.EnqueueFillBuffer(stream->queue, to.handle, &pattern, pattern_bytes, to.offset, bytes, 0,
+                                              NULL, NULL),
+                     "zero device memory");
+}
+
+void transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes)
+{
+    /* Drivers store one pattern at a time, and its size must divide the offset and the length. */
+    struct place place = locate(stream, to, bytes);
+    size_t words = place.offset % sizeof(cl_uint) == 0 ? bytes - bytes % sizeof(cl_uint) : 0;
+    queue_fill(stream, place, words, sizeof(cl_uint));
+    queue_fill(stream, advance(place, words), bytes - words, 1);
+}

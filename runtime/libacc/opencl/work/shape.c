@@ -18,10 +18,13 @@ enum {
     CPU_GROUPS_PER_UNIT = 8,
     /* A CPU runs a group's work-items one after another. Each strides across the grid and touches a cache line a step,
      * and the next finds those lines cached only if they are few. */
-    CPU_STEPS = 8,
+    CPU_STEPS = 16,
+    CPU_NEST_STEPS = 2,
+    CPU_COMBINED_BYTES = 16 << 20,
 
     LIGHT_WORK = 64,
-    LONG_STRIDE_STEPS = 32,
+    LIGHT_WAVES = 128,
+    LONG_STRIDE_STEPS = 12,
     COMBINED_BYTES = 4 << 20, /* of partial results, which one gang reads */
     MOST_CHOSEN_GANGS = 1 << 20,
     MOST_ITEMS_ALONG_ROWS = 1 << 30,
@@ -46,6 +49,11 @@ static size_t smaller(size_t a, size_t b)
 static size_t larger(size_t a, size_t b)
 {
     return a > b ? a : b;
+}
+
+static size_t at_least_one(long n)
+{
+    return n > 0 ? n : 1;
 }
 
 static size_t sum(size_t a, size_t b)
@@ -145,10 +153,15 @@ static size_t asked_lanes(const struct request *request)
     size_t vector = request->limits->is_gpu ? WARP_LANES : CPU_NARROW_LANES;
     if (wanted->vector_length > 0)
         vector = wanted->vector_length;
-    return power_covering(product(vector, wanted->workers > 0 ? wanted->workers : 1), request->lane_limit);
+    return power_covering(product(vector, at_least_one(wanted->workers)), request->lane_limit);
 }
 
 /* ---- Grid kernels ---- */
+
+static bool is_light(const struct request *request)
+{
+    return request->wanted->work >= 0 && request->wanted->work <= LIGHT_WORK;
+}
 
 static size_t grid_lanes(const struct request *request, size_t iterations)
 {
@@ -161,8 +174,7 @@ static size_t grid_lanes(const struct request *request, size_t iterations)
 
     /* A few long iterations must still reach every compute unit, in nearly equal numbers. */
     lanes = request->lane_limit;
-    bool is_light = request->wanted->work >= 0 && request->wanted->work <= LIGHT_WORK;
-    while (!is_light && lanes > GPU_FEWEST_GRID_LANES && iterations / lanes < 4 * limits->compute_units)
+    while (!is_light(request) && lanes > GPU_FEWEST_GRID_LANES && iterations / lanes < 4 * limits->compute_units)
         lanes /= 2;
     return lanes;
 }
@@ -185,22 +197,38 @@ static void arrange_for_cpu(struct launch_shape *shape, const size_t trips[3], s
     shape->lanes[1] = lanes / shape->lanes[0];
 }
 
-static size_t most_grid_groups(const struct request *request, size_t lanes, size_t needed, bool knows_trips)
+/* Fewer work-groups only pay on a CPU when each has a cost. See CPU_STEPS. */
+static size_t most_cpu_groups(const struct request *request, size_t lanes, size_t needed, unsigned rank)
 {
-    const long *asked = request->wanted->gangs;
-    size_t most = worthwhile_gangs(request, lanes, needed);
-    if (!knows_trips) {
+    if (bytes_of_gang(request, lanes) == 0)
+        return SIZE_MAX;
+    /* Odd, so that a work-item's steps fall in different sets of the cache. */
+    size_t most = larger(needed / (rank == 1 ? CPU_STEPS : CPU_NEST_STEPS), filling_gangs(request, lanes)) | 1;
+    if (request->partial_bytes)
+        most = smaller(most, larger(CPU_COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
+    return smaller(most, gangs_that_fit(request, lanes));
+}
+
+static size_t most_gpu_groups(const struct request *request, size_t lanes, const struct launch_shape *covering)
+{
+    size_t most = worthwhile_gangs(request, lanes, volume(covering->groups));
+    /* Starting a work-group takes longer than a light iteration does. */
+    if (covering->rank == 1 && is_light(request))
+        most = smaller(most, LIGHT_WAVES * filling_gangs(request, lanes));
+    return most;
+}
+
+/* `covering` has a work-item for every iteration. */
+static size_t most_grid_groups(const struct request *request, const struct launch_shape *covering, bool knows_trips)
+{
+    size_t lanes = volume(covering->lanes);
+    size_t most = request->limits->is_gpu ? most_gpu_groups(request, lanes, covering)
+                                          : most_cpu_groups(request, lanes, volume(covering->groups), covering->rank);
+    if (!knows_trips)
         most = smaller(most, filling_gangs(request, lanes));
-    } else if (!request->limits->is_gpu) {
-        /* Odd, so that a work-item's steps fall in different sets of the cache. */
-        most = larger(needed / CPU_STEPS, filling_gangs(request, lanes)) | 1;
-        most = smaller(most, gangs_that_fit(request, lanes));
-        if (request->partial_bytes)
-            most = smaller(most, larger(4 * COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
-    }
+    const long *asked = request->wanted->gangs;
     if (asked[0] > 0)
-        most = smaller(most,
-                       product(product(asked[0], larger(asked[1] > 0 ? asked[1] : 1, 1)), asked[2] > 0 ? asked[2] : 1));
+        most = smaller(most, product(asked[0], product(at_least_one(asked[1]), at_least_one(asked[2]))));
     return most;
 }
 
@@ -224,7 +252,7 @@ static void choose_grid(struct launch_shape *shape, const struct request *reques
     for (unsigned d = 0; d < shape->rank; d++)
         shape->groups[d] = divide_up(trips[d], shape->lanes[d]);
     /* Rows are covered first, so that the work-groups running at one time read adjacent memory. */
-    size_t allowed = most_grid_groups(request, lanes, volume(shape->groups), knows_trips);
+    size_t allowed = most_grid_groups(request, shape, knows_trips);
     for (unsigned d = 0; d < shape->rank; d++) {
         size_t limit = d == 0 ? MOST_ITEMS_ALONG_ROWS / shape->lanes[0] : MOST_GROUPS_ACROSS_ROWS;
         shape->groups[d] = smaller(shape->groups[d], smaller(allowed, limit));
@@ -269,7 +297,7 @@ static size_t leading_gangs(const struct request *request, size_t lanes, size_t 
 static void count_gangs(size_t gangs[3], const struct request *request, size_t lanes)
 {
     for (int d = 1; d < 3; d++)
-        gangs[d] = request->wanted->gangs[d] > 0 ? request->wanted->gangs[d] : 1;
+        gangs[d] = at_least_one(request->wanted->gangs[d]);
     if (request->flags & ACCC_KERNEL_ANY_GANGS) {
         size_t fitting = gangs_that_fit(request, lanes);
         gangs[1] = smaller(gangs[1], fitting);

@@ -13,10 +13,7 @@
 
 enum {
     LARGEST_SMALL_COPY = 128 << 10,
-    MAILBOX_BYTES = 1 << 20,
-    SMALLEST_PIECE = 512 << 10,
-    LARGEST_PIECE = 8 << 20,
-    PIECES_WANTED = 8,
+    MAILBOX_BYTES = 512 << 10,
 };
 
 struct place {
@@ -129,12 +126,20 @@ static char *await_stage(struct opencl_stream *stream, unsigned stage)
     return stream->staging.memory + stage * (stream->staging.bytes / STREAM_STAGES);
 }
 
-/* The size of each piece, or 0 without pinned memory. Pinning is slow, so a stream pins only what its copies need. */
+/* A larger piece gives more threads a share. But the bus idles while the first is copied, and pinning a mebibyte takes
+ * as long as moving forty. */
+static size_t choose_piece(size_t bytes)
+{
+    const size_t mebibyte = 1 << 20;
+    if (bytes >= 256 * mebibyte)
+        return 8 * mebibyte;
+    return bytes > 4 * mebibyte ? 4 * mebibyte : bytes > 2 * mebibyte ? 2 * mebibyte : mebibyte;
+}
+
+/* The size of each piece, or 0 without pinned memory. */
 static size_t prepare_stages(struct opencl_stream *stream, size_t bytes)
 {
-    size_t piece = SMALLEST_PIECE;
-    while (piece < LARGEST_PIECE && piece * PIECES_WANTED < bytes)
-        piece *= 2;
+    size_t piece = choose_piece(bytes);
     if (stream->staging.bytes < piece * STREAM_STAGES)
         for (unsigned stage = 0; stage < STREAM_STAGES; stage++)
             if (stream->stage_events[stage])

@@ -54,11 +54,10 @@ file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS driver/*.c)
 add_executable(accc ${driver_sources})
 target_compile_definitions(accc PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(accc PRIVATE accc_targets Threads::Threads)
-configure_file(driver/include/tgmath.h lib/accc/include/tgmath.h COPYONLY)
+set_target_properties(accc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a libclang outside the system's folders
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt)
-    add_subdirectory(runtime)
-endif()
+add_subdirectory(runtime)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
     enable_testing()

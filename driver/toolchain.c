@@ -67,8 +67,8 @@ bool toolchain_find(struct arena *arena, struct toolchain *toolchain)
         *strrchr(prefix, '/') = '\0';
 
     *toolchain = (struct toolchain){
-        .include_folder = arena_format(arena, "%s/include", prefix),
-        .replacement_folder = arena_format(arena, "%s/lib/accc/include", prefix),
+        .include_folder = arena_format(arena, "%s/lib/accc/include", prefix),
+        .replacement_folder = arena_format(arena, "%s/lib/accc/replacements", prefix),
         .library_folder = arena_format(arena, "%s/lib", prefix),
     };
     return find_compiler(arena, self, &toolchain->compiler);

@@ -77,7 +77,7 @@ static int wait_for(pid_t child, const char *program)
 
 static bool collect(int descriptor, struct text *contents)
 {
-    return !contents || (!lseek(descriptor, 0, SEEK_SET) && file_read_descriptor(descriptor, contents));
+    return descriptor < 0 || (!lseek(descriptor, 0, SEEK_SET) && file_read_descriptor(descriptor, contents));
 }
 
 int process_run(struct arena *arena, const struct process *process)

@@ -24,6 +24,8 @@ import lit.formats
 
 runpy.run_path(lit_config.params["site"], {"config": config})
 
+lit_config.maxIndividualTestTime = 120
+
 config.name = "accc"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".test"]

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(sum C)
+find_package(OpenACC REQUIRED)
+add_executable(sum ../main.c ../sum.c)
+target_link_libraries(sum PRIVATE OpenACC::OpenACC_C)

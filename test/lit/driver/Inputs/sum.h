@@ -1,0 +1,1 @@
+long sum_below(int limit);

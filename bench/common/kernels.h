@@ -16,7 +16,7 @@ double dot(int n, const double *a, const double *b);
 /* One sweep over an n by n grid. Returns the largest change. */
 double jacobi(int n, double *next, const double *grid);
 /* One step on an n by n by n grid. `weights` has WAVE_RADIUS + 1 items. */
-void wave(int n, float *next, const float *current, const float *previous, const float *velocity, const float *weights);
+void wave(int n, float *next, const float *u, const float *previous, const float *velocity, const float *weights);
 void matmul(int n, double *c, const double *a, const double *b);
 void transpose(int n, double *out, const double *in);
 

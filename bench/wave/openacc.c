@@ -3,9 +3,9 @@
 void wave(int n, float *restrict next, const float *restrict u, const float *restrict previous,
           const float *restrict velocity, const float *restrict weights)
 {
-    int plane = n * n, cells = plane * n;
+    int plane = n * n;
     float w0 = weights[0], w1 = weights[1], w2 = weights[2], w3 = weights[3], w4 = weights[4];
-#pragma acc data copy(next[0:cells]) copyin(u[0:cells], previous[0:cells], velocity[0:cells])
+#pragma acc data copy(next[0:n * plane]) copyin(u[0:n * plane], previous[0:n * plane], velocity[0:n * plane])
     while (bench_repeat()) {
 #pragma acc parallel loop
         for (int z = WAVE_RADIUS; z < n - WAVE_RADIUS; z++) {

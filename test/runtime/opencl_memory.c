@@ -3,8 +3,7 @@
 
 static unsigned char *patterned(size_t bytes, unsigned seed)
 {
-    unsigned char *data = malloc(bytes);
-    assert_non_null(data);
+    unsigned char *data = require(malloc(bytes));
     for (size_t i = 0; i < bytes; i++)
         data[i] = (i + seed) * 2654435761U >> 13;
     return data;

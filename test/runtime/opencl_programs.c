@@ -164,8 +164,8 @@ static void failures_name_the_construct(void **state)
 
 static int make_folder(void **state)
 {
-    *state = mkdtemp(strdup(P_tmpdir "/accc-cache-XXXXXX"));
-    return *state ? 0 : -1;
+    *state = require(strdup(P_tmpdir "/accc-cache-XXXXXX"));
+    return mkdtemp(*state) ? 0 : -1;
 }
 
 static glob_t list_files(const char *folder)
@@ -224,8 +224,7 @@ static void an_entry_needs_its_key_and_its_checksum(void **state)
     assert_null(cache_load(*state, "other", &bytes));
 
     glob_t files = list_files(*state);
-    FILE *file = fopen(files.gl_pathv[0], "r+");
-    assert_non_null(file);
+    FILE *file = require(fopen(files.gl_pathv[0], "r+"));
     assert_int_equal(fseek(file, -1, SEEK_END), 0);
     assert_int_equal(fputc('!', file), '!');
     assert_int_equal(fclose(file), 0);
@@ -238,8 +237,7 @@ static void the_cache_stays_bounded(void **state)
     for (int i = 0; i < 2100; i++) {
         char path[256];
         (void)snprintf(path, sizeof path, "%s/%d.%s", (const char *)*state, i, i ? "accprogram" : "txt");
-        FILE *file = fopen(path, "w");
-        assert_non_null(file);
+        FILE *file = require(fopen(path, "w"));
         assert_int_equal(fclose(file), 0);
     }
     cache_store(*state, "key", (const unsigned char *)"binary", 6);

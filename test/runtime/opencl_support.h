@@ -49,6 +49,16 @@ static const struct accc_parameter parameters[] = {
     .version = ACCC_ABI_VERSION, .targets = ACCC_TARGET_OPENCL, .file = #name ".c", .declarations = DECLARATIONS, \
     .kernels = (list), .kernel_count = COUNT(list)
 
+/* For what a test cannot go on without. Unlike CMocka's checks, it is known not to return null. */
+static inline void *require(void *pointer)
+{
+    if (!pointer) {
+        perror("the test cannot be set up");
+        abort();
+    }
+    return pointer;
+}
+
 struct bench {
     struct opencl_device device; /* a copy, which a test may change before it starts the device */
     struct device_context *context;
@@ -68,8 +78,7 @@ static inline struct opencl_device first_device(void)
 
 static inline struct bench *bench_start(struct opencl_device device)
 {
-    struct bench *bench = malloc(sizeof *bench);
-    assert_non_null(bench);
+    struct bench *bench = require(malloc(sizeof *bench));
     bench->device = device;
     bench->context = opencl_driver.start(&(struct device_description){.handle = &bench->device});
     bench->stream = opencl_driver.open_stream(bench->context);
@@ -161,8 +170,7 @@ static inline void expect_scene(const char *prefix, const char *name, int status
 {
     char command[1024], output[8192];
     (void)snprintf(command, sizeof command, "%s /proc/%d/exe %s 2>&1", prefix, (int)getpid(), name);
-    FILE *pipe = popen(command, "r");
-    assert_non_null(pipe);
+    FILE *pipe = require(popen(command, "r"));
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
     int ending = pclose(pipe);
     if (!WIFEXITED(ending) || WEXITSTATUS(ending) != status || !strstr(output, expected))

@@ -87,7 +87,7 @@ static size_t power_within(size_t n)
 /* The smallest power of two that covers `n`, but no more than `limit`, which is one. */
 static size_t power_covering(size_t n, size_t limit)
 {
-    return n >= limit ? limit : power_within(2 * larger(n, 1) - 1);
+    return power_within(n >= limit ? limit : 2 * larger(n, 1) - 1);
 }
 
 /* The fewest workers, `limit` at most, that share `count` tasks in as few rounds as `limit` would. */
@@ -137,7 +137,7 @@ static size_t worthwhile_gangs(const struct request *request, size_t lanes, size
     size_t gangs = filling_gangs(request, lanes);
     /* A kernel with many registers runs only some of these at once. Three times as many make whole waves at nearly
      * every occupancy, and balance uneven work. */
-    if (needed / gangs >= LONG_STRIDE_STEPS || (request->flags & ACCC_KERNEL_UNEVEN))
+    if (needed >= LONG_STRIDE_STEPS * gangs || (request->flags & ACCC_KERNEL_UNEVEN))
         gangs *= 3;
     if (request->partial_bytes)
         gangs = smaller(gangs, larger(COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));

@@ -37,6 +37,7 @@ function(accc_add_layer folder)
     add_library(accc_${folder} STATIC ${sources})
     set_target_properties(accc_${folder} PROPERTIES
         LINKER_LANGUAGE C
+        POSITION_INDEPENDENT_CODE ON
         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/layers)
     target_link_libraries(accc_${folder} PRIVATE ${ARGN})
 endfunction()
@@ -50,11 +51,23 @@ file(GLOB multicore_library CONFIGURE_DEPENDS targets/multicore/library/*.h)
 accc_embed(accc_targets accc_abi_text STRIP_DIRECTIVES FILES runtime/include/accc_abi.h)
 accc_embed(accc_targets multicore_library_text STRIP_DIRECTIVES FILES ${multicore_library})
 
+# The compiler proper is a module that the driver loads only for files with directives: loading libclang takes as long
+# as compiling a small file.
+add_library(accc_translator MODULE targets/translate.h)
+target_link_libraries(accc_translator PRIVATE accc_targets)
+target_link_options(accc_translator PRIVATE LINKER:--undefined=translate LINKER:-z,defs LINKER:-Bsymbolic)
+set_target_properties(accc_translator PROPERTIES
+    LINKER_LANGUAGE C
+    PREFIX ""
+    OUTPUT_NAME translator
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/accc
+    INSTALL_RPATH_USE_LINK_PATH ON) # for a libclang outside the system's folders
+
 file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS driver/*.c)
 add_executable(accc ${driver_sources})
 target_compile_definitions(accc PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(accc PRIVATE accc_targets Threads::Threads)
-set_target_properties(accc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a libclang outside the system's folders
+target_link_libraries(accc PRIVATE accc_support Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(accc accc_translator)
 
 add_subdirectory(runtime)
 add_subdirectory(packaging)

@@ -69,6 +69,7 @@ bool toolchain_find(struct arena *arena, struct toolchain *toolchain)
     *toolchain = (struct toolchain){
         .include_folder = arena_format(arena, "%s/lib/accc/include", prefix),
         .replacement_folder = arena_format(arena, "%s/lib/accc/replacements", prefix),
+        .translator = arena_format(arena, "%s/lib/accc/translator.so", prefix),
         .library_folder = arena_format(arena, "%s/lib", prefix),
     };
     return find_compiler(arena, self, &toolchain->compiler);

@@ -18,7 +18,9 @@ endforeach()
 configure_file(accc.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/accc.pc @ONLY)
 
 install(TARGETS accc DESTINATION bin)
-install(DIRECTORY ${private} ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
+install(TARGETS accc_translator DESTINATION lib/accc)
+install(DIRECTORY ${private}/bin ${private}/include ${private}/replacements DESTINATION lib/accc)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/accc.1 DESTINATION share/man/man1)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/accc
     PATTERN *.1 EXCLUDE)

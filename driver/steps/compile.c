@@ -2,6 +2,7 @@
  * it would have given the source's. */
 #include "driver/steps/compile.h"
 
+#include "driver/report.h"
 #include "driver/steps/host.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
@@ -10,8 +11,10 @@
 #include "targets/translate.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
 
 struct translation_call {
+    const char *module;
     struct arena *arena;
     const struct text *text;
     struct compile_options options;
@@ -21,7 +24,11 @@ struct translation_call {
 static bool call_translate(void *argument)
 {
     struct translation_call *call = argument;
-    return translate(call->arena, text_string(call->text), call->text->length, &call->options, &call->result);
+    void *module = dlopen(call->module, RTLD_LAZY);
+    __typeof__(translate) *function = module ? (__typeof__(translate) *)dlsym(module, "translate") : NULL;
+    if (!function)
+        return report_error("cannot load the compiler: %s", dlerror());
+    return function(call->arena, text_string(call->text), call->text->length, &call->options, &call->result);
 }
 
 static bool keep_translation(const struct job *job, const char *name, const struct translation *translation)
@@ -95,7 +102,12 @@ static const char *write_translation(const struct job *job, const char *name, co
 
 bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object)
 {
-    struct translation_call call = {.arena = arena_create(), .text = &unit->text, .options = job->line.compile};
+    struct translation_call call = {
+        .module = job->toolchain.translator,
+        .arena = arena_create(),
+        .text = &unit->text,
+        .options = job->line.compile,
+    };
     struct frontend_options *frontend = &call.options.frontend;
     frontend->host_is_clang = unit->host_is_clang;
     frontend->layout_flags = (string_list){0};

@@ -1,7 +1,7 @@
 /* Without an option that turns OpenACC on, accc is cc. */
 // RUN: %accc %s -o %t && %t | FileCheck %s --check-prefix=OFF
 // RUN: %accc -acc -noacc -gpu=cc80 %s -o %t && %t | FileCheck %s --check-prefix=OFF
-// RUN: cc -S %s -o %t.cc.s && %accc -S %s -o %t.accc.s && diff %t.cc.s %t.accc.s
+// RUN: cc -S %s -o %t.cc.s && env ACCC_CC=cc %accc -S %s -o %t.accc.s && diff %t.cc.s %t.accc.s
 // OFF: {{^}}optimised 0, OpenACC 0{{$}}
 
 /* With one, a file with no directive is still compiled from its own source, as -keep shows. */

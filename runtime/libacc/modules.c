@@ -6,7 +6,6 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +72,7 @@ struct module_targets modules_targets(void)
         if (modules[i]->kernel_count > 0)
             targets.common &= modules[i]->targets;
     }
+    targets.are_at_odds = targets.common == 0;
     if (targets.common == ~0U)
         targets.common = link_targets;
     modules_unlock();

@@ -5,6 +5,7 @@
 
 #include "accc_abi.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct needed_routine {
@@ -31,8 +32,9 @@ void modules_free_needs(struct needs *needs);
 unsigned modules_generation(void);
 
 struct module_targets {
-    unsigned common; /* that every module with kernels was built for; the link line's, or 0, if there is none */
-    unsigned any;    /* that some module was built for */
+    unsigned common;  /* that every module with kernels was built for; the link line's, or 0, if there is none */
+    unsigned any;     /* that some module was built for */
+    bool are_at_odds; /* there are modules with kernels, and they have no target in common */
 };
 struct module_targets modules_targets(void);
 

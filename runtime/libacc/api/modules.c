@@ -1,0 +1,25 @@
+/* What object files call as they are loaded and unloaded. */
+#include "runtime/libacc/modules.h"
+
+#include "accc_abi.h"
+#include "runtime/libacc/devices/lifecycle.h"
+
+void accc_register(struct accc_module *module)
+{
+    modules_add(module);
+}
+
+void accc_unregister(struct accc_module *module)
+{
+    lifecycle_unload(module);
+}
+
+void accc_link_targets(unsigned targets)
+{
+    modules_set_link_targets(targets);
+}
+
+void accc_declare(const struct accc_site *site, const struct accc_map *maps, unsigned count)
+{
+    lifecycle_declare(site, maps, count);
+}

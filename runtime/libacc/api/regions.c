@@ -1,0 +1,209 @@
+/* What generated code calls for constructs, data directives and kernels. */
+#include "accc_abi.h"
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/cpu/kernel.h"
+#include "runtime/libacc/data/directives.h"
+#include "runtime/libacc/devices/current.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/launch/launch.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What struct accc_region's `state` holds. */
+struct __attribute__((may_alias)) construct {
+    struct directive directive; /* its device is null if the construct is local */
+    struct pieces pieces;
+    unsigned shutdown_count;
+    bool is_compute;
+    bool is_unfinished; /* the device may still be running its last synchronous kernel */
+};
+static_assert(sizeof(struct construct) <= sizeof((struct accc_region){0}.state), "a construct fits its region");
+
+static struct construct *construct_of(struct accc_region *region)
+{
+    return (struct construct *)region->state;
+}
+
+/* A directive inside a kernel belongs to that kernel: its data is where the kernel's is, and its thread runs it. */
+static bool is_inside_kernel(void)
+{
+    return cpu_activity.gang != NULL;
+}
+
+static struct directive make_directive(const struct accc_site *site, int async, const struct accc_map *maps,
+                                       unsigned count)
+{
+    struct device *device = current_device(site);
+    struct queue *queue = async == ACCC_ASYNC_SYNC ? NULL : queue_get(device, site, async);
+    return (struct directive){device, queue, site, maps, count};
+}
+
+unsigned accc_current_target(const struct accc_site *site)
+{
+    return is_inside_kernel() ? ACCC_TARGET_HOST : current_device(site)->target;
+}
+
+/* ---- Constructs ---- */
+
+void accc_region_begin(struct accc_region *region, const struct accc_site *site, unsigned flags, int async,
+                       const struct accc_map *maps, unsigned count)
+{
+    struct construct *construct = construct_of(region);
+    if ((flags & ACCC_REGION_LOCAL) || is_inside_kernel()) {
+        /* It keeps its place in its queue, whose earlier work may write the host memory that it reads. */
+        if (async != ACCC_ASYNC_SYNC && (flags & ACCC_REGION_COMPUTE) && !is_inside_kernel())
+            queue_wait(queue_find(current_device(site), site, async));
+        region->target = ACCC_TARGET_HOST;
+        *construct = (struct construct){0};
+        return;
+    }
+    struct directive directive = make_directive(site, async, maps, count);
+    bool is_compute = flags & ACCC_REGION_COMPUTE;
+    region->target = directive.device->target;
+    *construct = (struct construct){
+        .directive = directive,
+        .pieces = directive_begin_construct(&directive, is_compute),
+        .shutdown_count = directive.device->shutdown_count,
+        .is_compute = is_compute,
+    };
+}
+
+void accc_region_end(struct accc_region *region)
+{
+    struct construct construct = *construct_of(region);
+    struct device *device = construct.directive.device;
+    if (!device)
+        return;
+    if (construct.shutdown_count != device->shutdown_count || device->is_lost) {
+        free(construct.pieces.items);
+        return;
+    }
+    if (construct.is_unfinished)
+        channel_finish_stream(device);
+    directive_end_construct(&construct.directive, construct.is_compute, construct.pieces);
+}
+
+void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
+                 const struct accc_shape *shape)
+{
+    struct construct *construct = construct_of(region);
+    struct directive directive = construct->directive;
+    bool is_in_place = directive.device && !directive.queue && device_is_transparent(directive.device);
+    if (is_in_place && region->target == ACCC_TARGET_MULTICORE)
+        cpu_run_on_pool(kernel, arguments, shape, NULL);
+    else if (is_in_place || !directive.device)
+        cpu_run_on_caller(kernel, arguments, shape);
+    else
+        construct->is_unfinished = launch_submit(&directive, kernel, arguments, shape);
+}
+
+/* The device's copy of a scalar. If there is none, the host's is ready to be used. */
+static void *locate_scalar(struct channel *channel, struct accc_region *region, const void *variable)
+{
+    struct directive directive = construct_of(region)->directive;
+    *channel = (struct channel){.device = directive.device, .queue = directive.queue, .site = directive.site};
+    void *address = NULL;
+    if (directive.device && !device_is_transparent(directive.device))
+        address = present_translate(&directive.device->present, variable);
+    if (!address)
+        queue_wait(directive.queue);
+    return address;
+}
+
+void accc_scalar_read(struct accc_region *region, const void *variable, void *value, unsigned long bytes)
+{
+    struct channel channel;
+    const void *address = locate_scalar(&channel, region, variable);
+    if (!address) {
+        memmove(value, variable, bytes);
+        return;
+    }
+    channel_copy_out(&channel, value, address, bytes);
+    channel_close_and_wait(&channel);
+}
+
+void accc_scalar_write(struct accc_region *region, void *variable, const void *value, unsigned long bytes)
+{
+    struct channel channel;
+    void *address = locate_scalar(&channel, region, variable);
+    if (!address) {
+        memmove(variable, value, bytes);
+        return;
+    }
+    channel_write(&channel, address, value, bytes);
+    channel_close(&channel);
+}
+
+/* ---- Data directives ---- */
+
+static void run_directive(void (*run)(const struct directive *), const struct accc_site *site, int async,
+                          const struct accc_map *maps, unsigned count)
+{
+    if (is_inside_kernel())
+        return;
+    struct directive directive = make_directive(site, async, maps, count);
+    run(&directive);
+}
+
+void accc_enter_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count)
+{
+    run_directive(directive_enter_data, site, async, maps, count);
+}
+
+void accc_exit_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count)
+{
+    run_directive(directive_exit_data, site, async, maps, count);
+}
+
+void accc_update(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count)
+{
+    run_directive(directive_update, site, async, maps, count);
+}
+
+void *accc_use_device(const struct accc_site *site, const char *name, const void *base, const void *inside,
+                      int if_present)
+{
+    if (!base || is_inside_kernel())
+        return (void *)base;
+    struct device *device = current_device(site);
+    if (device_is_transparent(device))
+        return (void *)base;
+
+    pthread_mutex_lock(&device->data_lock);
+    struct mapping *mapping = present_find_target(&device->present, inside);
+    void *address = mapping ? mapping_translate(mapping, base) : (void *)base;
+    if (mapping)
+        mapping->users = QUEUE_MASK_ALL;
+    else if (!if_present && !device->shares_memory && !heap_find(device, inside).start &&
+             !tally_has(&device->empty_sections, base))
+        present_fail_absent(site, name, (struct range){(char *)inside, 1});
+    pthread_mutex_unlock(&device->data_lock);
+    return address;
+}
+
+/* ---- For routines ---- */
+
+const struct accc_gang *accc_gang_self(void)
+{
+    static const struct accc_gang only_gang = {.count = 1, .size = {1, 1, 1}};
+    return cpu_activity.gang ? cpu_activity.gang : &only_gang;
+}
+
+void *accc_global_address(const void *host)
+{
+    const struct device_launch *launch = cpu_activity.separate;
+    if (!launch)
+        return (void *)host;
+    for (size_t i = 0; i < launch->global_count; i++)
+        if (launch->globals[i].host == host)
+            return launch->globals[i].address;
+    void *address = present_translate(&registry_multicore()->present, host);
+    return address ? address : (void *)host;
+}
+
+int accc_on_device(void)
+{
+    return cpu_activity.is_on_device;
+}

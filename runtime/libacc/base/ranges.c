@@ -1,0 +1,51 @@
+/* Ranges that overlap compare equal, so a search for any range finds a member that it touches. */
+#include "runtime/libacc/base/ranges.h"
+
+#include "runtime/libacc/base/error.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdio.h>
+
+static int compare(const void *left, const void *right)
+{
+    const struct range *a = left, *b = right;
+    uintptr_t a_start = (uintptr_t)a->start, b_start = (uintptr_t)b->start;
+    if (a_start < b_start)
+        return b_start - a_start >= a->bytes ? -1 : 0;
+    return a_start - b_start >= b->bytes ? 1 : 0;
+}
+
+bool range_set_add(struct range_set *set, struct range *range)
+{
+    struct range **node = tsearch(range, &set->root, compare);
+    if (!node)
+        error_fatal(NULL, ERROR_OUT_OF_MEMORY, "no host memory is left for the table of device data");
+    return *node == range;
+}
+
+struct range *range_set_find(const struct range_set *set, const void *start, size_t bytes)
+{
+    struct range key = {(char *)start, bytes ? bytes : 1};
+    struct range **node = tfind(&key, &set->root, compare);
+    return node ? *node : NULL;
+}
+
+struct range *range_set_any(const struct range_set *set)
+{
+    return range_set_find(set, NULL, SIZE_MAX);
+}
+
+void range_set_remove(struct range_set *set, const struct range *range)
+{
+    if (range_set_find(set, range->start, range->bytes) == range)
+        tdelete(range, &set->root, compare);
+}
+
+struct range_text range_text(struct range range)
+{
+    struct range_text result;
+    snprintf(result.text, sizeof result.text, "[0x%" PRIxPTR ", 0x%" PRIxPTR ") (%zu byte%s)", (uintptr_t)range.start,
+             range_end(range), range.bytes, range.bytes == 1 ? "" : "s");
+    return result;
+}

@@ -1,0 +1,61 @@
+/* Weighs a kernel's work against the cost of involving more threads. */
+#include "runtime/libacc/cpu/gangs.h"
+
+#include "runtime/libacc/base/error.h"
+
+#include <limits.h>
+
+enum {
+    /* Operations that take about as long as handing a job to the pool and getting it back. */
+    WORK_FOR_A_THREAD = 4096,
+    /* With uneven iterations: enough gangs that the last one to end is a small part of its thread's work. */
+    BALANCED_GANGS_FOR_A_THREAD = 16,
+    /* Beyond this, further gangs would cost more to initialise and combine than balance saves. */
+    LARGEST_BALANCED_PARTIAL = 4096
+};
+
+static unsigned long least(unsigned long a, unsigned long b)
+{
+    return a < b ? a : b;
+}
+
+/* Into how many parts the work is worth cutting; at least one. */
+static unsigned long worthwhile_parts(const struct accc_shape *shape)
+{
+    if (shape->trips[0] < 0)
+        return ULONG_MAX;
+    unsigned long parts = (unsigned long)shape->trips[0], work;
+    if (shape->work >= 0 && !__builtin_mul_overflow(parts, (unsigned long)shape->work, &work))
+        parts = least(parts, work / WORK_FOR_A_THREAD);
+    return parts ? parts : 1;
+}
+
+bool gangs_need_one_thread(const struct accc_shape *shape)
+{
+    return worthwhile_parts(shape) == 1 || (shape->gangs[0] == 1 && shape->gangs[1] <= 1 && shape->gangs[2] <= 1);
+}
+
+struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_shape *shape, unsigned width)
+{
+    struct gangs gangs = {.count = 1};
+    for (int i = 0; i < 3; i++) {
+        gangs.size[i] = shape->gangs[i] > 0 ? (unsigned long)shape->gangs[i] : 1;
+        if (__builtin_mul_overflow(gangs.count, gangs.size[i], &gangs.count) || gangs.count > UINT_MAX)
+            error_fatal(kernel->site, ERROR_INVALID_ARGUMENT, "num_gangs asks for more than %u gangs", UINT_MAX);
+    }
+
+    unsigned long parts = worthwhile_parts(shape), wanted = least(parts, width);
+    bool is_uneven = (kernel->cpu_flags & ACCC_KERNEL_UNEVEN) && wanted > 1;
+    if (is_uneven && shape->partial_bytes <= LARGEST_BALANCED_PARTIAL)
+        wanted = least(parts, wanted * BALANCED_GANGS_FOR_A_THREAD);
+
+    unsigned long outer = gangs.size[1] * gangs.size[2];
+    if (shape->gangs[0] <= 0)
+        gangs.size[0] = wanted > outer ? wanted / outer : 1;
+    else if ((kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && outer == 1)
+        gangs.size[0] = least(gangs.size[0], wanted);
+    gangs.count = gangs.size[0] * outer;
+    gangs.threads = (unsigned)least(least(parts, width), gangs.count);
+    gangs.is_balanced = is_uneven && gangs.count > gangs.threads;
+    return gangs;
+}

@@ -1,0 +1,195 @@
+/* Spreads a kernel's gangs over threads. Each thread has a block of consecutive gangs. Partial results belong to gangs,
+ * so it does not matter to a result which thread runs which. */
+#include "runtime/libacc/cpu/kernel.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/cpu/gangs.h"
+#include "runtime/libacc/cpu/workspace.h"
+#include "runtime/libacc/pool/pool.h"
+
+#include <assert.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <string.h>
+
+/* Null unless the program has an OpenMP runtime. */
+extern int omp_get_num_threads(void) __attribute__((weak));
+
+_Thread_local struct cpu_activity cpu_activity;
+
+/* The next gang of a thread's block that nobody has begun. */
+struct cursor {
+    alignas(CACHE_LINE) atomic_ulong next;
+};
+
+/* What few kernels need, and so need not cost every worker a cache miss. */
+struct details {
+    unsigned long size[3]; /* or zeros for one dimension */
+    unsigned long first;   /* gangs before it have run */
+    size_t scratch_bytes;
+    struct cursor *cursors; /* null unless balanced */
+    const struct device_launch *separate;
+    const struct accc_site *site;
+    bool is_on_host;
+};
+
+struct job {
+    void (*run)(const void *arguments, const struct accc_gang *gang);
+    const void *arguments;
+    const struct details *details;
+    char *partials;
+    size_t partial_stride;
+    unsigned count, shares;
+};
+static_assert(sizeof(struct job) == POOL_JOB_BYTES, "a job fills the pool's cache line");
+
+static const struct details no_details;
+
+static unsigned long block_start(const struct job *job, unsigned share)
+{
+    unsigned long first = job->details->first;
+    return first + (job->count - first) * share / job->shares;
+}
+
+static void run_gang(const struct job *job, struct accc_gang *gang, unsigned long index)
+{
+    gang->index = gang->id[0] = index;
+    if (gang->size[0] != gang->count) {
+        gang->id[0] = index % gang->size[0];
+        gang->id[1] = index / gang->size[0] % gang->size[1];
+        gang->id[2] = index / gang->size[0] / gang->size[1];
+    }
+    if (job->partials)
+        gang->partial = job->partials + index * job->partial_stride;
+    job->run(job->arguments, gang);
+}
+
+static void run_balanced(const struct job *job, struct accc_gang *gang, unsigned share)
+{
+    for (unsigned i = 0; i < job->shares; i++) {
+        unsigned owner = (share + i) % job->shares;
+        atomic_ulong *next = &job->details->cursors[owner].next;
+        unsigned long end = block_start(job, owner + 1);
+        /* Relaxed: the cursor only hands out numbers, and the pool orders the data. */
+        while (atomic_load_explicit(next, memory_order_relaxed) < end) {
+            unsigned long index = atomic_fetch_add_explicit(next, 1, memory_order_relaxed);
+            if (index < end)
+                run_gang(job, gang, index);
+        }
+    }
+}
+
+/* Runs the gangs from `begin` to `end`, or if there are cursors whichever they give. */
+static void run_gangs(const struct job *job, unsigned share, unsigned long begin, unsigned long end)
+{
+    const struct details *details = job->details;
+    struct accc_gang gang = {.count = job->count, .size = {job->count, 1, 1}};
+    if (details->size[0])
+        memcpy(gang.size, details->size, sizeof gang.size);
+    struct workspace scratch = {0};
+    if (details->scratch_bytes)
+        scratch = workspace_take(WORKSPACE_SCRATCH, 1, details->scratch_bytes, details->site);
+    gang.scratch = scratch.memory;
+
+    struct cpu_activity outer = cpu_activity;
+    cpu_activity = (struct cpu_activity){&gang, details->separate, !details->is_on_host};
+    if (details->cursors)
+        run_balanced(job, &gang, share);
+    else
+        for (unsigned long index = begin; index < end; index++)
+            run_gang(job, &gang, index);
+    cpu_activity = outer;
+    if (scratch.memory)
+        workspace_give_back(WORKSPACE_SCRATCH, scratch);
+}
+
+static void run_share(const void *bytes, unsigned share)
+{
+    struct job job;
+    memcpy(&job, bytes, sizeof job);
+    /* The arguments are in the caller's cache: start those misses together, and early. */
+    __builtin_prefetch(job.arguments);
+    __builtin_prefetch((const char *)job.arguments + CACHE_LINE);
+    run_gangs(&job, share, block_start(&job, share), block_start(&job, share + 1));
+}
+
+/* While another thread has the pool, this one runs gangs itself, and asks again after each. */
+static bool acquire_or_finish(struct pool *pool, const struct job *job, struct details *details)
+{
+    for (bool has_pool = pool_acquire_soon(pool); !has_pool; has_pool = pool_try_acquire(pool)) {
+        run_gangs(job, 0, details->first, details->first + 1);
+        if (++details->first == job->count)
+            return false;
+    }
+    return true;
+}
+
+static void run_in_parallel(struct job *job, struct details *details, const struct gangs *gangs)
+{
+    struct pool *pool = pool_of_process();
+    if (!acquire_or_finish(pool, job, details))
+        return;
+    unsigned long left = job->count - details->first;
+    job->shares = left < gangs->threads ? (unsigned)left : gangs->threads;
+
+    struct workspace cursors = {0};
+    if (gangs->is_balanced) {
+        cursors = workspace_take(WORKSPACE_CURSORS, job->shares, sizeof(struct cursor), details->site);
+        details->cursors = (struct cursor *)cursors.memory;
+        /* Relaxed: the pool publishes them with the job. */
+        for (unsigned share = 0; share < job->shares; share++)
+            atomic_store_explicit(&details->cursors[share].next, block_start(job, share), memory_order_relaxed);
+    }
+    if (!details->size[0] && !details->first && !details->scratch_bytes && !details->cursors && !details->separate)
+        job->details = &no_details;
+    pool_run(pool, job->shares, run_share, job);
+    pool_release(pool);
+    workspace_give_back(WORKSPACE_CURSORS, cursors);
+}
+
+static void run_kernel(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
+                       unsigned width, struct details *details)
+{
+    struct gangs gangs = gangs_choose(kernel, shape, width);
+    if (gangs.size[0] != gangs.count)
+        memcpy(details->size, gangs.size, sizeof details->size);
+    details->scratch_bytes = shape->gang_bytes;
+    details->site = kernel->site;
+
+    size_t stride = memory_round_up(shape->partial_bytes, CACHE_LINE);
+    struct workspace partials = workspace_take(WORKSPACE_PARTIALS, gangs.count, stride, kernel->site);
+    struct job job = {kernel->run, arguments, details, partials.memory, stride, (unsigned)gangs.count, 1};
+    if (gangs.threads == 1)
+        run_gangs(&job, 0, 0, gangs.count);
+    else
+        run_in_parallel(&job, details, &gangs);
+
+    if (kernel->finish) {
+        /* Each is in another core's cache, and `finish` would wait for them one by one. */
+        for (unsigned i = 1; i < gangs.threads && partials.memory; i++)
+            __builtin_prefetch(partials.memory + i * stride);
+        kernel->finish(arguments, partials.memory, gangs.count, stride);
+    }
+    workspace_give_back(WORKSPACE_PARTIALS, partials);
+}
+
+/* Inside an OpenMP team, the team's other threads keep a core each. */
+static unsigned available_threads(void)
+{
+    unsigned width = pool_width(pool_of_process());
+    unsigned others = omp_get_num_threads ? (unsigned)omp_get_num_threads() - 1 : 0;
+    return others < width ? width - others : 1;
+}
+
+void cpu_run_on_pool(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
+                     const struct device_launch *separate)
+{
+    struct details details = {.separate = separate};
+    run_kernel(kernel, arguments, shape, gangs_need_one_thread(shape) ? 1 : available_threads(), &details);
+}
+
+void cpu_run_on_caller(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape)
+{
+    struct details details = {.separate = cpu_activity.separate, .is_on_host = !cpu_activity.is_on_device};
+    run_kernel(kernel, arguments, shape, 1, &details);
+}

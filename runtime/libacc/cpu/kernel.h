@@ -1,0 +1,22 @@
+/* Runs CPU kernels: on the pool, or on the calling thread alone. Both return when the kernel has finished. */
+#ifndef LIBACC_CPU_KERNEL_H
+#define LIBACC_CPU_KERNEL_H
+
+#include "runtime/libacc/device.h"
+
+/* `separate` is the launch when the kernel works on a copy of the data, and else null. */
+void cpu_run_on_pool(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
+                     const struct device_launch *separate);
+
+/* For the host device, for local regions, and for regions inside a kernel, which stay on that kernel's device. */
+void cpu_run_on_caller(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape);
+
+/* What the calling thread is running. All zero outside kernels. */
+struct cpu_activity {
+    const struct accc_gang *gang;
+    const struct device_launch *separate;
+    bool is_on_device;
+};
+extern _Thread_local struct cpu_activity cpu_activity;
+
+#endif

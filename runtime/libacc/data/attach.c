@@ -1,0 +1,101 @@
+/* Attachment counters, kept with the mapping that holds the pointer. */
+#include "runtime/libacc/data/attach.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/devices/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void flush(struct pointer_writer *writer)
+{
+    channel_write(writer->channel, writer->start, writer->values, writer->count * sizeof(void *));
+    writer->count = 0;
+}
+
+void pointer_writer_close(struct pointer_writer *writer)
+{
+    flush(writer);
+    free(writer->values);
+}
+
+static void write_pointer(struct pointer_writer *writer, struct mapping *holder, void **pointer, void *value)
+{
+    char *address = mapping_translate(holder, pointer);
+    /* A mapping's first byte starts a new transfer, since the last may have ended an allocation next to it. */
+    if (writer->count == 0 || address != writer->start + writer->count * sizeof(void *) ||
+        address == holder->device.start) {
+        flush(writer);
+        writer->start = address;
+    }
+    writer->values = memory_grow(writer->values, writer->count, &writer->capacity, sizeof(void *));
+    writer->values[writer->count++] = value;
+    holder->users |= queue_bit(writer->channel->queue);
+}
+
+size_t attach_lower_bound(const struct mapping *mapping, const void *address)
+{
+    size_t low = 0, high = mapping->attachment_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if ((uintptr_t)mapping->attachments[middle].pointer + sizeof(void *) <= (uintptr_t)address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static struct mapping *find_holder(const struct pointer_writer *writer, void **pointer)
+{
+    struct mapping *holder = present_find(&writer->channel->device->present, pointer, sizeof *pointer);
+    return holder && range_contains(holder->host, pointer, sizeof *pointer) ? holder : NULL;
+}
+
+static bool is_at(const struct mapping *holder, size_t index, void **pointer)
+{
+    return index < holder->attachment_count && holder->attachments[index].pointer == pointer;
+}
+
+bool attach_pointer(struct pointer_writer *writer, void **pointer, void *value)
+{
+    struct mapping *holder = find_holder(writer, pointer);
+    if (!holder)
+        return false;
+    size_t index = attach_lower_bound(holder, pointer);
+    if (!is_at(holder, index, pointer)) {
+        holder->attachments = memory_grow(holder->attachments, holder->attachment_count, &holder->attachment_capacity,
+                                          sizeof *holder->attachments);
+        memmove(&holder->attachments[index + 1], &holder->attachments[index],
+                (holder->attachment_count++ - index) * sizeof *holder->attachments);
+        holder->attachments[index] = (struct attachment){.pointer = pointer};
+    }
+
+    struct attachment *attachment = &holder->attachments[index];
+    if (attachment->count > 0 && attachment->value == value) {
+        attachment->count++;
+    } else {
+        attachment->count = 1;
+        attachment->value = value;
+        write_pointer(writer, holder, pointer, value);
+    }
+    return true;
+}
+
+/* A holder that is going keeps its attachments, which its copy to the host then skips. */
+void detach_pointer(struct pointer_writer *writer, void **pointer, bool finalize)
+{
+    struct mapping *holder = find_holder(writer, pointer);
+    if (!holder || holder->is_ending)
+        return;
+    size_t index = attach_lower_bound(holder, pointer);
+    if (!is_at(holder, index, pointer) || holder->attachments[index].count == 0)
+        return;
+    struct attachment *attachment = &holder->attachments[index];
+    attachment->count = finalize ? 0 : attachment->count - 1;
+    if (attachment->count == 0) {
+        void *value;
+        memcpy(&value, pointer, sizeof value);
+        write_pointer(writer, holder, pointer, value);
+    }
+}

@@ -1,0 +1,138 @@
+/* The list of declarations. A device's copy starts with the variable's initial value, for `create` too, as it does
+ * where the variable is compiled into the device's program. */
+#include "runtime/libacc/data/declare.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/data/directives.h"
+#include "runtime/libacc/devices/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A larger `create`d array is taken to start as zeros, since looking would touch every page of it. */
+enum { LARGEST_INSPECTED = 1 << 20 };
+
+struct declaration {
+    struct declaration *next;
+    struct accc_site site;
+    struct accc_map map; /* creates, with zeros */
+    /* What is not zero of the value. */
+    struct range range;
+    void *value;
+};
+
+static struct declaration *declarations;
+
+static struct range without_zero_tail(struct range range)
+{
+    static const char zeros[1024];
+    while (range.bytes > 0) {
+        size_t step = range.bytes < sizeof zeros ? range.bytes : sizeof zeros;
+        if (memcmp(range.start + range.bytes - step, zeros, step) != 0)
+            break;
+        range.bytes -= step;
+    }
+    return range;
+}
+
+/* Rows behind pointers have no value of their own before main, and are copied when the device starts. */
+static void save_value(struct declaration *declaration, unsigned flags)
+{
+    const struct accc_module *module = declaration->site.module;
+    if (module && !(module->targets & (ACCC_TARGET_OPENCL | ACCC_TARGET_SEPARATE))) {
+        declaration->map.flags = ACCC_MAP_IN;
+        return;
+    }
+    struct pieces pieces = section_pieces(&declaration->site, &declaration->map, 1);
+    if (pieces.count > 1) {
+        declaration->map.flags = ACCC_MAP_IN;
+    } else if ((flags & ACCC_MAP_IN) || pieces.items[0].range.bytes <= LARGEST_INSPECTED) {
+        declaration->range = without_zero_tail(pieces.items[0].range);
+        declaration->value = memory_copy(declaration->range.start, declaration->range.bytes);
+    }
+    free(pieces.items);
+}
+
+/* A `link` variable is mapped by data clauses, and a `deviceptr` one by each launch that needs it, with its value
+ * then. */
+const struct declaration *declare_record(const struct accc_site *site, const struct accc_map *map)
+{
+    if (map->flags & (ACCC_MAP_LINK | ACCC_MAP_DEVICEPTR))
+        return NULL;
+    struct declaration *declaration = memory_allocate(1, sizeof *declaration);
+    declaration->site = *site;
+    declaration->map = *map;
+    declaration->map.flags = ACCC_MAP_ZERO;
+    declaration->map.dimensions = memory_copy(map->dimensions, map->rank * sizeof *map->dimensions);
+    save_value(declaration, map->flags);
+    declaration->next = declarations;
+    return declarations = declaration;
+}
+
+void declare_apply(struct device *device, const struct declaration *declaration)
+{
+    struct channel channel = {.device = device, .site = &declaration->site};
+    pthread_mutex_lock(&device->data_lock);
+    if (!device->shares_memory) {
+        struct pieces pieces = section_pieces(channel.site, &declaration->map, 1);
+        clauses_enter(&channel, &pieces, COUNTER_STRUCTURED);
+        /* Several modules may declare one variable, and the first gives it its value. */
+        const struct mapping *mapping = pieces.items[0].mapping;
+        if (mapping && mapping->created_turn == device->present.turn)
+            channel_copy_in(&channel, mapping_translate(mapping, declaration->range.start), declaration->value,
+                            declaration->range.bytes);
+        channel_close(&channel);
+        free(pieces.items);
+    } else if (directive_is_scalar(&declaration->map)) {
+        tally_add(&device->shared_scalars, declaration->map.base, COUNTER_STRUCTURED);
+    }
+    pthread_mutex_unlock(&device->data_lock);
+}
+
+void declare_apply_all(struct device *device)
+{
+    for (const struct declaration *declaration = declarations; declaration; declaration = declaration->next)
+        declare_apply(device, declaration);
+}
+
+static void withdraw(struct channel *channel, const struct declaration *declaration)
+{
+    struct device *device = channel->device;
+    if (device->shares_memory) {
+        tally_remove(&device->shared_scalars, declaration->map.base, COUNTER_STRUCTURED, false);
+        return;
+    }
+    struct pieces pieces = section_pieces(&declaration->site, &declaration->map, 1);
+    struct range range = pieces.items[0].range;
+    struct mapping *mapping = range.bytes ? present_find(&device->present, range.start, range.bytes) : NULL;
+    if (mapping && mapping->counts[COUNTER_STRUCTURED] > 0 && --mapping->counts[COUNTER_STRUCTURED] == 0)
+        clauses_discard(channel, mapping);
+    free(pieces.items);
+}
+
+void declare_withdraw(struct device *device, const struct accc_module *module)
+{
+    struct channel channel = {.device = device};
+    pthread_mutex_lock(&device->data_lock);
+    for (const struct declaration *declaration = declarations; declaration; declaration = declaration->next)
+        if (declaration->site.module == module)
+            withdraw(&channel, declaration);
+    channel_close(&channel);
+    pthread_mutex_unlock(&device->data_lock);
+}
+
+void declare_forget(const struct accc_module *module)
+{
+    for (struct declaration **link = &declarations; *link;) {
+        struct declaration *declaration = *link;
+        if (declaration->site.module != module) {
+            link = &declaration->next;
+            continue;
+        }
+        *link = declaration->next;
+        free((void *)declaration->map.dimensions);
+        free(declaration->value);
+        free(declaration);
+    }
+}

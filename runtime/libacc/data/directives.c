@@ -1,0 +1,126 @@
+/* Decides how much of the clauses' work a directive needs on its device. */
+#include "runtime/libacc/data/directives.h"
+
+#include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/devices/state.h"
+
+#include <stdlib.h>
+
+static unsigned all_flags(const struct directive *directive)
+{
+    unsigned flags = 0;
+    for (unsigned i = 0; i < directive->count; i++)
+        flags |= directive->maps[i].flags;
+    return flags;
+}
+
+static bool needs_mappings(const struct directive *directive)
+{
+    const struct device *device = directive->device;
+    return directive->count > 0 && (!device_is_transparent(device) ||
+                                    (device->type != acc_device_host && (all_flags(directive) & ACCC_MAP_CAPTURE)));
+}
+
+/* ---- Shared memory ---- */
+
+bool directive_is_scalar(const struct accc_map *map)
+{
+    return map->rank == 0 && map->bytes <= sizeof(long double _Complex) &&
+           !(map->flags & (ACCC_MAP_ATTACH | ACCC_MAP_NO_CREATE));
+}
+
+/* An async kernel reads a present scalar when it runs, but an absent one when it is queued. */
+static void count_shared_scalars(const struct directive *directive, enum counter counter, bool is_entry)
+{
+    struct device *device = directive->device;
+    if (!device->shares_memory || device->type == acc_device_host)
+        return;
+    for (unsigned i = 0; i < directive->count; i++) {
+        const struct accc_map *map = &directive->maps[i];
+        if (!directive_is_scalar(map))
+            continue;
+        pthread_mutex_lock(&device->data_lock);
+        if (is_entry)
+            tally_add(&device->shared_scalars, map->base, counter);
+        else
+            tally_remove(&device->shared_scalars, map->base, counter, map->flags & ACCC_MAP_FINALIZE);
+        pthread_mutex_unlock(&device->data_lock);
+    }
+}
+
+/* Separate memory waits for the queues that use data before copying it out for good. Programs rely on that without
+ * knowing it, so shared memory waits at the same places. */
+static void await_shared_results(const struct directive *directive)
+{
+    if (directive->device->shares_memory && !directive->queue && (all_flags(directive) & ACCC_MAP_OUT))
+        queue_wait_all(directive->device);
+}
+
+/* ---- Directives ---- */
+
+typedef void clause_action(struct channel *channel, struct pieces *pieces);
+
+static void act(const struct directive *directive, clause_action *action, struct pieces *pieces)
+{
+    struct channel channel = {.device = directive->device, .queue = directive->queue, .site = directive->site};
+    pthread_mutex_lock(&channel.device->data_lock);
+    action(&channel, pieces);
+    channel_close(&channel);
+    pthread_mutex_unlock(&channel.device->data_lock);
+}
+
+static struct pieces act_on_items(const struct directive *directive, clause_action *action)
+{
+    if (!needs_mappings(directive))
+        return (struct pieces){0};
+    struct pieces pieces = section_pieces(directive->site, directive->maps, directive->count);
+    act(directive, action, &pieces);
+    return pieces;
+}
+
+static void enter_structured(struct channel *channel, struct pieces *pieces)
+{
+    clauses_enter(channel, pieces, COUNTER_STRUCTURED);
+}
+
+static void enter_dynamic(struct channel *channel, struct pieces *pieces)
+{
+    clauses_enter(channel, pieces, COUNTER_DYNAMIC);
+}
+
+struct pieces directive_begin_construct(const struct directive *directive, bool is_compute)
+{
+    if (!is_compute)
+        count_shared_scalars(directive, COUNTER_STRUCTURED, true);
+    return act_on_items(directive, enter_structured);
+}
+
+void directive_end_construct(const struct directive *directive, bool is_compute, struct pieces pieces)
+{
+    if (!is_compute) {
+        count_shared_scalars(directive, COUNTER_STRUCTURED, false);
+        await_shared_results(directive);
+    }
+    if (pieces.items) {
+        act(directive, clauses_exit_structured, &pieces);
+        free(pieces.items);
+    }
+}
+
+void directive_enter_data(const struct directive *directive)
+{
+    count_shared_scalars(directive, COUNTER_DYNAMIC, true);
+    free(act_on_items(directive, enter_dynamic).items);
+}
+
+void directive_exit_data(const struct directive *directive)
+{
+    count_shared_scalars(directive, COUNTER_DYNAMIC, false);
+    await_shared_results(directive);
+    free(act_on_items(directive, clauses_exit_dynamic).items);
+}
+
+void directive_update(const struct directive *directive)
+{
+    free(act_on_items(directive, clauses_update).items);
+}

@@ -1,0 +1,143 @@
+/* Exit from a data lifetime, and updates. On exit all counts drop first, so that items which name the same bytes all
+ * see whether those are going; then pointers are detached, data is copied out, and memory is released. */
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/data/attach.h"
+#include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/data/transfer.h"
+#include "runtime/libacc/devices/state.h"
+
+#include <stdlib.h>
+
+struct ending {
+    struct mapping **mappings;
+    size_t count, capacity;
+    queue_mask users;
+};
+
+static void drop_count(struct ending *ending, struct mapping *mapping, enum counter counter, bool finalize)
+{
+    /* Only acc_unmap_data takes the last dynamic count of what acc_map_data mapped. */
+    size_t least = counter == COUNTER_DYNAMIC && !mapping->allocation.start;
+    if (mapping->counts[counter] <= least)
+        return;
+    mapping->counts[counter] = finalize ? least : mapping->counts[counter] - 1;
+    if (mapping->counts[COUNTER_STRUCTURED] > 0 || mapping->counts[COUNTER_DYNAMIC] > 0)
+        return;
+    mapping->is_ending = true;
+    ending->users |= mapping->users;
+    ending->mappings = memory_grow(ending->mappings, ending->count, &ending->capacity, sizeof *ending->mappings);
+    ending->mappings[ending->count++] = mapping;
+}
+
+static bool finalizes(const struct piece *piece)
+{
+    return piece->map->flags & ACCC_MAP_FINALIZE;
+}
+
+static void detach_pieces(struct channel *channel, const struct pieces *pieces)
+{
+    struct pointer_writer writer = {.channel = channel};
+    for (size_t i = 0; i < pieces->count; i++)
+        if (pieces->items[i].is_attached)
+            detach_pointer(&writer, pieces->items[i].pointer, finalizes(&pieces->items[i]));
+    pointer_writer_close(&writer);
+}
+
+static void copy_out_pieces(struct channel *channel, const struct pieces *pieces, enum counter counter)
+{
+    struct transfer transfer = {.channel = channel, .is_out = true};
+    for (size_t i = 0; i < pieces->count; i++) {
+        const struct piece *piece = &pieces->items[i];
+        struct mapping *mapping = piece->mapping;
+        unsigned flags = piece->map->flags;
+        if (!mapping || piece->is_table ||
+            !((flags & ACCC_MAP_ALWAYS_OUT) || ((flags & ACCC_MAP_OUT) && mapping->is_ending)))
+            continue;
+        /* Rows that entered as one block may leave one by one, and the first takes the others with it. */
+        if (mapping->is_ending && mapping->holds_rows && !piece->is_row && counter == COUNTER_DYNAMIC)
+            transfer_range(&transfer, mapping, mapping->host);
+        else
+            transfer_piece(&transfer, piece);
+    }
+    transfer_close(&transfer);
+}
+
+static void remove_mapping(struct channel *channel, struct mapping *mapping)
+{
+    if (mapping->allocation.start)
+        channel_release(channel, mapping->allocation.start, mapping->allocation.bytes);
+    present_remove(&channel->device->present, mapping);
+}
+
+/* Data that is going waits for the other queues that have used it, so that a missing `wait` cannot leave a kernel
+ * with freed memory. */
+static void exit_pieces(struct channel *channel, const struct pieces *pieces, enum counter counter)
+{
+    struct ending ending = {0};
+    for (size_t i = 0; i < pieces->count; i++) {
+        const struct piece *piece = &pieces->items[i];
+        if (piece->is_counted && piece->mapping)
+            drop_count(&ending, piece->mapping, counter, finalizes(piece));
+        else if (piece->is_counted)
+            tally_remove(&channel->device->empty_sections, piece->base, counter, finalizes(piece));
+    }
+    queue_order_after(channel->queue, channel->device, ending.users);
+    detach_pieces(channel, pieces);
+    copy_out_pieces(channel, pieces, counter);
+    for (size_t i = 0; i < ending.count; i++)
+        remove_mapping(channel, ending.mappings[i]);
+    free(ending.mappings);
+}
+
+void clauses_exit_structured(struct channel *channel, struct pieces *pieces)
+{
+    exit_pieces(channel, pieces, COUNTER_STRUCTURED);
+}
+
+void clauses_exit_dynamic(struct channel *channel, struct pieces *pieces)
+{
+    struct present_table *table = &channel->device->present;
+    for (size_t i = 0; i < pieces->count; i++) {
+        struct piece *piece = &pieces->items[i];
+        if (i == 0 || piece->map != piece[-1].map)
+            table->turn++;
+        if (piece->range.bytes == 0) {
+            piece->is_counted = !piece->is_row && !(piece->map->flags & ACCC_MAP_ATTACH);
+            piece->is_attached = piece->pointer != NULL;
+        } else if ((piece->mapping = clauses_find_whole(channel, piece->map->name, piece->range))) {
+            piece->is_counted = piece->mapping->counted_turn != table->turn;
+            piece->mapping->counted_turn = table->turn;
+            piece->is_attached = piece->pointer && piece->mapping->counts[COUNTER_DYNAMIC] > 0;
+        }
+    }
+    exit_pieces(channel, pieces, COUNTER_DYNAMIC);
+}
+
+void clauses_discard(struct channel *channel, struct mapping *mapping)
+{
+    queue_order_after(channel->queue, channel->device, mapping->users);
+    remove_mapping(channel, mapping);
+}
+
+/* A table is not updated, and need not be present: only its rows are data. */
+void clauses_update(struct channel *channel, struct pieces *pieces)
+{
+    struct transfer transfer = {.channel = channel};
+    for (size_t i = 0; i < pieces->count; i++) {
+        struct piece *piece = &pieces->items[i];
+        unsigned flags = piece->map->flags;
+        if (piece->range.bytes == 0 || piece->is_table)
+            continue;
+        if (!(piece->mapping = clauses_find_whole(channel, piece->map->name, piece->range))) {
+            if (!(flags & ACCC_MAP_IF_PRESENT) && !channel->device->shares_memory)
+                present_fail_absent(channel->site, piece->map->name, piece->range);
+            continue;
+        }
+        if (transfer.is_out != (bool)(flags & ACCC_MAP_OUT)) {
+            transfer_close(&transfer);
+            transfer.is_out = !transfer.is_out;
+        }
+        transfer_piece(&transfer, piece);
+    }
+    transfer_close(&transfer);
+}

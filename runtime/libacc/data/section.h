@@ -1,0 +1,37 @@
+/* Turns the items of data clauses into pieces of host memory (section 2.7.1).
+ *
+ * A piece is as much as can be reached without following a pointer. `a[0:n][0:m]` on a `T **` is a table of n
+ * pointers, then n rows. A piece with gaps, such as a block of a two-dimensional array, is mapped from its first byte
+ * to its last, and only its runs are transferred. */
+#ifndef LIBACC_DATA_SECTION_H
+#define LIBACC_DATA_SECTION_H
+
+#include "accc_abi.h"
+#include "runtime/libacc/base/ranges.h"
+
+struct piece {
+    const struct accc_map *map;
+    struct range range; /* empty for a length of 0, a null pointer, or an item that only attaches */
+    char *base;         /* what indices count from */
+    void **pointer;     /* where `base` is stored, or null */
+    const struct accc_dimension *dimensions;
+    unsigned rank;
+    bool is_table, is_row;
+
+    /* For the directive that uses the piece. */
+    struct mapping *mapping;
+    bool is_counted, is_attached;
+};
+
+/* Starts zeroed. The pieces of one item are consecutive, with a table before its rows. */
+struct pieces {
+    struct piece *items;
+    size_t count, capacity;
+};
+
+struct pieces section_pieces(const struct accc_site *site, const struct accc_map *maps, unsigned count);
+
+/* Visits the contiguous parts of a piece, in order. */
+void section_for_each_run(const struct piece *piece, void (*visit)(void *context, struct range run), void *context);
+
+#endif

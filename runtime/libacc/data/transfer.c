@@ -1,0 +1,69 @@
+/* Cuts and joins ranges into copies. */
+#include "runtime/libacc/data/transfer.h"
+
+#include "runtime/libacc/data/attach.h"
+
+static void copy(const struct transfer *transfer, uintptr_t begin, uintptr_t end)
+{
+    if (begin >= end)
+        return;
+    char *host = (char *)begin, *device = mapping_translate(transfer->mapping, host);
+    if (transfer->is_out)
+        channel_copy_out(transfer->channel, host, device, end - begin);
+    else
+        channel_copy_in(transfer->channel, device, host, end - begin);
+}
+
+void transfer_close(struct transfer *transfer)
+{
+    struct mapping *mapping = transfer->mapping;
+    if (!mapping)
+        return;
+    uintptr_t begin = (uintptr_t)transfer->pending.start, end = range_end(transfer->pending);
+    for (size_t i = attach_lower_bound(mapping, transfer->pending.start); i < mapping->attachment_count; i++) {
+        uintptr_t pointer = (uintptr_t)mapping->attachments[i].pointer;
+        if (pointer >= end)
+            break;
+        if (mapping->attachments[i].count > 0) {
+            copy(transfer, begin, pointer);
+            begin = pointer + sizeof(void *);
+        }
+    }
+    copy(transfer, begin, end);
+    mapping->users |= queue_bit(transfer->channel->queue);
+    transfer->mapping = NULL;
+}
+
+void transfer_range(struct transfer *transfer, struct mapping *mapping, struct range range)
+{
+    if (mapping == transfer->mapping && range_contains(transfer->pending, range.start, range.bytes))
+        return;
+    if (mapping == transfer->mapping && range_end(transfer->pending) == (uintptr_t)range.start) {
+        transfer->pending.bytes += range.bytes;
+        return;
+    }
+    transfer_close(transfer);
+    transfer->mapping = mapping;
+    transfer->pending = range;
+}
+
+struct piece_transfer {
+    struct transfer *transfer;
+    struct mapping *mapping;
+};
+
+/* An implicit piece may be larger than the mapping that serves it. */
+static void transfer_run(void *context, struct range run)
+{
+    const struct piece_transfer *piece = context;
+    struct range host = piece->mapping->host;
+    uintptr_t begin = (uintptr_t)run.start > (uintptr_t)host.start ? (uintptr_t)run.start : (uintptr_t)host.start;
+    uintptr_t end = range_end(run) < range_end(host) ? range_end(run) : range_end(host);
+    if (begin < end)
+        transfer_range(piece->transfer, piece->mapping, (struct range){(char *)begin, end - begin});
+}
+
+void transfer_piece(struct transfer *transfer, const struct piece *piece)
+{
+    section_for_each_run(piece, transfer_run, &(struct piece_transfer){transfer, piece->mapping});
+}

@@ -1,0 +1,23 @@
+/* Copies between host memory and its mappings. Attached pointers are left out in both directions, so that neither side
+ * is given the other's addresses. Callers hold the device's data lock. */
+#ifndef LIBACC_DATA_TRANSFER_H
+#define LIBACC_DATA_TRANSFER_H
+
+#include "runtime/libacc/data/present.h"
+#include "runtime/libacc/data/section.h"
+#include "runtime/libacc/queue/channel.h"
+
+/* Joins ranges that lie end to end in one mapping into one copy. Starts as {channel, is_out}. */
+struct transfer {
+    struct channel *channel;
+    bool is_out;
+    struct mapping *mapping;
+    struct range pending;
+};
+
+void transfer_range(struct transfer *transfer, struct mapping *mapping, struct range range);
+/* The runs of a piece that has a mapping. */
+void transfer_piece(struct transfer *transfer, const struct piece *piece);
+void transfer_close(struct transfer *transfer);
+
+#endif

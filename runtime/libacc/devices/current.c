@@ -1,0 +1,91 @@
+/* The thread-local choice of device. */
+#include "runtime/libacc/devices/current.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/devices/lifecycle.h"
+#include "runtime/libacc/devices/state.h"
+
+static _Thread_local struct {
+    struct device *device;          /* null until it is needed */
+    acc_device_t type;              /* acc_device_none for the default */
+    int numbers[DEVICE_TYPE_COUNT]; /* plus one; 0 for the default */
+} current;
+
+struct device_list current_list(acc_device_t type)
+{
+    if (type == acc_device_current)
+        type = current.type == acc_device_none ? acc_device_default : current.type;
+    return registry_list(type);
+}
+
+struct device_list current_require_list(const struct accc_site *site, acc_device_t type)
+{
+    struct device_list list = current_list(type);
+    if (list.count == 0)
+        error_fatal(site, ERROR_DEVICE_TYPE_UNAVAILABLE, "there is no device of type %s: %s%s",
+                    registry_type_name(list.type), list.reason,
+                    list.type == acc_device_opencl
+                        ? "\n  note: ACC_DEVICE_TYPE=multicore runs the program on the CPU's cores"
+                        : "");
+    return list;
+}
+
+struct device *current_require_device(const struct accc_site *site, struct device_list list, int number)
+{
+    if (number < 0 || number >= list.count)
+        error_fatal(site, ERROR_DEVICE_UNAVAILABLE, "there is no %s device number %d: there %s %d, numbered from 0",
+                    registry_type_name(list.type), number, list.count == 1 ? "is" : "are", list.count);
+    return list.devices[number];
+}
+
+static int default_number(struct device_list list)
+{
+    return registry_default_number() < list.count ? registry_default_number() : 0;
+}
+
+int current_number(struct device_list list)
+{
+    int chosen = current.numbers[list.type];
+    return chosen > 0 && chosen <= list.count ? chosen - 1 : default_number(list);
+}
+
+void current_select(const struct accc_site *site, struct device_list list, int number)
+{
+    current.device = current_require_device(site, list, number < 0 ? default_number(list) : number);
+    current.type = list.type;
+    current.numbers[list.type] = number < 0 ? 0 : number + 1;
+}
+
+void current_select_number(const struct accc_site *site, int number)
+{
+    current_select(site, current_require_list(site, acc_device_current), number);
+    for (int type = 0; type < DEVICE_TYPE_COUNT; type++)
+        current.numbers[type] = number < 0 ? 0 : number + 1;
+}
+
+struct device *current_device(const struct accc_site *site)
+{
+    if (!current.device) {
+        struct device_list list = current_require_list(site, acc_device_current);
+        current.device = list.devices[current_number(list)];
+    }
+    /* Acquires what starting it set up. */
+    if (!atomic_load_explicit(&current.device->is_started, memory_order_acquire))
+        lifecycle_start(site, current.device);
+    return current.device;
+}
+
+struct device_context *device_current_context(const struct device_driver *driver)
+{
+    const struct device *device = current_device(NULL);
+    return device->driver == driver ? device->context : NULL;
+}
+
+struct device_stream *device_expose_stream(const struct device_driver *driver, int async)
+{
+    struct device *device = current_device(NULL);
+    if (device->driver != driver)
+        return NULL;
+    struct queue *queue = queue_get(device, NULL, async);
+    return queue ? queue_expose_stream(queue) : device->stream;
+}

@@ -1,0 +1,236 @@
+/* Finds devices, and decides which is the default. */
+#include "runtime/libacc/devices/registry.h"
+
+#include "runtime/libacc/base/environment.h"
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/cpu/driver.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/modules.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A type's first name is the one that messages use. */
+static const struct {
+    const char *name;
+    acc_device_t type;
+} type_names[] = {
+    {"host", acc_device_host},       {"multicore", acc_device_multicore}, {"opencl", acc_device_opencl},
+    {"nvidia", acc_device_nvidia},   {"radeon", acc_device_radeon},       {"not_host", acc_device_not_host},
+    {"default", acc_device_default}, {"tesla", acc_device_nvidia},        {"gpu", acc_device_opencl},
+    {"*", acc_device_default},
+};
+
+static unsigned targets;
+static bool has_mixed_targets;
+static struct device_list lists[DEVICE_TYPE_COUNT];
+static struct device *host, *multicore;
+/* Each is stored, with sequential consistency, after what it guards. */
+static atomic_bool has_cpu_devices, has_opencl_devices;
+
+acc_device_t registry_type_named(const char *name)
+{
+    static const char prefix[] = "acc_device_";
+    if (strncmp(name, prefix, strlen(prefix)) == 0)
+        name += strlen(prefix);
+    for (size_t i = 0; i < sizeof type_names / sizeof *type_names; i++)
+        if (strcmp(name, type_names[i].name) == 0)
+            return type_names[i].type;
+    return acc_device_none;
+}
+
+const char *registry_type_name(acc_device_t type)
+{
+    for (size_t i = 0; i < sizeof type_names / sizeof *type_names; i++)
+        if (type == type_names[i].type)
+            return type_names[i].name;
+    return "none";
+}
+
+/* ---- Discovery ---- */
+
+static struct device *create_device(const struct device_driver *driver, const struct device_description *description,
+                                    acc_device_t type, unsigned target)
+{
+    struct device *device = memory_allocate(1, sizeof *device);
+    device->driver = driver;
+    device->description = description;
+    device->type = type;
+    device->target = target;
+    pthread_mutex_init(&device->data_lock, NULL);
+    pthread_rwlock_init(&device->present.shape_lock, NULL);
+    pthread_mutex_init(&device->stream_lock, NULL);
+    pthread_mutex_init(&device->queues.lock, NULL);
+    pthread_mutex_init(&device->heap.lock, NULL);
+    return device;
+}
+
+/* Every kernel has CPU code, so the pool serves when the modules have no target in common. `targets` is left 0 for a
+ * program that has no modules, and may only use the library routines. */
+static void read_targets(void)
+{
+    struct module_targets found = modules_targets();
+    has_mixed_targets = found.are_at_odds;
+    targets = found.are_at_odds ? ACCC_TARGET_MULTICORE : found.common ? found.common : found.any;
+}
+
+static void discover_cpu(void)
+{
+    read_targets();
+    const struct device_description *descriptions;
+    const char *reason;
+    cpu_driver.discover(&descriptions, &reason);
+    bool is_separate = targets & ACCC_TARGET_SEPARATE;
+    host = create_device(&cpu_driver, &descriptions[CPU_HOST], acc_device_host, ACCC_TARGET_HOST);
+    host->shares_memory = true;
+    multicore = create_device(&cpu_driver, &descriptions[is_separate ? CPU_SEPARATE : CPU_SHARED], acc_device_multicore,
+                              ACCC_TARGET_MULTICORE);
+    multicore->shares_memory = !is_separate;
+
+    lists[acc_device_host] = (struct device_list){acc_device_host, &host, 1, NULL};
+    lists[acc_device_multicore] = (struct device_list){acc_device_multicore, &multicore, targets != ACCC_TARGET_HOST,
+                                                       "the program was compiled with -ta=host"};
+    atomic_store(&has_cpu_devices, true);
+}
+
+static void list_vendor(acc_device_t type)
+{
+    const struct device_list *all = &lists[acc_device_opencl];
+    struct device **devices = memory_allocate(all->count, sizeof *devices);
+    lists[type] = (struct device_list){.type = type, .devices = devices};
+    for (int i = 0; i < all->count; i++)
+        if (all->devices[i]->description->vendor_type == type)
+            devices[lists[type].count++] = all->devices[i];
+}
+
+static void discover_opencl(void)
+{
+    struct device_list *list = &lists[acc_device_opencl];
+    *list = (struct device_list){.type = acc_device_opencl};
+    if (targets && !(targets & ACCC_TARGET_OPENCL)) {
+        list->reason = "the program, or a part of it, was compiled without -ta=opencl";
+        return;
+    }
+    const struct device_description *descriptions;
+    list->count = (int)opencl_driver.discover(&descriptions, &list->reason);
+    struct device **devices = memory_allocate(list->count, sizeof *devices);
+    for (int i = 0; i < list->count; i++)
+        devices[i] = create_device(&opencl_driver, &descriptions[i], acc_device_opencl, ACCC_TARGET_OPENCL);
+    list->devices = devices;
+    list_vendor(acc_device_nvidia);
+    list_vendor(acc_device_radeon);
+    atomic_store(&has_opencl_devices, true);
+}
+
+/* The devices that really are of that type. */
+static struct device_list exact_list(acc_device_t type)
+{
+    static pthread_once_t cpu_once = PTHREAD_ONCE_INIT, opencl_once = PTHREAD_ONCE_INIT;
+    pthread_once(&cpu_once, discover_cpu);
+    if (type != acc_device_host && type != acc_device_multicore)
+        pthread_once(&opencl_once, discover_opencl);
+    return lists[type];
+}
+
+struct device *registry_multicore(void)
+{
+    return exact_list(acc_device_multicore).devices[0];
+}
+
+void registry_for_each(void (*visit)(struct device *device, void *context), void *context)
+{
+    if (atomic_load(&has_cpu_devices)) {
+        visit(host, context);
+        visit(multicore, context);
+    }
+    if (atomic_load(&has_opencl_devices))
+        for (int i = 0; i < lists[acc_device_opencl].count; i++)
+            visit(lists[acc_device_opencl].devices[i], context);
+}
+
+/* ---- Defaults ---- */
+
+/* A GPU's vendor is its type, so that a loop over that type's devices leaves out OpenCL's CPU devices. */
+static struct device_list best_accelerators(void)
+{
+    struct device_list pool = exact_list(acc_device_multicore);
+    if (!(targets & ACCC_TARGET_OPENCL))
+        return pool;
+    struct device_list opencl = exact_list(acc_device_opencl);
+    const struct device_description *first = opencl.count > 0 ? opencl.devices[0]->description : NULL;
+    if ((targets & ACCC_TARGET_MULTICORE) && !(first && first->is_gpu))
+        return pool;
+    return first && first->vendor_type != acc_device_none ? exact_list(first->vendor_type) : opencl;
+}
+
+static struct device_list best_list(void)
+{
+    struct device_list list = best_accelerators();
+    return targets == ACCC_TARGET_HOST ? exact_list(acc_device_host) : list;
+}
+
+static struct device_list list_or_else(acc_device_t type, struct device_list (*fallback)(void))
+{
+    switch (type) {
+    case acc_device_default:
+        return fallback();
+    case acc_device_host:
+    case acc_device_multicore:
+    case acc_device_opencl:
+        return exact_list(type);
+    case acc_device_nvidia:
+    case acc_device_radeon:
+        return exact_list(type).count > 0 ? exact_list(type) : fallback();
+    case acc_device_not_host:
+        return fallback().type != acc_device_host ? fallback() : best_accelerators();
+    default:
+        return (struct device_list){.type = type, .reason = "there is no such type"};
+    }
+}
+
+static struct device_list default_list;
+static int default_number;
+
+static void choose_default(void)
+{
+    char *name = environment_word("ACC_DEVICE_TYPE");
+    acc_device_t type = name ? registry_type_named(name) : acc_device_default;
+    if (type == acc_device_none)
+        error_fatal(NULL, ERROR_DEVICE_TYPE_UNAVAILABLE,
+                    "ACC_DEVICE_TYPE is '%s', but must be host, multicore, opencl, nvidia, radeon, not_host or default",
+                    getenv("ACC_DEVICE_TYPE"));
+    default_list = list_or_else(type, best_list);
+    if (name && default_list.count == 0)
+        error_fatal(NULL, ERROR_DEVICE_TYPE_UNAVAILABLE, "ACC_DEVICE_TYPE is '%s', but there is no such device: %s",
+                    name, default_list.reason);
+    if (!name && has_mixed_targets)
+        error_warn("this program's files were compiled for different targets, so its regions run on the CPU's cores");
+    free(name);
+
+    long number = 0;
+    if (environment_number("ACC_DEVICE_NUM", 0, INT_MAX, &number) && default_list.count > 0 &&
+        number >= default_list.count)
+        error_fatal(NULL, ERROR_DEVICE_UNAVAILABLE, "ACC_DEVICE_NUM is %ld, but the last %s device is number %d",
+                    number, registry_type_name(default_list.type), default_list.count - 1);
+    default_number = (int)number;
+}
+
+struct device_list registry_default_list(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_default);
+    return default_list;
+}
+
+int registry_default_number(void)
+{
+    registry_default_list();
+    return default_number;
+}
+
+struct device_list registry_list(acc_device_t type)
+{
+    return list_or_else(type, registry_default_list);
+}

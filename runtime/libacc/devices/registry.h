@@ -1,0 +1,41 @@
+/* The devices that a program can use, by type. What the program was compiled for is read once, when this is first
+ * asked; OpenCL is not looked for unless a question needs it. */
+#ifndef LIBACC_DEVICES_REGISTRY_H
+#define LIBACC_DEVICES_REGISTRY_H
+
+#include "accc_abi.h"
+#include "openacc.h"
+
+#include <stdbool.h>
+
+struct device;
+
+enum { DEVICE_TYPE_COUNT = acc_device_current + 1 };
+
+/* A device's number is its index in its type's list. */
+struct device_list {
+    acc_device_t type; /* the one that a vaguer type, such as acc_device_default, stands for */
+    struct device *const *devices;
+    int count;
+    const char *reason; /* why there are none */
+};
+
+/* Empty for acc_device_none and acc_device_current. */
+struct device_list registry_list(acc_device_t type);
+
+/* The list that a thread starts with, and the number in it: ACC_DEVICE_TYPE and ACC_DEVICE_NUM, or else a GPU if the
+ * program was compiled for one, or else the pool. */
+struct device_list registry_default_list(void);
+int registry_default_number(void);
+
+/* The pool's device. It exists even when its list is empty. */
+struct device *registry_multicore(void);
+
+/* Visits every device that has been found so far. */
+void registry_for_each(void (*visit)(struct device *device, void *context), void *context);
+
+/* Names, in lower case, as in device_type clauses. acc_device_none for an unknown one. */
+acc_device_t registry_type_named(const char *name);
+const char *registry_type_name(acc_device_t type);
+
+#endif

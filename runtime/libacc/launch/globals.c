@@ -1,0 +1,129 @@
+/* Maps globals as if the construct had named them in implicit clauses. Which ones a kernel needs is remembered until
+ * the set of modules changes. */
+#include "runtime/libacc/launch/globals.h"
+
+#include "runtime/libacc/base/hash.h"
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/modules.h"
+
+#include <stdlib.h>
+
+struct kernel_globals {
+    const struct accc_kernel *kernel;
+    struct needs needs;
+    UT_hash_handle hh;
+};
+
+static void forget_needs(struct device *device)
+{
+    struct kernel_globals *entry = device->kernel_globals;
+    HASH_CLEAR(hh, device->kernel_globals);
+    while (entry) {
+        struct kernel_globals *next = entry->hh.next;
+        modules_free_needs(&entry->needs);
+        free(entry);
+        entry = next;
+    }
+}
+
+static const struct needs *needs_of(struct device *device, const struct accc_kernel *kernel)
+{
+    unsigned generation = modules_generation();
+    if (device->kernel_globals_generation != generation)
+        forget_needs(device);
+    device->kernel_globals_generation = generation;
+
+    struct kernel_globals *entry;
+    HASH_FIND_PTR(device->kernel_globals, &kernel, entry);
+    if (!entry) {
+        entry = memory_allocate(1, sizeof *entry);
+        entry->kernel = kernel;
+        modules_add_needs(&entry->needs, kernel->needs);
+        HASH_ADD_PTR(device->kernel_globals, kernel, entry);
+    }
+    return &entry->needs;
+}
+
+static struct accc_map implicit_map(const struct accc_global *global)
+{
+    unsigned flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | (global->flags & ACCC_GLOBAL_WRITTEN ? ACCC_MAP_OUT : 0);
+    return (struct accc_map){.name = global->name, .flags = flags, .base = global->host, .bytes = global->bytes};
+}
+
+/* Synchronously, since any queue may use it next. */
+static void make_resident(const struct channel *launch, const struct accc_global *global)
+{
+    struct channel channel = {.device = launch->device, .site = launch->site};
+    struct accc_map map = implicit_map(global);
+    struct pieces pieces = section_pieces(channel.site, &map, 1);
+    clauses_enter(&channel, &pieces, COUNTER_STRUCTURED);
+    channel_close(&channel);
+    free(pieces.items);
+}
+
+static unsigned list_maps(struct channel *channel, const struct needs *needs, struct accc_map *maps)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < needs->global_count; i++) {
+        const struct accc_global *global = &needs->globals[i];
+        if ((global->flags & ACCC_GLOBAL_RESIDENT) &&
+            !present_find(&channel->device->present, global->host, global->bytes))
+            make_resident(channel, global);
+        maps[count++] = implicit_map(global);
+        /* A pointer that is null on the host may have been set on the device. */
+        if ((global->flags & ACCC_GLOBAL_POINTER) && *(void **)global->host)
+            maps[count++] = (struct accc_map){.name = global->name, .flags = ACCC_MAP_ATTACH, .pointer = global->host};
+    }
+    return count;
+}
+
+static struct device_global locate(const struct channel *channel, const struct accc_global *global)
+{
+    const struct mapping *mapping = present_find(&channel->device->present, global->host, global->bytes);
+    if (!mapping)
+        error_fatal(channel->site, ERROR_NOT_PRESENT,
+                    "a routine uses '%s' at %p, which is not present on the device and whose size is unknown\n"
+                    "  note: add '#pragma acc declare create(%s)' where it is defined",
+                    global->name, global->host, global->name);
+    return (struct device_global){global->symbol, global->host, global->bytes ? global->bytes : mapping->host.bytes,
+                                  mapping_translate(mapping, global->host)};
+}
+
+struct launch_globals globals_map(struct channel *channel, const struct accc_kernel *kernel)
+{
+    struct launch_globals globals = {0};
+    const struct needs *needs = kernel->needs ? needs_of(channel->device, kernel) : NULL;
+    if (!needs || needs->global_count == 0)
+        return globals;
+
+    globals.maps = memory_allocate(2 * needs->global_count, sizeof *globals.maps);
+    globals.pieces = section_pieces(channel->site, globals.maps, list_maps(channel, needs, globals.maps));
+    clauses_enter(channel, &globals.pieces, COUNTER_STRUCTURED);
+    globals.items = memory_allocate(needs->global_count, sizeof *globals.items);
+    for (; globals.count < needs->global_count; globals.count++)
+        globals.items[globals.count] = locate(channel, &needs->globals[globals.count]);
+    return globals;
+}
+
+void globals_unmap(struct channel *channel, struct launch_globals *globals)
+{
+    clauses_exit_structured(channel, &globals->pieces);
+    free(globals->pieces.items);
+    free(globals->maps);
+    free(globals->items);
+}
+
+void globals_withdraw(struct device *device, const struct accc_module *module)
+{
+    struct channel channel = {.device = device};
+    for (unsigned i = 0; i < module->global_count; i++) {
+        const struct accc_global *global = &module->globals[i];
+        struct mapping *mapping = present_find(&device->present, global->host, global->bytes);
+        if (mapping && (global->flags & ACCC_GLOBAL_RESIDENT) && mapping->counts[COUNTER_STRUCTURED] == 1 &&
+            mapping->counts[COUNTER_DYNAMIC] == 0)
+            clauses_discard(&channel, mapping);
+    }
+    channel_close(&channel);
+}

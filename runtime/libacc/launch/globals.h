@@ -1,0 +1,24 @@
+/* The variables of static storage that a kernel's routines use, on a device with its own memory. Callers hold the
+ * device's data lock. */
+#ifndef LIBACC_LAUNCH_GLOBALS_H
+#define LIBACC_LAUNCH_GLOBALS_H
+
+#include "runtime/libacc/data/section.h"
+#include "runtime/libacc/queue/channel.h"
+
+/* What one launch has mapped. */
+struct launch_globals {
+    struct device_global *items;
+    size_t count;
+    struct accc_map *maps;
+    struct pieces pieces;
+};
+
+/* Makes all of them present, until globals_unmap. */
+struct launch_globals globals_map(struct channel *channel, const struct accc_kernel *kernel);
+void globals_unmap(struct channel *channel, struct launch_globals *globals);
+
+/* For a module that is being unloaded: takes its resident variables off the device. */
+void globals_withdraw(struct device *device, const struct accc_module *module);
+
+#endif

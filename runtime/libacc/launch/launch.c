@@ -1,0 +1,250 @@
+/* Translates a kernel's pointers under the data lock, and then launches it without. */
+#include "runtime/libacc/launch/launch.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/launch/globals.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct preparation {
+    const struct directive *construct;
+    struct channel channel;
+    const struct accc_kernel *kernel;
+    const char *host_arguments;
+    char *arguments;
+    struct range *copies; /* for each parameter, the device memory of its snapshot; null if there is none at all */
+    bool has_result;
+};
+
+static struct accc_pointer *pointer_at(const char *arguments, const struct accc_parameter *parameter)
+{
+    return (struct accc_pointer *)(arguments + parameter->offset);
+}
+
+static void move_pointer(struct accc_pointer *pointer, const void *inside)
+{
+    pointer->base = (void *)((uintptr_t)inside + ((uintptr_t)pointer->base - (uintptr_t)pointer->inside));
+    pointer->inside = inside;
+}
+
+/* ---- Mapped data ---- */
+
+static struct mapping *find_mapping(const struct device *device, const struct accc_pointer *pointer)
+{
+    const struct present_table *table = &device->present;
+    struct mapping *mapping = present_find(table, pointer->inside, 1);
+    if (!mapping && pointer->bytes > 0)
+        mapping = present_find(table, pointer->inside, pointer->bytes);
+    return mapping ? mapping : present_find_target(table, pointer->base);
+}
+
+static void use_mapping(struct preparation *preparation, struct accc_pointer *pointer, struct mapping *mapping)
+{
+    mapping->users |= queue_bit(preparation->channel.queue);
+    pointer->base = mapping_translate(mapping, pointer->base);
+    pointer->inside = mapping->device.start;
+}
+
+static _Noreturn void fail_unmapped(const struct accc_site *site, const char *name, const struct accc_pointer *pointer)
+{
+    if (pointer->bytes > 0)
+        present_fail_absent(site, name, (struct range){(char *)pointer->inside, pointer->bytes});
+    error_fatal(site, ERROR_NOT_PRESENT,
+                "'%s' points to %p, which is not present on the device\n"
+                "  note: give its extent in a data clause, such as copy(%s[0:n])",
+                name, pointer->inside, name);
+}
+
+static void translate_mapped(struct preparation *preparation, const struct accc_parameter *parameter)
+{
+    struct device *device = preparation->channel.device;
+    struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+    if (!pointer->base) {
+        pointer->inside = NULL;
+        return;
+    }
+    struct mapping *mapping = find_mapping(device, pointer);
+    if (mapping) {
+        use_mapping(preparation, pointer, mapping);
+        return;
+    }
+    if (device->shares_memory || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED ||
+        heap_find(device, pointer->inside).start || tally_has(&device->empty_sections, pointer->base))
+        return;
+
+    /* A pointer with no extent may mark the end of an array. */
+    const char *last = (const char *)((uintptr_t)pointer->inside - 1);
+    if (pointer->bytes == 0 && (mapping = present_find(&device->present, last, 1)))
+        use_mapping(preparation, pointer, mapping);
+    else if (pointer->bytes > 0 || !heap_find(device, last).start)
+        fail_unmapped(preparation->channel.site, parameter->name, pointer);
+}
+
+static bool is_shared_and_present(const struct directive *construct, const void *address)
+{
+    for (unsigned i = 0; i < construct->count; i++)
+        if (construct->maps[i].base == address && directive_is_scalar(&construct->maps[i]))
+            return true;
+    return !construct->queue || tally_has(&construct->device->shared_scalars, address);
+}
+
+static void translate_if_present(struct preparation *preparation, const struct accc_parameter *parameter)
+{
+    const struct device *device = preparation->channel.device;
+    struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+    struct mapping *mapping = present_find(&device->present, pointer->inside, pointer->bytes);
+    if (mapping)
+        use_mapping(preparation, pointer, mapping);
+    else if (!device->shares_memory || !is_shared_and_present(preparation->construct, pointer->inside))
+        *pointer = (struct accc_pointer){0};
+}
+
+/* The mapping's memory must outlast this kernel too. */
+static void note_device_pointer(struct preparation *preparation, const struct accc_parameter *parameter)
+{
+    const struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+    struct mapping *mapping = present_find_by_device(&preparation->channel.device->present, pointer->inside);
+    if (mapping)
+        mapping->users |= queue_bit(preparation->channel.queue);
+}
+
+static void translate_pointers(struct preparation *preparation)
+{
+    const struct accc_kernel *kernel = preparation->kernel;
+    for (unsigned i = 0; i < kernel->parameter_count; i++) {
+        const struct accc_parameter *parameter = &kernel->parameters[i];
+        if (parameter->kind == ACCC_PARAMETER_MAPPED || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED)
+            translate_mapped(preparation, parameter);
+        else if (parameter->kind == ACCC_PARAMETER_IF_PRESENT)
+            translate_if_present(preparation, parameter);
+        else if (parameter->kind == ACCC_PARAMETER_DEVICE)
+            note_device_pointer(preparation, parameter);
+    }
+}
+
+static bool needs_tables(const struct device *device, const struct accc_kernel *kernel)
+{
+    for (unsigned i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].kind == ACCC_PARAMETER_IF_PRESENT)
+            return true;
+    return !device_is_transparent(device);
+}
+
+/* ---- Snapshots and results ---- */
+
+/* A result is read in the queue's order, since earlier work there may still write to it. */
+static void take_snapshots(struct preparation *preparation)
+{
+    const struct accc_kernel *kernel = preparation->kernel;
+    struct channel *channel = &preparation->channel;
+    for (unsigned i = 0; i < kernel->parameter_count; i++) {
+        const struct accc_parameter *parameter = &kernel->parameters[i];
+        bool is_result = parameter->kind == ACCC_PARAMETER_RESULT;
+        if (!is_result && parameter->kind != ACCC_PARAMETER_SNAPSHOT)
+            continue;
+        struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+        preparation->has_result |= is_result;
+        if (pointer->bytes == 0 || !pointer->inside)
+            continue;
+        if (!preparation->copies)
+            preparation->copies = memory_allocate(kernel->parameter_count, sizeof *preparation->copies);
+
+        size_t padding = (uintptr_t)pointer->inside % CACHE_LINE;
+        struct range *copy = &preparation->copies[i];
+        copy->bytes = padding + pointer->bytes;
+        copy->start = channel_allocate(channel, parameter->name, copy->bytes);
+        if (channel->queue && !is_result)
+            channel_write(channel, copy->start + padding, pointer->inside, pointer->bytes);
+        else
+            channel_copy_in(channel, copy->start + padding, pointer->inside, pointer->bytes);
+        move_pointer(pointer, copy->start + padding);
+    }
+}
+
+static void return_snapshots(struct preparation *preparation)
+{
+    const struct accc_kernel *kernel = preparation->kernel;
+    for (unsigned i = 0; preparation->copies && i < kernel->parameter_count; i++) {
+        struct range copy = preparation->copies[i];
+        if (!copy.start)
+            continue;
+        const struct accc_pointer *host = pointer_at(preparation->host_arguments, &kernel->parameters[i]);
+        if (kernel->parameters[i].kind == ACCC_PARAMETER_RESULT)
+            channel_copy_out(&preparation->channel, (void *)host->inside, copy.start + copy.bytes - host->bytes,
+                             host->bytes);
+        channel_release(&preparation->channel, copy.start, copy.bytes);
+    }
+    free(preparation->copies);
+}
+
+/* ---- The launch ---- */
+
+/* One allocation: the launch, its globals, and its arguments. */
+static struct device_launch *pack(struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
+                                  const struct launch_globals *globals)
+{
+    size_t global_bytes = globals->count * sizeof *globals->items;
+    size_t header_bytes = sizeof(struct device_launch) + global_bytes;
+    struct device_launch *launch = memory_allocate(1, header_bytes + CACHE_LINE + kernel->argument_bytes);
+    *launch = (struct device_launch){
+        .kernel = kernel,
+        .arguments = (void *)memory_round_up((uintptr_t)launch + header_bytes, CACHE_LINE),
+        .shape = *shape,
+        .globals = global_bytes ? memcpy(launch + 1, globals->items, global_bytes) : NULL,
+        .global_count = globals->count,
+    };
+    if (kernel->argument_bytes)
+        memcpy(launch->arguments, arguments, kernel->argument_bytes);
+    return launch;
+}
+
+bool launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
+                   const struct accc_shape *shape)
+{
+    struct device *device = construct->device;
+    if (device->target == ACCC_TARGET_OPENCL && !kernel->source)
+        error_fatal(kernel->site, ERROR_WRONG_DEVICE_TYPE,
+                    "this region was not compiled for OpenCL, which is the current device's type\n"
+                    "  note: compile it with -ta=opencl, or set ACC_DEVICE_TYPE=multicore");
+    struct preparation preparation = {
+        .construct = construct,
+        .channel = {.device = device, .queue = construct->queue, .site = kernel->site},
+        .kernel = kernel,
+        .host_arguments = arguments,
+    };
+    struct channel *channel = &preparation.channel;
+
+    struct launch_globals globals = {0};
+    bool is_translated = needs_tables(device, kernel);
+    if (is_translated)
+        pthread_mutex_lock(&device->data_lock);
+    if (!device->shares_memory)
+        globals = globals_map(channel, kernel);
+    struct device_launch *launch = pack(kernel, arguments, shape, &globals);
+    preparation.arguments = launch->arguments;
+    if (is_translated) {
+        translate_pointers(&preparation);
+        channel_close(channel);
+        pthread_mutex_unlock(&device->data_lock);
+    }
+
+    take_snapshots(&preparation);
+    channel_launch(channel, launch);
+    return_snapshots(&preparation);
+    bool is_unfinished = false;
+    if (preparation.has_result)
+        channel_close_and_wait(channel);
+    else
+        is_unfinished = channel_close_early(channel);
+
+    if (globals.maps) {
+        pthread_mutex_lock(&device->data_lock);
+        globals_unmap(channel, &globals);
+        channel_close(channel);
+        pthread_mutex_unlock(&device->data_lock);
+    }
+    return is_unfinished;
+}

@@ -1,0 +1,12 @@
+/* A launch whose arguments must be copied: one that is queued, or whose device has memory of its own. */
+#ifndef LIBACC_LAUNCH_LAUNCH_H
+#define LIBACC_LAUNCH_LAUNCH_H
+
+#include "runtime/libacc/data/directives.h"
+
+/* `construct` is the compute construct that the kernel belongs to. True if a synchronous kernel may still be running:
+ * see channel_close_early. */
+bool launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
+                   const struct accc_shape *shape);
+
+#endif

@@ -1,0 +1,43 @@
+/* Where one directive's operations go: into a queue, or straight to the device's synchronous stream. Code above this
+ * need not know which. A channel starts as {device, queue, site} and must be closed. */
+#ifndef LIBACC_QUEUE_CHANNEL_H
+#define LIBACC_QUEUE_CHANNEL_H
+
+#include "runtime/libacc/queue/operation.h"
+
+struct channel {
+    struct device *device;
+    struct queue *queue; /* null for synchronous work */
+    const struct accc_site *site;
+
+    bool has_stream;
+    struct operation *unretired;
+    size_t unretired_count, unretired_capacity;
+};
+
+/* Copies of no bytes do nothing. */
+void channel_zero(struct channel *channel, void *to, size_t bytes);
+void channel_copy_in(struct channel *channel, void *to, const void *from, size_t bytes);
+void channel_copy_out(struct channel *channel, void *to, const void *from, size_t bytes);
+void channel_copy_within(struct channel *channel, void *to, const void *from, size_t bytes);
+/* Copies in what `from` holds now; the caller may then change or free it. */
+void channel_write(struct channel *channel, void *to, const void *from, size_t bytes);
+
+/* Takes over the launch, which is one allocation. */
+void channel_launch(struct channel *channel, struct device_launch *launch);
+
+/* Device memory; running out is an error that names the variable. */
+void *channel_allocate(struct channel *channel, const char *name, size_t bytes);
+/* Frees it once the channel's earlier operations have finished. */
+void channel_release(struct channel *channel, void *address, size_t bytes);
+
+/* Synchronous operations have finished when this returns. */
+void channel_close(struct channel *channel);
+/* The same, but for a queue's operations too. */
+void channel_close_and_wait(struct channel *channel);
+/* Closes it without waiting if that can be done. True if synchronous work may then be unfinished: later synchronous
+ * work still follows it, and channel_finish_stream waits for it. */
+bool channel_close_early(struct channel *channel);
+void channel_finish_stream(struct device *device);
+
+#endif

@@ -1,0 +1,52 @@
+/* One step of a device's work: what a packet carries, and what synchronous code does at once. It is issued to a
+ * stream, and retired once the stream has finished it. */
+#ifndef LIBACC_QUEUE_OPERATION_H
+#define LIBACC_QUEUE_OPERATION_H
+
+#include "runtime/libacc/device.h"
+
+#include <stdint.h>
+
+struct device;
+struct queue;
+
+/* A place in a queue. It is reached when all that was queued before it has finished. */
+struct queue_mark {
+    struct queue *queue;
+    uint64_t position;
+};
+
+enum operation_kind {
+    OPERATION_LAUNCH,
+    OPERATION_ZERO,
+    OPERATION_COPY_IN,
+    OPERATION_COPY_IN_OWNED, /* `from` is freed afterwards */
+    OPERATION_COPY_OUT,
+    OPERATION_COPY_WITHIN,
+    OPERATION_RELEASE, /* of the allocation at `to` */
+    /* These three are for a queue's thread, not for its stream. */
+    OPERATION_BARRIER,
+    OPERATION_FLUSH, /* finish what came before, without waiting for what follows */
+    OPERATION_STOP
+};
+
+struct operation {
+    enum operation_kind kind;
+    const struct accc_site *site;
+    union {
+        struct {
+            void *to;
+            const void *from;
+            size_t bytes;
+        };
+        struct device_launch *launch; /* one allocation, freed when it has been issued */
+        struct queue_mark barrier;
+    };
+};
+
+void operation_issue(struct device *device, struct device_stream *stream, const struct operation *operation);
+
+bool operation_needs_retiring(const struct operation *operation);
+void operation_retire(struct device *device, const struct operation *operation);
+
+#endif

@@ -1,0 +1,302 @@
+/* A device's queues and their threads.
+ *
+ * A thread issues packets as they come, and finishes its stream only when it has run out of them, or must: a GPU then
+ * gets kernels back to back. A barrier names work that was queued before it, so barriers cannot form a cycle. */
+#include "runtime/libacc/queue/queue.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/thread.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/queue/ring.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_BATCH = RING_PACKETS / 4 };
+
+struct queue {
+    struct ring ring;
+    struct device *device;
+    queue_mask bit;
+    atomic_bool is_running;
+    pthread_t thread;
+    struct device_stream *stream;
+
+    /* Only for a stream that the user has too. */
+    atomic_bool is_exposed;
+    _Atomic uint64_t issued;
+    struct event issuing;
+};
+
+static _Thread_local bool is_queue_thread;
+static struct event any_progress;
+static atomic_size_t unfinished_copies_out;
+
+/* ---- A queue's thread ---- */
+
+static void finish_batch(struct queue *queue, uint64_t begin, uint64_t end)
+{
+    queue->device->driver->finish(queue->stream);
+    for (uint64_t position = begin; position < end; position++) {
+        const struct operation *operation = ring_peek(&queue->ring, position);
+        operation_retire(queue->device, operation);
+        if (operation->kind == OPERATION_COPY_OUT)
+            atomic_fetch_sub(&unfinished_copies_out, 1);
+    }
+    ring_advance(&queue->ring, end);
+    event_notify(&any_progress);
+}
+
+static bool ends_batch(const struct queue *queue, enum operation_kind kind, uint64_t begin, uint64_t end)
+{
+    if (device_is_immediate(queue->device) || kind == OPERATION_FLUSH || kind == OPERATION_STOP ||
+        end - begin >= LONGEST_BATCH)
+        return true;
+    const struct operation *next = ring_peek(&queue->ring, end);
+    return !next || next->kind == OPERATION_BARRIER;
+}
+
+static void *serve(void *context)
+{
+    struct queue *queue = context;
+    is_queue_thread = true;
+    uint64_t begin = atomic_load(&queue->ring.read_index);
+    for (uint64_t position = begin;;) {
+        const struct operation *operation = ring_await(&queue->ring, position++);
+        enum operation_kind kind = operation->kind;
+        if (kind == OPERATION_BARRIER)
+            ring_wait(&operation->barrier.queue->ring, operation->barrier.position);
+        operation_issue(queue->device, queue->stream, operation);
+        if (!device_is_immediate(queue->device)) {
+            atomic_store(&queue->issued, position);
+            event_notify(&queue->issuing);
+        }
+        if (ends_batch(queue, kind, begin, position)) {
+            finish_batch(queue, begin, position);
+            begin = position;
+        }
+        if (kind == OPERATION_STOP)
+            return NULL;
+    }
+}
+
+bool queue_owns_this_thread(void)
+{
+    return is_queue_thread;
+}
+
+/* ---- Finding queues ---- */
+
+static unsigned queue_count(const struct device *device)
+{
+    /* Acquires the entries below it. */
+    return atomic_load_explicit(&device->queues.count, memory_order_acquire);
+}
+
+static struct queue *look_up(const struct device *device, int value)
+{
+    unsigned count = queue_count(device);
+    for (unsigned i = 0; i < count; i++)
+        if (device->queues.values[i] == value)
+            return device->queues.queues[i];
+    return count == QUEUE_LIMIT ? device->queues.queues[value % QUEUE_LIMIT] : NULL;
+}
+
+struct queue *queue_find(struct device *device, const struct accc_site *site, int async)
+{
+    int value = async_resolve(site, async);
+    return value == acc_async_sync ? NULL : look_up(device, value);
+}
+
+static struct queue *add_queue(struct device *device, int value)
+{
+    struct queue_set *set = &device->queues;
+    unsigned index = queue_count(device);
+    struct queue *queue = memory_allocate_aligned(sizeof *queue, alignof(struct queue));
+    queue->device = device;
+    queue->bit = (queue_mask)1 << index;
+    set->values[index] = value;
+    set->queues[index] = queue;
+    /* Releases the entry. */
+    atomic_store_explicit(&set->count, index + 1, memory_order_release);
+    return queue;
+}
+
+static void start_thread(struct queue *queue, const struct accc_site *site)
+{
+    queue->stream = queue->device->driver->open_stream(queue->device->context);
+    int error = thread_start(&queue->thread, "acc-queue", serve, queue);
+    if (error)
+        error_fatal(site, ERROR_SYSTEM, "cannot start a thread for an async queue: %s", strerror(error));
+    atomic_store(&queue->is_running, true);
+}
+
+struct queue *queue_get(struct device *device, const struct accc_site *site, int async)
+{
+    int value = async_resolve(site, async);
+    if (value == acc_async_sync || device->type == acc_device_host)
+        return NULL;
+    struct queue *queue = look_up(device, value);
+    if (queue && atomic_load(&queue->is_running))
+        return queue;
+
+    pthread_mutex_lock(&device->queues.lock);
+    if (!(queue = look_up(device, value)))
+        queue = add_queue(device, value);
+    if (!atomic_load(&queue->is_running))
+        start_thread(queue, site);
+    pthread_mutex_unlock(&device->queues.lock);
+    return queue;
+}
+
+queue_mask queue_bit(const struct queue *queue)
+{
+    return queue ? queue->bit : 0;
+}
+
+/* ---- Submitting ---- */
+
+static bool is_issued(void *context)
+{
+    const struct queue_mark *mark = context;
+    return atomic_load(&mark->queue->issued) >= mark->position;
+}
+
+void queue_submit(struct queue *queue, const struct operation *operation)
+{
+    if (operation->kind == OPERATION_COPY_OUT)
+        atomic_fetch_add(&unfinished_copies_out, 1);
+    struct queue_mark mark = {queue, ring_submit(&queue->ring, operation)};
+    if (atomic_load(&queue->is_exposed) && operation->kind != OPERATION_FLUSH)
+        event_sleep(&queue->issuing, is_issued, &mark, 0);
+}
+
+bool queue_host_is_settled(void)
+{
+    return atomic_load(&unfinished_copies_out) == 0;
+}
+
+struct device_stream *queue_expose_stream(struct queue *queue)
+{
+    if (!atomic_load(&queue->is_exposed))
+        queue_wait(queue);
+    atomic_store(&queue->is_exposed, !device_is_immediate(queue->device));
+    return queue->stream;
+}
+
+/* ---- Waiting ---- */
+
+/* The end of a queue, which its thread will report without waiting for anything queued later. The user's commands on
+ * an exposed stream have no packets, so a flush stands for them. */
+static struct queue_mark prompt_mark(struct queue *queue)
+{
+    struct queue_mark mark = {queue, ring_end(&queue->ring)};
+    if (atomic_load(&queue->is_exposed) ||
+        (!device_is_immediate(queue->device) && !ring_has_reached(&queue->ring, mark.position)))
+        mark.position = ring_submit(&queue->ring, &(struct operation){.kind = OPERATION_FLUSH});
+    return mark;
+}
+
+void queue_wait(struct queue *queue)
+{
+    if (queue)
+        ring_wait(&queue->ring, atomic_load(&queue->is_exposed) ? prompt_mark(queue).position : ring_end(&queue->ring));
+}
+
+bool queue_is_done(struct queue *queue)
+{
+    if (!queue)
+        return true;
+    if (!ring_has_reached(&queue->ring, ring_end(&queue->ring)))
+        return false;
+    if (atomic_load(&queue->is_exposed))
+        queue_wait(queue);
+    return true;
+}
+
+bool queue_all_done(struct device *device)
+{
+    for (unsigned i = 0; i < queue_count(device); i++)
+        if (!queue_is_done(device->queues.queues[i]))
+            return false;
+    return true;
+}
+
+void queue_order_after(struct queue *waiter, struct device *device, queue_mask awaited)
+{
+    for (unsigned i = 0; i < queue_count(device); i++) {
+        struct queue *queue = device->queues.queues[i];
+        if (queue == waiter || !(awaited & queue->bit))
+            continue;
+        if (!waiter) {
+            queue_wait(queue);
+            continue;
+        }
+        struct queue_mark mark = prompt_mark(queue);
+        if (!ring_has_reached(&queue->ring, mark.position))
+            queue_submit(waiter, &(struct operation){.kind = OPERATION_BARRIER, .barrier = mark});
+    }
+}
+
+void queue_wait_all(struct device *device)
+{
+    queue_order_after(NULL, device, QUEUE_MASK_ALL);
+}
+
+struct candidates {
+    struct queue_mark *marks;
+    size_t count, reached;
+};
+
+static bool is_any_reached(void *context)
+{
+    struct candidates *candidates = context;
+    for (candidates->reached = 0; candidates->reached < candidates->count; candidates->reached++) {
+        struct queue_mark mark = candidates->marks[candidates->reached];
+        if (!mark.queue || ring_has_reached(&mark.queue->ring, mark.position))
+            return true;
+    }
+    return false;
+}
+
+size_t queue_wait_any(struct queue *const *queues, size_t count)
+{
+    struct candidates candidates = {.marks = memory_allocate(count, sizeof *candidates.marks), .count = count};
+    for (size_t i = 0; i < count; i++)
+        if (queues[i])
+            candidates.marks[i] = prompt_mark(queues[i]);
+    event_sleep(&any_progress, is_any_reached, &candidates, 0);
+    free(candidates.marks);
+    return candidates.reached;
+}
+
+/* ---- Lifetime ---- */
+
+void queue_stop_all(struct device *device)
+{
+    pthread_mutex_lock(&device->queues.lock);
+    for (unsigned i = 0; i < queue_count(device); i++) {
+        struct queue *queue = device->queues.queues[i];
+        if (!atomic_exchange(&queue->is_running, false))
+            continue;
+        ring_submit(&queue->ring, &(struct operation){.kind = OPERATION_STOP});
+        pthread_join(queue->thread, NULL);
+        device->driver->close_stream(queue->stream);
+        atomic_store(&queue->is_exposed, false);
+    }
+    pthread_mutex_unlock(&device->queues.lock);
+}
+
+/* What other threads of the parent queued while it forked is theirs, and is dropped with them. */
+void queue_forget_threads(struct device *device)
+{
+    atomic_store(&unfinished_copies_out, 0);
+    for (unsigned i = 0; i < queue_count(device); i++) {
+        struct queue *queue = device->queues.queues[i];
+        atomic_store(&queue->is_running, false);
+        atomic_store(&queue->is_exposed, false);
+        atomic_store(&queue->ring.read_index, ring_end(&queue->ring));
+        atomic_store(&queue->ring.doorbell.sleepers, 0);
+        atomic_store(&queue->ring.progress.sleepers, 0);
+    }
+}

@@ -1,0 +1,68 @@
+/* Async queues (section 2.16). Each is a ring of packets, and a thread that feeds them to a stream of its own, so
+ * queues overlap with each other and with the host on every device. Queues last as long as the process. */
+#ifndef LIBACC_QUEUE_QUEUE_H
+#define LIBACC_QUEUE_QUEUE_H
+
+#include "runtime/libacc/queue/operation.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Further async values share these, which only adds order. */
+enum { QUEUE_LIMIT = 32 };
+
+/* Some of a device's queues, one bit each. */
+typedef uint32_t queue_mask;
+#define QUEUE_MASK_ALL UINT32_MAX
+
+struct queue_set {
+    pthread_mutex_t lock; /* for adding queues and starting their threads */
+    atomic_uint count;
+    int values[QUEUE_LIMIT];
+    struct queue *queues[QUEUE_LIMIT];
+};
+
+/* ---- Async arguments ---- */
+
+/* A queue's number, or acc_async_sync. Any other value is an error. */
+int async_resolve(const struct accc_site *site, int async);
+/* The calling thread's default. */
+int async_default(void);
+void async_set_default(const struct accc_site *site, int async);
+
+/* ---- Queues. Null stands for synchronous work ---- */
+
+/* The queue for an async argument, made if need be. The host device has none. */
+struct queue *queue_get(struct device *device, const struct accc_site *site, int async);
+/* Null too if nothing was ever queued there. */
+struct queue *queue_find(struct device *device, const struct accc_site *site, int async);
+queue_mask queue_bit(const struct queue *queue);
+
+void queue_submit(struct queue *queue, const struct operation *operation);
+
+/* Whether no queue of any device may still write to host memory. */
+bool queue_host_is_settled(void);
+
+/* See device_expose_stream. */
+struct device_stream *queue_expose_stream(struct queue *queue);
+
+/* ---- Waiting. Each concerns the work queued so far ---- */
+
+bool queue_is_done(struct queue *queue);
+bool queue_all_done(struct device *device);
+void queue_wait(struct queue *queue);
+void queue_wait_all(struct device *device);
+/* Makes the later work of `waiter`, or if that is null the calling thread, wait for some queues of any device. */
+void queue_order_after(struct queue *waiter, struct device *device, queue_mask awaited);
+/* The index of one that is done. There is at least one. */
+size_t queue_wait_any(struct queue *const *queues, size_t count);
+
+/* ---- Lifetime ---- */
+
+/* Waits for the queues, then ends their threads and streams until they are next used. */
+void queue_stop_all(struct device *device);
+/* In a child process, which has none of the threads. */
+void queue_forget_threads(struct device *device);
+bool queue_owns_this_thread(void);
+
+#endif

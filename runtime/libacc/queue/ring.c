@@ -1,0 +1,89 @@
+/* The ring's indices and doorbell. */
+#include "runtime/libacc/queue/ring.h"
+
+#include <assert.h>
+
+static_assert(sizeof(struct packet) == CACHE_LINE, "a packet is one cache line");
+
+/* The pool may have every core, so the other end of a ring often waits for this very one: yield almost at once. */
+static const struct patience ring_patience = {2 * MICROSECOND, 200 * MICROSECOND};
+
+struct place {
+    struct ring *ring;
+    uint64_t position;
+};
+
+uint64_t ring_end(const struct ring *ring)
+{
+    /* Relaxed: it need only cover submissions that happened before this call. */
+    return atomic_load_explicit(&ring->write_index, memory_order_relaxed);
+}
+
+bool ring_has_reached(const struct ring *ring, uint64_t position)
+{
+    /* Acquires the finished packets' effects; sequentially consistent for the event. */
+    return atomic_load(&ring->read_index) >= position;
+}
+
+static bool is_reached(void *context)
+{
+    const struct place *place = context;
+    return ring_has_reached(place->ring, place->position);
+}
+
+void ring_wait(struct ring *ring, uint64_t position)
+{
+    struct place place = {ring, position};
+    if (!spin_until(is_reached, &place, ring_patience))
+        event_sleep(&ring->progress, is_reached, &place, 0);
+}
+
+static void wait_for_slot(struct ring *ring, uint64_t position)
+{
+    /* This acquire and the release below pass on that the consumer is done with the slot. */
+    if (position < atomic_load_explicit(&ring->known_read_index, memory_order_acquire) + RING_PACKETS)
+        return;
+    ring_wait(ring, position + 1 - RING_PACKETS);
+    atomic_store_explicit(&ring->known_read_index, atomic_load(&ring->read_index), memory_order_release);
+}
+
+uint64_t ring_submit(struct ring *ring, const struct operation *operation)
+{
+    /* Relaxed: this only claims a slot, and the header publishes it. */
+    uint64_t position = atomic_fetch_add_explicit(&ring->write_index, 1, memory_order_relaxed);
+    wait_for_slot(ring, position);
+    struct packet *packet = &ring->packets[position % RING_PACKETS];
+    packet->operation = *operation;
+    /* Releases the operation; sequentially consistent for the doorbell. */
+    atomic_store(&packet->header, position + 1);
+    event_notify(&ring->doorbell);
+    return position + 1;
+}
+
+const struct operation *ring_peek(const struct ring *ring, uint64_t position)
+{
+    const struct packet *packet = &ring->packets[position % RING_PACKETS];
+    /* Acquires the operation; sequentially consistent for the doorbell. */
+    return atomic_load(&packet->header) == position + 1 ? &packet->operation : NULL;
+}
+
+static bool is_submitted(void *context)
+{
+    const struct place *place = context;
+    return ring_peek(place->ring, place->position) != NULL;
+}
+
+const struct operation *ring_await(struct ring *ring, uint64_t position)
+{
+    struct place place = {ring, position};
+    if (!spin_until(is_submitted, &place, ring_patience))
+        event_sleep(&ring->doorbell, is_submitted, &place, 0);
+    return &ring->packets[position % RING_PACKETS].operation;
+}
+
+void ring_advance(struct ring *ring, uint64_t position)
+{
+    /* Releases the packets' effects and slots; sequentially consistent for the event. */
+    atomic_store(&ring->read_index, position);
+    event_notify(&ring->progress);
+}

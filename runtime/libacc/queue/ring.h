@@ -1,0 +1,45 @@
+/* A fixed ring of 64-byte packets, with any number of producers and one consumer. A producer takes no lock, and makes
+ * no system call while the consumer is awake and there is room. Positions count packets and never wrap. */
+#ifndef LIBACC_QUEUE_RING_H
+#define LIBACC_QUEUE_RING_H
+
+#include "runtime/libacc/base/event.h"
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/queue/operation.h"
+
+#include <stdalign.h>
+
+enum { RING_PACKETS = 1024 };
+
+struct packet {
+    alignas(CACHE_LINE) _Atomic uint64_t header; /* its position plus one, once it is filled */
+    struct operation operation;
+};
+
+/* Starts zeroed. */
+struct ring {
+    alignas(CACHE_LINE) _Atomic uint64_t write_index;
+    _Atomic uint64_t known_read_index; /* the producers' copy, which spares them the consumer's cache line */
+    alignas(CACHE_LINE) _Atomic uint64_t read_index; /* packets before it are finished, and their slots free */
+    struct event progress;
+    alignas(CACHE_LINE) struct event doorbell;
+    struct packet packets[RING_PACKETS];
+};
+
+/* Returns the position after the packet. */
+uint64_t ring_submit(struct ring *ring, const struct operation *operation);
+
+/* The position after all that has been submitted. */
+uint64_t ring_end(const struct ring *ring);
+bool ring_has_reached(const struct ring *ring, uint64_t position);
+void ring_wait(struct ring *ring, uint64_t position);
+
+/* ---- For the consumer ---- */
+
+/* Null if that packet has not been submitted yet. */
+const struct operation *ring_peek(const struct ring *ring, uint64_t position);
+const struct operation *ring_await(struct ring *ring, uint64_t position);
+/* Declares the packets before a position finished. */
+void ring_advance(struct ring *ring, uint64_t position);
+
+#endif

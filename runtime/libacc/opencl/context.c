@@ -3,7 +3,7 @@
 
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/opencl/memory/allocator.h"
-#include "runtime/libacc/opencl/memory/heap.h"
+#include "runtime/libacc/opencl/memory/kernel_heap.h"
 #include "runtime/libacc/opencl/program/programs.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ struct opencl_context *context_start(const struct opencl_device *device)
     context->service_queue = context_create_queue(context);
     context->buffers = buffers_create(context);
     context->allocator = allocator_create(context->buffers, !device->is_simulator);
-    context->heap = heap_create(context);
+    context->heap = kernel_heap_create(context);
     context->programs = programs_create(context);
     return context;
 }
@@ -28,7 +28,7 @@ struct opencl_context *context_start(const struct opencl_device *device)
 void context_stop(struct opencl_context *context)
 {
     programs_destroy(context->programs);
-    heap_destroy(context->heap);
+    kernel_heap_destroy(context->heap);
     allocator_destroy(context->allocator);
     buffers_destroy(context->buffers);
     opencl.ReleaseCommandQueue(context->service_queue);

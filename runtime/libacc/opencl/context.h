@@ -10,7 +10,7 @@ struct opencl_context {
     cl_command_queue service_queue; /* for short commands that must not wait behind a stream's kernels */
     struct buffers *buffers;
     struct allocator *allocator;
-    struct heap *heap;
+    struct kernel_heap *heap;
     struct programs *programs;
 };
 

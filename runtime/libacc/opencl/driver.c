@@ -61,7 +61,7 @@ static void finish(struct device_stream *stream)
 static void zero(struct device_stream *handle, const struct accc_site *site, void *to, size_t bytes)
 {
     struct opencl_stream *stream = stream_enter(handle, site);
-    transfer_zero(stream, (uintptr_t)to, bytes);
+    opencl_transfer_zero(stream, (uintptr_t)to, bytes);
     stream_leave(stream);
 }
 
@@ -69,7 +69,7 @@ static void copy_in(struct device_stream *handle, const struct accc_site *site, 
                     size_t bytes)
 {
     struct opencl_stream *stream = stream_enter(handle, site);
-    transfer_in(stream, (uintptr_t)to, from, bytes);
+    opencl_transfer_in(stream, (uintptr_t)to, from, bytes);
     stream_leave(stream);
 }
 
@@ -77,7 +77,7 @@ static void copy_out(struct device_stream *handle, const struct accc_site *site,
                      size_t bytes)
 {
     struct opencl_stream *stream = stream_enter(handle, site);
-    transfer_out(stream, to, (uintptr_t)from, bytes);
+    opencl_transfer_out(stream, to, (uintptr_t)from, bytes);
     stream_leave(stream);
 }
 
@@ -85,14 +85,14 @@ static void copy_within(struct device_stream *handle, const struct accc_site *si
                         size_t bytes)
 {
     struct opencl_stream *stream = stream_enter(handle, site);
-    transfer_within(stream, (uintptr_t)to, (uintptr_t)from, bytes);
+    opencl_transfer_within(stream, (uintptr_t)to, (uintptr_t)from, bytes);
     stream_leave(stream);
 }
 
 static void launch(struct device_stream *handle, const struct device_launch *request)
 {
     struct opencl_stream *stream = stream_enter(handle, request->kernel->site);
-    launch_kernel(stream, request);
+    opencl_launch_kernel(stream, request);
     stream_leave(stream);
 }
 

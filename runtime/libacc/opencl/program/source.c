@@ -97,7 +97,7 @@ static void print_piece(struct opencl_text *text, char *label, const char *piece
 static void print_preamble(struct opencl_text *text, const struct program_source *source,
                            const struct opencl_device *device)
 {
-    unsigned types = 1U << acc_device_not_host | 1U << acc_device_opencl | 1U << acc_device_current;
+    unsigned types = 1U << acc_device_not_host | 1U << acc_device_opencl;
     if (device->vendor_type != acc_device_none)
         types |= 1U << device->vendor_type;
     if (device->has_generic_pointers)

@@ -2,7 +2,7 @@
  * NVIDIA queues one command. */
 #include "runtime/libacc/opencl/work/launch.h"
 
-#include "runtime/libacc/opencl/memory/heap.h"
+#include "runtime/libacc/opencl/memory/kernel_heap.h"
 #include "runtime/libacc/opencl/program/programs.h"
 #include "runtime/libacc/opencl/program/text.h"
 
@@ -92,7 +92,7 @@ static void enqueue_finish(const struct call *call)
     enqueue(call, finish, 1, &one, &lanes);
 }
 
-void launch_kernel(struct opencl_stream *stream, const struct device_launch *launch)
+void opencl_launch_kernel(struct opencl_stream *stream, const struct device_launch *launch)
 {
     const struct opencl_context *context = stream->context;
     const struct accc_kernel *kernel = launch->kernel;
@@ -101,7 +101,7 @@ void launch_kernel(struct opencl_stream *stream, const struct device_launch *lau
     if (call.shape.scratch_bytes)
         call.scratch = stream_scratch(stream, call.shape.scratch_bytes);
     if (kernel->opencl_flags & ACCC_KERNEL_USES_HEAP) {
-        const struct buffer *heap = heap_buffer(context->heap, kernel->site);
+        const struct buffer *heap = kernel_heap_buffer(context->heap, kernel->site);
         call.shape.header.heap = heap->address;
         call.shape.header.heap_bytes = heap->bytes;
     }

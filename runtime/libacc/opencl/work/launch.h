@@ -5,6 +5,6 @@
 #include "runtime/libacc/opencl/work/stream.h"
 
 /* On an entered stream. */
-void launch_kernel(struct opencl_stream *stream, const struct device_launch *launch);
+void opencl_launch_kernel(struct opencl_stream *stream, const struct device_launch *launch);
 
 #endif

@@ -184,7 +184,7 @@ static bool large_out(struct opencl_stream *stream, char *to, struct place from,
 
 /* ---- The operations ---- */
 
-void transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, size_t bytes)
+void opencl_transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, size_t bytes)
 {
     struct place place = locate(stream, to, bytes);
     if (is_staged(stream)) {
@@ -195,7 +195,7 @@ void transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, s
     queue_write(stream, place, from, bytes, NULL);
 }
 
-void transfer_out(struct opencl_stream *stream, void *to, uintptr_t from, size_t bytes)
+void opencl_transfer_out(struct opencl_stream *stream, void *to, uintptr_t from, size_t bytes)
 {
     struct place place = locate(stream, from, bytes);
     if (is_staged(stream)) {
@@ -222,7 +222,7 @@ static void copy_through_spare(struct opencl_stream *stream, struct place to, st
     buffers_give(stream->context->buffers, spare);
 }
 
-void transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_t from, size_t bytes)
+void opencl_transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_t from, size_t bytes)
 {
     struct place target = locate(stream, to, bytes), source = locate(stream, from, bytes);
     size_t distance = to > from ? to - from : from - to;
@@ -242,7 +242,7 @@ static void queue_fill(struct opencl_stream *stream, struct place to, size_t byt
                      "zero device memory");
 }
 
-void transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes)
+void opencl_transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes)
 {
     /* Drivers store one pattern at a time, and its size must divide the offset and the length. */
     struct place place = locate(stream, to, bytes);

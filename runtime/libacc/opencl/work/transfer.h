@@ -4,10 +4,10 @@
 
 #include "runtime/libacc/opencl/work/stream.h"
 
-void transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, size_t bytes);
-void transfer_out(struct opencl_stream *stream, void *to, uintptr_t from, size_t bytes);
+void opencl_transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, size_t bytes);
+void opencl_transfer_out(struct opencl_stream *stream, void *to, uintptr_t from, size_t bytes);
 /* The ranges may overlap. */
-void transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_t from, size_t bytes);
-void transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes);
+void opencl_transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_t from, size_t bytes);
+void opencl_transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes);
 
 #endif

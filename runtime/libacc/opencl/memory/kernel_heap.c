@@ -1,5 +1,5 @@
 /* Allocates the device heap and clears its header. */
-#include "runtime/libacc/opencl/memory/heap.h"
+#include "runtime/libacc/opencl/memory/kernel_heap.h"
 
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/opencl/settings.h"
@@ -9,21 +9,21 @@
 
 enum { HEADER_BYTES = 1024, SMALLEST_HEAP = 64 << 10, LARGEST_DEFAULT_HEAP = 1 << 30 };
 
-struct heap {
+struct kernel_heap {
     const struct opencl_context *context;
     pthread_mutex_t lock;
     struct buffer *buffer;
 };
 
-struct heap *heap_create(const struct opencl_context *context)
+struct kernel_heap *kernel_heap_create(const struct opencl_context *context)
 {
-    struct heap *heap = memory_allocate(1, sizeof *heap);
+    struct kernel_heap *heap = memory_allocate(1, sizeof *heap);
     heap->context = context;
     pthread_mutex_init(&heap->lock, NULL);
     return heap;
 }
 
-void heap_destroy(struct heap *heap)
+void kernel_heap_destroy(struct kernel_heap *heap)
 {
     if (heap->buffer)
         buffers_give(heap->context->buffers, heap->buffer);
@@ -53,7 +53,7 @@ static struct buffer *allocate(const struct opencl_context *context, const struc
     return buffer;
 }
 
-const struct buffer *heap_buffer(struct heap *heap, const struct accc_site *site)
+const struct buffer *kernel_heap_buffer(struct kernel_heap *heap, const struct accc_site *site)
 {
     pthread_mutex_lock(&heap->lock);
     if (!heap->buffer)

@@ -47,20 +47,21 @@ static void commands_in_an_adopted_queue_keep_their_order(void **state)
     acc_set_opencl_queue(4, queue);
     assert_ptr_equal(acc_get_opencl_queue(4), queue);
 
-    /* The value goes from the user's buffer through libacc's memory to the user's again. */
-    long first = 7, second = 0, third = 0, last = 0;
-    cl_mem from = opencl.CreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof first, &first, NULL);
+    /* The values go from the user's buffer through libacc's memory to the user's again. They are many, since libacc
+     * reads a small variable as soon as its copy is queued. */
+    static long first[10000] = {7}, second[COUNT(first)], third[COUNT(first)], last[COUNT(first)];
+    cl_mem from = opencl.CreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof first, first, NULL);
     cl_mem to = opencl.CreateBuffer(context, CL_MEM_READ_WRITE, sizeof first, NULL, NULL);
     void *device = acc_malloc(sizeof first);
-    opencl.EnqueueReadBuffer(queue, from, CL_FALSE, 0, sizeof second, &second, 0, NULL, NULL);
-    acc_memcpy_to_device_async(device, &second, sizeof second, 4);
-    acc_memcpy_from_device_async(&third, device, sizeof third, 4);
-    opencl.EnqueueWriteBuffer(queue, to, CL_FALSE, 0, sizeof third, &third, 0, NULL, NULL);
-    opencl.EnqueueReadBuffer(queue, to, CL_FALSE, 0, sizeof last, &last, 0, NULL, NULL);
+    opencl.EnqueueReadBuffer(queue, from, CL_FALSE, 0, sizeof second, second, 0, NULL, NULL);
+    acc_memcpy_to_device_async(device, second, sizeof second, 4);
+    acc_memcpy_from_device_async(third, device, sizeof third, 4);
+    opencl.EnqueueWriteBuffer(queue, to, CL_FALSE, 0, sizeof third, third, 0, NULL, NULL);
+    opencl.EnqueueReadBuffer(queue, to, CL_FALSE, 0, sizeof last, last, 0, NULL, NULL);
     opencl.ReleaseCommandQueue(queue);
     acc_wait(4);
-    assert_int_equal(third, 7);
-    assert_int_equal(last, 7);
+    assert_int_equal(third[0], 7);
+    assert_int_equal(last[0], 7);
 
     acc_free(device);
     opencl.ReleaseMemObject(from);

@@ -140,6 +140,25 @@ static void zero_and_copy_within_touch_only_their_bytes(void **state)
     free(expected);
 }
 
+static void long_fills_and_copies_reach_their_ends(void **state)
+{
+    /* Past 2^31 words, where the device has the room. */
+    const struct bench *bench = *state;
+    bool is_large = bench->device.has_own_memory && bench->device.memory_bytes > 32UL << 30;
+    size_t half = is_large ? 9UL << 30 : 260UL << 20;
+    const long mark = -1;
+    char *first = require(opencl_driver.allocate(bench->context, 2 * half)), *second = first + half;
+    put(bench, second - 16, &mark, sizeof mark);
+    put(bench, second - 8, &mark, sizeof mark);
+    put(bench, second + half - 16, &mark, sizeof mark);
+
+    opencl_driver.zero(bench->stream, NULL, first, half - 8);
+    opencl_driver.copy_within(bench->stream, NULL, second, first, half);
+    assert_int_equal(get_long(bench, second + half - 16), 0);
+    assert_int_equal(get_long(bench, second + half - 8), mark);
+    opencl_driver.release(bench->context, first, 2 * half);
+}
+
 static void copy_to_host_address(void)
 {
     static const struct accc_site site = {.file = "user.c", .line = 12};
@@ -183,6 +202,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(released_memory_is_reused),
         cmocka_unit_test(running_out_gives_null_and_recovers),
         cmocka_unit_test(zero_and_copy_within_touch_only_their_bytes),
+        cmocka_unit_test(long_fills_and_copies_reach_their_ends),
         cmocka_unit_test(misuse_is_explained),
     };
     const struct CMUnitTest copies[] = {

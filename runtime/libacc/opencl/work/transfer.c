@@ -14,6 +14,8 @@
 enum {
     LARGEST_SMALL_COPY = 128 << 10,
     MAILBOX_BYTES = 512 << 10,
+    /* Drivers fill and copy with kernels of their own, which may count in 32 bits: NVIDIA's hangs on a long fill. */
+    LARGEST_DEVICE_COMMAND = 256 << 20,
 };
 
 struct place {
@@ -56,10 +58,12 @@ static void queue_read(struct opencl_stream *stream, void *to, struct place from
 
 static void queue_copy(struct opencl_stream *stream, struct place to, struct place from, size_t bytes)
 {
-    stream_check(
-        stream,
-        opencl.EnqueueCopyBuffer(stream->queue, from.handle, to.handle, from.offset, to.offset, bytes, 0, NULL, NULL),
-        "copy within the device");
+    for (size_t done = 0; done < bytes; done += LARGEST_DEVICE_COMMAND)
+        stream_check(stream,
+                     opencl.EnqueueCopyBuffer(stream->queue, from.handle, to.handle, from.offset + done,
+                                              to.offset + done, smaller(LARGEST_DEVICE_COMMAND, bytes - done), 0, NULL,
+                                              NULL),
+                     "copy within the device");
 }
 
 static bool is_staged(const struct opencl_stream *stream)
@@ -235,10 +239,10 @@ void opencl_transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_
 static void queue_fill(struct opencl_stream *stream, struct place to, size_t bytes, size_t pattern_bytes)
 {
     static const cl_uint pattern;
-    if (bytes > 0)
+    for (size_t done = 0; done < bytes; done += LARGEST_DEVICE_COMMAND)
         stream_check(stream,
-                     opencl.EnqueueFillBuffer(stream->queue, to.handle, &pattern, pattern_bytes, to.offset, bytes, 0,
-                                              NULL, NULL),
+                     opencl.EnqueueFillBuffer(stream->queue, to.handle, &pattern, pattern_bytes, to.offset + done,
+                                              smaller(LARGEST_DEVICE_COMMAND, bytes - done), 0, NULL, NULL),
                      "zero device memory");
 }
 

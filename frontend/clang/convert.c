@@ -1,0 +1,100 @@
+/* Runs libclang on the parse copy, and goes through the declarations at file scope. */
+#include "frontend/clang/convert.h"
+
+#include "frontend/clang/converter.h"
+
+static CXTranslationUnit parse(struct converter *converter, CXIndex index)
+{
+    static const char name[] = "accc-parse-copy.c";
+    static const char *const fixed[] = {"-undef", "-nostdinc", "-ferror-limit=0", "-Wno-everything",
+                                        "-fbracket-depth=4096"};
+    string_list arguments = {0};
+    FOR_EACH (flag, converter->options->layout_flags)
+        LIST_PUSH(converter->arena, arguments, flag);
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        LIST_PUSH(converter->arena, arguments, fixed[i]);
+    struct CXUnsavedFile file = {name, text_string(&converter->copy->text), converter->copy->text.length};
+    CXTranslationUnit translation = NULL;
+    if (clang_parseTranslationUnit2(index, name, arguments.items, (int)arguments.count, &file, 1,
+                                    CXTranslationUnit_None, &translation))
+        give_up(converter, 1, "libclang could not parse this file; check the -std= and -f options");
+    return translation;
+}
+
+struct file_scope {
+    symbol_list definitions;
+    cursor_list markers;
+};
+
+static struct file_scope declare_file_scope(struct converter *converter, CXTranslationUnit translation)
+{
+    struct file_scope scope = {0};
+    FOR_EACH_OF (cursor, children_of(converter, clang_getTranslationUnitCursor(translation))) {
+        enum CXCursorKind kind = clang_getCursorKind(cursor);
+        if (kind != CXCursor_FunctionDecl && kind != CXCursor_VarDecl)
+            continue;
+        if (converter->tokens->at[name_token(converter, cursor)].kind == TOKEN_DIRECTIVE) {
+            LIST_PUSH(converter->arena, scope.markers, cursor);
+            continue;
+        }
+        struct symbol *symbol = declare_symbol(converter, cursor, true);
+        if (symbol->has_definition && clang_equalCursors(symbol->definition, cursor))
+            LIST_PUSH(converter->arena, scope.definitions, symbol);
+    }
+    return scope;
+}
+
+static symbol_list convert_functions_with_directives(struct converter *converter, symbol_list definitions)
+{
+    const struct directive_reader *reader = converter->reader;
+    symbol_list converted = {0};
+    size_t next = 0;
+    FOR_EACH (symbol, definitions) {
+        size_t name = name_token(converter, symbol->definition);
+        while (next < reader->directives.count && reader->directives.items[next]->token < name)
+            next++;
+        if (next == reader->directives.count ||
+            reader->directives.items[next]->token > range_of(converter, symbol->definition).last)
+            continue;
+        convert_function(converter, symbol);
+        LIST_PUSH(converter->arena, converted, symbol);
+    }
+    return converted;
+}
+
+static void convert_translation(struct converter *converter, CXTranslationUnit translation, struct unit *unit)
+{
+    collect_errors(converter, translation);
+    if (converter->has_given_up)
+        return;
+    struct file_scope scope = declare_file_scope(converter, translation);
+    FOR_EACH (marker, scope.markers) {
+        cursor_list children = children_of(converter, marker);
+        if (children.count)
+            convert_operands(converter, children.items[children.count - 1],
+                             written_directive_at(converter->reader, name_token(converter, marker)));
+    }
+    convert_device_functions(converter, convert_functions_with_directives(converter, scope.definitions));
+    FOR_EACH (symbol, scope.definitions)
+        if (symbol->function && symbol->function->body)
+            LIST_PUSH(converter->arena, unit->functions, symbol->function);
+}
+
+bool convert_unit(struct directive_reader *reader, const struct frontend_options *options, struct unit *unit)
+{
+    struct converter converter = {.arena = reader->arena,
+                                  .tokens = reader->tokens,
+                                  .options = options,
+                                  .diagnostics = reader->diagnostics,
+                                  .reader = reader,
+                                  .copy = parse_copy_create(reader, options->host_is_clang),
+                                  .must_be_whole = arena_allocate(reader->arena, reader->tokens->count * sizeof(bool))};
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit translation = parse(&converter, index);
+    if (translation) {
+        convert_translation(&converter, translation, unit);
+        clang_disposeTranslationUnit(translation);
+    }
+    clang_disposeIndex(index);
+    return check_wholeness(&converter);
+}

@@ -1,0 +1,160 @@
+/* The state of a conversion, and what the files of this folder offer each other. */
+#ifndef FRONTEND_CLANG_CONVERTER_H
+#define FRONTEND_CLANG_CONVERTER_H
+
+#include "frontend/clang/copy.h"
+#include "frontend/frontend.h"
+#include "support/map.h"
+
+#include <clang-c/Index.h>
+
+typedef LIST(CXCursor) cursor_list;
+
+/* A name with linkage. */
+struct symbol {
+    const char *name;
+    CXCursor latest; /* declaration, which has the most complete type */
+    CXCursor definition;
+    bool is_function, is_file_scope;
+    bool has_definition;   /* with a body that was not omitted */
+    bool is_always_inline; /* each declaration at file scope says `inline` and not `extern` */
+    bool runs_on_device;
+    struct variable *variable;
+    struct function *function;
+};
+
+struct unfilled_record {
+    struct record *record;
+    CXType type;
+};
+
+struct c_error {
+    size_t token;
+    const char *message;
+};
+
+/* What holds only within one function. */
+struct function_scope {
+    struct function *function;
+    struct map *extents;      /* expressions, by libclang's variable-length array type */
+    struct map *names;        /* variable_list of the locals, by name */
+    struct map *local_labels; /* the names that `__label__` declares */
+    struct directive_setting setting;
+    bool compute_has_failed;
+    size_t statement_end;  /* the last token of the statement converted last */
+    stmt_list after_label; /* declarations that follow a label, for the enclosing block to take */
+};
+
+struct converter {
+    struct arena *arena;
+    const struct tokens *tokens;
+    const struct frontend_options *options;
+    struct diagnostics *diagnostics;
+    struct directive_reader *reader;
+    const struct parse_copy *copy;
+
+    struct map *types;   /* by libclang's canonical type */
+    struct map *symbols; /* by name */
+    struct map *locals;  /* by the token that declares them */
+    LIST(struct unfilled_record) unfilled_records;
+    int type_depth;
+    bool type_is_variably_modified; /* the one being converted */
+    int extent_count;
+    struct function_scope scope;
+
+    LIST(struct c_error) errors, refusals;
+    LIST(size_t) holes;  /* where libclang's error recovery left something out */
+    bool *must_be_whole; /* for each token */
+    bool has_given_up;
+};
+
+/* cursors.c */
+cursor_list children_of(const struct converter *converter, CXCursor cursor);
+cursor_list expression_children(const struct converter *converter, CXCursor cursor);
+size_t token_at_location(const struct converter *converter, CXSourceLocation location);
+struct token_range range_of(const struct converter *converter, CXCursor cursor);
+size_t name_token(const struct converter *converter, CXCursor declaration);
+const char *take_string(const struct converter *converter, CXString string);
+/* Ignores side effects. */
+bool evaluate_integer(CXCursor cursor, int64_t *value);
+bool is_inside_function(CXCursor declaration);
+
+/* errors.c */
+void collect_errors(struct converter *converter, CXTranslationUnit translation);
+void note_hole(struct converter *converter, struct token_range range);
+void require_whole(struct converter *converter, struct token_range range);
+/* An error that counts only if the token turns out to be in device code or a directive. */
+void refuse_on_device(struct converter *converter, size_t token, const char *message);
+void give_up(struct converter *converter, size_t token, const char *message);
+/* Reports the errors that matter, and returns whether there were none. */
+bool check_wholeness(struct converter *converter);
+
+/* types.c */
+const struct type *convert_type(struct converter *converter, CXType type);
+/* The type of something that cannot be an array or a function. libclang reports a parameter's type as it was written,
+ * and passes it on to `p + 1`. */
+const struct type *convert_value_type(struct converter *converter, CXType type);
+const struct type *type_with_qualifiers_of(struct arena *arena, const struct type *type, const struct type *model);
+/* Whether a run-time dimension of the type belongs to a prototype, and so has no value. */
+bool type_has_unspecified_extent(const struct type *type);
+/* Identifies a canonical type, whatever its qualifiers. */
+const void *type_identity(CXType type);
+
+/* extents.c: both give each variable-length array that `cursor` spells out its extent. */
+void declare_extents(struct converter *converter, CXCursor declaration, stmt_list *declarations);
+void bind_type_name_extents(struct converter *converter, CXCursor cursor);
+
+/* symbols.c */
+struct symbol *find_symbol(const struct converter *converter, const char *name);
+struct symbol *declare_symbol(struct converter *converter, CXCursor declaration, bool at_file_scope);
+struct function *function_of(struct converter *converter, struct symbol *symbol);
+
+/* alignment.c: the value of the `_Alignas` or `aligned` at the token. */
+uint64_t requested_alignment(struct converter *converter, size_t word);
+
+/* variables.c */
+struct variable *variable_of(struct converter *converter, CXCursor declaration);
+void convert_declarations(struct converter *converter, CXCursor statement, stmt_list *into);
+void convert_parameters(struct converter *converter, CXCursor definition, stmt_list *extents);
+
+/* expressions.c */
+struct expr *convert_expr(struct converter *converter, CXCursor cursor);
+struct expr *new_expr(struct converter *converter, enum expr_kind kind, const struct type *type,
+                      struct token_range range);
+/* Unlike build_convert, it folds nothing. */
+struct expr *converted(struct converter *converter, const struct type *type, struct expr *value);
+bool has_side_effects(struct expr *expr);
+
+/* operators.c */
+struct expr *convert_unary(struct converter *converter, CXCursor cursor, struct token_range range);
+struct expr *convert_binary(struct converter *converter, CXCursor cursor, struct token_range range);
+struct expr *convert_subscript(struct converter *converter, CXCursor cursor, struct token_range range);
+struct expr *convert_member(struct converter *converter, CXCursor cursor, struct token_range range);
+void note_address_taken(const struct expr *object);
+/* The members that lead to the name, through anonymous ones; empty if there is none. */
+designator_path find_member(struct arena *arena, const struct type *type, const char *name);
+
+/* opaque.c */
+struct expr *convert_opaque(struct converter *converter, CXCursor cursor, const char *what);
+/* Stands for tokens of which libclang made nothing. */
+struct expr *convert_hole(struct converter *converter, struct token_range range);
+
+/* initializers.c */
+struct expr *convert_initializer(struct converter *converter, const struct type *type, CXCursor cursor);
+bool is_designated(CXCursor cursor, const struct converter *converter);
+
+/* statements.c */
+struct stmt *convert_stmt(struct converter *converter, CXCursor cursor);
+struct stmt *new_stmt(struct converter *converter, enum stmt_kind kind, struct token_range range);
+
+/* markers.c */
+struct stmt *convert_marker(struct converter *converter, CXCursor cursor, struct written_directive *written);
+void convert_operands(struct converter *converter, CXCursor block, struct written_directive *written);
+
+/* routines.c */
+typedef LIST(struct symbol *) symbol_list;
+void convert_function(struct converter *converter, struct symbol *symbol);
+/* Gives functions their routine directives, then converts whatever device code reaches. */
+void convert_device_functions(struct converter *converter, symbol_list with_directives);
+
+#endif

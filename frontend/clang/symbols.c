@@ -1,0 +1,121 @@
+/* Names with linkage, and the functions among them. A name stands for one entity however often it is declared. */
+#include "frontend/clang/converter.h"
+
+struct symbol *find_symbol(const struct converter *converter, const char *name)
+{
+    return map_find(converter->symbols, name, strlen(name));
+}
+
+/* A declaration that libclang made up spans only the name that called for it. */
+static bool is_implicit(const struct converter *converter, CXCursor declaration)
+{
+    struct token_range range = range_of(converter, declaration);
+    return range.first == range.last;
+}
+
+static bool has_word(const struct tokens *tokens, size_t first, size_t end, const char *words)
+{
+    for (size_t at = first; at < end; at++)
+        if (token_is_one_of(tokens, at, words))
+            return true;
+    return false;
+}
+
+static bool is_declared_with(const struct converter *converter, CXCursor declaration, const char *words)
+{
+    size_t name = name_token(converter, declaration), first = range_of(converter, declaration).first;
+    return has_word(converter->tokens, first, name, words);
+}
+
+static void add_function_declaration(struct converter *converter, struct symbol *symbol, CXCursor declaration)
+{
+    symbol->is_always_inline = symbol->is_always_inline && clang_Cursor_isFunctionInlined(declaration) &&
+                               clang_Cursor_getStorageClass(declaration) == CX_SC_None &&
+                               is_declared_with(converter, declaration, "inline __inline __inline__");
+    if (clang_isCursorDefinition(declaration)) {
+        symbol->definition = declaration;
+        symbol->has_definition = !converter->tokens->at[range_of(converter, declaration).last - 1].is_omitted;
+    }
+}
+
+struct symbol *declare_symbol(struct converter *converter, CXCursor declaration, bool at_file_scope)
+{
+    const char *name = token_text(converter->tokens, name_token(converter, declaration));
+    bool is_function = clang_getCursorKind(declaration) == CXCursor_FunctionDecl;
+    struct symbol *symbol = find_symbol(converter, name);
+    if (!symbol || symbol->is_function != is_function) {
+        symbol = ARENA_NEW(converter->arena, struct symbol, .name = name, .latest = declaration,
+                           .is_function = is_function, .is_always_inline = true);
+        map_put(converter->arena, &converter->symbols, name, strlen(name), symbol);
+    }
+    if (at_file_scope) {
+        symbol->is_file_scope = true;
+        symbol->latest = declaration;
+        if (is_function)
+            add_function_declaration(converter, symbol, declaration);
+    } else if (is_function && !symbol->is_file_scope && !is_implicit(converter, declaration)) {
+        symbol->latest = declaration;
+        if (symbol->function && !symbol->function->type->has_prototype) {
+            symbol->function->type = convert_type(converter, clang_getCursorType(declaration));
+            symbol->function->is_undeclared = false;
+        }
+    }
+    return symbol;
+}
+
+static bool is_in_library_header(const struct converter *converter, CXCursor declaration)
+{
+    static const char *const own_headers[] = {"openacc.h", "accel.h", "accelmath.h", "acc_prof.h", "accc_abi.h"};
+    struct position position =
+        source_position(converter->tokens->source, token_offset(converter->tokens, name_token(converter, declaration)));
+    const char *slash = strrchr(position.file, '/');
+    for (size_t i = 0; slash && i < COUNT_OF(own_headers); i++)
+        if (!strcmp(slash + 1, own_headers[i]))
+            return true;
+    return position.in_system_header;
+}
+
+static bool follows_gnu89_inline(const struct converter *converter, CXCursor definition)
+{
+    static const char *const old_standards[] = {"-std=gnu89", "-std=gnu90", "-std=c89",
+                                                "-std=c90",   "-ansi",      "-fgnu89-inline"};
+    FOR_EACH (flag, converter->options->layout_flags)
+        for (size_t i = 0; i < COUNT_OF(old_standards); i++)
+            if (!strcmp(flag, old_standards[i]))
+                return true;
+    return is_declared_with(converter, definition, "gnu_inline __gnu_inline__");
+}
+
+/* C11 6.7.4; under gcc's older rules `extern` means the opposite. */
+static bool is_bare_inline(const struct converter *converter, const struct symbol *symbol)
+{
+    if (!symbol->has_definition || !clang_Cursor_isFunctionInlined(symbol->definition))
+        return false;
+    if (follows_gnu89_inline(converter, symbol->definition))
+        return clang_Cursor_getStorageClass(symbol->definition) == CX_SC_Extern;
+    return symbol->is_always_inline;
+}
+
+struct function *function_of(struct converter *converter, struct symbol *symbol)
+{
+    if (symbol->function)
+        return symbol->function;
+    CXCursor first = clang_getCanonicalCursor(symbol->latest);
+    struct function *function = ARENA_NEW(converter->arena, struct function, .name = symbol->name,
+                                          .type = convert_type(converter, clang_getCursorType(symbol->latest)),
+                                          .offset = token_offset(converter->tokens, name_token(converter, first)),
+                                          .is_static = clang_getCursorLinkage(symbol->latest) == CXLinkage_Internal,
+                                          .is_file_scope = symbol->is_file_scope);
+    function->is_bare_inline = !function->is_static && is_bare_inline(converter, symbol);
+    /* libclang declares a builtin, `sqrt` for one, with its true type just before the program first mentions it. */
+    bool is_reserved = !strncmp(symbol->name, "__builtin_", strlen("__builtin_")) ||
+                       !strncmp(symbol->name, "__sync_", strlen("__sync_"));
+    bool is_builtin =
+        is_implicit(converter, first) && (is_reserved || clang_getCursorType(first).kind == CXType_FunctionProto);
+    bool is_users = symbol->has_definition && !is_in_library_header(converter, symbol->definition);
+    function->is_library =
+        !is_users && (is_builtin || (!is_implicit(converter, first) && is_in_library_header(converter, first)));
+    function->is_undeclared = !is_reserved && !symbol->is_file_scope && is_implicit(converter, symbol->latest);
+    symbol->function = function;
+    return function;
+}

@@ -1,0 +1,11 @@
+/* Other compilers' pragmas on the same loop as a directive. */
+#ifndef FRONTEND_DIRECTIVES_STACKED_H
+#define FRONTEND_DIRECTIVES_STACKED_H
+
+#include "frontend/directives/written.h"
+#include "frontend/frontend.h"
+
+/* Fills the unit's `stacked_pragmas`. */
+void find_stacked_pragmas(const struct directive_reader *reader, struct unit *unit);
+
+#endif

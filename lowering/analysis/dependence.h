@@ -36,6 +36,9 @@ struct dependence_query {
      * `private_targets`). Every scalar written in the loop is the caller's to judge, and is ignored here unless a
      * pointer may reach it. */
     variable_list privates, private_targets;
+    /* The function that the scope comes from, or null. It shows which local arrays no pointer can reach, and which
+     * pointers are not based on a `restrict` one, and so saves guards. */
+    const struct function *function;
     bool ignore_atomics; /* accesses made by an atomic construct do not conflict with each other */
 };
 

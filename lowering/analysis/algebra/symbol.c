@@ -97,25 +97,38 @@ struct poly symbol_select(struct algebra *algebra, const struct formula *test, s
     return poly_of_symbol(algebra, symbol);
 }
 
-/* What holds when the left operand is not negative. */
-static void bound_operation(struct algebra *algebra, struct symbol *symbol)
+static const struct formula *is_between(struct algebra *algebra, struct poly low, struct poly self, struct poly high)
+{
+    return formula_and(algebra, formula_ordered(algebra, low, 0, self), formula_ordered(algebra, self, 0, high));
+}
+
+/* It holds for a divisor of 0 too, since the remainder may be in a branch that is not taken. */
+static const struct formula *remainder_bounds(struct algebra *algebra, const struct symbol *symbol, struct poly self)
 {
     const struct poly zero = {0};
+    const struct formula *usual = formula_and(algebra, formula_nonnegative(algebra, symbol->left),
+                                              is_between(algebra, zero, self, poly_offset(algebra, symbol->right, -1)));
+    const struct formula *by_negative = formula_and(algebra, formula_ordered(algebra, symbol->right, 0, zero),
+                                                    is_between(algebra, zero, self, symbol->left));
+    const struct formula *of_negative = formula_and(algebra, formula_ordered(algebra, symbol->left, 1, zero),
+                                                    is_between(algebra, symbol->left, self, zero));
+    return formula_or(algebra, formula_or(algebra, usual, by_negative),
+                      symbol->interval.low < 0 ? of_negative : &formula_false);
+}
+
+static void bound_operation(struct algebra *algebra, struct symbol *symbol)
+{
+    enum operator_kind op = symbol->op;
     struct poly self = poly_of_symbol(algebra, symbol);
-    bool right_is_nonnegative = poly_interval(symbol->right).low >= 0;
-    if (symbol->op == OPERATOR_REMAINDER) {
-        const struct formula *is_negative =
-            right_is_nonnegative ? &formula_false : formula_ordered(algebra, symbol->right, 1, zero);
-        define(algebra, symbol,
-               formula_or(algebra, formula_ordered(algebra, self, 1, symbol->right),
-                          formula_and(algebra, is_negative, formula_ordered(algebra, self, 0, symbol->left))));
-    } else if (symbol->op == OPERATOR_BIT_AND || symbol->op == OPERATOR_SHIFT_RIGHT) {
-        define(algebra, symbol, formula_ordered(algebra, self, 0, symbol->left));
-    } else if (symbol->op != OPERATOR_SHIFT_LEFT && !right_is_nonnegative) {
-        return;
-    }
-    symbol->interval.low = 0;
-    define(algebra, symbol, formula_nonnegative(algebra, self));
+    bool takes_left_sign = op != OPERATOR_DIVIDE && op != OPERATOR_BIT_OR && op != OPERATOR_BIT_XOR;
+    if (poly_interval(symbol->left).low >= 0 && (takes_left_sign || poly_interval(symbol->right).low >= 0))
+        symbol->interval.low = 0;
+    if (op == OPERATOR_REMAINDER)
+        define(algebra, symbol, remainder_bounds(algebra, symbol, self));
+    else if (symbol->interval.low == 0 && (op == OPERATOR_BIT_AND || op == OPERATOR_SHIFT_RIGHT))
+        define(algebra, symbol, is_between(algebra, (struct poly){0}, self, symbol->left));
+    else if (symbol->interval.low == 0)
+        define(algebra, symbol, formula_nonnegative(algebra, self));
 }
 
 struct poly symbol_operation(struct algebra *algebra, enum operator_kind op, struct poly left, struct poly right)
@@ -129,8 +142,7 @@ struct poly symbol_operation(struct algebra *algebra, enum operator_kind op, str
     }
     if (derive(algebra, model, &symbol)) {
         symbol->traits.is_uncertain |= symbol->traits.variation != VARIATION_FIXED;
-        if (poly_interval(left).low >= 0)
-            bound_operation(algebra, symbol);
+        bound_operation(algebra, symbol);
     }
     return poly_of_symbol(algebra, symbol);
 }

@@ -76,13 +76,15 @@ struct model_request {
     const struct stmt *focus;
     const struct stmt *parts[2];
     variable_list privates, private_targets;
-    bool assumes_no_wrapping; /* where a condition on sizes can make sure of it */
+    const struct type *measured; /* one whose size is wanted, or null */
+    bool assumes_no_wrapping;    /* where a condition on sizes can make sure of it */
 };
 
 struct model {
     access_list accesses; /* in the order of the code, without repeats */
     LIST(struct base *) bases;
     struct counted_loop focus, parts[2];
+    struct poly measured_size;
     const struct formula *assumption; /* under which nothing wraps that was assumed not to */
     const struct expr *obstacles[3];  /* by `part`: the first thing with unknown or ordered effects */
     bool follows_unknown_pointer, has_launch;

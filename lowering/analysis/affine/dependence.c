@@ -1,0 +1,220 @@
+/* Builds the model of a loop, and compares each write with every access to the same base and then to other bases. */
+#include "lowering/analysis/dependence.h"
+
+#include "lowering/analysis/affine/aliasing.h"
+#include "lowering/analysis/affine/analysis.h"
+#include "lowering/analysis/algebra/express.h"
+
+/* What has been found so far. */
+struct findings {
+    struct dependence dependence;
+    const struct formula *sizes;
+};
+
+struct analysis *analysis_create(struct arena *arena)
+{
+    return ARENA_NEW(arena, struct analysis, .arena = arena, .solver = solver_create(arena));
+}
+
+void analysis_destroy(struct analysis *analysis)
+{
+    solver_destroy(analysis->solver);
+}
+
+/* The gravest finding is kept, and of those the first. */
+static void note(struct findings *findings, enum dependence_kind kind, const struct access *a, const struct access *b,
+                 bool through_aliasing)
+{
+    if (kind <= findings->dependence.kind)
+        return;
+    findings->dependence = (struct dependence){.kind = kind,
+                                               .source = (a->is_write ? a : b)->lvalue,
+                                               .sink = (a->is_write ? b : a)->lvalue,
+                                               .through_aliasing = through_aliasing};
+}
+
+static void note_verdict(struct algebra *algebra, struct findings *findings, struct verdict verdict,
+                         const struct access *a, const struct access *b)
+{
+    findings->sizes = formula_and(algebra, findings->sizes, verdict.apart_if);
+    if (verdict.apart_if == &formula_false)
+        note(findings, verdict.is_proven ? DEPENDENCE_PROVEN : DEPENDENCE_POSSIBLE, a, b, false);
+    else if (verdict.apart_if != &formula_true)
+        note(findings, DEPENDENCE_GUARDED, a, b, false);
+}
+
+static bool is_one_place(const struct base *a, const struct base *b)
+{
+    return a == b && a->variation == VARIATION_FIXED;
+}
+
+/* Different members of one struct are as unrelated as different pointers. */
+static void compare_rows(const struct conflict_test *test, struct findings *findings, const struct access *a,
+                         const struct access *b)
+{
+    struct verdict verdict = conflict_between(test, a, b, true);
+    note_verdict(test->algebra, findings, verdict, a, b);
+    if (!a->address.base->is_restrict && !b->address.base->is_restrict)
+        note(findings, DEPENDENCE_POSSIBLE, a, b, true);
+}
+
+static void compare(const struct conflict_test *test, struct findings *findings, const struct access *a,
+                    const struct access *b)
+{
+    const struct base *base = a->address.base;
+    if (is_one_place(base, b->address.base)) {
+        if (base->is_private || (a->is_scalar && b->is_scalar))
+            return;
+        note_verdict(test->algebra, findings, conflict_between(test, a, b, false), a, b);
+        /* The model is wrong if even the same iteration changes what it took to be stable. */
+        if ((a->is_stable || b->is_stable) && findings->dependence.kind < DEPENDENCE_POSSIBLE) {
+            struct conflict_test anywhere = {test->algebra, test->solver, {0}};
+            note_verdict(test->algebra, findings,
+                         (struct verdict){conflict_between(&anywhere, a, b, false).apart_if, false}, a, b);
+        }
+    } else if (aliasing_are_rows(base, b->address.base)) {
+        if (!aliasing_types_are_apart(a->lvalue, b->lvalue))
+            compare_rows(test, findings, a, b);
+    } else if (base == b->address.base) {
+        note(findings, DEPENDENCE_POSSIBLE, a, b, false);
+    }
+}
+
+static void compare_all(const struct conflict_test *test, struct findings *findings, access_list accesses,
+                        bool ignore_atomics)
+{
+    /* A read makes a clearer message than a second write, so reads come first. */
+    for (int with_writes = 0; with_writes < 2; with_writes++) {
+        FOR_EACH (write, accesses) {
+            for (size_t i = with_writes ? write_at : 0; i < accesses.count && write->is_write; i++) {
+                const struct access *other = accesses.items[i];
+                if (findings->dependence.kind == DEPENDENCE_PROVEN || !algebra_spend(test->algebra, 1))
+                    return;
+                if (other->is_write == with_writes && !(ignore_atomics && write->is_atomic && other->is_atomic))
+                    compare(test, findings, write, other);
+            }
+        }
+    }
+}
+
+static struct poly separation_of(struct algebra *algebra, struct symbol *first, struct symbol *second)
+{
+    return poly_subtract(algebra, poly_of_symbol(algebra, first), poly_twin(algebra, poly_of_symbol(algebra, second)));
+}
+
+static struct dependence judge(struct analysis *analysis, struct algebra *algebra, const struct model *model,
+                               const struct dependence_query *query)
+{
+    if (model->obstacles[0])
+        return (struct dependence){.kind = DEPENDENCE_CALL, .source = model->obstacles[0]};
+    struct conflict_test test = {algebra, analysis->solver,
+                                 separation_of(algebra, model->focus.iterator, model->focus.iterator)};
+    struct findings findings = {.sizes = model->assumption};
+    compare_all(&test, &findings, model->accesses, query->ignore_atomics);
+    struct dependence *dependence = &findings.dependence;
+    if (dependence->kind > DEPENDENCE_GUARDED)
+        return *dependence;
+    struct aliasing aliasing =
+        aliasing_of(&test, model, query->function ? analysis->origins : NULL, query->ignore_atomics);
+    if (aliasing.apart_if != &formula_true)
+        note(&findings, aliasing.apart_if == &formula_false ? DEPENDENCE_POSSIBLE : DEPENDENCE_GUARDED, aliasing.write,
+             aliasing.other, true);
+    const struct formula *guard = formula_and(algebra, findings.sizes, aliasing.apart_if);
+    if (guard->size && !algebra->is_exhausted) {
+        dependence->kind = DEPENDENCE_GUARDED;
+        dependence->guard = express_formula(analysis->arena, guard);
+        dependence->guard_tests_sizes = findings.sizes != &formula_true;
+        dependence->guard_tests_aliasing = aliasing.apart_if != &formula_true;
+    }
+    return *dependence;
+}
+
+/* Sets `has_assumed` if the answer rests on unsigned arithmetic not wrapping. */
+static struct dependence attempt(struct analysis *analysis, const struct dependence_query *query, bool may_assume,
+                                 bool *has_assumed)
+{
+    struct algebra algebra = {.arena = arena_create()};
+    struct model_request request = {.results = analysis->arena,
+                                    .scope = query->scope,
+                                    .focus = query->loop,
+                                    .privates = query->privates,
+                                    .private_targets = query->private_targets,
+                                    .assumes_no_wrapping = may_assume};
+    struct model model = model_build(&algebra, &request);
+    struct dependence dependence = {.kind = DEPENDENCE_BUDGET};
+    if (!algebra.is_exhausted && model.focus.iterator)
+        dependence = judge(analysis, &algebra, &model, query);
+    if (algebra.is_exhausted)
+        dependence = (struct dependence){.kind = DEPENDENCE_BUDGET};
+    *has_assumed = model.assumption != &formula_true;
+    arena_destroy(algebra.arena);
+    return dependence;
+}
+
+struct dependence dependence_of_loop(struct analysis *analysis, const struct dependence_query *query)
+{
+    if (query->function)
+        analysis->origins = origins_of(analysis->arena, query->function, analysis->origins);
+    bool has_assumed;
+    struct dependence assuming = attempt(analysis, query, true, &has_assumed);
+    if (!has_assumed || assuming.kind != DEPENDENCE_GUARDED || assuming.guard_tests_aliasing)
+        return assuming;
+    /* The arithmetic that might wrap may have nothing to do with the subscripts. */
+    struct dependence exact = attempt(analysis, query, false, &has_assumed);
+    return exact.kind == DEPENDENCE_NONE ? exact : assuming;
+}
+
+/* ---- Between two statements ---- */
+
+static bool have_same_iterations(const struct counted_loop *a, const struct counted_loop *b)
+{
+    return a->comparison != OPERATOR_NONE && a->comparison == b->comparison && poly_equal(a->first, b->first) &&
+           poly_equal(a->limit, b->limit) && poly_equal(a->step, b->step) && !poly_varies(a->first) &&
+           !poly_varies(a->limit) && !poly_varies(a->step);
+}
+
+static void compare_parts(const struct conflict_test *test, struct findings *findings, const struct access *a,
+                          const struct access *b)
+{
+    const struct base *base_a = a->address.base, *base_b = b->address.base;
+    bool in_rows = !is_one_place(base_a, base_b);
+    if (in_rows && !aliasing_are_rows(base_a, base_b)) {
+        /* Where a pointer was lost track of, it may be any of the others. */
+        if (base_a == base_b || (base_a->kind == BASE_UNKNOWN && (base_b->is_copied || base_b->kind != BASE_OBJECT)) ||
+            (base_b->kind == BASE_UNKNOWN && (base_a->is_copied || base_a->kind != BASE_OBJECT)))
+            note(findings, DEPENDENCE_POSSIBLE, a, b, base_a != base_b);
+        return;
+    }
+    struct verdict verdict = conflict_between(test, a, b, in_rows);
+    if (verdict.apart_if != &formula_true)
+        note(findings, verdict.is_proven ? DEPENDENCE_PROVEN : DEPENDENCE_POSSIBLE, a, b, false);
+}
+
+static struct dependence judge_parts(struct analysis *analysis, struct algebra *algebra, const struct model *model)
+{
+    if (model->obstacles[1] || model->obstacles[2])
+        return (struct dependence){.kind = DEPENDENCE_CALL, .source = model->obstacles[model->obstacles[1] ? 1 : 2]};
+    struct conflict_test test = {algebra, analysis->solver, {0}};
+    if (have_same_iterations(&model->parts[0], &model->parts[1]))
+        test.separation = separation_of(algebra, model->parts[0].iterator, model->parts[1].iterator);
+    struct findings findings = {0};
+    FOR_EACH (a, model->accesses)
+        FOR_EACH (b, model->accesses)
+            if (a->part == 1 && b->part == 2 && (a->is_write || b->is_write) &&
+                findings.dependence.kind != DEPENDENCE_PROVEN && algebra_spend(algebra, 1))
+                compare_parts(&test, &findings, a, b);
+    return findings.dependence;
+}
+
+struct dependence dependence_between(struct analysis *analysis, const struct stmt *scope, const struct stmt *earlier,
+                                     const struct stmt *later)
+{
+    struct algebra algebra = {.arena = arena_create()};
+    struct model model = model_build(
+        &algebra, &(struct model_request){.results = analysis->arena, .scope = scope, .parts = {earlier, later}});
+    struct dependence dependence = judge_parts(analysis, &algebra, &model);
+    if (algebra.is_exhausted)
+        dependence = (struct dependence){.kind = DEPENDENCE_BUDGET};
+    arena_destroy(algebra.arena);
+    return dependence;
+}

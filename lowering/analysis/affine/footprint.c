@@ -1,0 +1,339 @@
+/* Each access gives the range of elements that it reaches, in pieces that apply under conditions on sizes. An end of
+ * a piece is dropped if another that is surely reached lies beyond it whenever it applies. What is left is chosen
+ * between at run time. */
+#include "lowering/analysis/footprint.h"
+
+#include "lowering/analysis/affine/analysis.h"
+#include "lowering/analysis/algebra/express.h"
+#include "lowering/analysis/algebra/range.h"
+#include "lowering/analysis/algebra/sign.h"
+#include "lowering/analysis/effects.h"
+#include "lowering/analysis/model/model.h"
+
+enum { MOST_ENDS = 8 };
+
+/* A lower end, or an upper one negated, so that the least is wanted of both. */
+struct end {
+    struct poly value;
+    poly_list conditions;
+    bool is_reached; /* whenever the conditions hold */
+    bool is_reversed;
+};
+typedef LIST(struct end) end_list;
+
+struct measurer {
+    struct algebra *algebra;
+    struct poly element_size;
+    bool estimates;
+    access_list accesses;
+    end_list lows, highs;
+};
+
+static bool implies(struct algebra *algebra, poly_list facts, poly_list conditions)
+{
+    FOR_EACH (condition, conditions)
+        if (!sign_is_nonnegative(algebra, condition, facts))
+            return false;
+    return true;
+}
+
+static bool covers(struct algebra *algebra, const struct end *end, const struct end *other)
+{
+    return end->is_reached &&
+           sign_is_nonnegative(algebra, poly_subtract(algebra, other->value, end->value), other->conditions) &&
+           implies(algebra, other->conditions, end->conditions);
+}
+
+static void add_end(struct algebra *algebra, end_list *ends, struct end end)
+{
+    FOR_EACH (known, *ends)
+        if (covers(algebra, &known, &end))
+            return;
+    end_list kept = {0};
+    FOR_EACH (known, *ends)
+        if (!covers(algebra, &end, &known))
+            LIST_PUSH(algebra->arena, kept, known);
+    LIST_PUSH(algebra->arena, kept, end);
+    *ends = kept;
+}
+
+/* The indices of the first and last elements that an access touches. */
+static bool find_elements(const struct measurer *measurer, const struct access *access, struct poly indices[2])
+{
+    struct algebra *algebra = measurer->algebra;
+    struct poly rest;
+    for (const struct container *container = access->address.container; container; container = container->outer) {
+        if (!poly_equal(container->size, measurer->element_size) || container->is_first_row)
+            continue;
+        indices[0] = indices[1] = poly_divide(algebra, container->offset, container->size, &rest);
+        if (!rest.count)
+            return true;
+    }
+    int64_t size;
+    struct poly last = poly_offset(algebra, poly_add(algebra, access->address.offset, access->size), -1);
+    if (poly_is_constant(measurer->element_size, &size)) {
+        indices[0] = symbol_floor(algebra, access->address.offset, size);
+        indices[1] = symbol_floor(algebra, last, size);
+        return true;
+    }
+    /* Rows of a variable length cannot be divided by; the first is taken to end where C says that it does. */
+    indices[0] = indices[1] = (struct poly){0};
+    const struct container *row = access->address.container;
+    while (row && row->outer)
+        row = row->outer;
+    return row && !row->offset.count && poly_equal(row->size, measurer->element_size);
+}
+
+static struct end end_of(const struct measurer *measurer, const struct access *access, const struct piece *piece,
+                         struct poly value, bool is_uncertain)
+{
+    struct end end = {value, .is_reached = piece->is_exact && access->context->is_exact,
+                      .is_reversed = piece->is_reversed};
+    FOR_EACH (condition, piece->conditions)
+        if (poly_traits(condition).is_hidden)
+            end.is_reached = false;
+        else
+            LIST_PUSH(measurer->algebra->arena, end.conditions, condition);
+    end.is_reached |= measurer->estimates && !is_uncertain;
+    end.is_reached &= !poly_traits(value).is_hidden;
+    return end;
+}
+
+static bool add_access(struct measurer *measurer, const struct access *access)
+{
+    struct algebra *algebra = measurer->algebra;
+    struct poly indices[2];
+    piece_list pieces = {0};
+    if (!find_elements(measurer, access, indices))
+        return false;
+    for (int is_high = 0; is_high < 2; is_high++) {
+        if ((!is_high || !poly_equal(indices[0], indices[1])) &&
+            !range_of(algebra, indices[is_high], access->context->domain, RANGE_EXACT, &pieces))
+            return false;
+        FOR_EACH (piece, pieces)
+            add_end(algebra, is_high ? &measurer->highs : &measurer->lows,
+                    end_of(measurer, access, &piece, is_high ? poly_scale(algebra, piece.high, -1) : piece.low,
+                           poly_traits(indices[is_high]).is_uncertain));
+    }
+    return true;
+}
+
+static bool are_usable(end_list ends)
+{
+    FOR_EACH (end, ends)
+        if (!end.is_reached)
+            return false;
+    return ends.count <= MOST_ENDS;
+}
+
+/* ---- Choosing between the ends ---- */
+
+/* When the end applies, given that one of them does. */
+static const struct formula *applies(struct algebra *algebra, end_list ends, const struct end *end)
+{
+    const struct formula *all = &formula_true;
+    FOR_EACH (condition, end->conditions) {
+        bool is_common = true;
+        FOR_EACH (other, ends)
+            is_common &= sign_is_nonnegative(algebra, condition, other.conditions);
+        if (!is_common)
+            all = formula_and(algebra, all, formula_nonnegative(algebra, condition));
+    }
+    return all;
+}
+
+/* The least of the ends that apply, times `sign`. */
+static struct poly choose(struct algebra *algebra, end_list ends, int sign)
+{
+    struct poly chosen = {0};
+    for (size_t i = ends.count; i-- > 0;) {
+        const struct end *end = &ends.items[i];
+        const struct formula *wins = i + 1 == ends.count ? &formula_true : applies(algebra, ends, end);
+        for (const struct end *rival = end + 1; rival < ends.items + ends.count; rival++)
+            wins = formula_and(algebra, wins,
+                               formula_or(algebra, formula_ordered(algebra, end->value, 0, rival->value),
+                                          formula_not(algebra, applies(algebra, ends, rival))));
+        chosen = symbol_select(algebra, wins, poly_scale(algebra, end->value, sign), chosen);
+    }
+    return chosen;
+}
+
+/* The ends as they are when every loop runs and every stride is positive. */
+static end_list usual_ends(struct algebra *algebra, end_list ends)
+{
+    poly_list facts = {0};
+    end_list usual = {0};
+    FOR_EACH (end, ends)
+        if (!end.is_reversed)
+            FOR_EACH (condition, end.conditions)
+                if (condition.items[0].coefficient > 0)
+                    LIST_PUSH(algebra->arena, facts, condition);
+    FOR_EACH (end, ends)
+        if (!end.is_reversed)
+            add_end(algebra, &usual, (struct end){end.value, facts, .is_reached = true});
+    return usual.count ? usual : ends;
+}
+
+/* When some element is touched, less what a positive length already shows. */
+static const struct formula *touches_any(struct algebra *algebra, end_list ends, struct poly length)
+{
+    poly_list facts = {0};
+    LIST_PUSH(algebra->arena, facts, poly_offset(algebra, length, -1));
+    const struct formula *any = &formula_false;
+    FOR_EACH (end, ends) {
+        const struct formula *all = &formula_true;
+        FOR_EACH (condition, end.conditions)
+            if (!sign_is_nonnegative(algebra, condition, facts))
+                all = formula_and(algebra, all, formula_nonnegative(algebra, condition));
+        any = formula_or(algebra, any, all);
+    }
+    return any;
+}
+
+/* ---- Whether the old values matter ---- */
+
+/* The bytes that the sweeps fill without a gap, starting from one access; 0 if they leave one. */
+static struct poly bytes_filled(struct algebra *algebra, const struct access *write, sweep_list sweeps)
+{
+    struct poly filled = write->size;
+    symbol_list waiting = {0};
+    poly_add_symbols(algebra, write->address.offset, &waiting);
+    for (size_t round = 0; round < sweeps.count; round++) {
+        FOR_EACH (sweep, sweeps) {
+            struct poly stride = poly_coefficient(algebra, write->address.offset, sweep.symbol);
+            struct poly count = poly_offset(algebra, poly_subtract(algebra, sweep.high, sweep.low), 1);
+            if (sweep.symbol->kind != SYMBOL_ITERATOR || poly_varies(sweep.low) || poly_varies(sweep.high))
+                return (struct poly){0};
+            if (!LIST_HAS(waiting, sweep.symbol) ||
+                (!poly_equal(stride, filled) && !poly_equal(poly_scale(algebra, stride, -1), filled)))
+                continue;
+            filled = poly_multiply(algebra, filled, count);
+            FOR_EACH (symbol, waiting)
+                if (symbol == sweep.symbol)
+                    waiting.items[symbol_at] = NULL;
+        }
+    }
+    return filled;
+}
+
+/* Every write lies in the footprint, so one that fills as many bytes as that has fills all of it. */
+static bool fills_footprint(const struct measurer *measurer, const struct access *write, struct poly length)
+{
+    struct algebra *algebra = measurer->algebra;
+    piece_list pieces;
+    if (!write->is_write || !write->context->is_exact ||
+        !range_of(algebra, write->address.offset, write->context->domain, RANGE_EXACT, &pieces) || pieces.count != 1 ||
+        !pieces.items[0].is_exact)
+        return false;
+    FOR_EACH (end, measurer->lows)
+        if (!implies(algebra, end.conditions, pieces.items[0].conditions))
+            return false;
+    return poly_equal(bytes_filled(algebra, write, pieces.items[0].sweeps),
+                      poly_multiply(algebra, length, measurer->element_size));
+}
+
+static bool always_precedes(const struct access *write, const struct access *read)
+{
+    const struct context *context = read->context;
+    while (context && context != write->context)
+        context = context->outer;
+    return context && write->is_write && context->is_exact && poly_equal(write->address.offset, read->address.offset) &&
+           poly_equal(write->size, read->size);
+}
+
+static bool needs_old_values(const struct measurer *measurer, struct poly length)
+{
+    const struct access *filler = NULL;
+    FOR_EACH (access, measurer->accesses) {
+        bool is_safe = access->is_write || (filler && (!filler->nest || filler->nest != access->nest));
+        for (size_t i = 0; i < access_at && !is_safe; i++)
+            is_safe = always_precedes(measurer->accesses.items[i], access);
+        if (!is_safe)
+            return true;
+        if (!filler && fills_footprint(measurer, access, length))
+            filler = access;
+    }
+    return !filler;
+}
+
+/* ---- The query ---- */
+
+static bool collect_accesses(struct measurer *measurer, const struct model *model, const struct variable *pointer)
+{
+    FOR_EACH (base, model->bases)
+        if (base->variable == pointer &&
+            (base->kind != BASE_POINTER || base->escapes || (base->is_copied && model->follows_unknown_pointer)))
+            return false;
+    FOR_EACH (access, model->accesses) {
+        const struct base *base = access->address.base;
+        if (base->variable != pointer)
+            continue;
+        /* A range of the table alone would leave its rows behind. */
+        if (base->kind != BASE_POINTER || !add_access(measurer, access))
+            return false;
+        LIST_PUSH(measurer->algebra->arena, measurer->accesses, access);
+    }
+    return !model->has_launch && are_usable(measurer->lows) && are_usable(measurer->highs);
+}
+
+static struct poly length_between(struct algebra *algebra, struct poly lower, end_list highs)
+{
+    return highs.count ? poly_offset(algebra, poly_subtract(algebra, choose(algebra, highs, -1), lower), 1) : lower;
+}
+
+static bool measure(struct arena *results, struct measurer *measurer, const struct stmt *region,
+                    const struct variable *pointer, struct footprint *footprint)
+{
+    struct algebra *algebra = measurer->algebra;
+    struct effects effects = effects_of_stmt(algebra->arena, region);
+    if (LIST_HAS(effects.written, pointer) || LIST_HAS(effects.declared, pointer))
+        return false;
+    struct model model = model_build(algebra, &(struct model_request){.results = results,
+                                                                      .scope = region,
+                                                                      .measured = pointer->type->target,
+                                                                      .assumes_no_wrapping = true});
+    measurer->element_size = model.measured_size;
+    if (!measurer->element_size.count || pointer->type->target->kind == TYPE_VOID ||
+        !collect_accesses(measurer, &model, pointer))
+        return false;
+    struct poly lower = choose(algebra, measurer->lows, 1), length = length_between(algebra, lower, measurer->highs);
+    struct poly usual_lower = choose(algebra, usual_ends(algebra, measurer->lows), 1);
+    struct poly usual_length = length_between(algebra, usual_lower, usual_ends(algebra, measurer->highs));
+    struct poly checked =
+        symbol_select(algebra, touches_any(algebra, measurer->lows, length), length, (struct poly){0});
+    bool needs_old = model.assumption != &formula_true || needs_old_values(measurer, length);
+    if (algebra->is_exhausted)
+        return false;
+    *footprint = (struct footprint){.lower = express_poly(results, lower),
+                                    .length = express_poly(results, checked),
+                                    .usual_lower = express_poly(results, usual_lower),
+                                    .usual_length = express_poly(results, usual_length),
+                                    .needs_old_values = needs_old};
+    FOR_EACH (access, measurer->accesses)
+        footprint->is_written |= access->is_write;
+    return true;
+}
+
+static bool query(struct analysis *analysis, const struct stmt *region, const struct variable *pointer, bool estimates,
+                  struct footprint *footprint)
+{
+    if (pointer->type->kind != TYPE_POINTER)
+        return false;
+    struct algebra algebra = {.arena = arena_create()};
+    bool is_found = measure(analysis->arena, &(struct measurer){.algebra = &algebra, .estimates = estimates}, region,
+                            pointer, footprint);
+    arena_destroy(algebra.arena);
+    return is_found;
+}
+
+bool footprint_of_pointer(struct analysis *analysis, const struct stmt *region, const struct variable *pointer,
+                          struct footprint *footprint)
+{
+    return query(analysis, region, pointer, false, footprint);
+}
+
+bool footprint_estimate(struct analysis *analysis, const struct stmt *region, const struct variable *pointer,
+                        struct footprint *footprint)
+{
+    return query(analysis, region, pointer, true, footprint);
+}

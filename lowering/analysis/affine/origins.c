@@ -1,0 +1,75 @@
+/* Notes every assignment of one pointer from another, without regard to order. */
+#include "lowering/analysis/affine/origins.h"
+
+#include "frontend/tree/walk.h"
+#include "lowering/analysis/effects.h"
+
+struct derivation {
+    const struct variable *holder;
+    const struct expr *value;
+};
+
+struct origins {
+    struct arena *arena;
+    const struct function *function;
+    struct effects effects;
+    LIST(struct derivation) derivations;
+};
+
+static void note(struct origins *origins, const struct variable *holder, const struct expr *value)
+{
+    if (holder && value && !type_is_arithmetic(type_innermost(value->type)))
+        LIST_PUSH(origins->arena, origins->derivations, (struct derivation){holder, clone_expr(origins->arena, value)});
+}
+
+static bool note_declaration(struct stmt *stmt, void *origins)
+{
+    if (stmt->kind == STMT_DECLARE)
+        note(origins, stmt->variable, stmt->value);
+    return true;
+}
+
+static bool note_assignment(struct expr *expr, void *origins)
+{
+    if (expr->kind == EXPR_ASSIGN)
+        note(origins, lvalue_root(expr->operands.items[0]), expr->operands.items[1]);
+    return true;
+}
+
+const struct origins *origins_of(struct arena *arena, const struct function *function, const struct origins *known)
+{
+    if (!function || !function->body)
+        return NULL;
+    if (known && known->function == function)
+        return known;
+    struct origins *origins = ARENA_NEW(arena, struct origins, .arena = arena, .function = function,
+                                        .effects = effects_of_stmt(arena, function->body));
+    walk_stmt(function->body, &(struct visitor){note_declaration, note_assignment, origins});
+    return origins;
+}
+
+bool origins_expose(const struct origins *origins, const struct variable *object)
+{
+    if (object->is_address_taken || (object->storage != STORAGE_AUTOMATIC && object->storage != STORAGE_PARAMETER))
+        return true;
+    return !origins || !LIST_HAS(origins->effects.used, object) || LIST_HAS(origins->effects.escaped, object);
+}
+
+bool origins_is_argument(const struct origins *origins, const struct variable *pointer)
+{
+    return origins && LIST_HAS(origins->function->parameters, pointer) && !LIST_HAS(origins->effects.written, pointer);
+}
+
+bool origins_may_derive(struct arena *arena, const struct origins *origins, const struct variable *holder,
+                        const struct variable *source)
+{
+    if (!origins || !LIST_HAS(origins->effects.used, holder) || !LIST_HAS(origins->effects.used, source))
+        return holder->storage != STORAGE_PARAMETER && !holder->type->is_restrict;
+    LIST(const struct variable *) derived = {0};
+    LIST_PUSH(arena, derived, source);
+    FOR_EACH (variable, derived)
+        FOR_EACH (derivation, origins->derivations)
+            if (expr_uses(derivation.value, variable))
+                LIST_ADD(arena, derived, derivation.holder);
+    return LIST_HAS(derived, holder);
+}

@@ -1,0 +1,22 @@
+/* What a whole function shows about where its pointers can point. */
+#ifndef LOWERING_ANALYSIS_AFFINE_ORIGINS_H
+#define LOWERING_ANALYSIS_AFFINE_ORIGINS_H
+
+#include "frontend/tree/tree.h"
+
+struct origins;
+
+/* `known` is returned if it is for the same function. Null for no function, or one with no body. */
+const struct origins *origins_of(struct arena *arena, const struct function *function, const struct origins *known);
+
+/* These accept null, and then go by the variables alone. */
+
+/* Whether a pointer into the object may be made anywhere in the function. */
+bool origins_expose(const struct origins *origins, const struct variable *object);
+/* Whether the pointer is a parameter that keeps its value, so that it cannot point to the function's own variables. */
+bool origins_is_argument(const struct origins *origins, const struct variable *pointer);
+/* Whether a pointer in `holder` may be based on `source` (C11 6.7.3.1). */
+bool origins_may_derive(struct arena *arena, const struct origins *origins, const struct variable *holder,
+                        const struct variable *source);
+
+#endif

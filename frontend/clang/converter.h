@@ -26,6 +26,7 @@ struct symbol {
 struct unfilled_record {
     struct record *record;
     CXType type;
+    int depth;
 };
 
 struct c_error {
@@ -60,6 +61,8 @@ struct converter {
     int type_depth;
     bool type_is_variably_modified; /* the one being converted */
     int extent_count;
+    int64_t repeated_items;
+    struct map *opaque_initializers; /* by their opening brace */
     struct function_scope scope;
 
     LIST(struct c_error) errors, refusals;
@@ -104,13 +107,13 @@ const void *type_identity(CXType type);
 void declare_extents(struct converter *converter, CXCursor declaration, stmt_list *declarations);
 void bind_type_name_extents(struct converter *converter, CXCursor cursor);
 
+/* bounds.c: `extents` are the declarations that convert_parameters made. */
+void check_declared_bounds(struct converter *converter, const struct function *function, stmt_list extents);
+
 /* symbols.c */
 struct symbol *find_symbol(const struct converter *converter, const char *name);
 struct symbol *declare_symbol(struct converter *converter, CXCursor declaration, bool at_file_scope);
 struct function *function_of(struct converter *converter, struct symbol *symbol);
-
-/* alignment.c: the value of the `_Alignas` or `aligned` at the token. */
-uint64_t requested_alignment(struct converter *converter, size_t word);
 
 /* variables.c */
 struct variable *variable_of(struct converter *converter, CXCursor declaration);

@@ -1,6 +1,9 @@
-/* Writes the parse copy token by token. Besides the markers, it respells what only gcc knows, and the two things
- * that libclang parses but does not describe: which arm of a _Generic was chosen, and the type in `sizeof(T[n])`. */
+/* Writes the parse copy token by token. Besides the markers, it respells what only gcc knows, and what libclang parses
+ * but does not describe: which arm of a _Generic was chosen, the type in `sizeof(T[n])`, and requested alignments. */
 #include "frontend/clang/copy.h"
+
+/* How far back in a list of attributes its opening is looked for. */
+enum { MOST_ATTRIBUTE_TOKENS = 64 };
 
 struct writer {
     const struct directive_reader *reader;
@@ -115,6 +118,26 @@ static bool write_size_of(struct writer *writer, size_t at)
     return true;
 }
 
+static bool is_aligned_attribute(const struct tokens *tokens, size_t at)
+{
+    if (!token_is_one_of(tokens, at, "aligned __aligned__") || tokens->at[at + 1].partner == at + 2)
+        return false;
+    size_t open = at - 1;
+    for (int skipped = 0; skipped < MOST_ATTRIBUTE_TOKENS && open && tokens->at[open].partner <= open; skipped++)
+        open = (tokens->at[open].partner ? tokens->at[open].partner : open) - 1;
+    return open > 2 && token_is_one_of(tokens, open - 2, "__attribute__ __attribute");
+}
+
+/* The request becomes the size of an array type, which libclang prints as a number. */
+static void write_alignment(struct writer *writer, size_t at)
+{
+    size_t close = writer->tokens->at[at + 1].partner;
+    write_text(writer, at, token_text(writer->tokens, at));
+    write_text(writer, at + 1, "(" ALIGNMENT_PREFIX "__alignof__(struct { _Alignas(");
+    write_range(writer, at + 2, close);
+    write_text(writer, close, ") char c; })]))");
+}
+
 /* Returns whether it wrote the word with its parentheses. */
 static bool write_group(struct writer *writer, size_t at)
 {
@@ -123,9 +146,12 @@ static bool write_group(struct writer *writer, size_t at)
         return write_selection(writer, at);
     if (token_is(tokens, at, "sizeof"))
         return write_size_of(writer, at);
-    if (!token_is(tokens, at, "__malloc__"))
+    if (token_is(tokens, at, "_Alignas") || is_aligned_attribute(tokens, at))
+        write_alignment(writer, at);
+    else if (token_is(tokens, at, "__malloc__"))
+        write_text(writer, at, "__malloc__"); /* only gcc's attribute takes arguments */
+    else
         return false;
-    write_text(writer, at, "__malloc__"); /* only gcc's attribute takes arguments */
     return true;
 }
 

@@ -12,6 +12,9 @@
 #include "frontend/directives/written.h"
 #include "support/text.h"
 
+/* In a declaration as libclang prints it, each alignment that it requests follows this text. */
+#define ALIGNMENT_PREFIX "sizeof(signed char["
+
 struct copied_token {
     size_t offset, token;
 };

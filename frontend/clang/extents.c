@@ -68,7 +68,7 @@ static void bind_extent(const struct binder *binder, CXType array, CXCursor size
         LIST_PUSH(arena, *binder->declarations, build_declare(arena, variable, value));
         extent = build_variable(arena, variable);
     } else if (has_side_effects(value)) {
-        give_up(
+        refuse_on_device(
             converter, range_of(converter, size).first,
             "the length of an array in a type name must be free of side effects here; store it in a variable first");
     }

@@ -6,8 +6,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* How far GNU's `[first ... last]` is written out. */
-enum { MOST_REPEATS = 1 << 16 };
+/* How many elements GNU's `[first ... last]` may add, in a whole unit. */
+enum { MOST_REPEATS = 1 << 18 };
 
 struct entry {
     designator_path path;
@@ -32,7 +32,6 @@ struct flattener {
     LIST(struct level) levels; /* only the first `depth` count */
     size_t depth;
     LIST(struct entry) entries;
-    int64_t repeats;
 };
 
 /* One pair of braces. */
@@ -184,7 +183,7 @@ static bool designate_member(struct flattener *flattener, struct braces *braces,
 
 static bool designate_elements(struct flattener *flattener, struct braces *braces, struct designation rest)
 {
-    const struct converter *converter = flattener->converter;
+    struct converter *converter = flattener->converter;
     const struct type *array = rest.type;
     int64_t first, last;
     if (array->kind != TYPE_ARRAY || rest.operands == rest.value || !evaluate_integer(*rest.operands, &first))
@@ -193,7 +192,8 @@ static bool designate_elements(struct flattener *flattener, struct braces *brace
     if (token_is(converter->tokens, range_of(converter, *rest.operands++).last + 1, "...") &&
         (rest.operands == rest.value || !evaluate_integer(*rest.operands++, &last)))
         return false;
-    if (first < 0 || last < first || last - first > MOST_REPEATS || (flattener->repeats += last - first) > MOST_REPEATS)
+    if (first < 0 || last < first || last - first > MOST_REPEATS ||
+        (converter->repeated_items += last - first) > MOST_REPEATS)
         return false;
     rest.token = token_after(converter->tokens, rest.token);
     rest.type = array->target;
@@ -300,13 +300,17 @@ struct expr *convert_initializer(struct converter *converter, const struct type 
     if (clang_getCursorKind(cursor) != CXCursor_InitListExpr)
         return convert_expr(converter, cursor);
     struct flattener flattener = {.converter = converter, .arena = converter->arena};
-    if (!flatten_list(&flattener, type, cursor)) {
+    /* A failure converts the items a second time. It is remembered, or nested failures would double the work. */
+    struct token_range range = range_of(converter, cursor);
+    if (map_find(converter->opaque_initializers, &range.first, sizeof range.first) ||
+        !flatten_list(&flattener, type, cursor)) {
+        map_put(converter->arena, &converter->opaque_initializers, &range.first, sizeof range.first, converter);
         struct expr *opaque =
             convert_opaque(converter, cursor, "an initializer with overlapping, repeated or vector parts");
         opaque->type = type;
         return opaque;
     }
-    struct expr *expr = new_expr(converter, EXPR_INITIALIZER, type, range_of(converter, cursor));
+    struct expr *expr = new_expr(converter, EXPR_INITIALIZER, type, range);
     designator_path *paths = arena_allocate(converter->arena, flattener.entries.count * sizeof *paths);
     FOR_EACH (entry, flattener.entries) {
         if (!entry.value)

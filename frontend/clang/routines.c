@@ -16,6 +16,7 @@ void convert_function(struct converter *converter, struct symbol *symbol)
     stmt_list statements = {0};
     convert_parameters(converter, symbol->definition, &statements);
     function->body = convert_stmt(converter, children.items[children.count - 1]);
+    check_declared_bounds(converter, function, statements);
     FOR_EACH (child, function->body->children)
         LIST_PUSH(converter->arena, statements, child);
     function->body->children = statements;

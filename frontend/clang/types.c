@@ -1,5 +1,5 @@
 /* libclang's canonical types as the tree's. A record's members are converted after the type that led to it, so that
- * records that point to each other need no deep recursion. */
+ * records that point to each other need no recursion. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/walk.h"
 
@@ -159,7 +159,8 @@ static const struct type *convert_record(struct converter *converter, CXType typ
         .is_complete = !is_invalid && clang_Type_getSizeOf(type) >= 0, .is_local = is_inside_function(declaration));
     name_record(converter, record, declaration, type);
     if (record->is_complete)
-        LIST_PUSH(converter->arena, converter->unfilled_records, (struct unfilled_record){record, type});
+        LIST_PUSH(converter->arena, converter->unfilled_records,
+                  (struct unfilled_record){record, type, converter->type_depth});
     result->record = record;
     return result;
 }
@@ -243,8 +244,11 @@ static enum CXVisitorResult add_member(CXCursor field, CXClientData data)
 const struct type *convert_type(struct converter *converter, CXType type)
 {
     const struct type *result = convert_canonical(converter, type);
-    FOR_EACH (unfilled, converter->unfilled_records)
+    FOR_EACH (unfilled, converter->unfilled_records) {
+        converter->type_depth = unfilled.depth;
         clang_Type_visitFields(unfilled.type, add_member, &(struct record_filler){converter, unfilled.record});
+    }
+    converter->type_depth = 0;
     converter->unfilled_records.count = 0;
     return result;
 }

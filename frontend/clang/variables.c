@@ -1,6 +1,8 @@
 /* Variables, parameters, and the statements that declare them. */
 #include "frontend/clang/converter.h"
-#include "frontend/tree/build.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
 
 static bool has_linkage(CXCursor declaration)
 {
@@ -42,26 +44,34 @@ static void set_type(struct converter *converter, struct variable *variable, CXC
         variable->type = adjusted_parameter(converter, type, name_token(converter, declaration));
         if (type->kind == TYPE_ARRAY && (type->length >= 0 || type->extent))
             variable->declared_array = type;
-    } else if (variable->storage == STORAGE_AUTOMATIC && type->kind == TYPE_ARRAY && !type->extent &&
-               type->length < 0) {
-        variable->type = type_pointer_to(converter->arena, type->target);
     }
+}
+
+static uint64_t requested_alignment(struct converter *converter, CXCursor declaration)
+{
+    uint64_t largest = 0;
+    FOR_EACH_OF (child, children_of(converter, declaration))
+        if (clang_getCursorKind(child) == CXCursor_AlignedAttr &&
+            converter->tokens->at[range_of(converter, child).first + 1].symbol != '(')
+            largest = alignof(max_align_t);
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, true);
+    const char *text = take_string(converter, clang_getCursorPrettyPrinted(declaration, policy));
+    clang_PrintingPolicy_dispose(policy);
+    while ((text = strstr(text, ALIGNMENT_PREFIX))) {
+        text += strlen(ALIGNMENT_PREFIX);
+        uint64_t asked = strtoull(text, NULL, 10);
+        largest = asked > largest ? asked : largest;
+    }
+    return largest;
 }
 
 static uint64_t alignment_of(struct converter *converter, const struct variable *variable, CXCursor declaration)
 {
     long long of_typedef = clang_Type_getAlignOf(clang_getCursorType(declaration));
-    uint64_t alignment = of_typedef > 0 && variable->storage != STORAGE_PARAMETER ? (uint64_t)of_typedef : 0;
-    for (cursor_list children = clang_Cursor_hasAttrs(declaration) ? children_of(converter, declaration)
-                                                                   : (cursor_list){0};
-         children.count; children.count--) {
-        CXCursor attribute = children.items[children.count - 1];
-        size_t word = range_of(converter, attribute).first;
-        if (clang_getCursorKind(attribute) != CXCursor_AlignedAttr)
-            continue;
-        uint64_t asked = requested_alignment(converter, word);
-        alignment = asked > alignment ? asked : alignment;
-    }
+    uint64_t alignment = clang_Cursor_hasAttrs(declaration) ? requested_alignment(converter, declaration) : 0;
+    if (of_typedef > 0 && (uint64_t)of_typedef > alignment && variable->storage != STORAGE_PARAMETER)
+        alignment = (uint64_t)of_typedef;
     return alignment > variable->type->alignment ? alignment : 0;
 }
 

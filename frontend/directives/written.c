@@ -44,6 +44,9 @@ static void place_standalone(struct directive_reader *reader, struct written_dir
     else if (head)
         reject(reader, written, written->token + 1,
                "a '%s' directive cannot be the statement of %s; put braces around it", name, head);
+    else if (token_is(reader->tokens, token_after(reader->tokens, written->token), "else"))
+        reject(reader, written, written->token + 1,
+               "a '%s' directive cannot come between an 'if' and its 'else'; move it into a branch", name);
     else if (reader->tokens->at[written->token - 1].symbol == ':')
         note_dialect(reader, written, written->token + 1,
                      arena_format(reader->arena, "'%s' directly after a label", name), NULL, "put ';' after the label");

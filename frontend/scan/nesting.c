@@ -9,6 +9,7 @@ enum { WEIGHT_OPERATOR = 2, WEIGHT_STATEMENT = 8, WEIGHT_PREFIX = 12, WEIGHT_BRA
 struct level {
     int outside;   /* the weight before the bracket opened */
     int statement; /* the weight that the end of an operand comes back to */
+    int open_dos;  /* `do` loops that await their `while` */
     bool is_list;  /* commas separate its items and build no tree */
 };
 
@@ -28,9 +29,20 @@ static int punctuator_weight(const struct tokens *tokens, size_t index)
 {
     if (token_is_one_of(tokens, index, "? = += -= *= /= %= &= |= ^= <<= >>="))
         return WEIGHT_STATEMENT;
-    if (tokens->at[index].symbol == ':')
+    if (tokens->at[index].symbol == ':' && tokens->at[index - 1].kind == TOKEN_PUNCTUATOR)
         return WEIGHT_STATEMENT;
+    if (tokens->at[index].symbol == ':')
+        return 0; /* counted with the label or operand before it */
     return ends_operand(tokens, index - 1) ? WEIGHT_OPERATOR : WEIGHT_PREFIX;
+}
+
+/* `(T) - x` and `(a) - x` look alike. */
+static bool may_be_cast(const struct tokens *tokens, size_t close)
+{
+    size_t at = tokens->at[close].partner + 1;
+    while (tokens->at[at].kind == TOKEN_WORD)
+        at++;
+    return at == close || tokens->at[close - 1].symbol == '*' || tokens->at[close - 1].symbol == ')';
 }
 
 /* What stays when a bracket closes: a cast is a prefix, and a call or subscript is one more operator. */
@@ -39,7 +51,26 @@ static int closed_weight(const struct tokens *tokens, size_t close)
     size_t before = tokens->at[close].partner - 1;
     if (token_is_one_of(tokens, before, "if for while switch") || tokens->at[close].symbol == '}')
         return 0;
-    return tokens->at[close].symbol == ')' && starts_operand(tokens, close + 1) ? WEIGHT_PREFIX : WEIGHT_OPERATOR;
+    if (tokens->at[close].symbol != ')')
+        return WEIGHT_OPERATOR;
+    if (starts_operand(tokens, close + 1))
+        return WEIGHT_PREFIX;
+    bool is_call = tokens->at[before].kind == TOKEN_WORD;
+    return !is_call && token_is_one_of(tokens, close + 1, "+ - * & ! ~ ++ --") && may_be_cast(tokens, close)
+               ? 2 * WEIGHT_PREFIX
+               : WEIGHT_OPERATOR;
+}
+
+/* In libclang's copy of the source these groups are wrapped in more brackets, and a _Generic has one for each arm. */
+static int opened_weight(const struct tokens *tokens, size_t open)
+{
+    if (tokens->at[open].symbol != '(' ||
+        !token_is_one_of(tokens, open - 1, "_Generic sizeof _Alignas aligned __aligned__"))
+        return WEIGHT_BRACKET;
+    int weight = 4 * WEIGHT_BRACKET;
+    for (size_t at = open + 1; at < tokens->at[open].partner && weight <= MOST_WEIGHT; at = token_after(tokens, at))
+        weight += tokens->at[at].symbol == ',' ? WEIGHT_BRACKET : 0;
+    return weight;
 }
 
 static bool ends_statement(const struct tokens *tokens, size_t index)
@@ -50,8 +81,7 @@ static bool ends_statement(const struct tokens *tokens, size_t index)
 
 static int word_weight(const struct tokens *tokens, size_t index)
 {
-    if (token_is_one_of(tokens, index, "if for while do switch"))
-        return WEIGHT_STATEMENT;
+
     return token_is_one_of(tokens, index, "sizeof _Alignof __alignof__ __extension__ __real__ __imag__") ? WEIGHT_PREFIX
                                                                                                          : 0;
 }
@@ -62,34 +92,68 @@ struct gauge {
     struct level levels[MOST_WEIGHT / WEIGHT_BRACKET + 2];
 };
 
+static bool opens_list(const struct tokens *tokens, size_t open)
+{
+    const struct token *token = &tokens->at[open];
+    if (token->symbol == '(')
+        return token[-1].kind == TOKEN_WORD &&
+               (!token_is_one_of(tokens, open - 1, "if else for while do switch case return goto") &&
+                !word_weight(tokens, open - 1));
+    for (size_t at = open + 1; at < token->partner; at = token_after(tokens, at))
+        if (tokens->at[at].symbol == ';')
+            return false;
+    return token->symbol != '[';
+}
+
+static void add_statement_weight(struct gauge *gauge)
+{
+    gauge->weight += WEIGHT_STATEMENT;
+    gauge->levels[gauge->depth].statement += WEIGHT_STATEMENT;
+}
+
+static void close_level(struct gauge *gauge, const struct tokens *tokens, size_t close)
+{
+    gauge->weight = gauge->levels[gauge->depth--].outside;
+    if (tokens->at[close].kind != TOKEN_DIRECTIVE_END)
+        gauge->weight += closed_weight(tokens, close);
+    else if (!token_is_one_of(tokens, tokens->at[close].partner + 1,
+                              "enter exit update wait init shutdown set declare routine"))
+        add_statement_weight(gauge);
+}
+
+/* The statements around the one that ends stay open if `else`, or the `while` of a `do`, continues one of them. */
+static void end_statement(struct gauge *gauge, const struct tokens *tokens, size_t last)
+{
+    struct level *level = &gauge->levels[gauge->depth];
+    if (level->open_dos && token_is(tokens, last + 1, "while"))
+        level->open_dos--;
+    else if (!token_is(tokens, last + 1, "else"))
+        level->statement = gauge->depth ? level->outside + WEIGHT_BRACKET : 0;
+    gauge->weight = level->statement;
+}
+
 static void weigh(struct gauge *gauge, const struct tokens *tokens, size_t index)
 {
     const struct token *token = &tokens->at[index];
     struct level *level = &gauge->levels[gauge->depth];
     if (token->partner > index) {
-        bool is_list = token->kind == TOKEN_DIRECTIVE ||
-                       (token->symbol == '(' ? tokens->at[index - 1].kind == TOKEN_WORD &&
-                                                   !token_is_one_of(tokens, index - 1, "if for while switch return")
-                                             : token->symbol == '{' && tokens->at[token->partner - 1].symbol != ';');
-        gauge->levels[++gauge->depth] = (struct level){gauge->weight, gauge->weight + WEIGHT_BRACKET, is_list};
-        gauge->weight += WEIGHT_BRACKET;
+        int inside = gauge->weight + opened_weight(tokens, index);
+        gauge->levels[++gauge->depth] = (struct level){gauge->weight, inside, 0, opens_list(tokens, index)};
+        gauge->weight = inside;
     } else if (token->partner) {
-        gauge->weight = level->outside + (token->kind == TOKEN_DIRECTIVE_END ? 0 : closed_weight(tokens, index));
-        level = &gauge->levels[--gauge->depth];
+        close_level(gauge, tokens, index);
     } else if (token->symbol == ',' && level->is_list) {
         gauge->weight = level->statement;
     } else if (token->kind == TOKEN_PUNCTUATOR) {
         gauge->weight += punctuator_weight(tokens, index);
-    } else if (token->kind == TOKEN_WORD) {
-        int weight = word_weight(tokens, index);
-        gauge->weight += weight;
-        level->statement += weight == WEIGHT_STATEMENT ? weight : 0;
+    } else if (token_is_one_of(tokens, index, "if for while do switch") || token[1].symbol == ':') {
+        add_statement_weight(gauge);
+        level->open_dos += token_is(tokens, index, "do");
+    } else {
+        gauge->weight += word_weight(tokens, index);
     }
-    if (ends_statement(tokens, index)) {
-        if (!token_is(tokens, index + 1, "else"))
-            level->statement = gauge->depth ? level->outside + WEIGHT_BRACKET : 0;
-        gauge->weight = level->statement;
-    }
+    if (ends_statement(tokens, index))
+        end_statement(gauge, tokens, index);
 }
 
 bool check_nesting(const struct tokens *tokens, struct diagnostics *diagnostics)

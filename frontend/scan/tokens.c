@@ -100,6 +100,29 @@ static enum token_kind scan_quoted(struct scanner *scanner)
     return quote == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
 }
 
+/* gcc takes R"tag(...)tag" in GNU C. */
+static enum token_kind scan_raw_string(struct scanner *scanner)
+{
+    enum { LONGEST_TAG = 16 };
+    char closing[LONGEST_TAG + 2] = ")";
+    size_t length = 1;
+    for (; length <= LONGEST_TAG && !strchr("(\"\n", peek(scanner, length)); length++)
+        closing[length] = peek(scanner, length);
+    closing[length] = '"';
+    const char *rest = scanner->text + scanner->at;
+    const char *end =
+        peek(scanner, length) == '(' ? memmem(rest, scanner->length - scanner->at, closing, length + 1) : NULL;
+    if (!end)
+        return TOKEN_WORD;
+    scanner->at += (size_t)(end - rest) + length + 1;
+    return TOKEN_STRING;
+}
+
+static bool is_encoding_prefix(const char *word, size_t length)
+{
+    return !length || (length == 1 && strchr("LuU", *word)) || (length == 2 && !memcmp(word, "u8", 2));
+}
+
 static enum token_kind scan_word(struct scanner *scanner)
 {
     const char *word = scanner->text + scanner->at;
@@ -107,8 +130,10 @@ static enum token_kind scan_word(struct scanner *scanner)
     while (is_word_byte(peek(scanner, length)))
         length++;
     scanner->at += length;
-    bool is_prefix = (length == 1 && strchr("LuU", *word)) || (length == 2 && !memcmp(word, "u8", 2));
-    return is_prefix && (peek(scanner, 0) == '"' || peek(scanner, 0) == '\'') ? scan_quoted(scanner) : TOKEN_WORD;
+    char next = peek(scanner, 0);
+    if (next == '"' && word[length - 1] == 'R' && is_encoding_prefix(word, length - 1))
+        return scan_raw_string(scanner);
+    return (next == '"' || next == '\'') && is_encoding_prefix(word, length) ? scan_quoted(scanner) : TOKEN_WORD;
 }
 
 /* C11 6.4.8, with C23's digit separators. */

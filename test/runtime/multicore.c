@@ -137,6 +137,30 @@ TEST(a_local_region_stays_on_its_thread)
     assert_true(pthread_equal(census.threads[1], pthread_self()));
 }
 
+static int team_size = 1;
+
+/* Stands in for an OpenMP runtime, which libacc finds by this name. */
+int omp_get_num_threads(void)
+{
+    return team_size;
+}
+
+static void note_count(const void *arguments, const struct accc_gang *gang)
+{
+    if (gang->index == 0)
+        **(unsigned long *const *)arguments = gang->count;
+}
+
+TEST(an_openmp_team_keeps_its_cores)
+{
+    struct accc_kernel kernel = {.site = &first_site, .run = note_count};
+    unsigned long count = 0, *address = &count;
+    for (team_size = WIDTH + 1; team_size > 1; team_size--) {
+        run_region(&kernel, &address, ANY_SHAPE, SYNC);
+        assert_int_equal(count, team_size < WIDTH ? WIDTH + 1 - team_size : 1);
+    }
+}
+
 static void launch_inside(const void *arguments, const struct accc_gang *gang)
 {
     (void)arguments;
@@ -217,6 +241,7 @@ int main(void)
         cmocka_unit_test(gangs_of_three_dimensions_run_once_each_in_blocks),
         cmocka_unit_test(a_reduction_repeats_exactly_whoever_runs_its_gangs),
         cmocka_unit_test(a_local_region_stays_on_its_thread),
+        cmocka_unit_test(an_openmp_team_keeps_its_cores),
         cmocka_unit_test(a_region_may_run_inside_another),
         cmocka_unit_test(the_pool_and_queues_survive_fork_and_shutdown),
         cmocka_unit_test(data_routines_leave_shared_memory_alone),

@@ -2,6 +2,7 @@
 #include "support/checks.h"
 
 #include <pthread.h>
+#include <stdio.h>
 
 static void pass_gate(void *gate)
 {
@@ -131,6 +132,40 @@ TEST(copying_out_waits_even_in_shared_memory)
     assert_int_equal(value, 100);
 }
 
+static void say_done(void *unused)
+{
+    (void)unused;
+    fputs("done\n", stderr);
+}
+
+static void exit_with_work_queued(void)
+{
+    static long counter;
+    for (int i = 0; i < 500; i++)
+        run_function(increment, &counter, 1);
+    run_function(say_done, NULL, 1);
+    exit(0);
+}
+
+static void fail_in_kernel(void *unused)
+{
+    (void)unused;
+    exit(1);
+}
+
+static void exit_from_a_queue(void)
+{
+    run_function(say_done, NULL, 1);
+    run_function(fail_in_kernel, NULL, 1);
+    acc_wait(1);
+}
+
+TEST(exit_waits_for_queues_unless_a_kernel_calls_it)
+{
+    assert_child_warns(exit_with_work_queued, "done");
+    assert_child_fails(exit_from_a_queue, "done");
+}
+
 /* ---- What an async kernel reads, and when ---- */
 
 struct reading {
@@ -201,6 +236,7 @@ TEST(any_number_of_async_values_work)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exit_waits_for_queues_unless_a_kernel_calls_it),
         cmocka_unit_test(queues_overlap_with_the_host_and_each_other),
         cmocka_unit_test(a_kernel_that_holds_the_pool_does_not_stop_another),
         cmocka_unit_test(a_queue_can_wait_for_others),

@@ -3,6 +3,7 @@
 
 #include "openacc.h"
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/lifecycle.h"
@@ -18,7 +19,7 @@ void *acc_malloc(size_t bytes)
     return bytes > 0 ? heap_allocate(current_device(&site), bytes, HEAP_USER) : NULL;
 }
 
-/* Any queued kernel may hold the address, so all are waited for. */
+/* Any queued kernel may hold the address, so all are waited for, unless the caller is one. */
 void acc_free(void *address)
 {
     ROUTINE_SITE(site);
@@ -28,7 +29,8 @@ void acc_free(void *address)
     if (!heap_is_users(device, address))
         error_fatal(&site, ERROR_INVALID_ARGUMENT,
                     "%p is not memory from acc_malloc on the current device, or was freed already", address);
-    queue_wait_all(device);
+    if (!cpu_activity.gang)
+        queue_wait_all(device);
     heap_release(device, address);
 }
 
@@ -50,6 +52,18 @@ static void require_room(const struct channel *channel, const void *address, siz
                     range_text((struct range){(char *)address, bytes}).text, range_text(block).text);
 }
 
+static void note_use(const struct channel *channel, const void *address)
+{
+    struct device *device = channel->device;
+    if (!channel->queue || device_is_transparent(device))
+        return;
+    pthread_mutex_lock(&device->data_lock);
+    struct mapping *mapping = present_find_by_device(&device->present, address);
+    if (mapping)
+        mapping->users |= queue_bit(channel->queue);
+    pthread_mutex_unlock(&device->data_lock);
+}
+
 static void copy(const struct accc_site *site, enum operation_kind kind, void *to, const void *from, size_t bytes,
                  int async)
 {
@@ -63,16 +77,8 @@ static void copy(const struct accc_site *site, enum operation_kind kind, void *t
     if (kind != OPERATION_COPY_IN)
         require_room(&channel, from, bytes);
 
-    if (channel.queue && !device_is_transparent(device)) {
-        pthread_mutex_lock(&device->data_lock);
-        const void *addresses[] = {to, from};
-        for (int i = 0; i < 2; i++) {
-            struct mapping *mapping = present_find_by_device(&device->present, addresses[i]);
-            if (mapping)
-                mapping->users |= queue_bit(channel.queue);
-        }
-        pthread_mutex_unlock(&device->data_lock);
-    }
+    note_use(&channel, to);
+    note_use(&channel, from);
     if (kind == OPERATION_COPY_IN)
         channel_copy_in(&channel, to, from, bytes);
     else if (kind == OPERATION_COPY_OUT)

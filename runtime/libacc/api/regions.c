@@ -14,7 +14,7 @@
 /* What struct accc_region's `state` holds. */
 struct __attribute__((may_alias)) construct {
     struct directive directive; /* its device is null if the construct is local */
-    struct pieces pieces;
+    struct pieces pieces;       /* unset if it has no items */
     unsigned shutdown_count;
     bool is_compute;
     bool is_unfinished; /* the device may still be running its last synchronous kernel */
@@ -59,44 +59,46 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
         *construct = (struct construct){0};
         return;
     }
-    struct directive directive = make_directive(site, async, maps, count);
-    bool is_compute = flags & ACCC_REGION_COMPUTE;
-    region->target = directive.device->target;
-    *construct = (struct construct){
-        .directive = directive,
-        .pieces = directive_begin_construct(&directive, is_compute),
-        .shutdown_count = directive.device->shutdown_count,
-        .is_compute = is_compute,
-    };
+    construct->directive = make_directive(site, async, maps, count);
+    const struct device *device = construct->directive.device;
+    region->target = device->target;
+    construct->shutdown_count = device->shutdown_count;
+    construct->is_compute = flags & ACCC_REGION_COMPUTE;
+    construct->is_unfinished = false;
+    if (count > 0)
+        directive_begin_construct(&construct->directive, construct->is_compute, &construct->pieces);
 }
 
 void accc_region_end(struct accc_region *region)
 {
-    struct construct construct = *construct_of(region);
-    struct device *device = construct.directive.device;
+    struct construct *construct = construct_of(region);
+    struct device *device = construct->directive.device;
     if (!device)
         return;
-    if (construct.shutdown_count != device->shutdown_count || device->is_lost) {
-        free(construct.pieces.items);
+    bool has_data = construct->directive.count > 0;
+    if (construct->shutdown_count != device->shutdown_count || device->is_lost) {
+        if (has_data)
+            free(construct->pieces.items);
         return;
     }
-    if (construct.is_unfinished)
+    if (construct->is_unfinished)
         channel_finish_stream(device);
-    directive_end_construct(&construct.directive, construct.is_compute, construct.pieces);
+    if (has_data)
+        directive_end_construct(&construct->directive, construct->is_compute, &construct->pieces);
 }
 
 void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
                  const struct accc_shape *shape)
 {
     struct construct *construct = construct_of(region);
-    struct directive directive = construct->directive;
-    bool is_in_place = directive.device && !directive.queue && device_is_transparent(directive.device);
+    const struct directive *directive = &construct->directive;
+    bool is_in_place = directive->device && !directive->queue && device_is_transparent(directive->device);
     if (is_in_place && region->target == ACCC_TARGET_MULTICORE)
         cpu_run_on_pool(kernel, arguments, shape, NULL);
-    else if (is_in_place || !directive.device)
+    else if (is_in_place || !directive->device)
         cpu_run_on_caller(kernel, arguments, shape);
     else
-        construct->is_unfinished = launch_submit(&directive, kernel, arguments, shape);
+        construct->is_unfinished = launch_submit(directive, kernel, arguments, shape);
 }
 
 /* The device's copy of a scalar. If there is none, the host's is ready to be used. */

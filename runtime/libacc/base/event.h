@@ -50,7 +50,7 @@ bool spin_go_on(int64_t *start, struct patience patience);
 
 static inline bool spin_until(condition_function *is_met, void *context, struct patience patience)
 {
-    enum { POLLS_BETWEEN_CLOCK_READINGS = 64 };
+    enum { POLLS_BETWEEN_CLOCK_READINGS = 16 };
     int64_t start = 0;
     do {
         for (int i = 0; i < POLLS_BETWEEN_CLOCK_READINGS; i++) {

@@ -6,19 +6,20 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-enum { SMALLEST_STACK = 1 << 20, USUAL_STACK = 256 << 20, LARGEST_STACK = 1 << 30 };
+enum { SMALLEST_STACK = 1 << 20, FRUGAL_STACK = 16 << 20, USUAL_STACK = 256 << 20, LARGEST_STACK = 1 << 30 };
 
 /* Room for the 8,192 processors that Linux supports. */
 struct processor_mask {
     cpu_set_t sets[8192 / CPU_SETSIZE];
 };
 
-/* Address space costs nothing until it is touched, so whatever fits the main thread's stack fits these too. */
+/* Unless address space is limited it costs nothing until it is touched, so whatever fits the main thread's stack fits
+ * these too. */
 static size_t stack_bytes(void)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        return limit.rlim_cur / 1024 > 8 * (rlim_t)SMALLEST_STACK ? USUAL_STACK / 8 : 8 * SMALLEST_STACK;
+        return FRUGAL_STACK;
     if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur < USUAL_STACK)
         return USUAL_STACK;
     return limit.rlim_cur < LARGEST_STACK ? limit.rlim_cur : LARGEST_STACK;

@@ -35,27 +35,29 @@ bool gangs_need_one_thread(const struct accc_shape *shape)
     return worthwhile_parts(shape) == 1 || (shape->gangs[0] == 1 && shape->gangs[1] <= 1 && shape->gangs[2] <= 1);
 }
 
+static unsigned long requested_size(const struct accc_shape *shape, int dimension)
+{
+    return shape->gangs[dimension] > 0 ? (unsigned long)shape->gangs[dimension] : 1;
+}
+
 struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_shape *shape, unsigned width)
 {
-    struct gangs gangs = {.count = 1};
-    for (int i = 0; i < 3; i++) {
-        gangs.size[i] = shape->gangs[i] > 0 ? (unsigned long)shape->gangs[i] : 1;
-        if (__builtin_mul_overflow(gangs.count, gangs.size[i], &gangs.count) || gangs.count > UINT_MAX)
-            error_fatal(kernel->site, ERROR_INVALID_ARGUMENT, "num_gangs asks for more than %u gangs", UINT_MAX);
-    }
+    unsigned long inner = requested_size(shape, 0), middle = requested_size(shape, 1), last = requested_size(shape, 2);
+    unsigned long outer, count;
+    if (__builtin_mul_overflow(middle, last, &outer) || __builtin_mul_overflow(inner, outer, &count) ||
+        count > UINT_MAX)
+        error_fatal(kernel->site, ERROR_INVALID_ARGUMENT, "num_gangs asks for more than %u gangs", UINT_MAX);
 
     unsigned long parts = worthwhile_parts(shape), wanted = least(parts, width);
     bool is_uneven = (kernel->cpu_flags & ACCC_KERNEL_UNEVEN) && wanted > 1;
     if (is_uneven && shape->partial_bytes <= LARGEST_BALANCED_PARTIAL)
         wanted = least(parts, wanted * BALANCED_GANGS_FOR_A_THREAD);
 
-    unsigned long outer = gangs.size[1] * gangs.size[2];
     if (shape->gangs[0] <= 0)
-        gangs.size[0] = wanted > outer ? wanted / outer : 1;
+        inner = wanted > outer ? wanted / outer : 1;
     else if ((kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && outer == 1)
-        gangs.size[0] = least(gangs.size[0], wanted);
-    gangs.count = gangs.size[0] * outer;
-    gangs.threads = (unsigned)least(least(parts, width), gangs.count);
-    gangs.is_balanced = is_uneven && gangs.count > gangs.threads;
-    return gangs;
+        inner = least(inner, wanted);
+    count = inner * outer;
+    unsigned threads = (unsigned)least(least(parts, width), count);
+    return (struct gangs){count, {inner, middle, last}, threads, is_uneven && count > threads};
 }

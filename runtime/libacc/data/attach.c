@@ -57,11 +57,8 @@ static bool is_at(const struct mapping *holder, size_t index, void **pointer)
     return index < holder->attachment_count && holder->attachments[index].pointer == pointer;
 }
 
-bool attach_pointer(struct pointer_writer *writer, void **pointer, void *value)
+static struct attachment *find_or_add(struct mapping *holder, void **pointer)
 {
-    struct mapping *holder = find_holder(writer, pointer);
-    if (!holder)
-        return false;
     size_t index = attach_lower_bound(holder, pointer);
     if (!is_at(holder, index, pointer)) {
         holder->attachments = memory_grow(holder->attachments, holder->attachment_count, &holder->attachment_capacity,
@@ -70,16 +67,40 @@ bool attach_pointer(struct pointer_writer *writer, void **pointer, void *value)
                 (holder->attachment_count++ - index) * sizeof *holder->attachments);
         holder->attachments[index] = (struct attachment){.pointer = pointer};
     }
+    return &holder->attachments[index];
+}
 
-    struct attachment *attachment = &holder->attachments[index];
-    if (attachment->count > 0 && attachment->value == value) {
+static void attach(struct pointer_writer *writer, struct mapping *holder, struct attachment *attachment, void *value)
+{
+    attachment->count = 1;
+    attachment->value = value;
+    write_pointer(writer, holder, attachment->pointer, value);
+}
+
+bool attach_pointer(struct pointer_writer *writer, void **pointer, void *value)
+{
+    struct mapping *holder = find_holder(writer, pointer);
+    if (!holder)
+        return false;
+    struct attachment *attachment = find_or_add(holder, pointer);
+    if (attachment->count > 0 && attachment->value == value)
         attachment->count++;
-    } else {
-        attachment->count = 1;
-        attachment->value = value;
-        write_pointer(writer, holder, pointer, value);
-    }
+    else
+        attach(writer, holder, attachment, value);
     return true;
+}
+
+/* A queued launch writes the pointer again, since the first write may be waiting in another queue. */
+void attach_for_launch(struct pointer_writer *writer, void **pointer, void *value)
+{
+    struct mapping *holder = find_holder(writer, pointer);
+    if (!holder)
+        return;
+    struct attachment *attachment = find_or_add(holder, pointer);
+    if (attachment->count == 0 || attachment->value != value)
+        attach(writer, holder, attachment, value);
+    else if (writer->channel->queue)
+        write_pointer(writer, holder, pointer, value);
 }
 
 /* A holder that is going keeps its attachments, which its copy to the host then skips. */

@@ -17,6 +17,9 @@ void pointer_writer_close(struct pointer_writer *writer);
 
 /* Sets the device's copy of `pointer` to `value`. False if it has none. */
 bool attach_pointer(struct pointer_writer *writer, void **pointer, void *value);
+/* The same for a launch, which will not detach it, since launches on other queues may still need it. An attachment that
+ * is there already is not counted again. */
+void attach_for_launch(struct pointer_writer *writer, void **pointer, void *value);
 void detach_pointer(struct pointer_writer *writer, void **pointer, bool finalize);
 
 /* The index of a mapping's first attachment that ends after an address. */

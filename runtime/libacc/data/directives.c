@@ -88,22 +88,22 @@ static void enter_dynamic(struct channel *channel, struct pieces *pieces)
     clauses_enter(channel, pieces, COUNTER_DYNAMIC);
 }
 
-struct pieces directive_begin_construct(const struct directive *directive, bool is_compute)
+void directive_begin_construct(const struct directive *directive, bool is_compute, struct pieces *pieces)
 {
     if (!is_compute)
         count_shared_scalars(directive, COUNTER_STRUCTURED, true);
-    return act_on_items(directive, enter_structured);
+    *pieces = act_on_items(directive, enter_structured);
 }
 
-void directive_end_construct(const struct directive *directive, bool is_compute, struct pieces pieces)
+void directive_end_construct(const struct directive *directive, bool is_compute, struct pieces *pieces)
 {
     if (!is_compute) {
         count_shared_scalars(directive, COUNTER_STRUCTURED, false);
         await_shared_results(directive);
     }
-    if (pieces.items) {
-        act(directive, clauses_exit_structured, &pieces);
-        free(pieces.items);
+    if (pieces->items) {
+        act(directive, clauses_exit_structured, pieces);
+        free(pieces->items);
     }
 }
 

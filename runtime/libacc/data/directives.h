@@ -15,8 +15,8 @@ struct directive {
 };
 
 /* A construct's data. The pieces of its beginning go to its end, which frees them. */
-struct pieces directive_begin_construct(const struct directive *directive, bool is_compute);
-void directive_end_construct(const struct directive *directive, bool is_compute, struct pieces pieces);
+void directive_begin_construct(const struct directive *directive, bool is_compute, struct pieces *pieces);
+void directive_end_construct(const struct directive *directive, bool is_compute, struct pieces *pieces);
 
 void directive_enter_data(const struct directive *directive);
 void directive_exit_data(const struct directive *directive);

@@ -4,6 +4,7 @@
 
 #include "runtime/libacc/base/hash.h"
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/modules.h"
@@ -63,20 +64,34 @@ static void make_resident(const struct channel *launch, const struct accc_global
     free(pieces.items);
 }
 
-static unsigned list_maps(struct channel *channel, const struct needs *needs, struct accc_map *maps)
+static struct accc_map *list_maps(const struct channel *channel, const struct needs *needs)
 {
-    unsigned count = 0;
+    struct accc_map *maps = memory_allocate(needs->global_count, sizeof *maps);
     for (size_t i = 0; i < needs->global_count; i++) {
         const struct accc_global *global = &needs->globals[i];
         if ((global->flags & ACCC_GLOBAL_RESIDENT) &&
             !present_find(&channel->device->present, global->host, global->bytes))
             make_resident(channel, global);
-        maps[count++] = implicit_map(global);
-        /* A pointer that is null on the host may have been set on the device. */
-        if ((global->flags & ACCC_GLOBAL_POINTER) && *(void **)global->host)
-            maps[count++] = (struct accc_map){.name = global->name, .flags = ACCC_MAP_ATTACH, .pointer = global->host};
+        maps[i] = implicit_map(global);
     }
-    return count;
+    return maps;
+}
+
+/* One whose target is absent is left alone: it may hold a device address, or have been set on the device. */
+static void attach_pointers(struct channel *channel, const struct needs *needs)
+{
+    struct pointer_writer writer = {.channel = channel};
+    for (size_t i = 0; i < needs->global_count; i++) {
+        void **pointer = needs->globals[i].host;
+        if (!(needs->globals[i].flags & ACCC_GLOBAL_POINTER) || !*pointer)
+            continue;
+        struct mapping *target = present_find_target(&channel->device->present, *pointer);
+        if (target) {
+            target->users |= queue_bit(channel->queue);
+            attach_for_launch(&writer, pointer, mapping_translate(target, *pointer));
+        }
+    }
+    pointer_writer_close(&writer);
 }
 
 static struct device_global locate(const struct channel *channel, const struct accc_global *global)
@@ -98,9 +113,10 @@ struct launch_globals globals_map(struct channel *channel, const struct accc_ker
     if (!needs || needs->global_count == 0)
         return globals;
 
-    globals.maps = memory_allocate(2 * needs->global_count, sizeof *globals.maps);
-    globals.pieces = section_pieces(channel->site, globals.maps, list_maps(channel, needs, globals.maps));
+    globals.maps = list_maps(channel, needs);
+    globals.pieces = section_pieces(channel->site, globals.maps, (unsigned)needs->global_count);
     clauses_enter(channel, &globals.pieces, COUNTER_STRUCTURED);
+    attach_pointers(channel, needs);
     globals.items = memory_allocate(needs->global_count, sizeof *globals.items);
     for (; globals.count < needs->global_count; globals.count++)
         globals.items[globals.count] = locate(channel, &needs->globals[globals.count]);

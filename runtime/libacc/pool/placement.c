@@ -8,6 +8,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Null unless the program has an OpenMP runtime. */
 extern int omp_get_num_places(void) __attribute__((weak));
@@ -102,6 +103,19 @@ static void add_openmp_places(hwloc_bitmap_t allowed)
     }
 }
 
+/* The masks of the main thread and of this one. Other libraries' threads may date from before the program narrowed
+ * its own. */
+static void find_allowed(hwloc_topology_t topology, hwloc_bitmap_t allowed)
+{
+    hwloc_bitmap_t own = hwloc_bitmap_alloc();
+    if (!own || hwloc_get_cpubind(topology, own, HWLOC_CPUBIND_THREAD) != 0 ||
+        hwloc_get_proc_cpubind(topology, getpid(), allowed, HWLOC_CPUBIND_THREAD) != 0 ||
+        hwloc_bitmap_or(allowed, allowed, own) != 0)
+        hwloc_bitmap_fill(allowed);
+    hwloc_bitmap_free(own);
+    add_openmp_places(allowed);
+}
+
 unsigned placement_requested_threads(void)
 {
     long threads;
@@ -118,9 +132,7 @@ struct placement placement_of_process(void)
         hwloc_topology_load(topology) != 0)
         error_fatal(NULL, ERROR_DEVICE_INIT, "hwloc cannot read this machine's topology: %m");
 
-    if (hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_PROCESS) != 0)
-        hwloc_bitmap_fill(allowed);
-    add_openmp_places(allowed);
+    find_allowed(topology, allowed);
     struct placement_request request = {
         .allowed = allowed,
         .home = sched_getcpu(),

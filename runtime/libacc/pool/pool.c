@@ -27,12 +27,12 @@ enum {
 };
 
 /* Long enough to bridge the serial code between a program's regions. */
-static const struct patience idle_patience = {50 * MICROSECOND, 2 * MILLISECOND};
+static const struct patience idle_patience = {50 * MICROSECOND, 5 * MILLISECOND};
 static const struct patience crowded_patience = {0, 100 * MICROSECOND};
 /* The caller's three waits: before it looks for late workers, before it counts them late, and before it sleeps. */
 static const struct patience prompt_patience = {20 * MICROSECOND, 0};
 static const struct patience late_patience = {500 * MICROSECOND, 0};
-static const struct patience finish_patience = {500 * MICROSECOND, 0};
+static const struct patience finish_patience = {200 * MICROSECOND, 5 * MILLISECOND};
 
 struct worker {
     alignas(APART) _Atomic uint64_t done; /* the line that the caller polls */
@@ -61,7 +61,7 @@ struct pool {
     unsigned thread_count; /* with the caller; 0 before they start */
     uint64_t serial;
     unsigned strikes;
-    int64_t stealing_until, next_move;
+    int64_t stealing_until;
 };
 
 /* ---- Workers ---- */
@@ -90,7 +90,7 @@ static void await_job(struct worker *worker)
         return;
     for (;;) {
         unsigned alarm = atomic_load(&pool->alarm);
-        /* Sequentially consistent: either the caller sees this, or has_job sees its ticket. */
+        /* Sequentially consistent: either `insist` sees this, or has_job sees its ticket. */
         atomic_store(&worker->is_asleep, true);
         if (has_job(worker))
             break;
@@ -129,27 +129,35 @@ static void *worker_main(void *context)
 
 /* ---- The caller ---- */
 
-/* The caller is not pinned, since its later threads and children would inherit that. The scheduler may therefore have
- * left it on a worker's core while the worker slept. */
-static void leave_workers_core(struct pool *pool, unsigned shares)
+/* The worker whose core the calling thread is on, or 0. */
+static unsigned displaced_worker(const struct pool *pool)
 {
-    const struct placement *placement = &pool->placement;
     int processor = sched_getcpu();
-    if (processor < 0 || (unsigned)processor >= placement->processor_limit)
-        return;
-    unsigned tenant = placement->tenants[processor];
-    if (tenant == 0 || tenant >= shares || clock_now() < pool->next_move)
-        return;
-    thread_move(placement->processors[0]);
-    pool->next_move = clock_now() + MOVE_INTERVAL;
+    bool is_known = processor >= 0 && (unsigned)processor < pool->placement.processor_limit;
+    return is_known ? pool->placement.tenants[processor] : 0;
 }
 
-static uint64_t publish(struct pool *pool, unsigned shares)
+/* Not too often, in case the scheduler has its reasons. */
+static void move_to_free_core(const struct pool *pool)
 {
-    uint64_t ticket = ++pool->serial << SHARE_BITS | shares;
-    /* Releases the job; sequentially consistent against is_asleep. */
-    atomic_store(&pool->ticket, ticket);
+    static _Thread_local int64_t next_move;
+    if (clock_now() < next_move)
+        return;
+    thread_move(pool->placement.processors[0]);
+    next_move = clock_now() + MOVE_INTERVAL;
+}
 
+/* The caller is not pinned, since its later threads and children would inherit that. The scheduler may therefore have
+ * left it on a worker's core while the worker slept. */
+static void leave_workers_core(const struct pool *pool, unsigned shares)
+{
+    unsigned worker = displaced_worker(pool);
+    if (worker > 0 && worker < shares)
+        move_to_free_core(pool);
+}
+
+static void wake_sleepers(struct pool *pool, unsigned shares)
+{
     unsigned sleepers = 0;
     for (unsigned i = 1; i < shares && i < pool->thread_count; i++)
         if (atomic_load(&pool->workers[i].is_asleep) && atomic_exchange(&pool->workers[i].is_asleep, false))
@@ -158,7 +166,23 @@ static uint64_t publish(struct pool *pool, unsigned shares)
         leave_workers_core(pool, shares);
         futex_wake(&pool->alarm, sleepers);
     }
+}
+
+static uint64_t publish(struct pool *pool, unsigned shares)
+{
+    uint64_t ticket = ++pool->serial << SHARE_BITS | shares;
+    /* Releases the job. Nothing stronger, which would hold the caller up until every spinning worker had given up the
+     * line; so a worker that is just falling asleep may be missed, until `insist`. */
+    atomic_store_explicit(&pool->ticket, ticket, memory_order_release);
+    wake_sleepers(pool, shares);
     return ticket;
+}
+
+static void insist(struct pool *pool, uint64_t ticket)
+{
+    /* Sequentially consistent against is_asleep. */
+    atomic_store(&pool->ticket, ticket);
+    wake_sleepers(pool, ticket & SHARE_MASK);
 }
 
 struct progress {
@@ -207,6 +231,7 @@ static void await_shares(struct progress *progress)
     bool is_crowded = pool->placement.is_crowded;
     if (spin_until(is_finished, progress, is_crowded ? crowded_patience : prompt_patience))
         return;
+    insist(pool, progress->ticket);
     if (!is_crowded) {
         leave_workers_core(pool, progress->shares);
         if (has_late_worker(progress) && should_steal(progress))
@@ -290,6 +315,7 @@ struct pool *pool_create(struct placement *placement)
     for (unsigned i = 0; i < placement->width; i++) {
         pool->workers[i].pool = pool;
         pool->workers[i].share = i;
+        atomic_init(&pool->workers[i].is_asleep, true);
     }
     return pool;
 }
@@ -320,9 +346,11 @@ void pool_stop_threads(struct pool *pool)
 {
     if (!pool_try_acquire(pool))
         return;
-    publish(pool, STOP);
-    for (unsigned i = 1; i < pool->thread_count; i++)
+    insist(pool, publish(pool, STOP));
+    for (unsigned i = 1; i < pool->thread_count; i++) {
         pthread_join(pool->workers[i].thread, NULL);
+        atomic_store(&pool->workers[i].is_asleep, true);
+    }
     pool->thread_count = 0;
     pool_release(pool);
 }
@@ -346,6 +374,14 @@ static void create_process_pool(void)
     struct placement placement = placement_of_process();
     atomic_store(&process_pool, pool_create(&placement));
     pthread_atfork(NULL, NULL, forget_threads);
+}
+
+void pool_make_way(void)
+{
+    const struct pool *pool = atomic_load(&process_pool);
+    unsigned worker = pool ? displaced_worker(pool) : 0;
+    if (worker > 0 && !atomic_load(&pool->workers[worker].is_asleep))
+        move_to_free_core(pool);
 }
 
 struct pool *pool_of_process(void)

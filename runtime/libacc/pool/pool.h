@@ -23,6 +23,9 @@ void pool_destroy(struct pool *pool);
 /* The pool of all the process's cores. */
 struct pool *pool_of_process(void);
 
+/* For a thread about to wait for another's job on that pool: gets it off the core of a worker that is awake. */
+void pool_make_way(void);
+
 unsigned pool_width(const struct pool *pool);
 
 /* Only the thread that has acquired the pool may run jobs. Neither function waits for long, so that jobs which depend

@@ -7,6 +7,7 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/thread.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/pool/pool.h"
 #include "runtime/libacc/queue/ring.h"
 
 #include <stdlib.h>
@@ -199,8 +200,14 @@ static struct queue_mark prompt_mark(struct queue *queue)
 
 void queue_wait(struct queue *queue)
 {
-    if (queue)
-        ring_wait(&queue->ring, atomic_load(&queue->is_exposed) ? prompt_mark(queue).position : ring_end(&queue->ring));
+    if (!queue)
+        return;
+    uint64_t position = atomic_load(&queue->is_exposed) ? prompt_mark(queue).position : ring_end(&queue->ring);
+    if (ring_has_reached(&queue->ring, position))
+        return;
+    if (device_is_immediate(queue->device))
+        pool_make_way();
+    ring_wait(&queue->ring, position);
 }
 
 bool queue_is_done(struct queue *queue)

@@ -5,8 +5,8 @@
 
 static_assert(sizeof(struct packet) == CACHE_LINE, "a packet is one cache line");
 
-/* The pool may have every core, so the other end of a ring often waits for this very one: yield almost at once. */
-static const struct patience ring_patience = {2 * MICROSECOND, 200 * MICROSECOND};
+/* The pool may have every core, so the other end of a ring often waits for this very one: yield from the start. */
+static const struct patience ring_patience = {0, 200 * MICROSECOND};
 
 struct place {
     struct ring *ring;

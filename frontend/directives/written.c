@@ -30,7 +30,7 @@ static void place_at_file_scope(struct directive_reader *reader, struct written_
         note_dialect(reader, written, written->token + 1, arena_format(reader->arena, "'%s' outside a function", name),
                      "runs when the program starts", "move it into a function, or use 'declare'");
     else if (!directive_is_in(directive, ON_DECLARE | ON_ROUTINE))
-        reject(reader, written, written->token + 1, "a '%s' directive must be inside a function", name);
+        reject(reader, written, written->token + 1, "'%s' must be inside a function", name);
     written->has_marker = !written->has_failed && (directive->kind != DIRECTIVE_ROUTINE || written->operands.count);
 }
 
@@ -42,11 +42,11 @@ static void place_standalone(struct directive_reader *reader, struct written_dir
     if (head && written->directive->kind == DIRECTIVE_CACHE)
         written->takes_statement = true;
     else if (head)
-        reject(reader, written, written->token + 1,
-               "a '%s' directive cannot be the statement of %s; put braces around it", name, head);
+        reject(reader, written, written->token + 1, "'%s' cannot be the statement of %s; put braces around it", name,
+               head);
     else if (token_is(reader->tokens, token_after(reader->tokens, written->token), "else"))
         reject(reader, written, written->token + 1,
-               "a '%s' directive cannot come between an 'if' and its 'else'; move it into a branch", name);
+               "'%s' cannot come between an 'if' and its 'else'; move it into a branch", name);
     else if (reader->tokens->at[written->token - 1].symbol == ':')
         note_dialect(reader, written, written->token + 1,
                      arena_format(reader->arena, "'%s' directly after a label", name), NULL, "put ';' after the label");
@@ -57,7 +57,7 @@ static void place_standalone(struct directive_reader *reader, struct written_dir
 bool reject_declaration_after(struct directive_reader *reader, struct written_directive *written)
 {
     return reject(reader, written, written->token + 1,
-                  "a '%s' directive must be followed by a statement, not a declaration; move the declaration before "
+                  "'%s' must be followed by a statement, not a declaration; move the declaration before "
                   "it, or put braces around what it applies to",
                   directive_name(written->directive));
 }
@@ -66,7 +66,7 @@ static void place_construct(struct directive_reader *reader, struct written_dire
 {
     size_t next = token_after(reader->tokens, written->token);
     if (reader->tokens->at[next].symbol == '}' || token_is(reader->tokens, next, "else"))
-        reject(reader, written, written->token + 1, "a '%s' directive must be followed by the statement it applies to",
+        reject(reader, written, written->token + 1, "'%s' must be followed by the statement it applies to",
                directive_name(written->directive));
     else if (token_is_one_of(
                  reader->tokens, next,
@@ -110,7 +110,7 @@ static void place(struct directive_reader *reader, struct written_directive *wri
     else
         place_standalone(reader, written, around->head);
     if (written->takes_statement)
-        around->head = arena_format(reader->arena, "a '%s' directive", directive_name(written->directive));
+        around->head = arena_format(reader->arena, "'%s'", directive_name(written->directive));
 }
 
 static const char *head_ending_at(const struct tokens *tokens, size_t index)

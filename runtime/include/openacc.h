@@ -32,6 +32,8 @@ typedef enum acc_device_property_t {
 
 enum { acc_async_noval = -1, acc_async_sync = -2, acc_async_default = -3 };
 
+/* NOLINTBEGIN(readability-named-parameter) */
+
 /* ---- Devices ---- */
 
 int acc_get_num_devices(acc_device_t);
@@ -131,6 +133,8 @@ void *acc_get_current_opencl_device(void);
 void *acc_get_current_opencl_context(void);
 struct _cl_command_queue *acc_get_opencl_queue(int /* async */);
 void acc_set_opencl_queue(int /* async */, struct _cl_command_queue *);
+
+/* NOLINTEND(readability-named-parameter) */
 
 #ifdef __cplusplus
 }

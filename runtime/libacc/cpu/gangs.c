@@ -53,8 +53,10 @@ struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_sh
     if (is_uneven && shape->partial_bytes <= LARGEST_BALANCED_PARTIAL)
         wanted = least(parts, wanted * BALANCED_GANGS_FOR_A_THREAD);
 
-    if (shape->gangs[0] <= 0)
+    if (shape->gangs[0] <= 0 && outer > 1)
         inner = wanted > outer ? wanted / outer : 1;
+    else if (shape->gangs[0] <= 0)
+        inner = wanted;
     else if ((kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && outer == 1)
         inner = least(inner, wanted);
     count = inner * outer;

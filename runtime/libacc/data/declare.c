@@ -106,7 +106,9 @@ static void withdraw(struct channel *channel, const struct declaration *declarat
     struct pieces pieces = section_pieces(&declaration->site, &declaration->map, 1);
     struct range range = pieces.items[0].range;
     struct mapping *mapping = range.bytes ? present_find(&device->present, range.start, range.bytes) : NULL;
-    if (mapping && mapping->counts[COUNTER_STRUCTURED] > 0 && --mapping->counts[COUNTER_STRUCTURED] == 0)
+    if (mapping && mapping->counts[COUNTER_STRUCTURED] > 1)
+        mapping->counts[COUNTER_STRUCTURED]--;
+    else if (mapping)
         clauses_discard(channel, mapping);
     free(pieces.items);
 }

@@ -18,12 +18,13 @@ static const struct pass {
     {"normalize", .on_region = normalize_region},
     {"split", .on_region = split_region, .needs_valid_code = true},
     {"data", .on_region = map_implicitly},
-    {"levels", .on_kernel = assign_levels, .needs_valid_code = true},
-    {"transform", .on_kernel = transform_loops},
+    {"values", .on_kernel = copy_written_values, .needs_valid_code = true},
+    {"levels", .on_kernel = assign_levels},
     {"shape", .on_kernel = estimate_shape},
     {"reductions", .on_kernel = place_reductions},
-    {"captures", .on_kernel = capture_variables},
+    {"teams", .on_kernel = plan_team},
     {"storage", .on_kernel = place_variables},
+    {"captures", .on_kernel = capture_variables},
 };
 
 static void run_pass(struct plan *plan, const struct pass *pass)
@@ -62,4 +63,17 @@ bool plan_targets_opencl(const struct plan *plan)
 bool plan_moves_data(const struct plan *plan)
 {
     return plan->options->targets & (ACCC_TARGET_OPENCL | ACCC_TARGET_SEPARATE);
+}
+
+const struct hoisted_static *plan_static(const struct plan *plan, const struct variable *variable)
+{
+    for (size_t i = 0; variable->storage == STORAGE_STATIC_LOCAL && i < plan->statics.count; i++)
+        if (plan->statics.items[i].variable == variable)
+            return &plan->statics.items[i];
+    return NULL;
+}
+
+int plan_line(const struct plan *plan, size_t offset)
+{
+    return source_position(plan->unit->source, offset).line;
 }

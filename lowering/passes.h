@@ -16,17 +16,19 @@ void split_region(struct plan *plan, struct region *region);
 /* Adds the mappings of variables that no clause names. */
 void map_implicitly(struct plan *plan, struct region *region);
 
+/* Gives the kernel its own copy of each value that it is passed and changes. */
+void copy_written_values(struct plan *plan, struct kernel *kernel);
 /* Gives each device its copy of the kernel, and each parallel loop there its levels. */
 void assign_levels(struct plan *plan, struct kernel *kernel);
-/* Reorders and unrolls loops for speed. */
-void transform_loops(struct plan *plan, struct kernel *kernel);
 /* Estimates trip counts and work, for the runtime to shape the launch. */
 void estimate_shape(struct plan *plan, struct kernel *kernel);
 /* Gives reductions their accumulators. */
 void place_reductions(struct plan *plan, struct kernel *kernel);
+/* OpenCL: decides what a work-group's lanes do outside their loops, and which variables they share. */
+void plan_team(struct plan *plan, struct kernel *kernel);
+/* Moves large variables out of private memory. */
+void place_variables(struct plan *plan, struct kernel *kernel);
 /* Turns what the kernel uses from outside into parameters. */
 void capture_variables(struct plan *plan, struct kernel *kernel);
-/* Moves variables that lanes share, and large ones, out of private memory. */
-void place_variables(struct plan *plan, struct kernel *kernel);
 
 #endif

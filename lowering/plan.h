@@ -3,6 +3,7 @@
 #ifndef LOWERING_PLAN_H
 #define LOWERING_PLAN_H
 
+#include "lowering/analysis/effects.h"
 #include "lowering/options.h"
 
 /* ---- Loops ---- */
@@ -26,15 +27,17 @@ struct loop_plan {
     bool is_collapsed;                 /* an inner loop of the directive's collapse or tile */
     reduction_list reductions;
     bool is_parallel;    /* its iterations may run in any order. It then declares its index */
+    bool is_guarded;     /* that is so only when the kernel's guard holds */
     string_list remarks; /* why or why not, for -Minfo */
 
-    /* The schedule, in each device's own copy of the code. */
-    int gang_dimension; /* 1 to 3 if gangs share the iterations; else 0 */
-    bool uses_lanes;    /* work-items or SIMD lanes share them */
-    int depth;          /* this many tightly nested loops are shared out as one; 0 in the inner ones */
-    struct expr *chunk; /* gang(static:) */
-    variable_list accumulators; /* each lane has its own, and they are combined when the loop ends */
-    int jam;                    /* neighbouring iterations that one thread runs side by side; else 0 */
+    /* The schedule, in each device's own copy of the code. A group of tightly nested loops is shared out as one, and
+     * its outermost loop speaks for it. */
+    int depth;                  /* loops in the group; 0 in the inner ones and in sequential ones */
+    int gang_dimension;         /* 1 to 3 if gangs share the iterations; else 0 */
+    bool uses_lanes;            /* work-items share them, or SIMD lanes those of the group's innermost loop */
+    struct expr *chunk;         /* gang(static:) */
+    variable_list accumulators; /* of which each lane needs its own */
+    const char *transformation; /* what was done to it for speed, for -Minfo; or null */
 };
 
 struct atomic_plan {
@@ -46,7 +49,7 @@ struct atomic_plan {
 
 enum space {
     SPACE_AUTOMATIC,
-    SPACE_ARGUMENT, /* a pointer to mapped memory that never changes */
+    SPACE_PROVIDED, /* the target declares it, under this name */
     /* The rest are pointers whose declaration provides what they point to. */
     SPACE_GANG_LOCAL,   /* OpenCL's local memory */
     SPACE_GANG_SCRATCH, /* at `offset` in the launch's scratch memory */
@@ -59,49 +62,43 @@ struct region_storage {
     enum space space;
     const struct type *object; /* what is provided */
     struct expr *offset;
-    /* An accumulator starts as this operator's identity, element by element. */
-    enum operator_kind reduces;
-    bool is_per_lane; /* an accumulator that lanes must not share */
+    enum operator_kind reduces; /* an accumulator's operator */
+    bool is_per_lane;           /* lanes must not share it */
 };
 
 /* ---- Kernels ---- */
 
 struct parameter {
     const char *name;
-    unsigned kind;             /* ACCC_PARAMETER_ */
-    struct variable *variable; /* as the kernel knows it */
-    struct expr *value;        /* on the host: the value, or the pointer */
+    unsigned kind;                 /* ACCC_PARAMETER_ */
+    struct variable *variable;     /* as the kernel knows it */
+    struct expr *value;            /* on the host: the value, or the pointer */
     const struct mapping *mapping; /* the section through which to look the pointer up, or null */
     struct expr *inside, *bytes;   /* or, without one, those fields of struct accc_pointer; may be null */
 };
 
-/* A reduction across gangs: each leaves its accumulator at `offset` in its partial results. */
-struct gang_reduction {
-    enum operator_kind op;
-    struct expr *accumulator, *target; /* lvalues of one type */
-    struct expr *offset;
-};
-
-/* A kernel as one kind of device runs it. Lowering adds two things to C: an array may be assigned, and `x op= y`
- * with no computation type combines x with an accumulator, element by element, for any reduction operator. */
+/* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
 struct schedule {
+    enum device_kind device;
     struct stmt *body; /* run by every gang */
-    unsigned flags;    /* ACCC_KERNEL_ */
+    /* Null, or run by one gang after all the others. In `body`, `__acc_partial` points to the gang's partial results;
+     * here, `__acc_partials` points to `__acc_count` of them, `__acc_stride` bytes apart. */
+    struct stmt *finish;
+    unsigned flags; /* ACCC_KERNEL_ */
     bool has_gangs;
-    /* OpenCL: the nest that is spread over all work-items, each of which also runs the code before it. Without one,
-     * a work-group's lanes run the code outside their loops in step, and one of them makes its stores. */
-    struct stmt *grid;
-    LIST(struct gang_reduction) reductions;
+    /* OpenCL: the first group of loops is spread over all work-items, in so many dimensions. If it is 0, a
+     * work-group's lanes run the code outside their loops in step. */
+    int grid_rank;
+    variable_list shared; /* declared once for a gang's lanes */
     /* On the host, for struct accc_shape; null where unknown or unset. */
     struct expr *gangs[3], *workers, *vector_length, *trips[3], *work;
     struct expr *partial_bytes, *gang_bytes, *lane_bytes;
 };
 
 enum kernel_form {
-    KERNEL_NEST,      /* one parallel loop nest */
+    KERNEL_NEST,      /* one parallel loop nest, perhaps after some declarations */
     KERNEL_REDUNDANT, /* any code, run by every gang */
-    KERNEL_ONE_GANG,  /* any code, whose parallel loops use only lanes */
-    KERNEL_SERIAL
+    KERNEL_ONE_GANG   /* any code, whose parallel loops use only lanes */
 };
 
 struct kernel {
@@ -110,23 +107,29 @@ struct kernel {
     size_t offset;
     enum kernel_form form;
     struct stmt *body;
+    reduction_list reductions; /* over the whole of it */
     /* If the host finds `guard` false, `fallback` runs instead. */
     struct expr *guard;
     struct kernel *fallback;
     bool is_fallback;
+    variable_list results; /* variables that the host holds, and must get back */
     variable_list fetched; /* scalars of which the host needs the device's value, for the guard or for a size */
     LIST(struct parameter *) parameters;
     struct schedule *schedules[DEVICE_KIND_COUNT]; /* the CPU's is always there */
 };
 
+#define FOR_EACH_SCHEDULE(name, kernel)                                                      \
+    for (size_t name##_at = 0; name##_at < DEVICE_KIND_COUNT; name##_at++)                   \
+        for (struct schedule *name = (kernel)->schedules[name##_at]; (name); (name) = NULL)
+
 /* ---- Constructs in host code ---- */
 
 struct mapping {
     const struct clause_item *item;
-    const struct construct *construct;
-    int number;              /* its place among the construct's */
+    struct construct *construct;
+    int number; /* its place among the construct's */
     enum clause_kind clause;
-    unsigned flags;          /* ACCC_MAP_ */
+    unsigned flags; /* ACCC_MAP_ */
     bool is_implicit;
 };
 
@@ -134,19 +137,18 @@ struct mapping {
 struct construct {
     int number;
     const struct directive *directive;
-    struct stmt *stmt;         /* null at file scope, as `function` is */
+    struct stmt *stmt; /* null at file scope, as `function` is */
     struct function *function;
     const struct construct *outer; /* the nearest data construct or declare directive whose clauses are visible */
-    bool in_host_loop;
+    const struct stmt *host_loop;  /* the outermost loop around it inside `outer`, or null */
+    const struct effects *effects; /* of the code that its clauses cover, once asked for */
     LIST(struct mapping *) mappings;
     struct region *region; /* compute constructs only */
 };
 
-/* A scalar from outside a region, of which the host keeps its own copy while it runs the code between kernels. */
-struct shadow {
-    struct variable *variable;
-    bool is_shared;  /* its value may be on the device */
-    bool is_written;
+struct remark {
+    size_t offset;
+    const char *text;
 };
 
 struct region {
@@ -154,22 +156,22 @@ struct region {
     struct stmt *body; /* at first the construct's code; in the end what the host runs, with STMT_LAUNCH nodes */
     LIST(struct kernel *) kernels;
     reduction_list reductions; /* the construct's own */
-    variable_list copied;      /* scalars with no clause that are reduction results, so not firstprivate */
-    variable_list declared;    /* declared inside it */
-    variable_list on_host;     /* every variable that the host holds for it: shadows, and those it declares */
-    variable_list from_device; /* of those, pointers that kernels set */
-    LIST(struct shadow) shadows;
-    string_list remarks;
+    struct effects effects;    /* of its code as written */
+    variable_list outer;       /* declared outside it */
+    variable_list copied;      /* scalars with no clause that are results, so not firstprivate */
+    variable_list on_host;     /* what the host holds while it runs the code between kernels */
+    variable_list shadows;     /* of those, the outer scalars: the host works on copies */
+    LIST(struct remark) remarks;
 };
 
 /* ---- Routines ---- */
 
 struct routine_plan {
-    bool is_gang;       /* has loops that gangs share, or calls a routine that does */
-    bool is_gang_safe;  /* and changes memory nowhere else, so that any number of gangs gives one result */
-    bool is_called;     /* from a compute construct of this unit, however indirectly */
-    bool is_rewritten;  /* the CPU needs a body other than the one written */
-    struct stmt *bodies[DEVICE_KIND_COUNT];
+    bool is_gang;      /* has loops that gangs share, or calls a routine that does */
+    bool is_gang_safe; /* and changes memory nowhere else, so that any number of gangs gives one result */
+    bool is_called;    /* from a compute construct of this unit, however indirectly */
+    bool is_rewritten; /* the CPU needs a body other than the one written */
+    struct stmt *bodies[DEVICE_KIND_COUNT]; /* null if it cannot run on a device */
 };
 
 /* A static variable declared in device code, which moves to file scope. */
@@ -189,6 +191,12 @@ struct plan {
     stmt_list host_atomics; /* atomic constructs outside regions */
     function_list routines; /* those with a body here */
     LIST(struct hoisted_static) statics;
+    variable_list in_data_clauses; /* scalars that some directive maps */
+    variable_list async_results;   /* scalars that an async region may still be writing */
+    int kernel_count;
+    /* The effects of the function last asked about. */
+    const struct function *examined;
+    struct effects examined_effects;
 };
 
 /* Returns false after any error. */
@@ -197,5 +205,8 @@ bool plan_make(struct plan *plan);
 bool plan_targets_opencl(const struct plan *plan);
 /* Whether some target has memory of its own. */
 bool plan_moves_data(const struct plan *plan);
+/* Null unless the variable is a static one of device code. */
+const struct hoisted_static *plan_static(const struct plan *plan, const struct variable *variable);
+int plan_line(const struct plan *plan, size_t offset);
 
 #endif

@@ -10,6 +10,7 @@ static bool copy_loop_plan(struct stmt *stmt, void *context)
     struct loop_plan *copy = stmt->loop = arena_copy(arena, old, sizeof *old);
     copy->reductions = (reduction_list){0};
     copy->remarks = (string_list){0};
+    copy->chunk = clone_expr(arena, old->chunk);
     FOR_EACH (reduction, old->reductions) {
         struct section was = reduction.section;
         reduction.section =
@@ -66,6 +67,7 @@ static bool replace_in_clauses(struct stmt *stmt, void *context)
             walk_expr(reduction.section.lower, &visitor);
             walk_expr(reduction.section.length, &visitor);
         }
+        walk_expr(stmt->loop->chunk, &visitor);
     }
     return true;
 }
@@ -312,4 +314,60 @@ int64_t constant_trips(struct arena *arena, const struct stmt *loop)
         !expr_constant(loop_form_trips(arena, &form), &trips))
         return -1;
     return trips;
+}
+
+struct variable *section_root(const struct section *section)
+{
+    return lvalue_root(section->base);
+}
+
+bool variables_meet(variable_list a, variable_list b)
+{
+    FOR_EACH (variable, a)
+        if (LIST_HAS(b, variable))
+            return true;
+    return false;
+}
+
+variable_list free_variables(struct arena *arena, const struct effects *effects)
+{
+    variable_list found = {0};
+    FOR_EACH (variable, effects->used)
+        if (!LIST_HAS(effects->declared, variable))
+            LIST_PUSH(arena, found, variable);
+    return found;
+}
+
+variable_list free_variables_of(struct arena *arena, const struct stmt *stmt)
+{
+    struct stmt *all = build_block(arena);
+    LIST_PUSH(arena, all->children, (struct stmt *)stmt);
+    FOR_EACH_OF (loop, find_statements(arena, stmt, STMT_FOR))
+        if (loop->loop->chunk)
+            LIST_PUSH(arena, all->children, build_evaluate(arena, loop->loop->chunk));
+    struct effects effects = effects_of_stmt(arena, all);
+    return free_variables(arena, &effects);
+}
+
+bool variable_is_static(const struct variable *variable)
+{
+    return variable->storage != STORAGE_AUTOMATIC && variable->storage != STORAGE_PARAMETER;
+}
+
+struct stmt *build_counted_loop(struct arena *arena, struct variable *index, struct expr *count)
+{
+    struct stmt *loop = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .body = build_block(arena));
+    loop->loop = ARENA_NEW(arena, struct loop_plan, 0);
+    LIST_PUSH(arena, loop->children, build_declare(arena, index, build_integer(arena, index->type, 0)));
+    loop->value = build_binary(arena, OPERATOR_LESS, build_variable(arena, index), build_cast(arena, index->type, count));
+    loop->step = ARENA_NEW(arena, struct expr, .kind = EXPR_INCREMENT, .op = OPERATOR_ADD, .type = index->type,
+                           .is_postfix = true);
+    LIST_PUSH(arena, loop->step->operands, build_variable(arena, index));
+    return loop;
+}
+
+void wrap_in(struct arena *arena, struct stmt *stmt, enum stmt_kind kind)
+{
+    struct stmt *inner = arena_copy(arena, stmt, sizeof *stmt);
+    *stmt = (struct stmt){.kind = kind, .span = inner->span, .body = inner};
 }

@@ -50,6 +50,21 @@ stmt_list find_outer_loops(struct arena *arena, const struct stmt *stmt, bool (*
 struct stmt *tight_inner_loop(const struct stmt *loop);
 /* The form of a loop that is known to have one. */
 struct loop_form form_of(struct arena *arena, const struct stmt *loop);
+/* Where a reduction's or section's object is reached from. */
+struct variable *section_root(const struct section *section);
+/* Whether the two lists have a member in common. */
+bool variables_meet(variable_list a, variable_list b);
+/* What `effects` uses and does not declare. */
+variable_list free_variables(struct arena *arena, const struct effects *effects);
+/* The same for a statement, with the variables of its loops' clauses. */
+variable_list free_variables_of(struct arena *arena, const struct stmt *stmt);
+bool variable_is_static(const struct variable *variable);
+
+/* for (long index = 0; index < count; index++) {} */
+struct stmt *build_counted_loop(struct arena *arena, struct variable *index, struct expr *count);
+/* Makes `stmt` a statement of that kind, whose body is what it was. */
+void wrap_in(struct arena *arena, struct stmt *stmt, enum stmt_kind kind);
+
 /* Its trip count if that is a constant; else -1. */
 int64_t constant_trips(struct arena *arena, const struct stmt *loop);
 

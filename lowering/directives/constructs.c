@@ -85,10 +85,14 @@ static struct construct *add_construct(struct plan *plan, const struct directive
         unsigned flags = 0;
         if (!data_clause_flags(clause->kind, &flags))
             continue;
-        FOR_EACH (item, clause->items)
-            if (needs_mapping(construct, clause, item))
-                construct_add_mapping(plan->arena, construct, item, clause->kind, false)->flags |=
-                    modifier_flags(directive, clause);
+        FOR_EACH (item, clause->items) {
+            if (!needs_mapping(construct, clause, item))
+                continue;
+            construct_add_mapping(plan->arena, construct, item, clause->kind, false)->flags |=
+                modifier_flags(directive, clause);
+            if (!item->ranges.count && type_is_scalar(item->variable->type))
+                LIST_ADD(plan->arena, plan->in_data_clauses, item->variable);
+        }
     }
     return construct;
 }
@@ -97,7 +101,7 @@ struct finder {
     struct plan *plan;
     struct function *function;
     const struct construct *outer;
-    bool in_loop;
+    const struct stmt *loop;
 };
 
 static bool find_in_stmt(struct stmt *stmt, void *context);
@@ -130,14 +134,14 @@ static bool find_in_directive(struct stmt *stmt, struct finder *finder)
         return false;
     }
     struct construct *construct = add_construct(plan, stmt->directive, stmt, finder->function, finder->outer);
-    construct->in_host_loop = finder->in_loop;
+    construct->host_loop = finder->loop;
     if (directive_is_compute(stmt->directive))
         add_region(plan, construct);
     else if (kind == DIRECTIVE_DECLARE)
         finder->outer = construct; /* until its block ends */
     else
-        find_inside(stmt, (struct finder){plan, finder->function, kind == DIRECTIVE_DATA ? construct : finder->outer,
-                                          finder->in_loop});
+        find_inside(stmt, (struct finder){plan, finder->function, construct,
+                                          kind == DIRECTIVE_DATA ? NULL : finder->loop});
     return false;
 }
 
@@ -149,7 +153,7 @@ static bool find_in_stmt(struct stmt *stmt, void *context)
     if (stmt->kind != STMT_BLOCK && !stmt_is_loop(stmt))
         return true;
     find_inside(stmt, (struct finder){finder->plan, finder->function, finder->outer,
-                                      finder->in_loop || stmt_is_loop(stmt)});
+                                      finder->loop || !stmt_is_loop(stmt) ? finder->loop : stmt});
     return false;
 }
 
@@ -164,7 +168,7 @@ void find_constructs(struct plan *plan)
             declared = construct;
     }
     FOR_EACH (function, plan->unit->functions)
-        find_inside(function->body, (struct finder){plan, function, declared, false});
+        find_inside(function->body, (struct finder){plan, function, declared, NULL});
 }
 
 const struct clause_item *directive_item(const struct directive *directive, enum clause_kind kind,
@@ -199,10 +203,32 @@ bool visible_deviceptr(const struct construct *construct, const struct variable 
 {
     const struct mapping *mapping = visible_mapping(construct, variable);
     for (; construct; construct = construct->outer) {
-        if (directive_item(construct->directive, CLAUSE_DEVICEPTR, variable))
+        if (directive_item(construct->directive, CLAUSE_DEVICEPTR, variable) ||
+            (directive_item(construct->directive, CLAUSE_USE_DEVICE, variable) && variable->type->kind == TYPE_POINTER))
             return true;
         if (mapping && mapping->construct == construct)
             break;
     }
     return false;
+}
+
+const struct effects *function_effects(struct plan *plan, const struct function *function)
+{
+    if (plan->examined != function)
+        plan->examined_effects = effects_of_stmt(plan->arena, function->body);
+    plan->examined = function;
+    return &plan->examined_effects;
+}
+
+bool mapping_is_current(struct plan *plan, const struct mapping *mapping)
+{
+    struct construct *construct = mapping->construct;
+    if (!construct->function)
+        return false;
+    if (!construct->effects) {
+        struct effects effects = construct->stmt->body ? effects_of_stmt(plan->arena, construct->stmt->body)
+                                                       : *function_effects(plan, construct->function);
+        construct->effects = arena_copy(plan->arena, &effects, sizeof effects);
+    }
+    return !LIST_HAS(construct->effects->written, mapping->item->variable);
 }

@@ -17,5 +17,10 @@ const struct clause_item *directive_item(const struct directive *directive, enum
  * with bounds is preferred to one without on the same directive. */
 const struct mapping *visible_mapping(const struct construct *construct, const struct variable *variable);
 bool visible_deviceptr(const struct construct *construct, const struct variable *variable);
+/* Whether the pointer that a mapping names keeps its value wherever that clause is visible. */
+bool mapping_is_current(struct plan *plan, const struct mapping *mapping);
+
+/* Valid until the next call. */
+const struct effects *function_effects(struct plan *plan, const struct function *function);
 
 #endif

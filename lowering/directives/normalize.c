@@ -214,15 +214,35 @@ static bool normalize_stmt(struct stmt *stmt, void *context)
     if (stmt->kind == STMT_FOR)
         stmt->loop = ARENA_NEW(plan->arena, struct loop_plan, 0);
     if (stmt->kind == STMT_DECLARE && stmt->variable->storage == STORAGE_STATIC_LOCAL) {
-        LIST_PUSH(plan->arena, plan->statics, (struct hoisted_static){stmt->variable, stmt->value});
+        if (!plan_static(plan, stmt->variable))
+            LIST_PUSH(plan->arena, plan->statics, (struct hoisted_static){stmt->variable, stmt->value});
         *stmt = *build_block(plan->arena);
     }
     return true;
 }
 
+struct function *bound_function(const struct plan *plan, const struct function *function)
+{
+    enum device_kind device = plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU;
+    const struct clause *bind = directive_clause_for(function->routine, CLAUSE_BIND, device);
+    return bind ? bind->bound : NULL;
+}
+
+static void bind_calls(struct plan *plan, struct stmt *code)
+{
+    FOR_EACH_OF (call, find_expressions(plan->arena, code, EXPR_CALL)) {
+        struct function *callee = expr_callee(call);
+        if (callee && bound_function(plan, callee)) {
+            call->function = callee;
+            call->operands.items[0]->function = bound_function(plan, callee);
+        }
+    }
+}
+
 void normalize_routine(struct plan *plan, struct stmt *body)
 {
     walk_stmt(body, &(struct visitor){.stmt = normalize_stmt, .context = &(struct normalizer){plan, NULL}});
+    bind_calls(plan, body);
 }
 
 /* A firstprivate scalar is simply passed by value, and an aggregate that is only read needs no copy per gang. */
@@ -265,6 +285,7 @@ void normalize_region(struct plan *plan, struct region *region)
         return;
     }
     walk_stmt(region->body, &(struct visitor){.stmt = normalize_stmt, .context = &normalizer});
+    bind_calls(plan, region->body);
     if (directive->is_combined) {
         attach_loop_directive(&normalizer, directive, region->body);
     } else {

@@ -10,6 +10,9 @@ enum loop_claim { CLAIM_SEQUENTIAL, CLAIM_UNKNOWN, CLAIM_INDEPENDENT };
 /* `construct` is null in a routine. */
 enum loop_claim loop_claim(const struct loop_plan *loop, const struct construct *construct);
 
+/* What a bind clause makes devices call in place of the function; or null. */
+struct function *bound_function(const struct plan *plan, const struct function *function);
+
 /* The same as normalize_region, for a copy of a routine's body. */
 void normalize_routine(struct plan *plan, struct stmt *body);
 

@@ -32,8 +32,10 @@ static const struct type *section_type(struct arena *arena, const struct section
     int64_t length = 0;
     if (expr_constant(section->length, &length) && !type_is_variable_array(element))
         return type_array_of(arena, element, length > 0 ? length : 1);
-    struct variable *extent = build_temporary(arena, "length", &type_long);
-    LIST_PUSH(arena, *declarations, build_declare(arena, extent, clone_expr(arena, section->length)));
+    bool is_fixed = section->length->kind == EXPR_VARIABLE && section->length->variable->is_generated;
+    struct variable *extent = is_fixed ? section->length->variable : build_temporary(arena, "length", &type_long);
+    if (!is_fixed)
+        LIST_PUSH(arena, *declarations, build_declare(arena, extent, clone_expr(arena, section->length)));
     return ARENA_NEW(arena, struct type, .kind = TYPE_ARRAY, .alignment = element->alignment, .target = element,
                      .length = -1, .extent = build_variable(arena, extent));
 }

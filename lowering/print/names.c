@@ -1,0 +1,120 @@
+/* Variables keep the user's names. One gets a number only where lowering has put two of one name in scope together. */
+#include "lowering/print/printer.h"
+#include "lowering/rewrite.h"
+
+static bool is_taken(const struct printer *printer, const char *name)
+{
+    FOR_EACH (binding, printer->bindings)
+        if (!strcmp(binding.name, name))
+            return true;
+    return false;
+}
+
+static const char *bind_free_name(struct printer *printer, const struct variable *variable, const char *wanted)
+{
+    const char *name = wanted;
+    for (int number = 2; is_taken(printer, name); number++)
+        name = arena_format(printer->arena, "%s_%d", wanted, number);
+    print_bind_as(printer, variable, name);
+    return name;
+}
+
+const char *print_bind(struct printer *printer, const struct variable *variable)
+{
+    const char *prefix = printer->dialect->prefix && !variable->is_generated ? printer->dialect->prefix : "";
+    return bind_free_name(printer, variable, arena_format(printer->arena, "%s%s", prefix, variable->name));
+}
+
+void print_bind_as(struct printer *printer, const struct variable *variable, const char *text)
+{
+    LIST_PUSH(printer->arena, printer->bindings, (struct binding){variable, text});
+}
+
+const char *print_temporary(struct printer *printer, const char *name)
+{
+    return bind_free_name(printer, NULL, arena_format(printer->arena, "__acc_%s", name));
+}
+
+void print_reserve_names(struct printer *printer, const struct stmt *code)
+{
+    FOR_EACH_OF (name, find_expressions(printer->arena, code, EXPR_FUNCTION))
+        print_bind_as(printer, NULL, name->function->name);
+    FOR_EACH_OF (variable, free_variables_of(printer->arena, code))
+        if (!print_is_bound(printer, variable))
+            print_bind_as(printer, NULL, variable->name);
+}
+
+static const char *bound_name(const struct printer *printer, const struct variable *variable)
+{
+    for (size_t i = printer->bindings.count; i-- > 0;)
+        if (printer->bindings.items[i].variable == variable)
+            return printer->bindings.items[i].name;
+    return NULL;
+}
+
+bool print_is_bound(const struct printer *printer, const struct variable *variable)
+{
+    return bound_name(printer, variable);
+}
+
+/* Whether `needs` has yet to declare it. */
+static bool is_undeclared(struct printer *printer, const void *thing)
+{
+    if (!printer->needs || LIST_HAS(printer->declared, thing))
+        return false;
+    LIST_PUSH(printer->arena, printer->declared, thing);
+    return true;
+}
+
+static const char *print_static(struct printer *printer, const struct hoisted_static *hoisted)
+{
+    const struct variable *variable = hoisted->variable;
+    const char *name = arena_format(printer->arena, "__acc_static_%td_%s", hoisted - printer->plan->statics.items,
+                                    variable->name);
+    if (!is_undeclared(printer, variable))
+        return name;
+    const char *declarator = print_declarator(printer, variable->type, name);
+    const char *value = hoisted->value ? print_expr(printer, hoisted->value, PRECEDENCE_ASSIGN) : NULL;
+    text_lines(printer->needs, "static %s%s%s%s;", variable->is_thread_local ? "__thread " : "", declarator,
+               value ? " = " : "", value ? value : "");
+    return name;
+}
+
+const char *print_variable(struct printer *printer, const struct variable *variable)
+{
+    const char *name = bound_name(printer, variable);
+    if (name)
+        return name;
+    if (variable->host_extent)
+        return arena_format(printer->arena, printer->is_for_messages ? "(%s)" : "((long)(%s))", variable->host_extent);
+    if (printer->is_for_messages)
+        return variable->is_generated ? "..." : variable->name;
+    const struct hoisted_static *hoisted = printer->needs ? plan_static(printer->plan, variable) : NULL;
+    if (hoisted)
+        return print_static(printer, hoisted);
+    if (variable->storage == STORAGE_EXTERNAL && !variable->is_file_scope && is_undeclared(printer, variable)) {
+        const char *type = print_type(printer, variable->type);
+        text_lines(printer->needs, "extern %s__typeof__(%s) %s;", type_innermost(variable->type)->is_const ? "const " : "",
+                   type, variable->name);
+    }
+    return variable->name;
+}
+
+const char *print_function(struct printer *printer, const struct function *function)
+{
+    bool is_builtin = !strncmp(function->name, "__builtin_", strlen("__builtin_")) ||
+                      (function->is_library && function->is_undeclared);
+    if (!function->is_file_scope && !is_builtin && is_undeclared(printer, function))
+        text_lines(printer->needs, "extern %s;", print_declarator(printer, function->type, function->name));
+    return function->name;
+}
+
+size_t print_enter_scope(const struct printer *printer)
+{
+    return printer->bindings.count;
+}
+
+void print_leave_scope(struct printer *printer, size_t scope)
+{
+    printer->bindings.count = scope;
+}

@@ -1,0 +1,137 @@
+/* The C printer that every target shares. A dialect takes over the nodes that its language writes differently. */
+#ifndef LOWERING_PRINT_PRINTER_H
+#define LOWERING_PRINT_PRINTER_H
+
+#include "lowering/analysis/loop_form.h"
+#include "lowering/plan.h"
+#include "support/text.h"
+
+enum {
+    PRECEDENCE_COMMA = 1,
+    PRECEDENCE_ASSIGN = 2,
+    PRECEDENCE_CONDITIONAL = 3,
+    PRECEDENCE_UNARY = 14,
+    PRECEDENCE_POSTFIX = 15
+};
+
+struct printer;
+
+/* An atomic construct's pieces, as text. The dialect leaves the location's value in `old`, and unless `update` is
+ * null it also leaves that expression's value in `new`, and stores it. */
+struct atomic_text {
+    const struct type *type;
+    const char *at, *operand, *old, *new, *update;
+    bool needs_old;
+    enum operator_kind op; /* if the update is `old op operand` in the location's own type; else OPERATOR_NONE */
+};
+
+/* Each hook may be null, and returns null or false to leave a node to the printer. */
+struct dialect {
+    const char *prefix;  /* before each of the user's identifiers */
+    const char *pointee; /* a qualifier for whatever a pointer points to */
+    /* It has no variable-length arrays, bit-fields or qualifiers but volatile, and none of the user's declarations. A
+     * pointer to a variable-length array points to the first element whose size is constant. */
+    bool is_foreign;
+    const char *(*type)(struct printer *printer, const struct type *type);
+    const char *(*expr)(struct printer *printer, const struct expr *expr); /* binds as a postfix expression */
+    const char *(*test)(struct printer *printer, const struct expr *expr); /* the same, for a condition */
+    bool (*stmt)(struct printer *printer, const struct stmt *stmt);
+    void (*atomic)(struct printer *printer, const struct atomic_text *atomic);
+};
+
+struct binding {
+    const struct variable *variable; /* null for a name that is only taken */
+    const char *name;
+};
+
+struct named_record {
+    const struct record *record;
+    const char *name;
+};
+
+struct printer {
+    struct arena *arena;
+    struct plan *plan;
+    const struct dialect *dialect;
+    struct text *out;
+    /* Gathers the types and declarations that what is printed needs before it. It is null where the user's own are in
+     * scope. */
+    struct text *needs;
+    bool marks_lines, is_for_messages;
+    int record_depth; /* of the definitions being printed */
+    LIST(struct binding) bindings; /* innermost last */
+    LIST(struct named_record) records;
+    LIST(const void *) declared; /* functions and variables that `needs` has */
+    void *context;               /* the dialect's */
+};
+
+/* ---- names.c ---- */
+
+/* Gives the variable a name that hides nothing in use, until the scope is left. */
+const char *print_bind(struct printer *printer, const struct variable *variable);
+void print_bind_as(struct printer *printer, const struct variable *variable, const char *text);
+/* A name for a temporary, on the same terms. */
+const char *print_temporary(struct printer *printer, const char *name);
+/* Keeps the names of what the code uses from outside it. */
+void print_reserve_names(struct printer *printer, const struct stmt *code);
+bool print_is_bound(const struct printer *printer, const struct variable *variable);
+const char *print_variable(struct printer *printer, const struct variable *variable);
+const char *print_function(struct printer *printer, const struct function *function);
+
+size_t print_enter_scope(const struct printer *printer);
+void print_leave_scope(struct printer *printer, size_t scope);
+
+/* ---- types.c ---- */
+
+/* `name` may be empty. A `const` on the object itself is left out. */
+const char *print_declarator(struct printer *printer, const struct type *type, const char *name);
+const char *print_type(struct printer *printer, const struct type *type);
+const char *print_member_name(struct printer *printer, const struct member *member);
+/* The first element type whose size is constant. */
+const struct type *type_flattened(const struct type *type);
+
+/* ---- expressions.c ---- */
+
+/* In parentheses if it binds less tightly than `precedence`. */
+const char *print_expr(struct printer *printer, const struct expr *expr, int precedence);
+const char *print_test(struct printer *printer, const struct expr *expr, int precedence);
+/* Without asking the dialect about the node itself. */
+const char *print_plain_expr(struct printer *printer, const struct expr *expr, int precedence);
+/* As a user would write it, for messages. */
+const char *describe_expr(struct plan *plan, const struct expr *expr);
+
+/* ---- statements.c ---- */
+
+#define PRINT(printer, ...) text_lines((printer)->out, __VA_ARGS__)
+
+void print_stmt(struct printer *printer, const struct stmt *stmt);
+/* Without the braces of a block, inside ones that the caller prints. */
+void print_body(struct printer *printer, const struct stmt *stmt);
+/* Says that what follows is generated from the code at `offset`, and is not to be warned about. */
+void print_line_marker(struct printer *printer, size_t offset, bool is_generated);
+/* Declares a temporary with that value, and returns it. */
+struct expr *print_named_value(struct printer *printer, const char *name, const struct type *type, struct expr *value);
+
+/* ---- loops.c ---- */
+
+struct counted_loop {
+    struct loop_form form; /* over values that are already computed */
+    const char *trips;
+};
+
+/* Computes the bounds of a group's loops. Each inner one's are in a new `if` block, which print_group_end closes, so
+ * that they are not evaluated where the loops would not have been. */
+struct counted_loop *print_group_bounds(struct printer *printer, stmt_list loops);
+void print_group_end(struct printer *printer, stmt_list loops);
+/* The index's value after the number of steps in `iteration`, an unsigned long. */
+const char *print_index_at(struct printer *printer, const struct counted_loop *loop, const char *iteration);
+void print_index(struct printer *printer, const struct counted_loop *loop, const char *value);
+/* Declares the loops' indices for one iteration of their product. */
+void print_indices(struct printer *printer, const struct counted_loop *loops, size_t count, const char *iteration);
+const char *print_product(struct printer *printer, const struct counted_loop *loops, size_t count);
+
+/* ---- atomic.c ---- */
+
+void print_atomic(struct printer *printer, const struct stmt *stmt);
+
+#endif

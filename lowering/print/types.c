@@ -1,0 +1,212 @@
+/* Declarators, and definitions of the records that the printed code cannot name. Those are laid out member by member
+ * at the host's offsets, so data means the same on every device. */
+#include "lowering/print/printer.h"
+#include "support/hash.h"
+
+static const char *declare(struct printer *printer, const struct type *type, const char *inner, bool is_pointee,
+                           bool keeps_const);
+
+const struct type *type_flattened(const struct type *type)
+{
+    while (type_is_variable_array(type))
+        type = type->target;
+    return type;
+}
+
+const char *print_member_name(struct printer *printer, const struct member *member)
+{
+    return arena_format(printer->arena, "%s%s", printer->dialect->prefix ? printer->dialect->prefix : "", member->name);
+}
+
+static bool needs_packing(const struct record *record)
+{
+    FOR_EACH (member, record->members) {
+        uint64_t alignment = member->type->alignment ? member->type->alignment : 1;
+        if (member->is_bit_field || member->bit_offset % (8 * alignment) || alignment > record->alignment)
+            return true;
+    }
+    return false;
+}
+
+static void print_padding(struct text *out, uint64_t from_bit, uint64_t to_bit, int *fillers)
+{
+    if (from_bit % 8 && from_bit < to_bit) {
+        uint64_t bits = 8 - from_bit % 8 < to_bit - from_bit ? 8 - from_bit % 8 : to_bit - from_bit;
+        text_lines(out, "unsigned char : %d;", (int)bits);
+        from_bit += bits;
+    }
+    if (to_bit / 8 > from_bit / 8)
+        text_lines(out, "unsigned char __acc_padding_%d[%lu];", ++*fillers, (unsigned long)(to_bit / 8 - from_bit / 8));
+    if (to_bit % 8 && to_bit > from_bit)
+        text_lines(out, "unsigned char : %d;", (int)(to_bit % 8));
+}
+
+static void print_members(struct printer *printer, struct text *out, const struct record *record, const char *head,
+                          int *fillers)
+{
+    text_lines(out, "%s {", head);
+    uint64_t end = 0;
+    FOR_EACH (member, record->members) {
+        if (member->is_bit_field && (!member->name || printer->dialect->is_foreign))
+            continue;
+        print_padding(out, end, member->bit_offset, fillers);
+        if (!member->name) {
+            print_members(printer, out, member->type->record, member->type->record->is_union ? "union" : "struct",
+                          fillers);
+        } else {
+            const char *declarator = print_declarator(printer, member->type, print_member_name(printer, member));
+            text_lines(out, member->is_bit_field ? "%s : %u;" : "%s;", declarator, member->bit_width);
+        }
+        if (!record->is_union)
+            end = member->bit_offset + (member->is_bit_field ? member->bit_width : 8 * member->type->size);
+    }
+    print_padding(out, end, 8 * record->size, fillers);
+    text_lines(out, "} __attribute__((%saligned(%lu)));", needs_packing(record) ? "packed, " : "",
+               (unsigned long)record->alignment);
+}
+
+/* Equal for a record that several files define alike, whatever each knows of the records that it points to. */
+static uint64_t hash_layout(const struct type *type, uint64_t hash, bool is_pointee)
+{
+    hash = hash_bytes(hash, &type->kind, sizeof type->kind);
+    if (type->kind == TYPE_RECORD && is_pointee)
+        return hash;
+    uint64_t facts[] = {type->size, type->is_signed};
+    hash = hash_bytes(hash, facts, sizeof facts);
+    if (type->kind != TYPE_RECORD)
+        return type->target ? hash_layout(type->target, hash, is_pointee || type->kind == TYPE_POINTER) : hash;
+    FOR_EACH (member, type->record->members) {
+        hash = hash_bytes(hash, &member->bit_offset, sizeof member->bit_offset);
+        hash = hash_layout(member->type, hash_string(hash, member->name ? member->name : ""), false);
+    }
+    return hash;
+}
+
+static const char *define_record(struct printer *printer, const struct type *type)
+{
+    const struct record *record = type->record;
+    struct arena *arena = printer->arena;
+    bool is_foreign = printer->dialect->is_foreign;
+    const char *tag = arena_format(arena, "__acc_%s_%lx", record->tag ? record->tag : "record",
+                                   is_foreign ? (unsigned long)hash_layout(type, HASH_START, false)
+                                              : (unsigned long)printer->records.count);
+    const char *name = arena_format(arena, "%s %s", record->is_union ? "union" : "struct", tag);
+    LIST_PUSH(arena, printer->records, (struct named_record){record, name});
+    text_lines(printer->needs, "%s;", name);
+    return name;
+}
+
+static void complete_record(struct printer *printer, const struct record *record, const char *name)
+{
+    if (!record->is_complete || LIST_HAS(printer->declared, record))
+        return;
+    LIST_PUSH(printer->arena, printer->declared, record);
+    struct text definition = {.arena = printer->arena};
+    int fillers = 0;
+    printer->record_depth++;
+    print_members(printer, &definition, record, name, &fillers);
+    printer->record_depth--;
+    const char *tag = strchr(name, ' ') + 1;
+    if (printer->dialect->is_foreign)
+        text_format(printer->needs, "#ifndef %s_defined\n#define %s_defined\n%s#endif\n", tag, tag, definition.data);
+    else
+        text_add(printer->needs, definition.data);
+    /* What its members point to may hold it by value, and so comes after it. */
+    for (size_t i = 0; !printer->record_depth && i < printer->records.count; i++)
+        if (strchr(printer->records.items[i].name, ' '))
+            complete_record(printer, printer->records.items[i].record, printer->records.items[i].name);
+}
+
+static const char *record_name(struct printer *printer, const struct type *type, bool is_pointee)
+{
+    const struct record *record = type->record;
+    if (!printer->needs)
+        return record->spelling ? record->spelling : "void";
+    bool is_visible = record->spelling && !record->is_local && !printer->dialect->is_foreign;
+    if (is_visible && record->tag)
+        return record->spelling;
+    const char *name = NULL;
+    FOR_EACH (known, printer->records)
+        if (known.record == record)
+            name = known.name;
+    if (!name && is_visible) {
+        /* A variable may hide the typedef's name. */
+        name = arena_format(printer->arena, "__acc_type_%s", record->spelling);
+        LIST_PUSH(printer->arena, printer->records, (struct named_record){record, name});
+        text_lines(printer->needs, "typedef %s %s;", record->spelling, name);
+    }
+    if (!name)
+        name = define_record(printer, type);
+    if (!is_visible && !(is_pointee && printer->record_depth))
+        complete_record(printer, record, name);
+    return name;
+}
+
+static const char *qualifiers(struct printer *printer, const struct type *type, bool is_pointee, bool keeps_const)
+{
+    const struct dialect *dialect = printer->dialect;
+    return arena_format(printer->arena, "%s%s%s%s",
+                        type->is_const && keeps_const && !dialect->is_foreign ? "const " : "",
+                        type->is_volatile ? "volatile " : "",
+                        type->is_restrict && !dialect->is_foreign ? "__restrict " : "",
+                        is_pointee && dialect->pointee ? dialect->pointee : "");
+}
+
+static const char *declare_function(struct printer *printer, const struct type *type, const char *inner)
+{
+    struct text list = {.arena = printer->arena};
+    FOR_EACH (parameter, type->parameters) {
+        /* Its extents are out of scope here, and a pointer to an array of unknown length is compatible. */
+        bool has_extents = parameter->kind == TYPE_POINTER && type_is_variable_array(parameter->target);
+        text_format(&list, "%s%s", parameter_at ? ", " : "",
+                    has_extents ? declare(printer, type_flattened(parameter->target), "(*)[]", true, true)
+                                : print_type(printer, parameter));
+    }
+    if (type->has_prototype)
+        text_add(&list, type->is_variadic ? ", ..." : type->parameters.count ? "" : "void");
+    return declare(printer, type->target, arena_format(printer->arena, "%s(%s)", inner, text_string(&list)), false,
+                   false);
+}
+
+static const char *declare_array(struct printer *printer, const struct type *type, const char *inner, bool is_pointee,
+                                 bool keeps_const)
+{
+    struct arena *arena = printer->arena;
+    const char *length = type->extent        ? print_expr(printer, type->extent, PRECEDENCE_ASSIGN)
+                         : type->length >= 0 ? arena_format(arena, "%ld", (long)type->length)
+                                             : "";
+    if (printer->needs && type_innermost(type)->kind == TYPE_RECORD)
+        record_name(printer, type_innermost(type), false);
+    return declare(printer, type->target, arena_format(arena, "%s[%s]", inner, length), is_pointee, keeps_const);
+}
+
+static const char *declare(struct printer *printer, const struct type *type, const char *inner, bool is_pointee,
+                           bool keeps_const)
+{
+    struct arena *arena = printer->arena;
+    if (type->kind == TYPE_ARRAY)
+        return declare_array(printer, type, inner, is_pointee, keeps_const);
+    if (type->kind == TYPE_FUNCTION)
+        return declare_function(printer, type, inner);
+    const char *words = qualifiers(printer, type, is_pointee, keeps_const);
+    if (type->kind == TYPE_POINTER) {
+        const struct type *target = printer->dialect->is_foreign ? type_flattened(type->target) : type->target;
+        bool needs_parentheses = target->kind == TYPE_ARRAY || target->kind == TYPE_FUNCTION;
+        return declare(printer, target, arena_format(arena, needs_parentheses ? "(*%s%s)" : "*%s%s", words, inner),
+                       true, true);
+    }
+    const char *base = printer->dialect->type ? printer->dialect->type(printer, type) : NULL;
+    if (!base)
+        base = type->kind == TYPE_RECORD ? record_name(printer, type, is_pointee) : type->spelling;
+    return arena_format(arena, "%s%s%s%s", words, base, *inner ? " " : "", inner);
+}
+
+const char *print_declarator(struct printer *printer, const struct type *type, const char *name)
+{
+    return declare(printer, type, name, false, false);
+}
+
+const char *print_type(struct printer *printer, const struct type *type)
+{
+    return print_declarator(printer, type, "");
+}

@@ -1,0 +1,185 @@
+/* The host runs the control flow around parallel nests, and code that touches only scalars. Whatever else lies
+ * between the nests becomes a kernel of one gang, so that no array has to move. */
+#include "lowering/regions/divide.h"
+
+#include "lowering/analysis/library.h"
+#include "lowering/regions/parallelism.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+
+struct divider {
+    struct plan *plan;
+    struct region *region;
+    piece_list *pieces;
+    bool failed;
+};
+
+/* A type that a function defines has no name where the host runs the region's code. */
+static bool involves_local_record(const struct type *type)
+{
+    for (; type; type = type->target)
+        if (type->kind == TYPE_RECORD)
+            return type->record->is_local || !type->record->spelling;
+    return false;
+}
+
+static bool host_can_hold(struct plan *plan, const struct region *region, const struct variable *variable)
+{
+    return type_is_scalar(variable->type) && !variable->type->is_volatile && !plan_static(plan, variable) &&
+           !LIST_HAS(region->effects.escaped, variable) && !pointer_lives_on_device(region, variable) &&
+           !(routines_may_use(region, variable) && variable_is_shared(region, variable) &&
+             LIST_HAS(region->effects.written, variable));
+}
+
+bool host_can_run(struct plan *plan, const struct region *region, const struct stmt *stmt)
+{
+    struct arena *arena = plan->arena;
+    struct effects effects = effects_of_stmt(arena, stmt);
+    if (effects.reads_memory || effects.writes_memory || effects.has_side_effects || effects.has_labels ||
+        find_expressions(arena, stmt, EXPR_DECAY).count || find_expressions(arena, stmt, EXPR_ADDRESS).count)
+        return false;
+    FOR_EACH (function, effects.called)
+        if (!library_is_pure(function))
+            return false;
+    FOR_EACH (variable, effects.used)
+        if (!host_can_hold(plan, region, variable))
+            return false;
+    FOR_EACH (variable, effects.declared)
+        if (involves_local_record(variable->type))
+            return false;
+    FOR_EACH_OF (conversion, find_expressions(arena, stmt, EXPR_CONVERT))
+        if (!conversion->is_implicit && involves_local_record(conversion->type))
+            return false;
+    return true;
+}
+
+static bool is_piece(const struct divider *divider, const struct stmt *stmt)
+{
+    FOR_EACH (piece, *divider->pieces)
+        if (piece.stmt == stmt)
+            return true;
+    return false;
+}
+
+/* It holds a piece, or a jump in a loop that the host runs. */
+static bool needs_host_control(const struct divider *divider, const struct stmt *stmt)
+{
+    FOR_EACH (piece, *divider->pieces)
+        if (stmt_contains(stmt, piece.stmt))
+            return true;
+    return find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
+}
+
+static bool is_device_code(const struct divider *divider, const struct stmt *stmt)
+{
+    return stmt->kind != STMT_DECLARE && !needs_host_control(divider, stmt) &&
+           !host_can_run(divider->plan, divider->region, stmt);
+}
+
+static void divide(struct divider *divider, struct stmt *stmt);
+
+/* The host declares every variable between the pieces; the device may have to give it its first value. */
+static stmt_list with_plain_declarations(struct divider *divider, stmt_list children)
+{
+    struct arena *arena = divider->plan->arena;
+    stmt_list result = {0};
+    FOR_EACH (child, children) {
+        LIST_PUSH(arena, result, child);
+        if (child->kind != STMT_DECLARE)
+            continue;
+        divider->failed |= involves_local_record(child->variable->type);
+        if (!child->value || (type_is_scalar(child->variable->type) &&
+                              host_can_run(divider->plan, divider->region, build_evaluate(arena, child->value))))
+            continue;
+        LIST_PUSH(arena, result, build_initialization(arena, build_variable(arena, child->variable), child->value));
+        child->value = NULL;
+    }
+    return result;
+}
+
+static void divide_block(struct divider *divider, struct stmt *block)
+{
+    struct arena *arena = divider->plan->arena;
+    stmt_list children = {0};
+    struct stmt *run = NULL;
+    FOR_EACH_OF (child, with_plain_declarations(divider, block->children)) {
+        if (!is_device_code(divider, child)) {
+            run = NULL;
+            LIST_PUSH(arena, children, child);
+            continue;
+        }
+        /* Gangs may share a routine's loops only if the call is a kernel of its own. */
+        bool stands_alone = calls_gang_routine(arena, child);
+        if (!run || stands_alone) {
+            run = build_block(arena);
+            run->span = child->span;
+            LIST_PUSH(arena, children, run);
+        }
+        LIST_PUSH(arena, run->children, child);
+        if (stands_alone)
+            run = NULL;
+    }
+    block->children = children;
+    FOR_EACH (child, children)
+        if (child->kind != STMT_DECLARE)
+            divide(divider, child);
+}
+
+static bool host_can_run_header(const struct divider *divider, const struct stmt *stmt)
+{
+    struct stmt header = *stmt;
+    header.body = build_block(divider->plan->arena);
+    header.otherwise = NULL;
+    return host_can_run(divider->plan, divider->region, &header);
+}
+
+static void divide_control(struct divider *divider, struct stmt *stmt)
+{
+    if (host_can_run_header(divider, stmt)) {
+        divide(divider, stmt->body);
+        divide(divider, stmt->otherwise);
+    } else {
+        open_control(divider->plan->arena, stmt);
+        divide(divider, stmt);
+    }
+}
+
+static void divide(struct divider *divider, struct stmt *stmt)
+{
+    if (!stmt || is_piece(divider, stmt))
+        return;
+    if (is_device_code(divider, stmt))
+        LIST_PUSH(divider->plan->arena, *divider->pieces, (struct piece){stmt, KERNEL_ONE_GANG, NULL});
+    else if (!needs_host_control(divider, stmt) || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE)
+        return;
+    else if (stmt->kind == STMT_BLOCK)
+        divide_block(divider, stmt);
+    else if (stmt->kind == STMT_IF || stmt_is_loop(stmt))
+        divide_control(divider, stmt);
+    else
+        divider->failed = true;
+}
+
+/* The host's variables get a new device address at each launch, so none may be kept in a pointer across launches. */
+static bool keeps_host_address(struct plan *plan, const struct region *region, piece_list pieces)
+{
+    bool takes_address = false;
+    bool sets_pointer = false;
+    FOR_EACH (piece, pieces) {
+        struct effects effects = effects_of_stmt(plan->arena, piece.stmt);
+        FOR_EACH (variable, effects.written) {
+            if (LIST_HAS(effects.declared, variable))
+                continue;
+            takes_address |= LIST_HAS(effects.escaped, variable) && !variable_is_shared(region, variable);
+            sets_pointer |= piece.form != KERNEL_NEST && type_innermost(variable->type)->kind == TYPE_POINTER;
+        }
+    }
+    return takes_address && sets_pointer;
+}
+
+bool divide_region(struct plan *plan, struct region *region, piece_list *pieces)
+{
+    struct divider divider = {plan, region, pieces, false};
+    divide(&divider, region->body);
+    return !divider.failed && !keeps_host_address(plan, region, *pieces);
+}

@@ -1,0 +1,25 @@
+/* Dividing a region's code between kernels and the host. */
+#ifndef LOWERING_REGIONS_DIVIDE_H
+#define LOWERING_REGIONS_DIVIDE_H
+
+#include "lowering/plan.h"
+
+/* A statement of the region that is to become a kernel. */
+struct piece {
+    struct stmt *stmt;
+    enum kernel_form form;
+    struct expr *guard;
+};
+typedef LIST(struct piece) piece_list;
+
+/* Whether the host can run the code on its own copies of the scalars. */
+bool host_can_run(struct plan *plan, const struct region *region, const struct stmt *stmt);
+
+/* Given the parallel nests, adds a piece for all other code that the host cannot run. False if the region cannot be
+ * divided, which leaves its body in any state. */
+bool divide_region(struct plan *plan, struct region *region, piece_list *pieces);
+
+/* Replaces the pieces by launches of new kernels. */
+void make_kernels(struct plan *plan, struct region *region, piece_list pieces);
+
+#endif

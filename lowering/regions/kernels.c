@@ -1,0 +1,134 @@
+/* Turns a region's pieces into kernels, and settles which scalars the host holds between them. */
+#include "lowering/analysis/scalars.h"
+#include "lowering/directives/privatize.h"
+#include "lowering/regions/divide.h"
+#include "lowering/regions/loop_variables.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+
+#include <stdlib.h>
+
+static bool is_needed_after(struct plan *plan, const struct region *region, const struct stmt *stmt,
+                            const struct variable *variable)
+{
+    return scalars_live_after(plan->arena, region->body, stmt, variable, variable_outlives(plan, region, variable));
+}
+
+/* A reduction's or an atomic construct's scalar is a result that the program wants, though no clause says so. */
+static void find_copied(struct arena *arena, struct region *region, const struct piece *piece)
+{
+    variable_list results = atomic_targets(arena, piece->stmt);
+    FOR_EACH_OF (loop, find_statements(arena, piece->stmt, STMT_FOR))
+        FOR_EACH (reduction, loop->loop->reductions)
+            if (piece->form != KERNEL_REDUNDANT || loop_claims_gangs(loop) ||
+                loop->loop->directive == region->construct->directive)
+                LIST_PUSH(arena, results, section_root(&reduction.section));
+    FOR_EACH (reduction, region->reductions)
+        LIST_PUSH(arena, results, section_root(&reduction.section));
+    FOR_EACH (variable, results)
+        if (variable && type_is_arithmetic(variable->type) && LIST_HAS(region->outer, variable))
+            LIST_ADD(arena, region->copied, variable);
+}
+
+static const char *kernel_name(struct plan *plan, const struct region *region, size_t offset)
+{
+    return arena_format(plan->arena, "%s_%d_%d", region->construct->function->name, plan_line(plan, offset),
+                        ++plan->kernel_count);
+}
+
+static struct kernel *new_kernel(struct plan *plan, struct region *region, const struct piece *piece)
+{
+    struct arena *arena = plan->arena;
+    size_t offset = piece->stmt->span.begin ? piece->stmt->span.begin : region->construct->stmt->span.begin;
+    struct kernel *kernel = ARENA_NEW(arena, struct kernel, .region = region, .offset = offset, .form = piece->form,
+                                      .name = kernel_name(plan, region, offset), .guard = piece->guard,
+                                      .reductions = region->reductions, .body = clone_code(arena, piece->stmt));
+    struct effects effects = effects_of_stmt(arena, piece->stmt);
+    FOR_EACH (variable, effects.written) {
+        if (LIST_HAS(effects.declared, variable) || plan_static(plan, variable) ||
+            reduction_of(region->reductions, variable) || (variable_is_shared(region, variable) &&
+                                                           (!type_is_scalar(variable->type) ||
+                                                            routines_may_use(region, variable))))
+            continue;
+        if (is_needed_after(plan, region, piece->stmt, variable)) {
+            LIST_PUSH(arena, kernel->results, variable);
+        } else if (piece->form != KERNEL_NEST && !scalars_live_before(arena, piece->stmt, variable)) {
+            struct private_copy copy =
+                privatize(arena, kernel->body, &(struct section){.base = build_variable(arena, variable)});
+            declare_copy_in(arena, kernel->body, &copy);
+        } else if (!type_is_scalar(variable->type) || piece->form == KERNEL_NEST) {
+            LIST_PUSH(arena, kernel->results, variable);
+        }
+    }
+    drop_unused_declarations(arena, kernel->body);
+    return kernel;
+}
+
+static void add_fallback(struct plan *plan, struct kernel *kernel)
+{
+    struct kernel *fallback = kernel->fallback = arena_copy(plan->arena, kernel, sizeof *kernel);
+    fallback->name = arena_format(plan->arena, "%s_sequential", kernel->name);
+    fallback->body = clone_code(plan->arena, kernel->body);
+    fallback->is_fallback = true;
+    fallback->guard = NULL;
+    fallback->fallback = NULL;
+    FOR_EACH_OF (loop, find_statements(plan->arena, fallback->body, STMT_FOR))
+        loop->loop->is_parallel &= !loop->loop->is_guarded;
+    LIST_PUSH(plan->arena, kernel->region->kernels, fallback);
+}
+
+static void add_shadow(struct arena *arena, struct region *region, struct variable *variable)
+{
+    if (LIST_HAS(region->outer, variable) && !variable->host_extent) {
+        LIST_ADD(arena, region->shadows, variable);
+        LIST_ADD(arena, region->on_host, variable);
+    }
+}
+
+/* A shared number that only kernels use stays on the device. */
+static void find_host_variables(struct plan *plan, struct region *region)
+{
+    struct arena *arena = plan->arena;
+    struct effects host = effects_of_stmt(arena, region->body);
+    region->on_host = host.declared;
+    FOR_EACH (variable, host.used)
+        add_shadow(arena, region, variable);
+    FOR_EACH (kernel, region->kernels)
+        FOR_EACH (variable, kernel->results)
+            if (variable->type->kind == TYPE_POINTER ? !pointer_lives_on_device(region, variable)
+                                                     : !variable_is_shared(region, variable))
+                add_shadow(arena, region, variable);
+    if (!region_has(region, CLAUSE_ASYNC))
+        return;
+    FOR_EACH (variable, region->effects.written)
+        if (type_is_arithmetic(variable->type) && variable_is_shared(region, variable))
+            LIST_ADD(arena, plan->async_results, variable);
+}
+
+static int by_position(const void *a, const void *b)
+{
+    size_t first = ((const struct piece *)a)->stmt->span.begin;
+    size_t second = ((const struct piece *)b)->stmt->span.begin;
+    return (first > second) - (first < second);
+}
+
+void make_kernels(struct plan *plan, struct region *region, piece_list pieces)
+{
+    struct arena *arena = plan->arena;
+    LIST(struct kernel *) made = {0};
+    if (pieces.count)
+        qsort(pieces.items, pieces.count, sizeof *pieces.items, by_position);
+    FOR_EACH (piece, pieces)
+        find_copied(arena, region, &piece);
+    /* Liveness needs all the code in place, so launches replace it only afterwards. */
+    FOR_EACH (piece, pieces)
+        LIST_PUSH(arena, made, new_kernel(plan, region, &piece));
+    FOR_EACH (kernel, made) {
+        struct stmt *stmt = pieces.items[kernel_at].stmt;
+        *stmt = (struct stmt){.kind = STMT_LAUNCH, .span = stmt->span, .kernel = kernel};
+        LIST_PUSH(arena, region->kernels, kernel);
+        if (kernel->guard)
+            add_fallback(plan, kernel);
+    }
+    find_host_variables(plan, region);
+}

@@ -1,0 +1,299 @@
+/* A variable that each iteration writes before it reads becomes private, and one that is only accumulated becomes a
+ * reduction. Where a private variable's value is needed afterwards, the last iteration stores it. */
+#include "lowering/regions/loop_variables.h"
+
+#include "lowering/analysis/library.h"
+#include "lowering/analysis/scalars.h"
+#include "lowering/directives/atomic.h"
+#include "lowering/directives/privatize.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+
+struct examination {
+    struct loop_search *search;
+    struct stmt *loop;
+    bool is_asserted;
+    struct effects effects; /* of the whole loop */
+    struct loop_variables found;
+};
+
+variable_list atomic_targets(struct arena *arena, const struct stmt *stmt)
+{
+    variable_list targets = {0};
+    FOR_EACH_OF (atomic, find_statements(arena, stmt, STMT_ATOMIC)) {
+        struct variable *owner = lvalue_owner(atomic_form_of(arena, atomic).location);
+        if (owner && atomic->atomic->kind != CLAUSE_READ)
+            LIST_ADD(arena, targets, owner);
+    }
+    return targets;
+}
+
+const struct reduction *reduction_of(reduction_list reductions, const struct variable *variable)
+{
+    for (size_t i = reductions.count; i-- > 0;)
+        if (section_root(&reductions.items[i].section) == variable)
+            return &reductions.items[i];
+    return NULL;
+}
+
+struct reduction clone_reduction(struct arena *arena, const struct reduction *reduction)
+{
+    const struct section *was = &reduction->section;
+    struct section section = {clone_expr(arena, was->base), clone_expr(arena, was->lower),
+                              clone_expr(arena, was->length)};
+    return (struct reduction){reduction->op, section, reduction->text, true};
+}
+
+/* The standard makes a loop directive's index private, so only code that is plainly there can ask for its value. */
+static bool is_directive_index(struct arena *arena, const struct stmt *stmt, const struct variable *variable)
+{
+    struct loop_form form;
+    FOR_EACH_OF (loop, find_statements(arena, stmt, STMT_FOR))
+        if (loop->loop->directive && loop_form_match(arena, loop, &form, NULL) && form.index == variable)
+            return true;
+    return false;
+}
+
+static bool is_live_after(const struct loop_search *search, const struct stmt *loop, const struct variable *variable)
+{
+    struct arena *arena = search->plan->arena;
+    bool is_reachable = variable_is_static(variable) || variable->is_address_taken;
+    bool outlives = search->region ? variable_outlives(search->plan, search->region, variable) : is_reachable;
+    if (is_reachable && is_directive_index(arena, loop, variable))
+        outlives = false;
+    return scalars_live_after(arena, search->code, loop, variable, outlives);
+}
+
+static bool is_only_set_to_constants(struct arena *arena, const struct stmt *loop, const struct variable *variable)
+{
+    int64_t value = 0;
+    FOR_EACH_OF (change, find_expressions(arena, loop, EXPR_INCREMENT))
+        if (lvalue_owner(change->operands.items[0]) == variable)
+            return false;
+    FOR_EACH_OF (change, find_expressions(arena, loop, EXPR_ASSIGN))
+        if (lvalue_owner(change->operands.items[0]) == variable &&
+            (change->op != OPERATOR_NONE || !expr_constant(expr_unconverted(change->operands.items[1]), &value)))
+            return false;
+    return true;
+}
+
+static size_t count_uses(struct arena *arena, const struct stmt *stmt, const struct variable *variable)
+{
+    size_t count = 0;
+    FOR_EACH_OF (use, find_expressions(arena, stmt, EXPR_VARIABLE))
+        count += use->variable == variable;
+    return count;
+}
+
+static bool is_invariant(const struct examination *exam, const struct expr *expr, const struct variable *except)
+{
+    FOR_EACH_OF (variable, effects_of_expr(exam->search->plan->arena, expr).used)
+        if (variable != except &&
+            (LIST_HAS(exam->effects.written, variable) || LIST_HAS(exam->effects.declared, variable)))
+            return false;
+    return true;
+}
+
+static bool has_reductions(const struct stmt *loop)
+{
+    return loop->loop->reductions.count;
+}
+
+/* A reduction that only inner loops declare, on an object that nothing else in this loop touches. */
+static const struct reduction *inner_reduction(const struct examination *exam, const struct variable *variable)
+{
+    struct arena *arena = exam->search->plan->arena;
+    const struct reduction *found = NULL;
+    size_t uses = 0;
+    FOR_EACH_OF (inner, find_outer_loops(arena, exam->loop->body, has_reductions)) {
+        const struct reduction *reduction = reduction_of(inner->loop->reductions, variable);
+        if (!reduction || (found && (found->op != reduction->op || strcmp(found->text, reduction->text) != 0)))
+            continue;
+        found = reduction;
+        uses += count_uses(arena, inner, variable);
+    }
+    bool is_fixed = found && is_invariant(exam, found->section.base, variable) &&
+                    is_invariant(exam, found->section.lower, NULL) && is_invariant(exam, found->section.length, NULL);
+    return is_fixed && uses == count_uses(arena, exam->loop, variable) ? found : NULL;
+}
+
+static bool inherit_reduction(struct examination *exam, const struct reduction *reduction)
+{
+    struct arena *arena = exam->search->plan->arena;
+    if (reduction)
+        LIST_PUSH(arena, exam->found.reductions, clone_reduction(arena, reduction));
+    return reduction;
+}
+
+static void warn_of_lost_value(const struct examination *exam, const struct variable *variable)
+{
+    struct plan *plan = exam->search->plan;
+    const struct region *region = exam->search->region;
+    if (!region || !LIST_HAS(region->outer, variable) || variable_is_shared(region, variable) ||
+        is_explicit_firstprivate(region, variable) || is_directive_index(plan->arena, exam->loop, variable) ||
+        !is_only_set_to_constants(plan->arena, exam->loop, variable) ||
+        !scalars_live_after(plan->arena, region->construct->function->body, region->construct->stmt, variable, false))
+        return;
+    diagnose_warning(plan->diagnostics, exam->loop->span.begin,
+                     "'%s' is firstprivate here, so the code after the construct does not see what this loop assigns "
+                     "to it; add 'copy(%s)' or a reduction clause",
+                     variable->name, variable->name);
+}
+
+static void examine_private(struct examination *exam, struct variable *variable, bool is_always_written)
+{
+    struct arena *arena = exam->search->plan->arena;
+    if (!is_live_after(exam->search, exam->loop, variable)) {
+        if (!is_always_written)
+            warn_of_lost_value(exam, variable);
+        LIST_PUSH(arena, exam->found.privates, variable);
+    } else if (exam->search->is_redundant && exam->search->region &&
+               !variable_is_shared(exam->search->region, variable)) {
+        LIST_PUSH(arena, exam->found.ignored, variable);
+    } else if (is_always_written && variable->type->kind != TYPE_POINTER &&
+               !find_jump_out(exam->loop->body, JUMP_CONTINUE)) {
+        LIST_PUSH(arena, exam->found.privates, variable);
+        LIST_PUSH(arena, exam->found.last_private, variable);
+    } else if (exam->is_asserted && is_only_set_to_constants(arena, exam->loop, variable)) {
+        LIST_PUSH(arena, exam->found.ignored, variable);
+    } else if (exam->is_asserted && type_is_arithmetic(variable->type)) {
+        /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */
+        exam->found.obstacle = arena_format(arena, "the value of '%s' after the loop comes from whichever iteration "
+                                                   "assigns it last; use a reduction, or add 'private(%s)'",
+                                            variable->name, variable->name);
+    } else {
+        exam->found.obstacle = arena_format(arena, "'%s' is used after the loop, and only some iterations assign it; "
+                                                   "add 'private(%s)' if that value is not needed",
+                                            variable->name, variable->name);
+    }
+}
+
+static void examine_carried(struct examination *exam, struct variable *variable, const struct variable_use *use)
+{
+    const struct loop_search *search = exam->search;
+    struct plan *plan = search->plan;
+    bool is_shared = search->region ? variable_is_shared(search->region, variable) : variable_is_static(variable);
+    if (inherit_reduction(exam, inner_reduction(exam, variable)) ||
+        (exam->is_asserted && inherit_reduction(exam, reduction_of(search->enclosing, variable))))
+        return;
+    if ((search->is_redundant && !is_shared) ||
+        (exam->is_asserted && is_only_set_to_constants(plan->arena, exam->loop, variable) && is_shared)) {
+        LIST_PUSH(plan->arena, exam->found.ignored, variable);
+    } else if (exam->is_asserted && use->written_at < use->read_at && !is_shared &&
+               scalars_live_before(plan->arena, exam->loop, variable) &&
+               plan_line(plan, use->written_at) != plan_line(plan, use->read_at)) {
+        /* Assigned under one condition and read under another: the user vouches that they agree. */
+        LIST_PUSH(plan->arena, exam->found.privates, variable);
+        LIST_PUSH(plan->arena, exam->found.first_private, variable);
+    } else {
+        exam->found.obstacle = arena_format(
+            plan->arena, "'%s' is read at line %d with the value that an earlier iteration wrote at line %d; compute "
+                         "it from the loop's index, or add a private or reduction clause",
+            variable->name, plan_line(plan, use->read_at), plan_line(plan, use->written_at));
+    }
+}
+
+static bool callee_may_read(const struct examination *exam, const struct variable *variable)
+{
+    const struct region *region = exam->search->region;
+    if (!region || !exam->effects.reads_memory || !variable_is_shared(region, variable))
+        return false;
+    FOR_EACH (function, exam->effects.called)
+        if (!library_name(function) && routines_may_use(region, variable))
+            return true;
+    return false;
+}
+
+static void examine_scalar(struct examination *exam, struct variable *variable)
+{
+    struct arena *arena = exam->search->plan->arena;
+    struct variable_use use = scalars_classify(arena, exam->loop, variable);
+    if (!exam->is_asserted && callee_may_read(exam, variable)) {
+        exam->found.obstacle = arena_format(arena, "a function that it calls may read the global '%s', which it "
+                                                   "changes; pass the value as an argument", variable->name);
+    } else if (use.kind == LOOP_USE_PRIVATE) {
+        examine_private(exam, variable, use.always_written);
+    } else if (use.kind == LOOP_USE_REDUCTION) {
+        struct reduction reduction = {use.op, {.base = build_variable(arena, variable)}, variable->name, true};
+        LIST_PUSH(arena, exam->found.reductions, reduction);
+    } else if (exam->is_asserted && LIST_HAS(exam->effects.escaped, variable) &&
+               !is_live_after(exam->search, exam->loop, variable) && !reduction_of(exam->search->enclosing, variable)) {
+        /* A callee's result, passed back through a pointer. */
+        LIST_PUSH(arena, exam->found.privates, variable);
+        LIST_PUSH(arena, exam->found.first_private, variable);
+    } else {
+        examine_carried(exam, variable, &use);
+    }
+}
+
+/* Any other aggregate is the dependence test's to judge. */
+static void examine_aggregate(struct examination *exam, struct variable *variable)
+{
+    const struct loop_search *search = exam->search;
+    struct arena *arena = search->plan->arena;
+    if (inherit_reduction(exam, inner_reduction(exam, variable)) || reduction_of(search->enclosing, variable))
+        return;
+    if (search->is_redundant && search->region && !variable_is_shared(search->region, variable))
+        LIST_PUSH(arena, exam->found.ignored, variable);
+    else if (scalars_classify(arena, exam->loop, variable).kind == LOOP_USE_PRIVATE &&
+             !is_live_after(search, exam->loop, variable))
+        LIST_PUSH(arena, exam->found.privates, variable);
+}
+
+struct loop_variables examine_variables(struct loop_search *search, struct stmt *loop, bool is_asserted)
+{
+    struct arena *arena = search->plan->arena;
+    struct examination exam = {search, loop, is_asserted, effects_of_stmt(arena, loop), {.obstacle = NULL}};
+    const struct variable *index = form_of(arena, loop).index;
+    variable_list atomic = atomic_targets(arena, loop);
+    FOR_EACH (variable, exam.effects.written) {
+        if (variable == index || LIST_HAS(exam.effects.declared, variable) || LIST_HAS(atomic, variable) ||
+            reduction_of(loop->loop->reductions, variable))
+            continue;
+        if (type_is_scalar(variable->type))
+            examine_scalar(&exam, variable);
+        else
+            examine_aggregate(&exam, variable);
+    }
+    FOR_EACH (variable, exam.effects.written_through)
+        if (!LIST_HAS(exam.effects.declared, variable) && !reduction_of(loop->loop->reductions, variable) &&
+            !reduction_of(exam.found.reductions, variable))
+            inherit_reduction(&exam, inner_reduction(&exam, variable));
+    return exam.found;
+}
+
+static void apply_private(struct arena *arena, struct stmt *loop, struct variable *variable,
+                          const struct loop_variables *variables)
+{
+    struct private_copy copy = privatize(arena, loop->body, &(struct section){.base = build_variable(arena, variable)});
+    if (LIST_HAS(variables->first_private, variable))
+        copy.declarations.items[0]->value = build_variable(arena, variable);
+    declare_copy_in(arena, loop->body, &copy);
+    if (!LIST_HAS(variables->last_private, variable))
+        return;
+    struct loop_form form = form_of(arena, loop);
+    struct expr *last = build_binary(arena, OPERATOR_SUBTRACT, loop_form_trips(arena, &form),
+                                     build_integer(arena, &type_unsigned_long, 1));
+    struct expr *is_last =
+        build_binary(arena, OPERATOR_EQUAL, build_variable(arena, form.index), loop_form_index_at(arena, &form, last));
+    struct expr *keep = build_assign(arena, build_variable(arena, variable), build_variable(arena, copy.storage));
+    stmt_append(arena, loop->body, build_if(arena, is_last, build_evaluate(arena, keep), NULL));
+}
+
+struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables)
+{
+    struct arena *arena = search->plan->arena;
+    struct loop_form form = form_of(arena, loop);
+    if (!form.declares_index && is_live_after(search, loop, form.index)) {
+        struct expr *end = loop_form_index_at(arena, &form, loop_form_trips(arena, &form));
+        struct stmt *block = loop;
+        loop = wrap_in_block(arena, block);
+        stmt_append(arena, block, build_evaluate(arena, build_assign(arena, build_variable(arena, form.index), end)));
+    }
+    privatize_index(arena, loop);
+    FOR_EACH (variable, variables->privates)
+        apply_private(arena, loop, variable, variables);
+    FOR_EACH (reduction, variables->reductions)
+        LIST_PUSH(arena, loop->loop->reductions, reduction);
+    return loop;
+}

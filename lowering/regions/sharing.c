@@ -1,0 +1,77 @@
+/* The implicit data rules, as questions about one variable. */
+#include "lowering/regions/sharing.h"
+
+#include "lowering/analysis/library.h"
+#include "lowering/analysis/scalars.h"
+#include "lowering/directives/constructs.h"
+#include "lowering/rewrite.h"
+
+bool region_is(const struct region *region, enum directive_kind kind)
+{
+    return region->construct->directive->kind == kind;
+}
+
+bool region_has(const struct region *region, enum clause_kind kind)
+{
+    return directive_clause(region->construct->directive, kind);
+}
+
+bool is_explicit_firstprivate(const struct region *region, const struct variable *variable)
+{
+    return directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, variable);
+}
+
+bool pointer_lives_on_device(const struct region *region, const struct variable *variable)
+{
+    for (const struct construct *construct = region->construct; construct; construct = construct->outer) {
+        FOR_EACH (mapping, construct->mappings) {
+            const struct clause_item *item = mapping->item;
+            if (item->variable != variable || item->base->kind != EXPR_VARIABLE || mapping->is_implicit ||
+                mapping->clause == CLAUSE_ATTACH || mapping->clause == CLAUSE_DEVICEPTR)
+                continue;
+            if (item->ranges.count)
+                return false;
+            return mapping->clause == CLAUSE_DEVICE_RESIDENT || LIST_HAS(region->effects.written, variable) ||
+                   construct->directive->kind == DIRECTIVE_DECLARE;
+        }
+    }
+    return false;
+}
+
+bool variable_is_shared(const struct region *region, const struct variable *variable)
+{
+    if (!LIST_HAS(region->outer, variable))
+        return variable_is_static(variable);
+    if (variable->host_extent || is_explicit_firstprivate(region, variable))
+        return false;
+    if (!type_is_scalar(variable->type) || region_is(region, DIRECTIVE_KERNELS))
+        return true;
+    if (variable->type->kind == TYPE_POINTER)
+        return pointer_lives_on_device(region, variable);
+    return visible_mapping(region->construct, variable) || LIST_HAS(region->copied, variable);
+}
+
+bool variable_may_be_present(const struct plan *plan, const struct variable *variable)
+{
+    return variable_is_static(variable) || variable->is_address_taken || LIST_HAS(plan->in_data_clauses, variable);
+}
+
+bool routines_may_use(const struct region *region, const struct variable *variable)
+{
+    if (variable->storage != STORAGE_INTERNAL && variable->storage != STORAGE_EXTERNAL)
+        return false;
+    FOR_EACH (function, region->effects.called)
+        if (!library_name(function))
+            return true;
+    return region->effects.has_opaque;
+}
+
+bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable)
+{
+    const struct construct *construct = region->construct;
+    if (!variable_is_shared(region, variable))
+        return false;
+    return variable_may_be_present(plan, variable) ||
+           LIST_HAS(function_effects(plan, construct->function)->escaped, variable) ||
+           scalars_live_after(plan->arena, construct->function->body, construct->stmt, variable, false);
+}

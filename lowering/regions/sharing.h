@@ -1,0 +1,23 @@
+/* Which variables a region shares with the code around it (OpenACC 2.6.2), and whose values matter afterwards. */
+#ifndef LOWERING_REGIONS_SHARING_H
+#define LOWERING_REGIONS_SHARING_H
+
+#include "lowering/plan.h"
+
+bool region_is(const struct region *region, enum directive_kind kind);
+bool region_has(const struct region *region, enum clause_kind kind);
+bool is_explicit_firstprivate(const struct region *region, const struct variable *variable);
+
+/* Whether the region works on the variable itself, or its device copy, rather than on a copy of its own. */
+bool variable_is_shared(const struct region *region, const struct variable *variable);
+/* Whether a data directive or an API call may have given a scalar a device copy. */
+bool variable_may_be_present(const struct plan *plan, const struct variable *variable);
+/* Whether the device's value of a pointer is its own, rather than the host's translated. */
+bool pointer_lives_on_device(const struct region *region, const struct variable *variable);
+/* Whether a routine that the region calls might use the variable. */
+bool routines_may_use(const struct region *region, const struct variable *variable);
+
+/* Whether the value that the variable has when the region ends may be read. */
+bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable);
+
+#endif

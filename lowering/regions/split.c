@@ -1,0 +1,326 @@
+/* Chooses a region's kernels. Each outermost parallel nest becomes one, which orders it with its neighbours. For a
+ * parallel construct that is as if one gang ran the code between the nests, which the standard allows unless the
+ * program can tell: then the whole construct is one kernel, run by every gang. */
+#include "lowering/analysis/dependence.h"
+#include "lowering/directives/constructs.h"
+#include "lowering/directives/normalize.h"
+#include "lowering/passes.h"
+#include "lowering/print/printer.h"
+#include "lowering/regions/divide.h"
+#include "lowering/regions/loop_variables.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+
+/* A launch costs more than this many iterations do. */
+enum { FEWEST_ITERATIONS_FOR_A_LAUNCH = 64 };
+
+struct splitter {
+    struct plan *plan;
+    struct region *region;
+    piece_list pieces;
+};
+
+static struct loop_search search_in(const struct splitter *splitter, struct stmt *scope)
+{
+    struct region *region = splitter->region;
+    return (struct loop_search){splitter->plan, region, region->body, scope, .enclosing = region->reductions};
+}
+
+/* Whether launching the nest in every iteration of a host loop is likely to pay. */
+static bool is_worth_launching(const struct splitter *splitter, const struct stmt *nest)
+{
+    struct arena *arena = splitter->plan->arena;
+    struct loop_form form = form_of(arena, nest);
+    struct effects bounds = effects_of_expr(arena, loop_form_trips(arena, &form));
+    stmt_list loops = find_statements(arena, nest, STMT_FOR);
+    if (bounds.reads_memory && loops.count == 1 && !nest->loop->directive)
+        return false;
+    int64_t iterations = 1;
+    FOR_EACH (loop, loops) {
+        int64_t trips = constant_trips(arena, loop);
+        iterations *= trips < 0 || trips > FEWEST_ITERATIONS_FOR_A_LAUNCH ? FEWEST_ITERATIONS_FOR_A_LAUNCH : trips;
+        if (iterations >= FEWEST_ITERATIONS_FOR_A_LAUNCH)
+            return true;
+    }
+    return false;
+}
+
+static bool find_nests(struct splitter *splitter, struct stmt *stmt);
+
+static void find_nests_under(struct splitter *splitter, struct stmt *loop)
+{
+    size_t before = splitter->pieces.count;
+    struct stmt *untouched = clone_code(splitter->plan->arena, loop->body);
+    find_nests(splitter, loop->body);
+    for (size_t i = before; i < splitter->pieces.count; i++) {
+        const struct piece *piece = &splitter->pieces.items[i];
+        if (piece->form != KERNEL_NEST || is_worth_launching(splitter, piece->stmt))
+            return;
+    }
+    splitter->pieces.count = before;
+    loop->body = untouched;
+}
+
+static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
+{
+    struct arena *arena = splitter->plan->arena;
+    struct loop_search search = search_in(splitter, stmt);
+    struct stmt *loop = calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
+    if (!loop->loop->is_parallel) {
+        find_nests_under(splitter, loop);
+        return;
+    }
+    search.scope = loop;
+    judge_inner_loops(&search, loop);
+    LIST_PUSH(arena, splitter->pieces, (struct piece){loop, KERNEL_NEST, search.guard});
+}
+
+/* Any number of gangs gives one result if the routine changes memory only in its gang loops. */
+static bool is_gang_call(struct arena *arena, const struct stmt *stmt)
+{
+    const struct function *callee = stmt->kind == STMT_EXPRESSION ? expr_callee(stmt->value) : NULL;
+    if (!callee || !calls_gang_routine(arena, stmt) || (callee->plan && !callee->plan->is_gang_safe))
+        return false;
+    FOR_EACH (operand, stmt->value->operands) {
+        struct effects effects = effects_of_expr(arena, operand);
+        if (operand_at && (effects.has_side_effects || effects.writes_memory))
+            return false;
+    }
+    return true;
+}
+
+static bool find_nests(struct splitter *splitter, struct stmt *stmt)
+{
+    if (!stmt)
+        return false;
+    if (stmt->kind == STMT_BLOCK) {
+        FOR_EACH (child, stmt->children)
+            if (find_jump_out(child, JUMP_GOTO))
+                return false;
+        FOR_EACH (child, stmt->children)
+            find_nests(splitter, child);
+    } else if (stmt->kind == STMT_IF) {
+        find_nests(splitter, stmt->body);
+        find_nests(splitter, stmt->otherwise);
+    } else if (stmt->kind == STMT_FOR) {
+        find_nest_at(splitter, stmt);
+    } else if (stmt_is_loop(stmt)) {
+        find_nests_under(splitter, stmt);
+    } else if (is_gang_call(splitter->plan->arena, stmt)) {
+        LIST_PUSH(splitter->plan->arena, splitter->pieces, (struct piece){stmt, KERNEL_REDUNDANT, NULL});
+    }
+    return splitter->pieces.count;
+}
+
+/* A copy of the code with its gang loops, and calls that are only gang loops, taken out. */
+static struct stmt *redundant_part(struct arena *arena, const struct stmt *code)
+{
+    struct stmt *rest = clone_code(arena, code);
+    FOR_EACH_OF (loop, find_outer_loops(arena, rest, loop_claims_gangs))
+        *loop = *build_block(arena);
+    FOR_EACH_OF (call, find_statements(arena, rest, STMT_EXPRESSION))
+        if (is_gang_call(arena, call))
+            *call = *build_block(arena);
+    return rest;
+}
+
+static bool changes_shared_state(const struct region *region, const struct effects *effects)
+{
+    FOR_EACH (variable, effects->written)
+        if (variable_is_shared(region, variable) || reduction_of(region->reductions, variable))
+            return true;
+    FOR_EACH (variable, effects->written_through)
+        if (LIST_HAS(region->outer, variable))
+            return true;
+    return effects->has_side_effects || effects->writes_memory;
+}
+
+/* Whether the program could tell one gang between the nests from several. */
+static bool needs_real_gangs(struct arena *arena, const struct region *region)
+{
+    const struct clause *count = directive_clause(region->construct->directive, CLAUSE_NUM_GANGS);
+    struct stmt *rest = redundant_part(arena, region->body);
+    struct effects effects = effects_of_stmt(arena, rest);
+    if (count && (count->values.count > 1 || changes_shared_state(region, &effects)))
+        return true;
+    FOR_EACH (reduction, region->reductions)
+        if (stmt_uses(rest, section_root(&reduction.section)))
+            return true;
+    FOR_EACH_OF (loop, find_outer_loops(arena, region->body, loop_claims_gangs)) {
+        struct effects inside = effects_of_stmt(arena, loop);
+        FOR_EACH (variable, inside.written)
+            if (!type_is_scalar(variable->type) && LIST_HAS(effects.declared, variable))
+                return true;
+        if (variables_meet(inside.written_through, effects.declared) && variables_meet(effects.escaped, effects.declared))
+            return true;
+    }
+    return false;
+}
+
+static bool is_parallel_gang_loop(const struct stmt *loop)
+{
+    return loop_is_parallel(loop) && loop_claims_gangs(loop);
+}
+
+/* Warns if a gang loop certainly needs what an earlier one did in another gang. Returns whether one may. */
+static bool check_order(struct plan *plan, const struct region *region, stmt_list loops, const char *outcome)
+{
+    enum { NEIGHBOURS = 8 };
+    bool may_depend = false;
+    for (size_t later = 1; later < loops.count; later++) {
+        for (size_t earlier = later; earlier-- > 0 && later - earlier <= NEIGHBOURS;) {
+            struct dependence dependence =
+                dependence_between(plan->analysis, region->body, loops.items[earlier], loops.items[later]);
+            const struct variable *root = dependence.source ? lvalue_root(dependence.source) : NULL;
+            if (dependence.kind == DEPENDENCE_NONE ||
+                (root && !type_is_scalar(root->type) && !variable_is_shared(region, root)))
+                continue;
+            may_depend = true;
+            if (dependence.kind == DEPENDENCE_PROVEN)
+                diagnose_warning(plan->diagnostics, loops.items[later]->span.begin,
+                                 "this loop and the one at line %d use %s in different gangs, which a parallel "
+                                 "construct does not order; %s. Give each loop its own construct",
+                                 plan_line(plan, loops.items[earlier]->span.begin),
+                                 describe_expr(plan, dependence.source), outcome);
+        }
+    }
+    return may_depend || loops.count > NEIGHBOURS + 1;
+}
+
+static enum kernel_form form_of_whole(struct plan *plan, struct region *region)
+{
+    struct arena *arena = plan->arena;
+    stmt_list claimed = find_outer_loops(arena, region->body, loop_claims_gangs);
+    stmt_list loops = find_outer_loops(arena, region->body, is_parallel_gang_loop);
+    if (loops.count < claimed.count)
+        return KERNEL_ONE_GANG; /* each gang would repeat the loop that is not parallel, which has its warning */
+    if (region_has(region, CLAUSE_NUM_GANGS)) {
+        check_order(plan, region, loops, "the result may vary");
+        return KERNEL_REDUNDANT;
+    }
+    if (!loops.count)
+        return KERNEL_ONE_GANG;
+    struct effects rest = effects_of_stmt(arena, redundant_part(arena, region->body));
+    bool has_shared_writes = rest.has_side_effects || variables_meet(rest.written_through, region->outer);
+    FOR_EACH (variable, rest.written)
+        has_shared_writes |= variable_is_shared(region, variable) || reduction_of(region->reductions, variable);
+    if (!has_shared_writes && !check_order(plan, region, loops, "accc runs the construct as one gang"))
+        return KERNEL_REDUNDANT;
+    diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
+                     "this construct runs as one gang, because its parts depend on each other and on data that each "
+                     "gang keeps; give each loop its own construct, or move 'private' to the loops");
+    return KERNEL_ONE_GANG;
+}
+
+static void keep_whole(struct splitter *splitter, bool has_real_gangs)
+{
+    struct region *region = splitter->region;
+    struct loop_search search = search_in(splitter, region->body);
+    search.is_redundant = has_real_gangs;
+    judge_loops(&search, region->body);
+    struct piece piece = {region->body, has_real_gangs ? form_of_whole(splitter->plan, region) : KERNEL_ONE_GANG,
+                          search.guard};
+    splitter->pieces.count = 0;
+    LIST_PUSH(splitter->plan->arena, splitter->pieces, piece);
+}
+
+/* Declarations that load what one nest needs are cheaper inside its kernel than in a kernel of their own. */
+static bool absorb_declarations(struct splitter *splitter)
+{
+    struct arena *arena = splitter->plan->arena;
+    struct stmt *block = stmt_unwrapped(splitter->region->body);
+    struct piece *nest = &splitter->pieces.items[0];
+    if (splitter->pieces.count != 1 || nest->form != KERNEL_NEST || nest->guard || block->kind != STMT_BLOCK ||
+        block->children.items[block->children.count - 1] != nest->stmt)
+        return false;
+    struct stmt before = *block;
+    before.children.count--;
+    FOR_EACH (child, before.children)
+        if (child->kind != STMT_DECLARE || !type_is_scalar(child->variable->type))
+            return false;
+    struct effects loads = effects_of_stmt(arena, &before);
+    struct effects loop = effects_of_stmt(arena, nest->stmt);
+    if (!effects_are_pure(&loads) || variables_meet(loop.written, loads.declared) ||
+        variables_meet(loop.written, loads.used) || !nest->stmt->loop->directive ||
+        dependence_between(splitter->plan->analysis, block, &before, nest->stmt).kind != DEPENDENCE_NONE)
+        return false;
+    nest->stmt = block;
+    return true;
+}
+
+/* Where only gang loops use the construct's reduction variables, the reductions are theirs. */
+static void hand_reductions_down(struct arena *arena, struct region *region)
+{
+    FOR_EACH_OF (loop, find_outer_loops(arena, region->body, loop_claims_gangs)) {
+        FOR_EACH (reduction, region->reductions) {
+            const struct variable *root = section_root(&reduction.section);
+            if (!stmt_uses(loop, root) || reduction_of(loop->loop->reductions, root))
+                continue;
+            struct reduction copy = clone_reduction(arena, &reduction);
+            copy.is_implicit = false;
+            LIST_PUSH(arena, loop->loop->reductions, copy);
+        }
+    }
+}
+
+static bool try_to_split(struct splitter *splitter)
+{
+    struct plan *plan = splitter->plan;
+    struct region *region = splitter->region;
+    if (!find_nests(splitter, region->body))
+        return false;
+    stmt_list gang_loops = {0};
+    FOR_EACH (piece, splitter->pieces)
+        if (region_is(region, DIRECTIVE_PARALLEL) && piece.form == KERNEL_NEST && loop_claims_gangs(piece.stmt))
+            LIST_PUSH(plan->arena, gang_loops, piece.stmt);
+    check_order(plan, region, gang_loops, "accc runs them one after the other");
+    if (!absorb_declarations(splitter) && !divide_region(plan, region, &splitter->pieces)) {
+        diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
+                         "this construct runs as one gang, because the code between its loops cannot be separated "
+                         "from them; give each loop its own construct");
+        return false;
+    }
+    for (size_t i = 0; i < splitter->pieces.count; i++) {
+        struct piece *piece = &splitter->pieces.items[i];
+        struct loop_search search = search_in(splitter, piece->stmt);
+        if (piece->form == KERNEL_ONE_GANG) {
+            judge_loops(&search, piece->stmt);
+            piece->guard = search.guard;
+        }
+    }
+    region->reductions.count = 0;
+    return true;
+}
+
+static void check_gang_calls(struct plan *plan, const struct region *region)
+{
+    FOR_EACH_OF (loop, find_statements(plan->arena, region->body, STMT_FOR)) {
+        const struct directive *directive = loop->loop->directive;
+        const struct clause *gang = directive_clause(directive, CLAUSE_GANG);
+        bool is_lower = (gang && gang->number <= 1) || directive_clause(directive, CLAUSE_WORKER) ||
+                        directive_clause(directive, CLAUSE_VECTOR);
+        if (is_lower && !region_is(region, DIRECTIVE_SERIAL) && calls_gang_routine(plan->arena, loop))
+            diagnose_error(plan->diagnostics, loop->span.begin,
+                           "this parallel loop calls a gang routine; mark the loop 'seq', or lower the routine's level");
+    }
+}
+
+void split_region(struct plan *plan, struct region *region)
+{
+    struct arena *arena = plan->arena;
+    struct splitter splitter = {plan, region, {0}};
+    region->effects = effects_of_stmt(arena, region->body);
+    FOR_EACH_OF (variable, free_variables(arena, &region->effects))
+        if (!plan_static(plan, variable))
+            LIST_PUSH(arena, region->outer, variable);
+    check_gang_calls(plan, region);
+    hand_reductions_down(arena, region);
+
+    bool has_real_gangs = region_is(region, DIRECTIVE_PARALLEL) && needs_real_gangs(arena, region);
+    struct stmt *untouched = clone_code(arena, region->body);
+    if (has_real_gangs || region_is(region, DIRECTIVE_SERIAL) || !try_to_split(&splitter)) {
+        region->body = untouched;
+        keep_whole(&splitter, has_real_gangs);
+    }
+    make_kernels(plan, region, splitter.pieces);
+}

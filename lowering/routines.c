@@ -1,0 +1,164 @@
+/* A routine is any function that has a routine directive, has loop directives of its own, or is called from device
+ * code. On a device it runs in one lane of its caller, except that gangs share a gang routine's loops. */
+#include "lowering/analysis/library.h"
+#include "lowering/directives/constructs.h"
+#include "lowering/directives/normalize.h"
+#include "lowering/passes.h"
+#include "lowering/regions/loop_variables.h"
+#include "lowering/rewrite.h"
+#include "lowering/schedule/levels.h"
+#include "lowering/schedule/storage.h"
+
+#include "accc_abi.h"
+
+static void add_routine(struct plan *plan, struct function *function, bool is_called);
+
+static void add_callees(struct plan *plan, const struct stmt *code, bool is_called)
+{
+    FOR_EACH_OF (name, find_expressions(plan->arena, code, EXPR_FUNCTION)) {
+        add_routine(plan, name->function, is_called);
+        if (bound_function(plan, name->function))
+            add_routine(plan, bound_function(plan, name->function), is_called);
+    }
+}
+
+/* Callees come before their callers, except in a cycle. */
+static void add_routine(struct plan *plan, struct function *function, bool is_called)
+{
+    bool is_new = !function->plan;
+    if (!function->body || (!is_new && (function->plan->is_called || !is_called)))
+        return;
+    if (is_new)
+        function->plan = ARENA_NEW(plan->arena, struct routine_plan, 0);
+    function->plan->is_called = is_called;
+    add_callees(plan, function->body, is_called);
+    if (is_new)
+        LIST_PUSH(plan->arena, plan->routines, function);
+}
+
+struct directive_census {
+    bool has_loops, has_host_directives;
+};
+
+static bool count_directive(struct stmt *stmt, void *context)
+{
+    struct directive_census *census = context;
+    if (stmt->kind != STMT_DIRECTIVE)
+        return true;
+    enum directive_kind kind = stmt->directive->kind;
+    census->has_loops |= kind == DIRECTIVE_LOOP;
+    census->has_host_directives |= kind != DIRECTIVE_LOOP && kind != DIRECTIVE_ATOMIC && kind != DIRECTIVE_CACHE;
+    return !directive_is_compute(stmt->directive);
+}
+
+static struct directive_census take_census(const struct function *function)
+{
+    struct directive_census census = {false, false};
+    walk_stmt(function->body, &(struct visitor){.stmt = count_directive, .context = &census});
+    return census;
+}
+
+/* Levels from seq (0) to gang (3), of a loop or a routine. */
+static int level_of(const struct directive *directive)
+{
+    return directive_clause(directive, CLAUSE_GANG)     ? 3
+           : directive_clause(directive, CLAUSE_WORKER) ? 2
+                                                        : directive_clause(directive, CLAUSE_VECTOR) != NULL;
+}
+
+static void check_loops(struct plan *plan, const struct function *function, const struct stmt *body)
+{
+    static const char *const levels[] = {"seq", "vector", "worker", "gang"};
+    FOR_EACH_OF (loop, find_statements(plan->arena, body, STMT_FOR)) {
+        int level = level_of(loop->loop->directive);
+        if (function->routine && level > level_of(function->routine))
+            (plan->options->frontend.strict ? diagnose_error : diagnose_warning)(
+                plan->diagnostics, loop->span.begin,
+                "a %s loop is not allowed in a %s routine, and runs at that routine's level; write 'routine %s'",
+                levels[level], levels[level_of(function->routine)], levels[level]);
+        if (level == 3 && level_of(function->routine) == 3 && loop->loop->reductions.count)
+            diagnose_error(plan->diagnostics, loop->span.begin,
+                           "gangs cannot reduce in a routine (OpenACC 2.9.11); move the loop into the compute "
+                           "construct, or add each gang's result with 'atomic'");
+    }
+}
+
+static bool is_shared_by_gangs(const struct stmt *loop)
+{
+    return loop->loop->gang_dimension;
+}
+
+static bool changes_nothing_twice(struct arena *arena, const struct stmt *body)
+{
+    struct stmt *rest = clone_code(arena, body);
+    stmt_list loops = find_outer_loops(arena, rest, is_shared_by_gangs);
+    FOR_EACH (loop, loops) {
+        if (loop->loop->reductions.count)
+            return false;
+        *loop = *build_block(arena);
+    }
+    size_t calls = 0;
+    FOR_EACH_OF (stmt, find_statements(arena, rest, STMT_EXPRESSION)) {
+        const struct function *callee = expr_callee(stmt->value);
+        if (callee && callee->plan && callee->plan->is_gang && callee->plan->is_gang_safe) {
+            *stmt = *build_block(arena);
+            calls++;
+        }
+    }
+    struct effects effects = effects_of_stmt(arena, rest);
+    FOR_EACH (variable, effects.written)
+        if (variable_is_static(variable))
+            return false;
+    /* Nothing would order a second gang loop after the first. */
+    return loops.count + calls <= 1 && !effects.writes_memory && !effects.has_side_effects;
+}
+
+static bool uses_globals(struct arena *arena, const struct stmt *body)
+{
+    FOR_EACH_OF (variable, effects_of_stmt(arena, body).used)
+        if (variable->storage == STORAGE_INTERNAL || variable->storage == STORAGE_EXTERNAL)
+            return true;
+    return false;
+}
+
+static void plan_routine(struct plan *plan, struct function *function)
+{
+    struct arena *arena = plan->arena;
+    struct routine_plan *routine = function->plan;
+    struct directive_census census = take_census(function);
+    if (census.has_host_directives && !routine->is_called)
+        return;
+    struct stmt *body = clone_stmt(arena, function->body);
+    normalize_routine(plan, body);
+    check_loops(plan, function, body);
+    bool is_gang = level_of(function->routine) == 3;
+    struct loop_search search = {plan, NULL, body, body, .is_redundant = is_gang};
+    judge_loops(&search, body);
+    drop_unused_declarations(arena, body);
+    for (enum device_kind device = 0; device <= (plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU); device++) {
+        routine->bodies[device] = clone_code(arena, body);
+        assign_routine_levels(plan, routine->bodies[device], device, is_gang);
+    }
+    struct stmt *cpu = routine->bodies[DEVICE_CPU];
+    routine->is_gang = find_outer_loops(arena, cpu, is_shared_by_gangs).count || calls_gang_routine(arena, cpu);
+    routine->is_gang_safe = routine->is_gang && changes_nothing_twice(arena, cpu);
+    place_routine_reductions(plan, cpu);
+    if (routine->bodies[DEVICE_OPENCL])
+        place_routine_variables(plan, routine->bodies[DEVICE_OPENCL]);
+
+    routine->is_rewritten = census.has_loops || (plan->options->targets & ACCC_TARGET_SEPARATE && uses_globals(arena, cpu));
+    FOR_EACH_OF (call, find_expressions(arena, cpu, EXPR_CALL))
+        routine->is_rewritten |= call->function != NULL;
+    routine->is_rewritten &= !census.has_host_directives;
+}
+
+void plan_routines(struct plan *plan)
+{
+    FOR_EACH (region, plan->regions)
+        add_callees(plan, region->body, true);
+    FOR_EACH (function, plan->unit->functions)
+        if (function->routine || take_census(function).has_loops)
+            add_routine(plan, function, false);
+    FOR_EACH (function, plan->routines)
+        plan_routine(plan, function);
+}

@@ -1,0 +1,206 @@
+/* A kernel gets a scalar by value, or, like any aggregate, through a pointer that the runtime translates; each use of
+ * the variable then becomes a use of what that pointer points to. */
+#include "accc_abi.h"
+#include "lowering/analysis/scalars.h"
+#include "lowering/directives/constructs.h"
+#include "lowering/passes.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+#include "lowering/schedule/host_value.h"
+
+static bool is_passed_by_value(const struct kernel *kernel, const struct variable *variable)
+{
+    const struct region *region = kernel->region;
+    if (!type_is_scalar(variable->type))
+        return false;
+    if (variable->type->kind == TYPE_POINTER)
+        return !pointer_lives_on_device(region, variable);
+    if (LIST_HAS(region->on_host, variable))
+        return !LIST_HAS(kernel->results, variable);
+    return !variable_is_shared(region, variable) || !visible_mapping(region->construct, variable);
+}
+
+static struct parameter *add_parameter(struct arena *arena, struct kernel *kernel, struct variable *variable,
+                                       unsigned kind, struct expr *value)
+{
+    const char *name = variable->is_generated ? "(temporary)" : variable->name;
+    struct parameter *parameter =
+        ARENA_NEW(arena, struct parameter, .name = name, .kind = kind, .variable = variable, .value = value);
+    LIST_PUSH(arena, kernel->parameters, parameter);
+    return parameter;
+}
+
+static struct parameter *add_reference(struct arena *arena, struct kernel *kernel, struct variable *variable,
+                                       unsigned kind)
+{
+    const struct type *type = variable->type;
+    struct variable *handle = variable_like(arena, variable, handle_type(arena, type_writable(arena, type)));
+    struct expr *object = build_variable(arena, variable);
+    struct expr *address = type->kind == TYPE_ARRAY ? build_decay(arena, object) : build_address(arena, object);
+    struct parameter *parameter = add_parameter(arena, kernel, handle, kind, address);
+    if (type->size || type_is_variable_array(type))
+        parameter->bytes = build_size_of(arena, type);
+    return parameter;
+}
+
+void copy_written_values(struct plan *plan, struct kernel *kernel)
+{
+    struct arena *arena = plan->arena;
+    struct effects effects = effects_of_stmt(arena, kernel->body);
+    FOR_EACH (variable, effects.written) {
+        if (LIST_HAS(effects.declared, variable) || plan_static(plan, variable) ||
+            !is_passed_by_value(kernel, variable))
+            continue;
+        struct variable *copy = variable_like(arena, variable, variable->type);
+        replace_variable(arena, kernel->body, variable, copy);
+        wrap_in_block(arena, kernel->body);
+        stmt_prepend(arena, kernel->body, build_declare(arena, copy, build_variable(arena, variable)));
+        if (variable->type->kind != TYPE_POINTER || !LIST_HAS(kernel->results, variable))
+            continue;
+        /* A pointer is translated on its way in, so it comes back by another way. */
+        struct variable *slot = add_reference(arena, kernel, variable, ACCC_PARAMETER_RESULT)->variable;
+        stmt_append(arena, kernel->body,
+                    build_initialization(arena, build_dereference(arena, build_variable(arena, slot)),
+                                         build_variable(arena, copy)));
+    }
+}
+
+static void snapshot_section(struct arena *arena, struct parameter *parameter, const struct clause_item *item)
+{
+    parameter->kind = ACCC_PARAMETER_SNAPSHOT;
+    if (!item->ranges.count)
+        return;
+    struct range range = item->ranges.items[0];
+    parameter->inside = build_binary(arena, OPERATOR_ADD, item->base, range.lower);
+    parameter->bytes =
+        build_binary(arena, OPERATOR_MULTIPLY, range.length, build_size_of(arena, item->base->type->target));
+}
+
+/* Where a clause vouches for the data, its absence means an empty section, or no_create. */
+static bool may_be_absent(struct plan *plan, const struct mapping *mapping)
+{
+    return mapping && (mapping->clause == CLAUSE_NO_CREATE ||
+                       (mapping->item->ranges.count && !directive_clause(mapping->construct->directive, CLAUSE_IF) &&
+                        mapping_is_current(plan, mapping)) ||
+                       (mapping->is_implicit && mapping->item->ranges.count));
+}
+
+static void capture_pointer(struct plan *plan, struct kernel *kernel, struct variable *pointer)
+{
+    struct arena *arena = plan->arena;
+    const struct region *region = kernel->region;
+    const struct clause_item *private = directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, pointer);
+    const struct mapping *mapping = visible_mapping(region->construct, pointer);
+    struct parameter *parameter =
+        add_parameter(arena, kernel, pointer, ACCC_PARAMETER_MAPPED, build_variable(arena, pointer));
+    if (pointer->type->target->kind == TYPE_FUNCTION || visible_deviceptr(region->construct, pointer)) {
+        parameter->kind = ACCC_PARAMETER_DEVICE;
+    } else if (private && private->ranges.count) {
+        snapshot_section(arena, parameter, private);
+    } else {
+        bool is_set_inside = LIST_HAS(region->effects.written, pointer) &&
+                             !scalars_live_before(arena, region->construct->stmt, pointer);
+        if (may_be_absent(plan, mapping) || !LIST_HAS(region->effects.followed, pointer) ||
+            (is_set_inside && LIST_HAS(kernel->results, pointer)))
+            parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
+        if (mapping && mapping->item->ranges.count && mapping_is_current(plan, mapping))
+            parameter->mapping = mapping;
+    }
+}
+
+static void replace_everywhere(struct arena *arena, struct kernel *kernel, struct variable *variable,
+                               const struct expr *replacement)
+{
+    FOR_EACH_SCHEDULE (schedule, kernel) {
+        replace_object(arena, schedule->body, build_variable(arena, variable), replacement);
+        replace_object(arena, schedule->finish, build_variable(arena, variable), replacement);
+    }
+}
+
+/* A scalar that the kernel only reads is loaded once, since any store might otherwise seem to change it. */
+static void load_at_start(struct arena *arena, struct kernel *kernel, struct variable *variable,
+                          const struct expr *value)
+{
+    struct variable *copy = variable_like(arena, variable, variable->type);
+    replace_everywhere(arena, kernel, variable, build_variable(arena, copy));
+    FOR_EACH_SCHEDULE (schedule, kernel) {
+        stmt_prepend(arena, schedule->body, build_declare(arena, copy, clone_expr(arena, value)));
+        if (stmt_uses(schedule->finish, copy))
+            stmt_prepend(arena, schedule->finish, build_declare(arena, copy, clone_expr(arena, value)));
+    }
+}
+
+static void capture_number(struct plan *plan, struct kernel *kernel, struct variable *variable)
+{
+    struct arena *arena = plan->arena;
+    const struct region *region = kernel->region;
+    if (!variable_is_shared(region, variable) || LIST_HAS(region->on_host, variable) ||
+        !variable_may_be_present(plan, variable)) {
+        add_parameter(arena, kernel, variable, ACCC_PARAMETER_VALUE, build_variable(arena, variable));
+        return;
+    }
+    struct variable *value = variable_like(arena, variable, variable->type);
+    add_parameter(arena, kernel, value, ACCC_PARAMETER_VALUE, build_variable(arena, variable));
+    struct expr *place = build_variable(arena, add_reference(arena, kernel, variable, ACCC_PARAMETER_IF_PRESENT)->variable);
+    load_at_start(arena, kernel, variable,
+                  build_conditional(arena, place, build_dereference(arena, place), build_variable(arena, value)));
+}
+
+static void capture_object(struct plan *plan, struct kernel *kernel, struct variable *variable,
+                           const struct effects *effects)
+{
+    struct arena *arena = plan->arena;
+    const struct region *region = kernel->region;
+    const struct clause_item *private = directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, variable);
+    const struct mapping *mapping = visible_mapping(region->construct, variable);
+    struct parameter *parameter = add_reference(arena, kernel, variable, ACCC_PARAMETER_MAPPED);
+    if (LIST_HAS(region->on_host, variable))
+        parameter->kind = LIST_HAS(kernel->results, variable) ? ACCC_PARAMETER_RESULT : ACCC_PARAMETER_SNAPSHOT;
+    else if (private)
+        snapshot_section(arena, parameter, private);
+    else if (may_be_absent(plan, mapping))
+        parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
+    if (!parameter->bytes && mapping && mapping->item->ranges.count && mapping->construct->function)
+        parameter->mapping = mapping;
+    struct expr *object = object_at(arena, build_variable(arena, parameter->variable), variable->type);
+    bool is_constant = type_is_scalar(variable->type) && !variable->type->is_volatile &&
+                       !LIST_HAS(effects->written, variable) && parameter->kind == ACCC_PARAMETER_MAPPED &&
+                       !(effects->writes_memory && (routines_may_use(region, variable) || variable->is_address_taken));
+    if (is_constant)
+        load_at_start(arena, kernel, variable, object);
+    else
+        replace_everywhere(arena, kernel, variable, object);
+}
+
+static bool is_provided(const struct plan *plan, const struct kernel *kernel, const struct variable *variable)
+{
+    return variable->storage_plan || plan_static(plan, variable) || parameter_of(kernel, variable);
+}
+
+void capture_variables(struct plan *plan, struct kernel *kernel)
+{
+    struct arena *arena = plan->arena;
+    struct effects effects = effects_of_stmt(arena, kernel->body);
+    variable_list captured = {0};
+    FOR_EACH_SCHEDULE (schedule, kernel) {
+        struct stmt *code = build_block(arena);
+        LIST_PUSH(arena, code->children, schedule->body);
+        if (schedule->finish)
+            LIST_PUSH(arena, code->children, schedule->finish);
+        FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE))
+            if (declaration->variable->storage_plan && declaration->variable->storage_plan->object)
+                LIST_PUSH(arena, code->children,
+                          build_evaluate(arena, build_size_of(arena, declaration->variable->storage_plan->object)));
+        FOR_EACH_OF (variable, free_variables_of(arena, code))
+            if (!is_provided(plan, kernel, variable))
+                LIST_ADD(arena, captured, variable);
+    }
+    FOR_EACH (variable, captured) {
+        if (!is_passed_by_value(kernel, variable))
+            capture_object(plan, kernel, variable, &effects);
+        else if (variable->type->kind == TYPE_POINTER)
+            capture_pointer(plan, kernel, variable);
+        else
+            capture_number(plan, kernel, variable);
+    }
+}

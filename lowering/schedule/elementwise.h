@@ -1,0 +1,19 @@
+/* The steps of a reduction as plain statements, element by element and member by member. The lvalues are cloned. */
+#ifndef LOWERING_SCHEDULE_ELEMENTWISE_H
+#define LOWERING_SCHEDULE_ELEMENTWISE_H
+
+#include "frontend/tree/tree.h"
+
+/* These two are for numbers. */
+struct expr *reduction_identity(struct arena *arena, enum operator_kind op, const struct type *type);
+struct expr *reduction_apply(struct arena *arena, enum operator_kind op, struct expr *left, struct expr *right);
+
+struct stmt *reduction_start(struct arena *arena, enum operator_kind op, const struct expr *accumulator);
+struct stmt *reduction_combine(struct arena *arena, enum operator_kind op, const struct expr *target,
+                               const struct expr *accumulator);
+struct stmt *reduction_combine_lanes(struct arena *arena, enum operator_kind op, const struct expr *accumulator);
+
+/* The number of elements of an array type. */
+struct expr *array_length(struct arena *arena, const struct type *array);
+
+#endif

@@ -1,0 +1,164 @@
+/* Every loop of a group is parallel and the group is rectangular, so its loops may be put in any order. */
+#include "lowering/schedule/groups.h"
+
+#include "lowering/analysis/cost.h"
+#include "lowering/rewrite.h"
+
+bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device)
+{
+    return loop->loop->is_parallel && !directive_clause_for(loop->loop->directive, CLAUSE_SEQ, device);
+}
+
+bool loop_is_scheduled(const struct stmt *loop)
+{
+    return loop->loop->depth;
+}
+
+bool loop_uses_lanes(const struct stmt *loop)
+{
+    return loop->loop->uses_lanes;
+}
+
+static struct effects header_effects(struct arena *arena, const struct stmt *loop)
+{
+    struct stmt header = *loop;
+    header.body = build_block(arena);
+    return effects_of_stmt(arena, &header);
+}
+
+static bool has_same_reductions(const struct stmt *outer, const struct stmt *inner)
+{
+    FOR_EACH (reduction, inner->loop->reductions) {
+        bool found = false;
+        FOR_EACH (other, outer->loop->reductions)
+            found |= other.op == reduction.op && expr_same(other.section.base, reduction.section.base);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+/* The loop that ends the body, if all before it are declarations that could as well be inside it. */
+static struct stmt *loop_after_declarations(struct arena *arena, const struct stmt *loop)
+{
+    struct stmt *body = stmt_unwrapped(loop->body);
+    if (body->kind != STMT_BLOCK || !body->children.count)
+        return body->kind == STMT_FOR ? body : NULL;
+    struct stmt *inner = stmt_unwrapped(body->children.items[body->children.count - 1]);
+    struct stmt before = *body;
+    before.children.count--;
+    FOR_EACH (child, before.children)
+        if (child->kind != STMT_DECLARE || !type_is_scalar(child->variable->type))
+            return NULL;
+    if (inner->kind != STMT_FOR)
+        return NULL;
+    struct effects moved = effects_of_stmt(arena, &before);
+    struct effects effects = effects_of_stmt(arena, inner);
+    bool can_move = effects_are_pure(&moved) && !moved.reads_memory && !variables_meet(effects.written, moved.used) &&
+                    !variables_meet(effects.written, moved.declared) &&
+                    !variables_meet(header_effects(arena, inner).used, moved.declared);
+    FOR_EACH (variable, moved.used)
+        can_move &= type_is_scalar(variable->type);
+    return can_move ? inner : NULL;
+}
+
+static void sink_declarations(struct arena *arena, struct stmt *loop, struct stmt *inner)
+{
+    struct stmt *body = stmt_unwrapped(loop->body);
+    for (size_t i = body->kind == STMT_BLOCK ? body->children.count - 1 : 0; i-- > 0;)
+        stmt_prepend(arena, inner->body, body->children.items[i]);
+    loop->body = inner;
+}
+
+static bool can_join(struct arena *arena, stmt_list group, const struct stmt *inner, enum device_kind device)
+{
+    if (!inner || !loop_is_parallel_on(inner, device) || !has_same_reductions(group.items[0], inner))
+        return false;
+    struct effects header = header_effects(arena, inner);
+    FOR_EACH (outer, group)
+        if (LIST_HAS(header.used, form_of(arena, outer).index))
+            return false;
+    /* Each iteration of the outer loops would have read its bounds afresh. */
+    struct effects body = effects_of_stmt(arena, inner->body);
+    return inner->loop->directive || !(header.reads_memory && body.writes_memory) || !group.items[0]->loop->directive;
+}
+
+stmt_list form_group(struct arena *arena, struct stmt *loop, enum device_kind device, bool only_collapsed)
+{
+    stmt_list group = {0};
+    LIST_PUSH(arena, group, loop);
+    for (;;) {
+        struct stmt *inner = loop_after_declarations(arena, loop);
+        if (!can_join(arena, group, inner, device) || (only_collapsed && !inner->loop->is_collapsed))
+            return group;
+        sink_declarations(arena, loop, inner);
+        LIST_PUSH(arena, group, inner);
+        loop = inner;
+    }
+}
+
+/* Lower is better: each access that jumps costs a cache line. */
+static int stride_penalty(struct arena *arena, const struct stmt *loop)
+{
+    struct strides strides = cost_strides(arena, loop);
+    return 4 * (int)(strides.strided + strides.irregular) - (strides.unit > 0);
+}
+
+static void exchange_headers(struct stmt *outer, struct stmt *inner)
+{
+    struct stmt was = *outer;
+    struct stmt *body = inner->body;
+    *outer = *inner;
+    *inner = was;
+    outer->body = was.body;
+    inner->body = body;
+    reduction_list reductions = inner->loop->reductions;
+    inner->loop->reductions = outer->loop->reductions;
+    outer->loop->reductions = reductions;
+}
+
+void order_by_stride(struct arena *arena, stmt_list group)
+{
+    enum { SHORT_LOOP = 8 };
+    size_t last = group.count - 1;
+    size_t best = last;
+    int lowest = last ? stride_penalty(arena, group.items[last]) : 0;
+    for (size_t i = last; i-- > 0;) {
+        int penalty = stride_penalty(arena, group.items[i]);
+        int64_t trips = constant_trips(arena, group.items[i]);
+        if (penalty < lowest - 1 && (trips < 0 || trips >= SHORT_LOOP)) {
+            lowest = penalty;
+            best = i;
+        }
+    }
+    for (size_t i = best; i < last; i++)
+        exchange_headers(group.items[i], group.items[i + 1]);
+    if (best != last)
+        group.items[last]->loop->transformation = "Loop moved innermost, where it steps through neighbouring elements";
+}
+
+stmt_list group_loops(struct arena *arena, const struct stmt *loop)
+{
+    stmt_list loops = {0};
+    for (const struct stmt *inner = loop; (int)loops.count < loop->loop->depth; inner = tight_inner_loop(inner))
+        LIST_PUSH(arena, loops, (struct stmt *)inner);
+    return loops;
+}
+
+stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension)
+{
+    stmt_list loops = group_loops(arena, loop);
+    size_t end = loops.count - (size_t)dimension;
+    size_t begin = dimension < 2 ? end - 1 : 0;
+    return (stmt_list){loops.items + begin, end - begin};
+}
+
+struct expr *group_trips(struct arena *arena, stmt_list loops)
+{
+    struct expr *product = build_integer(arena, &type_unsigned_long, 1);
+    FOR_EACH (loop, loops) {
+        struct loop_form form = form_of(arena, loop);
+        product = build_binary(arena, OPERATOR_MULTIPLY, product, loop_form_trips(arena, &form));
+    }
+    return product;
+}

@@ -1,0 +1,26 @@
+/* Groups: tightly nested parallel loops, with bounds that do not depend on each other, that are shared out as one. */
+#ifndef LOWERING_SCHEDULE_GROUPS_H
+#define LOWERING_SCHEDULE_GROUPS_H
+
+#include "lowering/plan.h"
+
+bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device);
+
+/* The largest group that starts at a parallel loop, outermost first. Declarations between its loops move inwards.
+ * With `only_collapsed`, it takes in only what the directive collapses. */
+stmt_list form_group(struct arena *arena, struct stmt *loop, enum device_kind device, bool only_collapsed);
+
+/* Interchanges loops so that the innermost is the one that best steps through neighbouring elements. */
+void order_by_stride(struct arena *arena, stmt_list group);
+
+/* The loops of a group that has been scheduled. */
+stmt_list group_loops(struct arena *arena, const struct stmt *loop);
+/* The loops that one dimension of a grid covers, outermost first. Dimension 0 is the innermost loop. */
+stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension);
+/* The product of the loops' trip counts. */
+struct expr *group_trips(struct arena *arena, stmt_list loops);
+
+bool loop_is_scheduled(const struct stmt *loop);
+bool loop_uses_lanes(const struct stmt *loop);
+
+#endif

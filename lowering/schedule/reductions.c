@@ -1,0 +1,233 @@
+/* A reduction gets an accumulator at each level that shares its loop. Lanes combine theirs when the loop ends. Gangs
+ * store theirs as partial results, which the kernel's last step combines in a fixed order, so results repeat. */
+#include "lowering/directives/privatize.h"
+#include "lowering/passes.h"
+#include "lowering/regions/loop_variables.h"
+#include "lowering/rewrite.h"
+#include "lowering/schedule/elementwise.h"
+#include "lowering/schedule/host_value.h"
+#include "lowering/schedule/levels.h"
+
+/* Up to this size, lanes divide the gangs between them at the end; beyond it, the elements. */
+enum { SMALL_ACCUMULATOR_BYTES = 128 };
+
+struct reducer {
+    struct plan *plan;
+    struct kernel *kernel; /* null in a routine */
+    struct schedule *schedule;
+    stmt_list before, after; /* the whole body */
+};
+
+static struct expr *provided(struct arena *arena, const char *name, const struct type *type)
+{
+    struct variable *variable = build_temporary(arena, name, type);
+    variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
+    return build_variable(arena, variable);
+}
+
+static void mark_accumulator(struct arena *arena, struct variable *variable, enum operator_kind op, bool is_per_lane)
+{
+    variable->storage_plan = ARENA_NEW(arena, struct region_storage, .reduces = op, .is_per_lane = is_per_lane);
+}
+
+static struct private_copy make_accumulator(struct arena *arena, struct stmt *code, const struct reduction *reduction,
+                                            bool is_per_lane)
+{
+    struct private_copy copy = privatize(arena, code, &reduction->section);
+    mark_accumulator(arena, copy.storage, reduction->op, is_per_lane);
+    LIST_PUSH(arena, copy.declarations, reduction_start(arena, reduction->op, build_variable(arena, copy.storage)));
+    return copy;
+}
+
+static struct expr *partial_of(struct arena *arena, struct variable *gang, const struct expr *offset,
+                               const struct type *type)
+{
+    struct expr *start = provided(arena, "partials", type_pointer_to(arena, &type_char));
+    struct expr *skipped =
+        build_binary(arena, OPERATOR_MULTIPLY, build_variable(arena, gang), provided(arena, "stride", &type_long));
+    skipped = build_binary(arena, OPERATOR_ADD, skipped, clone_expr(arena, offset));
+    return object_at(arena, build_binary(arena, OPERATOR_ADD, start, skipped), type);
+}
+
+static void share_among_lanes(struct stmt *loop)
+{
+    *loop->loop = (struct loop_plan){.is_parallel = true, .depth = 1, .uses_lanes = true};
+}
+
+static struct stmt *finish_in_lanes(struct arena *arena, enum operator_kind op, struct expr *target, struct stmt *gangs,
+                                    struct expr *partial)
+{
+    const struct type *type = partial->type;
+    if (type->kind == TYPE_ARRAY && (!type->size || type->size > SMALL_ACCUMULATOR_BYTES)) {
+        struct variable *index = build_temporary(arena, "element", &type_long);
+        struct stmt *elements = build_counted_loop(arena, index, array_length(arena, type));
+        gangs->body = reduction_combine(arena, op, build_index(arena, target, build_variable(arena, index)),
+                                        build_index(arena, partial, build_variable(arena, index)));
+        elements->body = gangs;
+        share_among_lanes(elements);
+        return elements;
+    }
+    struct expr *total = build_variable(arena, build_temporary(arena, "total", type));
+    struct stmt *block = build_declare(arena, total->variable, NULL);
+    struct stmt *store = reduction_combine(arena, op, target, total);
+    gangs->body = reduction_combine(arena, op, total, partial);
+    share_among_lanes(gangs);
+    wrap_in(arena, store, STMT_LEADER);
+    stmt_append(arena, block, reduction_start(arena, op, total));
+    stmt_append(arena, block, gangs);
+    stmt_append(arena, block, reduction_combine_lanes(arena, op, total));
+    stmt_append(arena, block, store);
+    return block;
+}
+
+static void add_to_finish(struct reducer *reducer, enum operator_kind op, struct expr *target, const struct type *type,
+                          const struct expr *offset)
+{
+    struct arena *arena = reducer->plan->arena;
+    struct variable *gang = build_temporary(arena, "other", &type_long);
+    struct stmt *step = build_counted_loop(arena, gang, provided(arena, "count", &type_long));
+    struct expr *partial = partial_of(arena, gang, offset, type);
+    if (reducer->schedule->device == DEVICE_CPU)
+        step->body = reduction_combine(arena, op, target, partial);
+    else
+        step = finish_in_lanes(arena, op, target, step, partial);
+    if (!reducer->schedule->finish)
+        reducer->schedule->finish = build_block(arena);
+    stmt_append(arena, reducer->schedule->finish, step);
+}
+
+static void store_partial(struct reducer *reducer, enum operator_kind op, struct variable *accumulator,
+                          struct expr *target)
+{
+    struct arena *arena = reducer->plan->arena;
+    struct schedule *schedule = reducer->schedule;
+    struct expr *bytes =
+        host_view(reducer->plan, reducer->kernel, schedule, build_size_of(arena, accumulator->type), HOST_CLAUSE);
+    struct expr *offset = reserve_bytes(arena, reducer->kernel, &schedule->partial_bytes, bytes);
+    struct expr *place =
+        build_binary(arena, OPERATOR_ADD, provided(arena, "partial", type_pointer_to(arena, &type_char)), offset);
+    struct stmt *store =
+        build_initialization(arena, object_at(arena, place, accumulator->type), build_variable(arena, accumulator));
+    if (schedule->grid_rank)
+        wrap_in(arena, store, STMT_LEADER);
+    LIST_PUSH(arena, reducer->after, store);
+    add_to_finish(reducer, op, target, accumulator->type, offset);
+}
+
+/* Restates the bounds so that they hold at the kernel's start and end. */
+static bool fix_section(struct reducer *reducer, struct section *section)
+{
+    struct plan *plan = reducer->plan;
+    const struct stmt *body = reducer->schedule->body;
+    const struct type *type = section->length ? section->base->type->target : section->base->type;
+    if (!without_locals(plan->arena, body, section->base) ||
+        !host_view(plan, reducer->kernel, reducer->schedule, build_size_of(plan->arena, type), HOST_CLAUSE))
+        return false;
+    if (!section->length)
+        return true;
+    struct expr *length = host_view(plan, reducer->kernel, reducer->schedule, section->length, HOST_CLAUSE);
+    section->lower = without_locals(plan->arena, body, section->lower);
+    if (length)
+        section->length = pass_host_value(plan->arena, reducer->kernel, "length", length);
+    return length && section->lower;
+}
+
+/* Returns the gang's accumulator, or null after an error. */
+static struct variable *reduce_across_gangs(struct reducer *reducer, struct stmt *code, struct reduction reduction,
+                                            bool is_per_lane)
+{
+    struct arena *arena = reducer->plan->arena;
+    if (!fix_section(reducer, &reduction.section)) {
+        diagnose_error(reducer->plan->diagnostics, code->span.begin ? code->span.begin : reducer->kernel->offset,
+                       "gangs cannot reduce '%s', whose place or size is computed inside the construct; compute it "
+                       "before the construct",
+                       reduction.text);
+        return NULL;
+    }
+    struct private_copy copy = make_accumulator(arena, code, &reduction, is_per_lane);
+    struct expr *target = without_locals(arena, reducer->schedule->body, copy.original);
+    FOR_EACH (declaration, copy.declarations)
+        LIST_PUSH(arena, reducer->before, declaration);
+    if (is_per_lane && reducer->schedule->device == DEVICE_OPENCL)
+        LIST_PUSH(arena, reducer->after,
+                  reduction_combine_lanes(arena, reduction.op, build_variable(arena, copy.storage)));
+    if (reducer->schedule->has_gangs)
+        store_partial(reducer, reduction.op, copy.storage, target);
+    else
+        LIST_PUSH(arena, reducer->after,
+                  reduction_combine(arena, reduction.op, target, build_variable(arena, copy.storage)));
+    return copy.storage;
+}
+
+/* Returns the loop, which is now inside a block. */
+static struct stmt *reduce_across_lanes(struct reducer *reducer, struct stmt *block, struct reduction reduction)
+{
+    struct arena *arena = reducer->plan->arena;
+    struct private_copy copy = make_accumulator(arena, block, &reduction, true);
+    struct expr *accumulator = build_variable(arena, copy.storage);
+    struct stmt *loop = wrap_in_block(arena, block);
+    declare_copy_in(arena, block, &copy);
+    if (reducer->schedule->device == DEVICE_OPENCL)
+        stmt_append(arena, block, reduction_combine_lanes(arena, reduction.op, accumulator));
+    stmt_append(arena, block, reduction_combine(arena, reduction.op, copy.original, accumulator));
+    LIST_PUSH(arena, loop->loop->accumulators, copy.storage);
+    return loop;
+}
+
+static bool spans_gangs(const struct reducer *reducer, const struct stmt *loop, const struct reduction *reduction)
+{
+    if (!reducer->kernel || !reducer->schedule->has_gangs)
+        return false;
+    const struct variable *root = section_root(&reduction->section);
+    bool is_constructs = !loop->loop->is_collapsed && reducer->kernel->form == KERNEL_REDUNDANT &&
+                         loop->loop->directive == reducer->kernel->region->construct->directive;
+    if ((!loop->loop->gang_dimension && !is_constructs) || (root && root->storage_plan))
+        return false;
+    return !root || root->type->kind == TYPE_POINTER ||
+           !LIST_HAS(effects_of_stmt(reducer->plan->arena, reducer->schedule->body).declared, root);
+}
+
+static bool reduce_loop(struct stmt *loop, void *context)
+{
+    struct reducer *reducer = context;
+    struct arena *arena = reducer->plan->arena;
+    if (loop->kind != STMT_FOR)
+        return true;
+    /* Each step rewrites the sections, so they are read afresh. */
+    for (size_t i = 0; i < loop->loop->reductions.count; i++) {
+        const struct reduction *reduction = &loop->loop->reductions.items[i];
+        bool needs_lanes = loop->loop->uses_lanes;
+        if (spans_gangs(reducer, loop, reduction)) {
+            bool is_per_lane = needs_lanes && reducer->kernel->form == KERNEL_NEST;
+            struct variable *accumulator =
+                reduce_across_gangs(reducer, loop, clone_reduction(arena, reduction), is_per_lane);
+            if (accumulator && is_per_lane)
+                LIST_PUSH(arena, loop->loop->accumulators, accumulator);
+            needs_lanes &= accumulator && !is_per_lane;
+        }
+        if (needs_lanes)
+            loop = reduce_across_lanes(reducer, loop, clone_reduction(arena, reduction));
+    }
+    walk_stmt(loop->body, &(struct visitor){.stmt = reduce_loop, .context = reducer});
+    return false;
+}
+
+void place_reductions(struct plan *plan, struct kernel *kernel)
+{
+    FOR_EACH_SCHEDULE (schedule, kernel) {
+        struct reducer reducer = {plan, kernel, schedule, {0}, {0}};
+        FOR_EACH (reduction, kernel->reductions)
+            reduce_across_gangs(&reducer, schedule->body, clone_reduction(plan->arena, &reduction), false);
+        walk_stmt(schedule->body, &(struct visitor){.stmt = reduce_loop, .context = &reducer});
+        FOR_EACH (stmt, reducer.before)
+            block_insert(plan->arena, schedule->body, stmt_at, stmt);
+        FOR_EACH (stmt, reducer.after)
+            stmt_append(plan->arena, schedule->body, stmt);
+    }
+}
+
+void place_routine_reductions(struct plan *plan, struct stmt *body)
+{
+    struct reducer reducer = {plan, .schedule = &(struct schedule){.device = DEVICE_CPU}};
+    walk_stmt(body, &(struct visitor){.stmt = reduce_loop, .context = &reducer});
+}

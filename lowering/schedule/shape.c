@@ -1,0 +1,112 @@
+/* What the runtime is told of a launch. Only num_gangs can change a result; the rest are estimates. */
+#include "accc_abi.h"
+#include "lowering/analysis/cost.h"
+#include "lowering/analysis/library.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+#include "lowering/schedule/groups.h"
+#include "lowering/schedule/host_value.h"
+
+enum { LIBRARY_CALL_OPERATIONS = 20, BYTES_PER_OPERATION = 8 };
+
+struct estimator {
+    struct plan *plan;
+    struct kernel *kernel;
+    struct schedule *schedule;
+};
+
+static struct expr *estimate_trips(const struct estimator *estimator, stmt_list loops)
+{
+    struct plan *plan = estimator->plan;
+    return host_view(plan, estimator->kernel, estimator->schedule, group_trips(plan->arena, loops), HOST_ESTIMATE);
+}
+
+static bool is_any_loop(const struct stmt *loop)
+{
+    return loop;
+}
+
+/* Operations in one iteration, as a double so that it cannot overflow; null if unknown. */
+static struct expr *estimate_work(const struct estimator *estimator, const struct stmt *loop)
+{
+    struct arena *arena = estimator->plan->arena;
+    struct cost cost = cost_of_iteration(arena, loop);
+    unsigned own = 1 + cost.floating_operations + cost.other_operations + LIBRARY_CALL_OPERATIONS * cost.library_calls +
+                   (cost.bytes_loaded + cost.bytes_stored) / BYTES_PER_OPERATION;
+    struct expr *work = build_integer(arena, &type_double, own);
+    FOR_EACH_OF (inner, find_outer_loops(arena, loop->body, is_any_loop)) {
+        struct loop_form form;
+        struct expr *trips =
+            loop_form_match(arena, inner, &form, NULL) ? estimate_trips(estimator, (stmt_list){&inner, 1}) : NULL;
+        struct expr *each = trips ? estimate_work(estimator, inner) : NULL;
+        if (!each)
+            return NULL;
+        work = build_binary(arena, OPERATOR_ADD, work, build_binary(arena, OPERATOR_MULTIPLY, trips, each));
+    }
+    return work;
+}
+
+static bool may_loop(struct arena *arena, const struct stmt *code, int depth)
+{
+    enum { DEEPEST_CALL = 4 };
+    struct effects effects = effects_of_stmt(arena, code);
+    if (effects.has_labels || effects.has_opaque || find_statements(arena, code, STMT_WHILE).count ||
+        find_statements(arena, code, STMT_DO).count || (depth && find_statements(arena, code, STMT_FOR).count))
+        return true;
+    FOR_EACH (function, effects.called)
+        if (!library_is_pure(function) &&
+            (!function->body || depth == DEEPEST_CALL || may_loop(arena, function->body, depth + 1)))
+            return true;
+    return false;
+}
+
+static bool is_gang_loop(const struct stmt *loop)
+{
+    return loop->loop->gang_dimension;
+}
+
+static void estimate_loops(const struct estimator *estimator)
+{
+    struct arena *arena = estimator->plan->arena;
+    struct schedule *schedule = estimator->schedule;
+    stmt_list gang_loops = find_outer_loops(arena, schedule->body, is_gang_loop);
+    if (gang_loops.count == 1) {
+        stmt_list group = group_loops(arena, gang_loops.items[0]);
+        schedule->trips[0] = estimate_trips(estimator, group);
+        for (int dimension = 0; dimension < schedule->grid_rank; dimension++)
+            schedule->trips[dimension] = estimate_trips(estimator, grid_loops(arena, group.items[0], dimension));
+        if (!may_loop(arena, schedule->body, 0))
+            schedule->work = estimate_work(estimator, group.items[group.count - 1]);
+    }
+    if (schedule->device == DEVICE_CPU || schedule->grid_rank)
+        return;
+    FOR_EACH_OF (loop, find_outer_loops(arena, schedule->body, loop_uses_lanes)) {
+        struct expr *trips = estimate_trips(estimator, group_loops(arena, loop));
+        schedule->trips[1] = trips && loop_at ? build_binary(arena, OPERATOR_MAX, schedule->trips[1], trips) : trips;
+        if (!trips || loop_at == 2)
+            break;
+    }
+}
+
+static struct expr *clause_value(const struct estimator *estimator, enum clause_kind kind, size_t position)
+{
+    const struct clause *clause =
+        directive_clause_for(estimator->kernel->region->construct->directive, kind, estimator->schedule->device);
+    return clause && position < clause->values.count ? clause->values.items[position] : NULL;
+}
+
+void estimate_shape(struct plan *plan, struct kernel *kernel)
+{
+    if (kernel->guard)
+        fetch_scalars(plan, kernel, kernel->guard);
+    FOR_EACH_SCHEDULE (schedule, kernel) {
+        struct estimator estimator = {plan, kernel, schedule};
+        estimate_loops(&estimator);
+        for (size_t i = 0; i < COUNT_OF(schedule->gangs) && schedule->has_gangs; i++)
+            schedule->gangs[i] = clause_value(&estimator, CLAUSE_NUM_GANGS, i);
+        if (!schedule->has_gangs)
+            schedule->gangs[0] = build_integer(plan->arena, &type_long, 1);
+        schedule->workers = clause_value(&estimator, CLAUSE_NUM_WORKERS, 0);
+        schedule->vector_length = clause_value(&estimator, CLAUSE_VECTOR_LENGTH, 0);
+    }
+}

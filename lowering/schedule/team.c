@@ -1,0 +1,236 @@
+/* Outside their loops, a work-group's lanes all run the same code, each on its own copy of the variables, so they
+ * agree on every branch and all reach every barrier. A statement that changes anything else is run by the first lane
+ * alone, between barriers, and the variables that it or a lane loop sets are then shared by all the lanes. */
+#include "accc_abi.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+#include "lowering/schedule/groups.h"
+
+enum { LARGEST_REPLICATED_BYTES = 256 };
+
+struct team {
+    struct arena *arena;
+    struct schedule *schedule;
+    variable_list declared; /* in the kernel */
+    bool changed, failed;
+};
+
+static bool is_per_lane(const struct variable *variable)
+{
+    return variable->storage_plan && variable->storage_plan->is_per_lane;
+}
+
+static bool is_common(const struct team *team, const struct variable *variable)
+{
+    return !LIST_HAS(team->declared, variable) || LIST_HAS(team->schedule->shared, variable);
+}
+
+static void share(struct team *team, struct variable *variable)
+{
+    if (is_common(team, variable) || is_per_lane(variable))
+        return;
+    LIST_PUSH(team->arena, team->schedule->shared, variable);
+    team->changed = true;
+}
+
+static void share_written(struct team *team, const struct stmt *stmt)
+{
+    struct effects effects = effects_of_stmt(team->arena, stmt);
+    FOR_EACH (variable, effects.written)
+        if (!LIST_HAS(effects.declared, variable))
+            share(team, variable);
+}
+
+static bool changes_common_state(const struct team *team, const struct stmt *stmt)
+{
+    struct effects effects = effects_of_stmt(team->arena, stmt);
+    FOR_EACH (variable, effects.written)
+        if (is_common(team, variable))
+            return true;
+    return effects.writes_memory || effects.has_side_effects;
+}
+
+static bool is_lane_loop(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_FOR && stmt->loop->uses_lanes;
+}
+
+/* Every lane must follow its control flow. */
+static bool is_structural(const struct team *team, const struct stmt *stmt)
+{
+    return find_outer_loops(team->arena, stmt, loop_uses_lanes).count ||
+           find_statements(team->arena, stmt, STMT_COMBINE).count ||
+           find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
+}
+
+static bool is_single(const struct team *team, const struct stmt *stmt)
+{
+    return stmt->kind != STMT_DECLARE && !is_structural(team, stmt) && changes_common_state(team, stmt);
+}
+
+static void examine(struct team *team, struct stmt *stmt);
+
+static void examine_declaration(struct team *team, struct stmt *block, size_t position)
+{
+    struct arena *arena = team->arena;
+    struct stmt *declaration = block->children.items[position];
+    struct variable *variable = declaration->variable;
+    const struct type *type = variable->type;
+    if (!type_is_scalar(type) && (!type->size || type->size > LARGEST_REPLICATED_BYTES))
+        share(team, variable);
+    struct expr *value = declaration->value;
+    if (!value || !(is_common(team, variable) || changes_common_state(team, build_evaluate(arena, value))))
+        return;
+    if (variable->host_extent) {
+        /* Types refer to an extent by name, so it stays private, and a shared temporary brings its value. */
+        struct variable *carrier = build_temporary(arena, "extent", type);
+        LIST_PUSH(arena, team->declared, carrier);
+        declaration->value = build_variable(arena, carrier);
+        block_insert(arena, block, position, build_declare(arena, carrier, value));
+    } else {
+        share(team, variable);
+        declaration->value = NULL;
+        block_insert(arena, block, position + 1, build_initialization(arena, build_variable(arena, variable), value));
+    }
+    team->changed = true;
+}
+
+static void examine_control(struct team *team, struct stmt *stmt)
+{
+    struct stmt header = *stmt;
+    header.body = build_block(team->arena);
+    header.otherwise = NULL;
+    if (!changes_common_state(team, &header)) {
+        examine(team, stmt->body);
+        examine(team, stmt->otherwise);
+    } else if (stmt->kind == STMT_FOR && stmt->loop->depth) {
+        team->failed = true;
+    } else {
+        open_control(team->arena, stmt);
+        team->declared = effects_of_stmt(team->arena, team->schedule->body).declared;
+        team->changed = true;
+    }
+}
+
+static void examine(struct team *team, struct stmt *stmt)
+{
+    if (!stmt || stmt->kind == STMT_COMBINE || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE)
+        return;
+    if (is_lane_loop(stmt) || is_single(team, stmt)) {
+        share_written(team, stmt);
+    } else if (!is_structural(team, stmt)) {
+        return;
+    } else if (stmt->kind == STMT_BLOCK) {
+        FOR_EACH (child, stmt->children) {
+            if (child->kind == STMT_DECLARE)
+                examine_declaration(team, stmt, child_at);
+            else
+                examine(team, child);
+        }
+    } else if (stmt->kind == STMT_IF || stmt_is_loop(stmt)) {
+        examine_control(team, stmt);
+    } else {
+        team->failed = true;
+    }
+}
+
+static bool touches_common_state(const struct team *team, const struct stmt *stmt)
+{
+    struct effects effects = effects_of_stmt(team->arena, stmt);
+    FOR_EACH (variable, effects.used)
+        if (is_common(team, variable))
+            return true;
+    return effects.reads_memory;
+}
+
+static void add_barrier(struct arena *arena, stmt_list *list, bool *is_in_step)
+{
+    if (!*is_in_step)
+        LIST_PUSH(arena, *list, ARENA_NEW(arena, struct stmt, .kind = STMT_BARRIER));
+    *is_in_step = true;
+}
+
+/* `is_in_step`: no lane has touched common state since the last barrier. */
+static void synchronize(struct team *team, struct stmt *block, bool is_in_step)
+{
+    struct arena *arena = team->arena;
+    if (block->kind != STMT_BLOCK)
+        wrap_in_block(arena, block);
+    stmt_list result = {0};
+    struct stmt *leader = NULL;
+    FOR_EACH (child, block->children) {
+        bool is_alone = is_single(team, child);
+        if (is_alone && leader) {
+            stmt_append(arena, leader->body, child);
+            continue;
+        }
+        leader = is_alone ? child : NULL;
+        bool is_fenced = is_alone || (is_lane_loop(child) && changes_common_state(team, child));
+        if (is_fenced)
+            add_barrier(arena, &result, &is_in_step);
+        if (is_alone) {
+            wrap_in_block(arena, child);
+            wrap_in(arena, child, STMT_LEADER);
+        } else if (!is_lane_loop(child) && is_structural(team, child)) {
+            struct stmt *parts[] = {child->kind == STMT_BLOCK ? child : child->body, child->otherwise};
+            for (size_t i = 0; i < COUNT_OF(parts) && parts[i]; i++)
+                synchronize(team, parts[i], is_in_step && child->kind == STMT_BLOCK);
+        }
+        LIST_PUSH(arena, result, child);
+        is_in_step &= !is_fenced && !touches_common_state(team, child);
+        if (is_fenced)
+            add_barrier(arena, &result, &is_in_step);
+    }
+    block->children = result;
+}
+
+/* A reduction over a short loop in each of many gangs: a warp does that with no barrier and no local memory. */
+static bool suits_warps(const struct team *team, const struct kernel *kernel)
+{
+    const struct schedule *schedule = team->schedule;
+    if (kernel->form != KERNEL_NEST || !schedule->has_gangs || schedule->finish || schedule->shared.count ||
+        schedule->vector_length || schedule->gangs[0])
+        return false;
+    FOR_EACH_OF (loop, find_outer_loops(team->arena, schedule->body, loop_uses_lanes))
+        if (!loop->loop->accumulators.count)
+            return false;
+    return !schedule->trips[1];
+}
+
+/* What is declared inside a lane loop or a statement that one lane runs is that lane's own. */
+static void share_escaped(struct team *team, const struct stmt *stmt, variable_list escaped)
+{
+    if (!stmt || is_lane_loop(stmt) || (stmt->kind != STMT_DECLARE && !is_structural(team, stmt)))
+        return;
+    if (stmt->kind == STMT_DECLARE && LIST_HAS(escaped, stmt->variable))
+        share(team, stmt->variable);
+    FOR_EACH (child, stmt->children)
+        share_escaped(team, child, escaped);
+    share_escaped(team, stmt->body, escaped);
+    share_escaped(team, stmt->otherwise, escaped);
+}
+
+void plan_team(struct plan *plan, struct kernel *kernel)
+{
+    struct schedule *schedule = kernel->schedules[DEVICE_OPENCL];
+    if (!schedule || schedule->grid_rank || schedule->flags & ACCC_KERNEL_ONE_LANE)
+        return;
+    struct effects effects = effects_of_stmt(plan->arena, schedule->body);
+    struct team team = {plan->arena, schedule, effects.declared, true, false};
+    share_escaped(&team, schedule->body, effects.escaped);
+    while (team.changed && !team.failed) {
+        team.changed = false;
+        examine(&team, schedule->body);
+    }
+    if (team.failed) {
+        schedule->flags |= ACCC_KERNEL_ONE_LANE;
+        schedule->shared.count = 0;
+        diagnose_warning(plan->diagnostics, kernel->offset,
+                         "each gang of this kernel has one lane, because of a jump in a switch or an address taken "
+                         "of a gang loop's index; move that code into a function");
+        return;
+    }
+    synchronize(&team, schedule->body, true);
+    if (suits_warps(&team, kernel))
+        schedule->flags |= ACCC_KERNEL_WARP_GANGS;
+}

@@ -1,0 +1,99 @@
+/* Symbols of static things carry a hash of the unit's text, which tells apart two files' of one name. */
+#include "targets/device_code.h"
+
+#include "accc_abi.h"
+#include "lowering/analysis/library.h"
+#include "lowering/rewrite.h"
+#include "lowering/schedule/host_value.h"
+#include "support/hash.h"
+
+const char *device_routine_symbol(const struct device_code *code, const struct function *function)
+{
+    struct arena *arena = code->plan->arena;
+    return function->is_static || function->is_bare_inline
+               ? arena_format(arena, "s_%s_%lx", function->name, (unsigned long)code->module_hash)
+               : arena_format(arena, "r_%s", function->name);
+}
+
+const char *device_global_symbol(const struct device_code *code, const struct variable *variable)
+{
+    struct plan *plan = code->plan;
+    const struct hoisted_static *hoisted = plan_static(plan, variable);
+    if (variable->storage == STORAGE_EXTERNAL)
+        return arena_format(plan->arena, "g_%s", variable->name);
+    return arena_format(plan->arena, "v%td_%s_%lx", hoisted ? hoisted - plan->statics.items + 1 : 0, variable->name,
+                        (unsigned long)code->module_hash);
+}
+
+static enum device_kind device_of(const struct plan *plan)
+{
+    return plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU;
+}
+
+static const char *add_routine(struct device_code *code, const struct function *function)
+{
+    FOR_EACH (routine, code->routines)
+        if (routine->routine == function)
+            return routine->symbol;
+    struct device_function *routine =
+        ARENA_NEW(code->plan->arena, struct device_function, .symbol = device_routine_symbol(code, function),
+                  .routine = function, .body = function->plan ? function->plan->bodies[device_of(code->plan)] : NULL);
+    LIST_PUSH(code->plan->arena, code->routines, routine);
+    return routine->symbol;
+}
+
+static struct device_global *add_global(struct device_code *code, const struct variable *variable)
+{
+    FOR_EACH (global, code->globals)
+        if (global->variable == variable)
+            return global;
+    bool is_pointer = variable->type->kind == TYPE_POINTER;
+    bool is_resident = plan_static(code->plan, variable) || (type_innermost(variable->type)->is_const && !is_pointer);
+    struct device_global *global =
+        ARENA_NEW(code->plan->arena, struct device_global, device_global_symbol(code, variable), variable,
+                  is_resident ? ACCC_GLOBAL_RESIDENT : is_pointer ? ACCC_GLOBAL_POINTER : 0);
+    LIST_PUSH(code->plan->arena, code->globals, global);
+    return global;
+}
+
+static void find_needs(struct device_code *code, struct device_function *function)
+{
+    struct plan *plan = code->plan;
+    struct effects effects = effects_of_stmt(plan->arena, function->body);
+    FOR_EACH (callee, effects.called)
+        if (callee->plan || !library_name(callee))
+            LIST_PUSH(plan->arena, function->needs, add_routine(code, callee));
+    FOR_EACH (variable, effects.used) {
+        /* On the CPU, code reaches its own statics directly. */
+        if (!variable_is_static(variable) || (function->kernel && parameter_of(function->kernel, variable)) ||
+            (!plan_targets_opencl(plan) && (plan_static(plan, variable) || variable->is_thread_local)))
+            continue;
+        struct device_global *global = add_global(code, variable);
+        if (LIST_HAS(effects.written, variable) && !(global->flags & ACCC_GLOBAL_RESIDENT))
+            global->flags |= ACCC_GLOBAL_WRITTEN;
+        LIST_PUSH(plan->arena, function->needs, global->symbol);
+    }
+}
+
+struct device_code *device_code_collect(struct plan *plan)
+{
+    struct arena *arena = plan->arena;
+    const struct source *source = plan->unit->source;
+    struct device_code *code = ARENA_NEW(arena, struct device_code, .plan = plan);
+    FOR_EACH (region, plan->regions)
+        FOR_EACH (kernel, region->kernels)
+            LIST_PUSH(arena, code->kernels,
+                      ARENA_NEW(arena, struct device_function, .symbol = arena_format(arena, "k_%s", kernel->name),
+                                .body = kernel->schedules[device_of(plan)]->body, .kernel = kernel));
+    if (!plan_moves_data(plan))
+        return code;
+    code->module_hash = hash_bytes(HASH_START, source->text, source->length);
+    FOR_EACH (kernel, code->kernels)
+        find_needs(code, kernel);
+    FOR_EACH (function, plan->routines)
+        if (function->routine && !function->is_static && function->plan->bodies[DEVICE_CPU])
+            add_routine(code, function);
+    FOR_EACH (routine, code->routines)
+        find_needs(code, routine);
+    return code;
+}

@@ -1,0 +1,147 @@
+/* Data clauses become arrays of struct accc_map. A clause that device_type restricts is chosen at run time. */
+#include "targets/host/clauses.h"
+
+#include "accc_abi.h"
+#include "lowering/rewrite.h"
+
+#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
+
+enum { EVERY_DEVICE = (1U << DEVICE_KIND_COUNT) - 1 };
+
+const char *host_site(struct printer *printer, const struct construct *construct)
+{
+    return FORMAT("&__acc_site_%d", construct->number);
+}
+
+static size_t dimensions_before(const struct construct *construct, size_t count)
+{
+    size_t dimensions = 0;
+    for (size_t i = 0; i < count; i++)
+        dimensions += construct->mappings.items[i]->item->ranges.count;
+    return dimensions;
+}
+
+const char *host_first_dimension(struct printer *printer, const struct mapping *mapping)
+{
+    return FORMAT("__acc_dimensions_%d[%zu]", mapping->construct->number,
+                  dimensions_before(mapping->construct, (size_t)mapping->number));
+}
+
+void host_declare_maps(struct printer *printer, const struct construct *construct)
+{
+    size_t dimensions = dimensions_before(construct, construct->mappings.count);
+    if (construct->mappings.count)
+        PRINT(printer, "struct accc_map __acc_maps_%d[%zu];", construct->number, construct->mappings.count);
+    /* Launches inside read the bounds even if a condition kept them from being set. */
+    bool is_conditional = directive_clause(construct->directive, CLAUSE_IF) ||
+                          directive_clause(construct->directive, CLAUSE_SELF);
+    if (dimensions)
+        PRINT(printer, "struct accc_dimension __acc_dimensions_%d[%zu]%s;", construct->number, dimensions,
+              is_conditional ? " = {{0}}" : "");
+}
+
+const char *host_maps(struct printer *printer, const struct construct *construct)
+{
+    return construct->mappings.count ? FORMAT("__acc_maps_%d, %zu", construct->number, construct->mappings.count) : "0, 0";
+}
+
+static const char *flag_names(struct printer *printer, unsigned flags)
+{
+    static const char *const names[] = {"IN",      "OUT",      "PRESENT",    "NO_CREATE", "ATTACH",
+                                        "ZERO",    "ALWAYS_IN", "ALWAYS_OUT", "CAPTURE",   "FINALIZE",
+                                        "IF_PRESENT", "IMPLICIT", "DEVICE_RESIDENT", "LINK", "DEVICEPTR"};
+    struct text text = {.arena = printer->arena};
+    for (size_t bit = 0; bit < COUNT_OF(names); bit++)
+        if (flags >> bit & 1)
+            text_format(&text, "%sACCC_MAP_%s", text.length ? " | " : "", names[bit]);
+    return text.length ? text.data : "0";
+}
+
+static void fill_dimensions(struct printer *printer, const struct mapping *mapping)
+{
+    const struct construct *construct = mapping->construct;
+    size_t first = dimensions_before(construct, (size_t)mapping->number);
+    const struct type *type = mapping->item->base->type;
+    FOR_EACH (range, mapping->item->ranges) {
+        type = type->target;
+        const char *lower = print_expr(printer, range.lower, PRECEDENCE_ASSIGN);
+        struct expr *length = range.length;
+        if (mapping->is_implicit)
+            length = build_binary(printer->arena, OPERATOR_MAX, length, build_integer(printer->arena, &type_long, 0));
+        struct expr *stride = type->kind == TYPE_VOID ? build_integer(printer->arena, &type_int, 1)
+                                                      : build_size_of(printer->arena, type);
+        PRINT(printer, "__acc_dimensions_%d[%zu] = (struct accc_dimension){%s, %s, %s, %d};", construct->number,
+              first + range_at, lower, print_expr(printer, length, PRECEDENCE_ASSIGN),
+              print_expr(printer, stride, PRECEDENCE_ASSIGN),
+              type->kind == TYPE_POINTER && range_at + 1 < mapping->item->ranges.count);
+    }
+}
+
+static void fill_map(struct printer *printer, const struct mapping *mapping, size_t position)
+{
+    const struct clause_item *item = mapping->item;
+    const char *object = print_expr(printer, item->base, PRECEDENCE_UNARY);
+    bool is_pointer = item->base->type->kind == TYPE_POINTER;
+    bool is_through = item->ranges.count || mapping->flags & ACCC_MAP_ATTACH;
+    /* Taking a pointer's address would keep it out of registers, and a local one is present only if it is mapped. */
+    const struct variable *variable = item->base->kind == EXPR_VARIABLE ? item->variable : NULL;
+    bool may_attach = is_pointer && is_through &&
+                      (!variable || variable_is_static(variable) || variable->is_address_taken ||
+                       LIST_HAS(printer->plan->in_data_clauses, variable));
+    fill_dimensions(printer, mapping);
+    PRINT(printer, "__acc_maps_%d[%zu] = (struct accc_map){%s, %s, %zu, %s, (void *)%s%s, %s, %s};",
+          mapping->construct->number, position, text_quote(printer->arena, item->text),
+          flag_names(printer, mapping->flags), item->ranges.count,
+          item->ranges.count ? FORMAT("&%s", host_first_dimension(printer, mapping)) : "0", is_through ? "" : "&",
+          object, is_through ? "0" : FORMAT("sizeof(%s)", object),
+          may_attach || mapping->flags & ACCC_MAP_ATTACH ? FORMAT("(void *)&%s", object) : "0");
+}
+
+void host_fill_maps(struct printer *printer, const struct construct *construct)
+{
+    FOR_EACH (mapping, construct->mappings)
+        fill_map(printer, mapping, mapping_at);
+}
+
+const char *host_condition(struct printer *printer, const struct construct *construct)
+{
+    const struct clause *clause = directive_clause(construct->directive, CLAUSE_IF);
+    return clause ? print_test(printer, clause->values.items[0], PRECEDENCE_UNARY) : NULL;
+}
+
+static const char *is_on_opencl(struct printer *printer, const struct construct *construct)
+{
+    return FORMAT("accc_current_target(%s) == ACCC_TARGET_OPENCL", host_site(printer, construct));
+}
+
+static const char *queue_of(struct printer *printer, const struct clause *async)
+{
+    if (!async)
+        return "ACCC_ASYNC_SYNC";
+    return async->values.count ? print_expr(printer, async->values.items[0], PRECEDENCE_CONDITIONAL) : "ACCC_ASYNC_NOVAL";
+}
+
+const char *host_queue(struct printer *printer, const struct construct *construct)
+{
+    const struct clause *cpu = directive_clause_for(construct->directive, CLAUSE_ASYNC, DEVICE_CPU);
+    const struct clause *opencl = directive_clause_for(construct->directive, CLAUSE_ASYNC, DEVICE_OPENCL);
+    if (cpu == opencl)
+        return queue_of(printer, cpu);
+    return FORMAT("%s ? %s : %s", is_on_opencl(printer, construct), queue_of(printer, opencl), queue_of(printer, cpu));
+}
+
+void host_print_waits(struct printer *printer, const struct construct *construct, const char *queue)
+{
+    FOR_EACH (clause, construct->directive->clauses) {
+        if (clause->kind != CLAUSE_WAIT || !clause->devices)
+            continue;
+        struct text queues = {.arena = printer->arena};
+        FOR_EACH (value, clause->values)
+            text_format(&queues, "%s%s", value_at ? ", " : "", print_expr(printer, value, PRECEDENCE_ASSIGN));
+        if (clause->devices != EVERY_DEVICE)
+            PRINT(printer, "if (%s(%s))", clause->devices & 1U << DEVICE_OPENCL ? "" : "!", is_on_opencl(printer, construct));
+        PRINT(printer, "accc_wait(%s, %s, %s, %s, %zu);", host_site(printer, construct), queue,
+              clause->device_number ? print_expr(printer, clause->device_number, PRECEDENCE_ASSIGN) : "-1",
+              queues.length ? FORMAT("(const int[]){%s}", queues.data) : "0", clause->values.count);
+    }
+}

@@ -1,0 +1,23 @@
+/* The clauses that many directives share, as host code. A construct's objects carry its number. */
+#ifndef TARGETS_HOST_CLAUSES_H
+#define TARGETS_HOST_CLAUSES_H
+
+#include "lowering/print/printer.h"
+
+const char *host_site(struct printer *printer, const struct construct *construct);
+
+/* Declares the construct's maps; fills them in; and gives the two arguments that pass them. */
+void host_declare_maps(struct printer *printer, const struct construct *construct);
+void host_fill_maps(struct printer *printer, const struct construct *construct);
+const char *host_maps(struct printer *printer, const struct construct *construct);
+/* The struct accc_dimension of a mapping's first range. */
+const char *host_first_dimension(struct printer *printer, const struct mapping *mapping);
+
+/* The `if` clause's condition, or null. */
+const char *host_condition(struct printer *printer, const struct construct *construct);
+/* The queue that the async clause names. */
+const char *host_queue(struct printer *printer, const struct construct *construct);
+/* Makes `queue`, which may be ACCC_ASYNC_SYNC, wait as the wait clauses say. */
+void host_print_waits(struct printer *printer, const struct construct *construct, const char *queue);
+
+#endif

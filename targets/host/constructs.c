@@ -1,0 +1,202 @@
+/* A data construct ends through a cleanup attribute, so every way out of it unmaps its data. A compute construct's
+ * own text stays behind `if (0)`, so that the host compiler still warns about it and sees its variables used. */
+#include "targets/host/constructs.h"
+
+#include "lowering/directives/constructs.h"
+#include "lowering/rewrite.h"
+#include "targets/host/clauses.h"
+#include "targets/multicore/multicore.h"
+
+#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
+
+/* Null if the construct always uses the current device. */
+static const char *device_condition(struct printer *printer, const struct construct *construct)
+{
+    const char *condition = host_condition(printer, construct);
+    const struct clause *self = directive_clause(construct->directive, CLAUSE_SELF);
+    if (!self)
+        return condition;
+    const char *local = self->values.count ? print_test(printer, self->values.items[0], PRECEDENCE_UNARY) : "1";
+    return condition ? FORMAT("%s && !%s", condition, local) : FORMAT("!%s", local);
+}
+
+static void print_begin(struct printer *printer, const struct construct *construct)
+{
+    const char *condition = device_condition(printer, construct);
+    const char *site = host_site(printer, construct);
+    const char *flags = construct->region ? "ACCC_REGION_COMPUTE" : "0";
+    PRINT(printer, condition ? "if (%s) {" : "{", condition);
+    PRINT(printer, "int __acc_queue = %s;", host_queue(printer, construct));
+    host_print_waits(printer, construct, "__acc_queue");
+    host_fill_maps(printer, construct);
+    PRINT(printer, "accc_region_begin(&__acc_region_%d, %s, %s, __acc_queue, %s);", construct->number, site, flags,
+          host_maps(printer, construct));
+    if (condition) {
+        PRINT(printer, "} else {");
+        if (construct->region)
+            host_print_waits(printer, construct, "ACCC_ASYNC_SYNC");
+        PRINT(printer, "accc_region_begin(&__acc_region_%d, %s, %s | ACCC_REGION_LOCAL, ACCC_ASYNC_SYNC, 0, 0);",
+              construct->number, site, flags);
+    }
+    PRINT(printer, "}");
+}
+
+static void print_data(struct printer *printer, const struct construct *construct)
+{
+    host_declare_maps(printer, construct);
+    PRINT(printer, "struct accc_region __acc_region_%d __attribute__((cleanup(accc_region_end)));", construct->number);
+    /* A declare directive may stand among C89's declarations, so it must be one too. */
+    bool is_declaration = construct->directive->kind == DIRECTIVE_DECLARE;
+    if (is_declaration)
+        PRINT(printer, "int __acc_begun_%d __attribute__((unused)) = ({", construct->number);
+    print_begin(printer, construct);
+    if (is_declaration)
+        PRINT(printer, "0;\n});");
+}
+
+static void print_compute(struct printer *printer, const struct construct *construct)
+{
+    PRINT(printer, "{");
+    host_declare_maps(printer, construct);
+    PRINT(printer, "struct accc_region __acc_region_%d;", construct->number);
+    print_begin(printer, construct);
+    host_print_region(printer, construct->region);
+    PRINT(printer, "accc_region_end(&__acc_region_%d);\n}\nif (0) {", construct->number);
+}
+
+static void print_device_directive(struct printer *printer, const struct construct *construct, const char *function)
+{
+    const struct clause *types = directive_clause(construct->directive, CLAUSE_DEVICE_TYPE);
+    const struct clause *number = directive_clause(construct->directive, CLAUSE_DEVICE_NUM);
+    const struct clause *queue = directive_clause(construct->directive, CLAUSE_DEFAULT_ASYNC);
+    const char *site = host_site(printer, construct);
+    PRINT(printer, "int __acc_number = %s;", number ? print_expr(printer, number->values.items[0], PRECEDENCE_ASSIGN) : "0");
+    for (size_t i = 0; types ? i < types->names.count : !i && (number || !queue); i++)
+        PRINT(printer, "%s(%s, %s, %d, __acc_number);", function, site,
+              types ? text_quote(printer->arena, types->names.items[i]) : "0", number != NULL);
+    if (queue)
+        PRINT(printer, "accc_set_default_async(%s, %s);", site, print_expr(printer, queue->values.items[0], PRECEDENCE_ASSIGN));
+}
+
+static void print_executable(struct printer *printer, const struct construct *construct)
+{
+    static const char *const functions[] = {
+        [DIRECTIVE_ENTER_DATA] = "accc_enter_data", [DIRECTIVE_EXIT_DATA] = "accc_exit_data",
+        [DIRECTIVE_UPDATE] = "accc_update",         [DIRECTIVE_INIT] = "accc_init",
+        [DIRECTIVE_SHUTDOWN] = "accc_shutdown",     [DIRECTIVE_SET] = "accc_set_device"};
+    enum directive_kind kind = construct->directive->kind;
+    const char *condition = host_condition(printer, construct);
+    PRINT(printer, condition ? "{\nif (%s) {" : "{", condition);
+    if (kind == DIRECTIVE_INIT || kind == DIRECTIVE_SHUTDOWN || kind == DIRECTIVE_SET) {
+        print_device_directive(printer, construct, functions[kind]);
+    } else {
+        host_declare_maps(printer, construct);
+        PRINT(printer, "int __acc_queue = %s;", host_queue(printer, construct));
+        host_print_waits(printer, construct, "__acc_queue");
+        host_fill_maps(printer, construct);
+        if (kind != DIRECTIVE_WAIT)
+            PRINT(printer, "%s(%s, __acc_queue, %s);", functions[kind], host_site(printer, construct),
+                  host_maps(printer, construct));
+    }
+    PRINT(printer, condition ? "}\n}" : "}");
+}
+
+void host_print_file_directive(struct printer *printer, const struct construct *construct)
+{
+    if (construct->directive->kind != DIRECTIVE_DECLARE) {
+        print_executable(printer, construct);
+        return;
+    }
+    PRINT(printer, "{");
+    host_declare_maps(printer, construct);
+    host_fill_maps(printer, construct);
+    PRINT(printer, "accc_declare(%s, %s);\n}", host_site(printer, construct), host_maps(printer, construct));
+}
+
+struct use_search {
+    struct edits *edits;
+    const struct expr *object;
+    const char *text;
+};
+
+static bool replace_use(struct expr *expr, void *context)
+{
+    const struct use_search *search = context;
+    if (!expr->span.end || expr->kind != search->object->kind || !expr_same(expr, search->object))
+        return true;
+    edits_replace(search->edits, expr->span, search->text);
+    return false;
+}
+
+/* A pointer variable is hidden by one of its name, which nested directives then see too. Any other object is
+ * replaced where it is used, so that it keeps its type. */
+static void print_use_device(struct printer *printer, struct edits *edits, const struct construct *construct,
+                             const struct clause_item *item)
+{
+    const char *object = print_expr(printer, item->base, PRECEDENCE_POSTFIX);
+    const char *name = FORMAT("__acc_use_%zu", item->offset);
+    bool is_pointer = item->base->type->kind == TYPE_POINTER;
+    const char *host = is_pointer ? object : FORMAT("&%s", object);
+    const char *inside = item->ranges.count
+                             ? FORMAT("%s + %s", object, print_expr(printer, item->ranges.items[0].lower, PRECEDENCE_UNARY))
+                             : host;
+    PRINT(printer, "__typeof__((void)0, %s) %s = __acc_condition_%d ? accc_use_device(%s, %s, %s, %s, %d) : (void *)%s;",
+          host, name, construct->number, host_site(printer, construct), text_quote(printer->arena, item->text), host,
+          inside, directive_clause(construct->directive, CLAUSE_IF_PRESENT) != NULL, host);
+    if (is_pointer && item->base->kind == EXPR_VARIABLE) {
+        PRINT(printer, "__typeof__(%s) %s = %s;", name, object, name);
+        return;
+    }
+    struct use_search search = {edits, item->base, is_pointer ? name : FORMAT("(*%s)", name)};
+    walk_stmt(construct->stmt->body, &(struct visitor){.expr = replace_use, .context = &search});
+}
+
+static void print_host_data(struct printer *printer, struct edits *edits, const struct construct *construct)
+{
+    const char *condition = host_condition(printer, construct);
+    PRINT(printer, "int __acc_condition_%d = !!%s;", construct->number, condition ? condition : "1");
+    FOR_EACH (clause, construct->directive->clauses)
+        if (clause->kind == CLAUSE_USE_DEVICE)
+            FOR_EACH (item, clause->items)
+                print_use_device(printer, edits, construct, item);
+}
+
+void host_edit_construct(struct edits *edits, const struct construct *construct)
+{
+    struct text text = {.arena = edits->plan->arena, .depth = 1};
+    struct printer printer = {text.arena, edits->plan, &multicore_dialect, .out = &text};
+    const struct stmt *stmt = construct->stmt;
+    enum directive_kind kind = construct->directive->kind;
+    if (stmt->body)
+        PRINT(&printer, "{");
+    if (construct->region)
+        print_compute(&printer, construct);
+    else if (kind == DIRECTIVE_DATA || kind == DIRECTIVE_DECLARE)
+        print_data(&printer, construct);
+    else if (kind == DIRECTIVE_HOST_DATA)
+        print_host_data(&printer, edits, construct);
+    else
+        print_executable(&printer, construct);
+    edits_generate(edits, construct->directive->span, text_string(&text));
+    if (stmt->body)
+        edits_replace(edits, (struct span){stmt->span.end, stmt->span.end}, construct->region ? " } }" : " }");
+
+    /* The runtime needs their addresses. */
+    FOR_EACH (clause, construct->directive->clauses)
+        FOR_EACH (item, clause->items)
+            edits_blank(edits, item->variable->register_word);
+    if (construct->region)
+        FOR_EACH (variable, construct->region->outer)
+            edits_blank(edits, variable->register_word);
+}
+
+void host_edit_atomic(struct edits *edits, const struct stmt *atomic)
+{
+    struct text text = {.arena = edits->plan->arena, .depth = 1};
+    struct printer printer = {text.arena, edits->plan, &multicore_dialect, .out = &text};
+    print_reserve_names(&printer, atomic);
+    print_atomic(&printer, atomic);
+    edits_generate(edits, atomic->span, text.data);
+    FOR_EACH_OF (variable, effects_of_stmt(text.arena, atomic).written)
+        edits_blank(edits, variable->register_word);
+}

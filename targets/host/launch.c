@@ -1,0 +1,155 @@
+/* The host's side of a compute construct: its copies of scalars, the code between kernels, and each launch. */
+#include "accc_abi.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+#include "targets/host/clauses.h"
+#include "targets/host/constructs.h"
+#include "targets/multicore/multicore.h"
+
+#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
+
+static bool may_be_on_device(const struct plan *plan, const struct region *region, const struct variable *variable)
+{
+    return type_is_arithmetic(variable->type) && variable_is_shared(region, variable) &&
+           (variable_may_be_present(plan, variable) || LIST_HAS(plan->async_results, variable));
+}
+
+static void print_copy(struct printer *printer, const struct region *region, const struct variable *variable,
+                       bool asks_device)
+{
+    const char *name = print_variable(printer, variable);
+    const char *copy = print_temporary(printer, FORMAT("value_of_%s", variable->name));
+    PRINT(printer, "__typeof__((void)0, %s) %s%s;", name, copy, asks_device ? "" : FORMAT(" = %s", name));
+    if (asks_device)
+        PRINT(printer, "accc_scalar_read(&__acc_region_%d, (const void *)&%s, &%s, sizeof %s);",
+              region->construct->number, name, copy, copy);
+    print_bind_as(printer, variable, copy);
+}
+
+static void print_fetches(struct printer *printer, const struct kernel *kernel)
+{
+    FOR_EACH (variable, kernel->fetched)
+        print_copy(printer, kernel->region, variable, true);
+}
+
+static void print_argument(struct printer *printer, const struct kernel *kernel, size_t position)
+{
+    const struct parameter *parameter = kernel->parameters.items[position];
+    const char *field = FORMAT("__acc_arguments.%s", parameter_field(printer->arena, kernel, position));
+    const char *value = print_expr(printer, parameter->value, PRECEDENCE_UNARY);
+    if (parameter->kind == ACCC_PARAMETER_VALUE) {
+        PRINT(printer, "%s = %s;", field, value);
+        return;
+    }
+    const char *inside = parameter->inside ? print_expr(printer, parameter->inside, PRECEDENCE_UNARY) : value;
+    const char *bytes = parameter->bytes ? print_expr(printer, parameter->bytes, PRECEDENCE_ASSIGN) : "0";
+    if (parameter->mapping) {
+        const char *dimension = host_first_dimension(printer, parameter->mapping);
+        inside = FORMAT("((const char *)%s + %s.lower * (long)%s.stride)", value, dimension, dimension);
+        bytes = FORMAT("%s.length * %s.stride", dimension, dimension);
+    }
+    PRINT(printer, "%s = (struct accc_pointer){(void *)%s, (const void *)%s, %s};", field, value, inside, bytes);
+}
+
+static void print_field(struct printer *printer, const char *field, const struct expr *value)
+{
+    if (value)
+        PRINT(printer, "__acc_shape.%s = %s;", field, print_expr(printer, value, PRECEDENCE_ASSIGN));
+}
+
+static void print_shape(struct printer *printer, const struct schedule *schedule)
+{
+    for (size_t i = 0; i < COUNT_OF(schedule->gangs); i++) {
+        print_field(printer, FORMAT("gangs[%zu]", i), schedule->gangs[i]);
+        print_field(printer, FORMAT("trips[%zu]", i), schedule->trips[i]);
+    }
+    print_field(printer, "workers", schedule->workers);
+    print_field(printer, "vector_length", schedule->vector_length);
+    if (schedule->work)
+        PRINT(printer, "__acc_shape.work = (long)__acc_fmin_number(1e15, %s);",
+              print_expr(printer, schedule->work, PRECEDENCE_ASSIGN));
+    print_field(printer, "partial_bytes", schedule->partial_bytes);
+    print_field(printer, "gang_bytes", schedule->gang_bytes);
+    print_field(printer, "lane_bytes", schedule->lane_bytes);
+}
+
+static void print_launch(struct printer *printer, const struct kernel *kernel)
+{
+    int number = kernel->region->construct->number;
+    size_t scope = print_enter_scope(printer);
+    PRINT(printer, "struct __acc_arguments_%s __acc_arguments;", kernel->name);
+    PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0};");
+    /* Pointers need the addresses of the variables themselves, and values those that the device has. */
+    FOR_EACH (parameter, kernel->parameters)
+        if (parameter->kind != ACCC_PARAMETER_VALUE)
+            print_argument(printer, kernel, parameter_at);
+    print_fetches(printer, kernel);
+    FOR_EACH (parameter, kernel->parameters)
+        if (parameter->kind == ACCC_PARAMETER_VALUE)
+            print_argument(printer, kernel, parameter_at);
+    if (kernel->schedules[DEVICE_OPENCL]) {
+        PRINT(printer, "if (__acc_region_%d.target == ACCC_TARGET_OPENCL) {", number);
+        print_shape(printer, kernel->schedules[DEVICE_OPENCL]);
+        PRINT(printer, "} else {");
+    }
+    print_shape(printer, kernel->schedules[DEVICE_CPU]);
+    if (kernel->schedules[DEVICE_OPENCL])
+        PRINT(printer, "}");
+    PRINT(printer, "accc_launch(&__acc_region_%d, &__acc_kernel_%s, &__acc_arguments, &__acc_shape);", number, kernel->name);
+    print_leave_scope(printer, scope);
+    FOR_EACH (variable, kernel->results)
+        if (variable->type->kind == TYPE_POINTER && LIST_HAS(kernel->region->on_host, variable) &&
+            plan_moves_data(printer->plan))
+            PRINT(printer, "%s = __acc_host_pointer((void *)%s);", print_variable(printer, variable),
+                  print_variable(printer, variable));
+}
+
+static bool print_host_stmt(struct printer *printer, const struct stmt *stmt)
+{
+    if (stmt->kind != STMT_LAUNCH)
+        return false;
+    const struct kernel *kernel = stmt->kernel;
+    PRINT(printer, "{");
+    if (kernel->guard) {
+        size_t scope = print_enter_scope(printer);
+        print_fetches(printer, kernel);
+        PRINT(printer, "if (%s) {", print_expr(printer, kernel->guard, PRECEDENCE_COMMA));
+        /* The launches fetch again, under names of their own. */
+        for (size_t i = scope; i < printer->bindings.count; i++)
+            printer->bindings.items[i].variable = NULL;
+        print_launch(printer, kernel);
+        PRINT(printer, "} else {");
+        print_launch(printer, kernel->fallback);
+        PRINT(printer, "}");
+        print_leave_scope(printer, scope);
+    } else {
+        print_launch(printer, kernel);
+    }
+    PRINT(printer, "}");
+    return true;
+}
+
+void host_print_region(struct printer *printer, const struct region *region)
+{
+    static const struct dialect host_dialect = {.stmt = print_host_stmt};
+    const struct dialect *outer = printer->dialect;
+    printer->dialect = &host_dialect;
+    FOR_EACH (variable, region->outer)
+        print_bind_as(printer, NULL, variable->name);
+    FOR_EACH (function, region->effects.called)
+        print_bind_as(printer, NULL, function->name);
+    FOR_EACH (variable, region->shadows)
+        print_copy(printer, region, variable, may_be_on_device(printer->plan, region, variable));
+    print_stmt(printer, region->body);
+    FOR_EACH (variable, region->shadows) {
+        if (!LIST_HAS(region->effects.written, variable) || !variable_is_shared(region, variable))
+            continue;
+        const char *copy = print_variable(printer, variable);
+        if (may_be_on_device(printer->plan, region, variable))
+            PRINT(printer, "accc_scalar_write(&__acc_region_%d, (void *)&%s, &%s, sizeof %s);",
+                  region->construct->number, variable->name, copy, copy);
+        else
+            PRINT(printer, "%s = %s;", variable->name, copy);
+    }
+    printer->dialect = outer;
+}

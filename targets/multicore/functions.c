@@ -1,0 +1,94 @@
+/* A kernel is a function that unpacks its arguments into variables of the user's names and runs one gang. */
+#include "accc_abi.h"
+#include "lowering/rewrite.h"
+#include "targets/multicore/multicore.h"
+
+const char *parameter_field(struct arena *arena, const struct kernel *kernel, size_t position)
+{
+    return arena_format(arena, "%s_%zu", kernel->parameters.items[position]->variable->name, position);
+}
+
+void multicore_print_arguments(struct printer *printer, const struct kernel *kernel)
+{
+    PRINT(printer, "struct __acc_arguments_%s {", kernel->name);
+    FOR_EACH (parameter, kernel->parameters)
+        PRINT(printer, "%s %s;",
+              parameter->kind == ACCC_PARAMETER_VALUE ? parameter->variable->type->spelling : "struct accc_pointer",
+              parameter_field(printer->arena, kernel, parameter_at));
+    PRINT(printer, "%s};", kernel->parameters.count ? "" : "char unused;\n");
+}
+
+static void print_function_body(struct printer *printer, const struct kernel *kernel, const struct stmt *body)
+{
+    size_t scope = print_enter_scope(printer);
+    variable_list used = free_variables_of(printer->arena, body);
+    FOR_EACH_OF (name, find_expressions(printer->arena, body, EXPR_FUNCTION))
+        print_bind_as(printer, NULL, name->function->name);
+    FOR_EACH (variable, used)
+        if (variable->storage_plan)
+            print_bind_as(printer, variable, variable->name);
+    PRINT(printer, "const struct __acc_arguments_%s *__acc_in = __acc_arguments;", kernel->name);
+    /* Values come first, since the pointers' types may have them as extents. */
+    for (int is_pointer = 0; is_pointer <= 1; is_pointer++) {
+        FOR_EACH (parameter, kernel->parameters) {
+            const struct variable *variable = parameter->variable;
+            if ((parameter->kind != ACCC_PARAMETER_VALUE) == is_pointer)
+                PRINT(printer, "%s = __acc_in->%s%s;",
+                      print_declarator(printer, variable->type, print_bind(printer, variable)),
+                      parameter_field(printer->arena, kernel, parameter_at), is_pointer ? ".base" : "");
+        }
+    }
+    print_body(printer, body);
+    PRINT(printer, "}\n\n");
+    print_leave_scope(printer, scope);
+}
+
+void multicore_print_kernel(struct printer *printer, const struct kernel *kernel)
+{
+    const struct schedule *schedule = kernel->schedules[DEVICE_CPU];
+    print_line_marker(printer, kernel->offset, true);
+    PRINT(printer, "static void __acc_run_%s(const void *__acc_arguments, const struct accc_gang *__acc_gang)\n{",
+          kernel->name);
+    if (schedule->finish)
+        PRINT(printer, "char *__acc_partial = __acc_gang->partial;");
+    print_function_body(printer, kernel, schedule->body);
+    if (!schedule->finish)
+        return;
+    print_line_marker(printer, kernel->offset, true);
+    PRINT(printer,
+          "static void __acc_finish_%s(const void *__acc_arguments, void *__acc_results, unsigned long __acc_count, "
+          "unsigned long __acc_stride)\n{\nchar *__acc_partials = __acc_results;",
+          kernel->name);
+    print_function_body(printer, kernel, schedule->finish);
+}
+
+/* In separate memory a routine works on the device's copy of a global, where there is one. */
+static void redirect_globals(struct printer *printer, const struct stmt *body)
+{
+    FOR_EACH_OF (variable, free_variables_of(printer->arena, body)) {
+        if (variable->storage != STORAGE_INTERNAL && variable->storage != STORAGE_EXTERNAL)
+            continue;
+        const char *name = print_variable(printer, variable);
+        const char *pointer = print_temporary(printer, name);
+        PRINT(printer, "__typeof__(&%s) %s = accc_global_address((const void *)&%s);", name, pointer, name);
+        print_bind_as(printer, variable, arena_format(printer->arena, "(*%s)", pointer));
+    }
+}
+
+const char *multicore_routine_body(struct plan *plan, const struct function *function)
+{
+    struct arena *arena = plan->arena;
+    const struct stmt *body = function->plan->bodies[DEVICE_CPU];
+    struct text needs = {.arena = arena, .depth = 1};
+    struct text code = {.arena = arena, .depth = 1};
+    struct printer printer = {arena, plan, &multicore_dialect, &code, &needs, .marks_lines = true};
+    print_reserve_names(&printer, body);
+    FOR_EACH (parameter, function->parameters)
+        print_bind_as(&printer, parameter, parameter->name);
+    if (function->plan->is_gang)
+        PRINT(&printer, "const struct accc_gang *__acc_gang = accc_gang_self();");
+    if (plan->options->targets & ACCC_TARGET_SEPARATE)
+        redirect_globals(&printer, body);
+    print_body(&printer, body);
+    return arena_format(arena, "{\n%s%s}\n", text_string(&needs), text_string(&code));
+}

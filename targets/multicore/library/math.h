@@ -1,0 +1,50 @@
+/* fmax and fmin as selections, which the host compiler vectorises without -ffast-math. The `_number` forms are for a
+ * first argument that is never a NaN, and are one instruction. */
+#ifndef ACCC_LIBRARY_MATH_H
+#define ACCC_LIBRARY_MATH_H
+
+static __inline__ __attribute__((always_inline, unused)) double __acc_fmax_number(double a, double b)
+{
+    return b > a ? b : a;
+}
+
+static __inline__ __attribute__((always_inline, unused)) double __acc_fmin_number(double a, double b)
+{
+    return b < a ? b : a;
+}
+
+static __inline__ __attribute__((always_inline, unused)) float __acc_fmaxf_number(float a, float b)
+{
+    return b > a ? b : a;
+}
+
+static __inline__ __attribute__((always_inline, unused)) float __acc_fminf_number(float a, float b)
+{
+    return b < a ? b : a;
+}
+
+static __inline__ __attribute__((always_inline, unused)) double __acc_fmax(double a, double b)
+{
+    double larger = __acc_fmax_number(a, b);
+    return a != a ? b : larger;
+}
+
+static __inline__ __attribute__((always_inline, unused)) double __acc_fmin(double a, double b)
+{
+    double smaller = __acc_fmin_number(a, b);
+    return a != a ? b : smaller;
+}
+
+static __inline__ __attribute__((always_inline, unused)) float __acc_fmaxf(float a, float b)
+{
+    float larger = __acc_fmaxf_number(a, b);
+    return a != a ? b : larger;
+}
+
+static __inline__ __attribute__((always_inline, unused)) float __acc_fminf(float a, float b)
+{
+    float smaller = __acc_fminf_number(a, b);
+    return a != a ? b : smaller;
+}
+
+#endif

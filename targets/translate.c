@@ -1,0 +1,36 @@
+/* The compiler's phases, in order. */
+#include "targets/translate.h"
+
+#include "lowering/feedback/feedback.h"
+#include "targets/host/host.h"
+#include "targets/opencl/opencl.h"
+
+#include <stdio.h>
+
+bool translate(struct arena *arena, const char *text, size_t length, const struct compile_options *options,
+               struct translation *result)
+{
+    const struct source *source = source_create(arena, text, length);
+    struct diagnostics diagnostics = {.arena = arena,
+                                      .source = source,
+                                      .warnings_are_errors = options->warnings_are_errors,
+                                      .warnings_are_off = options->warnings_are_off};
+    const struct unit *unit = frontend_parse(arena, source, &options->frontend, &diagnostics);
+    if (!unit)
+        return false;
+    if (options->dump && (!strcmp(options->dump, "tree") || !strcmp(options->dump, "all")))
+        fputs(frontend_dump(arena, unit), stdout);
+
+    struct plan plan = {.arena = arena, .unit = unit, .options = options, .diagnostics = &diagnostics};
+    if (!plan_make(&plan))
+        return false;
+    if (plan_targets_opencl(&plan))
+        opencl_prepare(&plan);
+    struct device_code *device_code = device_code_collect(&plan);
+    result->opencl_code = plan_targets_opencl(&plan) ? opencl_print(device_code) : NULL;
+    if (diagnostics.error_count)
+        return false;
+    feedback_report(&plan);
+    result->host_code = host_print_unit(&plan, device_code);
+    return true;
+}

@@ -156,7 +156,7 @@ static bool measure_container(struct algebra *algebra, struct reach *reach, cons
     piece_list pieces;
     if (container->is_first_row && container->outer)
         return false;
-    if (!range_of(algebra, container->offset, reach->access->context->domain, RANGE_ENCLOSING, &pieces))
+    if (!range_find(algebra, container->offset, reach->access->context->domain, RANGE_ENCLOSING, &pieces))
         return false;
     reach->extents.count = 0;
     FOR_EACH (piece, pieces) {

@@ -176,7 +176,7 @@ static const struct formula *split(const struct problem *problem, struct poly eq
         *rest = poly_offset(algebra, *rest, -whole * size);
     }
     piece_list pieces;
-    if (!quotient->count || !range_of(algebra, *rest, problem->domain, RANGE_ENCLOSING, &pieces))
+    if (!quotient->count || !range_find(algebra, *rest, problem->domain, RANGE_ENCLOSING, &pieces))
         return &formula_false;
     const struct formula *fits = is_within(algebra, pieces, (struct poly){0}, stride);
     /* A subscript that counts down from the end of a row leaves a whole stride in the quotient. */
@@ -268,7 +268,7 @@ static const struct formula *apart_by_offset(const struct problem *problem, poly
     piece_list pieces;
     if (!offset.count)
         return &formula_false;
-    bool has_range = range_of(algebra, equation, problem->domain, RANGE_ENCLOSING, &pieces), can_vanish = !has_range;
+    bool has_range = range_find(algebra, equation, problem->domain, RANGE_ENCLOSING, &pieces), can_vanish = !has_range;
     *depends |= !has_range;
     FOR_EACH (piece, pieces) {
         *depends |= !sign_is_nonnegative(algebra, piece.high, piece.conditions) ||

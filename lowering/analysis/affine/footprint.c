@@ -108,7 +108,7 @@ static bool add_access(struct measurer *measurer, const struct access *access)
         return false;
     for (int is_high = 0; is_high < 2; is_high++) {
         if ((!is_high || !poly_equal(indices[0], indices[1])) &&
-            !range_of(algebra, indices[is_high], access->context->domain, RANGE_EXACT, &pieces))
+            !range_find(algebra, indices[is_high], access->context->domain, RANGE_EXACT, &pieces))
             return false;
         FOR_EACH (piece, pieces)
             add_end(algebra, is_high ? &measurer->highs : &measurer->lows,
@@ -222,7 +222,7 @@ static bool fills_footprint(const struct measurer *measurer, const struct access
     struct algebra *algebra = measurer->algebra;
     piece_list pieces;
     if (!write->is_write || !write->context->is_exact ||
-        !range_of(algebra, write->address.offset, write->context->domain, RANGE_EXACT, &pieces) || pieces.count != 1 ||
+        !range_find(algebra, write->address.offset, write->context->domain, RANGE_EXACT, &pieces) || pieces.count != 1 ||
         !pieces.items[0].is_exact)
         return false;
     FOR_EACH (end, measurer->lows)

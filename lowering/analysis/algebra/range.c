@@ -348,7 +348,7 @@ static void expand(struct search *search, struct part *part, const struct pendin
     eliminate(search, part);
 }
 
-bool range_of(struct algebra *algebra, struct poly value, const struct formula *domain, enum range_effort effort,
+bool range_find(struct algebra *algebra, struct poly value, const struct formula *domain, enum range_effort effort,
               piece_list *pieces)
 {
     struct search search = {.algebra = algebra, .value = value, .effort = effort};

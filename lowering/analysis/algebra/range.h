@@ -29,7 +29,7 @@ enum range_effort {
 };
 
 /* Fails if the value has no bound, or too many pieces. */
-bool range_of(struct algebra *algebra, struct poly value, const struct formula *domain, enum range_effort effort,
+bool range_find(struct algebra *algebra, struct poly value, const struct formula *domain, enum range_effort effort,
               piece_list *pieces);
 
 /* A formula over fixed symbols under which low <= value <= high throughout the pieces. It is false if that is known

@@ -17,7 +17,7 @@ static bool is_tracked_name(const struct interpreter *interpreter, const struct 
 
 struct poly evaluate_exact(struct interpreter *interpreter, const struct expr *expr)
 {
-    struct value value = evaluate(interpreter, expr);
+    struct value value = evaluate_expr(interpreter, expr);
     if (!type_is_integer(expr->type))
         return value_arbitrary(interpreter, &type_long).number;
     return integer_exact(interpreter, expr->type, value, WRAPPING_MAY_ASSUME);
@@ -65,14 +65,14 @@ static bool is_truth(const struct expr *expr)
 const struct formula *evaluate_condition(struct interpreter *interpreter, const struct expr *expr)
 {
     if (!is_truth(expr))
-        return truth_of(interpreter, expr->type, evaluate(interpreter, expr));
+        return truth_of(interpreter, expr->type, evaluate_expr(interpreter, expr));
     if (expr->op == OPERATOR_NOT)
         return formula_not(interpreter->algebra, evaluate_condition(interpreter, expr->operands.items[0]));
     if (!operator_is_comparison(expr->op))
         return evaluate_logical(interpreter, expr);
     const struct type *type = expr->operands.items[0]->type;
-    struct value left = evaluate(interpreter, expr->operands.items[0]);
-    struct value right = evaluate(interpreter, expr->operands.items[1]);
+    struct value left = evaluate_expr(interpreter, expr->operands.items[0]);
+    struct value right = evaluate_expr(interpreter, expr->operands.items[1]);
     if (left.base && left.base == right.base)
         return integer_compare(interpreter, expr->op, &type_long, left, right);
     if (type_is_integer(type) && type_is_integer(expr->operands.items[1]->type) && type->size <= type_long.size)
@@ -117,7 +117,7 @@ static struct value convert(struct interpreter *interpreter, const struct type *
 static struct value evaluate_conversion(struct interpreter *interpreter, const struct expr *expr)
 {
     const struct expr *operand = expr->operands.items[0];
-    struct value value = evaluate(interpreter, operand);
+    struct value value = evaluate_expr(interpreter, operand);
     if (operand->type->kind == TYPE_FLOATING)
         return uninterpreted(interpreter, expr, value_variation(value));
     return convert(interpreter, operand->type, expr->type, value);
@@ -141,7 +141,7 @@ static struct value evaluate_binary(struct interpreter *interpreter, const struc
 {
     struct algebra *algebra = interpreter->algebra;
     struct expr *const *operands = expr->operands.items;
-    struct value left = evaluate(interpreter, operands[0]), right = evaluate(interpreter, operands[1]);
+    struct value left = evaluate_expr(interpreter, operands[0]), right = evaluate_expr(interpreter, operands[1]);
     if (expr->op == OPERATOR_COMMA)
         return right;
     if (left.base && left.base == right.base) {
@@ -155,7 +155,7 @@ static struct value evaluate_binary(struct interpreter *interpreter, const struc
 
 static struct value evaluate_unary(struct interpreter *interpreter, const struct expr *expr)
 {
-    struct value value = evaluate(interpreter, expr->operands.items[0]);
+    struct value value = evaluate_expr(interpreter, expr->operands.items[0]);
     if (!type_is_integer(expr->type) || expr->op == OPERATOR_REAL || expr->op == OPERATOR_IMAGINARY)
         return value_unknown(interpreter, expr->type, value_variation(value));
     if (expr->op == OPERATOR_PLUS)
@@ -167,9 +167,9 @@ static struct value evaluate_unary(struct interpreter *interpreter, const struct
 static struct value evaluate_conditional(struct interpreter *interpreter, const struct expr *expr)
 {
     struct branch branch = branch_begin(interpreter, evaluate_condition(interpreter, expr->operands.items[0]));
-    struct value yes = evaluate(interpreter, expr->operands.items[1]);
+    struct value yes = evaluate_expr(interpreter, expr->operands.items[1]);
     branch_otherwise(interpreter, &branch);
-    struct value no = evaluate(interpreter, expr->operands.items[2]);
+    struct value no = evaluate_expr(interpreter, expr->operands.items[2]);
     branch_end(interpreter, &branch);
     return value_select(interpreter, expr->type, branch.test, yes, no);
 }
@@ -190,7 +190,7 @@ static struct value updated(struct interpreter *interpreter, const struct expr *
 static struct value evaluate_assignment(struct interpreter *interpreter, const struct expr *expr)
 {
     const struct expr *target = expr->operands.items[0];
-    struct value value = expr->kind == EXPR_ASSIGN ? evaluate(interpreter, expr->operands.items[1])
+    struct value value = expr->kind == EXPR_ASSIGN ? evaluate_expr(interpreter, expr->operands.items[1])
                                                    : integer_constant(interpreter, &type_int, 1);
     if (is_tracked_name(interpreter, target)) {
         struct value old = expr->op == OPERATOR_NONE ? value : state_lookup(interpreter, target->variable);
@@ -216,7 +216,7 @@ static enum variation hand_over(struct interpreter *interpreter, const struct ex
 {
     struct value all = {0};
     FOR_EACH (operand, expr->operands) {
-        struct value value = evaluate(interpreter, operand);
+        struct value value = evaluate_expr(interpreter, operand);
         value_escape(interpreter, value);
         all.variation = most_varying(all, value);
     }
@@ -236,7 +236,7 @@ static struct value evaluate_storing_call(struct interpreter *interpreter, const
 {
     for (size_t i = 1; i < call->operands.count; i++) {
         struct expr *argument = call->operands.items[i];
-        struct value value = evaluate(interpreter, argument);
+        struct value value = evaluate_expr(interpreter, argument);
         if (!value.base)
             continue;
         struct expr *result = ARENA_NEW(interpreter->request->results, struct expr, .kind = EXPR_DEREFERENCE,
@@ -269,7 +269,7 @@ static struct value enter(struct interpreter *interpreter, const struct expr *ca
     const struct function *callee = expr_callee(call);
     LIST(struct value) arguments = {0};
     for (size_t i = 1; i < call->operands.count; i++)
-        LIST_PUSH(interpreter->arena, arguments, evaluate(interpreter, call->operands.items[i]));
+        LIST_PUSH(interpreter->arena, arguments, evaluate_expr(interpreter, call->operands.items[i]));
     struct state before = interpreter->state;
     struct call_frame frame = {.function = callee, .caller = interpreter->frame};
     frame.depth = frame.caller ? frame.caller->depth + 1 : 1;
@@ -297,7 +297,7 @@ static struct value evaluate_block(struct interpreter *interpreter, const struct
     FOR_EACH (child, expr->block->children) {
         if (child_at + 1 == expr->block->children.count && child->kind == STMT_EXPRESSION &&
             type_same(child->value->type, expr->type))
-            return evaluate(interpreter, child->value);
+            return evaluate_expr(interpreter, child->value);
         run_stmt(interpreter, child);
     }
     return value_arbitrary(interpreter, expr->type);
@@ -320,7 +320,7 @@ static struct value evaluate_object(struct interpreter *interpreter, const struc
     return state_lookup(interpreter, expr->variable);
 }
 
-struct value evaluate(struct interpreter *interpreter, const struct expr *expr)
+struct value evaluate_expr(struct interpreter *interpreter, const struct expr *expr)
 {
     if (!algebra_spend(interpreter->algebra, 4))
         return value_arbitrary(interpreter, expr->type);

@@ -41,7 +41,7 @@ static bool stays_within(struct interpreter *interpreter, struct poly number, st
     piece_list pieces;
     if (poly_is_constant(number, NULL) || poly_traits(number).is_uncertain ||
         poly_largest_coefficient(number) > largest_stride ||
-        !range_of(algebra, number, interpreter->state.context->domain, RANGE_ENCLOSING, &pieces))
+        !range_find(algebra, number, interpreter->state.context->domain, RANGE_ENCLOSING, &pieces))
         return false;
     const struct formula *holds = &formula_true;
     if (!low_fits)

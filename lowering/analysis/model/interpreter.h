@@ -53,7 +53,7 @@ struct interpreter {
     struct model model;
     struct effects effects;  /* of the scope */
     variable_list in_memory; /* scalars whose changes are not all assignments by name in the scope */
-    bool calls_unseen, has_labels, has_buried_case;
+    bool calls_unseen, has_labels, has_switch, has_buried_case;
     const struct binding *initial;
     LIST(struct remembered) remembered;
     struct state state;
@@ -130,7 +130,7 @@ const struct formula *integer_compare(struct interpreter *interpreter, enum oper
 
 /* ---- expressions.c ---- */
 
-struct value evaluate(struct interpreter *interpreter, const struct expr *expr);
+struct value evaluate_expr(struct interpreter *interpreter, const struct expr *expr);
 /* An integer's exact value. */
 struct poly evaluate_exact(struct interpreter *interpreter, const struct expr *expr);
 const struct formula *evaluate_condition(struct interpreter *interpreter, const struct expr *expr);

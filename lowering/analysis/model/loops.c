@@ -59,7 +59,7 @@ static bool find_limit(struct interpreter *interpreter, const struct stmt *loop,
 {
     const struct loop_form *form = &header->form;
     const struct type *type = form->limit->type;
-    struct value limit = evaluate(interpreter, form->limit);
+    struct value limit = evaluate_expr(interpreter, form->limit);
     counted->limit = limit.number;
     if (header->first.base || !type_is_integer(type))
         return header->first.base && header->first.base == limit.base;
@@ -168,7 +168,7 @@ static void run_uncounted(struct interpreter *interpreter, const struct stmt *lo
     state_forget(interpreter, written);
     const struct expr *last = loop->kind == STMT_DO ? loop->value : loop->step;
     if (last)
-        evaluate(interpreter, last);
+        evaluate_expr(interpreter, last);
 }
 
 static bool is_uneven(struct algebra *algebra, const struct counted_loop *counted)

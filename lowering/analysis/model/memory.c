@@ -109,7 +109,7 @@ static struct address locate_member(struct interpreter *interpreter, const struc
 /* A string, a compound literal or a struct that a call returns. */
 static struct address locate_temporary(struct interpreter *interpreter, const struct expr *expr)
 {
-    evaluate(interpreter, expr);
+    evaluate_expr(interpreter, expr);
     return (struct address){.base = ARENA_NEW(interpreter->arena, struct base, .kind = BASE_OBJECT, .is_new = true,
                                               .is_hidden = true, .is_constant = expr->kind == EXPR_STRING,
                                               .is_local = interpreter->is_inside || interpreter->frame)};
@@ -132,7 +132,7 @@ struct address memory_locate(struct interpreter *interpreter, const struct expr 
     if (lvalue_array(lvalue))
         return locate_element(interpreter, lvalue, lvalue_array(lvalue));
     const struct expr *source = lvalue->operands.items[0];
-    struct value pointer = evaluate(interpreter, source);
+    struct value pointer = evaluate_expr(interpreter, source);
     struct poly index =
         lvalue->kind == EXPR_INDEX ? evaluate_exact(interpreter, lvalue->operands.items[1]) : (struct poly){0};
     if (!pointer.base)

@@ -121,9 +121,13 @@ void state_bind(struct interpreter *interpreter, struct variable *variable, stru
 
 void state_forget(struct interpreter *interpreter, variable_list variables)
 {
-    FOR_EACH (variable, variables)
-        if (state_tracks(interpreter, variable))
-            state_bind(interpreter, variable, value_arbitrary(interpreter, variable->type));
+    FOR_EACH (variable, variables) {
+        if (!state_tracks(interpreter, variable))
+            continue;
+        if (variable->type->kind == TYPE_POINTER && !state_has_changed(interpreter, variable))
+            state_lookup(interpreter, variable).base->is_copied = true;
+        state_bind(interpreter, variable, value_arbitrary(interpreter, variable->type));
+    }
 }
 
 static struct context *narrow(struct interpreter *interpreter, const struct formula *formula)

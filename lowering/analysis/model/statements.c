@@ -1,7 +1,6 @@
-/* Runs statements on symbols, and starts the whole run. */
+/* Runs statements on symbols. */
 #include "frontend/directive.h"
 #include "frontend/tree/walk.h"
-#include "lowering/analysis/library.h"
 #include "lowering/analysis/model/interpreter.h"
 
 void run_declaration(struct interpreter *interpreter, struct variable *variable, struct value value)
@@ -31,7 +30,7 @@ static void run_if(struct interpreter *interpreter, const struct stmt *stmt)
 
 static void run_switch(struct interpreter *interpreter, const struct stmt *stmt)
 {
-    evaluate(interpreter, stmt->value);
+    evaluate_expr(interpreter, stmt->value);
     struct state before = interpreter->state;
     const struct switch_frame *outer = interpreter->switch_frame;
     state_blur(interpreter);
@@ -69,7 +68,7 @@ static void run_jump(struct interpreter *interpreter, const struct stmt *stmt)
 {
     struct call_frame *frame = interpreter->frame;
     if (stmt->value) {
-        struct value value = evaluate(interpreter, stmt->value);
+        struct value value = evaluate_expr(interpreter, stmt->value);
         if (value.base)
             value.base->is_copied = true;
         if (frame) {
@@ -85,7 +84,7 @@ static void run_construct(struct interpreter *interpreter, const struct stmt *st
 {
     const struct stmt *outer = interpreter->atomic;
     if (stmt->value)
-        evaluate(interpreter, stmt->value);
+        evaluate_expr(interpreter, stmt->value);
     if (stmt->kind == STMT_ATOMIC || stmt->directive->kind == DIRECTIVE_ATOMIC)
         interpreter->atomic = stmt->body;
     run_stmt(interpreter, stmt->body);
@@ -117,11 +116,11 @@ static void run_kind(struct interpreter *interpreter, const struct stmt *stmt)
         break;
     case STMT_DECLARE:
         run_declaration(interpreter, stmt->variable,
-                        stmt->value ? evaluate(interpreter, stmt->value)
+                        stmt->value ? evaluate_expr(interpreter, stmt->value)
                                     : value_arbitrary(interpreter, stmt->variable->type));
         break;
     case STMT_EXPRESSION:
-        evaluate(interpreter, stmt->value);
+        evaluate_expr(interpreter, stmt->value);
         break;
     case STMT_IF:
         run_if(interpreter, stmt);
@@ -147,7 +146,17 @@ static void run_kind(struct interpreter *interpreter, const struct stmt *stmt)
                                                .type = &type_void, .span = stmt->span, .opaque.what = "a kernel"));
         interpreter->model.has_launch = true;
         break;
-    default:
+    case STMT_LEADER:
+        run_stmt(interpreter, stmt->body);
+        break;
+    case STMT_BARRIER:
+    case STMT_COMBINE:
+        state_forget(interpreter, effects_of_stmt(interpreter->arena, stmt).written);
+        break;
+    case STMT_GOTO:
+    case STMT_BREAK:
+    case STMT_CONTINUE:
+    case STMT_RETURN:
         run_jump(interpreter, stmt);
     }
 }
@@ -162,92 +171,4 @@ void run_stmt(struct interpreter *interpreter, const struct stmt *stmt)
             interpreter->part = i + 1;
     run_kind(interpreter, stmt);
     interpreter->part = part;
-}
-
-/* ---- Before and after the run ---- */
-
-static bool find_inner_case(struct stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt->kind == STMT_CASE;
-    return stmt->kind != STMT_SWITCH;
-}
-
-/* A case inside an `if` or a loop is entered as a label would be. */
-static bool find_buried_case(struct stmt *stmt, void *found)
-{
-    if (stmt->kind == STMT_IF || stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO)
-        walk_stmt(stmt, &(struct visitor){.stmt = find_inner_case, .context = found});
-    return true;
-}
-
-static void survey_code(struct interpreter *interpreter, const struct stmt *code, const struct effects *effects)
-{
-    interpreter->has_labels |= effects->has_labels;
-    walk_stmt((struct stmt *)code,
-              &(struct visitor){.stmt = find_buried_case, .context = &interpreter->has_buried_case});
-    interpreter->has_labels |= interpreter->has_buried_case;
-    interpreter->calls_unseen |= effects->has_opaque;
-    FOR_EACH (variable, effects->escaped)
-        LIST_ADD(interpreter->arena, interpreter->in_memory, variable);
-}
-
-static bool find_complex_part(struct expr *expr, void *context)
-{
-    struct interpreter *interpreter = context;
-    if ((expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT) && expr->operands.items[0]->kind == EXPR_UNARY &&
-        lvalue_owner(expr->operands.items[0]))
-        LIST_ADD(interpreter->arena, interpreter->in_memory, lvalue_owner(expr->operands.items[0]));
-    return true;
-}
-
-static void survey(struct interpreter *interpreter)
-{
-    struct arena *arena = interpreter->arena;
-    const struct stmt *scope = interpreter->request->scope;
-    survey_code(interpreter, scope, &interpreter->effects);
-    walk_stmt((struct stmt *)scope, &(struct visitor){.expr = find_complex_part, .context = interpreter});
-    function_list callees = {0};
-    FOR_EACH (callee, interpreter->effects.called)
-        LIST_PUSH(arena, callees, callee);
-    FOR_EACH (callee, callees) {
-        interpreter->calls_unseen |= !callee->body && !library_name(callee);
-        struct effects effects = effects_of_stmt(arena, callee->body);
-        survey_code(interpreter, callee->body, &effects);
-        walk_stmt(callee->body, &(struct visitor){.expr = find_complex_part, .context = interpreter});
-        FOR_EACH (variable, effects.written)
-            if (variable->storage != STORAGE_AUTOMATIC && variable->storage != STORAGE_PARAMETER)
-                LIST_ADD(arena, interpreter->in_memory, variable);
-        FOR_EACH (next, effects.called)
-            LIST_ADD(arena, callees, next);
-    }
-}
-
-static access_list without_repeats(struct algebra *algebra, access_list accesses)
-{
-    access_list kept = {0};
-    FOR_EACH (access, accesses) {
-        bool is_repeat = access->address.base->is_local || access->context->domain == &formula_false;
-        for (size_t i = 0; i < kept.count && !is_repeat; i++)
-            is_repeat = kept.items[i]->context == access->context && access_same(kept.items[i], access);
-        if (!algebra_spend(algebra, kept.count / 4))
-            break;
-        if (!is_repeat)
-            LIST_PUSH(algebra->arena, kept, access);
-    }
-    return kept;
-}
-
-struct model model_build(struct algebra *algebra, const struct model_request *request)
-{
-    struct interpreter interpreter = {.algebra = algebra, .arena = algebra->arena, .request = request};
-    interpreter.model.assumption = &formula_true;
-    interpreter.effects = effects_of_stmt(algebra->arena, request->scope);
-    survey(&interpreter);
-    interpreter.state.context =
-        ARENA_NEW(algebra->arena, struct context, .domain = &formula_true, .is_exact = !interpreter.has_labels);
-    if (request->measured)
-        interpreter.model.measured_size = memory_size_of(&interpreter, request->measured);
-    run_stmt(&interpreter, request->scope);
-    interpreter.model.accesses = without_repeats(algebra, interpreter.model.accesses);
-    return interpreter.model;
 }

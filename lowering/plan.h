@@ -118,8 +118,8 @@ struct kernel {
     struct schedule *schedules[DEVICE_KIND_COUNT]; /* the CPU's is always there */
 };
 
-#define FOR_EACH_SCHEDULE(name, kernel)                                                      \
-    for (size_t name##_at = 0; name##_at < DEVICE_KIND_COUNT; name##_at++)                   \
+#define FOR_EACH_SCHEDULE(name, kernel)                                    \
+    for (size_t name##_at = 0; name##_at < DEVICE_KIND_COUNT; name##_at++) \
         for (struct schedule *name = (kernel)->schedules[name##_at]; (name); (name) = NULL)
 
 /* ---- Constructs in host code ---- */

@@ -359,7 +359,8 @@ struct stmt *build_counted_loop(struct arena *arena, struct variable *index, str
     struct stmt *loop = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .body = build_block(arena));
     loop->loop = ARENA_NEW(arena, struct loop_plan, 0);
     LIST_PUSH(arena, loop->children, build_declare(arena, index, build_integer(arena, index->type, 0)));
-    loop->value = build_binary(arena, OPERATOR_LESS, build_variable(arena, index), build_cast(arena, index->type, count));
+    loop->value =
+        build_binary(arena, OPERATOR_LESS, build_variable(arena, index), build_cast(arena, index->type, count));
     loop->step = ARENA_NEW(arena, struct expr, .kind = EXPR_INCREMENT, .op = OPERATOR_ADD, .type = index->type,
                            .is_postfix = true);
     LIST_PUSH(arena, loop->step->operands, build_variable(arena, index));

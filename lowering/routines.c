@@ -146,7 +146,8 @@ static void plan_routine(struct plan *plan, struct function *function)
     if (routine->bodies[DEVICE_OPENCL])
         place_routine_variables(plan, routine->bodies[DEVICE_OPENCL]);
 
-    routine->is_rewritten = census.has_loops || (plan->options->targets & ACCC_TARGET_SEPARATE && uses_globals(arena, cpu));
+    routine->is_rewritten =
+        census.has_loops || (plan->options->targets & ACCC_TARGET_SEPARATE && uses_globals(arena, cpu));
     FOR_EACH_OF (call, find_expressions(arena, cpu, EXPR_CALL))
         routine->is_rewritten |= call->function != NULL;
     routine->is_rewritten &= !census.has_host_directives;

@@ -51,7 +51,9 @@ static struct device_global *add_global(struct device_code *code, const struct v
     bool is_resident = plan_static(code->plan, variable) || (type_innermost(variable->type)->is_const && !is_pointer);
     struct device_global *global =
         ARENA_NEW(code->plan->arena, struct device_global, device_global_symbol(code, variable), variable,
-                  is_resident ? ACCC_GLOBAL_RESIDENT : is_pointer ? ACCC_GLOBAL_POINTER : 0);
+                  is_resident  ? ACCC_GLOBAL_RESIDENT
+                  : is_pointer ? ACCC_GLOBAL_POINTER
+                               : 0);
     LIST_PUSH(code->plan->arena, code->globals, global);
     return global;
 }

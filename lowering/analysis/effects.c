@@ -326,7 +326,8 @@ static void visit_stmt(struct collector *collector, const struct stmt *stmt)
         effects->reads_memory = effects->writes_memory = collector->writes_elsewhere = true;
     if (stmt->kind == STMT_COMBINE)
         visit_lvalue(collector, stmt->value, USE_WRITE, unused);
-    effects->has_side_effects |= stmt->kind == STMT_ATOMIC || stmt->kind == STMT_LAUNCH || stmt->kind == STMT_BARRIER || stmt->kind == STMT_COMBINE;
+    effects->has_side_effects |= stmt->kind == STMT_ATOMIC || stmt->kind == STMT_LAUNCH || stmt->kind == STMT_BARRIER ||
+                                 stmt->kind == STMT_COMBINE;
     effects->has_labels |= stmt->kind == STMT_LABEL;
     FOR_EACH (child, stmt->children)
         visit_stmt(collector, child);

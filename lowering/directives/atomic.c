@@ -35,8 +35,8 @@ static struct expr *operand_after(struct arena *arena, const struct expr *sum, c
     struct expr *rest = operand_after(arena, left, location, op);
     if (!rest)
         return NULL;
-    bool is_sum = (sum->op == OPERATOR_ADD || sum->op == OPERATOR_SUBTRACT) &&
-                  (*op == OPERATOR_ADD || *op == OPERATOR_SUBTRACT);
+    bool is_sum =
+        (sum->op == OPERATOR_ADD || sum->op == OPERATOR_SUBTRACT) && (*op == OPERATOR_ADD || *op == OPERATOR_SUBTRACT);
     bool associates = sum->op == *op && (*op == OPERATOR_MULTIPLY || *op >= OPERATOR_BIT_AND);
     if (!is_sum && !associates)
         return NULL;
@@ -72,8 +72,8 @@ static bool match_read(const struct expr *expr, struct atomic_form *form)
 {
     if (!is_plain_assignment(expr) || !is_lvalue(expr_unconverted(expr->operands.items[1])))
         return false;
-    *form = (struct atomic_form){.location = expr_unconverted(expr->operands.items[1]),
-                                 .result = expr->operands.items[0]};
+    *form =
+        (struct atomic_form){.location = expr_unconverted(expr->operands.items[1]), .result = expr->operands.items[0]};
     return true;
 }
 

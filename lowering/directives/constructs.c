@@ -140,8 +140,8 @@ static bool find_in_directive(struct stmt *stmt, struct finder *finder)
     else if (kind == DIRECTIVE_DECLARE)
         finder->outer = construct; /* until its block ends */
     else
-        find_inside(stmt, (struct finder){plan, finder->function, construct,
-                                          kind == DIRECTIVE_DATA ? NULL : finder->loop});
+        find_inside(stmt,
+                    (struct finder){plan, finder->function, construct, kind == DIRECTIVE_DATA ? NULL : finder->loop});
     return false;
 }
 

@@ -256,8 +256,10 @@ static void copy_firstprivates(struct plan *plan, struct region *region)
         FOR_EACH (item, clause->items) {
             struct section section;
             if (item->base->kind != EXPR_VARIABLE) {
-                diagnose_error(plan->diagnostics, item->offset, "'%s' is part of a variable; make all of '%s' "
-                               "firstprivate", item->text, item->variable->name);
+                diagnose_error(plan->diagnostics, item->offset,
+                               "'%s' is part of a variable; make all of '%s' "
+                               "firstprivate",
+                               item->text, item->variable->name);
                 continue;
             }
             bool is_pointer = item->variable->type->kind == TYPE_POINTER;

@@ -8,9 +8,9 @@
 bool section_of_item(struct plan *plan, const struct clause_item *item, struct section *section);
 
 struct private_copy {
-    stmt_list declarations;    /* for the caller to place */
-    struct variable *storage;  /* the copy, uninitialised */
-    struct expr *original;     /* an lvalue of the same type, in terms of what stood before */
+    stmt_list declarations;   /* for the caller to place */
+    struct variable *storage; /* the copy, uninitialised */
+    struct expr *original;    /* an lvalue of the same type, in terms of what stood before */
 };
 
 /* Makes `code` use a new copy of the section. */

@@ -23,7 +23,8 @@ static void print_operation(struct printer *printer, const struct stmt *stmt)
     struct atomic_form form = atomic_form_of(arena, stmt);
     const struct type *type = type_unqualified(arena, form.location->type);
     const struct type *pointer = type_pointer_to(arena, type);
-    struct expr *at = print_named_value(printer, "at", pointer, build_cast(arena, pointer, build_address(arena, form.location)));
+    struct expr *at =
+        print_named_value(printer, "at", pointer, build_cast(arena, pointer, build_address(arena, form.location)));
     struct expr *operand = NULL;
     if (form.operand)
         operand = print_named_value(printer, "operand", type_unqualified(arena, form.operand->type), form.operand);

@@ -28,7 +28,8 @@ static struct phrase integer(struct printer *printer, const struct expr *expr)
                          : type->is_signed                                       ? is_long ? "L" : ""
                          : is_long                                               ? "UL"
                                                                                  : "U";
-    const char *text = is_negative ? FORMAT("%" PRId64 "%s", value, suffix) : FORMAT("%" PRIu64 "%s", expr->integer, suffix);
+    const char *text =
+        is_negative ? FORMAT("%" PRId64 "%s", value, suffix) : FORMAT("%" PRIu64 "%s", expr->integer, suffix);
     if (is_negative && value == (is_long ? INT64_MIN : INT32_MIN))
         text = FORMAT("(%" PRId64 "%s - 1)", value + 1, suffix);
     if (!has_literals && !printer->is_for_messages)
@@ -60,8 +61,9 @@ static struct phrase assignment(struct printer *printer, const struct expr *expr
     if (target->type->kind == TYPE_ARRAY) {
         const char *to = print_expr(printer, build_decay(arena, target), PRECEDENCE_ASSIGN);
         const char *from = print_expr(printer, build_decay(arena, expr->operands.items[1]), PRECEDENCE_ASSIGN);
-        return (struct phrase){FORMAT("%s(%s, %s, %s)", printer->dialect->is_foreign ? "acc_memcpy" : "__builtin_memcpy", to,
-                                      from, print_expr(printer, build_size_of(arena, target->type), PRECEDENCE_ASSIGN)),
+        return (struct phrase){FORMAT("%s(%s, %s, %s)",
+                                      printer->dialect->is_foreign ? "acc_memcpy" : "__builtin_memcpy", to, from,
+                                      print_expr(printer, build_size_of(arena, target->type), PRECEDENCE_ASSIGN)),
                                PRECEDENCE_POSTFIX};
     }
     const char *left = operand(printer, expr, 0, PRECEDENCE_UNARY);
@@ -195,9 +197,9 @@ static struct phrase phrase_of(struct printer *printer, const struct expr *expr,
     case EXPR_INTEGER:
         return integer(printer, expr);
     case EXPR_UNARY:
-        return prefixed(printer, operator_spelling(expr->op),
-                        (expr->op == OPERATOR_NOT ? print_test : print_expr)(printer, expr->operands.items[0],
-                                                                             PRECEDENCE_UNARY));
+        return prefixed(
+            printer, operator_spelling(expr->op),
+            (expr->op == OPERATOR_NOT ? print_test : print_expr)(printer, expr->operands.items[0], PRECEDENCE_UNARY));
     case EXPR_BINARY:
         return binary(printer, expr);
     case EXPR_ASSIGN:

@@ -69,8 +69,8 @@ static bool is_undeclared(struct printer *printer, const void *thing)
 static const char *print_static(struct printer *printer, const struct hoisted_static *hoisted)
 {
     const struct variable *variable = hoisted->variable;
-    const char *name = arena_format(printer->arena, "__acc_static_%td_%s", hoisted - printer->plan->statics.items,
-                                    variable->name);
+    const char *name =
+        arena_format(printer->arena, "__acc_static_%td_%s", hoisted - printer->plan->statics.items, variable->name);
     if (!is_undeclared(printer, variable))
         return name;
     const char *declarator = print_declarator(printer, variable->type, name);
@@ -94,8 +94,8 @@ const char *print_variable(struct printer *printer, const struct variable *varia
         return print_static(printer, hoisted);
     if (variable->storage == STORAGE_EXTERNAL && !variable->is_file_scope && is_undeclared(printer, variable)) {
         const char *type = print_type(printer, variable->type);
-        text_lines(printer->needs, "extern %s__typeof__(%s) %s;", type_innermost(variable->type)->is_const ? "const " : "",
-                   type, variable->name);
+        text_lines(printer->needs, "extern %s__typeof__(%s) %s;",
+                   type_innermost(variable->type)->is_const ? "const " : "", type, variable->name);
     }
     return variable->name;
 }

@@ -58,7 +58,7 @@ struct printer {
      * scope. */
     struct text *needs;
     bool marks_lines, is_for_messages;
-    int record_depth; /* of the definitions being printed */
+    int record_depth;              /* of the definitions being printed */
     LIST(struct binding) bindings; /* innermost last */
     LIST(struct named_record) records;
     LIST(const void *) declared; /* functions and variables that `needs` has */

@@ -15,7 +15,8 @@ static const char *declaration(struct printer *printer, const struct stmt *stmt)
     const char *name = print_bind(printer, variable);
     const char *text = print_declarator(printer, variable->type, name);
     if (variable->alignment)
-        text = arena_format(printer->arena, "%s __attribute__((aligned(%lu)))", text, (unsigned long)variable->alignment);
+        text =
+            arena_format(printer->arena, "%s __attribute__((aligned(%lu)))", text, (unsigned long)variable->alignment);
     if (stmt->value)
         text = arena_format(printer->arena, "%s = %s", text, print_expr(printer, stmt->value, PRECEDENCE_ASSIGN));
     return text;

@@ -145,11 +145,10 @@ static const char *record_name(struct printer *printer, const struct type *type,
 static const char *qualifiers(struct printer *printer, const struct type *type, bool is_pointee, bool keeps_const)
 {
     const struct dialect *dialect = printer->dialect;
-    return arena_format(printer->arena, "%s%s%s%s",
-                        type->is_const && keeps_const && !dialect->is_foreign ? "const " : "",
-                        type->is_volatile ? "volatile " : "",
-                        type->is_restrict && !dialect->is_foreign ? "__restrict " : "",
-                        is_pointee && dialect->pointee ? dialect->pointee : "");
+    return arena_format(
+        printer->arena, "%s%s%s%s", type->is_const && keeps_const && !dialect->is_foreign ? "const " : "",
+        type->is_volatile ? "volatile " : "", type->is_restrict && !dialect->is_foreign ? "__restrict " : "",
+        is_pointee && dialect->pointee ? dialect->pointee : "");
 }
 
 static const char *declare_function(struct printer *printer, const struct type *type, const char *inner)

@@ -162,8 +162,9 @@ static void check_default_none(struct plan *plan, const struct region *region, c
             continue;
         bool is_error = !is_read_only_scalar || plan->options->frontend.strict;
         (is_error ? diagnose_error : diagnose_warning)(
-            plan->diagnostics, use->span.begin, "'%s' is in no clause, which 'default(none)' forbids; add it to a %s clause",
-            variable->name, type_is_arithmetic(variable->type) ? "firstprivate or data" : "data");
+            plan->diagnostics, use->span.begin,
+            "'%s' is in no clause, which 'default(none)' forbids; add it to a %s clause", variable->name,
+            type_is_arithmetic(variable->type) ? "firstprivate or data" : "data");
         return;
     }
 }

@@ -46,9 +46,9 @@ static struct kernel *new_kernel(struct plan *plan, struct region *region, const
     struct effects effects = effects_of_stmt(arena, piece->stmt);
     FOR_EACH (variable, effects.written) {
         if (LIST_HAS(effects.declared, variable) || plan_static(plan, variable) ||
-            reduction_of(region->reductions, variable) || (variable_is_shared(region, variable) &&
-                                                           (!type_is_scalar(variable->type) ||
-                                                            routines_may_use(region, variable))))
+            reduction_of(region->reductions, variable) ||
+            (variable_is_shared(region, variable) &&
+             (!type_is_scalar(variable->type) || routines_may_use(region, variable))))
             continue;
         if (is_needed_after(plan, region, piece->stmt, variable)) {
             LIST_PUSH(arena, kernel->results, variable);

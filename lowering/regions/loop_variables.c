@@ -158,12 +158,14 @@ static void examine_private(struct examination *exam, struct variable *variable,
         LIST_PUSH(arena, exam->found.ignored, variable);
     } else if (exam->is_asserted && type_is_arithmetic(variable->type)) {
         /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */
-        exam->found.obstacle = arena_format(arena, "the value of '%s' after the loop comes from whichever iteration "
-                                                   "assigns it last; use a reduction, or add 'private(%s)'",
+        exam->found.obstacle = arena_format(arena,
+                                            "the value of '%s' after the loop comes from whichever iteration "
+                                            "assigns it last; use a reduction, or add 'private(%s)'",
                                             variable->name, variable->name);
     } else {
-        exam->found.obstacle = arena_format(arena, "'%s' is used after the loop, and only some iterations assign it; "
-                                                   "add 'private(%s)' if that value is not needed",
+        exam->found.obstacle = arena_format(arena,
+                                            "'%s' is used after the loop, and only some iterations assign it; "
+                                            "add 'private(%s)' if that value is not needed",
                                             variable->name, variable->name);
     }
 }
@@ -186,10 +188,11 @@ static void examine_carried(struct examination *exam, struct variable *variable,
         LIST_PUSH(plan->arena, exam->found.privates, variable);
         LIST_PUSH(plan->arena, exam->found.first_private, variable);
     } else {
-        exam->found.obstacle = arena_format(
-            plan->arena, "'%s' is read at line %d with the value that an earlier iteration wrote at line %d; compute "
+        exam->found.obstacle =
+            arena_format(plan->arena,
+                         "'%s' is read at line %d with the value that an earlier iteration wrote at line %d; compute "
                          "it from the loop's index, or add a private or reduction clause",
-            variable->name, plan_line(plan, use->read_at), plan_line(plan, use->written_at));
+                         variable->name, plan_line(plan, use->read_at), plan_line(plan, use->written_at));
     }
 }
 
@@ -209,8 +212,10 @@ static void examine_scalar(struct examination *exam, struct variable *variable)
     struct arena *arena = exam->search->plan->arena;
     struct variable_use use = scalars_classify(arena, exam->loop, variable);
     if (!exam->is_asserted && callee_may_read(exam, variable)) {
-        exam->found.obstacle = arena_format(arena, "a function that it calls may read the global '%s', which it "
-                                                   "changes; pass the value as an argument", variable->name);
+        exam->found.obstacle = arena_format(arena,
+                                            "a function that it calls may read the global '%s', which it "
+                                            "changes; pass the value as an argument",
+                                            variable->name);
     } else if (use.kind == LOOP_USE_PRIVATE) {
         examine_private(exam, variable, use.always_written);
     } else if (use.kind == LOOP_USE_REDUCTION) {

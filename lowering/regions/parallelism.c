@@ -143,8 +143,9 @@ static const char *describe_dependence(struct plan *plan, const struct dependenc
     int line = plan_line(plan, dependence->source->span.begin);
     if (dependence->kind == DEPENDENCE_CALL) {
         const struct function *callee = expr_callee(dependence->source);
-        return arena_format(arena, "'%s' at line %d has effects that are ordered or cannot be seen; add 'loop "
-                                   "independent' if their order does not matter",
+        return arena_format(arena,
+                            "'%s' at line %d has effects that are ordered or cannot be seen; add 'loop "
+                            "independent' if their order does not matter",
                             callee ? callee->name : source, line);
     }
     const struct variable *root = lvalue_root(dependence->source);
@@ -215,8 +216,8 @@ static const char *memory_obstacle(struct loop_search *search, struct stmt *loop
         return describe_dependence(plan, &dependence);
     bool is_new = !search->guard || !expr_same(search->guard, dependence.guard);
     if (is_new)
-        search->guard = search->guard ? build_binary(plan->arena, OPERATOR_AND, search->guard, dependence.guard)
-                                      : dependence.guard;
+        search->guard =
+            search->guard ? build_binary(plan->arena, OPERATOR_AND, search->guard, dependence.guard) : dependence.guard;
     loop->loop->is_guarded = true;
     remark(plan->arena, loop,
            arena_format(plan->arena, "Loop is parallelizable if %s%s%s, which is tested at run time",

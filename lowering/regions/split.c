@@ -151,7 +151,8 @@ static bool needs_real_gangs(struct arena *arena, const struct region *region)
         FOR_EACH (variable, inside.written)
             if (!type_is_scalar(variable->type) && LIST_HAS(effects.declared, variable))
                 return true;
-        if (variables_meet(inside.written_through, effects.declared) && variables_meet(effects.escaped, effects.declared))
+        if (variables_meet(inside.written_through, effects.declared) &&
+            variables_meet(effects.escaped, effects.declared))
             return true;
     }
     return false;
@@ -300,8 +301,9 @@ static void check_gang_calls(struct plan *plan, const struct region *region)
         bool is_lower = (gang && gang->number <= 1) || directive_clause(directive, CLAUSE_WORKER) ||
                         directive_clause(directive, CLAUSE_VECTOR);
         if (is_lower && !region_is(region, DIRECTIVE_SERIAL) && calls_gang_routine(plan->arena, loop))
-            diagnose_error(plan->diagnostics, loop->span.begin,
-                           "this parallel loop calls a gang routine; mark the loop 'seq', or lower the routine's level");
+            diagnose_error(
+                plan->diagnostics, loop->span.begin,
+                "this parallel loop calls a gang routine; mark the loop 'seq', or lower the routine's level");
     }
 }
 

@@ -98,8 +98,8 @@ static void capture_pointer(struct plan *plan, struct kernel *kernel, struct var
     } else if (private && private->ranges.count) {
         snapshot_section(arena, parameter, private);
     } else {
-        bool is_set_inside = LIST_HAS(region->effects.written, pointer) &&
-                             !scalars_live_before(arena, region->construct->stmt, pointer);
+        bool is_set_inside =
+            LIST_HAS(region->effects.written, pointer) && !scalars_live_before(arena, region->construct->stmt, pointer);
         if (may_be_absent(plan, mapping) || !LIST_HAS(region->effects.followed, pointer) ||
             (is_set_inside && LIST_HAS(kernel->results, pointer)))
             parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
@@ -141,7 +141,8 @@ static void capture_number(struct plan *plan, struct kernel *kernel, struct vari
     }
     struct variable *value = variable_like(arena, variable, variable->type);
     add_parameter(arena, kernel, value, ACCC_PARAMETER_VALUE, build_variable(arena, variable));
-    struct expr *place = build_variable(arena, add_reference(arena, kernel, variable, ACCC_PARAMETER_IF_PRESENT)->variable);
+    struct expr *place =
+        build_variable(arena, add_reference(arena, kernel, variable, ACCC_PARAMETER_IF_PRESENT)->variable);
     load_at_start(arena, kernel, variable,
                   build_conditional(arena, place, build_dereference(arena, place), build_variable(arena, value)));
 }

@@ -13,17 +13,19 @@ static struct expr *extreme(struct arena *arena, const struct type *type, bool i
     if (!type->is_signed)
         return build_integer(arena, &type_int, is_largest ? -1 : 0);
     const struct type *bits = type->size > type_long.size ? type : &type_long;
-    struct expr *half = build_binary(arena, OPERATOR_SHIFT_LEFT, build_cast(arena, bits, build_integer(arena, &type_int, 1)),
-                                     build_integer(arena, &type_int, (int64_t)type->size * 8 - 2));
-    struct expr *less = build_binary(arena, OPERATOR_SUBTRACT, clone_expr(arena, half), build_integer(arena, &type_int, 1));
+    struct expr *half =
+        build_binary(arena, OPERATOR_SHIFT_LEFT, build_cast(arena, bits, build_integer(arena, &type_int, 1)),
+                     build_integer(arena, &type_int, (int64_t)type->size * 8 - 2));
+    struct expr *less =
+        build_binary(arena, OPERATOR_SUBTRACT, clone_expr(arena, half), build_integer(arena, &type_int, 1));
     struct expr *largest = build_binary(arena, OPERATOR_ADD, less, half);
     return is_largest ? largest : build_unary(arena, OPERATOR_COMPLEMENT, largest);
 }
 
 struct expr *reduction_identity(struct arena *arena, enum operator_kind op, const struct type *type)
 {
-    struct expr *value = build_integer(arena, &type_int,
-                                       op == OPERATOR_BIT_AND ? -1 : op == OPERATOR_MULTIPLY || op == OPERATOR_AND);
+    struct expr *value =
+        build_integer(arena, &type_int, op == OPERATOR_BIT_AND ? -1 : op == OPERATOR_MULTIPLY || op == OPERATOR_AND);
     if (op == OPERATOR_MAX || op == OPERATOR_MIN)
         value = extreme(arena, type, op == OPERATOR_MIN);
     return build_convert(arena, type, value);

@@ -130,7 +130,8 @@ struct expr *reserve_bytes(struct arena *arena, struct kernel *kernel, struct ex
 {
     struct expr *start = *total ? *total : build_integer(arena, &type_long, 0);
     /* A length that is negative where the kernel never declares the array takes no room. */
-    bytes = build_binary(arena, OPERATOR_MAX, build_cast(arena, &type_long, bytes), build_integer(arena, &type_long, 1));
+    bytes =
+        build_binary(arena, OPERATOR_MAX, build_cast(arena, &type_long, bytes), build_integer(arena, &type_long, 1));
     bytes = build_binary(arena, OPERATOR_ADD, bytes, build_integer(arena, &type_long, PART_ALIGNMENT - 1));
     bytes = build_binary(arena, OPERATOR_BIT_AND, bytes, build_integer(arena, &type_long, -PART_ALIGNMENT));
     *total = build_binary(arena, OPERATOR_ADD, clone_expr(arena, start), bytes);

@@ -191,8 +191,7 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
 {
     const struct directive *directive = kernel->region->construct->directive;
     bool is_counted = directive_clause_for(directive, CLAUSE_NUM_GANGS, schedule->device);
-    schedule->has_gangs =
-        kernel->form == KERNEL_REDUNDANT && (is_counted || calls_gang_routine(arena, schedule->body));
+    schedule->has_gangs = kernel->form == KERNEL_REDUNDANT && (is_counted || calls_gang_routine(arena, schedule->body));
     FOR_EACH_OF (loop, find_statements(arena, schedule->body, STMT_FOR)) {
         schedule->has_gangs |= loop->loop->gang_dimension != 0;
         if (loop == nest && loop->loop->depth &&

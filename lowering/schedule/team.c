@@ -59,8 +59,7 @@ static bool is_lane_loop(const struct stmt *stmt)
 static bool is_structural(const struct team *team, const struct stmt *stmt)
 {
     return find_outer_loops(team->arena, stmt, loop_uses_lanes).count ||
-           find_statements(team->arena, stmt, STMT_COMBINE).count ||
-           find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
+           find_statements(team->arena, stmt, STMT_COMBINE).count || find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
 }
 
 static bool is_single(const struct team *team, const struct stmt *stmt)

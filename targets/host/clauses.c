@@ -33,8 +33,8 @@ void host_declare_maps(struct printer *printer, const struct construct *construc
     if (construct->mappings.count)
         PRINT(printer, "struct accc_map __acc_maps_%d[%zu];", construct->number, construct->mappings.count);
     /* Launches inside read the bounds even if a condition kept them from being set. */
-    bool is_conditional = directive_clause(construct->directive, CLAUSE_IF) ||
-                          directive_clause(construct->directive, CLAUSE_SELF);
+    bool is_conditional =
+        directive_clause(construct->directive, CLAUSE_IF) || directive_clause(construct->directive, CLAUSE_SELF);
     if (dimensions)
         PRINT(printer, "struct accc_dimension __acc_dimensions_%d[%zu]%s;", construct->number, dimensions,
               is_conditional ? " = {{0}}" : "");
@@ -42,14 +42,15 @@ void host_declare_maps(struct printer *printer, const struct construct *construc
 
 const char *host_maps(struct printer *printer, const struct construct *construct)
 {
-    return construct->mappings.count ? FORMAT("__acc_maps_%d, %zu", construct->number, construct->mappings.count) : "0, 0";
+    return construct->mappings.count ? FORMAT("__acc_maps_%d, %zu", construct->number, construct->mappings.count)
+                                     : "0, 0";
 }
 
 static const char *flag_names(struct printer *printer, unsigned flags)
 {
-    static const char *const names[] = {"IN",      "OUT",      "PRESENT",    "NO_CREATE", "ATTACH",
-                                        "ZERO",    "ALWAYS_IN", "ALWAYS_OUT", "CAPTURE",   "FINALIZE",
-                                        "IF_PRESENT", "IMPLICIT", "DEVICE_RESIDENT", "LINK", "DEVICEPTR"};
+    static const char *const names[] = {"IN",         "OUT",       "PRESENT",         "NO_CREATE", "ATTACH",
+                                        "ZERO",       "ALWAYS_IN", "ALWAYS_OUT",      "CAPTURE",   "FINALIZE",
+                                        "IF_PRESENT", "IMPLICIT",  "DEVICE_RESIDENT", "LINK",      "DEVICEPTR"};
     struct text text = {.arena = printer->arena};
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (flags >> bit & 1)
@@ -68,8 +69,8 @@ static void fill_dimensions(struct printer *printer, const struct mapping *mappi
         struct expr *length = range.length;
         if (mapping->is_implicit)
             length = build_binary(printer->arena, OPERATOR_MAX, length, build_integer(printer->arena, &type_long, 0));
-        struct expr *stride = type->kind == TYPE_VOID ? build_integer(printer->arena, &type_int, 1)
-                                                      : build_size_of(printer->arena, type);
+        struct expr *stride =
+            type->kind == TYPE_VOID ? build_integer(printer->arena, &type_int, 1) : build_size_of(printer->arena, type);
         PRINT(printer, "__acc_dimensions_%d[%zu] = (struct accc_dimension){%s, %s, %s, %d};", construct->number,
               first + range_at, lower, print_expr(printer, length, PRECEDENCE_ASSIGN),
               print_expr(printer, stride, PRECEDENCE_ASSIGN),
@@ -118,7 +119,8 @@ static const char *queue_of(struct printer *printer, const struct clause *async)
 {
     if (!async)
         return "ACCC_ASYNC_SYNC";
-    return async->values.count ? print_expr(printer, async->values.items[0], PRECEDENCE_CONDITIONAL) : "ACCC_ASYNC_NOVAL";
+    return async->values.count ? print_expr(printer, async->values.items[0], PRECEDENCE_CONDITIONAL)
+                               : "ACCC_ASYNC_NOVAL";
 }
 
 const char *host_queue(struct printer *printer, const struct construct *construct)
@@ -139,7 +141,8 @@ void host_print_waits(struct printer *printer, const struct construct *construct
         FOR_EACH (value, clause->values)
             text_format(&queues, "%s%s", value_at ? ", " : "", print_expr(printer, value, PRECEDENCE_ASSIGN));
         if (clause->devices != EVERY_DEVICE)
-            PRINT(printer, "if (%s(%s))", clause->devices & 1U << DEVICE_OPENCL ? "" : "!", is_on_opencl(printer, construct));
+            PRINT(printer, "if (%s(%s))", clause->devices & 1U << DEVICE_OPENCL ? "" : "!",
+                  is_on_opencl(printer, construct));
         PRINT(printer, "accc_wait(%s, %s, %s, %s, %zu);", host_site(printer, construct), queue,
               clause->device_number ? print_expr(printer, clause->device_number, PRECEDENCE_ASSIGN) : "-1",
               queues.length ? FORMAT("(const int[]){%s}", queues.data) : "0", clause->values.count);

@@ -70,12 +70,14 @@ static void print_device_directive(struct printer *printer, const struct constru
     const struct clause *number = directive_clause(construct->directive, CLAUSE_DEVICE_NUM);
     const struct clause *queue = directive_clause(construct->directive, CLAUSE_DEFAULT_ASYNC);
     const char *site = host_site(printer, construct);
-    PRINT(printer, "int __acc_number = %s;", number ? print_expr(printer, number->values.items[0], PRECEDENCE_ASSIGN) : "0");
+    PRINT(printer, "int __acc_number = %s;",
+          number ? print_expr(printer, number->values.items[0], PRECEDENCE_ASSIGN) : "0");
     for (size_t i = 0; types ? i < types->names.count : !i && (number || !queue); i++)
         PRINT(printer, "%s(%s, %s, %d, __acc_number);", function, site,
               types ? text_quote(printer->arena, types->names.items[i]) : "0", number != NULL);
     if (queue)
-        PRINT(printer, "accc_set_default_async(%s, %s);", site, print_expr(printer, queue->values.items[0], PRECEDENCE_ASSIGN));
+        PRINT(printer, "accc_set_default_async(%s, %s);", site,
+              print_expr(printer, queue->values.items[0], PRECEDENCE_ASSIGN));
 }
 
 static void print_executable(struct printer *printer, const struct construct *construct)
@@ -137,12 +139,13 @@ static void print_use_device(struct printer *printer, struct edits *edits, const
     const char *name = FORMAT("__acc_use_%zu", item->offset);
     bool is_pointer = item->base->type->kind == TYPE_POINTER;
     const char *host = is_pointer ? object : FORMAT("&%s", object);
-    const char *inside = item->ranges.count
-                             ? FORMAT("%s + %s", object, print_expr(printer, item->ranges.items[0].lower, PRECEDENCE_UNARY))
-                             : host;
-    PRINT(printer, "__typeof__((void)0, %s) %s = __acc_condition_%d ? accc_use_device(%s, %s, %s, %s, %d) : (void *)%s;",
-          host, name, construct->number, host_site(printer, construct), text_quote(printer->arena, item->text), host,
-          inside, directive_clause(construct->directive, CLAUSE_IF_PRESENT) != NULL, host);
+    const char *inside = item->ranges.count ? FORMAT("%s + %s", object,
+                                                     print_expr(printer, item->ranges.items[0].lower, PRECEDENCE_UNARY))
+                                            : host;
+    PRINT(printer,
+          "__typeof__((void)0, %s) %s = __acc_condition_%d ? accc_use_device(%s, %s, %s, %s, %d) : (void *)%s;", host,
+          name, construct->number, host_site(printer, construct), text_quote(printer->arena, item->text), host, inside,
+          directive_clause(construct->directive, CLAUSE_IF_PRESENT) != NULL, host);
     if (is_pointer && item->base->kind == EXPR_VARIABLE) {
         PRINT(printer, "__typeof__(%s) %s = %s;", name, object, name);
         return;

@@ -95,7 +95,8 @@ static void print_launch(struct printer *printer, const struct kernel *kernel)
     print_shape(printer, kernel->schedules[DEVICE_CPU]);
     if (kernel->schedules[DEVICE_OPENCL])
         PRINT(printer, "}");
-    PRINT(printer, "accc_launch(&__acc_region_%d, &__acc_kernel_%s, &__acc_arguments, &__acc_shape);", number, kernel->name);
+    PRINT(printer, "accc_launch(&__acc_region_%d, &__acc_kernel_%s, &__acc_arguments, &__acc_shape);", number,
+          kernel->name);
     print_leave_scope(printer, scope);
     FOR_EACH (variable, kernel->results)
         if (variable->type->kind == TYPE_POINTER && LIST_HAS(kernel->region->on_host, variable) &&

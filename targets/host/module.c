@@ -18,7 +18,8 @@ void host_declare_module(struct printer *printer, const struct device_code *code
     FOR_EACH (construct, printer->plan->constructs) {
         size_t offset = construct->directive->span.begin;
         PRINT(printer, "static const struct accc_site __acc_site_%d = {&__acc_module, %s, %s, %d};", construct->number,
-              file_at(printer, offset), text_quote(printer->arena, construct->function ? construct->function->name : ""),
+              file_at(printer, offset),
+              text_quote(printer->arena, construct->function ? construct->function->name : ""),
               plan_line(printer->plan, offset));
     }
     FOR_EACH (function, code->kernels) {
@@ -53,7 +54,8 @@ static const char *print_needs(struct printer *printer, const struct device_func
 
 static void print_parameters(struct printer *printer, const struct kernel *kernel)
 {
-    static const char *const kinds[] = {"VALUE", "MAPPED", "MAYBE_MAPPED", "IF_PRESENT", "DEVICE", "SNAPSHOT", "RESULT"};
+    static const char *const kinds[] = {"VALUE",  "MAPPED",   "MAYBE_MAPPED", "IF_PRESENT",
+                                        "DEVICE", "SNAPSHOT", "RESULT"};
     const char *arguments = FORMAT("struct __acc_arguments_%s", kernel->name);
     PRINT(printer, "static const struct accc_parameter __acc_parameters_%s[] = {", kernel->name);
     FOR_EACH (parameter, kernel->parameters) {

@@ -68,8 +68,10 @@ static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
 /* The orders are numbers because the text is already preprocessed: 2 is acquire, 3 release and 4 both. */
 static void print_atomic_step(struct printer *printer, const struct atomic_text *atomic)
 {
-    static const char *const fetches[] = {[OPERATOR_ADD] = "add",     [OPERATOR_SUBTRACT] = "sub",
-                                          [OPERATOR_BIT_AND] = "and", [OPERATOR_BIT_OR] = "or",
+    static const char *const fetches[] = {[OPERATOR_ADD] = "add",
+                                          [OPERATOR_SUBTRACT] = "sub",
+                                          [OPERATOR_BIT_AND] = "and",
+                                          [OPERATOR_BIT_OR] = "or",
                                           [OPERATOR_BIT_XOR] = "xor"};
     const char *at = atomic->at;
     if (atomic->type->size > sizeof(long)) {

@@ -40,11 +40,12 @@ static void print_plain_row(struct printer *printer, const struct row *row, bool
         const char *stop = print_temporary(printer, "stop");
         const char *index = print_bind(printer, row->loop->form.index);
         PRINT(printer, "%s %s, %s = %s;", type, index, stop, end);
-        PRINT(printer, "%sfor (%s = %s; %s %c %s; %s += %ld) {", pragma, index, start, index, step > 0 ? '<' : '>', stop,
-              index, (long)step);
+        PRINT(printer, "%sfor (%s = %s; %s %c %s; %s += %ld) {", pragma, index, start, index, step > 0 ? '<' : '>',
+              stop, index, (long)step);
     } else {
         const char *at = print_temporary(printer, "at");
-        PRINT(printer, "unsigned long %s;\n%sfor (%s = %s; %s < %s; %s++) {", at, pragma, at, row->next, at, row->end, at);
+        PRINT(printer, "unsigned long %s;\n%sfor (%s = %s; %s < %s; %s++) {", at, pragma, at, row->next, at, row->end,
+              at);
         print_index(printer, row->loop, print_index_at(printer, row->loop, at));
     }
     print_body(printer, row->body);
@@ -79,7 +80,8 @@ static void print_lane_total(struct printer *printer, struct variable *accumulat
         struct expr *other = build_binary(arena, OPERATOR_ADD, lane, build_integer(arena, &type_int, half));
         PRINT(printer, "for (%s = 0; %s < %d; %s++)", name, name, half, name);
         printer->out->depth++;
-        print_stmt(printer, reduction_combine(arena, op, element_of(arena, array, lane), element_of(arena, array, other)));
+        print_stmt(printer,
+                   reduction_combine(arena, op, element_of(arena, array, lane), element_of(arena, array, other)));
         printer->out->depth--;
     }
     print_stmt(printer, reduction_combine(arena, op, build_variable(arena, accumulator),
@@ -97,7 +99,8 @@ static void print_strips(struct printer *printer, const struct row *row)
     const char *at = print_expr(printer, lane, PRECEDENCE_POSTFIX);
     expr_list arrays = {0};
     FOR_EACH (accumulator, accumulators) {
-        LIST_PUSH(arena, arrays, print_named_value(printer, "lanes", type_array_of(arena, accumulator->type, lanes), NULL));
+        LIST_PUSH(arena, arrays,
+                  print_named_value(printer, "lanes", type_array_of(arena, accumulator->type, lanes), NULL));
         print_stmt(printer, reduction_start(arena, accumulator->storage_plan->reduces, arrays.items[accumulator_at]));
     }
     PRINT(printer, "for (; %s - %s >= %d; %s += %d) {", row->end, row->next, lanes, row->next, lanes);
@@ -143,7 +146,8 @@ static void print_rows(struct printer *printer, const struct counted_loop *loops
         PRINT(printer, "unsigned long %s = %s / %s %% %s;", places[i], block.next,
               i + 1 < count ? print_product(printer, loops + i + 1, count - i - 1) : "1", loops[i].trips);
     }
-    struct row row = {&loops[count - 1], block.plan, block.body, places[count - 1], print_temporary(printer, "row_end")};
+    struct row row = {&loops[count - 1], block.plan, block.body, places[count - 1],
+                      print_temporary(printer, "row_end")};
     PRINT(printer, "do {\nunsigned long %s = %s + (%s - %s);", row.end, row.next, block.end, block.next);
     PRINT(printer, "if (%s > %s)\n    %s = %s;", row.end, row.loop->trips, row.end, row.loop->trips);
     PRINT(printer, "%s += %s - %s;", block.next, row.end, row.next);
@@ -160,7 +164,8 @@ static void print_rows(struct printer *printer, const struct counted_loop *loops
 }
 
 /* Declares the first iteration and the end of what the gang runs; with a chunk size, inside a loop left open. */
-static void print_share(struct printer *printer, const struct loop_plan *plan, const char *total, const struct row *block)
+static void print_share(struct printer *printer, const struct loop_plan *plan, const char *total,
+                        const struct row *block)
 {
     int dimension = plan->gang_dimension - 1;
     if (dimension < 0) {
@@ -176,7 +181,8 @@ static void print_share(struct printer *printer, const struct loop_plan *plan, c
     }
     const char *chunk = print_temporary(printer, "chunk");
     const char *start = print_temporary(printer, "start");
-    PRINT(printer, "long %s = %s;\nunsigned long %s;", chunk, print_expr(printer, plan->chunk, PRECEDENCE_ASSIGN), start);
+    PRINT(printer, "long %s = %s;\nunsigned long %s;", chunk, print_expr(printer, plan->chunk, PRECEDENCE_ASSIGN),
+          start);
     PRINT(printer, "if (%s < 1)\n    %s = 1;", chunk, chunk);
     PRINT(printer, "for (%s = %s * %s; %s < %s; %s += %s * %s) {", start, id, chunk, start, total, start, size, chunk);
     PRINT(printer, "unsigned long %s = %s, %s = %s - %s > %s ? %s + %s : %s;", block->next, start, block->end, total,

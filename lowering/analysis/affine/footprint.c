@@ -222,8 +222,8 @@ static bool fills_footprint(const struct measurer *measurer, const struct access
     struct algebra *algebra = measurer->algebra;
     piece_list pieces;
     if (!write->is_write || !write->context->is_exact ||
-        !range_find(algebra, write->address.offset, write->context->domain, RANGE_EXACT, &pieces) || pieces.count != 1 ||
-        !pieces.items[0].is_exact)
+        !range_find(algebra, write->address.offset, write->context->domain, RANGE_EXACT, &pieces) ||
+        pieces.count != 1 || !pieces.items[0].is_exact)
         return false;
     FOR_EACH (end, measurer->lows)
         if (!implies(algebra, end.conditions, pieces.items[0].conditions))

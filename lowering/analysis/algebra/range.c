@@ -349,7 +349,7 @@ static void expand(struct search *search, struct part *part, const struct pendin
 }
 
 bool range_find(struct algebra *algebra, struct poly value, const struct formula *domain, enum range_effort effort,
-              piece_list *pieces)
+                piece_list *pieces)
 {
     struct search search = {.algebra = algebra, .value = value, .effort = effort};
     struct part part = {.is_exact = true};

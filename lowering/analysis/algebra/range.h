@@ -30,7 +30,7 @@ enum range_effort {
 
 /* Fails if the value has no bound, or too many pieces. */
 bool range_find(struct algebra *algebra, struct poly value, const struct formula *domain, enum range_effort effort,
-              piece_list *pieces);
+                piece_list *pieces);
 
 /* A formula over fixed symbols under which low <= value <= high throughout the pieces. It is false if that is known
  * not to be so in some piece, or if it could not be computed when the scope starts. */

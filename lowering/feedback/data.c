@@ -1,0 +1,129 @@
+/* What a construct moves, and where that costs more than it need. */
+#include "accc_abi.h"
+#include "lowering/directives/constructs.h"
+#include "lowering/feedback/messages.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+#include "support/text.h"
+
+static const char *word_for(const struct mapping *mapping)
+{
+    return mapping->clause == CLAUSE_UPDATE_SELF ? "self" : clause_name(mapping->clause);
+}
+
+static bool is_alike(const struct mapping *a, const struct mapping *b)
+{
+    return a->clause == b->clause && a->is_implicit == b->is_implicit;
+}
+
+static const char *item_text(struct arena *arena, const struct clause_item *item)
+{
+    bool is_whole_array = item->base->type->kind == TYPE_ARRAY && !item->ranges.count;
+    struct text text = {.arena = arena};
+    text_add(&text, item->text);
+    for (const struct type *type = item->base->type; is_whole_array && type->kind == TYPE_ARRAY; type = type->target)
+        text_add(&text, "[:]");
+    return text.data;
+}
+
+/* Describes the mappings like the one at `first`, unless an earlier one has spoken for them. */
+static void describe_clause(struct messages *messages, const struct construct *construct, size_t first)
+{
+    const struct mapping *leader = construct->mappings.items[first];
+    struct text items = {.arena = messages->plan->arena};
+    FOR_EACH (mapping, construct->mappings) {
+        if (!is_alike(mapping, leader))
+            continue;
+        if (mapping_at < first)
+            return;
+        text_format(&items, "%s%s", items.length ? "," : "", item_text(items.arena, mapping->item));
+    }
+    enum directive_kind kind = construct->directive->kind;
+    bool is_executable = kind == DIRECTIVE_ENTER_DATA || kind == DIRECTIVE_EXIT_DATA || kind == DIRECTIVE_UPDATE;
+    bool may_allocate = !is_executable && leader->clause <= CLAUSE_CREATE;
+    const char *lead = is_executable ? directive_name(construct->directive) : leader->is_implicit ? "implicit" : "";
+    messages_add(messages, MESSAGE_DATA, construct->directive->span.begin, "Generating %s%s%s(%s)%s", lead,
+                 *lead ? " " : "", word_for(leader), items.data, may_allocate ? " [if not already present]" : "");
+}
+
+static void describe_lookups(struct messages *messages, const struct region *region)
+{
+    variable_list described = {0};
+    FOR_EACH (kernel, region->kernels) {
+        FOR_EACH (parameter, kernel->parameters) {
+            struct variable *pointer = parameter->variable;
+            if (parameter->kind != ACCC_PARAMETER_MAPPED || !LIST_HAS(region->outer, pointer) ||
+                LIST_HAS(described, pointer) || visible_mapping(region->construct, pointer))
+                continue;
+            LIST_PUSH(messages->plan->arena, described, pointer);
+            bool is_declared = directive_item(region->construct->directive, CLAUSE_PRESENT, pointer);
+            bool is_managed = messages->plan->options->targets & ACCC_TARGET_MANAGED;
+            messages_add(messages, MESSAGE_DATA, region->construct->directive->span.begin, "Generating %spresent(%s)%s",
+                         is_declared ? "" : "implicit ", pointer->name,
+                         is_declared || is_managed
+                             ? ""
+                             : arena_format(messages->plan->arena,
+                                            " [its bounds are unknown: unless it is present, add copy(%s[0:length])]",
+                                            pointer->name));
+        }
+    }
+}
+
+static void describe_firstprivates(struct messages *messages, const struct region *region)
+{
+    struct text names = {.arena = messages->plan->arena};
+    FOR_EACH (variable, region->outer)
+        if (type_is_arithmetic(variable->type) && !variable->is_generated && !variable_is_shared(region, variable) &&
+            !is_explicit_firstprivate(region, variable) && LIST_HAS(region->effects.read, variable) &&
+            !LIST_HAS(region->effects.written, variable))
+            text_format(&names, "%s%s", names.length ? "," : "", variable->name);
+    if (names.length)
+        messages_add(messages, MESSAGE_DATA, region->construct->directive->span.begin,
+                     "Generating implicit firstprivate(%s)", names.data);
+}
+
+static bool is_entered_earlier(const struct plan *plan, const struct construct *construct,
+                               const struct variable *variable)
+{
+    FOR_EACH (other, plan->constructs)
+        if (other->directive->kind == DIRECTIVE_ENTER_DATA && other != construct)
+            FOR_EACH (mapping, other->mappings)
+                if (mapping->item->variable == variable)
+                    return true;
+    return construct->outer && visible_mapping(construct->outer, variable);
+}
+
+static void hint_at_repeats(struct messages *messages, const struct construct *construct)
+{
+    struct plan *plan = messages->plan;
+    struct text clauses = {.arena = plan->arena};
+    if (!construct->host_loop || (!construct->region && construct->directive->kind != DIRECTIVE_DATA))
+        return;
+    FOR_EACH (mapping, construct->mappings) {
+        const struct clause_item *item = mapping->item;
+        if (!(mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT)) || type_is_arithmetic(item->variable->type) ||
+            item->variable->offset > construct->host_loop->span.begin ||
+            is_entered_earlier(plan, construct, item->variable))
+            continue;
+        text_format(&clauses, " copy(%s)", item->text);
+    }
+    if (clauses.length)
+        messages_add(messages, MESSAGE_HINT, construct->directive->span.begin,
+                     "Hint: this data may move in every iteration of the loop at line %d; if the host does not use it "
+                     "there, put '#pragma acc data%s' before that loop",
+                     plan_line(plan, construct->host_loop->span.begin), clauses.data);
+}
+
+void describe_data(struct messages *messages, const struct construct *construct)
+{
+    if (plan_moves_data(messages->plan)) {
+        for (size_t i = 0; i < construct->mappings.count; i++)
+            describe_clause(messages, construct, i);
+        if (construct->region)
+            describe_lookups(messages, construct->region);
+    }
+    if (construct->region)
+        describe_firstprivates(messages, construct->region);
+    if (plan_moves_data(messages->plan) && !(messages->plan->options->targets & ACCC_TARGET_MANAGED))
+        hint_at_repeats(messages, construct);
+}

@@ -1,0 +1,13 @@
+/* What -Minfo and -dump say of the plan. */
+#ifndef LOWERING_FEEDBACK_FEEDBACK_H
+#define LOWERING_FEEDBACK_FEEDBACK_H
+
+#include "lowering/plan.h"
+
+/* Prints the topics that the options ask for: text to standard error, JSON to standard output. */
+void feedback_report(struct plan *plan);
+
+/* The regions and kernels as they stand, as C with the plan in comments. */
+const char *feedback_dump(struct plan *plan);
+
+#endif

@@ -1,0 +1,13 @@
+/* The plan as OpenCL C, by the conventions of docs/abi.md. */
+#ifndef TARGETS_OPENCL_OPENCL_H
+#define TARGETS_OPENCL_OPENCL_H
+
+#include "targets/device_code.h"
+
+/* Refuses what no OpenCL device can do, and makes string literals into data. Comes before device_code_collect. */
+void opencl_prepare(struct plan *plan);
+
+/* Fills in the sources and declarations. Returns all of them as one text, or null if there are none. */
+const char *opencl_print(struct device_code *code);
+
+#endif

@@ -77,6 +77,15 @@ static void find_needs(struct device_code *code, struct device_function *functio
     }
 }
 
+static const struct stmt *whole_kernel(struct arena *arena, const struct schedule *schedule)
+{
+    struct stmt *both = build_block(arena);
+    LIST_PUSH(arena, both->children, schedule->body);
+    if (schedule->finish)
+        LIST_PUSH(arena, both->children, schedule->finish);
+    return both;
+}
+
 struct device_code *device_code_collect(struct plan *plan)
 {
     struct arena *arena = plan->arena;
@@ -86,7 +95,7 @@ struct device_code *device_code_collect(struct plan *plan)
         FOR_EACH (kernel, region->kernels)
             LIST_PUSH(arena, code->kernels,
                       ARENA_NEW(arena, struct device_function, .symbol = arena_format(arena, "k_%s", kernel->name),
-                                .body = kernel->schedules[device_of(plan)]->body, .kernel = kernel));
+                                .body = whole_kernel(arena, kernel->schedules[device_of(plan)]), .kernel = kernel));
     if (!plan_moves_data(plan))
         return code;
     code->module_hash = hash_bytes(HASH_START, source->text, source->length);

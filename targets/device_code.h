@@ -12,7 +12,7 @@ struct device_function {
     const struct stmt *body;
     const struct function *routine;
     const struct kernel *kernel;
-    unsigned flags; /* a kernel's, beyond its schedule's */
+    unsigned flags; /* ACCC_KERNEL_USES_HEAP, or 0 */
 };
 
 struct device_global {

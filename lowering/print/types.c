@@ -190,6 +190,8 @@ static const char *declare(struct printer *printer, const struct type *type, con
     const char *words = qualifiers(printer, type, is_pointee, keeps_const);
     if (type->kind == TYPE_POINTER) {
         const struct type *target = printer->dialect->is_foreign ? type_flattened(type->target) : type->target;
+        if (printer->dialect->is_foreign && target->kind == TYPE_FUNCTION)
+            target = &type_void;
         bool needs_parentheses = target->kind == TYPE_ARRAY || target->kind == TYPE_FUNCTION;
         return declare(printer, target, arena_format(arena, needs_parentheses ? "(*%s%s)" : "*%s%s", words, inner),
                        true, true);

@@ -26,6 +26,7 @@ struct accc_routine {
     const char *symbol;
     const char *source;       /* null if the module only calls it */
     const char *const *needs; /* symbols of the routines and globals that it uses directly, then null */
+    unsigned flags;           /* ACCC_KERNEL_USES_HEAP, or 0 */
 };
 
 enum {
@@ -43,6 +44,11 @@ struct accc_global {
     unsigned long bytes; /* 0 if its type is incomplete in this module */
     unsigned flags;
 };
+
+/* With ACCC_TARGET_MANAGED, OpenCL code that loads or stores pointers uses these three globals, for their device
+ * addresses alone: where the host's managed heap starts, and where the device's mirror of it starts and ends. Such a
+ * kernel may reach all of that heap. */
+extern char accc_managed_heap, accc_managed_mirror, accc_managed_mirror_end;
 
 struct accc_module {
     unsigned version; /* always the first field */
@@ -201,7 +207,7 @@ enum {
     ACCC_KERNEL_ANY_GANGS = 1,  /* all its work is in one gang loop, so it may run with fewer gangs than asked for */
     ACCC_KERNEL_UNEVEN = 2,     /* iterations may differ in cost */
     ACCC_KERNEL_ONE_LANE = 4,   /* OpenCL: work-groups of one work-item */
-    ACCC_KERNEL_USES_HEAP = 8,  /* OpenCL: it, or a routine it calls, may allocate */
+    ACCC_KERNEL_USES_HEAP = 8,  /* OpenCL: its own code may allocate; routines say so for theirs */
     ACCC_KERNEL_WARP_GANGS = 16 /* OpenCL: each gang is one warp, where the device has them */
 };
 

@@ -89,8 +89,9 @@ static void print_routines(struct printer *printer, const struct device_code *co
         print_needs(printer, routine);
     PRINT(printer, "static const struct accc_routine __acc_routines[] = {");
     FOR_EACH (routine, code->routines)
-        PRINT(printer, "{%s, %s, %s, __acc_needs_%s},", text_quote(printer->arena, routine->routine->name),
-              text_quote(printer->arena, routine->symbol), source_literal(printer, routine->source), routine->symbol);
+        PRINT(printer, "{%s, %s, %s, __acc_needs_%s, %u},", text_quote(printer->arena, routine->routine->name),
+              text_quote(printer->arena, routine->symbol), source_literal(printer, routine->source), routine->symbol,
+              routine->flags);
     PRINT(printer, "{0}\n};");
 }
 

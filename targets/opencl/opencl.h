@@ -4,10 +4,11 @@
 
 #include "targets/device_code.h"
 
-/* Refuses what no OpenCL device can do, and makes string literals into data. Comes before device_code_collect. */
+/* Makes string literals into data. Comes before device_code_collect. */
 void opencl_prepare(struct plan *plan);
 
-/* Fills in the sources and declarations. Returns all of them as one text, or null if there are none. */
+/* Fills in the sources and declarations, refusing what no device can do. Returns all of them as one text, or null if
+ * there are none. */
 const char *opencl_print(struct device_code *code);
 
 #endif

@@ -143,9 +143,9 @@ static const struct accc_global globals[] = {
     {"weights", "weights", &weights, sizeof weights, ACCC_GLOBAL_POINTER},
 };
 static const struct accc_routine routines[] = {
-    {"outer", "s_outer", "outer's source", (const char *const[]){"s_inner", "total", "s_outer", NULL}},
-    {"inner", "s_inner", "inner's source", (const char *const[]){"calls", "weights", "total", NULL}},
-    {"elsewhere", "s_elsewhere", NULL, NULL},
+    {"outer", "s_outer", "outer's source", (const char *const[]){"s_inner", "total", "s_outer", NULL}, 0},
+    {"inner", "s_inner", "inner's source", (const char *const[]){"calls", "weights", "total", NULL}, 0},
+    {"elsewhere", "s_elsewhere", NULL, NULL, 0},
 };
 static struct accc_module module = {.version = ACCC_ABI_VERSION,
                                     .targets = ACCC_TARGET_MULTICORE | ACCC_TARGET_SEPARATE | ACCC_TARGET_OPENCL,

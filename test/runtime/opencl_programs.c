@@ -17,7 +17,7 @@ static const struct accc_global globals[] = {
 static struct accc_routine map_routine = {
     "map", "r_map",
     "long r_map(long x, acc_globals g) { return x * *(__global long *)g.g_scale + *(__global long *)g.g_shift; }",
-    (const char *const[]){"g_shift", "g_scale", NULL}};
+    (const char *const[]){"g_shift", "g_scale", NULL}, 0};
 
 static struct accc_module library = {
     .version = ACCC_ABI_VERSION,
@@ -61,7 +61,7 @@ static struct accc_kernel wide = {
 static struct accc_kernel *const user_kernels[] = {&caller, &types, &wide};
 static struct accc_module user = {
     MODULE_OF(user, user_kernels),
-    .routines = &(const struct accc_routine){"map", "r_map", NULL, NULL},
+    .routines = &(const struct accc_routine){"map", "r_map", NULL, NULL, 0},
     .routine_count = 1,
 };
 

@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { HEADER_BYTES = 1024, SMALLEST_HEAP = 64 << 10, LARGEST_DEFAULT_HEAP = 1 << 30 };
+enum { HEADER_BYTES = 64 << 10, SMALLEST_HEAP = 128 << 10, LARGEST_DEFAULT_HEAP = 1 << 30 };
 
 struct kernel_heap {
     const struct opencl_context *context;

@@ -12,6 +12,7 @@
 struct built_kernel {
     cl_program program;
     const struct program_source *source;
+    bool uses_heap; /* it, or a routine that it calls */
     /* Held from setting the first argument until the launch is queued. */
     pthread_mutex_t lock;
     struct kernel_object main;

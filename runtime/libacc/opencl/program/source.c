@@ -183,6 +183,17 @@ bool source_uses_module(const struct program_source *source, const struct accc_m
     return false;
 }
 
+bool source_uses_heap(const struct accc_kernel *kernel)
+{
+    struct needs needs = {0};
+    unsigned flags = kernel->opencl_flags;
+    modules_add_needs(&needs, kernel->needs);
+    for (size_t i = 0; i < needs.routine_count; i++)
+        flags |= needs.routines[i].routine->flags;
+    modules_free_needs(&needs);
+    return flags & ACCC_KERNEL_USES_HEAP;
+}
+
 size_t source_find_global(const struct program_source *source, const char *symbol)
 {
     char **found = bsearch(&symbol, source->globals, source->global_count, sizeof *source->globals, compare_symbols);

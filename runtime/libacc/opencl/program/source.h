@@ -21,6 +21,7 @@ void source_assemble(struct program_source *source, const struct accc_module *mo
                      const struct opencl_device *device);
 void source_free(struct program_source *source);
 
+bool source_uses_heap(const struct accc_kernel *kernel);
 bool source_uses_module(const struct program_source *source, const struct accc_module *module);
 /* The global's place in acc_globals, or `global_count` if it has none. */
 size_t source_find_global(const struct program_source *source, const char *symbol);

@@ -100,14 +100,18 @@ void opencl_launch_kernel(struct opencl_stream *stream, const struct device_laun
     call.shape = shape_choose(&context->device->limits, call.built->main.lane_limit, kernel, &launch->shape);
     if (call.shape.scratch_bytes)
         call.scratch = stream_scratch(stream, call.shape.scratch_bytes);
-    if (kernel->opencl_flags & ACCC_KERNEL_USES_HEAP) {
+    if (call.built->uses_heap) {
         const struct buffer *heap = kernel_heap_buffer(context->heap, kernel->site);
         call.shape.header.heap = heap->address;
         call.shape.header.heap_bytes = heap->bytes;
     }
     /* Some drivers write a kernel's output past stdio, where it would overtake what the host has printed. With nothing
-     * buffered this makes no system call. */
-    (void)fflush(stdout);
+     * buffered this makes no system call. A thread that has the stream may be waiting for this kernel, to print managed
+     * memory. */
+    if (ftrylockfile(stdout) == 0) {
+        (void)fflush(stdout);
+        funlockfile(stdout);
+    }
 
     pthread_mutex_lock(&call.built->lock);
     gather_addresses(&call);

@@ -1,0 +1,51 @@
+/* What all device code relies on: the launch's description, and the one kind of pointer that users' code has.
+ * Stored kernels call this library, so its names keep their meaning (docs/abi.md). */
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+
+#ifdef ACC_GENERIC
+#define acc_any
+#define ACC_ANY(type, pointer) ((type)(pointer))
+#else
+#define acc_any __global
+#define ACC_ANY(type, pointer) ((type)(ulong)(pointer))
+#endif
+
+/* A device address as a pointer. The step through __global lets the compiler use that space's instructions. */
+#define ACC_AT(type, address) ((type)(__global char *)(address))
+
+typedef struct {
+    ulong gangs[3];
+    ulong partial_bytes, gang_bytes, lane_bytes;
+    ulong heap, heap_bytes;
+} acc_launch;
+
+/* The first argument of every routine. */
+typedef struct {
+    acc_launch shape;
+    acc_globals addresses;
+    ulong gang;
+} acc_context;
+
+#define acc_on_device(type) ((int)((ulong)ACC_DEVICE_TYPES >> min((uint)(type), 63u) & 1))
+
+static inline void acc_abort(void)
+{
+#ifdef ACC_NVIDIA
+    asm volatile("trap;");
+#else
+    __builtin_trap();
+#endif
+}
+
+/* Orders this work-item's memory accesses as the whole device sees them. */
+static inline void acc_fence(void)
+{
+#if defined(ACC_NVIDIA)
+    asm volatile("membar.gl;" ::: "memory");
+#elif defined(ACC_GENERIC)
+    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}

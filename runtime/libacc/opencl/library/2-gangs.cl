@@ -1,0 +1,144 @@
+/* Gangs and their lanes: who a work-item is, its share of loops and scratch memory, barriers and reductions. */
+
+#define ACC_GROUP_GANGS                                                                                \
+    enum { acc_is_warp = 0 };                                                                          \
+    const uint acc_lanes = get_local_size(0) * get_local_size(1) * get_local_size(2);                  \
+    const uint acc_lane =                                                                              \
+        get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)); \
+    const ulong acc_gang =                                                                             \
+        get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)); \
+    const ulong acc_gangs = acc_shape.gangs[0] * acc_shape.gangs[1] * acc_shape.gangs[2]
+
+#ifdef ACC_NVIDIA
+#define ACC_WARP_GANGS                                                            \
+    enum { acc_is_warp = 1 };                                                     \
+    const uint acc_lanes = 32, acc_lane = get_local_id(0);                        \
+    const ulong acc_gang = get_group_id(0) * get_local_size(1) + get_local_id(1); \
+    const ulong acc_gangs = acc_shape.gangs[0] * acc_shape.gangs[1] * acc_shape.gangs[2]
+#else
+#define ACC_WARP_GANGS ACC_GROUP_GANGS
+#endif
+
+#define ACC_PARTIALS (acc_scratch + 64)
+#define ACC_GANG_SCRATCH (ACC_PARTIALS + acc_gangs * acc_shape.partial_bytes + acc_gang * acc_shape.gang_bytes)
+#define ACC_LANE_SCRATCH                                                           \
+    (ACC_PARTIALS + acc_gangs * (acc_shape.partial_bytes + acc_shape.gang_bytes) + \
+     (acc_gang * acc_lanes + acc_lane) * acc_shape.lane_bytes)
+
+static inline ulong acc_gang_id(__private const acc_context *acc, int dimension)
+{
+    __private const ulong *sizes = acc->shape.gangs;
+    if (sizes[1] == 1 && sizes[2] == 1)
+        return dimension ? 0 : acc->gang;
+    return acc->gang / (dimension > 0 ? sizes[0] : 1) / (dimension > 1 ? sizes[1] : 1) % sizes[dimension];
+}
+
+/* Where a gang's block of iterations starts. Long blocks start on a multiple of 32, so lanes read whole lines. */
+static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
+{
+    ulong each = trips / gangs;
+    ulong start = gang * each + min(gang, trips - each * gangs);
+    return each >= 256 && gang < gangs ? start & ~31UL : start;
+}
+
+#define ACC_GROUP_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+/* ACC_COMBINE gives every lane's `value` the total of all of them. `combined` is an expression in acc_a and acc_b. The
+ * kernel declares acc_slots, with room for ACC_SLOTS values. The order is fixed, so that totals repeat. */
+#ifdef ACC_NVIDIA
+
+#define ACC_BARRIER                                         \
+    do {                                                    \
+        if (acc_is_warp)                                    \
+            asm volatile("bar.warp.sync -1;" ::: "memory"); \
+        else                                                \
+            ACC_GROUP_BARRIER;                              \
+    } while (0)
+
+#define ACC_SLOTS 8
+
+#define ACC_SHUFFLE(type, mode, to, from, place)                                                           \
+    do {                                                                                                   \
+        union {                                                                                            \
+            type whole;                                                                                    \
+            uint words[(sizeof(type) + 3) / 4];                                                            \
+        } acc_parts;                                                                                       \
+        acc_parts.whole = from;                                                                            \
+        for (uint acc_word = 0; acc_word < (sizeof(type) + 3) / 4; acc_word++)                             \
+            asm volatile("shfl.sync." mode ".b32 %0, %0, %1, 31, %2;"                                      \
+                         : "+r"(acc_parts.words[acc_word])                                                 \
+                         : "r"((uint)(place)), "r"(acc_lanes < 32 ? (1u << acc_lanes) - 1 : 0xffffffffu)); \
+        to = acc_parts.whole;                                                                              \
+    } while (0)
+
+#define ACC_COMBINE(type, value, combined)                                       \
+    do {                                                                         \
+        type acc_a = value, acc_b;                                               \
+        for (uint acc_step = min(acc_lanes, 32u) / 2; acc_step; acc_step /= 2) { \
+            ACC_SHUFFLE(type, "down", acc_b, acc_a, acc_step);                   \
+            acc_a = combined;                                                    \
+        }                                                                        \
+        if (acc_lanes <= 32) {                                                   \
+            ACC_SHUFFLE(type, "idx", acc_a, acc_a, 0);                           \
+        } else {                                                                 \
+            __local type *acc_totals = (__local type *)acc_slots;                \
+            if (acc_lane % 32 == 0)                                              \
+                acc_totals[acc_lane / 32] = acc_a;                               \
+            barrier(CLK_LOCAL_MEM_FENCE);                                        \
+            acc_a = acc_totals[0];                                               \
+            for (uint acc_warp = 1; acc_warp < acc_lanes / 32; acc_warp++) {     \
+                acc_b = acc_totals[acc_warp];                                    \
+                acc_a = combined;                                                \
+            }                                                                    \
+            barrier(CLK_LOCAL_MEM_FENCE);                                        \
+        }                                                                        \
+        value = acc_a;                                                           \
+    } while (0)
+
+/* True in the gang that comes here last, which then sees what all the others stored. `verdict` is the gang's. */
+static inline bool acc_is_last_gang(__global char *scratch, uint lane, ulong gangs, __local uint *verdict)
+{
+    volatile __global uint *arrived = (volatile __global uint *)scratch;
+    ACC_GROUP_BARRIER;
+    if (lane == 0) {
+        acc_fence();
+        *verdict = atomic_inc(arrived) == gangs - 1;
+        if (*verdict) {
+            *arrived = 0;
+            acc_fence();
+        }
+    }
+    ACC_GROUP_BARRIER;
+    return *verdict;
+}
+
+#else
+
+#define ACC_BARRIER ACC_GROUP_BARRIER
+#define ACC_SLOTS 256
+
+/* Each of the first `width` lanes folds every `width`th total below `count` into its own. */
+#define ACC_FOLD(width, count, combined)                                                       \
+    if (acc_lane < (width)) {                                                                  \
+        for (uint acc_other = acc_lane + (width); acc_other < (count); acc_other += (width)) { \
+            acc_b = acc_totals[acc_other];                                                     \
+            acc_a = combined;                                                                  \
+        }                                                                                      \
+        acc_totals[acc_lane] = acc_a;                                                          \
+    }                                                                                          \
+    barrier(CLK_LOCAL_MEM_FENCE)
+
+/* A tree of two levels has no barrier inside a loop, which CPU drivers compile slowly. */
+#define ACC_COMBINE(type, value, combined)                    \
+    do {                                                      \
+        __local type *acc_totals = (__local type *)acc_slots; \
+        type acc_a = value, acc_b;                            \
+        acc_totals[acc_lane] = acc_a;                         \
+        barrier(CLK_LOCAL_MEM_FENCE);                         \
+        ACC_FOLD(16, acc_lanes, combined);                    \
+        ACC_FOLD(1, min(acc_lanes, 16u), combined);           \
+        value = acc_totals[0];                                \
+        barrier(CLK_LOCAL_MEM_FENCE);                         \
+    } while (0)
+
+#endif

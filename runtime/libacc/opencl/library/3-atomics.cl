@@ -1,0 +1,171 @@
+/* Atomic operations through users' pointers, on unsigned words. Each returns the old value. Private memory has no
+ * atomic instructions, and needs none. */
+
+#if defined(ACC_NVIDIA)
+
+static inline bool acc_is_private(void *at)
+{
+    uint answer;
+    asm("{ .reg .pred p; isspacep.local p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"((ulong)at));
+    return answer;
+}
+
+#define ACC_DEFINE_FETCH(name, type, op, instruction, letter)                                                          \
+    static inline type acc_fetch_##name##_##type(void *at, type operand)                                               \
+    {                                                                                                                  \
+        type old;                                                                                                      \
+        if (acc_is_private(at)) {                                                                                      \
+            old = *(type *)at;                                                                                         \
+            *(type *)at = old op operand;                                                                              \
+        } else {                                                                                                       \
+            asm volatile(instruction " %0, [%1], %2;" : "=" letter(old) : "l"((ulong)at), letter(operand) : "memory"); \
+        }                                                                                                              \
+        return old;                                                                                                    \
+    }
+
+#define ACC_DEFINE_SWAP(type, instruction, letter)                                    \
+    static inline type acc_compare_swap_##type(void *at, type expected, type desired) \
+    {                                                                                 \
+        type old;                                                                     \
+        if (acc_is_private(at)) {                                                     \
+            old = *(type *)at;                                                        \
+            *(type *)at = old == expected ? desired : old;                            \
+        } else {                                                                      \
+            asm volatile(instruction " %0, [%1], %2, %3;"                             \
+                         : "=" letter(old)                                            \
+                         : "l"((ulong)at), letter(expected), letter(desired)          \
+                         : "memory");                                                 \
+        }                                                                             \
+        return old;                                                                   \
+    }
+
+ACC_DEFINE_SWAP(uint, "atom.cas.b32", "r")
+ACC_DEFINE_SWAP(ulong, "atom.cas.b64", "l")
+ACC_DEFINE_FETCH(add, uint, +, "atom.add.u32", "r")
+ACC_DEFINE_FETCH(and, uint, &, "atom.and.b32", "r")
+ACC_DEFINE_FETCH(or, uint, |, "atom.or.b32", "r")
+ACC_DEFINE_FETCH(xor, uint, ^, "atom.xor.b32", "r")
+ACC_DEFINE_FETCH(add, ulong, +, "atom.add.u64", "l")
+ACC_DEFINE_FETCH(and, ulong, &, "atom.and.b64", "l")
+ACC_DEFINE_FETCH(or, ulong, |, "atom.or.b64", "l")
+ACC_DEFINE_FETCH(xor, ulong, ^, "atom.xor.b64", "l")
+ACC_DEFINE_FETCH(add, float, +, "atom.add.f32", "f")
+ACC_DEFINE_FETCH(add, double, +, "atom.add.f64", "d")
+
+#define ACC_DEFINE_LOAD(type)                    \
+    static inline type acc_load_##type(void *at) \
+    {                                            \
+        return *(volatile type *)at;             \
+    }
+
+#else
+
+#ifdef ACC_GENERIC
+#define ACC_DEFINE_SWAP(type, builtin)                                                  \
+    static inline type acc_compare_swap_##type(void *at, type expected, type desired)   \
+    {                                                                                   \
+        if (to_global(at))                                                              \
+            return builtin((volatile __global type *)to_global(at), expected, desired); \
+        if (to_local(at))                                                               \
+            return builtin((volatile __local type *)to_local(at), expected, desired);   \
+        type old = *(type *)at;                                                         \
+        *(type *)at = old == expected ? desired : old;                                  \
+        return old;                                                                     \
+    }
+#else
+#define ACC_DEFINE_SWAP(type, builtin)                                                         \
+    static inline type acc_compare_swap_##type(__global void *at, type expected, type desired) \
+    {                                                                                          \
+        return builtin((volatile __global type *)at, expected, desired);                       \
+    }
+#endif
+
+ACC_DEFINE_SWAP(uint, atomic_cmpxchg)
+ACC_DEFINE_SWAP(ulong, atom_cmpxchg)
+
+#define ACC_DEFINE_FETCH(name, type, word, op)                                                         \
+    static inline type acc_fetch_##name##_##type(acc_any void *at, type operand)                       \
+    {                                                                                                  \
+        word old = 0, seen;                                                                            \
+        while ((seen = acc_compare_swap_##word(at, old, as_##word(as_##type(old) op operand))) != old) \
+            old = seen;                                                                                \
+        return as_##type(old);                                                                         \
+    }
+
+#ifdef ACC_GENERIC
+#define ACC_DEFINE_NATIVE(name, type, op, builtin)                                       \
+    ACC_DEFINE_FETCH(name##_anywhere, type, type, op)                                    \
+    static inline type acc_fetch_##name##_##type(void *at, type operand)                 \
+    {                                                                                    \
+        return to_global(at) ? builtin((volatile __global type *)to_global(at), operand) \
+                             : acc_fetch_##name##_anywhere_##type(at, operand);          \
+    }
+#else
+#define ACC_DEFINE_NATIVE(name, type, op, builtin)                                \
+    static inline type acc_fetch_##name##_##type(__global void *at, type operand) \
+    {                                                                             \
+        return builtin((volatile __global type *)at, operand);                    \
+    }
+#endif
+
+ACC_DEFINE_NATIVE(add, uint, +, atomic_add)
+ACC_DEFINE_NATIVE(and, uint, &, atomic_and)
+ACC_DEFINE_NATIVE(or, uint, |, atomic_or)
+ACC_DEFINE_NATIVE(xor, uint, ^, atomic_xor)
+ACC_DEFINE_NATIVE(add, ulong, +, atom_add)
+ACC_DEFINE_FETCH(and, ulong, ulong, &)
+ACC_DEFINE_FETCH(or, ulong, ulong, |)
+ACC_DEFINE_FETCH(xor, ulong, ulong, ^)
+ACC_DEFINE_FETCH(add, float, uint, +)
+ACC_DEFINE_FETCH(add, double, ulong, +)
+
+/* OpenCL 1.2 has no atomic load. */
+#define ACC_DEFINE_LOAD(type)                            \
+    static inline type acc_load_##type(acc_any void *at) \
+    {                                                    \
+        return acc_compare_swap_##type(at, 0, 0);        \
+    }
+
+#endif
+
+ACC_DEFINE_LOAD(uint)
+ACC_DEFINE_LOAD(ulong)
+
+/* A narrow object changes as a part of its aligned word. */
+#define ACC_DEFINE_NARROW(type)                                                                             \
+    static inline type acc_load_##type(acc_any void *at)                                                    \
+    {                                                                                                       \
+        return acc_load_uint((acc_any char *)at - (ulong)at % 4) >> (ulong)at % 4 * 8;                      \
+    }                                                                                                       \
+    static inline type acc_compare_swap_##type(acc_any void *at, type expected, type desired)               \
+    {                                                                                                       \
+        acc_any char *word = (acc_any char *)at - (ulong)at % 4;                                            \
+        uint shift = (ulong)at % 4 * 8, old = acc_load_uint(word), seen;                                    \
+        while ((type)(old >> shift) == expected &&                                                          \
+               (seen = acc_compare_swap_uint(word, old, old ^ (uint)(expected ^ desired) << shift)) != old) \
+            old = seen;                                                                                     \
+        return old >> shift;                                                                                \
+    }
+
+ACC_DEFINE_NARROW(uchar)
+ACC_DEFINE_NARROW(ushort)
+
+#ifdef ACC_NVIDIA
+#define ACC_DEFINE_STORE(type)                                \
+    static inline void acc_store_##type(void *at, type value) \
+    {                                                         \
+        *(volatile type *)at = value;                         \
+    }
+#else
+#define ACC_DEFINE_STORE(type)                                                             \
+    static inline void acc_store_##type(acc_any void *at, type value)                      \
+    {                                                                                      \
+        for (type old = 0, seen; (seen = acc_compare_swap_##type(at, old, value)) != old;) \
+            old = seen;                                                                    \
+    }
+#endif
+
+ACC_DEFINE_STORE(uchar)
+ACC_DEFINE_STORE(ushort)
+ACC_DEFINE_STORE(uint)
+ACC_DEFINE_STORE(ulong)

@@ -1,0 +1,69 @@
+/* The indivisible step of an atomic construct: one instruction where there is one, else a loop of compare-and-swap, or
+ * a lock for what is not an aligned word. */
+#include "targets/opencl/dialect.h"
+
+static const char *word_type(struct printer *printer, const struct type *type)
+{
+    return opencl_type(printer, &(struct type){.kind = TYPE_INTEGER, .size = type->size});
+}
+
+static const char *as_word(struct printer *printer, const struct type *type, const char *value)
+{
+    return FORMAT(type->kind == TYPE_FLOATING ? "as_%s(%s)" : "(%s)%s", word_type(printer, type), value);
+}
+
+static const char *from_word(struct printer *printer, const struct type *type, const char *word)
+{
+    return FORMAT(type->kind == TYPE_FLOATING ? "as_%s(%s)" : "(%s)%s", print_type(printer, type), word);
+}
+
+static void print_locked(struct printer *printer, const struct atomic_text *atomic)
+{
+    const char *context = opencl_heap_context(printer);
+    const char *object = FORMAT("*(volatile acc_any %s *)%s", print_type(printer, atomic->type), atomic->at);
+    PRINT(printer, "for (bool acc_done = false; !acc_done;) {\nif (acc_try_lock(%s, %s)) {", context, atomic->at);
+    PRINT(printer, "%s = %s;", atomic->old, object);
+    if (atomic->update)
+        PRINT(printer, "%s = %s = %s;", object, atomic->new, atomic->update);
+    PRINT(printer, "acc_unlock(%s, %s);\nacc_done = true;\n}\n}", context, atomic->at);
+}
+
+static void print_fetch(struct printer *printer, const struct atomic_text *atomic)
+{
+    static const char *const names[] = {[OPERATOR_ADD] = "add",
+                                        [OPERATOR_SUBTRACT] = "add",
+                                        [OPERATOR_BIT_AND] = "and",
+                                        [OPERATOR_BIT_OR] = "or",
+                                        [OPERATOR_BIT_XOR] = "xor"};
+    const struct type *type = atomic->type;
+    const char *carrier = type->kind == TYPE_FLOATING ? print_type(printer, type) : word_type(printer, type);
+    PRINT(printer, "%s = acc_fetch_%s_%s(%s, %s(%s)%s);", atomic->old, names[atomic->op], carrier, atomic->at,
+          atomic->op == OPERATOR_SUBTRACT ? "-" : "", carrier, atomic->operand);
+    PRINT(printer, "%s = %s;", atomic->new, atomic->update);
+}
+
+void opencl_print_atomic(struct printer *printer, const struct atomic_text *atomic)
+{
+    const struct type *type = atomic->type;
+    if (type_is_emulated(type) || type->size > type_long.size) {
+        print_locked(printer, atomic);
+        return;
+    }
+    const char *word = word_type(printer, type);
+    const char *load = FORMAT("acc_load_%s(%s)", word, atomic->at);
+    if (!atomic->update) {
+        PRINT(printer, "%s = %s;", atomic->old, from_word(printer, type, load));
+    } else if (atomic->op != OPERATOR_NONE && type->size >= type_int.size) {
+        print_fetch(printer, atomic);
+    } else if (!atomic->needs_old) {
+        PRINT(printer, "%s = %s;\nacc_store_%s(%s, %s);", atomic->new, atomic->update, word, atomic->at,
+              as_word(printer, type, atomic->new));
+    } else {
+        PRINT(printer, "%s acc_expected, acc_seen = %s;\ndo {\nacc_expected = acc_seen;", word, load);
+        PRINT(printer, "%s = %s;\n%s = %s;", atomic->old, from_word(printer, type, "acc_seen"), atomic->new,
+              atomic->update);
+        PRINT(printer, "acc_seen = acc_compare_swap_%s(%s, acc_seen, %s);", word, atomic->at,
+              as_word(printer, type, atomic->new));
+        PRINT(printer, "} while (acc_seen != acc_expected);");
+    }
+}

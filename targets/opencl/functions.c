@@ -1,0 +1,234 @@
+/* Whole kernels and routines, by the conventions of docs/abi.md. A body is printed first, which shows what its prologue
+ * must provide. */
+#include "accc_abi.h"
+#include "lowering/schedule/host_value.h"
+#include "targets/opencl/dialect.h"
+#include "targets/opencl/opencl.h"
+
+static const char *printed_body(struct printer *printer, const struct stmt *body)
+{
+    struct text *outer = printer->out;
+    struct text text = {.arena = printer->arena, .depth = 1};
+    printer->out = &text;
+    if (opencl_current(printer)->heap_arrays.count && body != opencl_current(printer)->schedule->finish) {
+        print_stmt(printer, body);
+        opencl_print_heap_release(printer);
+    } else {
+        print_body(printer, body);
+    }
+    printer->out = outer;
+    return text_string(&text);
+}
+
+static bool holds_address(const struct expr *value)
+{
+    struct expr *const *operands = value ? value->operands.items : NULL;
+    for (size_t i = 0; value && i < value->operands.count; i++)
+        if (holds_address(operands[i]))
+            return true;
+    return value && (value->kind == EXPR_ADDRESS || value->kind == EXPR_DECAY);
+}
+
+static void check_global(struct printer *printer, const struct variable *variable)
+{
+    const struct hoisted_static *hoisted = plan_static(printer->plan, variable);
+    struct expr where = {.span = {variable->offset, variable->offset + 1}};
+    if (variable->is_thread_local)
+        opencl_refuse(printer, NULL, FORMAT("code that uses the thread-local variable '%s'", variable->name),
+                      "pass its value as an argument");
+    else if (hoisted && holds_address(hoisted->value))
+        opencl_refuse(printer, &where,
+                      FORMAT("the static variable '%s', which starts with an address,", variable->name),
+                      "make it automatic");
+}
+
+static void bind_globals(struct printer *printer)
+{
+    const struct opencl_function *current = opencl_current(printer);
+    const struct kernel *kernel = current->function->kernel;
+    FOR_EACH_OF (variable, effects_of_stmt(printer->arena, current->function->body).used) {
+        if (!variable_is_static(variable) || (kernel && parameter_of(kernel, variable)))
+            continue;
+        check_global(printer, variable);
+        const char *type = print_type(printer, type_pointer_to(printer->arena, variable->type));
+        print_bind_as(printer, variable,
+                      FORMAT("(*ACC_AT(%s, %s%s))", type, kernel ? "acc_addresses." : "acc->addresses.",
+                             device_global_symbol(current->code, variable)));
+    }
+}
+
+static void start_body(struct printer *printer)
+{
+    struct opencl_function *current = opencl_current(printer);
+    if (printer->plan->options->scalar_math)
+        PRINT(printer, "#pragma OPENCL FP_CONTRACT OFF");
+    bind_globals(printer);
+    FOR_EACH_OF (declaration, find_statements(printer->arena, current->function->body, STMT_DECLARE)) {
+        const struct variable *handle = declaration->variable;
+        if (variable_is_local_memory(handle)) {
+            PRINT(printer, "__local %s;",
+                  print_declarator(printer, handle->storage_plan->object, print_bind(printer, handle)));
+        } else if (handle->storage_plan && handle->storage_plan->space == SPACE_HEAP) {
+            PRINT(printer, "acc_any void *acc_array_%zu = 0;", current->heap_arrays.count);
+            LIST_PUSH(printer->arena, current->heap_arrays, declaration);
+        }
+    }
+}
+
+/* ---- Routines ---- */
+
+static const char *print_routine(struct printer *printer, const struct device_function *routine)
+{
+    const struct function *function = routine->routine;
+    struct text list = {.arena = printer->arena};
+    text_format(&list, "%s(__private const acc_context *acc", routine->symbol);
+    FOR_EACH (parameter, function->parameters)
+        text_format(&list, ", %s", print_declarator(printer, parameter->type, print_bind(printer, parameter)));
+    text_add(&list, ")");
+    const char *head = FORMAT("static %s", print_declarator(printer, function->type->target, list.data));
+    PRINT(printer, "%s\n{", head);
+    start_body(printer);
+    print_body(printer, routine->body);
+    opencl_print_heap_release(printer);
+    PRINT(printer, "}");
+    return head;
+}
+
+static bool leads_to(struct arena *arena, const struct device_code *code, const struct device_function *from,
+                     const char *symbol, string_list *seen)
+{
+    FOR_EACH (need, from->needs) {
+        if (!strcmp(need, symbol))
+            return true;
+        if (LIST_HAS(*seen, need))
+            continue;
+        LIST_PUSH(arena, *seen, need);
+        FOR_EACH (routine, code->routines)
+            if (routine->symbol == need && leads_to(arena, code, routine, symbol, seen))
+                return true;
+    }
+    return false;
+}
+
+static void check_recursion(struct printer *printer, const struct device_function *routine)
+{
+    string_list seen = {0};
+    if (leads_to(printer->arena, opencl_current(printer)->code, routine, routine->symbol, &seen))
+        opencl_refuse(printer, NULL, FORMAT("the recursive function '%s'", routine->routine->name),
+                      "write it as a loop");
+}
+
+/* ---- Kernels ---- */
+
+/* Returns the list of arguments, and prints the pointers made from them. */
+static const char *print_parameters(struct printer *printer, const struct device_function *function)
+{
+    struct text list = {.arena = printer->arena};
+    variable_list followed = effects_of_stmt(printer->arena, function->body).followed;
+    FOR_EACH (parameter, function->kernel->parameters) {
+        const struct variable *variable = parameter->variable;
+        const char *name = print_bind(printer, variable);
+        const char *declarator = print_declarator(printer, type_unqualified(printer->arena, variable->type), name);
+        if (parameter->kind == ACCC_PARAMETER_VALUE) {
+            text_format(&list, "%s,\n    ", declarator);
+            continue;
+        }
+        text_format(&list, "__global char *buffer_%s, long offset_%s,\n    ", name, name);
+        /* A pointer that is only tested may have a null buffer and not be null. */
+        PRINT(printer, "%s = ACC_AT(%s, %sbuffer_%s + offset_%s);", declarator, print_type(printer, variable->type),
+              LIST_HAS(followed, variable) ? "" : "(ulong)", name, name);
+    }
+    text_add(&list, "__global char *acc_scratch, acc_launch acc_shape, acc_globals acc_addresses");
+    return list.data;
+}
+
+static void print_prologue(struct printer *printer, const char *start)
+{
+    const struct opencl_function *current = opencl_current(printer);
+    text_add(printer->out, start);
+    PRINT(printer, "ACC_%s_GANGS;", current->schedule->flags & ACCC_KERNEL_WARP_GANGS ? "WARP" : "GROUP");
+    if (current->slot_bytes)
+        PRINT(printer, "__local ulong acc_slots[ACC_SLOTS * %lu] __attribute__((aligned(16)));",
+              (unsigned long)((current->slot_bytes + 7) / 8));
+    if (!current->uses_context)
+        return;
+    /* What a nest calls is inside its gang loop, where each iteration is on its own. */
+    PRINT(printer,
+          "acc_context acc_own = {acc_shape, acc_addresses, %s};\n__private const acc_context *acc = &acc_own;",
+          current->function->kernel->form == KERNEL_NEST ? "0" : "acc_gang");
+    if (current->function->kernel->form == KERNEL_NEST)
+        PRINT(printer, "acc_own.shape.gangs[0] = acc_own.shape.gangs[1] = acc_own.shape.gangs[2] = 1;");
+}
+
+static void print_kernel(struct printer *printer, const struct device_function *function)
+{
+    static const char *const provided[] = {"__acc_partial", "__acc_partials", "__acc_count", "__acc_stride"};
+    const struct schedule *schedule = opencl_current(printer)->schedule;
+    struct text *out = printer->out;
+    struct text start = {.arena = printer->arena, .depth = 1};
+    for (size_t i = 0; i < COUNT_OF(provided); i++)
+        print_bind_as(printer, NULL, provided[i]);
+    printer->out = &start;
+    start_body(printer);
+    const char *arguments = print_parameters(printer, function);
+    const char *body = printed_body(printer, schedule->body);
+    const char *finish = schedule->finish ? printed_body(printer, schedule->finish) : NULL;
+    printer->out = out;
+
+    PRINT(printer, "__kernel void %s(\n    %s)\n{", function->symbol, arguments);
+    print_prologue(printer, text_string(&start));
+    if (finish) {
+        PRINT(printer, "acc_any char *__acc_partial = ACC_PARTIALS + acc_gang * acc_shape.partial_bytes;\n{");
+        text_add(out, body);
+        PRINT(printer, "}\n#ifdef ACC_NVIDIA\n__local uint acc_verdict;");
+        PRINT(printer, "if (!acc_is_last_gang(acc_scratch, acc_lane, acc_gangs, &acc_verdict))\n    return;\n#else\n}");
+        PRINT(printer, "\n__kernel void %s_finish(\n    %s)\n{", function->symbol, arguments);
+        print_prologue(printer, text_string(&start));
+        PRINT(printer, "#endif\nacc_any char *__acc_partials = ACC_PARTIALS;");
+        PRINT(printer, "const long __acc_count = acc_gangs, __acc_stride = acc_shape.partial_bytes;");
+    }
+    text_add(out, finish ? finish : body);
+    PRINT(printer, "}");
+}
+
+static void print_piece(struct printer *printer, struct device_code *code, struct device_function *function,
+                        struct text *prototypes)
+{
+    const struct kernel *kernel = function->kernel;
+    struct text source = {.arena = printer->arena};
+    struct opencl_function current = {code, function, kernel ? kernel->schedules[DEVICE_OPENCL] : NULL,
+                                      .offset = kernel ? kernel->offset : function->body->span.begin};
+    printer->out = &source;
+    printer->context = &current;
+    if (kernel) {
+        print_kernel(printer, function);
+    } else {
+        check_recursion(printer, function);
+        text_format(prototypes, "%s;\n", print_routine(printer, function));
+    }
+    print_leave_scope(printer, 0);
+    printer->out = NULL;
+    printer->context = NULL;
+    function->source = source.data;
+}
+
+const char *opencl_print(struct device_code *code)
+{
+    struct arena *arena = code->plan->arena;
+    struct text types = {.arena = arena}, prototypes = {.arena = arena}, sources = {.arena = arena};
+    struct printer printer = {arena, code->plan, &opencl_dialect, .needs = &types};
+    FOR_EACH (routine, code->routines) {
+        if (!routine->body)
+            continue;
+        print_piece(&printer, code, routine, &prototypes);
+        text_format(&sources, "\n%s", routine->source);
+    }
+    FOR_EACH (kernel, code->kernels) {
+        print_piece(&printer, code, kernel, &prototypes);
+        text_format(&sources, "\n%s", kernel->source);
+    }
+    if (!sources.length)
+        return NULL;
+    code->declarations = arena_format(arena, "%s%s", text_string(&types), text_string(&prototypes));
+    return arena_format(arena, "%s%s", code->declarations, sources.data);
+}

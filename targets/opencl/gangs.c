@@ -1,0 +1,200 @@
+/* The statements that involve a gang's lanes or several gangs. Neighbouring lanes take neighbouring iterations. */
+#include "accc_abi.h"
+#include "lowering/schedule/elementwise.h"
+#include "lowering/schedule/groups.h"
+#include "targets/opencl/dialect.h"
+
+static bool has_lanes(const struct printer *printer)
+{
+    const struct schedule *schedule = opencl_current(printer)->schedule;
+    return schedule && !(schedule->flags & ACCC_KERNEL_ONE_LANE);
+}
+
+/* ---- Loops ---- */
+
+/* Opens a loop over the iterations from `first` to `end`, `step` apart, and declares the indices. 32 bits count them
+ * where the index has no more; the step saturates, so that it cannot wrap. */
+static void open_strided(struct printer *printer, const struct counted_loop *loops, size_t count, const char *first,
+                         const char *end, const char *step)
+{
+    const char *at = print_temporary(printer, "at");
+    if (count == 1 && loops->form.index->type->size <= type_int.size)
+        PRINT(printer, "for (uint %s = %s; %s < (uint)%s; %s = add_sat(%s, (uint)%s)) {", at, first, at, end, at, at,
+              step);
+    else
+        PRINT(printer, "for (ulong %s = %s; %s < %s; %s += %s) {", at, first, at, end, at, step);
+    print_indices(printer, loops, count, at);
+}
+
+static int open_grid(struct printer *printer, const struct stmt *loop, const struct counted_loop *loops)
+{
+    int rank = opencl_current(printer)->schedule->grid_rank;
+    for (int dimension = rank - 1; dimension >= 0; dimension--) {
+        size_t count = grid_loops(printer->arena, loop, dimension).count;
+        open_strided(printer, loops, count, FORMAT("get_global_id(%d)", dimension),
+                     print_product(printer, loops, count), FORMAT("get_global_size(%d)", dimension));
+        loops += count;
+    }
+    return rank;
+}
+
+/* Gang loops with equal bounds are divided alike, whether or not they use lanes (OpenACC 2.9.2). Returns how many
+ * braces it leaves open. */
+static int open_gang_share(struct printer *printer, const struct loop_plan *plan, const char *total, const char *first,
+                           const char *end)
+{
+    const char *id = FORMAT("acc_gang_id(%s, %d)", opencl_context(printer), plan->gang_dimension - 1);
+    const char *size = FORMAT("acc->shape.gangs[%d]", plan->gang_dimension - 1);
+    if (!plan->chunk) {
+        PRINT(printer, "ulong %s = acc_block_start(%s, %s, %s);", first, total, id, size);
+        PRINT(printer, "ulong %s = acc_block_start(%s, %s + 1, %s);", end, total, id, size);
+        return 0;
+    }
+    const char *chunk = print_temporary(printer, "chunk");
+    PRINT(printer, "ulong %s = max(%s, 1L);", chunk, opencl_argument(printer, &type_long, plan->chunk));
+    PRINT(printer, "for (ulong %s = %s * %s; %s < %s; %s += %s * %s) {", first, id, chunk, first, total, first, size,
+          chunk);
+    PRINT(printer, "ulong %s = %s + min(%s, %s - %s);", end, first, chunk, total, first);
+    return 1;
+}
+
+static int open_shared_loop(struct printer *printer, const struct stmt *loop, const struct counted_loop *loops)
+{
+    const struct opencl_function *current = opencl_current(printer);
+    const struct loop_plan *plan = loop->loop;
+    size_t count = (size_t)plan->depth;
+    const char *total = print_product(printer, loops, count);
+    if (!plan->gang_dimension) {
+        open_strided(printer, loops, count, "acc_lane", total, "acc_lanes");
+        return 1;
+    }
+    if (current->schedule && current->schedule->grid_rank)
+        return open_grid(printer, loop, loops);
+    if (current->schedule && current->function->kernel->form == KERNEL_NEST) {
+        open_strided(printer, loops, count, "acc_gang", total, "acc_gangs");
+        return 1;
+    }
+    const char *first = print_temporary(printer, "start"), *end = print_temporary(printer, "end");
+    int braces = open_gang_share(printer, plan, total, first, end);
+    open_strided(printer, loops, count, plan->uses_lanes ? FORMAT("min(%s + acc_lane, %s)", first, end) : first, end,
+                 plan->uses_lanes ? "acc_lanes" : "1");
+    return braces + 1;
+}
+
+static void print_shared_loop(struct printer *printer, const struct stmt *loop)
+{
+    size_t scope = print_enter_scope(printer);
+    stmt_list group = group_loops(printer->arena, loop);
+    int braces = open_shared_loop(printer, loop, print_group_bounds(printer, group));
+    print_body(printer, group.items[group.count - 1]->body);
+    while (braces--)
+        PRINT(printer, "}");
+    print_group_end(printer, group);
+    print_leave_scope(printer, scope);
+}
+
+/* ---- Lanes working together ---- */
+
+static void need_slots(struct printer *printer, uint64_t bytes)
+{
+    struct opencl_function *current = opencl_current(printer);
+    current->slot_bytes = bytes > current->slot_bytes ? bytes : current->slot_bytes;
+}
+
+static void print_combine(struct printer *printer, const struct stmt *stmt)
+{
+    struct arena *arena = printer->arena;
+    size_t scope = print_enter_scope(printer);
+    const struct type *type = type_unqualified(arena, stmt->value->type);
+    struct expr *combined = reduction_apply(arena, stmt->op, opencl_verbatim(printer, type, "acc_a"),
+                                            opencl_verbatim(printer, type, "acc_b"));
+    bool is_bit_field = stmt->value->kind == EXPR_MEMBER && stmt->value->member->is_bit_field;
+    struct expr *value = is_bit_field ? print_named_value(printer, "bits", type, stmt->value) : stmt->value;
+    need_slots(printer, type->size);
+    PRINT(printer, "ACC_COMBINE(%s, %s, %s);", print_type(printer, type),
+          print_expr(printer, value, PRECEDENCE_POSTFIX), print_expr(printer, combined, PRECEDENCE_ASSIGN));
+    if (is_bit_field) {
+        print_stmt(printer, build_initialization(arena, stmt->value, value));
+        return; /* the temporary's name stays taken */
+    }
+    print_leave_scope(printer, scope);
+}
+
+/* ---- Provided memory ---- */
+
+static const char *renew_heap_array(struct printer *printer, const struct stmt *declaration)
+{
+    const struct region_storage *storage = declaration->variable->storage_plan;
+    stmt_list arrays = opencl_current(printer)->heap_arrays;
+    size_t number = 0;
+    while (arrays.items[number] != declaration)
+        number++;
+    const char *array = FORMAT("acc_array_%zu", number);
+    const char *renewal =
+        FORMAT("%s = acc_renew(%s, %s, %s)", array, opencl_heap_context(printer), array,
+               print_expr(printer, build_size_of(printer->arena, storage->object), PRECEDENCE_ASSIGN));
+    if (storage->is_per_lane || !has_lanes(printer))
+        return FORMAT("(%s)", renewal);
+    need_slots(printer, type_long.size);
+    PRINT(printer, "ACC_BARRIER;\nif (acc_lane == 0)\n    acc_slots[0] = (ulong)(%s);\nACC_BARRIER;", renewal);
+    const char *address = print_temporary(printer, "address");
+    PRINT(printer, "ulong %s = acc_slots[0];\nACC_BARRIER;", address);
+    return address;
+}
+
+void opencl_print_heap_release(struct printer *printer)
+{
+    stmt_list arrays = opencl_current(printer)->heap_arrays;
+    bool is_shared = false;
+    FOR_EACH (declaration, arrays)
+        is_shared |= !declaration->variable->storage_plan->is_per_lane;
+    if (is_shared && has_lanes(printer))
+        PRINT(printer, "ACC_BARRIER;");
+    for (size_t i = 0; i < arrays.count; i++)
+        PRINT(printer, "acc_free_in(%s, acc_array_%zu);", opencl_heap_context(printer), i);
+}
+
+static bool print_provided(struct printer *printer, const struct stmt *declaration)
+{
+    const struct variable *handle = declaration->variable;
+    const struct region_storage *storage = handle->storage_plan;
+    if (!storage || storage->space < SPACE_GANG_LOCAL)
+        return false;
+    if (storage->space == SPACE_GANG_LOCAL)
+        return true; /* OpenCL wants those at the top of the kernel */
+    const char *address = storage->space == SPACE_HEAP
+                              ? renew_heap_array(printer, declaration)
+                              : FORMAT("ACC_%s_SCRATCH + %s", storage->space == SPACE_GANG_SCRATCH ? "GANG" : "LANE",
+                                       print_expr(printer, storage->offset, PRECEDENCE_UNARY));
+    PRINT(printer, "%s = ACC_AT(%s, %s);", print_declarator(printer, handle->type, print_bind(printer, handle)),
+          print_type(printer, handle->type), address);
+    return true;
+}
+
+bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt)
+{
+    switch (stmt->kind) {
+    case STMT_FOR:
+        if (!stmt->loop || !stmt->loop->depth)
+            return false;
+        print_shared_loop(printer, stmt);
+        return true;
+    case STMT_DECLARE:
+        return print_provided(printer, stmt);
+    case STMT_LEADER:
+        PRINT(printer, "if (acc_lane == 0) {");
+        print_body(printer, stmt->body);
+        PRINT(printer, "}");
+        return true;
+    case STMT_BARRIER:
+        if (has_lanes(printer))
+            PRINT(printer, "ACC_BARRIER;");
+        return true;
+    case STMT_COMBINE:
+        if (has_lanes(printer))
+            print_combine(printer, stmt);
+        return true;
+    default:
+        return false;
+    }
+}

@@ -1,6 +1,8 @@
 /* The routines of OpenACC 3.3, section A.2.2: a program's own OpenCL commands beside those of libacc. */
 #include "opencl_support.h"
 
+#include <dlfcn.h>
+
 static cl_command_queue create_queue(cl_context context, cl_command_queue_properties properties)
 {
     return opencl.CreateCommandQueue(context, acc_get_current_opencl_device(), properties, NULL);
@@ -47,14 +49,18 @@ static void commands_in_an_adopted_queue_keep_their_order(void **state)
     acc_set_opencl_queue(4, queue);
     assert_ptr_equal(acc_get_opencl_queue(4), queue);
 
-    /* The values go from the user's buffer through libacc's memory to the user's again. They are many, since libacc
-     * reads a small variable as soon as its copy is queued. */
-    static long first[10000] = {7}, second[COUNT(first)], third[COUNT(first)], last[COUNT(first)];
+    /* The values go from the user's buffer through libacc's memory to the user's again. The read waits for an event, so
+     * a copy that did not keep its place would be early. */
+    static long first[4] = {7}, second[COUNT(first)], third[COUNT(first)], last[COUNT(first)];
     cl_mem from = opencl.CreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof first, first, NULL);
     cl_mem to = opencl.CreateBuffer(context, CL_MEM_READ_WRITE, sizeof first, NULL, NULL);
     void *device = acc_malloc(sizeof first);
-    opencl.EnqueueReadBuffer(queue, from, CL_FALSE, 0, sizeof second, second, 0, NULL, NULL);
+    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+    cl_event gate = ((__typeof__(clCreateUserEvent) *)dlsym(loader, "clCreateUserEvent"))(context, NULL);
+    opencl.EnqueueReadBuffer(queue, from, CL_FALSE, 0, sizeof second, second, 1, &gate, NULL);
     acc_memcpy_to_device_async(device, second, sizeof second, 4);
+    ((__typeof__(clSetUserEventStatus) *)dlsym(loader, "clSetUserEventStatus"))(gate, CL_COMPLETE);
+    opencl.ReleaseEvent(gate);
     acc_memcpy_from_device_async(third, device, sizeof third, 4);
     opencl.EnqueueWriteBuffer(queue, to, CL_FALSE, 0, sizeof third, third, 0, NULL, NULL);
     opencl.EnqueueReadBuffer(queue, to, CL_FALSE, 0, sizeof last, last, 0, NULL, NULL);

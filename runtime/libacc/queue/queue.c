@@ -31,7 +31,7 @@ struct queue {
 
 static _Thread_local bool is_queue_thread;
 static struct event any_progress;
-static atomic_size_t unfinished_copies_out;
+static atomic_size_t unfinished_copies_out, exposed_count;
 
 /* ---- A queue's thread ---- */
 
@@ -174,14 +174,15 @@ void queue_submit(struct queue *queue, const struct operation *operation)
 
 bool queue_host_is_settled(void)
 {
-    return atomic_load(&unfinished_copies_out) == 0;
+    return atomic_load(&unfinished_copies_out) == 0 && atomic_load(&exposed_count) == 0;
 }
 
 struct device_stream *queue_expose_stream(struct queue *queue)
 {
     if (!atomic_load(&queue->is_exposed))
         queue_wait(queue);
-    atomic_store(&queue->is_exposed, !device_is_immediate(queue->device));
+    if (!device_is_immediate(queue->device) && !atomic_exchange(&queue->is_exposed, true))
+        atomic_fetch_add(&exposed_count, 1);
     return queue->stream;
 }
 
@@ -289,7 +290,8 @@ void queue_stop_all(struct device *device)
         ring_submit(&queue->ring, &(struct operation){.kind = OPERATION_STOP});
         pthread_join(queue->thread, NULL);
         device->driver->close_stream(queue->stream);
-        atomic_store(&queue->is_exposed, false);
+        if (atomic_exchange(&queue->is_exposed, false))
+            atomic_fetch_sub(&exposed_count, 1);
     }
     pthread_mutex_unlock(&device->queues.lock);
 }
@@ -298,6 +300,7 @@ void queue_stop_all(struct device *device)
 void queue_forget_threads(struct device *device)
 {
     atomic_store(&unfinished_copies_out, 0);
+    atomic_store(&exposed_count, 0);
     for (unsigned i = 0; i < queue_count(device); i++) {
         struct queue *queue = device->queues.queues[i];
         atomic_store(&queue->is_running, false);

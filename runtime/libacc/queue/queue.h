@@ -40,7 +40,7 @@ queue_mask queue_bit(const struct queue *queue);
 
 void queue_submit(struct queue *queue, const struct operation *operation);
 
-/* Whether no queue of any device may still write to host memory. */
+/* Whether no queue of any device may still write to host memory. An exposed one always may. */
 bool queue_host_is_settled(void);
 
 /* See device_expose_stream. */

@@ -68,6 +68,7 @@ bool toolchain_find(struct arena *arena, struct toolchain *toolchain)
 
     *toolchain = (struct toolchain){
         .include_folder = arena_format(arena, "%s/lib/accc/include", prefix),
+        .private_folder = arena_format(arena, "%s/lib/accc", prefix),
         .replacement_folder = arena_format(arena, "%s/lib/accc/replacements", prefix),
         .translator = arena_format(arena, "%s/lib/accc/translator.so", prefix),
         .library_folder = arena_format(arena, "%s/lib", prefix),

@@ -7,6 +7,7 @@
 struct toolchain {
     string_list compiler; /* a path, and any arguments that ACCC_CC gives it */
     const char *include_folder, *library_folder;
+    const char *private_folder;     /* what accc adds to some links */
     const char *replacement_folder; /* stand-ins for the host compiler's headers that libclang misreads */
     const char *translator;         /* the module that defines translate() */
 };

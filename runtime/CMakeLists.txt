@@ -38,6 +38,46 @@ add_library(acc_static STATIC ${merged})
 set_target_properties(acc_static PROPERTIES OUTPUT_NAME acc LINKER_LANGUAGE C)
 target_link_libraries(acc_static INTERFACE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS})
 
+# accc_add_shim(<name> <source>...): lib/accc/<name>.o, which accc links into the programs that need it.
+set(private ${PROJECT_BINARY_DIR}/lib/accc)
+function(accc_add_shim name)
+    add_library(${name}_objects OBJECT ${ARGN})
+    set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+    add_custom_command(OUTPUT ${private}/${name}.o
+        COMMAND ${CMAKE_LINKER} -r -o ${private}/${name}.o $<TARGET_OBJECTS:${name}_objects>
+        DEPENDS ${name}_objects $<TARGET_OBJECTS:${name}_objects>
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_custom_target(${name}_shim DEPENDS ${private}/${name}.o)
+    add_dependencies(acc ${name}_shim)
+    install(FILES ${private}/${name}.o DESTINATION lib/accc)
+endfunction()
+
+file(GLOB managed_sources CONFIGURE_DEPENDS shims/managed/*.c)
+accc_add_shim(managed ${managed_sources})
+accc_add_shim(static_program shims/static_program.c)
+
+# With managed memory the linker wraps the C library's allocation functions, so a static libacc needs a form that
+# reaches the real ones.
+set(allocators malloc calloc realloc reallocarray aligned_alloc memalign valloc posix_memalign strdup strndup)
+list(TRANSFORM allocators REPLACE ".+" "--redefine-sym=\\0=__real_\\0")
+add_custom_command(OUTPUT ${private}/libacc_unwrapped.a
+    COMMAND ${CMAKE_OBJCOPY} ${allocators} $<TARGET_FILE:acc_static> ${private}/libacc_unwrapped.a
+    DEPENDS acc_static
+    VERBATIM)
+add_custom_target(acc_unwrapped ALL DEPENDS ${private}/libacc_unwrapped.a)
+
+# The MPI layer is installed as source. Building it here only checks it.
+file(GLOB mpi_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shims/mpi/* shims/shims.h)
+foreach(source IN LISTS mpi_sources)
+    configure_file(${source} ${private}/${source} COPYONLY)
+endforeach()
+pkg_check_modules(MPI QUIET IMPORTED_TARGET mpi-c)
+if(MPI_FOUND AND BUILD_TESTING)
+    list(FILTER mpi_sources EXCLUDE REGEX "layer.c$")
+    add_library(mpi_shim OBJECT ${mpi_sources})
+    target_link_libraries(mpi_shim PRIVATE PkgConfig::MPI)
+endif()
+
 file(GLOB headers CONFIGURE_DEPENDS include/*.h)
 foreach(header IN LISTS headers)
     cmake_path(GET header FILENAME name)
@@ -45,4 +85,6 @@ foreach(header IN LISTS headers)
 endforeach()
 
 install(TARGETS acc acc_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(FILES ${private}/libacc_unwrapped.a DESTINATION lib/accc)
+install(DIRECTORY ${private}/shims DESTINATION lib/accc)
 install(FILES ${headers} DESTINATION include)

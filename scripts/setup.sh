@@ -30,6 +30,11 @@ install_build_packages() {
         libhwloc-dev ocl-icd-opencl-dev pocl-opencl-icd
 }
 
+# accc works with whichever MPI a program is linked with; its tests and linters use Open MPI.
+install_mpi_packages() {
+    install_packages libopenmpi-dev openmpi-bin
+}
+
 # The arguments go to CMake's configure step.
 build_accc() {
     cmake -S . -B "$build_dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@"

@@ -24,8 +24,10 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
     struct plan plan = {.arena = arena, .unit = unit, .options = options, .diagnostics = &diagnostics};
     if (!plan_make(&plan))
         return false;
-    if (plan_targets_opencl(&plan))
+    if (plan_targets_opencl(&plan)) {
         opencl_prepare(&plan);
+        opencl_convert_managed_pointers(&plan);
+    }
     struct device_code *device_code = device_code_collect(&plan);
     result->opencl_code = plan_targets_opencl(&plan) ? opencl_print(device_code) : NULL;
     if (diagnostics.error_count)

@@ -1,7 +1,9 @@
 /* Files are handed on with -Xlinker, which neither splits a path at its commas nor falls under an earlier -x. */
 #include "driver/steps/link.h"
 
+#include "accc_abi.h"
 #include "driver/steps/host.h"
+#include "driver/steps/mpi.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 
@@ -23,24 +25,57 @@ static bool add_targets_object(const struct job *job, string_list *arguments)
     return host_run(job, process);
 }
 
-bool link_add_runtime(const struct job *job, string_list *arguments)
+static void add_private_file(const struct job *job, string_list *arguments, const char *name)
+{
+    words_add(job->arena, arguments, "-Xlinker", arena_format(job->arena, "%s/%s", job->toolchain.private_folder, name),
+              NULL);
+}
+
+/* runtime/shims/managed/allocation.c defines the wrappers. */
+static void add_managed_heap(const struct job *job, string_list *arguments)
+{
+    add_private_file(job, arguments, "managed.o");
+    words_add(job->arena, arguments, "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=free",
+              "-Wl,--wrap=aligned_alloc,--wrap=memalign,--wrap=valloc,--wrap=posix_memalign",
+              "-Wl,--wrap=strdup,--wrap=strndup", "-ldl", NULL);
+}
+
+static void add_libacc(const struct job *job, string_list *arguments, bool is_managed)
 {
     const struct command_line *line = &job->line;
     struct arena *arena = job->arena;
     const char *folder = job->toolchain.library_folder;
+    words_add(arena, arguments, "-L", folder, NULL); /* for a Makefile that says -lacc itself */
+    if (!line->static_runtime && !line->static_program) {
+        words_add(arena, arguments, "-Xlinker", arena_format(arena, "%s/libacc.so", folder), "-Xlinker", "-rpath",
+                  "-Xlinker", folder, NULL);
+        return;
+    }
+    if (is_managed)
+        add_private_file(job, arguments, "libacc_unwrapped.a");
+    else
+        words_add(arena, arguments, "-Xlinker", arena_format(arena, "%s/libacc.a", folder), NULL);
+    words_add(arena, arguments, "-lhwloc", "-lpthread", "-ldl", NULL);
+    if (line->static_program)
+        add_private_file(job, arguments, "static_program.o");
+}
+
+bool link_add_runtime(const struct job *job, string_list *arguments)
+{
+    const struct command_line *line = &job->line;
     if (line->relocatable)
         return true;
     if (!line->shared && !add_targets_object(job, arguments))
         return false;
 
-    words_add(arena, arguments, "-L", folder, NULL); /* for a Makefile that says -lacc itself */
-    if (line->static_runtime || line->static_program)
-        words_add(arena, arguments, "-Xlinker", arena_format(arena, "%s/libacc.a", folder), "-lhwloc", "-lpthread",
-                  "-ldl", NULL);
-    else
-        words_add(arena, arguments, "-Xlinker", arena_format(arena, "%s/libacc.so", folder), "-Xlinker", "-rpath",
-                  "-Xlinker", folder, NULL);
+    bool may_use_opencl = (line->compile.targets & ACCC_TARGET_OPENCL) && !line->static_program;
+    bool is_managed = may_use_opencl && (line->compile.targets & ACCC_TARGET_MANAGED);
+    if (may_use_opencl && !mpi_add_layer(job, arguments))
+        return false;
+    if (is_managed)
+        add_managed_heap(job, arguments);
+    add_libacc(job, arguments, is_managed);
     /* glibc's libm.so is a script that brings in libmvec too. libatomic serves atomics wider than a register. */
-    words_add(arena, arguments, "-lm", "-Wl,--push-state,--as-needed", "-latomic", "-Wl,--pop-state", NULL);
+    words_add(job->arena, arguments, "-lm", "-Wl,--push-state,--as-needed", "-latomic", "-Wl,--pop-state", NULL);
     return true;
 }

@@ -21,7 +21,7 @@ static const char *const pure_others[] = {
     "infl",      "huge_val",       "huge_valf", "huge_vall",   "nan",           "nanf",        "nanl",     "complex",
     "expect",    "popcount",       "popcountl", "popcountll",  "clz",           "clzl",        "clzll",    "ctz",
     "ctzl",      "ctzll",          "ffs",       "ffsl",        "ffsll",         "parity",      "parityl",  "parityll",
-    "bswap16",   "bswap32",        "bswap64"};
+    "bswap16",   "bswap32",        "bswap64",   "acc_rebase"};
 
 static const char *find_name(const char *const *table, size_t count, const char *name, size_t length)
 {

@@ -4,7 +4,8 @@
  * Work goes to a device through streams. A stream runs its operations in order, and different streams may overlap.
  * Each async queue has a stream, fed by that queue's thread, and synchronous work has one more. An operation may
  * return before the device has done it: only `finish` promises that it has, and until then the host memory that a
- * copy names stays valid. One thread at a time uses a stream; everything else may be called from several at once.
+ * copy names stays valid. One thread at a time uses a stream, though any may finish it; everything else may be called
+ * from several at once.
  *
  * Device addresses are numbers on which arithmetic works. An operation that fails ends the process through
  * error_fatal, unless it says otherwise. */

@@ -92,6 +92,7 @@ static const struct translation {
     {"realloc", "acc_realloc_in", FORM_HEAP},
     {"free", "acc_free_in", FORM_HEAP},
     {"acc_on_device", "acc_on_device", FORM_PLAIN},
+    {"acc_rebase", "acc_rebase", FORM_PLAIN},
     {"expect", NULL, FORM_FIRST},
     {"assume_aligned", NULL, FORM_FIRST},
     {"prefetch", NULL, FORM_FIRST},

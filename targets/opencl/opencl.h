@@ -6,6 +6,8 @@
 
 /* Makes string literals into data. Comes before device_code_collect. */
 void opencl_prepare(struct plan *plan);
+/* With managed memory, converts the pointers that device code loads and stores. Comes between those two. */
+void opencl_convert_managed_pointers(struct plan *plan);
 
 /* Fills in the sources and declarations, refusing what no device can do. Returns all of them as one text, or null if
  * there are none. */

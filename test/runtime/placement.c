@@ -7,6 +7,7 @@
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 /* Eight cores; core c has processors 2c and 2c + 1. */
@@ -58,6 +59,40 @@ TEST(a_cores_siblings_count_as_taken)
     struct placement placement = place("0-5", (struct placement_request){0});
     assert_memory_equal(placement.tenants, ((unsigned[]){0, 0, 1, 1, 2, 2, 0}), 7 * sizeof(unsigned));
     placement_free(&placement);
+}
+
+TEST(unbound_ranks_divide_the_cores)
+{
+    assert_processors(place("0-15", (struct placement_request){.home = 15, .ranks = {0, 2}}), 0, 2, 4, 6);
+    assert_processors(place("0-15", (struct placement_request){.ranks = {1, 2}}), 8, 10, 12, 14);
+    assert_processors(place("0-15", (struct placement_request){.ranks = {2, 3}}), 10, 12, 14);
+    assert_processors(place("0-15", (struct placement_request){.quota = 4, .ranks = {1, 2}}), 8, 10);
+}
+
+TEST(a_rank_keeps_cores_that_are_its_alone)
+{
+    assert_processors(place("8-15", (struct placement_request){.ranks = {1, 2}}), 8, 10, 12, 14);
+}
+
+TEST(ranks_that_share_a_socket_or_a_core_are_not_pinned)
+{
+    struct placement placement = place("8-15", (struct placement_request){.ranks = {1, 4}});
+    assert_true(placement.width == 2 && !placement.is_crowded && !placement.processors);
+    placement = place("0-15", (struct placement_request){.ranks = {8, 9}});
+    assert_true(placement.width == 1 && !placement.processors);
+}
+
+TEST(slurm_lists_the_ranks_of_each_node)
+{
+    setenv("SLURM_STEP_TASKS_PER_NODE", "4(x2),3", 1);
+    setenv("SLURM_LOCALID", "2", 1);
+    setenv("SLURM_NODEID", "1", 1);
+    assert_true(ranks_on_this_machine().own == 2 && ranks_on_this_machine().count == 4);
+    setenv("SLURM_NODEID", "2", 1);
+    assert_int_equal(ranks_on_this_machine().count, 3);
+    setenv("SLURM_NODEID", "3", 1);
+    assert_int_equal(ranks_on_this_machine().count, 1);
+    unsetenv("SLURM_LOCALID");
 }
 
 TEST(too_many_threads_are_crowded)

@@ -3,6 +3,7 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/coherence.h"
 
 /* The standard's name for the parameter, since a routine knows no other. */
 static const char data_name[] = "data_arg";
@@ -25,7 +26,7 @@ void *acc_deviceptr(void *host)
     const struct mapping *mapping = present_find(&device->present, host, 1);
     void *address = mapping ? mapping_translate(mapping, host) : NULL;
     pthread_mutex_unlock(&device->data_lock);
-    return address || !device->shares_memory ? address : host;
+    return address || !coherence_is_shared(device, host) ? address : host;
 }
 
 void *acc_hostptr(void *address)
@@ -38,14 +39,14 @@ void *acc_hostptr(void *address)
     const struct mapping *mapping = present_find_by_device(&device->present, address);
     void *host = mapping ? mapping->host.start + ((char *)address - mapping->device.start) : NULL;
     pthread_mutex_unlock(&device->data_lock);
-    return host || !device->shares_memory ? host : address;
+    return host || !coherence_is_shared(device, address) ? host : address;
 }
 
 int acc_is_present(void *host, size_t bytes)
 {
     ROUTINE_SITE(site);
     struct device *device = current_device(&site);
-    if (device->shares_memory)
+    if (coherence_is_shared(device, host))
         return true;
     pthread_mutex_lock(&device->data_lock);
     const struct mapping *mapping = present_find(&device->present, host, 1);
@@ -71,7 +72,7 @@ static void leave(const struct accc_site *site, unsigned flags, void *host, size
         require_address(site, host);
         struct device *device = current_device(site);
         pthread_mutex_lock(&device->data_lock);
-        if (!device->shares_memory && !present_find(&device->present, host, bytes))
+        if (!coherence_is_shared(device, host) && !present_find(&device->present, host, bytes))
             present_fail_absent(site, data_name, (struct range){host, bytes});
         pthread_mutex_unlock(&device->data_lock);
     }
@@ -265,6 +266,8 @@ void acc_map_data(void *host, void *address, size_t bytes)
     if (bytes == 0)
         error_fatal(&site, ERROR_INVALID_ARGUMENT, "cannot map 0 bytes at %p", host);
     struct device *device = current_device(&site);
+    if (coherence_manages(device, address))
+        error_fatal(&site, ERROR_INVALID_ARGUMENT, "%p is managed memory, not a device's; use acc_malloc", address);
     struct range range = {host, bytes};
     pthread_mutex_lock(&device->data_lock);
     struct mapping *mapping = present_find(&device->present, host, bytes);

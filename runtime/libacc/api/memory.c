@@ -8,6 +8,7 @@
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/lifecycle.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/coherence.h"
 
 #include <stdlib.h>
 
@@ -70,7 +71,7 @@ static void copy(const struct accc_site *site, enum operation_kind kind, void *t
     require_addresses(site, to, from, bytes);
     struct device *device = current_device(site);
     struct channel channel = {.device = device, .queue = queue_get(device, site, async), .site = site};
-    if (bytes == 0 || (to == from && (device->shares_memory || kind == OPERATION_COPY_WITHIN)))
+    if (bytes == 0 || (to == from && (coherence_is_shared(device, to) || kind == OPERATION_COPY_WITHIN)))
         return;
     if (kind != OPERATION_COPY_OUT)
         require_room(&channel, to, bytes);
@@ -138,7 +139,7 @@ static char *device_address(const struct channel *channel, const char *name, str
     struct device *device = channel->device;
     pthread_mutex_lock(&device->data_lock);
     struct mapping *mapping = clauses_find_whole(channel, name, host);
-    if (!mapping && !device->shares_memory)
+    if (!mapping && !coherence_is_shared(device, host.start))
         present_fail_absent(channel->site, name, host);
     char *address = host.start;
     if (mapping) {

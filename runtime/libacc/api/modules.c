@@ -2,6 +2,7 @@
 #include "runtime/libacc/modules.h"
 
 #include "accc_abi.h"
+#include "runtime/libacc/base/stack.h"
 #include "runtime/libacc/devices/lifecycle.h"
 
 void accc_register(struct accc_module *module)
@@ -17,6 +18,7 @@ void accc_unregister(struct accc_module *module)
 void accc_link_targets(unsigned targets)
 {
     modules_set_link_targets(targets);
+    stack_enlarge();
 }
 
 void accc_declare(const struct accc_site *site, const struct accc_map *maps, unsigned count)

@@ -6,6 +6,7 @@
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/launch/launch.h"
+#include "runtime/libacc/managed/coherence.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -178,7 +179,7 @@ void *accc_use_device(const struct accc_site *site, const char *name, const void
     void *address = mapping ? mapping_translate(mapping, base) : (void *)base;
     if (mapping)
         mapping->users = QUEUE_MASK_ALL;
-    else if (!if_present && !device->shares_memory && !heap_find(device, inside).start &&
+    else if (!if_present && !coherence_is_shared(device, inside) && !heap_find(device, inside).start &&
              !tally_has(&device->empty_sections, base))
         present_fail_absent(site, name, (struct range){(char *)inside, 1});
     pthread_mutex_unlock(&device->data_lock);

@@ -13,8 +13,7 @@ struct processor_mask {
     cpu_set_t sets[8192 / CPU_SETSIZE];
 };
 
-/* Unless address space is limited it costs nothing until it is touched, so whatever fits the main thread's stack fits
- * these too. */
+/* Unless address space is limited it costs nothing until it is touched, so these stacks are generous. */
 static size_t stack_bytes(void)
 {
     struct rlimit limit;

@@ -5,6 +5,7 @@
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/data/transfer.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/coherence.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -84,7 +85,7 @@ static void create_mappings(struct channel *channel, struct piece **absent, size
 static bool may_create(const struct device *device, const struct piece *piece)
 {
     unsigned flags = piece->map->flags;
-    return !(flags & NEVER_CREATES) && (!device->shares_memory || (flags & ACCC_MAP_CAPTURE));
+    return !(flags & NEVER_CREATES) && (!coherence_is_shared(device, piece->range.start) || (flags & ACCC_MAP_CAPTURE));
 }
 
 static void map_pieces(struct channel *channel, struct pieces *pieces, bool is_implicit)
@@ -118,7 +119,7 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
         return;
     }
     if (!piece->mapping && !(piece->mapping = find_mapping(channel, piece))) {
-        if ((piece->map->flags & ACCC_MAP_PRESENT) && !device->shares_memory)
+        if ((piece->map->flags & ACCC_MAP_PRESENT) && !coherence_is_shared(device, piece->range.start))
             present_fail_absent(channel->site, piece->map->name, piece->range);
         return;
     }
@@ -169,10 +170,13 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces)
         struct mapping *target = piece->mapping;
         if (piece->range.bytes == 0 && piece->base)
             target = present_find_target(&channel->device->present, piece->base);
-        if (!target && piece->base)
+        /* Device code takes the host's address for managed memory. */
+        if (!target && piece->base && !coherence_manages(channel->device, piece->base))
             continue;
         piece->is_attached =
-            attach_pointer(&writer, piece->pointer, target ? mapping_translate(target, piece->base) : NULL);
+            attach_pointer(&writer, piece->pointer, target ? mapping_translate(target, piece->base) : piece->base);
+        if (target && !piece->is_attached && coherence_manages(channel->device, piece->pointer))
+            range_set_add(&channel->device->present.stranded, &target->host);
         /* Kernels can now reach it without naming it. */
         if (piece->is_attached && target)
             target->users = QUEUE_MASK_ALL;

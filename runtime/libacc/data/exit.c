@@ -5,6 +5,7 @@
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/data/transfer.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/coherence.h"
 
 #include <stdlib.h>
 
@@ -108,6 +109,8 @@ void clauses_exit_dynamic(struct channel *channel, struct pieces *pieces)
             piece->is_counted = piece->mapping->counted_turn != table->turn;
             piece->mapping->counted_turn = table->turn;
             piece->is_attached = piece->pointer && piece->mapping->counts[COUNTER_DYNAMIC] > 0;
+        } else {
+            piece->is_attached = piece->pointer && coherence_manages(channel->device, piece->range.start);
         }
     }
     exit_pieces(channel, pieces, COUNTER_DYNAMIC);
@@ -129,7 +132,7 @@ void clauses_update(struct channel *channel, struct pieces *pieces)
         if (piece->range.bytes == 0 || piece->is_table)
             continue;
         if (!(piece->mapping = clauses_find_whole(channel, piece->map->name, piece->range))) {
-            if (!(flags & ACCC_MAP_IF_PRESENT) && !channel->device->shares_memory)
+            if (!(flags & ACCC_MAP_IF_PRESENT) && !coherence_is_shared(channel->device, piece->range.start))
                 present_fail_absent(channel->site, piece->map->name, piece->range);
             continue;
         }

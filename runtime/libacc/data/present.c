@@ -56,6 +56,7 @@ void present_remove(struct present_table *table, struct mapping *mapping)
     range_set_remove(&table->by_host, &mapping->host);
     pthread_rwlock_unlock(&table->shape_lock);
     range_set_remove(&table->by_device, &mapping->device);
+    range_set_remove(&table->stranded, &mapping->host);
     atomic_fetch_sub(&table->count, 1);
     remove_alias(table, mapping);
     free(mapping->attachments);

@@ -40,6 +40,9 @@ struct mapping {
 struct present_table {
     pthread_rwlock_t shape_lock; /* also held while `by_host` changes, for readers without the data lock */
     struct range_set by_host, by_device;
+    /* By host address, mappings to which a pointer in managed memory should have been attached. That pointer is the
+     * host's too, so it cannot be. */
+    struct range_set stranded;
     struct alias *aliases;
     atomic_size_t count;
     uint64_t turn; /* advances so that a directive can tell what it has already seen */

@@ -38,20 +38,15 @@ struct device *current_require_device(const struct accc_site *site, struct devic
     return list.devices[number];
 }
 
-static int default_number(struct device_list list)
-{
-    return registry_default_number() < list.count ? registry_default_number() : 0;
-}
-
 int current_number(struct device_list list)
 {
     int chosen = current.numbers[list.type];
-    return chosen > 0 && chosen <= list.count ? chosen - 1 : default_number(list);
+    return chosen > 0 && chosen <= list.count ? chosen - 1 : registry_default_number(list);
 }
 
 void current_select(const struct accc_site *site, struct device_list list, int number)
 {
-    current.device = current_require_device(site, list, number < 0 ? default_number(list) : number);
+    current.device = current_require_device(site, list, number < 0 ? registry_default_number(list) : number);
     current.type = list.type;
     current.numbers[list.type] = number < 0 ? 0 : number + 1;
 }
@@ -72,6 +67,11 @@ struct device *current_device(const struct accc_site *site)
     /* Acquires what starting it set up. */
     if (!atomic_load_explicit(&current.device->is_started, memory_order_acquire))
         lifecycle_start(site, current.device);
+    return current.device;
+}
+
+const struct device *current_device_if_any(void)
+{
     return current.device;
 }
 

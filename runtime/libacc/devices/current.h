@@ -6,6 +6,8 @@
 
 /* The current device, started. */
 struct device *current_device(const struct accc_site *site);
+/* Null if this thread has not needed or chosen one yet. */
+const struct device *current_device_if_any(void);
 
 /* Like registry_list, but acc_device_current is the current device's list. */
 struct device_list current_list(acc_device_t type);

@@ -7,6 +7,7 @@
 #include "runtime/libacc/devices/registry.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/launch/globals.h"
+#include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/modules.h"
 
 #include <stdlib.h>
@@ -22,11 +23,18 @@ static void drain(struct device *device, void *unused)
         queue_wait_all(device);
 }
 
-/* Queued work finishes while the libraries that it uses are whole. */
+static void settle(struct device *device, void *unused)
+{
+    drain(device, unused);
+    if (atomic_load(&device->is_started))
+        coherence_leave(device);
+}
+
+/* Queued work finishes, and managed memory comes back, while the libraries that they use are whole. */
 static void drain_at_exit(void)
 {
     atomic_store(&is_exiting, true);
-    registry_for_each(drain, NULL);
+    registry_for_each(settle, NULL);
 }
 
 /* ---- Fork ----
@@ -58,12 +66,14 @@ static void before_fork(void)
 {
     pthread_mutex_lock(&lock);
     registry_for_each(lock_device, NULL);
+    coherence_before_fork();
     modules_lock();
 }
 
 static void after_fork(void)
 {
     modules_unlock();
+    coherence_after_fork();
     registry_for_each(unlock_device, NULL);
     pthread_mutex_unlock(&lock);
 }
@@ -119,6 +129,7 @@ void lifecycle_stop(struct device *device)
     pthread_mutex_lock(&lock);
     if (atomic_load(&device->is_started)) {
         pthread_mutex_lock(&device->data_lock);
+        coherence_leave(device);
         queue_stop_all(device);
         device->driver->finish(device->stream);
         present_clear(&device->present);

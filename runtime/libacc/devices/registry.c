@@ -4,6 +4,7 @@
 #include "runtime/libacc/base/environment.h"
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/base/ranks.h"
 #include "runtime/libacc/cpu/driver.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/modules.h"
@@ -191,7 +192,17 @@ static struct device_list list_or_else(acc_device_t type, struct device_list (*f
 }
 
 static struct device_list default_list;
-static int default_number;
+static int default_number; /* negative without ACC_DEVICE_NUM */
+static unsigned local_rank;
+
+/* The ranks on a machine take its GPUs in turn, or without any, its other devices. */
+static int number_for_rank(struct device_list list)
+{
+    int gpu_count = 0;
+    while (gpu_count < list.count && list.devices[gpu_count]->description->is_gpu)
+        gpu_count++;
+    return list.count ? (int)local_rank % (gpu_count ? gpu_count : list.count) : 0;
+}
 
 static void choose_default(void)
 {
@@ -209,12 +220,13 @@ static void choose_default(void)
         error_warn("this program's files were compiled for different targets, so its regions run on the CPU's cores");
     free(name);
 
-    long number = 0;
+    long number = -1;
     if (environment_number("ACC_DEVICE_NUM", 0, INT_MAX, &number) && default_list.count > 0 &&
         number >= default_list.count)
         error_fatal(NULL, ERROR_DEVICE_UNAVAILABLE, "ACC_DEVICE_NUM is %ld, but the last %s device is number %d",
                     number, registry_type_name(default_list.type), default_list.count - 1);
     default_number = (int)number;
+    local_rank = ranks_on_this_machine().own;
 }
 
 struct device_list registry_default_list(void)
@@ -224,10 +236,10 @@ struct device_list registry_default_list(void)
     return default_list;
 }
 
-int registry_default_number(void)
+int registry_default_number(struct device_list list)
 {
     registry_default_list();
-    return default_number;
+    return default_number < 0 ? number_for_rank(list) : default_number < list.count ? default_number : 0;
 }
 
 struct device_list registry_list(acc_device_t type)

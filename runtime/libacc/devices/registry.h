@@ -23,10 +23,11 @@ struct device_list {
 /* Empty for acc_device_none and acc_device_current. */
 struct device_list registry_list(acc_device_t type);
 
-/* The list that a thread starts with, and the number in it: ACC_DEVICE_TYPE and ACC_DEVICE_NUM, or else a GPU if the
- * program was compiled for one, or else the pool. */
+/* The list that a thread starts with: ACC_DEVICE_TYPE, or else a GPU if the program was compiled for one, or else the
+ * pool. */
 struct device_list registry_default_list(void);
-int registry_default_number(void);
+/* The number that it starts with in a list: ACC_DEVICE_NUM, or else one by its process's rank on this machine. */
+int registry_default_number(struct device_list list);
 
 /* The pool's device. It exists even when its list is empty. */
 struct device *registry_multicore(void);

@@ -7,6 +7,8 @@
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/launch/managed.h"
+#include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/modules.h"
 
 #include <stdlib.h>
@@ -72,7 +74,7 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
         if ((global->flags & ACCC_GLOBAL_RESIDENT) &&
             !present_find(&channel->device->present, global->host, global->bytes))
             make_resident(channel, global);
-        maps[i] = implicit_map(global);
+        maps[i] = managed_is_landmark(global->host) ? (struct accc_map){0} : implicit_map(global);
     }
     return maps;
 }
@@ -89,6 +91,8 @@ static void attach_pointers(struct channel *channel, const struct needs *needs)
         if (target) {
             target->users |= queue_bit(channel->queue);
             attach_for_launch(&writer, pointer, mapping_translate(target, *pointer));
+        } else if (coherence_manages(channel->device, *pointer)) {
+            attach_for_launch(&writer, pointer, *pointer);
         }
     }
     pointer_writer_close(&writer);
@@ -96,6 +100,8 @@ static void attach_pointers(struct channel *channel, const struct needs *needs)
 
 static struct device_global locate(const struct channel *channel, const struct accc_global *global)
 {
+    if (managed_is_landmark(global->host))
+        return (struct device_global){.symbol = global->symbol, .host = global->host};
     const struct mapping *mapping = present_find(&channel->device->present, global->host, global->bytes);
     if (!mapping)
         error_fatal(channel->site, ERROR_NOT_PRESENT,

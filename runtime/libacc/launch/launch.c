@@ -5,6 +5,8 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/launch/globals.h"
+#include "runtime/libacc/launch/managed.h"
+#include "runtime/libacc/managed/coherence.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +52,14 @@ static void use_mapping(struct preparation *preparation, struct accc_pointer *po
 
 static _Noreturn void fail_unmapped(const struct accc_site *site, const char *name, const struct accc_pointer *pointer)
 {
+    if (site->module && (site->module->targets & ACCC_TARGET_MANAGED))
+        error_fatal(site, ERROR_NOT_PRESENT,
+                    "'%s' points to %p, which is neither present on the device nor in managed memory\n"
+                    "  note: %s, or give its extent in a data clause, such as copy(%s[0:n])",
+                    name, pointer->inside,
+                    arena_range().start ? "allocate it with malloc"
+                                        : "link with -gpu=managed and allocate it with malloc",
+                    name);
     if (pointer->bytes > 0)
         present_fail_absent(site, name, (struct range){(char *)pointer->inside, pointer->bytes});
     error_fatal(site, ERROR_NOT_PRESENT,
@@ -72,7 +82,8 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
         return;
     }
     if (device->shares_memory || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED ||
-        heap_find(device, pointer->inside).start || tally_has(&device->empty_sections, pointer->base))
+        coherence_manages(device, pointer->inside) || heap_find(device, pointer->inside).start ||
+        tally_has(&device->empty_sections, pointer->base))
         return;
 
     /* A pointer with no extent may mark the end of an array. */
@@ -227,12 +238,13 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
     preparation.arguments = launch->arguments;
     if (is_translated) {
         translate_pointers(&preparation);
+        managed_refuse_stranded(channel, launch);
         channel_close(channel);
         pthread_mutex_unlock(&device->data_lock);
     }
 
     take_snapshots(&preparation);
-    channel_launch(channel, launch);
+    managed_launch(channel, launch);
     return_snapshots(&preparation);
     bool is_unfinished = false;
     if (preparation.has_result)

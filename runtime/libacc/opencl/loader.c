@@ -7,6 +7,9 @@
 
 struct opencl_functions opencl;
 
+/* Defined by runtime/shims/static_program.c. */
+extern const char accc_program_is_static __attribute__((weak));
+
 /* Written only in a new child, which has one thread. */
 static bool is_forked;
 
@@ -30,6 +33,8 @@ static const char *bind_functions(void *library)
 const char *loader_open(void)
 {
     static char reason[512];
+    if (&accc_program_is_static)
+        return "the program was linked with -static, and cannot load an OpenCL driver; use -static-libacc instead";
 
     /* An OpenCL that the process already has comes first: the user's own calls go to it, and a tool such as Oclgrind
      * preloads one. */

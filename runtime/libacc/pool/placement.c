@@ -8,6 +8,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Null unless the program has an OpenMP runtime. */
@@ -65,20 +66,48 @@ static void assign(struct placement *placement, const struct cores *cores, hwloc
     }
 }
 
+/* A launcher binds ranks to equal parts of the machine, such as sockets, or not at all. */
+static unsigned count_sharers(hwloc_topology_t topology, const struct cores *cores, unsigned rank_count)
+{
+    unsigned all = hwloc_get_nbobjs_by_depth(topology, hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE));
+    unsigned parts = cores->count ? all / cores->count : 1;
+    return rank_count > parts ? (rank_count + parts - 1) / parts : 1;
+}
+
+/* Keeps this rank's share of the cores. False if which ones those are cannot be told, because the launcher does not say
+ * in what order it filled the parts, or if there is not a core for each rank. */
+static bool take_share(struct cores *cores, const struct placement_request *request, unsigned sharers)
+{
+    if (sharers == 1)
+        return true;
+    bool is_known = sharers == request->ranks.count && sharers <= cores->count;
+    unsigned first = is_known ? cores->count * request->ranks.own / sharers : 0;
+    unsigned end = is_known ? cores->count * (request->ranks.own + 1) / sharers : cores->count / sharers;
+    memmove(cores->items, cores->items + first, (end - first) * sizeof *cores->items);
+    *cores = (struct cores){.items = cores->items, .count = end - first};
+    for (unsigned i = 0; i < cores->count; i++)
+        for (unsigned rank = 0; core_processor(cores->items[i], request->allowed, rank) >= 0; rank++)
+            cores->processor_count++;
+    return is_known;
+}
+
 struct placement placement_choose(hwloc_topology_t topology, const struct placement_request *request)
 {
     struct cores cores = list_cores(topology, request);
+    bool may_pin = take_share(&cores, request, count_sharers(topology, &cores, request->ranks.count));
+    unsigned quota = request->quota;
+    if (quota && request->ranks.count > 1)
+        quota = quota > request->ranks.count ? quota / request->ranks.count : 1;
     struct placement placement = {.width = request->threads};
     if (placement.width == 0)
-        placement.width = request->quota && request->quota < cores.count ? request->quota : cores.count;
+        placement.width = quota && quota < cores.count ? quota : cores.count;
     if (placement.width == 0)
         placement.width = 1;
     if (placement.width > PLACEMENT_MOST_THREADS)
         placement.width = PLACEMENT_MOST_THREADS;
-    placement.is_crowded =
-        placement.width > cores.processor_count || (request->quota && placement.width > request->quota);
+    placement.is_crowded = placement.width > cores.processor_count || (quota && placement.width > quota);
 
-    if (cores.count > 0 && placement.width <= cores.processor_count) {
+    if (may_pin && cores.count > 0 && placement.width <= cores.processor_count) {
         placement.processor_limit = hwloc_bitmap_last(hwloc_topology_get_complete_cpuset(topology)) + 1;
         placement.processors = memory_allocate(placement.width, sizeof *placement.processors);
         placement.tenants = memory_allocate(placement.processor_limit, sizeof *placement.tenants);
@@ -138,6 +167,7 @@ struct placement placement_of_process(void)
         .home = sched_getcpu(),
         .quota = quota_processors("/proc/self/cgroup", "/sys/fs/cgroup"),
         .threads = placement_requested_threads(),
+        .ranks = ranks_on_this_machine(),
     };
     struct placement placement = placement_choose(topology, &request);
     if (!hwloc_topology_is_thissystem(topology)) {

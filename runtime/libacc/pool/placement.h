@@ -2,6 +2,8 @@
 #ifndef LIBACC_POOL_PLACEMENT_H
 #define LIBACC_POOL_PLACEMENT_H
 
+#include "runtime/libacc/base/ranks.h"
+
 #include <hwloc.h>
 #include <stdbool.h>
 
@@ -23,6 +25,8 @@ struct placement_request {
     int home;         /* the processor that the caller is on */
     unsigned quota;   /* or 0 */
     unsigned threads; /* 0 for one on each allowed core, within the quota */
+    /* Of a parallel job. Those that may run on the same cores divide them, and the quota. Zeroed, there is one. */
+    struct local_ranks ranks;
 };
 
 /* Threads go to consecutive cores, and to a core's further hardware threads only once every core has one. */

@@ -4,10 +4,18 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/coherence.h"
 
 #include <stdlib.h>
 
 enum { LARGEST_EAGER_COPY = 4096 };
+
+static void take_stream(struct channel *channel)
+{
+    if (!channel->has_stream)
+        pthread_mutex_lock(&channel->device->stream_lock);
+    channel->has_stream = true;
+}
 
 static void submit(struct channel *channel, struct operation operation)
 {
@@ -23,9 +31,7 @@ static void submit(struct channel *channel, struct operation operation)
         return;
     }
 
-    if (!channel->has_stream)
-        pthread_mutex_lock(&device->stream_lock);
-    channel->has_stream = true;
+    take_stream(channel);
     operation_issue(device, device->stream, &operation);
     if (operation_needs_retiring(&operation)) {
         channel->unretired =
@@ -34,10 +40,41 @@ static void submit(struct channel *channel, struct operation operation)
     }
 }
 
+void channel_begin_managed(struct channel *channel)
+{
+    if (!channel->queue)
+        take_stream(channel);
+    coherence_begin(channel->device, channel->site);
+}
+
+/* A driver must not fault, so it copies to and from the mirror of managed memory. That also keeps the queue's order. */
+static void submit_managed_copy(struct channel *channel, struct operation copy)
+{
+    bool is_to_managed = arena_contains(copy.to), is_from_managed = arena_contains(copy.from);
+    channel_begin_managed(channel);
+    if (is_to_managed)
+        coherence_claim((struct range){copy.to, copy.bytes});
+    if (is_from_managed)
+        coherence_claim((struct range){(char *)copy.from, copy.bytes});
+    if (is_to_managed)
+        copy.to = coherence_translate(copy.to);
+    if (is_from_managed)
+        copy.from = coherence_translate(copy.from);
+    if ((copy.kind == OPERATION_COPY_IN && is_from_managed) || (copy.kind == OPERATION_COPY_OUT && is_to_managed))
+        copy.kind = OPERATION_COPY_WITHIN;
+    submit(channel, copy);
+    coherence_end();
+}
+
 static void submit_copy(struct channel *channel, enum operation_kind kind, void *to, const void *from, size_t bytes)
 {
-    if (bytes > 0)
-        submit(channel, (struct operation){.kind = kind, .to = to, .from = from, .bytes = bytes});
+    struct operation copy = {.kind = kind, .to = to, .from = from, .bytes = bytes};
+    if (bytes == 0)
+        return;
+    if (coherence_manages(channel->device, to) || coherence_manages(channel->device, from))
+        submit_managed_copy(channel, copy);
+    else
+        submit(channel, copy);
 }
 
 void channel_zero(struct channel *channel, void *to, size_t bytes)
@@ -52,10 +89,11 @@ void channel_write(struct channel *channel, void *to, const void *from, size_t b
 }
 
 /* Programs written for CUDA change or leave a small variable right after queueing its copy, since CUDA reads it at
- * once. So does this, unless queued work may yet write to it. */
+ * once. So does this, unless queued work may yet write to it, as the user's own commands in an exposed queue may. */
 void channel_copy_in(struct channel *channel, void *to, const void *from, size_t bytes)
 {
-    if (channel->queue && bytes <= LARGEST_EAGER_COPY && !channel->device->shares_memory && queue_host_is_settled())
+    if (channel->queue && bytes <= LARGEST_EAGER_COPY && !coherence_is_shared(channel->device, from) &&
+        queue_host_is_settled())
         channel_write(channel, to, from, bytes);
     else
         submit_copy(channel, OPERATION_COPY_IN, to, from, bytes);

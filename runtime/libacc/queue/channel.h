@@ -15,13 +15,16 @@ struct channel {
     size_t unretired_count, unretired_capacity;
 };
 
-/* Copies of no bytes do nothing. */
+/* Copies of no bytes do nothing. Either side may be managed memory. */
 void channel_zero(struct channel *channel, void *to, size_t bytes);
 void channel_copy_in(struct channel *channel, void *to, const void *from, size_t bytes);
 void channel_copy_out(struct channel *channel, void *to, const void *from, size_t bytes);
 void channel_copy_within(struct channel *channel, void *to, const void *from, size_t bytes);
 /* Copies in what `from` holds now; the caller may then change or free it. */
 void channel_write(struct channel *channel, void *to, const void *from, size_t bytes);
+
+/* coherence_begin, for an operation of this channel. */
+void channel_begin_managed(struct channel *channel);
 
 /* Takes over the launch, which is one allocation. */
 void channel_launch(struct channel *channel, struct device_launch *launch);

@@ -1,0 +1,137 @@
+/* What the shims call. */
+#include "runtime/shims/shims.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/devices/current.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/blocks.h"
+#include "runtime/libacc/managed/coherence.h"
+#include "runtime/libacc/managed/faults.h"
+#include "runtime/libacc/queue/channel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Managed memory ---- */
+
+void *accc_managed_allocate(size_t bytes, size_t alignment, bool is_zeroed)
+{
+    return blocks_allocate(bytes, alignment, is_zeroed);
+}
+
+bool accc_managed_contains(const void *address)
+{
+    return arena_contains(address);
+}
+
+void accc_managed_free(void *block)
+{
+    blocks_free(block);
+}
+
+size_t accc_managed_usable_bytes(const void *block)
+{
+    return blocks_usable_bytes(block);
+}
+
+void accc_managed_bring_home(const void *start, size_t bytes, bool is_for_writing)
+{
+    if (bytes > 0 && arena_contains(start))
+        coherence_bring_home((struct range){(char *)start, bytes}, is_for_writing);
+}
+
+unsigned long accc_managed_epoch(void)
+{
+    return coherence_epoch();
+}
+
+bool accc_managed_replace_handler(const struct sigaction *action, struct sigaction *old)
+{
+    return faults_replace_handler(action, old);
+}
+
+/* ---- Staging ---- */
+
+struct search {
+    const void *address;
+    struct device *owner;
+};
+
+static void ask_device(struct device *device, void *context)
+{
+    struct search *search = context;
+    if (device_is_immediate(device) || !atomic_load(&device->is_started))
+        return;
+    /* Two drivers may use the same addresses. */
+    if (heap_find(device, search->address).start && (!search->owner || device == current_device_if_any()))
+        search->owner = device;
+}
+
+static struct device *find_owner(const void *address)
+{
+    struct search search = {.address = address};
+    registry_for_each(ask_device, &search);
+    return search.owner;
+}
+
+static bool may_use_opencl(void)
+{
+    const struct device *device = current_device_if_any();
+    return !device || device->target == ACCC_TARGET_OPENCL || coherence_epoch() > 0;
+}
+
+bool accc_needs_staging(const void *address)
+{
+    return find_owner(address) || (arena_contains(address) && may_use_opencl());
+}
+
+void *accc_stage_allocate(size_t bytes)
+{
+    return calloc(bytes ? bytes : 1, 1);
+}
+
+void accc_stage_free(void *memory)
+{
+    free(memory);
+}
+
+/* Its device is null for managed memory, which the host's own accesses bring back. */
+static struct channel open_channel(const struct accc_site *site, const void *address, size_t bytes)
+{
+    struct device *device = find_owner(address);
+    struct range block = device ? heap_find(device, address) : (struct range){0};
+    if (device && !range_contains(block, address, bytes))
+        error_fatal(site, ERROR_INVALID_ARGUMENT, "the device memory at %s runs past its allocation, %s",
+                    range_text((struct range){(char *)address, bytes}).text, range_text(block).text);
+    return (struct channel){.device = device, .site = site};
+}
+
+void accc_stage_read(const char *routine, void *to, const void *from, size_t bytes)
+{
+    const struct accc_site site = {.function = routine};
+    struct channel channel = open_channel(&site, from, bytes);
+    if (channel.device) {
+        channel_copy_out(&channel, to, from, bytes);
+        channel_close(&channel);
+    } else {
+        accc_managed_bring_home(from, bytes, false);
+        memcpy(to, from, bytes);
+    }
+}
+
+void accc_stage_write(const char *routine, void *to, const void *from, size_t bytes, const char *mask)
+{
+    const struct accc_site site = {.function = routine};
+    struct channel channel = open_channel(&site, to, bytes);
+    for (size_t done = 0; done < bytes;) {
+        const char *gap = mask ? memchr(mask + done, 0, bytes - done) : NULL;
+        size_t length = gap ? (size_t)(gap - mask) - done : bytes - done;
+        if (channel.device)
+            channel_copy_in(&channel, (char *)to + done, (const char *)from + done, length);
+        else
+            memcpy((char *)to + done, (const char *)from + done, length);
+        for (done += length; done < bytes && !mask[done];)
+            done++;
+    }
+    channel_close(&channel);
+}

@@ -1,0 +1,11 @@
+/* The processes of a parallel job that run on this machine, as its launcher describes them in the environment. */
+#ifndef LIBACC_BASE_RANKS_H
+#define LIBACC_BASE_RANKS_H
+
+struct local_ranks {
+    unsigned own, count; /* 0 of 1 for a process that is alone */
+};
+
+struct local_ranks ranks_on_this_machine(void);
+
+#endif

@@ -1,0 +1,161 @@
+/* The linker's --wrap option sends the program's own allocations here, and so to the managed heap. Those of shared
+ * libraries stay with the C library, which keeps the OpenCL driver, stdio and MPI clear of memory that faults. Either
+ * side may free or resize the other's blocks. driver/steps/link.c lists the wrapped names. */
+#include "runtime/shims/managed/next.h"
+#include "runtime/shims/shims.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WRAPPER __attribute__((visibility("hidden")))
+
+static void *allocate(size_t bytes, size_t alignment, bool is_zeroed)
+{
+    size_t rounded = alignof(max_align_t);
+    while (rounded < alignment && rounded <= SIZE_MAX / 4)
+        rounded *= 2;
+    void *block = accc_managed_allocate(bytes, rounded, is_zeroed);
+    if (!block)
+        errno = ENOMEM;
+    return block;
+}
+
+static size_t product(size_t count, size_t size)
+{
+    size_t bytes;
+    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+}
+
+static size_t usable_bytes(void *block)
+{
+    static _Atomic(void *) next;
+    return accc_managed_contains(block) ? accc_managed_usable_bytes(block)
+                                        : ((size_t (*)(void *))next_definition(&next, "malloc_usable_size"))(block);
+}
+
+/* dlsym may free the text of an earlier error, which is then lost. */
+static void release(void *block)
+{
+    static _Atomic(void *) next;
+    static _Thread_local volatile bool is_looking;
+    if (accc_managed_contains(block)) {
+        accc_managed_free(block);
+    } else if (block && !is_looking) {
+        is_looking = true;
+        void (*function)(void *) = next_definition(&next, "free");
+        is_looking = false;
+        function(block);
+    }
+}
+
+/* The result is managed, whatever the block was. */
+static void *resize(void *block, size_t bytes)
+{
+    size_t old_bytes = block ? usable_bytes(block) : 0;
+    if (block && bytes == 0) {
+        release(block);
+        return NULL;
+    }
+    if (accc_managed_contains(block) && bytes <= old_bytes && bytes >= old_bytes / 2)
+        return block;
+    /* Room to spare keeps an array that grows by small steps from being copied at each. */
+    bool is_creeping = bytes > old_bytes && bytes - old_bytes < old_bytes / 4;
+    void *moved = is_creeping ? allocate(old_bytes + old_bytes / 4, 0, false) : NULL;
+    if (!moved && !(moved = allocate(bytes, 0, false)))
+        return NULL;
+    if (block)
+        memcpy(moved, block, bytes < old_bytes ? bytes : old_bytes);
+    release(block);
+    return moved;
+}
+
+/* ---- For every library in the process ---- */
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+INTERPOSER void free(void *block)
+{
+    release(block);
+}
+
+INTERPOSER void *realloc(void *block, size_t bytes)
+{
+    static _Atomic(void *) next;
+    return accc_managed_contains(block) ? resize(block, bytes)
+                                        : ((void *(*)(void *, size_t))next_definition(&next, "realloc"))(block, bytes);
+}
+
+INTERPOSER size_t malloc_usable_size(void *block)
+{
+    return usable_bytes(block);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+/* ---- For the program's own objects ---- */
+
+WRAPPER void *__wrap_malloc(size_t bytes)
+{
+    return allocate(bytes, 0, false);
+}
+
+WRAPPER void *__wrap_calloc(size_t count, size_t size)
+{
+    return allocate(product(count, size), 0, true);
+}
+
+WRAPPER void *__wrap_realloc(void *block, size_t bytes)
+{
+    return resize(block, bytes);
+}
+
+WRAPPER void *__wrap_reallocarray(void *block, size_t count, size_t size)
+{
+    return resize(block, product(count, size));
+}
+
+WRAPPER void __wrap_free(void *block)
+{
+    release(block);
+}
+
+WRAPPER void *__wrap_aligned_alloc(size_t alignment, size_t bytes)
+{
+    return allocate(bytes, alignment, false);
+}
+
+WRAPPER void *__wrap_memalign(size_t alignment, size_t bytes)
+{
+    return allocate(bytes, alignment, false);
+}
+
+WRAPPER void *__wrap_valloc(size_t bytes)
+{
+    return allocate(bytes, (size_t)sysconf(_SC_PAGESIZE), false);
+}
+
+WRAPPER int __wrap_posix_memalign(void **result, size_t alignment, size_t bytes)
+{
+    if (alignment < sizeof(void *) || (alignment & (alignment - 1)))
+        return EINVAL;
+    void *block = allocate(bytes, alignment, false);
+    if (!block)
+        return ENOMEM;
+    *result = block;
+    return 0;
+}
+
+WRAPPER char *__wrap_strndup(const char *text, size_t most)
+{
+    size_t length = strnlen(text, most);
+    char *copy = allocate(length + 1, 0, true);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+WRAPPER char *__wrap_strdup(const char *text)
+{
+    return __wrap_strndup(text, strlen(text));
+}

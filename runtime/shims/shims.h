@@ -1,0 +1,42 @@
+/* What libacc offers the shims: code that accc links into a program, to stand between it and the C library or MPI.
+ * Programs outlive a release, so this interface only grows, as accc_abi.h does. */
+#ifndef ACCC_SHIMS_H
+#define ACCC_SHIMS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct sigaction;
+
+/* ---- Managed memory ---- */
+
+/* `alignment` is a power of two. Null when memory has run out. */
+void *accc_managed_allocate(size_t bytes, size_t alignment, bool is_zeroed);
+/* Whether an address is anywhere in the managed heap. */
+bool accc_managed_contains(const void *address);
+void accc_managed_free(void *block);
+size_t accc_managed_usable_bytes(const void *block);
+
+/* Lets a system call read these bytes, or write them too. Does nothing outside the managed heap. */
+void accc_managed_bring_home(const void *start, size_t bytes, bool is_for_writing);
+/* Changes whenever a device takes managed memory from the host. */
+unsigned long accc_managed_epoch(void);
+/* sigaction for SIGSEGV, once libacc has its own handler. Until then false, and it does nothing. */
+bool accc_managed_replace_handler(const struct sigaction *action, struct sigaction *old);
+
+/* ---- Staging ---- */
+
+/* Whether another library cannot be left to use this address: it is a device's, of any thread, or managed memory that a
+ * device may take. Starts no device. */
+bool accc_needs_staging(const void *address);
+
+/* Zeroed memory that is never managed, or null. */
+void *accc_stage_allocate(size_t bytes);
+void accc_stage_free(void *memory);
+
+/* Synchronous copies from and to such an address. Only the bytes are written for which `mask`, unless null, is not 0.
+ */
+void accc_stage_read(const char *routine, void *to, const void *from, size_t bytes);
+void accc_stage_write(const char *routine, void *to, const void *from, size_t bytes, const char *mask);
+
+#endif

@@ -1,0 +1,232 @@
+/* With managed memory, a pointer that lies in memory has the host's value, so that both sides can follow it, and a
+ * pointer in a variable has the device's. This converts them as they are loaded and stored. The device's mirror of the
+ * heap lies at one distance from it, and a pointer to anything else is left as it is. */
+#include "accc_abi.h"
+#include "lowering/directives/atomic.h"
+#include "lowering/rewrite.h"
+#include "targets/opencl/opencl.h"
+
+enum side { HOST, DEVICE };
+
+struct conversion {
+    struct arena *arena;
+    struct function *rebase;
+    struct variable *starts[2], *mirror_end; /* by side */
+    variable_list in_memory;                 /* the variables whose address this code takes */
+    const struct stmt *valued;               /* the last statement of a statement expression */
+    const struct expr *atomic_location;      /* a pointer that is loaded and stored as it is; or null */
+    bool is_used;
+};
+
+static bool is_data_pointer(const struct type *type)
+{
+    return type->kind == TYPE_POINTER && type->target->kind != TYPE_FUNCTION;
+}
+
+static bool is_stored_pointer(const struct conversion *conversion, const struct expr *expr)
+{
+    if (!is_data_pointer(expr->type))
+        return false;
+    if (expr->kind == EXPR_VARIABLE)
+        return variable_is_static(expr->variable) || LIST_HAS(conversion->in_memory, expr->variable);
+    return expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER;
+}
+
+static struct expr *address_of(struct arena *arena, struct variable *landmark)
+{
+    return build_cast(arena, &type_unsigned_long, build_address(arena, build_variable(arena, landmark)));
+}
+
+static void convert_to(struct conversion *conversion, enum side side, struct expr *pointer)
+{
+    struct arena *arena = conversion->arena;
+    struct expr *call = ARENA_NEW(arena, struct expr, .kind = EXPR_CALL, .type = conversion->rebase->type->target);
+    struct expr *operands[] = {
+        ARENA_NEW(arena, struct expr, .kind = EXPR_FUNCTION, .type = conversion->rebase->type,
+                  .function = conversion->rebase),
+        build_cast(arena, call->type, memcpy(ARENA_NEW(arena, struct expr, 0), pointer, sizeof *pointer)),
+        address_of(arena, conversion->starts[!side]),
+        address_of(arena, conversion->starts[side]),
+        build_binary(arena, OPERATOR_SUBTRACT, address_of(arena, conversion->mirror_end),
+                     address_of(arena, conversion->starts[DEVICE])),
+    };
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        LIST_PUSH(arena, call->operands, operands[i]);
+    *pointer = *build_cast(arena, type_unqualified(arena, pointer->type), call);
+    conversion->is_used = true;
+}
+
+/* ---- Expressions ---- */
+
+static void convert_stmt(struct conversion *conversion, struct stmt *stmt);
+static void convert_value(struct conversion *conversion, struct expr *expr);
+
+static bool is_assignment(const struct expr *expr)
+{
+    return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT;
+}
+
+static bool is_constant(const struct expr *expr)
+{
+    int64_t value;
+    while (expr->kind == EXPR_CONVERT)
+        expr = expr->operands.items[0];
+    return expr_constant(expr, &value);
+}
+
+/* Whether a pointer that is this operand goes to memory, or becomes an integer that may. */
+static bool keeps_operand(const struct conversion *conversion, const struct expr *expr, size_t position)
+{
+    if (expr->kind == EXPR_ASSIGN)
+        return position == 1 && !conversion->atomic_location && is_stored_pointer(conversion, expr->operands.items[0]);
+    if (expr->kind == EXPR_CONVERT)
+        return expr->type->kind == TYPE_INTEGER;
+    return expr->kind == EXPR_INITIALIZER && !type_is_scalar(expr->type);
+}
+
+/* Converts all that is inside `expr`, but not its own value. */
+static void convert_operands(struct conversion *conversion, struct expr *expr)
+{
+    if (expr->kind == EXPR_STATEMENT) {
+        const struct stmt *outer = conversion->valued;
+        stmt_list children = expr->block->children;
+        conversion->valued = children.count ? children.items[children.count - 1] : NULL;
+        convert_stmt(conversion, expr->block);
+        conversion->valued = outer;
+    }
+    FOR_EACH (operand, expr->operands) {
+        if (operand_at == 0 && (is_assignment(expr) || expr->kind == EXPR_ADDRESS)) {
+            convert_operands(conversion, operand);
+            continue;
+        }
+        convert_value(conversion, operand);
+        if (is_data_pointer(operand->type) && keeps_operand(conversion, expr, operand_at) && !is_constant(operand))
+            convert_to(conversion, HOST, operand);
+    }
+}
+
+static bool has_hosts_value(const struct conversion *conversion, const struct expr *expr)
+{
+    const struct expr *first = expr->operands.count ? expr->operands.items[0] : NULL;
+    if (first && expr->kind == EXPR_CONVERT)
+        return is_data_pointer(expr->type) && type_is_integer(first->type) && !is_constant(first);
+    const struct expr *place = first && is_assignment(expr) ? first : expr;
+    return is_stored_pointer(conversion, place) &&
+           !(conversion->atomic_location && expr_same(place, conversion->atomic_location));
+}
+
+static void convert_value(struct conversion *conversion, struct expr *expr)
+{
+    bool needs_converting = has_hosts_value(conversion, expr);
+    convert_operands(conversion, expr);
+    if (needs_converting)
+        convert_to(conversion, DEVICE, expr);
+}
+
+/* ---- Statements ---- */
+
+/* The statement must keep its form, so a pointer that it captures is converted afterwards. */
+static void convert_atomic_pointer(struct conversion *conversion, struct stmt *stmt, struct atomic_form form)
+{
+    struct arena *arena = conversion->arena;
+    if (stmt->value)
+        convert_value(conversion, stmt->value);
+    conversion->atomic_location = clone_expr(arena, form.location);
+    convert_stmt(conversion, stmt->body);
+    conversion->atomic_location = NULL;
+    if (form.operand && form.op == OPERATOR_NONE)
+        convert_to(conversion, HOST, form.operand);
+    if (form.result && is_data_pointer(form.result->type) && !is_stored_pointer(conversion, form.result)) {
+        struct expr *value = clone_expr(arena, form.result);
+        convert_to(conversion, DEVICE, value);
+        stmt_append(arena, stmt, build_initialization(arena, clone_expr(arena, form.result), value));
+    }
+}
+
+static bool visit_stmt(struct stmt *stmt, void *context)
+{
+    struct conversion *conversion = context;
+    if (stmt->kind == STMT_EXPRESSION && stmt != conversion->valued) {
+        convert_operands(conversion, stmt->value);
+        return false;
+    }
+    if (stmt->kind != STMT_ATOMIC)
+        return true;
+    struct atomic_form form = atomic_form_of(conversion->arena, stmt);
+    if (!is_stored_pointer(conversion, form.location))
+        return true;
+    convert_atomic_pointer(conversion, stmt, form);
+    return false;
+}
+
+static bool visit_expr(struct expr *expr, void *context)
+{
+    convert_value(context, expr);
+    return false;
+}
+
+static void convert_stmt(struct conversion *conversion, struct stmt *stmt)
+{
+    walk_stmt(stmt, &(struct visitor){visit_stmt, visit_expr, conversion});
+}
+
+/* Says whether there was anything to convert. */
+static bool convert_code(struct conversion *conversion, struct stmt *code)
+{
+    conversion->in_memory = (variable_list){0};
+    conversion->is_used = false;
+    FOR_EACH_OF (address, find_expressions(conversion->arena, code, EXPR_ADDRESS))
+        if (address->operands.items[0]->kind == EXPR_VARIABLE)
+            LIST_ADD(conversion->arena, conversion->in_memory, address->operands.items[0]->variable);
+    convert_stmt(conversion, code);
+    return conversion->is_used;
+}
+
+/* A kernel's needs are found from its body alone. */
+static void convert_kernel(struct conversion *conversion, const struct schedule *schedule)
+{
+    struct arena *arena = conversion->arena;
+    bool body_converts = convert_code(conversion, schedule->body);
+    if (!schedule->finish || !convert_code(conversion, schedule->finish) || body_converts)
+        return;
+    struct expr *null = build_cast(arena, conversion->rebase->type->target, build_integer(arena, &type_long, 0));
+    convert_to(conversion, DEVICE, null);
+    stmt_prepend(arena, schedule->body, build_evaluate(arena, build_cast(arena, &type_void, null)));
+}
+
+/* ---- What the conversions use ---- */
+
+static struct variable *landmark(struct arena *arena, const char *name)
+{
+    return ARENA_NEW(arena, struct variable, .name = name, .type = &type_char, .storage = STORAGE_EXTERNAL,
+                     .is_generated = true, .is_file_scope = true);
+}
+
+static struct function *rebase_function(struct arena *arena)
+{
+    const struct type *pointer = type_pointer_to(arena, &type_void);
+    struct type *type = ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION, .target = pointer, .has_prototype = true);
+    LIST_PUSH(arena, type->parameters, pointer);
+    for (int i = 0; i < 3; i++)
+        LIST_PUSH(arena, type->parameters, &type_unsigned_long);
+    return ARENA_NEW(arena, struct function, .name = "acc_rebase", .type = type, .is_library = true);
+}
+
+void opencl_convert_managed_pointers(struct plan *plan)
+{
+    struct arena *arena = plan->arena;
+    if (!(plan->options->targets & ACCC_TARGET_MANAGED))
+        return;
+    struct conversion conversion = {
+        .arena = arena,
+        .rebase = rebase_function(arena),
+        .starts = {landmark(arena, "accc_managed_heap"), landmark(arena, "accc_managed_mirror")},
+        .mirror_end = landmark(arena, "accc_managed_mirror_end"),
+    };
+    FOR_EACH (region, plan->regions)
+        FOR_EACH (kernel, region->kernels)
+            convert_kernel(&conversion, kernel->schedules[DEVICE_OPENCL]);
+    FOR_EACH (function, plan->routines)
+        if (function->plan->bodies[DEVICE_OPENCL])
+            convert_code(&conversion, function->plan->bodies[DEVICE_OPENCL]);
+}

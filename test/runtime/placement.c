@@ -173,6 +173,10 @@ int main(void)
         cmocka_unit_test(a_narrow_pool_stays_near_its_caller),
         cmocka_unit_test(hardware_threads_come_after_cores),
         cmocka_unit_test(a_cores_siblings_count_as_taken),
+        cmocka_unit_test(unbound_ranks_divide_the_cores),
+        cmocka_unit_test(a_rank_keeps_cores_that_are_its_alone),
+        cmocka_unit_test(ranks_that_share_a_socket_or_a_core_are_not_pinned),
+        cmocka_unit_test(slurm_lists_the_ranks_of_each_node),
         cmocka_unit_test(too_many_threads_are_crowded),
         cmocka_unit_test_setup_teardown(the_tightest_ancestor_sets_the_quota, make_root, remove_root),
     };

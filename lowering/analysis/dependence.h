@@ -22,11 +22,13 @@ enum dependence_kind {
 struct dependence {
     enum dependence_kind kind;
     /* A pure int expression over the values that scalars, pointers and array addresses have when `scope` starts.
-     * It reads no memory and cannot trap or overflow. */
+     * It cannot trap or overflow, and reads memory only if `guard_loads`. */
     struct expr *guard;
-    bool guard_tests_aliasing, guard_tests_sizes;
+    bool guard_tests_aliasing, guard_tests_sizes, guard_loads;
     const struct expr *source, *sink; /* lvalues as the user wrote them; `source` is written */
-    bool through_aliasing;            /* they have different roots, which may overlap */
+    bool sink_is_written;
+    bool through_aliasing; /* they have different roots, which may overlap */
+    bool through_rows;     /* they are rows of one table of pointers, which may overlap */
 };
 
 struct dependence_query {
@@ -36,10 +38,17 @@ struct dependence_query {
      * `private_targets`). Every scalar written in the loop is the caller's to judge, and is ignored here unless a
      * pointer may reach it. */
     variable_list privates, private_targets;
+    /* Lvalues that stay in one place, and of which each iteration has its own copy. No other access may touch that
+     * place. From `first_inferred` on, no clause vouches for them, so the guard also makes sure that they exist. */
+    expr_list reduced;
+    size_t first_inferred;
+    /* The guard may load sizes and pointers, such as `s->n`. If `loop` is not the scope, the scope's own guard did. */
+    bool may_load;
     /* The function that the scope comes from, or null. It shows which local arrays no pointer can reach, and which
      * pointers are not based on a `restrict` one, and so saves guards. */
     const struct function *function;
-    bool ignore_atomics; /* accesses made by an atomic construct do not conflict with each other */
+    bool wants_only_proof; /* of a dependence, so different pointers are taken not to overlap and no guard is made */
+    bool ignore_atomics;   /* accesses made by an atomic construct do not conflict with each other */
 };
 
 struct dependence dependence_of_loop(struct analysis *analysis, const struct dependence_query *query);

@@ -1,4 +1,4 @@
-/* Which elements a region reaches through a pointer, inferred from its subscripts. */
+/* Which elements a region reaches through a pointer, or in an array of unknown length, inferred from its subscripts. */
 #ifndef LOWERING_ANALYSIS_FOOTPRINT_H
 #define LOWERING_ANALYSIS_FOOTPRINT_H
 
@@ -14,14 +14,14 @@ struct footprint {
     bool is_written;
 };
 
-/* Fails if any use of the pointer is not understood, or if the range might take in an element at either end that a
- * correct program need not have allocated. */
-bool footprint_of_pointer(struct analysis *analysis, const struct stmt *region, const struct variable *pointer,
-                          struct footprint *footprint);
+/* One model of a region serves all its pointers. */
+struct footprints;
+struct footprints *footprints_create(struct analysis *analysis, const struct stmt *region);
+void footprints_destroy(struct footprints *footprints);
 
-/* The same, but takes every element to be allocated that the loops' bounds and the subscripts reach, even if a
- * condition on data or an early exit may spare it. The range still holds every element that is touched. */
-bool footprint_estimate(struct analysis *analysis, const struct stmt *region, const struct variable *pointer,
-                        struct footprint *footprint);
+/* The range holds every element that is touched. Where a condition on data or an early exit may spare the elements at
+ * an end, they are taken to exist, unless the subscript looks as if only that condition keeps it inside its array.
+ * Fails then, and if any use of the pointer is not understood. */
+bool footprint_of_pointer(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint);
 
 #endif

@@ -46,8 +46,17 @@ static void describe_clause(struct messages *messages, const struct construct *c
                  *lead ? " " : "", word_for(leader), items.data, may_allocate ? " [if not already present]" : "");
 }
 
+/* The clause for a pointer, and for a table of pointers its rows too. */
+static const char *clause_to_add(struct arena *arena, const struct variable *pointer)
+{
+    const struct type *target = pointer->type->target;
+    return arena_format(arena, "copy(%s%s)", pointer->name,
+                        target->kind == TYPE_POINTER ? "[0:rows][0:columns]" : "[0:length]");
+}
+
 static void describe_lookups(struct messages *messages, const struct region *region)
 {
+    struct arena *arena = messages->plan->arena;
     variable_list described = {0};
     FOR_EACH (kernel, region->kernels) {
         FOR_EACH (parameter, kernel->parameters) {
@@ -55,16 +64,15 @@ static void describe_lookups(struct messages *messages, const struct region *reg
             if (parameter->kind != ACCC_PARAMETER_MAPPED || !LIST_HAS(region->outer, pointer) ||
                 LIST_HAS(described, pointer) || visible_mapping(region->construct, pointer))
                 continue;
-            LIST_PUSH(messages->plan->arena, described, pointer);
+            LIST_PUSH(arena, described, pointer);
             bool is_declared = directive_item(region->construct->directive, CLAUSE_PRESENT, pointer);
-            bool is_managed = messages->plan->options->targets & ACCC_TARGET_MANAGED;
+            bool needs_hint = !is_declared && !(messages->plan->options->targets & ACCC_TARGET_MANAGED) &&
+                              !region_has(region, CLAUSE_DEFAULT_PRESENT);
             messages_add(messages, MESSAGE_DATA, region->construct->directive->span.begin, "Generating %spresent(%s)%s",
                          is_declared ? "" : "implicit ", pointer->name,
-                         is_declared || is_managed
-                             ? ""
-                             : arena_format(messages->plan->arena,
-                                            " [its bounds are unknown: unless it is present, add copy(%s[0:length])]",
-                                            pointer->name));
+                         needs_hint ? arena_format(arena, " [its bounds are unknown: unless it is present, add %s]",
+                                                   clause_to_add(arena, pointer))
+                                    : "");
         }
     }
 }

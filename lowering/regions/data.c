@@ -25,12 +25,18 @@ static struct clause_item *item_for(struct arena *arena, const struct region *re
                      .offset = region->construct->stmt->span.begin, .base = build_variable(arena, variable));
 }
 
-static void add_bounds(struct plan *plan, struct clause_item *item, struct expr *lower, struct expr *length)
+static const char *section_text(struct plan *plan, const char *name, const struct expr *lower,
+                                const struct expr *length)
 {
     int64_t value = 0;
     bool starts_at_zero = expr_constant(lower, &value) && !value;
-    item->text = arena_format(plan->arena, "%s[%s:%s]", item->text, starts_at_zero ? "" : describe_expr(plan, lower),
-                              describe_expr(plan, length));
+    return arena_format(plan->arena, "%s[%s:%s]", name, starts_at_zero ? "" : describe_expr(plan, lower),
+                        describe_expr(plan, length));
+}
+
+static void add_bounds(struct plan *plan, struct clause_item *item, struct expr *lower, struct expr *length)
+{
+    item->text = section_text(plan, item->text, lower, length);
     LIST_PUSH(plan->arena, item->ranges, (struct range){lower, length});
 }
 
@@ -71,14 +77,32 @@ static bool is_known_at_entry(struct plan *plan, const struct region *region, co
     return true;
 }
 
-static bool map_by_footprint(struct plan *plan, struct region *region, struct variable *pointer)
+/* The host evaluates bounds, and its value of a scalar may be stale if a kernel changes the device's. */
+static bool may_be_stale(const struct plan *plan, const struct expr *bound)
+{
+    FOR_EACH_OF (variable, effects_of_expr(plan->arena, bound).used)
+        if (LIST_HAS(plan->in_data_clauses, variable))
+            FOR_EACH (region, plan->regions)
+                if (LIST_HAS(region->effects.written, variable))
+                    return true;
+    return false;
+}
+
+/* `footprints` is made when first needed. */
+static bool map_by_footprint(struct plan *plan, struct region *region, struct variable *pointer,
+                             struct footprints **footprints)
 {
     struct footprint footprint;
-    if (!plan_moves_data(plan) || has_default(region, CLAUSE_DEFAULT_PRESENT) ||
-        !footprint_of_pointer(plan->analysis, region->construct->stmt, pointer, &footprint))
+    if (!plan_moves_data(plan) || has_default(region, CLAUSE_DEFAULT_PRESENT))
+        return false;
+    if (!*footprints)
+        *footprints = footprints_create(plan->analysis, region->construct->stmt);
+    if (!footprint_of_pointer(*footprints, pointer, &footprint) || may_be_stale(plan, footprint.lower) ||
+        may_be_stale(plan, footprint.length))
         return false;
     struct clause_item *item = item_for(plan->arena, region, pointer);
-    add_bounds(plan, item, footprint.lower, footprint.length);
+    item->text = section_text(plan, item->text, footprint.usual_lower, footprint.usual_length);
+    LIST_PUSH(plan->arena, item->ranges, (struct range){footprint.lower, footprint.length});
     add_mapping(plan, region, item, footprint.needs_old_values, footprint.is_written);
     return true;
 }
@@ -105,7 +129,8 @@ static void attach_members(struct plan *plan, struct region *region, struct vari
     }
 }
 
-static void map_pointer(struct plan *plan, struct region *region, struct variable *pointer)
+static void map_pointer(struct plan *plan, struct region *region, struct variable *pointer,
+                        struct footprints **footprints)
 {
     struct arena *arena = plan->arena;
     if (directive_item(region->construct->directive, CLAUSE_PRESENT, pointer) ||
@@ -119,7 +144,7 @@ static void map_pointer(struct plan *plan, struct region *region, struct variabl
         is_known_at_entry(plan, region, section->lower) && is_known_at_entry(plan, region, section->length)) {
         add_bounds(plan, item, section->lower, section->length);
         add_mapping(plan, region, item, true, true);
-    } else if (!map_by_footprint(plan, region, pointer) && members.count &&
+    } else if (!map_by_footprint(plan, region, pointer, footprints) && members.count &&
                members.items[0]->operands.items[0]->kind == EXPR_DEREFERENCE) {
         add_bounds(plan, item, build_integer(arena, &type_long, 0), build_integer(arena, &type_long, 1));
         add_mapping(plan, region, item, true, LIST_HAS(region->effects.written_through, pointer));
@@ -127,11 +152,12 @@ static void map_pointer(struct plan *plan, struct region *region, struct variabl
     attach_members(plan, region, pointer, members);
 }
 
-static void map_object(struct plan *plan, struct region *region, struct variable *variable, bool is_written)
+static void map_object(struct plan *plan, struct region *region, struct variable *variable, bool is_written,
+                       struct footprints **footprints)
 {
     const struct type *type = variable->type;
     if (!type->size && !type_is_variable_array(type)) {
-        map_by_footprint(plan, region, variable);
+        map_by_footprint(plan, region, variable, footprints);
         return;
     }
     expr_list members = mapped_members(plan->arena, region, variable);
@@ -184,6 +210,7 @@ void map_implicitly(struct plan *plan, struct region *region)
     FOR_EACH (kernel, region->kernels)
         LIST_PUSH(arena, code->children, kernel->body);
     struct effects effects = effects_of_stmt(arena, code);
+    struct footprints *footprints = NULL;
     FOR_EACH (variable, region->outer) {
         if (!LIST_HAS(effects.used, variable))
             continue;
@@ -193,14 +220,18 @@ void map_implicitly(struct plan *plan, struct region *region)
             directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, variable);
         if (is_surely_mapped(region, variable) || visible_deviceptr(region->construct, variable))
             continue;
-        bool is_written = LIST_HAS(effects.written, variable);
+        /* A guard takes addresses without writing. */
+        bool is_written = LIST_HAS(effects.written, variable) &&
+                          (type_is_scalar(variable->type) || LIST_HAS(region->effects.written, variable) ||
+                           reduction_of(region->reductions, variable) || find_reduction(arena, region, variable));
         if (variable->type->kind == TYPE_POINTER) {
             if (!firstprivate || !firstprivate->ranges.count)
-                map_pointer(plan, region, variable);
+                map_pointer(plan, region, variable, &footprints);
         } else if (variable_is_shared(region, variable) && !LIST_HAS(region->on_host, variable) &&
                    (!type_is_scalar(variable->type) || needs_copy(plan, region, variable, is_written) ||
                     visible_mapping(region->construct, variable))) {
-            map_object(plan, region, variable, is_written);
+            map_object(plan, region, variable, is_written, &footprints);
         }
     }
+    footprints_destroy(footprints);
 }

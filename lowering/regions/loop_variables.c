@@ -156,17 +156,14 @@ static void examine_private(struct examination *exam, struct variable *variable,
         LIST_PUSH(arena, exam->found.last_private, variable);
     } else if (exam->is_asserted && is_only_set_to_constants(arena, exam->loop, variable)) {
         LIST_PUSH(arena, exam->found.ignored, variable);
-    } else if (exam->is_asserted && type_is_arithmetic(variable->type)) {
-        /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */
-        exam->found.obstacle = arena_format(arena,
-                                            "the value of '%s' after the loop comes from whichever iteration "
-                                            "assigns it last; use a reduction, or add 'private(%s)'",
-                                            variable->name, variable->name);
     } else {
-        exam->found.obstacle = arena_format(arena,
-                                            "'%s' is used after the loop, and only some iterations assign it; "
-                                            "add 'private(%s)' if that value is not needed",
-                                            variable->name, variable->name);
+        /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */
+        exam->found.obstacle = (struct obstacle){
+            arena_format(arena, "Scalar last value needed after loop for %s", variable->name),
+            arena_format(arena,
+                         "the value of '%s' after the loop comes from whichever iteration assigns it last; use a "
+                         "reduction, or add 'private(%s)' if that value is not needed",
+                         variable->name, variable->name)};
     }
 }
 
@@ -188,7 +185,9 @@ static void examine_carried(struct examination *exam, struct variable *variable,
         LIST_PUSH(plan->arena, exam->found.privates, variable);
         LIST_PUSH(plan->arena, exam->found.first_private, variable);
     } else {
-        exam->found.obstacle =
+        exam->found.obstacle.heading =
+            arena_format(plan->arena, "Loop carried scalar dependence for %s", variable->name);
+        exam->found.obstacle.detail =
             arena_format(plan->arena,
                          "'%s' is read at line %d with the value that an earlier iteration wrote at line %d; compute "
                          "it from the loop's index, or add a private or reduction clause",
@@ -212,10 +211,11 @@ static void examine_scalar(struct examination *exam, struct variable *variable)
     struct arena *arena = exam->search->plan->arena;
     struct variable_use use = scalars_classify(arena, exam->loop, variable);
     if (!exam->is_asserted && callee_may_read(exam, variable)) {
-        exam->found.obstacle = arena_format(arena,
-                                            "a function that it calls may read the global '%s', which it "
-                                            "changes; pass the value as an argument",
-                                            variable->name);
+        exam->found.obstacle = (struct obstacle){
+            .detail = arena_format(arena,
+                                   "a function that it calls may read the global '%s', which it changes; pass the "
+                                   "value as an argument",
+                                   variable->name)};
     } else if (use.kind == LOOP_USE_PRIVATE) {
         examine_private(exam, variable, use.always_written);
     } else if (use.kind == LOOP_USE_REDUCTION) {
@@ -248,8 +248,10 @@ static void examine_aggregate(struct examination *exam, struct variable *variabl
 struct loop_variables examine_variables(struct loop_search *search, struct stmt *loop, bool is_asserted)
 {
     struct arena *arena = search->plan->arena;
-    struct examination exam = {search, loop, is_asserted, effects_of_stmt(arena, loop), {.obstacle = NULL}};
-    const struct variable *index = form_of(arena, loop).index;
+    struct examination exam = {search, loop, is_asserted, effects_of_stmt(arena, loop), {.obstacle = {0}}};
+    struct loop_form form = form_of(arena, loop);
+    const struct variable *index = form.index;
+    exam.found.keeps_index = !form.declares_index && is_live_after(search, loop, index);
     variable_list atomic = atomic_targets(arena, loop);
     FOR_EACH (variable, exam.effects.written) {
         if (variable == index || LIST_HAS(exam.effects.declared, variable) || LIST_HAS(atomic, variable) ||
@@ -289,7 +291,7 @@ struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, cons
 {
     struct arena *arena = search->plan->arena;
     struct loop_form form = form_of(arena, loop);
-    if (!form.declares_index && is_live_after(search, loop, form.index)) {
+    if (variables->keeps_index) {
         struct expr *end = loop_form_index_at(arena, &form, loop_form_trips(arena, &form));
         struct stmt *block = loop;
         loop = wrap_in_block(arena, block);

@@ -4,13 +4,20 @@
 
 #include "lowering/regions/parallelism.h"
 
+/* Why a loop is sequential, if `detail` is not null. */
+struct obstacle {
+    const char *heading; /* for -Minfo, in the words of PGI's compilers; or null */
+    const char *detail;  /* the cause, then the remedy */
+};
+
 struct loop_variables {
     variable_list privates;
     variable_list first_private; /* of those, the ones that start each iteration with the value from before the loop */
     variable_list last_private;  /* and the ones whose value from the last iteration is kept */
     variable_list ignored;       /* by the dependence test, though they stay as they are */
     reduction_list reductions;   /* beyond the loop's own */
-    const char *obstacle;        /* if not null, why the loop is sequential */
+    bool keeps_index;            /* its value after the loop is needed */
+    struct obstacle obstacle;
 };
 
 /* Changes nothing. `is_asserted`: the user says that the iterations are independent. */

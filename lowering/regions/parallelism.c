@@ -3,12 +3,11 @@
  * first. */
 #include "lowering/regions/parallelism.h"
 
-#include "lowering/analysis/dependence.h"
-#include "lowering/directives/constructs.h"
 #include "lowering/directives/normalize.h"
-#include "lowering/print/printer.h"
 #include "lowering/regions/loop_variables.h"
+#include "lowering/regions/memory/accesses.h"
 #include "lowering/rewrite.h"
+#include "support/text.h"
 
 bool loop_is_parallel(const struct stmt *loop)
 {
@@ -84,155 +83,28 @@ static const char *counting_obstacle(struct plan *plan, const struct stmt *loop)
     return NULL;
 }
 
-static void add_to_query(struct arena *arena, struct dependence_query *query, reduction_list reductions)
-{
-    FOR_EACH (reduction, reductions) {
-        struct variable *root = section_root(&reduction.section);
-        if (!root)
-            continue;
-        LIST_PUSH(arena, query->privates, root);
-        if (root->type->kind == TYPE_POINTER)
-            LIST_PUSH(arena, query->private_targets, root);
-    }
-}
-
-static struct dependence test_memory(const struct loop_search *search, const struct stmt *loop,
-                                     const struct loop_variables *variables, bool is_asserted)
-{
-    struct arena *arena = search->plan->arena;
-    struct dependence_query query = {.scope = search->scope, .loop = loop};
-    /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
-    query.ignore_atomics = true;
-    FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))
-        query.ignore_atomics &= is_asserted || atomic->atomic->kind == CLAUSE_UPDATE;
-    FOR_EACH (variable, variables->privates)
-        LIST_PUSH(arena, query.privates, variable);
-    FOR_EACH (variable, variables->ignored)
-        LIST_PUSH(arena, query.privates, variable);
-    add_to_query(arena, &query, loop->loop->reductions);
-    add_to_query(arena, &query, variables->reductions);
-    return dependence_of_loop(search->plan->analysis, &query);
-}
-
-/* An enclosing loop's array reduction covers this one too, if its iterations meet in that array. */
-static bool inherit_array_reductions(const struct loop_search *search, const struct stmt *loop,
-                                     struct loop_variables *variables)
-{
-    struct arena *arena = search->plan->arena;
-    bool changed = false;
-    FOR_EACH (reduction, search->enclosing) {
-        const struct variable *root = section_root(&reduction.section);
-        if (!root || type_is_arithmetic(root->type) || !stmt_uses(loop, root) ||
-            reduction_of(loop->loop->reductions, root) || reduction_of(variables->reductions, root))
-            continue;
-        LIST_PUSH(arena, variables->reductions, clone_reduction(arena, &reduction));
-        changed = true;
-    }
-    return changed;
-}
-
-static const char *describe_dependence(struct plan *plan, const struct dependence *dependence)
-{
-    struct arena *arena = plan->arena;
-    if (dependence->kind == DEPENDENCE_BUDGET)
-        return "its subscripts are too complex to analyse in bounded time; add 'loop independent' if they are "
-               "independent";
-    if (!dependence->source)
-        return "its pointers may overlap; add 'loop independent' if they do not";
-    const char *source = describe_expr(plan, dependence->source);
-    int line = plan_line(plan, dependence->source->span.begin);
-    if (dependence->kind == DEPENDENCE_CALL) {
-        const struct function *callee = expr_callee(dependence->source);
-        return arena_format(arena,
-                            "'%s' at line %d has effects that are ordered or cannot be seen; add 'loop "
-                            "independent' if their order does not matter",
-                            callee ? callee->name : source, line);
-    }
-    const struct variable *root = lvalue_root(dependence->source);
-    const struct expr *sink = dependence->sink ? dependence->sink : dependence->source;
-    bool is_proven = dependence->kind == DEPENDENCE_PROVEN;
-    const char *remedy = is_proven ? "write to a separate array, or use a private, reduction or atomic clause"
-                         : dependence->through_aliasing
-                             ? "declare the pointers 'restrict', or add 'loop independent', if they never overlap"
-                             : "add 'loop independent' if they never meet, or use 'atomic'";
-    return arena_format(arena, "%s on '%s': %s, written at line %d, %s %s at line %d in another iteration; %s",
-                        is_proven ? "a dependence" : "a possible dependence",
-                        root && !root->is_generated ? root->name : source, source, line, is_proven ? "is" : "may be",
-                        describe_expr(plan, sink), plan_line(plan, sink->span.begin), remedy);
-}
-
-/* Storing one constant from many iterations gives the same result in any order. */
-static bool is_harmless(struct arena *arena, const struct stmt *loop, const struct dependence *dependence)
-{
-    FOR_EACH_OF (assign, find_expressions(arena, loop, EXPR_ASSIGN)) {
-        if (assign->operands.items[0]->span.begin != dependence->source->span.begin)
-            continue;
-        enum expr_kind kind = expr_unconverted(assign->operands.items[1])->kind;
-        return assign->op == OPERATOR_NONE && (kind == EXPR_INTEGER || kind == EXPR_FLOATING);
-    }
-    return false;
-}
-
-/* The host cannot compare a device address with a host one. */
-static bool host_can_test(const struct loop_search *search, const struct expr *guard)
-{
-    if (!search->region)
-        return false;
-    size_t device = 0;
-    size_t host = 0;
-    FOR_EACH_OF (variable, effects_of_expr(search->plan->arena, guard).used) {
-        if (plan_static(search->plan, variable))
-            return false;
-        if (!type_is_arithmetic(variable->type))
-            ++*(visible_deviceptr(search->region->construct, variable) ? &device : &host);
-    }
-    return !device || !host;
-}
-
 static void remark(struct arena *arena, const struct stmt *loop, const char *text)
 {
     LIST_PUSH(arena, loop->loop->remarks, text);
 }
 
-static const char *memory_obstacle(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
-                                   bool is_asserted)
+static void remark_on_privates(struct arena *arena, const struct stmt *loop, const struct loop_variables *variables)
 {
-    struct plan *plan = search->plan;
-    struct dependence dependence = test_memory(search, loop, variables, is_asserted);
-    if (dependence.kind > DEPENDENCE_GUARDED && is_asserted && inherit_array_reductions(search, loop, variables))
-        dependence = test_memory(search, loop, variables, is_asserted);
-    if (is_asserted) {
-        if (dependence.kind != DEPENDENCE_PROVEN || is_harmless(plan->arena, loop, &dependence))
-            return NULL;
-        if (!directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))
-            return describe_dependence(plan, &dependence);
-        diagnose_warning(plan->diagnostics, loop->span.begin, "this loop is marked 'independent', but has %s",
-                         describe_dependence(plan, &dependence));
-        return NULL;
-    }
-    if (dependence.kind == DEPENDENCE_NONE)
-        return NULL;
-    if (dependence.kind != DEPENDENCE_GUARDED || !host_can_test(search, dependence.guard))
-        return describe_dependence(plan, &dependence);
-    bool is_new = !search->guard || !expr_same(search->guard, dependence.guard);
-    if (is_new)
-        search->guard =
-            search->guard ? build_binary(plan->arena, OPERATOR_AND, search->guard, dependence.guard) : dependence.guard;
-    loop->loop->is_guarded = true;
-    remark(plan->arena, loop,
-           arena_format(plan->arena, "Loop is parallelizable if %s%s%s, which is tested at run time",
-                        dependence.guard_tests_aliasing ? "its arrays do not overlap" : "",
-                        dependence.guard_tests_aliasing && dependence.guard_tests_sizes ? " and " : "",
-                        dependence.guard_tests_sizes ? "its subscripts stay within their rows" : ""));
-    return NULL;
+    struct text names = {.arena = arena};
+    FOR_EACH (variable, variables->privates)
+        if (!variable->is_generated)
+            text_format(&names, "%s%s", names.length ? "," : "", variable->name);
+    if (names.length)
+        remark(arena, loop, arena_format(arena, "Generating implicit private(%s)", names.data));
 }
 
-static void refuse_loop(const struct loop_search *search, const struct stmt *loop, bool is_asserted, const char *why)
+static void refuse_loop(struct plan *plan, const struct stmt *loop, bool is_asserted, struct obstacle obstacle)
 {
-    struct plan *plan = search->plan;
-    remark(plan->arena, loop, arena_format(plan->arena, "Loop not parallelized: %s", why));
+    remark(plan->arena, loop,
+           arena_format(plan->arena, "%s: %s", obstacle.heading ? obstacle.heading : "Loop not parallelized",
+                        obstacle.detail));
     if (is_asserted)
-        diagnose_warning(plan->diagnostics, loop->span.begin, "this loop runs sequentially: %s", why);
+        diagnose_warning(plan->diagnostics, loop->span.begin, "this loop runs sequentially: %s", obstacle.detail);
 }
 
 struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
@@ -250,19 +122,21 @@ struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
         diagnose_error(plan->diagnostics, loop->span.begin, "this loop cannot be counted: %s", obstacle);
     bool was_redundant = search->is_redundant;
     search->is_redundant &= is_asserted && loop_claims_gangs(loop);
-    struct loop_variables variables = {.obstacle = obstacle};
+    struct loop_variables variables = {.obstacle.detail = obstacle};
     if (!obstacle)
         variables = examine_variables(search, loop, is_asserted);
     search->is_redundant = was_redundant;
-    obstacle = variables.obstacle ? variables.obstacle : memory_obstacle(search, loop, &variables, is_asserted);
-    if (obstacle) {
-        refuse_loop(search, loop, is_asserted, obstacle);
+    if (!variables.obstacle.detail)
+        variables.obstacle = examine_accesses(search, loop, &variables, is_asserted);
+    if (variables.obstacle.detail) {
+        refuse_loop(plan, loop, is_asserted, variables.obstacle);
         return loop;
     }
     loop = apply_variables(search, loop, &variables);
     loop->loop->is_parallel = true;
     if (!loop->loop->is_guarded)
         remark(plan->arena, loop, "Loop is parallelizable");
+    remark_on_privates(plan->arena, loop, &variables);
     return loop;
 }
 

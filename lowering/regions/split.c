@@ -26,15 +26,20 @@ static struct loop_search search_in(const struct splitter *splitter, struct stmt
     return (struct loop_search){splitter->plan, region, region->body, scope, .enclosing = region->reductions};
 }
 
-/* Whether launching the nest in every iteration of a host loop is likely to pay. */
-static bool is_worth_launching(const struct splitter *splitter, const struct stmt *nest)
+/* Whether launching the nest in every iteration of a host loop is likely to pay. A lone loop whose bounds are loaded
+ * from a new place each time is over the entries of a sparse row, or the like. */
+static bool is_worth_launching(const struct splitter *splitter, const struct stmt *host_loop, const struct stmt *nest)
 {
     struct arena *arena = splitter->plan->arena;
     struct loop_form form = form_of(arena, nest);
     struct effects bounds = effects_of_expr(arena, loop_form_trips(arena, &form));
     stmt_list loops = find_statements(arena, nest, STMT_FOR);
-    if (bounds.reads_memory && loops.count == 1 && !nest->loop->directive)
-        return false;
+    if (bounds.reads_memory && loops.count == 1 && !nest->loop->directive) {
+        struct effects around = effects_of_stmt(arena, host_loop);
+        FOR_EACH (variable, bounds.used)
+            if (type_is_integer(variable->type) && LIST_HAS(around.written, variable))
+                return false;
+    }
     int64_t iterations = 1;
     FOR_EACH (loop, loops) {
         int64_t trips = constant_trips(arena, loop);
@@ -54,17 +59,33 @@ static void find_nests_under(struct splitter *splitter, struct stmt *loop)
     find_nests(splitter, loop->body);
     for (size_t i = before; i < splitter->pieces.count; i++) {
         const struct piece *piece = &splitter->pieces.items[i];
-        if (piece->form != KERNEL_NEST || is_worth_launching(splitter, piece->stmt))
+        if (piece->form != KERNEL_NEST || is_worth_launching(splitter, loop, piece->stmt))
             return;
     }
     splitter->pieces.count = before;
     loop->body = untouched;
 }
 
+/* Moves the guard into a statement, which becomes a kernel as any other that reads memory. Returns the loop. */
+static struct stmt *test_before(struct arena *arena, struct stmt *block, struct expr **guard)
+{
+    struct variable *outcome = build_temporary(arena, "is_parallel", &type_int);
+    struct stmt *test = build_evaluate(arena, build_assign(arena, build_variable(arena, outcome), *guard));
+    test->span = block->span;
+    struct stmt *loop = wrap_in_block(arena, block);
+    *guard = build_variable(arena, outcome);
+    /* Liveness does not see guards. */
+    stmt_prepend(arena, block, build_evaluate(arena, build_cast(arena, &type_void, build_variable(arena, outcome))));
+    stmt_prepend(arena, block, test);
+    stmt_prepend(arena, block, build_declare(arena, outcome, NULL));
+    return loop;
+}
+
 static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
 {
     struct arena *arena = splitter->plan->arena;
     struct loop_search search = search_in(splitter, stmt);
+    search.is_nest = true;
     struct stmt *loop = calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
     if (!loop->loop->is_parallel) {
         find_nests_under(splitter, loop);
@@ -72,6 +93,8 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     }
     search.scope = loop;
     judge_inner_loops(&search, loop);
+    if (search.is_guard_remote)
+        loop = test_before(arena, loop, &search.guard);
     LIST_PUSH(arena, splitter->pieces, (struct piece){loop, KERNEL_NEST, search.guard});
 }
 

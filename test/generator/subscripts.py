@@ -20,11 +20,13 @@ def header(random: Random, index: Index, outer: list[Index], declares: bool, use
     if outer and random.random() < 0.3:
         edge = random.choice(outer).signed
         low, high = random.choice([(edge, high), (f"{edge} + 1", high), (low, edge)])
+    elif random.random() < 0.05:
+        low, high = random.choice([("(int)(p[2] % 3)", high), (low, "(int)(q[1] % 10)")])
     start = f"for ({index.type + ' ' if declares else ''}{name} = "
     step = random.choice(["1"] * 8 + ["2", "3", "step"])
     if index.signed == name and random.random() < 0.2:
         return f"{start}{high} - 1; {name} {random.choice(['>=', '>'])} {low}; {name} -= {step})"
-    if (low, step) == ("0", "1") and random.random() < 0.1:
+    if (low, step) == ("0", "1") and "[" not in high and random.random() < 0.1:
         return f"{start}0; {name} != {high}; ++{name})"
     if index.signed == name and random.random() < 0.2:
         high += " - 1"

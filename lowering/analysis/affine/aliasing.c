@@ -2,6 +2,7 @@
  * each base. */
 #include "lowering/analysis/affine/aliasing.h"
 
+#include "frontend/tree/build.h"
 #include "lowering/analysis/algebra/range.h"
 #include "lowering/analysis/effects.h"
 
@@ -38,12 +39,11 @@ struct comparer {
 
 bool aliasing_are_rows(const struct base *a, const struct base *b)
 {
-    if (a->kind != BASE_LOADED || b->kind != BASE_LOADED)
+    if (a->kind != BASE_LOADED || b->kind != BASE_LOADED || (a->pointer && b->pointer))
         return false;
     a = a->holder.base;
     b = b->holder.base;
-    return !a->is_local && !a->is_private &&
-           (a->kind == BASE_LOADED ? aliasing_are_rows(a, b) : a == b && a->variation == VARIATION_FIXED);
+    return !a->is_local && !a->is_private && ((a == b && a->variation == VARIATION_FIXED) || aliasing_are_rows(a, b));
 }
 
 static bool can_reach_object(const struct comparer *comparer, const struct base *pointer, const struct base *object)
@@ -191,17 +191,25 @@ static bool add_extents(struct algebra *algebra, extent_list *extents, struct re
     return true;
 }
 
+static const struct expr *start_of(struct arena *arena, const struct base *base)
+{
+    if (base->kind == BASE_LOADED)
+        return base->pointer;
+    struct expr *name = build_variable(arena, base->variable);
+    return base->kind == BASE_OBJECT && name->type->kind != TYPE_ARRAY ? build_address(arena, name)
+                                                                       : build_decay(arena, name);
+}
+
 /* Null if either cannot be named in a guard. */
-static struct symbol *distance_between(struct algebra *algebra, const struct base *from, const struct base *to)
+static struct symbol *distance_between(struct algebra *algebra, struct arena *results, const struct base *from,
+                                       const struct base *to)
 {
     if (from->is_hidden || to->is_hidden)
         return NULL;
     struct symbol *distance = symbol_create(algebra, SYMBOL_DISTANCE, &type_long, (struct traits){0});
     distance->interval = (struct interval){distance->interval.low / 2, distance->interval.high / 2};
-    distance->origin = from->variable;
-    distance->origin_is_object = from->kind == BASE_OBJECT;
-    distance->variable = to->variable;
-    distance->is_object = to->kind == BASE_OBJECT;
+    distance->origin = start_of(results, from);
+    distance->value = start_of(results, to);
     return distance;
 }
 
@@ -253,8 +261,8 @@ static struct doubts find_doubts(struct comparer *comparer, const struct group *
             doubts.is_measured = doubts.is_measured && !writer->base->is_hidden && !group->base->is_hidden &&
                                  add_extents(algebra, &doubts.written, write) &&
                                  add_extents(algebra, &doubts.others, other);
-            bool is_elementwise = doubts.if_same != &formula_false && !a->is_scalar && !b->is_scalar && !b->is_stable &&
-                                  !writer->base->is_private && !group->base->is_private &&
+            bool is_elementwise = doubts.if_same != &formula_false && !a->is_scalar && !b->is_scalar && !a->is_stable &&
+                                  !b->is_stable && !writer->base->is_private && !group->base->is_private &&
                                   poly_equal(a->address.offset, b->address.offset) && poly_equal(a->size, b->size);
             doubts.if_same = is_elementwise ? formula_and(algebra, doubts.if_same,
                                                           conflict_between(comparer->test, a, b, false).apart_if)
@@ -264,10 +272,11 @@ static struct doubts find_doubts(struct comparer *comparer, const struct group *
     return doubts;
 }
 
-static const struct formula *guard_for(struct algebra *algebra, const struct base *a, const struct base *b,
+static const struct formula *guard_for(const struct conflict_test *test, const struct base *a, const struct base *b,
                                        const struct doubts doubts[2])
 {
-    struct symbol *symbol = distance_between(algebra, a, b);
+    struct algebra *algebra = test->algebra;
+    struct symbol *symbol = distance_between(algebra, test->results, a, b);
     if (!symbol)
         return &formula_false;
     struct poly distance = poly_of_symbol(algebra, symbol), back = poly_scale(algebra, distance, -1);
@@ -294,7 +303,7 @@ static void compare_groups(struct comparer *comparer, const struct group *a, con
     if (!first->write)
         return;
     const struct formula *all =
-        formula_and(comparer->algebra, result->apart_if, guard_for(comparer->algebra, a->base, b->base, doubts));
+        formula_and(comparer->algebra, result->apart_if, guard_for(comparer->test, a->base, b->base, doubts));
     result->apart_if = all->size > MOST_COMPARISONS ? &formula_false : all;
     if (!result->write || result->apart_if == &formula_false) {
         result->write = first->write;

@@ -8,6 +8,7 @@
 struct conflict_test {
     struct algebra *algebra;
     struct solver *solver;
+    struct arena *results; /* for what a guard may refer to */
     /* The first access's iterator less the twin of the second's. If this is 0, any two iterations count. */
     struct poly separation;
 };

@@ -1,6 +1,7 @@
 /* Builds the model of a loop, and compares each write with every access to the same base and then to other bases. */
 #include "lowering/analysis/dependence.h"
 
+#include "frontend/tree/build.h"
 #include "lowering/analysis/affine/aliasing.h"
 #include "lowering/analysis/affine/analysis.h"
 #include "lowering/analysis/algebra/express.h"
@@ -30,6 +31,7 @@ static void note(struct findings *findings, enum dependence_kind kind, const str
     findings->dependence = (struct dependence){.kind = kind,
                                                .source = (a->is_write ? a : b)->lvalue,
                                                .sink = (a->is_write ? b : a)->lvalue,
+                                               .sink_is_written = a->is_write && b->is_write,
                                                .through_aliasing = through_aliasing};
 }
 
@@ -54,8 +56,11 @@ static void compare_rows(const struct conflict_test *test, struct findings *find
 {
     struct verdict verdict = conflict_between(test, a, b, true);
     note_verdict(test->algebra, findings, verdict, a, b);
-    if (!a->address.base->is_restrict && !b->address.base->is_restrict)
-        note(findings, DEPENDENCE_POSSIBLE, a, b, true);
+    if (a->address.base->is_restrict || b->address.base->is_restrict ||
+        findings->dependence.kind >= DEPENDENCE_POSSIBLE)
+        return;
+    note(findings, DEPENDENCE_POSSIBLE, a, b, true);
+    findings->dependence.through_rows = true;
 }
 
 static void compare(const struct conflict_test *test, struct findings *findings, const struct access *a,
@@ -63,12 +68,12 @@ static void compare(const struct conflict_test *test, struct findings *findings,
 {
     const struct base *base = a->address.base;
     if (is_one_place(base, b->address.base)) {
-        if (base->is_private || (a->is_scalar && b->is_scalar))
+        if (base->is_private || (a->is_scalar && b->is_scalar) || (a->reduced && a->reduced == b->reduced))
             return;
         note_verdict(test->algebra, findings, conflict_between(test, a, b, false), a, b);
         /* The model is wrong if even the same iteration changes what it took to be stable. */
         if ((a->is_stable || b->is_stable) && findings->dependence.kind < DEPENDENCE_POSSIBLE) {
-            struct conflict_test anywhere = {test->algebra, test->solver, {0}};
+            struct conflict_test anywhere = {test->algebra, test->solver, test->results, {0}};
             note_verdict(test->algebra, findings,
                          (struct verdict){conflict_between(&anywhere, a, b, false).apart_if, false}, a, b);
         }
@@ -102,36 +107,65 @@ static struct poly separation_of(struct algebra *algebra, struct symbol *first, 
     return poly_subtract(algebra, poly_of_symbol(algebra, first), poly_twin(algebra, poly_of_symbol(algebra, second)));
 }
 
+/* A reduction stores its result even if no iteration does. */
+static const struct formula *reduced_places_exist(struct algebra *algebra, const struct model *model,
+                                                  const struct dependence_query *query, struct findings *findings)
+{
+    const struct formula *all = &formula_true;
+    FOR_EACH (access, model->accesses) {
+        if (!access->is_write || (size_t)access->reduced <= query->first_inferred)
+            continue;
+        all = formula_and(algebra, all, model_bytes_exist(algebra, model, access));
+        if (all == &formula_false)
+            note(findings, DEPENDENCE_POSSIBLE, access, access, false);
+    }
+    return all;
+}
+
+static struct expr *express_guard(struct arena *arena, const struct model *model, const struct formula *formula)
+{
+    struct expr *guard = express_formula(arena, formula);
+    for (size_t i = model->preconditions.count; i-- > 0;)
+        guard = build_binary(arena, OPERATOR_AND, model->preconditions.items[i], guard);
+    return guard;
+}
+
 static struct dependence judge(struct analysis *analysis, struct algebra *algebra, const struct model *model,
                                const struct dependence_query *query)
 {
     if (model->obstacles[0])
         return (struct dependence){.kind = DEPENDENCE_CALL, .source = model->obstacles[0]};
-    struct conflict_test test = {algebra, analysis->solver,
+    struct conflict_test test = {algebra, analysis->solver, analysis->arena,
                                  separation_of(algebra, model->focus.iterator, model->focus.iterator)};
     struct findings findings = {.sizes = model->assumption};
     compare_all(&test, &findings, model->accesses, query->ignore_atomics);
+    const struct formula *exist = reduced_places_exist(algebra, model, query, &findings);
     struct dependence *dependence = &findings.dependence;
-    if (dependence->kind > DEPENDENCE_GUARDED)
+    if (dependence->kind > DEPENDENCE_GUARDED || query->wants_only_proof)
         return *dependence;
     struct aliasing aliasing =
         aliasing_of(&test, model, query->function ? analysis->origins : NULL, query->ignore_atomics);
     if (aliasing.apart_if != &formula_true)
         note(&findings, aliasing.apart_if == &formula_false ? DEPENDENCE_POSSIBLE : DEPENDENCE_GUARDED, aliasing.write,
              aliasing.other, true);
-    const struct formula *guard = formula_and(algebra, findings.sizes, aliasing.apart_if);
+    const struct formula *guard = formula_and(algebra, formula_and(algebra, exist, findings.sizes), aliasing.apart_if);
     if (guard->size && !algebra->is_exhausted) {
         dependence->kind = DEPENDENCE_GUARDED;
-        dependence->guard = express_formula(analysis->arena, guard);
+        dependence->guard = express_guard(analysis->arena, model, guard);
         dependence->guard_tests_sizes = findings.sizes != &formula_true;
         dependence->guard_tests_aliasing = aliasing.apart_if != &formula_true;
     }
     return *dependence;
 }
 
-/* Sets `has_assumed` if the answer rests on unsigned arithmetic not wrapping. */
-static struct dependence attempt(struct analysis *analysis, const struct dependence_query *query, bool may_assume,
-                                 bool *has_assumed)
+/* What an answer rests on, and so what another attempt might do differently. */
+struct attempt {
+    struct dependence dependence;
+    bool assumes_no_wrapping, has_stable_load;
+};
+
+static struct attempt attempt(struct analysis *analysis, const struct dependence_query *query, bool may_assume,
+                              bool names_loads)
 {
     struct algebra algebra = {.arena = arena_create()};
     struct model_request request = {.results = analysis->arena,
@@ -139,29 +173,38 @@ static struct dependence attempt(struct analysis *analysis, const struct depende
                                     .focus = query->loop,
                                     .privates = query->privates,
                                     .private_targets = query->private_targets,
-                                    .assumes_no_wrapping = may_assume};
+                                    .reduced = query->reduced,
+                                    .assumes_no_wrapping = may_assume,
+                                    .names_loads = names_loads};
     struct model model = model_build(&algebra, &request);
-    struct dependence dependence = {.kind = DEPENDENCE_BUDGET};
+    struct attempt result = {{.kind = DEPENDENCE_BUDGET}, .assumes_no_wrapping = model.assumption != &formula_true};
     if (!algebra.is_exhausted && model.focus.iterator)
-        dependence = judge(analysis, &algebra, &model, query);
+        result.dependence = judge(analysis, &algebra, &model, query);
     if (algebra.is_exhausted)
-        dependence = (struct dependence){.kind = DEPENDENCE_BUDGET};
-    *has_assumed = model.assumption != &formula_true;
+        result.dependence = (struct dependence){.kind = DEPENDENCE_BUDGET};
+    result.dependence.guard_loads = names_loads && result.dependence.guard;
+    FOR_EACH (access, model.accesses)
+        result.has_stable_load |= access->is_stable && !access->reduced;
     arena_destroy(algebra.arena);
-    return dependence;
+    return result;
 }
 
 struct dependence dependence_of_loop(struct analysis *analysis, const struct dependence_query *query)
 {
     if (query->function)
         analysis->origins = origins_of(analysis->arena, query->function, analysis->origins);
-    bool has_assumed;
-    struct dependence assuming = attempt(analysis, query, true, &has_assumed);
-    if (!has_assumed || assuming.kind != DEPENDENCE_GUARDED || assuming.guard_tests_aliasing)
-        return assuming;
+    struct attempt first = attempt(analysis, query, true, false);
+    enum dependence_kind kind = first.dependence.kind;
+    if (kind == DEPENDENCE_POSSIBLE && query->may_load && (first.has_stable_load || query->scope != query->loop)) {
+        struct dependence loading = attempt(analysis, query, true, true).dependence;
+        return loading.kind == DEPENDENCE_BUDGET ? first.dependence : loading;
+    }
+    if (query->wants_only_proof || !first.assumes_no_wrapping || kind != DEPENDENCE_GUARDED ||
+        first.dependence.guard_tests_aliasing)
+        return first.dependence;
     /* The arithmetic that might wrap may have nothing to do with the subscripts. */
-    struct dependence exact = attempt(analysis, query, false, &has_assumed);
-    return exact.kind == DEPENDENCE_NONE ? exact : assuming;
+    struct dependence exact = attempt(analysis, query, false, false).dependence;
+    return exact.kind == DEPENDENCE_NONE ? exact : first.dependence;
 }
 
 /* ---- Between two statements ---- */
@@ -194,7 +237,7 @@ static struct dependence judge_parts(struct analysis *analysis, struct algebra *
 {
     if (model->obstacles[1] || model->obstacles[2])
         return (struct dependence){.kind = DEPENDENCE_CALL, .source = model->obstacles[model->obstacles[1] ? 1 : 2]};
-    struct conflict_test test = {algebra, analysis->solver, {0}};
+    struct conflict_test test = {algebra, analysis->solver, analysis->arena, {0}};
     if (have_same_iterations(&model->parts[0], &model->parts[1]))
         test.separation = separation_of(algebra, model->parts[0].iterator, model->parts[1].iterator);
     struct findings findings = {0};

@@ -17,14 +17,21 @@ struct end {
     struct poly value;
     poly_list conditions;
     bool is_reached; /* whenever the conditions hold */
+    bool is_trusted; /* it may not be, but is taken to be allocated */
     bool is_reversed;
 };
 typedef LIST(struct end) end_list;
 
+struct footprints {
+    struct arena *results;
+    struct algebra algebra;
+    struct effects effects;
+    struct model model;
+};
+
 struct measurer {
     struct algebra *algebra;
     struct poly element_size;
-    bool estimates;
     access_list accesses;
     end_list lows, highs;
 };
@@ -39,7 +46,7 @@ static bool implies(struct algebra *algebra, poly_list facts, poly_list conditio
 
 static bool covers(struct algebra *algebra, const struct end *end, const struct end *other)
 {
-    return end->is_reached &&
+    return (end->is_reached || end->is_trusted) &&
            sign_is_nonnegative(algebra, poly_subtract(algebra, other->value, end->value), other->conditions) &&
            implies(algebra, other->conditions, end->conditions);
 }
@@ -84,19 +91,29 @@ static bool find_elements(const struct measurer *measurer, const struct access *
     return row && !row->offset.count && poly_equal(row->size, measurer->element_size);
 }
 
-static struct end end_of(const struct measurer *measurer, const struct access *access, const struct piece *piece,
-                         struct poly value, bool is_uncertain)
+static struct end end_of(struct algebra *algebra, const struct access *access, const struct piece *piece,
+                         struct poly value, bool is_plausible)
 {
-    struct end end = {value, .is_reached = piece->is_exact && access->context->is_exact,
-                      .is_reversed = piece->is_reversed};
+    bool is_hidden = poly_traits(value).is_hidden;
+    struct end end = {value, .is_reached = piece->is_exact && access->context->is_exact && !is_hidden,
+                      .is_trusted = is_plausible && !is_hidden, .is_reversed = piece->is_reversed};
     FOR_EACH (condition, piece->conditions)
         if (poly_traits(condition).is_hidden)
             end.is_reached = false;
         else
-            LIST_PUSH(measurer->algebra->arena, end.conditions, condition);
-    end.is_reached |= measurer->estimates && !is_uncertain;
-    end.is_reached &= !poly_traits(value).is_hidden;
+            LIST_PUSH(algebra->arena, end.conditions, condition);
     return end;
+}
+
+/* In `if (inside[i]) u[i - 1] + u[i + 1]` over all of `i`, the ends -1 and n are there only on paper. */
+static bool is_plausible_end(struct algebra *algebra, struct poly index, const struct piece *piece, bool is_high)
+{
+    if (poly_traits(index).is_uncertain)
+        return false;
+    if (!is_high)
+        return piece->is_reversed || !piece->low.count || piece->low.items[0].coefficient > 0 ||
+               sign_is_nonnegative(algebra, piece->low, piece->conditions);
+    return poly_constant_term(index) <= 0 || poly_constant_term(piece->high) < 0 || poly_is_constant(piece->high, NULL);
 }
 
 static bool add_access(struct measurer *measurer, const struct access *access)
@@ -112,8 +129,8 @@ static bool add_access(struct measurer *measurer, const struct access *access)
             return false;
         FOR_EACH (piece, pieces)
             add_end(algebra, is_high ? &measurer->highs : &measurer->lows,
-                    end_of(measurer, access, &piece, is_high ? poly_scale(algebra, piece.high, -1) : piece.low,
-                           poly_traits(indices[is_high]).is_uncertain));
+                    end_of(algebra, access, &piece, is_high ? poly_scale(algebra, piece.high, -1) : piece.low,
+                           is_plausible_end(algebra, indices[is_high], &piece, is_high)));
     }
     return true;
 }
@@ -121,7 +138,7 @@ static bool add_access(struct measurer *measurer, const struct access *access)
 static bool are_usable(end_list ends)
 {
     FOR_EACH (end, ends)
-        if (!end.is_reached)
+        if (!end.is_reached && !end.is_trusted)
             return false;
     return ends.count <= MOST_ENDS;
 }
@@ -258,18 +275,24 @@ static bool needs_old_values(const struct measurer *measurer, struct poly length
 
 /* ---- The query ---- */
 
+/* What a pointer points to, or an array itself. */
+static bool is_own_base(const struct base *base)
+{
+    return base->kind == (base->variable->type->kind == TYPE_ARRAY ? BASE_OBJECT : BASE_POINTER);
+}
+
 static bool collect_accesses(struct measurer *measurer, const struct model *model, const struct variable *pointer)
 {
     FOR_EACH (base, model->bases)
         if (base->variable == pointer &&
-            (base->kind != BASE_POINTER || base->escapes || (base->is_copied && model->follows_unknown_pointer)))
+            (!is_own_base(base) || base->escapes || (base->is_copied && model->follows_unknown_pointer)))
             return false;
     FOR_EACH (access, model->accesses) {
         const struct base *base = access->address.base;
         if (base->variable != pointer)
             continue;
         /* A range of the table alone would leave its rows behind. */
-        if (base->kind != BASE_POINTER || !add_access(measurer, access))
+        if (!is_own_base(base) || !add_access(measurer, access))
             return false;
         LIST_PUSH(measurer->algebra->arena, measurer->accesses, access);
     }
@@ -281,27 +304,23 @@ static struct poly length_between(struct algebra *algebra, struct poly lower, en
     return highs.count ? poly_offset(algebra, poly_subtract(algebra, choose(algebra, highs, -1), lower), 1) : lower;
 }
 
-static bool measure(struct arena *results, struct measurer *measurer, const struct stmt *region,
-                    const struct variable *pointer, struct footprint *footprint)
+static bool measure(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint)
 {
-    struct algebra *algebra = measurer->algebra;
-    struct effects effects = effects_of_stmt(algebra->arena, region);
-    if (LIST_HAS(effects.written, pointer) || LIST_HAS(effects.declared, pointer))
-        return false;
-    struct model model = model_build(algebra, &(struct model_request){.results = results,
-                                                                      .scope = region,
-                                                                      .measured = pointer->type->target,
-                                                                      .assumes_no_wrapping = true});
-    measurer->element_size = model.measured_size;
-    if (!measurer->element_size.count || pointer->type->target->kind == TYPE_VOID ||
-        !collect_accesses(measurer, &model, pointer))
+    struct arena *results = footprints->results;
+    struct algebra *algebra = &footprints->algebra;
+    const struct model *model = &footprints->model;
+    struct measurer *measurer = &(struct measurer){.algebra = algebra};
+    FOR_EACH (base, model->bases)
+        if (base->variable == pointer && is_own_base(base))
+            measurer->element_size = base->element_size;
+    if (!measurer->element_size.count || !collect_accesses(measurer, model, pointer))
         return false;
     struct poly lower = choose(algebra, measurer->lows, 1), length = length_between(algebra, lower, measurer->highs);
     struct poly usual_lower = choose(algebra, usual_ends(algebra, measurer->lows), 1);
     struct poly usual_length = length_between(algebra, usual_lower, usual_ends(algebra, measurer->highs));
     struct poly checked =
         symbol_select(algebra, touches_any(algebra, measurer->lows, length), length, (struct poly){0});
-    bool needs_old = model.assumption != &formula_true || needs_old_values(measurer, length);
+    bool needs_old = model->assumption != &formula_true || needs_old_values(measurer, length);
     if (algebra->is_exhausted)
         return false;
     *footprint = (struct footprint){.lower = express_poly(results, lower),
@@ -314,26 +333,32 @@ static bool measure(struct arena *results, struct measurer *measurer, const stru
     return true;
 }
 
-static bool query(struct analysis *analysis, const struct stmt *region, const struct variable *pointer, bool estimates,
-                  struct footprint *footprint)
+struct footprints *footprints_create(struct analysis *analysis, const struct stmt *region)
 {
-    if (pointer->type->kind != TYPE_POINTER)
+    struct arena *arena = arena_create();
+    struct footprints *footprints = ARENA_NEW(arena, struct footprints, analysis->arena, {.arena = arena},
+                                              .effects = effects_of_stmt(arena, region));
+    struct model_request request = {.results = analysis->arena, .scope = region, .assumes_no_wrapping = true};
+    footprints->model = model_build(&footprints->algebra, &request);
+    return footprints;
+}
+
+void footprints_destroy(struct footprints *footprints)
+{
+    if (footprints)
+        arena_destroy(footprints->algebra.arena);
+}
+
+bool footprint_of_pointer(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint)
+{
+    struct algebra *algebra = &footprints->algebra;
+    if (algebra->is_exhausted || !pointer->type->target || pointer->type->target->kind == TYPE_VOID ||
+        (pointer->type->kind == TYPE_POINTER && LIST_HAS(footprints->effects.written, pointer)))
         return false;
-    struct algebra algebra = {.arena = arena_create()};
-    bool is_found = measure(analysis->arena, &(struct measurer){.algebra = &algebra, .estimates = estimates}, region,
-                            pointer, footprint);
-    arena_destroy(algebra.arena);
+    /* Each pointer has a budget of its own, and leaves behind no symbol that an exhausted one may have spoilt. */
+    struct algebra before = *algebra;
+    algebra->steps = 0;
+    bool is_found = measure(footprints, pointer, footprint);
+    *algebra = before;
     return is_found;
-}
-
-bool footprint_of_pointer(struct analysis *analysis, const struct stmt *region, const struct variable *pointer,
-                          struct footprint *footprint)
-{
-    return query(analysis, region, pointer, false, footprint);
-}
-
-bool footprint_estimate(struct analysis *analysis, const struct stmt *region, const struct variable *pointer,
-                        struct footprint *footprint)
-{
-    return query(analysis, region, pointer, true, footprint);
 }

@@ -35,11 +35,9 @@ static struct expr *number(struct arena *arena, int64_t value)
     return build_integer(arena, &type_long, value);
 }
 
-static struct expr *address_of(struct arena *arena, struct variable *variable, bool is_object)
+static struct expr *as_number(struct arena *arena, const struct expr *pointer)
 {
-    struct expr *name = build_variable(arena, variable);
-    bool needs_operator = is_object && variable->type->kind != TYPE_ARRAY;
-    return build_cast(arena, &type_unsigned_long, needs_operator ? build_address(arena, name) : name);
+    return build_cast(arena, &type_unsigned_long, clone_expr(arena, pointer));
 }
 
 static struct expr *express_floor(struct arena *arena, const struct symbol *symbol)
@@ -77,8 +75,10 @@ static struct expr *express_symbol(struct arena *arena, const struct symbol *sym
 {
     switch (symbol->kind) {
     case SYMBOL_DISTANCE:
-        return build_binary(arena, OPERATOR_SUBTRACT, address_of(arena, symbol->variable, symbol->is_object),
-                            address_of(arena, symbol->origin, symbol->origin_is_object));
+        return build_binary(arena, OPERATOR_SUBTRACT, as_number(arena, symbol->value),
+                            as_number(arena, symbol->origin));
+    case SYMBOL_LOAD:
+        return clone_expr(arena, symbol->value);
     case SYMBOL_FLOOR:
         return express_floor(arena, symbol);
     case SYMBOL_SELECT:

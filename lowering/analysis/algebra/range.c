@@ -384,3 +384,17 @@ const struct formula *range_at_most(struct algebra *algebra, piece_list pieces, 
         holds = require(algebra, holds, poly_subtract(algebra, high, piece.high), piece.conditions);
     return holds;
 }
+
+const struct formula *range_is_inhabited(struct algebra *algebra, const struct formula *domain)
+{
+    const struct formula *any = &formula_false;
+    piece_list pieces;
+    if (!range_find(algebra, (struct poly){0}, domain, RANGE_EXACT, &pieces))
+        return any;
+    FOR_EACH (piece, pieces) {
+        const struct formula *all = formula_all(algebra, piece.conditions);
+        if (piece.is_exact && !all->traits.is_hidden)
+            any = formula_or(algebra, any, all);
+    }
+    return any;
+}

@@ -37,4 +37,7 @@ bool range_find(struct algebra *algebra, struct poly value, const struct formula
 const struct formula *range_at_least(struct algebra *algebra, piece_list pieces, struct poly low);
 const struct formula *range_at_most(struct algebra *algebra, piece_list pieces, struct poly high);
 
+/* A formula over fixed symbols that are not hidden, under which the set surely has an iteration. */
+const struct formula *range_is_inhabited(struct algebra *algebra, const struct formula *domain);
+
 #endif

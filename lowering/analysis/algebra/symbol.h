@@ -8,7 +8,8 @@
 
 enum symbol_kind {
     SYMBOL_PARAMETER, /* `variable`, when the scope starts */
-    SYMBOL_DISTANCE,  /* the bytes from what `origin` points to, or is, to the same for `variable` */
+    SYMBOL_LOAD,      /* the lvalue `value`, at that time */
+    SYMBOL_DISTANCE,  /* the bytes from the pointer `origin` to the pointer `value` */
     SYMBOL_ITERATOR,
     SYMBOL_UNKNOWN,
     SYMBOL_FLOOR,    /* `left` / `right`, which is a positive constant, rounded down */
@@ -22,8 +23,8 @@ struct symbol {
     struct traits traits;
     struct interval interval;
     const struct formula *definition; /* all that is known of it, but for an iterator's bounds */
-    struct variable *variable, *origin;
-    bool is_object, origin_is_object; /* a distance is to the variable itself, not to its target */
+    struct variable *variable;
+    const struct expr *value, *origin;
     enum operator_kind op;
     struct poly left, right;
     const struct formula *test;

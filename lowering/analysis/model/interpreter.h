@@ -30,6 +30,7 @@ struct remembered {
     struct address address;
     const struct expr *expr;
     struct value value;
+    bool is_named;
 };
 
 struct call_frame {
@@ -112,6 +113,11 @@ struct access *memory_record(struct interpreter *interpreter, const struct expr 
 void memory_record_scalar(struct interpreter *interpreter, const struct expr *name, bool is_write);
 void memory_obstruct(struct interpreter *interpreter, const struct expr *expr);
 bool access_same(const struct access *a, const struct access *b);
+
+/* ---- loads.c ---- */
+
+/* Gives a stable load a value that a guard can name. Fails unless it can be made safely when the scope starts. */
+bool load_name(struct interpreter *interpreter, const struct expr *lvalue, struct address address, struct value *value);
 
 /* ---- integers.c ---- */
 

@@ -179,6 +179,10 @@ static bool is_uneven(struct algebra *algebra, const struct counted_loop *counte
 
 struct counted_loop run_loop(struct interpreter *interpreter, const struct stmt *loop)
 {
+    const struct stmt *focus = interpreter->request->focus, *nest = interpreter->nest;
+    bool was_inside = interpreter->is_inside;
+    /* Every gang loads the first index for itself, perhaps after another has begun to store. */
+    interpreter->is_inside |= loop == focus;
     FOR_EACH (child, loop->children)
         run_stmt(interpreter, child);
     struct header header = {.exits_early = find_jump_out(loop->body, JUMP_BREAK | JUMP_RETURN | JUMP_GOTO) != NULL};
@@ -189,9 +193,7 @@ struct counted_loop run_loop(struct interpreter *interpreter, const struct stmt 
         first = integer_exact(interpreter, header.form.index->type, header.first, WRAPPING_MAY_ASSUME);
     }
     struct state before = interpreter->state;
-    const struct stmt *focus = interpreter->request->focus, *nest = interpreter->nest;
-    bool was_inside = interpreter->is_inside;
-    interpreter->is_inside |= !focus || loop == focus;
+    interpreter->is_inside |= !focus;
     interpreter->nest = nest ? nest : loop;
     variable_list written = effects_of_stmt(interpreter->arena, loop).written;
     state_forget(interpreter, written);

@@ -193,6 +193,10 @@ struct access *memory_record(struct interpreter *interpreter, const struct expr 
                   .size = memory_size_of(interpreter, is_bit_field ? lvalue->operands.items[0]->type : lvalue->type),
                   .context = interpreter->state.context, .nest = interpreter->nest, .part = interpreter->part,
                   .is_write = is_write, .is_atomic = is_atomic(interpreter, lvalue));
+    FOR_EACH (reduced, interpreter->request->reduced)
+        if (!interpreter->frame && expr_same(reduced, lvalue))
+            access->reduced = (int)reduced_at + 1;
+    access->is_stable = access->reduced;
     LIST_PUSH(interpreter->arena, interpreter->model.accesses, access);
     return access;
 }
@@ -218,7 +222,8 @@ static bool is_stable(const struct interpreter *interpreter, const struct expr *
         (lvalue->kind == EXPR_MEMBER && lvalue->member->is_bit_field))
         return false;
     if (interpreter->request->focus)
-        return interpreter->is_inside;
+        return interpreter->is_inside ||
+               (interpreter->request->names_loads && !base->is_hidden && !poly_traits(address.offset).is_hidden);
     const struct effects *effects = &interpreter->effects;
     return base->variable && !base->is_hidden && !LIST_HAS(effects->written, base->variable) &&
            !LIST_HAS(effects->written_through, base->variable) && !interpreter->in_memory.count;
@@ -241,7 +246,7 @@ struct value memory_load(struct interpreter *interpreter, const struct expr *lva
 {
     struct access *access = memory_record(interpreter, lvalue, address, false);
     bool is_followed = type_is_integer(lvalue->type) || lvalue->type->kind == TYPE_POINTER;
-    if (!is_followed || !is_stable(interpreter, lvalue, address)) {
+    if (!is_followed || (access && access->reduced) || !is_stable(interpreter, lvalue, address)) {
         enum variation variation = value_variation((struct value){.number = address.offset, .base = address.base});
         if (address.base->is_local || address.base->is_private)
             variation = VARIATION_MOVING;
@@ -258,7 +263,8 @@ struct value memory_load(struct interpreter *interpreter, const struct expr *lva
             type_same(known.expr->type, lvalue->type))
             return known.value;
     struct value value = loaded_value(interpreter, lvalue, address, VARIATION_FIXED);
-    LIST_PUSH(interpreter->arena, interpreter->remembered, (struct remembered){address, lvalue, value});
+    bool is_named = load_name(interpreter, lvalue, address, &value);
+    LIST_PUSH(interpreter->arena, interpreter->remembered, (struct remembered){address, lvalue, value, is_named});
     return value;
 }
 
@@ -273,7 +279,7 @@ static bool same_containers(const struct container *a, const struct container *b
 bool access_same(const struct access *a, const struct access *b)
 {
     return a->address.base == b->address.base && a->is_write == b->is_write && a->is_atomic == b->is_atomic &&
-           a->is_stable == b->is_stable && a->part == b->part && poly_equal(a->address.offset, b->address.offset) &&
-           poly_equal(a->size, b->size) && type_same(a->lvalue->type, b->lvalue->type) &&
-           same_containers(a->address.container, b->address.container);
+           a->is_stable == b->is_stable && a->reduced == b->reduced && a->part == b->part &&
+           poly_equal(a->address.offset, b->address.offset) && poly_equal(a->size, b->size) &&
+           type_same(a->lvalue->type, b->lvalue->type) && same_containers(a->address.container, b->address.container);
 }

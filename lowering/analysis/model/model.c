@@ -100,9 +100,10 @@ struct model model_build(struct algebra *algebra, const struct model_request *re
     survey(&interpreter);
     interpreter.state.context =
         ARENA_NEW(algebra->arena, struct context, .domain = &formula_true, .is_exact = !interpreter.has_labels);
-    if (request->measured)
-        interpreter.model.measured_size = memory_size_of(&interpreter, request->measured);
     run_stmt(&interpreter, request->scope);
+    FOR_EACH (base, interpreter.model.bases)
+        if (!request->focus && base->variable->type->target)
+            base->element_size = memory_size_of(&interpreter, base->variable->type->target);
     interpreter.model.accesses = without_repeats(algebra, interpreter.model.accesses);
     return interpreter.model;
 }

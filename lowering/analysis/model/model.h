@@ -29,6 +29,8 @@ struct base {
     enum base_kind kind;
     struct variable *variable; /* for a loaded one, its holder's */
     struct address holder;
+    const struct expr *pointer; /* a loaded one that is not hidden: the lvalue that holds it when the scope starts */
+    struct poly element_size;   /* without a focus, if `variable` is a pointer or an array */
     enum variation variation;
     bool is_restrict;
     bool is_constant;
@@ -58,7 +60,10 @@ struct access {
     int part;                /* 1 or 2 if it is in one of the request's `parts`; else 0 */
     bool is_write, is_atomic;
     bool is_scalar; /* a scalar variable, by name: recorded only in case a pointer reaches it */
-    bool is_stable; /* a load that the model takes to give the same value every time */
+    /* No other access may meet it, even in one iteration: it is a load that the model takes to give the same value
+     * every time, or it is reduced. */
+    bool is_stable;
+    int reduced; /* its place in the request's `reduced`, from 1; else 0 */
 };
 typedef LIST(struct access *) access_list;
 
@@ -76,15 +81,17 @@ struct model_request {
     const struct stmt *focus;
     const struct stmt *parts[2];
     variable_list privates, private_targets;
-    const struct type *measured; /* one whose size is wanted, or null */
-    bool assumes_no_wrapping;    /* where a condition on sizes can make sure of it */
+    expr_list reduced;
+    bool assumes_no_wrapping; /* where a condition on sizes can make sure of it */
+    /* Stable loads are not hidden. The scope is the focus, or has been shown not to change what they load. */
+    bool names_loads;
 };
 
 struct model {
     access_list accesses; /* in the order of the code, without repeats */
     LIST(struct base *) bases;
     struct counted_loop focus, parts[2];
-    struct poly measured_size;
+    expr_list preconditions;          /* under each, in turn, one more of the named loads is safe */
     const struct formula *assumption; /* under which nothing wraps that was assumed not to */
     const struct expr *obstacles[3];  /* by `part`: the first thing with unknown or ordered effects */
     bool follows_unknown_pointer, has_launch;
@@ -92,5 +99,9 @@ struct model {
 };
 
 struct model model_build(struct algebra *algebra, const struct model_request *request);
+
+/* A formula, over symbols that are not hidden, under which the access's bytes surely exist. */
+const struct formula *model_bytes_exist(struct algebra *algebra, const struct model *model,
+                                        const struct access *access);
 
 #endif

@@ -1,0 +1,260 @@
+/* Puts the question to the dependence test, asks again with reductions that might remove what it finds, and words the
+ * answer. What the user asserts is believed unless it is disproved. */
+#include "lowering/regions/memory/accesses.h"
+
+#include "lowering/analysis/dependence.h"
+#include "lowering/directives/constructs.h"
+#include "lowering/print/printer.h"
+#include "lowering/regions/memory/places.h"
+#include "lowering/rewrite.h"
+
+static void add_to_query(struct arena *arena, struct dependence_query *query, reduction_list reductions)
+{
+    FOR_EACH (reduction, reductions) {
+        struct variable *root = section_root(&reduction.section);
+        if (reduction_is_into_place(&reduction)) {
+            LIST_PUSH(arena, query->reduced, reduction.section.base);
+        } else if (root) {
+            LIST_PUSH(arena, query->privates, root);
+            if (root->type->kind == TYPE_POINTER)
+                LIST_PUSH(arena, query->private_targets, root);
+        }
+    }
+}
+
+static struct dependence test(const struct loop_search *search, const struct stmt *loop,
+                              const struct loop_variables *variables, reduction_list places, bool is_asserted)
+{
+    struct arena *arena = search->plan->arena;
+    struct dependence_query query = {.scope = search->scope,
+                                     .loop = loop,
+                                     .function = search->region ? search->region->construct->function : NULL,
+                                     .may_load = !is_asserted && search->is_nest &&
+                                                 (loop == search->scope || search->guard_loads),
+                                     .wants_only_proof = is_asserted,
+                                     .ignore_atomics = true};
+    /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
+    FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))
+        query.ignore_atomics &= is_asserted || atomic->atomic->kind == CLAUSE_UPDATE;
+    FOR_EACH (variable, variables->privates)
+        LIST_PUSH(arena, query.privates, variable);
+    FOR_EACH (variable, variables->ignored)
+        LIST_PUSH(arena, query.privates, variable);
+    add_to_query(arena, &query, loop->loop->reductions);
+    add_to_query(arena, &query, variables->reductions);
+    query.first_inferred = query.reduced.count;
+    add_to_query(arena, &query, places);
+    return dependence_of_loop(search->plan->analysis, &query);
+}
+
+/* ---- Reductions that no clause of the loop names ---- */
+
+/* An enclosing loop's array reduction covers this one too, if its iterations meet in that array. */
+static bool inherit_array_reductions(const struct loop_search *search, const struct stmt *loop,
+                                     struct loop_variables *variables)
+{
+    struct arena *arena = search->plan->arena;
+    bool changed = false;
+    FOR_EACH (reduction, search->enclosing) {
+        const struct variable *root = section_root(&reduction.section);
+        if (!root || type_is_arithmetic(root->type) || !stmt_uses(loop, root) ||
+            reduction_of(loop->loop->reductions, root) || reduction_of(variables->reductions, root))
+            continue;
+        LIST_PUSH(arena, variables->reductions, clone_reduction(arena, &reduction));
+        changed = true;
+    }
+    return changed;
+}
+
+static bool is_reduced_in(reduction_list reductions, const struct reduction *wanted)
+{
+    FOR_EACH (reduction, reductions)
+        if (expr_same(reduction.section.base, wanted->section.base))
+            return true;
+    return false;
+}
+
+/* An inner loop with a place of its own is better off sequential, as the loops around it keep the device busy. */
+static reduction_list places_to_reduce(const struct loop_search *search, const struct stmt *loop,
+                                       const struct loop_variables *variables)
+{
+    reduction_list places = {0};
+    if (!search->is_nest || (loop != search->scope && !search->enclosing.count))
+        return places;
+    FOR_EACH_OF (place, find_reduced_places(search->plan, loop)) {
+        const struct variable *root = section_root(&place.section);
+        if (!reduction_of(loop->loop->reductions, root) && !reduction_of(variables->reductions, root) &&
+            !LIST_HAS(variables->privates, root) && (loop == search->scope || is_reduced_in(search->enclosing, &place)))
+            LIST_PUSH(search->plan->arena, places, place);
+    }
+    return places;
+}
+
+/* ---- Wording ---- */
+
+static const char *remedy_for(const struct dependence *dependence)
+{
+    if (dependence->through_rows)
+        return "add 'loop independent' if no two rows overlap";
+    if (dependence->through_aliasing)
+        return "declare the pointers 'restrict', or add 'loop independent', if they never overlap";
+    if (dependence->kind != DEPENDENCE_PROVEN)
+        return "add 'loop independent' if that never happens, or use 'atomic'";
+    if (expr_same(dependence->source, dependence->sink))
+        return "to parallelize this loop, use a scalar, a private or reduction clause, or 'atomic'";
+    return "to parallelize this loop, write the results to a separate array";
+}
+
+static struct obstacle describe_conflict(struct plan *plan, const struct dependence *dependence)
+{
+    struct arena *arena = plan->arena;
+    const struct variable *root = lvalue_root(dependence->source);
+    const char *source = describe_expr(plan, dependence->source);
+    bool is_proven = dependence->kind == DEPENDENCE_PROVEN;
+    return (struct obstacle){
+        arena_format(arena, "%s carried dependence of %s prevents parallelization", is_proven ? "Loop" : "Complex loop",
+                     root && !root->is_generated ? root->name : source),
+        arena_format(arena, "%s, written at line %d, %s %s by another iteration as %s at line %d; %s", source,
+                     plan_line(plan, dependence->source->span.begin), is_proven ? "is" : "may be",
+                     dependence->sink_is_written ? "written" : "read", describe_expr(plan, dependence->sink),
+                     plan_line(plan, dependence->sink->span.begin), remedy_for(dependence))};
+}
+
+static struct obstacle describe_dependence(struct plan *plan, const struct dependence *dependence)
+{
+    if (dependence->kind == DEPENDENCE_BUDGET)
+        return (struct obstacle){.detail = "it is too complex to analyse in bounded time; add 'loop independent' if "
+                                           "its iterations are independent"};
+    if (!dependence->source)
+        return (struct obstacle){.detail = "its unsigned subscripts may wrap; add 'loop independent' if they do not"};
+    if (dependence->kind != DEPENDENCE_CALL)
+        return describe_conflict(plan, dependence);
+    const struct expr *source = dependence->source;
+    const struct function *callee = expr_callee(source);
+    const char *what = source->kind == EXPR_OPAQUE
+                           ? source->opaque.what
+                           : arena_format(plan->arena, "'%s'", callee ? callee->name : describe_expr(plan, source));
+    return (struct obstacle){.detail = arena_format(plan->arena,
+                                                    "%s at line %d has effects that are ordered or cannot be seen; add "
+                                                    "'loop independent' if their order does not matter",
+                                                    what, plan_line(plan, source->span.begin))};
+}
+
+static const char *describe_guard(const struct dependence *dependence)
+{
+    if (dependence->guard_tests_aliasing)
+        return dependence->guard_tests_sizes ? "its arrays do not overlap and its sizes keep the iterations apart"
+                                             : "its arrays do not overlap";
+    return dependence->guard_tests_sizes ? "its sizes keep the iterations apart" : "it accumulates anything";
+}
+
+/* ---- Deciding ---- */
+
+/* Storing one constant from many iterations gives the same result in any order. */
+static bool is_harmless(struct arena *arena, const struct stmt *loop, const struct dependence *dependence)
+{
+    FOR_EACH_OF (assign, find_expressions(arena, loop, EXPR_ASSIGN)) {
+        if (assign->operands.items[0]->span.begin != dependence->source->span.begin)
+            continue;
+        enum expr_kind kind = expr_unconverted(assign->operands.items[1])->kind;
+        return assign->op == OPERATOR_NONE && (kind == EXPR_INTEGER || kind == EXPR_FLOATING);
+    }
+    return false;
+}
+
+/* The host cannot compare a device address with a host one. */
+static bool host_can_test(const struct loop_search *search, const struct dependence *dependence)
+{
+    size_t device = 0;
+    size_t host = 0;
+    FOR_EACH_OF (variable, effects_of_expr(search->plan->arena, dependence->guard).used) {
+        if (plan_static(search->plan, variable))
+            return false;
+        if (!type_is_arithmetic(variable->type))
+            ++*(visible_deviceptr(search->region->construct, variable) ? &device : &host);
+    }
+    return !dependence->guard_loads && (!device || !host);
+}
+
+static bool has_conjunct(const struct expr *all, const struct expr *one)
+{
+    return all && (expr_same(all, one) ||
+                   (all->kind == EXPR_BINARY && all->op == OPERATOR_AND &&
+                    (has_conjunct(all->operands.items[0], one) || has_conjunct(all->operands.items[1], one))));
+}
+
+/* Last values are found from the bounds, which the sequential version of the loop may overwrite. */
+static bool has_faithful_fallback(struct arena *arena, const struct stmt *loop, const struct loop_variables *variables)
+{
+    struct loop_form form = form_of(arena, loop);
+    if (!variables->keeps_index && !variables->last_private.count)
+        return true;
+    struct effects bounds = effects_of_expr(arena, loop_form_trips(arena, &form));
+    FOR_EACH (variable, bounds.used)
+        if (!type_is_scalar(variable->type))
+            return false;
+    return !bounds.reads_memory;
+}
+
+/* Whether the iterations are independent, if need be under a guard that this adds. Only the outermost loop is worth a
+ * kernel to evaluate one. */
+static bool accept(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables,
+                   const struct dependence *dependence)
+{
+    struct arena *arena = search->plan->arena;
+    if (dependence->kind != DEPENDENCE_GUARDED || !search->region || !has_faithful_fallback(arena, loop, variables))
+        return dependence->kind == DEPENDENCE_NONE;
+    if (!search->is_guard_remote && !host_can_test(search, dependence)) {
+        if (!search->is_nest || loop != search->scope)
+            return false;
+        search->is_guard_remote = true;
+        search->guard_loads = dependence->guard_loads;
+    }
+    if (!has_conjunct(search->guard, dependence->guard))
+        search->guard =
+            search->guard ? build_binary(arena, OPERATOR_AND, search->guard, dependence->guard) : dependence->guard;
+    loop->loop->is_guarded = true;
+    LIST_PUSH(
+        arena, loop->loop->remarks,
+        arena_format(arena, "Loop is parallelizable if %s, which is tested at run time", describe_guard(dependence)));
+    return true;
+}
+
+static bool accept_with_places(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
+                               struct dependence *dependence)
+{
+    if (dependence->kind != DEPENDENCE_POSSIBLE && dependence->kind != DEPENDENCE_PROVEN)
+        return false;
+    reduction_list places = places_to_reduce(search, loop, variables);
+    if (!places.count)
+        return false;
+    struct dependence rest = test(search, loop, variables, places, false);
+    if (!accept(search, loop, variables, &rest)) {
+        if (rest.kind == DEPENDENCE_PROVEN)
+            *dependence = rest;
+        return false;
+    }
+    FOR_EACH (place, places)
+        LIST_PUSH(search->plan->arena, variables->reductions, place);
+    return true;
+}
+
+struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
+                                 bool is_asserted)
+{
+    const struct obstacle none = {0};
+    struct plan *plan = search->plan;
+    struct dependence dependence = test(search, loop, variables, (reduction_list){0}, is_asserted);
+    if (dependence.kind > DEPENDENCE_GUARDED && is_asserted && inherit_array_reductions(search, loop, variables))
+        dependence = test(search, loop, variables, (reduction_list){0}, is_asserted);
+    if (is_asserted ? dependence.kind != DEPENDENCE_PROVEN || is_harmless(plan->arena, loop, &dependence)
+                    : accept(search, loop, variables, &dependence))
+        return none;
+    if (accept_with_places(search, loop, variables, &dependence))
+        return none;
+    struct obstacle obstacle = describe_dependence(plan, &dependence);
+    if (!is_asserted || !directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))
+        return obstacle;
+    diagnose_warning(plan->diagnostics, loop->span.begin, "this loop is marked 'independent', but %s", obstacle.detail);
+    return none;
+}

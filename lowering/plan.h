@@ -197,6 +197,7 @@ struct plan {
     /* The effects of the function last asked about. */
     const struct function *examined;
     struct effects examined_effects;
+    struct function_liveness *liveness;
 };
 
 /* Returns false after any error. */

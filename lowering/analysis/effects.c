@@ -91,6 +91,7 @@ static void visit_variable(struct collector *collector, struct variable *variabl
         LIST_ADD(collector->arena, effects->read, variable);
     if (use & (USE_WRITE | USE_ESCAPE))
         LIST_ADD(collector->arena, effects->written, variable);
+    effects->assigns |= (use & USE_WRITE) != 0;
     if (use & USE_ESCAPE)
         LIST_ADD(collector->arena, effects->escaped, variable);
     if (may_hold_pointer(variable->type))
@@ -356,5 +357,5 @@ struct effects effects_of_expr(struct arena *arena, const struct expr *expr)
 
 bool effects_are_pure(const struct effects *effects)
 {
-    return !effects->written.count && !effects->writes_memory && !effects->has_side_effects;
+    return !effects->assigns && !effects->writes_memory && !effects->has_side_effects;
 }

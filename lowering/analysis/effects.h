@@ -19,6 +19,7 @@ struct effects {
     bool has_side_effects; /* I/O, volatile, atomic, or a callee that cannot be seen: must run exactly as written */
     bool has_opaque;       /* an EXPR_OPAQUE or a call through a pointer: also sets the three above */
     bool has_labels;
+    bool assigns; /* a variable, by name: `written` has more than what escapes */
 };
 
 /* Callees with a body are looked into; `library_is_pure` ones have no effect. Both accept null. */

@@ -34,4 +34,12 @@ bool scalars_live_after(struct arena *arena, const struct stmt *scope, const str
 /* Whether `stmt` may read the value that `variable` has when it starts. */
 bool scalars_live_before(struct arena *arena, const struct stmt *stmt, const struct variable *variable);
 
+/* scalars_live_after for the directives of one function, without a pass over the function for each. */
+struct function_liveness;
+/* `known` is returned if it is for the same function. */
+struct function_liveness *liveness_of(struct arena *arena, const struct function *function,
+                                      struct function_liveness *known);
+/* For a local variable that no pointer can reach. */
+bool liveness_after(struct function_liveness *liveness, const struct stmt *directive, const struct variable *variable);
+
 #endif

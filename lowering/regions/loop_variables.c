@@ -131,8 +131,7 @@ static void warn_of_lost_value(const struct examination *exam, const struct vari
     const struct region *region = exam->search->region;
     if (!region || !LIST_HAS(region->outer, variable) || variable_is_shared(region, variable) ||
         is_explicit_firstprivate(region, variable) || is_directive_index(plan->arena, exam->loop, variable) ||
-        !is_only_set_to_constants(plan->arena, exam->loop, variable) ||
-        !scalars_live_after(plan->arena, region->construct->function->body, region->construct->stmt, variable, false))
+        !is_only_set_to_constants(plan->arena, exam->loop, variable) || !variable_is_read_later(plan, region, variable))
         return;
     diagnose_warning(plan->diagnostics, exam->loop->span.begin,
                      "'%s' is firstprivate here, so the code after the construct does not see what this loop assigns "

@@ -66,12 +66,19 @@ bool routines_may_use(const struct region *region, const struct variable *variab
     return region->effects.has_opaque;
 }
 
-bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable)
+bool variable_is_read_later(struct plan *plan, const struct region *region, const struct variable *variable)
 {
     const struct construct *construct = region->construct;
-    if (!variable_is_shared(region, variable))
-        return false;
-    return variable_may_be_present(plan, variable) ||
-           LIST_HAS(function_effects(plan, construct->function)->escaped, variable) ||
-           scalars_live_after(plan->arena, construct->function->body, construct->stmt, variable, false);
+    if (variable_is_static(variable) || variable->is_address_taken)
+        return scalars_live_after(plan->arena, construct->function->body, construct->stmt, variable, false);
+    plan->liveness = liveness_of(plan->arena, construct->function, plan->liveness);
+    return liveness_after(plan->liveness, construct->stmt, variable);
+}
+
+bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable)
+{
+    return variable_is_shared(region, variable) &&
+           (variable_may_be_present(plan, variable) ||
+            LIST_HAS(function_effects(plan, region->construct->function)->escaped, variable) ||
+            variable_is_read_later(plan, region, variable));
 }

@@ -17,6 +17,8 @@ bool pointer_lives_on_device(const struct region *region, const struct variable 
 /* Whether a routine that the region calls might use the variable. */
 bool routines_may_use(const struct region *region, const struct variable *variable);
 
+/* Whether the function's later code may read the value that the host's variable has when the region ends. */
+bool variable_is_read_later(struct plan *plan, const struct region *region, const struct variable *variable);
 /* Whether the value that the variable has when the region ends may be read. */
 bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable);
 

@@ -130,6 +130,11 @@ static stmt_list choose_group(const struct scheduler *scheduler, struct stmt *lo
     stmt_list group = form_group(arena, loop, scheduler->device, is_literal);
     if (!is_literal && may_reorder(scheduler))
         order_by_stride(arena, group);
+    /* A short loop of atomic operations is likely to aim them all at one place. */
+    const struct stmt *last = group.items[group.count - 1];
+    if (!is_literal && group.count > 1 && is_shorter_than(arena, last, FEWEST_LANES) &&
+        find_statements(arena, last, STMT_ATOMIC).count)
+        group.count--;
     if (scheduler->device == DEVICE_OPENCL || is_literal)
         return group;
     /* The host compiler unrolls a short loop that keeps its constant bounds. */
@@ -210,11 +215,6 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
 }
 
-static bool is_any_loop(const struct stmt *loop)
-{
-    return loop;
-}
-
 static struct schedule *make_schedule(struct plan *plan, const struct kernel *kernel, enum device_kind device)
 {
     struct arena *arena = plan->arena;
@@ -225,7 +225,7 @@ static struct schedule *make_schedule(struct plan *plan, const struct kernel *ke
         .plan = plan,
         .device = device,
         .effects = effects_of_stmt(arena, schedule->body),
-        .nest = kernel->form == KERNEL_NEST ? find_outer_loops(arena, schedule->body, is_any_loop).items[0] : NULL,
+        .nest = kernel->form == KERNEL_NEST ? find_outer_loops(arena, schedule->body, stmt_is_loop).items[0] : NULL,
         .gang_limit = kernel->form == KERNEL_REDUNDANT ? ALL_DIMENSIONS : 0,
         .has_dimensions = (count && count->values.count > 1) || calls_gang_routine(arena, schedule->body),
         .gangs_keep_variables = kernel->form != KERNEL_NEST && region_is(kernel->region, DIRECTIVE_PARALLEL),

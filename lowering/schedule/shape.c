@@ -21,11 +21,6 @@ static struct expr *estimate_trips(const struct estimator *estimator, stmt_list 
     return host_view(plan, estimator->kernel, estimator->schedule, group_trips(plan->arena, loops), HOST_ESTIMATE);
 }
 
-static bool is_any_loop(const struct stmt *loop)
-{
-    return loop;
-}
-
 /* Operations in one iteration, as a double so that it cannot overflow; null if unknown. */
 static struct expr *estimate_work(const struct estimator *estimator, const struct stmt *loop)
 {
@@ -34,7 +29,7 @@ static struct expr *estimate_work(const struct estimator *estimator, const struc
     unsigned own = 1 + cost.floating_operations + cost.other_operations + LIBRARY_CALL_OPERATIONS * cost.library_calls +
                    (cost.bytes_loaded + cost.bytes_stored) / BYTES_PER_OPERATION;
     struct expr *work = build_integer(arena, &type_double, own);
-    FOR_EACH_OF (inner, find_outer_loops(arena, loop->body, is_any_loop)) {
+    FOR_EACH_OF (inner, find_outer_loops(arena, loop->body, stmt_is_loop)) {
         struct loop_form form;
         struct expr *trips =
             loop_form_match(arena, inner, &form, NULL) ? estimate_trips(estimator, (stmt_list){&inner, 1}) : NULL;

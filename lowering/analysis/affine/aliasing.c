@@ -4,6 +4,7 @@
 
 #include "frontend/tree/build.h"
 #include "lowering/analysis/algebra/range.h"
+#include "lowering/analysis/algebra/sign.h"
 #include "lowering/analysis/effects.h"
 
 enum { MOST_COMPARISONS = 512 };
@@ -11,6 +12,7 @@ enum { MOST_COMPARISONS = 512 };
 /* Bytes from a base; `end` is one past the last. */
 struct extent {
     struct poly start, end;
+    poly_list facts; /* none is negative if any of those bytes is touched */
 };
 typedef LIST(struct extent) extent_list;
 
@@ -137,15 +139,37 @@ static bool may_conflict(const struct comparer *comparer, const struct access *a
 
 /* ---- Tests at run time ---- */
 
+/* Of two ends, the one that also serves for the other: the lesser if `sign` is 1, and the greater if it is -1. */
+static bool choose_outer(struct algebra *algebra, int sign, struct poly *end, poly_list facts, struct poly other,
+                         poly_list other_facts)
+{
+    struct poly margin = poly_scale(algebra, poly_subtract(algebra, other, *end), sign);
+    if (sign_is_nonnegative(algebra, margin, other_facts))
+        return true;
+    *end = other;
+    return sign_is_nonnegative(algebra, poly_scale(algebra, margin, -1), facts);
+}
+
+static poly_list common_facts(struct algebra *algebra, poly_list a, poly_list b)
+{
+    poly_list common = {0};
+    int64_t excess;
+    FOR_EACH (first, a)
+        FOR_EACH (second, b)
+            if (poly_constant_sum(first, -1, second, &excess))
+                LIST_PUSH(algebra->arena, common, excess > 0 ? first : second);
+    return common;
+}
+
+/* The rows of a stencil become one extent, since a guard grows with the product of two arrays' counts. */
 static void add_extent(struct algebra *algebra, extent_list *extents, struct extent extent)
 {
-    for (size_t i = 0; i < extents->count; i++) {
-        struct extent *known = &extents->items[i];
-        int64_t before, beyond;
-        if (!poly_constant_sum(known->start, -1, extent.start, &before) ||
-            !poly_constant_sum(extent.end, -1, known->end, &beyond))
+    FOR_EACH (known, *extents) {
+        if (!choose_outer(algebra, 1, &known.start, known.facts, extent.start, extent.facts) ||
+            !choose_outer(algebra, -1, &known.end, known.facts, extent.end, extent.facts))
             continue;
-        *known = (struct extent){before > 0 ? extent.start : known->start, beyond > 0 ? extent.end : known->end};
+        known.facts = common_facts(algebra, known.facts, extent.facts);
+        extents->items[known_at] = known;
         return;
     }
     LIST_PUSH(algebra->arena, *extents, extent);
@@ -160,7 +184,7 @@ static bool measure_container(struct algebra *algebra, struct reach *reach, cons
         return false;
     reach->extents.count = 0;
     FOR_EACH (piece, pieces) {
-        struct extent extent = {piece.low, poly_add(algebra, piece.high, container->size)};
+        struct extent extent = {piece.low, poly_add(algebra, piece.high, container->size), piece.conditions};
         if (poly_traits(extent.start).is_hidden || poly_traits(extent.end).is_hidden)
             return false;
         add_extent(algebra, &reach->extents, extent);
@@ -182,12 +206,14 @@ static bool measure(struct algebra *algebra, struct reach *reach)
     return reach->is_known;
 }
 
-static bool add_extents(struct algebra *algebra, extent_list *extents, struct reach *reach)
+static bool add_extents(struct algebra *algebra, extent_list *extents, reach_list reaches)
 {
-    if (!measure(algebra, reach))
-        return false;
-    FOR_EACH (extent, reach->extents)
-        add_extent(algebra, extents, extent);
+    FOR_EACH (reach, reaches) {
+        if (!measure(algebra, reach))
+            return false;
+        FOR_EACH (extent, reach->extents)
+            add_extent(algebra, extents, extent);
+    }
     return true;
 }
 
@@ -248,7 +274,8 @@ struct doubts {
 static struct doubts find_doubts(struct comparer *comparer, const struct group *writer, const struct group *group)
 {
     struct algebra *algebra = comparer->algebra;
-    struct doubts doubts = {.is_measured = true, .if_same = &formula_true};
+    struct doubts doubts = {.if_same = &formula_true};
+    reach_list writes = {0}, others = {0};
     FOR_EACH (write, writer->reaches) {
         FOR_EACH (other, group->reaches) {
             const struct access *a = write->access, *b = other->access;
@@ -258,9 +285,8 @@ static struct doubts find_doubts(struct comparer *comparer, const struct group *
                 doubts.write = a;
                 doubts.other = b;
             }
-            doubts.is_measured = doubts.is_measured && !writer->base->is_hidden && !group->base->is_hidden &&
-                                 add_extents(algebra, &doubts.written, write) &&
-                                 add_extents(algebra, &doubts.others, other);
+            LIST_ADD(algebra->arena, writes, write);
+            LIST_ADD(algebra->arena, others, other);
             bool is_elementwise = doubts.if_same != &formula_false && !a->is_scalar && !b->is_scalar && !a->is_stable &&
                                   !b->is_stable && !writer->base->is_private && !group->base->is_private &&
                                   poly_equal(a->address.offset, b->address.offset) && poly_equal(a->size, b->size);
@@ -269,6 +295,8 @@ static struct doubts find_doubts(struct comparer *comparer, const struct group *
                                             : &formula_false;
         }
     }
+    doubts.is_measured = !writer->base->is_hidden && !group->base->is_hidden &&
+                         add_extents(algebra, &doubts.written, writes) && add_extents(algebra, &doubts.others, others);
     return doubts;
 }
 

@@ -344,6 +344,16 @@ static struct verdict decide(const struct problem *problem, poly_list equations)
     return decide_affine(problem, open);
 }
 
+/* Then they meet only if one runs off the end of its row, which is possible but not proven. */
+static bool are_in_different_rows(const struct container *a, const struct container *b)
+{
+    for (; a && b; a = a->outer, b = b->outer)
+        if (poly_equal(a->size, b->size) && (a->is_first_row || b->is_first_row) && !poly_varies(a->offset) &&
+            !poly_varies(b->offset) && !poly_equal(a->offset, b->offset))
+            return true;
+    return false;
+}
+
 struct verdict conflict_between(const struct conflict_test *test, const struct access *a, const struct access *b,
                                 bool in_rows)
 {
@@ -366,7 +376,7 @@ struct verdict conflict_between(const struct conflict_test *test, const struct a
             return apart;
     problem.domain =
         formula_and(algebra, formula_and(algebra, a->context->domain, meet), formula_twin(algebra, b->context->domain));
-    problem.is_exact =
-        a->context->is_exact && b->context->is_exact && !a->context->has_switch && !b->context->has_switch;
+    problem.is_exact = a->context->is_exact && b->context->is_exact && !a->context->has_switch &&
+                       !b->context->has_switch && !are_in_different_rows(a->address.container, b->address.container);
     return decide(&problem, equations);
 }

@@ -29,6 +29,7 @@ struct flow {
     struct arena *arena;
     const struct variable *variable;
     const struct stmt *start;
+    bool is_as_written;
     bool pointers_reach; /* any access through a pointer counts as a read */
     struct cells live, leaving;
     struct cells *breaking, *continuing, *switching;
@@ -359,9 +360,19 @@ static void flow_directive(struct flow *flow, const struct stmt *stmt)
     }
 }
 
+/* Spans nest only in code as it was written. */
+static bool can_skip(const struct flow *flow, const struct stmt *stmt)
+{
+    if (flow->result.is_read && flow->start)
+        return true;
+    return flow->is_as_written && !flow->labels.count && !flow->switching && stmt->span.end &&
+           (stmt->span.end <= flow->start->span.begin || stmt->span.begin >= flow->start->span.end) &&
+           cells_are_empty(&flow->live);
+}
+
 static void flow_stmt(struct flow *flow, const struct stmt *stmt)
 {
-    if (!stmt)
+    if (!stmt || can_skip(flow, stmt))
         return;
     switch (stmt->kind) {
     case STMT_IF:
@@ -435,6 +446,13 @@ struct flow_result flow_through(struct arena *arena, const struct stmt *code, co
         flow.pointers_reach = LIST_HAS(effects.escaped, variable);
     }
     return run(&flow, code, false);
+}
+
+bool flow_reaches_read(struct arena *arena, const struct stmt *body, const struct stmt *start,
+                       const struct variable *variable)
+{
+    return run(&(struct flow){.arena = arena, .variable = variable, .start = start, .is_as_written = true}, body, false)
+        .is_read;
 }
 
 struct flow_result flow_through_iteration(struct arena *arena, const struct stmt *loop, const struct variable *variable)

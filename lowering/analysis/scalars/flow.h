@@ -22,4 +22,9 @@ struct flow_result flow_through_iteration(struct arena *arena, const struct stmt
 /* Whether a function that `code` calls, however indirectly, names the variable. */
 bool flow_callees_use(struct arena *arena, const struct stmt *code, const struct variable *variable);
 
+/* Whether a function's body, as it was written, may read the value that a local variable has after `start`. No pointer
+ * may reach the variable. This passes over code where the value cannot be. */
+bool flow_reaches_read(struct arena *arena, const struct stmt *body, const struct stmt *start,
+                       const struct variable *variable);
+
 #endif

@@ -5,7 +5,7 @@ int main(void)
 #pragma acc parallel loop copy(a)
     for (int i = 0; i < 16; i++) {
         if (a[i] < 0)
-            break; /* error expected here */
+            break;
         a[i] = i;
     }
     return a[0];
@@ -13,4 +13,5 @@ int main(void)
 
 // RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: break_out_of_parallel_loop.c:{{5|8}}:{{[0-9]+}}: error:
+// CHECK: break_out_of_parallel_loop.c:8:13: error:
+// CHECK-SAME: this jump leaves a parallel loop; test a flag in each iteration, or mark the loop 'seq'

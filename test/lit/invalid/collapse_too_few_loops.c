@@ -5,10 +5,11 @@ int main(void)
 #pragma acc parallel loop collapse(3) copyout(a)
     for (int i = 0; i < 4; i++)
         for (int j = 0; j < 4; j++)
-            a[i][j] = i + j; /* error expected here */
+            a[i][j] = i + j;
     return a[0][0];
 }
 
 // RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: collapse_too_few_loops.c:{{5|8}}:{{[0-9]+}}: error:
+// CHECK: collapse_too_few_loops.c:5:27: error:
+// CHECK-SAME: this directive needs 3 nested loops with no directives of their own, but has 2; lower the count

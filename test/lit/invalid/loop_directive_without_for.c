@@ -5,7 +5,7 @@ int main(void)
 #pragma acc parallel num_gangs(1) copyout(a)
     {
 #pragma acc loop
-        while (i < 16) /* error expected here */
+        while (i < 16)
             a[i++] = 0;
     }
     return a[0];
@@ -13,4 +13,5 @@ int main(void)
 
 // RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: loop_directive_without_for.c:{{7|8}}:{{[0-9]+}}: error:
+// CHECK: loop_directive_without_for.c:8:9: error:
+// CHECK-SAME: a 'loop' directive must be followed by a 'for' loop; rewrite the loop or remove 'loop'

@@ -2,7 +2,7 @@
 int main(void)
 {
     int a[16];
-#pragma acc parallel loop copyuot(a) /* error expected here */
+#pragma acc parallel loop copyuot(a)
     for (int i = 0; i < 16; i++)
         a[i] = i;
     return a[0];
@@ -10,4 +10,5 @@ int main(void)
 
 // RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: misspelt_clause.c:5:{{[0-9]+}}: error:
+// CHECK: misspelt_clause.c:5:27: error:
+// CHECK-SAME: unknown clause 'copyuot' on 'parallel loop'; did you mean 'copyout'?

@@ -1,7 +1,7 @@
 /* A subarray of a pointer with no length, whose size cannot be known, must be refused. */
 static void clear(int *p, int n)
 {
-#pragma acc parallel loop copyout(p[0:]) /* error expected here */
+#pragma acc parallel loop copyout(p[0:])
     for (int i = 0; i < n; i++)
         p[i] = 0;
 }
@@ -15,4 +15,5 @@ int main(void)
 
 // RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: pointer_subarray_without_length.c:4:{{[0-9]+}}: error:
+// CHECK: pointer_subarray_without_length.c:4:36: error:
+// CHECK-SAME: the length of 'p[0:]' is not known; write it after the ':'

@@ -5,7 +5,7 @@ int main(void)
 #pragma acc parallel num_gangs(1) copy(a)
     {
         if (a[3] != 0)
-            return 1; /* error expected here */
+            return 1;
         a[3] = 1;
     }
     return a[0];
@@ -13,4 +13,5 @@ int main(void)
 
 // RUN: not %accc -ta=multicore -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %accc -ta=opencl -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: return_inside_region.c:{{5|8}}:{{[0-9]+}}: error:
+// CHECK: return_inside_region.c:8:13: error:
+// CHECK-SAME: this jump leaves the 'parallel' construct; set a flag instead, and test it after the construct

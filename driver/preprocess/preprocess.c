@@ -2,6 +2,7 @@
  * is known that the file has directives: otherwise the host compiler is about to read it again and repeat them. */
 #include "driver/preprocess/preprocess.h"
 
+#include "driver/preprocess/inlines.h"
 #include "driver/preprocess/replay.h"
 #include "driver/report.h"
 #include "driver/steps/host.h"
@@ -119,7 +120,9 @@ bool preprocess_for_translation(const struct job *job, const struct input *input
     line_list lines = lines_split(arena, text_string(&text), text.length);
     if (!replay_directives(job, &text, lines, &unit->directives))
         return false;
-    if (!unit->directives.count)
+    bool has_c99_inline = strstr(text_string(&text), "#define __GNUC_STDC_INLINE__ ");
+    unit->is_changed = (has_c99_inline && inlines_make_static(arena, lines)) || unit->directives.count;
+    if (!unit->is_changed)
         return true;
 
     fputs(text_string(&warnings), stderr);

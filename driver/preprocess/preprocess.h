@@ -5,7 +5,8 @@
 #include "driver/steps/job.h"
 
 struct preprocessed {
-    string_list directives; /* what follows `acc` in each. If there are none, the other fields are not set */
+    bool is_changed;        /* else the host compiler can read the source itself, and the other fields are not set */
+    string_list directives; /* what follows `acc` in each */
     struct text text;       /* as frontend_parse takes it */
     bool host_is_clang;
     const char *standard_flag; /* the -std= that matches the host compiler's language */

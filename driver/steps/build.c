@@ -86,7 +86,7 @@ static bool build_input(struct job *job, struct input *input, struct outcome *ou
     struct preprocessed unit;
     if (!preprocess_for_translation(job, input, &unit))
         return false;
-    if (!unit.directives.count) {
+    if (!unit.is_changed) {
         outcome->kind = INPUT_KEPT;
         return true;
     }

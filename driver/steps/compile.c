@@ -100,7 +100,7 @@ static const char *write_translation(const struct job *job, const char *name, co
     return path && file_write(path, translation->host_code, strlen(translation->host_code)) ? path : NULL;
 }
 
-bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object)
+static const char *translate_to_file(const struct job *job, const char *name, const struct preprocessed *unit)
 {
     struct translation_call call = {
         .module = job->toolchain.translator,
@@ -114,8 +114,16 @@ bool compile(const struct job *job, const struct input *input, const struct prep
     LIST_PUSH(job->arena, frontend->layout_flags, unit->standard_flag);
     words_extend(job->arena, &frontend->layout_flags, job->line.compile.frontend.layout_flags);
 
-    const char *name = path_without_suffix(job->arena, path_base(input->path));
     const char *path = stack_call_deep(call_translate, &call) ? write_translation(job, name, &call.result) : NULL;
     arena_destroy(call.arena);
+    return path;
+}
+
+bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object)
+{
+    const char *name = path_without_suffix(job->arena, path_base(input->path));
+    const char *path = unit->directives.count
+                           ? translate_to_file(job, name, unit)
+                           : write_translation(job, name, &(struct translation){.host_code = text_string(&unit->text)});
     return path && compile_translation(job, unit, path, object);
 }

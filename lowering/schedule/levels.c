@@ -82,6 +82,19 @@ static bool suits_simd(struct arena *arena, stmt_list group)
     return !is_shorter_than(arena, group.items[group.count - 1], UNROLLED_TRIPS);
 }
 
+/* A loop that one lane would have to run while the others wait. */
+static bool has_lone_loop(const struct scheduler *scheduler, const struct stmt *code)
+{
+    struct arena *arena = scheduler->plan->arena;
+    FOR_EACH_OF (loop, find_outer_loops(arena, code, stmt_is_loop)) {
+        if (loop_is_parallel_on(loop, scheduler->device) || is_shorter_than(arena, loop, UNROLLED_TRIPS))
+            continue;
+        if (!find_outer_loops(arena, loop, loop_is_parallel).count || has_lone_loop(scheduler, loop->body))
+            return true;
+    }
+    return false;
+}
+
 /* Whether work-items are better spent on the parallel loops inside the group than on the group. */
 static bool prefers_inner_lanes(const struct scheduler *scheduler, stmt_list group)
 {
@@ -98,7 +111,7 @@ static bool prefers_inner_lanes(const struct scheduler *scheduler, stmt_list gro
             return true;
         struct strides outer = cost_strides(arena, last);
         if (outer.strided + outer.irregular && cost_strides(arena, inner).unit &&
-            (group.count == 1 || !inner->loop->reductions.count))
+            (group.count == 1 || !inner->loop->reductions.count) && !has_lone_loop(scheduler, last->body))
             return true;
     }
     return false;

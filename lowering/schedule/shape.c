@@ -7,7 +7,7 @@
 #include "lowering/schedule/groups.h"
 #include "lowering/schedule/host_value.h"
 
-enum { LIBRARY_CALL_OPERATIONS = 20, BYTES_PER_OPERATION = 8 };
+enum { LIBRARY_CALL_OPERATIONS = 20, BYTES_PER_OPERATION = 8, ITERATIONS_FOR_A_GANG_OF_LANES = 256 };
 
 struct estimator {
     struct plan *plan;
@@ -68,6 +68,10 @@ static void estimate_loops(const struct estimator *estimator)
     if (gang_loops.count == 1) {
         stmt_list group = group_loops(arena, gang_loops.items[0]);
         schedule->trips[0] = estimate_trips(estimator, group);
+        if (schedule->trips[0] && schedule->device == DEVICE_OPENCL && loop_uses_lanes(group.items[0]))
+            schedule->trips[0] =
+                build_binary(arena, OPERATOR_DIVIDE, schedule->trips[0],
+                             build_integer(arena, &type_unsigned_long, ITERATIONS_FOR_A_GANG_OF_LANES));
         for (int dimension = 0; dimension < schedule->grid_rank; dimension++)
             schedule->trips[dimension] = estimate_trips(estimator, grid_loops(arena, group.items[0], dimension));
         if (!may_loop(arena, schedule->body, 0))

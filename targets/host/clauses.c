@@ -78,6 +78,14 @@ static void fill_dimensions(struct printer *printer, const struct mapping *mappi
     }
 }
 
+/* An array may get its length only later in the file. */
+static const char *size_of(struct printer *printer, const struct expr *object)
+{
+    return object->type->kind == TYPE_ARRAY && object->type->size
+               ? FORMAT("%luUL", (unsigned long)object->type->size)
+               : FORMAT("sizeof(%s)", print_expr(printer, object, PRECEDENCE_UNARY));
+}
+
 static void fill_map(struct printer *printer, const struct mapping *mapping, size_t position)
 {
     const struct clause_item *item = mapping->item;
@@ -94,7 +102,7 @@ static void fill_map(struct printer *printer, const struct mapping *mapping, siz
           mapping->construct->number, position, text_quote(printer->arena, item->text),
           flag_names(printer, mapping->flags), item->ranges.count,
           item->ranges.count ? FORMAT("&%s", host_first_dimension(printer, mapping)) : "0", is_through ? "" : "&",
-          object, is_through ? "0" : FORMAT("sizeof(%s)", object),
+          object, is_through ? "0" : size_of(printer, item->base),
           may_attach || mapping->flags & ACCC_MAP_ATTACH ? FORMAT("(void *)&%s", object) : "0");
 }
 

@@ -29,11 +29,10 @@ static const char *print_bound_call(struct printer *printer, const struct expr *
     struct expr *on_host = clone_expr(printer->arena, &on_device);
     on_host->operands.items[0]->function = call->function;
     const char *device = print_expr(printer, &on_device, PRECEDENCE_ASSIGN);
-    if (printer->plan->options->targets == ACCC_TARGET_HOST)
-        return print_expr(printer, on_host, PRECEDENCE_POSTFIX);
-    if (directive_clause(call->function->routine, CLAUSE_NOHOST) && !call->function->body)
+    bool is_sequential = printer->plan->options->targets == ACCC_TARGET_HOST;
+    if (!is_sequential && directive_clause(call->function->routine, CLAUSE_NOHOST) && !call->function->body)
         return device;
-    return arena_format(printer->arena, "(accc_on_device() ? %s : %s)", device,
+    return arena_format(printer->arena, "(%s ? %s : %s)", is_sequential ? "0" : "accc_on_device()", device,
                         print_expr(printer, on_host, PRECEDENCE_ASSIGN));
 }
 

@@ -189,7 +189,8 @@ static const char *call_by_name(struct printer *printer, const struct expr *call
 {
     const char *math = library_math_name(callee);
     const char *name = math ? math : library_name(callee);
-    if (callee->type->has_prototype && call->operands.count > callee->type->parameters.count) {
+    bool is_builtin = library_name(callee) != callee->name;
+    if ((callee->type->has_prototype || is_builtin) && call->operands.count > callee->type->parameters.count) {
         for (size_t i = 0; i < COUNT_OF(translations); i++)
             if (!strcmp(translations[i].name, name))
                 return call_translated(printer, call, translations[i]);

@@ -66,8 +66,9 @@ static void start_body(struct printer *printer)
     FOR_EACH_OF (declaration, find_statements(printer->arena, current->function->body, STMT_DECLARE)) {
         const struct variable *handle = declaration->variable;
         if (variable_is_local_memory(handle)) {
-            PRINT(printer, "__local %s;",
-                  print_declarator(printer, handle->storage_plan->object, print_bind(printer, handle)));
+            PRINT(printer, "%s;",
+                  print_declarator(printer, handle->storage_plan->object,
+                                   FORMAT("__local %s", print_bind(printer, handle))));
         } else if (handle->storage_plan && handle->storage_plan->space == SPACE_HEAP) {
             PRINT(printer, "acc_any void *acc_array_%zu = 0;", current->heap_arrays.count);
             LIST_PUSH(printer->arena, current->heap_arrays, declaration);

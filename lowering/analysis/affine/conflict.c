@@ -9,6 +9,9 @@
 
 #include <stdlib.h>
 
+/* A loop may well be shorter than a constant offset of so many elements, but hardly than a smaller one. */
+enum { FAR_OFFSET = 64 };
+
 struct problem {
     const struct conflict_test *test;
     struct algebra *algebra;
@@ -219,6 +222,14 @@ static poly_list strides_of(struct algebra *algebra, struct poly equation)
     return strides;
 }
 
+static bool moves(const struct problem *problem, struct poly poly)
+{
+    FOR_EACH (term, problem->test->separation)
+        if (poly_mentions(poly, term.factors[0]))
+            return true;
+    return false;
+}
+
 /* Sets `is_settled` if no other view of the equations can say more. */
 static struct verdict decide_by_strides(const struct problem *problem, poly_list equations, size_t position,
                                         bool *is_settled)
@@ -230,7 +241,9 @@ static struct verdict decide_by_strides(const struct problem *problem, poly_list
         if (poly_degree(stride) == 0 && poly_constant_term(stride) == 1)
             continue;
         const struct formula *fits = split(problem, equations.items[position], stride, &quotient, &rest);
-        if (!quotient.count || (fits == &formula_false && poly_degree(stride) == 0))
+        /* For `a[2 * i] = a[3 * i]`, the guard would be that the loop has next to no iterations. */
+        bool is_hopeless = fits == &formula_false || (fits->size && moves(problem, quotient) && moves(problem, rest));
+        if (!quotient.count || (is_hopeless && poly_degree(stride) == 0))
             continue;
         struct verdict parts = decide(problem, with_replaced(algebra, equations, position, quotient, rest));
         *is_settled = fits == &formula_true || parts.is_proven;
@@ -266,7 +279,7 @@ static const struct formula *apart_by_offset(const struct problem *problem, poly
     struct algebra *algebra = problem->algebra;
     struct poly equation = equations.items[position], offset = fixed_terms(algebra, equation);
     piece_list pieces;
-    if (!offset.count)
+    if (!offset.count && llabs(poly_constant_term(equation)) < FAR_OFFSET)
         return &formula_false;
     bool has_range = range_find(algebra, equation, problem->domain, RANGE_ENCLOSING, &pieces), can_vanish = !has_range;
     *depends |= !has_range;
@@ -284,7 +297,7 @@ static const struct formula *apart_by_offset(const struct problem *problem, poly
         guard = formula_or(algebra, range_at_least(algebra, pieces, poly_constant(algebra, 1)),
                            range_at_most(algebra, pieces, poly_constant(algebra, -1)));
     struct traits traits = poly_traits(offset);
-    if (!can_vanish || traits.is_hidden || traits.variation != VARIATION_FIXED)
+    if (!offset.count || !can_vanish || traits.is_hidden || traits.variation != VARIATION_FIXED)
         return guard;
     poly_list aligned =
         with_replaced(algebra, equations, position, poly_subtract(algebra, equation, offset), (struct poly){0});
@@ -318,9 +331,8 @@ static struct verdict decide_affine(const struct problem *problem, poly_list equ
         /* An equation that is only a multiple of its stride has nothing to split off. */
         struct poly reduced = poly_shrink(algebra, equations.items[i], poly_content(equations.items[i]));
         poly_list lowest = with_replaced(algebra, equations, i, reduced, (struct poly){0});
-        if (fixed_terms(algebra, reduced).count)
-            guard = formula_or(algebra, guard, apart_by_offset(problem, lowest, i, &depends));
-        else
+        guard = formula_or(algebra, guard, apart_by_offset(problem, lowest, i, &depends));
+        if (!fixed_terms(algebra, reduced).count)
             guard = formula_or(algebra, guard, decide_by_strides(problem, lowest, i, &is_settled).apart_if);
     }
     return (struct verdict){guard,

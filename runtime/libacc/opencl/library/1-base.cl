@@ -34,7 +34,8 @@ static inline void acc_abort(void)
 #ifdef ACC_NVIDIA
     asm volatile("trap;");
 #else
-    __builtin_trap();
+    /* A fault that the compiler cannot see coming: PoCL miscompiles barriers in a kernel that has a dead end. */
+    *(volatile __global int *)sizeof(int) = 0;
 #endif
 }
 

@@ -27,7 +27,7 @@ static inline acc_any acc_block *acc_heap_pop(acc_any acc_heap *heap, uint shard
     acc_any ulong *top = &heap->tops[shard][order];
     for (ulong old = acc_load_ulong(top); (uint)old;) {
         acc_any acc_block *block = (acc_any acc_block *)heap + (uint)old;
-        ulong seen = acc_compare_swap_ulong(top, old, (old >> 32) + 1 << 32 | acc_load_uint(&block->next));
+        ulong seen = acc_compare_swap_ulong(top, old, ((old >> 32) + 1) << 32 | acc_load_uint(&block->next));
         if (seen == old)
             return block;
         old = seen;
@@ -71,7 +71,7 @@ static void acc_free_in(__private const acc_context *acc, acc_any void *memory)
         old = seen;
         *(volatile acc_any uint *)&block->next = (uint)old;
         acc_fence();
-        seen = acc_compare_swap_ulong(top, old, (old >> 32) + 1 << 32 | place);
+        seen = acc_compare_swap_ulong(top, old, ((old >> 32) + 1) << 32 | place);
     } while (seen != old);
 }
 

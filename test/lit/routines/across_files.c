@@ -1,0 +1,27 @@
+// REDEFINE: %{flags} = %S/Inputs/library.c
+// RUN: %{run-everywhere}
+// RUN: cc -c -w %S/Inputs/library.c -o %t.o && %accc -ta=opencl %s %t.o -o %t && not %t 2>&1 | FileCheck %s
+// CHECK: across_files.c:{{[0-9]+}}: error: this construct calls 'weigh', which has no OpenCL code
+#include "../Inputs/check.h"
+#include "Inputs/library.h"
+
+/* The other file has one of this name too. */
+static double helper(double x)
+{
+    return x + 1;
+}
+
+int main(void)
+{
+    enum { N = 200 };
+    double out[N];
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) {
+        struct node node = {0, helper(i)};
+        out[i] = weigh(&node, 1 + i % 4);
+    }
+#pragma acc parallel num_gangs(7)
+    scale_all(out, N);
+    EXPECT_EACH(N, out[i] == 4.0 * (i + 1) * (1 + i % 4));
+    return failures;
+}

@@ -161,6 +161,7 @@ struct region {
     variable_list copied;      /* scalars with no clause that are results, so not firstprivate */
     variable_list on_host;     /* what the host holds while it runs the code between kernels */
     variable_list shadows;     /* of those, the outer scalars: the host works on copies */
+    struct variable *handle;   /* the host's struct accc_region, if a guard names it */
     LIST(struct remark) remarks;
 };
 

@@ -22,9 +22,9 @@ enum dependence_kind {
 struct dependence {
     enum dependence_kind kind;
     /* A pure int expression over the values that scalars, pointers and array addresses have when `scope` starts.
-     * It cannot trap or overflow, and reads memory only if `guard_loads`. */
+     * It cannot trap or overflow, and reads memory only if `guard_loads`. If `guard_tests_rows`, it calls libacc. */
     struct expr *guard;
-    bool guard_tests_aliasing, guard_tests_sizes, guard_loads;
+    bool guard_tests_aliasing, guard_tests_sizes, guard_loads, guard_tests_rows;
     const struct expr *source, *sink; /* lvalues as the user wrote them; `source` is written */
     bool sink_is_written;
     bool through_aliasing; /* they have different roots, which may overlap */
@@ -44,6 +44,8 @@ struct dependence_query {
     size_t first_inferred;
     /* The guard may load sizes and pointers, such as `s->n`. If `loop` is not the scope, the scope's own guard did. */
     bool may_load;
+    /* A pointer to the host's struct accc_region, if the guard may ask libacc about rows, on the same terms. */
+    const struct expr *region;
     /* The function that the scope comes from, or null. It shows which local arrays no pointer can reach, and which
      * pointers are not based on a `restrict` one, and so saves guards. */
     const struct function *function;

@@ -101,19 +101,39 @@ static bool is_entered_earlier(const struct plan *plan, const struct construct *
     return construct->outer && visible_mapping(construct->outer, variable);
 }
 
+/* Whether a directive before the loop could name the same section. */
+static bool is_same_throughout(struct arena *arena, const struct clause_item *item, const struct effects *loop)
+{
+    struct stmt *bounds = build_evaluate(arena, build_address(arena, item->base));
+    FOR_EACH (range, item->ranges) {
+        stmt_append(arena, bounds, build_evaluate(arena, range.lower));
+        stmt_append(arena, bounds, build_evaluate(arena, range.length));
+    }
+    FOR_EACH_OF (variable, effects_of_stmt(arena, bounds).used)
+        if (LIST_HAS(loop->declared, variable) ||
+            (type_is_integer(variable->type) && LIST_HAS(loop->written, variable)))
+            return false;
+    return true;
+}
+
 static void hint_at_repeats(struct messages *messages, const struct construct *construct)
 {
     struct plan *plan = messages->plan;
     struct text clauses = {.arena = plan->arena};
     if (!construct->host_loop || (!construct->region && construct->directive->kind != DIRECTIVE_DATA))
         return;
+    if (messages->host_loop != construct->host_loop)
+        messages->host_loop_effects = effects_of_stmt(plan->arena, construct->host_loop);
+    messages->host_loop = construct->host_loop;
+    const struct effects *loop = &messages->host_loop_effects;
     FOR_EACH (mapping, construct->mappings) {
         const struct clause_item *item = mapping->item;
         if (!(mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT)) || type_is_arithmetic(item->variable->type) ||
-            item->variable->offset > construct->host_loop->span.begin ||
-            is_entered_earlier(plan, construct, item->variable))
+            !is_same_throughout(plan->arena, item, loop) || is_entered_earlier(plan, construct, item->variable))
             continue;
-        text_format(&clauses, " copy(%s)", item->text);
+        bool may_change = mapping->flags & ACCC_MAP_OUT || LIST_HAS(loop->written, item->variable) ||
+                          LIST_HAS(loop->written_through, item->variable);
+        text_format(&clauses, " %s(%s)", may_change ? "copy" : "copyin", item->text);
     }
     if (clauses.length)
         messages_add(messages, MESSAGE_HINT, construct->directive->span.begin,

@@ -24,11 +24,31 @@ const char *describe_levels(const struct loop_plan *loop)
     return (loop->uses_lanes ? with_lanes : gangs)[loop->gang_dimension];
 }
 
+/* A loop's first remark is its verdict. */
 static void describe_remarks(struct messages *messages, const struct stmt *code)
 {
-    FOR_EACH_OF (loop, find_statements(messages->plan->arena, code, STMT_FOR))
-        FOR_EACH (remark, loop->loop->remarks)
-            messages_add(messages, MESSAGE_LOOP, loop->span.begin, "%s", remark);
+    FOR_EACH_OF (loop, find_statements(messages->plan->arena, code, STMT_FOR)) {
+        const struct loop_plan *plan = loop->loop;
+        FOR_EACH (remark, plan->remarks) {
+            struct message *message = messages_add(messages, MESSAGE_LOOP, loop->span.begin, "%s", remark);
+            if (!remark_at)
+                message->parallel = !plan->is_parallel ? "no" : plan->is_guarded ? "tested" : "yes";
+        }
+    }
+}
+
+static void describe_uncounted_loops(struct messages *messages, const struct kernel *kernel)
+{
+    struct arena *arena = messages->plan->arena;
+    if (kernel->form != KERNEL_ONE_GANG || region_is(kernel->region, DIRECTIVE_SERIAL))
+        return;
+    for (enum stmt_kind kind = STMT_WHILE; kind <= STMT_DO; kind++)
+        FOR_EACH_OF (loop, find_statements(arena, kernel->body, kind))
+            if (loop->span.end && !(loop->value && expr_constant(loop->value, &(int64_t){0})))
+                messages_add(messages, MESSAGE_LOOP, loop->span.begin,
+                             "Loop not parallelized: it is not a 'for' loop; write it as 'for (i = first; i < limit; "
+                             "i += step)'")
+                    ->parallel = "no";
 }
 
 static void list_line(const struct listing *listing, enum message_kind kind, const struct stmt *loop, const char *text)
@@ -114,6 +134,7 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
     struct plan *plan = messages->plan;
     bool is_parallel = false;
     describe_remarks(messages, kernel->body);
+    describe_uncounted_loops(messages, kernel);
     FOR_EACH_SCHEDULE (schedule, kernel) {
         if (!is_reported(plan, schedule->device))
             continue;
@@ -143,10 +164,11 @@ void describe_region(struct messages *messages, const struct region *region)
         return;
     }
     describe_remarks(messages, region->body);
-    FOR_EACH_OF (loop, find_statements(messages->plan->arena, region->body, STMT_FOR))
-        if (loop->span.end && find_statements(messages->plan->arena, loop, STMT_LAUNCH).count)
-            messages_add(messages, MESSAGE_LOOP, loop->span.begin,
-                         "Loop runs on the host and launches the kernels inside it; no data moves");
+    for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++)
+        FOR_EACH_OF (loop, find_statements(messages->plan->arena, region->body, kind))
+            if (loop->span.end && find_statements(messages->plan->arena, loop, STMT_LAUNCH).count)
+                messages_add(messages, MESSAGE_LOOP, loop->span.begin,
+                             "Loop runs on the host and launches the kernels inside it; no data moves");
     FOR_EACH (kernel, region->kernels)
         if (!kernel->is_fallback)
             is_parallel |= describe_kernel(messages, kernel);

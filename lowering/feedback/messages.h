@@ -21,8 +21,9 @@ struct message {
     const struct function *function;
     size_t offset, detail_offset;
     const char *text;
-    const char *target; /* "multicore" or "opencl" if it holds for one alone */
-    struct cost cost;   /* MESSAGE_INTENSITY */
+    const char *target;   /* "multicore" or "opencl" if it holds for one alone */
+    struct cost cost;     /* MESSAGE_INTENSITY */
+    const char *parallel; /* a loop's verdict: "yes", "no" or "tested" */
     size_t order;
 };
 
@@ -30,6 +31,9 @@ struct messages {
     struct plan *plan;
     const struct function *function;
     LIST(struct message *) list;
+    /* The effects of the host loop last asked about. */
+    const struct stmt *host_loop;
+    struct effects host_loop_effects;
 };
 
 /* Returns the message, for the caller to add to. */

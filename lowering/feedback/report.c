@@ -97,6 +97,8 @@ static json_t *json_message(const struct plan *plan, const struct message *messa
         json_pack("{s:o, s:i, s:o, s:s, s:s*, s:o}", "file", json_text(plan->arena, position.file), "line",
                   position.line, "function", json_text(plan->arena, message->function->name), "kind",
                   kinds[message->kind], "target", message->target, "message", json_text(plan->arena, message->text));
+    if (message->parallel)
+        json_object_set_new(object, "parallel", json_string(message->parallel));
     const struct cost *cost = &message->cost;
     if (message->kind == MESSAGE_INTENSITY)
         json_object_update_new(object, json_pack("{s:i, s:i, s:i, s:i, s:i}", "floating_operations",

@@ -153,6 +153,15 @@ void *accc_use_device(const struct accc_site *site, const char *name, const void
 void accc_scalar_read(struct accc_region *region, const void *variable, void *value, unsigned long bytes);
 void accc_scalar_write(struct accc_region *region, void *variable, const void *value, unsigned long bytes);
 
+/* For guards. A table of pointers has entries in the bytes from `first` to `last`, each to a row whose bytes from
+ * `start` to `end` are used; a plain pointer is its own only row. The rows are those that the region's device sees. */
+int accc_rows_are_distinct(struct accc_region *region, const void *base, int is_table, long first, long last,
+                           long start, long end);
+/* Whether no row of the one overlaps a row of the other. */
+int accc_rows_are_apart(struct accc_region *region, const void *base, int is_table, long first, long last, long start,
+                        long end, const void *other_base, int other_is_table, long other_first, long other_last,
+                        long other_start, long other_end);
+
 /* ---- Queues and devices ---- */
 
 /* `queues` is null for all of them, and `device` negative for the current one. */

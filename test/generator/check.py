@@ -43,13 +43,8 @@ def output_of(command: list[str]) -> str:
 
 
 def count_verdicts(messages: list[dict[str, str]], tally: Counter[str]) -> None:
-    for message in messages:
-        text = message["message"]
-        if message["kind"] == "loop" and message["function"].startswith("nest_") and "on the host" not in text:
-            verdict = "sequential"
-            if text.startswith("Loop is parallelizable"):
-                verdict = "tested at run time" if "run time" in text else "parallel"
-            tally[f"loops {verdict}"] += 1
+    words = {"yes": "parallel", "no": "sequential", "tested": "tested at run time"}
+    tally.update(f"loops {words[message['parallel']]}" for message in messages if "parallel" in message)
 
 
 def check_target(options: argparse.Namespace, source: Path, seeds: range, target: str, expected: str,

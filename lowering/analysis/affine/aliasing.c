@@ -2,26 +2,10 @@
  * each base. */
 #include "lowering/analysis/affine/aliasing.h"
 
-#include "frontend/tree/build.h"
-#include "lowering/analysis/algebra/range.h"
-#include "lowering/analysis/algebra/sign.h"
+#include "lowering/analysis/affine/extents.h"
 #include "lowering/analysis/effects.h"
 
 enum { MOST_COMPARISONS = 512 };
-
-/* Bytes from a base; `end` is one past the last. */
-struct extent {
-    struct poly start, end;
-    poly_list facts; /* none is negative if any of those bytes is touched */
-};
-typedef LIST(struct extent) extent_list;
-
-struct reach {
-    const struct access *access;
-    extent_list extents;
-    bool is_measured, is_known;
-};
-typedef LIST(struct reach *) reach_list;
 
 struct group {
     struct base *base;
@@ -34,6 +18,7 @@ struct comparer {
     const struct model *model;
     const struct origins *origins;
     bool ignore_atomics;
+    access_pair_list *row_pairs;
     struct aliasing result;
 };
 
@@ -139,93 +124,6 @@ static bool may_conflict(const struct comparer *comparer, const struct access *a
 
 /* ---- Tests at run time ---- */
 
-/* Of two ends, the one that also serves for the other: the lesser if `sign` is 1, and the greater if it is -1. */
-static bool choose_outer(struct algebra *algebra, int sign, struct poly *end, poly_list facts, struct poly other,
-                         poly_list other_facts)
-{
-    struct poly margin = poly_scale(algebra, poly_subtract(algebra, other, *end), sign);
-    if (sign_is_nonnegative(algebra, margin, other_facts))
-        return true;
-    *end = other;
-    return sign_is_nonnegative(algebra, poly_scale(algebra, margin, -1), facts);
-}
-
-static poly_list common_facts(struct algebra *algebra, poly_list a, poly_list b)
-{
-    poly_list common = {0};
-    int64_t excess;
-    FOR_EACH (first, a)
-        FOR_EACH (second, b)
-            if (poly_constant_sum(first, -1, second, &excess))
-                LIST_PUSH(algebra->arena, common, excess > 0 ? first : second);
-    return common;
-}
-
-/* The rows of a stencil become one extent, since a guard grows with the product of two arrays' counts. */
-static void add_extent(struct algebra *algebra, extent_list *extents, struct extent extent)
-{
-    FOR_EACH (known, *extents) {
-        if (!choose_outer(algebra, 1, &known.start, known.facts, extent.start, extent.facts) ||
-            !choose_outer(algebra, -1, &known.end, known.facts, extent.end, extent.facts))
-            continue;
-        known.facts = common_facts(algebra, known.facts, extent.facts);
-        extents->items[known_at] = known;
-        return;
-    }
-    LIST_PUSH(algebra->arena, *extents, extent);
-}
-
-static bool measure_container(struct algebra *algebra, struct reach *reach, const struct container *container)
-{
-    piece_list pieces;
-    if (container->is_first_row && container->outer)
-        return false;
-    if (!range_find(algebra, container->offset, reach->access->context->domain, RANGE_ENCLOSING, &pieces))
-        return false;
-    reach->extents.count = 0;
-    FOR_EACH (piece, pieces) {
-        struct extent extent = {piece.low, poly_add(algebra, piece.high, container->size), piece.conditions};
-        if (poly_traits(extent.start).is_hidden || poly_traits(extent.end).is_hidden)
-            return false;
-        add_extent(algebra, &reach->extents, extent);
-    }
-    return true;
-}
-
-/* An access with an unknown subscript still stays in the row or the array that it subscripts. */
-static bool measure(struct algebra *algebra, struct reach *reach)
-{
-    const struct access *access = reach->access;
-    const struct container own = {
-        .offset = access->address.offset, .size = access->size, .outer = access->address.container};
-    for (const struct container *container = &own; container && !reach->is_measured && !reach->is_known;
-         container = container->outer)
-        reach->is_known = (!container->is_first_row || access->address.base->kind == BASE_OBJECT) &&
-                          measure_container(algebra, reach, container);
-    reach->is_measured = true;
-    return reach->is_known;
-}
-
-static bool add_extents(struct algebra *algebra, extent_list *extents, reach_list reaches)
-{
-    FOR_EACH (reach, reaches) {
-        if (!measure(algebra, reach))
-            return false;
-        FOR_EACH (extent, reach->extents)
-            add_extent(algebra, extents, extent);
-    }
-    return true;
-}
-
-static const struct expr *start_of(struct arena *arena, const struct base *base)
-{
-    if (base->kind == BASE_LOADED)
-        return base->pointer;
-    struct expr *name = build_variable(arena, base->variable);
-    return base->kind == BASE_OBJECT && name->type->kind != TYPE_ARRAY ? build_address(arena, name)
-                                                                       : build_decay(arena, name);
-}
-
 /* Null if either cannot be named in a guard. */
 static struct symbol *distance_between(struct algebra *algebra, struct arena *results, const struct base *from,
                                        const struct base *to)
@@ -234,8 +132,8 @@ static struct symbol *distance_between(struct algebra *algebra, struct arena *re
         return NULL;
     struct symbol *distance = symbol_create(algebra, SYMBOL_DISTANCE, &type_long, (struct traits){0});
     distance->interval = (struct interval){distance->interval.low / 2, distance->interval.high / 2};
-    distance->origin = start_of(results, from);
-    distance->value = start_of(results, to);
+    distance->origin = base_start(results, from);
+    distance->value = base_start(results, to);
     return distance;
 }
 
@@ -296,7 +194,7 @@ static struct doubts find_doubts(struct comparer *comparer, const struct group *
         }
     }
     doubts.is_measured = !writer->base->is_hidden && !group->base->is_hidden &&
-                         add_extents(algebra, &doubts.written, writes) && add_extents(algebra, &doubts.others, others);
+                         extents_add(algebra, &doubts.written, writes) && extents_add(algebra, &doubts.others, others);
     return doubts;
 }
 
@@ -330,6 +228,10 @@ static void compare_groups(struct comparer *comparer, const struct group *a, con
     const struct doubts *first = doubts[0].write ? &doubts[0] : &doubts[1];
     if (!first->write)
         return;
+    if (comparer->row_pairs && (rows_table(a->base) || rows_table(b->base))) {
+        LIST_PUSH(comparer->algebra->arena, *comparer->row_pairs, (struct access_pair){first->write, first->other});
+        return;
+    }
     const struct formula *all =
         formula_and(comparer->algebra, result->apart_if, guard_for(comparer->test, a->base, b->base, doubts));
     result->apart_if = all->size > MOST_COMPARISONS ? &formula_false : all;
@@ -340,10 +242,11 @@ static void compare_groups(struct comparer *comparer, const struct group *a, con
 }
 
 struct aliasing aliasing_of(const struct conflict_test *test, const struct model *model, const struct origins *origins,
-                            bool ignore_atomics)
+                            bool ignore_atomics, access_pair_list *row_pairs)
 {
     struct arena *arena = test->algebra->arena;
-    struct comparer comparer = {test, test->algebra, model, origins, ignore_atomics, {.apart_if = &formula_true}};
+    struct comparer comparer = {
+        test, test->algebra, model, origins, ignore_atomics, row_pairs, {.apart_if = &formula_true}};
     LIST(struct group) groups = {0};
     FOR_EACH (access, model->accesses) {
         size_t at = 0;

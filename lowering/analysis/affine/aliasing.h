@@ -4,15 +4,17 @@
 
 #include "lowering/analysis/affine/conflict.h"
 #include "lowering/analysis/affine/origins.h"
+#include "lowering/analysis/affine/rows.h"
 
 struct aliasing {
     const struct formula *apart_if;
     const struct access *write, *other; /* a pair for which that is needed, or which makes it false */
 };
 
-/* For all pairs of the model's accesses that have different bases, one of them a write. */
+/* For all pairs of the model's accesses that have different bases, one of them a write. Those that involve
+ * the rows of a table are left in `row_pairs`, unless that is null. */
 struct aliasing aliasing_of(const struct conflict_test *test, const struct model *model, const struct origins *origins,
-                            bool ignore_atomics);
+                            bool ignore_atomics, access_pair_list *row_pairs);
 
 /* Whether the two are reached by the same steps from one table of pointers, as `a[i]` and `a[k]` are. */
 bool aliasing_are_rows(const struct base *a, const struct base *b);

@@ -10,6 +10,7 @@
 struct findings {
     struct dependence dependence;
     const struct formula *sizes;
+    access_pair_list *row_pairs; /* for libacc to tell apart; null if it cannot be asked */
 };
 
 struct analysis *analysis_create(struct arena *arena)
@@ -50,17 +51,26 @@ static bool is_one_place(const struct base *a, const struct base *b)
     return a == b && a->variation == VARIATION_FIXED;
 }
 
+static void note_rows(struct findings *findings, const struct access *a, const struct access *b)
+{
+    if (findings->dependence.kind >= DEPENDENCE_POSSIBLE)
+        return;
+    note(findings, DEPENDENCE_POSSIBLE, a, b, true);
+    findings->dependence.through_rows = aliasing_are_rows(a->address.base, b->address.base);
+}
+
 /* Different members of one struct are as unrelated as different pointers. */
 static void compare_rows(const struct conflict_test *test, struct findings *findings, const struct access *a,
                          const struct access *b)
 {
     struct verdict verdict = conflict_between(test, a, b, true);
     note_verdict(test->algebra, findings, verdict, a, b);
-    if (a->address.base->is_restrict || b->address.base->is_restrict ||
-        findings->dependence.kind >= DEPENDENCE_POSSIBLE)
+    if (a->address.base->is_restrict || b->address.base->is_restrict)
         return;
-    note(findings, DEPENDENCE_POSSIBLE, a, b, true);
-    findings->dependence.through_rows = true;
+    if (findings->row_pairs && rows_table(a->address.base))
+        LIST_PUSH(test->algebra->arena, *findings->row_pairs, (struct access_pair){a, b});
+    else
+        note_rows(findings, a, b);
 }
 
 static void compare(const struct conflict_test *test, struct findings *findings, const struct access *a,
@@ -130,21 +140,40 @@ static struct expr *express_guard(struct arena *arena, const struct model *model
     return guard;
 }
 
+/* libacc is asked last, as that costs most. */
+static void guard_rows(const struct conflict_test *test, const struct model *model, const struct expr *region,
+                       struct findings *findings)
+{
+    struct dependence *dependence = &findings->dependence;
+    if (!findings->row_pairs || !findings->row_pairs->count || dependence->kind > DEPENDENCE_GUARDED)
+        return;
+    struct access_pair failed;
+    struct expr *guard = rows_guard(test, model, *findings->row_pairs, region, &failed);
+    if (!guard) {
+        note_rows(findings, failed.write, failed.other);
+        return;
+    }
+    note(findings, DEPENDENCE_GUARDED, findings->row_pairs->items[0].write, findings->row_pairs->items[0].other, true);
+    dependence->guard = dependence->guard ? build_binary(test->results, OPERATOR_AND, dependence->guard, guard) : guard;
+    dependence->guard_tests_aliasing = dependence->guard_tests_rows = true;
+}
+
 static struct dependence judge(struct analysis *analysis, struct algebra *algebra, const struct model *model,
-                               const struct dependence_query *query)
+                               const struct dependence_query *query, bool may_test_rows)
 {
     if (model->obstacles[0])
         return (struct dependence){.kind = DEPENDENCE_CALL, .source = model->obstacles[0]};
     struct conflict_test test = {algebra, analysis->solver, analysis->arena,
                                  separation_of(algebra, model->focus.iterator, model->focus.iterator)};
-    struct findings findings = {.sizes = model->assumption};
+    access_pair_list row_pairs = {0};
+    struct findings findings = {.sizes = model->assumption, .row_pairs = may_test_rows ? &row_pairs : NULL};
     compare_all(&test, &findings, model->accesses, query->ignore_atomics);
     const struct formula *exist = reduced_places_exist(algebra, model, query, &findings);
     struct dependence *dependence = &findings.dependence;
     if (dependence->kind > DEPENDENCE_GUARDED || query->wants_only_proof)
         return *dependence;
-    struct aliasing aliasing =
-        aliasing_of(&test, model, query->function ? analysis->origins : NULL, query->ignore_atomics);
+    struct aliasing aliasing = aliasing_of(&test, model, query->function ? analysis->origins : NULL,
+                                           query->ignore_atomics, findings.row_pairs);
     if (aliasing.apart_if != &formula_true)
         note(&findings, aliasing.apart_if == &formula_false ? DEPENDENCE_POSSIBLE : DEPENDENCE_GUARDED, aliasing.write,
              aliasing.other, true);
@@ -155,6 +184,7 @@ static struct dependence judge(struct analysis *analysis, struct algebra *algebr
         dependence->guard_tests_sizes = findings.sizes != &formula_true;
         dependence->guard_tests_aliasing = aliasing.apart_if != &formula_true;
     }
+    guard_rows(&test, model, query->region, &findings);
     return *dependence;
 }
 
@@ -179,7 +209,7 @@ static struct attempt attempt(struct analysis *analysis, const struct dependence
     struct model model = model_build(&algebra, &request);
     struct attempt result = {{.kind = DEPENDENCE_BUDGET}, .assumes_no_wrapping = model.assumption != &formula_true};
     if (!algebra.is_exhausted && model.focus.iterator)
-        result.dependence = judge(analysis, &algebra, &model, query);
+        result.dependence = judge(analysis, &algebra, &model, query, query->region && !names_loads);
     if (algebra.is_exhausted)
         result.dependence = (struct dependence){.kind = DEPENDENCE_BUDGET};
     result.dependence.guard_loads = names_loads && result.dependence.guard;

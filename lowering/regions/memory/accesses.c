@@ -22,6 +22,14 @@ static void add_to_query(struct arena *arena, struct dependence_query *query, re
     }
 }
 
+static struct expr *host_region(struct arena *arena, struct region *region)
+{
+    static const struct type type = {.kind = TYPE_OPAQUE, .spelling = "struct accc_region"};
+    if (!region->handle)
+        region->handle = build_temporary(arena, arena_format(arena, "region_%d", region->construct->number), &type);
+    return build_address(arena, build_variable(arena, region->handle));
+}
+
 static struct dependence test(const struct loop_search *search, const struct stmt *loop,
                               const struct loop_variables *variables, reduction_list places, bool is_asserted)
 {
@@ -33,6 +41,8 @@ static struct dependence test(const struct loop_search *search, const struct stm
                                                  (loop == search->scope || search->guard_loads),
                                      .wants_only_proof = is_asserted,
                                      .ignore_atomics = true};
+    if (!is_asserted && search->is_nest && (loop == search->scope || search->guard_tests_rows))
+        query.region = host_region(arena, search->region);
     /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
     FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))
         query.ignore_atomics &= is_asserted || atomic->atomic->kind == CLAUSE_UPDATE;
@@ -173,7 +183,7 @@ static bool host_can_test(const struct loop_search *search, const struct depende
         if (!type_is_arithmetic(variable->type))
             ++*(visible_deviceptr(search->region->construct, variable) ? &device : &host);
     }
-    return !dependence->guard_loads && (!device || !host);
+    return !dependence->guard_loads && (!device || (!host && !dependence->guard_tests_rows));
 }
 
 static bool has_conjunct(const struct expr *all, const struct expr *one)
@@ -181,6 +191,15 @@ static bool has_conjunct(const struct expr *all, const struct expr *one)
     return all && (expr_same(all, one) ||
                    (all->kind == EXPR_BINARY && all->op == OPERATOR_AND &&
                     (has_conjunct(all->operands.items[0], one) || has_conjunct(all->operands.items[1], one))));
+}
+
+static void add_conjuncts(struct arena *arena, struct expr **all, struct expr *more)
+{
+    if (more->kind == EXPR_BINARY && more->op == OPERATOR_AND)
+        FOR_EACH (operand, more->operands)
+            add_conjuncts(arena, all, operand);
+    else if (!has_conjunct(*all, more))
+        *all = *all ? build_binary(arena, OPERATOR_AND, *all, more) : more;
 }
 
 /* Last values are found from the bounds, which the sequential version of the loop may overwrite. */
@@ -205,14 +224,13 @@ static bool accept(struct loop_search *search, struct stmt *loop, const struct l
     if (dependence->kind != DEPENDENCE_GUARDED || !search->region || !has_faithful_fallback(arena, loop, variables))
         return dependence->kind == DEPENDENCE_NONE;
     if (!search->is_guard_remote && !host_can_test(search, dependence)) {
-        if (!search->is_nest || loop != search->scope)
+        if (!search->is_nest || loop != search->scope || dependence->guard_tests_rows)
             return false;
         search->is_guard_remote = true;
         search->guard_loads = dependence->guard_loads;
     }
-    if (!has_conjunct(search->guard, dependence->guard))
-        search->guard =
-            search->guard ? build_binary(arena, OPERATOR_AND, search->guard, dependence->guard) : dependence->guard;
+    search->guard_tests_rows |= dependence->guard_tests_rows;
+    add_conjuncts(arena, &search->guard, dependence->guard);
     loop->loop->is_guarded = true;
     LIST_PUSH(
         arena, loop->loop->remarks,

@@ -56,6 +56,13 @@ file(GLOB managed_sources CONFIGURE_DEPENDS shims/managed/*.c)
 accc_add_shim(managed ${managed_sources})
 accc_add_shim(static_program shims/static_program.c)
 
+# An archive, which serves only what no library before it has defined.
+add_library(serial_openmp STATIC shims/serial_openmp.c)
+set_target_properties(serial_openmp PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF
+    ARCHIVE_OUTPUT_DIRECTORY ${private})
+add_dependencies(acc serial_openmp)
+install(TARGETS serial_openmp DESTINATION lib/accc)
+
 # With managed memory the linker wraps the C library's allocation functions, so a static libacc needs a form that
 # reaches the real ones.
 set(allocators malloc calloc realloc reallocarray aligned_alloc memalign valloc posix_memalign strdup strndup)

@@ -60,6 +60,15 @@ static void add_libacc(const struct job *job, string_list *arguments, bool is_ma
         add_private_file(job, arguments, "static_program.o");
 }
 
+static bool links_openmp(const struct command_line *line)
+{
+    bool is_on = false;
+    FOR_EACH (word, line->compiler_flags)
+        if (!strcmp(word, "-fopenmp") || starts_with(word, "-fopenmp=") || !strcmp(word, "-fno-openmp"))
+            is_on = starts_with(word, "-fopenmp");
+    return is_on;
+}
+
 bool link_add_runtime(const struct job *job, string_list *arguments)
 {
     const struct command_line *line = &job->line;
@@ -75,6 +84,8 @@ bool link_add_runtime(const struct job *job, string_list *arguments)
     if (is_managed)
         add_managed_heap(job, arguments);
     add_libacc(job, arguments, is_managed);
+    if (!links_openmp(line))
+        add_private_file(job, arguments, "libserial_openmp.a");
     /* glibc's libm.so is a script that brings in libmvec too. libatomic serves atomics wider than a register. */
     words_add(job->arena, arguments, "-lm", "-Wl,--push-state,--as-needed", "-latomic", "-Wl,--pop-state", NULL);
     return true;

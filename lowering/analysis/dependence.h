@@ -42,6 +42,7 @@ struct dependence_query {
      * place. From `first_inferred` on, no clause vouches for them, so the guard also makes sure that they exist. */
     expr_list reduced;
     size_t first_inferred;
+    variable_list apart; /* pointers whose targets the caller's own guard keeps from overlapping each other */
     /* The guard may load sizes and pointers, such as `s->n`. If `loop` is not the scope, the scope's own guard did. */
     bool may_load;
     /* A pointer to the host's struct accc_region, if the guard may ask libacc about rows, on the same terms. */

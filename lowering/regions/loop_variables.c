@@ -139,10 +139,30 @@ static void warn_of_lost_value(const struct examination *exam, const struct vari
                      variable->name, variable->name);
 }
 
+static bool is_inner_index(struct arena *arena, const struct stmt *loop, const struct variable *variable)
+{
+    struct loop_form form;
+    FOR_EACH_OF (inner, find_statements(arena, loop->body, STMT_FOR))
+        if (loop_form_match(arena, inner, &form, NULL) && form.index == variable)
+            return true;
+    return false;
+}
+
+/* Programs list their loop indices in data clauses, as in `create(i, j, k)`, and mean nothing by it. */
+static bool is_idle_index(const struct examination *exam, const struct variable *variable)
+{
+    const struct loop_search *search = exam->search;
+    struct arena *arena = search->plan->arena;
+    return exam->is_asserted && search->region && !variable_is_static(variable) && !variable->is_address_taken &&
+           is_inner_index(arena, exam->loop, variable) &&
+           !scalars_live_after(arena, search->code, exam->loop, variable, false) &&
+           !variable_is_read_later(search->plan, search->region, variable);
+}
+
 static void examine_private(struct examination *exam, struct variable *variable, bool is_always_written)
 {
     struct arena *arena = exam->search->plan->arena;
-    if (!is_live_after(exam->search, exam->loop, variable)) {
+    if (!is_live_after(exam->search, exam->loop, variable) || is_idle_index(exam, variable)) {
         if (!is_always_written)
             warn_of_lost_value(exam, variable);
         LIST_PUSH(arena, exam->found.privates, variable);

@@ -161,6 +161,8 @@ int accc_rows_are_distinct(struct accc_region *region, const void *base, int is_
 int accc_rows_are_apart(struct accc_region *region, const void *base, int is_table, long first, long last, long start,
                         long end, const void *other_base, int other_is_table, long other_first, long other_last,
                         long other_start, long other_end);
+/* Whether two sections of one dimension share no byte. An empty one may stand for more, and so is not apart. */
+int accc_sections_are_apart(const struct accc_map *map, const struct accc_map *other);
 
 /* ---- Queues and devices ---- */
 

@@ -69,6 +69,9 @@ static bool bases_may_overlap(const struct comparer *comparer, const struct base
     if (a->kind == BASE_OBJECT || b->kind == BASE_OBJECT)
         return a->kind != b->kind &&
                can_reach_object(comparer, a->kind == BASE_OBJECT ? b : a, a->kind == BASE_OBJECT ? a : b);
+    if (a->kind == BASE_POINTER && b->kind == BASE_POINTER && a->variable != b->variable &&
+        LIST_HAS(comparer->test->apart, a->variable) && LIST_HAS(comparer->test->apart, b->variable))
+        return false;
     /* Rows of one table are the dependence test's to compare. */
     if (aliasing_are_rows(a, b))
         return false;

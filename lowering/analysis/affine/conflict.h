@@ -11,6 +11,7 @@ struct conflict_test {
     struct arena *results; /* for what a guard may refer to */
     /* The first access's iterator less the twin of the second's. If this is 0, any two iterations count. */
     struct poly separation;
+    variable_list apart; /* as in struct dependence_query */
 };
 
 struct verdict {

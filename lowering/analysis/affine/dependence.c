@@ -83,7 +83,7 @@ static void compare(const struct conflict_test *test, struct findings *findings,
         note_verdict(test->algebra, findings, conflict_between(test, a, b, false), a, b);
         /* The model is wrong if even the same iteration changes what it took to be stable. */
         if ((a->is_stable || b->is_stable) && findings->dependence.kind < DEPENDENCE_POSSIBLE) {
-            struct conflict_test anywhere = {test->algebra, test->solver, test->results, {0}};
+            struct conflict_test anywhere = {test->algebra, test->solver, test->results, {0}, {0}};
             note_verdict(test->algebra, findings,
                          (struct verdict){conflict_between(&anywhere, a, b, false).apart_if, false}, a, b);
         }
@@ -164,7 +164,7 @@ static struct dependence judge(struct analysis *analysis, struct algebra *algebr
     if (model->obstacles[0])
         return (struct dependence){.kind = DEPENDENCE_CALL, .source = model->obstacles[0]};
     struct conflict_test test = {algebra, analysis->solver, analysis->arena,
-                                 separation_of(algebra, model->focus.iterator, model->focus.iterator)};
+                                 separation_of(algebra, model->focus.iterator, model->focus.iterator), query->apart};
     access_pair_list row_pairs = {0};
     struct findings findings = {.sizes = model->assumption, .row_pairs = may_test_rows ? &row_pairs : NULL};
     compare_all(&test, &findings, model->accesses, query->ignore_atomics);
@@ -267,7 +267,7 @@ static struct dependence judge_parts(struct analysis *analysis, struct algebra *
 {
     if (model->obstacles[1] || model->obstacles[2])
         return (struct dependence){.kind = DEPENDENCE_CALL, .source = model->obstacles[model->obstacles[1] ? 1 : 2]};
-    struct conflict_test test = {algebra, analysis->solver, analysis->arena, {0}};
+    struct conflict_test test = {algebra, analysis->solver, analysis->arena, {0}, {0}};
     if (have_same_iterations(&model->parts[0], &model->parts[1]))
         test.separation = separation_of(algebra, model->parts[0].iterator, model->parts[1].iterator);
     struct findings findings = {0};

@@ -6,6 +6,7 @@
 #include "lowering/directives/constructs.h"
 #include "lowering/print/printer.h"
 #include "lowering/regions/memory/places.h"
+#include "lowering/regions/memory/sections.h"
 #include "lowering/rewrite.h"
 
 static void add_to_query(struct arena *arena, struct dependence_query *query, reduction_list reductions)
@@ -30,8 +31,9 @@ static struct expr *host_region(struct arena *arena, struct region *region)
     return build_address(arena, build_variable(arena, region->handle));
 }
 
-static struct dependence test(const struct loop_search *search, const struct stmt *loop,
-                              const struct loop_variables *variables, reduction_list places, bool is_asserted)
+static struct dependence_query make_query(const struct loop_search *search, const struct stmt *loop,
+                                          const struct loop_variables *variables, reduction_list places,
+                                          bool is_asserted)
 {
     struct arena *arena = search->plan->arena;
     struct dependence_query query = {.scope = search->scope,
@@ -54,6 +56,13 @@ static struct dependence test(const struct loop_search *search, const struct stm
     add_to_query(arena, &query, variables->reductions);
     query.first_inferred = query.reduced.count;
     add_to_query(arena, &query, places);
+    return query;
+}
+
+static struct dependence test(const struct loop_search *search, const struct stmt *loop,
+                              const struct loop_variables *variables, reduction_list places, bool is_asserted)
+{
+    struct dependence_query query = make_query(search, loop, variables, places, is_asserted);
     return dependence_of_loop(search->plan->analysis, &query);
 }
 
@@ -257,6 +266,30 @@ static bool accept_with_places(struct loop_search *search, struct stmt *loop, st
     return true;
 }
 
+/* A clause may name less than a loop uses, so its section is believed only where the user asks for parallelism. */
+static bool accept_with_sections(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables,
+                                 const struct dependence *dependence)
+{
+    struct arena *arena = search->plan->arena;
+    const struct directive *directive = loop->loop->directive;
+    bool has_level = directive_clause(directive, CLAUSE_GANG) || directive_clause(directive, CLAUSE_WORKER) ||
+                     directive_clause(directive, CLAUSE_VECTOR);
+    if (!has_level || !dependence->through_aliasing || !search->is_nest || loop != search->scope)
+        return false;
+    struct dependence_query query = make_query(search, loop, variables, (reduction_list){0}, false);
+    query.apart = sections_of_loop(search->plan, search->region, loop);
+    if (query.apart.count < 2)
+        return false;
+    struct dependence rest = dependence_of_loop(search->plan->analysis, &query);
+    if (rest.kind > DEPENDENCE_GUARDED)
+        return false;
+    struct expr *guard = sections_guard(arena, search->region, query.apart);
+    rest.kind = DEPENDENCE_GUARDED;
+    rest.guard = rest.guard ? build_binary(arena, OPERATOR_AND, rest.guard, guard) : guard;
+    rest.guard_tests_aliasing = rest.guard_tests_rows = true; /* it calls libacc too */
+    return accept(search, loop, variables, &rest);
+}
+
 struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
                                  bool is_asserted)
 {
@@ -268,7 +301,8 @@ struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, 
     if (is_asserted ? dependence.kind != DEPENDENCE_PROVEN || is_harmless(plan->arena, loop, &dependence)
                     : accept(search, loop, variables, &dependence))
         return none;
-    if (accept_with_places(search, loop, variables, &dependence))
+    if (accept_with_places(search, loop, variables, &dependence) ||
+        (!is_asserted && accept_with_sections(search, loop, variables, &dependence)))
         return none;
     struct obstacle obstacle = describe_dependence(plan, &dependence);
     if (!is_asserted || !directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))

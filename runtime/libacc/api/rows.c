@@ -81,3 +81,16 @@ int accc_rows_are_apart(struct accc_region *region, const void *base, int is_tab
     free(b.starts);
     return are_apart;
 }
+
+static struct range section_of(const struct accc_map *map)
+{
+    const struct accc_dimension *dimension = map->dimensions;
+    return (struct range){(char *)((uintptr_t)map->base + (uintptr_t)dimension->lower * dimension->stride),
+                          (size_t)dimension->length * dimension->stride};
+}
+
+int accc_sections_are_apart(const struct accc_map *map, const struct accc_map *other)
+{
+    struct range a = section_of(map), b = section_of(other);
+    return a.bytes > 0 && b.bytes > 0 && (range_end(a) <= (uintptr_t)b.start || range_end(b) <= (uintptr_t)a.start);
+}

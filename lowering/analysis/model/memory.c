@@ -62,12 +62,23 @@ struct value memory_advance(struct interpreter *interpreter, const struct type *
     return pointer;
 }
 
+/* Only a last subscript is run off the end: in `u[0][k][j]`, `k` stays within `u[0]`. */
+static const struct container *closed(struct arena *arena, const struct container *container)
+{
+    if (!container || !container->is_first_row)
+        return container;
+    return ARENA_NEW(arena, struct container, container->offset, container->size,
+                     .outer = closed(arena, container->outer));
+}
+
 static const struct container *contain(struct interpreter *interpreter, struct address address,
                                        const struct expr *object)
 {
     bool is_row = object->type->kind == TYPE_ARRAY && object->kind != EXPR_MEMBER;
+    bool is_first_row = is_row && poly_is_constant(address.offset, NULL);
     return ARENA_NEW(interpreter->arena, struct container, address.offset, memory_size_of(interpreter, object->type),
-                     .is_first_row = is_row && poly_is_constant(address.offset, NULL), .outer = address.container);
+                     is_first_row,
+                     is_row && !is_first_row ? closed(interpreter->arena, address.container) : address.container);
 }
 
 /* The sum of what a subscript adds to the decayed array under it. */

@@ -197,7 +197,7 @@ static void classify_stride(struct algebra *algebra, const struct counted_loop *
         strides->irregular++;
     } else if (!stride.count) {
         strides->invariant++;
-    } else if (poly_is_constant(loop->step, NULL) && poly_is_constant(stride, &bytes) &&
+    } else if (poly_is_constant(loop->step, NULL) && !loop->skips && poly_is_constant(stride, &bytes) &&
                llabs(bytes) == poly_constant_term(access->size)) {
         strides->unit++;
     } else if (strides->strided++ == 0) {

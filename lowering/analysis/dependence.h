@@ -56,6 +56,10 @@ struct dependence_query {
 
 struct dependence dependence_of_loop(struct analysis *analysis, const struct dependence_query *query);
 
+/* Whether each iteration reads only those parts of an array or struct that it has itself written. The loop must reach
+ * the variable by name alone. */
+bool dependence_writes_first(struct analysis *analysis, const struct stmt *loop, const struct variable *variable);
+
 /* Whether code in `later` may touch memory that `earlier` touches, one of them writing; both are statements of
  * `scope`. If both are loops with the same bounds, pairs from the same iteration do not count. Different pointers are
  * taken not to overlap. Never DEPENDENCE_GUARDED. */

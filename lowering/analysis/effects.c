@@ -359,3 +359,19 @@ bool effects_are_pure(const struct effects *effects)
 {
     return !effects->assigns && !effects->writes_memory && !effects->has_side_effects;
 }
+
+bool effects_callees_use(struct arena *arena, const struct effects *effects, const struct variable *variable)
+{
+    function_list callees = {0};
+    FOR_EACH (callee, effects->called)
+        LIST_PUSH(arena, callees, callee);
+    FOR_EACH (callee, callees) {
+        if (library_name(callee))
+            continue;
+        if (!callee->body || stmt_uses(callee->body, variable))
+            return true;
+        FOR_EACH_OF (next, effects_of_stmt(arena, callee->body).called)
+            LIST_ADD(arena, callees, next);
+    }
+    return effects->has_opaque;
+}

@@ -29,6 +29,9 @@ struct effects effects_of_expr(struct arena *arena, const struct expr *expr);
 /* Writes nothing and has no side effect; it may read memory. */
 bool effects_are_pure(const struct effects *effects);
 
+/* Whether a function that the code calls, however indirectly, names the variable or cannot be seen. */
+bool effects_callees_use(struct arena *arena, const struct effects *effects, const struct variable *variable);
+
 /* The body that a call runs on every device; null if that cannot be seen. */
 const struct stmt *call_body(const struct expr *call);
 

@@ -2,9 +2,10 @@
  * reduction. Where a private variable's value is needed afterwards, the last iteration stores it. */
 #include "lowering/regions/loop_variables.h"
 
-#include "lowering/analysis/library.h"
+#include "lowering/analysis/dependence.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/atomic.h"
+#include "lowering/directives/constructs.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -74,6 +75,25 @@ static bool is_only_set_to_constants(struct arena *arena, const struct stmt *loo
         if (lvalue_owner(change->operands.items[0]) == variable &&
             (change->op != OPERATOR_NONE || !expr_constant(expr_unconverted(change->operands.items[1]), &value)))
             return false;
+    return true;
+}
+
+/* Iterations that all store the same constant may do so in any order. */
+static bool is_flag(const struct examination *exam, const struct variable *variable)
+{
+    struct arena *arena = exam->search->plan->arena;
+    const struct region *region = exam->search->region;
+    const struct expr *value = NULL;
+    if (!region || !LIST_HAS(region->outer, variable) || !type_is_arithmetic(variable->type) ||
+        !is_only_set_to_constants(arena, exam->loop, variable))
+        return false;
+    FOR_EACH_OF (change, find_expressions(arena, exam->loop, EXPR_ASSIGN)) {
+        if (lvalue_owner(change->operands.items[0]) != variable)
+            continue;
+        if (value && !expr_same(value, change->operands.items[1]))
+            return false;
+        value = change->operands.items[1];
+    }
     return true;
 }
 
@@ -173,7 +193,7 @@ static void examine_private(struct examination *exam, struct variable *variable,
                !find_jump_out(exam->loop->body, JUMP_CONTINUE)) {
         LIST_PUSH(arena, exam->found.privates, variable);
         LIST_PUSH(arena, exam->found.last_private, variable);
-    } else if (exam->is_asserted && is_only_set_to_constants(arena, exam->loop, variable)) {
+    } else if (exam->is_asserted ? is_only_set_to_constants(arena, exam->loop, variable) : is_flag(exam, variable)) {
         LIST_PUSH(arena, exam->found.ignored, variable);
     } else {
         /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */
@@ -216,13 +236,7 @@ static void examine_carried(struct examination *exam, struct variable *variable,
 
 static bool callee_may_read(const struct examination *exam, const struct variable *variable)
 {
-    const struct region *region = exam->search->region;
-    if (!region || !exam->effects.reads_memory || !variable_is_shared(region, variable))
-        return false;
-    FOR_EACH (function, exam->effects.called)
-        if (!library_name(function) && routines_may_use(region, variable))
-            return true;
-    return false;
+    return variable_is_static(variable) && effects_callees_use(exam->search->plan->arena, &exam->effects, variable);
 }
 
 static void examine_scalar(struct examination *exam, struct variable *variable)
@@ -250,6 +264,32 @@ static void examine_scalar(struct examination *exam, struct variable *variable)
     }
 }
 
+/* Whether the function names the variable nowhere but in the loop. */
+static bool is_confined(const struct examination *exam, const struct variable *variable)
+{
+    const struct region *region = exam->search->region;
+    if (!region || variable_is_static(variable))
+        return false;
+    const struct stmt *code =
+        LIST_HAS(region->outer, variable) ? region->construct->function->body : exam->search->code;
+    FOR_EACH_OF (use, find_expressions(exam->search->plan->arena, code, EXPR_VARIABLE))
+        if (use->variable == variable &&
+            (use->span.begin < exam->loop->span.begin || use->span.end > exam->loop->span.end))
+            return false;
+    return true;
+}
+
+/* A small array of which each iteration fills a part, whose size is known only at run time, and reads only that. */
+static bool is_scratch(const struct examination *exam, const struct variable *variable)
+{
+    enum { LARGEST_SCRATCH_BYTES = 2048 };
+    const struct loop_search *search = exam->search;
+    return variable->type->size && variable->type->size <= LARGEST_SCRATCH_BYTES &&
+           LIST_HAS(exam->effects.read, variable) && !LIST_HAS(exam->effects.escaped, variable) &&
+           is_confined(exam, variable) && !visible_mapping(search->region->construct, variable) &&
+           dependence_writes_first(search->plan->analysis, exam->loop, variable);
+}
+
 /* Any other aggregate is the dependence test's to judge. */
 static void examine_aggregate(struct examination *exam, struct variable *variable)
 {
@@ -259,8 +299,9 @@ static void examine_aggregate(struct examination *exam, struct variable *variabl
         return;
     if (search->is_redundant && search->region && !variable_is_shared(search->region, variable))
         LIST_PUSH(arena, exam->found.ignored, variable);
-    else if (scalars_classify(arena, exam->loop, variable).kind == LOOP_USE_PRIVATE &&
-             !is_live_after(search, exam->loop, variable))
+    else if (scalars_classify(arena, exam->loop, variable).kind == LOOP_USE_PRIVATE
+                 ? !is_live_after(search, exam->loop, variable)
+                 : is_scratch(exam, variable))
         LIST_PUSH(arena, exam->found.privates, variable);
 }
 

@@ -9,12 +9,14 @@ REDUCTIONS = [
     "sum += {0};", "sum -= {0};", "sum = {0} + sum;", "count++;", "product *= {0} | 1;", "bits ^= {0};",
     "some |= {0} & 64;", "all = all && {0} % 61;", "peak = fmax(peak, {0} % 1000);", "real += {0} % 8 * 0.5;",
     "least = least < {0} ? least : {0};", "if ({0} > most) most = {0};", "most = larger(most, {0});",
+    "if ({0} % 16 == 0) flag = 2;",
 ]
 # Each of these looks like a reduction and is none.
-RECURRENCES = ["sum = sum * 3 + {0};", "sum = {0} - sum;", "count += {0} % 8 * -0.5;", "bits = bits >> 1 ^ {0};"]
+RECURRENCES = ["sum = sum * 3 + {0};", "sum = {0} - sum;", "count += {0} % 8 * -0.5;", "bits = bits >> 1 ^ {0};",
+               "if ({0} % 4 == 0) flag = 3;"]
 SCALARS = {
     "unsigned": ["sum", "product", "bits", "some", "least", "most", "t", "u"],
-    "int": ["count", "all", "at", "i", "j", "l"],
+    "int": ["count", "all", "flag", "at", "i", "j", "l"],
     "double": ["peak", "real"],
 }
 
@@ -92,6 +94,12 @@ class Nest:
         return [f"for (int w = 0; w < {filled}; w++)", f"    work[w] = {self.value(scope)} + w;", "work[2] += work[0];",
                 f"{self.element(scope, True)} = work[1] * work[2];"]
 
+    def scratch_array(self, scope: Scope) -> list[str]:
+        filled, read = (self.random.choice(["n", "m", "n - 1"]) if self.chance(self.disorder) else "m" for _ in "fr")
+        place = self.random.choice(["w + 1", "n", "w / 2"]) if self.chance(self.disorder) else "w"
+        return [f"for (int w = 0; w < {filled}; w++)", f"    scratch[w] = {self.value(scope)} + w;",
+                f"for (int w = 0; w < {read}; w++)", f"    {self.element(scope, True)} += scratch[{place}];"]
+
     def branch(self, scope: Scope) -> list[str]:
         on_data = f"{self.element(scope, False)} % 3"
         test = on_data if self.chance(0.4) else subscripts.condition(self.random, scope.indices)
@@ -103,8 +111,9 @@ class Nest:
         return lines + ["}"]
 
     def statement(self, scope: Scope) -> list[str]:
-        kinds = [self.store, self.reduction, self.temporary, self.branch, self.index_temporary, self.small_array]
-        return self.random.choices(kinds, [10, 5, 3, 4, 2, 1])[0](scope)
+        kinds = [self.store, self.reduction, self.temporary, self.branch, self.index_temporary, self.small_array,
+                 self.scratch_array]
+        return self.random.choices(kinds, [10, 5, 3, 4, 2, 1, 1])[0](scope)
 
     def loop(self, outer: Scope, depth: int) -> list[str]:
         random = self.random
@@ -123,7 +132,8 @@ class Nest:
             body += self.statement(scope)
         if self.chance(0.15):
             outer.values[:] = scope.values
-        directive = ["#pragma acc loop auto"] if declares and self.chance(0.1) else []
+        directive = [] if not declares or self.chance(0.85) else [
+            "#pragma acc loop " + random.choice(["auto", "auto" if outer.indices else "auto gang"])]
         return [*directive, subscripts.header(random, index, outer.indices, declares, self.family == "fields") + " {",
                 *body, "}"]
 
@@ -147,12 +157,14 @@ class Nest:
         # A reduction that nothing reads would go unchecked, and a temporary that something reads is seldom private.
         kept = [scalar for scalar in scalars if scalar not in ("t", "u", "at", "i", "j", "l") or self.chance(0.25)]
         clause = f" copy({', '.join(kept)})" if kept and self.construct == "parallel" else ""
+        if self.family == "pointers" and self.chance(0.15):
+            clause += " copy(p[-REACH:2 * REACH], q[-REACH:2 * REACH], r[-REACH:2 * REACH])"
         return [
             f"static unsigned long {name}(int n, int m, int k, int step, unsigned *p, unsigned *q, unsigned *r, "
             "struct fields *f, unsigned **x, unsigned **y)", "{",
             *(f"{kind} {scalar} = {'-1U' if scalar == 'least' else 1};" for kind, names in SCALARS.items()
               for scalar in names if scalar in scalars or scalar == "sum"),
-            "unsigned work[3] = {1, 2, 3};", "int rounds = 0;", "unsigned long hash = 0;",
+            "unsigned work[3] = {1, 2, 3}, scratch[16] = {0};", "int rounds = 0;", "unsigned long hash = 0;",
             f"#pragma acc {self.construct}{clause}", "{", *code, "}",
             *(f"hash = mix(hash, (unsigned long)({scalar} * 2));" for scalar in kept), "return hash;", "}",
         ]

@@ -19,7 +19,7 @@ def header(random: Random, index: Index, outer: list[Index], declares: bool, use
     low, high = random.choice(["0", "0", "0", "1", "2"]), random.choice(sizes)
     if outer and random.random() < 0.3:
         edge = random.choice(outer).signed
-        low, high = random.choice([(edge, high), (f"{edge} + 1", high), (low, edge)])
+        low, high = random.choice([(edge, high), (f"{edge} + 1", high), (low, edge), (f"({edge} + 1) % 2", high)])
     elif random.random() < 0.05:
         low, high = random.choice([("(int)(p[2] % 3)", high), (low, "(int)(q[1] % 10)")])
     start = f"for ({index.type + ' ' if declares else ''}{name} = "

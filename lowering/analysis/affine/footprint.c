@@ -108,7 +108,7 @@ static struct end end_of(struct algebra *algebra, const struct access *access, c
 /* In `if (inside[i]) u[i - 1] + u[i + 1]` over all of `i`, the ends -1 and n are there only on paper. */
 static bool is_plausible_end(struct algebra *algebra, struct poly index, const struct piece *piece, bool is_high)
 {
-    if (poly_traits(index).is_uncertain)
+    if (poly_traits(index).is_uncertain || piece->is_loose)
         return false;
     if (!is_high)
         return piece->is_reversed || !piece->low.count || piece->low.items[0].coefficient > 0 ||
@@ -133,6 +133,33 @@ static bool add_access(struct measurer *measurer, const struct access *access)
                            is_plausible_end(algebra, indices[is_high], &piece, is_high)));
     }
     return true;
+}
+
+/* A stencil that tests its neighbours' places has ends for each way in which the array can be thin. The one for large
+ * sizes serves for them all, if it is beyond each whenever that applies. */
+static end_list with_one_end(struct algebra *algebra, end_list ends)
+{
+    FOR_EACH (end, ends) {
+        bool serves = end.is_trusted;
+        FOR_EACH (condition, end.conditions)
+            FOR_EACH (term, condition)
+                serves &= !term.degree || term.coefficient > 0;
+        FOR_EACH (other, ends)
+            serves = serves &&
+                     sign_is_nonnegative(algebra, poly_subtract(algebra, other.value, end.value), other.conditions);
+        if (!serves)
+            continue;
+        struct end only = {end.value, .is_trusted = true};
+        FOR_EACH (condition, end.conditions) {
+            bool is_common = true;
+            FOR_EACH (other, ends)
+                is_common = is_common && sign_is_nonnegative(algebra, condition, other.conditions);
+            if (is_common)
+                LIST_PUSH(algebra->arena, only.conditions, condition);
+        }
+        return (end_list){arena_copy(algebra->arena, &only, sizeof only), 1};
+    }
+    return ends;
 }
 
 static bool are_usable(end_list ends)
@@ -296,6 +323,13 @@ static bool collect_accesses(struct measurer *measurer, const struct model *mode
             return false;
         LIST_PUSH(measurer->algebra->arena, measurer->accesses, access);
     }
+    bool is_written = false;
+    FOR_EACH (access, measurer->accesses)
+        is_written |= access->is_write;
+    if (!is_written && !are_usable(measurer->lows))
+        measurer->lows = with_one_end(measurer->algebra, measurer->lows);
+    if (!is_written && !are_usable(measurer->highs))
+        measurer->highs = with_one_end(measurer->algebra, measurer->highs);
     return !model->has_launch && are_usable(measurer->lows) && are_usable(measurer->highs);
 }
 

@@ -87,6 +87,18 @@ const struct formula *formula_all(struct algebra *algebra, poly_list polys)
     return all;
 }
 
+const struct formula *formula_substitute(struct algebra *algebra, const struct formula *formula, struct symbol *symbol,
+                                         struct poly value)
+{
+    if (!formula->size)
+        return formula;
+    if (formula->left)
+        return connect(algebra, formula->kind, formula_substitute(algebra, formula->left, symbol, value),
+                       formula_substitute(algebra, formula->right, symbol, value));
+    struct poly poly = poly_substitute(algebra, formula->poly, symbol, value);
+    return formula->kind == FORMULA_ZERO ? formula_zero(algebra, poly) : formula_nonnegative(algebra, poly);
+}
+
 bool formula_equal(const struct formula *a, const struct formula *b)
 {
     if (a == b)

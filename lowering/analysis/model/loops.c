@@ -72,7 +72,45 @@ static bool find_limit(struct interpreter *interpreter, const struct stmt *loop,
     return !may_go_round && poly_equal(integer_exact(interpreter, type, compared, WRAPPING_MAY_ASSUME), counted->first);
 }
 
-/* Makes the iterator and returns the index in terms of it. With a constant stride other than one, it counts steps. */
+/* A bound on a start such as `1 + (i + colour) % 2`, from below or from above, that ranges can use. */
+static struct poly without_remainders(struct algebra *algebra, struct poly first, bool is_lower)
+{
+    FOR_EACH (term, first) {
+        struct symbol *symbol = term.factors[0];
+        int64_t divisor, excess;
+        if (term.degree != 1 || !algebra_spend(algebra, first.count))
+            continue;
+        if (symbol->kind == SYMBOL_SELECT) {
+            struct poly yes =
+                without_remainders(algebra, poly_substitute(algebra, first, symbol, symbol->left), is_lower);
+            struct poly no =
+                without_remainders(algebra, poly_substitute(algebra, first, symbol, symbol->right), is_lower);
+            return !poly_constant_sum(yes, -1, no, &excess) ? first : (excess < 0) == is_lower ? yes : no;
+        }
+        if (symbol->kind != SYMBOL_FLOOR || !poly_is_constant(symbol->right, &divisor) || term.coefficient % divisor)
+            continue;
+        struct poly multiple = poly_offset(algebra, symbol->left, (term.coefficient > 0) == is_lower ? 1 - divisor : 0);
+        struct poly others = poly_subtract(algebra, first, poly_of_term(algebra, term));
+        return without_remainders(
+            algebra, poly_add(algebra, others, poly_scale(algebra, multiple, term.coefficient / divisor)), is_lower);
+    }
+    return first;
+}
+
+/* The count is uncertain so that ranges, which could not eliminate it, leave it out. */
+static void require_whole_steps(struct interpreter *interpreter, const struct stmt *loop, struct counted_loop *counted)
+{
+    struct algebra *algebra = interpreter->algebra;
+    struct symbol *count = new_iterator(interpreter, loop, &type_long);
+    count->traits.is_uncertain = counted->skips = true;
+    struct poly travelled = poly_subtract(algebra, poly_of_symbol(algebra, counted->iterator), counted->first);
+    struct poly steps = poly_multiply(algebra, poly_of_symbol(algebra, count), counted->step);
+    state_restrict(interpreter, formula_nonnegative(algebra, poly_of_symbol(algebra, count)));
+    state_restrict(interpreter, formula_zero(algebra, poly_subtract(algebra, travelled, steps)));
+}
+
+/* Makes the iterator and returns the index in terms of it. With a constant stride other than one and a fixed start, it
+ * counts steps. */
 static struct poly start_iterator(struct interpreter *interpreter, const struct stmt *loop, const struct header *header,
                                   struct counted_loop *counted)
 {
@@ -80,7 +118,8 @@ static struct poly start_iterator(struct interpreter *interpreter, const struct 
     const struct type *type = header->form.index->type;
     int64_t step;
     bool is_pointer = type->kind == TYPE_POINTER;
-    bool counts_steps = is_pointer || (poly_is_constant(counted->step, &step) && step != 1 && step != -1);
+    bool skips = poly_is_constant(counted->step, &step) && step != 1 && step != -1;
+    bool counts_steps = is_pointer || (skips && poly_traits(counted->first).variation == VARIATION_FIXED);
     struct symbol *iterator = counted->iterator = new_iterator(interpreter, loop, counts_steps ? &type_long : type);
     struct traits start = poly_traits(counted->first);
     if (start.is_uncertain && start.variation == VARIATION_MOVING && !counts_steps)
@@ -99,8 +138,11 @@ static struct poly start_iterator(struct interpreter *interpreter, const struct 
         iterator->interval.low = fmax(iterator->interval.low, poly_interval(counted->first).low);
     else
         iterator->interval.high = fmin(iterator->interval.high, poly_interval(counted->first).high);
-    state_restrict(interpreter, header->counts_up ? formula_ordered(algebra, counted->first, 0, self)
-                                                  : formula_ordered(algebra, self, 0, counted->first));
+    struct poly first = skips ? without_remainders(algebra, counted->first, header->counts_up) : counted->first;
+    state_restrict(interpreter, header->counts_up ? formula_ordered(algebra, first, 0, self)
+                                                  : formula_ordered(algebra, self, 0, first));
+    if (skips)
+        require_whole_steps(interpreter, loop, counted);
     return self;
 }
 

@@ -71,6 +71,7 @@ struct counted_loop {
     struct symbol *iterator; /* null if the statement is no loop */
     struct poly first, limit, step;
     enum operator_kind comparison; /* OPERATOR_NONE if its bounds are not known */
+    bool skips;                    /* the iterator takes only some of the values between its bounds */
 };
 
 struct model_request {

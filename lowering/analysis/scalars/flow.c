@@ -465,13 +465,5 @@ bool flow_callees_use(struct arena *arena, const struct stmt *code, const struct
     if (variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER)
         return false;
     struct effects effects = effects_of_stmt(arena, code);
-    FOR_EACH (callee, effects.called) {
-        if (library_name(callee))
-            continue;
-        if (!callee->body || stmt_uses(callee->body, variable))
-            return true;
-        FOR_EACH_OF (next, effects_of_stmt(arena, callee->body).called)
-            LIST_ADD(arena, effects.called, next);
-    }
-    return effects.has_opaque;
+    return effects_callees_use(arena, &effects, variable);
 }

@@ -56,6 +56,27 @@ static void flattened(int nz, int ny, int nx, double *a)
     }
 }
 
+static double global_sum;
+
+static void every_other(int n, double *a)
+{
+#pragma acc kernels
+    // CHECK: [[#@LINE+1]], Loop is parallelizable{{$}}
+    for (int i = 0; i < n; i++)
+        for (int j = i; j < n; j += 2)
+            global_sum += a[i * n + j] = flatten(0, i, j, n, n);
+}
+
+static void red_black(int n, double *a)
+{
+#pragma acc kernels
+    for (int colour = 0; colour < 2; colour++)
+        // CHECK: [[#@LINE+1]], Loop is parallelizable{{$}}
+        for (int i = 1; i < n - 1; i++)
+            for (int j = 1 + (i + colour) % 2; j < n - 1; j += 2)
+                a[i * n + j] = a[i * n + j - 1] + a[i * n + j + 1] - a[(i - 1) * n + j] - a[(i + 1) * n + j];
+}
+
 static void indirect(int n, double *a, const int *place)
 {
 #pragma acc kernels copy(a[0:n])
@@ -76,6 +97,10 @@ int main(void)
     show("triangles", a, N * N);
     flattened(5, 7, 11, a);
     show("flattened", a, N * N);
+    every_other(N, a);
+    printf("%g\n", global_sum);
+    red_black(N, a);
+    show("red and black", a, N * N);
     indirect(N, a, place);
     show("indirect", a, N * N);
     return 0;

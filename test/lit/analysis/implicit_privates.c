@@ -9,9 +9,10 @@ struct point {
     double x, y;
 };
 
-int main(void)
+int main(int argc, char **argv)
 {
-    double *a = numbers(N * N), t, window[3], partly[2] = {1, 2};
+    (void)argv;
+    double *a = numbers(N * N), t, window[3], partly[2] = {1, 2}, scratch[N];
     struct point point;
     int i, j, k;
 #pragma acc parallel loop copy(a[0:N * N])
@@ -28,6 +29,18 @@ int main(void)
         }
     }
     show("private", a, N * N);
+
+    int width = N - argc;
+#pragma acc kernels copy(a[0:N * N])
+    // CHECK: [[#@LINE+2]], Loop is parallelizable
+    // CHECK-NEXT: Generating implicit private(j,scratch)
+    for (i = 0; i < N; i++) {
+        for (j = 0; j < width; j++)
+            scratch[j] = a[i * N + j];
+        for (j = 0; j < width; j++)
+            a[i * N + j] = scratch[width - 1 - j];
+    }
+    show("scratch", a, N * N);
 
 #pragma acc kernels copy(a[0:N])
     // CHECK: [[#@LINE+1]], Loop carried dependence of partly prevents parallelization

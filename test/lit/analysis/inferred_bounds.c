@@ -35,6 +35,22 @@ static void under_a_condition(int n, const double *in, double *out)
             out[i] = ++unsized[i] + ++sized_later[i];
 }
 
+static void at_the_edges(int n, int m, const double *in, double *out)
+{
+    // CHECK: Generating implicit copyin(in[:n*m])
+#pragma acc parallel loop collapse(2)
+    for (int y = 0; y < n; y++) {
+        for (int x = 0; x < m; x++) {
+            double sum = 0;
+            for (int row = y - 1; row <= y + 1; row++)
+                for (int column = x - 1; column <= x + 1; column++)
+                    if (row >= 0 && row < n && column >= 0 && column < m)
+                        sum += in[row * m + column];
+            out[y * m + x] = sum;
+        }
+    }
+}
+
 static void with_any_stride(int n, int stride, double *a)
 {
     // CHECK: Generating implicit copy(a[:
@@ -56,6 +72,9 @@ int main(void)
     under_a_condition(N, in, out);
     show("condition", out, N);
     show("unsized", unsized, N);
+    at_the_edges(20, 20, in, out);
+    at_the_edges(1, 7, in, out);
+    show("edges", out, N);
     with_any_stride(100, 4, out);
     with_any_stride(100, -4, out + N - 1);
     show("strides", out, N);

@@ -10,7 +10,7 @@ enum { N = 500 };
 int main(void)
 {
     double *a = numbers(N), *b = numbers(N), change = 1e9, last = 0;
-    int i = -1, steps = 0, found = -1;
+    int i = -1, steps = 0, found = -1, has_negative = 0;
 #pragma acc kernels copy(a[0:N], b[0:N])
     {
         while (change > 20 && steps < 50) {
@@ -31,8 +31,12 @@ int main(void)
         for (int j = 0; j < N; j++)
             if (a[j] > 22)
                 found = j;
+        // CHECK: [[#@LINE+1]], Loop is parallelizable
+        for (int j = 0; j < N; j++)
+            if (a[j] < 0)
+                has_negative = 1;
     }
     show("a", a, N);
-    printf("%d %d %d %g %g\n", i, steps, found, change, last);
+    printf("%d %d %d %d %g %g\n", i, steps, found, has_negative, change, last);
     return 0;
 }

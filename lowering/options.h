@@ -12,6 +12,7 @@ struct compile_options {
     unsigned feedback;     /* enum feedback_topic bits */
     bool find_parallelism; /* off under -acc=noautopar */
     bool scalar_math;      /* -Kieee: libm results equal the sequential build's */
+    bool no_contraction;   /* -ffp-contract=off: no fused multiply-add on any device */
     bool optimize;         /* off under -O0 and -Og: loops keep the shape they were written in */
     bool warnings_are_errors, warnings_are_off;
     const char *dump; /* -dump=PASS: "tree", a pass's name or "all"; or null */

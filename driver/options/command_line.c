@@ -235,6 +235,9 @@ bool command_line_parse(struct arena *arena, string_list words, struct command_l
 
     if (parser.targets.no_fused_multiply_add)
         pass_flag(&parser, "-ffp-contract=off");
+    FOR_EACH (flag, line->compiler_flags)
+        if (starts_with(flag, "-ffp-contract="))
+            line->compile.no_contraction = !strcmp(flag, "-ffp-contract=off");
     line->keep |= parser.targets.keep;
     line->compile.targets = target_choice_bits(&parser.targets);
     line->compile.find_parallelism = !parser.targets.no_autopar;

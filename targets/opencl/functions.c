@@ -60,7 +60,7 @@ static void bind_globals(struct printer *printer)
 static void start_body(struct printer *printer)
 {
     struct opencl_function *current = opencl_current(printer);
-    if (printer->plan->options->scalar_math)
+    if (printer->plan->options->scalar_math || printer->plan->options->no_contraction)
         PRINT(printer, "#pragma OPENCL FP_CONTRACT OFF");
     bind_globals(printer);
     FOR_EACH_OF (declaration, find_statements(printer->arena, current->function->body, STMT_DECLARE)) {

@@ -10,6 +10,10 @@ struct analysis;
 struct analysis *analysis_create(struct arena *arena);
 void analysis_destroy(struct analysis *analysis);
 
+/* Whether the function shows that the pointer, or one that it holds, may be to the variable. */
+bool analysis_points_to(struct analysis *analysis, const struct function *function, const struct variable *pointer,
+                        const struct variable *variable);
+
 enum dependence_kind {
     DEPENDENCE_NONE,
     DEPENDENCE_GUARDED,  /* none whenever `guard` is true */

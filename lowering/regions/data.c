@@ -198,7 +198,7 @@ static void check_default_none(struct plan *plan, const struct region *region, c
 static bool needs_copy(const struct plan *plan, const struct region *region, const struct variable *scalar,
                        bool is_written)
 {
-    return is_written || routines_may_use(region, scalar) ||
+    return is_written || LIST_HAS(region->effects.escaped, scalar) || routines_may_use(region, scalar) ||
            (region_has(region, CLAUSE_ASYNC) && LIST_HAS(plan->async_results, scalar));
 }
 

@@ -3,6 +3,7 @@
  * first. */
 #include "lowering/regions/parallelism.h"
 
+#include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/accesses.h"
@@ -107,6 +108,21 @@ static void refuse_loop(struct plan *plan, const struct stmt *loop, bool is_asse
         diagnose_warning(plan->diagnostics, loop->span.begin, "this loop runs sequentially: %s", obstacle.detail);
 }
 
+/* The results that a marked loop accumulates are wanted even if it runs sequentially. */
+static void keep_reductions(struct arena *arena, struct stmt *loop)
+{
+    struct effects effects = effects_of_stmt(arena, loop->body);
+    FOR_EACH (variable, effects.written) {
+        if (!type_is_arithmetic(variable->type) || LIST_HAS(effects.declared, variable) ||
+            reduction_of(loop->loop->reductions, variable))
+            continue;
+        struct variable_use use = scalars_classify(arena, loop, variable);
+        if (use.kind == LOOP_USE_REDUCTION)
+            LIST_PUSH(arena, loop->loop->reductions,
+                      (struct reduction){use.op, {.base = build_variable(arena, variable)}, variable->name, true});
+    }
+}
+
 struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
 {
     struct plan *plan = search->plan;
@@ -130,6 +146,8 @@ struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
         variables.obstacle = examine_accesses(search, loop, &variables, is_asserted);
     if (variables.obstacle.detail) {
         refuse_loop(plan, loop, is_asserted, variables.obstacle);
+        if (is_asserted)
+            keep_reductions(plan->arena, loop);
         return loop;
     }
     loop = apply_variables(search, loop, &variables);

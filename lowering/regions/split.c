@@ -330,6 +330,18 @@ static void check_gang_calls(struct plan *plan, const struct region *region)
     }
 }
 
+/* A scalar that the region also reaches through a pointer must stay in one place, so the host may not hold a copy. */
+static void find_pointed_scalars(struct plan *plan, struct region *region)
+{
+    FOR_EACH (variable, region->outer) {
+        if (!variable->is_address_taken || !type_is_arithmetic(variable->type) || !variable_is_shared(region, variable))
+            continue;
+        FOR_EACH (pointer, region->effects.followed)
+            if (analysis_points_to(plan->analysis, region->construct->function, pointer, variable))
+                LIST_ADD(plan->arena, region->effects.escaped, variable);
+    }
+}
+
 void split_region(struct plan *plan, struct region *region)
 {
     struct arena *arena = plan->arena;
@@ -338,6 +350,7 @@ void split_region(struct plan *plan, struct region *region)
     FOR_EACH_OF (variable, free_variables(arena, &region->effects))
         if (!plan_static(plan, variable))
             LIST_PUSH(arena, region->outer, variable);
+    find_pointed_scalars(plan, region);
     check_gang_calls(plan, region);
     hand_reductions_down(arena, region);
 

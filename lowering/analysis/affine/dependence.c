@@ -23,6 +23,13 @@ void analysis_destroy(struct analysis *analysis)
     solver_destroy(analysis->solver);
 }
 
+bool analysis_points_to(struct analysis *analysis, const struct function *function, const struct variable *pointer,
+                        const struct variable *variable)
+{
+    analysis->origins = origins_of(analysis->arena, function, analysis->origins);
+    return origins_point_to(analysis->arena, analysis->origins, pointer, variable);
+}
+
 /* The gravest finding is kept, and of those the first. */
 static void note(struct findings *findings, enum dependence_kind kind, const struct access *a, const struct access *b,
                  bool through_aliasing)

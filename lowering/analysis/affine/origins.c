@@ -73,3 +73,36 @@ bool origins_may_derive(struct arena *arena, const struct origins *origins, cons
                 LIST_ADD(arena, derived, derivation.holder);
     return LIST_HAS(derived, holder);
 }
+
+struct address_search {
+    const struct variable *variable;
+    variable_list holders;
+    bool found;
+};
+
+static bool find_address(struct expr *expr, void *context)
+{
+    struct address_search *search = context;
+    search->found |= expr->kind == EXPR_ADDRESS
+                         ? lvalue_owner(expr->operands.items[0]) == search->variable
+                         : expr->kind == EXPR_VARIABLE && LIST_HAS(search->holders, expr->variable);
+    return !type_is_arithmetic(expr->type) && expr->kind != EXPR_CALL;
+}
+
+bool origins_point_to(struct arena *arena, const struct origins *origins, const struct variable *pointer,
+                      const struct variable *variable)
+{
+    struct address_search search = {.variable = variable};
+    for (bool has_grown = origins; has_grown;) {
+        has_grown = false;
+        FOR_EACH (derivation, origins->derivations) {
+            search.found = false;
+            walk_expr((struct expr *)derivation.value, &(struct visitor){.expr = find_address, .context = &search});
+            if (search.found && !LIST_HAS(search.holders, derivation.holder)) {
+                LIST_PUSH(arena, search.holders, (struct variable *)derivation.holder);
+                has_grown = true;
+            }
+        }
+    }
+    return LIST_HAS(search.holders, pointer);
+}

@@ -18,5 +18,8 @@ bool origins_is_argument(const struct origins *origins, const struct variable *p
 /* Whether a pointer in `holder` may be based on `source` (C11 6.7.3.1). */
 bool origins_may_derive(struct arena *arena, const struct origins *origins, const struct variable *holder,
                         const struct variable *source);
+/* Whether the function sets the pointer to the variable's address, directly or through other pointers. */
+bool origins_point_to(struct arena *arena, const struct origins *origins, const struct variable *pointer,
+                      const struct variable *variable);
 
 #endif

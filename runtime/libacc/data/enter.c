@@ -82,9 +82,12 @@ static void create_mappings(struct channel *channel, struct piece **absent, size
     }
 }
 
-static bool may_create(const struct device *device, const struct piece *piece)
+static bool may_create(struct device *device, const struct piece *piece)
 {
     unsigned flags = piece->map->flags;
+    /* Bounds are inferred for a pointer from acc_malloc too, if no deviceptr clause names it. */
+    if ((flags & ACCC_MAP_IMPLICIT) && heap_find(device, piece->range.start).start)
+        return false;
     return !(flags & NEVER_CREATES) && (!coherence_is_shared(device, piece->range.start) || (flags & ACCC_MAP_CAPTURE));
 }
 

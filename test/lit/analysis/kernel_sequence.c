@@ -7,6 +7,21 @@
 
 enum { N = 500 };
 
+/* The host may not work on copies of these. */
+static void through_pointers(double *a)
+{
+    int value = 3, limit = 1, *to_value = &value, *to_limit = &limit;
+#pragma acc kernels
+    {
+        value = 5;
+        *to_limit += 2;
+        for (int step = 0; step < limit; step++)
+            for (int i = 0; i < N; i++)
+                a[i] += *to_value;
+    }
+    printf("%d %d\n", value, limit);
+}
+
 int main(void)
 {
     double *a = numbers(N), *b = numbers(N), change = 1e9, last = 0;
@@ -36,6 +51,7 @@ int main(void)
             if (a[j] < 0)
                 has_negative = 1;
     }
+    through_pointers(a);
     show("a", a, N);
     printf("%d %d %d %d %g %g\n", i, steps, found, has_negative, change, last);
     return 0;

@@ -23,6 +23,13 @@ int main(void)
     for (int i = 1; i < N; i++)
         a[i] += a[i - 1];
 
+    double total = 0;
+#pragma acc parallel loop copy(a[0:N])
+    // CHECK: [[#@LINE+1]], Loop carried dependence of a
+    for (int i = 1; i < N; i++)
+        total += a[i] = a[i - 1] + 1;
+    printf("%g\n", total);
+
 #pragma acc parallel copyin(a[0:N])
     {
 #pragma acc loop gang

@@ -14,6 +14,7 @@ static const struct pass {
     bool needs_valid_code;
 } passes[] = {
     {"constructs", .on_unit = find_constructs},
+    {"chains", .on_unit = find_chains},
     {"routines", .on_unit = plan_routines},
     {"normalize", .on_region = normalize_region},
     {"split", .on_region = split_region, .needs_valid_code = true},

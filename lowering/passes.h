@@ -6,6 +6,8 @@
 
 /* Finds the directives of host code and what their data clauses map. */
 void find_constructs(struct plan *plan);
+/* Finds the constructs for which the host need not wait at once. */
+void find_chains(struct plan *plan);
 /* Finds the functions that device code calls, and plans their bodies. */
 void plan_routines(struct plan *plan);
 

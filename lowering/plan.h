@@ -37,6 +37,9 @@ struct loop_plan {
     bool uses_lanes;            /* work-items share them, or SIMD lanes those of the group's innermost loop */
     struct expr *chunk;         /* gang(static:) */
     variable_list accumulators; /* of which each lane needs its own */
+    bool keeps_order;           /* a transformation has chosen the order of the group's loops */
+    bool is_unrolled;           /* completely, so that arrays that it indexes can be registers */
+    int usual_trips;            /* where its bounds do not show that; or 0 */
     const char *transformation; /* what was done to it for speed, for -Minfo; or null */
 };
 
@@ -89,7 +92,10 @@ struct schedule {
     /* OpenCL: the first group of loops is spread over all work-items, in so many dimensions. If it is 0, a
      * work-group's lanes run the code outside their loops in step. */
     int grid_rank;
-    variable_list shared; /* declared once for a gang's lanes */
+    int row_lanes;           /* the work-items that a work-group should have along the innermost loop, or 0 */
+    bool has_exact_trips;    /* the grid's `trips` are no mere estimates */
+    variable_list shared;    /* declared once for a gang's lanes */
+    bool has_register_tiles; /* CPU: arrays of a few vectors each, which should be registers */
     /* On the host, for struct accc_shape; null where unknown or unset. */
     struct expr *gangs[3], *workers, *vector_length, *trips[3], *work;
     struct expr *partial_bytes, *gang_bytes, *lane_bytes;
@@ -163,6 +169,7 @@ struct region {
     variable_list shadows;     /* of those, the outer scalars: the host works on copies */
     struct variable *handle;   /* the host's struct accc_region, if a guard names it */
     LIST(struct remark) remarks;
+    bool is_chained; /* it lies in one of the plan's chains */
 };
 
 /* ---- Routines ---- */
@@ -189,8 +196,9 @@ struct plan {
     struct analysis *analysis;
     LIST(struct construct *) constructs; /* outer ones first */
     LIST(struct region *) regions;
-    stmt_list host_atomics; /* atomic constructs outside regions */
-    function_list routines; /* those with a body here */
+    LIST(struct span) chains; /* runs of host statements, at whose end alone the host waits for the device */
+    stmt_list host_atomics;   /* atomic constructs outside regions */
+    function_list routines;   /* those with a body here */
     LIST(struct hoisted_static) statics;
     variable_list in_data_clauses; /* scalars that some directive maps */
     variable_list async_results;   /* scalars that an async region may still be writing */

@@ -293,6 +293,12 @@ stmt_list find_outer_loops(struct arena *arena, const struct stmt *stmt, bool (*
     return search.statements;
 }
 
+bool stmt_has_loop(struct arena *arena, const struct stmt *stmt)
+{
+    return find_statements(arena, stmt, STMT_FOR).count || find_statements(arena, stmt, STMT_WHILE).count ||
+           find_statements(arena, stmt, STMT_DO).count;
+}
+
 struct stmt *tight_inner_loop(const struct stmt *loop)
 {
     struct stmt *inner = stmt_unwrapped(loop->body);

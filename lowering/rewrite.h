@@ -41,6 +41,8 @@ void open_control(struct arena *arena, struct stmt *stmt);
 void drop_unused_declarations(struct arena *arena, struct stmt *stmt);
 
 bool stmt_is_loop(const struct stmt *stmt);
+/* Of any kind, `stmt` itself included. */
+bool stmt_has_loop(struct arena *arena, const struct stmt *stmt);
 /* Outer ones first, `stmt` itself included. */
 stmt_list find_statements(struct arena *arena, const struct stmt *stmt, enum stmt_kind kind);
 expr_list find_expressions(struct arena *arena, const struct stmt *stmt, enum expr_kind kind);

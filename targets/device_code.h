@@ -12,7 +12,7 @@ struct device_function {
     const struct stmt *body;
     const struct function *routine;
     const struct kernel *kernel;
-    unsigned flags; /* ACCC_KERNEL_USES_HEAP, or 0 */
+    unsigned flags; /* the ACCC_KERNEL_ ones that printing decides */
 };
 
 struct device_global {

@@ -33,6 +33,8 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
     if (diagnostics.error_count)
         return false;
     feedback_report(&plan);
+    FOR_EACH (kernel, device_code->kernels)
+        result->has_register_tiles |= kernel->kernel->schedules[DEVICE_CPU]->has_register_tiles;
     result->host_code = host_print_unit(&plan, device_code);
     return true;
 }

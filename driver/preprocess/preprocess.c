@@ -74,6 +74,7 @@ static void identify_host(const char *macros, struct preprocessed *unit)
     long version = definition ? strtol(definition + strlen(version_macro), NULL, 10) : 0;
     unit->standard_flag = version > 201710 ? "-std=gnu2x" : version ? "-std=gnu17" : "-std=gnu89";
     unit->host_is_clang = strstr(macros, "#define __clang__ ");
+    unit->vector_bytes = strstr(macros, "#define __AVX512F__ ") ? 64 : strstr(macros, "#define __AVX__ ") ? 32 : 16;
 }
 
 static void add_line(struct text *text, struct line line, string_list directives, size_t *next_directive)

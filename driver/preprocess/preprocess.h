@@ -9,6 +9,7 @@ struct preprocessed {
     string_list directives; /* what follows `acc` in each */
     struct text text;       /* as frontend_parse takes it */
     bool host_is_clang;
+    int vector_bytes;
     const char *standard_flag; /* the -std= that matches the host compiler's language */
 };
 

@@ -65,16 +65,19 @@ static void add_quiet_flags(struct arena *arena, bool host_is_clang, string_list
 }
 
 static bool compile_translation(const struct job *job, const struct preprocessed *unit, const char *path,
-                                const char *object)
+                                const char *object, bool has_register_tiles)
 {
     const struct command_line *line = &job->line;
     struct arena *arena = job->arena;
     struct process process = {0};
     string_list *arguments = &process.command;
     host_add_defaults(job, arguments);
-    /* A call that may set errno cannot become a vector instruction, and device code has no errno. */
+    /* Neither a call that may set errno nor a branch around what may trap can become vector instructions, and device
+     * code has no errno or traps. No value changes. */
     if (!line->compile.scalar_math && has_device_code(arena, unit))
-        words_add(arena, arguments, "-fno-math-errno", NULL);
+        words_add(arena, arguments, "-fno-math-errno", "-fno-trapping-math", NULL);
+    if (has_register_tiles && !unit->host_is_clang)
+        words_add(arena, arguments, "-fpeel-loops", "-fno-loop-unroll-and-jam", NULL);
     /* gcc names the side outputs of a compile that it links, such as --coverage's, after the program. */
     if (object && !unit->host_is_clang)
         words_add(arena, arguments, "-dumpdir", arena_format(arena, "%s-", line->output ? line->output : "a"), NULL);
@@ -100,7 +103,8 @@ static const char *write_translation(const struct job *job, const char *name, co
     return path && file_write(path, translation->host_code, strlen(translation->host_code)) ? path : NULL;
 }
 
-static const char *translate_to_file(const struct job *job, const char *name, const struct preprocessed *unit)
+static const char *translate_to_file(const struct job *job, const char *name, const struct preprocessed *unit,
+                                     bool *has_register_tiles)
 {
     struct translation_call call = {
         .module = job->toolchain.translator,
@@ -109,12 +113,14 @@ static const char *translate_to_file(const struct job *job, const char *name, co
         .options = job->line.compile,
     };
     struct frontend_options *frontend = &call.options.frontend;
+    call.options.vector_bytes = unit->vector_bytes;
     frontend->host_is_clang = unit->host_is_clang;
     frontend->layout_flags = (string_list){0};
     LIST_PUSH(job->arena, frontend->layout_flags, unit->standard_flag);
     words_extend(job->arena, &frontend->layout_flags, job->line.compile.frontend.layout_flags);
 
     const char *path = stack_call_deep(call_translate, &call) ? write_translation(job, name, &call.result) : NULL;
+    *has_register_tiles = call.result.has_register_tiles;
     arena_destroy(call.arena);
     return path;
 }
@@ -122,8 +128,9 @@ static const char *translate_to_file(const struct job *job, const char *name, co
 bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object)
 {
     const char *name = path_without_suffix(job->arena, path_base(input->path));
+    bool has_register_tiles = false;
     const char *path = unit->directives.count
-                           ? translate_to_file(job, name, unit)
+                           ? translate_to_file(job, name, unit, &has_register_tiles)
                            : write_translation(job, name, &(struct translation){.host_code = text_string(&unit->text)});
-    return path && compile_translation(job, unit, path, object);
+    return path && compile_translation(job, unit, path, object, has_register_tiles);
 }

@@ -179,6 +179,7 @@ enum stmt_kind {
     STMT_ATOMIC,  /* `atomic`; `body` is the same operation as a plain statement */
     STMT_LAUNCH,  /* `kernel` */
     STMT_LEADER,  /* only a gang's first lane runs `body` */
+    STMT_STREAM,  /* `body` stores a variable to an array's next element, past the cache if `value` is true */
     STMT_BARRIER, /* a gang's lanes wait for each other */
     STMT_COMBINE  /* every lane's scalar `value` becomes the result of `op` over all of theirs */
 };

@@ -32,6 +32,7 @@ static void print_operation(struct printer *printer, const struct stmt *stmt)
     struct expr *new = print_named_value(printer, "new", type, NULL);
     struct atomic_text text = {
         .type = type,
+        .root = lvalue_root(form.location),
         .at = print_expr(printer, at, PRECEDENCE_POSTFIX),
         .operand = operand ? print_expr(printer, operand, PRECEDENCE_POSTFIX) : NULL,
         .old = print_expr(printer, old, PRECEDENCE_POSTFIX),

@@ -20,6 +20,7 @@ struct printer;
  * null it also leaves that expression's value in `new`, and stores it. */
 struct atomic_text {
     const struct type *type;
+    const struct variable *root; /* from which the location is reached, or null */
     const char *at, *operand, *old, *new, *update;
     bool needs_old;
     enum operator_kind op; /* if the update is `old op operand` in the location's own type; else OPERATOR_NONE */

@@ -163,6 +163,9 @@ void print_stmt(struct printer *printer, const struct stmt *stmt)
     case STMT_ATOMIC:
         print_atomic(printer, stmt);
         break;
+    case STMT_STREAM:
+        print_stmt(printer, stmt->body);
+        break;
     case STMT_GOTO:
     case STMT_BREAK:
     case STMT_CONTINUE:

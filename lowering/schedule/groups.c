@@ -104,7 +104,7 @@ static int stride_penalty(struct arena *arena, const struct stmt *loop)
     return 4 * (int)(strides.strided + strides.irregular) - (strides.unit > 0);
 }
 
-static void exchange_headers(struct stmt *outer, struct stmt *inner)
+void exchange_loops(struct stmt *outer, struct stmt *inner)
 {
     struct stmt was = *outer;
     struct stmt *body = inner->body;
@@ -132,7 +132,7 @@ void order_by_stride(struct arena *arena, stmt_list group)
         }
     }
     for (size_t i = best; i < last; i++)
-        exchange_headers(group.items[i], group.items[i + 1]);
+        exchange_loops(group.items[i], group.items[i + 1]);
     if (best != last)
         group.items[last]->loop->transformation = "Loop moved innermost, where it steps through neighbouring elements";
 }

@@ -10,6 +10,8 @@ bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device);
  * With `only_collapsed`, it takes in only what the directive collapses. */
 stmt_list form_group(struct arena *arena, struct stmt *loop, enum device_kind device, bool only_collapsed);
 
+/* Exchanges two neighbours of a group. The reductions stay with the outer place. */
+void exchange_loops(struct stmt *outer, struct stmt *inner);
 /* Interchanges loops so that the innermost is the one that best steps through neighbouring elements. */
 void order_by_stride(struct arena *arena, stmt_list group);
 

@@ -110,6 +110,19 @@ struct expr *host_view(struct plan *plan, struct kernel *kernel, const struct sc
     return view;
 }
 
+bool host_knows(struct plan *plan, const struct kernel *kernel, const struct schedule *schedule,
+                const struct expr *expr)
+{
+    struct kernel trial = *kernel;
+    trial.fetched = (variable_list){0};
+    if (!host_view(plan, &trial, schedule, expr, HOST_EXACT))
+        return false;
+    FOR_EACH (variable, trial.fetched)
+        if (!LIST_HAS(kernel->fetched, variable))
+            return false;
+    return true;
+}
+
 struct expr *pass_host_value(struct arena *arena, struct kernel *kernel, const char *name, struct expr *value)
 {
     int64_t constant = 0;

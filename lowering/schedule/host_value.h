@@ -18,6 +18,10 @@ enum precision {
 struct expr *host_view(struct plan *plan, struct kernel *kernel, const struct schedule *schedule,
                        const struct expr *expr, enum precision precision);
 
+/* Whether its estimate is exact, with nothing fetched. */
+bool host_knows(struct plan *plan, const struct kernel *kernel, const struct schedule *schedule,
+                const struct expr *expr);
+
 /* Has the host fetch the scalars in a host expression whose true values may be on the device. */
 void fetch_scalars(struct plan *plan, struct kernel *kernel, const struct expr *expr);
 

@@ -9,6 +9,7 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
+#include "lowering/transform/transform.h"
 
 enum { UNROLLED_TRIPS = 8, FEWEST_LANES = 32, SHORT_ROW = 64, FEW_GANGS = 1024, ALL_DIMENSIONS = 4 };
 
@@ -16,7 +17,7 @@ struct scheduler {
     struct plan *plan;
     enum device_kind device;
     struct effects effects;    /* of the whole body */
-    const struct stmt *nest;   /* the loop of a KERNEL_NEST, or null */
+    struct stmt *nest;         /* the loop of a KERNEL_NEST, or null */
     int gang_limit;            /* gang dimensions below this are free */
     bool has_dimensions;       /* dim: means what it says; otherwise the outermost gang loop gets every gang */
     bool gangs_keep_variables; /* a gang loop may rely on what is declared outside it being its gang's alone */
@@ -141,6 +142,8 @@ static stmt_list choose_group(const struct scheduler *scheduler, struct stmt *lo
     /* Gang loops with equal bounds must be divided alike, and a gang's variables stay with its iterations. */
     bool is_literal = (dimension && loop != scheduler->nest) || writes_gang_variables(scheduler, loop);
     stmt_list group = form_group(arena, loop, scheduler->device, is_literal);
+    if (loop->loop->keeps_order)
+        return group;
     if (!is_literal && may_reorder(scheduler))
         order_by_stride(arena, group);
     /* A short loop of atomic operations is likely to aim them all at one place. */
@@ -228,6 +231,19 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
 }
 
+static void transform_nest(struct scheduler *scheduler, struct schedule *schedule, struct stmt *loop)
+{
+    struct arena *arena = scheduler->plan->arena;
+    struct nest nest = {scheduler->plan, schedule, form_group(arena, loop, scheduler->device, false)};
+    order_by_stride(arena, nest.loops);
+    sink_declarations_to_values(&nest);
+    promote_elements(&nest);
+    stream_stores(&nest);
+    if (jam_inner_loops(&nest) || tile_for_cache(&nest))
+        nest.loops.items[0]->loop->keeps_order = true;
+    scheduler->nest = nest.loops.items[0];
+}
+
 static struct schedule *make_schedule(struct plan *plan, const struct kernel *kernel, enum device_kind device)
 {
     struct arena *arena = plan->arena;
@@ -244,10 +260,15 @@ static struct schedule *make_schedule(struct plan *plan, const struct kernel *ke
         .gangs_keep_variables = kernel->form != KERNEL_NEST && region_is(kernel->region, DIRECTIVE_PARALLEL),
         .has_lanes = device == DEVICE_CPU || can_run_in_step(arena, schedule->body),
     };
+    bool may_transform = scheduler.nest && may_reorder(&scheduler) && loop_is_parallel_on(scheduler.nest, device);
+    if (may_transform)
+        transform_nest(&scheduler, schedule, scheduler.nest);
     schedule_loops(scheduler, schedule->body);
     if (scheduler.nest && scheduler.nest->loop->gang_dimension && !scheduler.has_lanes)
         scheduler.nest->loop->uses_lanes = true; /* a grid has no barriers */
     set_flags(arena, kernel, schedule, scheduler.nest);
+    if (may_transform)
+        defer_atomics(&(struct nest){plan, schedule, group_loops(arena, scheduler.nest)});
     return schedule;
 }
 

@@ -33,6 +33,8 @@ static struct expr *estimate_work(const struct estimator *estimator, const struc
         struct loop_form form;
         struct expr *trips =
             loop_form_match(arena, inner, &form, NULL) ? estimate_trips(estimator, (stmt_list){&inner, 1}) : NULL;
+        if (inner->loop->usual_trips)
+            trips = build_integer(arena, &type_int, inner->loop->usual_trips);
         struct expr *each = trips ? estimate_work(estimator, inner) : NULL;
         if (!each)
             return NULL;
@@ -74,6 +76,8 @@ static void estimate_loops(const struct estimator *estimator)
                              build_integer(arena, &type_unsigned_long, ITERATIONS_FOR_A_GANG_OF_LANES));
         for (int dimension = 0; dimension < schedule->grid_rank; dimension++)
             schedule->trips[dimension] = estimate_trips(estimator, grid_loops(arena, group.items[0], dimension));
+        schedule->has_exact_trips =
+            schedule->grid_rank && host_knows(estimator->plan, estimator->kernel, schedule, group_trips(arena, group));
         if (!may_loop(arena, schedule->body, 0))
             schedule->work = estimate_work(estimator, group.items[group.count - 1]);
     }

@@ -126,7 +126,8 @@ struct accc_region {
 
 enum {
     ACCC_REGION_COMPUTE = 1,
-    ACCC_REGION_LOCAL = 2 /* `if` was false or `self` true: map nothing, and run kernels on the calling thread */
+    ACCC_REGION_LOCAL = 2,  /* `if` was false or `self` true: map nothing, and run kernels on the calling thread */
+    ACCC_REGION_CHAINED = 4 /* its kernels may still be running when it ends, until the thread calls accc_end_chain */
 };
 
 /* The target of the calling thread's current device, as in struct accc_region. */
@@ -136,6 +137,10 @@ unsigned accc_current_target(const struct accc_site *site);
 void accc_region_begin(struct accc_region *region, const struct accc_site *site, unsigned flags, int async,
                        const struct accc_map *maps, unsigned count);
 void accc_region_end(struct accc_region *region);
+/* Waits for the queue on which it began, if any. */
+void accc_region_wait(struct accc_region *region);
+/* A cleanup function, whose argument is unused. */
+void accc_end_chain(void *chain);
 
 void accc_enter_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
 void accc_exit_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
@@ -215,11 +220,14 @@ struct accc_gang {
 };
 
 enum {
-    ACCC_KERNEL_ANY_GANGS = 1,  /* all its work is in one gang loop, so it may run with fewer gangs than asked for */
-    ACCC_KERNEL_UNEVEN = 2,     /* iterations may differ in cost */
-    ACCC_KERNEL_ONE_LANE = 4,   /* OpenCL: work-groups of one work-item */
-    ACCC_KERNEL_USES_HEAP = 8,  /* OpenCL: its own code may allocate; routines say so for theirs */
-    ACCC_KERNEL_WARP_GANGS = 16 /* OpenCL: each gang is one warp, where the device has them */
+    ACCC_KERNEL_ANY_GANGS = 1,     /* all its work is in one gang loop, so it may run with fewer gangs than asked for */
+    ACCC_KERNEL_UNEVEN = 2,        /* iterations may differ in cost */
+    ACCC_KERNEL_ONE_LANE = 4,      /* OpenCL: work-groups of one work-item */
+    ACCC_KERNEL_USES_HEAP = 8,     /* OpenCL: its own code may allocate; routines say so for theirs */
+    ACCC_KERNEL_WARP_GANGS = 16,   /* OpenCL: each gang is a warp or a part of one, where the device has them */
+    ACCC_KERNEL_COSTLY_GANGS = 32, /* OpenCL: a gang has much to do besides its iterations */
+    ACCC_KERNEL_ONE_STEP =
+        64 /* OpenCL: the grid has exact trips and no scratch memory, and needs a work-item for each */
 };
 
 struct accc_kernel {
@@ -254,11 +262,15 @@ struct accc_shape {
     unsigned long partial_bytes; /* for each gang; 0 without reductions */
     unsigned long gang_bytes;    /* scratch memory for each gang */
     unsigned long lane_bytes;    /* and, in OpenCL, for each work-item */
+    long row_lanes;              /* for a grid's work-groups, along dimension 0; 0 leaves it to the runtime */
 };
 
 /* Runs or queues a kernel on the region's device. `shape` is for the region's target. */
 void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
                  const struct accc_shape *shape);
+
+/* Data larger than this cannot stay in the processor's caches. */
+long accc_cache_bytes(void);
 
 /* For routines on the CPU: the gang that the calling thread is running, or gang 0 of 1 outside any kernel. */
 const struct accc_gang *accc_gang_self(void);

@@ -20,14 +20,27 @@ static const char *device_condition(struct printer *printer, const struct constr
     return condition ? FORMAT("%s && !%s", condition, local) : FORMAT("!%s", local);
 }
 
+/* A synchronous construct inside an async data construct would race with the copies that it needs. */
+static void wait_for_own_data(struct printer *printer, const struct construct *construct)
+{
+    if (!construct->region || directive_clause(construct->directive, CLAUSE_ASYNC))
+        return;
+    for (const struct construct *outer = construct->outer; outer; outer = outer->outer)
+        if (outer->directive->kind == DIRECTIVE_DATA && directive_clause(outer->directive, CLAUSE_ASYNC))
+            PRINT(printer, "accc_region_wait(&__acc_region_%d);", outer->number);
+}
+
 static void print_begin(struct printer *printer, const struct construct *construct)
 {
     const char *condition = device_condition(printer, construct);
     const char *site = host_site(printer, construct);
-    const char *flags = construct->region ? "ACCC_REGION_COMPUTE" : "0";
+    const char *flags = !construct->region              ? "0"
+                        : construct->region->is_chained ? "ACCC_REGION_COMPUTE | ACCC_REGION_CHAINED"
+                                                        : "ACCC_REGION_COMPUTE";
     PRINT(printer, condition ? "if (%s) {" : "{", condition);
     PRINT(printer, "int __acc_queue = %s;", host_queue(printer, construct));
     host_print_waits(printer, construct, "__acc_queue");
+    wait_for_own_data(printer, construct);
     host_fill_maps(printer, construct);
     PRINT(printer, "accc_region_begin(&__acc_region_%d, %s, %s, __acc_queue, %s);", construct->number, site, flags,
           host_maps(printer, construct));
@@ -191,6 +204,13 @@ void host_edit_construct(struct edits *edits, const struct construct *construct)
     if (construct->region)
         FOR_EACH (variable, construct->region->outer)
             edits_blank(edits, variable->register_word);
+}
+
+void host_edit_chain(struct edits *edits, struct span chain)
+{
+    edits_generate(edits, (struct span){chain.begin, chain.begin},
+                   "{ char __acc_chain __attribute__((cleanup(accc_end_chain), unused));\n");
+    edits_replace(edits, (struct span){chain.end, chain.end}, " }");
 }
 
 void host_edit_atomic(struct edits *edits, const struct stmt *atomic)

@@ -71,6 +71,8 @@ static void print_shape(struct printer *printer, const struct schedule *schedule
     print_field(printer, "partial_bytes", schedule->partial_bytes);
     print_field(printer, "gang_bytes", schedule->gang_bytes);
     print_field(printer, "lane_bytes", schedule->lane_bytes);
+    if (schedule->row_lanes)
+        PRINT(printer, "__acc_shape.row_lanes = %d;", schedule->row_lanes);
 }
 
 static void print_launch(struct printer *printer, const struct kernel *kernel)
@@ -78,7 +80,7 @@ static void print_launch(struct printer *printer, const struct kernel *kernel)
     int number = kernel->region->construct->number;
     size_t scope = print_enter_scope(printer);
     PRINT(printer, "struct __acc_arguments_%s __acc_arguments;", kernel->name);
-    PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0};");
+    PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0, 0};");
     /* Pointers need the addresses of the variables themselves, and values those that the device has. */
     FOR_EACH (parameter, kernel->parameters)
         if (parameter->kind != ACCC_PARAMETER_VALUE)

@@ -11,6 +11,8 @@ static void edit_text(struct plan *plan, struct edits *edits)
     FOR_EACH (construct, plan->constructs)
         if (construct->function)
             host_edit_construct(edits, construct);
+    FOR_EACH (chain, plan->chains)
+        host_edit_chain(edits, chain);
     FOR_EACH (atomic, plan->host_atomics)
         host_edit_atomic(edits, atomic);
     FOR_EACH (function, plan->routines)

@@ -46,7 +46,7 @@ static const char *print_call(struct printer *printer, const struct expr *expr)
     for (size_t i = 0; name && expr->operands.count == 3 && i < COUNT_OF(extrema); i++)
         if (!strcmp(name, extrema[i]))
             return print_extremum(printer, expr, name);
-    return NULL;
+    return printer->context ? multicore_print_vector_math(printer, expr) : NULL;
 }
 
 static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)

@@ -3,6 +3,14 @@
 #include "lowering/rewrite.h"
 #include "targets/multicore/multicore.h"
 
+#ifdef __x86_64__
+enum { IS_X86 = 1 };
+#else
+enum { IS_X86 = 0 };
+#endif
+
+extern const char multicore_streams_text[];
+
 const char *parameter_field(struct arena *arena, const struct kernel *kernel, size_t position)
 {
     return arena_format(arena, "%s_%zu", kernel->parameters.items[position]->variable->name, position);
@@ -43,14 +51,46 @@ static void print_function_body(struct printer *printer, const struct kernel *ke
     print_leave_scope(printer, scope);
 }
 
+/* Which builtin stores past the cache depends on the host compiler and its options. */
+static void declare_store_lines(struct printer *printer)
+{
+    static const char name[] = "__acc_store_lines";
+    const struct compile_options *options = printer->plan->options;
+    int width = options->vector_bytes > 16 ? 32 : 16;
+    if (LIST_HAS(printer->declared, name))
+        return;
+    LIST_PUSH(printer->arena, printer->declared, name);
+    text_lines(printer->needs, "typedef long long __acc_vector __attribute__((vector_size(%d), may_alias));", width);
+    text_lines(printer->needs,
+               "static __inline__ void __acc_store_vector(__acc_vector *to, __acc_vector value)\n{\n%s;\n}",
+               !IS_X86                           ? "*to = value"
+               : options->frontend.host_is_clang ? "__builtin_nontemporal_store(value, to)"
+               : width == 32                     ? "__builtin_ia32_movntdq256(to, value)"
+                                                 : "__builtin_ia32_movntdq(to, value)");
+    text_lines(printer->needs, "static __inline__ void __acc_store_fence(const long *unused)\n{\n%s;\n}",
+               IS_X86 ? "__builtin_ia32_sfence()" : "(void)0");
+    text_add(printer->needs, multicore_streams_text);
+}
+
 void multicore_print_kernel(struct printer *printer, const struct kernel *kernel)
 {
     const struct schedule *schedule = kernel->schedules[DEVICE_CPU];
     print_line_marker(printer, kernel->offset, true);
+    /* Compilers hold back from 512 bits, which lower the clock of some processors. */
+    if (printer->plan->options->vector_bytes == 64 &&
+        (schedule->has_register_tiles || multicore_calls_vector_math(printer->plan, schedule->body)))
+        PRINT(printer, printer->plan->options->frontend.host_is_clang
+                           ? "__attribute__((min_vector_width(512)))"
+                           : "__attribute__((target(\"prefer-vector-width=512\")))");
     PRINT(printer, "static void __acc_run_%s(const void *__acc_arguments, const struct accc_gang *__acc_gang)\n{",
           kernel->name);
     if (schedule->finish)
         PRINT(printer, "char *__acc_partial = __acc_gang->partial;");
+    bool streams = find_statements(printer->arena, schedule->body, STMT_STREAM).count;
+    if (streams) {
+        declare_store_lines(printer);
+        PRINT(printer, "long __acc_cache_bytes __attribute__((cleanup(__acc_store_fence))) = accc_cache_bytes();");
+    }
     print_function_body(printer, kernel, schedule->body);
     if (!schedule->finish)
         return;

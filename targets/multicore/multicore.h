@@ -18,6 +18,21 @@ const char *multicore_routine_body(struct plan *plan, const struct function *fun
 
 /* ---- For this folder ---- */
 
+/* Null unless it is a call that has a SIMD version. */
+const char *multicore_print_vector_math(struct printer *printer, const struct expr *call);
+bool multicore_calls_vector_math(struct plan *plan, const struct stmt *code);
+
+/* Consecutive iterations of a group's innermost loop. */
+struct row {
+    const struct counted_loop *loop;
+    const struct loop_plan *plan; /* the group's */
+    const struct stmt *stmt;
+    const char *next, *end; /* iterations; `next` is a variable */
+};
+
+void multicore_print_row(struct printer *printer, const struct row *row);
+
+/* The printer's context is the innermost loop of SIMD lanes that it is in, or null. */
 void multicore_print_loop(struct printer *printer, const struct stmt *loop);
 
 #endif

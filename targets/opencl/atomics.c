@@ -37,8 +37,13 @@ static void print_fetch(struct printer *printer, const struct atomic_text *atomi
                                         [OPERATOR_BIT_XOR] = "xor"};
     const struct type *type = atomic->type;
     const char *carrier = type->kind == TYPE_FLOATING ? print_type(printer, type) : word_type(printer, type);
-    PRINT(printer, "%s = acc_fetch_%s_%s(%s, %s(%s)%s);", atomic->old, names[atomic->op], carrier, atomic->at,
-          atomic->op == OPERATOR_SUBTRACT ? "-" : "", carrier, atomic->operand);
+    const char *operand = FORMAT("%s(%s)%s", atomic->op == OPERATOR_SUBTRACT ? "-" : "", carrier, atomic->operand);
+    const struct variable *root = atomic->root;
+    if (root && variable_is_local_memory(root) && type->size == type_int.size && type->kind == TYPE_INTEGER &&
+        type_is_integer(type_innermost(root->storage_plan->object)))
+        PRINT(printer, "%s = atomic_%s(ACC_LOCAL(uint, %s), %s);", atomic->old, names[atomic->op], atomic->at, operand);
+    else
+        PRINT(printer, "%s = acc_fetch_%s_%s(%s, %s);", atomic->old, names[atomic->op], carrier, atomic->at, operand);
     PRINT(printer, "%s = %s;", atomic->new, atomic->update);
 }
 

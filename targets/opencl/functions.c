@@ -70,7 +70,7 @@ static void start_body(struct printer *printer)
                   print_declarator(printer, handle->storage_plan->object,
                                    FORMAT("__local %s", print_bind(printer, handle))));
         } else if (handle->storage_plan && handle->storage_plan->space == SPACE_HEAP) {
-            PRINT(printer, "acc_any void *acc_array_%zu = 0;", current->heap_arrays.count);
+            PRINT(printer, "ulong acc_array_%zu = 0;", current->heap_arrays.count);
             LIST_PUSH(printer->arena, current->heap_arrays, declaration);
         }
     }

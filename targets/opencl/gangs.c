@@ -1,5 +1,6 @@
 /* The statements that involve a gang's lanes or several gangs. Neighbouring lanes take neighbouring iterations. */
 #include "accc_abi.h"
+#include "lowering/analysis/cost.h"
 #include "lowering/schedule/elementwise.h"
 #include "lowering/schedule/groups.h"
 #include "targets/opencl/dialect.h"
@@ -13,12 +14,16 @@ static bool has_lanes(const struct printer *printer)
 /* ---- Loops ---- */
 
 /* Opens a loop over the iterations from `first` to `end`, `step` apart, and declares the indices. 32 bits count them
- * where the index has no more; the step saturates, so that it cannot wrap. */
+ * where the index has no more; the step saturates, so that it cannot wrap. With no step it runs once at most. */
 static void open_strided(struct printer *printer, const struct counted_loop *loops, size_t count, const char *first,
                          const char *end, const char *step)
 {
     const char *at = print_temporary(printer, "at");
-    if (count == 1 && loops->form.index->type->size <= type_int.size)
+    bool is_narrow = count == 1 && loops->form.index->type->size <= type_int.size;
+    if (!step)
+        PRINT(printer, "for (%s %s = %s; %s < %s; %s = -1) {", is_narrow ? "uint" : "ulong", at, first, at,
+              FORMAT(is_narrow ? "(uint)%s" : "%s", end), at);
+    else if (is_narrow)
         PRINT(printer, "for (uint %s = %s; %s < (uint)%s; %s = add_sat(%s, (uint)%s)) {", at, first, at, end, at, at,
               step);
     else
@@ -28,11 +33,20 @@ static void open_strided(struct printer *printer, const struct counted_loop *loo
 
 static int open_grid(struct printer *printer, const struct stmt *loop, const struct counted_loop *loops)
 {
-    int rank = opencl_current(printer)->schedule->grid_rank;
+    const struct opencl_function *current = opencl_current(printer);
+    const struct schedule *schedule = current->schedule;
+    int rank = schedule->grid_rank;
+    /* A loop makes the compiler keep what is invariant in registers, of which a single step needs far fewer. */
+    bool is_one_step = schedule->has_exact_trips && !schedule->gangs[0] && !schedule->partial_bytes &&
+                       !schedule->gang_bytes && !schedule->lane_bytes && !current->heap_arrays.count &&
+                       !(schedule->flags & ACCC_KERNEL_COSTLY_GANGS);
+    if (is_one_step)
+        current->function->flags |= ACCC_KERNEL_ONE_STEP;
     for (int dimension = rank - 1; dimension >= 0; dimension--) {
         size_t count = grid_loops(printer->arena, loop, dimension).count;
         open_strided(printer, loops, count, FORMAT("get_global_id(%d)", dimension),
-                     print_product(printer, loops, count), FORMAT("get_global_size(%d)", dimension));
+                     print_product(printer, loops, count),
+                     is_one_step ? NULL : FORMAT("get_global_size(%d)", dimension));
         loops += count;
     }
     return rank;
@@ -58,12 +72,27 @@ static int open_gang_share(struct printer *printer, const struct loop_plan *plan
     return 1;
 }
 
+/* With its steps counted beforehand, a lane's loads can overlap. The number of lanes is a power of two. */
+static void open_unrolled_lanes(struct printer *printer, const struct counted_loop *loop)
+{
+    const char *steps = print_temporary(printer, "steps"), *step = print_temporary(printer, "step");
+    PRINT(printer, "uint %s = acc_lane < (uint)%s ? (((uint)%s - 1 - acc_lane) >> (31 - clz(acc_lanes))) + 1 : 0;",
+          steps, loop->trips, loop->trips);
+    PRINT(printer, "#pragma unroll 4\nfor (uint %s = 0; %s < %s; %s++) {", step, step, steps, step);
+    print_indices(printer, loop, 1, FORMAT("(acc_lane + %s * acc_lanes)", step));
+}
+
 static int open_shared_loop(struct printer *printer, const struct stmt *loop, const struct counted_loop *loops)
 {
     const struct opencl_function *current = opencl_current(printer);
     const struct loop_plan *plan = loop->loop;
     size_t count = (size_t)plan->depth;
     const char *total = print_product(printer, loops, count);
+    if (!plan->gang_dimension && plan->accumulators.count && count == 1 &&
+        loops->form.index->type->size <= type_int.size && !stmt_has_loop(printer->arena, loop->body)) {
+        open_unrolled_lanes(printer, loops);
+        return 1;
+    }
     if (!plan->gang_dimension) {
         open_strided(printer, loops, count, "acc_lane", total, "acc_lanes");
         return 1;
@@ -91,6 +120,26 @@ static void print_shared_loop(struct printer *printer, const struct stmt *loop)
         PRINT(printer, "}");
     print_group_end(printer, group);
     print_leave_scope(printer, scope);
+}
+
+/* Unrolling a loop that only loads and computes lets its loads overlap. */
+static void print_unrolling(struct printer *printer, const struct stmt *loop)
+{
+    enum { FACTOR = 8, MOST_OPERATIONS = 48 };
+    struct arena *arena = printer->arena;
+    if (loop->loop && loop->loop->is_unrolled) {
+        PRINT(printer, "#pragma unroll");
+        return;
+    }
+    struct loop_form form;
+    if (!printer->plan->options->optimize || loop->children.count != 1 || stmt_has_loop(arena, loop->body) ||
+        !loop_form_match(arena, loop, &form, NULL) || constant_trips(arena, loop) >= 0 || form.index->storage_plan)
+        return;
+    struct effects effects = effects_of_stmt(arena, loop->body);
+    struct cost cost = cost_of_iteration(arena, loop);
+    if (cost.bytes_loaded && !cost.bytes_stored && !effects.has_side_effects && !cost.library_calls &&
+        cost.floating_operations + cost.other_operations <= MOST_OPERATIONS && !find_jump_out(loop->body, JUMP_BREAK))
+        PRINT(printer, "#pragma unroll %d", FACTOR);
 }
 
 /* ---- Lanes working together ---- */
@@ -136,7 +185,7 @@ static const char *renew_heap_array(struct printer *printer, const struct stmt *
     if (storage->is_per_lane || !has_lanes(printer))
         return FORMAT("(%s)", renewal);
     need_slots(printer, type_long.size);
-    PRINT(printer, "ACC_BARRIER;\nif (acc_lane == 0)\n    acc_slots[0] = (ulong)(%s);\nACC_BARRIER;", renewal);
+    PRINT(printer, "ACC_BARRIER;\nif (acc_lane == 0)\n    acc_slots[0] = %s;\nACC_BARRIER;", renewal);
     const char *address = print_temporary(printer, "address");
     PRINT(printer, "ulong %s = acc_slots[0];\nACC_BARRIER;", address);
     return address;
@@ -151,7 +200,7 @@ void opencl_print_heap_release(struct printer *printer)
     if (is_shared && has_lanes(printer))
         PRINT(printer, "ACC_BARRIER;");
     for (size_t i = 0; i < arrays.count; i++)
-        PRINT(printer, "acc_free_in(%s, acc_array_%zu);", opencl_heap_context(printer), i);
+        PRINT(printer, "acc_free_in(%s, (acc_any void *)acc_array_%zu);", opencl_heap_context(printer), i);
 }
 
 static bool print_provided(struct printer *printer, const struct stmt *declaration)
@@ -175,8 +224,10 @@ bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt)
 {
     switch (stmt->kind) {
     case STMT_FOR:
-        if (!stmt->loop || !stmt->loop->depth)
+        if (!stmt->loop || !stmt->loop->depth) {
+            print_unrolling(printer, stmt);
             return false;
+        }
         print_shared_loop(printer, stmt);
         return true;
     case STMT_DECLARE:

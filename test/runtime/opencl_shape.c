@@ -40,7 +40,7 @@ static void check_convention(const struct shape_limits *limits, unsigned rank, u
     assert_in_range(lanes, 1, flags & ACCC_KERNEL_ONE_LANE ? 1 : 256);
     assert_int_equal(lanes & (lanes - 1), 0);
     assert_int_equal(shape.rank, rank ? rank : 1U + has_warp_gangs);
-    assert_int_equal(gangs, has_warp_gangs ? items / 32 : volume(shape.groups));
+    assert_int_equal(gangs, has_warp_gangs ? items / shape.lanes[0] : volume(shape.groups));
     for (unsigned d = 0; d < 3; d++) {
         assert_in_range(shape.lanes[d], 1, d < shape.rank ? limits->lanes_along[d] : 1);
         assert_in_range(shape.groups[d], 1, d >= shape.rank ? 1 : d == 0 ? INT_MAX : 65535);

@@ -146,6 +146,7 @@ static void run_kind(struct interpreter *interpreter, const struct stmt *stmt)
                                                .type = &type_void, .span = stmt->span, .opaque.what = "a kernel"));
         interpreter->model.has_launch = true;
         break;
+    case STMT_STREAM:
     case STMT_LEADER:
         run_stmt(interpreter, stmt->body);
         break;

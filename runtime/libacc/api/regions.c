@@ -17,7 +17,7 @@ struct __attribute__((may_alias)) construct {
     struct directive directive; /* its device is null if the construct is local */
     struct pieces pieces;       /* unset if it has no items */
     unsigned shutdown_count;
-    bool is_compute;
+    bool is_compute, is_chained;
     bool is_unfinished; /* the device may still be running its last synchronous kernel */
 };
 static_assert(sizeof(struct construct) <= sizeof((struct accc_region){0}.state), "a construct fits its region");
@@ -65,9 +65,35 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
     region->target = device->target;
     construct->shutdown_count = device->shutdown_count;
     construct->is_compute = flags & ACCC_REGION_COMPUTE;
+    construct->is_chained = flags & ACCC_REGION_CHAINED;
     construct->is_unfinished = false;
     if (count > 0)
         directive_begin_construct(&construct->directive, construct->is_compute, &construct->pieces);
+}
+
+/* Some drivers queue kernels without limit. */
+enum { LONGEST_CHAIN = 1024 };
+
+static _Thread_local struct {
+    struct device *device; /* null unless it may be running this thread's synchronous kernels */
+    unsigned length;
+} chain;
+
+void accc_end_chain(void *unused)
+{
+    (void)unused;
+    if (chain.device)
+        channel_finish_stream(chain.device);
+    chain.device = NULL;
+    chain.length = 0;
+}
+
+static void finish_kernels(const struct construct *construct)
+{
+    struct device *device = construct->directive.device;
+    chain.device = device;
+    if (!construct->is_chained || device->shares_memory || ++chain.length == LONGEST_CHAIN)
+        accc_end_chain(NULL);
 }
 
 void accc_region_end(struct accc_region *region)
@@ -83,9 +109,16 @@ void accc_region_end(struct accc_region *region)
         return;
     }
     if (construct->is_unfinished)
-        channel_finish_stream(device);
+        finish_kernels(construct);
     if (has_data)
         directive_end_construct(&construct->directive, construct->is_compute, &construct->pieces);
+}
+
+void accc_region_wait(struct accc_region *region)
+{
+    const struct construct *construct = construct_of(region);
+    if (construct->directive.device && construct->shutdown_count == construct->directive.device->shutdown_count)
+        queue_wait(construct->directive.queue);
 }
 
 void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,

@@ -4,11 +4,13 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
 #ifdef ACC_GENERIC
-#define acc_any
+#define acc_any __generic
 #define ACC_ANY(type, pointer) ((type)(pointer))
+#define ACC_LOCAL(type, pointer) ((volatile __local type *)(pointer))
 #else
 #define acc_any __global
 #define ACC_ANY(type, pointer) ((type)(ulong)(pointer))
+#define ACC_LOCAL(type, pointer) ((volatile __local type *)(ulong)(pointer))
 #endif
 
 /* A device address as a pointer. The step through __global lets the compiler use that space's instructions. */

@@ -1,19 +1,22 @@
 /* Gangs and their lanes: who a work-item is, its share of loops and scratch memory, barriers and reductions. */
 
+/* acc_mask has a bit for each of the gang's lanes in this warp. */
 #define ACC_GROUP_GANGS                                                                                \
     enum { acc_is_warp = 0 };                                                                          \
     const uint acc_lanes = get_local_size(0) * get_local_size(1) * get_local_size(2);                  \
     const uint acc_lane =                                                                              \
         get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)); \
+    const uint acc_mask = acc_lanes < 32 ? (1u << acc_lanes) - 1 : ~0u;                                \
     const ulong acc_gang =                                                                             \
         get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)); \
     const ulong acc_gangs = acc_shape.gangs[0] * acc_shape.gangs[1] * acc_shape.gangs[2]
 
 #ifdef ACC_NVIDIA
-#define ACC_WARP_GANGS                                                            \
-    enum { acc_is_warp = 1 };                                                     \
-    const uint acc_lanes = 32, acc_lane = get_local_id(0);                        \
-    const ulong acc_gang = get_group_id(0) * get_local_size(1) + get_local_id(1); \
+#define ACC_WARP_GANGS                                                                 \
+    enum { acc_is_warp = 1 };                                                          \
+    const uint acc_lanes = get_local_size(0), acc_lane = get_local_id(0);              \
+    const uint acc_mask = ~0u >> (32 - acc_lanes) << get_local_id(1) * acc_lanes % 32; \
+    const ulong acc_gang = get_group_id(0) * get_local_size(1) + get_local_id(1);      \
     const ulong acc_gangs = acc_shape.gangs[0] * acc_shape.gangs[1] * acc_shape.gangs[2]
 #else
 #define ACC_WARP_GANGS ACC_GROUP_GANGS
@@ -47,52 +50,55 @@ static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
  * kernel declares acc_slots, with room for ACC_SLOTS values. The order is fixed, so that totals repeat. */
 #ifdef ACC_NVIDIA
 
-#define ACC_BARRIER                                         \
-    do {                                                    \
-        if (acc_is_warp)                                    \
-            asm volatile("bar.warp.sync -1;" ::: "memory"); \
-        else                                                \
-            ACC_GROUP_BARRIER;                              \
+#define ACC_BARRIER                                                       \
+    do {                                                                  \
+        if (acc_is_warp)                                                  \
+            asm volatile("bar.warp.sync %0;" ::"r"(acc_mask) : "memory"); \
+        else                                                              \
+            ACC_GROUP_BARRIER;                                            \
     } while (0)
 
 #define ACC_SLOTS 8
 
-#define ACC_SHUFFLE(type, mode, to, from, place)                                                           \
-    do {                                                                                                   \
-        union {                                                                                            \
-            type whole;                                                                                    \
-            uint words[(sizeof(type) + 3) / 4];                                                            \
-        } acc_parts;                                                                                       \
-        acc_parts.whole = from;                                                                            \
-        for (uint acc_word = 0; acc_word < (sizeof(type) + 3) / 4; acc_word++)                             \
-            asm volatile("shfl.sync." mode ".b32 %0, %0, %1, 31, %2;"                                      \
-                         : "+r"(acc_parts.words[acc_word])                                                 \
-                         : "r"((uint)(place)), "r"(acc_lanes < 32 ? (1u << acc_lanes) - 1 : 0xffffffffu)); \
-        to = acc_parts.whole;                                                                              \
+#define ACC_SHUFFLE(type, mode, to, from, place)                                                          \
+    do {                                                                                                  \
+        union {                                                                                           \
+            type whole;                                                                                   \
+            uint words[(sizeof(type) + 3) / 4];                                                           \
+        } acc_parts;                                                                                      \
+        acc_parts.whole = from;                                                                           \
+        for (uint acc_word = 0; acc_word < (sizeof(type) + 3) / 4; acc_word++)                            \
+            asm volatile("shfl.sync." mode ".b32 %0, %0, %1, %2, %3;"                                     \
+                         : "+r"(acc_parts.words[acc_word])                                                \
+                         : "r"((uint)(place)), "r"((32 - min(acc_lanes, 32u)) << 8 | 31), "r"(acc_mask)); \
+        to = acc_parts.whole;                                                                             \
     } while (0)
 
-#define ACC_COMBINE(type, value, combined)                                       \
-    do {                                                                         \
-        type acc_a = value, acc_b;                                               \
-        for (uint acc_step = min(acc_lanes, 32u) / 2; acc_step; acc_step /= 2) { \
-            ACC_SHUFFLE(type, "down", acc_b, acc_a, acc_step);                   \
-            acc_a = combined;                                                    \
-        }                                                                        \
-        if (acc_lanes <= 32) {                                                   \
-            ACC_SHUFFLE(type, "idx", acc_a, acc_a, 0);                           \
-        } else {                                                                 \
-            __local type *acc_totals = (__local type *)acc_slots;                \
-            if (acc_lane % 32 == 0)                                              \
-                acc_totals[acc_lane / 32] = acc_a;                               \
-            barrier(CLK_LOCAL_MEM_FENCE);                                        \
-            acc_a = acc_totals[0];                                               \
-            for (uint acc_warp = 1; acc_warp < acc_lanes / 32; acc_warp++) {     \
-                acc_b = acc_totals[acc_warp];                                    \
-                acc_a = combined;                                                \
-            }                                                                    \
-            barrier(CLK_LOCAL_MEM_FENCE);                                        \
-        }                                                                        \
-        value = acc_a;                                                           \
+#define ACC_COMBINE(type, value, combined)                                   \
+    do {                                                                     \
+        type acc_a = value, acc_b;                                           \
+        _Pragma("unroll") for (uint acc_step = 16; acc_step; acc_step /= 2)  \
+        {                                                                    \
+            if (acc_step >= acc_lanes)                                       \
+                continue;                                                    \
+            ACC_SHUFFLE(type, "down", acc_b, acc_a, acc_step);               \
+            acc_a = combined;                                                \
+        }                                                                    \
+        if (acc_lanes <= 32) {                                               \
+            ACC_SHUFFLE(type, "idx", acc_a, acc_a, 0);                       \
+        } else {                                                             \
+            __local type *acc_totals = (__local type *)acc_slots;            \
+            if (acc_lane % 32 == 0)                                          \
+                acc_totals[acc_lane / 32] = acc_a;                           \
+            barrier(CLK_LOCAL_MEM_FENCE);                                    \
+            acc_a = acc_totals[0];                                           \
+            for (uint acc_warp = 1; acc_warp < acc_lanes / 32; acc_warp++) { \
+                acc_b = acc_totals[acc_warp];                                \
+                acc_a = combined;                                            \
+            }                                                                \
+            barrier(CLK_LOCAL_MEM_FENCE);                                    \
+        }                                                                    \
+        value = acc_a;                                                       \
     } while (0)
 
 /* True in the gang that comes here last, which then sees what all the others stored. `verdict` is the gang's. */

@@ -22,57 +22,65 @@ static inline uint acc_heap_shard(void)
     return (get_global_id(0) + 61 * get_global_id(1) + 127 * get_global_id(2)) % ACC_HEAP_SHARDS;
 }
 
-static inline acc_any acc_block *acc_heap_pop(acc_any acc_heap *heap, uint shard, uint order)
+/* These work on block numbers, and are not inlined: NVIDIA's compiler does not cope with them otherwise. */
+__attribute__((noinline)) static uint acc_heap_pop(__global acc_heap *heap, uint shard, uint order)
 {
-    acc_any ulong *top = &heap->tops[shard][order];
-    for (ulong old = acc_load_ulong(top); (uint)old;) {
-        acc_any acc_block *block = (acc_any acc_block *)heap + (uint)old;
-        ulong seen = acc_compare_swap_ulong(top, old, ((old >> 32) + 1) << 32 | acc_load_uint(&block->next));
-        if (seen == old)
-            return block;
+    volatile __global ulong *top = &heap->tops[shard][order];
+    ulong old = 0, seen = *top;
+    while ((uint)seen && seen != old) {
         old = seen;
+        seen = atom_cmpxchg(top, old, ((old >> 32) + 1) << 32 | ((volatile __global acc_block *)heap)[(uint)old].next);
     }
-    return 0;
+    return (uint)seen;
 }
 
-static acc_any void *acc_malloc_in(__private const acc_context *acc, ulong bytes)
+__attribute__((noinline)) static uint acc_heap_take(__global acc_heap *heap, ulong heap_bytes, ulong bytes, uint shard)
 {
-    acc_any acc_heap *heap = ACC_AT(acc_any acc_heap *, acc->shape.heap);
-    ulong room = min(acc->shape.heap_bytes, (ulong)ACC_HEAP_UNIT << 32) - ACC_HEAP_HEADER;
+    ulong room = min(heap_bytes, (ulong)ACC_HEAP_UNIT << 32) - ACC_HEAP_HEADER;
     if (bytes >= room / 2)
         return 0;
-    uint order = 64 - clz((bytes + ACC_HEAP_UNIT - 1) / ACC_HEAP_UNIT);
+    uint order = 64 - clz((bytes + ACC_HEAP_UNIT - 1) / ACC_HEAP_UNIT), number = acc_heap_pop(heap, shard, order);
     ulong size = (ulong)ACC_HEAP_UNIT << order;
-    acc_any acc_block *block = acc_heap_pop(heap, acc_heap_shard(), order);
-    if (!block && acc_load_ulong(&heap->used) + size <= room) {
-        ulong start = acc_fetch_add_ulong(&heap->used, size);
-        if (start + size <= room)
-            block = (acc_any acc_block *)((acc_any char *)heap + ACC_HEAP_HEADER + start);
+    volatile __global ulong *used = &heap->used;
+    if (!number && *used + size <= room) {
+        ulong start = atom_add(used, size);
+        number = start + size <= room ? (ACC_HEAP_HEADER + start) / ACC_HEAP_UNIT : 0;
     }
-    for (uint shard = 0; !block && shard < ACC_HEAP_SHARDS; shard++)
-        block = acc_heap_pop(heap, shard, order);
-    if (!block)
-        return 0;
-    acc_fence();
-    block->order = order;
-    block->bytes = size - ACC_HEAP_UNIT;
-    return block + 1;
+#pragma unroll 1
+    for (shard = 0; !number && shard < ACC_HEAP_SHARDS; shard++)
+        number = acc_heap_pop(heap, shard, order);
+    if (number) {
+        acc_fence();
+        ((__global acc_block *)heap)[number].order = order;
+        ((__global acc_block *)heap)[number].bytes = size - ACC_HEAP_UNIT;
+    }
+    return number;
 }
 
-static void acc_free_in(__private const acc_context *acc, acc_any void *memory)
+__attribute__((noinline)) static void acc_heap_push(__global acc_heap *heap, uint number, uint shard)
 {
-    if (!memory)
-        return;
-    acc_any acc_heap *heap = ACC_AT(acc_any acc_heap *, acc->shape.heap);
-    acc_any acc_block *block = (acc_any acc_block *)memory - 1;
-    acc_any ulong *top = &heap->tops[acc_heap_shard()][block->order];
-    ulong place = block - (acc_any acc_block *)heap, old, seen = acc_load_ulong(top);
+    volatile __global acc_block *block = (__global acc_block *)heap + number;
+    volatile __global ulong *top = &heap->tops[shard][block->order];
+    ulong old, seen = *top;
     do {
         old = seen;
-        *(volatile acc_any uint *)&block->next = (uint)old;
+        block->next = (uint)old;
         acc_fence();
-        seen = acc_compare_swap_ulong(top, old, ((old >> 32) + 1) << 32 | place);
+        seen = atom_cmpxchg(top, old, ((old >> 32) + 1) << 32 | number);
     } while (seen != old);
+}
+
+static inline acc_any void *acc_malloc_in(__private const acc_context *acc, ulong bytes)
+{
+    ulong number = acc_heap_take((__global acc_heap *)acc->shape.heap, acc->shape.heap_bytes, bytes, acc_heap_shard());
+    return (acc_any void *)(number ? acc->shape.heap + (number + 1) * ACC_HEAP_UNIT : 0);
+}
+
+static inline void acc_free_in(__private const acc_context *acc, acc_any void *memory)
+{
+    if (memory)
+        acc_heap_push((__global acc_heap *)acc->shape.heap, ((ulong)memory - acc->shape.heap) / ACC_HEAP_UNIT - 1,
+                      acc_heap_shard());
 }
 
 static inline acc_any void *acc_calloc_in(__private const acc_context *acc, ulong count, ulong each)
@@ -96,18 +104,25 @@ static inline acc_any void *acc_realloc_in(__private const acc_context *acc, acc
     return memory;
 }
 
-/* Memory for an array, each time its declaration is reached. `old` is the last time's, or null. */
-static inline acc_any void *acc_renew(__private const acc_context *acc, acc_any void *old, ulong bytes)
+__attribute__((noinline)) static ulong acc_heap_renew(ulong heap, ulong heap_bytes, ulong old, ulong bytes, uint shard)
 {
-    if (old && bytes <= ((acc_any acc_block *)old - 1)->bytes)
+    if (old && bytes <= ((__global acc_block *)old - 1)->bytes)
         return old;
-    acc_free_in(acc, old);
-    acc_any void *memory = acc_malloc_in(acc, bytes);
-    if (!memory) {
+    if (old)
+        acc_heap_push((__global acc_heap *)heap, (old - heap) / ACC_HEAP_UNIT - 1, shard);
+    ulong number = acc_heap_take((__global acc_heap *)heap, heap_bytes, bytes, shard);
+    return number ? heap + (number + 1) * ACC_HEAP_UNIT : 0;
+}
+
+/* The address of memory for an array, each time its declaration is reached. `old` is the last time's, or 0. */
+static inline ulong acc_renew(__private const acc_context *acc, ulong old, ulong bytes)
+{
+    ulong address = acc_heap_renew(acc->shape.heap, acc->shape.heap_bytes, old, bytes, acc_heap_shard());
+    if (!address) {
         printf("libacc: the device heap has no room for an array of %lu bytes; ACC_OPENCL_HEAP sets its size\n", bytes);
         acc_abort();
     }
-    return memory;
+    return address;
 }
 
 static inline acc_any uint *acc_lock_of(__private const acc_context *acc, acc_any void *object)

@@ -12,6 +12,9 @@ enum {
     SCRATCH_ALIGNMENT = 64,
     MOST_LANES = 256,
     WARP_LANES = 32,
+    /* In one command. */
+    MOST_ITEMS_ALONG_ROWS = 1 << 30,
+    MOST_GROUPS_ACROSS_ROWS = 65535, /* NVIDIA's limit */
 };
 
 /* The device library's acc_launch. */

@@ -59,8 +59,8 @@ static void gather_addresses(const struct call *call)
     }
 }
 
-static void enqueue(const struct call *call, struct kernel_object *object, unsigned rank, const size_t *groups,
-                    const size_t *lanes)
+static void enqueue(const struct call *call, struct kernel_object *object, unsigned rank, const size_t *offsets,
+                    const size_t *groups, const size_t *lanes)
 {
     size_t items[3];
     for (unsigned d = 0; d < rank; d++)
@@ -69,9 +69,27 @@ static void enqueue(const struct call *call, struct kernel_object *object, unsig
     pass_arguments(call, object);
     stream_check(
         call->stream,
-        opencl.EnqueueNDRangeKernel(call->stream->queue, object->handle, rank, NULL, items, lanes, 0, NULL, NULL),
+        opencl.EnqueueNDRangeKernel(call->stream->queue, object->handle, rank, offsets, items, lanes, 0, NULL, NULL),
         "launch the kernel");
     call->stream->kernel_site = object->site;
+}
+
+/* A grid with a work-item for every iteration may need several commands. The first `undivided` dimensions have yet to
+ * be divided between them. */
+static void enqueue_parts(const struct call *call, unsigned undivided, size_t *offsets, size_t *groups)
+{
+    const struct launch_shape *shape = &call->shape;
+    if (undivided == 0) {
+        enqueue(call, &call->built->main, shape->rank, offsets, groups, shape->lanes);
+        return;
+    }
+    unsigned d = undivided - 1;
+    size_t limit = d == 0 ? MOST_ITEMS_ALONG_ROWS / shape->lanes[0] : MOST_GROUPS_ACROSS_ROWS;
+    for (size_t done = 0; done < shape->groups[d]; done += groups[d]) {
+        offsets[d] = done * shape->lanes[d];
+        groups[d] = shape->groups[d] - done < limit ? shape->groups[d] - done : limit;
+        enqueue_parts(call, d, offsets, groups);
+    }
 }
 
 /* Its work-group is no larger than a gang's, so that it has scratch memory for each work-item. */
@@ -89,7 +107,7 @@ static void enqueue_finish(const struct call *call)
     size_t lanes = call->shape.lanes[0] * call->shape.lanes[1] * call->shape.lanes[2];
     while (lanes > finish->lane_limit && lanes > 1)
         lanes /= 2;
-    enqueue(call, finish, 1, &one, &lanes);
+    enqueue(call, finish, 1, NULL, &one, &lanes);
 }
 
 void opencl_launch_kernel(struct opencl_stream *stream, const struct device_launch *launch)
@@ -115,7 +133,10 @@ void opencl_launch_kernel(struct opencl_stream *stream, const struct device_laun
 
     pthread_mutex_lock(&call.built->lock);
     gather_addresses(&call);
-    enqueue(&call, &call.built->main, call.shape.rank, call.shape.groups, call.shape.lanes);
+    if (kernel->opencl_flags & ACCC_KERNEL_ONE_STEP)
+        enqueue_parts(&call, call.shape.rank, (size_t[3]){0}, (size_t[3]){0});
+    else
+        enqueue(&call, &call.built->main, call.shape.rank, NULL, call.shape.groups, call.shape.lanes);
     if (call.shape.header.partial_bytes && !context->device->has_ptx)
         enqueue_finish(&call);
     pthread_mutex_unlock(&call.built->lock);

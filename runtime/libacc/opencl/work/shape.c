@@ -9,7 +9,10 @@ enum {
     GPU_GANG_LANES = 128,
     GPU_FEWEST_GRID_LANES = 64,
     GPU_ROW_LANES = 32, /* along the stride-1 loop of a nest: whole cache lines, in a tile that stencils reuse */
+    GPU_PLANES = 2,     /* in such a tile, where a nest has three loops */
     WARPS_IN_GROUP = 4,
+    /* Rows whose lengths are data are mostly short. Where they are many, a part of a warp takes each. */
+    SHORT_ROW_LANES = 16,
 
     /* A CPU driver compiles a kernel anew for each size of work-group, so these do not follow the loops. */
     CPU_GANG_LANES = 16,
@@ -27,8 +30,6 @@ enum {
     LONG_STRIDE_STEPS = 12,
     COMBINED_BYTES = 4 << 20, /* of partial results, which one gang reads */
     MOST_CHOSEN_GANGS = 1 << 20,
-    MOST_ITEMS_ALONG_ROWS = 1 << 30,
-    MOST_GROUPS_ACROSS_ROWS = 65535, /* NVIDIA's limit */
 };
 
 struct request {
@@ -182,8 +183,10 @@ static size_t grid_lanes(const struct request *request, size_t iterations)
 static void arrange_for_gpu(struct launch_shape *shape, const struct request *request, const size_t trips[3],
                             size_t lanes)
 {
+    size_t row = request->wanted->row_lanes > 0 ? power_within(request->wanted->row_lanes) : GPU_ROW_LANES;
+    size_t widths[3] = {row, shape->rank == 3 && trips[2] > 1 ? larger(lanes / row / GPU_PLANES, 1) : lanes, lanes};
     for (unsigned d = 0; d < shape->rank; d++) {
-        size_t limit = smaller(d == 0 ? GPU_ROW_LANES : lanes, power_within(request->limits->lanes_along[d]));
+        size_t limit = smaller(widths[d], power_within(request->limits->lanes_along[d]));
         shape->lanes[d] = power_covering(trips[d], smaller(limit, lanes));
         lanes /= shape->lanes[d];
     }
@@ -222,6 +225,8 @@ static size_t most_gpu_groups(const struct request *request, size_t lanes, const
 static size_t most_grid_groups(const struct request *request, const struct launch_shape *covering, bool knows_trips)
 {
     size_t lanes = volume(covering->lanes);
+    if (request->flags & ACCC_KERNEL_COSTLY_GANGS)
+        return filling_gangs(request, lanes);
     size_t most = request->limits->is_gpu ? most_gpu_groups(request, lanes, covering)
                                           : most_cpu_groups(request, lanes, volume(covering->groups), covering->rank);
     if (!knows_trips)
@@ -251,6 +256,8 @@ static void choose_grid(struct launch_shape *shape, const struct request *reques
 
     for (unsigned d = 0; d < shape->rank; d++)
         shape->groups[d] = divide_up(trips[d], shape->lanes[d]);
+    if (request->flags & ACCC_KERNEL_ONE_STEP)
+        return;
     /* Rows are covered first, so that the work-groups running at one time read adjacent memory. */
     size_t allowed = most_grid_groups(request, shape, knows_trips);
     for (unsigned d = 0; d < shape->rank; d++) {
@@ -322,7 +329,11 @@ static void choose_group_gangs(struct launch_shape *shape, const struct request 
 static void choose_warp_gangs(struct launch_shape *shape, const struct request *request)
 {
     size_t gangs[3];
-    size_t rows = smaller(WARPS_IN_GROUP, larger(request->lane_limit / WARP_LANES, 1));
+    const struct accc_shape *wanted = request->wanted;
+    bool are_many =
+        wanted->trips[0] >= 0 && (size_t)wanted->trips[0] >= WARPS_IN_GROUP * filling_gangs(request, WARP_LANES);
+    size_t lanes = are_many ? SHORT_ROW_LANES : WARP_LANES;
+    size_t rows = larger(smaller(WARPS_IN_GROUP * WARP_LANES, request->lane_limit) / lanes, 1);
     count_gangs(gangs, request, WARP_LANES);
     if (request->wanted->gangs[0] <= 0 && gangs[0] > rows) {
         size_t rounded = divide_up(gangs[0], rows) * rows;
@@ -332,7 +343,7 @@ static void choose_warp_gangs(struct launch_shape *shape, const struct request *
     while (volume(gangs) % rows != 0)
         rows /= 2;
     shape->rank = 2;
-    shape->lanes[0] = WARP_LANES;
+    shape->lanes[0] = lanes;
     shape->lanes[1] = rows;
     shape->groups[0] = volume(gangs) / rows;
     for (int d = 0; d < 3; d++)

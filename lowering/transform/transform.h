@@ -1,0 +1,40 @@
+/* Changes to a kernel's loop nest that only make it faster. Each relies on the nest's iterations being independent,
+ * keeps the order of operations within an iteration, and leaves a remark for -Minfo on a loop. */
+#ifndef LOWERING_TRANSFORM_TRANSFORM_H
+#define LOWERING_TRANSFORM_TRANSFORM_H
+
+#include "lowering/plan.h"
+
+/* A group of tightly nested parallel loops in one device's copy of a kernel, with the best stride innermost. */
+struct nest {
+    struct plan *plan;
+    struct schedule *schedule;
+    stmt_list loops;
+};
+
+static inline struct stmt *nest_loop(const struct nest *nest, size_t from_inside)
+{
+    return nest->loops.items[nest->loops.count - 1 - from_inside];
+}
+
+/* These come before loops are given their levels. Those that return true have replaced the nest's loops. */
+
+/* declarations.c: a scalar is declared where it gets its value. */
+void sink_declarations_to_values(const struct nest *nest);
+/* promote.c: an element that an inner loop accumulates into is kept in a variable. */
+void promote_elements(const struct nest *nest);
+/* jam.c: neighbouring iterations go through the inner loops together, as SIMD lanes or a register tile. */
+bool jam_inner_loops(struct nest *nest);
+/* stream.c: on the CPU, stores to large arrays that are only written bypass the cache. */
+void stream_stores(struct nest *nest);
+/* tile.c: iterations are ordered in blocks that fit a cache. */
+bool tile_for_cache(struct nest *nest);
+
+/* defer.c, afterwards: each gang adds up its atomic updates of an array, and makes them once. */
+void defer_atomics(const struct nest *nest);
+
+/* The access without the body's variables, if each iteration of the loop has the element after the last one's; else
+ * null. */
+struct expr *consecutive_element(struct arena *arena, const struct stmt *loop, const struct expr *access);
+
+#endif

@@ -1,0 +1,12 @@
+/* Asking for memory ahead of a long loop, into the second-level cache. */
+#ifndef ACCC_LIBRARY_PREFETCH_H
+#define ACCC_LIBRARY_PREFETCH_H
+
+static __inline__ __attribute__((always_inline, unused)) void __acc_prefetch(const char *start, int bytes)
+{
+    int at;
+    for (at = 0; at < bytes; at += 64)
+        __builtin_prefetch(start + at, 0, 2);
+}
+
+#endif

@@ -195,6 +195,9 @@ static void normalize_directive(struct normalizer *normalizer, struct stmt *stmt
     if (directive->kind == DIRECTIVE_ATOMIC && atomic_normalize(plan, stmt))
         return;
     *stmt = stmt->body ? *stmt->body : *build_block(plan->arena);
+    if (directive->kind == DIRECTIVE_CACHE && normalizer->construct)
+        LIST_PUSH(plan->arena, normalizer->construct->region->remarks,
+                  (struct remark){directive->span.begin, "Cache directive left to the hardware's caches"});
     if (directive->kind == DIRECTIVE_LOOP)
         attach_loop_directive(normalizer, directive, stmt);
     else if (directive->kind != DIRECTIVE_CACHE && directive->kind != DIRECTIVE_ATOMIC)

@@ -164,6 +164,8 @@ void describe_region(struct messages *messages, const struct region *region)
         return;
     }
     describe_remarks(messages, region->body);
+    FOR_EACH (remark, region->remarks)
+        messages_add(messages, MESSAGE_LOOP, remark.offset, "%s", remark.text);
     for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++)
         FOR_EACH_OF (loop, find_statements(messages->plan->arena, region->body, kind))
             if (loop->span.end && find_statements(messages->plan->arena, loop, STMT_LAUNCH).count)

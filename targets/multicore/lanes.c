@@ -152,8 +152,10 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
     print_body(printer, body);
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
-    FOR_EACH_OF (stream, find_statements(arena, row->stmt, STMT_STREAM)) {
-        const char *line = print_expr(printer, lines.items[stream_at], PRECEDENCE_POSTFIX);
+    stmt_list streams = find_statements(arena, row->stmt, STMT_STREAM);
+    FOR_EACH (array, lines) {
+        const struct stmt *stream = streams.items[array_at];
+        const char *line = print_expr(printer, array, PRECEDENCE_POSTFIX);
         PRINT(printer, "__acc_store_lines(%s, %s, sizeof %s, %s);", next_address(printer, row, stored_element(stream)),
               line, line, print_expr(printer, stream->value, PRECEDENCE_ASSIGN));
     }

@@ -131,7 +131,8 @@ static void add_conversion(struct output *output, struct conversion conversion)
     if (letter == '%') {
         text_add(&output->format, "%%");
     } else if (letter && strchr("aAeEfFgG", letter)) {
-        add_value(output, conversion, "", opencl_argument(printer, &type_double, take_argument(output)));
+        /* Without the `l`, PoCL rounds it to a float first. */
+        add_value(output, conversion, "l", opencl_argument(printer, &type_double, take_argument(output)));
     } else if (letter && (strchr("diouxX", letter) || (letter == 'c' && !is_long))) {
         add_value(output, conversion, is_long ? "l" : conversion.length,
                   opencl_argument(printer, is_long ? &type_long : &type_int, take_argument(output)));

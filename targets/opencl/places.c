@@ -199,10 +199,10 @@ static const char *variable_use(struct printer *printer, const struct expr *expr
 
 const char *opencl_place(struct printer *printer, const struct expr *expr)
 {
-    const struct expr *first = expr->operands.count ? expr->operands.items[0] : NULL;
-    switch (expr->kind) {
-    case EXPR_VARIABLE:
+    if (!expr->operands.count)
         return variable_use(printer, expr);
+    const struct expr *first = expr->operands.items[0];
+    switch (expr->kind) {
     case EXPR_ADDRESS:
     case EXPR_DECAY:
         return address(printer, expr);

@@ -91,7 +91,8 @@ class Body:
 
     def block(self, outer: list[str], indices: list[str], loads: bool, depth: int) -> list[str]:
         variables = list(outer)
-        return [line for _ in range(self.random.randint(1, 3)) for line in self.statement(variables, indices, loads, depth)]
+        count = self.random.randint(1, 3)
+        return [line for _ in range(count) for line in self.statement(variables, indices, loads, depth)]
 
     def function(self, name: str) -> list[str]:
         variables: list[str] = []
@@ -103,14 +104,14 @@ class Body:
         if self.counts:
             body += ["#pragma acc atomic", f"bins[{variables[0]} % 64] += 2;"]
         restrict = self.random.choice(["", "restrict "])
-        columns = self.random.choice(["int j = 0; j < m; j++"] * 3 + ["int j = m - 1; j >= 0; j--", "long j = 1; j < m; j += 2"])
+        columns = self.random.choice(["int j = 0; j < m; j++"] * 3 +
+                                     ["int j = m - 1; j >= 0; j--", "long j = 1; j < m; j += 2"])
         private = f" private({', '.join(self.old_style)})" if self.old_style else ""
-        return [f"static unsigned {name}(int n, int m, int depth, unsigned *{restrict}out, const unsigned *{restrict}a,",
-                f"const unsigned *{restrict}b, unsigned *{restrict}bins)", "{",
+        return [f"static unsigned {name}(int n, int m, int depth, unsigned *{restrict}out,",
+                f"const unsigned *{restrict}a, const unsigned *{restrict}b, unsigned *{restrict}bins)", "{",
                 f"unsigned {', '.join(['total = 0', *self.old_style])};", "long size = (n + 20L) * (m + 20);",
                 "#pragma acc data copy(out[0:size], bins[0:64]) copyin(a[0:size], b[0:size])",
-                f"#pragma acc parallel loop collapse(2) reduction(+:total){private}".replace(
-                    " reduction(+:total)", " reduction(+:total)" * self.reduces),
+                "#pragma acc parallel loop collapse(2)" + " reduction(+:total)" * self.reduces + private,
                 "for (int i = 0; i < n; i++)", f"for ({columns}) {{", *body, "}", "return total;", "}"]
 
 
@@ -145,9 +146,11 @@ def main() -> int:
             outputs = {}
             for target in ["sequential", *options.targets]:
                 path = str(source.with_suffix("." + target))
-                output_of(options.accc, "-noacc" if target == "sequential" else f"-ta={target}", "-O1", "-w", str(source), "-o", path)
+                flag = "-noacc" if target == "sequential" else f"-ta={target}"
+                output_of(options.accc, flag, "-O1", "-w", str(source), "-o", path)
                 outputs[target] = output_of(path)
-                wrong |= {(target, want.split(":")[0]) for want, got in zip(outputs["sequential"], outputs[target]) if want != got}
+                pairs = zip(outputs["sequential"], outputs[target])
+                wrong |= {(target, want.split(":")[0]) for want, got in pairs if want != got}
     for target, seed in sorted(wrong):
         print(f"{target}: wrong result for seed {seed}")
     print(f"{options.count} nests, {len(wrong)} differences")

@@ -10,6 +10,7 @@ A test is a .c or .test file with RUN lines; folders named Inputs hold none. Bes
     %{warnings}        their warning flags, which REDEFINE can change too
     %{build}           the build tree
     %cmake             CMake
+    %python            Python
 
 The programs stay behind as %t.multicore, %t.separate, %t.opencl and %t.host, for further RUN lines.
 The features `clang` and `oclgrind` say that those programs are installed.
@@ -19,6 +20,7 @@ import os
 import runpy
 import shlex
 import shutil
+import sys
 
 import lit.formats
 
@@ -66,5 +68,6 @@ config.substitutions += [
     ("%{warnings}", "-Wall -Wextra -Werror"),
     ("%accc", shlex.quote(os.path.join(config.build_folder, "bin", "accc"))),
     ("%{build}", shlex.quote(config.build_folder)),
+    ("%python", shlex.quote(sys.executable)),
     ("%cmake", shlex.quote(config.cmake)),
 ]

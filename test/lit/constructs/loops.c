@@ -1,4 +1,6 @@
 // RUN: %{compare}
+// RUN: %accc -ta=opencl -Minfo -c %s -o %t.o 2>&1 | FileCheck %s
+// CHECK: Cache directive left to the hardware's caches
 // Canonical loops of every index type and direction, under each construct and loop clause.
 #include <limits.h>
 #include <stdio.h>

@@ -41,7 +41,7 @@ int main(void)
     {
         printf("%5d|%-4u|%lld|%zu|%" PRId64 "|%hhx|%c|100%%\n", marks[0], 7U, (long long)large, sizeof lines, large,
                (unsigned char)marks[1], lines[2][3]);
-        printf("%f %.3lf %8.2e %g %*d\n", single, 1.0 / 3, 12345.678, 0.5, 4, 9);
+        printf("%f %.13lf %8.2e %g %*d\n", single, 1.0 / 3, 1.2345e-200, 0.5, 4, 9);
         printf("%s, %s and [%-9s] [%6.3s]\n", "literal", marks[0] > 0 ? "chosen" : "other", lines[1], lines[2]);
         puts("\x41"
              "B\t\"quoted\" \\");

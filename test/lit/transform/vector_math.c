@@ -1,0 +1,24 @@
+// RUN: %accc -ta=multicore %s -o %t -lm && %t
+// RUN: env ACCC_CC=gcc %accc -ta=multicore -S %s -o - | FileCheck %s
+// RUN: %accc -ta=multicore -Kieee -S %s -o - | FileCheck %s --check-prefix=SCALAR
+// CHECK: _ZGV{{.*}}_exp
+// SCALAR-NOT: _ZGV
+// SIMD loops call libmvec, whose results are within a few units in the last place.
+#include "../Inputs/check.h"
+
+#include <math.h>
+
+int main(void)
+{
+    enum { N = 1003 };
+    static double wide[N];
+    static float narrow[N];
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) {
+        wide[i] = exp(i / 500.0) + pow(i, 1.5) + pow(i, 2);
+        narrow[i] = 2 + sinf((float)i);
+    }
+    EXPECT_EACH(N, fabs(wide[i] / (exp(i / 500.0) + pow(i, 1.5) + i * i) - 1) < 1e-14);
+    EXPECT_EACH(N, fabs(narrow[i] - 2 - sin(i)) < 1e-6);
+    return failures;
+}

@@ -192,7 +192,8 @@ static bool check_order(struct plan *plan, const struct region *region, stmt_lis
     enum { NEIGHBOURS = 8 };
     bool may_depend = false;
     for (size_t later = 1; later < loops.count; later++) {
-        for (size_t earlier = later; earlier-- > 0 && later - earlier <= NEIGHBOURS;) {
+        for (size_t distance = 1; distance <= later && distance <= NEIGHBOURS; distance++) {
+            size_t earlier = later - distance;
             struct dependence dependence =
                 dependence_between(plan->analysis, region->body, loops.items[earlier], loops.items[later]);
             const struct variable *root = dependence.source ? lvalue_root(dependence.source) : NULL;

@@ -363,8 +363,8 @@ static void flow_directive(struct flow *flow, const struct stmt *stmt)
 /* Spans nest only in code as it was written. */
 static bool can_skip(const struct flow *flow, const struct stmt *stmt)
 {
-    if (flow->result.is_read && flow->start)
-        return true;
+    if (!flow->start || flow->result.is_read)
+        return flow->start;
     return flow->is_as_written && !flow->labels.count && !flow->switching && stmt->span.end &&
            (stmt->span.end <= flow->start->span.begin || stmt->span.begin >= flow->start->span.end) &&
            cells_are_empty(&flow->live);

@@ -43,7 +43,7 @@ static struct dependence_query make_query(const struct loop_search *search, cons
                                                  (loop == search->scope || search->guard_loads),
                                      .wants_only_proof = is_asserted,
                                      .ignore_atomics = true};
-    if (!is_asserted && search->is_nest && (loop == search->scope || search->guard_tests_rows))
+    if (!is_asserted && search->region && search->is_nest && (loop == search->scope || search->guard_tests_rows))
         query.region = host_region(arena, search->region);
     /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
     FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))

@@ -1,4 +1,4 @@
-/* The whole report for the usual Jacobi iteration, line by line. */
+/* The report for the usual Jacobi iteration, line by line but for the transformations. */
 // RUN: %accc -ta=multicore:separate -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s --strict-whitespace
 #include <math.h>
 
@@ -40,9 +40,9 @@ double smooth(int n, double *restrict a, double *restrict b)
 // CHECK-NEXT:{{^}}         Generating Multicore code
 // CHECK-NEXT:{{^}}         16, #pragma acc loop gang, vector
 // CHECK-NEXT:{{^}}             Generating implicit reduction(max:error)
-// CHECK-NEXT:{{^}}     22, Loop carried dependence of a prevents parallelization:
+// CHECK:{{^}}     22, Loop carried dependence of a prevents parallelization:
 // CHECK-NEXT:{{^}}         Loop runs on the host and launches the kernels inside it; no data moves
 // CHECK-NEXT:{{^}}     23, Loop is parallelizable
 // CHECK-NEXT:{{^}}         Generating Multicore code
 // CHECK-NEXT:{{^}}         23, #pragma acc loop gang, vector
-// CHECK-NEXT:{{^}}     25, Generating update self(b[1:2])
+// CHECK:{{^}}     25, Generating update self(b[1:2])

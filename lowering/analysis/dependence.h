@@ -30,6 +30,7 @@ struct dependence {
     struct expr *guard;
     bool guard_tests_aliasing, guard_tests_sizes, guard_loads, guard_tests_rows;
     const struct expr *source, *sink; /* lvalues as the user wrote them; `source` is written */
+    const struct variable *root;      /* through which `source` is reached from the scope, or null */
     bool sink_is_written;
     bool through_aliasing; /* they have different roots, which may overlap */
     bool through_rows;     /* they are rows of one table of pointers, which may overlap */

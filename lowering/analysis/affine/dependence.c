@@ -39,6 +39,7 @@ static void note(struct findings *findings, enum dependence_kind kind, const str
     findings->dependence = (struct dependence){.kind = kind,
                                                .source = (a->is_write ? a : b)->lvalue,
                                                .sink = (a->is_write ? b : a)->lvalue,
+                                               .root = (a->is_write ? a : b)->address.base->variable,
                                                .sink_is_written = a->is_write && b->is_write,
                                                .through_aliasing = through_aliasing};
 }

@@ -124,22 +124,33 @@ static const char *remedy_for(const struct dependence *dependence)
     return "to parallelize this loop, write the results to a separate array";
 }
 
-static struct obstacle describe_conflict(struct plan *plan, const struct dependence *dependence)
+/* An access in a callee may be in another file than the loop. */
+static const char *line_of(const struct plan *plan, const struct stmt *loop, const struct expr *expr)
+{
+    struct position position = source_position(plan->unit->source, expr->span.begin);
+    bool is_elsewhere = strcmp(position.file, source_position(plan->unit->source, loop->span.begin).file) != 0;
+    return arena_format(plan->arena, "line %d%s%s", position.line, is_elsewhere ? " of " : "",
+                        is_elsewhere ? position.file : "");
+}
+
+static struct obstacle describe_conflict(struct plan *plan, const struct stmt *loop,
+                                         const struct dependence *dependence)
 {
     struct arena *arena = plan->arena;
-    const struct variable *root = lvalue_root(dependence->source);
+    const struct variable *root = dependence->root ? dependence->root : lvalue_root(dependence->source);
     const char *source = describe_expr(plan, dependence->source);
     bool is_proven = dependence->kind == DEPENDENCE_PROVEN;
     return (struct obstacle){
         arena_format(arena, "%s carried dependence of %s prevents parallelization", is_proven ? "Loop" : "Complex loop",
                      root && !root->is_generated ? root->name : source),
-        arena_format(arena, "%s, written at line %d, %s %s by another iteration as %s at line %d; %s", source,
-                     plan_line(plan, dependence->source->span.begin), is_proven ? "is" : "may be",
+        arena_format(arena, "%s, written at %s, %s %s by another iteration as %s at %s; %s", source,
+                     line_of(plan, loop, dependence->source), is_proven ? "is" : "may be",
                      dependence->sink_is_written ? "written" : "read", describe_expr(plan, dependence->sink),
-                     plan_line(plan, dependence->sink->span.begin), remedy_for(dependence))};
+                     line_of(plan, loop, dependence->sink), remedy_for(dependence))};
 }
 
-static struct obstacle describe_dependence(struct plan *plan, const struct dependence *dependence)
+static struct obstacle describe_dependence(struct plan *plan, const struct stmt *loop,
+                                           const struct dependence *dependence)
 {
     if (dependence->kind == DEPENDENCE_BUDGET)
         return (struct obstacle){.detail = "it is too complex to analyse in bounded time; add 'loop independent' if "
@@ -147,16 +158,16 @@ static struct obstacle describe_dependence(struct plan *plan, const struct depen
     if (!dependence->source)
         return (struct obstacle){.detail = "its unsigned subscripts may wrap; add 'loop independent' if they do not"};
     if (dependence->kind != DEPENDENCE_CALL)
-        return describe_conflict(plan, dependence);
+        return describe_conflict(plan, loop, dependence);
     const struct expr *source = dependence->source;
     const struct function *callee = expr_callee(source);
     const char *what = source->kind == EXPR_OPAQUE
                            ? source->opaque.what
                            : arena_format(plan->arena, "'%s'", callee ? callee->name : describe_expr(plan, source));
     return (struct obstacle){.detail = arena_format(plan->arena,
-                                                    "%s at line %d has effects that are ordered or cannot be seen; add "
+                                                    "%s at %s has effects that are ordered or cannot be seen; add "
                                                     "'loop independent' if their order does not matter",
-                                                    what, plan_line(plan, source->span.begin))};
+                                                    what, line_of(plan, loop, source))};
 }
 
 static const char *describe_guard(const struct dependence *dependence)
@@ -304,7 +315,7 @@ struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, 
     if (accept_with_places(search, loop, variables, &dependence) ||
         (!is_asserted && accept_with_sections(search, loop, variables, &dependence)))
         return none;
-    struct obstacle obstacle = describe_dependence(plan, &dependence);
+    struct obstacle obstacle = describe_dependence(plan, loop, &dependence);
     if (!is_asserted || !directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))
         return obstacle;
     diagnose_warning(plan->diagnostics, loop->span.begin, "this loop is marked 'independent', but %s", obstacle.detail);

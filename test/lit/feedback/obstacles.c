@@ -70,3 +70,20 @@ int loops(int n, double *a, double *b, const int *place, double **rows, volatile
     }
     return last;
 }
+
+#line 7 "helpers.h"
+static void add_one(double *sum)
+{
+    *sum += 1;
+}
+#line 200 "obstacles.c"
+
+void through_a_callee(int n, double *a)
+{
+#pragma acc kernels
+    // CHECK: 206, Complex loop carried dependence of a {{.*}} *sum, written at line 9 of helpers.h, may be read
+    // CHECK-SAME: as a[i-1] at line 207;
+    for (int i = 1; i < n; i++)
+        if (a[i - 1] > 0)
+            add_one(&a[i]);
+}

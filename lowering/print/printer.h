@@ -59,6 +59,7 @@ struct printer {
      * scope. */
     struct text *needs;
     bool marks_lines, is_for_messages;
+    bool needs_at_file_scope;      /* so that it may define functions too */
     int record_depth;              /* of the definitions being printed */
     LIST(struct binding) bindings; /* innermost last */
     LIST(struct named_record) records;
@@ -105,6 +106,8 @@ const char *describe_expr(struct plan *plan, const struct expr *expr);
 
 #define PRINT(printer, ...) text_lines((printer)->out, __VA_ARGS__)
 
+/* Then a `for` that declares its index is printed inside a block. */
+bool printer_is_c89(const struct printer *printer);
 void print_stmt(struct printer *printer, const struct stmt *stmt);
 /* Without the braces of a block, inside ones that the caller prints. */
 void print_body(struct printer *printer, const struct stmt *stmt);

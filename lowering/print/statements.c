@@ -49,7 +49,7 @@ static void print_braced(struct printer *printer, const char *head, const struct
     PRINT(printer, "}%s", tail);
 }
 
-static bool is_c89(const struct printer *printer)
+bool printer_is_c89(const struct printer *printer)
 {
     static const char *const spellings[] = {"-ansi",      "-std=c89",          "-std=c90",           "-std=gnu89",
                                             "-std=gnu90", "-std=iso9899:1990", "-std=iso9899:199409"};
@@ -65,7 +65,7 @@ static void print_for(struct printer *printer, const struct stmt *stmt)
     size_t scope = print_enter_scope(printer);
     const struct stmt *first = stmt->children.count == 1 ? stmt->children.items[0] : NULL;
     bool fits = first && (first->kind == STMT_EXPRESSION ||
-                          (first->kind == STMT_DECLARE && !first->variable->storage_plan && !is_c89(printer)));
+                          (first->kind == STMT_DECLARE && !first->variable->storage_plan && !printer_is_c89(printer)));
     const char *start = "";
     if (fits) {
         start = first->kind == STMT_DECLARE ? declaration(printer, first)

@@ -235,8 +235,10 @@ static void transform_nest(struct scheduler *scheduler, struct schedule *schedul
 {
     struct arena *arena = scheduler->plan->arena;
     struct nest nest = {scheduler->plan, schedule, form_group(arena, loop, scheduler->device, false)};
-    order_by_stride(arena, nest.loops);
     sink_declarations_to_values(&nest);
+    if (interchange_sweeps(&nest))
+        nest.loops = form_group(arena, loop, scheduler->device, false);
+    order_by_stride(arena, nest.loops);
     promote_elements(&nest);
     stream_stores(&nest);
     if (jam_inner_loops(&nest) || tile_for_cache(&nest))

@@ -21,6 +21,8 @@ static inline struct stmt *nest_loop(const struct nest *nest, size_t from_inside
 
 /* declarations.c: a scalar is declared where it gets its value. */
 void sink_declarations_to_values(const struct nest *nest);
+/* interchange.c: parallel loops that sequential ones hold come out of them, to be added to the nest. */
+bool interchange_sweeps(const struct nest *nest);
 /* promote.c: an element that an inner loop accumulates into is kept in a variable. */
 void promote_elements(const struct nest *nest);
 /* jam.c: neighbouring iterations go through the inner loops together, as SIMD lanes or a register tile. */

@@ -5,6 +5,8 @@
 
 #include "accc_abi.h"
 
+enum { MOST_UNROLLED_TRIPS = 16 };
+
 static bool is_accumulator(const struct expr *expr)
 {
     const struct expr *bare = expr_unconverted(expr);
@@ -54,6 +56,12 @@ static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
     if (stmt->kind == STMT_FOR && stmt->loop && stmt->loop->depth) {
         multicore_print_loop(printer, stmt);
         return true;
+    }
+    /* Only a loop with none inside it is vectorised. */
+    if (stmt->kind == STMT_FOR && printer->context && stmt->children.count == 1 && !printer_is_c89(printer)) {
+        int64_t trips = constant_trips(printer->arena, stmt);
+        if (trips > 1 && trips <= MOST_UNROLLED_TRIPS)
+            PRINT(printer, "#pragma GCC unroll %d", (int)trips);
     }
     const struct region_storage *storage = stmt->kind == STMT_DECLARE ? stmt->variable->storage_plan : NULL;
     if (!storage || storage->space != SPACE_GANG_SCRATCH)

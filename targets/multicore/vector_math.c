@@ -1,5 +1,7 @@
 /* In SIMD loops, libm's functions come from glibc's libmvec, which -lm brings in. They are declared under other names,
- * so that the user's own code keeps the scalar ones. Only gcc calls the SIMD versions of a declared function. */
+ * so that the user's own code keeps the scalar ones, and a routine that calls them is copied. Only gcc calls the SIMD
+ * versions of a declared function. */
+#include "accc_abi.h"
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
@@ -43,26 +45,72 @@ static bool has_vector_version(const struct plan *plan, const struct expr *call)
     return false;
 }
 
+/* A small routine that only computes, and that calls such a function however indirectly. */
+static bool is_worth_copying(const struct plan *plan, const struct expr *call, int depth)
+{
+    enum { DEEPEST_CALL = 4, MOST_STATEMENTS = 40 };
+    const struct function *callee = expr_callee(call);
+    const struct stmt *body = callee && callee->plan && !call->function ? callee->plan->bodies[DEVICE_CPU] : NULL;
+    if (!body || depth == DEEPEST_CALL || callee->type->is_variadic || stmt_has_loop(plan->arena, body) ||
+        find_statements(plan->arena, body, STMT_EXPRESSION).count > MOST_STATEMENTS)
+        return false;
+    struct effects effects = effects_of_stmt(plan->arena, body);
+    FOR_EACH (variable, effects.used)
+        if (variable->host_extent || plan_static(plan, variable) ||
+            (variable_is_static(variable) && plan->options->targets & ACCC_TARGET_SEPARATE))
+            return false;
+    FOR_EACH_OF (inner, find_expressions(plan->arena, body, EXPR_CALL))
+        if (!effects.has_side_effects && (has_vector_version(plan, inner) || is_worth_copying(plan, inner, depth + 1)))
+            return true;
+    return false;
+}
+
 bool multicore_calls_vector_math(struct plan *plan, const struct stmt *code)
 {
     FOR_EACH_OF (loop, find_outer_loops(plan->arena, code, loop_uses_lanes))
         FOR_EACH_OF (call, find_expressions(plan->arena, loop->body, EXPR_CALL))
-            if (has_vector_version(plan, call))
+            if (has_vector_version(plan, call) || is_worth_copying(plan, call, 0))
                 return true;
     return false;
 }
 
+static void define_copy(struct printer *printer, const struct function *routine, const char *name)
+{
+    struct text definition = {.arena = printer->arena}, head = {.arena = printer->arena};
+    struct text *out = printer->out;
+    __typeof__(printer->bindings) bindings = printer->bindings;
+    printer->bindings = (__typeof__(bindings)){0};
+    printer->out = &definition;
+    print_reserve_names(printer, routine->plan->bodies[DEVICE_CPU]);
+    FOR_EACH (parameter, routine->parameters)
+        text_format(&head, "%s%s", parameter_at ? ", " : "",
+                    print_declarator(printer, parameter->type, print_bind(printer, parameter)));
+    PRINT(printer, "static __inline__ __attribute__((always_inline)) %s\n{",
+          print_declarator(printer, routine->type->target,
+                           arena_format(printer->arena, "%s(%s)", name, text_string(&head))));
+    print_body(printer, routine->plan->bodies[DEVICE_CPU]);
+    PRINT(printer, "}");
+    text_add(printer->needs, definition.data);
+    printer->out = out;
+    printer->bindings = bindings;
+}
+
 const char *multicore_print_vector_math(struct printer *printer, const struct expr *call)
 {
-    if (!printer->needs || !has_vector_version(printer->plan, call))
+    bool is_copied = printer->needs_at_file_scope && is_worth_copying(printer->plan, call, 0);
+    if (!printer->needs || !(is_copied || has_vector_version(printer->plan, call)))
         return NULL;
     struct arena *arena = printer->arena;
     const struct function *callee = expr_callee(call);
-    const char *name = arena_format(arena, "__acc_simd_%s", library_name(callee));
+    const char *name = arena_format(arena, "__acc_simd_%s", callee->name);
     if (!LIST_HAS(printer->declared, callee->name)) {
         LIST_PUSH(arena, printer->declared, callee->name);
-        text_lines(printer->needs, "extern %s __asm__(\"%s\") __attribute__((simd(\"notinbranch\"), const, nothrow));",
-                   print_declarator(printer, callee->type, name), library_name(callee));
+        if (is_copied)
+            define_copy(printer, callee, name);
+        else
+            text_lines(printer->needs,
+                       "extern %s __asm__(\"%s\") __attribute__((simd(\"notinbranch\"), const, nothrow));",
+                       print_declarator(printer, callee->type, name), library_name(callee));
     }
     struct expr *renamed = clone_expr(arena, call);
     renamed->operands.items[0]->function =

@@ -50,6 +50,25 @@ static void in_memory(int rows, int columns, int depth, double *c, const double 
     show(c, (long)rows * columns);
 }
 
+// CHECK-LABEL: by_rows:
+// CHECK: Unrolled and jammed
+static void by_rows(int rows, int columns, int depth, double *restrict c, const double *restrict a, const double *b)
+{
+#pragma acc parallel loop copyin(a[0:rows * depth], b[0:depth * columns]) copy(c[0:rows * columns])
+    for (int i = 0; i < rows; i++) {
+#pragma acc loop
+        for (int j = 0; j < columns; j++)
+            c[i * columns + j] *= -1;
+        for (int k = 0; k < depth; k++) {
+            double factor = a[i * depth + k];
+#pragma acc loop
+            for (int j = 0; j < columns; j++)
+                c[i * columns + j] += factor * b[k * columns + j];
+        }
+    }
+    show(c, (long)rows * columns);
+}
+
 // CHECK-LABEL: recurrence:
 // CHECK: 32 iterations go through the inner loops as SIMD lanes
 static void recurrence(int rows, int columns, double *c)
@@ -115,6 +134,7 @@ int main(void)
     for (unsigned i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         product(sizes[i][0], sizes[i][1], sizes[i][2], c, a, b);
         in_memory(sizes[i][0], sizes[i][1], sizes[i][2], c, a, b);
+        by_rows(sizes[i][0], sizes[i][1], sizes[i][2], c, a, b);
         recurrence(sizes[i][0], sizes[i][1], c);
         escapes(sizes[i][1], c);
     }

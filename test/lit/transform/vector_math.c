@@ -8,6 +8,12 @@
 
 #include <math.h>
 
+static double bell(double x)
+{
+    double height = exp(x);
+    return x > 1 ? height : height + 1;
+}
+
 int main(void)
 {
     enum { N = 1003 };
@@ -15,10 +21,10 @@ int main(void)
     static float narrow[N];
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
-        wide[i] = exp(i / 500.0) + pow(i, 1.5) + pow(i, 2);
+        wide[i] = bell(i / 500.0) + pow(i, 1.5) + pow(i, 2);
         narrow[i] = 2 + sinf((float)i);
     }
-    EXPECT_EACH(N, fabs(wide[i] / (exp(i / 500.0) + pow(i, 1.5) + i * i) - 1) < 1e-14);
+    EXPECT_EACH(N, fabs(wide[i] / (bell(i / 500.0) + pow(i, 1.5) + i * i) - 1) < 1e-14);
     EXPECT_EACH(N, fabs(narrow[i] - 2 - sin(i)) < 1e-6);
     return failures;
 }

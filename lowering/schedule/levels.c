@@ -35,11 +35,12 @@ static bool is_shorter_than(struct arena *arena, const struct stmt *loop, int64_
     return trips >= 0 && trips < limit;
 }
 
-/* The sequential target keeps the order of iterations, and so the rounding of its reductions. */
+/* The sequential target keeps the order of iterations, and so the rounding of its reductions. CPU code that only backs
+ * up OpenCL's is not worth the host compiler's time. */
 static bool may_reorder(const struct scheduler *scheduler)
 {
     const struct compile_options *options = scheduler->plan->options;
-    return options->optimize && options->targets != ACCC_TARGET_HOST;
+    return options->optimize && (scheduler->device == DEVICE_OPENCL || options->targets & ACCC_TARGET_MULTICORE);
 }
 
 static bool asks_for_lanes(const struct scheduler *scheduler, const struct stmt *loop)
@@ -234,7 +235,7 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
 static void transform_nest(struct scheduler *scheduler, struct schedule *schedule, struct stmt *loop)
 {
     struct arena *arena = scheduler->plan->arena;
-    struct nest nest = {scheduler->plan, schedule, form_group(arena, loop, scheduler->device, false)};
+    struct nest nest = {scheduler->plan, schedule, .loops = form_group(arena, loop, scheduler->device, false)};
     sink_declarations_to_values(&nest);
     if (interchange_sweeps(&nest))
         nest.loops = form_group(arena, loop, scheduler->device, false);
@@ -270,7 +271,7 @@ static struct schedule *make_schedule(struct plan *plan, const struct kernel *ke
         scheduler.nest->loop->uses_lanes = true; /* a grid has no barriers */
     set_flags(arena, kernel, schedule, scheduler.nest);
     if (may_transform)
-        defer_atomics(&(struct nest){plan, schedule, group_loops(arena, scheduler.nest)});
+        defer_atomics(&(struct nest){plan, schedule, .loops = group_loops(arena, scheduler.nest)});
     return schedule;
 }
 

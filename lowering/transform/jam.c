@@ -125,6 +125,13 @@ static struct expr *start_of(struct arena *arena, struct stmt *block, struct str
                          build_binary(arena, OPERATOR_MULTIPLY, number, clone_expr(arena, size)));
 }
 
+/* In a whole tile, these need no testing. */
+static void assume_repetition(const struct nest *nest)
+{
+    FOR_EACH (test, nest->repetition_tests)
+        *test = *test->body;
+}
+
 /* ---- The CPU ---- */
 
 static struct expr *locate_lane(const struct lockstep *lockstep, struct stmt *block, int row, struct variable *column)
@@ -183,6 +190,7 @@ static void jam_for_cpu(struct nest *nest, const struct survey *survey, bool wit
         stmt_append(arena, each->body, strip_index(arena, tile.row, tile.first_row, build_variable(arena, row)));
         stmt_append(arena, each->body, rest);
         rest = each;
+        assume_repetition(nest);
         is_whole = build_binary(arena, OPERATOR_AND, is_whole, build_binary(arena, OPERATOR_EQUAL, rows, height));
     } else {
         whole.varying = survey->by_column;
@@ -249,13 +257,15 @@ static struct expr *is_large(struct nest *nest, const struct strip *strips)
     struct expr *total = build_integer(arena, &type_long, 1);
     for (size_t i = 0; i < nest->loops.count; i++)
         total = build_binary(arena, OPERATOR_MULTIPLY, total, build_variable(arena, strips[i].trips));
-    struct expr *width = build_variable(arena, strips[nest->loops.count - 1].trips);
-    return nest_declare(
-        nest, "is_large",
-        build_binary(
-            arena, OPERATOR_AND,
-            build_binary(arena, OPERATOR_GREATER_EQUAL, total, build_integer(arena, &type_int, FEWEST_FOR_GRID_TILES)),
-            build_binary(arena, OPERATOR_GREATER, width, build_integer(arena, &type_int, WARP * (GRID_COLUMNS - 1)))));
+    struct expr *sizes[] = {total, build_variable(arena, strips[nest->loops.count - 2].trips),
+                            build_variable(arena, strips[nest->loops.count - 1].trips)};
+    static const int least[] = {FEWEST_FOR_GRID_TILES, SHORT_LOOP, WARP * (GRID_COLUMNS - 1)};
+    struct expr *test = build_integer(arena, &type_int, 1);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        test = build_binary(
+            arena, OPERATOR_AND, test,
+            build_binary(arena, OPERATOR_GREATER_EQUAL, sizes[i], build_integer(arena, &type_int, least[i])));
+    return nest_declare(nest, "is_large", test);
 }
 
 static struct expr *size_if(struct nest *nest, const struct expr *test, int yes, int no)
@@ -298,10 +308,12 @@ static void jam_for_grid(struct nest *nest, const struct survey *survey)
     tile.first_column = first_index(arena, block, column, start);
     tile.columns = block_declare(arena, block, "columns", strip_length(arena, column, start, width));
 
+    struct stmt *alone = clone_code(arena, body);
+    assume_repetition(nest);
     struct stmt *jammed = lockstep_body(&lockstep, body);
     stmt_append(arena, plain, build_declare(arena, row->form.index, clone_expr(arena, tile.first_row)));
     stmt_append(arena, plain, build_declare(arena, column->form.index, clone_expr(arena, tile.first_column)));
-    stmt_append(arena, plain, body);
+    stmt_append(arena, plain, alone);
     FOR_EACH_OF (loop, find_statements(arena, plain, STMT_FOR))
         loop->loop->is_parallel = false;
     struct expr *is_inside =

@@ -8,7 +8,7 @@
 #include "lowering/transform/variation.h"
 
 struct promoter {
-    const struct nest *nest;
+    struct nest *nest;
     struct arena *arena;
     variable_list *varying; /* for each of the nest's loops */
 };
@@ -44,7 +44,7 @@ static loop_set repeated_across(const struct promoter *promoter, stmt_list strai
     bool is_certain = false;
     FOR_EACH (stmt, straight)
         is_certain |= evaluates_always(stmt->value, access);
-    for (size_t i = 0; is_certain && i < promoter->nest->loops.count; i++)
+    for (size_t i = promoter->nest->loops.count; is_certain && i-- > 0;)
         if (alike & 1U << i && !expr_varies(promoter->arena, access, promoter->varying[i]))
             return 1U << i;
     return 0;
@@ -113,12 +113,13 @@ static struct expr *runs_at_least(struct arena *arena, const struct stmt *loop, 
 static void promote(const struct promoter *promoter, struct stmt *loop, struct expr *element, loop_set needed)
 {
     struct arena *arena = promoter->arena;
-    struct expr *test = runs_at_least(arena, loop, 1);
+    struct expr *runs = runs_at_least(arena, loop, 1), *test = build_integer(arena, &type_int, 1);
+    struct stmt *unchanged = clone_code(arena, loop);
     FOR_EACH (outer, promoter->nest->loops)
         if (needed & 1U << outer_at)
             test = build_binary(arena, OPERATOR_AND, test, runs_at_least(arena, outer, 2));
     /* With no iterations, it still sets an index that is declared outside it. */
-    struct stmt *otherwise = needed || !form_of(arena, loop).declares_index ? clone_code(arena, loop) : NULL;
+    struct stmt *otherwise = form_of(arena, loop).declares_index ? NULL : clone_code(arena, loop);
     element = clone_expr(arena, element);
     const struct variable *root = lvalue_root(element);
     struct variable *kept =
@@ -129,7 +130,11 @@ static void promote(const struct promoter *promoter, struct stmt *loop, struct e
     struct stmt *block = arena_copy(arena, loop, sizeof *loop);
     stmt_prepend(arena, block, build_declare(arena, kept, clone_expr(arena, element)));
     stmt_append(arena, block, build_evaluate(arena, build_assign(arena, element, build_variable(arena, kept))));
-    *loop = *build_if(arena, test, block, otherwise);
+    block = build_if(arena, runs, block, otherwise);
+    *loop = needed ? *build_if(arena, test, block, unchanged) : *block;
+    size_t count = promoter->nest->loops.count;
+    if (needed && count > 1 && needed >> (count - 2) << (count - 2) == needed)
+        LIST_PUSH(arena, promoter->nest->repetition_tests, loop);
 }
 
 static bool is_plain_loop(struct arena *arena, const struct stmt *loop, const struct effects *effects)
@@ -181,7 +186,7 @@ static void visit(const struct promoter *promoter, struct stmt *stmt, loop_set a
     visit(promoter, stmt->otherwise, alike);
 }
 
-void promote_elements(const struct nest *nest)
+void promote_elements(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
     struct stmt *body = nest_loop(nest, 0)->body;

@@ -10,6 +10,8 @@ struct nest {
     struct plan *plan;
     struct schedule *schedule;
     stmt_list loops;
+    /* `if` statements that are true wherever the two innermost loops each have several iterations. */
+    stmt_list repetition_tests;
 };
 
 static inline struct stmt *nest_loop(const struct nest *nest, size_t from_inside)
@@ -24,7 +26,7 @@ void sink_declarations_to_values(const struct nest *nest);
 /* interchange.c: parallel loops that sequential ones hold come out of them, to be added to the nest. */
 bool interchange_sweeps(const struct nest *nest);
 /* promote.c: an element that an inner loop accumulates into is kept in a variable. */
-void promote_elements(const struct nest *nest);
+void promote_elements(struct nest *nest);
 /* jam.c: neighbouring iterations go through the inner loops together, as SIMD lanes or a register tile. */
 bool jam_inner_loops(struct nest *nest);
 /* stream.c: on the CPU, stores to large arrays that are only written bypass the cache. */

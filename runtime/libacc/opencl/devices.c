@@ -1,5 +1,6 @@
 /* Asks every platform for its devices, drops those that cannot run C, and orders the rest by likely speed. */
 #include "runtime/libacc/opencl/devices.h"
+#include "runtime/libacc/opencl/settings.h"
 
 #include "runtime/libacc/base/memory.h"
 
@@ -121,6 +122,8 @@ static void read_traits(struct opencl_device *device)
     bool is_unlimited = (is_pocl && !is_gpu) || device->is_simulator;
     device->argument_bytes = is_unlimited ? SIZE_MAX : device_ulong(id, CL_DEVICE_MAX_PARAMETER_SIZE);
     read_limits(device, is_gpu);
+    /* PoCL miscompiles some barriers under conditions, and a CPU gains nothing from lanes that take turns. */
+    device->limits.gang_lanes = settings_bytes("ACC_OPENCL_LANES", is_pocl && !is_gpu);
     choose_language(device);
 }
 

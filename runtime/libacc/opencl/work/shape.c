@@ -378,6 +378,8 @@ struct launch_shape shape_choose(const struct shape_limits *limits, size_t lane_
         .gang_bytes = round_scratch(wanted->gang_bytes),
         .lane_bytes = round_scratch(wanted->lane_bytes),
     };
+    if (limits->gang_lanes && kernel->grid_rank == 0)
+        request.lane_limit = smaller(request.lane_limit, power_within(limits->gang_lanes));
     if (request.flags & ACCC_KERNEL_ONE_LANE)
         request.lane_limit = 1;
     if (!limits->has_warps || kernel->grid_rank > 0 || (request.flags & ACCC_KERNEL_ONE_LANE))

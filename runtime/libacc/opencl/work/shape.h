@@ -10,6 +10,7 @@
 struct shape_limits {
     bool is_gpu;
     bool has_warps;
+    size_t gang_lanes; /* the most in a gang outside a grid; 0 for no limit of its own */
     size_t compute_units;
     size_t lanes_along[3]; /* the most work-items in each dimension of a work-group */
     size_t scratch_bytes;  /* what a launch may use, unless it must have more */

@@ -9,8 +9,8 @@
 
 #define PICK(choices, seed) (choices)[next_random(seed) % (sizeof(choices) / sizeof *(choices))]
 
-static const struct shape_limits gpu = {true, true, 132, {1024, 1024, 64}, 8UL << 30};
-static const struct shape_limits cpu = {false, false, 16, {4096, 4096, 4096}, 512 << 20};
+static const struct shape_limits gpu = {true, true, 0, 132, {1024, 1024, 64}, 8UL << 30};
+static const struct shape_limits cpu = {false, false, 0, 16, {4096, 4096, 4096}, 512 << 20};
 
 static struct launch_shape choose(const struct shape_limits *limits, unsigned rank, unsigned flags,
                                   struct accc_shape wanted)

@@ -103,9 +103,44 @@ static void compare(const struct conflict_test *test, struct findings *findings,
     }
 }
 
-static void compare_all(const struct conflict_test *test, struct findings *findings, access_list accesses,
+/* Where an access lies in one dimension of an array, if only the loop's index moves it there. Accesses with the same
+ * slot are apart in different iterations, which settles most pairs of a long body at no cost. */
+struct slot {
+    struct poly position;
+    int64_t bytes, array_bytes; /* 0 if it has none */
+};
+
+static struct slot slot_of(struct algebra *algebra, const struct access *access, struct symbol *iterator)
+{
+    struct container own = {.offset = access->address.offset, .size = access->size, .outer = access->address.container};
+    for (const struct container *part = &own; part->outer && !access->is_stable; part = part->outer) {
+        struct slot slot = {poly_subtract(algebra, part->offset, part->outer->offset), 0, 0};
+        struct poly stride = poly_coefficient(algebra, slot.position, iterator), rest;
+        int64_t step = 0;
+        if (part->outer->is_first_row || !poly_is_constant(part->size, &slot.bytes) ||
+            !poly_is_constant(stride, &step) || !poly_is_constant(part->outer->size, &slot.array_bytes) ||
+            step < slot.bytes || step <= 0 ||
+            poly_varies(poly_substitute(algebra, slot.position, iterator, (struct poly){0})))
+            continue;
+        poly_divide(algebra, part->outer->offset, part->outer->size, &rest);
+        if (!rest.count)
+            return slot;
+    }
+    return (struct slot){0};
+}
+
+static bool is_same_slot(const struct slot *a, const struct slot *b)
+{
+    return a->bytes && a->bytes == b->bytes && a->array_bytes == b->array_bytes && poly_equal(a->position, b->position);
+}
+
+static void compare_all(const struct conflict_test *test, struct findings *findings, const struct model *model,
                         bool ignore_atomics)
 {
+    access_list accesses = model->accesses;
+    struct slot *slots = arena_allocate(test->algebra->arena, (accesses.count + 1) * sizeof *slots);
+    FOR_EACH (access, accesses)
+        slots[access_at] = slot_of(test->algebra, access, model->focus.iterator);
     /* A read makes a clearer message than a second write, so reads come first. */
     for (int with_writes = 0; with_writes < 2; with_writes++) {
         FOR_EACH (write, accesses) {
@@ -113,6 +148,8 @@ static void compare_all(const struct conflict_test *test, struct findings *findi
                 const struct access *other = accesses.items[i];
                 if (findings->dependence.kind == DEPENDENCE_PROVEN || !algebra_spend(test->algebra, 1))
                     return;
+                if (is_one_place(write->address.base, other->address.base) && is_same_slot(&slots[write_at], &slots[i]))
+                    continue;
                 if (other->is_write == with_writes && !(ignore_atomics && write->is_atomic && other->is_atomic))
                     compare(test, findings, write, other);
             }
@@ -175,7 +212,7 @@ static struct dependence judge(struct analysis *analysis, struct algebra *algebr
                                  separation_of(algebra, model->focus.iterator, model->focus.iterator), query->apart};
     access_pair_list row_pairs = {0};
     struct findings findings = {.sizes = model->assumption, .row_pairs = may_test_rows ? &row_pairs : NULL};
-    compare_all(&test, &findings, model->accesses, query->ignore_atomics);
+    compare_all(&test, &findings, model, query->ignore_atomics);
     const struct formula *exist = reduced_places_exist(algebra, model, query, &findings);
     struct dependence *dependence = &findings.dependence;
     if (dependence->kind > DEPENDENCE_GUARDED || query->wants_only_proof)

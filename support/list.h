@@ -53,7 +53,7 @@ static inline bool list_holds(const void *items, size_t count, const void *point
         for (__typeof__(*(list).items) name = (name##_go = 0, (list).items[name##_at]); !name##_go; name##_go = 1)
 
 /* The same for a list that a call returns, which is evaluated once. */
-#define FOR_EACH_OF(name, call)                                                              \
+#define FOR_EACH_OF(name, call)                                                           \
     for (__typeof__(call) name##_list = (call); name##_list.count; name##_list.count = 0) \
         FOR_EACH (name, name##_list)
 

@@ -189,9 +189,10 @@ static bool designate_elements(struct flattener *flattener, struct braces *brace
     if (array->kind != TYPE_ARRAY || rest.operands == rest.value || !evaluate_integer(*rest.operands, &first))
         return false;
     last = first;
-    if (token_is(converter->tokens, range_of(converter, *rest.operands++).last + 1, "...") &&
-        (rest.operands == rest.value || !evaluate_integer(*rest.operands++, &last)))
+    bool is_range = token_is(converter->tokens, range_of(converter, *rest.operands).last + 1, "...");
+    if (is_range && (rest.operands + 1 == rest.value || !evaluate_integer(rest.operands[1], &last)))
         return false;
+    rest.operands += is_range ? 2 : 1;
     if (first < 0 || last < first || last - first > MOST_REPEATS ||
         (converter->repeated_items += last - first) > MOST_REPEATS)
         return false;

@@ -22,7 +22,7 @@ static struct type *new_type(struct converter *converter, enum type_kind kind, C
 
 const struct type *type_with_qualifiers_of(struct arena *arena, const struct type *type, const struct type *model)
 {
-    if (!model->is_const && !model->is_volatile && !model->is_restrict)
+    if (!type || (!model->is_const && !model->is_volatile && !model->is_restrict))
         return type;
     struct type *copy = arena_copy(arena, type, sizeof *type);
     if (type->kind == TYPE_ARRAY) {

@@ -127,7 +127,7 @@ static void pass_over(struct directive_reader *reader, struct surroundings *arou
 {
     around->previous = index;
     if (reader->tokens->at[index].partner > index) {
-        if (around->depth == around->open.count)
+        if (around->depth >= around->open.count)
             LIST_PUSH(reader->arena, around->open, index);
         around->open.items[around->depth++] = index;
     } else if (reader->tokens->at[index].partner) {

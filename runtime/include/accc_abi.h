@@ -139,8 +139,8 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
 void accc_region_end(struct accc_region *region);
 /* Waits for the queue on which it began, if any. */
 void accc_region_wait(struct accc_region *region);
-/* A cleanup function, whose argument is unused. */
-void accc_end_chain(void *chain);
+/* A cleanup function. */
+void accc_end_chain(void *unused);
 
 void accc_enter_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
 void accc_exit_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);

@@ -9,7 +9,7 @@ enum { N = 12, RESULTS = 48 };
 static void compute(double complex *out, double complex z, int n)
 {
     float complex single = z, zero = {0};
-    double complex w = CMPLX(n, -0.5), parts[2] = {1, I};
+    double complex w = __builtin_complex((double)n, -0.5), parts[2] = {1, I};
     *out++ = z * w + z / w - -z + ~w;
     *out++ = 2 * z + z * 0.5F + z / n + n / z + (1 - z);
     *out++ = (z == w) + 2 * (z != w) + 4 * !zero + 8 * (z ? 1 : 0) + 16 * (z && n) + 32 * (single == 0);

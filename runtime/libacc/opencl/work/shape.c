@@ -185,7 +185,7 @@ static void arrange_for_gpu(struct launch_shape *shape, const struct request *re
 {
     size_t row = request->wanted->row_lanes > 0 ? power_within(request->wanted->row_lanes) : GPU_ROW_LANES;
     size_t widths[3] = {row, shape->rank == 3 && trips[2] > 1 ? larger(lanes / row / GPU_PLANES, 1) : lanes, lanes};
-    for (unsigned d = 0; d < shape->rank; d++) {
+    for (unsigned d = 0; d < shape->rank && d < 3; d++) {
         size_t limit = smaller(widths[d], power_within(request->limits->lanes_along[d]));
         shape->lanes[d] = power_covering(trips[d], smaller(limit, lanes));
         lanes /= shape->lanes[d];

@@ -61,10 +61,11 @@ static bool read_marker(struct arena *arena, const char *at, const char *end, st
     for (; at < end && isdigit((unsigned char)*at); at++)
         line = line < INT_MAX / 10 ? 10 * line + (*at - '0') : INT_MAX;
     at = skip_spaces(at, end);
-    if (at < end && *at++ != '"')
+    if (at < end && *at != '"')
         return false;
     position->line = line;
-    if (at < end) {
+    if (at + 1 < end) {
+        at++;
         position->file = read_file_name(arena, &at, end);
         position->in_system_header = memchr(at, '3', (size_t)(end - at));
     }

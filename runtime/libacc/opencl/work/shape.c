@@ -361,7 +361,7 @@ static size_t count_scratch(const struct launch_shape *shape, const struct reque
 {
     const uint64_t *gangs = shape->header.gangs;
     size_t count = product(product(gangs[0], gangs[1]), gangs[2]);
-    size_t lanes = request->flags & ACCC_KERNEL_WARP_GANGS ? WARP_LANES : volume(shape->lanes);
+    size_t lanes = request->flags & ACCC_KERNEL_WARP_GANGS ? shape->lanes[0] : volume(shape->lanes);
     size_t bytes = product(count, bytes_of_gang(request, lanes));
     return bytes ? sum(SCRATCH_HEADER_BYTES, bytes) : 0;
 }

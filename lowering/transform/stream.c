@@ -8,7 +8,7 @@
 #include "lowering/transform/variation.h"
 
 /* A longer body is not held back by memory. */
-enum { MOST_OPERATIONS = 100, MOST_STREAMS = 3, SHORTEST_ROW = 128 };
+enum { MOST_OPERATIONS = 100, MOST_STREAMS = 3, SHORTEST_ROW = 512 };
 
 static bool rises_with(const struct expr *subscript, const struct variable *index)
 {
@@ -98,7 +98,13 @@ static struct expr *outgrows_cache(struct nest *nest)
         total = build_binary(arena, OPERATOR_MULTIPLY, total, build_variable(arena, strips[i].trips));
     struct variable *cache = build_temporary(arena, "cache_bytes", &type_long);
     cache->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
-    return nest_declare(nest, "streams", build_binary(arena, OPERATOR_GREATER, total, build_variable(arena, cache)));
+    /* The ends of a row are stored in the ordinary way, which costs a short one more than streaming saves. */
+    struct expr *is_long =
+        build_binary(arena, OPERATOR_GREATER_EQUAL, build_variable(arena, strips[nest->loops.count - 1].trips),
+                     build_integer(arena, &type_int, SHORTEST_ROW));
+    return nest_declare(nest, "streams",
+                        build_binary(arena, OPERATOR_AND, is_long,
+                                     build_binary(arena, OPERATOR_GREATER, total, build_variable(arena, cache))));
 }
 
 static void flatten(struct arena *arena, struct stmt *stmt, stmt_list *list)

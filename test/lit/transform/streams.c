@@ -10,7 +10,7 @@ long accc_cache_bytes(void)
     return 1000;
 }
 
-enum { N = 3000, ROW = 150 };
+enum { N = 3000, ROW = 600 };
 static double in[N + 8], out[N + 8];
 static float narrow[N + 8];
 

@@ -1,4 +1,4 @@
-# libacc, shared and static. Both show the linker only the names of openacc.h and accc_abi.h, so that the rest cannot
+# libacc, shared and static. Both show the linker only the names of its public headers, so that the rest cannot
 # collide with a user's.
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET GLOBAL hwloc)
 
@@ -9,6 +9,9 @@ function(accc_add_runtime_objects target)
     file(GLOB device_library CONFIGURE_DEPENDS ${folder}/opencl/library/*.cl)
     add_library(${target} OBJECT ${sources})
     accc_embed(${target} opencl_library_text FILES ${device_library})
+    accc_embed(${target} ceilings_kernels_text FILES ${folder}/profile/ceilings/kernels.cl)
+    # These loops measure the processor, so they must be at their fastest in every build.
+    set_source_files_properties(${folder}/profile/ceilings/loops.c PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
     target_compile_definitions(${target} PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
     # The few thread-local variables are on the launch path, and fit the room that the loader keeps for dlopen.
@@ -26,6 +29,13 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libacc/exports.map)
 target_link_options(acc PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs)
 set_target_properties(acc PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 1
     LINK_DEPENDS ${exports})
+
+# It is linked with the objects, since it reports what libacc keeps to itself.
+file(GLOB info_sources CONFIGURE_DEPENDS info/*.c)
+add_executable(accc-info ${info_sources})
+target_compile_definitions(accc-info PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(accc-info PRIVATE acc_objects)
+install(TARGETS accc-info DESTINATION bin)
 
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/libacc.o)
 add_custom_command(OUTPUT ${merged}

@@ -5,14 +5,15 @@
 #ifndef ACCC_ABI_H
 #define ACCC_ABI_H
 
-enum { ACCC_ABI_VERSION = 1 };
+enum { ACCC_ABI_VERSION = 2 };
 
 enum {
     ACCC_TARGET_HOST = 1,
     ACCC_TARGET_MULTICORE = 2,
     ACCC_TARGET_OPENCL = 4,
     ACCC_TARGET_SEPARATE = 8, /* with MULTICORE: the pool works on its own copy of the data */
-    ACCC_TARGET_MANAGED = 16  /* with OPENCL: heap data needs no data clause */
+    ACCC_TARGET_MANAGED = 16, /* with OPENCL: heap data needs no data clause */
+    ACCC_TARGET_LENIENT = 32  /* with SEPARATE, which only -acc=check asked for: data in no clause stays the host's */
 };
 
 /* The values of acc_async_noval and acc_async_sync. */
@@ -26,7 +27,7 @@ struct accc_routine {
     const char *symbol;
     const char *source;       /* null if the module only calls it */
     const char *const *needs; /* symbols of the routines and globals that it uses directly, then null */
-    unsigned flags;           /* ACCC_KERNEL_USES_HEAP, or 0 */
+    unsigned flags;           /* ACCC_KERNEL_USES_HEAP and ACCC_KERNEL_USES_QUEUE */
 };
 
 enum {
@@ -74,6 +75,9 @@ struct accc_site {
     const char *file;
     const char *function;
     int line;
+    /* Since version 2, for profiling tools. Each is 0 if unknown. */
+    int end_line, function_line, function_end_line;
+    int construct; /* its acc_construct_t, plus one */
 };
 
 /* ---- Data ---- */
@@ -120,7 +124,8 @@ struct accc_map {
 
 /* A data or compute construct in progress, on its function's stack. */
 struct accc_region {
-    unsigned target; /* set by accc_region_begin: ACCC_TARGET_HOST, _MULTICORE or _OPENCL */
+    unsigned target;   /* set by accc_region_begin: ACCC_TARGET_HOST, _MULTICORE or _OPENCL */
+    unsigned is_split; /* likewise, from version 2: kernels that can should use accc_launch_slice */
     void *state[15];
 };
 
@@ -168,6 +173,9 @@ int accc_rows_are_apart(struct accc_region *region, const void *base, int is_tab
                         long other_start, long other_end);
 /* Whether two sections of one dimension share no byte. An empty one may stand for more, and so is not apart. */
 int accc_sections_are_apart(const struct accc_map *map, const struct accc_map *other);
+/* For bounds that were inferred as if no arithmetic wraps, when some does. Whether to use them all the same, with a
+ * warning; if not, the pointer's data is present. */
+int accc_needs_doubtful_bounds(const struct accc_site *site, const char *name, const void *pointer);
 
 /* ---- Queues and devices ---- */
 
@@ -226,6 +234,7 @@ enum {
     ACCC_KERNEL_USES_HEAP = 8,     /* OpenCL: its own code may allocate; routines say so for theirs */
     ACCC_KERNEL_WARP_GANGS = 16,   /* OpenCL: each gang is a warp or a part of one, where the device has them */
     ACCC_KERNEL_COSTLY_GANGS = 32, /* OpenCL: a gang has much to do besides its iterations */
+    ACCC_KERNEL_USES_QUEUE = 4096, /* OpenCL: its own code may send packets to the host; routines say so for theirs */
     ACCC_KERNEL_ONE_STEP =
         64 /* OpenCL: the grid has exact trips and no scratch memory, and needs a work-item for each */
 };
@@ -269,6 +278,61 @@ struct accc_shape {
 void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
                  const struct accc_shape *shape);
 
+enum {
+    ACCC_COUNTS_SINGLE = 1,        /* the operations are on floats, not doubles */
+    ACCC_COUNTS_UNKNOWN_TRIPS = 2, /* some loop is counted as one iteration */
+    ACCC_COUNTS_INDIRECT = 4       /* `moved_bytes` leaves out accesses whose addresses depend on data */
+};
+
+/* The compiler's estimate of all that one launch does. */
+struct accc_counts {
+    int line; /* of the kernel's own loop or code */
+    unsigned flags;
+    double iterations;     /* of its outermost loop as written, or -1 if there is no such number */
+    double operations;     /* floating-point ones */
+    double accessed_bytes; /* of every load and store */
+    double moved_bytes;    /* each element that it reads once, and each that it writes once */
+    double held_bytes;     /* each element once */
+};
+
+/* While the variable is set, the function describes the calling thread's next launch. */
+extern int accc_wants_counts;
+void accc_count_launch(const struct accc_counts *counts);
+
+/* ---- Kernels that the pool and an OpenCL device share (version 2) ---- */
+
+/* How free libacc is to place a kernel. */
+enum {
+    ACCC_RUNS_ANYWHERE_IN_MEMORY, /* on the OpenCL device, and may reach any of its data: it uses accc_launch */
+    ACCC_RUNS_ON_OPENCL,          /* and reaches only what its arguments and globals point into */
+    ACCC_RUNS_WHOLE,              /* on either device */
+    ACCC_RUNS_IN_SLICES           /* of its outer loop, one on each, if what they write is apart */
+};
+
+/* One part of a launch, which libacc asks the host code to describe. */
+struct accc_slice {
+    /* The question. It starts as the whole loop, for ACCC_TARGET_MULTICORE, without its reach. */
+    long skipped, dropped; /* iterations left out at the start of the outer loop, and at its end */
+    unsigned target;
+    int wants_reach;
+    /* Part of the answer, with the arguments, the shape, and calls of accc_reach. */
+    unsigned freedom;
+    long iterations; /* of the whole outer loop, or -1 */
+    void *state;     /* the runtime's; starts null */
+};
+
+enum {
+    ACCC_REACH_WRITTEN = 1,
+    ACCC_REACH_ALL = 2,    /* of the allocation: `begin` and `end` mean nothing */
+    ACCC_REACH_REDUCED = 4 /* on the CPU only `finish` writes it, by combining partial results with what it holds */
+};
+
+/* The slice may use the bytes from `begin` to `end`, counted from a parameter's `base`. */
+void accc_reach(struct accc_slice *slice, unsigned parameter, unsigned flags, long begin, long end);
+/* Takes an answer. Returns 1 with another question, or 0 once it has done what accc_launch does. */
+int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
+                      const struct accc_shape *shape, struct accc_slice *slice);
+
 /* Data larger than this cannot stay in the processor's caches. */
 long accc_cache_bytes(void);
 
@@ -279,5 +343,10 @@ const struct accc_gang *accc_gang_self(void);
 void *accc_global_address(const void *host);
 /* Whether the calling thread is running a kernel for a device other than the host. */
 int accc_on_device(void);
+
+/* What device code has for abort, exit, and stdout (1) or stderr (2). Inside a kernel the first two say where. */
+void accc_abort(const char *file, int line) __attribute__((__noreturn__));
+void accc_exit(const char *file, int line, int status) __attribute__((__noreturn__));
+void *accc_standard_stream(int descriptor);
 
 #endif

@@ -14,6 +14,7 @@
 
 #include "accc_abi.h"
 #include "openacc.h"
+#include "runtime/libacc/devices/partition.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,7 +23,7 @@
 struct device_context;
 struct device_stream;
 
-/* A device that could be started. It and its strings last as long as the process. */
+/* A device that could be started. It and its strings last as long as the process, or until a part is released. */
 struct device_description {
     const char *name, *vendor, *driver;
     size_t memory_bytes;
@@ -50,7 +51,16 @@ struct device_launch {
     struct accc_shape shape;
     const struct device_global *globals; /* all that the kernel needs, however indirectly */
     size_t global_count;
+    struct device *device;    /* whose present table the kernel's routines see; may be null */
+    struct split_plan *split; /* for co-scheduling's driver, which frees it; or null */
+    size_t bytes;             /* that launch_memory_take was asked for; 0 if it came from elsewhere */
 };
+
+/* The field of any parameter but a value. */
+static inline struct accc_pointer *parameter_pointer(const struct accc_parameter *parameter, const void *arguments)
+{
+    return (struct accc_pointer *)((const char *)arguments + parameter->offset);
+}
 
 struct device_driver {
     /* Called once. Returns how many usable devices there are, GPUs first. If none, *reason says why. */
@@ -67,9 +77,14 @@ struct device_driver {
     /* `address` and `bytes` are those of an allocation that no unfinished operation uses. */
     void (*release)(struct device_context *context, void *address, size_t bytes);
 
+    /* Part of a new allocation is to be a mapping of that host memory. May be null. */
+    void (*adopt)(struct device_context *context, void *address, void *host, size_t bytes);
+
     struct device_stream *(*open_stream)(struct device_context *context);
     void (*close_stream)(struct device_stream *stream);
     void (*finish)(struct device_stream *stream);
+    /* Makes sure that the device starts what it has been given. Null if it always does. */
+    void (*flush)(struct device_stream *stream);
 
     /* Each range has at least one byte, and may be any part of an allocation. `site` is for errors. */
     void (*zero)(struct device_stream *stream, const struct accc_site *site, void *to, size_t bytes);
@@ -80,6 +95,16 @@ struct device_driver {
     void (*copy_within)(struct device_stream *stream, const struct accc_site *site, void *to, const void *from,
                         size_t bytes);
     void (*launch)(struct device_stream *stream, const struct device_launch *launch);
+
+    /* Sub-devices. All four are null in a driver that has none. The device need not have started. */
+    struct partition_offer (*offer)(const struct device_description *device);
+    /* `parts` has room for one for each unit. Returns how many there are, or 0 with a reason. */
+    size_t (*divide)(const struct device_description *device, const struct partition *partition,
+                     const struct device_description **parts, struct partition_text *reason);
+    /* It has stopped, and has neither parts nor streams. */
+    void (*release_part)(const struct device_description *part);
+    /* A stream of this context, whose work runs on one of its device's parts. */
+    struct device_stream *(*open_stream_on)(struct device_context *context, const struct device_description *part);
 };
 
 extern const struct device_driver cpu_driver;

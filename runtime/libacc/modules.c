@@ -75,6 +75,13 @@ struct module_targets modules_targets(void)
     targets.are_at_odds = targets.common == 0;
     if (targets.common == ~0U)
         targets.common = link_targets;
+    /* The routines of a module that was built for shared memory would not find the device's globals. */
+    for (size_t i = 0; i < module_count && (targets.any & ACCC_TARGET_LENIENT); i++) {
+        if (!(modules[i]->targets & ACCC_TARGET_SEPARATE)) {
+            targets.common &= ~(ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT);
+            targets.any &= ~(ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT);
+        }
+    }
     modules_unlock();
     return targets;
 }

@@ -1,5 +1,6 @@
 /* Data clauses and reference counts, on the pool with separate memory and on OpenCL. */
 #include "support/checks.h"
+#include "support/sizes.h"
 
 #include <math.h>
 
@@ -341,7 +342,7 @@ TEST(created_data_does_not_look_initialised)
 
 TEST(many_mappings_are_found_quickly)
 {
-    enum { MAPPINGS = 200000 };
+    enum { MAPPINGS = LARGE_OR(200000, 5000) };
     int *a = allocate(MAPPINGS, 2 * sizeof *a);
     for (size_t i = 0; i < MAPPINGS; i++)
         acc_create(&a[2 * i], sizeof *a);

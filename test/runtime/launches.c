@@ -169,7 +169,7 @@ TEST(needs_come_once_each_with_callees_first)
 
 TEST(routines_find_their_globals)
 {
-    struct accc_site site = {&module, "user.c", NULL, 3};
+    struct accc_site site = {.module = &module, .file = "user.c", .line = 3};
     struct accc_kernel kernel = {.site = &site, .run = use_globals, .needs = (const char *const[]){"s_outer", NULL}};
     int storage[2] = {0, 100};
     accc_register(&module);

@@ -81,7 +81,20 @@ static struct accc_kernel greet = {
     .source = "__kernel void greet(" POINTER(a) "long n, " TRAILER ") { printf(\"device %d\\n\", (int)n); }",
 };
 
-static struct accc_kernel *const kernels[] = {&add, &show, &follow, &cube, &total, &use_heap, &greet};
+/* Adds up the coordinates of the last two rows of a grid that is n rows high. */
+static struct accc_kernel far_rows = {
+    KERNEL_OF(calls, 80, far_rows, 2),
+    .opencl_flags = ACCC_KERNEL_ONE_STEP,
+    .grid_rank = 2,
+    .source = "__kernel void far_rows(__global char *a, long a_offset, long n, __global char *scratch,\n"
+              "    test_launch acc_shape, acc_globals addresses)\n"
+              "{\n"
+              "    long x = get_global_id(0), y = get_global_id(1);\n"
+              "    if (x == 1 && y >= n - 2 && y < n) AT(long, a)[n - 1 - y] += x + y;\n"
+              "}",
+};
+
+static struct accc_kernel *const kernels[] = {&add, &show, &follow, &cube, &far_rows, &total, &use_heap, &greet};
 static struct accc_module calls = {MODULE_OF(calls, kernels)};
 
 static void a_pointer_may_lie_outside_its_allocation(void **state)
@@ -134,6 +147,20 @@ static void a_grid_visits_each_iteration_once(void **state)
     get(bench, cells, device, sizeof cells);
     for (int i = 0; i < CELLS; i++)
         assert_int_equal(cells[i], COUNT(shapes));
+}
+
+static void a_grid_of_several_commands_needs_no_offsets_from_the_driver(void **state)
+{
+    (void)state;
+    const long rows = 65535L * 256 + 9;
+    struct opencl_device device = first_device();
+    device.has_narrow_ids = true;
+    struct bench *bench = bench_start(device);
+    char *sums = allocate_zeroed(bench, 16);
+    launch(bench, &far_rows, (struct arguments){.a = at(sums), .n = rows}, (struct accc_shape){.trips = {2, rows}});
+    assert_int_equal(get_long(bench, sums), rows);
+    assert_int_equal(get_long(bench, sums + 8), rows - 1);
+    bench_stop(bench);
 }
 
 static long sum_below(const struct bench *bench, long n, unsigned long gang_bytes)
@@ -270,6 +297,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(partial_results_are_combined),
         cmocka_unit_test(threads_launch_one_kernel_at_once),
         cmocka_unit_test(the_heap_is_zeroed_once),
+        cmocka_unit_test(a_grid_of_several_commands_needs_no_offsets_from_the_driver),
         cmocka_unit_test(output_keeps_its_order),
         cmocka_unit_test(the_heap_size_is_checked),
         cmocka_unit_test(oclgrind_runs_kernels_and_sees_each_allocation),

@@ -1,5 +1,6 @@
 /* Device memory and transfers, both plain and staged through pinned memory as for a device across a bus. */
 #include "opencl_support.h"
+#include "support/sizes.h"
 
 static unsigned char *patterned(size_t bytes, unsigned seed)
 {
@@ -67,7 +68,7 @@ static void running_out_gives_null_and_recovers(void **state)
 static void copies_of_every_size_round_trip(void **state)
 {
     const struct bench *bench = *state;
-    static const size_t sizes[] = {1, 7, 4096, 131072, 131073, 524288, 3000001, 70000003, 200000};
+    static const size_t sizes[] = {1, 7, 4096, 131072, 131073, 524288, 3000001, LARGE_OR(70000003, 9000003), 200000};
     for (size_t i = 0; i < COUNT(sizes); i++) {
         size_t bytes = sizes[i];
         unsigned char *sent = patterned(bytes, i), *back = patterned(bytes + 4, 99);
@@ -145,7 +146,7 @@ static void long_fills_and_copies_reach_their_ends(void **state)
     /* Past 2^31 words, where the device has the room. */
     const struct bench *bench = *state;
     bool is_large = bench->device.has_own_memory && bench->device.memory_bytes > 32UL << 30;
-    size_t half = is_large ? 9UL << 30 : 260UL << 20;
+    size_t half = is_large ? 9UL << 30 : LARGE_OR(260UL, 2UL) << 20;
     const long mark = -1;
     char *first = require(opencl_driver.allocate(bench->context, 2 * half)), *second = first + half;
     put(bench, second - 16, &mark, sizeof mark);

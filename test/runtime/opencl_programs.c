@@ -4,6 +4,8 @@
 #include "runtime/libacc/opencl/program/cache.h"
 
 #include <glob.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 
 /* ---- A library with a routine and two globals, and a program that uses it ---- */
@@ -49,7 +51,7 @@ struct wide_arguments {
 };
 
 static struct accc_kernel wide = {
-    .site = &(const struct accc_site){&user, "user.c", "main", 30},
+    .site = &(const struct accc_site){&user, "user.c", "main", .line = 30},
     .parameters = (const struct accc_parameter[]){{"a", ACCC_PARAMETER_MAPPED, 0, sizeof(struct accc_pointer)},
                                                   {"v", ACCC_PARAMETER_VALUE, sizeof(struct accc_pointer), 2400}},
     .parameter_count = 2,
@@ -71,7 +73,8 @@ static long call_map(const struct bench *bench, long x)
     put(bench, cells + 8, (const long[]){10, 3}, 16);
     const struct device_global places[] = {{"g_shift", &shift, 8, cells + 16}, {"g_scale", &scale, 8, cells + 8}};
     struct arguments arguments = {.a = at(cells), .n = x};
-    opencl_driver.launch(bench->stream, &(struct device_launch){&caller, &arguments, {.gangs = {1}}, places, 2});
+    opencl_driver.launch(bench->stream, &(struct device_launch){
+                                            &caller, &arguments, {.gangs = {1}}, .globals = places, .global_count = 2});
     return get_long(bench, cells);
 }
 
@@ -85,7 +88,7 @@ static long device_types(const struct bench *bench)
 static long last_of_wide(const struct bench *bench)
 {
     struct wide_arguments arguments = {at(allocate_zeroed(bench, 8)), {[299] = 77}};
-    opencl_driver.launch(bench->stream, &(struct device_launch){&wide, &arguments, {.gangs = {1}}, NULL, 0});
+    opencl_driver.launch(bench->stream, &(struct device_launch){&wide, &arguments, .shape = {.gangs = {1}}});
     return get_long(bench, arguments.a.base);
 }
 
@@ -232,6 +235,70 @@ static void an_entry_needs_its_key_and_its_checksum(void **state)
     globfree(&files);
 }
 
+static bool is_cached(const char *folder)
+{
+    size_t bytes;
+    unsigned char *binary = cache_load(folder, "key", &bytes);
+    free(binary);
+    return binary != NULL;
+}
+
+static void nothing_comes_from_where_others_can_write(void **state)
+{
+    cache_store(*state, "key", (const unsigned char *)"binary", 6);
+    glob_t files = list_files(*state);
+    const char *entry = files.gl_pathv[0];
+    assert_int_equal(status_of(entry).st_mode & 0077, 0);
+    for (mode_t others = S_IWOTH; others <= S_IWGRP; others <<= 3) {
+        assert_int_equal(chmod(*state, 0700 | others), 0);
+        assert_false(is_cached(*state));
+        assert_int_equal(chmod(*state, 0755), 0);
+        assert_true(is_cached(*state));
+        assert_int_equal(chmod(entry, 0600 | others), 0);
+        assert_false(is_cached(*state));
+        assert_int_equal(chmod(entry, 0600), 0);
+    }
+    assert_int_equal(unlink(entry) | mkfifo(entry, 0600), 0);
+    assert_false(is_cached(*state));
+
+    assert_int_equal(unlink(entry) | chmod(*state, 01777), 0);
+    cache_store(*state, "key", (const unsigned char *)"binary", 6);
+    assert_int_not_equal(access(entry, F_OK), 0);
+    globfree(&files);
+}
+
+/* Each writer's binaries have a length and contents of their own. Returns null if all that it read were whole. */
+static void *write_and_read(void *folder)
+{
+    static atomic_int writers;
+    static _Thread_local unsigned char own[40000];
+    size_t length = 5000 * (size_t)(1 + atomic_fetch_add(&writers, 1) % 8), bytes = 0;
+    memset(own, (int)(length / 5000), length);
+    bool is_whole = true;
+    for (int round = 0; round < 20 && is_whole; round++) {
+        cache_store(folder, "key", own, length);
+        unsigned char *binary = cache_load(folder, "key", &bytes);
+        is_whole = binary && bytes == (size_t)5000 * binary[0] && memcmp(binary, binary + 1, bytes - 1) == 0;
+        free(binary);
+    }
+    return is_whole ? NULL : folder;
+}
+
+static void writers_of_one_entry_do_not_mix(void **state)
+{
+    pthread_t threads[8];
+    for (size_t i = 0; i < COUNT(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, write_and_read, *state), 0);
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        void *failure;
+        pthread_join(threads[i], &failure);
+        assert_null(failure);
+    }
+    glob_t files = list_files(*state);
+    assert_int_equal(files.gl_pathc, 1);
+    globfree(&files);
+}
+
 static void the_cache_stays_bounded(void **state)
 {
     for (int i = 0; i < 2100; i++) {
@@ -286,6 +353,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(failures_name_the_construct),
         cmocka_unit_test_setup_teardown(programs_are_cached_and_damage_is_repaired, make_folder, remove_folder),
         cmocka_unit_test_setup_teardown(an_entry_needs_its_key_and_its_checksum, make_folder, remove_folder),
+        cmocka_unit_test_setup_teardown(nothing_comes_from_where_others_can_write, make_folder, remove_folder),
+        cmocka_unit_test_setup_teardown(writers_of_one_entry_do_not_mix, make_folder, remove_folder),
         cmocka_unit_test_setup_teardown(the_cache_stays_bounded, make_folder, remove_folder),
         cmocka_unit_test(the_environment_chooses_the_folder), /* last, since it changes HOME */
     };

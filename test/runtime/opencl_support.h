@@ -41,8 +41,8 @@ static const struct accc_parameter parameters[] = {
     {"b", ACCC_PARAMETER_MAPPED, offsetof(struct arguments, b), sizeof(struct accc_pointer)},
 };
 
-#define KERNEL_OF(module, line, name, count)                                                            \
-    .site = &(const struct accc_site){&(module), #module ".c", "main", line}, .parameters = parameters, \
+#define KERNEL_OF(module, at, name, count)                                                                      \
+    .site = &(const struct accc_site){&(module), #module ".c", "main", .line = (at)}, .parameters = parameters, \
     .parameter_count = (count), .argument_bytes = sizeof(struct arguments), .symbol = #name
 
 #define MODULE_OF(name, list)                                                                                     \
@@ -139,7 +139,7 @@ static inline struct accc_pointer at(void *address)
 static inline void launch(const struct bench *bench, struct accc_kernel *kernel, struct arguments arguments,
                           struct accc_shape shape)
 {
-    opencl_driver.launch(bench->stream, &(struct device_launch){kernel, &arguments, shape, NULL, 0});
+    opencl_driver.launch(bench->stream, &(struct device_launch){kernel, &arguments, .shape = shape});
 }
 
 static inline void launch_one_gang(const struct bench *bench, struct accc_kernel *kernel, struct arguments arguments)

@@ -1,9 +1,11 @@
 /* The routines that equal data directives, and those that ask or change what is present. */
 #include "openacc.h"
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/coherence.h"
+#include "runtime/libacc/profile/events.h"
 
 /* The standard's name for the parameter, since a routine knows no other. */
 static const char data_name[] = "data_arg";
@@ -16,16 +18,33 @@ static void require_address(const struct accc_site *site, const void *address)
 
 /* ---- Queries ---- */
 
+/* A tool's callback may ask in the middle of a directive, which has the data lock. */
+static void lock_for_query(struct device *device)
+{
+    if (profile_is_in_action())
+        pthread_rwlock_rdlock(&device->present.shape_lock);
+    else
+        pthread_mutex_lock(&device->data_lock);
+}
+
+static void unlock_after_query(struct device *device)
+{
+    if (profile_is_in_action())
+        pthread_rwlock_unlock(&device->present.shape_lock);
+    else
+        pthread_mutex_unlock(&device->data_lock);
+}
+
 void *acc_deviceptr(void *host)
 {
     ROUTINE_SITE(site);
     struct device *device = current_device(&site);
     if (!host || device_is_transparent(device))
         return host;
-    pthread_mutex_lock(&device->data_lock);
+    lock_for_query(device);
     const struct mapping *mapping = present_find(&device->present, host, 1);
     void *address = mapping ? mapping_translate(mapping, host) : NULL;
-    pthread_mutex_unlock(&device->data_lock);
+    unlock_after_query(device);
     return address || !coherence_is_shared(device, host) ? address : host;
 }
 
@@ -35,10 +54,10 @@ void *acc_hostptr(void *address)
     struct device *device = current_device(&site);
     if (!address || device_is_transparent(device))
         return address;
-    pthread_mutex_lock(&device->data_lock);
+    lock_for_query(device);
     const struct mapping *mapping = present_find_by_device(&device->present, address);
     void *host = mapping ? mapping->host.start + ((char *)address - mapping->device.start) : NULL;
-    pthread_mutex_unlock(&device->data_lock);
+    unlock_after_query(device);
     return host || !coherence_is_shared(device, address) ? host : address;
 }
 
@@ -48,11 +67,23 @@ int acc_is_present(void *host, size_t bytes)
     struct device *device = current_device(&site);
     if (coherence_is_shared(device, host))
         return true;
-    pthread_mutex_lock(&device->data_lock);
+    lock_for_query(device);
     const struct mapping *mapping = present_find(&device->present, host, 1);
     bool is_present = mapping && range_contains(mapping->host, host, bytes);
-    pthread_mutex_unlock(&device->data_lock);
+    unlock_after_query(device);
     return is_present;
+}
+
+int accc_needs_doubtful_bounds(const struct accc_site *site, const char *name, const void *pointer)
+{
+    static atomic_bool has_warned;
+    if (acc_is_present((void *)pointer, 1))
+        return false;
+    if (!atomic_exchange(&has_warned, true))
+        error_warn("%s: integer arithmetic in this construct wraps around, so the bounds inferred for '%s' may be "
+                   "wrong; give them in a data clause",
+                   error_site_text(site).text, name);
+    return true;
 }
 
 /* ---- Routines that equal directives ---- */
@@ -70,6 +101,7 @@ static void leave(const struct accc_site *site, unsigned flags, void *host, size
 {
     if (bytes > 0) {
         require_address(site, host);
+        profile_refuse_in_action(site);
         struct device *device = current_device(site);
         pthread_mutex_lock(&device->data_lock);
         if (!coherence_is_shared(device, host) && !present_find(&device->present, host, bytes))
@@ -269,11 +301,14 @@ void acc_map_data(void *host, void *address, size_t bytes)
     if (coherence_manages(device, address))
         error_fatal(&site, ERROR_INVALID_ARGUMENT, "%p is managed memory, not a device's; use acc_malloc", address);
     struct range range = {host, bytes};
+    profile_refuse_in_action(&site);
     pthread_mutex_lock(&device->data_lock);
     struct mapping *mapping = present_find(&device->present, host, bytes);
     if (mapping)
         present_fail_collision(&site, data_name, range, mapping, false);
-    present_add(&device->present, range, address, data_name, &site)->counts[COUNTER_DYNAMIC] = 1;
+    mapping = present_add(&device->present, range, address, data_name, &site);
+    mapping->counts[COUNTER_DYNAMIC] = 1;
+    clauses_announce(acc_ev_create, &(struct channel){.device = device, .site = &site}, mapping);
     pthread_mutex_unlock(&device->data_lock);
 }
 
@@ -281,6 +316,7 @@ void acc_unmap_data(void *host)
 {
     ROUTINE_SITE(site);
     require_address(&site, host);
+    profile_refuse_in_action(&site);
     struct device *device = current_device(&site);
     pthread_mutex_lock(&device->data_lock);
     struct mapping *mapping = present_find(&device->present, host, 1);
@@ -289,6 +325,7 @@ void acc_unmap_data(void *host)
     if (mapping->counts[COUNTER_STRUCTURED] > 0)
         error_fatal(&site, ERROR_PRESENT, "the data at %s is still in use by a data or compute construct",
                     range_text(mapping->host).text);
+    clauses_announce(acc_ev_delete, &(struct channel){.device = device, .site = &site}, mapping);
     present_remove(&device->present, mapping);
     pthread_mutex_unlock(&device->data_lock);
 }

@@ -1,11 +1,14 @@
 /* The routines that choose, start, stop and describe devices, and the init, shutdown and set directives. */
 #include "openacc.h"
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/cpu/driver.h"
 #include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/lifecycle.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/devices/stop.h"
 #include "runtime/libacc/pool/pool.h"
+#include "runtime/libacc/split/split.h"
 
 static acc_device_t type_named(const struct accc_site *site, const char *name)
 {
@@ -73,8 +76,9 @@ int acc_on_device(acc_device_t type)
 static void init(const struct accc_site *site, acc_device_t type, bool has_number, int number)
 {
     set_device(site, type, has_number, number);
-    if (current_device(site)->type == acc_device_multicore)
-        pool_start_threads(pool_of_process());
+    const struct device *device = current_device(site);
+    if (device->type == acc_device_multicore)
+        pool_start_threads(cpu_pool_of(device->description));
 }
 
 void accc_init(const struct accc_site *site, const char *type, int has_number, int number)
@@ -96,6 +100,8 @@ void acc_init_device(int number, acc_device_t type)
 
 static void shut_down(const struct accc_site *site, acc_device_t type, bool has_number, int number)
 {
+    if (stop_has_begun() || error_is_ending_process())
+        return;
     struct device_list list = current_require_list(site, type);
     if (has_number)
         lifecycle_stop(current_require_device(site, list, number));
@@ -128,7 +134,7 @@ static const struct device *find_device(int number, acc_device_t type)
     struct device_list list = current_list(type);
     if (type == acc_device_current && list.count > 0)
         number = current_number(list);
-    return number >= 0 && number < list.count ? list.devices[number] : NULL;
+    return registry_find(list, number);
 }
 
 size_t acc_get_property(int number, acc_device_t type, acc_device_property_t property)
@@ -142,7 +148,7 @@ size_t acc_get_property(int number, acc_device_t type, acc_device_property_t pro
     case acc_property_free_memory:
         return heap_free_bytes(device);
     case acc_property_shared_memory_support:
-        return device->shares_memory;
+        return device->shares_memory || split_may_share_memory(device->driver);
     default:
         return 0;
     }

@@ -9,15 +9,29 @@
 #include "runtime/libacc/devices/lifecycle.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/coherence.h"
+#include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
 
 enum { STAGING_BYTES = 64 << 20 };
 
+static void announce(acc_event_t type, const struct accc_site *site, struct device *device, void *address)
+{
+    if (profile_is_on())
+        profile_data_event(type, &(struct channel){.device = device, .site = site},
+                           &(struct profile_data){.device = address, .bytes = heap_find(device, address).bytes});
+}
+
 void *acc_malloc(size_t bytes)
 {
     ROUTINE_SITE(site);
-    return bytes > 0 ? heap_allocate(current_device(&site), bytes, HEAP_USER) : NULL;
+    if (bytes == 0)
+        return NULL;
+    struct device *device = current_device(&site);
+    void *address = heap_allocate(device, bytes, HEAP_USER);
+    if (address)
+        announce(acc_ev_alloc, &site, device, address);
+    return address;
 }
 
 /* Any queued kernel may hold the address, so all are waited for, unless the caller is one. */
@@ -31,7 +45,8 @@ void acc_free(void *address)
         error_fatal(&site, ERROR_INVALID_ARGUMENT,
                     "%p is not memory from acc_malloc on the current device, or was freed already", address);
     if (!cpu_activity.gang)
-        queue_wait_all(device);
+        channel_await(&(struct channel){.site = &site}, device, QUEUE_MASK_ALL, true);
+    announce(acc_ev_free, &site, device, address);
     heap_release(device, address);
 }
 
@@ -42,15 +57,6 @@ static void require_addresses(const struct accc_site *site, const void *to, cons
     if (bytes > 0 && (!to || !from))
         error_fatal(site, ERROR_INVALID_NULL_POINTER, "the %s of %zu bytes is a null pointer",
                     to ? "source" : "destination", bytes);
-}
-
-/* Memory that the runtime did not allocate is the driver's to judge. */
-static void require_room(const struct channel *channel, const void *address, size_t bytes)
-{
-    struct range block = heap_find(channel->device, address);
-    if (block.start && !range_contains(block, address, bytes))
-        error_fatal(channel->site, ERROR_INVALID_ARGUMENT, "the device memory at %s runs past its allocation, %s",
-                    range_text((struct range){(char *)address, bytes}).text, range_text(block).text);
 }
 
 static void note_use(const struct channel *channel, const void *address)
@@ -69,14 +75,15 @@ static void copy(const struct accc_site *site, enum operation_kind kind, void *t
                  int async)
 {
     require_addresses(site, to, from, bytes);
+    profile_refuse_in_action(site);
     struct device *device = current_device(site);
     struct channel channel = {.device = device, .queue = queue_get(device, site, async), .site = site};
     if (bytes == 0 || (to == from && (coherence_is_shared(device, to) || kind == OPERATION_COPY_WITHIN)))
         return;
     if (kind != OPERATION_COPY_OUT)
-        require_room(&channel, to, bytes);
+        heap_require_room(device, site, to, bytes);
     if (kind != OPERATION_COPY_IN)
-        require_room(&channel, from, bytes);
+        heap_require_room(device, site, from, bytes);
 
     note_use(&channel, to);
     note_use(&channel, from);

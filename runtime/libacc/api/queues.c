@@ -5,6 +5,8 @@
 #include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/queue/channel.h"
 
 #include <stdlib.h>
 
@@ -53,7 +55,9 @@ static void wait_for(const struct accc_site *site, int async, struct device *dev
     queue_mask awaited = queues ? 0 : QUEUE_MASK_ALL;
     for (unsigned i = 0; queues && i < count; i++)
         awaited |= queue_bit(queue_find(device, site, queues[i]));
-    queue_order_after(async == acc_async_sync ? NULL : queue_get(current_device(site), site, async), device, awaited);
+    struct channel waiter = {.queue = async == acc_async_sync ? NULL : queue_get(current_device(site), site, async),
+                             .site = site};
+    channel_await(&waiter, device, awaited, false);
 }
 
 void accc_wait(const struct accc_site *site, int async, int device, const int *queues, unsigned count)
@@ -133,7 +137,11 @@ static int wait_any(const struct accc_site *site, struct device *device, int cou
             queues[candidates] = queue_find(device, site, values[i]);
             indices[candidates++] = i;
         }
+    /* Which queue it will be is not known, so to a tool this is one wait, for no queue. */
+    struct profile_scope *scope =
+        candidates > 0 && profile_is_on() ? profile_wait_begin(site, device, NULL, false) : NULL;
     int index = candidates > 0 ? indices[queue_wait_any(queues, candidates)] : -1;
+    profile_end(scope);
     free(queues);
     free(indices);
     return index;

@@ -1,12 +1,18 @@
 /* What generated code calls for constructs, data directives and kernels. */
-#include "accc_abi.h"
+#include "runtime/libacc/api/regions.h"
+
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/launch/launch.h"
 #include "runtime/libacc/managed/coherence.h"
+#include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/split/split.h"
+#include "runtime/libacc/split/work/plan.h"
+#include "runtime/libacc/split/work/shortcut.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -14,11 +20,13 @@
 
 /* What struct accc_region's `state` holds. */
 struct __attribute__((may_alias)) construct {
-    struct directive directive; /* its device is null if the construct is local */
-    struct pieces pieces;       /* unset if it has no items */
+    struct directive directive;     /* its device is null if the construct is local */
+    struct pieces pieces;           /* unset if it has no items */
+    struct profile_scope *profiled; /* or null */
     unsigned shutdown_count;
     bool is_compute, is_chained;
-    bool is_unfinished; /* the device may still be running its last synchronous kernel */
+    bool is_unfinished;                    /* the device may still be running its last synchronous kernel */
+    bool may_take_shortcut, took_shortcut; /* while it may, its data clauses have done nothing */
 };
 static_assert(sizeof(struct construct) <= sizeof((struct accc_region){0}.state), "a construct fits its region");
 
@@ -57,18 +65,43 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
         if (async != ACCC_ASYNC_SYNC && (flags & ACCC_REGION_COMPUTE) && !is_inside_kernel())
             queue_wait(queue_find(current_device(site), site, async));
         region->target = ACCC_TARGET_HOST;
+        region->is_split = false;
         *construct = (struct construct){0};
+        if (profile_is_on() && (flags & ACCC_REGION_COMPUTE))
+            construct->profiled = profile_construct_begin(&construct->directive, site);
         return;
     }
     construct->directive = make_directive(site, async, maps, count);
     const struct device *device = construct->directive.device;
     region->target = device->target;
+    region->is_split = device->target == ACCC_TARGET_OPENCL && split_is_driver(device->driver);
     construct->shutdown_count = device->shutdown_count;
     construct->is_compute = flags & ACCC_REGION_COMPUTE;
     construct->is_chained = flags & ACCC_REGION_CHAINED;
     construct->is_unfinished = false;
-    if (count > 0)
+    construct->profiled =
+        profile_is_on() && construct->is_compute ? profile_construct_begin(&construct->directive, site) : NULL;
+    construct->may_take_shortcut = region->is_split && construct->is_compute && !construct->directive.queue &&
+                                   !check_is_on() && shortcut_is_open(device->context, maps, count);
+    construct->took_shortcut = false;
+    if (count > 0 && !construct->may_take_shortcut)
         directive_begin_construct(&construct->directive, construct->is_compute, &construct->pieces);
+}
+
+static void leave_shortcut(struct construct *construct)
+{
+    construct->may_take_shortcut = false;
+    if (construct->directive.count == 0)
+        return;
+    directive_begin_construct(&construct->directive, true, &construct->pieces);
+    if (construct->took_shortcut)
+        shortcut_note_late_data(construct->directive.device->context);
+}
+
+void region_map_now(struct accc_region *region)
+{
+    if (construct_of(region)->may_take_shortcut)
+        leave_shortcut(construct_of(region));
 }
 
 /* Some drivers queue kernels without limit. */
@@ -96,13 +129,12 @@ static void finish_kernels(const struct construct *construct)
         accc_end_chain(NULL);
 }
 
-void accc_region_end(struct accc_region *region)
+static void end_construct(struct construct *construct)
 {
-    struct construct *construct = construct_of(region);
     struct device *device = construct->directive.device;
     if (!device)
         return;
-    bool has_data = construct->directive.count > 0;
+    bool has_data = construct->directive.count > 0 && !construct->may_take_shortcut;
     if (construct->shutdown_count != device->shutdown_count || device->is_lost) {
         if (has_data)
             free(construct->pieces.items);
@@ -114,6 +146,13 @@ void accc_region_end(struct accc_region *region)
         directive_end_construct(&construct->directive, construct->is_compute, &construct->pieces);
 }
 
+void accc_region_end(struct accc_region *region)
+{
+    struct construct *construct = construct_of(region);
+    end_construct(construct);
+    profile_end(construct->profiled);
+}
+
 void accc_region_wait(struct accc_region *region)
 {
     const struct construct *construct = construct_of(region);
@@ -121,18 +160,60 @@ void accc_region_wait(struct accc_region *region)
         queue_wait(construct->directive.queue);
 }
 
-void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
-                 const struct accc_shape *shape)
+static bool runs_in_place(const struct directive *directive)
+{
+    return directive->device && !directive->queue && device_is_transparent(directive->device) && !check_is_on();
+}
+
+/* Apart from accc_launch, so that a tiny region does not pay for the registers that this saves. */
+__attribute__((noinline)) static void launch_anywhere(struct accc_region *region, struct accc_kernel *kernel,
+                                                      void *arguments, const struct accc_shape *shape)
 {
     struct construct *construct = construct_of(region);
     const struct directive *directive = &construct->directive;
-    bool is_in_place = directive->device && !directive->queue && device_is_transparent(directive->device);
+    if (construct->may_take_shortcut)
+        leave_shortcut(construct);
+    bool is_in_place = runs_in_place(directive);
+    struct profile_scope *profiled = profile_is_on() ? profile_launch_begin(directive, kernel, shape) : NULL;
     if (is_in_place && region->target == ACCC_TARGET_MULTICORE)
-        cpu_run_on_pool(kernel, arguments, shape, NULL);
+        cpu_run_on_device(directive->device->context, kernel, arguments, shape, NULL);
     else if (is_in_place || !directive->device)
         cpu_run_on_caller(kernel, arguments, shape);
     else
-        construct->is_unfinished = launch_submit(directive, kernel, arguments, shape);
+        construct->is_unfinished = launch_submit(directive, kernel, arguments, shape, NULL);
+    profile_end(profiled);
+}
+
+void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
+                 const struct accc_shape *shape)
+{
+    const struct directive *directive = &construct_of(region)->directive;
+    if (region->target == ACCC_TARGET_MULTICORE && runs_in_place(directive) && !profile_is_on())
+        cpu_run_on_device(directive->device->context, kernel, arguments, shape, NULL);
+    else
+        launch_anywhere(region, kernel, arguments, shape);
+}
+
+int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
+                      const struct accc_shape *shape, struct accc_slice *slice)
+{
+    struct construct *construct = construct_of(region);
+    if (construct->may_take_shortcut) {
+        if (shortcut_run(construct->directive.device->context, kernel, arguments, shape)) {
+            construct->took_shortcut = true;
+            return 0;
+        }
+        leave_shortcut(construct);
+    }
+    if (plan_take_answer(kernel, arguments, shape, slice))
+        return 1;
+    struct split_plan *plan = slice->state;
+    struct accc_shape whole = plan->parts[DEVICE_WHOLE].shape;
+    struct profile_scope *profiled =
+        profile_is_on() ? profile_launch_begin(&construct->directive, kernel, &whole) : NULL;
+    construct->is_unfinished = launch_submit(&construct->directive, kernel, arguments, &whole, plan);
+    profile_end(profiled);
+    return 0;
 }
 
 /* The device's copy of a scalar. If there is none, the host's is ready to be used. */
@@ -213,33 +294,8 @@ void *accc_use_device(const struct accc_site *site, const char *name, const void
     if (mapping)
         mapping->users = QUEUE_MASK_ALL;
     else if (!if_present && !coherence_is_shared(device, inside) && !heap_find(device, inside).start &&
-             !tally_has(&device->empty_sections, base))
+             !tally_has(&device->empty_sections, base) && !check_reaches_host(device))
         present_fail_absent(site, name, (struct range){(char *)inside, 1});
     pthread_mutex_unlock(&device->data_lock);
     return address;
-}
-
-/* ---- For routines ---- */
-
-const struct accc_gang *accc_gang_self(void)
-{
-    static const struct accc_gang only_gang = {.count = 1, .size = {1, 1, 1}};
-    return cpu_activity.gang ? cpu_activity.gang : &only_gang;
-}
-
-void *accc_global_address(const void *host)
-{
-    const struct device_launch *launch = cpu_activity.separate;
-    if (!launch)
-        return (void *)host;
-    for (size_t i = 0; i < launch->global_count; i++)
-        if (launch->globals[i].host == host)
-            return launch->globals[i].address;
-    void *address = present_translate(&registry_multicore()->present, host);
-    return address ? address : (void *)host;
-}
-
-int accc_on_device(void)
-{
-    return cpu_activity.is_on_device;
 }

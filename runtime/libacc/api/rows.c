@@ -1,5 +1,6 @@
 /* Tests of whether the rows of tables of pointers overlap: their starts are sorted, and neighbours compared. */
 #include "accc_abi.h"
+#include "runtime/libacc/api/regions.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/heap.h"
 
@@ -36,6 +37,7 @@ static bool find_rows(struct accc_region *region, const char *base, int is_table
     bool is_local = region->target == ACCC_TARGET_HOST;
     if (!base || end <= start || (is_table && last <= first))
         return true;
+    region_map_now(region);
     if (is_table && !is_local && heap_find(current_device(&nowhere), base + first).start)
         return false;
     rows->count = is_table ? (size_t)(last - first) / sizeof(void *) : 1;

@@ -1,7 +1,6 @@
 /* What the shims call. */
 #include "runtime/shims/shims.h"
 
-#include "runtime/libacc/base/error.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/blocks.h"
@@ -99,10 +98,8 @@ void accc_stage_free(void *memory)
 static struct channel open_channel(const struct accc_site *site, const void *address, size_t bytes)
 {
     struct device *device = find_owner(address);
-    struct range block = device ? heap_find(device, address) : (struct range){0};
-    if (device && !range_contains(block, address, bytes))
-        error_fatal(site, ERROR_INVALID_ARGUMENT, "the device memory at %s runs past its allocation, %s",
-                    range_text((struct range){(char *)address, bytes}).text, range_text(block).text);
+    if (device)
+        heap_require_room(device, site, address, bytes);
     return (struct channel){.device = device, .site = site};
 }
 

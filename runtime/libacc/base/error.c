@@ -1,5 +1,7 @@
 /* Prints run-time errors and warnings. */
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/profile/session.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -36,26 +38,56 @@ struct site_text error_site_text(const struct accc_site *site)
     return result;
 }
 
+static atomic_bool is_failing;
+
+bool error_is_ending_process(void)
+{
+    return atomic_load(&is_failing);
+}
+
+/* Static, since memory may have run out, and large enough for a device compiler's log. */
+static char report[1 << 16];
+
+static void print_report(void)
+{
+    fflush(NULL);
+    fprintf(stderr, "%s\n", report);
+    fflush(stderr);
+}
+
+static void format_report(const struct accc_site *site, enum error_code code, const char *format, va_list arguments)
+{
+    static char message[sizeof report - 1024];
+    vsnprintf(message, sizeof message, format, arguments);
+    int first_line = (int)strcspn(message, "\n");
+    int length = snprintf(report, sizeof report, "%s: error: %.*s [acc_error_%s]", error_site_text(site).text,
+                          first_line, message, code_names[code]);
+    snprintf(report + length, sizeof report - length, "%s", message + first_line);
+}
+
 void error_fatal(const struct accc_site *site, enum error_code code, const char *format, ...)
 {
-    /* The first thread to fail reports and ends the process; the others wait for that. */
-    static atomic_flag is_failing = ATOMIC_FLAG_INIT;
-    if (atomic_flag_test_and_set(&is_failing))
+    /* The first thread to fail reports and ends the process; the others wait for that. If a tool's callback fails in
+     * turn, both errors are printed. */
+    static _Thread_local bool is_reporting;
+    static bool is_printed;
+    bool is_second = is_reporting;
+    if (!is_second && atomic_exchange(&is_failing, true))
         for (;;)
             pause();
+    is_reporting = true;
+    if (is_second && !is_printed)
+        print_report();
 
-    /* Static, since memory may have run out, and large enough for a device compiler's log. */
-    static char message[1 << 16];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    format_report(site, code, format, arguments);
     va_end(arguments);
-
-    int first_line = (int)strcspn(message, "\n");
-    fflush(NULL);
-    fprintf(stderr, "%s: error: %.*s [acc_error_%s]%s\n", error_site_text(site).text, first_line, message,
-            code_names[code], message + first_line);
-    fflush(stderr);
+    if (!is_second)
+        profile_error(site, (acc_error_t)code, report);
+    print_report();
+    is_printed = true;
+    session_report(true);
     /* Exit handlers would wait for queues, and for locks that this thread may hold. */
     _exit(1);
 }

@@ -4,6 +4,8 @@
 
 #include "accc_abi.h"
 
+#include <stdbool.h>
+
 /* The error codes of the standard (section 5.2.3), in its order. */
 enum error_code {
     ERROR_OTHER = 1,
@@ -27,10 +29,15 @@ enum error_code {
 /* The site of a call of a library routine: it has no file, and its function is the routine. */
 #define ROUTINE_SITE(name) static const struct accc_site name = {.function = __func__}
 
-/* Prints "file:line: error: MESSAGE [acc_error_...]" and ends the process with status 1, from any thread and with any
- * lock held. `site` may be null. Lines after the message's first are printed as they are. */
+/* Calls the error callbacks, prints "file:line: error: MESSAGE [acc_error_...]" and ends the process with status 1,
+ * from any thread and with any lock held. `site` may be null. Lines after the message's first are printed as they are.
+ */
 _Noreturn void error_fatal(const struct accc_site *site, enum error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
+
+/* Whether an error is ending the process. A callback for it may then call acc_shutdown or exit, with any lock held and
+ * any queue stuck, and those must wait for nothing. */
+bool error_is_ending_process(void);
 
 /* Prints "libacc: warning: MESSAGE". */
 void error_warn(const char *format, ...) __attribute__((format(printf, 1, 2), cold));

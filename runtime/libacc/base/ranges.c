@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <search.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static int compare(const void *left, const void *right)
 {
@@ -40,6 +42,13 @@ void range_set_remove(struct range_set *set, const struct range *range)
 {
     if (range_set_find(set, range->start, range->bytes) == range)
         tdelete(range, &set->root, compare);
+}
+
+/* With MS_ASYNC, msync does nothing but fail for pages that are not mapped. */
+bool range_is_mapped(struct range range)
+{
+    size_t lead = (uintptr_t)range.start % (size_t)sysconf(_SC_PAGESIZE);
+    return msync(range.start - lead, lead + range.bytes, MS_ASYNC) == 0;
 }
 
 struct range_text range_text(struct range range)

@@ -37,6 +37,9 @@ static inline bool range_contains(struct range range, const void *start, size_t 
     return offset < range.bytes && bytes <= range.bytes - offset;
 }
 
+/* Whether the process has every page of it. */
+bool range_is_mapped(struct range range);
+
 /* "[0x1000, 0x1400) (1024 bytes)", for messages. */
 struct range_text {
     char text[96];

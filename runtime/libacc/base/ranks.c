@@ -55,3 +55,17 @@ struct local_ranks ranks_on_this_machine(void)
         return (struct local_ranks){0, 1};
     return (struct local_ranks){(unsigned)own, (unsigned)count};
 }
+
+/* Not every launcher tells the size. */
+long ranks_own_in_job(void)
+{
+    static const char *const names[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                           {"PMI_RANK", "PMI_SIZE"},
+                                           {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+                                           {"PALS_RANKID", "PMI_SIZE"},
+                                           {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (read_number(names[i][0]) >= 0)
+            return read_number(names[i][1]) == 1 ? -1 : read_number(names[i][0]);
+    return read_number("SLURM_STEP_NUM_TASKS") > 1 ? read_number("SLURM_PROCID") : -1;
+}

@@ -8,4 +8,7 @@ struct local_ranks {
 
 struct local_ranks ranks_on_this_machine(void);
 
+/* This process's rank in the whole job; negative if it is not one of several. */
+long ranks_own_in_job(void);
+
 #endif

@@ -2,6 +2,7 @@
 #include "runtime/libacc/cpu/driver.h"
 
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/cpu/context.h"
 #include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/pool/parallel.h"
 #include "runtime/libacc/pool/placement.h"
@@ -14,7 +15,7 @@
 
 enum { PAGE = 4096, LEAST_PARALLEL_BYTES = 4 << 20 };
 
-/* A context and its streams are the description itself. */
+static struct cpu_context wholes[CPU_DEVICE_COUNT];
 static struct device_description descriptions[CPU_DEVICE_COUNT] = {
     [CPU_HOST] = {.name = "host"},
     [CPU_SHARED] = {.name = "multicore"},
@@ -23,7 +24,13 @@ static struct device_description descriptions[CPU_DEVICE_COUNT] = {
 
 static bool is(const void *context_or_stream, enum cpu_device device)
 {
-    return context_or_stream == &descriptions[device];
+    return cpu_context_of(context_or_stream)->kind == device;
+}
+
+/* Null stands for the process's, which is made only when there is work for it. */
+static struct pool *part_pool(const void *context_or_stream)
+{
+    return cpu_context_of(context_or_stream)->part_pool;
 }
 
 static size_t discover(const struct device_description **devices, const char **reason)
@@ -32,7 +39,8 @@ static size_t discover(const struct device_description **devices, const char **r
         descriptions[i].vendor = "accc";
         descriptions[i].driver = ACCC_VERSION;
         descriptions[i].memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-        descriptions[i].handle = &descriptions[i];
+        descriptions[i].handle = &wholes[i];
+        wholes[i] = (struct cpu_context){.description = descriptions[i], .kind = i};
     }
     *devices = descriptions;
     *reason = NULL;
@@ -42,7 +50,7 @@ static size_t discover(const struct device_description **devices, const char **r
 static struct device_context *start(const struct device_description *device)
 {
     /* The pool is made only when a region is worth it, but a bad setting is reported whatever the regions are. */
-    if (!is(device, CPU_HOST))
+    if (!is(device->handle, CPU_HOST))
         placement_requested_threads();
     return device->handle;
 }
@@ -50,7 +58,7 @@ static struct device_context *start(const struct device_description *device)
 static void stop(struct device_context *context)
 {
     if (!is(context, CPU_HOST))
-        pool_stop_threads(pool_of_process());
+        pool_stop_threads(cpu_pool_of(&cpu_context_of(context)->description));
 }
 
 /* ---- Memory ---- */
@@ -88,14 +96,14 @@ static void touch_part(void *context, size_t index)
 
 static void *allocate(struct device_context *context, size_t bytes)
 {
-    const struct device_description *device = (const struct device_description *)context;
+    const struct device_description *device = &cpu_context_of(context)->description;
     struct fresh_memory memory = {.bytes = bytes, .parts = 1, .is_poisoned = is(context, CPU_SEPARATE)};
     if (bytes > device->memory_bytes || !(memory.start = memory_try_bulk(bytes)))
         return NULL;
     if (bytes >= LEAST_PARALLEL_BYTES && !is(context, CPU_HOST))
-        memory.parts = parallel_width();
+        memory.parts = pool_width(cpu_pool_of(device));
     if (memory.is_poisoned || memory.parts > 1)
-        parallel_for(memory.parts, touch_part, &memory);
+        parallel_for_on(part_pool(context), memory.parts, touch_part, &memory);
     return memory.start;
 }
 
@@ -112,6 +120,18 @@ static struct device_stream *open_stream(struct device_context *context)
     return (struct device_stream *)context;
 }
 
+static struct device_stream *open_stream_on(struct device_context *context, const struct device_description *part)
+{
+    (void)context;
+    return part->handle;
+}
+
+void cpu_confine_to_stream(const struct device_stream *stream)
+{
+    if (part_pool(stream))
+        placement_confine(pool_placement(part_pool(stream)));
+}
+
 /* Both `finish` and `close_stream`. */
 static void leave_stream(struct device_stream *stream)
 {
@@ -124,7 +144,7 @@ static void zero(struct device_stream *stream, const struct accc_site *site, voi
     if (is(stream, CPU_HOST))
         memset(to, 0, bytes);
     else
-        parallel_zero(to, bytes);
+        parallel_copy_on(part_pool(stream), to, NULL, bytes);
 }
 
 static void copy(struct device_stream *stream, const struct accc_site *site, void *to, const void *from, size_t bytes)
@@ -134,7 +154,7 @@ static void copy(struct device_stream *stream, const struct accc_site *site, voi
     if (is(stream, CPU_HOST) || distance < bytes || -distance < bytes)
         memmove(to, from, bytes);
     else
-        parallel_copy(to, from, bytes);
+        parallel_copy_on(part_pool(stream), to, from, bytes);
 }
 
 static void launch(struct device_stream *stream, const struct device_launch *launch)
@@ -142,7 +162,8 @@ static void launch(struct device_stream *stream, const struct device_launch *lau
     if (is(stream, CPU_HOST))
         cpu_run_on_caller(launch->kernel, launch->arguments, &launch->shape);
     else
-        cpu_run_on_pool(launch->kernel, launch->arguments, &launch->shape, is(stream, CPU_SEPARATE) ? launch : NULL);
+        cpu_run_on_device((struct device_context *)stream, launch->kernel, launch->arguments, &launch->shape,
+                          is(stream, CPU_SEPARATE) ? launch : NULL);
 }
 
 const struct device_driver cpu_driver = {
@@ -159,4 +180,8 @@ const struct device_driver cpu_driver = {
     .copy_out = copy,
     .copy_within = copy,
     .launch = launch,
+    .offer = cpu_offer,
+    .divide = cpu_divide,
+    .release_part = cpu_release_part,
+    .open_stream_on = open_stream_on,
 };

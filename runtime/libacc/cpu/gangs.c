@@ -35,6 +35,13 @@ bool gangs_need_one_thread(const struct accc_shape *shape)
     return worthwhile_parts(shape) == 1 || (shape->gangs[0] == 1 && shape->gangs[1] <= 1 && shape->gangs[2] <= 1);
 }
 
+bool gangs_are_brief(const struct accc_shape *shape)
+{
+    long work;
+    return shape->trips[0] >= 0 && shape->work >= 0 && !__builtin_mul_overflow(shape->trips[0], shape->work, &work) &&
+           work < 2L * WORK_FOR_A_THREAD;
+}
+
 static unsigned long requested_size(const struct accc_shape *shape, int dimension)
 {
     return shape->gangs[dimension] > 0 ? (unsigned long)shape->gangs[dimension] : 1;

@@ -16,6 +16,9 @@ struct gangs {
 /* Whether the kernel would get one thread however many there are. */
 bool gangs_need_one_thread(const struct accc_shape *shape);
 
+/* Whether it is known to take less time than moving its thread to another core would. */
+bool gangs_are_brief(const struct accc_shape *shape);
+
 struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_shape *shape, unsigned width);
 
 #endif

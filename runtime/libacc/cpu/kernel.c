@@ -2,10 +2,14 @@
  * so it does not matter to a result which thread runs which. */
 #include "runtime/libacc/cpu/kernel.h"
 
+#include "runtime/libacc/base/event.h"
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/cpu/context.h"
 #include "runtime/libacc/cpu/gangs.h"
 #include "runtime/libacc/cpu/workspace.h"
 #include "runtime/libacc/pool/pool.h"
+#include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/queue/host_calls.h"
 
 #include <assert.h>
 #include <stdalign.h>
@@ -16,6 +20,7 @@
 extern int omp_get_num_threads(void) __attribute__((weak));
 
 _Thread_local struct cpu_activity cpu_activity;
+const struct accc_gang cpu_only_gang = {.count = 1, .size = {1, 1, 1}};
 
 /* The next gang of a thread's block that nobody has begun. */
 struct cursor {
@@ -24,30 +29,39 @@ struct cursor {
 
 /* What few kernels need, and so need not cost every worker a cache miss. */
 struct details {
-    unsigned long size[3]; /* or zeros for one dimension */
-    unsigned long first;   /* gangs before it have run */
+    unsigned size[3]; /* or zeros for one dimension */
+    unsigned first;   /* gangs before it have run */
     size_t scratch_bytes;
     struct cursor *cursors; /* null unless balanced */
     const struct device_launch *separate;
-    const struct accc_site *site;
-    bool is_on_host;
+    struct cpu_requests requests;
+    struct pool *part_pool; /* null for the process's */
+    bool is_on_caller, is_on_host;
 };
+
+static_assert(sizeof(struct details) <= 80, "GCC clears more with a string instruction, which is slow to start");
 
 struct job {
     void (*run)(const void *arguments, const struct accc_gang *gang);
     const void *arguments;
-    const struct details *details;
+    struct details *details;
     char *partials;
     size_t partial_stride;
-    unsigned count, shares;
+    unsigned count;
+    unsigned short shares;
+    bool is_plain; /* its details need not be read */
 };
 static_assert(sizeof(struct job) == POOL_JOB_BYTES, "a job fills the pool's cache line");
 
-static const struct details no_details;
+static const struct details *details_of(const struct job *job)
+{
+    static const struct details none;
+    return job->is_plain ? &none : job->details;
+}
 
 static unsigned long block_start(const struct job *job, unsigned share)
 {
-    unsigned long first = job->details->first;
+    unsigned long first = details_of(job)->first;
     return first + (job->count - first) * share / job->shares;
 }
 
@@ -82,17 +96,17 @@ static void run_balanced(const struct job *job, struct accc_gang *gang, unsigned
 /* Runs the gangs from `begin` to `end`, or if there are cursors whichever they give. */
 static void run_gangs(const struct job *job, unsigned share, unsigned long begin, unsigned long end)
 {
-    const struct details *details = job->details;
+    const struct details *details = details_of(job);
     struct accc_gang gang = {.count = job->count, .size = {job->count, 1, 1}};
-    if (details->size[0])
-        memcpy(gang.size, details->size, sizeof gang.size);
+    for (int d = 0; d < 3 && details->size[0]; d++)
+        gang.size[d] = details->size[d];
     struct workspace scratch = {0};
     if (details->scratch_bytes)
-        scratch = workspace_take(WORKSPACE_SCRATCH, 1, details->scratch_bytes, details->site);
+        scratch = workspace_take(WORKSPACE_SCRATCH, 1, details->scratch_bytes, details->requests.site);
     gang.scratch = scratch.memory;
 
     struct cpu_activity outer = cpu_activity;
-    cpu_activity = (struct cpu_activity){&gang, details->separate, !details->is_on_host};
+    cpu_activity = (struct cpu_activity){&gang, details->separate, !details->is_on_host, &job->details->requests};
     if (details->cursors)
         run_balanced(job, &gang, share);
     else
@@ -110,7 +124,10 @@ static void run_share(const void *bytes, unsigned share)
     /* The arguments are in the caller's cache: start those misses together, and early. */
     __builtin_prefetch(job.arguments);
     __builtin_prefetch((const char *)job.arguments + CACHE_LINE);
+    int64_t began = profile_switches.is_tracing ? clock_now() : 0;
     run_gangs(&job, share, block_start(&job, share), block_start(&job, share + 1));
+    if (began)
+        profile_gangs(job.run, began);
 }
 
 /* While another thread has the pool, this one runs gangs itself, and asks again after each. */
@@ -126,39 +143,39 @@ static bool acquire_or_finish(struct pool *pool, const struct job *job, struct d
 
 static void run_in_parallel(struct job *job, struct details *details, const struct gangs *gangs)
 {
-    struct pool *pool = pool_of_process();
+    struct pool *pool = details->part_pool ? details->part_pool : pool_of_process();
     if (!acquire_or_finish(pool, job, details))
         return;
     unsigned long left = job->count - details->first;
-    job->shares = left < gangs->threads ? (unsigned)left : gangs->threads;
+    job->shares = (unsigned short)(left < gangs->threads ? left : gangs->threads);
 
     struct workspace cursors = {0};
     if (gangs->is_balanced) {
-        cursors = workspace_take(WORKSPACE_CURSORS, job->shares, sizeof(struct cursor), details->site);
+        cursors = workspace_take(WORKSPACE_CURSORS, job->shares, sizeof(struct cursor), details->requests.site);
         details->cursors = (struct cursor *)cursors.memory;
         /* Relaxed: the pool publishes them with the job. */
         for (unsigned share = 0; share < job->shares; share++)
             atomic_store_explicit(&details->cursors[share].next, block_start(job, share), memory_order_relaxed);
     }
-    if (!details->size[0] && !details->first && !details->scratch_bytes && !details->cursors && !details->separate)
-        job->details = &no_details;
+    job->is_plain =
+        !details->size[0] && !details->first && !details->scratch_bytes && !details->cursors && !details->separate;
     pool_run(pool, job->shares, run_share, job);
     pool_release(pool);
     workspace_give_back(WORKSPACE_CURSORS, cursors);
 }
 
-static void run_kernel(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
-                       unsigned width, struct details *details)
+static void run_own_gangs(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
+                          unsigned width, struct details *details)
 {
     struct gangs gangs = gangs_choose(kernel, shape, width);
-    if (gangs.size[0] != gangs.count)
-        memcpy(details->size, gangs.size, sizeof details->size);
+    for (int d = 0; d < 3 && gangs.size[0] != gangs.count; d++)
+        details->size[d] = (unsigned)gangs.size[d];
     details->scratch_bytes = shape->gang_bytes;
-    details->site = kernel->site;
+    details->requests.site = kernel->site;
 
     size_t stride = memory_round_up(shape->partial_bytes, CACHE_LINE);
     struct workspace partials = workspace_take(WORKSPACE_PARTIALS, gangs.count, stride, kernel->site);
-    struct job job = {kernel->run, arguments, details, partials.memory, stride, (unsigned)gangs.count, 1};
+    struct job job = {kernel->run, arguments, details, partials.memory, stride, (unsigned)gangs.count, 1, false};
     if (gangs.threads == 1)
         run_gangs(&job, 0, 0, gangs.count);
     else
@@ -181,15 +198,88 @@ static unsigned available_threads(void)
     return others < width ? width - others : 1;
 }
 
+static void run_spawned(struct details *parent)
+{
+    struct pool *pool = parent->part_pool;
+    unsigned width = parent->is_on_caller ? 1 : pool ? pool_width(pool) : available_threads();
+    for (struct spawn_batch batch; spawns_take(&parent->requests.spawned, parent->requests.site, &batch);) {
+        struct details details = {.separate = parent->separate, .part_pool = pool, .is_on_host = parent->is_on_host};
+        run_own_gangs(&batch.kernel, &batch, &batch.shape, width, &details);
+        spawns_free(&batch);
+        atomic_store(&parent->requests.spawned, atomic_load(&details.requests.spawned));
+        if (atomic_load(&details.requests.has_posted))
+            atomic_store(&parent->requests.has_posted, true);
+    }
+}
+
+static inline void serve_requests(struct details *details)
+{
+    if (atomic_load(&details->requests.spawned))
+        run_spawned(details);
+    if (atomic_load(&details->requests.has_posted))
+        host_calls_await();
+}
+
+static void run_kernel(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
+                       unsigned width, struct details *details)
+{
+    run_own_gangs(kernel, arguments, shape, width, details);
+    serve_requests(details);
+}
+
+/* For a kernel that gets one thread: whether it is also one gang, which needs no memory of its own. */
+static bool is_one_call(const struct accc_kernel *kernel, const struct accc_shape *shape)
+{
+    return shape->gangs[0] <= 1 && shape->gangs[1] <= 1 && shape->gangs[2] <= 1 && !shape->partial_bytes &&
+           !shape->gang_bytes && !kernel->finish;
+}
+
+/* A tiny region would spend longer on choosing its gangs and describing a job than in its loop. */
+static void run_one_call(const struct accc_kernel *kernel, const void *arguments, struct details *details)
+{
+    details->requests.site = kernel->site;
+    struct cpu_activity outer = cpu_activity;
+    cpu_activity = (struct cpu_activity){&cpu_only_gang, details->separate, true, &details->requests};
+    kernel->run(arguments, &cpu_only_gang);
+    cpu_activity = outer;
+    serve_requests(details);
+}
+
 void cpu_run_on_pool(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
                      const struct device_launch *separate)
 {
     struct details details = {.separate = separate};
-    run_kernel(kernel, arguments, shape, gangs_need_one_thread(shape) ? 1 : available_threads(), &details);
+    bool is_alone = gangs_need_one_thread(shape);
+    if (is_alone && is_one_call(kernel, shape))
+        run_one_call(kernel, arguments, &details);
+    else
+        run_kernel(kernel, arguments, shape, is_alone ? 1 : available_threads(), &details);
+}
+
+/* A part keeps all its threads inside an OpenMP team, each of whose threads usually has a part of its own. */
+__attribute__((noinline)) static void run_on_part(struct pool *pool, const struct accc_kernel *kernel,
+                                                  const void *arguments, const struct accc_shape *shape,
+                                                  const struct device_launch *separate)
+{
+    if (!gangs_are_brief(shape))
+        pool_enter(pool);
+    struct details details = {.separate = separate, .part_pool = pool};
+    run_kernel(kernel, arguments, shape, pool_width(pool), &details);
+}
+
+void cpu_run_on_device(const struct device_context *context, const struct accc_kernel *kernel, const void *arguments,
+                       const struct accc_shape *shape, const struct device_launch *separate)
+{
+    struct pool *pool = cpu_context_of(context)->part_pool;
+    if (pool)
+        run_on_part(pool, kernel, arguments, shape, separate);
+    else
+        cpu_run_on_pool(kernel, arguments, shape, separate);
 }
 
 void cpu_run_on_caller(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape)
 {
-    struct details details = {.separate = cpu_activity.separate, .is_on_host = !cpu_activity.is_on_device};
+    struct details details = {
+        .separate = cpu_activity.separate, .is_on_caller = true, .is_on_host = !cpu_activity.is_on_device};
     run_kernel(kernel, arguments, shape, 1, &details);
 }

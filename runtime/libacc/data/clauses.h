@@ -3,6 +3,7 @@
 #ifndef LIBACC_DATA_CLAUSES_H
 #define LIBACC_DATA_CLAUSES_H
 
+#include "acc_prof.h"
 #include "runtime/libacc/data/section.h"
 #include "runtime/libacc/data/tally.h"
 #include "runtime/libacc/queue/channel.h"
@@ -19,6 +20,9 @@ void clauses_update(struct channel *channel, struct pieces *pieces);
 
 /* Ends a mapping's lifetime whatever its counts, and copies nothing. */
 void clauses_discard(struct channel *channel, struct mapping *mapping);
+
+/* Tells tools of acc_ev_create or acc_ev_delete. */
+void clauses_announce(acc_event_t type, const struct channel *channel, const struct mapping *mapping);
 
 /* The mapping that holds all of a range, or null if none holds any of it. Otherwise an error. */
 struct mapping *clauses_find_whole(const struct channel *channel, const char *name, struct range range);

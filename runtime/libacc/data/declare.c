@@ -3,6 +3,7 @@
 #include "runtime/libacc/data/declare.h"
 
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/state.h"
@@ -61,7 +62,9 @@ const struct declaration *declare_record(const struct accc_site *site, const str
     if (map->flags & (ACCC_MAP_LINK | ACCC_MAP_DEVICEPTR))
         return NULL;
     struct declaration *declaration = memory_allocate(1, sizeof *declaration);
-    declaration->site = *site;
+    /* The sites of older modules end here. */
+    declaration->site =
+        (struct accc_site){.module = site->module, .file = site->file, .function = site->function, .line = site->line};
     declaration->map = *map;
     declaration->map.flags = ACCC_MAP_ZERO;
     declaration->map.dimensions = memory_copy(map->dimensions, map->rank * sizeof *map->dimensions);
@@ -78,10 +81,14 @@ void declare_apply(struct device *device, const struct declaration *declaration)
         struct pieces pieces = section_pieces(channel.site, &declaration->map, 1);
         clauses_enter(&channel, &pieces, COUNTER_STRUCTURED);
         /* Several modules may declare one variable, and the first gives it its value. */
-        const struct mapping *mapping = pieces.items[0].mapping;
-        if (mapping && mapping->created_turn == device->present.turn)
+        struct mapping *mapping = pieces.items[0].mapping;
+        channel.map = &declaration->map;
+        if (mapping && mapping->created_turn == device->present.turn) {
             channel_copy_in(&channel, mapping_translate(mapping, declaration->range.start), declaration->value,
                             declaration->range.bytes);
+            if (check_is_on() && pieces.count == 1)
+                check_mapping_copied(&channel, mapping, mapping->host);
+        }
         channel_close(&channel);
         free(pieces.items);
     } else if (directive_is_scalar(&declaration->map)) {

@@ -3,6 +3,7 @@
 
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
 
@@ -53,7 +54,7 @@ static void count_shared_scalars(const struct directive *directive, enum counter
 static void await_shared_results(const struct directive *directive)
 {
     if (directive->device->shares_memory && !directive->queue && (all_flags(directive) & ACCC_MAP_OUT))
-        queue_wait_all(directive->device);
+        channel_await(&(struct channel){.site = directive->site}, directive->device, QUEUE_MASK_ALL, true);
 }
 
 /* ---- Directives ---- */
@@ -88,15 +89,25 @@ static void enter_dynamic(struct channel *channel, struct pieces *pieces)
     clauses_enter(channel, pieces, COUNTER_DYNAMIC);
 }
 
+static struct profile_scope *announce(acc_event_t type, const struct directive *directive, acc_construct_t construct)
+{
+    return profile_is_on() ? profile_directive_begin(type, directive, construct) : NULL;
+}
+
 void directive_begin_construct(const struct directive *directive, bool is_compute, struct pieces *pieces)
 {
+    struct profile_scope *scope =
+        announce(acc_ev_enter_data_start, directive, is_compute ? acc_construct_parallel : acc_construct_data);
     if (!is_compute)
         count_shared_scalars(directive, COUNTER_STRUCTURED, true);
     *pieces = act_on_items(directive, enter_structured);
+    profile_end(scope);
 }
 
 void directive_end_construct(const struct directive *directive, bool is_compute, struct pieces *pieces)
 {
+    struct profile_scope *scope =
+        announce(acc_ev_exit_data_start, directive, is_compute ? acc_construct_parallel : acc_construct_data);
     if (!is_compute) {
         count_shared_scalars(directive, COUNTER_STRUCTURED, false);
         await_shared_results(directive);
@@ -105,22 +116,29 @@ void directive_end_construct(const struct directive *directive, bool is_compute,
         act(directive, clauses_exit_structured, pieces);
         free(pieces->items);
     }
+    profile_end(scope);
 }
 
 void directive_enter_data(const struct directive *directive)
 {
+    struct profile_scope *scope = announce(acc_ev_enter_data_start, directive, acc_construct_enter_data);
     count_shared_scalars(directive, COUNTER_DYNAMIC, true);
     free(act_on_items(directive, enter_dynamic).items);
+    profile_end(scope);
 }
 
 void directive_exit_data(const struct directive *directive)
 {
+    struct profile_scope *scope = announce(acc_ev_exit_data_start, directive, acc_construct_exit_data);
     count_shared_scalars(directive, COUNTER_DYNAMIC, false);
     await_shared_results(directive);
     free(act_on_items(directive, clauses_exit_dynamic).items);
+    profile_end(scope);
 }
 
 void directive_update(const struct directive *directive)
 {
+    struct profile_scope *scope = announce(acc_ev_update_start, directive, acc_construct_update);
     free(act_on_items(directive, clauses_update).items);
+    profile_end(scope);
 }

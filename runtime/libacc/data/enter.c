@@ -1,11 +1,13 @@
 /* Entry to a data lifetime. The steps run over all of a directive's items in turn, so the order of its clauses does
  * not matter: explicit data is mapped, then implicit data, then all is counted and copied, and last attached. */
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/data/transfer.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/coherence.h"
+#include "runtime/libacc/profile/events.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -18,6 +20,14 @@ struct mapping *clauses_find_whole(const struct channel *channel, const char *na
     if (mapping && !range_contains(mapping->host, range.start, range.bytes))
         present_fail_collision(channel->site, name, range, mapping, true);
     return mapping;
+}
+
+void clauses_announce(acc_event_t type, const struct channel *channel, const struct mapping *mapping)
+{
+    if (profile_is_on())
+        profile_data_event(type, channel,
+                           &(struct profile_data){mapping->name, mapping->is_implicit, mapping->host.start,
+                                                  mapping->device.start, mapping->host.bytes});
 }
 
 static struct mapping *find_mapping(const struct channel *channel, const struct piece *piece)
@@ -38,10 +48,19 @@ static struct mapping *create_mapping(struct channel *channel, const struct piec
     uintptr_t aligned_base = (uintptr_t)first->base / alignof(max_align_t) * alignof(max_align_t);
     size_t padding = ((uintptr_t)range.start - aligned_base) % CACHE_LINE;
     struct range allocation = {.bytes = padding + range.bytes};
+    channel->map = first->map;
     allocation.start = channel_allocate(channel, first->map->name, allocation.bytes);
+    channel->map = NULL;
     struct mapping *mapping =
         present_add(&channel->device->present, range, allocation.start + padding, first->map->name, channel->site);
     mapping->allocation = allocation;
+    const struct device *device = channel->device;
+    if (check_is_on())
+        check_mapping_created(channel, mapping, first->map->flags);
+    else if (device->driver->adopt && !(first->map->flags & (ACCC_MAP_CAPTURE | ACCC_MAP_DEVICE_RESIDENT)))
+        device->driver->adopt(device->context, mapping->device.start, range.start, range.bytes);
+    mapping->is_implicit = first->map->flags & ACCC_MAP_IMPLICIT;
+    clauses_announce(acc_ev_create, channel, mapping);
     return mapping;
 }
 
@@ -141,9 +160,11 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
 {
     for (size_t i = 0; i < pieces->count; i++) {
         const struct piece *piece = &pieces->items[i];
+        channel->map = piece->map;
         if ((piece->map->flags & ACCC_MAP_ZERO) && piece->mapping && piece->mapping->created_turn == first_turn)
             channel_zero(channel, mapping_translate(piece->mapping, piece->range.start), piece->range.bytes);
     }
+    channel->map = NULL;
 
     struct transfer transfer = {.channel = channel};
     for (size_t i = 0; i < pieces->count; i++) {
@@ -154,7 +175,7 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
         bool is_new = piece->mapping->created_turn == first_turn &&
                       range_contains(piece->mapping->host, piece->range.start, piece->range.bytes);
         if (is_new && (piece->is_table || (flags & (ACCC_MAP_IN | ACCC_MAP_ALWAYS_IN))))
-            transfer_range(&transfer, piece->mapping, piece->range);
+            transfer_range(&transfer, piece, piece->range);
         else if (!piece->is_table && (flags & ACCC_MAP_ALWAYS_IN))
             transfer_piece(&transfer, piece);
     }

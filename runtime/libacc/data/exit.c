@@ -56,7 +56,7 @@ static void copy_out_pieces(struct channel *channel, const struct pieces *pieces
             continue;
         /* Rows that entered as one block may leave one by one, and the first takes the others with it. */
         if (mapping->is_ending && mapping->holds_rows && !piece->is_row && counter == COUNTER_DYNAMIC)
-            transfer_range(&transfer, mapping, mapping->host);
+            transfer_range(&transfer, piece, mapping->host);
         else
             transfer_piece(&transfer, piece);
     }
@@ -65,8 +65,11 @@ static void copy_out_pieces(struct channel *channel, const struct pieces *pieces
 
 static void remove_mapping(struct channel *channel, struct mapping *mapping)
 {
+    clauses_announce(acc_ev_delete, channel, mapping);
+    channel->map = &(struct accc_map){.name = mapping->name, .flags = mapping->is_implicit ? ACCC_MAP_IMPLICIT : 0};
     if (mapping->allocation.start)
         channel_release(channel, mapping->allocation.start, mapping->allocation.bytes);
+    channel->map = NULL;
     present_remove(&channel->device->present, mapping);
 }
 
@@ -82,7 +85,7 @@ static void exit_pieces(struct channel *channel, const struct pieces *pieces, en
         else if (piece->is_counted)
             tally_remove(&channel->device->empty_sections, piece->base, counter, finalizes(piece));
     }
-    queue_order_after(channel->queue, channel->device, ending.users);
+    channel_await(channel, channel->device, ending.users, true);
     detach_pieces(channel, pieces);
     copy_out_pieces(channel, pieces, counter);
     for (size_t i = 0; i < ending.count; i++)
@@ -118,7 +121,7 @@ void clauses_exit_dynamic(struct channel *channel, struct pieces *pieces)
 
 void clauses_discard(struct channel *channel, struct mapping *mapping)
 {
-    queue_order_after(channel->queue, channel->device, mapping->users);
+    channel_await(channel, channel->device, mapping->users, true);
     remove_mapping(channel, mapping);
 }
 

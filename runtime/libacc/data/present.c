@@ -35,8 +35,8 @@ struct mapping *present_add(struct present_table *table, struct range host, void
 
     pthread_rwlock_wrlock(&table->shape_lock);
     range_set_add(&table->by_host, &mapping->host);
-    pthread_rwlock_unlock(&table->shape_lock);
     range_set_add(&table->by_device, &mapping->device);
+    pthread_rwlock_unlock(&table->shape_lock);
     atomic_fetch_add(&table->count, 1);
     return mapping;
 }
@@ -54,12 +54,13 @@ void present_remove(struct present_table *table, struct mapping *mapping)
 {
     pthread_rwlock_wrlock(&table->shape_lock);
     range_set_remove(&table->by_host, &mapping->host);
-    pthread_rwlock_unlock(&table->shape_lock);
     range_set_remove(&table->by_device, &mapping->device);
+    pthread_rwlock_unlock(&table->shape_lock);
     range_set_remove(&table->stranded, &mapping->host);
     atomic_fetch_sub(&table->count, 1);
     remove_alias(table, mapping);
     free(mapping->attachments);
+    free(mapping->history);
     free(mapping);
 }
 

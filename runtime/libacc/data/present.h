@@ -27,10 +27,12 @@ struct mapping {
 
     queue_mask users;      /* queues that may have work that uses it */
     bool holds_rows;       /* it is several rows of one `T **` section, which lay end to end */
+    bool is_implicit;      /* no clause asked for it */
     bool is_ending;        /* both counts are zero, and the directive in progress will remove it */
     uint64_t created_turn; /* the table's turn when it was made */
     uint64_t counted_turn; /* and when it was last counted */
     struct alias *alias;
+    char *history; /* under -acc=check: see check/history.h; or null */
 
     /* What made it, for messages. The strings are copies, since a mapping may outlive its module. */
     struct accc_site site;
@@ -38,7 +40,7 @@ struct mapping {
 };
 
 struct present_table {
-    pthread_rwlock_t shape_lock; /* also held while `by_host` changes, for readers without the data lock */
+    pthread_rwlock_t shape_lock; /* also held while the next two change, for readers without the data lock */
     struct range_set by_host, by_device;
     /* By host address, mappings to which a pointer in managed memory should have been attached. That pointer is the
      * host's too, so it cannot be. */

@@ -1,6 +1,7 @@
 /* Cuts and joins ranges into copies. */
 #include "runtime/libacc/data/transfer.h"
 
+#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/data/attach.h"
 
 static void copy(const struct transfer *transfer, uintptr_t begin, uintptr_t end)
@@ -8,10 +9,14 @@ static void copy(const struct transfer *transfer, uintptr_t begin, uintptr_t end
     if (begin >= end)
         return;
     char *host = (char *)begin, *device = mapping_translate(transfer->mapping, host);
+    transfer->channel->map = transfer->map;
     if (transfer->is_out)
         channel_copy_out(transfer->channel, host, device, end - begin);
     else
         channel_copy_in(transfer->channel, device, host, end - begin);
+    transfer->channel->map = NULL;
+    if (check_is_on())
+        check_mapping_copied(transfer->channel, transfer->mapping, (struct range){host, end - begin});
 }
 
 void transfer_close(struct transfer *transfer)
@@ -34,8 +39,9 @@ void transfer_close(struct transfer *transfer)
     transfer->mapping = NULL;
 }
 
-void transfer_range(struct transfer *transfer, struct mapping *mapping, struct range range)
+void transfer_range(struct transfer *transfer, const struct piece *piece, struct range range)
 {
+    struct mapping *mapping = piece->mapping;
     if (mapping == transfer->mapping && range_contains(transfer->pending, range.start, range.bytes))
         return;
     if (mapping == transfer->mapping && range_end(transfer->pending) == (uintptr_t)range.start) {
@@ -44,26 +50,27 @@ void transfer_range(struct transfer *transfer, struct mapping *mapping, struct r
     }
     transfer_close(transfer);
     transfer->mapping = mapping;
+    transfer->map = piece->map;
     transfer->pending = range;
 }
 
 struct piece_transfer {
     struct transfer *transfer;
-    struct mapping *mapping;
+    const struct piece *piece;
 };
 
 /* An implicit piece may be larger than the mapping that serves it. */
 static void transfer_run(void *context, struct range run)
 {
-    const struct piece_transfer *piece = context;
-    struct range host = piece->mapping->host;
+    const struct piece_transfer *whole = context;
+    struct range host = whole->piece->mapping->host;
     uintptr_t begin = (uintptr_t)run.start > (uintptr_t)host.start ? (uintptr_t)run.start : (uintptr_t)host.start;
     uintptr_t end = range_end(run) < range_end(host) ? range_end(run) : range_end(host);
     if (begin < end)
-        transfer_range(piece->transfer, piece->mapping, (struct range){(char *)begin, end - begin});
+        transfer_range(whole->transfer, whole->piece, (struct range){(char *)begin, end - begin});
 }
 
 void transfer_piece(struct transfer *transfer, const struct piece *piece)
 {
-    section_for_each_run(piece, transfer_run, &(struct piece_transfer){transfer, piece->mapping});
+    section_for_each_run(piece, transfer_run, &(struct piece_transfer){transfer, piece});
 }

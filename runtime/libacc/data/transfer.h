@@ -12,11 +12,12 @@ struct transfer {
     struct channel *channel;
     bool is_out;
     struct mapping *mapping;
+    const struct accc_map *map; /* the item that began the pending copy */
     struct range pending;
 };
 
-void transfer_range(struct transfer *transfer, struct mapping *mapping, struct range range);
-/* The runs of a piece that has a mapping. */
+/* A range in the mapping of a piece; and the runs of a piece that has one. */
+void transfer_range(struct transfer *transfer, const struct piece *piece, struct range range);
 void transfer_piece(struct transfer *transfer, const struct piece *piece);
 void transfer_close(struct transfer *transfer);
 

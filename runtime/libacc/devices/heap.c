@@ -1,6 +1,7 @@
 /* Records what a driver allocates. */
 #include "runtime/libacc/devices/heap.h"
 
+#include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/devices/state.h"
 
@@ -71,6 +72,14 @@ bool heap_is_users(struct device *device, const void *address)
 struct range heap_find(struct device *device, const void *address)
 {
     return find_block(&device->heap, address).range;
+}
+
+void heap_require_room(struct device *device, const struct accc_site *site, const void *address, size_t bytes)
+{
+    struct range block = heap_find(device, address);
+    if (block.start && !range_contains(block, address, bytes))
+        error_fatal(site, ERROR_INVALID_ARGUMENT, "the device memory at %s runs past its allocation, %s",
+                    range_text((struct range){(char *)address, bytes}).text, range_text(block).text);
 }
 
 size_t heap_free_bytes(const struct device *device)

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+struct accc_site;
 struct device;
 
 struct heap {
@@ -29,6 +30,8 @@ bool heap_is_users(struct device *device, const void *address);
 /* The allocation that holds an address; its start is null if there is none. */
 struct range heap_find(struct device *device, const void *address);
 
+/* An error if these bytes run past that allocation. Memory that is in none is the driver's to judge. */
+void heap_require_room(struct device *device, const struct accc_site *site, const void *address, size_t bytes);
 size_t heap_free_bytes(const struct device *device);
 
 #endif

@@ -2,24 +2,28 @@
 #include "runtime/libacc/devices/lifecycle.h"
 
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/cpu/driver.h"
 #include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/data/declare.h"
-#include "runtime/libacc/devices/registry.h"
+#include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/devices/stop.h"
 #include "runtime/libacc/launch/globals.h"
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/modules.h"
+#include "runtime/libacc/pool/pool.h"
+#include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_exiting;
 
-/* A kernel that forks or exits would wait for itself. */
+/* A kernel or host function that forks or exits would wait for itself. */
 static void drain(struct device *device, void *unused)
 {
     (void)unused;
-    if (atomic_load(&device->is_started) && !cpu_activity.gang && !queue_owns_this_thread())
+    if (atomic_load(&device->is_started) && !cpu_activity.gang && !queue_owns_this_thread() && !current_is_forbidden())
         queue_wait_all(device);
 }
 
@@ -34,7 +38,8 @@ static void settle(struct device *device, void *unused)
 static void drain_at_exit(void)
 {
     atomic_store(&is_exiting, true);
-    registry_for_each(settle, NULL);
+    if (!error_is_ending_process() && !stop_has_begun() && !current_is_forbidden())
+        registry_for_each(settle, NULL);
 }
 
 /* ---- Fork ----
@@ -86,6 +91,8 @@ static void inherit_device(struct device *device, void *unused)
     if (!device_is_immediate(device)) {
         device->is_lost = true;
         atomic_store(&device->is_started, false);
+    } else if (device->parent && !atomic_load(&device->is_released)) {
+        pool_forget_threads(cpu_pool_of(device->description));
     }
 }
 
@@ -106,13 +113,17 @@ void lifecycle_start(const struct accc_site *site, struct device *device)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
+    profile_prepare(site);
     pthread_mutex_lock(&lock);
+    if (atomic_load(&device->is_released))
+        error_fatal(site, ERROR_DEVICE_UNAVAILABLE, "this thread's current device is a part that has been released");
     if (device->is_lost)
         error_fatal(site, ERROR_DEVICE_UNAVAILABLE,
                     "%s cannot be used in this process, which was forked after its parent had opened OpenCL\n"
                     "  note: fork before the first OpenACC directive or call",
                     device->description->name);
     if (!atomic_load(&device->is_started)) {
+        void *tool_info = profile_device_event(acc_ev_device_init_start, site, device, NULL);
         device->context = device->driver->start(device->description);
         device->stream = device->driver->open_stream(device->context);
         declare_apply_all(device);
@@ -120,14 +131,19 @@ void lifecycle_start(const struct accc_site *site, struct device *device)
         if (device->shutdown_count == 0)
             atexit(drain_at_exit);
         atomic_store(&device->is_started, true);
+        profile_device_event(acc_ev_device_init_end, site, device, tool_info);
     }
     pthread_mutex_unlock(&lock);
 }
 
 void lifecycle_stop(struct device *device)
 {
+    if (error_is_ending_process())
+        return;
+    profile_prepare(NULL);
     pthread_mutex_lock(&lock);
     if (atomic_load(&device->is_started)) {
+        void *tool_info = profile_device_event(acc_ev_device_shutdown_start, NULL, device, NULL);
         pthread_mutex_lock(&device->data_lock);
         coherence_leave(device);
         queue_stop_all(device);
@@ -141,6 +157,7 @@ void lifecycle_stop(struct device *device)
         device->shutdown_count++;
         atomic_store(&device->is_started, false);
         pthread_mutex_unlock(&device->data_lock);
+        profile_device_event(acc_ev_device_shutdown_end, NULL, device, tool_info);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -180,6 +197,8 @@ static void withdraw_module(struct device *device, void *module)
 /* At exit the drivers may be gone, and devices are left as they are. */
 void lifecycle_unload(struct accc_module *module)
 {
+    if (error_is_ending_process())
+        return;
     pthread_mutex_lock(&lock);
     if (!atomic_load(&is_exiting))
         registry_for_each(withdraw_module, module);

@@ -6,8 +6,10 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/base/ranks.h"
 #include "runtime/libacc/cpu/driver.h"
+#include "runtime/libacc/devices/parts.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/modules.h"
+#include "runtime/libacc/split/split.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -28,8 +30,11 @@ static unsigned targets;
 static bool has_mixed_targets;
 static struct device_list lists[DEVICE_TYPE_COUNT];
 static struct device *host, *multicore;
-/* Each is stored, with sequential consistency, after what it guards. */
-static atomic_bool has_cpu_devices, has_opencl_devices;
+
+/* All devices, oldest first. The chain only grows, so it is read without the lock. */
+enum { FIRST_LASTING_NUMBER = 10000 };
+static pthread_mutex_t chain_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct device *_Atomic chain;
 
 acc_device_t registry_type_named(const char *name)
 {
@@ -50,7 +55,7 @@ const char *registry_type_name(acc_device_t type)
     return "none";
 }
 
-/* ---- Discovery ---- */
+/* ---- The chain of devices ---- */
 
 static struct device *create_device(const struct device_driver *driver, const struct device_description *description,
                                     acc_device_t type, unsigned target)
@@ -65,8 +70,61 @@ static struct device *create_device(const struct device_driver *driver, const st
     pthread_mutex_init(&device->stream_lock, NULL);
     pthread_mutex_init(&device->queues.lock, NULL);
     pthread_mutex_init(&device->heap.lock, NULL);
+
+    pthread_mutex_lock(&chain_lock);
+    struct device *_Atomic *link = &chain;
+    for (device->lasting_number = FIRST_LASTING_NUMBER; atomic_load(link); link = &atomic_load(link)->next)
+        device->lasting_number++;
+    atomic_store(link, device);
+    pthread_mutex_unlock(&chain_lock);
     return device;
 }
+
+void registry_for_each(void (*visit)(struct device *device, void *context), void *context)
+{
+    for (struct device *device = atomic_load(&chain); device; device = atomic_load(&device->next))
+        visit(device, context);
+}
+
+struct device *registry_find(struct device_list list, int number)
+{
+    if (number < list.count || list.count == 0)
+        return number >= 0 && list.count > 0 ? list.devices[number] : NULL;
+    struct device *device = atomic_load(&chain);
+    while (device && device->lasting_number != number)
+        device = atomic_load(&device->next);
+    return device && device->type == list.devices[0]->type && !atomic_load(&device->is_released) ? device : NULL;
+}
+
+int registry_number(struct device_list list, const struct device *device)
+{
+    for (int i = 0; i < list.count; i++)
+        if (list.devices[i] == device)
+            return i;
+    return device->lasting_number;
+}
+
+struct device *registry_add_part(struct device *parent, const struct device_description *description)
+{
+    struct device *part = atomic_load(&chain);
+    while (part && !(part->driver == parent->driver && atomic_exchange(&part->is_released, false)))
+        part = atomic_load(&part->next);
+    if (!part)
+        part = create_device(parent->driver, description, parent->type, parent->target);
+    part->description = description;
+    part->shares_memory = parent->shares_memory;
+    part->parent = parent;
+    atomic_fetch_add(&parent->part_count, 1);
+    return part;
+}
+
+void registry_remove_part(struct device *part)
+{
+    atomic_fetch_sub(&part->parent->part_count, 1);
+    atomic_store(&part->is_released, true);
+}
+
+/* ---- Discovery ---- */
 
 /* Every kernel has CPU code, so the pool serves when the modules have no target in common. `targets` is left 0 for a
  * program that has no modules, and may only use the library routines. */
@@ -93,7 +151,6 @@ static void discover_cpu(void)
     lists[acc_device_host] = (struct device_list){acc_device_host, &host, 1, NULL};
     lists[acc_device_multicore] = (struct device_list){acc_device_multicore, &multicore, targets != ACCC_TARGET_HOST,
                                                        "the program was compiled with -ta=host"};
-    atomic_store(&has_cpu_devices, true);
 }
 
 static void list_vendor(acc_device_t type)
@@ -116,13 +173,13 @@ static void discover_opencl(void)
     }
     const struct device_description *descriptions;
     list->count = (int)opencl_driver.discover(&descriptions, &list->reason);
+    const struct device_driver *driver = list->count ? split_choose_driver(targets) : NULL;
     struct device **devices = memory_allocate(list->count, sizeof *devices);
     for (int i = 0; i < list->count; i++)
-        devices[i] = create_device(&opencl_driver, &descriptions[i], acc_device_opencl, ACCC_TARGET_OPENCL);
+        devices[i] = create_device(driver, &descriptions[i], acc_device_opencl, ACCC_TARGET_OPENCL);
     list->devices = devices;
     list_vendor(acc_device_nvidia);
     list_vendor(acc_device_radeon);
-    atomic_store(&has_opencl_devices, true);
 }
 
 /* The devices that really are of that type. */
@@ -137,18 +194,54 @@ static struct device_list exact_list(acc_device_t type)
 
 struct device *registry_multicore(void)
 {
-    return exact_list(acc_device_multicore).devices[0];
+    exact_list(acc_device_host);
+    return multicore;
 }
 
-void registry_for_each(void (*visit)(struct device *device, void *context), void *context)
+/* ---- ACC_PARTITION ---- */
+
+static char *wanted_partition;
+
+static void read_partition(void)
 {
-    if (atomic_load(&has_cpu_devices)) {
-        visit(host, context);
-        visit(multicore, context);
-    }
-    if (atomic_load(&has_opencl_devices))
-        for (int i = 0; i < lists[acc_device_opencl].count; i++)
-            visit(lists[acc_device_opencl].devices[i], context);
+    wanted_partition = environment_word("ACC_PARTITION");
+}
+
+static bool is_partitioned(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_partition);
+    return wanted_partition != NULL;
+}
+
+/* A list that has the whole gets its parts in its place. */
+static void list_parts(struct device_list *list, const struct device *whole, struct device *const *parts, size_t count)
+{
+    int place = registry_number(*list, whole);
+    if (place >= list->count)
+        return;
+    size_t after = (size_t)(list->count - place - 1);
+    struct device **devices = memory_allocate(place + count + after, sizeof *devices);
+    memcpy(devices, list->devices, place * sizeof *devices);
+    memcpy(devices + place, parts, count * sizeof *devices);
+    memcpy(devices + place + count, list->devices + place + 1, after * sizeof *devices);
+    if (whole->type == acc_device_opencl)
+        free((void *)list->devices);
+    list->devices = devices;
+    list->count += (int)count - 1;
+}
+
+/* Divides the list's first device, and returns the list as it then is. */
+static struct device_list apply_partition(struct device_list list)
+{
+    struct device *whole = list.devices[0], **parts;
+    size_t count = parts_create(NULL, "ACC_PARTITION", whole, wanted_partition, &parts);
+    for (size_t i = 0; i < count; i++)
+        parts[i]->is_listed = true;
+    for (int type = 0; type < DEVICE_TYPE_COUNT; type++)
+        list_parts(&lists[type], whole, parts, count);
+    free(parts);
+    return lists[list.type];
 }
 
 /* ---- Defaults ---- */
@@ -161,7 +254,7 @@ static struct device_list best_accelerators(void)
         return pool;
     struct device_list opencl = exact_list(acc_device_opencl);
     const struct device_description *first = opencl.count > 0 ? opencl.devices[0]->description : NULL;
-    if ((targets & ACCC_TARGET_MULTICORE) && !(first && first->is_gpu))
+    if ((targets & ACCC_TARGET_MULTICORE) && !(first && (first->is_gpu || split_is_driver(opencl.devices[0]->driver))))
         return pool;
     return first && first->vendor_type != acc_device_none ? exact_list(first->vendor_type) : opencl;
 }
@@ -218,7 +311,11 @@ static void choose_default(void)
                     name, default_list.reason);
     if (!name && has_mixed_targets)
         error_warn("this program's files were compiled for different targets, so its regions run on the CPU's cores");
+    if (!name && default_list.count > 0)
+        split_check_default(default_list.devices[0]->driver, targets);
     free(name);
+    if (is_partitioned() && default_list.count > 0)
+        default_list = apply_partition(default_list);
 
     long number = -1;
     if (environment_number("ACC_DEVICE_NUM", 0, INT_MAX, &number) && default_list.count > 0 &&
@@ -229,20 +326,27 @@ static void choose_default(void)
     local_rank = ranks_on_this_machine().own;
 }
 
-struct device_list registry_default_list(void)
+/* The list that a thread starts with: ACC_DEVICE_TYPE, or else a GPU if the program was compiled for one, or else the
+ * pool. */
+static struct device_list starting_list(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_default);
+    /* An error callback may ask about devices from inside choose_default. */
+    if (!error_is_ending_process())
+        pthread_once(&once, choose_default);
     return default_list;
 }
 
 int registry_default_number(struct device_list list)
 {
-    registry_default_list();
+    starting_list();
     return default_number < 0 ? number_for_rank(list) : default_number < list.count ? default_number : 0;
 }
 
 struct device_list registry_list(acc_device_t type)
 {
-    return list_or_else(type, registry_default_list);
+    /* The partition changes the lists, so it is made before any is read. */
+    if (is_partitioned())
+        starting_list();
+    return list_or_else(type, starting_list);
 }

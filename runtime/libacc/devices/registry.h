@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 struct device;
+struct device_description;
 
 enum { DEVICE_TYPE_COUNT = acc_device_current + 1 };
 
@@ -23,16 +24,21 @@ struct device_list {
 /* Empty for acc_device_none and acc_device_current. */
 struct device_list registry_list(acc_device_t type);
 
-/* The list that a thread starts with: ACC_DEVICE_TYPE, or else a GPU if the program was compiled for one, or else the
- * pool. */
-struct device_list registry_default_list(void);
-/* The number that it starts with in a list: ACC_DEVICE_NUM, or else one by its process's rank on this machine. */
+/* The number that a thread starts with in a list: ACC_DEVICE_NUM, or else one by its process's rank on this machine. */
 int registry_default_number(struct device_list list);
 
-/* The pool's device. It exists even when its list is empty. */
+/* The device with that number among those of the list's type, or null. A device that is in no list, as accc_partition's
+ * parts are, has a number beyond them all. */
+struct device *registry_find(struct device_list list, int number);
+int registry_number(struct device_list list, const struct device *device);
+
+struct device *registry_add_part(struct device *parent, const struct device_description *description);
+void registry_remove_part(struct device *part);
+
+/* The whole pool's device. It exists even when its list is empty. */
 struct device *registry_multicore(void);
 
-/* Visits every device that has been found so far. */
+/* Visits every device that has been found or made so far, released parts too. */
 void registry_for_each(void (*visit)(struct device *device, void *context), void *context);
 
 /* Names, in lower case, as in device_type clauses. acc_device_none for an unknown one. */

@@ -1,4 +1,5 @@
-/* A device as the runtime sees it: a driver, and the state kept above the driver. Devices last as long as the process.
+/* A device as the runtime sees it: a driver, and the state kept above the driver. Devices last as long as the process;
+ * a released part waits to be used for another.
  *
  * Locks are taken in the order of these fields. A queue's thread takes none but the heap's, and the present table's
  * inner one to read, so a thread may wait for a queue while it holds the others. */
@@ -20,6 +21,14 @@ struct device {
     acc_device_t type; /* host, multicore or opencl */
     unsigned target;   /* the same as an ACCC_TARGET */
     bool shares_memory;
+
+    /* The registry's. */
+    struct device *_Atomic next;
+    int lasting_number; /* by which it is found even if it is in no list */
+    bool is_listed;
+    atomic_bool is_released;
+    struct device *parent; /* null unless it is a part */
+    atomic_uint part_count;
 
     atomic_bool is_started;
     bool is_lost; /* in a child process, with a driver that does not survive fork */

@@ -3,10 +3,12 @@
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/launch/globals.h"
 #include "runtime/libacc/launch/managed.h"
 #include "runtime/libacc/managed/coherence.h"
+#include "runtime/libacc/queue/launch_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,11 +22,6 @@ struct preparation {
     struct range *copies; /* for each parameter, the device memory of its snapshot; null if there is none at all */
     bool has_result;
 };
-
-static struct accc_pointer *pointer_at(const char *arguments, const struct accc_parameter *parameter)
-{
-    return (struct accc_pointer *)(arguments + parameter->offset);
-}
 
 static void move_pointer(struct accc_pointer *pointer, const void *inside)
 {
@@ -71,7 +68,7 @@ static _Noreturn void fail_unmapped(const struct accc_site *site, const char *na
 static void translate_mapped(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     struct device *device = preparation->channel.device;
-    struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+    struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
     if (!pointer->base) {
         pointer->inside = NULL;
         return;
@@ -90,7 +87,7 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
     const char *last = (const char *)((uintptr_t)pointer->inside - 1);
     if (pointer->bytes == 0 && (mapping = present_find(&device->present, last, 1)))
         use_mapping(preparation, pointer, mapping);
-    else if (pointer->bytes > 0 || !heap_find(device, last).start)
+    else if ((pointer->bytes > 0 || !heap_find(device, last).start) && !check_reaches_host(device))
         fail_unmapped(preparation->channel.site, parameter->name, pointer);
 }
 
@@ -105,7 +102,7 @@ static bool is_shared_and_present(const struct directive *construct, const void 
 static void translate_if_present(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     const struct device *device = preparation->channel.device;
-    struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+    struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
     struct mapping *mapping = present_find(&device->present, pointer->inside, pointer->bytes);
     if (mapping)
         use_mapping(preparation, pointer, mapping);
@@ -116,7 +113,7 @@ static void translate_if_present(struct preparation *preparation, const struct a
 /* The mapping's memory must outlast this kernel too. */
 static void note_device_pointer(struct preparation *preparation, const struct accc_parameter *parameter)
 {
-    const struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+    const struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
     struct mapping *mapping = present_find_by_device(&preparation->channel.device->present, pointer->inside);
     if (mapping)
         mapping->users |= queue_bit(preparation->channel.queue);
@@ -156,7 +153,7 @@ static void take_snapshots(struct preparation *preparation)
         bool is_result = parameter->kind == ACCC_PARAMETER_RESULT;
         if (!is_result && parameter->kind != ACCC_PARAMETER_SNAPSHOT)
             continue;
-        struct accc_pointer *pointer = pointer_at(preparation->arguments, parameter);
+        struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
         preparation->has_result |= is_result;
         if (pointer->bytes == 0 || !pointer->inside)
             continue;
@@ -182,7 +179,7 @@ static void return_snapshots(struct preparation *preparation)
         struct range copy = preparation->copies[i];
         if (!copy.start)
             continue;
-        const struct accc_pointer *host = pointer_at(preparation->host_arguments, &kernel->parameters[i]);
+        const struct accc_pointer *host = parameter_pointer(&kernel->parameters[i], preparation->host_arguments);
         if (kernel->parameters[i].kind == ACCC_PARAMETER_RESULT)
             channel_copy_out(&preparation->channel, (void *)host->inside, copy.start + copy.bytes - host->bytes,
                              host->bytes);
@@ -199,13 +196,15 @@ static struct device_launch *pack(struct accc_kernel *kernel, const void *argume
 {
     size_t global_bytes = globals->count * sizeof *globals->items;
     size_t header_bytes = sizeof(struct device_launch) + global_bytes;
-    struct device_launch *launch = memory_allocate(1, header_bytes + CACHE_LINE + kernel->argument_bytes);
+    size_t bytes = header_bytes + CACHE_LINE + kernel->argument_bytes;
+    struct device_launch *launch = launch_memory_take(bytes);
     *launch = (struct device_launch){
         .kernel = kernel,
         .arguments = (void *)memory_round_up((uintptr_t)launch + header_bytes, CACHE_LINE),
         .shape = *shape,
         .globals = global_bytes ? memcpy(launch + 1, globals->items, global_bytes) : NULL,
         .global_count = globals->count,
+        .bytes = bytes,
     };
     if (kernel->argument_bytes)
         memcpy(launch->arguments, arguments, kernel->argument_bytes);
@@ -213,7 +212,7 @@ static struct device_launch *pack(struct accc_kernel *kernel, const void *argume
 }
 
 bool launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
-                   const struct accc_shape *shape)
+                   const struct accc_shape *shape, struct split_plan *split)
 {
     struct device *device = construct->device;
     if (device->target == ACCC_TARGET_OPENCL && !kernel->source)
@@ -235,6 +234,8 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
     if (!device->shares_memory)
         globals = globals_map(channel, kernel);
     struct device_launch *launch = pack(kernel, arguments, shape, &globals);
+    launch->device = device;
+    launch->split = split;
     preparation.arguments = launch->arguments;
     if (is_translated) {
         translate_pointers(&preparation);
@@ -244,7 +245,7 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
     }
 
     take_snapshots(&preparation);
-    managed_launch(channel, launch);
+    (check_is_on() ? check_launch : managed_launch)(channel, launch);
     return_snapshots(&preparation);
     bool is_unfinished = false;
     if (preparation.has_result)

@@ -18,7 +18,7 @@ static struct accc_pointer *managed_pointer(const struct device_launch *launch, 
     const struct accc_parameter *parameter = &launch->kernel->parameters[index];
     if (parameter->kind == ACCC_PARAMETER_VALUE)
         return NULL;
-    struct accc_pointer *pointer = (struct accc_pointer *)((char *)launch->arguments + parameter->offset);
+    struct accc_pointer *pointer = parameter_pointer(parameter, launch->arguments);
     return arena_contains(pointer->inside) ? pointer : NULL;
 }
 

@@ -3,9 +3,12 @@
 #include "runtime/libacc/managed/coherence.h"
 
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/event.h"
+#include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/faults.h"
 #include "runtime/libacc/managed/pages.h"
+#include "runtime/libacc/profile/events.h"
 
 enum { LONGEST_READ_AHEAD = (64 << 20) / GRANULE_BYTES };
 
@@ -56,10 +59,19 @@ static void await_device(void)
     mirror.is_busy = false;
 }
 
+static void report_copy(bool is_to_device, size_t bytes, int64_t began)
+{
+    if (profile_is_on() && bytes > 0)
+        profile_report_copy(&(struct profile_copy){mirror.device, is_to_device ? mirror.site : NULL, "managed memory",
+                                                   is_to_device, bytes, began, clock_now()});
+}
+
 static void download(struct range range, void *to)
 {
+    int64_t began = profile_is_on() ? clock_now() : 0;
     mirror.device->driver->copy_out(mirror.stream, NULL, to, coherence_translate(range.start), range.bytes);
     mirror.device->driver->finish(mirror.stream);
+    report_copy(false, range.bytes, began);
 }
 
 static void bring_home(struct run within, bool is_for_writing)
@@ -119,6 +131,7 @@ static bool resolve_fault(void *address)
         void *address;
         unsigned long epoch;
     } retried;
+    current_require_allowed(NULL, "touch managed memory that a device holds");
     pthread_mutex_lock(&lock);
     bool is_home = arena.homes[arena_granule(address)] == HOME_HOST;
     bool is_real = is_home && retried.address == address && retried.epoch == coherence_epoch();
@@ -219,14 +232,18 @@ void coherence_end(void)
  * waits instead of being lost. */
 static void upload(struct run within)
 {
+    int64_t began = profile_is_on() ? clock_now() : 0;
+    size_t bytes = 0;
     for (struct run run = pages_find(within, HOME_HOST); run.first < run.end;
          run = pages_find((struct run){run.end, within.end}, HOME_HOST)) {
         struct range range = pages_range(run);
         pages_set(run, HOME_BOTH);
         mirror.device->driver->copy_in(mirror.stream, mirror.site, coherence_translate(range.start), range.start,
                                        range.bytes);
+        bytes += range.bytes;
     }
     mirror.device->driver->finish(mirror.stream);
+    report_copy(true, bytes, began);
 }
 
 void coherence_claim(struct range range)

@@ -5,6 +5,7 @@
 #include "runtime/libacc/opencl/memory/allocator.h"
 #include "runtime/libacc/opencl/memory/kernel_heap.h"
 #include "runtime/libacc/opencl/program/programs.h"
+#include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ struct opencl_context *context_start(const struct opencl_device *device)
     context->handle = opencl.CreateContext(properties, 1, &device->id, NULL, NULL, &status);
     loader_check(status, NULL, ERROR_DEVICE_INIT, "start the device");
 
-    context->service_queue = context_create_queue(context);
+    context->service_queue = context_create_queue(context, device);
     context->buffers = buffers_create(context);
     context->allocator = allocator_create(context->buffers, !device->is_simulator);
     context->heap = kernel_heap_create(context);
@@ -36,10 +37,11 @@ void context_stop(struct opencl_context *context)
     free(context);
 }
 
-cl_command_queue context_create_queue(const struct opencl_context *context)
+cl_command_queue context_create_queue(const struct opencl_context *context, const struct opencl_device *device)
 {
     cl_int status;
-    cl_command_queue queue = opencl.CreateCommandQueue(context->handle, context->device->id, 0, &status);
+    cl_command_queue queue = opencl.CreateCommandQueue(
+        context->handle, device->id, profile_switches.is_timing ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     loader_check(status, NULL, ERROR_DEVICE_INIT, "create a command queue");
     return queue;
 }

@@ -17,7 +17,7 @@ struct opencl_context {
 struct opencl_context *context_start(const struct opencl_device *device);
 void context_stop(struct opencl_context *context);
 
-/* An in-order queue. */
-cl_command_queue context_create_queue(const struct opencl_context *context);
+/* An in-order queue, on the context's device or a part of it. */
+cl_command_queue context_create_queue(const struct opencl_context *context, const struct opencl_device *device);
 
 #endif

@@ -1,11 +1,11 @@
 /* Asks every platform for its devices, drops those that cannot run C, and orders the rest by likely speed. */
 #include "runtime/libacc/opencl/devices.h"
+#include "runtime/libacc/opencl/program/text.h"
 #include "runtime/libacc/opencl/settings.h"
 
 #include "runtime/libacc/base/memory.h"
 
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +14,15 @@ enum { VENDOR_NVIDIA = 0x10de, VENDOR_AMD = 0x1002 };
 static struct {
     struct device_description *items;
     size_t count, capacity;
-    char reason[512];
+    const char **refusals;
+    size_t refusal_count, refusal_capacity;
 } found;
+
+static void add_refusal(const char *text)
+{
+    found.refusals = memory_grow(found.refusals, found.refusal_count, &found.refusal_capacity, sizeof text);
+    found.refusals[found.refusal_count++] = text;
+}
 
 /* ---- Queries. One that fails reads as zero or empty, as it does for a feature that the device lacks ---- */
 
@@ -117,6 +124,8 @@ static void read_traits(struct opencl_device *device)
     device->memory_bytes = device_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     device->has_own_memory = is_gpu && !device_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     device->has_exact_divide = device_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device->has_narrow_ids = device->has_ptx;
+    device->keeps_parts = is_pocl;
     device->has_own_cache = is_pocl || device->is_simulator;
     /* These two report the standard's minimum of 1 KiB, but pass arguments in host memory, with no limit. */
     bool is_unlimited = (is_pocl && !is_gpu) || device->is_simulator;
@@ -179,7 +188,7 @@ static void consider_device(cl_platform_id platform, cl_device_id id)
     char *name = device_text(id, CL_DEVICE_NAME);
     const char *obstacle = find_obstacle(&device);
     if (obstacle) {
-        (void)snprintf(found.reason, sizeof found.reason, "the OpenCL device '%s' %s", name, obstacle);
+        add_refusal(opencl_text_format("the OpenCL device '%s' %s", name, obstacle));
         free(name);
         return;
     }
@@ -195,8 +204,12 @@ static void consider_device(cl_platform_id platform, cl_device_id id)
 static void consider_platform(cl_platform_id platform)
 {
     cl_uint count = 0;
-    if (opencl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || count == 0)
+    if (opencl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || count == 0) {
+        char *name = platform_text(platform, CL_PLATFORM_NAME);
+        add_refusal(opencl_text_format("the OpenCL driver '%s' finds no device", name));
+        free(name);
         return;
+    }
     cl_device_id *ids = memory_allocate(count, sizeof *ids);
     if (opencl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids, NULL) == CL_SUCCESS)
         for (cl_uint i = 0; i < count; i++)
@@ -223,7 +236,13 @@ size_t devices_discover(const struct device_description **devices, const char **
     free(platforms);
 
     if (found.count == 0)
-        *reason = found.reason[0] ? found.reason : "the installed OpenCL drivers find no device";
+        *reason = found.refusal_count ? found.refusals[0] : "the installed OpenCL drivers find no device";
     *devices = found.items;
     return found.count;
+}
+
+size_t devices_refusals(const char *const **refusals)
+{
+    *refusals = found.refusals;
+    return found.refusal_count;
 }

@@ -22,10 +22,14 @@ struct opencl_device {
     bool has_exact_divide; /* correctly rounded float division and square root */
     bool has_own_cache;    /* of built programs, which is faster than asking it for a binary */
     bool has_own_memory;   /* across a bus, so that transfers gain from pinned memory */
+    bool has_narrow_ids;   /* get_global_id, with its offset, has only 32 bits */
+    bool keeps_parts;      /* its threads still use a sub-device after its queues have gone, so none may be released */
     bool is_simulator;     /* it checks each access against the bounds of a buffer */
 };
 
 /* The driver's `discover`. */
 size_t devices_discover(const struct device_description **devices, const char **reason);
+/* After that: why each device or platform that it left out cannot be used. */
+size_t devices_refusals(const char *const **refusals);
 
 #endif

@@ -1,6 +1,7 @@
 /* The table of device operations for OpenCL. In a forked child, operations that give things up do nothing, so that it
  * can exit, and all others are errors. */
 #include "runtime/libacc/opencl/memory/allocator.h"
+#include "runtime/libacc/opencl/parts.h"
 #include "runtime/libacc/opencl/program/programs.h"
 #include "runtime/libacc/opencl/work/launch.h"
 #include "runtime/libacc/opencl/work/transfer.h"
@@ -43,7 +44,13 @@ static void release(struct device_context *context, void *address, size_t bytes)
 static struct device_stream *open_stream(struct device_context *context)
 {
     loader_refuse_forked(NULL);
-    return (struct device_stream *)stream_open(own_context(context));
+    return (struct device_stream *)stream_open(own_context(context), own_context(context)->device);
+}
+
+static struct device_stream *open_stream_on(struct device_context *context, const struct device_description *part)
+{
+    loader_refuse_forked(NULL);
+    return (struct device_stream *)stream_open(own_context(context), part->handle);
 }
 
 static void close_stream(struct device_stream *stream)
@@ -56,6 +63,13 @@ static void finish(struct device_stream *stream)
 {
     if (!loader_is_forked())
         stream_finish((struct opencl_stream *)stream);
+}
+
+static void flush(struct device_stream *handle)
+{
+    struct opencl_stream *stream = stream_enter(handle, NULL);
+    stream_check(stream, opencl.Flush(stream->queue), "start the queued work");
+    stream_leave(stream);
 }
 
 static void zero(struct device_stream *handle, const struct accc_site *site, void *to, size_t bytes)
@@ -106,9 +120,14 @@ const struct device_driver opencl_driver = {
     .open_stream = open_stream,
     .close_stream = close_stream,
     .finish = finish,
+    .flush = flush,
     .zero = zero,
     .copy_in = copy_in,
     .copy_out = copy_out,
     .copy_within = copy_within,
     .launch = launch,
+    .offer = opencl_offer,
+    .divide = opencl_divide,
+    .release_part = opencl_release_part,
+    .open_stream_on = open_stream_on,
 };

@@ -19,6 +19,7 @@
     X(CreateKernel)            \
     X(CreateProgramWithBinary) \
     X(CreateProgramWithSource) \
+    X(CreateSubDevices)        \
     X(EnqueueCopyBuffer)       \
     X(EnqueueFillBuffer)       \
     X(EnqueueMapBuffer)        \
@@ -31,6 +32,7 @@
     X(GetCommandQueueInfo)     \
     X(GetDeviceIDs)            \
     X(GetDeviceInfo)           \
+    X(GetEventProfilingInfo)   \
     X(GetKernelWorkGroupInfo)  \
     X(GetPlatformIDs)          \
     X(GetPlatformInfo)         \
@@ -38,6 +40,7 @@
     X(GetProgramInfo)          \
     X(ReleaseCommandQueue)     \
     X(ReleaseContext)          \
+    X(ReleaseDevice)           \
     X(ReleaseEvent)            \
     X(ReleaseKernel)           \
     X(ReleaseMemObject)        \

@@ -1,4 +1,4 @@
-/* Bulk work on the process's pool. */
+/* Bulk work on a pool. */
 #include "runtime/libacc/pool/parallel.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -33,14 +33,23 @@ size_t parallel_width(void)
 
 void parallel_for(size_t count, void (*body)(void *context, size_t index), void *context)
 {
+    parallel_for_on(NULL, count, body, context);
+}
+
+void parallel_for_on(struct pool *pool, size_t count, void (*body)(void *context, size_t index), void *context)
+{
     union loop loop = {.body = body, .context = context, .count = count, .shares = 1};
-    if (count < 2 || parallel_width() < 2 || !pool_try_acquire(pool_of_process())) {
+    if (count >= 2 && pool)
+        pool_enter(pool);
+    else if (count >= 2)
+        pool = pool_of_process();
+    if (count < 2 || pool_width(pool) < 2 || !pool_try_acquire(pool)) {
         run_share(&loop, 0);
         return;
     }
-    loop.shares = count < parallel_width() ? count : parallel_width();
-    pool_run(pool_of_process(), (unsigned)loop.shares, run_share, &loop);
-    pool_release(pool_of_process());
+    loop.shares = count < pool_width(pool) ? count : pool_width(pool);
+    pool_run(pool, (unsigned)loop.shares, run_share, &loop);
+    pool_release(pool);
 }
 
 struct copy {
@@ -62,23 +71,17 @@ static void copy_part(void *context, size_t index)
         memset(copy->to + offset, 0, bytes);
 }
 
-static void copy_in_parts(struct copy copy)
+void parallel_copy_on(struct pool *pool, void *to, const void *from, size_t bytes)
 {
-    size_t parts = copy.bytes / LEAST_BYTES_FOR_A_THREAD;
-    if (parts < 2)
-        parts = 1;
-    else if (parts > parallel_width())
-        parts = parallel_width();
-    copy.part_bytes = memory_round_up(copy.bytes / parts + 1, CACHE_LINE);
-    parallel_for(parts, copy_part, &copy);
+    size_t parts = bytes / LEAST_BYTES_FOR_A_THREAD;
+    size_t width = parts < 2 ? 1 : pool ? pool_width(pool) : parallel_width();
+    if (parts == 0 || parts > width)
+        parts = width;
+    struct copy copy = {to, from, bytes, memory_round_up(bytes / parts + 1, CACHE_LINE)};
+    parallel_for_on(pool, parts, copy_part, &copy);
 }
 
 void parallel_copy(void *to, const void *from, size_t bytes)
 {
-    copy_in_parts((struct copy){.to = to, .from = from, .bytes = bytes});
-}
-
-void parallel_zero(void *to, size_t bytes)
-{
-    copy_in_parts((struct copy){.to = to, .bytes = bytes});
+    parallel_copy_on(NULL, to, from, bytes);
 }

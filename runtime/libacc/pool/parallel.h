@@ -12,8 +12,12 @@ void parallel_for(size_t count, void (*body)(void *context, size_t index), void 
 /* The most threads that parallel_for uses. */
 size_t parallel_width(void);
 
-/* memcpy and memset to zero, on several threads when that is faster. */
+/* memcpy, on several threads when that is faster. */
 void parallel_copy(void *to, const void *from, size_t bytes);
-void parallel_zero(void *to, size_t bytes);
+
+/* The same on a part's pool, or if that is null on the process's. Without `from` the copy is of zeros. */
+struct pool;
+void parallel_for_on(struct pool *pool, size_t count, void (*body)(void *context, size_t index), void *context);
+void parallel_copy_on(struct pool *pool, void *to, const void *from, size_t bytes);
 
 #endif

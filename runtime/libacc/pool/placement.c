@@ -66,6 +66,24 @@ static void assign(struct placement *placement, const struct cores *cores, hwloc
     }
 }
 
+static struct seat seat_at(hwloc_topology_t topology, hwloc_obj_t processor)
+{
+    hwloc_obj_t cache = hwloc_get_ancestor_obj_by_type(topology, HWLOC_OBJ_L3CACHE, processor);
+    hwloc_obj_t node =
+        hwloc_get_next_obj_covering_cpuset_by_type(topology, processor->cpuset, HWLOC_OBJ_NUMANODE, NULL);
+    return (struct seat){(int)processor->os_index, cache ? (int)cache->logical_index : -1,
+                         node ? (int)node->logical_index : -1};
+}
+
+static void list_seats(struct placement *placement, hwloc_topology_t topology)
+{
+    placement->seats = memory_allocate(placement->width, sizeof *placement->seats);
+    unsigned count = 0;
+    for (hwloc_obj_t processor = NULL; (processor = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, processor));)
+        if (placement->processors[placement->tenants[processor->os_index]] == (int)processor->os_index)
+            placement->seats[count++] = seat_at(topology, processor);
+}
+
 /* A launcher binds ranks to equal parts of the machine, such as sockets, or not at all. */
 static unsigned count_sharers(hwloc_topology_t topology, const struct cores *cores, unsigned rank_count)
 {
@@ -112,6 +130,7 @@ struct placement placement_choose(hwloc_topology_t topology, const struct placem
         placement.processors = memory_allocate(placement.width, sizeof *placement.processors);
         placement.tenants = memory_allocate(placement.processor_limit, sizeof *placement.tenants);
         assign(&placement, &cores, request->allowed);
+        list_seats(&placement, topology);
     }
     free(cores.items);
     return placement;
@@ -151,16 +170,32 @@ unsigned placement_requested_threads(void)
     return environment_number("ACC_NUM_CORES", 1, PLACEMENT_MOST_THREADS, &threads) ? (unsigned)threads : 0;
 }
 
-struct placement placement_of_process(void)
+hwloc_topology_t placement_load_topology(void)
 {
     hwloc_topology_t topology;
-    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
     /* Otherwise hwloc visits every processor to question it. */
-    if (!allowed || hwloc_topology_init(&topology) != 0 ||
+    if (hwloc_topology_init(&topology) != 0 ||
         hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING) != 0 ||
         hwloc_topology_load(topology) != 0)
         error_fatal(NULL, ERROR_DEVICE_INIT, "hwloc cannot read this machine's topology: %m");
+    return topology;
+}
 
+static void unpin(struct placement *placement)
+{
+    free(placement->processors);
+    free(placement->tenants);
+    placement->processors = NULL;
+    placement->tenants = NULL;
+    placement->processor_limit = 0;
+}
+
+struct placement placement_of_process(void)
+{
+    hwloc_topology_t topology = placement_load_topology();
+    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
+    if (!allowed)
+        error_fatal(NULL, ERROR_OUT_OF_MEMORY, "the host is out of memory");
     find_allowed(topology, allowed);
     struct placement_request request = {
         .allowed = allowed,
@@ -171,7 +206,7 @@ struct placement placement_of_process(void)
     };
     struct placement placement = placement_choose(topology, &request);
     if (!hwloc_topology_is_thissystem(topology)) {
-        placement_free(&placement);
+        unpin(&placement);
         placement.is_crowded = true;
     }
     hwloc_bitmap_free(allowed);
@@ -179,11 +214,41 @@ struct placement placement_of_process(void)
     return placement;
 }
 
+struct placement placement_of_part(const struct placement *whole, const unsigned *units, unsigned count)
+{
+    struct placement part = {.width = count, .is_crowded = whole->is_crowded};
+    if (!whole->seats)
+        return part;
+    part.seats = memory_allocate(count, sizeof *part.seats);
+    for (unsigned i = 0; i < count; i++)
+        part.seats[i] = whole->seats[units[i]];
+    if (!whole->processors)
+        return part;
+    part.processor_limit = whole->processor_limit;
+    part.processors = memory_allocate(count, sizeof *part.processors);
+    part.tenants = memory_allocate(part.processor_limit, sizeof *part.tenants);
+    for (unsigned i = 0; i < count; i++) {
+        part.processors[i] = part.seats[i].processor;
+        part.tenants[part.processors[i]] = i;
+    }
+    return part;
+}
+
+void placement_confine(const struct placement *placement)
+{
+    if (!placement->processors)
+        return;
+    size_t bytes = CPU_ALLOC_SIZE(placement->processor_limit);
+    cpu_set_t *mask = memory_allocate(bytes, 1);
+    for (unsigned i = 0; i < placement->width; i++)
+        CPU_SET_S(placement->processors[i], bytes, mask);
+    sched_setaffinity(0, bytes, mask);
+    free(mask);
+}
+
 void placement_free(struct placement *placement)
 {
-    free(placement->processors);
-    free(placement->tenants);
-    placement->processors = NULL;
-    placement->tenants = NULL;
-    placement->processor_limit = 0;
+    unpin(placement);
+    free(placement->seats);
+    placement->seats = NULL;
 }

@@ -9,6 +9,11 @@
 
 enum { PLACEMENT_MOST_THREADS = 4096 };
 
+/* A processor, with the indices of its level-3 cache and its NUMA node, or -1 where there is none. */
+struct seat {
+    int processor, l3, node;
+};
+
 struct placement {
     unsigned width;
     bool is_crowded; /* there are more threads than processors, or than the quota pays for */
@@ -18,6 +23,9 @@ struct placement {
     /* For each processor number below `processor_limit`, the first thread that runs on its core, or 0. */
     unsigned *tenants;
     unsigned processor_limit;
+    /* The threads' processors in the machine's order, which numbers a device's units; null if they have none. On a
+     * topology that is not this machine's there are seats, but nothing is pinned. */
+    struct seat *seats;
 };
 
 struct placement_request {
@@ -34,6 +42,14 @@ struct placement placement_choose(hwloc_topology_t topology, const struct placem
 
 /* The same for this machine, the process's affinity mask and quota, and ACC_NUM_CORES. */
 struct placement placement_of_process(void);
+
+/* One thread on each of some units of another placement. */
+struct placement placement_of_part(const struct placement *whole, const unsigned *units, unsigned count);
+/* Restricts the calling thread to the placement's processors, if it has any. */
+void placement_confine(const struct placement *placement);
+
+/* This machine's topology, to be destroyed. */
+hwloc_topology_t placement_load_topology(void);
 
 /* ACC_NUM_CORES, or 0 if it is unset. */
 unsigned placement_requested_threads(void);

@@ -156,6 +156,22 @@ static void leave_workers_core(const struct pool *pool, unsigned shares)
         move_to_free_core(pool);
 }
 
+static bool is_inside(const struct pool *pool)
+{
+    return sched_getcpu() == pool->placement.processors[0] || displaced_worker(pool) > 0;
+}
+
+/* A move fails if the thread's own mask leaves the processor out, and is then not tried for a while. */
+void pool_enter(const struct pool *pool)
+{
+    static _Thread_local int64_t next_try;
+    if (!pool->placement.processors || is_inside(pool) || clock_now() < next_try)
+        return;
+    thread_move(pool->placement.processors[0]);
+    if (!is_inside(pool))
+        next_try = clock_now() + MOVE_INTERVAL;
+}
+
 static void wake_sleepers(struct pool *pool, unsigned shares)
 {
     unsigned sleepers = 0;
@@ -333,6 +349,11 @@ unsigned pool_width(const struct pool *pool)
     return pool->placement.width;
 }
 
+const struct placement *pool_placement(const struct pool *pool)
+{
+    return &pool->placement;
+}
+
 void pool_start_threads(struct pool *pool)
 {
     if (!pool_try_acquire(pool))
@@ -355,18 +376,21 @@ void pool_stop_threads(struct pool *pool)
     pool_release(pool);
 }
 
-/* ---- The process's pool ---- */
-
-static struct pool *_Atomic process_pool;
-
-/* A child has none of the threads, and starts its own with its first job. */
-static void forget_threads(void)
+void pool_forget_threads(struct pool *pool)
 {
-    struct pool *pool = atomic_load(&process_pool);
     pool->thread_count = 0;
     atomic_store(&pool->is_owned, false);
     atomic_store(&pool->finished.sleepers, 0);
     atomic_store(&pool->released.sleepers, 0);
+}
+
+/* ---- The process's pool ---- */
+
+static struct pool *_Atomic process_pool;
+
+static void forget_threads(void)
+{
+    pool_forget_threads(atomic_load(&process_pool));
 }
 
 static void create_process_pool(void)

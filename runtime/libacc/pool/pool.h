@@ -26,7 +26,11 @@ struct pool *pool_of_process(void);
 /* For a thread about to wait for another's job on that pool: gets it off the core of a worker that is awake. */
 void pool_make_way(void);
 
+/* For a part's pool: moves the calling thread to the part's free processor, unless it is on one of the part's. */
+void pool_enter(const struct pool *pool);
+
 unsigned pool_width(const struct pool *pool);
+const struct placement *pool_placement(const struct pool *pool);
 
 /* Only the thread that has acquired the pool may run jobs. Neither function waits for long, so that jobs which depend
  * on each other cannot deadlock: the second waits a moment, and only for a job that occupies every core. */
@@ -41,5 +45,7 @@ void pool_run(struct pool *pool, unsigned shares, pool_body *body, const void *j
 /* Starts the threads ahead of the first job, or ends them until the next. Both do nothing to a pool in use. */
 void pool_start_threads(struct pool *pool);
 void pool_stop_threads(struct pool *pool);
+/* In a child process, which has none of the threads, and starts its own with its first job. */
+void pool_forget_threads(struct pool *pool);
 
 #endif

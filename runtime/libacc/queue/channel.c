@@ -5,6 +5,8 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/coherence.h"
+#include "runtime/libacc/profile/activity.h"
+#include "runtime/libacc/profile/describe.h"
 
 #include <stdlib.h>
 
@@ -33,7 +35,10 @@ static void submit(struct channel *channel, struct operation operation)
 
     take_stream(channel);
     operation_issue(device, device->stream, &operation);
-    if (operation_needs_retiring(&operation)) {
+    if (operation.timed) {
+        device->driver->finish(device->stream);
+        operation_retire(device, &operation);
+    } else if (operation_needs_retiring(&operation)) {
         channel->unretired =
             memory_grow(channel->unretired, channel->unretired_count, &channel->unretired_capacity, sizeof operation);
         channel->unretired[channel->unretired_count++] = operation;
@@ -66,15 +71,59 @@ static void submit_managed_copy(struct channel *channel, struct operation copy)
     coherence_end();
 }
 
-static void submit_copy(struct channel *channel, enum operation_kind kind, void *to, const void *from, size_t bytes)
+static void route_copy(struct channel *channel, struct operation copy)
 {
-    struct operation copy = {.kind = kind, .to = to, .from = from, .bytes = bytes};
-    if (bytes == 0)
-        return;
-    if (coherence_manages(channel->device, to) || coherence_manages(channel->device, from))
+    if (coherence_manages(channel->device, copy.to) || coherence_manages(channel->device, copy.from))
         submit_managed_copy(channel, copy);
     else
         submit(channel, copy);
+}
+
+/* What no item names is the runtime's own doing, unless a library routine asked for it. */
+static struct profile_data describe_item(const struct channel *channel, const void *host, const void *device,
+                                         size_t bytes)
+{
+    const struct accc_map *map = channel->map;
+    bool is_implicit = map ? map->flags & ACCC_MAP_IMPLICIT : channel->site && channel->site->file;
+    return (struct profile_data){map ? map->name : NULL, is_implicit, host, device, bytes};
+}
+
+static void profile_copy(struct channel *channel, struct operation copy, const void *user_source)
+{
+    static const enum activity_kind kinds[] = {[OPERATION_ZERO] = ACTIVITY_ZERO,
+                                               [OPERATION_COPY_IN] = ACTIVITY_UPLOAD,
+                                               [OPERATION_COPY_IN_OWNED] = ACTIVITY_UPLOAD,
+                                               [OPERATION_COPY_OUT] = ACTIVITY_DOWNLOAD,
+                                               [OPERATION_COPY_WITHIN] = ACTIVITY_COPY};
+    enum activity_kind kind = kinds[copy.kind];
+    struct profile_data data = kind == ACTIVITY_DOWNLOAD ? describe_item(channel, copy.to, copy.from, copy.bytes)
+                                                         : describe_item(channel, user_source, copy.to, copy.bytes);
+    struct profile_scope *scope = NULL;
+    profile_refuse_in_action(channel->site);
+    if (kind == ACTIVITY_UPLOAD || kind == ACTIVITY_DOWNLOAD)
+        scope = profile_transfer_begin(
+            kind == ACTIVITY_UPLOAD ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, channel, &data);
+    copy.timed = work_create(&(struct activity){.kind = kind,
+                                                .device = channel->device,
+                                                .site = channel->site,
+                                                .async = describe_async(channel->device, channel->queue),
+                                                .name = data.name,
+                                                .bytes = copy.bytes});
+    route_copy(channel, copy);
+    profile_end(scope);
+}
+
+static void submit_copy(struct channel *channel, enum operation_kind kind, void *to, const void *from, size_t bytes)
+{
+    if (bytes == 0)
+        return;
+    struct operation copy = {.kind = kind, .to = to, .from = from, .bytes = bytes};
+    if (kind == OPERATION_COPY_IN_OWNED)
+        copy.from = memory_copy(from, bytes);
+    if (profile_is_on())
+        profile_copy(channel, copy, from);
+    else
+        route_copy(channel, copy);
 }
 
 void channel_zero(struct channel *channel, void *to, size_t bytes)
@@ -84,8 +133,7 @@ void channel_zero(struct channel *channel, void *to, size_t bytes)
 
 void channel_write(struct channel *channel, void *to, const void *from, size_t bytes)
 {
-    if (bytes > 0)
-        submit_copy(channel, OPERATION_COPY_IN_OWNED, to, memory_copy(from, bytes), bytes);
+    submit_copy(channel, OPERATION_COPY_IN_OWNED, to, from, bytes);
 }
 
 /* Programs written for CUDA change or leave a small variable right after queueing its copy, since CUDA reads it at
@@ -111,7 +159,8 @@ void channel_copy_within(struct channel *channel, void *to, const void *from, si
 
 void channel_launch(struct channel *channel, struct device_launch *launch)
 {
-    submit(channel, (struct operation){.kind = OPERATION_LAUNCH, .launch = launch});
+    struct profile_work *timed = profile_is_on() ? profile_take_launch() : NULL;
+    submit(channel, (struct operation){.kind = OPERATION_LAUNCH, .timed = timed, .launch = launch});
 }
 
 void *channel_allocate(struct channel *channel, const char *name, size_t bytes)
@@ -122,13 +171,39 @@ void *channel_allocate(struct channel *channel, const char *name, size_t bytes)
         error_fatal(channel->site, ERROR_OUT_OF_MEMORY,
                     "cannot allocate %zu bytes for '%s' on %s, which has %zu of its %zu bytes free", bytes, name,
                     device->description->name, heap_free_bytes(device), device->description->memory_bytes);
+    if (profile_is_on()) {
+        struct profile_data data = describe_item(channel, NULL, address, bytes);
+        data.name = name;
+        profile_data_event(acc_ev_alloc, channel, &data);
+    }
     return address;
 }
 
 void channel_release(struct channel *channel, void *address, size_t bytes)
 {
+    if (profile_is_on()) {
+        struct profile_data data = describe_item(channel, NULL, address, bytes);
+        profile_data_event(acc_ev_free, channel, &data);
+    }
     atomic_fetch_add(&channel->device->heap.doomed_bytes, bytes);
     submit(channel, (struct operation){.kind = OPERATION_RELEASE, .to = address, .bytes = bytes});
+}
+
+/* A tool hears of each queue that the thread waits for. */
+void channel_await(const struct channel *channel, struct device *device, queue_mask queues, bool is_implicit)
+{
+    if (channel->queue || !profile_is_on()) {
+        queue_order_after(channel->queue, device, queues);
+        return;
+    }
+    for (unsigned i = 0; i < atomic_load(&device->queues.count); i++) {
+        struct queue *queue = device->queues.queues[i];
+        if (!(queues & queue_bit(queue)))
+            continue;
+        struct profile_scope *scope = profile_wait_begin(channel->site, device, queue, is_implicit);
+        queue_wait(queue);
+        profile_end(scope);
+    }
 }
 
 void channel_close(struct channel *channel)
@@ -147,7 +222,8 @@ void channel_close(struct channel *channel)
 void channel_close_and_wait(struct channel *channel)
 {
     channel_close(channel);
-    queue_wait(channel->queue);
+    if (channel->queue)
+        channel_await(&(struct channel){.site = channel->site}, channel->device, queue_bit(channel->queue), true);
 }
 
 bool channel_close_early(struct channel *channel)
@@ -163,7 +239,9 @@ bool channel_close_early(struct channel *channel)
 
 void channel_finish_stream(struct device *device)
 {
+    struct profile_scope *scope = profile_is_on() ? profile_wait_begin(NULL, device, NULL, true) : NULL;
     pthread_mutex_lock(&device->stream_lock);
     device->driver->finish(device->stream);
     pthread_mutex_unlock(&device->stream_lock);
+    profile_end(scope);
 }

@@ -3,12 +3,13 @@
 #ifndef LIBACC_QUEUE_CHANNEL_H
 #define LIBACC_QUEUE_CHANNEL_H
 
-#include "runtime/libacc/queue/operation.h"
+#include "runtime/libacc/queue/queue.h"
 
 struct channel {
     struct device *device;
     struct queue *queue; /* null for synchronous work */
     const struct accc_site *site;
+    const struct accc_map *map; /* the item that is being copied, for tools; or null */
 
     bool has_stream;
     struct operation *unretired;
@@ -33,6 +34,9 @@ void channel_launch(struct channel *channel, struct device_launch *launch);
 void *channel_allocate(struct channel *channel, const char *name, size_t bytes);
 /* Frees it once the channel's earlier operations have finished. */
 void channel_release(struct channel *channel, void *address, size_t bytes);
+
+/* Makes the channel's later work, or for a synchronous one the calling thread, wait for some queues of any device. */
+void channel_await(const struct channel *channel, struct device *device, queue_mask queues, bool is_implicit);
 
 /* Synchronous operations have finished when this returns. */
 void channel_close(struct channel *channel);

@@ -2,16 +2,20 @@
 #include "runtime/libacc/queue/operation.h"
 
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/profile/activity.h"
+#include "runtime/libacc/queue/launch_memory.h"
 
 #include <stdlib.h>
 
 void operation_issue(struct device *device, struct device_stream *stream, const struct operation *operation)
 {
     const struct device_driver *driver = device->driver;
+    if (operation->timed)
+        work_begin(operation->timed);
     switch (operation->kind) {
     case OPERATION_LAUNCH:
         driver->launch(stream, operation->launch);
-        free(operation->launch);
+        launch_memory_give(operation->launch);
         break;
     case OPERATION_ZERO:
         driver->zero(stream, operation->site, operation->to, operation->bytes);
@@ -27,11 +31,14 @@ void operation_issue(struct device *device, struct device_stream *stream, const 
         driver->copy_within(stream, operation->site, operation->to, operation->from, operation->bytes);
         break;
     case OPERATION_RELEASE:
+    case OPERATION_HOST:
     case OPERATION_BARRIER:
     case OPERATION_FLUSH:
     case OPERATION_STOP:
         break;
     }
+    if (operation->timed)
+        work_issued(operation->timed);
 }
 
 bool operation_needs_retiring(const struct operation *operation)
@@ -41,6 +48,8 @@ bool operation_needs_retiring(const struct operation *operation)
 
 void operation_retire(struct device *device, const struct operation *operation)
 {
+    if (operation->timed)
+        work_finish(operation->timed);
     if (operation->kind == OPERATION_COPY_IN_OWNED) {
         free((void *)operation->from);
     } else if (operation->kind == OPERATION_RELEASE) {

@@ -24,7 +24,8 @@ enum operation_kind {
     OPERATION_COPY_OUT,
     OPERATION_COPY_WITHIN,
     OPERATION_RELEASE, /* of the allocation at `to` */
-    /* These three are for a queue's thread, not for its stream. */
+    /* These are for a queue's thread, not for its stream. */
+    OPERATION_HOST,
     OPERATION_BARRIER,
     OPERATION_FLUSH, /* finish what came before, without waiting for what follows */
     OPERATION_STOP
@@ -32,15 +33,24 @@ enum operation_kind {
 
 struct operation {
     enum operation_kind kind;
+    uint32_t payload_bytes; /* of `call` */
     const struct accc_site *site;
+    struct profile_work *timed; /* null unless a tool wants its time: then it is retired before the next is issued */
     union {
         struct {
             void *to;
             const void *from;
             size_t bytes;
         };
-        struct device_launch *launch; /* one allocation, freed when it has been issued */
+        struct device_launch *launch; /* of launch_memory_take, given back when it has been issued */
         struct queue_mark barrier;
+        struct {
+            void (*function)(const void *payload, size_t bytes);
+            union {
+                unsigned char payload[24];
+                void *long_payload; /* if it does not fit */
+            };
+        } call;
     };
 };
 

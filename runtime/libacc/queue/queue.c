@@ -6,8 +6,10 @@
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/thread.h"
+#include "runtime/libacc/cpu/driver.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/pool/pool.h"
+#include "runtime/libacc/queue/host_calls.h"
 #include "runtime/libacc/queue/ring.h"
 
 #include <stdlib.h>
@@ -22,6 +24,7 @@ struct queue {
     atomic_bool is_running;
     pthread_t thread;
     struct device_stream *stream;
+    const struct device *part; /* that it is bound to, or null */
 
     /* Only for a stream that the user has too. */
     atomic_bool is_exposed;
@@ -54,25 +57,37 @@ static bool ends_batch(const struct queue *queue, enum operation_kind kind, uint
         end - begin >= LONGEST_BATCH)
         return true;
     const struct operation *next = ring_peek(&queue->ring, end);
-    return !next || next->kind == OPERATION_BARRIER;
+    return !next || next->kind == OPERATION_BARRIER || next->kind == OPERATION_HOST;
+}
+
+/* It begins a batch, so only the user's own commands can be unfinished. */
+static void call_host(const struct queue *queue, const struct operation *operation)
+{
+    if (atomic_load(&queue->is_exposed))
+        queue->device->driver->finish(queue->stream);
+    host_call_run(operation);
 }
 
 static void *serve(void *context)
 {
     struct queue *queue = context;
     is_queue_thread = true;
+    if (device_is_immediate(queue->device))
+        cpu_confine_to_stream(queue->stream);
     uint64_t begin = atomic_load(&queue->ring.read_index);
     for (uint64_t position = begin;;) {
         const struct operation *operation = ring_await(&queue->ring, position++);
         enum operation_kind kind = operation->kind;
         if (kind == OPERATION_BARRIER)
             ring_wait(&operation->barrier.queue->ring, operation->barrier.position);
+        else if (kind == OPERATION_HOST)
+            call_host(queue, operation);
         operation_issue(queue->device, queue->stream, operation);
         if (!device_is_immediate(queue->device)) {
             atomic_store(&queue->issued, position);
             event_notify(&queue->issuing);
         }
-        if (ends_batch(queue, kind, begin, position)) {
+        if (operation->timed || ends_batch(queue, kind, begin, position)) {
             finish_batch(queue, begin, position);
             begin = position;
         }
@@ -125,7 +140,9 @@ static struct queue *add_queue(struct device *device, int value)
 
 static void start_thread(struct queue *queue, const struct accc_site *site)
 {
-    queue->stream = queue->device->driver->open_stream(queue->device->context);
+    const struct device *device = queue->device;
+    queue->stream = queue->part ? device->driver->open_stream_on(device->context, queue->part->description)
+                                : device->driver->open_stream(device->context);
     int error = thread_start(&queue->thread, "acc-queue", serve, queue);
     if (error)
         error_fatal(site, ERROR_SYSTEM, "cannot start a thread for an async queue: %s", strerror(error));
@@ -155,6 +172,11 @@ queue_mask queue_bit(const struct queue *queue)
     return queue ? queue->bit : 0;
 }
 
+struct device_stream *queue_stream(const struct queue *queue)
+{
+    return atomic_load(&queue->is_running) ? queue->stream : NULL;
+}
+
 /* ---- Submitting ---- */
 
 static bool is_issued(void *context)
@@ -174,7 +196,7 @@ void queue_submit(struct queue *queue, const struct operation *operation)
 
 bool queue_host_is_settled(void)
 {
-    return atomic_load(&unfinished_copies_out) == 0 && atomic_load(&exposed_count) == 0;
+    return atomic_load(&unfinished_copies_out) == 0 && atomic_load(&exposed_count) == 0 && !host_calls_are_used();
 }
 
 struct device_stream *queue_expose_stream(struct queue *queue)
@@ -280,19 +302,55 @@ size_t queue_wait_any(struct queue *const *queues, size_t count)
 
 /* ---- Lifetime ---- */
 
+/* False if it had none. */
+static bool stop_thread(struct queue *queue)
+{
+    if (!atomic_exchange(&queue->is_running, false))
+        return false;
+    ring_submit(&queue->ring, &(struct operation){.kind = OPERATION_STOP});
+    pthread_join(queue->thread, NULL);
+    queue->device->driver->close_stream(queue->stream);
+    if (atomic_exchange(&queue->is_exposed, false))
+        atomic_fetch_sub(&exposed_count, 1);
+    return true;
+}
+
 void queue_stop_all(struct device *device)
 {
     pthread_mutex_lock(&device->queues.lock);
-    for (unsigned i = 0; i < queue_count(device); i++) {
-        struct queue *queue = device->queues.queues[i];
-        if (!atomic_exchange(&queue->is_running, false))
-            continue;
-        ring_submit(&queue->ring, &(struct operation){.kind = OPERATION_STOP});
-        pthread_join(queue->thread, NULL);
-        device->driver->close_stream(queue->stream);
-        if (atomic_exchange(&queue->is_exposed, false))
-            atomic_fetch_sub(&exposed_count, 1);
-    }
+    for (unsigned i = 0; i < queue_count(device); i++)
+        stop_thread(device->queues.queues[i]);
+    pthread_mutex_unlock(&device->queues.lock);
+}
+
+/* The thread starts again at once, for what other threads have queued meanwhile. */
+static void rebind(struct queue *queue, const struct accc_site *site, const struct device *part)
+{
+    if (queue->part == part)
+        return;
+    if (atomic_load(&queue->is_exposed))
+        error_fatal(site, ERROR_INVALID_ASYNC,
+                    "a queue cannot move to or from a part once the program has its OpenCL handle\n"
+                    "  note: bind it before acc_get_opencl_queue, and call acc_shutdown before releasing the part");
+    bool was_running = stop_thread(queue);
+    queue->part = part;
+    if (was_running)
+        start_thread(queue, site);
+}
+
+void queue_bind(struct queue *queue, const struct accc_site *site, const struct device *part)
+{
+    pthread_mutex_lock(&queue->device->queues.lock);
+    rebind(queue, site, part);
+    pthread_mutex_unlock(&queue->device->queues.lock);
+}
+
+void queue_unbind_all(struct device *device, const struct device *part)
+{
+    pthread_mutex_lock(&device->queues.lock);
+    for (unsigned i = 0; i < queue_count(device); i++)
+        if (device->queues.queues[i]->part == part)
+            rebind(device->queues.queues[i], NULL, NULL);
     pthread_mutex_unlock(&device->queues.lock);
 }
 
@@ -305,8 +363,6 @@ void queue_forget_threads(struct device *device)
         struct queue *queue = device->queues.queues[i];
         atomic_store(&queue->is_running, false);
         atomic_store(&queue->is_exposed, false);
-        atomic_store(&queue->ring.read_index, ring_end(&queue->ring));
-        atomic_store(&queue->ring.doorbell.sleepers, 0);
-        atomic_store(&queue->ring.progress.sleepers, 0);
+        ring_forget_threads(&queue->ring);
     }
 }

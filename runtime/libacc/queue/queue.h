@@ -37,14 +37,21 @@ struct queue *queue_get(struct device *device, const struct accc_site *site, int
 /* Null too if nothing was ever queued there. */
 struct queue *queue_find(struct device *device, const struct accc_site *site, int async);
 queue_mask queue_bit(const struct queue *queue);
+/* For a profiling tool to tell queues apart by; null while the queue has no thread. */
+struct device_stream *queue_stream(const struct queue *queue);
 
 void queue_submit(struct queue *queue, const struct operation *operation);
 
-/* Whether no queue of any device may still write to host memory. An exposed one always may. */
+/* Whether no queue of any device may still write to host memory. An exposed one always may, and so may any in a
+ * program that has host functions. */
 bool queue_host_is_settled(void);
 
 /* See device_expose_stream. */
 struct device_stream *queue_expose_stream(struct queue *queue);
+
+/* Waits for the queue, whose later work runs on a part of its device, or if that is null on the whole. */
+void queue_bind(struct queue *queue, const struct accc_site *site, const struct device *part);
+void queue_unbind_all(struct device *device, const struct device *part);
 
 /* ---- Waiting. Each concerns the work queued so far ---- */
 

@@ -49,22 +49,30 @@ static void wait_for_slot(struct ring *ring, uint64_t position)
 
 uint64_t ring_submit(struct ring *ring, const struct operation *operation)
 {
-    /* Relaxed: this only claims a slot, and the header publishes it. */
-    uint64_t position = atomic_fetch_add_explicit(&ring->write_index, 1, memory_order_relaxed);
+    /* Sequentially consistent for the doorbell: the consumer does not sleep on a slot that has been claimed. */
+    uint64_t position = atomic_fetch_add(&ring->write_index, 1);
+    event_notify(&ring->doorbell);
     wait_for_slot(ring, position);
     struct packet *packet = &ring->packets[position % RING_PACKETS];
     packet->operation = *operation;
-    /* Releases the operation; sequentially consistent for the doorbell. */
-    atomic_store(&packet->header, position + 1);
-    event_notify(&ring->doorbell);
+    /* Releases the operation. Nothing stronger, which would wait until the consumer had given up the line. */
+    atomic_store_explicit(&packet->header, position + 1, memory_order_release);
+    prefetch_for_writing(&ring->packets[(position + 2) % RING_PACKETS]);
     return position + 1;
+}
+
+void ring_forget_threads(struct ring *ring)
+{
+    atomic_store(&ring->read_index, ring_end(ring));
+    atomic_store(&ring->doorbell.sleepers, 0);
+    atomic_store(&ring->progress.sleepers, 0);
 }
 
 const struct operation *ring_peek(const struct ring *ring, uint64_t position)
 {
     const struct packet *packet = &ring->packets[position % RING_PACKETS];
-    /* Acquires the operation; sequentially consistent for the doorbell. */
-    return atomic_load(&packet->header) == position + 1 ? &packet->operation : NULL;
+    /* Acquires the operation. */
+    return atomic_load_explicit(&packet->header, memory_order_acquire) == position + 1 ? &packet->operation : NULL;
 }
 
 static bool is_submitted(void *context)
@@ -73,11 +81,17 @@ static bool is_submitted(void *context)
     return ring_peek(place->ring, place->position) != NULL;
 }
 
+static bool is_claimed(void *context)
+{
+    const struct place *place = context;
+    return atomic_load(&place->ring->write_index) > place->position;
+}
+
 const struct operation *ring_await(struct ring *ring, uint64_t position)
 {
     struct place place = {ring, position};
-    if (!spin_until(is_submitted, &place, ring_patience))
-        event_sleep(&ring->doorbell, is_submitted, &place, 0);
+    while (!spin_until(is_submitted, &place, ring_patience))
+        event_sleep(&ring->doorbell, is_claimed, &place, 0);
     return &ring->packets[position % RING_PACKETS].operation;
 }
 

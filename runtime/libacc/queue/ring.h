@@ -26,6 +26,16 @@ struct ring {
     struct packet packets[RING_PACKETS];
 };
 
+/* Starts to take a cache line from the core that last read it. On x86 the built-in would only share it. */
+static inline void prefetch_for_writing(const void *address)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw %0" : : "m"(*(const char *)address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 /* Returns the position after the packet. */
 uint64_t ring_submit(struct ring *ring, const struct operation *operation);
 
@@ -33,6 +43,9 @@ uint64_t ring_submit(struct ring *ring, const struct operation *operation);
 uint64_t ring_end(const struct ring *ring);
 bool ring_has_reached(const struct ring *ring, uint64_t position);
 void ring_wait(struct ring *ring, uint64_t position);
+
+/* In a child process: drops the unfinished packets, whose threads it does not have. */
+void ring_forget_threads(struct ring *ring);
 
 /* ---- For the consumer ---- */
 

@@ -27,6 +27,9 @@ typedef struct {
     acc_launch shape;
     acc_globals addresses;
     ulong gang;
+#ifdef ACC_QUEUE
+    uint has_stopped;
+#endif
 } acc_context;
 
 #define acc_on_device(type) ((int)((ulong)ACC_DEVICE_TYPES >> min((uint)(type), 63u) & 1))

@@ -1,5 +1,25 @@
 /* Gangs and their lanes: who a work-item is, its share of loops and scratch memory, barriers and reductions. */
 
+/* A loop's step, which is never 0. An optimiser that does not know it may split off a loop that never ends, and PoCL
+ * miscompiles barriers in a kernel that has such a dead end. */
+#ifdef ACC_NVIDIA
+#define ACC_STEP(size) (size)
+#else
+#define ACC_STEP(size) ((size) ? (size) : 1)
+#endif
+
+/* On a CPU, LLVM's vectoriser may take a quotient from a lane whose condition failed. It leaves alone any loop that has
+ * a volatile access. */
+#ifdef ACC_GENERIC
+#define ACC_NO_SIMD (void)0
+#else
+#define ACC_NO_SIMD acc_no_simd()
+static inline void acc_no_simd(void)
+{
+    volatile int kept = 0;
+}
+#endif
+
 /* acc_mask has a bit for each of the gang's lanes in this warp. */
 #define ACC_GROUP_GANGS                                                                                \
     enum { acc_is_warp = 0 };                                                                          \
@@ -21,6 +41,17 @@
 #else
 #define ACC_WARP_GANGS ACC_GROUP_GANGS
 #endif
+
+/* The width of a work-group that is one plane of 256 work-items, as kernels that stage arrays need; else 0. */
+#define ACC_BLOCK_WIDTH (acc_lanes == 256 && get_local_size(2) == 1 ? (int)get_local_size(0) : 0)
+
+/* Stands for get_global_id in a one-step kernel where that has only 32 bits. Such a kernel has no scratch memory, so
+ * the three sizes carry the command's offsets instead. */
+#define ACC_WIDE_ID(d)                     \
+    (((d) == 0   ? acc_shape.partial_bytes \
+      : (d) == 1 ? acc_shape.gang_bytes    \
+                 : acc_shape.lane_bytes) + \
+     ((uint)get_group_id(d) * (uint)get_local_size(d) + (uint)get_local_id(d)))
 
 #define ACC_PARTIALS (acc_scratch + 64)
 #define ACC_GANG_SCRATCH (ACC_PARTIALS + acc_gangs * acc_shape.partial_bytes + acc_gang * acc_shape.gang_bytes)
@@ -59,6 +90,7 @@ static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
     } while (0)
 
 #define ACC_SLOTS 8
+#define ACC_ADMIT_LANES
 
 #define ACC_SHUFFLE(type, mode, to, from, place)                                                          \
     do {                                                                                                  \
@@ -120,7 +152,18 @@ static inline bool acc_is_last_gang(__global char *scratch, uint lane, ulong gan
 
 #else
 
-#define ACC_BARRIER ACC_GROUP_BARRIER
+/* A kernel whose gangs have one lane says so with its own acc_is_alone, and then has no barrier: PoCL 5 crashes on
+ * some that are under conditions. */
+enum { acc_is_alone = 0 };
+#define ACC_MEET(memory) (acc_is_alone ? mem_fence(memory) : barrier(memory))
+
+/* It never returns, but the compiler must now take lanes to differ. PoCL 7 otherwise gives loops barriers of its own,
+ * and in a group of one runs the code before them twice. */
+#define ACC_ADMIT_LANES                  \
+    if (acc_is_alone && get_local_id(0)) \
+    return
+
+#define ACC_BARRIER ACC_MEET(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define ACC_SLOTS 256
 
 /* Each of the first `width` lanes folds every `width`th total below `count` into its own. */
@@ -132,7 +175,7 @@ static inline bool acc_is_last_gang(__global char *scratch, uint lane, ulong gan
         }                                                                                      \
         acc_totals[acc_lane] = acc_a;                                                          \
     }                                                                                          \
-    barrier(CLK_LOCAL_MEM_FENCE)
+    ACC_MEET(CLK_LOCAL_MEM_FENCE)
 
 /* A tree of two levels has no barrier inside a loop, which CPU drivers compile slowly. */
 #define ACC_COMBINE(type, value, combined)                    \
@@ -140,11 +183,11 @@ static inline bool acc_is_last_gang(__global char *scratch, uint lane, ulong gan
         __local type *acc_totals = (__local type *)acc_slots; \
         type acc_a = value, acc_b;                            \
         acc_totals[acc_lane] = acc_a;                         \
-        barrier(CLK_LOCAL_MEM_FENCE);                         \
+        ACC_MEET(CLK_LOCAL_MEM_FENCE);                        \
         ACC_FOLD(16, acc_lanes, combined);                    \
         ACC_FOLD(1, min(acc_lanes, 16u), combined);           \
         value = acc_totals[0];                                \
-        barrier(CLK_LOCAL_MEM_FENCE);                         \
+        ACC_MEET(CLK_LOCAL_MEM_FENCE);                        \
     } while (0)
 
 #endif

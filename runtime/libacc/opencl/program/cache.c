@@ -3,6 +3,7 @@
  * When there are too many, those unused for longest go. */
 #include "runtime/libacc/opencl/program/cache.h"
 
+#include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/opencl/program/text.h"
 #include "runtime/libacc/opencl/settings.h"
@@ -10,6 +11,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -52,6 +54,29 @@ char *cache_folder(bool by_default)
     return home ? opencl_text_format("%s/.cache/accc/opencl", home) : NULL;
 }
 
+/* ---- Privacy. A binary is code that this process will run, so nobody else may have been able to write it ---- */
+
+static bool is_private(const struct stat *status)
+{
+    return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+/* -1 if it is missing or not private. Entries are opened through the result, so the folder cannot be exchanged. */
+static int open_private_folder(const char *folder)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    struct stat status;
+    int directory = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory < 0 || (fstat(directory, &status) == 0 && is_private(&status)))
+        return directory;
+    if (!atomic_flag_test_and_set(&has_warned))
+        error_warn("the cache '%s' is not used, because another user owns it or can write to it\n"
+                   "  note: run 'chmod go-w' on it, or set ACC_OPENCL_CACHE to another folder or to 'off'",
+                   folder);
+    close(directory);
+    return -1;
+}
+
 /* ---- Loading ---- */
 
 static bool read_key(FILE *file, const char *key, size_t bytes)
@@ -66,8 +91,8 @@ static unsigned char *read_entry(FILE *file, const char *key, size_t *bytes)
 {
     struct stat status;
     struct header header;
-    /* A binary is code that this process will run, so it must be the user's own. */
-    if (fstat(fileno(file), &status) != 0 || status.st_uid != geteuid() || fread(&header, sizeof header, 1, file) != 1)
+    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode) || !is_private(&status) ||
+        fread(&header, sizeof header, 1, file) != 1)
         return NULL;
     if (header.key_bytes != strlen(key) || !read_key(file, key, header.key_bytes))
         return NULL;
@@ -82,11 +107,25 @@ static unsigned char *read_entry(FILE *file, const char *key, size_t *bytes)
     return NULL;
 }
 
+/* Without waiting, should it be a pipe. */
+static FILE *open_entry(const char *folder, const char *key)
+{
+    int directory = open_private_folder(folder);
+    if (directory < 0)
+        return NULL;
+    char *name = entry_path(".", key);
+    int descriptor = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    free(name);
+    close(directory);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
+    if (descriptor >= 0 && !file)
+        close(descriptor);
+    return file;
+}
+
 unsigned char *cache_load(const char *folder, const char *key, size_t *bytes)
 {
-    char *path = entry_path(folder, key);
-    FILE *file = fopen(path, "rbe");
-    free(path);
+    FILE *file = open_entry(folder, key);
     if (!file)
         return NULL;
     unsigned char *binary = read_entry(file, key, bytes);
@@ -166,10 +205,14 @@ static bool write_all(int descriptor, const void *data, size_t bytes)
 
 void cache_store(const char *folder, const char *key, const unsigned char *binary, size_t bytes)
 {
+    make_folders(folder);
+    int directory = open_private_folder(folder);
+    if (directory < 0)
+        return;
+    close(directory);
     const struct header header = {strlen(key), bytes, hash(binary, bytes)};
     char *path = entry_path(folder, key);
     char *temporary = opencl_text_format("%s.XXXXXX", path);
-    make_folders(folder);
     int descriptor = mkostemp(temporary, O_CLOEXEC);
     if (descriptor >= 0) {
         bool is_whole = write_all(descriptor, &header, sizeof header) && write_all(descriptor, key, header.key_bytes) &&

@@ -188,8 +188,8 @@ static struct slot *prepare(struct programs *programs, const struct accc_kernel 
     struct built_kernel *built = &slot->built;
     built->program = program->handle;
     built->source = &program->source;
-    built->uses_heap = source_uses_heap(kernel);
-    built->addresses = memory_allocate(1, convention_address_bytes(program->source.global_count));
+    built->flags = source_flags(kernel->opencl_flags, kernel->needs);
+    built->addresses = memory_allocate(1, source_address_bytes(&program->source));
     pthread_mutex_init(&built->lock, NULL);
     kernel_open(&built->main, program->handle, kernel->symbol, convention_argument_count(kernel),
                 programs->context->device, kernel->site);

@@ -12,7 +12,7 @@
 struct built_kernel {
     cl_program program;
     const struct program_source *source;
-    bool uses_heap; /* it, or a routine that it calls */
+    unsigned flags; /* its own, and those of the routines that it calls */
     /* Held from setting the first argument until the launch is queued. */
     pthread_mutex_t lock;
     struct kernel_object main;

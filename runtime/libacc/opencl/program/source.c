@@ -15,9 +15,9 @@ extern const char opencl_library_text[];
 /* ---- What goes in ---- */
 
 /* Each argument is taken to be aligned to 8 bytes. */
-static size_t count_argument_bytes(const struct accc_kernel *kernel, size_t global_count)
+static size_t count_argument_bytes(const struct accc_kernel *kernel, size_t address_bytes)
 {
-    size_t bytes = sizeof(cl_mem) + sizeof(struct launch_header) + convention_address_bytes(global_count);
+    size_t bytes = sizeof(cl_mem) + sizeof(struct launch_header) + address_bytes;
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const struct accc_parameter *parameter = &kernel->parameters[i];
         bytes += parameter->kind == ACCC_PARAMETER_VALUE ? memory_round_up(parameter->bytes, 8)
@@ -42,9 +42,10 @@ static char *refuse_incomplete(const struct accc_kernel *kernel)
 }
 
 /* One kernel over the limit would fail the build of all the module's others. */
-static char *refuse_oversized(const struct accc_kernel *kernel, size_t global_count, const struct opencl_device *device)
+static char *refuse_oversized(const struct accc_kernel *kernel, size_t address_bytes,
+                              const struct opencl_device *device)
 {
-    size_t bytes = count_argument_bytes(kernel, global_count);
+    size_t bytes = count_argument_bytes(kernel, address_bytes);
     if (bytes <= device->argument_bytes)
         return NULL;
     return opencl_text_format("the variables of this construct take %zu bytes of kernel arguments, and '%s' allows "
@@ -65,6 +66,14 @@ static void list_globals(struct program_source *source, const struct needs *need
     for (size_t i = 0; i < needs->global_count; i++)
         source->globals[i] = opencl_text_format("%s", needs->globals[i].symbol);
     qsort(source->globals, source->global_count, sizeof *source->globals, compare_symbols);
+}
+
+static unsigned routine_flags(const struct needs *needs)
+{
+    unsigned flags = 0;
+    for (size_t i = 0; i < needs->routine_count; i++)
+        flags |= needs->routines[i].routine->flags;
+    return flags;
 }
 
 static void add_module(struct program_source *source, const struct accc_module *module)
@@ -94,6 +103,15 @@ static void print_piece(struct opencl_text *text, char *label, const char *piece
     free(label);
 }
 
+/* Only code that may stop the program looks for a stop after each call. */
+static void print_stopping(struct opencl_text *text, const struct program_source *source, unsigned flags,
+                           const char *const *needs)
+{
+    if (source->uses_queue)
+        opencl_text_add(text, "#undef ACC_STOPS\n#define ACC_STOPS %d\n",
+                        (source_flags(flags, needs) & ACCC_KERNEL_USES_QUEUE) != 0);
+}
+
 static void print_preamble(struct opencl_text *text, const struct program_source *source,
                            const struct opencl_device *device)
 {
@@ -104,12 +122,17 @@ static void print_preamble(struct opencl_text *text, const struct program_source
         opencl_text_add(text, "#define ACC_GENERIC 1\n");
     if (device->has_ptx)
         opencl_text_add(text, "#define ACC_NVIDIA 1\n");
+    opencl_text_add(text, "%s#define ACC_STOPS 0\n", source->uses_queue ? "#define ACC_QUEUE 1\n" : "");
+    opencl_text_add(text, "#define ACC_STAGES %d\n", device->limits.is_gpu || device->limits.gang_lanes >= 256);
+    opencl_text_add(text, "#define ACC_LONE_GANGS %d\n", device->limits.gang_lanes == 1);
     opencl_text_add(text, "#define ACC_DEVICE_TYPES 0x%x\n", types);
 
     opencl_text_add(text, "typedef struct {\n");
     for (size_t i = 0; i < source->global_count; i++)
         opencl_text_add(text, "    ulong %s;\n", source->globals[i]);
-    if (source->global_count == 0)
+    if (source->uses_queue)
+        opencl_text_add(text, "    ulong acc_queue, acc_queue_bytes;\n");
+    else if (source->global_count == 0)
         opencl_text_add(text, "    ulong acc_unused;\n");
     opencl_text_add(text, "} acc_globals;\n");
 }
@@ -128,12 +151,21 @@ static char *print_program(const struct program_source *source, const struct acc
     }
     for (size_t i = 0; i < needs->routine_count; i++) {
         const struct needed_routine *needed = &needs->routines[i];
+        print_stopping(&text, source, needed->routine->flags, needed->routine->needs);
         print_piece(&text, opencl_text_format("%s (routine %s)", needed->module->file, needed->routine->name),
                     needed->routine->source);
     }
-    for (unsigned i = 0; i < module->kernel_count; i++)
-        if (!source->refusals[i])
-            print_piece(&text, kernel_label(module->kernels[i]), module->kernels[i]->source);
+    for (unsigned i = 0; i < module->kernel_count; i++) {
+        const struct accc_kernel *kernel = module->kernels[i];
+        if (source->refusals[i])
+            continue;
+        print_stopping(&text, source, kernel->opencl_flags, kernel->needs);
+        if (source_widens_ids(kernel, device))
+            opencl_text_add(&text, "#define get_global_id ACC_WIDE_ID\n");
+        print_piece(&text, kernel_label(kernel), kernel->source);
+        if (source_widens_ids(kernel, device))
+            opencl_text_add(&text, "#undef get_global_id\n");
+    }
     return opencl_text_close(&text);
 }
 
@@ -147,11 +179,13 @@ void source_assemble(struct program_source *source, const struct accc_module *mo
         source->refusals[i] = refuse_incomplete(module->kernels[i]);
         if (!source->refusals[i])
             modules_add_needs(&needs, module->kernels[i]->needs);
+        source->uses_queue |= (module->kernels[i]->opencl_flags & ACCC_KERNEL_USES_QUEUE) != 0;
     }
+    source->uses_queue |= (routine_flags(&needs) & ACCC_KERNEL_USES_QUEUE) != 0;
     list_globals(source, &needs);
     for (unsigned i = 0; i < module->kernel_count; i++)
         if (!source->refusals[i])
-            source->refusals[i] = refuse_oversized(module->kernels[i], source->global_count, device);
+            source->refusals[i] = refuse_oversized(module->kernels[i], source_address_bytes(source), device);
 
     for (size_t i = 0; i < needs.routine_count; i++)
         if (needs.routines[i].module != module)
@@ -183,15 +217,24 @@ bool source_uses_module(const struct program_source *source, const struct accc_m
     return false;
 }
 
-bool source_uses_heap(const struct accc_kernel *kernel)
+unsigned source_flags(unsigned own, const char *const *symbols)
 {
     struct needs needs = {0};
-    unsigned flags = kernel->opencl_flags;
-    modules_add_needs(&needs, kernel->needs);
-    for (size_t i = 0; i < needs.routine_count; i++)
-        flags |= needs.routines[i].routine->flags;
+    modules_add_needs(&needs, symbols);
+    own |= routine_flags(&needs);
     modules_free_needs(&needs);
-    return flags & ACCC_KERNEL_USES_HEAP;
+    return own;
+}
+
+bool source_widens_ids(const struct accc_kernel *kernel, const struct opencl_device *device)
+{
+    return device->has_narrow_ids && (kernel->opencl_flags & ACCC_KERNEL_ONE_STEP);
+}
+
+size_t source_address_bytes(const struct program_source *source)
+{
+    size_t bytes = source->global_count * sizeof(uint64_t) + (source->uses_queue ? sizeof(struct queue_fields) : 0);
+    return bytes ? bytes : sizeof(uint64_t);
 }
 
 size_t source_find_global(const struct program_source *source, const char *symbol)

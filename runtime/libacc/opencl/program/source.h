@@ -12,6 +12,7 @@ struct program_source {
     /* The fields of acc_globals, in the order of strcmp. */
     char **globals;
     size_t global_count;
+    bool uses_queue; /* to the host, in any of its kernels */
     /* Those that contributed, the kernels' own last. */
     const struct accc_module **modules;
     size_t module_count, module_capacity;
@@ -21,7 +22,12 @@ void source_assemble(struct program_source *source, const struct accc_module *mo
                      const struct opencl_device *device);
 void source_free(struct program_source *source);
 
-bool source_uses_heap(const struct accc_kernel *kernel);
+/* A kernel's or routine's own flags, with those of all the routines that it needs. */
+unsigned source_flags(unsigned own, const char *const *symbols);
+/* Whether it takes its offsets in the grid from its launch's description, and not from OpenCL. */
+bool source_widens_ids(const struct accc_kernel *kernel, const struct opencl_device *device);
+/* The size of acc_globals. */
+size_t source_address_bytes(const struct program_source *source);
 bool source_uses_module(const struct program_source *source, const struct accc_module *module);
 /* The global's place in acc_globals, or `global_count` if it has none. */
 size_t source_find_global(const struct program_source *source, const char *symbol);

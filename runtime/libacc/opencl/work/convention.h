@@ -24,11 +24,10 @@ struct launch_header {
     uint64_t heap, heap_bytes;
 };
 
-/* The size of acc_globals. */
-static inline size_t convention_address_bytes(size_t global_count)
-{
-    return (global_count ? global_count : 1) * sizeof(uint64_t);
-}
+/* What acc_globals ends with in a program that uses the queue to the host. */
+struct queue_fields {
+    uint64_t address, bytes;
+};
 
 static inline unsigned convention_argument_count(const struct accc_kernel *kernel)
 {

@@ -5,6 +5,8 @@
 #include "runtime/libacc/opencl/memory/kernel_heap.h"
 #include "runtime/libacc/opencl/program/programs.h"
 #include "runtime/libacc/opencl/program/text.h"
+#include "runtime/libacc/opencl/work/outbox.h"
+#include "runtime/libacc/profile/events.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,13 +18,17 @@ struct call {
     struct built_kernel *built;
     struct launch_shape shape;
     const struct buffer *scratch;
+    struct queue_fields queue;
 };
 
 static void pass_pointer(const struct call *call, struct kernel_object *object, unsigned index, const void *field)
 {
     struct accc_pointer pointer;
     memcpy(&pointer, field, sizeof pointer);
-    const struct buffer *buffer = buffers_find(call->stream->context->buffers, (uintptr_t)pointer.inside);
+    /* NVIDIA takes an eighth longer over a launch that names buffers, and its kernels can use any address. */
+    const struct opencl_context *context = call->stream->context;
+    const struct buffer *buffer =
+        context->device->has_ptx ? NULL : buffers_find(context->buffers, (uintptr_t)pointer.inside);
     cl_ulong offset = (uintptr_t)pointer.base - (buffer ? buffer->address : 0);
     kernel_set_buffer(object, index, buffer);
     kernel_set_value(object, index + 1, &offset, sizeof offset);
@@ -44,8 +50,7 @@ static void pass_arguments(const struct call *call, struct kernel_object *object
     }
     kernel_set_buffer(object, index, call->scratch);
     kernel_set_value(object, index + 1, &call->shape.header, sizeof call->shape.header);
-    kernel_set_value(object, index + 2, call->built->addresses,
-                     convention_address_bytes(call->built->source->global_count));
+    kernel_set_value(object, index + 2, call->built->addresses, source_address_bytes(call->built->source));
 }
 
 static void gather_addresses(const struct call *call)
@@ -57,6 +62,8 @@ static void gather_addresses(const struct call *call)
         if (place < source->global_count)
             call->built->addresses[place] = (uintptr_t)global->address;
     }
+    if (call->built->flags & ACCC_KERNEL_USES_QUEUE)
+        memcpy(call->built->addresses + source->global_count, &call->queue, sizeof call->queue);
 }
 
 static void enqueue(const struct call *call, struct kernel_object *object, unsigned rank, const size_t *offsets,
@@ -67,11 +74,23 @@ static void enqueue(const struct call *call, struct kernel_object *object, unsig
         if (__builtin_mul_overflow(groups[d], lanes[d], &items[d]) || groups[d] > INT32_MAX)
             error_fatal(object->site, ERROR_INVALID_ARGUMENT, "%zu gangs are more than the device can run", groups[d]);
     pass_arguments(call, object);
-    stream_check(
-        call->stream,
-        opencl.EnqueueNDRangeKernel(call->stream->queue, object->handle, rank, offsets, items, lanes, 0, NULL, NULL),
-        "launch the kernel");
+    stream_check(call->stream,
+                 opencl.EnqueueNDRangeKernel(call->stream->queue, object->handle, rank, offsets, items, lanes, 0, NULL,
+                                             profile_kernel_event()),
+                 "launch the kernel");
     call->stream->kernel_site = object->site;
+}
+
+static void enqueue_part(const struct call *call, const size_t *offsets, const size_t *groups)
+{
+    struct call part = *call;
+    if (source_widens_ids(call->launch->kernel, call->stream->context->device)) {
+        part.shape.header.partial_bytes = offsets[0];
+        part.shape.header.gang_bytes = offsets[1];
+        part.shape.header.lane_bytes = offsets[2];
+        offsets = NULL;
+    }
+    enqueue(&part, &call->built->main, part.shape.rank, offsets, groups, part.shape.lanes);
 }
 
 /* A grid with a work-item for every iteration may need several commands. The first `undivided` dimensions have yet to
@@ -80,7 +99,7 @@ static void enqueue_parts(const struct call *call, unsigned undivided, size_t *o
 {
     const struct launch_shape *shape = &call->shape;
     if (undivided == 0) {
-        enqueue(call, &call->built->main, shape->rank, offsets, groups, shape->lanes);
+        enqueue_part(call, offsets, groups);
         return;
     }
     unsigned d = undivided - 1;
@@ -118,7 +137,10 @@ void opencl_launch_kernel(struct opencl_stream *stream, const struct device_laun
     call.shape = shape_choose(&context->device->limits, call.built->main.lane_limit, kernel, &launch->shape);
     if (call.shape.scratch_bytes)
         call.scratch = stream_scratch(stream, call.shape.scratch_bytes);
-    if (call.built->uses_heap) {
+    bool uses_queue = call.built->flags & ACCC_KERNEL_USES_QUEUE;
+    if (uses_queue)
+        call.queue = outbox_prepare(stream);
+    if (call.built->flags & ACCC_KERNEL_USES_HEAP) {
         const struct buffer *heap = kernel_heap_buffer(context->heap, kernel->site);
         call.shape.header.heap = heap->address;
         call.shape.header.heap_bytes = heap->bytes;
@@ -140,4 +162,6 @@ void opencl_launch_kernel(struct opencl_stream *stream, const struct device_laun
     if (call.shape.header.partial_bytes && !context->device->has_ptx)
         enqueue_finish(&call);
     pthread_mutex_unlock(&call.built->lock);
+    if (uses_queue)
+        outbox_serve(stream);
 }

@@ -180,11 +180,19 @@ static size_t grid_lanes(const struct request *request, size_t iterations)
     return lanes;
 }
 
+/* A kernel that stages arrays needs one plane of just these rows. */
+static bool asks_for_rows(const struct request *request)
+{
+    return request->wanted->row_lanes > 0 && request->wanted->vector_length > 0;
+}
+
 static void arrange_for_gpu(struct launch_shape *shape, const struct request *request, const size_t trips[3],
                             size_t lanes)
 {
     size_t row = request->wanted->row_lanes > 0 ? power_within(request->wanted->row_lanes) : GPU_ROW_LANES;
-    size_t widths[3] = {row, shape->rank == 3 && trips[2] > 1 ? larger(lanes / row / GPU_PLANES, 1) : lanes, lanes};
+    size_t widths[3] = {
+        row, shape->rank == 3 && trips[2] > 1 && !asks_for_rows(request) ? larger(lanes / row / GPU_PLANES, 1) : lanes,
+        lanes};
     for (unsigned d = 0; d < shape->rank && d < 3; d++) {
         size_t limit = smaller(widths[d], power_within(request->limits->lanes_along[d]));
         shape->lanes[d] = power_covering(trips[d], smaller(limit, lanes));
@@ -249,7 +257,7 @@ static void choose_grid(struct launch_shape *shape, const struct request *reques
     }
 
     size_t lanes = fit_lanes(request, grid_lanes(request, volume(trips)), request->limits->compute_units);
-    if (request->limits->is_gpu)
+    if (request->limits->is_gpu || asks_for_rows(request))
         arrange_for_gpu(shape, request, trips, lanes);
     else
         arrange_for_cpu(shape, trips, lanes);

@@ -9,11 +9,11 @@
 
 enum { SMALLEST_SCRATCH = 1 << 20, LARGEST_KEPT_SCRATCH = 32 << 20 };
 
-struct opencl_stream *stream_open(const struct opencl_context *context)
+struct opencl_stream *stream_open(const struct opencl_context *context, const struct opencl_device *device)
 {
     struct opencl_stream *stream = memory_allocate(1, sizeof *stream);
     stream->context = context;
-    atomic_init(&stream->queue, context_create_queue(context));
+    atomic_init(&stream->queue, context_create_queue(context, device));
     pthread_mutex_init(&stream->lock, NULL);
     return stream;
 }
@@ -29,6 +29,8 @@ void stream_close(struct opencl_stream *stream)
 {
     stream_finish(stream);
     drop_scratch(stream);
+    if (stream->outbox)
+        buffers_give(stream->context->buffers, stream->outbox);
     pinned_free(&stream->mailbox, stream->context);
     pinned_free(&stream->staging, stream->context);
     opencl.ReleaseCommandQueue(stream->queue);

@@ -29,6 +29,8 @@ struct opencl_stream {
     const struct accc_site *kernel_site; /* of the last kernel that may be unfinished */
     bool is_busy;                        /* commands may be unfinished */
     struct buffer *scratch;
+    struct buffer *outbox;
+    size_t outbox_room; /* for packets */
 
     /* Small copies each take the next bytes of the mailbox, which empties when the stream finishes. */
     struct pinned mailbox;
@@ -43,7 +45,8 @@ struct opencl_stream {
     unsigned next_stage;
 };
 
-struct opencl_stream *stream_open(const struct opencl_context *context);
+/* `device` is the context's, or a part of that. */
+struct opencl_stream *stream_open(const struct opencl_context *context, const struct opencl_device *device);
 void stream_close(struct opencl_stream *stream);
 void stream_finish(struct opencl_stream *stream);
 

@@ -1,0 +1,10 @@
+/* What the rest of the interface needs of a construct in progress. */
+#ifndef LIBACC_API_REGIONS_H
+#define LIBACC_API_REGIONS_H
+
+#include "accc_abi.h"
+
+/* Carries out any data clauses that it has put off, so that all its addresses are the device's. */
+void region_map_now(struct accc_region *region);
+
+#endif

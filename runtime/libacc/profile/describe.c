@@ -1,0 +1,151 @@
+/* Reads what callbacks are told from sites, devices and shapes. */
+#include "runtime/libacc/profile/describe.h"
+
+#include "runtime/libacc/cpu/driver.h"
+#include "runtime/libacc/cpu/gangs.h"
+#include "runtime/libacc/devices/registry.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/opencl/work/stream.h"
+#include "runtime/libacc/pool/pool.h"
+
+#define VALID_BYTES(type, last) ((int)(offsetof(type, last) + sizeof((type *)0)->last))
+
+enum { OPENACC_VERSION = 202211, FIRST_VERSION_WITH_DETAILS = 2 };
+
+int describe_thread(void)
+{
+    static atomic_int count;
+    static _Thread_local int number; /* plus one */
+    if (!number)
+        number = atomic_fetch_add(&count, 1) + 1;
+    return number - 1;
+}
+
+int describe_device_number(const struct device *device)
+{
+    return registry_number(registry_list(device->type), device);
+}
+
+int describe_async(const struct device *device, const struct queue *queue)
+{
+    for (unsigned i = 0; queue && i < atomic_load(&device->queues.count); i++)
+        if (device->queues.queues[i] == queue)
+            return device->queues.values[i];
+    return acc_async_sync;
+}
+
+static void describe_site(struct profile_event *event, const struct accc_site *site)
+{
+    acc_callback_info *info = &event->info;
+    if (site && !site->file)
+        event->details.other_event.parent_construct = acc_construct_runtime_api;
+    if (!site || !site->file)
+        return;
+    info->src_file = site->file;
+    info->func_name = site->function && *site->function ? site->function : NULL;
+    info->line_no = site->line;
+    if (!site->module || site->module->version < FIRST_VERSION_WITH_DETAILS)
+        return;
+    info->end_line_no = site->end_line;
+    info->func_line_no = site->function_line;
+    info->func_end_line_no = site->function_end_line;
+    if (site->construct)
+        event->details.other_event.parent_construct = (acc_construct_t)(site->construct - 1);
+}
+
+static void describe_opencl(acc_api_info *api, const struct device *device, const struct queue *queue)
+{
+    api->device_api = acc_device_api_opencl;
+    api->device_handle = ((const struct opencl_device *)device->description->handle)->id;
+    if (device->driver != &opencl_driver || !atomic_load(&device->is_started))
+        return;
+    api->context_handle = ((const struct opencl_context *)device->context)->handle;
+    struct opencl_stream *stream = (struct opencl_stream *)(queue ? queue_stream(queue) : device->stream);
+    api->async_handle = stream ? atomic_load(&stream->queue) : NULL;
+}
+
+void describe_type(struct profile_event *event, acc_event_t type)
+{
+    event->info.event_type = event->details.event_type = type;
+}
+
+struct profile_event describe_event(acc_event_t type, const struct accc_site *site, const struct device *device,
+                                    const struct queue *queue, acc_construct_t construct)
+{
+    int async = device ? describe_async(device, queue) : acc_async_sync;
+    acc_device_t device_type = device ? device->type : acc_device_none;
+    struct profile_event event = {
+        .info = {.valid_bytes = VALID_BYTES(acc_callback_info, func_end_line_no),
+                 .version = OPENACC_VERSION,
+                 .device_type = device_type,
+                 .device_number = device ? describe_device_number(device) : 0,
+                 .thread_id = describe_thread(),
+                 .async = async,
+                 .async_queue = async},
+        .details.other_event = {.valid_bytes = VALID_BYTES(acc_other_event_info, tool_info),
+                                .parent_construct = construct},
+        .api = {.valid_bytes = VALID_BYTES(acc_api_info, async_handle), .device_type = device_type},
+        .site = site,
+        .device = device,
+    };
+    describe_type(&event, type);
+    describe_site(&event, site);
+    if (device && device_type == acc_device_opencl)
+        describe_opencl(&event.api, device, queue);
+    return event;
+}
+
+/* An OpenCL kernel that needs many registers may get smaller work-groups, which is known only once it is built. */
+static void describe_opencl_shape(acc_launch_event_info *launch, const struct opencl_device *device,
+                                  const struct accc_kernel *kernel, const struct accc_shape *shape, size_t gangs[3])
+{
+    struct launch_shape chosen = shape_choose(&device->limits, MOST_LANES, kernel, shape);
+    for (int i = 0; i < 3; i++)
+        gangs[i] = chosen.header.gangs[i];
+    size_t lanes = chosen.lanes[0] * chosen.lanes[1] * chosen.lanes[2];
+    size_t groups = chosen.groups[0] * chosen.groups[1] * chosen.groups[2];
+    bool has_warp_gangs = gangs[0] * gangs[1] * gangs[2] > groups;
+    launch->vector_length = has_warp_gangs ? chosen.lanes[0] : lanes;
+}
+
+void describe_launch(struct profile_event *event, const struct accc_kernel *kernel, const struct accc_shape *shape,
+                     size_t gangs[4])
+{
+    acc_launch_event_info *launch = &event->details.launch_event;
+    const struct device *device = event->device;
+    launch->valid_bytes = VALID_BYTES(acc_launch_event_info, num_gangs_per_dim);
+    launch->kernel_name = kernel->symbol;
+    launch->num_workers = launch->vector_length = 1;
+    if (device->type == acc_device_opencl) {
+        describe_opencl_shape(launch, device->description->handle, kernel, shape, gangs + 1);
+    } else {
+        bool is_alone = device->type == acc_device_host || gangs_need_one_thread(shape);
+        struct gangs chosen = gangs_choose(kernel, shape, is_alone ? 1 : pool_width(cpu_pool_of(device->description)));
+        for (int i = 0; i < 3; i++)
+            gangs[i + 1] = chosen.size[i];
+    }
+    gangs[0] = gangs[3] > 1 ? 3 : gangs[2] > 1 ? 2 : 1;
+    launch->num_gangs = gangs[1] * gangs[2] * gangs[3];
+    launch->num_gangs_per_dim = gangs;
+}
+
+void describe_data(struct profile_event *event, const struct profile_data *data)
+{
+    acc_data_event_info *details = &event->details.data_event;
+    details->valid_bytes = VALID_BYTES(acc_data_event_info, device_ptr);
+    details->implicit = data->is_implicit;
+    details->var_name = event->info.src_file ? data->name : NULL;
+    details->bytes = data->bytes;
+    details->host_ptr = data->host;
+    details->device_ptr = data->device;
+}
+
+void describe_error(struct profile_event *event, acc_error_t code, const char *message)
+{
+    acc_error_event_info *details = &event->details.error_event;
+    details->valid_bytes = VALID_BYTES(acc_error_event_info, runtime_info);
+    details->implicit = 1;
+    details->error_code = code;
+    details->error_message = message;
+    details->runtime_info = 0;
+}

@@ -1,0 +1,8 @@
+/* A tool's definition comes before this one, and this one before that of GCC's OpenMP runtime, which ends the program.
+ */
+#include "acc_prof.h"
+
+__attribute__((weak)) void acc_register_library(acc_prof_reg reg, acc_prof_reg unreg, acc_prof_lookup_func lookup)
+{
+    (void)reg, (void)unreg, (void)lookup;
+}

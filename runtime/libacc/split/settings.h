@@ -1,0 +1,25 @@
+/* What ACC_SPLIT, ACC_SCHEDULE and accc_split.h ask for. */
+#ifndef LIBACC_SPLIT_SETTINGS_H
+#define LIBACC_SPLIT_SETTINGS_H
+
+#include "accc_split.h"
+
+#include <stdbool.h>
+
+enum { ALL_TENTHS = 10 };
+
+struct policy {
+    accc_select_function *select; /* null if queues do not take turns */
+    void *context;
+};
+
+/* Whether the user wants co-scheduling. The second is the answer for good: later calls of the API cannot turn it on. */
+bool settings_want_split(void);
+bool settings_commit(void);
+
+/* 0 to 10, or ACCC_SPLIT_AUTO. */
+int settings_process_tenths(void);
+int settings_thread_tenths(void);
+struct policy settings_policy(void);
+
+#endif

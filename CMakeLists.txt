@@ -1,6 +1,6 @@
 # The build tree has the layout of an installation (bin/, lib/, include/), so accc finds its files in both alike.
 cmake_minimum_required(VERSION 3.20)
-project(accc VERSION 0.1.0 DESCRIPTION "OpenACC compiler for C, for multicore CPUs and OpenCL devices" LANGUAGES C)
+project(accc VERSION 0.2.0 DESCRIPTION "OpenACC compiler for C, for multicore CPUs and OpenCL devices" LANGUAGES C)
 
 option(ACCC_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" ON)
@@ -49,6 +49,7 @@ accc_add_layer(targets accc_lowering)
 
 file(GLOB multicore_library CONFIGURE_DEPENDS targets/multicore/library/*.h)
 accc_embed(accc_targets accc_abi_text STRIP_DIRECTIVES FILES runtime/include/accc_abi.h)
+accc_embed(accc_targets accc_check_text STRIP_DIRECTIVES FILES runtime/include/accc_check.h)
 accc_embed(accc_targets multicore_library_text STRIP_DIRECTIVES FILES ${multicore_library})
 accc_embed(accc_targets multicore_streams_text STRIP_DIRECTIVES FILES targets/multicore/streams.h)
 
@@ -75,6 +76,7 @@ add_subdirectory(packaging)
 
 if(BUILD_TESTING)
     enable_testing()
+    add_subdirectory(test/fuzz)
     add_subdirectory(test/lit)
     add_subdirectory(test/runtime)
 endif()

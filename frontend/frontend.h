@@ -8,6 +8,10 @@
 struct frontend_options {
     string_list layout_flags; /* the user's -std=, -funsigned-char, -fshort-enums and the like, for libclang */
     bool host_is_clang;
+    bool no_strict_aliasing;
+    bool wraps; /* -fwrapv */
+    /* -funsigned-bitfields, -fsso-struct=big-endian and -fsingle-precision-constant, which only gcc obeys */
+    bool unsigned_bit_fields, big_endian_records, single_precision_constants;
     bool strict; /* directives outside the standard are errors */
 };
 
@@ -24,6 +28,8 @@ struct unit {
     /* Other pragmas that lie between a directive and its statement, or just before a directive, and that need the
      * statement to follow them directly (`omp parallel for`, `GCC ivdep`, `unroll`). Generated code drops them. */
     LIST(struct span) stacked_pragmas;
+    /* Under -fno-strict-aliasing, or if the functions use a `may_alias` type, whose attribute printed types lack. */
+    bool has_lax_aliasing;
 };
 
 /* The source has line markers and no other preprocessor lines but pragmas, and each directive is one line,

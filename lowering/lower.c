@@ -1,6 +1,7 @@
 /* The order of the passes. `-dump=NAME` prints the plan after the pass of that name. */
 #include "accc_abi.h"
 #include "lowering/analysis/dependence.h"
+#include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
 #include "lowering/passes.h"
 
@@ -19,13 +20,18 @@ static const struct pass {
     {"normalize", .on_region = normalize_region},
     {"split", .on_region = split_region, .needs_valid_code = true},
     {"data", .on_region = map_implicitly},
+    {"counts", .on_kernel = count_work, .needs_valid_code = true},
+    {"callees", .on_kernel = warn_of_callees, .needs_valid_code = true},
     {"values", .on_kernel = copy_written_values, .needs_valid_code = true},
+    {"slices", .on_kernel = plan_slices, .needs_valid_code = true},
     {"levels", .on_kernel = assign_levels},
     {"shape", .on_kernel = estimate_shape},
     {"reductions", .on_kernel = place_reductions},
     {"teams", .on_kernel = plan_team},
     {"storage", .on_kernel = place_variables},
+    {"check", .on_kernel = check_prepare_kernel},
     {"captures", .on_kernel = capture_variables},
+    {"landmarks", .on_kernel = locate_landmarks},
 };
 
 static void run_pass(struct plan *plan, const struct pass *pass)

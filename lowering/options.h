@@ -14,6 +14,8 @@ struct compile_options {
     bool scalar_math;      /* -Kieee: libm results equal the sequential build's */
     bool no_contraction;   /* -ffp-contract=off: no fused multiply-add on any device */
     bool optimize;         /* off under -O0 and -Og: loops keep the shape they were written in */
+    bool check;            /* -acc=check: each kernel gets a sequential reference */
+    bool debug;            /* -g: generated code keeps to the user's lines and names */
     int vector_bytes;      /* of the widest vectors that the host compiler may use */
     bool warnings_are_errors, warnings_are_off;
     const char *dump; /* -dump=PASS: "tree", a pass's name or "all"; or null */

@@ -26,9 +26,10 @@ struct loop_plan {
     const struct directive *directive; /* null if the loop has none */
     bool is_collapsed;                 /* an inner loop of the directive's collapse or tile */
     reduction_list reductions;
-    bool is_parallel;    /* its iterations may run in any order. It then declares its index */
-    bool is_guarded;     /* that is so only when the kernel's guard holds */
-    string_list remarks; /* why or why not, for -Minfo */
+    bool is_parallel;      /* its iterations may run in any order. It then declares its index */
+    bool is_guarded;       /* that is so only when the kernel's guard holds */
+    variable_list guessed; /* private copies that only the user's word shows to be unshared */
+    string_list remarks;   /* why or why not, for -Minfo */
 
     /* The schedule, in each device's own copy of the code. A group of tightly nested loops is shared out as one, and
      * its outermost loop speaks for it. */
@@ -39,6 +40,7 @@ struct loop_plan {
     variable_list accumulators; /* of which each lane needs its own */
     bool keeps_order;           /* a transformation has chosen the order of the group's loops */
     bool is_unrolled;           /* completely, so that arrays that it indexes can be registers */
+    bool prefetches;            /* CPU: it asks for the arrays that it steps through, ahead of their use */
     int usual_trips;            /* where its bounds do not show that; or 0 */
     const char *transformation; /* what was done to it for speed, for -Minfo; or null */
 };
@@ -73,11 +75,12 @@ struct region_storage {
 
 struct parameter {
     const char *name;
-    unsigned kind;                 /* ACCC_PARAMETER_ */
-    struct variable *variable;     /* as the kernel knows it */
-    struct expr *value;            /* on the host: the value, or the pointer */
-    const struct mapping *mapping; /* the section through which to look the pointer up, or null */
-    struct expr *inside, *bytes;   /* or, without one, those fields of struct accc_pointer; may be null */
+    unsigned kind;                      /* ACCC_PARAMETER_ */
+    struct variable *variable;          /* as the kernel knows it */
+    struct expr *value;                 /* on the host: the value, or the pointer */
+    const struct mapping *mapping;      /* the section through which to look the pointer up, or null */
+    struct expr *inside, *bytes;        /* or, without one, those fields of struct accc_pointer; may be null */
+    const struct parameter *located_by; /* null, or the one whose data it is looked up in */
 };
 
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
@@ -96,6 +99,7 @@ struct schedule {
     bool has_exact_trips;    /* the grid's `trips` are no mere estimates */
     variable_list shared;    /* declared once for a gang's lanes */
     bool has_register_tiles; /* CPU: arrays of a few vectors each, which should be registers */
+    bool stages;             /* OpenCL: `shared` holds windows on arrays, and `vector_length` is set */
     /* On the host, for struct accc_shape; null where unknown or unset. */
     struct expr *gangs[3], *workers, *vector_length, *trips[3], *work;
     struct expr *partial_bytes, *gang_bytes, *lane_bytes;
@@ -118,10 +122,12 @@ struct kernel {
     struct expr *guard;
     struct kernel *fallback;
     bool is_fallback;
-    variable_list results; /* variables that the host holds, and must get back */
-    variable_list fetched; /* scalars of which the host needs the device's value, for the guard or for a size */
+    variable_list results;        /* variables that the host holds, and must get back */
+    variable_list fetched;        /* scalars of which the host needs the device's value, for the guard or for a size */
+    struct kernel_counts *counts; /* for profiling tools */
     LIST(struct parameter *) parameters;
     struct schedule *schedules[DEVICE_KIND_COUNT]; /* the CPU's is always there */
+    struct slicing *slicing;                       /* null unless both kinds of device are targets */
 };
 
 #define FOR_EACH_SCHEDULE(name, kernel)                                    \
@@ -164,7 +170,7 @@ struct region {
     reduction_list reductions; /* the construct's own */
     struct effects effects;    /* of its code as written */
     variable_list outer;       /* declared outside it */
-    variable_list copied;      /* scalars with no clause that are results, so not firstprivate */
+    variable_list copied;      /* scalars with no clause that are results or callees', so not firstprivate */
     variable_list on_host;     /* what the host holds while it runs the code between kernels */
     variable_list shadows;     /* of those, the outer scalars: the host works on copies */
     struct variable *handle;   /* the host's struct accc_region, if a guard names it */
@@ -180,6 +186,7 @@ struct routine_plan {
     bool is_called;    /* from a compute construct of this unit, however indirectly */
     bool is_rewritten; /* the CPU needs a body other than the one written */
     struct stmt *bodies[DEVICE_KIND_COUNT]; /* null if it cannot run on a device */
+    struct stmt *unscheduled;               /* what those were made from */
 };
 
 /* A static variable declared in device code, which moves to file scope. */

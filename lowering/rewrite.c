@@ -1,6 +1,12 @@
 /* Small tree surgery shared by the passes. Nodes are changed in place, so a pass never needs a node's parent. */
 #include "lowering/rewrite.h"
 
+struct section clone_section(struct arena *arena, struct section section)
+{
+    return (struct section){clone_expr(arena, section.base), clone_expr(arena, section.lower),
+                            clone_expr(arena, section.length)};
+}
+
 static bool copy_loop_plan(struct stmt *stmt, void *context)
 {
     struct arena *arena = context;
@@ -12,9 +18,7 @@ static bool copy_loop_plan(struct stmt *stmt, void *context)
     copy->remarks = (string_list){0};
     copy->chunk = clone_expr(arena, old->chunk);
     FOR_EACH (reduction, old->reductions) {
-        struct section was = reduction.section;
-        reduction.section =
-            (struct section){clone_expr(arena, was.base), clone_expr(arena, was.lower), clone_expr(arena, was.length)};
+        reduction.section = clone_section(arena, reduction.section);
         LIST_PUSH(arena, copy->reductions, reduction);
     }
     FOR_EACH (remark, old->remarks)
@@ -52,6 +56,7 @@ static bool replace_in_expr(struct expr *expr, void *context)
         bool is_view = cast && cast->kind == EXPR_CONVERT && type_same(cast->operands.items[0]->type, expr->type);
         *expr = *(is_view ? cast->operands.items[0] : build_decay(replacement->arena, value));
     } else {
+        rewrite_extents(replacement->arena, expr, &(struct visitor){.expr = replace_in_expr, .context = context});
         return true;
     }
     expr->span = span;
@@ -76,12 +81,6 @@ void replace_object(struct arena *arena, struct stmt *stmt, const struct expr *p
 {
     struct replacement context = {arena, clone_expr(arena, pattern), replacement};
     walk_stmt(stmt, &(struct visitor){replace_in_clauses, replace_in_expr, &context});
-}
-
-void replace_object_in(struct arena *arena, struct expr *expr, const struct expr *pattern,
-                       const struct expr *replacement)
-{
-    replace_object(arena, build_evaluate(arena, expr), pattern, replacement);
 }
 
 void replace_variable(struct arena *arena, struct stmt *stmt, struct variable *old, struct variable *new)
@@ -139,6 +138,25 @@ struct stmt *build_initialization(struct arena *arena, struct expr *target, stru
     struct stmt *stmt = build_evaluate(arena, assign);
     stmt->span = value->span;
     return stmt;
+}
+
+struct stmt *build_counted_loop(struct arena *arena, struct variable *index, struct expr *count)
+{
+    struct stmt *loop = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .body = build_block(arena));
+    loop->loop = ARENA_NEW(arena, struct loop_plan, 0);
+    LIST_PUSH(arena, loop->children, build_declare(arena, index, build_integer(arena, index->type, 0)));
+    loop->value =
+        build_binary(arena, OPERATOR_LESS, build_variable(arena, index), build_cast(arena, index->type, count));
+    loop->step = ARENA_NEW(arena, struct expr, .kind = EXPR_INCREMENT, .op = OPERATOR_ADD, .type = index->type,
+                           .is_postfix = true);
+    LIST_PUSH(arena, loop->step->operands, build_variable(arena, index));
+    return loop;
+}
+
+void wrap_in(struct arena *arena, struct stmt *stmt, enum stmt_kind kind)
+{
+    struct stmt *inner = arena_copy(arena, stmt, sizeof *stmt);
+    *stmt = (struct stmt){.kind = kind, .span = inner->span, .body = inner};
 }
 
 struct stmt *wrap_in_block(struct arena *arena, struct stmt *stmt)
@@ -242,106 +260,9 @@ void drop_unused_declarations(struct arena *arena, struct stmt *stmt)
     walk_stmt(stmt, &(struct visitor){.stmt = drop_in_block, .context = arena});
 }
 
-bool stmt_is_loop(const struct stmt *stmt)
-{
-    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
-}
-
-struct search {
-    struct arena *arena;
-    int kind;
-    bool (*test)(const struct stmt *loop);
-    stmt_list statements;
-    expr_list expressions;
-};
-
-static bool collect_statement(struct stmt *stmt, void *context)
-{
-    struct search *search = context;
-    if ((int)stmt->kind != search->kind || (search->test && !search->test(stmt)))
-        return true;
-    LIST_PUSH(search->arena, search->statements, stmt);
-    return !search->test;
-}
-
-static bool collect_expression(struct expr *expr, void *context)
-{
-    struct search *search = context;
-    if ((int)expr->kind == search->kind)
-        LIST_PUSH(search->arena, search->expressions, expr);
-    return true;
-}
-
-stmt_list find_statements(struct arena *arena, const struct stmt *stmt, enum stmt_kind kind)
-{
-    struct search search = {.arena = arena, .kind = (int)kind};
-    walk_stmt((struct stmt *)stmt, &(struct visitor){.stmt = collect_statement, .context = &search});
-    return search.statements;
-}
-
-expr_list find_expressions(struct arena *arena, const struct stmt *stmt, enum expr_kind kind)
-{
-    struct search search = {.arena = arena, .kind = (int)kind};
-    walk_stmt((struct stmt *)stmt, &(struct visitor){.expr = collect_expression, .context = &search});
-    return search.expressions;
-}
-
-stmt_list find_outer_loops(struct arena *arena, const struct stmt *stmt, bool (*test)(const struct stmt *loop))
-{
-    struct search search = {.arena = arena, .kind = STMT_FOR, .test = test};
-    walk_stmt((struct stmt *)stmt, &(struct visitor){.stmt = collect_statement, .context = &search});
-    return search.statements;
-}
-
-bool stmt_has_loop(struct arena *arena, const struct stmt *stmt)
-{
-    return find_statements(arena, stmt, STMT_FOR).count || find_statements(arena, stmt, STMT_WHILE).count ||
-           find_statements(arena, stmt, STMT_DO).count;
-}
-
-struct stmt *tight_inner_loop(const struct stmt *loop)
-{
-    struct stmt *inner = stmt_unwrapped(loop->body);
-    return inner->kind == STMT_FOR ? inner : NULL;
-}
-
-struct loop_form form_of(struct arena *arena, const struct stmt *loop)
-{
-    struct loop_form form = {0};
-    loop_form_match(arena, loop, &form, NULL);
-    return form;
-}
-
-int64_t constant_trips(struct arena *arena, const struct stmt *loop)
-{
-    struct loop_form form;
-    int64_t trips = -1;
-    if (loop->kind != STMT_FOR || !loop_form_match(arena, loop, &form, NULL) ||
-        !expr_constant(loop_form_trips(arena, &form), &trips))
-        return -1;
-    return trips;
-}
-
 struct variable *section_root(const struct section *section)
 {
     return lvalue_root(section->base);
-}
-
-bool variables_meet(variable_list a, variable_list b)
-{
-    FOR_EACH (variable, a)
-        if (LIST_HAS(b, variable))
-            return true;
-    return false;
-}
-
-variable_list free_variables(struct arena *arena, const struct effects *effects)
-{
-    variable_list found = {0};
-    FOR_EACH (variable, effects->used)
-        if (!LIST_HAS(effects->declared, variable))
-            LIST_PUSH(arena, found, variable);
-    return found;
 }
 
 variable_list free_variables_of(struct arena *arena, const struct stmt *stmt)
@@ -353,28 +274,4 @@ variable_list free_variables_of(struct arena *arena, const struct stmt *stmt)
             LIST_PUSH(arena, all->children, build_evaluate(arena, loop->loop->chunk));
     struct effects effects = effects_of_stmt(arena, all);
     return free_variables(arena, &effects);
-}
-
-bool variable_is_static(const struct variable *variable)
-{
-    return variable->storage != STORAGE_AUTOMATIC && variable->storage != STORAGE_PARAMETER;
-}
-
-struct stmt *build_counted_loop(struct arena *arena, struct variable *index, struct expr *count)
-{
-    struct stmt *loop = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .body = build_block(arena));
-    loop->loop = ARENA_NEW(arena, struct loop_plan, 0);
-    LIST_PUSH(arena, loop->children, build_declare(arena, index, build_integer(arena, index->type, 0)));
-    loop->value =
-        build_binary(arena, OPERATOR_LESS, build_variable(arena, index), build_cast(arena, index->type, count));
-    loop->step = ARENA_NEW(arena, struct expr, .kind = EXPR_INCREMENT, .op = OPERATOR_ADD, .type = index->type,
-                           .is_postfix = true);
-    LIST_PUSH(arena, loop->step->operands, build_variable(arena, index));
-    return loop;
-}
-
-void wrap_in(struct arena *arena, struct stmt *stmt, enum stmt_kind kind)
-{
-    struct stmt *inner = arena_copy(arena, stmt, sizeof *stmt);
-    *stmt = (struct stmt){.kind = kind, .span = inner->span, .body = inner};
 }

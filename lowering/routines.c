@@ -2,6 +2,7 @@
  * code. On a device it runs in one lane of its caller, except that gangs share a gang routine's loops. */
 #include "lowering/analysis/library.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/directives/host_services.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
@@ -116,7 +117,7 @@ static bool changes_nothing_twice(struct arena *arena, const struct stmt *body)
 static bool uses_globals(struct arena *arena, const struct stmt *body)
 {
     FOR_EACH_OF (variable, effects_of_stmt(arena, body).used)
-        if (variable->storage == STORAGE_INTERNAL || variable->storage == STORAGE_EXTERNAL)
+        if (variable_is_global(variable))
             return true;
     return false;
 }
@@ -135,6 +136,7 @@ static void plan_routine(struct plan *plan, struct function *function)
     struct loop_search search = {plan, NULL, body, body, .is_redundant = is_gang};
     judge_loops(&search, body);
     drop_unused_declarations(arena, body);
+    routine->unscheduled = body;
     for (enum device_kind device = 0; device <= (plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU); device++) {
         routine->bodies[device] = clone_code(arena, body);
         assign_routine_levels(plan, routine->bodies[device], device, is_gang);
@@ -150,6 +152,7 @@ static void plan_routine(struct plan *plan, struct function *function)
         census.has_loops || (plan->options->targets & ACCC_TARGET_SEPARATE && uses_globals(arena, cpu));
     FOR_EACH_OF (call, find_expressions(arena, cpu, EXPR_CALL))
         routine->is_rewritten |= call->function != NULL;
+    routine->is_rewritten |= code_says_where_it_stops(arena, cpu);
     routine->is_rewritten &= !census.has_host_directives;
 }
 

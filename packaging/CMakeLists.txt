@@ -22,7 +22,9 @@ install(TARGETS accc_translator DESTINATION lib/accc)
 install(DIRECTORY ${private}/bin ${private}/include ${private}/replacements DESTINATION lib/accc)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/accc.1 DESTINATION share/man/man1)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/accc
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/accc)
+# The folders keep their names, so that the links between their pages hold.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/accc
     PATTERN *.1 EXCLUDE)
 
 set(CPACK_GENERATOR DEB)

@@ -4,6 +4,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build_dir=${BUILD_DIR:-build}
 jobs=$(nproc)
+apt_options=()
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -21,18 +22,18 @@ install_packages() {
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+        apt-get install -qq --no-install-recommends "${apt_options[@]}" "${missing[@]}" >/dev/null
 }
 
-# What accc needs to be built and run. PoCL is an OpenCL device for any machine.
-install_build_packages() {
-    install_packages gcc libc6-dev make cmake pkgconf libclang-19-dev libisl-dev libjansson-dev uthash-dev \
-        libhwloc-dev ocl-icd-opencl-dev pocl-opencl-icd
-}
-
-# accc works with whichever MPI a program is linked with; its tests and linters use Open MPI.
-install_mpi_packages() {
-    install_packages libopenmpi-dev openmpi-bin
+# shellcheck disable=SC2034 # the scripts use them
+{
+    # What accc needs to be built and run. PoCL is an OpenCL device for any machine.
+    build_packages=(gcc libc6-dev make cmake pkgconf libclang-19-dev libisl-dev libjansson-dev uthash-dev libhwloc-dev
+        ocl-icd-opencl-dev pocl-opencl-icd)
+    # The optional libraries of examples/rtm. accc works with whichever MPI a program is linked with.
+    example_packages=(libopenmpi-dev openmpi-bin libzfp-dev libsegyio-dev libpng-dev)
+    test_packages=(llvm-19-tools python3 python3-psutil libcmocka-dev clang-19 libclang-rt-19-dev oclgrind autoconf gdb)
+    lint_packages=(git clang-format-19 clang-tidy-19 libomp-19-dev shellcheck flake8 mypy)
 }
 
 # The arguments go to CMake's configure step.

@@ -2,11 +2,15 @@
 #include "support/arena.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 256 * 1024 };
+/* The fuzzers set it to 0, so that AddressSanitizer sees the end of every allocation. */
+#ifndef ARENA_BLOCK_BYTES
+#define ARENA_BLOCK_BYTES (256 * 1024)
+#endif
 
 struct block {
     struct block *previous;
@@ -18,13 +22,17 @@ struct arena {
     struct block *newest;
 };
 
+static _Noreturn void out_of_memory(void)
+{
+    fputs("accc: error: out of memory\n", stderr);
+    exit(1);
+}
+
 static void *allocate_zeroed(size_t bytes)
 {
     void *memory = calloc(1, bytes);
-    if (!memory) {
-        fputs("accc: error: out of memory\n", stderr);
-        exit(1);
-    }
+    if (!memory)
+        out_of_memory();
     return memory;
 }
 
@@ -45,17 +53,19 @@ void arena_destroy(struct arena *arena)
 
 void *arena_allocate(struct arena *arena, size_t bytes)
 {
-    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (bytes > PTRDIFF_MAX)
+        out_of_memory();
     struct block *block = arena->newest;
-    if (!block || block->capacity - block->used < bytes) {
-        size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+    if (!block || block->used + bytes > block->capacity) {
+        size_t capacity = bytes > ARENA_BLOCK_BYTES ? bytes : ARENA_BLOCK_BYTES;
         block = allocate_zeroed(sizeof *block + capacity);
         block->capacity = capacity;
         block->previous = arena->newest;
         arena->newest = block;
     }
-    block->used += bytes;
-    return (char *)block->data + block->used - bytes;
+    char *memory = (char *)block->data + block->used;
+    block->used += (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    return memory;
 }
 
 void *arena_copy(struct arena *arena, const void *source, size_t bytes)

@@ -4,11 +4,11 @@
 #include "support/diagnostics.h"
 
 #include "support/map.h"
+#include "support/original.h"
 #include "support/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 /* How much of a long line is shown on each side of the caret. */
 enum { CONTEXT_BYTES = 160 };
@@ -33,7 +33,7 @@ static void split_lines(struct arena *arena, struct user_file *file, const char 
     }
 }
 
-/* Has no lines if it cannot be read. `#line` may name anything, so only regular files are opened. */
+/* Has no lines if it cannot be read. */
 static const struct user_file *user_file(struct diagnostics *diagnostics, const char *path)
 {
     struct user_file *file = map_find(diagnostics->files, path, strlen(path));
@@ -41,13 +41,9 @@ static const struct user_file *user_file(struct diagnostics *diagnostics, const 
         return file;
     file = arena_allocate(diagnostics->arena, sizeof *file);
     map_put(diagnostics->arena, &diagnostics->files, path, strlen(path), file);
-    struct stat status;
-    FILE *stream = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    if (stream) {
-        char *bytes = arena_allocate(diagnostics->arena, (size_t)status.st_size + 1);
-        split_lines(diagnostics->arena, file, bytes, bytes + fread(bytes, 1, (size_t)status.st_size, stream));
-        fclose(stream);
-    }
+    size_t length = 0;
+    const char *text = original_text(diagnostics->arena, path, &length);
+    split_lines(diagnostics->arena, file, text, text + length);
     return file;
 }
 

@@ -28,8 +28,11 @@ size_t spelling_distance(const char *first, const char *second)
 const char *spelling_nearest(const char *word, string_list candidates)
 {
     const char *nearest = NULL;
-    size_t least = (strlen(word) + 2) / 3 + 1;
+    size_t length = strlen(word), least = (length + 2) / 3 + 1;
     FOR_EACH (candidate, candidates) {
+        /* Which spares a very long word the table. */
+        if (length >= strlen(candidate) + least)
+            continue;
         size_t distance = spelling_distance(word, candidate);
         if (distance < least) {
             least = distance;

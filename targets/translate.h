@@ -8,6 +8,7 @@ struct translation {
     /* Preprocessed C with no OpenACC left, for `cc -x cpp-output -fopenmp-simd`. Device code is embedded in it. */
     const char *host_code;
     bool has_register_tiles; /* in CPU code, which needs its short loops unrolled and its long ones left alone */
+    bool has_lax_aliasing;   /* it needs -fno-strict-aliasing */
     const char *opencl_code; /* the embedded device code, for -keep; null if there is none */
 };
 

@@ -220,6 +220,46 @@ static bool parse_option(struct parser *parser, const char *word)
     return true;
 }
 
+/* As with cc, -g alone does not optimise, so a debugger finds every variable. PGI's -gopt is the -g that does. */
+static void read_debug_level(struct arena *arena, string_list words, struct command_line *line)
+{
+    FOR_EACH (flag, line->last_run_flags) {
+        if (is_one_of(arena, flag, "-g0 -g1 -ggdb0 -ggdb1"))
+            line->compile.debug = false;
+        else if (is_one_of(arena, flag, "-g -g2 -g3") || starts_with(flag, "-ggdb") || starts_with(flag, "-gdwarf"))
+            line->compile.debug = true;
+    }
+    if (line->compile.debug && !line->sets_optimization && !words_contain(words, "-gopt")) {
+        line->sets_optimization = true;
+        line->compile.optimize = false;
+    }
+}
+
+/* The host compiler's options that change what C means, which device code and the analyses must follow. */
+static void read_meaning_of_c(struct arena *arena, struct command_line *line)
+{
+    struct frontend_options *frontend = &line->compile.frontend;
+    const struct {
+        bool *setting;
+        const char *on, *off;
+    } switches[] = {
+        {&line->compile.no_contraction, "-ffp-contract=off",
+         "-ffp-contract=on -ffp-contract=fast -ffp-contract=fast-honor-pragmas"},
+        {&frontend->no_strict_aliasing, "-fno-strict-aliasing", "-fstrict-aliasing"},
+        {&frontend->wraps, "-fwrapv -fno-strict-overflow", "-fno-wrapv -fstrict-overflow -ftrapv"},
+        {&frontend->unsigned_bit_fields, "-funsigned-bitfields -fno-signed-bitfields",
+         "-fsigned-bitfields -fno-unsigned-bitfields"},
+        {&frontend->big_endian_records, "-fsso-struct=big-endian", "-fsso-struct=little-endian -fsso-struct=native"},
+        {&frontend->single_precision_constants, "-fsingle-precision-constant", "-fno-single-precision-constant"},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        string_list on = words_split(arena, switches[i].on, " "), off = words_split(arena, switches[i].off, " ");
+        FOR_EACH (flag, line->compiler_flags)
+            if (words_contain(on, flag) || words_contain(off, flag))
+                *switches[i].setting = words_contain(on, flag);
+    }
+}
+
 bool command_line_parse(struct arena *arena, string_list words, struct command_line *line)
 {
     *line = (struct command_line){.stage = STAGE_LINK, .compile.optimize = true};
@@ -235,11 +275,11 @@ bool command_line_parse(struct arena *arena, string_list words, struct command_l
 
     if (parser.targets.no_fused_multiply_add)
         pass_flag(&parser, "-ffp-contract=off");
-    FOR_EACH (flag, line->compiler_flags)
-        if (starts_with(flag, "-ffp-contract="))
-            line->compile.no_contraction = !strcmp(flag, "-ffp-contract=off");
+    read_meaning_of_c(arena, line);
+    read_debug_level(arena, words, line);
     line->keep |= parser.targets.keep;
     line->compile.targets = target_choice_bits(&parser.targets);
+    line->compile.check = parser.targets.check;
     line->compile.find_parallelism = !parser.targets.no_autopar;
     line->compile.frontend.strict = parser.targets.strict;
     return valid;

@@ -24,6 +24,7 @@ enum {
     WORD_NO_AUTOPAR = 1 << 11,
     WORD_NO_FMA = 1 << 12,
     WORD_KEEP = 1 << 13,
+    WORD_CHECK = 1 << 14,
 };
 
 static const struct keyword_group target_words[] = {
@@ -37,9 +38,11 @@ static const struct keyword_group target_words[] = {
     {"autopar", WORD_AUTOPAR},
     {"noautopar", WORD_NO_AUTOPAR},
     {"nofma", WORD_NO_FMA},
+    /* A kernel and its sequential run must round alike. */
+    {"check autocompare", WORD_CHECK | WORD_NO_FMA},
     {"keep keepgpu keepptx keepbin", WORD_KEEP},
     {"# cc# sm_# cuda# O# ccall ccall-major ccnative ccnone fermi fermi+ kepler kepler+ maxwell maxwell+ pascal "
-     "volta tesla+ capeverde hawaii spectre tahiti autocollapse noautocollapse autocompare beta buffercount cache "
+     "volta tesla+ capeverde hawaii spectre tahiti autocollapse noautocollapse beta buffercount cache "
      "debug nodebug deepcopy defdefnone defdefpresent fastmath flushz noflushz fma implicitsections "
      "noimplicitsections interceptdeallocations L1 L2 noL1 legacy lineinfo nolineinfo llvm nollvm loadcache lto nolto "
      "managedalloc nomanagedalloc math_uniform maxregcount mem nonvvm nvvm pin pinned pinnedalloc ptxinfo rdc nordc "
@@ -155,6 +158,7 @@ bool keywords_read_targets(struct arena *arena, const char *option, const char *
         choice->no_autopar = meanings & WORD_NO_AUTOPAR;
     choice->strict |= (meanings & WORD_STRICT) != 0;
     choice->no_fused_multiply_add |= (meanings & WORD_NO_FMA) != 0;
+    choice->check |= (meanings & WORD_CHECK) != 0;
     choice->keep |= (meanings & WORD_KEEP) != 0;
     return valid;
 }
@@ -162,6 +166,9 @@ bool keywords_read_targets(struct arena *arena, const char *option, const char *
 unsigned target_choice_bits(const struct target_choice *choice)
 {
     unsigned bits = choice->named ? choice->named : ACCC_TARGET_OPENCL | ACCC_TARGET_MULTICORE;
+    /* Mistakes with data show only where the device has its own. */
+    if (choice->check && !choice->managed && (bits & ACCC_TARGET_MULTICORE) && !(bits & ACCC_TARGET_SEPARATE))
+        bits |= ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT;
     return choice->managed && (bits & ACCC_TARGET_OPENCL) ? bits | ACCC_TARGET_MANAGED : bits;
 }
 

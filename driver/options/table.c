@@ -1,5 +1,5 @@
 /* The table has three parts: accc's own options, the host compiler's, and those of PGI, NVIDIA and GCC's OpenACC
- * that Makefiles carry. docs/options.md describes them. */
+ * that Makefiles carry. docs/options.md and docs/porting.md describe them. */
 #include "driver/options/table.h"
 
 #include "driver/strings.h"
@@ -13,7 +13,7 @@
 
 static const struct option options[] = {
     OPTION("-acc", OPTIONAL, ENABLE,
-           HELP("-acc[=WORD,...]", "Turn OpenACC on; also takes noautopar, strict and targets")),
+           HELP("-acc[=WORD,...]", "Turn OpenACC on; also takes check, noautopar, strict and targets")),
     OPTION("-ta", EQUALS, ENABLE,
            HELP("-ta=TARGET,...", "Turn it on for opencl, multicore, multicore:separate or host")),
     OPTION("-gpu", EQUALS, DEVICE, HELP("-gpu=managed", "Let heap data reach the OpenCL device without data clauses")),
@@ -23,6 +23,7 @@ static const struct option options[] = {
     OPTION("-Kieee", FLAG, SCALAR_MATH, HELP("-Kieee", "Keep libm results equal to the sequential build's")),
     OPTION("-Knoieee", FLAG, VECTOR_MATH),
     OPTION("-fast", FLAG, FAST, HELP("-fast", "Same as -O3 -march=native")),
+    OPTION("-gopt", FLAG, ALIAS, .meaning = "-g", HELP("-gopt", "Same as -g, but leave optimisation on")),
     OPTION("-keep", FLAG, KEEP, HELP("-keep", "Save NAME.acc.c and NAME.acc.cl beside the output")),
     OPTION("-dump", EQUALS, DUMP, HELP("-dump=PASS", "Print the compiler's state: tree, a pass's name, or all")),
     OPTION("-static-libacc", FLAG, STATIC_RUNTIME, HELP("-static-libacc", "Link the runtime into the program")),
@@ -145,7 +146,6 @@ static const struct option options[] = {
     ALIAS("-nomp", FLAG, "-fno-openmp"),
     ALIAS("-fastsse", FLAG, "-fast"),
     ALIAS("-O4", FLAG, "-O3"),
-    ALIAS("-gopt", FLAG, "-g"),
     ALIAS("-c89", FLAG, "-std=gnu89"),
     ALIAS("-c99", FLAG, "-std=gnu99"),
     ALIAS("-c9x", FLAG, "-std=gnu99"),
@@ -167,6 +167,10 @@ static const struct option options[] = {
     ALIAS("-silent", FLAG, "-w"),
     ALIAS("-Minform=severe", FLAG, "-w"),
     ALIAS("-Minform=fatal", FLAG, "-w"),
+    /* The start-up file of -ffast-math, which sets the processor's two modes for subnormal numbers. */
+    ALIAS("-Mflushz", FLAG, "-Wl,-l:crtfastmath.o"),
+    ALIAS("-Mdaz", FLAG, "-Wl,-l:crtfastmath.o"),
+    ALIAS("-Mfcon", FLAG, "-fsingle-precision-constant"),
     ALIAS("-Mframe", FLAG, "-fno-omit-frame-pointer"),
     ALIAS("-Mnoframe", FLAG, "-fomit-frame-pointer"),
     ALIAS("-Mnofma", FLAG, "-ffp-contract=off"),
@@ -198,12 +202,10 @@ static const struct option options[] = {
     IGNORED("-Mcuda"),
     IGNORED("-Mcudalib"),
     IGNORED("-Mdalign"),
-    IGNORED("-Mdaz"),
     IGNORED("-Mdepchk"),
     IGNORED("-Mdse"),
     IGNORED("-Mdwarf2"),
     IGNORED("-Mdwarf3"),
-    IGNORED("-Mflushz"),
     IGNORED("-Mfma"),
     IGNORED("-Mfpapprox"),
     IGNORED("-Mfprelaxed"),
@@ -297,8 +299,10 @@ void option_print_help(FILE *stream)
     for (const struct option *option = options; option < options + COUNT_OF(options); option++)
         if (option->help)
             fprintf(stream, "  %-20s %s\n", option->usage, option->help);
-    fputs("\nThe usual options of cc, pgcc and nvc work too; accc(1) lists them.\n\nEnvironment:\n"
+    fputs("\nThe usual options of cc, pgcc and nvc work too.\n\nEnvironment:\n"
           "  ACCC_CC              The host compiler, cc by default\n"
-          "  ACCC_FLAGS           Options to add after those on the command line\n",
+          "  ACCC_FLAGS           Options to add after those on the command line\n"
+          "  ACCC_TIME_LIMIT      Processor seconds for translating a file, 120 by default\n"
+          "\naccc(1) has more, and the variables that programs read, such as ACC_TIME.\n",
           stream);
 }

@@ -8,7 +8,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { DEEPEST_FILE = 64 };
+/* Files that each name the next twice would otherwise expand without end. */
+enum { DEEPEST_FILE = 64, MOST_FILES = 2000, MOST_WORDS = 1000000 };
 
 static const char *read_word(const char *at, struct text *word)
 {
@@ -37,15 +38,19 @@ string_list words_unquote(struct arena *arena, const char *text)
     return words;
 }
 
-static bool expand_files(struct arena *arena, string_list given, int depth, string_list *words)
+static bool expand_files(struct arena *arena, string_list given, int depth, int *files, string_list *words)
 {
     FOR_EACH (word, given) {
         struct text contents = {.arena = arena};
+        if (words->count == MOST_WORDS)
+            return report_error("the command line has more than %d words", MOST_WORDS);
         if (word[0] != '@' || !file_read(word + 1, &contents))
             LIST_PUSH(arena, *words, word);
         else if (depth == DEEPEST_FILE)
             return report_error("the response file '%s' includes itself", word + 1);
-        else if (!expand_files(arena, words_unquote(arena, text_string(&contents)), depth + 1, words))
+        else if (++*files > MOST_FILES)
+            return report_error("the command line reads more than %d response files", MOST_FILES);
+        else if (!expand_files(arena, words_unquote(arena, text_string(&contents)), depth + 1, files, words))
             return false;
     }
     return true;
@@ -59,5 +64,5 @@ bool words_collect(struct arena *arena, int argument_count, char **arguments, st
     const char *more = getenv("ACCC_FLAGS");
     if (more)
         words_extend(arena, &given, words_unquote(arena, more));
-    return expand_files(arena, given, 0, words);
+    return expand_files(arena, given, 0, &(int){0}, words);
 }

@@ -34,7 +34,9 @@ static bool call_translate(void *argument)
 static bool keep_translation(const struct job *job, const char *name, const struct translation *translation)
 {
     const char *output = job->line.output;
-    const char *folder = output && !starts_with(output, "/dev/") ? path_folder(job->arena, output) : "";
+    const char *folder = output ? path_folder(job->arena, output) : "";
+    if (!strcmp(folder, "/dev/") || !strcmp(folder, "/dev/fd/"))
+        folder = "";
     const char *host = translation->host_code, *device = translation->opencl_code;
     return file_write(arena_format(job->arena, "%s%s.acc.c", folder, name), host, strlen(host)) &&
            (!device || file_write(arena_format(job->arena, "%s%s.acc.cl", folder, name), device, strlen(device)));
@@ -65,7 +67,7 @@ static void add_quiet_flags(struct arena *arena, bool host_is_clang, string_list
 }
 
 static bool compile_translation(const struct job *job, const struct preprocessed *unit, const char *path,
-                                const char *object, bool has_register_tiles)
+                                const char *object, const struct translation *needs)
 {
     const struct command_line *line = &job->line;
     struct arena *arena = job->arena;
@@ -76,13 +78,15 @@ static bool compile_translation(const struct job *job, const struct preprocessed
      * code has no errno or traps. No value changes. */
     if (!line->compile.scalar_math && has_device_code(arena, unit))
         words_add(arena, arguments, "-fno-math-errno", "-fno-trapping-math", NULL);
-    if (has_register_tiles && !unit->host_is_clang)
+    if (needs->has_register_tiles && !unit->host_is_clang)
         words_add(arena, arguments, "-fpeel-loops", "-fno-loop-unroll-and-jam", NULL);
     /* gcc names the side outputs of a compile that it links, such as --coverage's, after the program. */
     if (object && !unit->host_is_clang)
         words_add(arena, arguments, "-dumpdir", arena_format(arena, "%s-", line->output ? line->output : "a"), NULL);
     words_extend(arena, arguments, line->compiler_flags);
     words_extend(arena, arguments, line->last_run_flags);
+    if (needs->has_lax_aliasing)
+        words_add(arena, arguments, "-fno-strict-aliasing", NULL);
     add_quiet_flags(arena, unit->host_is_clang, arguments);
     words_add(arena, arguments, "-fopenmp-simd", "-x", "cpp-output", path, NULL);
 
@@ -103,8 +107,9 @@ static const char *write_translation(const struct job *job, const char *name, co
     return path && file_write(path, translation->host_code, strlen(translation->host_code)) ? path : NULL;
 }
 
+/* `needs` gets the translation's flags, without its text. */
 static const char *translate_to_file(const struct job *job, const char *name, const struct preprocessed *unit,
-                                     bool *has_register_tiles)
+                                     struct translation *needs)
 {
     struct translation_call call = {
         .module = job->toolchain.translator,
@@ -120,7 +125,8 @@ static const char *translate_to_file(const struct job *job, const char *name, co
     words_extend(job->arena, &frontend->layout_flags, job->line.compile.frontend.layout_flags);
 
     const char *path = stack_call_deep(call_translate, &call) ? write_translation(job, name, &call.result) : NULL;
-    *has_register_tiles = call.result.has_register_tiles;
+    *needs = call.result;
+    needs->host_code = needs->opencl_code = NULL;
     arena_destroy(call.arena);
     return path;
 }
@@ -128,9 +134,9 @@ static const char *translate_to_file(const struct job *job, const char *name, co
 bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object)
 {
     const char *name = path_without_suffix(job->arena, path_base(input->path));
-    bool has_register_tiles = false;
+    struct translation needs = {0};
     const char *path = unit->directives.count
-                           ? translate_to_file(job, name, unit, &has_register_tiles)
+                           ? translate_to_file(job, name, unit, &needs)
                            : write_translation(job, name, &(struct translation){.host_code = text_string(&unit->text)});
-    return path && compile_translation(job, unit, path, object, has_register_tiles);
+    return path && compile_translation(job, unit, path, object, &needs);
 }

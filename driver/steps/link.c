@@ -7,7 +7,7 @@
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 
-/* A program that only calls the API registers no module, and libacc must learn its targets some other way. The object
+/* A program that only calls the API registers no module, and libacc must learn its options some other way. The object
  * is made in a run of its own, where the user's -MD, -Werror or --coverage cannot touch it. */
 static bool add_targets_object(const struct job *job, string_list *arguments)
 {
@@ -19,6 +19,9 @@ static bool add_targets_object(const struct job *job, string_list *arguments)
                 "void accc_link_targets(unsigned);\n"
                 "__attribute__((constructor(101))) static void link_targets(void) { accc_link_targets(%u); }\n",
                 job->line.compile.targets);
+    if (job->line.compile.check)
+        text_add(&source, "void accc_check_register(const void *, unsigned);\n"
+                          "__attribute__((constructor(101))) static void check(void) { accc_check_register(0, 0); }\n");
     struct process process = {.input = &source};
     words_add(job->arena, &process.command, "-c", "-fPIC", "-pipe", "-x", "cpp-output", "-", "-o", object, NULL);
     words_add(job->arena, arguments, "-Xlinker", object, NULL);
@@ -47,6 +50,8 @@ static void add_libacc(const struct job *job, string_list *arguments, bool is_ma
     const char *folder = job->toolchain.library_folder;
     words_add(arena, arguments, "-L", folder, NULL); /* for a Makefile that says -lacc itself */
     if (!line->static_runtime && !line->static_program) {
+        /* libacc's own reference is weak, and would not take a profiling tool out of an archive. */
+        words_add(arena, arguments, "-Wl,-u,acc_register_library", NULL);
         words_add(arena, arguments, "-Xlinker", arena_format(arena, "%s/libacc.so", folder), "-Xlinker", "-rpath",
                   "-Xlinker", folder, NULL);
         return;

@@ -71,6 +71,13 @@ static void end_by_signal(int number)
     raise(number);
 }
 
+void cleanup_and_fail(const char *message)
+{
+    remove_files();
+    (void)!write(STDERR_FILENO, message, strlen(message));
+    _exit(EXIT_FAILURE);
+}
+
 void cleanup_install(void)
 {
     static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU,

@@ -16,6 +16,9 @@ const char *cleanup_temporary(const char *name);
 void cleanup_begin_output(const char *path);
 void cleanup_end_output(bool complete);
 
+/* Prints the message and ends the process with status 1. Safe in a signal handler, and while another thread runs. */
+_Noreturn void cleanup_and_fail(const char *message);
+
 /* The child that a fatal signal is passed on to, or 0. */
 void cleanup_set_child(pid_t child);
 

@@ -10,12 +10,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A device may have no end. */
+enum { LARGEST_FILE = 512 << 20 };
+
 bool file_read_descriptor(int descriptor, struct text *contents)
 {
     char block[1 << 16];
     ssize_t count;
-    while ((count = read(descriptor, block, sizeof block)) > 0)
+    while ((count = read(descriptor, block, sizeof block)) > 0) {
+        if (contents->length + (size_t)count >= LARGEST_FILE) {
+            errno = EFBIG;
+            return false;
+        }
         text_append(contents, block, (size_t)count);
+    }
     return count == 0;
 }
 

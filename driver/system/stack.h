@@ -1,10 +1,12 @@
-/* The compiler proper recurses over the user's expressions, and machine-made ones nest many thousands deep. */
+/* The compiler proper recurses over the user's expressions, and machine-made ones nest many thousands deep. The front
+ * end refuses what it can see is too large. For whatever else is, the stack and the processor time are bounded here. */
 #ifndef DRIVER_SYSTEM_STACK_H
 #define DRIVER_SYSTEM_STACK_H
 
 #include <stdbool.h>
 
-/* Returns function(argument), called on a very large stack; or false, after a message, if there is no room for one. */
+/* Returns function(argument), called on a very large stack; or false, after a message, if there is no room for one.
+ * If the call overflows it, or computes for longer than ACCC_TIME_LIMIT, the process ends with status 1. */
 bool stack_call_deep(bool (*function)(void *), void *argument);
 
 #endif

@@ -1,6 +1,7 @@
 /* The first bound of an array parameter is not part of its type, so `sizeof` cannot recover it and the host evaluates
  * it again. A clause may rely on that only if the bound keeps the value that it had on entry. */
 #include "frontend/clang/converter.h"
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 
 struct bound_check {
@@ -13,7 +14,7 @@ struct bound_check {
 static bool find_change(struct expr *expr, void *context)
 {
     struct bound_check *check = context;
-    if (expr->kind != EXPR_ASSIGN && expr->kind != EXPR_INCREMENT && expr->kind != EXPR_ADDRESS)
+    if (!expr_is_assignment(expr) && expr->kind != EXPR_ADDRESS)
         return true;
     const struct expr *target = expr->operands.items[0];
     check->is_unstable |= target->kind == EXPR_VARIABLE && expr_uses(check->bound, target->variable);

@@ -2,6 +2,22 @@
 #include "frontend/clang/convert.h"
 
 #include "frontend/clang/converter.h"
+#include "frontend/tree/walk.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+/* Left to itself, libclang parses on a thread with a small stack, and cannot recover from overflowing it. */
+static CXIndex start_libclang(void)
+{
+    setenv("LIBCLANG_NOTHREADS", "1", 1);
+    CXIndex index = clang_createIndex(0, 0);
+    struct sigaction recovery;
+    sigaction(SIGSEGV, NULL, &recovery);
+    recovery.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &recovery, NULL);
+    return index;
+}
 
 static CXTranslationUnit parse(struct converter *converter, CXIndex index)
 {
@@ -13,10 +29,18 @@ static CXTranslationUnit parse(struct converter *converter, CXIndex index)
         LIST_PUSH(converter->arena, arguments, flag);
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         LIST_PUSH(converter->arena, arguments, fixed[i]);
+    if (converter->options->single_precision_constants && !converter->options->host_is_clang) {
+        LIST_PUSH(converter->arena, arguments, "-Xclang");
+        LIST_PUSH(converter->arena, arguments, "-cl-single-precision-constant");
+    }
     struct CXUnsavedFile file = {name, text_string(&converter->copy->text), converter->copy->text.length};
     CXTranslationUnit translation = NULL;
-    if (clang_parseTranslationUnit2(index, name, arguments.items, (int)arguments.count, &file, 1,
-                                    CXTranslationUnit_None, &translation))
+    enum CXErrorCode failure = clang_parseTranslationUnit2(index, name, arguments.items, (int)arguments.count, &file, 1,
+                                                           CXTranslationUnit_None, &translation);
+    clang_toggleCrashRecovery(0); /* gives the signals back */
+    if (failure == CXError_Crashed)
+        give_up(converter, 1, "libclang crashed on this file; move its directives to a smaller one");
+    else if (failure)
         give_up(converter, 1, "libclang could not parse this file; check the -std= and -f options");
     return translation;
 }
@@ -62,6 +86,12 @@ static symbol_list convert_functions_with_directives(struct converter *converter
     return converted;
 }
 
+static bool mark_may_alias(struct expr *expr, void *context)
+{
+    (void)context;
+    return expr->may_alias = true;
+}
+
 static void convert_translation(struct converter *converter, CXTranslationUnit translation, struct unit *unit)
 {
     collect_errors(converter, translation);
@@ -78,6 +108,9 @@ static void convert_translation(struct converter *converter, CXTranslationUnit t
     FOR_EACH (symbol, scope.definitions)
         if (symbol->function && symbol->function->body)
             LIST_PUSH(converter->arena, unit->functions, symbol->function);
+    unit->has_lax_aliasing = converter->has_lax_aliasing || converter->options->no_strict_aliasing;
+    for (size_t i = 0; unit->has_lax_aliasing && i < unit->functions.count; i++)
+        walk_stmt(unit->functions.items[i]->body, &(struct visitor){.expr = mark_may_alias});
 }
 
 bool convert_unit(struct directive_reader *reader, const struct frontend_options *options, struct unit *unit)
@@ -89,7 +122,7 @@ bool convert_unit(struct directive_reader *reader, const struct frontend_options
                                   .reader = reader,
                                   .copy = parse_copy_create(reader, options->host_is_clang),
                                   .must_be_whole = arena_allocate(reader->arena, reader->tokens->count * sizeof(bool))};
-    CXIndex index = clang_createIndex(0, 0);
+    CXIndex index = start_libclang();
     CXTranslationUnit translation = parse(&converter, index);
     if (translation) {
         convert_translation(&converter, translation, unit);

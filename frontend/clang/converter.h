@@ -42,6 +42,7 @@ struct function_scope {
     struct map *local_labels; /* the names that `__label__` declares */
     struct directive_setting setting;
     bool compute_has_failed;
+    int loop_depth;
     size_t statement_end;  /* the last token of the statement converted last */
     stmt_list after_label; /* declarations that follow a label, for the enclosing block to take */
 };
@@ -54,9 +55,10 @@ struct converter {
     struct directive_reader *reader;
     const struct parse_copy *copy;
 
-    struct map *types;   /* by libclang's canonical type */
-    struct map *symbols; /* by name */
-    struct map *locals;  /* by the token that declares them */
+    struct map *types;      /* by libclang's canonical type */
+    struct map *type_parts; /* counts, by the same */
+    struct map *symbols;    /* by name */
+    struct map *locals;     /* by the token that declares them */
     LIST(struct unfilled_record) unfilled_records;
     int type_depth;
     bool type_is_variably_modified; /* the one being converted */
@@ -69,6 +71,7 @@ struct converter {
     LIST(size_t) holes;  /* where libclang's error recovery left something out */
     bool *must_be_whole; /* for each token */
     bool has_given_up;
+    bool has_lax_aliasing;
 };
 
 /* cursors.c */
@@ -102,6 +105,16 @@ const struct type *type_with_qualifiers_of(struct arena *arena, const struct typ
 bool type_has_unspecified_extent(const struct type *type);
 /* Identifies a canonical type, whatever its qualifiers. */
 const void *type_identity(CXType type);
+
+/* spelled.c */
+bool declaration_may_alias(const struct converter *converter, CXCursor declaration);
+/* Looks through pointers and arrays. */
+bool typedefs_may_alias(const struct converter *converter, CXType type);
+bool is_declared_signed(const struct converter *converter, CXCursor field);
+bool is_declared_big_endian(const struct converter *converter, CXCursor record);
+
+/* type_size.c: whether it is past the limits of frontend/limits.h. */
+bool type_is_too_large(struct converter *converter, CXType type);
 
 /* extents.c: both give each variable-length array that `cursor` spells out its extent. */
 void declare_extents(struct converter *converter, CXCursor declaration, stmt_list *declarations);

@@ -1,18 +1,29 @@
 /* Expressions other than operators: names, constants, conversions, calls, and those that libclang does not name. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/build.h"
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 
 struct expr *new_expr(struct converter *converter, enum expr_kind kind, const struct type *type,
                       struct token_range range)
 {
-    return ARENA_NEW(converter->arena, struct expr, .kind = kind, .type = type,
+    return ARENA_NEW(converter->arena, struct expr, .kind = kind, .type = type, .wraps = converter->options->wraps,
                      .span = tokens_span(converter->tokens, range));
 }
 
 static const struct type *value_type_of(struct converter *converter, CXCursor cursor)
 {
     return convert_value_type(converter, clang_getCursorType(cursor));
+}
+
+/* Its value is a bit-field's, which C promotes by its width. */
+static bool comes_from_bit_field(const struct expr *expr)
+{
+    if (expr_is_assignment(expr))
+        return comes_from_bit_field(expr->operands.items[0]);
+    if (expr->kind == EXPR_BINARY && expr->op == OPERATOR_COMMA)
+        return comes_from_bit_field(expr->operands.items[1]);
+    return expr_is_bit_field(expr);
 }
 
 struct expr *converted(struct converter *converter, const struct type *type, struct expr *value)
@@ -22,6 +33,9 @@ struct expr *converted(struct converter *converter, const struct type *type, str
         return value;
     struct expr *conversion = ARENA_NEW(converter->arena, struct expr, .kind = EXPR_CONVERT, .span = value->span,
                                         .type = type_unqualified(converter->arena, type), .is_implicit = true);
+    /* Where the printed code has no bit-field, as in OpenCL C or a temporary, only a cast gives that promotion. */
+    if (type_same(type, &type_int) && comes_from_bit_field(value))
+        conversion->is_implicit = false;
     LIST_PUSH(converter->arena, conversion->operands, value);
     return conversion;
 }
@@ -29,8 +43,8 @@ struct expr *converted(struct converter *converter, const struct type *type, str
 static bool find_side_effect(struct expr *expr, void *context)
 {
     bool *is_found = context;
-    *is_found |= expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT || expr->kind == EXPR_CALL ||
-                 expr->kind == EXPR_STATEMENT || expr->kind == EXPR_OPAQUE || expr->type->is_volatile;
+    *is_found |= expr_is_assignment(expr) || expr->kind == EXPR_CALL || expr->kind == EXPR_STATEMENT ||
+                 expr->kind == EXPR_OPAQUE || expr->type->is_volatile;
     return !*is_found;
 }
 
@@ -60,6 +74,10 @@ static struct expr *convert_floating(struct converter *converter, CXCursor curso
 {
     struct expr *expr = new_expr(converter, EXPR_FLOATING, value_type_of(converter, cursor), range);
     expr->text = token_text(converter->tokens, range.first);
+    /* libclang would round it twice, through double. */
+    if (expr->type == &type_double && converter->options->single_precision_constants &&
+        !converter->options->host_is_clang)
+        expr->type = &type_float;
     return expr->type->kind == TYPE_OPAQUE ? convert_opaque(converter, cursor, "a constant of this type") : expr;
 }
 

@@ -2,6 +2,7 @@
  * of variable-length arrays and that an array parameter is a pointer. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/build.h"
+#include "frontend/tree/query.h"
 
 #include <limits.h>
 
@@ -108,7 +109,7 @@ static enum operator_kind binary_operator(enum CXBinaryOperatorKind kind)
 /* C11 6.3.1.1: a bit-field is promoted by its width, not its type. */
 static const struct type *promoted_type(struct converter *converter, const struct expr *expr)
 {
-    if (expr->kind == EXPR_MEMBER && expr->member->is_bit_field && expr->member->bit_width < CHAR_BIT * type_int.size)
+    if (expr_is_bit_field(expr) && expr->member->bit_width < CHAR_BIT * type_int.size)
         return &type_int;
     return type_promoted(type_unqualified(converter->arena, expr->type));
 }
@@ -194,6 +195,18 @@ static bool is_anonymous_member(CXCursor cursor)
                clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor))));
 }
 
+/* libclang, which does not know the option, would type the arithmetic around such a member wrongly. */
+static void refuse_wide_plain_field(struct converter *converter, CXCursor cursor, const struct expr *access,
+                                    size_t token)
+{
+    const struct member *member = access->member;
+    if (member->bit_width >= CHAR_BIT * type_int.size &&
+        member->type->is_signed != convert_type(converter, clang_getCursorType(cursor))->is_signed)
+        refuse_on_device(converter, token,
+                         "under -funsigned-bitfields, a bit-field of 32 bits or more must be declared 'signed' or "
+                         "'unsigned' to be used in device code");
+}
+
 /* libclang shows some of the steps through anonymous members and not others, so all of them are found again by name. */
 struct expr *convert_member(struct converter *converter, CXCursor cursor, struct token_range range)
 {
@@ -218,5 +231,6 @@ struct expr *convert_member(struct converter *converter, CXCursor cursor, struct
         object = with_operands(converter, new_expr(converter, EXPR_MEMBER, type, range), object, NULL);
         object->member = step.member;
     }
+    refuse_wide_plain_field(converter, cursor, object, range.last);
     return object;
 }

@@ -1,6 +1,7 @@
 /* Statements. libclang's extents leave out a closing `;`, and its error recovery leaves out whole statements or parts
  * of them; the tokens show both. */
 #include "frontend/clang/converter.h"
+#include "frontend/limits.h"
 #include "frontend/tree/build.h"
 
 struct stmt *new_stmt(struct converter *converter, enum stmt_kind kind, struct token_range range)
@@ -54,6 +55,14 @@ static void add_statement(struct converter *converter, CXCursor cursor, stmt_lis
     converter->scope.after_label = (stmt_list){0};
 }
 
+static struct stmt *as_scope(struct stmt *stmt)
+{
+    FOR_EACH (child, stmt->children)
+        if (child->kind == STMT_DECLARE)
+            child->variable->scope = stmt->span;
+    return stmt;
+}
+
 static struct stmt *convert_block(struct converter *converter, CXCursor cursor, struct token_range range)
 {
     stmt_list children = {0};
@@ -67,7 +76,7 @@ static struct stmt *convert_block(struct converter *converter, CXCursor cursor, 
     add_gap(converter, next, range.last, &children);
     struct stmt *block = new_stmt(converter, STMT_BLOCK, range);
     block->children = children;
-    return block;
+    return as_scope(block);
 }
 
 static struct stmt *convert_empty(struct converter *converter, struct token_range range)
@@ -126,7 +135,7 @@ static struct stmt *convert_for(struct converter *converter, cursor_list childre
     converter->scope.setting.loops = &enclosing;
     loop->body = convert_stmt(converter, children.items[children.count - 1]);
     converter->scope.setting.loops = enclosing.outer;
-    return closed(converter, loop);
+    return as_scope(closed(converter, loop));
 }
 
 /* Each `__label__` declaration makes a new label of the same name, so those are told apart by where they stand. */
@@ -236,9 +245,8 @@ static struct stmt *convert_keyword_statement(struct converter *converter, CXCur
     }
 }
 
-struct stmt *convert_stmt(struct converter *converter, CXCursor cursor)
+static struct stmt *convert_by_kind(struct converter *converter, CXCursor cursor, struct token_range range)
 {
-    struct token_range range = range_of(converter, cursor);
     enum CXCursorKind kind = clang_getCursorKind(cursor);
     if (converter->tokens->at[range.first].kind == TOKEN_DIRECTIVE &&
         (kind == CXCursor_IfStmt || kind == CXCursor_CompoundStmt))
@@ -250,4 +258,20 @@ struct stmt *convert_stmt(struct converter *converter, CXCursor cursor)
     if (kind == CXCursor_NullStmt || kind == CXCursor_DeclStmt)
         return convert_empty(converter, range);
     return convert_keyword_statement(converter, cursor, range);
+}
+
+struct stmt *convert_stmt(struct converter *converter, CXCursor cursor)
+{
+    struct token_range range = range_of(converter, cursor);
+    enum CXCursorKind kind = clang_getCursorKind(cursor);
+    /* Macros wrap their statements in `do ... while (0)`, which nothing takes for a level of a nest. */
+    int is_loop = kind == CXCursor_ForStmt || kind == CXCursor_WhileStmt;
+    if (is_loop && converter->scope.loop_depth == MOST_LOOP_DEPTH)
+        give_up(converter, range.first,
+                arena_format(converter->arena, "loops are nested more than %d deep; move the inner ones to a function",
+                             MOST_LOOP_DEPTH));
+    converter->scope.loop_depth += is_loop;
+    struct stmt *stmt = convert_by_kind(converter, cursor, range);
+    converter->scope.loop_depth -= is_loop;
+    return stmt;
 }

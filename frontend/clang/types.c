@@ -1,9 +1,8 @@
 /* libclang's canonical types as the tree's. A record's members are converted after the type that led to it, so that
  * records that point to each other need no recursion. */
 #include "frontend/clang/converter.h"
+#include "frontend/limits.h"
 #include "frontend/tree/walk.h"
-
-enum { MOST_TYPE_DEPTH = 1000 };
 
 static const struct type *convert_canonical(struct converter *converter, CXType type);
 
@@ -158,6 +157,8 @@ static const struct type *convert_record(struct converter *converter, CXType typ
         .is_union = clang_getCursorKind(declaration) == CXCursor_UnionDecl,
         .is_complete = !is_invalid && clang_Type_getSizeOf(type) >= 0, .is_local = is_inside_function(declaration));
     name_record(converter, record, declaration, type);
+    record->is_big_endian = record->is_complete && is_declared_big_endian(converter, declaration);
+    converter->has_lax_aliasing |= declaration_may_alias(converter, declaration);
     if (record->is_complete)
         LIST_PUSH(converter->arena, converter->unfilled_records,
                   (struct unfilled_record){record, type, converter->type_depth});
@@ -191,15 +192,18 @@ static const struct type *convert_unqualified(struct converter *converter, CXTyp
 /* Variably modified types are not remembered: their extents belong to one function. */
 static const struct type *convert_canonical(struct converter *converter, CXType type)
 {
+    converter->has_lax_aliasing |= typedefs_may_alias(converter, type);
     type = clang_getCanonicalType(type);
     if (type.kind == CXType_Invalid)
         return &type_int;
     const void *identity = type_identity(type);
     const struct type *result = map_find(converter->types, (const void *)&identity, sizeof identity);
-    if (!result && converter->type_depth > MOST_TYPE_DEPTH) {
+    if (!result && (converter->type_depth > MOST_TYPE_DEPTH || type_is_too_large(converter, type))) {
         const struct function *function = converter->scope.function;
-        diagnose_error(converter->diagnostics, function ? function->offset : 0,
-                       "a type used here is nested too deeply");
+        diagnose_error(
+            converter->diagnostics, function ? function->offset : 0,
+            "a type used here is nested too deeply or has too many parts; the limits are %d levels and %d members",
+            MOST_TYPE_DEPTH, MOST_TYPE_PARTS);
         converter->has_given_up = true;
         return &type_int;
     }
@@ -224,6 +228,19 @@ struct record_filler {
     struct record *record;
 };
 
+/* C11 6.7.2p5 leaves the sign of a plain bit-field to the compiler. */
+static void apply_plain_sign(struct converter *converter, struct member *member, CXCursor field)
+{
+    const struct frontend_options *options = converter->options;
+    if (!options->unsigned_bit_fields || options->host_is_clang || !member->type->is_signed ||
+        clang_getCanonicalType(clang_getCursorType(field)).kind == CXType_Enum || is_declared_signed(converter, field))
+        return;
+    struct type *type = arena_copy(converter->arena, member->type, sizeof *type);
+    type->is_signed = false;
+    type->spelling = arena_format(converter->arena, "unsigned %s", type->spelling);
+    member->type = type;
+}
+
 static enum CXVisitorResult add_member(CXCursor field, CXClientData data)
 {
     const struct record_filler *filler = data;
@@ -235,8 +252,13 @@ static enum CXVisitorResult add_member(CXCursor field, CXClientData data)
     struct member *member = ARENA_NEW(
         converter->arena, struct member, .name = is_anonymous ? NULL : name, .type = convert_canonical(converter, type),
         .bit_offset = (uint64_t)clang_Cursor_getOffsetOfField(field), .is_bit_field = clang_Cursor_isBitField(field));
-    if (member->is_bit_field)
+    if (member->is_bit_field) {
         member->bit_width = (unsigned)clang_getFieldDeclBitWidth(field);
+        apply_plain_sign(converter, member, field);
+    }
+    const struct type *element = type_innermost(member->type);
+    member->is_byte_swapped =
+        filler->record->is_big_endian && type_is_arithmetic(element) && (element->size > 1 || member->is_bit_field);
     LIST_PUSH(converter->arena, filler->record->members, member);
     return CXVisit_Continue;
 }

@@ -1,6 +1,7 @@
 /* Turns the variables and subarrays that a clause lists into clause items (OpenACC 2.7.1). */
 #include "frontend/directives/written.h"
 #include "frontend/tree/build.h"
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "support/map.h"
 
@@ -254,7 +255,7 @@ static bool check_size(const struct item_checker *checker)
     const struct type *type = item->base->type;
     for (size_t i = 0; i < item->ranges.count; i++)
         type = type->target;
-    if (item->base->kind == EXPR_MEMBER && item->base->member->is_bit_field)
+    if (expr_is_bit_field(item->base))
         return reject_item(checker, "is a bit-field, which has no address; name the whole struct");
     /* The file that defines an `extern` array gives its size. */
     bool needs_size = checker->kind != CLAUSE_CACHE &&
@@ -271,14 +272,12 @@ static bool check_size(const struct item_checker *checker)
 static bool check_declared(const struct item_checker *checker)
 {
     enum clause_kind kind = checker->kind;
-    enum storage storage = checker->item->variable->storage;
-    bool is_global = storage == STORAGE_EXTERNAL || storage == STORAGE_INTERNAL;
     if (checker->written->at_file_scope && (kind == CLAUSE_COPY || kind == CLAUSE_COPYOUT || kind == CLAUSE_PRESENT))
         return reject_item(checker,
                            arena_format(checker->arena,
                                         "cannot be in 'declare %s' outside a function; use 'create' or 'copyin'",
                                         clause_name(kind)));
-    if (kind == CLAUSE_LINK && !is_global)
+    if (kind == CLAUSE_LINK && !variable_is_global(checker->item->variable))
         return reject_item(checker, "is local, and 'link' is for global variables; use 'create'");
     return true;
 }

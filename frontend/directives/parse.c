@@ -1,6 +1,7 @@
 /* Parses a directive's name and the list of its clauses, by the tables. After an error in one clause it goes on to the
  * next. */
 #include "frontend/directives/written.h"
+#include "frontend/limits.h"
 #include "support/spelling.h"
 
 /* How many tokens the name takes from `at`; 0 if it is not there. */
@@ -206,11 +207,29 @@ static bool brackets_match(struct directive_reader *reader, struct written_direc
     return true;
 }
 
+static bool is_short_enough(struct directive_reader *reader, struct written_directive *written)
+{
+    return reader->tokens->at[written->token].partner - written->token - 1 <= MOST_DIRECTIVE_TOKENS ||
+           reject(reader, written, written->token + 1,
+                  "this directive has more than %d tokens; spread its data over several 'data' constructs",
+                  MOST_DIRECTIVE_TOKENS);
+}
+
+static void count_reductions(struct directive_reader *reader, struct written_directive *written)
+{
+    size_t count = 0;
+    FOR_EACH (clause, written->clauses)
+        count += clause->clause->kind == CLAUSE_REDUCTION ? clause->items.count : 0;
+    if (count > MOST_REDUCTIONS)
+        reject(reader, written, written->token + 1,
+               "this directive has more than %d reductions; reduce an array instead", MOST_REDUCTIONS);
+}
+
 void parse_directive(struct directive_reader *reader, struct written_directive *written)
 {
     const struct tokens *tokens = reader->tokens;
     size_t at = parse_name(reader, written), end = tokens->at[written->token].partner;
-    if (!at || !brackets_match(reader, written))
+    if (!at || !is_short_enough(reader, written) || !brackets_match(reader, written))
         return;
     for (at = parse_own_argument(reader, written, at); at < end;) {
         if (tokens->at[at].symbol == ',') {
@@ -228,6 +247,7 @@ void parse_directive(struct directive_reader *reader, struct written_directive *
             at = after_clause(tokens, at);
         }
     }
+    count_reductions(reader, written);
     if (!written->has_failed)
         resolve_device_types(reader, written);
     if (!written->has_failed)

@@ -121,12 +121,7 @@ const struct clause_syntax clause_table[] = {
     {0},
 };
 
-unsigned directive_set_of(const struct directive *directive)
-{
-    return 1U << directive->kind | (directive->is_combined ? ON_LOOP : 0);
-}
-
 bool directive_is_in(const struct directive *directive, unsigned set)
 {
-    return directive_set_of(directive) & set;
+    return (1U << directive->kind | (directive->is_combined ? ON_LOOP : 0)) & set;
 }

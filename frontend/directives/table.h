@@ -20,7 +20,6 @@ enum directive_set {
     ON_INIT = 1 << DIRECTIVE_INIT,
     ON_SHUTDOWN = 1 << DIRECTIVE_SHUTDOWN,
     ON_SET = 1 << DIRECTIVE_SET,
-    ON_CACHE = 1 << DIRECTIVE_CACHE,
     ON_DECLARE = 1 << DIRECTIVE_DECLARE,
     ON_ROUTINE = 1 << DIRECTIVE_ROUTINE,
     ON_COMPUTE = ON_PARALLEL | ON_SERIAL | ON_KERNELS,
@@ -70,7 +69,6 @@ extern const struct directive_syntax directive_table[];
 extern const struct clause_syntax clause_table[];
 /* Both end with a row that has no name. The first row of a kind has its standard spelling. */
 
-unsigned directive_set_of(const struct directive *directive);
 bool directive_is_in(const struct directive *directive, unsigned set);
 
 #endif

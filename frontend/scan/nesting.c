@@ -2,9 +2,13 @@
  * weight, until the statement, list item or bracket that holds it ends. */
 #include "frontend/scan/nesting.h"
 
+#include "frontend/limits.h"
+
 /* The weights follow the sizes of libclang's stack frames. They allow 256 brackets, a chain of 1,000 `else if` or of
  * as many labels, and a sum of 4,000 terms. */
 enum { WEIGHT_OPERATOR = 2, WEIGHT_STATEMENT = 8, WEIGHT_PREFIX = 12, WEIGHT_BRACKET = 24, MOST_WEIGHT = 8500 };
+/* libclang's time doubles with each _Generic inside another, and this allows 20. */
+enum { WEIGHT_SELECTION = 380 };
 
 struct level {
     int outside;   /* the weight before the bracket opened */
@@ -67,7 +71,7 @@ static int opened_weight(const struct tokens *tokens, size_t open)
     if (tokens->at[open].symbol != '(' ||
         !token_is_one_of(tokens, open - 1, "_Generic sizeof _Alignas aligned __aligned__"))
         return WEIGHT_BRACKET;
-    int weight = 4 * WEIGHT_BRACKET;
+    int weight = token_is(tokens, open - 1, "_Generic") ? WEIGHT_SELECTION : 4 * WEIGHT_BRACKET;
     for (size_t at = open + 1; at < tokens->at[open].partner && weight <= MOST_WEIGHT; at = token_after(tokens, at))
         weight += tokens->at[at].symbol == ',' ? WEIGHT_BRACKET : 0;
     return weight;
@@ -81,7 +85,6 @@ static bool ends_statement(const struct tokens *tokens, size_t index)
 
 static int word_weight(const struct tokens *tokens, size_t index)
 {
-
     return token_is_one_of(tokens, index, "sizeof _Alignof __alignof__ __extension__ __real__ __imag__") ? WEIGHT_PREFIX
                                                                                                          : 0;
 }
@@ -159,9 +162,16 @@ static void weigh(struct gauge *gauge, const struct tokens *tokens, size_t index
 bool check_nesting(const struct tokens *tokens, struct diagnostics *diagnostics)
 {
     struct gauge gauge = {.levels[0].is_list = true};
+    size_t statements = 0;
     for (size_t i = 1; i + 1 < tokens->count; i++) {
         if (tokens->at[i].is_omitted)
             continue;
+        statements = gauge.depth ? statements + (tokens->at[i].symbol == ';') : 0;
+        if (statements > MOST_STATEMENTS) {
+            diagnose_error(diagnostics, token_offset(tokens, i),
+                           "this definition has more than %d statements; split it into several", MOST_STATEMENTS);
+            return false;
+        }
         weigh(&gauge, tokens, i);
         if (gauge.weight > MOST_WEIGHT) {
             diagnose_error(diagnostics, token_offset(tokens, i),

@@ -4,7 +4,7 @@
 
 #include "frontend/scan/tokens.h"
 
-/* False, after a message, if the tokens that are not omitted may nest too deeply. */
+/* False, after a message, if the tokens that are not omitted may nest too deeply, or make too long a function. */
 bool check_nesting(const struct tokens *tokens, struct diagnostics *diagnostics);
 
 #endif

@@ -269,6 +269,17 @@ struct expr *build_index(struct arena *arena, struct expr *base, struct expr *in
     return new_expr(arena, EXPR_INDEX, base->type->target, base, standing_alone(arena, index));
 }
 
+struct expr *build_call(struct arena *arena, struct function *function, expr_list arguments)
+{
+    struct expr *callee =
+        ARENA_NEW(arena, struct expr, .kind = EXPR_FUNCTION, .type = function->type, .function = function);
+    struct expr *call = ARENA_NEW(arena, struct expr, .kind = EXPR_CALL, .type = function->type->target);
+    LIST_PUSH(arena, call->operands, callee);
+    FOR_EACH (argument, arguments)
+        LIST_PUSH(arena, call->operands, argument);
+    return call;
+}
+
 struct expr *build_member(struct arena *arena, struct expr *record, const struct member *member)
 {
     struct expr *expr = new_expr(arena, EXPR_MEMBER, member->type, record, NULL);

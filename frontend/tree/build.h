@@ -25,6 +25,8 @@ struct expr *build_address(struct arena *arena, struct expr *object);
 struct expr *build_dereference(struct arena *arena, struct expr *pointer);
 struct expr *build_index(struct arena *arena, struct expr *base, struct expr *index);
 struct expr *build_member(struct arena *arena, struct expr *record, const struct member *member);
+/* The arguments are not converted. */
+struct expr *build_call(struct arena *arena, struct function *function, expr_list arguments);
 /* An unsigned long: a constant, or for variable-length arrays a product of cloned extents. */
 struct expr *build_size_of(struct arena *arena, const struct type *type);
 

@@ -26,6 +26,7 @@ struct variable {
     const struct type *type; /* a parameter declared as an array is a pointer */
     enum storage storage;
     size_t offset;         /* of its name, in its first declaration */
+    struct span scope;     /* the block or `for` statement that declares it; else empty */
     uint64_t alignment;    /* from _Alignas or an attribute; else 0 */
     bool is_generated;     /* made by accc: never shown to users. Its name starts with `__acc_` */
     bool is_address_taken; /* `&` is applied to it, or to a part of it, somewhere in a converted function */
@@ -136,6 +137,8 @@ struct expr {
     enum expr_kind kind;
     enum operator_kind op;
     const struct type *type;
+    bool may_alias; /* the unit has lax aliasing: an object of any other type may lie in the same place */
+    bool wraps;     /* -fwrapv: signed arithmetic is modular */
     struct span span;
     expr_list operands;
     union {

@@ -26,6 +26,7 @@ struct member {
     uint64_t bit_offset; /* from the start of the record that holds it directly */
     unsigned bit_width;
     bool is_bit_field;
+    bool is_byte_swapped; /* numbers in a big-endian record */
 };
 
 /* One per declaration, so records compare by address. */
@@ -33,7 +34,8 @@ struct record {
     const char *tag;      /* null if it has none */
     const char *spelling; /* `struct tag`, or the first typedef name of a record with no tag; null if neither */
     bool is_union, is_complete;
-    bool is_local; /* declared inside a function, so `spelling` means nothing at file scope */
+    bool is_local;      /* declared inside a function, so `spelling` means nothing at file scope */
+    bool is_big_endian; /* by gcc's scalar_storage_order */
     uint64_t size, alignment;
     LIST(const struct member *) members;
 };

@@ -56,6 +56,44 @@ struct stmt *clone_stmt(struct arena *arena, const struct stmt *stmt)
     return copy;
 }
 
+static bool is_derived(const struct type *type)
+{
+    return type && (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER);
+}
+
+void walk_named_extents(const struct expr *expr, const struct visitor *visitor)
+{
+    if (expr->kind != EXPR_CONVERT && expr->kind != EXPR_LITERAL && expr->kind != EXPR_SIZEOF)
+        return;
+    for (const struct type *type = expr->kind == EXPR_SIZEOF ? expr->measured : expr->type; is_derived(type);
+         type = type->target)
+        walk_expr((struct expr *)type->extent, visitor);
+}
+
+static const struct type *with_rewritten_extents(struct arena *arena, const struct type *type,
+                                                 const struct visitor *visitor)
+{
+    if (!is_derived(type))
+        return type;
+    const struct type *target = with_rewritten_extents(arena, type->target, visitor);
+    struct expr *extent = clone_expr(arena, type->extent);
+    walk_expr(extent, visitor);
+    if (target == type->target && (!extent || expr_same(extent, type->extent)))
+        return type;
+    struct type *copy = arena_copy(arena, type, sizeof *type);
+    copy->target = target;
+    copy->extent = extent;
+    return copy;
+}
+
+void rewrite_extents(struct arena *arena, struct expr *expr, const struct visitor *visitor)
+{
+    if (expr->kind != EXPR_VARIABLE)
+        expr->type = with_rewritten_extents(arena, expr->type, visitor);
+    if (expr->kind == EXPR_SIZEOF)
+        expr->measured = with_rewritten_extents(arena, expr->measured, visitor);
+}
+
 struct substitution {
     struct arena *arena;
     const struct variable *variable;
@@ -65,8 +103,10 @@ struct substitution {
 static bool substitute_use(struct expr *expr, void *context)
 {
     const struct substitution *substitution = context;
-    if (expr->kind != EXPR_VARIABLE || expr->variable != substitution->variable)
+    if (expr->kind != EXPR_VARIABLE || expr->variable != substitution->variable) {
+        rewrite_extents(substitution->arena, expr, &(struct visitor){.expr = substitute_use, .context = context});
         return true;
+    }
     struct span span = expr->span;
     *expr = *clone_expr(substitution->arena, substitution->replacement);
     expr->span = span;
@@ -103,6 +143,7 @@ static bool find_use(struct expr *expr, void *context)
 {
     struct search *search = context;
     search->found |= expr->kind == EXPR_VARIABLE && expr->variable == search->wanted;
+    walk_named_extents(expr, &(struct visitor){.expr = find_use, .context = context});
     return !search->found;
 }
 

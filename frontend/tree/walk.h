@@ -20,6 +20,11 @@ void walk_expr(struct expr *expr, const struct visitor *visitor);
 struct stmt *clone_stmt(struct arena *arena, const struct stmt *stmt);
 struct expr *clone_expr(struct arena *arena, const struct expr *expr);
 
+/* The extents in the type name of a cast, a compound literal or `sizeof`, which are evaluated where it stands. */
+void walk_named_extents(const struct expr *expr, const struct visitor *visitor);
+/* Gives the node types of its own, and lets the visitor rewrite their extents. */
+void rewrite_extents(struct arena *arena, struct expr *expr, const struct visitor *visitor);
+
 /* Replaces each use of `variable` by a clone of `replacement` that keeps the use's span. */
 void substitute_in_stmt(struct arena *arena, struct stmt *stmt, const struct variable *variable,
                         const struct expr *replacement);

@@ -1,6 +1,7 @@
 /* Counts operations on the tree, and reads strides and trip counts off the model of the loop's accesses. */
 #include "lowering/analysis/cost.h"
 
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
 #include "lowering/analysis/library.h"
@@ -143,16 +144,11 @@ static bool count_expr(struct expr *expr, void *context)
     }
 }
 
-static bool is_loop(const struct stmt *stmt)
-{
-    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
-}
-
 /* The caller cannot see a callee's loops, so one iteration of each is counted here. */
 static bool count_stmt(struct stmt *stmt, void *context)
 {
     const struct counter *counter = context;
-    return !is_loop(stmt) || counter->callers.count > 0;
+    return !stmt_is_loop(stmt) || counter->callers.count > 0;
 }
 
 struct cost cost_of_iteration(struct arena *arena, const struct stmt *loop)
@@ -220,7 +216,7 @@ struct strides cost_strides(struct arena *arena, const struct stmt *loop)
 
 static bool find_loop(struct stmt *stmt, void *found)
 {
-    *(bool *)found |= is_loop(stmt);
+    *(bool *)found |= stmt_is_loop(stmt);
     return true;
 }
 

@@ -28,9 +28,17 @@ struct effects effects_of_expr(struct arena *arena, const struct expr *expr);
 
 /* Writes nothing and has no side effect; it may read memory. */
 bool effects_are_pure(const struct effects *effects);
+/* Whether all that it calls by name are pure functions of the library. */
+bool effects_call_only_pure(const struct effects *effects);
+/* What it uses and does not declare. */
+variable_list free_variables(struct arena *arena, const struct effects *effects);
 
-/* Whether a function that the code calls, however indirectly, names the variable or cannot be seen. */
+/* The functions that the code calls, however indirectly. */
+function_list effects_callees(struct arena *arena, const struct effects *effects);
+/* Whether one of them names the variable or cannot be seen. */
 bool effects_callees_use(struct arena *arena, const struct effects *effects, const struct variable *variable);
+/* Whether one of them is seen to change it. */
+bool effects_callees_write(struct arena *arena, const struct effects *effects, const struct variable *variable);
 
 /* The body that a call runs on every device; null if that cannot be seen. */
 const struct stmt *call_body(const struct expr *call);
@@ -41,6 +49,9 @@ struct expr *lvalue_array(const struct expr *lvalue);
 struct variable *lvalue_owner(const struct expr *lvalue);
 /* The variable from which an lvalue or pointer value is reached, through pointers too; null if there is no one. */
 struct variable *lvalue_root(const struct expr *expr);
+/* Whether the program shows that the object may also be used as another type, so that its own says nothing of what
+ * it overlaps. */
+bool lvalue_may_be_punned(const struct expr *lvalue);
 
 enum jump { JUMP_BREAK = 1, JUMP_CONTINUE = 2, JUMP_RETURN = 4, JUMP_GOTO = 8 };
 

@@ -10,7 +10,8 @@ struct footprint {
     struct expr *lower, *length;
     /* For messages: the same without the cases of empty loops, untaken branches and negative strides. */
     struct expr *usual_lower, *usual_length;
-    bool needs_old_values; /* some element in the range may be read before it is written, or is not written */
+    struct expr *assumption; /* null, or the condition under which no subscript wraps, which the bounds rest on */
+    bool needs_old_values;   /* some element in the range may be read before it is written, or is not written */
     bool is_written;
 };
 

@@ -204,3 +204,20 @@ struct expr *loop_form_index_at(struct arena *arena, const struct loop_form *for
     return build_cast(arena, type,
                       build_binary(arena, form->subtracts ? OPERATOR_SUBTRACT : OPERATOR_ADD, first, moved));
 }
+
+struct loop_form form_of(struct arena *arena, const struct stmt *loop)
+{
+    struct loop_form form = {0};
+    loop_form_match(arena, loop, &form, NULL);
+    return form;
+}
+
+int64_t constant_trips(struct arena *arena, const struct stmt *loop)
+{
+    struct loop_form form;
+    int64_t trips = -1;
+    if (loop->kind != STMT_FOR || !loop_form_match(arena, loop, &form, NULL) ||
+        !expr_constant(loop_form_trips(arena, &form), &trips))
+        return -1;
+    return trips;
+}

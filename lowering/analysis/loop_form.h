@@ -19,11 +19,15 @@ struct loop_form {
 /* Goes by the header alone, whose limit and step must be pure and not use the index. On failure `why`, if not null,
  * gets a phrase such as "its condition does not compare the index with a bound". */
 bool loop_form_match(struct arena *arena, const struct stmt *loop, struct loop_form *form, const char **why);
+/* The form of a loop that is known to have one. */
+struct loop_form form_of(struct arena *arena, const struct stmt *loop);
 
 /* The number of iterations, as an unsigned long that is 0 for an empty loop and right for the full range of every
  * index type. It is made of clones. */
 struct expr *loop_form_trips(struct arena *arena, const struct loop_form *form);
 
+/* That number for any loop, if it is a constant; else -1. */
+int64_t constant_trips(struct arena *arena, const struct stmt *loop);
 /* The index's value, in its type, after `iteration` steps. */
 struct expr *loop_form_index_at(struct arena *arena, const struct loop_form *form, struct expr *iteration);
 

@@ -149,7 +149,7 @@ bool atomic_normalize(struct plan *plan, struct stmt *stmt)
         return false;
     }
     const struct expr *location = form.location;
-    if (!type_is_scalar(location->type) || (location->kind == EXPR_MEMBER && location->member->is_bit_field)) {
+    if (!type_is_scalar(location->type) || expr_is_bit_field(location)) {
         diagnose_error(plan->diagnostics, location->span.begin,
                        "an atomic operation needs a number or a pointer that is not a bit-field; use a whole scalar");
         return false;

@@ -3,6 +3,7 @@
 #include "lowering/directives/normalize.h"
 
 #include "lowering/directives/atomic.h"
+#include "lowering/directives/host_services.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
@@ -128,6 +129,7 @@ static void apply_private_clauses(struct plan *plan, const struct directive *dir
                 !section_of_item(plan, item, &section))
                 continue;
             struct private_copy copy = privatize(plan->arena, code, &section);
+            warn_of_other_names(plan, code, item);
             declare_copy_in(plan->arena, code, &copy);
         }
     }
@@ -195,9 +197,6 @@ static void normalize_directive(struct normalizer *normalizer, struct stmt *stmt
     if (directive->kind == DIRECTIVE_ATOMIC && atomic_normalize(plan, stmt))
         return;
     *stmt = stmt->body ? *stmt->body : *build_block(plan->arena);
-    if (directive->kind == DIRECTIVE_CACHE && normalizer->construct)
-        LIST_PUSH(plan->arena, normalizer->construct->region->remarks,
-                  (struct remark){directive->span.begin, "Cache directive left to the hardware's caches"});
     if (directive->kind == DIRECTIVE_LOOP)
         attach_loop_directive(normalizer, directive, stmt);
     else if (directive->kind != DIRECTIVE_CACHE && directive->kind != DIRECTIVE_ATOMIC)
@@ -246,6 +245,7 @@ void normalize_routine(struct plan *plan, struct stmt *body)
 {
     walk_stmt(body, &(struct visitor){.stmt = normalize_stmt, .context = &(struct normalizer){plan, NULL}});
     bind_calls(plan, body);
+    use_host_services(plan, body);
 }
 
 /* A firstprivate scalar is simply passed by value, and an aggregate that is only read needs no copy per gang. */
@@ -291,6 +291,7 @@ void normalize_region(struct plan *plan, struct region *region)
     }
     walk_stmt(region->body, &(struct visitor){.stmt = normalize_stmt, .context = &normalizer});
     bind_calls(plan, region->body);
+    use_host_services(plan, region->body);
     if (directive->is_combined) {
         attach_loop_directive(&normalizer, directive, region->body);
     } else {

@@ -68,18 +68,69 @@ struct private_copy privatize(struct arena *arena, struct stmt *code, const stru
     copy.storage = name_copy(arena, base, type);
     LIST_PUSH(arena, copy.declarations, build_declare(arena, copy.storage, NULL));
 
+    struct effects effects = effects_of_stmt(arena, code), bound = effects_of_expr(arena, lower);
+    if (bound.reads_memory || variables_meet(bound.used, effects.written)) {
+        struct variable *fixed = build_temporary(arena, "lower", &type_long);
+        LIST_PUSH(arena, copy.declarations,
+                  build_declare(arena, fixed, build_convert(arena, &type_long, clone_expr(arena, lower))));
+        lower = build_variable(arena, fixed);
+    }
     struct expr *start = build_binary(arena, OPERATOR_SUBTRACT, build_decay(arena, build_variable(arena, copy.storage)),
                                       clone_expr(arena, lower));
-    if (base->type->kind == TYPE_POINTER && base->kind == EXPR_VARIABLE) {
-        struct effects effects = effects_of_stmt(arena, code);
-        if (LIST_HAS(effects.written, base->variable)) {
-            struct variable *pointer = name_copy(arena, base, base->type);
-            LIST_PUSH(arena, copy.declarations, build_declare(arena, pointer, start));
-            start = build_variable(arena, pointer);
-        }
+    if (base->type->kind == TYPE_POINTER && base->kind == EXPR_VARIABLE && LIST_HAS(effects.written, base->variable)) {
+        struct variable *pointer = name_copy(arena, base, base->type);
+        LIST_PUSH(arena, copy.declarations, build_declare(arena, pointer, start));
+        start = build_variable(arena, pointer);
     }
     replace_object(arena, code, base, base->type->kind == TYPE_ARRAY ? object_at(arena, start, base->type) : start);
     return copy;
+}
+
+/* What a member or an element is part of; else null. */
+static const struct expr *whole_of(const struct expr *part)
+{
+    bool is_step = part->kind == EXPR_MEMBER || part->kind == EXPR_INDEX || part->kind == EXPR_DEREFERENCE ||
+                   part->kind == EXPR_DECAY;
+    return is_step ? part->operands.items[0] : NULL;
+}
+
+static bool are_different_parts(const struct expr *a, const struct expr *b)
+{
+    int64_t first = 0, second = 0;
+    if (a->kind != b->kind || !whole_of(a) || !expr_same(whole_of(a), whole_of(b)))
+        return false;
+    if (a->kind == EXPR_MEMBER)
+        return a->member != b->member && !whole_of(a)->type->record->is_union;
+    return a->kind == EXPR_INDEX && expr_constant(a->operands.items[1], &first) &&
+           expr_constant(b->operands.items[1], &second) && first != second;
+}
+
+struct name_search {
+    const struct expr *part, *found;
+};
+
+static bool find_other_name(struct expr *expr, void *context)
+{
+    struct name_search *search = context;
+    for (const struct expr *step = search->part; step; step = whole_of(step)) {
+        if (are_different_parts(expr, step))
+            return false;
+        if (expr->kind == EXPR_VARIABLE && expr_same(expr, step))
+            search->found = expr;
+    }
+    return !search->found;
+}
+
+void warn_of_other_names(struct plan *plan, struct stmt *code, const struct clause_item *item)
+{
+    struct name_search search = {item->base, NULL};
+    if (item->base->kind != EXPR_VARIABLE)
+        walk_stmt(code, &(struct visitor){.expr = find_other_name, .context = &search});
+    if (search.found)
+        diagnose_warning(plan->diagnostics, search.found->span.begin,
+                         "this use of '%s' does not see the private '%s'; spell it as the clause does, or make all of "
+                         "'%s' private",
+                         item->variable->name, item->text, item->variable->name);
 }
 
 void declare_copy_in(struct arena *arena, struct stmt *code, const struct private_copy *copy)

@@ -16,6 +16,9 @@ struct private_copy {
 /* Makes `code` use a new copy of the section. */
 struct private_copy privatize(struct arena *arena, struct stmt *code, const struct section *section);
 
+/* A private member or element is found by its spelling. Warns of what is left in `code` that may mean it too. */
+void warn_of_other_names(struct plan *plan, struct stmt *code, const struct clause_item *item);
+
 /* Puts the copy's declarations at the start of `code`. */
 void declare_copy_in(struct arena *arena, struct stmt *code, const struct private_copy *copy);
 

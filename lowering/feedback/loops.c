@@ -7,6 +7,7 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
+#include "lowering/slicing/slicing.h"
 
 struct listing {
     struct messages *messages;
@@ -128,6 +129,15 @@ static bool is_reported(const struct plan *plan, enum device_kind device)
 static const char *const target_names[] = {"multicore", "opencl"};
 static const char *const target_titles[] = {"Multicore", "OpenCL"};
 
+static void describe_slicing(struct messages *messages, const struct slicing *slicing)
+{
+    if (slicing->freedom == ACCC_RUNS_IN_SLICES)
+        messages_add(messages, MESSAGE_KERNEL, slicing->offset, "Loop can be split between Multicore and OpenCL");
+    else
+        messages_add(messages, MESSAGE_KERNEL, slicing->offset, "Not split, but runs whole on %s: %s",
+                     slicing->freedom == ACCC_RUNS_WHOLE ? "either device" : "the OpenCL device", slicing->reason);
+}
+
 /* Returns whether anything in it runs in parallel. */
 static bool describe_kernel(struct messages *messages, const struct kernel *kernel)
 {
@@ -152,6 +162,8 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
         list_loops((struct listing){messages, kernel->offset, target, schedule->device, schedule, {0}}, schedule->body);
         is_parallel |= schedule->has_gangs;
     }
+    if (kernel->slicing)
+        describe_slicing(messages, kernel->slicing);
     return is_parallel || find_outer_loops(plan->arena, kernel->body, loop_is_parallel).count;
 }
 

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
-
 struct phrase {
     const char *text;
     int precedence;

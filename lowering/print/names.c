@@ -22,7 +22,8 @@ static const char *bind_free_name(struct printer *printer, const struct variable
 const char *print_bind(struct printer *printer, const struct variable *variable)
 {
     const char *prefix = printer->dialect->prefix && !variable->is_generated ? printer->dialect->prefix : "";
-    return bind_free_name(printer, variable, arena_format(printer->arena, "%s%s", prefix, variable->name));
+    const char *suffix = LIST_HAS(printer->copied, variable) ? "_outer" : "";
+    return bind_free_name(printer, variable, arena_format(printer->arena, "%s%s%s", prefix, variable->name, suffix));
 }
 
 void print_bind_as(struct printer *printer, const struct variable *variable, const char *text)

@@ -64,6 +64,8 @@ struct printer {
     LIST(struct binding) bindings; /* innermost last */
     LIST(struct named_record) records;
     LIST(const void *) declared; /* functions and variables that `needs` has */
+    size_t marked;               /* the offset of the last line marker */
+    variable_list copied;        /* which leave their names to their copies */
     void *context;               /* the dialect's */
 };
 
@@ -83,14 +85,15 @@ const char *print_function(struct printer *printer, const struct function *funct
 size_t print_enter_scope(const struct printer *printer);
 void print_leave_scope(struct printer *printer, size_t scope);
 
+/* A string in the arena of the `printer` in scope. */
+#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
+
 /* ---- types.c ---- */
 
 /* `name` may be empty. A `const` on the object itself is left out. */
 const char *print_declarator(struct printer *printer, const struct type *type, const char *name);
 const char *print_type(struct printer *printer, const struct type *type);
 const char *print_member_name(struct printer *printer, const struct member *member);
-/* The first element type whose size is constant. */
-const struct type *type_flattened(const struct type *type);
 
 /* ---- expressions.c ---- */
 
@@ -115,6 +118,13 @@ void print_body(struct printer *printer, const struct stmt *stmt);
 void print_line_marker(struct printer *printer, size_t offset, bool is_generated);
 /* Declares a temporary with that value, and returns it. */
 struct expr *print_named_value(struct printer *printer, const char *name, const struct type *type, struct expr *value);
+
+/* ---- debugging.c: both do nothing without -g ---- */
+
+/* Repeats each line marker before every line that follows it, which would else count as a later line of the user's. */
+const char *print_hold_lines(const struct plan *plan, const char *code);
+/* Where the body makes a copy of a variable, as for a reduction, the copy will get the name. */
+void print_leave_names_to_copies(struct printer *printer, const struct kernel *kernel, const struct stmt *body);
 
 /* ---- loops.c ---- */
 

@@ -5,6 +5,7 @@
 void print_line_marker(struct printer *printer, size_t offset, bool is_generated)
 {
     struct position position = source_position(printer->plan->unit->source, offset);
+    printer->marked = offset;
     PRINT(printer, "# %d %s%s", position.line, text_quote(printer->arena, position.file),
           is_generated || position.in_system_header ? " 3" : "");
 }
@@ -120,11 +121,9 @@ static void print_jump(struct printer *printer, const struct stmt *stmt)
         PRINT(printer, "%s;", stmt->kind == STMT_BREAK ? "break" : stmt->kind == STMT_CONTINUE ? "continue" : "return");
 }
 
-void print_stmt(struct printer *printer, const struct stmt *stmt)
+static void print_unmarked(struct printer *printer, const struct stmt *stmt)
 {
     struct arena *arena = printer->arena;
-    if (printer->marks_lines && stmt->span.end && stmt->kind != STMT_BLOCK)
-        print_line_marker(printer, stmt->span.begin, true);
     if (printer->dialect->stmt && printer->dialect->stmt(printer, stmt))
         return;
     switch (stmt->kind) {
@@ -175,4 +174,16 @@ void print_stmt(struct printer *printer, const struct stmt *stmt)
     default: /* the targets print lowering's own statements */
         break;
     }
+}
+
+void print_stmt(struct printer *printer, const struct stmt *stmt)
+{
+    size_t outer = printer->marked;
+    bool is_marked = printer->marks_lines && stmt->span.end && stmt->kind != STMT_BLOCK;
+    if (is_marked)
+        print_line_marker(printer, stmt->span.begin, true);
+    print_unmarked(printer, stmt);
+    /* What is generated after it belongs to the statement around it. */
+    if (is_marked && outer && printer->plan->options->debug)
+        print_line_marker(printer, outer, true);
 }

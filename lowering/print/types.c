@@ -6,7 +6,8 @@
 static const char *declare(struct printer *printer, const struct type *type, const char *inner, bool is_pointee,
                            bool keeps_const);
 
-const struct type *type_flattened(const struct type *type)
+/* The first element type whose size is constant. */
+static const struct type *type_flattened(const struct type *type)
 {
     while (type_is_variable_array(type))
         type = type->target;
@@ -55,14 +56,20 @@ static void print_members(struct printer *printer, struct text *out, const struc
                           fillers);
         } else {
             const char *declarator = print_declarator(printer, member->type, print_member_name(printer, member));
-            text_lines(out, member->is_bit_field ? "%s : %u;" : "%s;", declarator, member->bit_width);
+            if (member->is_bit_field) /* a plain one is unsigned under -funsigned-bitfields */
+                text_lines(out, "%s%s : %u;",
+                           member->type->is_signed && !strstr(declarator, "signed ") ? "signed " : "", declarator,
+                           member->bit_width);
+            else
+                text_lines(out, "%s;", declarator);
         }
         if (!record->is_union)
             end = member->bit_offset + (member->is_bit_field ? member->bit_width : 8 * member->type->size);
     }
     print_padding(out, end, 8 * record->size, fillers);
-    text_lines(out, "} __attribute__((%saligned(%lu)));", needs_packing(record) ? "packed, " : "",
-               (unsigned long)record->alignment);
+    bool is_big_endian = record->is_big_endian && !printer->dialect->is_foreign;
+    text_lines(out, "} __attribute__((%s%saligned(%lu)));", needs_packing(record) ? "packed, " : "",
+               is_big_endian ? "scalar_storage_order(\"big-endian\"), " : "", (unsigned long)record->alignment);
 }
 
 /* Equal for a record that several files define alike, whatever each knows of the records that it points to. */
@@ -151,6 +158,18 @@ static const char *qualifiers(struct printer *printer, const struct type *type, 
         is_pointee && dialect->pointee ? dialect->pointee : "");
 }
 
+/* OpenCL has no option like -fno-strict-aliasing, so there every pointer is to a type that may alias. */
+static const char *aliasing_name(struct printer *printer, const char *base)
+{
+    const char *space = strchr(base, ' ');
+    const char *name = FORMAT("__acc_aliasing_%s", space ? space + 1 : base);
+    if (!strstr(text_string(printer->needs), FORMAT("%s;", name)))
+        text_lines(printer->needs,
+                   "#ifndef %s_defined\n#define %s_defined\ntypedef %s __attribute__((may_alias)) %s;\n#endif", name,
+                   name, base, name);
+    return name;
+}
+
 static const char *declare_function(struct printer *printer, const struct type *type, const char *inner)
 {
     struct text list = {.arena = printer->arena};
@@ -199,6 +218,8 @@ static const char *declare(struct printer *printer, const struct type *type, con
     const char *base = printer->dialect->type ? printer->dialect->type(printer, type) : NULL;
     if (!base)
         base = type->kind == TYPE_RECORD ? record_name(printer, type, is_pointee) : type->spelling;
+    if (is_pointee && printer->dialect->is_foreign && printer->plan->unit->has_lax_aliasing && type->kind != TYPE_VOID)
+        base = aliasing_name(printer, base);
     return arena_format(arena, "%s%s%s%s", words, base, *inner ? " " : "", inner);
 }
 

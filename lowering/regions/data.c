@@ -9,6 +9,8 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
+enum { LONGEST_SHOWN_SECTION = 160 };
+
 /* A default clause on a data construct holds for the compute constructs in it (OpenACC 2.6.2). */
 static bool has_default(const struct region *region, enum clause_kind kind)
 {
@@ -88,6 +90,27 @@ static bool may_be_stale(const struct plan *plan, const struct expr *bound)
     return false;
 }
 
+/* Where the assumption fails and the data is present, an empty section leaves the launch to look it up. */
+static struct expr *if_trusted(struct arena *arena, const struct region *region, struct variable *pointer,
+                               const struct expr *assumption, struct expr *bound)
+{
+    static const struct type site_type = {.kind = TYPE_OPAQUE, .spelling = "struct accc_site"};
+    static const struct type type = {.kind = TYPE_FUNCTION, .target = &type_int};
+    static struct function function = {.name = "accc_needs_doubtful_bounds", .type = &type, .is_file_scope = true};
+    if (!assumption)
+        return bound;
+    struct variable *site =
+        build_temporary(arena, arena_format(arena, "site_%d", region->construct->number), &site_type);
+    struct expr *arguments[] = {build_address(arena, build_variable(arena, site)),
+                                ARENA_NEW(arena, struct expr, .kind = EXPR_STRING,
+                                          .type = type_pointer_to(arena, &type_char),
+                                          .text = arena_format(arena, "\"%s\"", pointer->name)),
+                                build_decay(arena, build_variable(arena, pointer))};
+    struct expr *is_trusted = build_binary(arena, OPERATOR_OR, clone_expr(arena, assumption),
+                                           build_call(arena, &function, (expr_list){arguments, COUNT_OF(arguments)}));
+    return build_conditional(arena, is_trusted, bound, build_integer(arena, &type_long, 0));
+}
+
 /* `footprints` is made when first needed. */
 static bool map_by_footprint(struct plan *plan, struct region *region, struct variable *pointer,
                              struct footprints **footprints)
@@ -102,7 +125,11 @@ static bool map_by_footprint(struct plan *plan, struct region *region, struct va
         return false;
     struct clause_item *item = item_for(plan->arena, region, pointer);
     item->text = section_text(plan, item->text, footprint.usual_lower, footprint.usual_length);
-    LIST_PUSH(plan->arena, item->ranges, (struct range){footprint.lower, footprint.length});
+    if (strlen(item->text) > LONGEST_SHOWN_SECTION)
+        item->text = arena_format(plan->arena, "%s[...]", pointer->name);
+    LIST_PUSH(plan->arena, item->ranges,
+              (struct range){if_trusted(plan->arena, region, pointer, footprint.assumption, footprint.lower),
+                             if_trusted(plan->arena, region, pointer, footprint.assumption, footprint.length)});
     add_mapping(plan, region, item, footprint.needs_old_values, footprint.is_written);
     return true;
 }

@@ -2,7 +2,6 @@
  * between the nests becomes a kernel of one gang, so that no array has to move. */
 #include "lowering/regions/divide.h"
 
-#include "lowering/analysis/library.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -28,19 +27,19 @@ static bool host_can_hold(struct plan *plan, const struct region *region, const 
     return type_is_scalar(variable->type) && !variable->type->is_volatile && !plan_static(plan, variable) &&
            !LIST_HAS(region->effects.escaped, variable) && !pointer_lives_on_device(region, variable) &&
            !(routines_may_use(region, variable) && variable_is_shared(region, variable) &&
-             LIST_HAS(region->effects.written, variable));
+             (LIST_HAS(region->effects.written, variable) ||
+              effects_callees_write(plan->arena, &region->effects, variable)));
 }
 
-bool host_can_run(struct plan *plan, const struct region *region, const struct stmt *stmt)
+/* Whether the host can run the code on its own copies of the scalars. */
+static bool host_can_run(struct plan *plan, const struct region *region, const struct stmt *stmt)
 {
     struct arena *arena = plan->arena;
     struct effects effects = effects_of_stmt(arena, stmt);
     if (effects.reads_memory || effects.writes_memory || effects.has_side_effects || effects.has_labels ||
-        find_expressions(arena, stmt, EXPR_DECAY).count || find_expressions(arena, stmt, EXPR_ADDRESS).count)
+        !effects_call_only_pure(&effects) || find_expressions(arena, stmt, EXPR_DECAY).count ||
+        find_expressions(arena, stmt, EXPR_ADDRESS).count)
         return false;
-    FOR_EACH (function, effects.called)
-        if (!library_is_pure(function))
-            return false;
     FOR_EACH (variable, effects.used)
         if (!host_can_hold(plan, region, variable))
             return false;
@@ -125,17 +124,9 @@ static void divide_block(struct divider *divider, struct stmt *block)
             divide(divider, child);
 }
 
-static bool host_can_run_header(const struct divider *divider, const struct stmt *stmt)
-{
-    struct stmt header = *stmt;
-    header.body = build_block(divider->plan->arena);
-    header.otherwise = NULL;
-    return host_can_run(divider->plan, divider->region, &header);
-}
-
 static void divide_control(struct divider *divider, struct stmt *stmt)
 {
-    if (host_can_run_header(divider, stmt)) {
+    if (host_can_run(divider->plan, divider->region, stmt_header(divider->plan->arena, stmt))) {
         divide(divider, stmt->body);
         divide(divider, stmt->otherwise);
     } else {

@@ -12,9 +12,6 @@ struct piece {
 };
 typedef LIST(struct piece) piece_list;
 
-/* Whether the host can run the code on its own copies of the scalars. */
-bool host_can_run(struct plan *plan, const struct region *region, const struct stmt *stmt);
-
 /* Given the parallel nests, adds a piece for all other code that the host cannot run. False if the region cannot be
  * divided, which leaves its body in any state. */
 bool divide_region(struct plan *plan, struct region *region, piece_list *pieces);

@@ -39,10 +39,7 @@ const struct reduction *reduction_of(reduction_list reductions, const struct var
 
 struct reduction clone_reduction(struct arena *arena, const struct reduction *reduction)
 {
-    const struct section *was = &reduction->section;
-    struct section section = {clone_expr(arena, was->base), clone_expr(arena, was->lower),
-                              clone_expr(arena, was->length)};
-    return (struct reduction){reduction->op, section, reduction->text, true};
+    return (struct reduction){reduction->op, clone_section(arena, reduction->section), reduction->text, true};
 }
 
 /* The standard makes a loop directive's index private, so only code that is plainly there can ask for its value. */
@@ -78,16 +75,10 @@ static bool is_only_set_to_constants(struct arena *arena, const struct stmt *loo
     return true;
 }
 
-/* Iterations that all store the same constant may do so in any order. */
-static bool is_flag(const struct examination *exam, const struct variable *variable)
+static bool is_set_to_one_value(struct arena *arena, const struct stmt *loop, const struct variable *variable)
 {
-    struct arena *arena = exam->search->plan->arena;
-    const struct region *region = exam->search->region;
     const struct expr *value = NULL;
-    if (!region || !LIST_HAS(region->outer, variable) || !type_is_arithmetic(variable->type) ||
-        !is_only_set_to_constants(arena, exam->loop, variable))
-        return false;
-    FOR_EACH_OF (change, find_expressions(arena, exam->loop, EXPR_ASSIGN)) {
+    FOR_EACH_OF (change, find_expressions(arena, loop, EXPR_ASSIGN)) {
         if (lvalue_owner(change->operands.items[0]) != variable)
             continue;
         if (value && !expr_same(value, change->operands.items[1]))
@@ -95,6 +86,20 @@ static bool is_flag(const struct examination *exam, const struct variable *varia
         value = change->operands.items[1];
     }
     return true;
+}
+
+/* Iterations that all store the same constant may do so in any order. The user may also let any of several constants
+ * win, unless an iteration reads back its own. */
+static bool is_flag(const struct examination *exam, const struct variable *variable)
+{
+    struct arena *arena = exam->search->plan->arena;
+    const struct region *region = exam->search->region;
+    if (!is_only_set_to_constants(arena, exam->loop, variable))
+        return false;
+    if (exam->is_asserted)
+        return !LIST_HAS(exam->effects.read, variable) || is_set_to_one_value(arena, exam->loop, variable);
+    return region && LIST_HAS(region->outer, variable) && type_is_arithmetic(variable->type) &&
+           is_set_to_one_value(arena, exam->loop, variable);
 }
 
 static size_t count_uses(struct arena *arena, const struct stmt *stmt, const struct variable *variable)
@@ -193,7 +198,7 @@ static void examine_private(struct examination *exam, struct variable *variable,
                !find_jump_out(exam->loop->body, JUMP_CONTINUE)) {
         LIST_PUSH(arena, exam->found.privates, variable);
         LIST_PUSH(arena, exam->found.last_private, variable);
-    } else if (exam->is_asserted ? is_only_set_to_constants(arena, exam->loop, variable) : is_flag(exam, variable)) {
+    } else if (is_flag(exam, variable)) {
         LIST_PUSH(arena, exam->found.ignored, variable);
     } else {
         /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */
@@ -305,6 +310,31 @@ static void examine_aggregate(struct examination *exam, struct variable *variabl
         LIST_PUSH(arena, exam->found.privates, variable);
 }
 
+/* A callee finds the copy of whichever thread runs it. The user may mean that, if it is the callees that set it. */
+static void examine_thread_locals(struct examination *exam)
+{
+    struct arena *arena = exam->search->plan->arena;
+    FOR_EACH_OF (callee, effects_callees(arena, &exam->effects))
+        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).used)
+            if (variable->is_thread_local && !type_innermost(variable->type)->is_const &&
+                !(exam->is_asserted && effects_callees_write(arena, &exam->effects, variable)))
+                exam->found.obstacle = (struct obstacle){
+                    .detail = arena_format(
+                        arena,
+                        "'%s' uses the thread-local '%s', which other threads do not share; pass it as an argument",
+                        callee->name, variable->name)};
+}
+
+static void examine_global_index(struct examination *exam, const struct variable *index)
+{
+    struct arena *arena = exam->search->plan->arena;
+    FOR_EACH_OF (callee, effects_callees(arena, &exam->effects))
+        if (stmt_uses(callee->body, index))
+            exam->found.obstacle = (struct obstacle){
+                .detail = arena_format(arena, "'%s' uses the global '%s', which is its index; pass it as an argument",
+                                       callee->name, index->name)};
+}
+
 struct loop_variables examine_variables(struct loop_search *search, struct stmt *loop, bool is_asserted)
 {
     struct arena *arena = search->plan->arena;
@@ -326,6 +356,9 @@ struct loop_variables examine_variables(struct loop_search *search, struct stmt 
         if (!LIST_HAS(exam.effects.declared, variable) && !reduction_of(loop->loop->reductions, variable) &&
             !reduction_of(exam.found.reductions, variable))
             inherit_reduction(&exam, inner_reduction(&exam, variable));
+    examine_thread_locals(&exam);
+    if (variable_is_global(index))
+        examine_global_index(&exam, index);
     return exam.found;
 }
 
@@ -333,8 +366,10 @@ static void apply_private(struct arena *arena, struct stmt *loop, struct variabl
                           const struct loop_variables *variables)
 {
     struct private_copy copy = privatize(arena, loop->body, &(struct section){.base = build_variable(arena, variable)});
-    if (LIST_HAS(variables->first_private, variable))
+    if (LIST_HAS(variables->first_private, variable)) {
         copy.declarations.items[0]->value = build_variable(arena, variable);
+        LIST_PUSH(arena, loop->loop->guessed, copy.storage);
+    }
     declare_copy_in(arena, loop->body, &copy);
     if (!LIST_HAS(variables->last_private, variable))
         return;

@@ -58,12 +58,23 @@ bool variable_may_be_present(const struct plan *plan, const struct variable *var
 
 bool routines_may_use(const struct region *region, const struct variable *variable)
 {
-    if (variable->storage != STORAGE_INTERNAL && variable->storage != STORAGE_EXTERNAL)
+    if (!variable_is_global(variable))
         return false;
     FOR_EACH (function, region->effects.called)
         if (!library_name(function))
             return true;
     return region->effects.has_opaque;
+}
+
+void share_with_callees(struct arena *arena, struct region *region)
+{
+    FOR_EACH_OF (callee, effects_callees(arena, &region->effects)) {
+        struct effects effects = effects_of_stmt(arena, callee->body);
+        FOR_EACH (variable, effects.used)
+            if (type_is_arithmetic(variable->type) && LIST_HAS(region->outer, variable) &&
+                (LIST_HAS(effects.written, variable) || LIST_HAS(region->effects.written, variable)))
+                LIST_ADD(arena, region->copied, variable);
+    }
 }
 
 bool variable_is_read_later(struct plan *plan, const struct region *region, const struct variable *variable)

@@ -2,12 +2,13 @@
  * parallel construct that is as if one gang ran the code between the nests, which the standard allows unless the
  * program can tell: then the whole construct is one kernel, run by every gang. */
 #include "lowering/analysis/dependence.h"
-#include "lowering/directives/constructs.h"
+#include "lowering/check/check.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/passes.h"
-#include "lowering/print/printer.h"
 #include "lowering/regions/divide.h"
+#include "lowering/regions/gangs.h"
 #include "lowering/regions/loop_variables.h"
+#include "lowering/regions/memory/scalars.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
@@ -88,7 +89,8 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     search.is_nest = true;
     struct stmt *loop = calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
     if (!loop->loop->is_parallel) {
-        find_nests_under(splitter, loop);
+        if (!check_needs_whole(splitter->plan, splitter->region, loop))
+            find_nests_under(splitter, loop);
         return;
     }
     search.scope = loop;
@@ -96,20 +98,6 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     if (search.is_guard_remote)
         loop = test_before(arena, loop, &search.guard);
     LIST_PUSH(arena, splitter->pieces, (struct piece){loop, KERNEL_NEST, search.guard});
-}
-
-/* Any number of gangs gives one result if the routine changes memory only in its gang loops. */
-static bool is_gang_call(struct arena *arena, const struct stmt *stmt)
-{
-    const struct function *callee = stmt->kind == STMT_EXPRESSION ? expr_callee(stmt->value) : NULL;
-    if (!callee || !calls_gang_routine(arena, stmt) || (callee->plan && !callee->plan->is_gang_safe))
-        return false;
-    FOR_EACH (operand, stmt->value->operands) {
-        struct effects effects = effects_of_expr(arena, operand);
-        if (operand_at && (effects.has_side_effects || effects.writes_memory))
-            return false;
-    }
-    return true;
 }
 
 static bool find_nests(struct splitter *splitter, struct stmt *stmt)
@@ -133,108 +121,6 @@ static bool find_nests(struct splitter *splitter, struct stmt *stmt)
         LIST_PUSH(splitter->plan->arena, splitter->pieces, (struct piece){stmt, KERNEL_REDUNDANT, NULL});
     }
     return splitter->pieces.count;
-}
-
-/* A copy of the code with its gang loops, and calls that are only gang loops, taken out. */
-static struct stmt *redundant_part(struct arena *arena, const struct stmt *code)
-{
-    struct stmt *rest = clone_code(arena, code);
-    FOR_EACH_OF (loop, find_outer_loops(arena, rest, loop_claims_gangs))
-        *loop = *build_block(arena);
-    FOR_EACH_OF (call, find_statements(arena, rest, STMT_EXPRESSION))
-        if (is_gang_call(arena, call))
-            *call = *build_block(arena);
-    return rest;
-}
-
-static bool changes_shared_state(const struct region *region, const struct effects *effects)
-{
-    FOR_EACH (variable, effects->written)
-        if (variable_is_shared(region, variable) || reduction_of(region->reductions, variable))
-            return true;
-    FOR_EACH (variable, effects->written_through)
-        if (LIST_HAS(region->outer, variable))
-            return true;
-    return effects->has_side_effects || effects->writes_memory;
-}
-
-/* Whether the program could tell one gang between the nests from several. */
-static bool needs_real_gangs(struct arena *arena, const struct region *region)
-{
-    const struct clause *count = directive_clause(region->construct->directive, CLAUSE_NUM_GANGS);
-    struct stmt *rest = redundant_part(arena, region->body);
-    struct effects effects = effects_of_stmt(arena, rest);
-    if (count && (count->values.count > 1 || changes_shared_state(region, &effects)))
-        return true;
-    FOR_EACH (reduction, region->reductions)
-        if (stmt_uses(rest, section_root(&reduction.section)))
-            return true;
-    FOR_EACH_OF (loop, find_outer_loops(arena, region->body, loop_claims_gangs)) {
-        struct effects inside = effects_of_stmt(arena, loop);
-        FOR_EACH (variable, inside.written)
-            if (!type_is_scalar(variable->type) && LIST_HAS(effects.declared, variable))
-                return true;
-        if (variables_meet(inside.written_through, effects.declared) &&
-            variables_meet(effects.escaped, effects.declared))
-            return true;
-    }
-    return false;
-}
-
-static bool is_parallel_gang_loop(const struct stmt *loop)
-{
-    return loop_is_parallel(loop) && loop_claims_gangs(loop);
-}
-
-/* Warns if a gang loop certainly needs what an earlier one did in another gang. Returns whether one may. */
-static bool check_order(struct plan *plan, const struct region *region, stmt_list loops, const char *outcome)
-{
-    enum { NEIGHBOURS = 8 };
-    bool may_depend = false;
-    for (size_t later = 1; later < loops.count; later++) {
-        for (size_t distance = 1; distance <= later && distance <= NEIGHBOURS; distance++) {
-            size_t earlier = later - distance;
-            struct dependence dependence =
-                dependence_between(plan->analysis, region->body, loops.items[earlier], loops.items[later]);
-            const struct variable *root = dependence.source ? lvalue_root(dependence.source) : NULL;
-            if (dependence.kind == DEPENDENCE_NONE ||
-                (root && !type_is_scalar(root->type) && !variable_is_shared(region, root)))
-                continue;
-            may_depend = true;
-            if (dependence.kind == DEPENDENCE_PROVEN)
-                diagnose_warning(plan->diagnostics, loops.items[later]->span.begin,
-                                 "this loop and the one at line %d use %s in different gangs, which a parallel "
-                                 "construct does not order; %s. Give each loop its own construct",
-                                 plan_line(plan, loops.items[earlier]->span.begin),
-                                 describe_expr(plan, dependence.source), outcome);
-        }
-    }
-    return may_depend || loops.count > NEIGHBOURS + 1;
-}
-
-static enum kernel_form form_of_whole(struct plan *plan, struct region *region)
-{
-    struct arena *arena = plan->arena;
-    stmt_list claimed = find_outer_loops(arena, region->body, loop_claims_gangs);
-    stmt_list loops = find_outer_loops(arena, region->body, is_parallel_gang_loop);
-    if (loops.count < claimed.count)
-        return KERNEL_ONE_GANG; /* each gang would repeat the loop that is not parallel, which has its warning */
-    if (region_has(region, CLAUSE_NUM_GANGS)) {
-        check_order(plan, region, loops, "the result may vary");
-        return KERNEL_REDUNDANT;
-    }
-    if (!loops.count)
-        return KERNEL_ONE_GANG;
-    struct effects rest = effects_of_stmt(arena, redundant_part(arena, region->body));
-    bool has_shared_writes = rest.has_side_effects || variables_meet(rest.written_through, region->outer);
-    FOR_EACH (variable, rest.written)
-        has_shared_writes |= variable_is_shared(region, variable) || reduction_of(region->reductions, variable);
-    if (!has_shared_writes && !check_order(plan, region, loops, "accc runs the construct as one gang"))
-        return KERNEL_REDUNDANT;
-    diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
-                     "this construct runs as one gang, because its parts depend on each other and on data that each "
-                     "gang keeps; give each loop its own construct, or move 'private' to the loops");
-    return KERNEL_ONE_GANG;
 }
 
 static void keep_whole(struct splitter *splitter, bool has_real_gangs)
@@ -317,32 +203,6 @@ static bool try_to_split(struct splitter *splitter)
     return true;
 }
 
-static void check_gang_calls(struct plan *plan, const struct region *region)
-{
-    FOR_EACH_OF (loop, find_statements(plan->arena, region->body, STMT_FOR)) {
-        const struct directive *directive = loop->loop->directive;
-        const struct clause *gang = directive_clause(directive, CLAUSE_GANG);
-        bool is_lower = (gang && gang->number <= 1) || directive_clause(directive, CLAUSE_WORKER) ||
-                        directive_clause(directive, CLAUSE_VECTOR);
-        if (is_lower && !region_is(region, DIRECTIVE_SERIAL) && calls_gang_routine(plan->arena, loop))
-            diagnose_error(
-                plan->diagnostics, loop->span.begin,
-                "this parallel loop calls a gang routine; mark the loop 'seq', or lower the routine's level");
-    }
-}
-
-/* A scalar that the region also reaches through a pointer must stay in one place, so the host may not hold a copy. */
-static void find_pointed_scalars(struct plan *plan, struct region *region)
-{
-    FOR_EACH (variable, region->outer) {
-        if (!variable->is_address_taken || !type_is_arithmetic(variable->type) || !variable_is_shared(region, variable))
-            continue;
-        FOR_EACH (pointer, region->effects.followed)
-            if (analysis_points_to(plan->analysis, region->construct->function, pointer, variable))
-                LIST_ADD(plan->arena, region->effects.escaped, variable);
-    }
-}
-
 void split_region(struct plan *plan, struct region *region)
 {
     struct arena *arena = plan->arena;
@@ -351,6 +211,7 @@ void split_region(struct plan *plan, struct region *region)
     FOR_EACH_OF (variable, free_variables(arena, &region->effects))
         if (!plan_static(plan, variable))
             LIST_PUSH(arena, region->outer, variable);
+    share_with_callees(arena, region);
     find_pointed_scalars(plan, region);
     check_gang_calls(plan, region);
     hand_reductions_down(arena, region);

@@ -77,6 +77,19 @@ static struct stmt *combine_leaf(struct arena *arena, enum operator_kind op, str
     return build_evaluate(arena, build_assign(arena, clone_expr(arena, a), reduction_apply(arena, op, a, b)));
 }
 
+/* A NaN gives way to anything but the identity, which stands for no number at all. */
+static struct stmt *combine_leaf_over_nan(struct arena *arena, enum operator_kind op, struct expr *a, struct expr *b)
+{
+    if (a->type->kind != TYPE_FLOATING)
+        return combine_leaf(arena, op, a, b);
+    struct expr *is_number = build_binary(arena, OPERATOR_EQUAL, clone_expr(arena, a), clone_expr(arena, a));
+    struct expr *rival =
+        build_conditional(arena, is_number, clone_expr(arena, a), reduction_identity(arena, op, a->type));
+    struct expr *wins =
+        build_binary(arena, op == OPERATOR_MAX ? OPERATOR_GREATER : OPERATOR_LESS, clone_expr(arena, b), rival);
+    return build_evaluate(arena, build_assign(arena, clone_expr(arena, a), build_conditional(arena, wins, b, a)));
+}
+
 static struct stmt *combine_leaf_lanes(struct arena *arena, enum operator_kind op, struct expr *a, struct expr *b)
 {
     (void)b;
@@ -92,6 +105,12 @@ struct stmt *reduction_combine(struct arena *arena, enum operator_kind op, const
                                const struct expr *accumulator)
 {
     return for_each_leaf(arena, op, target, accumulator, combine_leaf);
+}
+
+struct stmt *reduction_combine_over_nan(struct arena *arena, enum operator_kind op, const struct expr *target,
+                                        const struct expr *accumulator)
+{
+    return for_each_leaf(arena, op, target, accumulator, combine_leaf_over_nan);
 }
 
 struct stmt *reduction_combine_lanes(struct arena *arena, enum operator_kind op, const struct expr *accumulator)

@@ -11,6 +11,9 @@ struct expr *reduction_apply(struct arena *arena, enum operator_kind op, struct 
 struct stmt *reduction_start(struct arena *arena, enum operator_kind op, const struct expr *accumulator);
 struct stmt *reduction_combine(struct arena *arena, enum operator_kind op, const struct expr *target,
                                const struct expr *accumulator);
+/* The same for a maximum or minimum that passes over a NaN in the target, as fmax and fmin do. */
+struct stmt *reduction_combine_over_nan(struct arena *arena, enum operator_kind op, const struct expr *target,
+                                        const struct expr *accumulator);
 struct stmt *reduction_combine_lanes(struct arena *arena, enum operator_kind op, const struct expr *accumulator);
 
 /* The number of elements of an array type. */

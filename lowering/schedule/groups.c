@@ -3,15 +3,11 @@
 
 #include "lowering/analysis/cost.h"
 #include "lowering/rewrite.h"
+#include "lowering/transform/variation.h"
 
 bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device)
 {
     return loop->loop->is_parallel && !directive_clause_for(loop->loop->directive, CLAUSE_SEQ, device);
-}
-
-bool loop_is_scheduled(const struct stmt *loop)
-{
-    return loop->loop->depth;
 }
 
 bool loop_uses_lanes(const struct stmt *loop)
@@ -21,9 +17,7 @@ bool loop_uses_lanes(const struct stmt *loop)
 
 static struct effects header_effects(struct arena *arena, const struct stmt *loop)
 {
-    struct stmt header = *loop;
-    header.body = build_block(arena);
-    return effects_of_stmt(arena, &header);
+    return effects_of_stmt(arena, stmt_header(arena, loop));
 }
 
 static bool has_same_reductions(const struct stmt *outer, const struct stmt *inner)
@@ -117,6 +111,22 @@ void exchange_loops(struct stmt *outer, struct stmt *inner)
     outer->loop->reductions = reductions;
 }
 
+/* A bound that is loaded or divided need only be valid where `outer` has iterations, and the loop is to leave it. */
+static void guard_bounds(struct arena *arena, const struct stmt *loop, const struct stmt *outer)
+{
+    struct loop_form form = form_of(arena, loop), around = form_of(arena, outer);
+    struct expr *bounds[] = {form.first, form.limit, form.step};
+    for (size_t i = 0; i < COUNT_OF(bounds) && constant_trips(arena, outer) <= 0; i++) {
+        struct stmt *evaluation = build_evaluate(arena, bounds[i]);
+        bool is_step = bounds[i] == form.step;
+        if (!code_may_trap(evaluation) && !find_accesses(arena, evaluation).count &&
+            !(is_step && !expr_constant(form.step, &(int64_t){0})))
+            continue;
+        struct expr *harmless = build_cast(arena, bounds[i]->type, build_integer(arena, &type_int, is_step));
+        *bounds[i] = *build_conditional(arena, loop_form_trips(arena, &around), clone_expr(arena, bounds[i]), harmless);
+    }
+}
+
 void order_by_stride(struct arena *arena, stmt_list group)
 {
     enum { SHORT_LOOP = 8 };
@@ -125,14 +135,16 @@ void order_by_stride(struct arena *arena, stmt_list group)
     int lowest = last ? stride_penalty(arena, group.items[last]) : 0;
     for (size_t i = last; i-- > 0;) {
         int penalty = stride_penalty(arena, group.items[i]);
-        int64_t trips = constant_trips(arena, group.items[i]);
+        int64_t trips = likely_trips(arena, group.items[i]);
         if (penalty < lowest - 1 && (trips < 0 || trips >= SHORT_LOOP)) {
             lowest = penalty;
             best = i;
         }
     }
-    for (size_t i = best; i < last; i++)
+    for (size_t i = best; i < last; i++) {
+        guard_bounds(arena, group.items[i + 1], group.items[i]);
         exchange_loops(group.items[i], group.items[i + 1]);
+    }
     if (best != last)
         group.items[last]->loop->transformation = "Loop moved innermost, where it steps through neighbouring elements";
 }
@@ -160,5 +172,20 @@ struct expr *group_trips(struct arena *arena, stmt_list loops)
         struct loop_form form = form_of(arena, loop);
         product = build_binary(arena, OPERATOR_MULTIPLY, product, loop_form_trips(arena, &form));
     }
+    return product;
+}
+
+int64_t likely_trips(struct arena *arena, const struct stmt *loop)
+{
+    int64_t trips = constant_trips(arena, loop);
+    return trips < 0 && loop->loop->usual_trips ? loop->loop->usual_trips : trips;
+}
+
+int64_t likely_group_trips(struct arena *arena, stmt_list loops)
+{
+    int64_t product = 1;
+    FOR_EACH (loop, loops)
+        if (likely_trips(arena, loop) < 0 || __builtin_mul_overflow(product, likely_trips(arena, loop), &product))
+            return -1;
     return product;
 }

@@ -22,7 +22,10 @@ stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension
 /* The product of the loops' trip counts. */
 struct expr *group_trips(struct arena *arena, stmt_list loops);
 
-bool loop_is_scheduled(const struct stmt *loop);
+/* Estimates, which are -1 where there is none. */
+int64_t likely_trips(struct arena *arena, const struct stmt *loop);
+int64_t likely_group_trips(struct arena *arena, stmt_list loops);
+
 bool loop_uses_lanes(const struct stmt *loop);
 
 #endif

@@ -9,7 +9,7 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
-#include "lowering/transform/transform.h"
+#include "lowering/transform/prefetch.h"
 
 enum { UNROLLED_TRIPS = 8, FEWEST_LANES = 32, SHORT_ROW = 64, FEW_GANGS = 1024, ALL_DIMENSIONS = 4 };
 
@@ -31,7 +31,7 @@ static bool has_clause(const struct scheduler *scheduler, const struct stmt *loo
 
 static bool is_shorter_than(struct arena *arena, const struct stmt *loop, int64_t limit)
 {
-    int64_t trips = constant_trips(arena, loop);
+    int64_t trips = likely_trips(arena, loop);
     return trips >= 0 && trips < limit;
 }
 
@@ -102,8 +102,7 @@ static bool prefers_inner_lanes(const struct scheduler *scheduler, stmt_list gro
 {
     struct arena *arena = scheduler->plan->arena;
     const struct stmt *last = group.items[group.count - 1];
-    int64_t trips = FEW_GANGS;
-    expr_constant(group_trips(arena, group), &trips);
+    int64_t trips = likely_group_trips(arena, group) < 0 ? FEW_GANGS : likely_group_trips(arena, group);
     FOR_EACH_OF (inner, find_statements(arena, last->body, STMT_FOR)) {
         if (!loop_is_parallel_on(inner, scheduler->device) || is_shorter_than(arena, inner, FEWEST_LANES))
             continue;
@@ -147,18 +146,12 @@ static stmt_list choose_group(const struct scheduler *scheduler, struct stmt *lo
         return group;
     if (!is_literal && may_reorder(scheduler))
         order_by_stride(arena, group);
-    /* A short loop of atomic operations is likely to aim them all at one place. */
-    const struct stmt *last = group.items[group.count - 1];
-    if (!is_literal && group.count > 1 && is_shorter_than(arena, last, FEWEST_LANES) &&
-        find_statements(arena, last, STMT_ATOMIC).count)
-        group.count--;
     if (scheduler->device == DEVICE_OPENCL || is_literal)
         return group;
     /* The host compiler unrolls a short loop that keeps its constant bounds. */
     while (group.count > 1 && (!dimension || is_shorter_than(arena, group.items[group.count - 1], SHORT_ROW))) {
-        int64_t trips = FEW_GANGS;
-        expr_constant(group_trips(arena, (stmt_list){group.items, group.count - 1}), &trips);
-        if (dimension && trips < SHORT_ROW)
+        int64_t trips = likely_group_trips(arena, (stmt_list){group.items, group.count - 1});
+        if (dimension && trips >= 0 && trips < SHORT_ROW)
             break;
         group.count--;
     }
@@ -232,17 +225,35 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
 }
 
-static void transform_nest(struct scheduler *scheduler, struct schedule *schedule, struct stmt *loop)
+static bool may_stage(const struct scheduler *scheduler, const struct nest *nest)
+{
+    if (scheduler->device != DEVICE_OPENCL)
+        return false;
+    if (!prefers_inner_lanes(scheduler, nest->loops))
+        return true;
+    cache_hints_decline(nest->hints, "a work-group shares out an inner loop, and not the nest");
+    return false;
+}
+
+static void transform_nest(struct scheduler *scheduler, struct nest nest, struct stmt *loop)
 {
     struct arena *arena = scheduler->plan->arena;
-    struct nest nest = {scheduler->plan, schedule, .loops = form_group(arena, loop, scheduler->device, false)};
+    nest.loops = form_group(arena, loop, scheduler->device, false);
     sink_declarations_to_values(&nest);
     if (interchange_sweeps(&nest))
         nest.loops = form_group(arena, loop, scheduler->device, false);
     order_by_stride(arena, nest.loops);
     promote_elements(&nest);
     stream_stores(&nest);
-    if (jam_inner_loops(&nest) || tile_for_cache(&nest))
+    if (scheduler->device == DEVICE_CPU)
+        cache_hints_decline(nest.hints,
+                            "it stays in the cache, or the innermost parallel loop does not step through it");
+    find_leading_elements(&nest);
+    bool is_rebuilt = (may_stage(scheduler, &nest) && stage_in_local_memory(&nest)) || tile_dot_products(&nest) ||
+                      jam_inner_loops(&nest) || speculate_calls(&nest);
+    if (!is_rebuilt)
+        prefetch_rows(&nest);
+    if (is_rebuilt || tile_for_cache(&nest))
         nest.loops.items[0]->loop->keeps_order = true;
     scheduler->nest = nest.loops.items[0];
 }
@@ -264,14 +275,19 @@ static struct schedule *make_schedule(struct plan *plan, const struct kernel *ke
         .has_lanes = device == DEVICE_CPU || can_run_in_step(arena, schedule->body),
     };
     bool may_transform = scheduler.nest && may_reorder(&scheduler) && loop_is_parallel_on(scheduler.nest, device);
+    hint_list hints = kernel->is_fallback ? (hint_list){0} : cache_hints_of(arena, kernel);
+    cache_hints_decline(hints, plan->options->optimize ? "the kernel is not one nest of parallel loops"
+                                                       : "optimisation is off");
     if (may_transform)
-        transform_nest(&scheduler, schedule, scheduler.nest);
+        transform_nest(&scheduler, (struct nest){plan, schedule, .kernel = kernel, .hints = hints}, scheduler.nest);
     schedule_loops(scheduler, schedule->body);
     if (scheduler.nest && scheduler.nest->loop->gang_dimension && !scheduler.has_lanes)
         scheduler.nest->loop->uses_lanes = true; /* a grid has no barriers */
     set_flags(arena, kernel, schedule, scheduler.nest);
     if (may_transform)
         defer_atomics(&(struct nest){plan, schedule, .loops = group_loops(arena, scheduler.nest)});
+    if (device == DEVICE_OPENCL || plan->options->targets & ACCC_TARGET_MULTICORE)
+        cache_hints_report(arena, kernel->region, hints, device);
     return schedule;
 }
 

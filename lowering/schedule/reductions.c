@@ -1,5 +1,6 @@
 /* A reduction gets an accumulator at each level that shares its loop. Lanes combine theirs when the loop ends. Gangs
  * store theirs as partial results, which the kernel's last step combines in a fixed order, so results repeat. */
+#include "lowering/analysis/library.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
@@ -16,6 +17,7 @@ struct reducer {
     struct kernel *kernel; /* null in a routine */
     struct schedule *schedule;
     stmt_list before, after; /* the whole body */
+    bool skips_nan;          /* the reduction in hand is written with fmax or fmin */
 };
 
 static struct expr *provided(struct arena *arena, const char *name, const struct type *type)
@@ -30,9 +32,32 @@ static void mark_accumulator(struct arena *arena, struct variable *variable, enu
     variable->storage_plan = ARENA_NEW(arena, struct region_storage, .reduces = op, .is_per_lane = is_per_lane);
 }
 
-static struct private_copy make_accumulator(struct arena *arena, struct stmt *code, const struct reduction *reduction,
-                                            bool is_per_lane)
+static bool is_written_with_libm(struct arena *arena, const struct stmt *code, const struct reduction *reduction)
 {
+    const char *wanted = reduction->op == OPERATOR_MAX ? "fmax" : reduction->op == OPERATOR_MIN ? "fmin" : "";
+    FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL)) {
+        const char *name = library_math_name(expr_callee(call));
+        FOR_EACH (operand, call->operands)
+            if (name && !strcmp(name, wanted) &&
+                lvalue_root(expr_unconverted(operand)) == section_root(&reduction->section))
+                return true;
+    }
+    return false;
+}
+
+/* Unlike an accumulator, the user's object may start as a NaN. */
+static struct stmt *deliver(const struct reducer *reducer, enum operator_kind op, const struct expr *target,
+                            const struct expr *total)
+{
+    return (reducer->skips_nan ? reduction_combine_over_nan : reduction_combine)(reducer->plan->arena, op, target,
+                                                                                 total);
+}
+
+static struct private_copy make_accumulator(struct reducer *reducer, struct stmt *code,
+                                            const struct reduction *reduction, bool is_per_lane)
+{
+    struct arena *arena = reducer->plan->arena;
+    reducer->skips_nan = is_written_with_libm(arena, code, reduction);
     struct private_copy copy = privatize(arena, code, &reduction->section);
     mark_accumulator(arena, copy.storage, reduction->op, is_per_lane);
     LIST_PUSH(arena, copy.declarations, reduction_start(arena, reduction->op, build_variable(arena, copy.storage)));
@@ -54,22 +79,23 @@ static void share_among_lanes(struct stmt *loop)
     *loop->loop = (struct loop_plan){.is_parallel = true, .depth = 1, .uses_lanes = true};
 }
 
-static struct stmt *finish_in_lanes(struct arena *arena, enum operator_kind op, struct expr *target, struct stmt *gangs,
-                                    struct expr *partial)
+static struct stmt *finish_in_lanes(const struct reducer *reducer, enum operator_kind op, struct expr *target,
+                                    struct stmt *gangs, struct expr *partial)
 {
+    struct arena *arena = reducer->plan->arena;
     const struct type *type = partial->type;
     if (type->kind == TYPE_ARRAY && (!type->size || type->size > SMALL_ACCUMULATOR_BYTES)) {
         struct variable *index = build_temporary(arena, "element", &type_long);
         struct stmt *elements = build_counted_loop(arena, index, array_length(arena, type));
-        gangs->body = reduction_combine(arena, op, build_index(arena, target, build_variable(arena, index)),
-                                        build_index(arena, partial, build_variable(arena, index)));
+        gangs->body = deliver(reducer, op, build_index(arena, target, build_variable(arena, index)),
+                              build_index(arena, partial, build_variable(arena, index)));
         elements->body = gangs;
         share_among_lanes(elements);
         return elements;
     }
     struct expr *total = build_variable(arena, build_temporary(arena, "total", type));
     struct stmt *block = build_declare(arena, total->variable, NULL);
-    struct stmt *store = reduction_combine(arena, op, target, total);
+    struct stmt *store = deliver(reducer, op, target, total);
     gangs->body = reduction_combine(arena, op, total, partial);
     share_among_lanes(gangs);
     wrap_in(arena, store, STMT_LEADER);
@@ -88,9 +114,9 @@ static void add_to_finish(struct reducer *reducer, enum operator_kind op, struct
     struct stmt *step = build_counted_loop(arena, gang, provided(arena, "count", &type_long));
     struct expr *partial = partial_of(arena, gang, offset, type);
     if (reducer->schedule->device == DEVICE_CPU)
-        step->body = reduction_combine(arena, op, target, partial);
+        step->body = deliver(reducer, op, target, partial);
     else
-        step = finish_in_lanes(arena, op, target, step, partial);
+        step = finish_in_lanes(reducer, op, target, step, partial);
     if (!reducer->schedule->finish)
         reducer->schedule->finish = build_block(arena);
     stmt_append(arena, reducer->schedule->finish, step);
@@ -144,7 +170,7 @@ static struct variable *reduce_across_gangs(struct reducer *reducer, struct stmt
                        reduction.text);
         return NULL;
     }
-    struct private_copy copy = make_accumulator(arena, code, &reduction, is_per_lane);
+    struct private_copy copy = make_accumulator(reducer, code, &reduction, is_per_lane);
     struct expr *target = without_locals(arena, reducer->schedule->body, copy.original);
     FOR_EACH (declaration, copy.declarations)
         LIST_PUSH(arena, reducer->before, declaration);
@@ -154,8 +180,7 @@ static struct variable *reduce_across_gangs(struct reducer *reducer, struct stmt
     if (reducer->schedule->has_gangs)
         store_partial(reducer, reduction.op, copy.storage, target);
     else
-        LIST_PUSH(arena, reducer->after,
-                  reduction_combine(arena, reduction.op, target, build_variable(arena, copy.storage)));
+        LIST_PUSH(arena, reducer->after, deliver(reducer, reduction.op, target, build_variable(arena, copy.storage)));
     return copy.storage;
 }
 
@@ -163,13 +188,13 @@ static struct variable *reduce_across_gangs(struct reducer *reducer, struct stmt
 static struct stmt *reduce_across_lanes(struct reducer *reducer, struct stmt *block, struct reduction reduction)
 {
     struct arena *arena = reducer->plan->arena;
-    struct private_copy copy = make_accumulator(arena, block, &reduction, true);
+    struct private_copy copy = make_accumulator(reducer, block, &reduction, true);
     struct expr *accumulator = build_variable(arena, copy.storage);
     struct stmt *loop = wrap_in_block(arena, block);
     declare_copy_in(arena, block, &copy);
     if (reducer->schedule->device == DEVICE_OPENCL)
         stmt_append(arena, block, reduction_combine_lanes(arena, reduction.op, accumulator));
-    stmt_append(arena, block, reduction_combine(arena, reduction.op, copy.original, accumulator));
+    stmt_append(arena, block, deliver(reducer, reduction.op, copy.original, accumulator));
     LIST_PUSH(arena, loop->loop->accumulators, copy.storage);
     return loop;
 }
@@ -215,7 +240,7 @@ static bool reduce_loop(struct stmt *loop, void *context)
 void place_reductions(struct plan *plan, struct kernel *kernel)
 {
     FOR_EACH_SCHEDULE (schedule, kernel) {
-        struct reducer reducer = {plan, kernel, schedule, {0}, {0}};
+        struct reducer reducer = {plan, kernel, .schedule = schedule};
         FOR_EACH (reduction, kernel->reductions)
             reduce_across_gangs(&reducer, schedule->body, clone_reduction(plan->arena, &reduction), false);
         walk_stmt(schedule->body, &(struct visitor){.stmt = reduce_loop, .context = &reducer});

@@ -6,6 +6,7 @@
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
 #include "lowering/schedule/host_value.h"
+#include "lowering/transform/transform.h"
 
 enum { LIBRARY_CALL_OPERATIONS = 20, BYTES_PER_OPERATION = 8, ITERATIONS_FOR_A_GANG_OF_LANES = 256 };
 
@@ -109,6 +110,11 @@ void estimate_shape(struct plan *plan, struct kernel *kernel)
             schedule->gangs[i] = clause_value(&estimator, CLAUSE_NUM_GANGS, i);
         if (!schedule->has_gangs)
             schedule->gangs[0] = build_integer(plan->arena, &type_long, 1);
+        if (schedule->stages) {
+            struct expr *lanes = host_view(plan, kernel, schedule, schedule->vector_length, HOST_ESTIMATE);
+            schedule->vector_length = lanes ? lanes : build_integer(plan->arena, &type_int, BLOCK_LANES);
+            continue;
+        }
         schedule->workers = clause_value(&estimator, CLAUSE_NUM_WORKERS, 0);
         schedule->vector_length = clause_value(&estimator, CLAUSE_VECTOR_LENGTH, 0);
     }

@@ -48,7 +48,7 @@ static void place_for_opencl(struct plan *plan, struct kernel *kernel, struct sc
     FOR_EACH_OF (declaration, find_statements(plan->arena, schedule->body, STMT_DECLARE)) {
         uint64_t size = declaration->variable->type->size;
         bool is_shared = LIST_HAS(schedule->shared, declaration->variable);
-        if (is_shared && size && local_bytes + size <= OPENCL_LOCAL_BYTES) {
+        if (is_shared && size && (schedule->stages || local_bytes + size <= OPENCL_LOCAL_BYTES)) {
             local_bytes += size;
             relocate(plan->arena, schedule->body, declaration, (struct region_storage){.space = SPACE_GANG_LOCAL});
         } else if ((is_shared || is_larger_than(declaration, OPENCL_PRIVATE_BYTES)) &&

@@ -96,10 +96,7 @@ static void examine_declaration(struct team *team, struct stmt *block, size_t po
 
 static void examine_control(struct team *team, struct stmt *stmt)
 {
-    struct stmt header = *stmt;
-    header.body = build_block(team->arena);
-    header.otherwise = NULL;
-    if (!changes_common_state(team, &header)) {
+    if (!changes_common_state(team, stmt_header(team->arena, stmt))) {
         examine(team, stmt->body);
         examine(team, stmt->otherwise);
     } else if (stmt->kind == STMT_FOR && stmt->loop->depth) {

@@ -2,7 +2,6 @@
  * of its own and makes each once at its end. That memory mirrors the first elements of the array, as many as the
  * loop's length pays for; updates beyond them are made at once. */
 #include "accc_abi.h"
-#include "lowering/analysis/library.h"
 #include "lowering/directives/atomic.h"
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
@@ -56,9 +55,8 @@ static bool is_fixed(struct arena *arena, const struct effects *nest, struct exp
 static bool gather(struct arena *arena, const struct stmt *loop, deferral_list *deferrals)
 {
     struct effects effects = effects_of_stmt(arena, loop);
-    FOR_EACH (function, effects.called)
-        if (!library_is_pure(function))
-            return false;
+    if (!effects_call_only_pure(&effects))
+        return false;
     FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC)) {
         struct atomic_form form = atomic_form_of(arena, atomic);
         struct deferral found = {

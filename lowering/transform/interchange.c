@@ -7,7 +7,6 @@
  *
  * Each loop over j is independent and always stores to the same element, so nothing that one j touches is another's
  * element. Only the order within each j matters, and that is kept. */
-#include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
 #include "lowering/transform/transform.h"
@@ -72,9 +71,9 @@ static bool can_come_out(struct arena *arena, const struct sweep *sweep)
     FOR_EACH_OF (access, find_accesses(arena, &between))
         if (!accesses_are_apart(access, sweep->element))
             return false;
-    FOR_EACH (function, effects.called)
-        if (!library_is_pure(function))
-            return false;
+    /* Its bounds will be evaluated even where the outer loop has no iteration. */
+    if (!effects_call_only_pure(&effects) || code_may_trap(build_evaluate(arena, loop_form_trips(arena, &form))))
+        return false;
     return effects_are_pure(&effects) && !variables_meet(used, effects.declared) &&
            !LIST_HAS(used, form_of(arena, sweep->outer).index);
 }

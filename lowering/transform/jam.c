@@ -2,15 +2,17 @@
  * well themselves. On both devices, where the inner loops load values that a whole row or column of iterations needs,
  * a tile of results stays in registers and each load serves several of them. */
 #include "lowering/analysis/cost.h"
-#include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
+#include "lowering/transform/carried.h"
 #include "lowering/transform/lockstep.h"
+#include "lowering/transform/prefetch.h"
+#include "lowering/transform/subscripts.h"
 #include "lowering/transform/variation.h"
 
 enum {
     SHORT_LOOP = 8,
-    MOST_STATEMENTS = 60,
     WIDEST_VECTOR = 64,
+    STENCIL_ROWS = 4,
     /* A work-item's columns are this far apart, so that its neighbours load the ones between. */
     WARP = 32,
     GRID_COLUMNS = 4,
@@ -30,8 +32,7 @@ static void survey_innermost(struct survey *survey, const struct stmt *loop)
 {
     struct arena *arena = survey->arena;
     struct effects effects = effects_of_stmt(arena, loop);
-    FOR_EACH (function, effects.called)
-        survey->has_obstacle |= !library_is_pure(function);
+    survey->has_obstacle |= !effects_call_only_pure(&effects);
     FOR_EACH (variable, effects.written)
         if (LIST_HAS(survey->own, variable) && LIST_HAS(survey->varying, variable) &&
             !LIST_HAS(effects.declared, variable))
@@ -45,20 +46,10 @@ static void survey_innermost(struct survey *survey, const struct stmt *loop)
     survey->gains_from_simd |= loop->kind != STMT_FOR || !loop->loop->is_parallel || cost_strides(arena, loop).strided;
 }
 
-static bool has_long_loop(struct arena *arena, const struct stmt *code)
-{
-    FOR_EACH_OF (loop, find_statements(arena, code, STMT_FOR)) {
-        int64_t trips = constant_trips(arena, loop);
-        if (trips < 0 || trips >= SHORT_LOOP)
-            return true;
-    }
-    return find_statements(arena, code, STMT_WHILE).count || find_statements(arena, code, STMT_DO).count;
-}
-
 static void survey_loops(struct survey *survey, const struct stmt *stmt)
 {
     struct arena *arena = survey->arena;
-    if (!stmt || !has_long_loop(arena, stmt))
+    if (!stmt || !code_has_long_loop(arena, stmt))
         return;
     if (stmt->kind == STMT_BLOCK) {
         FOR_EACH (child, stmt->children)
@@ -68,7 +59,7 @@ static void survey_loops(struct survey *survey, const struct stmt *stmt)
                         !(stmt->kind == STMT_FOR && stmt->loop->is_parallel);
         survey->has_masked_loop |= can_mask;
         survey->has_obstacle |= !can_mask;
-    } else if (stmt_is_loop(stmt) && !has_long_loop(arena, stmt->body)) {
+    } else if (stmt_is_loop(stmt) && !code_has_long_loop(arena, stmt->body)) {
         survey_innermost(survey, stmt);
     } else {
         survey_loops(survey, stmt->body);
@@ -91,17 +82,11 @@ static struct survey survey_nest(const struct nest *nest, bool with_rows)
     return survey;
 }
 
-static bool can_run_in_lockstep(const struct nest *nest)
+static bool is_worth_jamming(const struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
     const struct stmt *body = nest_loop(nest, 0)->body;
-    struct effects effects = effects_of_stmt(arena, body);
-    FOR_EACH (variable, effects.declared)
-        if (!type_is_scalar(variable->type) || variable->host_extent)
-            return false;
-    return has_long_loop(arena, body) && variation_is_visible(&effects) && !find_jump_out(body, JUMP_CONTINUE) &&
-           find_statements(arena, body, STMT_EXPRESSION).count <= MOST_STATEMENTS &&
-           !find_expressions(arena, body, EXPR_STATEMENT).count &&
+    return code_has_long_loop(arena, body) && nest_can_run_in_lockstep(nest) &&
            loop_can_be_cut(arena, nest_loop(nest, 0), 2 * SHORT_LOOP);
 }
 
@@ -110,20 +95,6 @@ struct tile {
     struct expr *first_row, *first_column; /* the indices' values */
     struct expr *rows, *columns;           /* how many are real, on a grid */
 };
-
-static struct expr *first_index(struct arena *arena, struct stmt *block, const struct strip *strip, struct expr *start)
-{
-    return block_declare(arena, block, "first", loop_form_index_at(arena, &strip->form, clone_expr(arena, start)));
-}
-
-static struct expr *start_of(struct arena *arena, struct stmt *block, struct strip *strip, struct stmt *loop,
-                             const struct expr *size)
-{
-    strip_count_to(arena, strip, loop, strip_covering(arena, strip, size));
-    struct expr *number = build_cast(arena, &type_long, build_variable(arena, strip->number));
-    return block_declare(arena, block, "start",
-                         build_binary(arena, OPERATOR_MULTIPLY, number, clone_expr(arena, size)));
-}
 
 /* In a whole tile, these need no testing. */
 static void assume_repetition(const struct nest *nest)
@@ -153,24 +124,47 @@ static void size_cpu_tile(struct lockstep *lockstep, const struct nest *nest, co
     FOR_EACH (variable, survey->accumulators)
         widest = (int)variable->type->size > widest ? (int)variable->type->size : widest;
     int registers = (vector == WIDEST_VECTOR ? 24 : 12) / count;
-    int vectors = with_rows && (vector < WIDEST_VECTOR || count > 1) ? 2 : 4;
+    bool is_stencil = with_rows && !survey->shares_across_rows;
+    int vectors = with_rows && (vector < WIDEST_VECTOR || count > 1 || is_stencil) ? 2 : 4;
     lockstep->columns = vectors * vector / widest < SHORT_LOOP ? SHORT_LOOP : vectors * vector / widest;
-    int rows = registers / (lockstep->columns * widest / vector);
+    /* A stencil's rows share lines in the first-level cache, which holds those of only a few. */
+    int rows = is_stencil ? STENCIL_ROWS / count : registers / (lockstep->columns * widest / vector);
     lockstep->rows = with_rows && rows > 1 ? rows : 1;
+}
+
+static struct stmt *prefetch_tile(const struct nest *nest, const struct lockstep *lockstep)
+{
+    struct arena *arena = lockstep->arena;
+    struct stmt *all = build_block(arena);
+    struct variable *column = build_temporary(arena, "column", &type_int);
+    stmt_append(arena, all, build_declare(arena, column, build_integer(arena, &type_int, 0)));
+    for (int row = 0; row < lockstep->rows; row++) {
+        struct stmt *block = build_block(arena);
+        locate_lane(lockstep, block, row, column);
+        stmt_append(arena, block, prefetch_leading(nest, lockstep->columns));
+        stmt_append(arena, all, block);
+    }
+    return all;
 }
 
 static void jam_for_cpu(struct nest *nest, const struct survey *survey, bool with_rows)
 {
     struct arena *arena = nest->plan->arena;
-    struct strip *column = nest_measure(nest) + nest->loops.count - 1;
+    struct strip *strips = nest_measure(nest), *column = strips + nest->loops.count - 1;
+    bool is_product = with_rows && survey->shares_across_rows;
+    bool is_stencil = !is_product && nest->leading.count && nest->walks_neighbours;
+    struct expr *prefetches = is_stencil ? nest_needs_prefetching(nest, strips) : NULL;
+    if (is_product)
+        cache_hints_decline(nest->hints, "register tiles keep what they share in the cache");
     const struct stmt *body = nest_loop(nest, 0)->body;
     struct stmt *block = build_block(arena);
     struct tile tile = {.column = column};
-    struct lockstep whole = {arena, survey->varying, .has_simd = true, .locate = locate_lane, .context = &tile};
+    struct lockstep whole = {
+        arena, survey->varying, .has_simd = true, nest_carried(nest), .locate = locate_lane, .context = &tile};
     size_cpu_tile(&whole, nest, survey, with_rows);
     whole.column_count = build_integer(arena, &type_int, whole.columns);
-    struct expr *start = start_of(arena, block, column, nest_loop(nest, 0), whole.column_count);
-    tile.first_column = first_index(arena, block, column, start);
+    struct expr *start = strip_start(arena, block, column, nest_loop(nest, 0), whole.column_count);
+    tile.first_column = strip_first(arena, block, column, start);
 
     struct lockstep edge = whole;
     edge.rows = 1;
@@ -182,8 +176,8 @@ static void jam_for_cpu(struct nest *nest, const struct survey *survey, bool wit
     if (whole.rows > 1) {
         struct expr *height = build_integer(arena, &type_int, whole.rows);
         tile.row = column - 1;
-        start = start_of(arena, block, column - 1, nest_loop(nest, 1), height);
-        tile.first_row = first_index(arena, block, tile.row, start);
+        start = strip_start(arena, block, column - 1, nest_loop(nest, 1), height);
+        tile.first_row = strip_first(arena, block, tile.row, start);
         struct expr *rows = block_declare(arena, block, "rows", strip_length(arena, tile.row, start, height));
         struct variable *row = build_temporary(arena, "row", &type_int);
         struct stmt *each = build_counted_loop(arena, row, clone_expr(arena, rows));
@@ -195,15 +189,20 @@ static void jam_for_cpu(struct nest *nest, const struct survey *survey, bool wit
     } else {
         whole.varying = survey->by_column;
     }
-    stmt_append(arena, block, build_if(arena, is_whole, lockstep_body(&whole, body), rest));
+    struct stmt *jammed = lockstep_body(&whole, body);
+    if (prefetches)
+        stmt_prepend(arena, jammed, build_if(arena, prefetches, prefetch_tile(nest, &whole), NULL));
+    stmt_append(arena, block, build_if(arena, is_whole, jammed, rest));
     nest_loop(nest, 0)->body = block;
     nest_loop(nest, 0)->loop->transformation =
         whole.rows > 1 ? arena_format(arena, "Unrolled and jammed: tiles of %d x %d iterations stay in registers",
                                       whole.rows, whole.columns)
                        : arena_format(arena, "%d iterations go through the inner loops as SIMD lanes", whole.columns);
+    if (prefetches)
+        add_transformation(arena, nest_loop(nest, 0), "Large arrays are prefetched");
     nest->schedule->has_register_tiles = true;
     /* What a column of tiles loads in common then stays in the cache, and it is the larger part. */
-    if (whole.rows > 1)
+    if (whole.rows > 1 && is_product)
         nest_move_outwards(nest, nest->loops.count - 1, nest->loops.count - 2);
 }
 
@@ -251,6 +250,22 @@ static bool stores_are_separate(const struct survey *survey, const struct stmt *
     return !(sets_own && stores);
 }
 
+/* A repeated iteration may load what the real one has stored by then, and must not make an address of that. */
+static bool addresses_are_steady(struct arena *arena, const struct stmt *body)
+{
+    struct known_body known = body_get_to_know(arena, body);
+    FOR_EACH_OF (access, find_accesses(arena, body)) {
+        struct expr *element = access_spelled_out(arena, &known, access);
+        if (!element)
+            return false;
+        FOR_EACH_OF (part, find_accesses(arena, build_evaluate(arena, element)))
+            FOR_EACH (store, known.stores)
+                if (part != element && !accesses_are_apart(store, part))
+                    return false;
+    }
+    return true;
+}
+
 static struct expr *is_large(struct nest *nest, const struct strip *strips)
 {
     struct arena *arena = nest->plan->arena;
@@ -293,8 +308,8 @@ static void jam_for_grid(struct nest *nest, const struct survey *survey)
                 *width = size_if(nest, tiles, WARP * GRID_COLUMNS, WARP);
     struct stmt *block = build_block(arena), *plain = build_block(arena), *body = nest_loop(nest, 0)->body;
 
-    struct expr *start = start_of(arena, block, row, nest_loop(nest, 1), height);
-    tile.first_row = first_index(arena, block, row, start);
+    struct expr *start = strip_start(arena, block, row, nest_loop(nest, 1), height);
+    tile.first_row = strip_first(arena, block, row, start);
     tile.rows = block_declare(arena, block, "rows", strip_length(arena, row, start, height));
     strip_count_to(
         arena, column, nest_loop(nest, 0),
@@ -305,7 +320,7 @@ static void jam_for_grid(struct nest *nest, const struct survey *survey)
     start = block_declare(arena, block, "start",
                           build_binary(arena, OPERATOR_ADD,
                                        build_binary(arena, OPERATOR_MULTIPLY, group, clone_expr(arena, width)), lane));
-    tile.first_column = first_index(arena, block, column, start);
+    tile.first_column = strip_first(arena, block, column, start);
     tile.columns = block_declare(arena, block, "columns", strip_length(arena, column, start, width));
 
     struct stmt *alone = clone_code(arena, body);
@@ -328,22 +343,23 @@ static void jam_for_grid(struct nest *nest, const struct survey *survey)
 bool jam_inner_loops(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
-    if (!can_run_in_lockstep(nest))
+    if (!is_worth_jamming(nest))
         return false;
     struct strides strides = cost_strides(arena, nest_loop(nest, 0));
     bool has_rows = nest->loops.count > 1 && loop_can_be_cut(arena, nest_loop(nest, 1), SHORT_LOOP);
     struct survey tiled = has_rows ? survey_nest(nest, true) : (struct survey){.has_obstacle = true};
-    bool can_tile = !tiled.has_obstacle && !tiled.has_masked_loop && tiled.shares_across_rows &&
+    bool can_tile = !tiled.has_obstacle && !tiled.has_masked_loop && (tiled.shares_across_rows || nest->walks_rows) &&
                     tiled.accumulators.count && tiled.accumulators.count <= 2;
     if (nest->schedule->device == DEVICE_OPENCL) {
-        if (!can_tile || !tiled.shares_across_columns || !stores_are_separate(&tiled, nest_loop(nest, 0)->body))
+        if (!can_tile || !tiled.shares_across_columns || !stores_are_separate(&tiled, nest_loop(nest, 0)->body) ||
+            !addresses_are_steady(arena, nest_loop(nest, 0)->body))
             return false;
         jam_for_grid(nest, &tiled);
         return true;
     }
     struct survey survey = can_tile ? tiled : survey_nest(nest, false);
     if (survey.has_obstacle || strides.strided + strides.irregular ||
-        !(survey.gains_from_simd || survey.has_masked_loop))
+        !(survey.gains_from_simd || survey.has_masked_loop || nest->walks_neighbours))
         return false;
     jam_for_cpu(nest, &survey, can_tile);
     return true;

@@ -3,10 +3,12 @@
 #include "lowering/transform/lockstep.h"
 
 #include "lowering/rewrite.h"
+#include "lowering/transform/carried.h"
 #include "lowering/transform/variation.h"
 
 /* Asking whether any lane is still active costs as much as a short pass. */
 enum { PASSES_BETWEEN_TESTS = 4 };
+enum { MOST_STATEMENTS = 60 };
 
 struct expansion {
     struct variable *scalar, *array;
@@ -32,12 +34,12 @@ static bool stores(const struct scope *scope, const struct stmt *stmt)
     return effects.writes_memory;
 }
 
-static bool changes_outer_scalar(const struct scope *scope, const struct stmt *stmt)
+static bool joins_lanes(const struct scope *scope, const struct stmt *stmt)
 {
     FOR_EACH_OF (variable, effects_of_stmt(scope->arena, stmt).written)
         if (!LIST_HAS(scope->own, variable) && type_is_scalar(variable->type))
             return true;
-    return false;
+    return stmt_uses_carried(stmt, scope->lockstep->carried);
 }
 
 static struct stmt *for_one_lane(const struct scope *scope, stmt_list run, int row, struct variable *column)
@@ -72,7 +74,7 @@ static struct stmt *for_each_lane(const struct scope *scope, stmt_list run)
     struct stmt *loop = build_counted_loop(arena, column, clone_expr(arena, lockstep->column_count));
     for (int row = 0; row < lockstep->rows; row++)
         LIST_PUSH(arena, loop->body->children, for_one_lane(scope, run, row, column));
-    loop->loop->is_parallel = lockstep->has_simd && !changes_outer_scalar(scope, &(struct stmt){.children = run});
+    loop->loop->is_parallel = lockstep->has_simd && !joins_lanes(scope, &(struct stmt){.children = run});
     loop->loop->is_unrolled = !lockstep->has_simd;
     return loop;
 }
@@ -202,6 +204,20 @@ static struct stmt *distribute(struct scope scope, const struct stmt *stmt)
         copy->otherwise = stmt->otherwise ? distribute(scope, stmt->otherwise) : NULL;
     }
     return copy;
+}
+
+bool nest_can_run_in_lockstep(const struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    const struct stmt *body = nest_loop(nest, 0)->body;
+    struct effects effects = effects_of_stmt(arena, body);
+    FOR_EACH (variable, effects.declared)
+        if (!type_is_scalar(variable->type) || variable->host_extent)
+            return false;
+    return variation_is_visible(&effects) && !find_jump_out(body, JUMP_CONTINUE) &&
+           find_statements(arena, body, STMT_EXPRESSION).count <= MOST_STATEMENTS &&
+           !find_expressions(arena, body, EXPR_STATEMENT).count &&
+           carried_stays_in_statements(arena, body, nest_carried(nest));
 }
 
 struct stmt *lockstep_body(const struct lockstep *lockstep, const struct stmt *body)

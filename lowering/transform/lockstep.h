@@ -9,7 +9,8 @@
 struct lockstep {
     struct arena *arena;
     variable_list varying;
-    bool has_simd; /* the loops over columns are parallel ones; otherwise they are to be unrolled */
+    bool has_simd;     /* the loops over columns are parallel ones; otherwise they are to be unrolled */
+    expr_list carried; /* the nest's; with SIMD, a loop that uses one of these stays sequential */
     int rows, columns;
     const struct expr *column_count; /* `columns`, or fewer */
     /* Appends the declarations of one iteration's indices. Returns null, or the condition on which it is a real one
@@ -18,6 +19,7 @@ struct lockstep {
     const void *context;
 };
 
+bool nest_can_run_in_lockstep(const struct nest *nest);
 /* Returns a rewritten copy. */
 struct stmt *lockstep_body(const struct lockstep *lockstep, const struct stmt *body);
 

@@ -1,6 +1,5 @@
 /* If-conversion of a loop that only computes. A lane that has finished goes on computing into copies of its variables,
  * which it then does not keep. */
-#include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 #include "lowering/transform/lockstep.h"
 #include "lowering/transform/variation.h"
@@ -21,22 +20,9 @@ static struct stmt *before_exit(struct arena *arena, const struct stmt *stmt)
     return ARENA_NEW(arena, struct stmt, .kind = STMT_BLOCK, .children = {inside.items, inside.count - 1});
 }
 
-static bool find_trap(struct expr *expr, void *found)
-{
-    bool divides = (expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) &&
-                   (expr->op == OPERATOR_DIVIDE || expr->op == OPERATOR_REMAINDER) && type_is_integer(expr->type);
-    int64_t divisor = 0;
-    *(bool *)found |= (divides && !(expr_constant(expr->operands.items[1], &divisor) && divisor > 0)) ||
-                      (expr->kind == EXPR_CALL && !library_is_pure(expr_callee(expr))) ||
-                      expr->type->kind == TYPE_COMPLEX;
-    return true;
-}
-
 bool loop_can_be_masked(struct arena *arena, const struct stmt *loop, variable_list own)
 {
-    bool may_trap = false;
-    walk_stmt((struct stmt *)loop, &(struct visitor){.expr = find_trap, .context = &may_trap});
-    if (may_trap || loop->kind == STMT_DO || find_accesses(arena, loop).count)
+    if (code_may_trap(loop) || loop->kind == STMT_DO || find_accesses(arena, loop).count)
         return false;
     FOR_EACH_OF (variable, effects_of_stmt(arena, loop).written)
         if (!LIST_HAS(own, variable) || !type_is_scalar(variable->type))

@@ -1,7 +1,6 @@
 /* Scalar replacement: `for (k...) c[i][j] += ...` loads the element once and stores it once. That needs every other
  * access in the loop to be elsewhere. Besides what `restrict` and types say, a load that two of the nest's iterations
  * both make is of something that none of them stores, since they are independent. */
-#include "lowering/analysis/library.h"
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
 #include "lowering/transform/transform.h"
@@ -16,26 +15,6 @@ struct promoter {
 /* Bit n stands for the nest's loop n. */
 typedef unsigned loop_set;
 enum { MOST_LOOPS = 8 };
-
-static bool evaluates_always(const struct expr *expr, const struct expr *part)
-{
-    bool is_lazy = expr->kind == EXPR_CONDITIONAL ||
-                   (expr->kind == EXPR_BINARY && (expr->op == OPERATOR_AND || expr->op == OPERATOR_OR));
-    for (size_t i = 0; i < (is_lazy ? 1 : expr->operands.count); i++)
-        if (evaluates_always(expr->operands.items[i], part))
-            return true;
-    return expr_same(expr, part);
-}
-
-/* The plain statements that each pass through `code` runs. */
-static void list_straight(struct arena *arena, struct stmt *code, stmt_list *list)
-{
-    if (code->kind == STMT_BLOCK)
-        FOR_EACH (child, code->children)
-            list_straight(arena, child, list);
-    else if ((code->kind == STMT_EXPRESSION || code->kind == STMT_DECLARE) && code->value)
-        LIST_PUSH(arena, *list, code);
-}
 
 /* One of the loops in `alike` whose iterations all make this access, or none. */
 static loop_set repeated_across(const struct promoter *promoter, stmt_list straight, const struct expr *access,
@@ -60,7 +39,7 @@ static bool is_reduced(const struct stmt *loop, const struct expr *element)
 
 static bool stays_in_place(struct arena *arena, const struct effects *loop, struct expr *element)
 {
-    if (!type_is_arithmetic(element->type) || (element->kind == EXPR_MEMBER && element->member->is_bit_field))
+    if (!type_is_arithmetic(element->type) || expr_is_bit_field(element))
         return false;
     struct effects effects = effects_of_expr(arena, element);
     const struct variable *owner = lvalue_owner(element);
@@ -124,8 +103,9 @@ static void promote(const struct promoter *promoter, struct stmt *loop, struct e
     const struct variable *root = lvalue_root(element);
     struct variable *kept =
         build_temporary(arena, root ? root->name : "element", type_unqualified(arena, element->type));
-    loop->loop->transformation =
-        arena_format(arena, "%s is kept in a register through the loop", describe_expr(promoter->nest->plan, element));
+    add_transformation(
+        arena, loop,
+        arena_format(arena, "%s is kept in a register through the loop", describe_expr(promoter->nest->plan, element)));
     replace_object(arena, loop, element, build_variable(arena, kept));
     struct stmt *block = arena_copy(arena, loop, sizeof *loop);
     stmt_prepend(arena, block, build_declare(arena, kept, clone_expr(arena, element)));
@@ -139,9 +119,8 @@ static void promote(const struct promoter *promoter, struct stmt *loop, struct e
 
 static bool is_plain_loop(struct arena *arena, const struct stmt *loop, const struct effects *effects)
 {
-    FOR_EACH (function, effects->called)
-        if (!library_is_pure(function))
-            return false;
+    if (!effects_call_only_pure(effects))
+        return false;
     return !effects->escaped.count && loop_form_match(arena, loop, &(struct loop_form){0}, NULL) &&
            !find_jump_out(loop->body, JUMP_BREAK | JUMP_CONTINUE);
 }
@@ -150,10 +129,9 @@ static bool try_loop(const struct promoter *promoter, struct stmt *loop, loop_se
 {
     struct arena *arena = promoter->arena;
     struct effects effects = effects_of_stmt(arena, loop);
-    stmt_list straight = {0};
     if (!is_plain_loop(arena, loop, &effects))
         return false;
-    list_straight(arena, loop->body, &straight);
+    stmt_list straight = straight_statements(arena, loop->body);
     FOR_EACH (stmt, straight) {
         if (stmt->kind != STMT_EXPRESSION || stmt->value->kind != EXPR_ASSIGN)
             continue;

@@ -1,14 +1,13 @@
 /* An array that a loop only writes, element after element, need not be read into the cache first. Its store moves to
  * the end of the body as a STMT_STREAM, and the target gathers whole cache lines of them. */
 #include "lowering/analysis/cost.h"
-#include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 #include "lowering/transform/strips.h"
 #include "lowering/transform/variation.h"
 
 /* A longer body is not held back by memory. */
-enum { MOST_OPERATIONS = 100, MOST_STREAMS = 3, SHORTEST_ROW = 512 };
+enum { MOST_OPERATIONS = 100, MOST_STREAMS = 3, SHORTEST_ROW = 256 };
 
 static bool rises_with(const struct expr *subscript, const struct variable *index)
 {
@@ -56,8 +55,8 @@ static bool suits_streams(struct arena *arena, const struct nest *nest)
         if (!type_is_integer(reduction.section.base->type) && reduction.op != OPERATOR_MAX &&
             reduction.op != OPERATOR_MIN)
             return false;
-    return !cost_strides(arena, loop).strided && variation_is_visible(&effects) && !cost.library_calls &&
-           cost.floating_operations <= MOST_OPERATIONS && !stmt_has_loop(arena, loop->body) &&
+    return (!cost_strides(arena, loop).strided || nest_is_tiled_in_squares(nest)) && variation_is_visible(&effects) &&
+           !cost.library_calls && cost.floating_operations <= MOST_OPERATIONS && !stmt_has_loop(arena, loop->body) &&
            !find_jump_out(loop->body, JUMP_CONTINUE) && loop_can_be_cut(arena, loop, SHORTEST_ROW);
 }
 
@@ -74,9 +73,8 @@ static bool can_wait(struct arena *arena, stmt_list list, size_t position)
     struct variable *value = build_temporary(arena, "value", element->type);
     replace_object(arena, after, element, build_variable(arena, value));
     struct effects effects = effects_of_stmt(arena, after);
-    FOR_EACH (function, effects.called)
-        if (!library_is_pure(function))
-            return false;
+    if (!effects_call_only_pure(&effects))
+        return false;
     FOR_EACH_OF (access, find_accesses(arena, after))
         if (!accesses_are_apart(access, element))
             return false;
@@ -86,16 +84,8 @@ static bool can_wait(struct arena *arena, stmt_list list, size_t position)
 static struct expr *outgrows_cache(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
-    variable_list roots = {0};
-    int64_t bytes = 0;
-    FOR_EACH_OF (access, find_accesses(arena, nest_loop(nest, 0)->body)) {
-        bytes += LIST_HAS(roots, lvalue_root(access)) ? 0 : (int64_t)access->type->size;
-        LIST_ADD(arena, roots, lvalue_root(access));
-    }
     const struct strip *strips = nest_measure(nest);
-    struct expr *total = build_integer(arena, &type_long, bytes);
-    for (size_t i = 0; i < nest->loops.count; i++)
-        total = build_binary(arena, OPERATOR_MULTIPLY, total, build_variable(arena, strips[i].trips));
+    struct expr *total = nest_bytes(nest, strips);
     struct variable *cache = build_temporary(arena, "cache_bytes", &type_long);
     cache->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
     /* The ends of a row are stored in the ordinary way, which costs a short one more than streaming saves. */
@@ -151,5 +141,6 @@ void stream_stores(struct nest *nest)
         stmt_append(arena, body, stmt);
     FOR_EACH (stmt, stores)
         stmt_append(arena, body, stmt);
-    nest_loop(nest, 0)->loop->transformation = "Stores bypass the cache when the arrays are larger than it";
+    nest->loops.items[0]->loop->keeps_order = true;
+    add_transformation(arena, nest_loop(nest, 0), "Stores bypass the cache when the arrays are larger than it");
 }

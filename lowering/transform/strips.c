@@ -3,13 +3,14 @@
 
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
+#include "lowering/transform/variation.h"
 
 enum { LONGEST_STEP = 1 << 16 };
 
 bool loop_can_be_cut(struct arena *arena, const struct stmt *loop, int64_t fewest)
 {
     struct loop_form form = form_of(arena, loop);
-    int64_t step = 0, trips = constant_trips(arena, loop);
+    int64_t step = 0, trips = likely_trips(arena, loop);
     return form.index->type->kind == TYPE_INTEGER && form.index->type->size <= type_long.size &&
            expr_constant(form.step, &step) && step <= LONGEST_STEP && (trips < 0 || trips >= fewest);
 }
@@ -56,6 +57,7 @@ void strip_count_to(struct arena *arena, struct strip *strip, struct stmt *loop,
     loop->children = counted->children;
     loop->value = counted->value;
     loop->step = counted->step;
+    loop->loop->usual_trips = 0;
 }
 
 struct expr *strip_covering(struct arena *arena, const struct strip *strip, const struct expr *size)
@@ -89,4 +91,33 @@ void nest_move_outwards(struct nest *nest, size_t from, size_t to)
 {
     for (; from > to; from--)
         exchange_loops(nest->loops.items[from - 1], nest->loops.items[from]);
+}
+
+struct expr *strip_first(struct arena *arena, struct stmt *block, const struct strip *strip, struct expr *start)
+{
+    return block_declare(arena, block, "first", loop_form_index_at(arena, &strip->form, clone_expr(arena, start)));
+}
+
+struct expr *strip_start(struct arena *arena, struct stmt *block, struct strip *strip, struct stmt *loop,
+                         const struct expr *size)
+{
+    strip_count_to(arena, strip, loop, strip_covering(arena, strip, size));
+    struct expr *number = build_cast(arena, &type_long, build_variable(arena, strip->number));
+    return block_declare(arena, block, "start",
+                         build_binary(arena, OPERATOR_MULTIPLY, number, clone_expr(arena, size)));
+}
+
+struct expr *nest_bytes(const struct nest *nest, const struct strip *strips)
+{
+    struct arena *arena = nest->plan->arena;
+    variable_list roots = {0};
+    int64_t bytes = 0;
+    FOR_EACH_OF (access, find_accesses(arena, nest_loop(nest, 0)->body)) {
+        bytes += LIST_HAS(roots, lvalue_root(access)) ? 0 : (int64_t)access->type->size;
+        LIST_ADD(arena, roots, lvalue_root(access));
+    }
+    struct expr *total = build_integer(arena, &type_long, bytes);
+    for (size_t i = 0; i < nest->loops.count; i++)
+        total = build_binary(arena, OPERATOR_MULTIPLY, total, build_variable(arena, strips[i].trips));
+    return total;
 }

@@ -19,12 +19,20 @@ struct expr *nest_declare(struct nest *nest, const char *name, struct expr *valu
 /* One for each of the nest's loops, outermost first, with `form` and `trips` set. */
 struct strip *nest_measure(struct nest *nest);
 
+/* Roughly how much data the nest goes through. */
+struct expr *nest_bytes(const struct nest *nest, const struct strip *strips);
+
 /* Makes the loop count `strip->number` up to `count`. */
 void strip_count_to(struct arena *arena, struct strip *strip, struct stmt *loop, struct expr *count);
 /* How many strips of that size cover the loop. */
 struct expr *strip_covering(struct arena *arena, const struct strip *strip, const struct expr *size);
 /* Appends to `block` a declaration of a temporary, and returns it. */
 struct expr *block_declare(struct arena *arena, struct stmt *block, const char *name, struct expr *value);
+/* Makes the loop one over strips of that size, and declares in `block` the iteration at which one starts. */
+struct expr *strip_start(struct arena *arena, struct stmt *block, struct strip *strip, struct stmt *loop,
+                         const struct expr *size);
+/* Declares in `block` the old index's value at that iteration. */
+struct expr *strip_first(struct arena *arena, struct stmt *block, const struct strip *strip, struct expr *start);
 /* The int number of iterations, `size` at most, from iteration `start`. */
 struct expr *strip_length(struct arena *arena, const struct strip *strip, const struct expr *start,
                           const struct expr *size);

@@ -4,8 +4,6 @@
 #include "accc_abi.h"
 #include "lowering/rewrite.h"
 
-#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
-
 enum { EVERY_DEVICE = (1U << DEVICE_KIND_COUNT) - 1 };
 
 const char *host_site(struct printer *printer, const struct construct *construct)

@@ -7,8 +7,6 @@
 #include "targets/host/clauses.h"
 #include "targets/multicore/multicore.h"
 
-#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
-
 /* Null if the construct always uses the current device. */
 static const char *device_condition(struct printer *printer, const struct construct *construct)
 {

@@ -22,7 +22,7 @@ void edits_generate(struct edits *edits, struct span span, const char *lines)
     print_line_marker(&printer, span.begin, true);
     text_add(&text, lines);
     print_line_marker(&printer, span.end, false);
-    edits_replace(edits, span, text.data);
+    edits_replace(edits, span, print_hold_lines(edits->plan, text.data));
 }
 
 /* At one offset an insertion comes first, and then the longest replacement. */

@@ -2,11 +2,12 @@
 #include "accc_abi.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
+#include "lowering/slicing/slicing.h"
 #include "targets/host/clauses.h"
 #include "targets/host/constructs.h"
+#include "targets/host/profile.h"
+#include "targets/host/reach.h"
 #include "targets/multicore/multicore.h"
-
-#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
 
 static bool may_be_on_device(const struct plan *plan, const struct region *region, const struct variable *variable)
 {
@@ -41,11 +42,14 @@ static void print_argument(struct printer *printer, const struct kernel *kernel,
         PRINT(printer, "%s = %s;", field, value);
         return;
     }
-    const char *inside = parameter->inside ? print_expr(printer, parameter->inside, PRECEDENCE_UNARY) : value;
+    if (parameter->located_by)
+        parameter = parameter->located_by;
+    const char *inside =
+        print_expr(printer, parameter->inside ? parameter->inside : parameter->value, PRECEDENCE_UNARY);
     const char *bytes = parameter->bytes ? print_expr(printer, parameter->bytes, PRECEDENCE_ASSIGN) : "0";
     if (parameter->mapping) {
         const char *dimension = host_first_dimension(printer, parameter->mapping);
-        inside = FORMAT("((const char *)%s + %s.lower * (long)%s.stride)", value, dimension, dimension);
+        inside = FORMAT("((const char *)%s + %s.lower * (long)%s.stride)", inside, dimension, dimension);
         bytes = FORMAT("%s.length * %s.stride", dimension, dimension);
     }
     PRINT(printer, "%s = (struct accc_pointer){(void *)%s, (const void *)%s, %s};", field, value, inside, bytes);
@@ -75,36 +79,78 @@ static void print_shape(struct printer *printer, const struct schedule *schedule
         PRINT(printer, "__acc_shape.row_lanes = %d;", schedule->row_lanes);
 }
 
-static void print_launch(struct printer *printer, const struct kernel *kernel)
+static void print_values_and_shape(struct printer *printer, const struct kernel *kernel, const char *target)
 {
-    int number = kernel->region->construct->number;
-    size_t scope = print_enter_scope(printer);
-    PRINT(printer, "struct __acc_arguments_%s __acc_arguments;", kernel->name);
     PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0, 0};");
-    /* Pointers need the addresses of the variables themselves, and values those that the device has. */
-    FOR_EACH (parameter, kernel->parameters)
-        if (parameter->kind != ACCC_PARAMETER_VALUE)
-            print_argument(printer, kernel, parameter_at);
-    print_fetches(printer, kernel);
     FOR_EACH (parameter, kernel->parameters)
         if (parameter->kind == ACCC_PARAMETER_VALUE)
             print_argument(printer, kernel, parameter_at);
     if (kernel->schedules[DEVICE_OPENCL]) {
-        PRINT(printer, "if (__acc_region_%d.target == ACCC_TARGET_OPENCL) {", number);
+        PRINT(printer, "if (%s == ACCC_TARGET_OPENCL) {", target);
         print_shape(printer, kernel->schedules[DEVICE_OPENCL]);
         PRINT(printer, "} else {");
     }
     print_shape(printer, kernel->schedules[DEVICE_CPU]);
     if (kernel->schedules[DEVICE_OPENCL])
         PRINT(printer, "}");
-    PRINT(printer, "accc_launch(&__acc_region_%d, &__acc_kernel_%s, &__acc_arguments, &__acc_shape);", number,
-          kernel->name);
+}
+
+/* A loop that answers libacc's questions, and that runs once unless the launch is split. */
+static void print_sliced_launch(struct printer *printer, const struct kernel *kernel, const char *region,
+                                const char *operands)
+{
+    PRINT(printer, "if (!%s.is_split)\n    __acc_slice.target = %s.target;\nfor (;;) {", region, region);
+    print_values_and_shape(printer, kernel, "__acc_slice.target");
+    PRINT(printer, "if (!%s.is_split) {\naccc_launch(%s);\nbreak;\n}", region, operands);
+    PRINT(printer, "if (__acc_slice.wants_reach) {");
+    FOR_EACH (variable, kernel->slicing->fetched)
+        if (!LIST_HAS(kernel->fetched, variable))
+            print_copy(printer, kernel->region, variable, true);
+    host_print_reach(printer, kernel);
+    PRINT(printer, "}\nif (!accc_launch_slice(%s, &__acc_slice))\n    break;\n}", operands);
+}
+
+static void print_launch(struct printer *printer, const struct kernel *kernel)
+{
+    const char *region = FORMAT("__acc_region_%d", kernel->region->construct->number);
+    const char *operands = FORMAT("&%s, &__acc_kernel_%s, &__acc_arguments, &__acc_shape", region, kernel->name);
+    bool is_sliced = kernel->slicing && kernel->slicing->freedom != ACCC_RUNS_ANYWHERE_IN_MEMORY;
+    size_t scope = print_enter_scope(printer);
+    PRINT(printer, "struct __acc_arguments_%s __acc_arguments;", kernel->name);
+    if (is_sliced)
+        host_declare_slice(printer, kernel);
+    /* Pointers need the addresses of the variables themselves, and values those that the device has. */
+    FOR_EACH (parameter, kernel->parameters)
+        if (parameter->kind != ACCC_PARAMETER_VALUE)
+            print_argument(printer, kernel, parameter_at);
+    print_fetches(printer, kernel);
+    host_print_counts(printer, kernel);
+    if (is_sliced) {
+        print_sliced_launch(printer, kernel, region, operands);
+    } else {
+        print_values_and_shape(printer, kernel, FORMAT("%s.target", region));
+        PRINT(printer, "accc_launch(%s);", operands);
+    }
     print_leave_scope(printer, scope);
     FOR_EACH (variable, kernel->results)
         if (variable->type->kind == TYPE_POINTER && LIST_HAS(kernel->region->on_host, variable) &&
             plan_moves_data(printer->plan))
             PRINT(printer, "%s = __acc_host_pointer((void *)%s);", print_variable(printer, variable),
                   print_variable(printer, variable));
+}
+
+/* A guard reads the fetched copies of scalars, but compares the addresses of the originals. */
+static struct expr *with_original_addresses(struct printer *printer, const struct kernel *kernel)
+{
+    struct arena *arena = printer->arena;
+    struct stmt *test = build_evaluate(arena, clone_expr(arena, kernel->guard));
+    FOR_EACH (variable, kernel->fetched) {
+        struct variable *original = variable_like(arena, variable, variable->type);
+        print_bind_as(printer, original, print_variable(printer, variable));
+        replace_object(arena, test, build_address(arena, build_variable(arena, variable)),
+                       build_address(arena, build_variable(arena, original)));
+    }
+    return test->value;
 }
 
 static bool print_host_stmt(struct printer *printer, const struct stmt *stmt)
@@ -115,8 +161,9 @@ static bool print_host_stmt(struct printer *printer, const struct stmt *stmt)
     PRINT(printer, "{");
     if (kernel->guard) {
         size_t scope = print_enter_scope(printer);
+        struct expr *guard = with_original_addresses(printer, kernel);
         print_fetches(printer, kernel);
-        PRINT(printer, "if (%s) {", print_expr(printer, kernel->guard, PRECEDENCE_COMMA));
+        PRINT(printer, "if (%s) {", print_expr(printer, guard, PRECEDENCE_COMMA));
         /* The launches fetch again, under names of their own. */
         for (size_t i = scope; i < printer->bindings.count; i++)
             printer->bindings.items[i].variable = NULL;

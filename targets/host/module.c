@@ -3,9 +3,8 @@
 
 #include "accc_abi.h"
 #include "targets/host/constructs.h"
+#include "targets/host/profile.h"
 #include "targets/multicore/multicore.h"
-
-#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
 
 static const char *file_at(struct printer *printer, size_t offset)
 {
@@ -17,10 +16,10 @@ void host_declare_module(struct printer *printer, const struct device_code *code
     PRINT(printer, "static struct accc_module __acc_module;");
     FOR_EACH (construct, printer->plan->constructs) {
         size_t offset = construct->directive->span.begin;
-        PRINT(printer, "static const struct accc_site __acc_site_%d = {&__acc_module, %s, %s, %d};", construct->number,
-              file_at(printer, offset),
+        PRINT(printer, "static const struct accc_site __acc_site_%d = {&__acc_module, %s, %s, %d, %s};",
+              construct->number, file_at(printer, offset),
               text_quote(printer->arena, construct->function ? construct->function->name : ""),
-              plan_line(printer->plan, offset));
+              plan_line(printer->plan, offset), host_site_details(printer, construct));
     }
     FOR_EACH (function, code->kernels) {
         PRINT(printer, "static struct accc_kernel __acc_kernel_%s;", function->kernel->name);

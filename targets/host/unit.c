@@ -1,4 +1,5 @@
 /* Kernels come after the user's text, where every type and function that they use has been declared. */
+#include "targets/check/check.h"
 #include "targets/host/constructs.h"
 #include "targets/host/host.h"
 #include "targets/host/module.h"
@@ -50,6 +51,9 @@ const char *host_print_unit(struct plan *plan, const struct device_code *device_
     printer.marks_lines = false;
     text_add(&end, "# 1 \"<accc>\" 3\n");
     host_define_module(&printer, device_code);
-    text_format(&out, "\n# 1 \"<accc>\" 3\n#pragma pack()\n%s%s", text_string(&needs), end.data);
+    if (plan->options->check)
+        check_print_references(&printer);
+    text_format(&out, "\n# 1 \"<accc>\" 3\n#pragma pack()\n%s%s", text_string(&needs),
+                print_hold_lines(plan, end.data));
     return out.data;
 }

@@ -1,6 +1,7 @@
 /* A kernel is a function that unpacks its arguments into variables of the user's names and runs one gang. */
 #include "accc_abi.h"
 #include "lowering/rewrite.h"
+#include "lowering/transform/variation.h"
 #include "targets/multicore/multicore.h"
 
 #ifdef __x86_64__
@@ -30,6 +31,7 @@ static void print_function_body(struct printer *printer, const struct kernel *ke
 {
     size_t scope = print_enter_scope(printer);
     variable_list used = free_variables_of(printer->arena, body);
+    print_leave_names_to_copies(printer, kernel, body);
     FOR_EACH_OF (name, find_expressions(printer->arena, body, EXPR_FUNCTION))
         print_bind_as(printer, NULL, name->function->name);
     FOR_EACH (variable, used)
@@ -72,16 +74,32 @@ static void declare_store_lines(struct printer *printer)
     text_add(printer->needs, multicore_streams_text);
 }
 
+/* A long row with so many accesses waits for the load units. */
+static bool has_wide_stencil(struct arena *arena, const struct stmt *code)
+{
+    enum { MANY_ACCESSES = 12 };
+    FOR_EACH_OF (loop, find_statements(arena, code, STMT_FOR))
+        if (loop->loop->prefetches &&
+            (find_accesses(arena, loop->body).count >= MANY_ACCESSES || stmt_has_loop(arena, loop->body)))
+            return true;
+    return false;
+}
+
 void multicore_print_kernel(struct printer *printer, const struct kernel *kernel)
 {
     const struct schedule *schedule = kernel->schedules[DEVICE_CPU];
     print_line_marker(printer, kernel->offset, true);
     /* Compilers hold back from 512 bits, which lower the clock of some processors. */
     if (printer->plan->options->vector_bytes == 64 &&
-        (schedule->has_register_tiles || multicore_calls_vector_math(printer->plan, schedule->body)))
+        (schedule->has_register_tiles || has_wide_stencil(printer->arena, schedule->body) ||
+         multicore_calls_vector_math(printer->plan, schedule->body)))
         PRINT(printer, printer->plan->options->frontend.host_is_clang
                            ? "__attribute__((min_vector_width(512)))"
                            : "__attribute__((target(\"prefer-vector-width=512\")))");
+    /* Code that only backs up OpenCL's takes half as long to compile this way. */
+    const struct compile_options *options = printer->plan->options;
+    if (options->targets == ACCC_TARGET_OPENCL && options->optimize && !options->frontend.host_is_clang)
+        PRINT(printer, "__attribute__((optimize(\"O1\")))");
     PRINT(printer, "static void __acc_run_%s(const void *__acc_arguments, const struct accc_gang *__acc_gang)\n{",
           kernel->name);
     if (schedule->finish)
@@ -106,7 +124,7 @@ void multicore_print_kernel(struct printer *printer, const struct kernel *kernel
 static void redirect_globals(struct printer *printer, const struct stmt *body)
 {
     FOR_EACH_OF (variable, free_variables_of(printer->arena, body)) {
-        if (variable->storage != STORAGE_INTERNAL && variable->storage != STORAGE_EXTERNAL)
+        if (!variable_is_global(variable))
             continue;
         const char *name = print_variable(printer, variable);
         const char *pointer = print_temporary(printer, name);

@@ -1,15 +1,24 @@
 /* One row of a loop's iterations, as SIMD code. A reduction keeps an array of accumulators: that is several vectors'
  * worth, which hides the operator's latency, and it needs no leave to reassociate. Streaming stores gather in such an
  * array too, which then goes to memory as whole cache lines. */
+#include "lowering/analysis/cost.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/elementwise.h"
-#include "lowering/transform/transform.h"
+#include "lowering/transform/prefetch.h"
+#include "lowering/transform/subscripts.h"
 #include "lowering/transform/variation.h"
 #include "targets/multicore/multicore.h"
 
-#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
-
-enum { ACCUMULATOR_BYTES = 128, MOST_LANES = 32, CACHE_LINE = 64, PREFETCH_BYTES = 4096, MOST_PREFETCHED = 4 };
+enum {
+    ACCUMULATOR_BYTES = 128,
+    MOST_LANES = 32,
+    /* Gathering into a vector is slower than loading scalars. */
+    GATHERING_LANES = 4,
+    STREAMING_LANES = CACHE_LINE / 4,
+    PREFETCHED_RUN = 64,
+    LONG_ROW = 4096,
+    MOST_PREFETCHED = 4
+};
 
 /* The signed distance between indices if the loop can run on its own index, which vectorisers see through; else 0. */
 static int64_t native_step(const struct loop_form *form)
@@ -24,11 +33,19 @@ static int64_t native_step(const struct loop_form *form)
     return form->subtracts ? -step : step;
 }
 
+/* Where a division ends up under a condition, clang 19's vectoriser may take its value from a lane that skipped it. */
+static const char *simd_pragma(struct printer *printer, const struct row *row)
+{
+    return printer->plan->options->frontend.host_is_clang && code_divides_by_unknown(printer->arena, row->body)
+               ? "#pragma clang loop vectorize(disable)"
+               : "#pragma omp simd";
+}
+
 static void print_plain_row(struct printer *printer, const struct row *row, bool is_simd)
 {
     size_t scope = print_enter_scope(printer);
     int64_t step = native_step(&row->loop->form);
-    const char *pragma = is_simd ? "#pragma omp simd\n" : "";
+    const char *pragma = is_simd ? FORMAT("%s\n", simd_pragma(printer, row)) : "";
     if (step) {
         const char *type = print_type(printer, row->loop->form.index->type);
         const char *start = print_index_at(printer, row->loop, row->next);
@@ -44,7 +61,7 @@ static void print_plain_row(struct printer *printer, const struct row *row, bool
               at);
         print_index(printer, row->loop, print_index_at(printer, row->loop, at));
     }
-    print_body(printer, row->stmt->body);
+    print_body(printer, row->body);
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
 }
@@ -94,18 +111,43 @@ static const char *next_address(struct printer *printer, const struct row *row, 
     return address;
 }
 
-/* The processor's own prefetching stops at the end of each page. */
-static void print_prefetches(struct printer *printer, const struct row *row, int lanes)
+/* Its bounds are loaded, as those of a sparse matrix's row are. The next row's elements usually follow. */
+static bool is_sparse(struct arena *arena, const struct row *row)
 {
-    expr_list accesses = find_accesses(printer->arena, row->stmt->body);
+    return effects_of_expr(arena, form_of(arena, row->stmt).first).reads_memory;
+}
+
+static bool gathers(struct arena *arena, const struct row *row)
+{
+    return cost_strides(arena, row->stmt).irregular && !cost_of_iteration(arena, row->stmt).library_calls &&
+           cost_of_iteration(arena, row->stmt).floating_operations <= GATHERING_LANES;
+}
+
+/* For the row's next iterations. Lowering chooses what a nest prefetches; an inner loop's few arrays are all taken. */
+static void print_prefetches(struct printer *printer, const struct row *row, int iterations)
+{
+    struct arena *arena = printer->arena;
+    struct stmt *calls = row->prefetching ? clone_code(arena, row->prefetching->body) : build_block(arena);
+    expr_list accesses = find_accesses(arena, row->body);
     FOR_EACH (access, accesses) {
-        const struct expr *element = consecutive_element(printer->arena, row->stmt, access);
-        if (!element || accesses.count > MOST_PREFETCHED ||
-            find_statements(printer->arena, row->stmt, STMT_STREAM).count)
-            continue;
-        PRINT(printer, "if (%s - %s > %d)\n    __acc_prefetch((const char *)%s + %d, %d);", row->end, row->next,
-              PREFETCH_BYTES, next_address(printer, row, element), PREFETCH_BYTES, lanes * (int)element->type->size);
+        const struct expr *element = consecutive_element(arena, row->stmt, access);
+        if (element && !row->prefetching && accesses.count <= MOST_PREFETCHED &&
+            !find_statements(arena, row->body, STMT_STREAM).count)
+            stmt_append(arena, calls, build_prefetch(arena, element, PREFETCH_DISTANCE, (int)element->type->size));
     }
+    if (!calls->children.count)
+        return;
+    FOR_EACH (call, calls->children)
+        call->value->operands.items[2]->integer *= (uint64_t)iterations;
+    size_t scope = print_enter_scope(printer);
+    if (row->prefetching)
+        PRINT(printer, "if (%s) {", print_expr(printer, row->prefetching->value, PRECEDENCE_COMMA));
+    else
+        PRINT(printer, is_sparse(arena, row) ? "{" : "if (%s - %s > %d) {", row->end, row->next, LONG_ROW);
+    print_index(printer, row->loop, print_index_at(printer, row->loop, row->next));
+    print_body(printer, calls);
+    PRINT(printer, "}");
+    print_leave_scope(printer, scope);
 }
 
 static const struct expr *stored_element(const struct stmt *stream)
@@ -118,7 +160,7 @@ static struct stmt *gather_streams(struct printer *printer, const struct row *ro
                                    expr_list *lines)
 {
     struct arena *arena = printer->arena;
-    struct stmt *body = clone_code(arena, row->stmt->body);
+    struct stmt *body = clone_code(arena, row->body);
     FOR_EACH_OF (stream, find_statements(arena, body, STMT_STREAM)) {
         struct expr *store = stream->body->value;
         LIST_PUSH(arena, *lines, print_named_value(printer, "lines", type_array_of(arena, store->type, lanes), NULL));
@@ -127,7 +169,9 @@ static struct stmt *gather_streams(struct printer *printer, const struct row *ro
     return body;
 }
 
-static void print_strip(struct printer *printer, const struct row *row, expr_list arrays, struct expr *lane, int lanes)
+/* With `kept`, only the lanes from its first to before its second are stored. */
+static void print_strip(struct printer *printer, const struct row *row, expr_list arrays, struct expr *lane, int lanes,
+                        const char *const *kept)
 {
     struct arena *arena = printer->arena;
     size_t outer = print_enter_scope(printer);
@@ -144,11 +188,12 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
               print_index_at(printer, row->loop, row->next));
         value = step == 1 ? FORMAT("%s + %s", base, at) : FORMAT("%s + %s * %ld", base, at, (long)step);
     }
-    PRINT(printer, "#pragma omp simd\nfor (%s = 0; %s < %d; %s++) {", at, at, lanes, at);
+    PRINT(printer, "%s", lanes > GATHERING_LANES ? simd_pragma(printer, row) : FORMAT("#pragma GCC unroll %d", lanes));
+    PRINT(printer, "for (%s = 0; %s < %d; %s++) {", at, at, lanes, at);
     print_index(printer, row->loop, value);
-    FOR_EACH (accumulator, row->plan->accumulators)
-        print_bind_as(printer, accumulator,
-                      print_expr(printer, element_of(arena, arrays.items[accumulator_at], lane), PRECEDENCE_POSTFIX));
+    FOR_EACH (array, arrays)
+        print_bind_as(printer, row->plan->accumulators.items[array_at],
+                      print_expr(printer, element_of(arena, array, lane), PRECEDENCE_POSTFIX));
     print_body(printer, body);
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
@@ -156,19 +201,23 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
     FOR_EACH (array, lines) {
         const struct stmt *stream = streams.items[array_at];
         const char *line = print_expr(printer, array, PRECEDENCE_POSTFIX);
-        PRINT(printer, "__acc_store_lines(%s, %s, sizeof %s, %s);", next_address(printer, row, stored_element(stream)),
-              line, line, print_expr(printer, stream->value, PRECEDENCE_ASSIGN));
+        const char *address = next_address(printer, row, stored_element(stream));
+        if (kept)
+            PRINT(printer, "if (%s - %s < %d)\n    __acc_store_part(%s, %s, %s * sizeof *%s, %s * sizeof *%s);\nelse",
+                  kept[1], kept[0], lanes, address, line, kept[0], line, kept[1], line);
+        PRINT(printer, "%s__acc_store_lines(%s, %s, sizeof %s, %s);", kept ? "    " : "", address, line, line,
+              print_expr(printer, stream->value, PRECEDENCE_ASSIGN));
     }
     print_leave_scope(printer, outer);
 }
 
-/* Runs whole strips of lanes, and leaves fewer than two strips. */
-static void print_strips(struct printer *printer, const struct row *row, int lanes)
+/* Runs whole strips of lanes, if there are so many iterations. */
+static void print_strips(struct printer *printer, const struct row *row, int lanes, int fewest)
 {
     struct arena *arena = printer->arena;
     variable_list accumulators = row->plan->accumulators;
     size_t scope = print_enter_scope(printer);
-    PRINT(printer, "if (%s - %s >= %d) {", row->end, row->next, 2 * lanes);
+    PRINT(printer, "if (%s - %s >= %d) {", row->end, row->next, fewest);
     struct expr *lane = print_named_value(printer, "lane", &type_int, NULL);
     expr_list arrays = {0};
     FOR_EACH (accumulator, accumulators) {
@@ -177,7 +226,7 @@ static void print_strips(struct printer *printer, const struct row *row, int lan
         print_stmt(printer, reduction_start(arena, accumulator->storage_plan->reduces, arrays.items[accumulator_at]));
     }
     PRINT(printer, "for (; %s - %s >= %d; %s += %d) {", row->end, row->next, lanes, row->next, lanes);
-    print_strip(printer, row, arrays, lane, lanes);
+    print_strip(printer, row, arrays, lane, lanes, NULL);
     PRINT(printer, "}");
     FOR_EACH (accumulator, accumulators)
         print_lane_total(printer, accumulator, arrays.items[accumulator_at], lane, lanes);
@@ -188,26 +237,84 @@ static void print_strips(struct printer *printer, const struct row *row, int lan
 /* One plain loop serves twice: up to the first cache line, and after the strips. */
 static void print_streaming_row(struct printer *printer, const struct row *row, const struct stmt *stream)
 {
-    enum { LANES = CACHE_LINE / 4 };
     size_t scope = print_enter_scope(printer);
     bool reduces = row->plan->accumulators.count;
     struct row part = *row;
     part.end = print_temporary(printer, "part_end");
     PRINT(printer, "unsigned long %s = %s;", part.end, reduces ? row->next : row->end);
     PRINT(printer, "if (%s && %s - %s >= %d)", print_expr(printer, stream->value, PRECEDENCE_UNARY), row->end,
-          row->next, 4 * LANES);
+          row->next, STREAMING_LANES);
     PRINT(printer, "    %s = %s + -(unsigned long)%s %% %d / %d;", part.end, row->next,
           next_address(printer, row, stored_element(stream)), CACHE_LINE, (int)stored_element(stream)->type->size);
     PRINT(printer, "for (;; %s = %s) {", part.end, row->end);
     print_plain_row(printer, &part, !reduces);
     PRINT(printer, "if ((%s = %s) == %s)\n    break;", row->next, part.end, row->end);
-    print_strips(printer, row, LANES);
+    print_strips(printer, row, STREAMING_LANES, STREAMING_LANES);
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
 }
 
-void multicore_print_row(struct printer *printer, const struct row *row)
+/* Whether an iteration may be run again, on whatever its first run stored, with its streaming stores left out. */
+static bool can_repeat(struct arena *arena, const struct row *row)
 {
+    struct known_body body = body_get_to_know(arena, row->body);
+    FOR_EACH (variable, body.effects.written)
+        if (type_is_scalar(variable->type) && !LIST_HAS(body.effects.declared, variable))
+            return false;
+    FOR_EACH_OF (access, find_accesses(arena, row->body)) {
+        struct expr *element = access_spelled_out(arena, &body, access);
+        if (!element || find_accesses(arena, build_evaluate(arena, element)).count > 1 ||
+            !(LIST_HAS(body.stores, access) || body_always_makes(&body, access)))
+            return false;
+    }
+    return body.stores.count == find_statements(arena, row->body, STMT_STREAM).count && !code_may_trap(row->body);
+}
+
+/* The plain loop, in runs between which it prefetches. */
+static void print_prefetching_row(struct printer *printer, const struct row *row, bool is_simd)
+{
+    size_t scope = print_enter_scope(printer);
+    struct row run = *row;
+    run.end = print_temporary(printer, "run_end");
+    PRINT(printer, "while (%s < %s) {", row->next, row->end);
+    PRINT(printer, "unsigned long %s = %s && %s - %s >= %d ? %s + %d : %s;", run.end,
+          print_expr(printer, row->prefetching->value, PRECEDENCE_UNARY), row->end, row->next, PREFETCHED_RUN * 3 / 2,
+          row->next, PREFETCHED_RUN, row->end);
+    print_prefetches(printer, row, PREFETCHED_RUN);
+    print_plain_row(printer, &run, is_simd);
+    PRINT(printer, "%s = %s;\n}", row->next, run.end);
+    print_leave_scope(printer, scope);
+}
+
+/* The strips at the ends of the row overlap their neighbours, and store only a part, so no scalar code is needed. */
+static void print_overlapping_strips(struct printer *printer, const struct row *row, const struct stmt *stream)
+{
+    size_t scope = print_enter_scope(printer);
+    struct row strip = *row;
+    const char *kept[] = {print_temporary(printer, "from"), print_temporary(printer, "to")};
+    strip.next = print_temporary(printer, "strip");
+    PRINT(printer, "if (%s && %s - %s >= %d) {", print_expr(printer, stream->value, PRECEDENCE_UNARY), row->end,
+          row->next, STREAMING_LANES);
+    struct expr *lane = print_named_value(printer, "lane", &type_int, NULL);
+    PRINT(printer, "unsigned long %s = %s, %s = 0, %s = %d - (unsigned long)%s %% %d / %d;", strip.next, row->next,
+          kept[0], kept[1], STREAMING_LANES, next_address(printer, row, stored_element(stream)), CACHE_LINE,
+          (int)stored_element(stream)->type->size);
+    PRINT(printer, "for (;;) {");
+    print_strip(printer, &strip, (expr_list){0}, lane, STREAMING_LANES, kept);
+    PRINT(printer, "%s += %s;\n%s = %d;", strip.next, kept[1], kept[1], STREAMING_LANES);
+    PRINT(printer, "if (%s - %s >= %d)\n    continue;\nif (%s == %s)\n    break;", row->end, strip.next,
+          STREAMING_LANES, strip.next, row->end);
+    PRINT(printer, "%s = %d - (%s - %s);\n%s -= %s;\n}", kept[0], STREAMING_LANES, row->end, strip.next, strip.next,
+          kept[0]);
+    PRINT(printer, "%s = %s;\n}", row->next, row->end);
+    print_leave_scope(printer, scope);
+}
+
+void multicore_print_row(struct printer *printer, struct row *row)
+{
+    bool prefetches = row->stmt->loop->prefetches;
+    row->prefetching = prefetches ? row->stmt->body->children.items[0] : NULL;
+    row->body = prefetches ? row->stmt->body->children.items[1] : row->stmt->body;
     void *outer = printer->context;
     variable_list accumulators = row->plan->accumulators;
     stmt_list streams = {0};
@@ -215,12 +322,19 @@ void multicore_print_row(struct printer *printer, const struct row *row)
         printer->context = (void *)row->plan;
         streams = find_statements(printer->arena, row->stmt, STMT_STREAM);
     }
-    if (streams.count) {
+    if (streams.count && !can_repeat(printer->arena, row)) {
         print_streaming_row(printer, row, streams.items[0]);
+    } else if (accumulators.count) {
+        bool is_scalar = gathers(printer->arena, row);
+        int lanes = is_scalar ? GATHERING_LANES : lane_count(accumulators);
+        if (is_sparse(printer->arena, row))
+            print_prefetches(printer, row, STREAMING_LANES);
+        print_strips(printer, row, lanes, is_scalar ? MOST_LANES : 2 * lanes);
+        print_plain_row(printer, row, false);
     } else {
-        if (accumulators.count)
-            print_strips(printer, row, lane_count(accumulators));
-        print_plain_row(printer, row, row->plan->uses_lanes && !accumulators.count);
+        if (streams.count)
+            print_overlapping_strips(printer, row, streams.items[0]);
+        (prefetches ? print_prefetching_row : print_plain_row)(printer, row, row->plan->uses_lanes);
     }
     printer->context = outer;
 }

@@ -15,8 +15,8 @@ static void print_rows(struct printer *printer, const struct counted_loop *loops
         PRINT(printer, "unsigned long %s = %s / %s %% %s;", places[i], block.next,
               i + 1 < count ? print_product(printer, loops + i + 1, count - i - 1) : "1", loops[i].trips);
     }
-    struct row row = {&loops[count - 1], block.plan, block.stmt, places[count - 1],
-                      print_temporary(printer, "row_end")};
+    struct row row = {&loops[count - 1], block.plan, block.stmt, .next = places[count - 1],
+                      .end = print_temporary(printer, "row_end")};
     PRINT(printer, "do {\nunsigned long %s = %s + (%s - %s);", row.end, row.next, block.end, block.next);
     PRINT(printer, "if (%s > %s)\n    %s = %s;", row.end, row.loop->trips, row.end, row.loop->trips);
     PRINT(printer, "%s += %s - %s;", block.next, row.end, row.next);
@@ -63,8 +63,8 @@ void multicore_print_loop(struct printer *printer, const struct stmt *loop)
     size_t scope = print_enter_scope(printer);
     stmt_list group = group_loops(printer->arena, loop);
     const struct counted_loop *loops = print_group_bounds(printer, group);
-    struct row block = {loops, loop->loop, group.items[group.count - 1], print_temporary(printer, "next"),
-                        print_temporary(printer, "end")};
+    struct row block = {loops, loop->loop, group.items[group.count - 1], .next = print_temporary(printer, "next"),
+                        .end = print_temporary(printer, "end")};
     print_share(printer, loop->loop, print_product(printer, loops, group.count), &block);
     if (group.count == 1)
         multicore_print_row(printer, &block);

@@ -28,9 +28,11 @@ struct row {
     const struct loop_plan *plan; /* the group's */
     const struct stmt *stmt;
     const char *next, *end; /* iterations; `next` is a variable */
+    /* Set by multicore_print_row: the loop's body, and the prefetching that it has taken out of that or null. */
+    const struct stmt *body, *prefetching;
 };
 
-void multicore_print_row(struct printer *printer, const struct row *row);
+void multicore_print_row(struct printer *printer, struct row *row);
 
 /* The printer's context is the innermost loop of SIMD lanes that it is in, or null. */
 void multicore_print_loop(struct printer *printer, const struct stmt *loop);

@@ -18,4 +18,10 @@ static __inline__ __attribute__((always_inline)) void __acc_store_lines(void *to
     }
 }
 
+static __attribute__((noinline, unused)) void __acc_store_part(void *to, const void *from, unsigned long first,
+                                                               unsigned long end)
+{
+    __builtin_memcpy((char *)to + first, (const char *)from + first, end - first);
+}
+
 #endif

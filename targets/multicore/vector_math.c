@@ -1,49 +1,12 @@
 /* In SIMD loops, libm's functions come from glibc's libmvec, which -lm brings in. They are declared under other names,
  * so that the user's own code keeps the scalar ones, and a routine that calls them is copied. Only gcc calls the SIMD
  * versions of a declared function. */
+#include "lowering/transform/vector_math.h"
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/groups.h"
 #include "targets/multicore/multicore.h"
-
-#include <stdlib.h>
-
-static const char *const vector_functions[] = {
-    "",
-#if defined(__x86_64__) && defined(__GLIBC__)
-    "cos",   "exp",   "log",   "pow",   "sin",
-#if __GLIBC_PREREQ(2, 35)
-    "acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh", "cbrt", "cosh", "erf",  "erfc",
-    "exp10", "exp2",  "expm1", "hypot", "log10", "log1p", "log2",  "sinh", "tan",  "tanh",
-#endif
-#endif
-};
-
-/* The host compiler folds these, and makes a square a product. */
-static bool is_better_folded(struct arena *arena, const struct expr *call, const char *name)
-{
-    const struct expr *last = expr_unconverted(call->operands.items[call->operands.count - 1]);
-    int64_t exponent = 0;
-    if (!effects_of_expr(arena, call).used.count)
-        return true;
-    return !strcmp(name, "pow") &&
-           (last->kind == EXPR_FLOATING ? strtod(last->text, NULL) == 2
-                                        : expr_constant(last, &exponent) && llabs(exponent) <= 2);
-}
-
-static bool has_vector_version(const struct plan *plan, const struct expr *call)
-{
-    const struct function *callee = expr_callee(call);
-    const char *name = library_math_name(callee);
-    if (!name || plan->options->scalar_math || plan->options->frontend.host_is_clang || !callee->type->has_prototype ||
-        call->type->size > type_double.size || is_better_folded(plan->arena, call, name))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(vector_functions); i++)
-        if (!strcmp(name, vector_functions[i]))
-            return true;
-    return false;
-}
 
 /* A small routine that only computes, and that calls such a function however indirectly. */
 static bool is_worth_copying(const struct plan *plan, const struct expr *call, int depth)
@@ -60,7 +23,8 @@ static bool is_worth_copying(const struct plan *plan, const struct expr *call, i
             (variable_is_static(variable) && plan->options->targets & ACCC_TARGET_SEPARATE))
             return false;
     FOR_EACH_OF (inner, find_expressions(plan->arena, body, EXPR_CALL))
-        if (!effects.has_side_effects && (has_vector_version(plan, inner) || is_worth_copying(plan, inner, depth + 1)))
+        if (!effects.has_side_effects &&
+            (call_has_vector_version(plan, inner) || is_worth_copying(plan, inner, depth + 1)))
             return true;
     return false;
 }
@@ -69,7 +33,7 @@ bool multicore_calls_vector_math(struct plan *plan, const struct stmt *code)
 {
     FOR_EACH_OF (loop, find_outer_loops(plan->arena, code, loop_uses_lanes))
         FOR_EACH_OF (call, find_expressions(plan->arena, loop->body, EXPR_CALL))
-            if (has_vector_version(plan, call) || is_worth_copying(plan, call, 0))
+            if (call_has_vector_version(plan, call) || is_worth_copying(plan, call, 0))
                 return true;
     return false;
 }
@@ -98,7 +62,7 @@ static void define_copy(struct printer *printer, const struct function *routine,
 const char *multicore_print_vector_math(struct printer *printer, const struct expr *call)
 {
     bool is_copied = printer->needs_at_file_scope && is_worth_copying(printer->plan, call, 0);
-    if (!printer->needs || !(is_copied || has_vector_version(printer->plan, call)))
+    if (!printer->needs || !(is_copied || call_has_vector_version(printer->plan, call)))
         return NULL;
     struct arena *arena = printer->arena;
     const struct function *callee = expr_callee(call);

@@ -200,6 +200,12 @@ static const char *call_by_name(struct printer *printer, const struct expr *call
             return call_library(printer, call, (struct translation){name, "acc_make_double", FORM_PLAIN}, 2);
         if (!strcmp(name, "div") || !strcmp(name, "ldiv") || !strcmp(name, "lldiv"))
             return call_div(printer, call);
+        if (opencl_stop_kind(name))
+            return opencl_stop(printer, call, opencl_stop_kind(name));
+        if (!strcmp(name, "accc_post"))
+            return opencl_post(printer, call);
+        if (!strcmp(name, "accc_spawn"))
+            return opencl_refuse(printer, call, "'accc_spawn'", "post a host function that notes the work to do");
     }
     const char *output = opencl_output(printer, call, name);
     return output
@@ -224,7 +230,8 @@ static const char *call_routine(struct printer *printer, const struct expr *call
             text_format(&text, ", %s", opencl_argument(printer, wanted ? wanted : argument->type, argument));
     }
     text_add(&text, ")");
-    return call->type->kind == TYPE_POINTER ? result(printer, call, call->type, text.data) : text.data;
+    return opencl_checked_call(
+        printer, call, call->type->kind == TYPE_POINTER ? result(printer, call, call->type, text.data) : text.data);
 }
 
 const char *opencl_call(struct printer *printer, const struct expr *call)

@@ -7,7 +7,11 @@
 #include "lowering/rewrite.h"
 #include "targets/device_code.h"
 
-#define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)
+/* Code that a lane runs without the others, and can therefore leave alone: a lane loop, or a leader's statements. */
+struct stretch {
+    int number;
+    bool is_open, is_left;
+};
 
 /* The kernel or routine being printed: the printer's context. */
 struct opencl_function {
@@ -17,8 +21,10 @@ struct opencl_function {
     size_t offset;                   /* of the statement being printed */
     bool has_warned_of_narrowing;
     bool uses_context;
-    uint64_t slot_bytes;   /* of the widest value that lanes exchange */
-    stmt_list heap_arrays; /* their declarations, in the order of the `acc_array_N` that hold them */
+    uint64_t slot_bytes;     /* of the widest value that lanes exchange */
+    stmt_list heap_arrays;   /* their declarations, in the order of the `acc_array_N` that hold them */
+    struct stretch stretch;  /* the one being printed, or the last */
+    function_list returning; /* routines that are known never to stop the program */
 };
 
 extern const struct dialect opencl_dialect;
@@ -58,6 +64,7 @@ const char *opencl_number(struct printer *printer, const struct expr *expr);
 /* Addresses, subscripts, members, and the assignments that OpenCL C lacks. */
 const char *opencl_place(struct printer *printer, const struct expr *expr);
 bool variable_is_local_memory(const struct variable *variable);
+const char *opencl_refuse_byte_swapped(struct printer *printer, const struct expr *where, const struct member *member);
 
 /* ---- initializers.c ---- */
 
@@ -69,8 +76,31 @@ bool opencl_print_array_copy(struct printer *printer, const struct stmt *stmt);
 /* ---- calls.c and output.c ---- */
 
 const char *opencl_call(struct printer *printer, const struct expr *call);
-/* Null unless `name` is of a library function that prints or stops the program. */
+/* Null unless `name` is of a library function that prints, or traps. */
 const char *opencl_output(struct printer *printer, const struct expr *call, const char *name);
+/* The string literal that a pointer is, or null. */
+const struct expr *opencl_literal(const struct expr *expr);
+/* The argument at `*next` of a call that has a format; one too few is refused. */
+const struct expr *opencl_take_argument(struct printer *printer, const struct expr *call, size_t *next);
+
+/* ---- packets.c ---- */
+
+/* Text for stderr. `format` is escaped as in a literal, and the call's arguments from `first` on are its values. */
+const char *opencl_message(struct printer *printer, const struct expr *call, const char *format, size_t first);
+const char *opencl_stop(struct printer *printer, const struct expr *call, const char *kind);
+const char *opencl_post(struct printer *printer, const struct expr *call);
+
+/* ---- stopping.c ---- */
+
+/* The kind of packet, for a library function that stops the program; else null. */
+const char *opencl_stop_kind(const char *name);
+/* The statement by which a work-item that has stopped goes on. */
+const char *opencl_leave(struct printer *printer);
+/* `text` is a call of a routine. If that may stop the program, the result also leaves when it has. */
+const char *opencl_checked_call(struct printer *printer, const struct expr *call, const char *text);
+/* False, and nothing to close, inside another stretch. Closing says whether a lane may have left early. */
+bool opencl_open_stretch(struct printer *printer);
+bool opencl_close_stretch(struct printer *printer);
 
 /* ---- gangs.c ---- */
 

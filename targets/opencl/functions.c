@@ -178,6 +178,8 @@ static void print_kernel(struct printer *printer, const struct device_function *
 
     PRINT(printer, "__kernel void %s(\n    %s)\n{", function->symbol, arguments);
     print_prologue(printer, text_string(&start));
+    if (!schedule->grid_rank)
+        PRINT(printer, "enum { acc_is_alone = ACC_LONE_GANGS };\nACC_ADMIT_LANES;");
     if (finish) {
         PRINT(printer, "acc_any char *__acc_partial = ACC_PARTIALS + acc_gang * acc_shape.partial_bytes;\n{");
         text_add(out, body);

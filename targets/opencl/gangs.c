@@ -1,5 +1,6 @@
 /* The statements that involve a gang's lanes or several gangs. Neighbouring lanes take neighbouring iterations. */
 #include "accc_abi.h"
+#include "frontend/tree/query.h"
 #include "lowering/analysis/cost.h"
 #include "lowering/schedule/elementwise.h"
 #include "lowering/schedule/groups.h"
@@ -24,10 +25,10 @@ static void open_strided(struct printer *printer, const struct counted_loop *loo
         PRINT(printer, "for (%s %s = %s; %s < %s; %s = -1) {", is_narrow ? "uint" : "ulong", at, first, at,
               FORMAT(is_narrow ? "(uint)%s" : "%s", end), at);
     else if (is_narrow)
-        PRINT(printer, "for (uint %s = %s; %s < (uint)%s; %s = add_sat(%s, (uint)%s)) {", at, first, at, end, at, at,
-              step);
+        PRINT(printer, "for (uint %s = %s; %s < (uint)%s; %s = add_sat(%s, ACC_STEP((uint)%s))) {", at, first, at, end,
+              at, at, step);
     else
-        PRINT(printer, "for (ulong %s = %s; %s < %s; %s += %s) {", at, first, at, end, at, step);
+        PRINT(printer, "for (ulong %s = %s; %s < %s; %s += ACC_STEP(%s)) {", at, first, at, end, at, step);
     print_indices(printer, loops, count, at);
 }
 
@@ -110,8 +111,35 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, co
     return braces + 1;
 }
 
+static void need_slots(struct printer *printer, uint64_t bytes)
+{
+    struct opencl_function *current = opencl_current(printer);
+    current->slot_bytes = bytes > current->slot_bytes ? bytes : current->slot_bytes;
+}
+
+/* After a grid's loop come only its reductions, which take no harm from a lane that has stopped. */
+static void close_stretch(struct printer *printer)
+{
+    if (!opencl_close_stretch(printer) || opencl_current(printer)->schedule->grid_rank)
+        return;
+    need_slots(printer, type_int.size);
+    PRINT(printer, "#if ACC_STOPS\nACC_STOP_TOGETHER;\n#endif");
+}
+
+static void print_leader(struct printer *printer, const struct stmt *stmt)
+{
+    bool is_stretch = has_lanes(printer) && opencl_open_stretch(printer);
+    PRINT(printer, "if (acc_lane == 0) {");
+    print_body(printer, stmt->body);
+    PRINT(printer, "}");
+    if (is_stretch)
+        close_stretch(printer);
+}
+
 static void print_shared_loop(struct printer *printer, const struct stmt *loop)
 {
+    bool is_stretch = has_lanes(printer) && (loop->loop->uses_lanes || opencl_current(printer)->schedule->grid_rank) &&
+                      opencl_open_stretch(printer);
     size_t scope = print_enter_scope(printer);
     stmt_list group = group_loops(printer->arena, loop);
     int braces = open_shared_loop(printer, loop, print_group_bounds(printer, group));
@@ -120,6 +148,8 @@ static void print_shared_loop(struct printer *printer, const struct stmt *loop)
         PRINT(printer, "}");
     print_group_end(printer, group);
     print_leave_scope(printer, scope);
+    if (is_stretch)
+        close_stretch(printer);
 }
 
 /* Unrolling a loop that only loads and computes lets its loads overlap. */
@@ -144,12 +174,6 @@ static void print_unrolling(struct printer *printer, const struct stmt *loop)
 
 /* ---- Lanes working together ---- */
 
-static void need_slots(struct printer *printer, uint64_t bytes)
-{
-    struct opencl_function *current = opencl_current(printer);
-    current->slot_bytes = bytes > current->slot_bytes ? bytes : current->slot_bytes;
-}
-
 static void print_combine(struct printer *printer, const struct stmt *stmt)
 {
     struct arena *arena = printer->arena;
@@ -157,7 +181,7 @@ static void print_combine(struct printer *printer, const struct stmt *stmt)
     const struct type *type = type_unqualified(arena, stmt->value->type);
     struct expr *combined = reduction_apply(arena, stmt->op, opencl_verbatim(printer, type, "acc_a"),
                                             opencl_verbatim(printer, type, "acc_b"));
-    bool is_bit_field = stmt->value->kind == EXPR_MEMBER && stmt->value->member->is_bit_field;
+    bool is_bit_field = expr_is_bit_field(stmt->value);
     struct expr *value = is_bit_field ? print_named_value(printer, "bits", type, stmt->value) : stmt->value;
     need_slots(printer, type->size);
     PRINT(printer, "ACC_COMBINE(%s, %s, %s);", print_type(printer, type),
@@ -233,9 +257,7 @@ bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt)
     case STMT_DECLARE:
         return print_provided(printer, stmt);
     case STMT_LEADER:
-        PRINT(printer, "if (acc_lane == 0) {");
-        print_body(printer, stmt->body);
-        PRINT(printer, "}");
+        print_leader(printer, stmt);
         return true;
     case STMT_BARRIER:
         if (has_lanes(printer))

@@ -52,6 +52,10 @@ const char *opencl_initializer(struct printer *printer, const struct expr *expr)
 {
     struct arena *arena = printer->arena;
     if (expr->kind == EXPR_INITIALIZER) {
+        for (size_t i = 0; i < expr->operands.count; i++)
+            FOR_EACH (step, expr->paths[i])
+                if (step.member && step.member->is_byte_swapped)
+                    return opencl_refuse_byte_swapped(printer, expr, step.member);
         if (sets_bit_fields(expr))
             return opencl_refuse(printer, expr, "this initialiser of bit-fields", "declare the variable on its own");
         if (!type_is_emulated(expr->type))

@@ -40,18 +40,15 @@ static struct expr *address_of(struct arena *arena, struct variable *landmark)
 static void convert_to(struct conversion *conversion, enum side side, struct expr *pointer)
 {
     struct arena *arena = conversion->arena;
-    struct expr *call = ARENA_NEW(arena, struct expr, .kind = EXPR_CALL, .type = conversion->rebase->type->target);
-    struct expr *operands[] = {
-        ARENA_NEW(arena, struct expr, .kind = EXPR_FUNCTION, .type = conversion->rebase->type,
-                  .function = conversion->rebase),
-        build_cast(arena, call->type, memcpy(ARENA_NEW(arena, struct expr, 0), pointer, sizeof *pointer)),
+    struct expr *arguments[] = {
+        build_cast(arena, conversion->rebase->type->target,
+                   memcpy(ARENA_NEW(arena, struct expr, 0), pointer, sizeof *pointer)),
         address_of(arena, conversion->starts[!side]),
         address_of(arena, conversion->starts[side]),
         build_binary(arena, OPERATOR_SUBTRACT, address_of(arena, conversion->mirror_end),
                      address_of(arena, conversion->starts[DEVICE])),
     };
-    for (size_t i = 0; i < COUNT_OF(operands); i++)
-        LIST_PUSH(arena, call->operands, operands[i]);
+    struct expr *call = build_call(arena, conversion->rebase, (expr_list){arguments, COUNT_OF(arguments)});
     *pointer = *build_cast(arena, type_unqualified(arena, pointer->type), call);
     conversion->is_used = true;
 }
@@ -60,11 +57,6 @@ static void convert_to(struct conversion *conversion, enum side side, struct exp
 
 static void convert_stmt(struct conversion *conversion, struct stmt *stmt);
 static void convert_value(struct conversion *conversion, struct expr *expr);
-
-static bool is_assignment(const struct expr *expr)
-{
-    return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT;
-}
 
 static bool is_constant(const struct expr *expr)
 {
@@ -95,7 +87,7 @@ static void convert_operands(struct conversion *conversion, struct expr *expr)
         conversion->valued = outer;
     }
     FOR_EACH (operand, expr->operands) {
-        if (operand_at == 0 && (is_assignment(expr) || expr->kind == EXPR_ADDRESS)) {
+        if (operand_at == 0 && (expr_is_assignment(expr) || expr->kind == EXPR_ADDRESS)) {
             convert_operands(conversion, operand);
             continue;
         }
@@ -110,7 +102,7 @@ static bool has_hosts_value(const struct conversion *conversion, const struct ex
     const struct expr *first = expr->operands.count ? expr->operands.items[0] : NULL;
     if (first && expr->kind == EXPR_CONVERT)
         return is_data_pointer(expr->type) && type_is_integer(first->type) && !is_constant(first);
-    const struct expr *place = first && is_assignment(expr) ? first : expr;
+    const struct expr *place = first && expr_is_assignment(expr) ? first : expr;
     return is_stored_pointer(conversion, place) &&
            !(conversion->atomic_location && expr_same(place, conversion->atomic_location));
 }

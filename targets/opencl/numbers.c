@@ -1,5 +1,7 @@
 /* Arithmetic with C's meaning and the host's layout. _Bool is a byte, complex numbers are structs, and long double is
  * stored as the host stores it and computed as double. */
+#include "frontend/tree/query.h"
+#include "lowering/transform/variation.h"
 #include "targets/opencl/dialect.h"
 
 #include <float.h>
@@ -206,12 +208,26 @@ static const char *part_of(struct printer *printer, const struct expr *expr)
                   opencl_argument(printer, expr->type, build_integer(printer->arena, &type_int, 0)));
 }
 
+/* OpenCL has no option like -fwrapv, but its unsigned arithmetic wraps. */
+static const char *modular_operation(struct printer *printer, const struct expr *expr)
+{
+    struct arena *arena = printer->arena;
+    const struct type *type = expr->type->size == type_long.size ? &type_unsigned_long : &type_unsigned;
+    struct expr *modular =
+        ARENA_NEW(arena, struct expr, .kind = expr->kind, .op = expr->op, .span = expr->span, .type = type);
+    FOR_EACH (operand, expr->operands)
+        LIST_PUSH(arena, modular->operands, build_cast(arena, type, operand));
+    return through(printer, expr, modular);
+}
+
 static const char *operation(struct printer *printer, const struct expr *expr)
 {
     const struct expr *first = expr->operands.items[0];
     enum operator_kind op = expr->op;
     if (op == OPERATOR_REAL || op == OPERATOR_IMAGINARY)
         return part_of(printer, expr);
+    if (expr_overflow_wraps(expr))
+        return modular_operation(printer, expr);
     if (!type_is_emulated(first->type) || op == OPERATOR_COMMA || op == OPERATOR_AND || op == OPERATOR_OR ||
         op == OPERATOR_NOT)
         return NULL;
@@ -225,8 +241,17 @@ static const char *operation(struct printer *printer, const struct expr *expr)
                   print_expr(printer, first, PRECEDENCE_ASSIGN));
 }
 
+static const char *unvectorised(struct printer *printer, const struct expr *division)
+{
+    struct expr plain = *division;
+    plain.span = (struct span){0};
+    return FORMAT("(ACC_NO_SIMD, %s)", print_expr(printer, &plain, PRECEDENCE_ASSIGN));
+}
+
 const char *opencl_number(struct printer *printer, const struct expr *expr)
 {
+    if (expr->span.end && expr_divides_by_unknown(expr))
+        return unvectorised(printer, expr);
     switch (expr->kind) {
     case EXPR_FLOATING:
         return floating_constant(printer, expr);

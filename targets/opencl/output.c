@@ -1,5 +1,7 @@
 /* printf and its relatives. OpenCL's printf takes only a literal format, has fewer length modifiers than C's, and
- * prints only literals with %s, so the format is rewritten, and the call divided around other strings. */
+ * prints only literals with %s, so the format is rewritten, and the call divided around other strings. Text for
+ * stderr goes to the host in a packet instead. */
+#include "lowering/directives/host_services.h"
 #include "targets/opencl/dialect.h"
 
 #include <ctype.h>
@@ -18,7 +20,7 @@ struct conversion {
     const char *length;
 };
 
-static const struct expr *as_literal(const struct expr *expr)
+const struct expr *opencl_literal(const struct expr *expr)
 {
     expr = expr_unconverted(expr);
     return expr->kind == EXPR_DECAY && expr->operands.items[0]->kind == EXPR_STRING ? expr->operands.items[0] : NULL;
@@ -55,13 +57,17 @@ static void flush(struct output *output)
     output->format = output->arguments = (struct text){.arena = printer->arena};
 }
 
+const struct expr *opencl_take_argument(struct printer *printer, const struct expr *call, size_t *next)
+{
+    if (*next < call->operands.count)
+        return call->operands.items[(*next)++];
+    opencl_refuse(printer, call, "a 'printf' with too few arguments", "add the missing ones");
+    return build_integer(printer->arena, &type_int, 0);
+}
+
 static const struct expr *take_argument(struct output *output)
 {
-    struct printer *printer = output->printer;
-    if (output->next < output->call->operands.count)
-        return output->call->operands.items[output->next++];
-    opencl_refuse(printer, output->call, "a 'printf' with too few arguments", "add the missing ones");
-    return build_integer(printer->arena, &type_int, 0);
+    return opencl_take_argument(output->printer, output->call, &output->next);
 }
 
 static const char *take_span(struct output *output, const char **at, const char *characters)
@@ -110,8 +116,8 @@ static void add_value(struct output *output, struct conversion conversion, const
 static void add_string(struct output *output, struct conversion conversion, const struct expr *string)
 {
     struct printer *printer = output->printer;
-    if (as_literal(string)) {
-        add_value(output, conversion, "", as_literal(string)->text);
+    if (opencl_literal(string)) {
+        add_value(output, conversion, "", opencl_literal(string)->text);
         return;
     }
     flush(output);
@@ -147,40 +153,46 @@ static void add_conversion(struct output *output, struct conversion conversion)
     }
 }
 
-static const char *print_formatted(struct printer *printer, const struct expr *call, const char *format, size_t first);
+/* How a function of the library prints. */
+struct form {
+    const char *name;
+    const char *format; /* or null, if the argument before `first` is the format */
+    size_t first;       /* of the arguments that are values */
+    size_t stream;      /* the argument that is one, or 0 for stdout */
+};
+
+static const struct form forms[] = {
+    {"printf", NULL, 2, 0},  {"__printf_chk", NULL, 3, 0},  {"puts", "%s\\n", 1, 0}, {"putchar", "%c", 1, 0},
+    {"fprintf", NULL, 3, 1}, {"__fprintf_chk", NULL, 4, 1}, {"fputs", "%s", 1, 2},   {"fputc", "%c", 1, 2},
+    {"putc", "%c", 1, 2},    {"fflush", "", 2, 1},
+};
+
+static const char *print_formatted(struct printer *printer, const struct expr *call, struct form form);
 
 /* A choice between literals becomes a choice between calls, so that each line is still printed whole. */
-static const char *print_either(struct printer *printer, const struct expr *call, const char *format, size_t first)
+static const char *print_either(struct printer *printer, const struct expr *call, struct form form)
 {
     for (size_t i = 1; i < call->operands.count; i++) {
         const struct expr *choice = expr_unconverted(call->operands.items[i]);
         if (choice->kind != EXPR_CONDITIONAL ||
-            !(as_literal(choice->operands.items[1]) || as_literal(choice->operands.items[2])))
+            !(opencl_literal(choice->operands.items[1]) || opencl_literal(choice->operands.items[2])))
             continue;
         const char *texts[3] = {print_test(printer, choice->operands.items[0], PRECEDENCE_CONDITIONAL + 1)};
         for (size_t arm = 1; arm <= 2; arm++) {
             struct expr *chosen = clone_expr(printer->arena, call);
             chosen->operands.items[i] = choice->operands.items[arm];
-            texts[arm] = print_formatted(printer, chosen, format, first);
+            texts[arm] = print_formatted(printer, chosen, form);
         }
         return FORMAT("(%s ? %s : %s)", texts[0], texts[1], texts[2]);
     }
     return NULL;
 }
 
-/* Without `format`, the argument before `first` is the format. */
-static const char *print_formatted(struct printer *printer, const struct expr *call, const char *format, size_t first)
+static const char *print_on_device(struct printer *printer, const struct expr *call, const char *format, size_t first)
 {
-    const char *either = print_either(printer, call, format, first);
-    if (either)
-        return either;
-    const struct expr *literal = first <= call->operands.count ? as_literal(call->operands.items[first - 1]) : NULL;
-    if (!format && !literal)
-        return opencl_refuse(printer, call, "'printf' with a format that is not a literal",
-                             "write the format in the call");
     struct text empty = {.arena = printer->arena};
     struct output output = {printer, call, first, empty, empty, empty};
-    for (const char *at = format ? format : contents(printer, literal->text); *at;) {
+    for (const char *at = format; *at;) {
         if (*at++ == '%')
             add_conversion(&output, take_conversion(&output, &at));
         else
@@ -190,22 +202,30 @@ static const char *print_formatted(struct printer *printer, const struct expr *c
     return FORMAT("(%s)", output.calls.length ? output.calls.data : "0");
 }
 
+static const char *print_formatted(struct printer *printer, const struct expr *call, struct form form)
+{
+    const char *either = print_either(printer, call, form);
+    if (either)
+        return either;
+    const expr_list given = call->operands;
+    int stream = !form.stream ? 1 : form.stream < given.count ? standard_stream_of(given.items[form.stream]) : 0;
+    if (!stream)
+        return opencl_refuse(printer, call, FORMAT("'%s' on this stream", form.name),
+                             "name stdout or stderr in the call");
+    const struct expr *literal = form.first <= given.count ? opencl_literal(given.items[form.first - 1]) : NULL;
+    if (!form.format && !literal)
+        return opencl_refuse(printer, call,
+                             FORMAT("'%s' with a format that is not a literal", form.stream ? "fprintf" : "printf"),
+                             "write the format in the call");
+    const char *format = form.format ? form.format : contents(printer, literal->text);
+    return stream == 1 || !*format ? print_on_device(printer, call, format, form.first)
+                                   : opencl_message(printer, call, format, form.first);
+}
+
 const char *opencl_output(struct printer *printer, const struct expr *call, const char *name)
 {
-    if (!strcmp(name, "printf"))
-        return print_formatted(printer, call, NULL, 2);
-    if (!strcmp(name, "__printf_chk"))
-        return print_formatted(printer, call, NULL, 3);
-    if (!strcmp(name, "puts"))
-        return print_formatted(printer, call, "%s\\n", 1);
-    if (!strcmp(name, "putchar"))
-        return print_formatted(printer, call, "%c", 1);
-    if (!strcmp(name, "__assert_fail") && call->operands.count == 5) {
-        struct expr *const *given = call->operands.items;
-        struct expr reordered = *call;
-        reordered.operands = (expr_list){(struct expr *[]){given[0], given[2], given[3], given[4], given[1]}, 5};
-        return FORMAT("(%s, acc_abort())",
-                      print_formatted(printer, &reordered, "%s:%u: %s: Assertion `%s' failed.\\n", 1));
-    }
-    return !strcmp(name, "abort") || !strcmp(name, "trap") ? "acc_abort()" : NULL;
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (!strcmp(name, forms[i].name))
+            return print_formatted(printer, call, forms[i]);
+    return !strcmp(name, "trap") ? "acc_abort()" : NULL;
 }

@@ -1,6 +1,7 @@
 /* Lvalues and their addresses. Private and local objects are used in their own address space wherever the code shows
  * which object is meant, and their addresses become `acc_any` pointers elsewhere. An lvalue that is a variable-length
  * array prints as the pointer to its first element of constant size. */
+#include "frontend/tree/query.h"
 #include "targets/opencl/dialect.h"
 
 bool variable_is_local_memory(const struct variable *variable)
@@ -97,11 +98,6 @@ static const char *row_arithmetic(struct printer *printer, const struct expr *ex
 
 /* ---- Members ---- */
 
-static bool is_bit_field(const struct expr *expr)
-{
-    return expr->kind == EXPR_MEMBER && expr->member->is_bit_field;
-}
-
 /* The record that has the member by name, past any anonymous ones. */
 static struct expr *holder_of(const struct expr *member, uint64_t *bit_offset)
 {
@@ -139,9 +135,17 @@ static const char *bit_field(struct printer *printer, const struct expr *member,
                  : FORMAT("((%s)acc_get_bits(%s))", type, place);
 }
 
+const char *opencl_refuse_byte_swapped(struct printer *printer, const struct expr *where, const struct member *member)
+{
+    return opencl_refuse(printer, where, FORMAT("the big-endian member '%s'", member->name),
+                         "copy its value to ordinary data on the host");
+}
+
 static const char *member_access(struct printer *printer, const struct expr *expr)
 {
-    if (is_bit_field(expr))
+    if (expr->member->is_byte_swapped)
+        return opencl_refuse_byte_swapped(printer, expr, expr->member);
+    if (expr_is_bit_field(expr))
         return bit_field(printer, expr, NULL);
     uint64_t offset = 0;
     const struct expr *record = holder_of(expr, &offset);
@@ -172,7 +176,9 @@ static const char *spelled_out(struct printer *printer, const struct expr *expr)
     struct expr *old = is_step && expr->is_postfix ? opencl_keep(arena, block, "old", target) : target;
     struct expr *left = is_step || target->type->kind == TYPE_POINTER ? old : build_cast(arena, expr->computation, old);
     struct expr *right = is_step ? build_integer(arena, &type_int, 1) : expr->operands.items[1];
-    struct expr *assignment = build_assign(arena, target, build_binary(arena, expr->op, left, right));
+    struct expr *result = build_binary(arena, expr->op, left, right);
+    result->wraps = expr->wraps;
+    struct expr *assignment = build_assign(arena, target, result);
     if (old == target)
         return opencl_sequence(printer, block, assignment);
     LIST_PUSH(arena, block->children, build_evaluate(arena, assignment));
@@ -182,10 +188,12 @@ static const char *spelled_out(struct printer *printer, const struct expr *expr)
 static const char *assignment(struct printer *printer, const struct expr *expr)
 {
     const struct expr *target = expr->operands.items[0];
+    if (expr_is_bit_field(target) && target->member->is_byte_swapped)
+        return opencl_refuse_byte_swapped(printer, expr, target->member);
     if (expr->op == OPERATOR_NONE)
-        return is_bit_field(target) ? bit_field(printer, target, expr->operands.items[1]) : NULL;
-    bool is_native = !is_bit_field(target) && !type_is_emulated(target->type) && target->type->kind != TYPE_BOOL &&
-                     !steps_over_rows(target->type) &&
+        return expr_is_bit_field(target) ? bit_field(printer, target, expr->operands.items[1]) : NULL;
+    bool is_native = !expr_is_bit_field(target) && !type_is_emulated(target->type) && target->type->kind != TYPE_BOOL &&
+                     !steps_over_rows(target->type) && !expr_overflow_wraps(expr) &&
                      (expr->kind == EXPR_INCREMENT || !type_is_emulated(expr->operands.items[1]->type));
     return is_native ? NULL : spelled_out(printer, expr);
 }

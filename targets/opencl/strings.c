@@ -8,7 +8,9 @@ static bool hoist(struct expr *expr, void *context);
 
 static bool takes_literals(const struct function *callee)
 {
-    static const char *const names[] = {"printf", "__printf_chk", "puts", "__assert_fail", "nan", "nanf", "nanl"};
+    static const char *const names[] = {"printf",        "__printf_chk", "puts",          "fprintf",
+                                        "__fprintf_chk", "fputs",        "__assert_fail", "accc_abort",
+                                        "accc_exit",     "nan",          "nanf",          "nanl"};
     const char *name = callee && !callee->plan ? library_name(callee) : NULL;
     for (size_t i = 0; name && i < COUNT_OF(names); i++)
         if (!strcmp(name, names[i]))

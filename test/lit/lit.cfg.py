@@ -12,8 +12,12 @@ A test is a .c or .test file with RUN lines; folders named Inputs hold none. Bes
     %cmake             CMake
     %python            Python
 
+With `-Dsharing`, the first and third also run a unified binary under every split, policy and kind of partition.
 The programs stay behind as %t.multicore, %t.separate, %t.opencl and %t.host, for further RUN lines.
-The features `clang` and `oclgrind` say that those programs are installed.
+The features `clang`, `gdb` and `oclgrind` say that those programs are installed.
+
+With `-Dcheck`, the three that build and run do so with -acc=check, and any report fails the test. A test that makes a
+mistake on purpose says which: `RUN: export ACC_CHECK=strict,nostale`.
 """
 # flake8: noqa: F821 (lit supplies `config` and `lit_config`)
 import os
@@ -43,19 +47,36 @@ for name in ["ACCC_CC", "OCL_ICD_VENDORS"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
-for program in ["clang", "oclgrind"]:
+for program in ["clang", "gdb", "oclgrind"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 
+CHECK = "-acc=check" if "check" in lit_config.params else ""
+if CHECK:
+    config.environment["ACC_CHECK"] = "strict"
+    config.test_exec_root += "-check"
+if CHECK or "sharing" in lit_config.params:
+    lit_config.maxIndividualTestTime = 1200
+
 CPU_TARGETS = {"multicore": "multicore", "separate": "multicore:separate", "host": "host"}
 ALL_TARGETS = {**CPU_TARGETS, "opencl": "opencl"}
+SHARING = [
+    *(f"ACC_SPLIT={tenths}" for tenths in [*range(11), "auto"]),
+    *(f"ACC_SPLIT={tenths} ACC_SCHEDULE={name}" for tenths, name in [(5, "baseline"), (2, "lookahead"), (8, "adbias")]),
+    *(f"ACC_DEVICE_TYPE={kind} ACC_PARTITION=equally:1" for kind in ["multicore", "opencl"]),
+    "ACC_SPLIT=4 ACC_PARTITION=counts:1,1",
+]
 
 
 def on_each(targets, check=""):
-    return " && ".join(
-        f"%accc -ta={target} %{{warnings}} %{{flags}} %s -o %t.{name} -lm && %t.{name}{check}"
+    steps = [
+        f"%accc -ta={target} {CHECK} %{{warnings}} %{{flags}} %s -o %t.{name} -lm && %t.{name}{check}"
         for name, target in targets.items()
-    )
+    ]
+    if "sharing" in lit_config.params and "opencl" in targets:
+        steps.append("%accc -ta=opencl,multicore %{warnings} %{flags} %s -o %t.shared -lm")
+        steps += [f"env {setting} %t.shared{check}" for setting in SHARING]
+    return " && ".join(steps)
 
 
 REFERENCE = "%accc %{flags} -noacc -w %s -o %t.reference -lm && %t.reference > %t.expected"

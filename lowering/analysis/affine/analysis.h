@@ -2,8 +2,8 @@
 #ifndef LOWERING_ANALYSIS_AFFINE_ANALYSIS_H
 #define LOWERING_ANALYSIS_AFFINE_ANALYSIS_H
 
-#include "lowering/analysis/affine/origins.h"
 #include "lowering/analysis/affine/solver.h"
+#include "lowering/analysis/aliasing/origins.h"
 
 struct analysis {
     struct arena *arena; /* for results: each query works in an arena of its own */

@@ -173,7 +173,8 @@ static const struct formula *split(const struct problem *problem, struct poly eq
     struct algebra *algebra = problem->algebra;
     *quotient = poly_divide(algebra, equation, stride, rest);
     int64_t size;
-    if (poly_is_constant(stride, &size)) {
+    /* Once the budget is spent, every result is 0. */
+    if (poly_is_constant(stride, &size) && size) {
         int64_t whole = floor_divide(poly_constant_term(*rest) + size / 2, size);
         *quotient = poly_offset(algebra, *quotient, whole);
         *rest = poly_offset(algebra, *rest, -whole * size);

@@ -2,9 +2,9 @@
 #include "lowering/analysis/dependence.h"
 
 #include "frontend/tree/build.h"
-#include "lowering/analysis/affine/aliasing.h"
 #include "lowering/analysis/affine/analysis.h"
 #include "lowering/analysis/algebra/express.h"
+#include "lowering/analysis/aliasing/aliasing.h"
 
 /* What has been found so far. */
 struct findings {
@@ -73,7 +73,7 @@ static void compare_rows(const struct conflict_test *test, struct findings *find
 {
     struct verdict verdict = conflict_between(test, a, b, true);
     note_verdict(test->algebra, findings, verdict, a, b);
-    if (a->address.base->is_restrict || b->address.base->is_restrict)
+    if (a->address.base->is_restrict && b->address.base->is_restrict)
         return;
     if (findings->row_pairs && rows_table(a->address.base))
         LIST_PUSH(test->algebra->arena, *findings->row_pairs, (struct access_pair){a, b});

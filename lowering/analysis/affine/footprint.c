@@ -3,6 +3,7 @@
  * between at run time. */
 #include "lowering/analysis/footprint.h"
 
+#include "frontend/tree/walk.h"
 #include "lowering/analysis/affine/analysis.h"
 #include "lowering/analysis/algebra/express.h"
 #include "lowering/analysis/algebra/range.h"
@@ -27,6 +28,7 @@ struct footprints {
     struct algebra algebra;
     struct effects effects;
     struct model model;
+    struct footprints *exact; /* null, or the same where the model assumes nothing */
 };
 
 struct measurer {
@@ -105,10 +107,11 @@ static struct end end_of(struct algebra *algebra, const struct access *access, c
     return end;
 }
 
-/* In `if (inside[i]) u[i - 1] + u[i + 1]` over all of `i`, the ends -1 and n are there only on paper. */
+/* In `if (inside[i]) u[i - 1] + u[i + 1]` over all of `i`, the ends -1 and n are there only on paper. So is
+ * the end of an unsigned subscript's type. */
 static bool is_plausible_end(struct algebra *algebra, struct poly index, const struct piece *piece, bool is_high)
 {
-    if (poly_traits(index).is_uncertain || piece->is_loose)
+    if (poly_traits(index).is_uncertain || piece->is_loose || poly_largest_coefficient(piece->high) >= INT32_MAX)
         return false;
     if (!is_high)
         return piece->is_reversed || !piece->low.count || piece->low.items[0].coefficient > 0 ||
@@ -367,23 +370,34 @@ static bool measure(struct footprints *footprints, const struct variable *pointe
     return true;
 }
 
-struct footprints *footprints_create(struct analysis *analysis, const struct stmt *region)
+static struct footprints *create(struct analysis *analysis, const struct stmt *region, bool may_assume)
 {
     struct arena *arena = arena_create();
     struct footprints *footprints = ARENA_NEW(arena, struct footprints, analysis->arena, {.arena = arena},
                                               .effects = effects_of_stmt(arena, region));
-    struct model_request request = {.results = analysis->arena, .scope = region, .assumes_no_wrapping = true};
+    struct model_request request = {.results = analysis->arena, .scope = region, .assumes_no_wrapping = may_assume};
     footprints->model = model_build(&footprints->algebra, &request);
+    return footprints;
+}
+
+struct footprints *footprints_create(struct analysis *analysis, const struct stmt *region)
+{
+    struct footprints *footprints = create(analysis, region, true);
+    const struct formula *assumption = footprints->model.assumption;
+    if (assumption != &formula_true && !assumption->traits.is_hidden)
+        footprints->exact = create(analysis, region, false);
     return footprints;
 }
 
 void footprints_destroy(struct footprints *footprints)
 {
-    if (footprints)
-        arena_destroy(footprints->algebra.arena);
+    if (!footprints)
+        return;
+    footprints_destroy(footprints->exact);
+    arena_destroy(footprints->algebra.arena);
 }
 
-bool footprint_of_pointer(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint)
+static bool find_footprint(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint)
 {
     struct algebra *algebra = &footprints->algebra;
     if (algebra->is_exhausted || !pointer->type->target || pointer->type->target->kind == TYPE_VOID ||
@@ -395,4 +409,16 @@ bool footprint_of_pointer(struct footprints *footprints, const struct variable *
     bool is_found = measure(footprints, pointer, footprint);
     *algebra = before;
     return is_found;
+}
+
+/* The arithmetic that might wrap may have nothing to do with this pointer. */
+bool footprint_of_pointer(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint)
+{
+    struct footprint exact;
+    if (!find_footprint(footprints, pointer, footprint))
+        return false;
+    if (footprints->exact && !(find_footprint(footprints->exact, pointer, &exact) &&
+                               expr_same(exact.lower, footprint->lower) && expr_same(exact.length, footprint->length)))
+        footprint->assumption = express_formula(footprints->results, footprints->model.assumption);
+    return true;
 }

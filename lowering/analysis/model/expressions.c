@@ -1,4 +1,5 @@
 /* Evaluates expressions on symbols. A callee's body is run in place. */
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/library.h"
 #include "lowering/analysis/model/interpreter.h"
@@ -123,6 +124,13 @@ static struct value evaluate_conversion(struct interpreter *interpreter, const s
     return convert(interpreter, operand->type, expr->type, value);
 }
 
+/* The first operand of `expr`, marked so that the result is known to wrap if it does. */
+static struct value as_operand_of(const struct expr *expr, const struct type *type, struct value value)
+{
+    value.may_wrap |= expr_overflow_wraps(expr) && type->size < type_long.size;
+    return value;
+}
+
 /* `type` is the left operand's and the result's. */
 static struct value operate(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
                             struct value left, const struct type *right_type, struct value right)
@@ -150,7 +158,7 @@ static struct value evaluate_binary(struct interpreter *interpreter, const struc
         if (!rest.count)
             return (struct value){.number = elements};
     }
-    return operate(interpreter, expr->op, expr->type, left, operands[1]->type, right);
+    return operate(interpreter, expr->op, expr->type, as_operand_of(expr, expr->type, left), operands[1]->type, right);
 }
 
 static struct value evaluate_unary(struct interpreter *interpreter, const struct expr *expr)
@@ -161,7 +169,7 @@ static struct value evaluate_unary(struct interpreter *interpreter, const struct
     if (expr->op == OPERATOR_PLUS)
         return value;
     struct value from = integer_constant(interpreter, expr->type, expr->op == OPERATOR_COMPLEMENT ? -1 : 0);
-    return integer_operate(interpreter, OPERATOR_SUBTRACT, expr->type, from, value);
+    return integer_operate(interpreter, OPERATOR_SUBTRACT, expr->type, as_operand_of(expr, expr->type, from), value);
 }
 
 static struct value evaluate_conditional(struct interpreter *interpreter, const struct expr *expr)
@@ -182,7 +190,8 @@ static struct value updated(struct interpreter *interpreter, const struct expr *
     const struct type *type = expr->operands.items[0]->type;
     bool increments = expr->kind == EXPR_INCREMENT;
     const struct type *computation = increments || !expr->computation ? type_promoted(type) : expr->computation;
-    struct value result = operate(interpreter, expr->op, computation, convert(interpreter, type, computation, old),
+    old = as_operand_of(expr, computation, convert(interpreter, type, computation, old));
+    struct value result = operate(interpreter, expr->op, computation, old,
                                   increments ? &type_int : expr->operands.items[1]->type, operand);
     return convert(interpreter, computation, type, result);
 }
@@ -205,7 +214,7 @@ static struct value evaluate_assignment(struct interpreter *interpreter, const s
         memory_record(interpreter, target, address, false);
     memory_record(interpreter, target, address, true);
     value_escape(interpreter, value);
-    bool keeps_value = expr->op == OPERATOR_NONE && !(target->kind == EXPR_MEMBER && target->member->is_bit_field);
+    bool keeps_value = expr->op == OPERATOR_NONE && !expr_is_bit_field(target);
     return keeps_value ? value : value_arbitrary(interpreter, expr->type);
 }
 

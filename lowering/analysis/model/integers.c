@@ -1,7 +1,7 @@
-/* C's integer arithmetic on polynomials. Signed arithmetic cannot overflow in a correct program. Unsigned arithmetic
- * is left unreduced until its value matters. Then it is shown not to wrap, or assumed not to under a condition on
- * sizes, or wrapped exactly. 64-bit arithmetic is taken not to wrap other than from -1 to 0, as it cannot while it
- * counts things in memory; a coefficient large enough to suggest otherwise makes the value unknown. */
+/* C's integer arithmetic on polynomials. Signed arithmetic cannot overflow in a correct program, except under -fwrapv.
+ * That and unsigned arithmetic are left unreduced until the value matters. Then it is shown not to wrap, or assumed not
+ * to under a condition on sizes, or wrapped exactly. 64-bit arithmetic is taken not to wrap other than from -1 to 0, as
+ * it cannot while it counts things in memory; a coefficient that suggests otherwise makes the value unknown. */
 #include "lowering/analysis/algebra/range.h"
 #include "lowering/analysis/model/interpreter.h"
 
@@ -156,11 +156,20 @@ static struct poly power_of_two(struct algebra *algebra, struct poly exponent)
     return symbol_operation(algebra, OPERATOR_SHIFT_LEFT, poly_constant(algebra, 1), exponent);
 }
 
+/* The operators whose result, modulo the size of the type, follows from operands that are right only so far. */
+static struct value operate_modularly(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
+                                      struct poly left, struct poly right)
+{
+    struct algebra *algebra = interpreter->algebra;
+    if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT)
+        return result_of(interpreter, type, (op == OPERATOR_ADD ? poly_add : poly_subtract)(algebra, left, right));
+    return multiply(interpreter, type, left, op == OPERATOR_MULTIPLY ? right : power_of_two(algebra, right));
+}
+
 /* A shift's count must be exact already. */
 struct value integer_operate(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
                              struct value left, struct value right)
 {
-    struct algebra *algebra = interpreter->algebra;
     int64_t count;
     /* Shifting bits up to the sign, or out, is how programs extend signs and hash. */
     bool loses_bits = op == OPERATOR_SHIFT_LEFT && poly_is_constant(right.number, &count) &&
@@ -168,13 +177,11 @@ struct value integer_operate(struct interpreter *interpreter, enum operator_kind
                       !poly_is_constant(left.number, NULL);
     if (type->size > type_long.size || loses_bits)
         return unknown_from(interpreter, type, left.number, right.number);
-    if (op == OPERATOR_ADD)
-        return result_of(interpreter, type, poly_add(algebra, left.number, right.number));
-    if (op == OPERATOR_SUBTRACT)
-        return result_of(interpreter, type, poly_subtract(algebra, left.number, right.number));
-    if (op == OPERATOR_MULTIPLY || op == OPERATOR_SHIFT_LEFT)
-        return multiply(interpreter, type, left.number,
-                        op == OPERATOR_MULTIPLY ? right.number : power_of_two(algebra, right.number));
+    if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT || op == OPERATOR_MULTIPLY || op == OPERATOR_SHIFT_LEFT) {
+        struct value result = operate_modularly(interpreter, op, type, left.number, right.number);
+        result.may_wrap |= left.may_wrap || right.may_wrap;
+        return result;
+    }
     struct poly a = integer_exact(interpreter, type, left, WRAPPING_MAY_ASSUME);
     struct poly b = integer_exact(interpreter, type, right, WRAPPING_MAY_ASSUME);
     const struct interval nonnegative = {0, (double)INT64_MAX};
@@ -211,9 +218,10 @@ const struct formula *integer_compare(struct interpreter *interpreter, enum oper
                                       struct value left, struct value right)
 {
     struct algebra *algebra = interpreter->algebra;
-    /* Tests such as `i - first < count` wrap on purpose. */
-    struct poly a = integer_exact(interpreter, type, left, WRAPPING_EXACT);
-    struct poly b = integer_exact(interpreter, type, right, WRAPPING_EXACT);
+    /* Unsigned tests such as `i - first < count` wrap on purpose. */
+    enum wrapping wrapping = type->is_signed ? WRAPPING_MAY_ASSUME : WRAPPING_EXACT;
+    struct poly a = integer_exact(interpreter, type, left, wrapping);
+    struct poly b = integer_exact(interpreter, type, right, wrapping);
     const struct formula *holds;
     if (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL) {
         holds = formula_zero(algebra, poly_subtract(algebra, a, b));

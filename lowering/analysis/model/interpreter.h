@@ -10,7 +10,7 @@ struct value {
     struct poly number;
     struct base *base;
     enum variation variation;
-    bool may_wrap; /* unsigned: `number` is right only modulo the size of the type */
+    bool may_wrap; /* unsigned, or under -fwrapv: `number` is right only modulo the size of the type */
 };
 
 struct binding {

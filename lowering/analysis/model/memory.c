@@ -1,4 +1,5 @@
 /* From lvalues to addresses, and the record of loads and stores. */
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/model/interpreter.h"
 
@@ -172,7 +173,7 @@ struct atomic_search {
 static bool find_atomic_location(struct expr *expr, void *context)
 {
     struct atomic_search *search = context;
-    if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT)
+    if (expr_is_assignment(expr))
         search->found |= expr_same(expr->operands.items[0], search->read);
     if (expr->kind == EXPR_ASSIGN && expr->op == OPERATOR_NONE)
         search->found |= expr_unconverted(expr->operands.items[1]) == search->read;
@@ -196,7 +197,7 @@ struct access *memory_record(struct interpreter *interpreter, const struct expr 
     if (!is_recording(interpreter))
         return NULL;
     /* Storing a bit-field loads and stores its neighbours too. */
-    bool is_bit_field = lvalue->kind == EXPR_MEMBER && lvalue->member->is_bit_field;
+    bool is_bit_field = expr_is_bit_field(lvalue);
     if (is_bit_field && is_write)
         memory_record(interpreter, lvalue, address, false);
     struct access *access =
@@ -215,8 +216,7 @@ struct access *memory_record(struct interpreter *interpreter, const struct expr 
 void memory_record_scalar(struct interpreter *interpreter, const struct expr *name, bool is_write)
 {
     const struct variable *variable = name->variable;
-    bool is_exposed = variable->is_address_taken ||
-                      (variable->storage != STORAGE_AUTOMATIC && variable->storage != STORAGE_PARAMETER);
+    bool is_exposed = variable->is_address_taken || variable_is_static(variable);
     if (!is_exposed || variable->type->is_const || !interpreter->request->focus)
         return;
     struct access *access = memory_record(interpreter, name, memory_locate(interpreter, name), is_write);
@@ -229,8 +229,7 @@ static bool is_stable(const struct interpreter *interpreter, const struct expr *
 {
     const struct base *base = address.base;
     if (interpreter->atomic || lvalue->type->is_volatile || base->is_local || base->is_private ||
-        base->variation != VARIATION_FIXED || poly_varies(address.offset) ||
-        (lvalue->kind == EXPR_MEMBER && lvalue->member->is_bit_field))
+        base->variation != VARIATION_FIXED || poly_varies(address.offset) || expr_is_bit_field(lvalue))
         return false;
     if (interpreter->request->focus)
         return interpreter->is_inside ||

@@ -1,4 +1,5 @@
 /* Surveys the code and its callees for what the run cannot follow, runs it, and tidies what it recorded. */
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/library.h"
 #include "lowering/analysis/model/interpreter.h"
@@ -16,15 +17,10 @@ static void keep_in_memory(struct interpreter *interpreter, const struct expr *l
         LIST_ADD(interpreter->arena, interpreter->in_memory, owner);
 }
 
-static bool is_assignment(const struct expr *expr)
-{
-    return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT;
-}
-
 /* Iterations share a scalar that they update atomically, so its other uses must be compared with those. */
 static bool survey_atomic(struct expr *expr, void *interpreter)
 {
-    if (!is_assignment(expr))
+    if (!expr_is_assignment(expr))
         return true;
     const struct expr *target = expr->operands.items[0];
     if (expr->op != OPERATOR_NONE || !lvalue_owner(target) ||
@@ -37,8 +33,7 @@ static bool survey_stmt(struct stmt *stmt, void *context)
 {
     struct interpreter *interpreter = context;
     /* A case inside an `if` or a loop is entered as a label would be. */
-    if (interpreter->has_switch &&
-        (stmt->kind == STMT_IF || stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO))
+    if (interpreter->has_switch && (stmt->kind == STMT_IF || stmt_is_loop(stmt)))
         walk_stmt(stmt, &(struct visitor){.stmt = find_inner_case, .context = &interpreter->has_buried_case});
     interpreter->has_switch |= stmt->kind == STMT_SWITCH;
     interpreter->has_labels |= stmt->kind == STMT_LABEL || interpreter->has_buried_case;
@@ -50,7 +45,7 @@ static bool survey_stmt(struct stmt *stmt, void *context)
 static bool survey_expr(struct expr *expr, void *context)
 {
     struct interpreter *interpreter = context;
-    if (expr->kind == EXPR_ADDRESS || (is_assignment(expr) && expr->operands.items[0]->kind == EXPR_UNARY))
+    if (expr->kind == EXPR_ADDRESS || (expr_is_assignment(expr) && expr->operands.items[0]->kind == EXPR_UNARY))
         keep_in_memory(interpreter, expr->operands.items[0]);
     const struct function *callee = expr_callee(expr);
     if (expr->kind == EXPR_CALL || expr->kind == EXPR_OPAQUE)
@@ -63,17 +58,11 @@ static void survey(struct interpreter *interpreter)
     struct arena *arena = interpreter->arena;
     const struct visitor visitor = {survey_stmt, survey_expr, interpreter};
     walk_stmt((struct stmt *)interpreter->request->scope, &visitor);
-    function_list callees = {0};
-    FOR_EACH (callee, interpreter->effects.called)
-        LIST_PUSH(arena, callees, callee);
-    FOR_EACH (callee, callees) {
+    FOR_EACH_OF (callee, effects_callees(arena, &interpreter->effects)) {
         walk_stmt(callee->body, &visitor);
-        struct effects effects = effects_of_stmt(arena, callee->body);
-        FOR_EACH (variable, effects.written)
-            if (variable->storage != STORAGE_AUTOMATIC && variable->storage != STORAGE_PARAMETER)
+        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).written)
+            if (variable_is_static(variable))
                 LIST_ADD(arena, interpreter->in_memory, variable);
-        FOR_EACH (next, effects.called)
-            LIST_ADD(arena, callees, next);
     }
 }
 
@@ -96,6 +85,7 @@ struct model model_build(struct algebra *algebra, const struct model_request *re
 {
     struct interpreter interpreter = {.algebra = algebra, .arena = algebra->arena, .request = request};
     interpreter.model.assumption = &formula_true;
+    interpreter.model.focus_end = request->focus && request->focus->span.end ? request->focus->span.end : SIZE_MAX;
     interpreter.effects = effects_of_stmt(algebra->arena, request->scope);
     survey(&interpreter);
     interpreter.state.context =

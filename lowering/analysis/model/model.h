@@ -92,6 +92,7 @@ struct model {
     access_list accesses; /* in the order of the code, without repeats */
     LIST(struct base *) bases;
     struct counted_loop focus, parts[2];
+    size_t focus_end;                 /* in the source */
     expr_list preconditions;          /* under each, in turn, one more of the named loads is safe */
     const struct formula *assumption; /* under which nothing wraps that was assumed not to */
     const struct expr *obstacles[3];  /* by `part`: the first thing with unknown or ordered effects */

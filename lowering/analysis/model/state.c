@@ -1,5 +1,6 @@
 /* The values of variables, and the iterations that reach the current statement. Both are linked lists that share
  * their tails, so a branch costs nothing to start. */
+#include "frontend/tree/query.h"
 #include "lowering/analysis/model/interpreter.h"
 
 enum variation value_variation(struct value value)
@@ -60,9 +61,8 @@ void value_escape(struct interpreter *interpreter, struct value value)
 bool state_tracks(const struct interpreter *interpreter, const struct variable *variable)
 {
     const struct type *type = variable->type;
-    bool is_global = variable->storage != STORAGE_AUTOMATIC && variable->storage != STORAGE_PARAMETER;
     return type_is_scalar(type) && !type->is_volatile && !LIST_HAS(interpreter->in_memory, variable) &&
-           !(is_global && interpreter->calls_unseen && !type->is_const);
+           !(variable_is_static(variable) && interpreter->calls_unseen && !type->is_const);
 }
 
 static const struct binding *find_binding(const struct binding *binding, const struct variable *variable)

@@ -2,11 +2,12 @@
  * empty. Short counted loops over an aggregate are unrolled, so that one which fills an array is seen to. */
 #include "lowering/analysis/scalars/flow.h"
 
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
+#include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/library.h"
 #include "lowering/analysis/loop_form.h"
-#include "lowering/analysis/privates.h"
 #include "lowering/analysis/scalars/cells.h"
 
 #include <limits.h>
@@ -159,17 +160,23 @@ static void flow_call(struct flow *flow, const struct expr *call)
     const struct function *callee = expr_callee(call);
     if (library_is_pure(callee))
         return;
-    enum storage storage = flow->variable->storage;
-    bool may_name = storage != STORAGE_AUTOMATIC && storage != STORAGE_PARAMETER && !library_name(callee);
+    bool may_name = variable_is_static(flow->variable) && !library_name(callee);
     struct stmt code = {.kind = STMT_EXPRESSION, .value = (struct expr *)call};
     if (flow->pointers_reach || (may_name && flow_callees_use(flow->arena, &code, flow->variable)))
         note_read(flow, whole(flow), call->span.begin);
+}
+
+static bool flow_extent(struct expr *extent, void *flow)
+{
+    flow_expr(flow, extent);
+    return false;
 }
 
 static void flow_expr(struct flow *flow, const struct expr *expr)
 {
     if (!expr)
         return;
+    walk_named_extents(expr, &(struct visitor){.expr = flow_extent, .context = flow});
     struct expr *const *operands = expr->operands.items;
     if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREFERENCE ||
         expr->kind == EXPR_MEMBER) {
@@ -180,7 +187,7 @@ static void flow_expr(struct flow *flow, const struct expr *expr)
             note_read(flow, whole(flow), expr->span.begin);
             note_write(flow, (struct part){0}, expr->span.begin);
         }
-    } else if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT) {
+    } else if (expr_is_assignment(expr)) {
         flow_assignment(flow, expr);
     } else if (expr->kind == EXPR_CALL || expr->kind == EXPR_OPAQUE) {
         flow_call(flow, expr);
@@ -462,7 +469,7 @@ struct flow_result flow_through_iteration(struct arena *arena, const struct stmt
 
 bool flow_callees_use(struct arena *arena, const struct stmt *code, const struct variable *variable)
 {
-    if (variable->storage == STORAGE_AUTOMATIC || variable->storage == STORAGE_PARAMETER)
+    if (!variable_is_static(variable))
         return false;
     struct effects effects = effects_of_stmt(arena, code);
     return effects_callees_use(arena, &effects, variable);

@@ -5,7 +5,7 @@
 #include "frontend/tree/build.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
-#include "lowering/analysis/privates.h"
+#include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/analysis/scalars/flow.h"
 #include "support/map.h"

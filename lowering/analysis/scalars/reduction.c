@@ -2,10 +2,11 @@
  * the operator associative: `int sum += 0.5` truncates at every step, and is no reduction. */
 #include "lowering/analysis/scalars/reduction.h"
 
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
+#include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/library.h"
-#include "lowering/analysis/privates.h"
 
 struct matcher {
     struct arena *arena;
@@ -79,7 +80,9 @@ static enum operator_kind extremum_of_call(struct arena *arena, const struct exp
     return OPERATOR_NONE;
 }
 
-enum operator_kind reduction_extremum(struct arena *arena, const struct expr *expr, const struct expr *operands[2])
+/* OPERATOR_MAX or OPERATOR_MIN if `expr` yields the greater or lesser of two pure operands, by `?:`, by fmax or fmin,
+ * or by a function that only returns such a `?:`; else OPERATOR_NONE. */
+static enum operator_kind extremum_of(struct arena *arena, const struct expr *expr, const struct expr *operands[2])
 {
     if ((expr->kind != EXPR_CONDITIONAL && expr->kind != EXPR_CALL) || expr->operands.count != 3)
         return OPERATOR_NONE;
@@ -132,7 +135,7 @@ static bool is_extremum_chain(const struct matcher *matcher, const struct expr *
     if (is_variable(expr, matcher->variable))
         return true;
     const struct expr *operands[2];
-    enum operator_kind found = reduction_extremum(matcher->arena, expr, operands);
+    enum operator_kind found = extremum_of(matcher->arena, expr, operands);
     if (found == OPERATOR_NONE || (*op != OPERATOR_NONE && *op != found))
         return false;
     *op = found;
@@ -157,8 +160,7 @@ static enum operator_kind operator_of_value(const struct matcher *matcher, const
 
 static enum operator_kind operator_of_update(const struct matcher *matcher, const struct expr *expr)
 {
-    if ((expr->kind != EXPR_ASSIGN && expr->kind != EXPR_INCREMENT) ||
-        !is_variable(expr->operands.items[0], matcher->variable))
+    if (!expr_is_assignment(expr) || !is_variable(expr->operands.items[0], matcher->variable))
         return OPERATOR_NONE;
     if (expr->kind == EXPR_INCREMENT)
         return can_compute_in(matcher, OPERATOR_ADD, expr->type) ? OPERATOR_ADD : OPERATOR_NONE;

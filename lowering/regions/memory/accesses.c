@@ -1,12 +1,12 @@
-/* Puts the question to the dependence test, asks again with reductions that might remove what it finds, and words the
- * answer. What the user asserts is believed unless it is disproved. */
+/* Puts the question to the dependence test, and asks again with reductions or clauses' bounds that might remove what it
+ * finds. What the user asserts is believed unless it is disproved. */
 #include "lowering/regions/memory/accesses.h"
 
 #include "lowering/analysis/dependence.h"
 #include "lowering/directives/constructs.h"
-#include "lowering/print/printer.h"
 #include "lowering/regions/memory/places.h"
 #include "lowering/regions/memory/sections.h"
+#include "lowering/regions/memory/wording.h"
 #include "lowering/rewrite.h"
 
 static void add_to_query(struct arena *arena, struct dependence_query *query, reduction_list reductions)
@@ -109,75 +109,6 @@ static reduction_list places_to_reduce(const struct loop_search *search, const s
     return places;
 }
 
-/* ---- Wording ---- */
-
-static const char *remedy_for(const struct dependence *dependence)
-{
-    if (dependence->through_rows)
-        return "add 'loop independent' if no two rows overlap";
-    if (dependence->through_aliasing)
-        return "declare the pointers 'restrict', or add 'loop independent', if they never overlap";
-    if (dependence->kind != DEPENDENCE_PROVEN)
-        return "add 'loop independent' if that never happens, or use 'atomic'";
-    if (expr_same(dependence->source, dependence->sink))
-        return "to parallelize this loop, use a scalar, a private or reduction clause, or 'atomic'";
-    return "to parallelize this loop, write the results to a separate array";
-}
-
-/* An access in a callee may be in another file than the loop. */
-static const char *line_of(const struct plan *plan, const struct stmt *loop, const struct expr *expr)
-{
-    struct position position = source_position(plan->unit->source, expr->span.begin);
-    bool is_elsewhere = strcmp(position.file, source_position(plan->unit->source, loop->span.begin).file) != 0;
-    return arena_format(plan->arena, "line %d%s%s", position.line, is_elsewhere ? " of " : "",
-                        is_elsewhere ? position.file : "");
-}
-
-static struct obstacle describe_conflict(struct plan *plan, const struct stmt *loop,
-                                         const struct dependence *dependence)
-{
-    struct arena *arena = plan->arena;
-    const struct variable *root = dependence->root ? dependence->root : lvalue_root(dependence->source);
-    const char *source = describe_expr(plan, dependence->source);
-    bool is_proven = dependence->kind == DEPENDENCE_PROVEN;
-    return (struct obstacle){
-        arena_format(arena, "%s carried dependence of %s prevents parallelization", is_proven ? "Loop" : "Complex loop",
-                     root && !root->is_generated ? root->name : source),
-        arena_format(arena, "%s, written at %s, %s %s by another iteration as %s at %s; %s", source,
-                     line_of(plan, loop, dependence->source), is_proven ? "is" : "may be",
-                     dependence->sink_is_written ? "written" : "read", describe_expr(plan, dependence->sink),
-                     line_of(plan, loop, dependence->sink), remedy_for(dependence))};
-}
-
-static struct obstacle describe_dependence(struct plan *plan, const struct stmt *loop,
-                                           const struct dependence *dependence)
-{
-    if (dependence->kind == DEPENDENCE_BUDGET)
-        return (struct obstacle){.detail = "it is too complex to analyse in bounded time; add 'loop independent' if "
-                                           "its iterations are independent"};
-    if (!dependence->source)
-        return (struct obstacle){.detail = "its unsigned subscripts may wrap; add 'loop independent' if they do not"};
-    if (dependence->kind != DEPENDENCE_CALL)
-        return describe_conflict(plan, loop, dependence);
-    const struct expr *source = dependence->source;
-    const struct function *callee = expr_callee(source);
-    const char *what = source->kind == EXPR_OPAQUE
-                           ? source->opaque.what
-                           : arena_format(plan->arena, "'%s'", callee ? callee->name : describe_expr(plan, source));
-    return (struct obstacle){.detail = arena_format(plan->arena,
-                                                    "%s at %s has effects that are ordered or cannot be seen; add "
-                                                    "'loop independent' if their order does not matter",
-                                                    what, line_of(plan, loop, source))};
-}
-
-static const char *describe_guard(const struct dependence *dependence)
-{
-    if (dependence->guard_tests_aliasing)
-        return dependence->guard_tests_sizes ? "its arrays do not overlap and its sizes keep the iterations apart"
-                                             : "its arrays do not overlap";
-    return dependence->guard_tests_sizes ? "its sizes keep the iterations apart" : "it accumulates anything";
-}
-
 /* ---- Deciding ---- */
 
 /* Storing one constant from many iterations gives the same result in any order. */
@@ -235,13 +166,26 @@ static bool has_faithful_fallback(struct arena *arena, const struct stmt *loop, 
     return !bounds.reads_memory;
 }
 
+/* The sequential version keeps the private copies, which a pointer to the original would not see. */
+static bool guards_private(const struct loop_search *search, const struct stmt *loop,
+                           const struct loop_variables *variables, const struct expr *guard)
+{
+    struct arena *arena = search->plan->arena;
+    FOR_EACH_OF (variable, effects_of_expr(arena, guard).used)
+        if (LIST_HAS(search->region->effects.escaped, variable) &&
+            (LIST_HAS(variables->privates, variable) || variable == form_of(arena, loop).index))
+            return true;
+    return false;
+}
+
 /* Whether the iterations are independent, if need be under a guard that this adds. Only the outermost loop is worth a
  * kernel to evaluate one. */
 static bool accept(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables,
                    const struct dependence *dependence)
 {
     struct arena *arena = search->plan->arena;
-    if (dependence->kind != DEPENDENCE_GUARDED || !search->region || !has_faithful_fallback(arena, loop, variables))
+    if (dependence->kind != DEPENDENCE_GUARDED || !search->region || !has_faithful_fallback(arena, loop, variables) ||
+        guards_private(search, loop, variables, dependence->guard))
         return dependence->kind == DEPENDENCE_NONE;
     if (!search->is_guard_remote && !host_can_test(search, dependence)) {
         if (!search->is_nest || loop != search->scope || dependence->guard_tests_rows)

@@ -38,7 +38,7 @@ static bool stays_in_place(const struct place_search *search, const struct expr 
 static bool note_candidate(struct expr *expr, void *context)
 {
     struct place_search *search = context;
-    if (expr->kind != EXPR_ASSIGN && expr->kind != EXPR_INCREMENT)
+    if (!expr_is_assignment(expr))
         return true;
     struct expr *target = expr->operands.items[0];
     bool is_candidate = target->kind == EXPR_MEMBER ? !target->member->is_bit_field

@@ -35,12 +35,7 @@ static struct expr *are_apart(struct arena *arena, struct expr *map, struct expr
 {
     static const struct type type = {.kind = TYPE_FUNCTION, .target = &type_int};
     static struct function function = {.name = "accc_sections_are_apart", .type = &type, .is_file_scope = true};
-    struct expr *call = ARENA_NEW(arena, struct expr, .kind = EXPR_CALL, .type = &type_int);
-    LIST_PUSH(arena, call->operands,
-              ARENA_NEW(arena, struct expr, .kind = EXPR_FUNCTION, .type = &type, .function = &function));
-    LIST_PUSH(arena, call->operands, map);
-    LIST_PUSH(arena, call->operands, other);
-    return call;
+    return build_call(arena, &function, (expr_list){(struct expr *[]){map, other}, 2});
 }
 
 struct expr *sections_guard(struct arena *arena, const struct region *region, variable_list pointers)

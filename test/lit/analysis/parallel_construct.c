@@ -1,5 +1,6 @@
 /* Loops in a parallel construct that no directive marks, that `auto` marks, and that need each other's results. */
 // REDEFINE: %{warnings} = -w
+// RUN: export ACC_CHECK=strict,nodependence
 // RUN: %{compare}
 // RUN: %{verdicts}
 // RUN: %accc -ta=multicore -acc=noautopar -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=OFF
@@ -29,6 +30,18 @@ int main(void)
     for (int i = 1; i < N; i++)
         total += a[i] = a[i - 1] + 1;
     printf("%g\n", total);
+
+    static int weight;
+#pragma acc parallel loop copy(a[0:N * N], weight)
+    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for weight
+    for (int i = 0; i < N * N; i++) {
+        if (i % 3) {
+            weight = 1;
+            if (i % 2)
+                weight = 2;
+            a[i] += weight;
+        }
+    }
 
 #pragma acc parallel copyin(a[0:N])
     {

@@ -31,6 +31,16 @@ void rows(int n, double **table)
         table[i][0] = 0;
 }
 
+/* Nothing says that the subscript takes every value of its type. */
+void wrapping(int n, unsigned *counts)
+{
+    // CHECK: implicit present(counts) [its bounds are unknown
+#pragma acc kernels
+    for (unsigned i = 2; i < (unsigned)n; i++)
+        for (int j = (int)(counts[1] % 10) - 1; j > 0; j -= 3)
+            counts[i * 16 + j]++;
+}
+
 int main(void)
 {
     int place[] = {2, 0, 1};

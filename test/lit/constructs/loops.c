@@ -1,6 +1,7 @@
 // RUN: %{compare}
 // RUN: %accc -ta=opencl -Minfo -c %s -o %t.o 2>&1 | FileCheck %s
-// CHECK: Cache directive left to the hardware's caches
+// RUN: %accc -acc %s -o %t.split && env ACC_SPLIT=3 %t.split | diff %t.expected -
+// CHECK: cache(cells[0][0][0][l-1:3]) is staged on OpenCL in local memory
 // Canonical loops of every index type and direction, under each construct and loop clause.
 #include <limits.h>
 #include <stdio.h>

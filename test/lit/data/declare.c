@@ -45,5 +45,6 @@ int main(void)
     EXPECT_EACH(N, out[i] == 3 + 13 * i);
     scale(N, out, acc_deviceptr(pointer));
     EXPECT_EACH(N, out[i] == (3 + 13 * i) * i);
+#pragma acc exit data delete(pointer[0:N])
     return failures;
 }

@@ -1,3 +1,4 @@
+// RUN: export ACC_CHECK=strict,nounchecked
 // RUN: %{run-everywhere}
 // Routines at every level, implicit ones, bind and nohost (OpenACC 2.15).
 #include "../Inputs/check.h"

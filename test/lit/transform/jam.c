@@ -111,6 +111,23 @@ static void escapes(int count, double *out)
     show(out, count);
 }
 
+/* At a tile's ragged edge, an iteration that was run twice would make an address of what it stored the first time. */
+static void consume(int rows, int columns, int depth, double *c, const double *a, const double *b)
+{
+#pragma acc data copyin(a[0:rows * depth], b[0:depth * columns]) copy(c[0:rows * columns])
+#pragma acc parallel loop collapse(2) vector_length(128)
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < columns; j++) {
+            long row = (long)c[i * columns + j];
+            double sum = 0;
+            c[i * columns + j] = 1e12;
+            for (int k = 0; k < depth; k++)
+                sum += a[i * depth + k] * b[k * columns + j] + a[row * depth + k];
+            c[i * columns + j] += sum;
+        }
+    show(c, (long)rows * columns);
+}
+
 /* With one iteration, nothing says that the arrays are apart. */
 static void overlapping(int count, double *c, const double *a)
 {
@@ -138,5 +155,8 @@ int main(void)
         recurrence(sizes[i][0], sizes[i][1], c);
         escapes(sizes[i][1], c);
     }
+    for (int at = 0; at < MOST; at++)
+        c[at] = at % 5;
+    consume(1027, 1031, 3, c, a, b);
     return 0;
 }

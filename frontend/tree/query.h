@@ -1,0 +1,34 @@
+/* Small questions about variables and nodes, and searches for the nodes of one kind. */
+#ifndef FRONTEND_TREE_QUERY_H
+#define FRONTEND_TREE_QUERY_H
+
+#include "frontend/tree/tree.h"
+
+/* It lasts as long as the program. */
+bool variable_is_static(const struct variable *variable);
+/* And other functions can name it. */
+bool variable_is_global(const struct variable *variable);
+/* Whether the two lists have a member in common. */
+bool variables_meet(variable_list a, variable_list b);
+
+/* Plain or compound, or an increment: it stores to its first operand. */
+bool expr_is_assignment(const struct expr *expr);
+bool expr_is_bit_field(const struct expr *expr);
+/* It is a signed operation that can overflow, which -fwrapv makes modular. */
+bool expr_overflow_wraps(const struct expr *expr);
+
+bool stmt_is_loop(const struct stmt *stmt);
+/* The `for` that is the whole body of `loop`, or null. */
+struct stmt *tight_inner_loop(const struct stmt *loop);
+/* An if, switch or loop with an empty body and no `else`. It shares its other children with `stmt`. */
+struct stmt *stmt_header(struct arena *arena, const struct stmt *stmt);
+
+/* Outer ones first, `stmt` itself included. */
+stmt_list find_statements(struct arena *arena, const struct stmt *stmt, enum stmt_kind kind);
+expr_list find_expressions(struct arena *arena, const struct stmt *stmt, enum expr_kind kind);
+/* The outermost `for` loops in `stmt` of which `test` is true. */
+stmt_list find_outer_loops(struct arena *arena, const struct stmt *stmt, bool (*test)(const struct stmt *loop));
+/* Of any kind, `stmt` itself included. */
+bool stmt_has_loop(struct arena *arena, const struct stmt *stmt);
+
+#endif

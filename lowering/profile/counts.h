@@ -1,0 +1,15 @@
+/* All that one launch of a kernel does, as the user wrote it, for ACC_TIME and ACC_ROOFLINE. These are the fields of
+ * struct accc_counts. They are estimates, and no result depends on them. */
+#ifndef LOWERING_PROFILE_COUNTS_H
+#define LOWERING_PROFILE_COUNTS_H
+
+#include "lowering/plan.h"
+
+struct kernel_counts {
+    unsigned flags;  /* ACCC_COUNTS_ */
+    stmt_list trips; /* the declarations of the variables that the rest use */
+    /* Doubles for the host to evaluate, or null for 0. None can trap. */
+    struct expr *iterations, *operations, *accessed_bytes, *moved_bytes, *held_bytes;
+};
+
+#endif

@@ -1,0 +1,13 @@
+/* The dependence test's answers, in words for -Minfo and for warnings. */
+#ifndef LOWERING_REGIONS_MEMORY_WORDING_H
+#define LOWERING_REGIONS_MEMORY_WORDING_H
+
+#include "lowering/analysis/dependence.h"
+#include "lowering/regions/loop_variables.h"
+
+/* Why the loop is sequential, and what to do about it. */
+struct obstacle describe_dependence(struct plan *plan, const struct stmt *loop, const struct dependence *dependence);
+/* What completes "Loop is parallelizable if". */
+const char *describe_guard(const struct dependence *dependence);
+
+#endif

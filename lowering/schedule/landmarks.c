@@ -1,0 +1,157 @@
+/* A pointer that a kernel only compares, such as the end of an array, may lie outside all present data, or at the start
+ * of the next array. It is translated by the data of the pointer with which it is compared, which keeps their distance.
+ */
+#include "accc_abi.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+
+struct tracer {
+    struct arena *arena;
+    const struct stmt *code;
+    stmt_list declarations;
+    expr_list assignments, pairs; /* `pairs` compare or subtract two pointers */
+    variable_list declared, seen;
+    variable_list origins; /* null for a pointer that is loaded or returned */
+};
+
+static void trace(struct tracer *tracer, const struct expr *pointer);
+
+static void trace_variable(struct tracer *tracer, struct variable *variable)
+{
+    if (LIST_HAS(tracer->seen, variable))
+        return;
+    LIST_PUSH(tracer->arena, tracer->seen, variable);
+    if (variable->type->kind != TYPE_POINTER || !LIST_HAS(tracer->declared, variable))
+        LIST_PUSH(tracer->arena, tracer->origins, variable);
+    FOR_EACH (declaration, tracer->declarations)
+        if (declaration->variable == variable && declaration->value && variable->type->kind == TYPE_POINTER)
+            trace(tracer, declaration->value);
+    FOR_EACH (assignment, tracer->assignments) {
+        const struct expr *target = assignment->operands.items[0];
+        if (assignment->op == OPERATOR_NONE && target->kind == EXPR_VARIABLE && target->variable == variable)
+            trace(tracer, assignment->operands.items[1]);
+    }
+}
+
+static void trace(struct tracer *tracer, const struct expr *pointer)
+{
+    if (pointer->kind == EXPR_VARIABLE) {
+        trace_variable(tracer, pointer->variable);
+    } else if (pointer->kind == EXPR_ADDRESS || pointer->kind == EXPR_DECAY) {
+        const struct expr *first = pointer->operands.items[0];
+        while (first->kind == EXPR_MEMBER)
+            first = first->operands.items[0];
+        trace(tracer, first->kind == EXPR_INDEX || first->kind == EXPR_DEREFERENCE ? first->operands.items[0] : first);
+    } else if (pointer->kind == EXPR_CONVERT || pointer->kind == EXPR_INCREMENT || pointer->kind == EXPR_ASSIGN ||
+               (pointer->kind == EXPR_BINARY && pointer->op != OPERATOR_COMMA)) {
+        if (pointer->operands.items[0]->type->kind == TYPE_POINTER)
+            trace(tracer, pointer->operands.items[0]);
+    } else {
+        LIST_ADD(tracer->arena, tracer->origins, (struct variable *)NULL);
+    }
+}
+
+static variable_list origins_in(struct tracer tracer, const struct expr *pointer)
+{
+    trace(&tracer, pointer);
+    return tracer.origins;
+}
+
+static struct parameter *mapped_parameter(const struct kernel *kernel, const struct variable *variable)
+{
+    FOR_EACH (parameter, kernel->parameters)
+        if ((parameter->kind == ACCC_PARAMETER_MAPPED || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED) &&
+            lvalue_root(parameter->value) == variable)
+            return parameter;
+    return NULL;
+}
+
+struct use_search {
+    const struct tracer *tracer;
+    const struct variable *pointer;
+    bool is_found;
+};
+
+static bool find_real_use(struct expr *expr, void *context)
+{
+    struct use_search *search = context;
+    bool is_traced = expr->kind == EXPR_BINARY || expr->kind == EXPR_INCREMENT ||
+                     (expr->kind == EXPR_CONVERT && expr->type->kind != TYPE_INTEGER) ||
+                     (expr->kind == EXPR_ASSIGN && expr->operands.items[0]->kind == EXPR_VARIABLE &&
+                      LIST_HAS(search->tracer->declared, expr->operands.items[0]->variable));
+    if (is_traced && expr->op != OPERATOR_COMMA)
+        return true;
+    search->is_found |= expr->kind == EXPR_STATEMENT && expr->type->kind == TYPE_POINTER;
+    FOR_EACH (operand, expr->operands) {
+        if (operand->type->kind != TYPE_POINTER)
+            continue;
+        variable_list origins = origins_in(*search->tracer, operand);
+        search->is_found |= LIST_HAS(origins, search->pointer);
+    }
+    return !search->is_found;
+}
+
+static bool is_landmark(const struct tracer *tracer, const struct parameter *parameter)
+{
+    struct use_search search = {tracer, parameter->variable, false};
+    if (parameter->mapping || parameter->value->kind != EXPR_VARIABLE)
+        return false;
+    walk_stmt((struct stmt *)tracer->code, &(struct visitor){.expr = find_real_use, .context = &search});
+    return !search.is_found;
+}
+
+/* Where the pointers come from that are tested for equality with the landmark, or else ordered against it. */
+static variable_list partners_of(const struct tracer *tracer, const struct variable *landmark, bool by_equality)
+{
+    variable_list partners = {0};
+    FOR_EACH (pair, tracer->pairs) {
+        if (by_equality != (pair->op == OPERATOR_EQUAL || pair->op == OPERATOR_NOT_EQUAL))
+            continue;
+        struct expr *const *sides = pair->operands.items;
+        variable_list origins[] = {origins_in(*tracer, sides[0]), origins_in(*tracer, sides[1])};
+        for (int side = 0; side < 2; side++)
+            FOR_EACH (other, origins[1 - side])
+                if (LIST_HAS(origins[side], landmark) && other != landmark)
+                    LIST_ADD(tracer->arena, partners, other);
+    }
+    return partners;
+}
+
+/* Pointers that are ordered lie in one array. Those that are tested for equality need not. */
+static void locate(const struct tracer *tracer, const struct kernel *kernel, struct parameter *landmark)
+{
+    variable_list partners = partners_of(tracer, landmark->variable, false);
+    if (!partners.count) {
+        partners = partners_of(tracer, landmark->variable, true);
+        partners.count = partners.count == 1;
+    }
+    FOR_EACH (variable, partners) {
+        const struct parameter *partner = variable ? mapped_parameter(kernel, variable) : NULL;
+        if (partner && partner->located_by)
+            partner = partner->located_by;
+        if (partner && (!landmark->located_by || !is_landmark(tracer, partner))) {
+            landmark->located_by = partner;
+            landmark->kind = ACCC_PARAMETER_MAYBE_MAPPED;
+        }
+    }
+}
+
+void locate_landmarks(struct plan *plan, struct kernel *kernel)
+{
+    struct arena *arena = plan->arena;
+    struct tracer tracer = {.arena = arena, .code = kernel->body};
+    FOR_EACH_OF (pair, find_expressions(arena, kernel->body, EXPR_BINARY))
+        if ((pair->op == OPERATOR_SUBTRACT || operator_is_comparison(pair->op)) &&
+            pair->operands.items[1]->type->kind == TYPE_POINTER)
+            LIST_PUSH(arena, tracer.pairs, pair);
+    if (!tracer.pairs.count)
+        return;
+    tracer.declared = effects_of_stmt(arena, kernel->body).declared;
+    tracer.declarations = find_statements(arena, kernel->body, STMT_DECLARE);
+    tracer.assignments = find_expressions(arena, kernel->body, EXPR_ASSIGN);
+    /* A landmark's partner may be another, which finds its own only later. */
+    for (int round = 0; round < 2; round++)
+        FOR_EACH (parameter, kernel->parameters)
+            if (parameter == mapped_parameter(kernel, parameter->variable) && is_landmark(&tracer, parameter))
+                locate(&tracer, kernel, parameter);
+}

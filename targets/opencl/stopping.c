@@ -1,0 +1,71 @@
+/* How a work-item that stops the program gets to the kernel's end without running more of the user's code. It returns
+ * from each routine, and its callers look for that. Where a gang has lanes it must still reach every barrier, so it
+ * leaves only the stretch that it runs alone, and the gang then leaves together. */
+#include "lowering/analysis/library.h"
+#include "targets/opencl/dialect.h"
+
+const char *opencl_stop_kind(const char *name)
+{
+    return !strcmp(name, "__assert_fail") ? "ACC_PACKET_ASSERTION"
+           : !strcmp(name, "accc_abort")  ? "ACC_PACKET_ABORT"
+           : !strcmp(name, "accc_exit")   ? "ACC_PACKET_EXIT"
+                                          : NULL;
+}
+
+/* A routine of another file may. `seen` ends the search of recursive ones, which are refused elsewhere. */
+static bool may_stop(struct arena *arena, struct function *function, function_list *seen)
+{
+    if (!function->plan || !function->plan->bodies[DEVICE_OPENCL])
+        return !library_name(function) || opencl_stop_kind(library_name(function));
+    if (LIST_HAS(*seen, function))
+        return false;
+    LIST_PUSH(arena, *seen, function);
+    FOR_EACH_OF (call, find_expressions(arena, function->plan->bodies[DEVICE_OPENCL], EXPR_CALL))
+        if (expr_callee(call) && may_stop(arena, expr_callee(call), seen))
+            return true;
+    return false;
+}
+
+const char *opencl_leave(struct printer *printer)
+{
+    struct opencl_function *current = opencl_current(printer);
+    if (current->stretch.is_open) {
+        current->stretch.is_left = true;
+        return FORMAT("goto acc_stopped_%d;", current->stretch.number);
+    }
+    const struct type *result = current->function->routine ? current->function->routine->type->target : &type_void;
+    if (result->kind == TYPE_VOID)
+        return "return;";
+    bool is_struct = result->kind == TYPE_RECORD || type_is_emulated(result);
+    return is_struct ? FORMAT("return (%s){};", print_type(printer, result)) : "return 0;";
+}
+
+const char *opencl_checked_call(struct printer *printer, const struct expr *call, const char *text)
+{
+    struct opencl_function *current = opencl_current(printer);
+    if (!may_stop(printer->arena, expr_callee(call), &current->returning))
+        return text;
+    current->returning = (function_list){0};
+    const char *check = FORMAT("if (ACC_HAS_STOPPED) %s", opencl_leave(printer));
+    if (call->type->kind == TYPE_VOID)
+        return FORMAT("({ %s; %s })", text, check);
+    return FORMAT("({ %s = %s; %s acc_result; })", print_declarator(printer, call->type, "acc_result"), text, check);
+}
+
+bool opencl_open_stretch(struct printer *printer)
+{
+    struct stretch *stretch = &opencl_current(printer)->stretch;
+    if (stretch->is_open)
+        return false;
+    *stretch = (struct stretch){stretch->number + 1, .is_open = true};
+    return true;
+}
+
+bool opencl_close_stretch(struct printer *printer)
+{
+    struct stretch *stretch = &opencl_current(printer)->stretch;
+    stretch->is_open = false;
+    if (stretch->is_left)
+        PRINT(printer, "acc_stopped_%d:;", stretch->number);
+    return stretch->is_left;
+}

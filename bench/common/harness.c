@@ -138,7 +138,7 @@ bool bench_close(double got, double expected, double tolerance)
 
 static struct {
     int started; /* rounds, the warm-up included */
-    double round_began, total, median;
+    double warm_at, round_began, total, median;
     double rounds[MOST_ROUNDS];
 } timing;
 
@@ -155,9 +155,22 @@ static int compare_doubles(const void *first, const void *second)
     return (one > other) - (one < other);
 }
 
+/* The warm-up is one round, or as many as fill BENCH_WARM_UP seconds after that. */
+static bool is_warming(void)
+{
+    const char *seconds = getenv("BENCH_WARM_UP");
+    if (!seconds || timing.started != 1)
+        return false;
+    if (timing.warm_at == 0)
+        timing.warm_at = now() + strtod(seconds, NULL);
+    return now() < timing.warm_at;
+}
+
 bool bench_repeat(void)
 {
     double elapsed = now() - timing.round_began;
+    if (is_warming())
+        return true;
     int timed = timing.started - 1;
     if (timed > 0) {
         timing.rounds[timed - 1] = elapsed;
@@ -167,7 +180,7 @@ bool bench_repeat(void)
         qsort(timing.rounds, timed, sizeof(double), compare_doubles);
         timing.median = timing.rounds[timed / 2];
         timing.started = 0;
-        timing.total = 0;
+        timing.total = timing.warm_at = 0;
         return false;
     }
     timing.started++;

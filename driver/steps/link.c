@@ -3,6 +3,7 @@
 
 #include "accc_abi.h"
 #include "driver/steps/host.h"
+#include "driver/steps/libgomp.h"
 #include "driver/steps/mpi.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
@@ -43,6 +44,20 @@ static void add_managed_heap(const struct job *job, string_list *arguments)
               "-Wl,--wrap=strdup,--wrap=strndup", "-ldl", NULL);
 }
 
+/* The linker binds a name to the first library that has it. */
+static void add_before_libgomp(struct arena *arena, string_list *arguments, const char *library)
+{
+    size_t position = libgomp_position(arena, *arguments);
+    string_list result = {0};
+    FOR_EACH (argument, *arguments) {
+        if (argument_at == position)
+            words_add(arena, &result, "-Wl,--push-state,--no-as-needed,-Bdynamic", "-Xlinker", library,
+                      "-Wl,--pop-state", NULL);
+        LIST_PUSH(arena, result, argument);
+    }
+    *arguments = result;
+}
+
 static void add_libacc(const struct job *job, string_list *arguments, bool is_managed)
 {
     const struct command_line *line = &job->line;
@@ -52,8 +67,9 @@ static void add_libacc(const struct job *job, string_list *arguments, bool is_ma
     if (!line->static_runtime && !line->static_program) {
         /* libacc's own reference is weak, and would not take a profiling tool out of an archive. */
         words_add(arena, arguments, "-Wl,-u,acc_register_library", NULL);
-        words_add(arena, arguments, "-Xlinker", arena_format(arena, "%s/libacc.so", folder), "-Xlinker", "-rpath",
-                  "-Xlinker", folder, NULL);
+        const char *library = arena_format(arena, "%s/libacc.so", folder);
+        add_before_libgomp(arena, arguments, library);
+        words_add(arena, arguments, "-Xlinker", library, "-Xlinker", "-rpath", "-Xlinker", folder, NULL);
         return;
     }
     if (is_managed)
@@ -79,6 +95,8 @@ bool link_add_runtime(const struct job *job, string_list *arguments)
     const struct command_line *line = &job->line;
     if (line->relocatable)
         return true;
+    if (!libgomp_replace_archive(job, arguments, links_openmp(line)))
+        return false;
     if (!line->shared && !add_targets_object(job, arguments))
         return false;
 

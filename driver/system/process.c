@@ -54,7 +54,7 @@ static int spawn(struct arena *arena, string_list command, const int streams[STR
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &previous);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int error = posix_spawn(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
+    int error = posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
     cleanup_set_child(error ? 0 : *child);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 

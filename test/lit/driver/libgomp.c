@@ -1,0 +1,55 @@
+// libgomp defines the OpenACC routines too. However it is linked, the program gets libacc's.
+// DEFINE: %{link} = env ACCC_CC=gcc %accc -ta=multicore
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %{link} -mp -fPIC -c %s -o both.o && gcc -fopenmp -DMAIN -c %s -o main.o
+// RUN: gcc -print-file-name=libgomp.so > shared && gcc -print-file-name=libgomp.a > archive
+//
+// RUN: %{link} -mp main.o both.o && ./a.out
+// RUN: %{link} main.o both.o -lgomp && ./a.out
+// RUN: %{link} main.o both.o -l gomp && ./a.out
+// RUN: %{link} main.o both.o -Xlinker -lgomp && ./a.out
+// RUN: %{link} -Wl,--no-as-needed,-lgomp main.o both.o && ./a.out
+// RUN: %{link} -mp main.o both.o @shared && ./a.out
+// RUN: %{link} -static-libacc main.o both.o -lgomp && ./a.out
+//
+// As an archive:
+// RUN: %{link} -mp -static main.o both.o && ./a.out
+// RUN: %{link} -static main.o both.o -lgomp && ./a.out
+// RUN: %{link} main.o both.o @archive && ./a.out && readelf -d a.out | not grep libgomp
+// RUN: %{link} main.o both.o -l:libgomp.a && ./a.out && readelf -d a.out | not grep libgomp
+// RUN: %{link} main.o both.o -Wl,-Bstatic -lgomp -Wl,-Bdynamic && ./a.out && readelf -d a.out | not grep libgomp
+// RUN: %{link} main.o both.o -Wl,-Bstatic,-Bdynamic -lgomp && ./a.out && readelf -d a.out | grep libgomp
+//
+// Loaded ahead of libacc, by a program that accc did not link:
+// RUN: %{link} -mp -shared both.o -o libboth.so && gcc -fopenmp main.o ./libboth.so && ./a.out
+// RUN: %{link} -mp main.o both.o && env LD_PRELOAD=libgomp.so.1 ./a.out
+#include <assert.h>
+
+enum { THREADS = 3 };
+
+int count_threads(void);
+
+#ifdef MAIN
+int main(void)
+{
+    int threads = 0;
+#pragma omp parallel num_threads(THREADS) reduction(+ : threads)
+    threads++;
+    assert(threads == THREADS && count_threads() == THREADS);
+    return 0;
+}
+#else
+#include <openacc.h>
+
+int count_threads(void)
+{
+    assert(acc_get_device_type() == acc_device_multicore);
+    int threads = 0;
+#pragma omp parallel num_threads(THREADS) reduction(+ : threads)
+    {
+#pragma acc serial copy(threads)
+        threads++;
+    }
+    return threads;
+}
+#endif

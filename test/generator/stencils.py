@@ -5,13 +5,10 @@ They are the nests that are staged on OpenCL, and tiled, streamed and prefetched
 ends of its array. All arithmetic is unsigned, and therefore exact in any order.
 Only a GPU reads from local memory.
 """
-import argparse
 import random
 import sys
-import tempfile
-from pathlib import Path
 
-from bodies import output_of
+from batches import main
 
 NESTS_PER_FILE = 10
 SIZES = ["3, 5, 1, 2", "211, 203, 2, 0", "150, 331, 3, 19", "523, 530, 1, 9", "40, 1500, 11, 1"]
@@ -97,33 +94,5 @@ def program(seeds: range) -> str:
     return PRELUDE + "\n".join([*lines, "int main(void)", "{", *calls, "return 0;", "}"]) + "\n"
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--accc", default="accc", help="the compiler under test")
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=200, help="the number of nests")
-    parser.add_argument("--targets", nargs="+", default=["multicore", "opencl"])
-    parser.add_argument("--keep", type=Path, help="a folder in which to leave the programs")
-    options = parser.parse_args()
-    wrong = set()
-    with tempfile.TemporaryDirectory() as temporary:
-        end = options.first + options.count
-        for first in range(options.first, end, NESTS_PER_FILE):
-            source = (options.keep or Path(temporary)) / f"stencils_{first}.c"
-            source.write_text(program(range(first, min(first + NESTS_PER_FILE, end))))
-            outputs = {}
-            for target in ["sequential", *options.targets]:
-                path = str(source.with_suffix("." + target))
-                flag = "-noacc" if target == "sequential" else f"-ta={target}"
-                output_of(options.accc, flag, "-O1", "-w", str(source), "-o", path)
-                outputs[target] = output_of(path)
-                pairs = zip(outputs["sequential"], outputs[target])
-                wrong |= {(target, want.split(":")[0]) for want, got in pairs if want != got}
-    for target, seed in sorted(wrong):
-        print(f"{target}: wrong result for seed {seed}")
-    print(f"{options.count} nests, {len(wrong)} differences")
-    return int(bool(wrong))
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(__doc__, program, NESTS_PER_FILE, default_count=200))

@@ -2,11 +2,13 @@
 #include "runtime/libacc/modules.h"
 
 #include "accc_abi.h"
+#include "runtime/libacc/base/bindings.h"
 #include "runtime/libacc/base/stack.h"
 #include "runtime/libacc/devices/lifecycle.h"
 
 void accc_register(struct accc_module *module)
 {
+    bindings_check(module);
     modules_add(module);
 }
 

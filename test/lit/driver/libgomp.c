@@ -10,7 +10,7 @@
 // RUN: %{link} main.o both.o -Xlinker -lgomp && ./a.out
 // RUN: %{link} -Wl,--no-as-needed,-lgomp main.o both.o && ./a.out
 // RUN: %{link} -mp main.o both.o @shared && ./a.out
-// RUN: %{link} -static-libacc main.o both.o -lgomp && ./a.out
+// RUN: %{link} -static-libacc main.o both.o -lgomp && ./a.out 2>&1 | count 0
 //
 // As an archive:
 // RUN: %{link} -mp -static main.o both.o && ./a.out
@@ -21,8 +21,15 @@
 // RUN: %{link} main.o both.o -Wl,-Bstatic,-Bdynamic -lgomp && ./a.out && readelf -d a.out | grep libgomp
 //
 // Loaded ahead of libacc, by a program that accc did not link:
-// RUN: %{link} -mp -shared both.o -o libboth.so && gcc -fopenmp main.o ./libboth.so && ./a.out
-// RUN: %{link} -mp main.o both.o && env LD_PRELOAD=libgomp.so.1 ./a.out
+// RUN: %{link} -mp -shared both.o -o libboth.so && gcc -fopenmp main.o ./libboth.so && ./a.out 2>&1 | count 0
+// RUN: %{link} -mp main.o both.o && env LD_PRELOAD=libgomp.so.1 ./a.out 2>&1 | count 0
+//
+// Other links can get it wrong, and so can a library whose names have no versions, as those of 0.1.0 have not.
+// RUN: gcc main.o both.o -lgomp -L%{build}/lib -Wl,-rpath,%{build}/lib -lacc
+// RUN: not --crash ./a.out 2>&1 | FileCheck %s -DFILE=a.out
+// RUN: gcc -shared both.o -o libboth.so && gcc -fopenmp main.o ./libboth.so -Wl,--allow-shlib-undefined
+// RUN: not --crash env LD_PRELOAD='libgomp.so.1 %{build}/lib/libacc.so' ./a.out 2>&1 | FileCheck %s -DFILE=libboth.so
+// CHECK: warning: the OpenACC routines that {{.*}}[[FILE]]' calls are libgomp's{{.*}}link it again
 #include <assert.h>
 
 enum { THREADS = 3 };

@@ -163,6 +163,11 @@ struct remark {
     const char *text;
 };
 
+/* A pointer that is taken to lead into an array, and a scalar that it could point to all the same. */
+struct doubtful_pointer {
+    struct variable *pointer, *scalar;
+};
+
 struct region {
     struct construct *construct;
     struct stmt *body; /* at first the construct's code; in the end what the host runs, with STMT_LAUNCH nodes */
@@ -174,6 +179,7 @@ struct region {
     variable_list on_host;     /* what the host holds while it runs the code between kernels */
     variable_list shadows;     /* of those, the outer scalars: the host works on copies */
     struct variable *handle;   /* the host's struct accc_region, if a guard names it */
+    LIST(struct doubtful_pointer) doubtful_pointers; /* the host compares these as it enters */
     LIST(struct remark) remarks;
     bool is_chained; /* it lies in one of the plan's chains */
 };

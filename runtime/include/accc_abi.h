@@ -176,6 +176,8 @@ int accc_sections_are_apart(const struct accc_map *map, const struct accc_map *o
 /* For bounds that were inferred as if no arithmetic wraps, when some does. Whether to use them all the same, with a
  * warning; if not, the pointer's data is present. */
 int accc_needs_doubtful_bounds(const struct accc_site *site, const char *name, const void *pointer);
+/* Warns that a pointer which was taken to lead into an array points to a scalar that the construct names. */
+void accc_points_to_scalar(const struct accc_site *site, const char *pointer, const char *scalar);
 
 /* ---- Queues and devices ---- */
 

@@ -65,11 +65,22 @@ static void print_data(struct printer *printer, const struct construct *construc
         PRINT(printer, "0;\n});");
 }
 
+static void test_doubtful_pointers(struct printer *printer, const struct construct *construct)
+{
+    struct arena *arena = printer->arena;
+    FOR_EACH (pair, construct->region->doubtful_pointers)
+        PRINT(printer, "if (%s == &%s) accc_points_to_scalar(%s, %s, %s);",
+              print_expr(printer, build_variable(arena, pair.pointer), PRECEDENCE_UNARY),
+              print_expr(printer, build_variable(arena, pair.scalar), PRECEDENCE_UNARY), host_site(printer, construct),
+              text_quote(arena, pair.pointer->name), text_quote(arena, pair.scalar->name));
+}
+
 static void print_compute(struct printer *printer, const struct construct *construct)
 {
     PRINT(printer, "{");
     host_declare_maps(printer, construct);
     PRINT(printer, "struct accc_region __acc_region_%d;", construct->number);
+    test_doubtful_pointers(printer, construct);
     print_begin(printer, construct);
     host_print_region(printer, construct->region);
     PRINT(printer, "accc_region_end(&__acc_region_%d);\n}\nif (0) {", construct->number);

@@ -1,5 +1,6 @@
 /* The function may show that a pointer leads to the scalar. Where the pointer comes from elsewhere, the way in which it
- * is used decides: a subscript that moves is into an array, and one that stays may be into anything of its type. */
+ * is used decides: a subscript that moves is into an array, and one that stays may be into anything of its type. The
+ * first is only likely, so it is tested at run time. */
 #include "lowering/regions/memory/scalars.h"
 
 #include "lowering/analysis/dependence.h"
@@ -54,22 +55,30 @@ static struct survey survey_region(struct arena *arena, const struct region *reg
 }
 
 /* An argument was made before the function's own variables were. */
-static bool is_through_argument(struct plan *plan, const struct region *region, struct lone_access access)
+static bool is_argument(struct plan *plan, const struct region *region, const struct variable *pointer)
 {
-    const struct expr *pointer = access.lvalue->operands.items[0];
-    return !access.is_in_callee && pointer->kind == EXPR_VARIABLE && pointer->variable->storage == STORAGE_PARAMETER &&
-           !LIST_HAS(function_effects(plan, region->construct->function)->written, pointer->variable);
+    return pointer && pointer->storage == STORAGE_PARAMETER &&
+           !LIST_HAS(function_effects(plan, region->construct->function)->written, pointer);
 }
 
-/* Code that accc does not see may take a global's address. */
+/* Code that accc does not see may take a global's address. `pointer` is null unless it is a variable of the function.
+ */
+static bool may_point_to(struct plan *plan, const struct region *region, const struct variable *pointer,
+                         const struct variable *scalar)
+{
+    return variable_is_global(scalar) ||
+           (scalar->is_address_taken && (variable_is_static(scalar) || !is_argument(plan, region, pointer)));
+}
+
 static bool may_conflict(struct plan *plan, const struct region *region, const struct variable *scalar,
                          struct lone_access access)
 {
     if (!type_same(access.lvalue->type, scalar->type) ||
         !(access.is_write || LIST_HAS(region->effects.written, scalar)))
         return false;
-    return variable_is_global(scalar) ||
-           (scalar->is_address_taken && (variable_is_static(scalar) || !is_through_argument(plan, region, access)));
+    const struct expr *pointer = access.lvalue->operands.items[0];
+    bool is_named = !access.is_in_callee && pointer->kind == EXPR_VARIABLE;
+    return may_point_to(plan, region, is_named ? pointer->variable : NULL, scalar);
 }
 
 /* A kernel gets a pointer by value. */
@@ -82,6 +91,18 @@ static void warn_of_changed_pointer(struct plan *plan, const struct region *regi
                              "this may change the pointer '%s', but the construct keeps the value that it started "
                              "with; assign to '%s' by name, or use a copy of it in the construct",
                              pointer->name, pointer->name);
+}
+
+static void find_doubtful_pointers(struct plan *plan, struct region *region, struct variable *scalar)
+{
+    const struct effects *effects = &region->effects;
+    FOR_EACH (pointer, effects->followed)
+        if (pointer->type->kind == TYPE_POINTER && !pointer->type->is_restrict &&
+            type_same(pointer->type->target, scalar->type) && LIST_HAS(region->outer, pointer) &&
+            !LIST_HAS(effects->written, pointer) &&
+            (LIST_HAS(effects->written_through, pointer) || LIST_HAS(effects->written, scalar)) &&
+            may_point_to(plan, region, pointer, scalar))
+            LIST_PUSH(plan->arena, region->doubtful_pointers, (struct doubtful_pointer){pointer, scalar});
 }
 
 void find_pointed_scalars(struct plan *plan, struct region *region)
@@ -101,6 +122,8 @@ void find_pointed_scalars(struct plan *plan, struct region *region)
         if (is_reached) {
             scalar->is_address_taken = true;
             LIST_ADD(plan->arena, region->effects.escaped, scalar);
+        } else if (!scalar->type->is_const) {
+            find_doubtful_pointers(plan, region, scalar);
         }
     }
 }

@@ -5,7 +5,7 @@
 #include "lowering/plan.h"
 
 /* Marks them as address-taken, and as escaped in the region. Such a scalar must stay in one place, so the host may
- * not hold a copy. */
+ * not hold a copy. Also lists the region's doubtful pointers. */
 void find_pointed_scalars(struct plan *plan, struct region *region);
 
 #endif

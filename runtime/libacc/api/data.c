@@ -86,6 +86,15 @@ int accc_needs_doubtful_bounds(const struct accc_site *site, const char *name, c
     return true;
 }
 
+void accc_points_to_scalar(const struct accc_site *site, const char *pointer, const char *scalar)
+{
+    static atomic_bool has_warned;
+    if (!atomic_exchange(&has_warned, true))
+        error_warn("%s: '%s' points to the variable '%s', but this construct keeps the two apart and may give a wrong "
+                   "result; use only one of them in it",
+                   error_site_text(site).text, pointer, scalar);
+}
+
 /* ---- Routines that equal directives ---- */
 
 static void enter(const struct accc_site *site, unsigned flags, void *host, size_t bytes, int async)

@@ -47,7 +47,8 @@ static bool needs_version(const struct link_map *file, const char *prefix)
 static bool names_routines(const struct link_map *file)
 {
     static const char start[] = "\0acc_";
-    return memmem((const void *)dynamic_entry(file, DT_STRTAB), dynamic_entry(file, DT_STRSZ), start, sizeof start - 1);
+    const char *names = (const char *)dynamic_entry(file, DT_STRTAB);
+    return names && memmem(names, dynamic_entry(file, DT_STRSZ), start, sizeof start - 1);
 }
 
 void bindings_check(const void *address)

@@ -27,7 +27,7 @@ struct accc_routine {
     const char *symbol;
     const char *source;       /* null if the module only calls it */
     const char *const *needs; /* symbols of the routines and globals that it uses directly, then null */
-    unsigned flags;           /* ACCC_KERNEL_USES_HEAP and ACCC_KERNEL_USES_QUEUE */
+    unsigned flags;           /* ACCC_KERNEL_USES_HEAP, ACCC_KERNEL_PRINTS and ACCC_KERNEL_USES_QUEUE */
 };
 
 enum {
@@ -236,7 +236,8 @@ enum {
     ACCC_KERNEL_USES_HEAP = 8,     /* OpenCL: its own code may allocate; routines say so for theirs */
     ACCC_KERNEL_WARP_GANGS = 16,   /* OpenCL: each gang is a warp or a part of one, where the device has them */
     ACCC_KERNEL_COSTLY_GANGS = 32, /* OpenCL: a gang has much to do besides its iterations */
-    ACCC_KERNEL_USES_QUEUE = 4096, /* OpenCL: its own code may send packets to the host; routines say so for theirs */
+    ACCC_KERNEL_PRINTS = 2048,     /* OpenCL: its own code may send text to the host; routines say so for theirs */
+    ACCC_KERNEL_USES_QUEUE = 4096, /* OpenCL: likewise a stop or a call, which the host serves before any later work */
     ACCC_KERNEL_ONE_STEP =
         64 /* OpenCL: the grid has exact trips and no scratch memory, and needs a work-item for each */
 };

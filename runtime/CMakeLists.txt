@@ -27,7 +27,7 @@ target_link_libraries(acc PRIVATE acc_objects)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libacc/exports.map)
 # Its threads outlive a dlclose of whatever loaded it, so it is never unloaded.
 target_link_options(acc PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs)
-set_target_properties(acc PROPERTIES VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 1
+set_target_properties(acc PROPERTIES VERSION 2.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 2
     LINK_DEPENDS ${exports})
 
 # It is linked with the objects, since it reports what libacc keeps to itself.

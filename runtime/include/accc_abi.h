@@ -1,11 +1,10 @@
-/* How generated code reaches libacc. Users' objects outlive a release, so this interface only grows: constants keep
- * their values, functions their meaning, and a struct gains fields only at its end, read only when the module's
- * version has them. The compiler pastes this file, less its preprocessor lines, into what it generates: it must be
- * C89, include nothing and use no macro. */
+/* How generated code reaches libacc. libacc runs only objects of its own version of this interface, so a release that
+ * changes it raises ACCC_ABI_VERSION and the library's soname. The compiler pastes this file, less its preprocessor
+ * lines, into what it generates: it must be C89, include nothing and use no macro. */
 #ifndef ACCC_ABI_H
 #define ACCC_ABI_H
 
-enum { ACCC_ABI_VERSION = 2 };
+enum { ACCC_ABI_VERSION = 3 };
 
 enum {
     ACCC_TARGET_HOST = 1,
@@ -52,7 +51,7 @@ struct accc_global {
 extern char accc_managed_heap, accc_managed_mirror, accc_managed_mirror_end;
 
 struct accc_module {
-    unsigned version; /* always the first field */
+    unsigned version; /* it and `file` keep their places, so that an object of any version can be refused by name */
     unsigned targets; /* every kernel also has CPU code, whatever these are */
     const char *file;
     const char *declarations; /* OpenCL C: guarded types, and prototypes of the routines defined here; or null */
@@ -75,7 +74,7 @@ struct accc_site {
     const char *file;
     const char *function;
     int line;
-    /* Since version 2, for profiling tools. Each is 0 if unknown. */
+    /* For profiling tools. Each is 0 if unknown. */
     int end_line, function_line, function_end_line;
     int construct; /* its acc_construct_t, plus one */
 };
@@ -125,7 +124,7 @@ struct accc_map {
 /* A data or compute construct in progress, on its function's stack. */
 struct accc_region {
     unsigned target;   /* set by accc_region_begin: ACCC_TARGET_HOST, _MULTICORE or _OPENCL */
-    unsigned is_split; /* likewise, from version 2: kernels that can should use accc_launch_slice */
+    unsigned is_split; /* likewise: kernels that can should use accc_launch_slice */
     void *state[15];
 };
 
@@ -302,7 +301,7 @@ struct accc_counts {
 extern int accc_wants_counts;
 void accc_count_launch(const struct accc_counts *counts);
 
-/* ---- Kernels that the pool and an OpenCL device share (version 2) ---- */
+/* ---- Kernels that the pool and an OpenCL device share ---- */
 
 /* How free libacc is to place a kernel. */
 enum {

@@ -27,11 +27,12 @@ void modules_unlock(void)
 
 void modules_add(struct accc_module *module)
 {
-    if (module->version > ACCC_ABI_VERSION)
+    if (module->version != ACCC_ABI_VERSION)
         error_fatal(NULL, ERROR_OTHER,
-                    "%s was compiled by a newer accc: it needs version %u of libacc's interface, and this libacc has "
-                    "version %d",
-                    module->file, module->version, ACCC_ABI_VERSION);
+                    "%s was compiled by %s accc than this libacc's; recompile it\n"
+                    "  note: it needs version %u of libacc's interface, and this libacc has version %d",
+                    module->file, module->version > ACCC_ABI_VERSION ? "a newer" : "an older", module->version,
+                    ACCC_ABI_VERSION);
     modules_lock();
     modules = memory_grow(modules, module_count, &module_capacity, sizeof *modules);
     modules[module_count++] = module;

@@ -136,6 +136,11 @@ static void register_newer_module(void)
     accc_register(&(struct accc_module){.version = ACCC_ABI_VERSION + 1, .file = "future.c"});
 }
 
+static void register_older_module(void)
+{
+    accc_register(&(struct accc_module){.version = ACCC_ABI_VERSION - 1, .file = "past.c"});
+}
+
 TEST(bad_arguments)
 {
     assert_child_fails(copy_null, "acc_copyin: error:", "[acc_error_invalid_null_pointer]");
@@ -144,6 +149,7 @@ TEST(bad_arguments)
     assert_child_fails(copy_past_allocation, "runs past its allocation");
     assert_child_fails(wait_for_negative_count, "[acc_error_invalid_argument]");
     assert_child_fails(register_newer_module, "future.c was compiled by a newer accc");
+    assert_child_fails(register_older_module, "past.c was compiled by an older accc", "recompile it");
 }
 
 int main(void)

@@ -62,9 +62,7 @@ const struct declaration *declare_record(const struct accc_site *site, const str
     if (map->flags & (ACCC_MAP_LINK | ACCC_MAP_DEVICEPTR))
         return NULL;
     struct declaration *declaration = memory_allocate(1, sizeof *declaration);
-    /* The sites of older modules end here. */
-    declaration->site =
-        (struct accc_site){.module = site->module, .file = site->file, .function = site->function, .line = site->line};
+    declaration->site = *site;
     declaration->map = *map;
     declaration->map.flags = ACCC_MAP_ZERO;
     declaration->map.dimensions = memory_copy(map->dimensions, map->rank * sizeof *map->dimensions);

@@ -10,7 +10,7 @@
 
 #define VALID_BYTES(type, last) ((int)(offsetof(type, last) + sizeof((type *)0)->last))
 
-enum { OPENACC_VERSION = 202211, FIRST_VERSION_WITH_DETAILS = 2 };
+enum { OPENACC_VERSION = 202211 };
 
 int describe_thread(void)
 {
@@ -44,8 +44,6 @@ static void describe_site(struct profile_event *event, const struct accc_site *s
     info->src_file = site->file;
     info->func_name = site->function && *site->function ? site->function : NULL;
     info->line_no = site->line;
-    if (!site->module || site->module->version < FIRST_VERSION_WITH_DETAILS)
-        return;
     info->end_line_no = site->end_line;
     info->func_line_no = site->function_line;
     info->func_end_line_no = site->function_end_line;

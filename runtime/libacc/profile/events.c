@@ -165,15 +165,13 @@ void accc_count_launch(const struct accc_counts *counts)
 
 static struct activity launch_activity(const struct profile_event *event, const struct accc_kernel *kernel)
 {
-    const struct accc_module *module = kernel->site->module;
     struct activity activity = {.kind = ACTIVITY_LAUNCH,
                                 .device = event->device,
                                 .site = kernel->site,
                                 .async = (int)event->info.async,
                                 .kernel = kernel,
                                 .all = -1};
-    /* Counts that were given while profiling was off are still here. */
-    if (thread.has_counts && module && module->version > 1) {
+    if (thread.has_counts) {
         activity.has_counts = true;
         activity.counts = thread.counts;
         activity.end = activity.all =

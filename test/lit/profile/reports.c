@@ -1,10 +1,10 @@
 // ACC_TIME and ACC_ROOFLINE: their rows, the cache of ceilings, and names that are not plain text. No figure that
 // depends on the machine is checked.
-// RUN: rm -rf %t && mkdir %t && cd %t && cc -I%{build}/include -c %S/Inputs/old_module.c
-// RUN: %accc -ta=multicore,opencl %{warnings} %s old_module.o -o 'a<b'
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %accc -ta=multicore,opencl %{warnings} %s -o 'a<b'
 // DEFINE: %{run} = env ACC_OPENCL_CACHE=%t/cache PGI_ACC_TIME=1 ACC_ROOFLINE=r.svg ACC_TRACE=t.json
 //
-// RUN: %{run} ACC_DEVICE_TYPE=multicore './a<b' 2>&1 | tee first | FileCheck %s --check-prefixes=TABLE,CPU
+// RUN: %{run} ACC_DEVICE_TYPE=multicore './a<b' 2>&1 | tee first | FileCheck %s --check-prefix=TABLE
 // RUN: %python %S/Inputs/texts.py r.svg | FileCheck %s --check-prefix=SVG
 // RUN: %python %S/Inputs/slices.py t.json | FileCheck %s --check-prefix=JSON
 //
@@ -23,7 +23,6 @@ enum { N = 4096 };
 static double a[N];
 static int order[N];
 
-void old(void);
 static void odd(void);
 
 // TABLE: OpenACC times of a<b (process
@@ -64,9 +63,6 @@ int main(int argc, char **argv)
                 a[i] += 1;
         odd();
     }
-    // CPU-DAG: old.c:7 launch in old 1 {{[0-9.]+ [0-9.]+}} - - - - no counts: recompile
-    if (acc_get_device_type() == acc_device_multicore)
-        old();
     return a[0] != 2.875 * 2;
 }
 

@@ -90,7 +90,7 @@ static void add_source(struct page *page, const struct row *row, int y)
 
 static void add_verdict(struct page *page, const struct row *row, struct verdict verdict, int y)
 {
-    const char *excuse = row->lacks_counts                        ? "no counts: recompile"
+    const char *excuse = row->lacks_counts                        ? "no counts"
                          : row->flags & ACCC_COUNTS_UNKNOWN_TRIPS ? "trip counts unknown"
                                                                   : "limits not measured";
     page_add(page, "<text x=\"%d\" y=\"%d\" fill=\"%s\">%s</text>\n", AT_BOUND, y, chart_colour(verdict.bound),

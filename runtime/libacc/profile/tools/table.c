@@ -61,7 +61,7 @@ static void fill_line(struct line *line, const struct account *account, const st
     } else if (has_unknown_trips) {
         page_add(&cells[BOUND], "trip counts unknown");
     } else if (row->lacks_counts && row->kind == ACTIVITY_LAUNCH) {
-        page_add(&cells[BOUND], "no counts: recompile");
+        page_add(&cells[BOUND], "no counts");
     }
 }
 

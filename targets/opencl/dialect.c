@@ -101,8 +101,11 @@ static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
 {
     if (stmt->span.begin)
         opencl_current(printer)->offset = stmt->span.begin;
-    if (opencl_print_gang_stmt(printer, stmt))
+    if (opencl_print_gang_stmt(printer, stmt)) {
+        if (LIST_HAS(opencl_current(printer)->heap_arrays, stmt))
+            opencl_print_heap_check(printer);
         return true;
+    }
     switch (stmt->kind) {
     case STMT_DECLARE:
         return opencl_print_initialized(printer, stmt);

@@ -25,6 +25,7 @@ struct opencl_function {
     stmt_list heap_arrays;   /* their declarations, in the order of the `acc_array_N` that hold them */
     struct stretch stretch;  /* the one being printed, or the last */
     function_list returning; /* routines that are known never to stop the program */
+    expr_list ignored_calls; /* those whose results are not used, once that has been asked */
 };
 
 extern const struct dialect opencl_dialect;
@@ -80,13 +81,25 @@ const char *opencl_call(struct printer *printer, const struct expr *call);
 const char *opencl_output(struct printer *printer, const struct expr *call, const char *name);
 /* The string literal that a pointer is, or null. */
 const struct expr *opencl_literal(const struct expr *expr);
-/* The argument at `*next` of a call that has a format; one too few is refused. */
-const struct expr *opencl_take_argument(struct printer *printer, const struct expr *call, size_t *next);
+
+/* ---- results.c ---- */
+
+bool opencl_result_is_used(struct printer *printer, const struct expr *call);
 
 /* ---- packets.c ---- */
 
-/* Text for stderr. `format` is escaped as in a literal, and the call's arguments from `first` on are its values. */
-const char *opencl_message(struct printer *printer, const struct expr *call, const char *format, size_t first);
+/* What a call that prints returns, as in glibc. */
+enum message_result { RESULT_NONE, RESULT_LENGTH, RESULT_CHARACTER, RESULT_ONE };
+
+struct message_call {
+    const struct expr *call;
+    const char *kind;   /* of packet, which names the stream */
+    const char *format; /* escaped as in a literal */
+    size_t first, end;  /* of the call's operands that are values */
+    enum message_result result;
+};
+
+const char *opencl_message(struct printer *printer, const struct message_call *call);
 const char *opencl_stop(struct printer *printer, const struct expr *call, const char *kind);
 const char *opencl_post(struct printer *printer, const struct expr *call);
 
@@ -98,6 +111,8 @@ const char *opencl_stop_kind(const char *name);
 const char *opencl_leave(struct printer *printer);
 /* `text` is a call of a routine. If that may stop the program, the result also leaves when it has. */
 const char *opencl_checked_call(struct printer *printer, const struct expr *call, const char *text);
+/* Follows the declaration of an array on the heap, which stops the program if there is no room. */
+void opencl_print_heap_check(struct printer *printer);
 /* False, and nothing to close, inside another stretch. Closing says whether a lane may have left early. */
 bool opencl_open_stretch(struct printer *printer);
 bool opencl_close_stretch(struct printer *printer);

@@ -9,14 +9,15 @@
 struct packet {
     struct printer *printer;
     size_t scope;
-    struct text values, size, writes;
+    size_t words;
+    struct text values, text_bytes, writes;
 };
 
-static struct packet start_packet(struct printer *printer)
+static struct packet start_packet(struct printer *printer, unsigned flag)
 {
     struct text empty = {.arena = printer->arena};
-    opencl_current(printer)->function->flags |= ACCC_KERNEL_USES_QUEUE;
-    return (struct packet){printer, print_enter_scope(printer), empty, empty, empty};
+    opencl_current(printer)->function->flags |= flag;
+    return (struct packet){printer, print_enter_scope(printer), 0, empty, empty, empty};
 }
 
 static const char *keep(struct packet *packet, const char *type, const char *value)
@@ -29,8 +30,8 @@ static const char *keep(struct packet *packet, const char *type, const char *val
 static const char *add_word(struct packet *packet, const char *value)
 {
     const char *name = keep(packet, "long", value);
-    text_add(&packet->size, " + 8");
-    text_format(&packet->writes, "acc_at = acc_put_word(acc_at, %s);\n", name);
+    packet->words++;
+    text_format(&packet->writes, "*acc_at++ = %s;\n", name);
     return name;
 }
 
@@ -39,38 +40,33 @@ static const char *add_integer(struct packet *packet, const struct expr *value)
     return add_word(packet, opencl_argument(packet->printer, &type_long, value));
 }
 
-static void add_bytes(struct packet *packet, const char *writer, const char *bytes, const char *length)
+/* This and the next return the length of the text. */
+static const char *add_bytes(struct packet *packet, const char *writer, const char *bytes, const char *length)
 {
     length = keep(packet, "ulong", length);
-    text_format(&packet->size, " + ACC_PACKED_BYTES(%s)", length);
+    text_format(&packet->text_bytes, " + ACC_PACKED_BYTES(%s)", length);
     text_format(&packet->writes, "acc_at = %s(acc_at, %s, %s);\n", writer, bytes, length);
-}
-
-static void add_literal(struct packet *packet, const char *literal, const char *limit)
-{
-    struct printer *printer = packet->printer;
-    const char *length = FORMAT("sizeof(%s) - 1", literal);
-    add_bytes(packet, "acc_put_literal", literal, limit ? FORMAT("min((ulong)%s, (ulong)%s)", length, limit) : length);
+    return length;
 }
 
 /* No more than `limit` characters are read, unless that is null or negative. */
-static void add_string(struct packet *packet, const struct expr *string, const char *limit)
+static const char *add_string(struct packet *packet, const struct expr *string, const char *limit)
 {
     struct printer *printer = packet->printer;
-    if (opencl_literal(string)) {
-        add_literal(packet, opencl_literal(string)->text, limit);
-        return;
-    }
-    const char *name =
-        keep(packet, "acc_any char *", opencl_argument(printer, type_pointer_to(printer->arena, &type_char), string));
-    add_bytes(packet, "acc_put_bytes", name, FORMAT("acc_strnlen(%s, %s)", name, limit ? limit : "ULONG_MAX"));
+    const struct expr *literal = opencl_literal(string);
+    const char *text = literal ? keep(packet, "__constant char *", literal->text)
+                               : keep(packet, "acc_any char *",
+                                      opencl_argument(printer, type_pointer_to(printer->arena, &type_char), string));
+    const char *space = literal ? "literal" : "text";
+    return add_bytes(packet, FORMAT("acc_put_%s", space), text,
+                     FORMAT("acc_measure_%s(%s, %s)", space, text, limit ? limit : "ULONG_MAX"));
 }
 
 static const char *finish_packet(struct packet *packet, const char *opening, const char *last)
 {
     struct printer *printer = packet->printer;
     print_leave_scope(printer, packet->scope);
-    return FORMAT("({\n%sacc_packet acc_at = %s;\n%s%s\n})", text_string(&packet->values), opening,
+    return FORMAT("({\n%sacc_packet acc_at = %s;\nif (acc_at) {\n%s}\n%s\n})", text_string(&packet->values), opening,
                   text_string(&packet->writes), last);
 }
 
@@ -78,73 +74,161 @@ static const char *finish_packet(struct packet *packet, const char *opening, con
 
 struct message {
     struct packet packet;
-    const struct expr *call;
-    size_t next; /* argument */
+    const struct message_call *call;
+    size_t next;               /* argument */
+    const char *last_value;    /* that a conversion took */
+    struct text plain, fields; /* the format without its conversions, and a sum of their lengths */
 };
+
+struct conversion {
+    const char *text; /* from after the percent sign */
+    const char *flags, *modifiers;
+    const char *width, *precision; /* code; the second may be null */
+    char letter;
+};
+
+static const char *function_name(const struct message *message)
+{
+    return strstr(expr_callee(message->call->call)->name, "fprintf") ? "fprintf" : "printf";
+}
 
 static const struct expr *take_argument(struct message *message)
 {
-    return opencl_take_argument(message->packet.printer, message->call, &message->next);
+    struct printer *printer = message->packet.printer;
+    if (message->next < message->call->end)
+        return message->call->call->operands.items[message->next++];
+    opencl_refuse(printer, message->call->call, FORMAT("a '%s' with too few arguments", function_name(message)),
+                  "add the missing ones");
+    return build_integer(printer->arena, &type_int, 0);
 }
 
-/* A width or precision, as text. */
+static const char *take_span(struct message *message, const char **at, const char *characters)
+{
+    size_t length = strspn(*at, characters);
+    *at += length;
+    return arena_substring(message->packet.printer->arena, *at - length, length);
+}
+
+/* A width or precision, as code. */
 static const char *take_number(struct message *message, const char **at)
 {
     struct printer *printer = message->packet.printer;
-    if (**at == '*') {
-        ++*at;
-        return add_integer(&message->packet, take_argument(message));
-    }
-    long number = strtol(*at, NULL, 10);
-    size_t digits = strspn(*at, "0123456789");
-    *at += digits;
-    return FORMAT("%ld", digits ? number : 0);
+    if (**at != '*')
+        return FORMAT("%ld", strtol(take_span(message, at, "0123456789"), NULL, 10));
+    ++*at;
+    return add_word(&message->packet, opencl_argument(printer, &type_int, take_argument(message)));
 }
 
-/* `at` is after the percent sign. Returns what follows the conversion. */
-static const char *add_conversion(struct message *message, const char *at)
+static struct conversion take_conversion(struct message *message, const char **at)
+{
+    const char *start = *at;
+    struct conversion conversion = {.flags = take_span(message, at, "-+ #0'")};
+    conversion.width = take_number(message, at);
+    if (**at == '.') {
+        ++*at;
+        conversion.precision = take_number(message, at);
+    }
+    conversion.modifiers = take_span(message, at, "hlLqjzt");
+    conversion.letter = **at;
+    *at += conversion.letter != '\0';
+    conversion.text = arena_substring(message->packet.printer->arena, start, (size_t)(*at - start));
+    return conversion;
+}
+
+/* This and the next return code for the length before any padding, or null if only the host can know it. */
+static const char *integer_length(struct printer *printer, struct conversion conversion, const char *value)
+{
+    if (strchr(conversion.flags, '\''))
+        return NULL;
+    const char *modifiers = conversion.modifiers;
+    const char *type = !strcmp(modifiers, "hh") ? "char" : *modifiers == 'h' ? "short" : *modifiers ? "long" : "int";
+    const char *precision = conversion.precision ? conversion.precision : "-1";
+    if (strchr("di", conversion.letter))
+        return FORMAT("acc_signed_length((%s)%s, %s, %d)", type, value, precision,
+                      strpbrk(conversion.flags, "+ ") != NULL);
+    int base = conversion.letter == 'u' ? 10 : conversion.letter == 'o' ? 8 : 16;
+    return FORMAT("acc_unsigned_length((u%s)%s, %s, %d, %d)", type, value, precision, base,
+                  strchr(conversion.flags, '#') != NULL);
+}
+
+static const char *add_value(struct message *message, struct conversion conversion)
 {
     struct packet *packet = &message->packet;
     struct printer *printer = packet->printer;
-    const char *start = at, *precision = NULL;
-    at += strspn(at, "-+ #0'");
-    take_number(message, &at);
-    if (*at == '.') {
-        at++;
-        precision = take_number(message, &at);
-    }
-    size_t modifiers = strspn(at, "hlLqjzt");
-    char letter = at[modifiers];
-    at += modifiers + (letter != '\0');
-    if (letter && strchr("aAeEfFgG", letter))
+    char letter = conversion.letter;
+    if (letter && strchr("aAeEfFgG", letter)) {
         add_word(packet, FORMAT("as_long(%s)", opencl_argument(printer, &type_double, take_argument(message))));
-    else if (letter && (strchr("diouxX", letter) || (strchr("cp", letter) && !modifiers)))
-        add_integer(packet, take_argument(message));
-    else if (letter == 's' && !modifiers)
-        add_string(packet, take_argument(message), precision);
-    else if (letter != '%')
-        opencl_refuse(printer, message->call, FORMAT("the conversion '%%%.*s' of 'fprintf'", (int)(at - start), start),
-                      "print numbers and narrow strings only");
-    return at;
+        return NULL;
+    }
+    if (letter == 's' && !*conversion.modifiers)
+        return add_string(packet, take_argument(message), conversion.precision);
+    if (letter && (strchr("diouxX", letter) || (strchr("cp", letter) && !*conversion.modifiers))) {
+        message->last_value = add_integer(packet, take_argument(message));
+        return letter == 'c' ? "1" : letter == 'p' ? NULL : integer_length(printer, conversion, message->last_value);
+    }
+    return opencl_refuse(printer, message->call->call,
+                         FORMAT("the conversion '%%%s' of '%s'", conversion.text, function_name(message)),
+                         "print numbers and narrow strings only");
 }
 
-const char *opencl_message(struct printer *printer, const struct expr *call, const char *format, size_t first)
+static void add_conversion(struct message *message, struct conversion conversion)
 {
-    struct message message = {start_packet(printer), call, first};
-    add_literal(&message.packet, FORMAT("\"%s\"", format), NULL);
-    for (const char *at = format; *at;)
-        at = *at == '%' ? add_conversion(&message, at + 1) : at + 1;
-    return finish_packet(&message.packet,
-                         FORMAT("acc_open_packet(%s, ACC_PACKET_MESSAGE, 0%s)", opencl_context(printer),
-                                text_string(&message.packet.size)),
-                         "0;");
+    struct printer *printer = message->packet.printer;
+    if (conversion.letter == '%') {
+        text_add(&message->plain, "%");
+        return;
+    }
+    const char *length = add_value(message, conversion);
+    if (length)
+        text_format(&message->fields, " + acc_padded_length(%s, %s)", length, conversion.width);
+    else if (message->call->result == RESULT_LENGTH)
+        opencl_refuse(printer, message->call->call,
+                      FORMAT("a use of the result of '%s' with '%%%s'", function_name(message), conversion.text),
+                      "make the call a statement of its own");
+    /* An escape before the conversion must not run on into the text after it. */
+    text_add(&message->plain, "\" \"");
+}
+
+static const char *message_result(const struct message *message)
+{
+    struct printer *printer = message->packet.printer;
+    switch (message->call->result) {
+    case RESULT_LENGTH:
+        return FORMAT("(int)(acc_measure_literal(\"%s\", ULONG_MAX)%s);", text_string(&message->plain),
+                      text_string(&message->fields));
+    case RESULT_CHARACTER:
+        return FORMAT("(int)(uchar)%s;", message->last_value);
+    default:
+        return message->call->result == RESULT_ONE ? "1;" : "0;";
+    }
+}
+
+const char *opencl_message(struct printer *printer, const struct message_call *call)
+{
+    struct text empty = {.arena = printer->arena};
+    struct message message = {start_packet(printer, ACCC_KERNEL_PRINTS), call, call->first, "0", empty, empty};
+    struct packet *packet = &message.packet;
+    for (const char *at = call->format; *at;) {
+        if (*at++ == '%')
+            add_conversion(&message, take_conversion(&message, &at));
+        else
+            text_append(&message.plain, at - 1, 1);
+    }
+    /* C evaluates the arguments that the format has no use for. */
+    while (message.next < call->end) {
+        const struct expr *extra = take_argument(&message);
+        text_format(&packet->values, "%s;\n", opencl_literal(extra) ? "" : opencl_argument(printer, &type_void, extra));
+    }
+    const char *opening = FORMAT("acc_open_message(%s, %s, \"%s\", %zu%s)", opencl_context(printer), call->kind,
+                                 call->format, 8 * packet->words, text_string(&packet->text_bytes));
+    return finish_packet(packet, opening, message_result(&message));
 }
 
 /* ---- Stops and host functions ---- */
 
 const char *opencl_stop(struct printer *printer, const struct expr *call, const char *kind)
 {
-    struct packet packet = start_packet(printer);
+    struct packet packet = start_packet(printer, ACCC_KERNEL_USES_QUEUE);
     for (size_t i = 1; i < call->operands.count; i++) {
         if (call->operands.items[i]->type->kind == TYPE_POINTER)
             add_string(&packet, call->operands.items[i], "ACC_LONGEST_STOP_TEXT");

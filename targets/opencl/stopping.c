@@ -1,6 +1,7 @@
 /* How a work-item that stops the program gets to the kernel's end without running more of the user's code. It returns
  * from each routine, and its callers look for that. Where a gang has lanes it must still reach every barrier, so it
  * leaves only the stretch that it runs alone, and the gang then leaves together. */
+#include "accc_abi.h"
 #include "lowering/analysis/library.h"
 #include "targets/opencl/dialect.h"
 
@@ -20,6 +21,9 @@ static bool may_stop(struct arena *arena, struct function *function, function_li
     if (LIST_HAS(*seen, function))
         return false;
     LIST_PUSH(arena, *seen, function);
+    FOR_EACH_OF (declaration, find_statements(arena, function->plan->bodies[DEVICE_OPENCL], STMT_DECLARE))
+        if (declaration->variable->storage_plan && declaration->variable->storage_plan->space == SPACE_HEAP)
+            return true;
     FOR_EACH_OF (call, find_expressions(arena, function->plan->bodies[DEVICE_OPENCL], EXPR_CALL))
         if (expr_callee(call) && may_stop(arena, expr_callee(call), seen))
             return true;
@@ -50,6 +54,18 @@ const char *opencl_checked_call(struct printer *printer, const struct expr *call
     if (call->type->kind == TYPE_VOID)
         return FORMAT("({ %s; %s })", text, check);
     return FORMAT("({ %s = %s; %s acc_result; })", print_declarator(printer, call->type, "acc_result"), text, check);
+}
+
+void opencl_print_heap_check(struct printer *printer)
+{
+    struct opencl_function *current = opencl_current(printer);
+    current->function->flags |= ACCC_KERNEL_USES_QUEUE;
+    if (!current->schedule || (current->schedule->flags & ACCC_KERNEL_ONE_LANE) || current->stretch.is_open) {
+        PRINT(printer, "if (ACC_HAS_STOPPED) %s", opencl_leave(printer));
+        return;
+    }
+    current->slot_bytes = current->slot_bytes ? current->slot_bytes : type_long.size;
+    PRINT(printer, "ACC_STOP_TOGETHER;");
 }
 
 bool opencl_open_stretch(struct printer *printer)

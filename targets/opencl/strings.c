@@ -23,7 +23,7 @@ static bool is_literal_pointer(const struct expr *expr)
     return (expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS) && expr->operands.items[0]->kind == EXPR_STRING;
 }
 
-/* output.c prints literals, and choices between them, as they are. */
+/* output.c sends literals, and choices between them, as they are. */
 static void visit_printed(struct expr *argument, struct plan *plan)
 {
     struct expr *bare = expr_unconverted(argument);

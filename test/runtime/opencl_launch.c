@@ -76,11 +76,6 @@ static struct accc_kernel use_heap = {
                                                      "}",
 };
 
-static struct accc_kernel greet = {
-    KERNEL_OF(calls, 70, greet, 2),
-    .source = "__kernel void greet(" POINTER(a) "long n, " TRAILER ") { printf(\"device %d\\n\", (int)n); }",
-};
-
 /* Adds up the coordinates of the last two rows of a grid that is n rows high. */
 static struct accc_kernel far_rows = {
     KERNEL_OF(calls, 80, far_rows, 2),
@@ -94,7 +89,7 @@ static struct accc_kernel far_rows = {
               "}",
 };
 
-static struct accc_kernel *const kernels[] = {&add, &show, &follow, &cube, &far_rows, &total, &use_heap, &greet};
+static struct accc_kernel *const kernels[] = {&add, &show, &follow, &cube, &far_rows, &total, &use_heap};
 static struct accc_module calls = {MODULE_OF(calls, kernels)};
 
 static void a_pointer_may_lie_outside_its_allocation(void **state)
@@ -221,18 +216,6 @@ static void the_heap_is_zeroed_once(void **state)
     }
 }
 
-static void print_in_turn(void)
-{
-    struct bench *bench = bench_start(first_device());
-    for (int i = 0; i < 2; i++) {
-        printf("host %d\n", i);
-        launch_one_gang(bench, &greet, (struct arguments){.n = i});
-        opencl_driver.finish(bench->stream);
-    }
-    printf("end\n");
-    bench_stop(bench);
-}
-
 static void allocate_on_device(void)
 {
     struct bench *bench = bench_start(first_device());
@@ -252,12 +235,6 @@ static void sum_quietly(void)
     struct bench *bench = bench_start(first_device());
     printf("sum %ld\n", sum_below(bench, 1000, 8));
     bench_stop(bench);
-}
-
-static void output_keeps_its_order(void **state)
-{
-    (void)state;
-    expect_scene("", "print", 0, "host 0\ndevice 0\nhost 1\ndevice 1\nend\n");
 }
 
 static void the_heap_size_is_checked(void **state)
@@ -282,7 +259,6 @@ static void oclgrind_runs_kernels_and_sees_each_allocation(void **state)
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {
-        {"print", print_in_turn},
         {"heap", allocate_on_device},
         {"overrun", overrun_a_small_array},
         {"sum", sum_quietly},
@@ -298,7 +274,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(threads_launch_one_kernel_at_once),
         cmocka_unit_test(the_heap_is_zeroed_once),
         cmocka_unit_test(a_grid_of_several_commands_needs_no_offsets_from_the_driver),
-        cmocka_unit_test(output_keeps_its_order),
         cmocka_unit_test(the_heap_size_is_checked),
         cmocka_unit_test(oclgrind_runs_kernels_and_sees_each_allocation),
     };

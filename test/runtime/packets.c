@@ -180,13 +180,15 @@ static void serve_words(void)
 
 TEST(damaged_packets_are_not_believed)
 {
+    enum { TWO_WORDS = 16 << 8 };
     static const uint64_t packets[][3] = {
         {77},
-        {PACKET_MESSAGE, UINT64_MAX},
-        {PACKET_MESSAGE, 7, UINT64_MAX},
-        {PACKET_MESSAGE, 2, '%' | 'n' << 8},
-        {PACKET_MESSAGE, 2, '%' | 's' << 8},
-        {PACKET_CALL, 1, 8},
+        {PACKET_STDERR | 2 * TWO_WORDS, 1, 'a'},
+        {PACKET_STDERR | TWO_WORDS, UINT64_MAX},
+        {PACKET_STDERR | TWO_WORDS, 7, UINT64_MAX},
+        {PACKET_STDERR | TWO_WORDS, 2, '%' | 'n' << 8},
+        {PACKET_STDOUT | TWO_WORDS, 2, '%' | 's' << 8},
+        {PACKET_CALL | TWO_WORDS, 1, 8},
     };
     for (size_t i = 0; i < COUNT(packets); i++) {
         words = packets[i];

@@ -4,6 +4,8 @@
 
 #include "runtime/libacc/opencl/devices.h"
 
+#include <stdatomic.h>
+
 struct opencl_context {
     const struct opencl_device *device;
     cl_context handle;
@@ -12,6 +14,7 @@ struct opencl_context {
     struct allocator *allocator;
     struct kernel_heap *heap;
     struct programs *programs;
+    atomic_size_t outbox_bytes; /* of all its streams */
 };
 
 struct opencl_context *context_start(const struct opencl_device *device);

@@ -6,10 +6,10 @@
 // RUN: diff %t.expected %t.actual
 // CHECK: to stdout 7
 
-// RUN: env ACC_OPENCL_QUEUE=200 %t 2>&1 | FileCheck %s --check-prefix=FULL
+// RUN: not env ACC_OPENCL_QUEUE=200 %t 2>&1 | FileCheck %s --check-prefix=FULL
 // FULL: integers
-// FULL: warning: {{.*}}standard_error.c:[[#]]: the queue to the host overflowed, and 0 host function calls and 8 messages
-// FULL-NEXT: note: it has 200 bytes, and this construct needed [[#]]; ACC_OPENCL_QUEUE sets its size
+// FULL: standard_error.c:[[#]]: error: the queue to the host overflowed, and 0 host function calls and 9 messages
+// FULL-NEXT: note: it has 200 bytes, and needed [[#]]; set ACC_OPENCL_QUEUE=1M, or send less at a time
 #include <stdio.h>
 
 static int announce(const char *name, int value)

@@ -33,8 +33,11 @@ int main(void)
         out[3] = (int)((__int128)out[0] << 70 >> 70);
         // CHECK-DAG: refusals.c:[[@LINE+1]]:9: error: an asm statement cannot run
         __asm__("");
-        // CHECK-DAG: refusals.c:[[@LINE+1]]:9: error: 'printf' with a variable width or precision cannot run
-        printf("%*d\n", width, 3);
+        // CHECK-DAG: refusals.c:[[@LINE+1]]:13: error: a use of the result of 'printf' with '%.2g' cannot run
+        if (printf("%.2g\n", 0.5) != 4)
+            out[0] = 0;
+        // CHECK-DAG: refusals.c:[[@LINE+1]]:9: error: the conversion '%n' of 'printf' cannot run
+        printf("%n", &out[5]);
         // CHECK-DAG: refusals.c:[[@LINE+1]]:28: error: the static variable 'names', which starts with an address,
         static const char *names[] = {"0", "3"};
         out[4] = *names[width] - '0';

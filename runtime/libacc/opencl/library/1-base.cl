@@ -1,5 +1,4 @@
-/* What all device code relies on: the launch's description, and the one kind of pointer that users' code has.
- * Stored kernels call this library, so its names keep their meaning (docs/abi.md). */
+/* What all device code relies on: the launch's description, and the one kind of pointer that users' code has. */
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 

@@ -114,17 +114,6 @@ __attribute__((noinline)) static ulong acc_heap_renew(ulong heap, ulong heap_byt
     return number ? heap + (number + 1) * ACC_HEAP_UNIT : 0;
 }
 
-/* The address of memory for an array, each time its declaration is reached. `old` is the last time's, or 0. */
-static inline ulong acc_renew(__private const acc_context *acc, ulong old, ulong bytes)
-{
-    ulong address = acc_heap_renew(acc->shape.heap, acc->shape.heap_bytes, old, bytes, acc_heap_shard());
-    if (!address) {
-        printf("libacc: the device heap has no room for an array of %lu bytes; ACC_OPENCL_HEAP sets its size\n", bytes);
-        acc_abort();
-    }
-    return address;
-}
-
 static inline acc_any uint *acc_lock_of(__private const acc_context *acc, acc_any void *object)
 {
     return &ACC_AT(acc_any acc_heap *, acc->shape.heap)->locks[(ulong)object / 16 % ACC_HEAP_LOCKS];

@@ -59,15 +59,6 @@ static inline acc_any char *acc_strcpy(acc_any char *to, acc_any char *from)
     return acc_memcpy(to, from, acc_strlen(from) + 1);
 }
 
-/* OpenCL's %s takes only literals. A negative width pads on the right. */
-static inline int acc_print_string(acc_any char *text, int width, ulong limit)
-{
-    long length = acc_strnlen(text, limit);
-    for (long i = min(length - width, 0L); i < max(length, (long)-width); i++)
-        printf("%c", i >= 0 && i < length ? text[i] : ' ');
-    return 0;
-}
-
 /* A bit-field is `width` bits from bit `offset` of its record. Only the bytes that hold it are touched. */
 static inline ulong acc_get_bits(acc_any void *record, uint offset, uint width, bool is_signed)
 {

@@ -1,4 +1,4 @@
-/* The queue from device code to the host, which reads it when the kernel has ended. docs/abi.md has its layout.
+/* The queue from device code to the host, which reads it between kernels. docs/abi.md has its layout.
  *
  * A work-item cannot end a kernel, and a trap would lose the queue. So one that stops the program marks its context,
  * and generated code then leaves each function in turn. */
@@ -17,7 +17,15 @@
             return;                                        \
     } while (0)
 
-enum { ACC_PACKET_CALL = 1, ACC_PACKET_MESSAGE, ACC_PACKET_ASSERTION, ACC_PACKET_ABORT, ACC_PACKET_EXIT };
+enum {
+    ACC_PACKET_CALL = 1,
+    ACC_PACKET_STDOUT,
+    ACC_PACKET_STDERR,
+    ACC_PACKET_ASSERTION,
+    ACC_PACKET_ABORT,
+    ACC_PACKET_EXIT,
+    ACC_PACKET_FULL_HEAP
+};
 enum { ACC_QUEUE_HEADER = 64, ACC_QUEUE_STOP = 65536, ACC_LONGEST_STOP_TEXT = 16000, ACC_LONGEST_PAYLOAD = 256 };
 
 typedef struct {
@@ -30,63 +38,118 @@ typedef struct {
 /* Where a packet's next word goes; null if the packet is not to be written. */
 typedef __global ulong *acc_packet;
 
-static inline acc_packet acc_put_word(acc_packet packet, ulong word)
-{
-    if (packet)
-        *packet++ = word;
-    return packet;
-}
-
 /* Text and payloads are a length, then the bytes, then one to eight zeros that fill the last word. */
 #define ACC_PACKED_BYTES(length) (16 + ((length) & ~7UL))
 
-#define ACC_DEFINE_PUT(name, space)                                                                     \
-    static inline acc_packet name(acc_packet packet, space const char *from, ulong length)              \
-    {                                                                                                   \
-        if (!packet)                                                                                    \
-            return packet;                                                                              \
-        packet[0] = length;                                                                             \
-        __global char *to = (__global char *)(packet + 1);                                              \
-        _Pragma("unroll 1") for (ulong i = 0; i <= (length | 7); i++) to[i] = i < length ? from[i] : 0; \
-        return packet + 2 + length / 8;                                                                 \
+/* A program may have hundreds of calls that print. Inlining these functions in each would make it slow to build. */
+#define ACC_DEFINE_TEXT(name, space)                                                                        \
+    __attribute__((noinline)) static ulong acc_measure_##name(space const char *text, ulong limit)          \
+    {                                                                                                       \
+        ulong length = 0;                                                                                   \
+        while (length < limit && text[length])                                                              \
+            length++;                                                                                       \
+        return length;                                                                                      \
+    }                                                                                                       \
+    __attribute__((noinline)) static acc_packet acc_put_##name(acc_packet packet, space const char *from,   \
+                                                               ulong length)                                \
+    {                                                                                                       \
+        packet[0] = length;                                                                                 \
+        packet[1 + length / 8] = 0;                                                                         \
+        _Pragma("unroll 1") for (ulong i = 0; i < length; i++)((__global char *)(packet + 1))[i] = from[i]; \
+        return packet + 2 + length / 8;                                                                     \
     }
 
-ACC_DEFINE_PUT(acc_put_literal, __constant)
-ACC_DEFINE_PUT(acc_put_bytes, acc_any)
+ACC_DEFINE_TEXT(literal, __constant)
+ACC_DEFINE_TEXT(text, acc_any)
 
-/* What is sent after a stop comes too late, as it would on the host. */
-static inline acc_packet acc_open_packet(__private const acc_context *acc, ulong kind, ulong bytes)
+/* `bytes` follow the first word, which holds their number and the kind. What is sent after a stop comes too late, as it
+ * would on the host. */
+static inline acc_packet acc_open_packet(ulong address, ulong room, ulong kind, ulong bytes)
 {
-    volatile __global acc_queue *queue = (__global acc_queue *)acc->addresses.acc_queue;
+    volatile __global acc_queue *queue = (__global acc_queue *)address;
     if (queue->stop)
         return 0;
-    ulong room = acc->addresses.acc_queue_bytes, start = atom_add(&queue->used, 8 + bytes);
-    if (start + 8 + bytes <= room)
-        return acc_put_word((acc_packet)(acc->addresses.acc_queue + ACC_QUEUE_HEADER + ACC_QUEUE_STOP + start), kind);
+    ulong start = atom_add(&queue->used, 8 + bytes);
+    if (start + 8 + bytes <= room) {
+        acc_packet packet = (acc_packet)(address + ACC_QUEUE_HEADER + ACC_QUEUE_STOP + start);
+        *packet = bytes << 8 | kind;
+        return packet + 1;
+    }
     if (start <= room)
         queue->served = start;
     atom_inc(kind == ACC_PACKET_CALL ? &queue->lost_calls : &queue->lost_messages);
     return 0;
 }
 
-/* The first stop has room of its own. A work-item comes here twice only if code from before version 2 failed to leave,
- * and may be looping. */
+/* ---- Messages ---- */
+
+__attribute__((noinline)) static acc_packet acc_put_format(ulong address, ulong room, uint kind,
+                                                           __constant char *format, ulong value_bytes)
+{
+    ulong length = acc_measure_literal(format, ULONG_MAX);
+    acc_packet packet = acc_open_packet(address, room, kind, ACC_PACKED_BYTES(length) + value_bytes);
+    return packet ? acc_put_literal(packet, format, length) : packet;
+}
+
+/* The context's address stays out of the call, so that the context can stay in registers. */
+static inline acc_packet acc_open_message(__private const acc_context *acc, uint kind, __constant char *format,
+                                          ulong value_bytes)
+{
+    return acc_put_format(acc->addresses.acc_queue, acc->addresses.acc_queue_bytes, kind, format, value_bytes);
+}
+
+/* These count the characters of a conversion, for printf's result (C11 7.21.6.1). A negative precision is none. */
+static inline long acc_unsigned_length(ulong value, long precision, uint base, bool is_alternative)
+{
+    long digits = 0;
+    for (ulong rest = value; rest; rest /= base)
+        digits++;
+    long length = max(digits + (is_alternative && base == 8), precision < 0 ? 1 : precision);
+    return length + (is_alternative && base == 16 && value ? 2 : 0);
+}
+
+static inline long acc_signed_length(long value, long precision, bool has_sign)
+{
+    return (has_sign || value < 0) + acc_unsigned_length(value < 0 ? -(ulong)value : value, precision, 10, false);
+}
+
+static inline long acc_padded_length(long length, long width)
+{
+    return max(length, width < 0 ? -width : width);
+}
+
+/* ---- Stops and host functions ---- */
+
+/* The first stop has room of its own. */
 static inline acc_packet acc_open_stop(__private const acc_context *acc, ulong kind)
 {
     volatile __global acc_queue *queue = (__global acc_queue *)acc->addresses.acc_queue;
-    if (acc->has_stopped)
-        acc_abort();
     ((__private acc_context *)acc)->has_stopped = 1;
     bool is_first = !queue->stop && atom_cmpxchg(&queue->stop, 0, kind) == 0;
     return (acc_packet)(is_first ? acc->addresses.acc_queue + ACC_QUEUE_HEADER : 0);
+}
+
+/* The address of memory for an array, each time its declaration is reached. `old` is the last time's, or 0. */
+static inline ulong acc_renew(__private const acc_context *acc, ulong old, ulong bytes)
+{
+    ulong address = acc_heap_renew(acc->shape.heap, acc->shape.heap_bytes, old, bytes, acc_heap_shard());
+    acc_packet packet = address ? 0 : acc_open_stop(acc, ACC_PACKET_FULL_HEAP);
+    if (packet)
+        *packet = bytes;
+    return address;
 }
 
 /* The host reports a bad payload, from the size that was asked for. */
 static inline void acc_post(__private const acc_context *acc, int function, acc_any const void *payload, ulong bytes)
 {
     ulong length = payload && bytes <= ACC_LONGEST_PAYLOAD ? bytes : 0;
-    acc_packet packet = acc_open_packet(acc, ACC_PACKET_CALL, 16 + ACC_PACKED_BYTES(length));
-    acc_put_bytes(acc_put_word(acc_put_word(packet, function), bytes), (acc_any const char *)payload, length);
+    acc_packet packet = acc_open_packet(acc->addresses.acc_queue, acc->addresses.acc_queue_bytes, ACC_PACKET_CALL,
+                                        16 + ACC_PACKED_BYTES(length));
+    if (!packet)
+        return;
+    packet[0] = function;
+    packet[1] = bytes;
+    acc_put_text(packet + 2, (acc_any const char *)payload, length);
 }
 
 #endif

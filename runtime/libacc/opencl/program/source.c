@@ -179,9 +179,9 @@ void source_assemble(struct program_source *source, const struct accc_module *mo
         source->refusals[i] = refuse_incomplete(module->kernels[i]);
         if (!source->refusals[i])
             modules_add_needs(&needs, module->kernels[i]->needs);
-        source->uses_queue |= (module->kernels[i]->opencl_flags & ACCC_KERNEL_USES_QUEUE) != 0;
+        source->uses_queue |= (module->kernels[i]->opencl_flags & SENDS_PACKETS) != 0;
     }
-    source->uses_queue |= (routine_flags(&needs) & ACCC_KERNEL_USES_QUEUE) != 0;
+    source->uses_queue |= (routine_flags(&needs) & SENDS_PACKETS) != 0;
     list_globals(source, &needs);
     for (unsigned i = 0; i < module->kernel_count; i++)
         if (!source->refusals[i])

@@ -15,6 +15,8 @@ enum {
     /* In one command. */
     MOST_ITEMS_ALONG_ROWS = 1 << 30,
     MOST_GROUPS_ACROSS_ROWS = 65535, /* NVIDIA's limit */
+
+    SENDS_PACKETS = ACCC_KERNEL_PRINTS | ACCC_KERNEL_USES_QUEUE,
 };
 
 /* The device library's acc_launch. */

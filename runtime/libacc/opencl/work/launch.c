@@ -8,7 +8,6 @@
 #include "runtime/libacc/opencl/work/outbox.h"
 #include "runtime/libacc/profile/events.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,7 +61,7 @@ static void gather_addresses(const struct call *call)
         if (place < source->global_count)
             call->built->addresses[place] = (uintptr_t)global->address;
     }
-    if (call->built->flags & ACCC_KERNEL_USES_QUEUE)
+    if (call->built->flags & SENDS_PACKETS)
         memcpy(call->built->addresses + source->global_count, &call->queue, sizeof call->queue);
 }
 
@@ -137,20 +136,12 @@ void opencl_launch_kernel(struct opencl_stream *stream, const struct device_laun
     call.shape = shape_choose(&context->device->limits, call.built->main.lane_limit, kernel, &launch->shape);
     if (call.shape.scratch_bytes)
         call.scratch = stream_scratch(stream, call.shape.scratch_bytes);
-    bool uses_queue = call.built->flags & ACCC_KERNEL_USES_QUEUE;
-    if (uses_queue)
-        call.queue = outbox_prepare(stream);
+    if (call.built->flags & SENDS_PACKETS)
+        call.queue = outbox_prepare(stream, call.built->flags);
     if (call.built->flags & ACCC_KERNEL_USES_HEAP) {
         const struct buffer *heap = kernel_heap_buffer(context->heap, kernel->site);
         call.shape.header.heap = heap->address;
         call.shape.header.heap_bytes = heap->bytes;
-    }
-    /* Some drivers write a kernel's output past stdio, where it would overtake what the host has printed. With nothing
-     * buffered this makes no system call. A thread that has the stream may be waiting for this kernel, to print managed
-     * memory. */
-    if (ftrylockfile(stdout) == 0) {
-        (void)fflush(stdout);
-        funlockfile(stdout);
     }
 
     pthread_mutex_lock(&call.built->lock);
@@ -162,6 +153,6 @@ void opencl_launch_kernel(struct opencl_stream *stream, const struct device_laun
     if (call.shape.header.partial_bytes && !context->device->has_ptx)
         enqueue_finish(&call);
     pthread_mutex_unlock(&call.built->lock);
-    if (uses_queue)
-        outbox_serve(stream);
+    if (call.built->flags & SENDS_PACKETS)
+        outbox_note_launch(stream, call.built->flags);
 }

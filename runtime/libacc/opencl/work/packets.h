@@ -8,12 +8,23 @@
 #include <stdint.h>
 
 /* As in the device library. */
-enum packet_kind { PACKET_CALL = 1, PACKET_MESSAGE, PACKET_ASSERTION, PACKET_ABORT, PACKET_EXIT };
+enum packet_kind {
+    PACKET_CALL = 1,
+    PACKET_STDOUT,
+    PACKET_STDERR,
+    PACKET_ASSERTION,
+    PACKET_ABORT,
+    PACKET_EXIT,
+    PACKET_FULL_HEAP
+};
 
 struct packet_reader {
     const struct accc_site *site; /* the kernel's */
     const uint64_t *at, *end;
 };
+
+uint64_t packets_take_word(struct packet_reader *reader);
+const char *packets_take_text(struct packet_reader *reader);
 
 /* Runs the host functions and prints the messages, in order. */
 void packets_serve(struct packet_reader reader);

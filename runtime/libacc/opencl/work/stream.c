@@ -9,7 +9,7 @@
 
 enum { SMALLEST_SCRATCH = 1 << 20, LARGEST_KEPT_SCRATCH = 32 << 20 };
 
-struct opencl_stream *stream_open(const struct opencl_context *context, const struct opencl_device *device)
+struct opencl_stream *stream_open(struct opencl_context *context, const struct opencl_device *device)
 {
     struct opencl_stream *stream = memory_allocate(1, sizeof *stream);
     stream->context = context;
@@ -29,8 +29,7 @@ void stream_close(struct opencl_stream *stream)
 {
     stream_finish(stream);
     drop_scratch(stream);
-    if (stream->outbox)
-        buffers_give(stream->context->buffers, stream->outbox);
+    outbox_free(stream);
     pinned_free(&stream->mailbox, stream->context);
     pinned_free(&stream->staging, stream->context);
     opencl.ReleaseCommandQueue(stream->queue);
@@ -91,6 +90,7 @@ void stream_drain(struct opencl_stream *stream)
 void stream_finish(struct opencl_stream *stream)
 {
     pthread_mutex_lock(&stream->lock);
+    outbox_serve(stream);
     stream_drain(stream);
     /* Its module may now be unloaded. */
     stream->site = NULL;
@@ -127,6 +127,7 @@ cl_command_queue stream_expose(struct device_stream *handle, const struct accc_s
     /* Not locking here matters: another thread may be waiting for a command that the caller has yet to release. */
     if (!stream->is_exposed) {
         stream_enter(handle, site);
+        outbox_serve(stream);
         if (stream->delivery_count > 0)
             stream_drain(stream);
         stream->is_exposed = true;
@@ -138,6 +139,7 @@ cl_command_queue stream_expose(struct device_stream *handle, const struct accc_s
 void stream_adopt(struct device_stream *handle, const struct accc_site *site, cl_command_queue queue)
 {
     struct opencl_stream *stream = stream_enter(handle, site);
+    outbox_serve(stream);
     stream_drain(stream);
     loader_check(opencl.RetainCommandQueue(queue), site, ERROR_INVALID_ARGUMENT, "use the command queue");
     opencl.ReleaseCommandQueue(atomic_exchange(&stream->queue, queue));

@@ -3,6 +3,7 @@
 #define LIBACC_OPENCL_WORK_STREAM_H
 
 #include "runtime/libacc/opencl/memory/buffers.h"
+#include "runtime/libacc/opencl/work/outbox.h"
 #include "runtime/libacc/opencl/work/pinned.h"
 
 #include <pthread.h>
@@ -18,7 +19,7 @@ struct delivery {
 };
 
 struct opencl_stream {
-    const struct opencl_context *context;
+    struct opencl_context *context;
     _Atomic(cl_command_queue) queue;
     /* The user has the queue, and may wait on it without telling libacc: every operation must be one whole command. */
     atomic_bool is_exposed;
@@ -29,8 +30,7 @@ struct opencl_stream {
     const struct accc_site *kernel_site; /* of the last kernel that may be unfinished */
     bool is_busy;                        /* commands may be unfinished */
     struct buffer *scratch;
-    struct buffer *outbox;
-    size_t outbox_room; /* for packets */
+    struct outbox outbox;
 
     /* Small copies each take the next bytes of the mailbox, which empties when the stream finishes. */
     struct pinned mailbox;
@@ -46,8 +46,9 @@ struct opencl_stream {
 };
 
 /* `device` is the context's, or a part of that. */
-struct opencl_stream *stream_open(const struct opencl_context *context, const struct opencl_device *device);
+struct opencl_stream *stream_open(struct opencl_context *context, const struct opencl_device *device);
 void stream_close(struct opencl_stream *stream);
+/* Waits for every command, and prints what the kernels have sent. */
 void stream_finish(struct opencl_stream *stream);
 
 cl_command_queue stream_expose(struct device_stream *handle, const struct accc_site *site);

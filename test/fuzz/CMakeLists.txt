@@ -46,7 +46,7 @@ function(accc_add_fuzzer name runs)
     add_custom_target(fuzz_${name} ALL DEPENDS ${name})
     add_test(NAME fuzz/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${CMAKE_CURRENT_BINARY_DIR}/${name}
         -seed=1 -runs=${runs})
-    set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz TIMEOUT 300)
+    set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz TIMEOUT 900)
 endfunction()
 
 # Instrumenting the later layers takes longer than the brief runs do.

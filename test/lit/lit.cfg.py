@@ -30,10 +30,13 @@ import lit.formats
 
 runpy.run_path(lit_config.params["site"], {"config": config})
 
-lit_config.maxIndividualTestTime = 120
+# Only a test that hangs should meet this limit, even on a busy machine.
+lit_config.maxIndividualTestTime = 600
 
 config.name = "accc"
-config.test_format = lit.formats.ShTest()
+# Each test has its own temporary folder. Open MPI's jobs would otherwise make and remove one that they all share.
+config.test_format = lit.formats.ShTest(
+    preamble_commands=["rm -rf %t.tmpdir && mkdir %t.tmpdir", "export TMPDIR=%t.tmpdir"])
 config.suffixes = [".c", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)

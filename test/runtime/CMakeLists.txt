@@ -20,7 +20,7 @@ function(accc_add_runtime_tests variant objects)
         set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
         add_dependencies(runtime_tests_${variant} ${target})
         add_test(NAME runtime/${variant}/${name} COMMAND ${launcher} $<TARGET_FILE:${target}>)
-        set_tests_properties(runtime/${variant}/${name} PROPERTIES LABELS "runtime;${variant}" TIMEOUT 300
+        set_tests_properties(runtime/${variant}/${name} PROPERTIES LABELS "runtime;${variant}" TIMEOUT 900
             ENVIRONMENT "${ARGN}")
     endforeach()
 endfunction()

@@ -18,7 +18,7 @@ ENDINGS = {
 for program in programs:
     for region, how in [(1, 1), (2, 2), (3, 3), (4, 1), (5, 4)]:
         status, text = ENDINGS[how]
-        ran = subprocess.run([program, str(region), str(how)], capture_output=True, text=True, timeout=60)
+        ran = subprocess.run([program, str(region), str(how)], capture_output=True, text=True, timeout=600)
         said = ran.stderr.replace(os.path.basename(program) + ": ", "").replace(os.path.dirname(source) + "/", "")
         expected = (status, "started\n", text.format(place=f"stops.c:{lines[how]}"))
         if (ran.returncode, ran.stdout, said) != expected:

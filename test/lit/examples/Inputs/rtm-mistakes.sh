@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gives rtm one mistake at a time, in the folder that rtm-multicore.test has prepared. Each must end it with status 1.
+# Gives rtm one mistake at a time, in the folder that rtm-files.test has prepared. Each must end it with status 1.
 refused() {
     ./rtm "$@"
     [ $? = 1 ] || exit

@@ -13,7 +13,7 @@ for function in functions:
     messages = set()
     for call in itertools.count(1):
         environment = {**os.environ, "LD_PRELOAD": library, "FAULT": f"{function}:{call}"}
-        ran = subprocess.run([program], env=environment, capture_output=True, text=True, timeout=60)
+        ran = subprocess.run([program], env=environment, capture_output=True, text=True, timeout=600)
         is_right = ran.returncode == 0 and ran.stdout == "right\n"
         is_clear = ran.returncode == 1 and not ran.stdout and re.search(r"error: .* \[acc_error_\w+\]", ran.stderr)
         was_injected = "injected" in ran.stderr

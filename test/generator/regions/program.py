@@ -2,6 +2,8 @@
 constructs. It runs at several sizes, and the harness prints a digest of all that it computed."""
 from random import Random
 
+import programs
+
 from . import values
 from .arrays import Array
 from .constructs import Construct, construct
@@ -120,7 +122,6 @@ class Program:
         return f"{{{self.parts.seed}, program_{self.parts.seed}, {{{sizes}}}}},"
 
 
-def source(seeds: list[int]) -> list[str]:
-    programs = [Program(seed) for seed in seeds]
-    return ['#include "harness.h"', *(line for program in programs for line in ["", *program.lines()]), "",
-            "const struct program programs[] = {", *(program.entry() for program in programs), "{0},", "};"]
+def make(seed: int) -> programs.Program:
+    made = Program(seed)
+    return programs.Program(seed, made.lines(), made.entry())

@@ -1,0 +1,276 @@
+"""Programs about which data a kernel reaches, and about the clauses that a compiler infers.
+
+A program is a random walk over data directives, compute constructs and host code. Each step runs on two models, one of
+shared and one of separate memory, and is kept only if it is valid on both. The models then know what it prints.
+"""
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from programs import WITH_OWN_MEMORY, Device, Program
+
+from . import writing
+from .code import Run, Statement, Writer
+from .construct import Construct, clauses
+from .memory import Item, Memory, overlap
+from .objects import COUNT, DATA, ELEMENT, FLAGS, ORDER, Name, Objects, Shape
+from .writing import Dice, Invalid, require
+
+ATTEMPTS = 40
+API = {"copyin": "acc_copyin", "create": "acc_create", "copyout": "acc_copyout", "delete": "acc_delete",
+       "device": "acc_update_device", "self": "acc_update_self"}
+
+
+@dataclass(frozen=True)
+class Emphasis:
+    """The weights that tell the kinds apart. Every form can occur in each."""
+    # Of an array, a scalar, an allocated block, a matrix, a struct, a table of pointers, and a pointer.
+    objects: tuple[int, ...]
+    # The most data directives before a construct.
+    directives: int
+    clause_rate: float
+    oddness: float
+
+
+REACH = Emphasis((4, 1, 3, 1, 6, 1, 5), 3, 0.7, 0.1)
+INFERRED = Emphasis((6, 1, 4, 1, 1, 0, 7), 1, 0.2, 0.22)
+SCALARS = Emphasis((1, 6, 1, 0, 2, 1, 6), 1, 0.25, 0.15)
+
+
+class Walk:
+    def __init__(self, dice: Dice, emphasis: Emphasis) -> None:
+        self.dice, self.emphasis = dice, emphasis
+        self.separate = Memory(True)
+        self.objects = objects = Objects(dice, self.separate)
+        makers: list[Callable[[], None]] = [objects.add_array, objects.add_scalar, objects.add_block,
+                                            objects.add_matrix, objects.add_struct, objects.add_table,
+                                            objects.add_pointer]
+        objects.add_scalar(COUNT)
+        objects.add_array(ORDER)
+        objects.add_array(FLAGS)
+        for make in dice.choices(makers, emphasis.objects, k=dice.randint(2, 5)):
+            make()
+        require(sum(name.role == DATA for name in objects.names) > 1)
+        self.shared = self.separate.clone()
+        self.shared.is_separate = False
+        self.declare_on_device()
+        self.functions: list[str] = []
+        self.routines: dict[str, tuple[str, list[str] | None]] = {}
+        self.regions: list[list[Item]] = []
+        self.entered: list[Item] = []
+        self.lines: list[str] = []
+        self.printed = {False: "", True: ""}
+        # Some programs keep within the standard, so that no stop can excuse a fault.
+        self.is_strict = dice.chance(0.5)
+
+    def declare_on_device(self) -> None:
+        self.separate.enter(self.objects.declared)
+        for item in self.objects.declared:
+            if item.clause == "create" and self.dice.chance(0.8):
+                self.objects.setup.append(f"#pragma acc update device({item.text})")
+                self.separate.update(replace(item, clause="device"), False)
+
+    def attempt(self, step: Callable[[], list[str]]) -> bool:
+        """A step changes the models freely, but changes anything else only once it is known to be valid."""
+        for _ in range(ATTEMPTS):
+            before = self.shared.clone(), self.separate.clone()
+            try:
+                self.lines += step()
+                return True
+            except Invalid:
+                self.shared, self.separate = before
+        return False
+
+    def check_doubt(self) -> None:
+        require(not (self.is_strict and self.separate.doubt))
+
+    def any_item(self, clause: str) -> Item:
+        name = self.dice.among([name for name in self.objects.names if name.role == DATA or self.dice.chance(0.15)])
+        if name.root.shape is not Shape.POINTER and name.root.text != name.text and self.dice.chance(0.3):
+            require(clause not in ("create", "copyout") or self.separate.pointers.isdisjoint(name.root.cells))
+            return name.root.whole(clause)
+        base = name.base(self.separate)
+        cells = range(base, self.objects.array_at(base).cells.stop)
+        half = len(cells) // 2
+        if name.role == DATA and half > 1:
+            cells = self.dice.pick(cells, cells, cells, cells[:half], cells[half:], cells[1:half + 1], cells[1:-1])
+        return self.objects.item(clause, name, cells, self.separate)
+
+    def any_items(self, *choices: str) -> list[Item]:
+        return [self.any_item(self.dice.choice(choices)) for _ in range(self.dice.pick(1, 1, 2, 2, 3))]
+
+    def standalone(self, directive: str, items: list[Item], extra: str = "") -> list[str]:
+        """The directive, or the routine that does the same."""
+        item = items[0]
+        if len(items) > 1 or extra or item.pointer or item.is_zeroed or self.dice.chance(0.85) or not any(
+                item.cells.start in array.cells and item.cells[-1] in array.cells and item.name != array.root.text
+                or item.cells == array.cells == array.root.cells for array in self.objects.arrays):
+            return [f"#pragma acc {directive}{clauses(items)}{extra}"]
+        address = self.objects.address(item.cells.start)
+        return ["#ifdef _OPENACC", f"{API[item.clause]}((void *){address}, {len(item.cells)} * sizeof({address[1:]}));",
+                "#endif"]
+
+    def open_region(self) -> list[str]:
+        items = self.any_items("copy", "copy", "copy", "copyin", "copyin", "copyout", "create", "present")
+        self.separate.enter(items)
+        self.check_doubt()
+        self.regions.append(items)
+        return [f"#pragma acc data{clauses(items)}", "{"]
+
+    def close_region(self) -> list[str]:
+        require(self.regions)
+        self.separate.leave(self.regions.pop())
+        return ["}"]
+
+    def enter_data(self) -> list[str]:
+        items = self.any_items("copyin", "copyin", "copyin", "create")
+        require(not any(overlap(one.cells, other.cells) for at, one in enumerate(items) for other in items[:at]))
+        # A struct that arrives after its members' data would be detached more often than it is attached.
+        earlier = self.entered + [item for region in self.regions for item in region]
+        require(not any(other.pointer in item.cells for item in items for other in earlier if other.pointer))
+        self.separate.enter(items, is_dynamic=True)
+        lines = self.standalone("enter data", items)
+        self.entered += items
+        return lines
+
+    def exit_data(self) -> list[str]:
+        item = entered = self.dice.among(self.entered)
+        clause, finalize = self.dice.pick("copyout", "copyout", "copyout", "delete"), self.dice.chance(0.15)
+        require(clause == "delete" or not any(array.root.is_const and overlap(array.cells, item.cells)
+                                              for array in self.objects.arrays))
+        if any(name.text == item.name and name.is_pointer and name.base(self.separate) != item.base
+               for name in self.objects.names):
+            item = self.objects.item(clause, self.objects.array_at(item.base), item.cells, self.separate)
+        item = replace(item, clause=clause, is_zeroed=False)
+        mapping, = self.separate.mappings(item.cells)
+        ended = [other for other in self.entered if overlap(other.cells, mapping.cells)] if finalize else [entered]
+        require(not any(other.pointer for other in ended if other is not entered))
+        self.separate.leave([item], is_dynamic=True, finalize=finalize)
+        for other in ended:
+            self.entered.remove(other)
+        return self.standalone("exit data", [item], " finalize" * finalize)
+
+    def update(self) -> list[str]:
+        item, if_present = self.any_item(self.dice.pick("self", "device")), self.dice.chance(0.1)
+        self.separate.update(item, if_present)
+        return self.standalone("update", [item], " if_present" * if_present)
+
+    def writer(self, names: list[Name], on_device: bool) -> Writer:
+        return Writer(self.objects, self.separate, names, on_device, self.emphasis.oddness if on_device else 0.03)
+
+    def run_on_host(self, statement: Statement) -> list[Run]:
+        runs = [Run(self.objects, memory, False) for memory in (self.shared, self.separate)]
+        for run in runs:
+            statement.run(run)
+        return runs
+
+    def host_code(self) -> list[str]:
+        writer = self.writer(self.objects.names, False)
+        statement = self.dice.pick(writer.loop, writer.loop, writer.loop, writer.single, writer.pointer_change)()
+        self.run_on_host(statement)
+        self.routines |= writer.routines
+        return statement.lines
+
+    def meanwhile(self, construct: Construct) -> list[str]:
+        """Host code that runs while an asynchronous construct does, on elements that the construct leaves alone."""
+        array = self.objects.array_at(self.dice.among(construct.touches).cell)
+        writer = Writer(self.objects, self.separate, [array], False, 0)
+        writer.indices = range(1)
+        statements = [writer.assignment() for _ in range(self.dice.pick(1, 2))]
+        for statement in statements:
+            require(not any(construct.disturbs(touch) for run in self.run_on_host(statement) for touch in run.touches))
+        return ["{", "const int i = 0;", *(line for statement in statements for line in statement.lines), "}"]
+
+    def outline(self, names: list[Name], lines: list[str]) -> list[str]:
+        roots = [root for root in dict.fromkeys(name.root for name in names) if not root.is_global]
+        title = f"work{len(self.functions)}$"
+        parameters = ", ".join(root.parameter for root in roots) or "void"
+        self.functions += writing.function(f"static void {title}({parameters})", lines)
+        return [f"{title}({', '.join(root.text for root in roots)});"]
+
+    def compute(self) -> list[str]:
+        is_outlined = self.dice.chance(0.35)
+        writer = self.writer([name for name in self.objects.names
+                              if not is_outlined or name.root.is_global or name.root.parameter], True)
+        enclosing = [item for region in self.regions for item in region if not is_outlined]
+        construct = Construct(writer, self.objects.declared + enclosing, self.emphasis.clause_rate)
+        require(not is_outlined or construct.may_copy_structs())
+        extra = " default(present)" * (construct.may_default_to_present() and self.dice.chance(0.3))
+        # A pointer that a construct changes may be left with a device address, so the host sets it again.
+        after = [f"{name.text} = {self.objects.address(name.base(self.separate))};"
+                 for name in dict.fromkeys(writer.moved)]
+        construct.touches = construct.run(self.shared).touches + construct.run(self.separate).touches
+        self.check_doubt()
+        if not is_outlined and not after and self.dice.chance(0.2):
+            extra += " async"
+            after = [*(self.meanwhile(construct) if self.dice.chance(0.8) else []), "#pragma acc wait"]
+        self.routines |= writer.routines
+        lines = construct.lines(extra)
+        return (self.outline(writer.used + writer.moved, lines) if is_outlined else lines) + after
+
+    def show(self, array: Name) -> list[str]:
+        """Prints the runs of elements that are defined."""
+        lines = []
+        for is_defined, run in groupby(array.cells, lambda cell: self.separate.host[cell] is not None):
+            cells = list(run)
+            if is_defined:
+                first = array.element(cells[0] - array.cells.start)
+                lines.append(f"SHOW({first}, {len(cells)});")
+                for memory in (self.shared, self.separate):
+                    self.printed[memory.is_separate] += f" {first}=" + ",".join(str(memory.host[at]) for at in cells)
+        return lines
+
+    def look(self) -> list[str]:
+        array = self.objects.target()
+        if self.dice.chance(0.6):
+            return self.show(array)
+        cell = self.dice.choice(array.cells)
+        self.printed[False] += " present=1"
+        self.printed[True] += f" present={int(cell in self.separate.device)}"
+        return [f'show_number("present", IS_PRESENT({array.element(cell - array.cells.start)}));']
+
+    def walk(self) -> None:
+        for _ in range(self.dice.pick(1, 1, 2, 2, 3)):
+            for _ in range(self.dice.randint(0, self.emphasis.directives)):
+                self.attempt(self.dice.pick(self.open_region, self.enter_data))
+            for _ in range(self.dice.pick(0, 0, 1, 2)):
+                self.attempt(self.dice.pick(self.host_code, self.host_code, self.update))
+            require(self.attempt(self.compute))
+            for _ in range(self.dice.pick(0, 1, 2)):
+                self.attempt(self.dice.pick(self.host_code, self.update, self.look, self.close_region, self.exit_data))
+        while self.regions or self.entered:
+            self.attempt(self.dice.pick(self.close_region, self.exit_data))
+        for item in self.objects.declared:
+            self.lines.append(f"#pragma acc update self({item.text})")
+            self.separate.update(replace(item, clause="self"), False)
+        # An array that the host never reads again tempts a compiler to drop or privatise it.
+        self.lines += [line for array in self.objects.arrays if array.role in (DATA, COUNT) and self.dice.chance(0.9)
+                       for line in self.show(array)]
+
+    def define_routines(self) -> tuple[list[str], list[str]]:
+        """The lines for this file and for the other one."""
+        here, elsewhere = [], []
+        text = "\n".join(self.lines + self.functions)
+        for heading, (body, needs) in self.routines.items():
+            if heading.split()[1].split("(")[0] not in text:
+                continue
+            if needs is not None and self.dice.chance(0.5 if needs else 0.2):
+                here += ["#pragma acc routine seq", heading + ";"]
+                elsewhere += [*needs, "#pragma acc routine seq", f"{heading} {{ {body} }}"]
+            else:
+                here += ["#pragma acc routine seq"] * self.dice.chance(0.6) + [f"static {heading} {{ {body} }}"]
+        return here, elsewhere
+
+
+def make(seed: int, dice: Dice, emphasis: Emphasis) -> Program:
+    walk = Walk(dice, emphasis)
+    walk.walk()
+    element = f"typedef {dice.pick('double', 'double', 'float', 'int', 'long', 'short')} {ELEMENT};"
+    routines, elsewhere = walk.define_routines()
+    program = writing.program(seed, [element, *walk.objects.definitions, *routines, *walk.functions],
+                              walk.objects.setup + walk.lines)
+    program.elsewhere = writing.with_suffix(seed, [element, *elsewhere] if elsewhere else [])
+    for device in Device:
+        program.modelled[device] = f"{seed}:" + walk.printed[device in WITH_OWN_MEMORY].replace("$", f"_{seed}")
+    program.may_stop = {device: walk.separate.doubt for device in WITH_OWN_MEMORY if walk.separate.doubt}
+    return program

@@ -34,6 +34,8 @@ static const struct {
     [OPERATOR_IMAGINARY] = {"__imag__ ", 14, false},
     [OPERATOR_MAX] = {"max", 3, false},
     [OPERATOR_MIN] = {"min", 3, false},
+    [OPERATOR_FMAX] = {"fmax", 3, false},
+    [OPERATOR_FMIN] = {"fmin", 3, false},
 };
 
 const char *operator_spelling(enum operator_kind op)

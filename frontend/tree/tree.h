@@ -85,8 +85,10 @@ enum operator_kind {
     OPERATOR_COMPLEMENT, /* of a complex number, its conjugate */
     OPERATOR_REAL,
     OPERATOR_IMAGINARY,
-    OPERATOR_MAX, /* these two only name reductions */
-    OPERATOR_MIN
+    OPERATOR_MAX, /* the rest only name reductions */
+    OPERATOR_MIN,
+    OPERATOR_FMAX, /* as the functions of these names, which pass over a NaN */
+    OPERATOR_FMIN
 };
 
 const char *operator_spelling(enum operator_kind op);

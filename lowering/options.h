@@ -13,6 +13,7 @@ struct compile_options {
     bool find_parallelism; /* off under -acc=noautopar */
     bool scalar_math;      /* -Kieee: libm results equal the sequential build's */
     bool no_contraction;   /* -ffp-contract=off: no fused multiply-add on any device */
+    bool observes_fenv;    /* the code may trap, round otherwise or test exception flags, so nothing is speculated */
     bool optimize;         /* off under -O0 and -Og: loops keep the shape they were written in */
     bool check;            /* -acc=check: each kernel gets a sequential reference */
     bool debug;            /* -g: generated code keeps to the user's lines and names */

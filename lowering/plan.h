@@ -111,6 +111,13 @@ enum kernel_form {
     KERNEL_ONE_GANG   /* any code, whose parallel loops use only lanes */
 };
 
+/* Code round the step that combines the gangs' results. It repeats in order those reductions whose results show that
+ * the order mattered. */
+struct recheck {
+    struct stmt *before, *after; /* both null, or both blocks */
+    bool is_required;            /* the results may hold markers, which only `after` removes */
+};
+
 struct kernel {
     struct region *region;
     const char *name; /* unique in the unit */
@@ -118,6 +125,7 @@ struct kernel {
     enum kernel_form form;
     struct stmt *body;
     reduction_list reductions; /* over the whole of it */
+    struct recheck recheck;
     /* If the host finds `guard` false, `fallback` runs instead. */
     struct expr *guard;
     struct kernel *fallback;

@@ -1,9 +1,16 @@
-/* Matches a loop's header, and builds its trip count in unsigned arithmetic, which cannot overflow. */
+/* Matches a loop's header, and decides whether its index goes straight to its limit. A loop that would never end, or
+ * whose signed index would overflow, need not be considered (C11 6.8.5 and 6.5). */
 #include "lowering/analysis/loop_form.h"
 
 #include "frontend/tree/build.h"
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
+
+#include <limits.h>
+
+/* A 64-bit index that wraps in steps no longer than this would take 2^52 more of them to reach its limit. */
+enum { SHORT_STEP = 4096 };
 
 static bool is_index(const struct expr *expr, const struct loop_form *form)
 {
@@ -11,14 +18,28 @@ static bool is_index(const struct expr *expr, const struct loop_form *form)
     return expr->kind == EXPR_VARIABLE && expr->variable == form->index;
 }
 
-/* A cast that loses nothing, as in `(size_t)i < n`, compares as the same implicit conversion would. */
-static bool is_compared_index(const struct expr *expr, const struct loop_form *form)
+static bool holds_every_value(const struct type *to, const struct type *from)
 {
-    expr = expr_unconverted(expr);
-    if (expr->kind == EXPR_CONVERT && expr->type->kind == TYPE_INTEGER && type_is_integer(form->index->type) &&
-        expr->type->size >= form->index->type->size)
+    return to->is_signed == from->is_signed ? to->size >= from->size : to->is_signed && to->size > from->size;
+}
+
+/* A cast, as in `(size_t)i < n`, is allowed if the index would compare in the same way without it. */
+static bool is_compared_index(const struct expr *operand, const struct loop_form *form)
+{
+    const struct expr *expr = expr_unconverted(operand);
+    const struct type *index = form->index->type;
+    if (expr->kind == EXPR_CONVERT && expr->type->kind == TYPE_INTEGER && index->kind == TYPE_INTEGER &&
+        (holds_every_value(expr->type, index) ||
+         (type_same(expr->type, operand->type) && expr->type->size >= index->size)))
         expr = expr->operands.items[0];
     return is_index(expr, form);
+}
+
+static bool is_usable_limit(const struct loop_form *form)
+{
+    const struct type *type = form->limit->type;
+    return type->size <= type_long.size && (type->kind == TYPE_FLOATING ? form->comparison != OPERATOR_NOT_EQUAL
+                                                                        : type->kind == form->index->type->kind);
 }
 
 static const char *match_start(const struct stmt *loop, struct loop_form *form)
@@ -49,8 +70,7 @@ static const char *match_condition(const struct expr *condition, struct loop_for
                 continue;
             form->limit = condition->operands.items[1 - side];
             form->comparison = side ? operator_mirrored(condition->op) : condition->op;
-            if (form->limit->type->kind != TYPE_COMPLEX && form->limit->type->kind != TYPE_OPAQUE)
-                return NULL;
+            return is_usable_limit(form) ? NULL : "its limit has a type that it cannot be counted up to";
         }
     }
     return "its condition does not compare the index with a bound";
@@ -76,9 +96,26 @@ static struct expr *find_step(struct arena *arena, const struct expr *step, cons
     return sum->op == OPERATOR_ADD && is_index(sum->operands.items[1], form) ? sum->operands.items[0] : NULL;
 }
 
-static bool counts_up(const struct loop_form *form)
+bool loop_form_counts_up(const struct loop_form *form)
 {
+    if (form->comparison == OPERATOR_NOT_EQUAL)
+        return !form->subtracts;
     return form->comparison == OPERATOR_LESS || form->comparison == OPERATOR_LESS_EQUAL;
+}
+
+/* Whether stepping past an end of the index's type is defined. It is not if the addition itself would overflow. */
+static bool step_wraps(const struct expr *step, const struct loop_form *form)
+{
+    const struct type *type = form->index->type;
+    return type->kind == TYPE_INTEGER && (!type->is_signed || step->wraps || type->size < type_int.size ||
+                                          !holds_every_value(type, type_promoted(form->step->type)));
+}
+
+/* The constant step that moves the index as `amount` does, and is nearest to zero. */
+static int64_t shortest_step(const struct type *index, int64_t amount)
+{
+    struct type as_signed = {.kind = TYPE_INTEGER, .size = index->size, .is_signed = true};
+    return (int64_t)type_wrap(&as_signed, (uint64_t)amount);
 }
 
 static const char *match_step(struct arena *arena, const struct expr *step, struct loop_form *form)
@@ -88,18 +125,89 @@ static const char *match_step(struct arena *arena, const struct expr *step, stru
     if (!form->step || (op != OPERATOR_ADD && op != OPERATOR_SUBTRACT) || !type_is_integer(form->step->type))
         return "its index does not change by a fixed integer step";
     form->subtracts = op == OPERATOR_SUBTRACT;
-    int64_t amount;
-    if (!expr_constant(form->step, &amount))
-        return form->comparison == OPERATOR_NOT_EQUAL ? "it tests with '!=' and its step is not a constant" : NULL;
+    form->wraps = step_wraps(step, form);
+    bool is_pointer = form->index->type->kind == TYPE_POINTER;
+    int64_t written = 0;
+    if (!expr_constant(form->step, &written))
+        return is_pointer && form->comparison == OPERATOR_NOT_EQUAL
+                   ? "it tests with '!=' and its step is not a constant"
+                   : NULL;
+    int64_t amount = shortest_step(form->index->type, written);
     if (amount == 0 || amount == INT64_MIN)
         return "its index does not change by a fixed integer step";
-    if (amount < 0) {
-        form->step = build_integer(arena, amount > INT32_MIN ? &type_int : &type_long, -amount);
-        form->subtracts = !form->subtracts;
+    form->subtracts ^= amount < 0;
+    amount = amount < 0 ? -amount : amount;
+    if (amount != written)
+        form->step = build_integer(arena, amount <= INT32_MAX ? &type_int : &type_long, amount);
+    return is_pointer && loop_form_counts_up(form) == form->subtracts ? "its index steps away from its bound" : NULL;
+}
+
+/* ---- Whether the index goes straight to the limit ---- */
+
+uint64_t loop_form_farthest(const struct loop_form *form, bool is_up)
+{
+    const struct type *type = form->index->type;
+    uint64_t sign = UINT64_C(1) << (CHAR_BIT * type->size - 1);
+    bool compares_signed = form->limit->type->is_signed || form->limit->type->kind == TYPE_FLOATING;
+    return type_wrap(type, (type->is_signed && compares_signed ? sign : 0) - is_up);
+}
+
+static bool is_farthest(const struct loop_form *form, const struct expr *value, bool is_up)
+{
+    int64_t constant = 0;
+    return expr_constant(value, &constant) &&
+           type_wrap(form->index->type, (uint64_t)constant) == loop_form_farthest(form, is_up);
+}
+
+/* A signed index that is compared as an unsigned number is in a different order there. */
+static bool is_reordered(const struct loop_form *form)
+{
+    return form->index->type->is_signed && form->limit->type->kind == TYPE_INTEGER && !form->limit->type->is_signed;
+}
+
+/* Whether a step from the limit, and so from any index that passes, stays within a narrow index's type. */
+static bool has_room_for(const struct loop_form *form, int64_t step)
+{
+    const struct type *index = form->index->type, *written = expr_unconverted(form->limit)->type;
+    int64_t limit = 0;
+    if (index->size >= type_long.size || form->limit->type->kind != TYPE_INTEGER)
+        return false;
+    if (!expr_constant(form->limit, &limit)) {
+        if (written->size >= index->size || (written->is_signed && !form->limit->type->is_signed))
+            return false;
+        int64_t values = INT64_C(1) << (CHAR_BIT * written->size), lowest = written->is_signed ? -values / 2 : 0;
+        limit = form->subtracts ? lowest : lowest + values - 1;
     }
+    step -= form->comparison == OPERATOR_LESS || form->comparison == OPERATOR_GREATER;
+    uint64_t beyond = (uint64_t)limit + (uint64_t)(form->subtracts ? -step : step);
+    return type_wrap(index, (uint64_t)limit) == (uint64_t)limit && type_wrap(index, beyond) == beyond;
+}
+
+/* An index that wraps in steps of a power of two comes back to the values that it has had, and so never stops. */
+static bool stops_without_wrapping(const struct loop_form *form, int64_t step)
+{
+    bool is_up = !form->subtracts;
+    bool gets_one_chance =
+        (step & (step - 1)) == 0 || (form->index->type->size == type_long.size && step <= SHORT_STEP);
     if (form->comparison == OPERATOR_NOT_EQUAL)
-        form->comparison = form->subtracts ? OPERATOR_GREATER : OPERATOR_LESS;
-    return counts_up(form) == form->subtracts ? "its index steps away from its bound" : NULL;
+        return gets_one_chance && (is_farthest(form, form->first, !is_up) || is_farthest(form, form->limit, is_up));
+    return gets_one_chance || has_room_for(form, step);
+}
+
+static bool goes_straight(const struct loop_form *form)
+{
+    int64_t step = 0;
+    if (form->index->type->kind == TYPE_POINTER)
+        return true;
+    if (!expr_constant(form->step, &step))
+        return !form->wraps && !is_reordered(form) && form->comparison != OPERATOR_NOT_EQUAL;
+    if (loop_form_counts_up(form) == form->subtracts)
+        return false;
+    if (form->wraps)
+        return !is_reordered(form) && stops_without_wrapping(form, step);
+    /* Between -1 and 0, the index wraps as far as an unsigned comparison can tell. */
+    return !is_reordered(form) || form->comparison != OPERATOR_NOT_EQUAL ||
+           is_farthest(form, form->subtracts ? form->limit : form->first, false);
 }
 
 static const char *check_operands(struct arena *arena, const struct loop_form *form)
@@ -124,85 +232,15 @@ bool loop_form_match(struct arena *arena, const struct stmt *loop, struct loop_f
         problem = match_step(arena, loop->step, form);
     if (!problem)
         problem = check_operands(arena, form);
-    if (problem && why)
-        *why = problem;
-    return !problem;
-}
-
-static struct expr *cast_clone(struct arena *arena, const struct type *type, const struct expr *expr)
-{
-    return build_cast(arena, type, clone_expr(arena, expr));
-}
-
-/* How far one step takes the index towards the limit. A step that is not constant may be negative. */
-static struct expr *stride(struct arena *arena, const struct loop_form *form)
-{
-    if (counts_up(form) != form->subtracts)
-        return cast_clone(arena, &type_unsigned_long, form->step);
-    const struct type *type = form->step->type->is_signed ? &type_unsigned_long : form->step->type;
-    return build_cast(arena, &type_unsigned_long,
-                      build_unary(arena, OPERATOR_NEGATE, cast_clone(arena, type, form->step)));
-}
-
-static struct expr *holds_at(struct arena *arena, const struct loop_form *form, struct expr *index)
-{
-    return build_binary(arena, form->comparison, build_convert(arena, form->limit->type, index),
-                        clone_expr(arena, form->limit));
-}
-
-/* The last integer that passes a floating limit: the limit truncated, or the one before that. */
-static struct expr *last_before_floating_limit(struct arena *arena, const struct loop_form *form)
-{
-    struct expr *fails =
-        build_unary(arena, OPERATOR_NOT, holds_at(arena, form, cast_clone(arena, &type_long, form->limit)));
-    return build_binary(arena, counts_up(form) ? OPERATOR_SUBTRACT : OPERATOR_ADD,
-                        cast_clone(arena, &type_long, form->limit), fails);
-}
-
-static struct expr *distance_to_limit(struct arena *arena, const struct loop_form *form)
-{
-    struct expr *from = clone_expr(arena, form->first), *to;
-    if (form->index->type->kind == TYPE_POINTER) {
-        to = cast_clone(arena, form->index->type, form->limit);
-    } else if (form->limit->type->kind == TYPE_FLOATING) {
-        from = build_cast(arena, &type_unsigned_long, from);
-        to = build_cast(arena, &type_unsigned_long, last_before_floating_limit(arena, form));
-    } else {
-        from = build_cast(arena, &type_unsigned_long, build_cast(arena, form->limit->type, from));
-        to = cast_clone(arena, &type_unsigned_long, form->limit);
+    if (problem) {
+        if (why)
+            *why = problem;
+        return false;
     }
-    struct expr *distance = counts_up(form) ? build_binary(arena, OPERATOR_SUBTRACT, to, from)
-                                            : build_binary(arena, OPERATOR_SUBTRACT, from, to);
-    return build_cast(arena, &type_unsigned_long, distance);
-}
-
-struct expr *loop_form_trips(struct arena *arena, const struct loop_form *form)
-{
-    bool excludes_limit = (form->comparison == OPERATOR_LESS || form->comparison == OPERATOR_GREATER) &&
-                          form->limit->type->kind != TYPE_FLOATING;
-    struct expr *trips = distance_to_limit(arena, form);
-    int64_t step;
-    if (!excludes_limit || !expr_constant(form->step, &step) || step != 1) {
-        trips =
-            build_binary(arena, OPERATOR_SUBTRACT, trips, build_integer(arena, &type_unsigned_long, excludes_limit));
-        trips = build_binary(arena, OPERATOR_DIVIDE, trips, stride(arena, form));
-        trips = build_binary(arena, OPERATOR_ADD, trips, build_integer(arena, &type_unsigned_long, 1));
-    }
-    return build_conditional(arena, holds_at(arena, form, clone_expr(arena, form->first)), trips,
-                             build_integer(arena, &type_unsigned_long, 0));
-}
-
-struct expr *loop_form_index_at(struct arena *arena, const struct loop_form *form, struct expr *iteration)
-{
-    const struct type *type = form->index->type;
-    bool is_pointer = type->kind == TYPE_POINTER;
-    /* A long holds every narrower index, and tells the C compiler that nothing wraps. */
-    const struct type *wide = is_pointer || type->size < type_long.size ? &type_long : &type_unsigned_long;
-    struct expr *moved =
-        build_binary(arena, OPERATOR_MULTIPLY, build_cast(arena, wide, iteration), cast_clone(arena, wide, form->step));
-    struct expr *first = cast_clone(arena, is_pointer ? type : wide, form->first);
-    return build_cast(arena, type,
-                      build_binary(arena, form->subtracts ? OPERATOR_SUBTRACT : OPERATOR_ADD, first, moved));
+    form->is_straight = goes_straight(form);
+    if (form->is_straight && form->comparison == OPERATOR_NOT_EQUAL)
+        form->comparison = form->subtracts ? OPERATOR_GREATER : OPERATOR_LESS;
+    return true;
 }
 
 struct loop_form form_of(struct arena *arena, const struct stmt *loop)
@@ -210,14 +248,4 @@ struct loop_form form_of(struct arena *arena, const struct stmt *loop)
     struct loop_form form = {0};
     loop_form_match(arena, loop, &form, NULL);
     return form;
-}
-
-int64_t constant_trips(struct arena *arena, const struct stmt *loop)
-{
-    struct loop_form form;
-    int64_t trips = -1;
-    if (loop->kind != STMT_FOR || !loop_form_match(arena, loop, &form, NULL) ||
-        !expr_constant(loop_form_trips(arena, &form), &trips))
-        return -1;
-    return trips;
 }

@@ -11,9 +11,13 @@ struct loop_form {
     bool declares_index;
     struct expr *first;            /* of the index's type */
     struct expr *limit;            /* of the type in which the comparison is made, which may be floating */
-    enum operator_kind comparison; /* with the index on the left; `!=` becomes < or > when the step is constant */
+    enum operator_kind comparison; /* with the index on the left; `!=` becomes < or > if the loop is straight */
     struct expr *step;             /* an integer; a constant one is positive */
     bool subtracts;
+    bool wraps; /* C lets the index step past an end of its type */
+    /* If the loop ends by its test, the index has moved towards the limit and has not wrapped. Otherwise the trip count
+     * and the index's values are still exact, and no value comes twice, but they are in no known order. */
+    bool is_straight;
 };
 
 /* Goes by the header alone, whose limit and step must be pure and not use the index. On failure `why`, if not null,
@@ -22,8 +26,14 @@ bool loop_form_match(struct arena *arena, const struct stmt *loop, struct loop_f
 /* The form of a loop that is known to have one. */
 struct loop_form form_of(struct arena *arena, const struct stmt *loop);
 
-/* The number of iterations, as an unsigned long that is 0 for an empty loop and right for the full range of every
- * index type. It is made of clones. */
+/* Whether the test looks upwards. With `!=`, it looks the way that the step is written. */
+bool loop_form_counts_up(const struct loop_form *form);
+/* The value of an integer index that the test takes for the greatest, or the least. */
+uint64_t loop_form_farthest(const struct loop_form *form, bool is_up);
+
+/* Whether there is a first iteration. This and the next are made of clones. */
+struct expr *loop_form_runs(struct arena *arena, const struct loop_form *form);
+/* The number of iterations, as an unsigned long. It is exact for every loop that ends by its test. */
 struct expr *loop_form_trips(struct arena *arena, const struct loop_form *form);
 
 /* That number for any loop, if it is a constant; else -1. */

@@ -49,6 +49,8 @@ static const char *loop_obstacle(struct slicer *slicer, const struct stmt *loop)
     if (!type_is_integer(form->index->type) || !type_is_integer(form->limit->type) ||
         !expr_constant(form->step, &slicer->step))
         return "its outer loop does not count in integers by a constant step";
+    if (!form->is_straight)
+        return "its outer loop's index may wrap";
     int64_t trips = constant_trips(arena, loop);
     if (trips >= 0 && trips < FEWEST_ITERATIONS)
         return "its outer loop has fewer than ten iterations";

@@ -11,8 +11,8 @@ bool loop_can_be_cut(struct arena *arena, const struct stmt *loop, int64_t fewes
 {
     struct loop_form form = form_of(arena, loop);
     int64_t step = 0, trips = likely_trips(arena, loop);
-    return form.index->type->kind == TYPE_INTEGER && form.index->type->size <= type_long.size &&
-           expr_constant(form.step, &step) && step <= LONGEST_STEP && (trips < 0 || trips >= fewest);
+    return form.index->type->kind == TYPE_INTEGER && form.is_straight && expr_constant(form.step, &step) &&
+           step <= LONGEST_STEP && (trips < 0 || trips >= fewest);
 }
 
 struct expr *block_declare(struct arena *arena, struct stmt *block, const char *name, struct expr *value)

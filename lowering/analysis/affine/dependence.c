@@ -177,6 +177,26 @@ static const struct formula *reduced_places_exist(struct algebra *algebra, const
     return all;
 }
 
+/* The model reads every 64-bit value as signed, which orders unsigned ones wrongly if they lie either side of 2^63. */
+static const struct formula *sizes_are_moderate(struct algebra *algebra, const struct formula *guard)
+{
+    const int64_t largest = INT64_C(1) << 60;
+    const struct formula *all = &formula_true;
+    symbol_list symbols = {0};
+    formula_add_symbols(algebra, guard, &symbols);
+    FOR_EACH (symbol, symbols) {
+        const struct type *type = symbol->kind == SYMBOL_PARAMETER ? symbol->variable->type
+                                  : symbol->kind == SYMBOL_LOAD    ? symbol->value->type
+                                                                   : &type_int;
+        struct poly value = poly_of_symbol(algebra, symbol);
+        if (type_is_integer(type) && !type->is_signed && type->size == type_long.size)
+            all = formula_and(algebra, all,
+                              formula_and(algebra, formula_ordered(algebra, (struct poly){0}, -largest, value),
+                                          formula_ordered(algebra, value, -largest, (struct poly){0})));
+    }
+    return all;
+}
+
 static struct expr *express_guard(struct arena *arena, const struct model *model, const struct formula *formula)
 {
     struct expr *guard = express_formula(arena, formula);
@@ -225,7 +245,8 @@ static struct dependence judge(struct analysis *analysis, struct algebra *algebr
     const struct formula *guard = formula_and(algebra, formula_and(algebra, exist, findings.sizes), aliasing.apart_if);
     if (guard->size && !algebra->is_exhausted) {
         dependence->kind = DEPENDENCE_GUARDED;
-        dependence->guard = express_guard(analysis->arena, model, guard);
+        dependence->guard =
+            express_guard(analysis->arena, model, formula_and(algebra, guard, sizes_are_moderate(algebra, guard)));
         dependence->guard_tests_sizes = findings.sizes != &formula_true;
         dependence->guard_tests_aliasing = aliasing.apart_if != &formula_true;
     }

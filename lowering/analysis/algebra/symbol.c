@@ -119,6 +119,8 @@ static const struct formula *remainder_bounds(struct algebra *algebra, const str
 static void bound_operation(struct algebra *algebra, struct symbol *symbol)
 {
     enum operator_kind op = symbol->op;
+    if (op == OPERATOR_ADD)
+        return; /* it stands for a sum that may have wrapped */
     struct poly self = poly_of_symbol(algebra, symbol);
     bool takes_left_sign = op != OPERATOR_DIVIDE && op != OPERATOR_BIT_OR && op != OPERATOR_BIT_XOR;
     if (poly_interval(symbol->left).low >= 0 && (takes_left_sign || poly_interval(symbol->right).low >= 0))

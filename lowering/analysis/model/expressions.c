@@ -125,9 +125,9 @@ static struct value evaluate_conversion(struct interpreter *interpreter, const s
 }
 
 /* The first operand of `expr`, marked so that the result is known to wrap if it does. */
-static struct value as_operand_of(const struct expr *expr, const struct type *type, struct value value)
+static struct value as_operand_of(const struct expr *expr, struct value value)
 {
-    value.may_wrap |= expr_overflow_wraps(expr) && type->size < type_long.size;
+    value.may_wrap |= expr_overflow_wraps(expr);
     return value;
 }
 
@@ -158,7 +158,7 @@ static struct value evaluate_binary(struct interpreter *interpreter, const struc
         if (!rest.count)
             return (struct value){.number = elements};
     }
-    return operate(interpreter, expr->op, expr->type, as_operand_of(expr, expr->type, left), operands[1]->type, right);
+    return operate(interpreter, expr->op, expr->type, as_operand_of(expr, left), operands[1]->type, right);
 }
 
 static struct value evaluate_unary(struct interpreter *interpreter, const struct expr *expr)
@@ -169,7 +169,7 @@ static struct value evaluate_unary(struct interpreter *interpreter, const struct
     if (expr->op == OPERATOR_PLUS)
         return value;
     struct value from = integer_constant(interpreter, expr->type, expr->op == OPERATOR_COMPLEMENT ? -1 : 0);
-    return integer_operate(interpreter, OPERATOR_SUBTRACT, expr->type, as_operand_of(expr, expr->type, from), value);
+    return integer_operate(interpreter, OPERATOR_SUBTRACT, expr->type, as_operand_of(expr, from), value);
 }
 
 static struct value evaluate_conditional(struct interpreter *interpreter, const struct expr *expr)
@@ -190,7 +190,7 @@ static struct value updated(struct interpreter *interpreter, const struct expr *
     const struct type *type = expr->operands.items[0]->type;
     bool increments = expr->kind == EXPR_INCREMENT;
     const struct type *computation = increments || !expr->computation ? type_promoted(type) : expr->computation;
-    old = as_operand_of(expr, computation, convert(interpreter, type, computation, old));
+    old = as_operand_of(expr, convert(interpreter, type, computation, old));
     struct value result = operate(interpreter, expr->op, computation, old,
                                   increments ? &type_int : expr->operands.items[1]->type, operand);
     return convert(interpreter, computation, type, result);

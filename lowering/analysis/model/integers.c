@@ -1,7 +1,6 @@
 /* C's integer arithmetic on polynomials. Signed arithmetic cannot overflow in a correct program, except under -fwrapv.
  * That and unsigned arithmetic are left unreduced until the value matters. Then it is shown not to wrap, or assumed not
- * to under a condition on sizes, or wrapped exactly. 64-bit arithmetic is taken not to wrap other than from -1 to 0, as
- * it cannot while it counts things in memory; a coefficient that suggests otherwise makes the value unknown. */
+ * to under a condition on sizes, or wrapped exactly. A very large coefficient makes the value unknown. */
 #include "lowering/analysis/algebra/range.h"
 #include "lowering/analysis/model/interpreter.h"
 
@@ -26,21 +25,21 @@ static struct value result_of(struct interpreter *interpreter, const struct type
 {
     if (poly_largest_coefficient(number) > largest_coefficient || number.count > MOST_TERMS)
         return unknown_from(interpreter, type, number, number);
-    return (struct value){.number = number, .may_wrap = !type->is_signed && !is_wide(type)};
+    return (struct value){.number = number, .may_wrap = !type->is_signed};
 }
 
-/* Whether the number is, or can be assumed to be, within the limits wherever control comes here. */
-static bool stays_within(struct interpreter *interpreter, struct poly number, struct interval limits,
-                         enum wrapping wrapping)
+bool integer_stays_within(struct interpreter *interpreter, struct poly number, struct interval limits,
+                          enum wrapping wrapping)
 {
     struct algebra *algebra = interpreter->algebra;
     struct interval values = poly_interval(number);
-    bool low_fits = values.low >= limits.low, high_fits = values.high <= limits.high || limits.high > UINT_MAX;
+    bool low_fits = values.low >= limits.low || limits.low <= -(double)INT64_MAX;
+    bool high_fits = values.high <= limits.high || limits.high >= (double)INT64_MAX;
     if (low_fits && high_fits)
         return true;
     piece_list pieces;
     if (poly_is_constant(number, NULL) || poly_traits(number).is_uncertain ||
-        poly_largest_coefficient(number) > largest_stride ||
+        (limits.high <= UINT_MAX && poly_largest_coefficient(number) > largest_stride) ||
         !range_find(algebra, number, interpreter->state.context->domain, RANGE_ENCLOSING, &pieces))
         return false;
     const struct formula *holds = &formula_true;
@@ -62,7 +61,9 @@ static struct poly wrap(struct interpreter *interpreter, const struct type *type
 {
     struct algebra *algebra = interpreter->algebra;
     struct interval limits = interval_of_type(type);
-    if (is_wide(type) || stays_within(interpreter, number, limits, wrapping))
+    if (is_wide(type))
+        return wide_exact(interpreter, number, false, wrapping);
+    if (integer_stays_within(interpreter, number, limits, wrapping))
         return number;
     if (!poly_is_affine(number) || poly_traits(number).is_uncertain)
         return unknown_from(interpreter, type, number, number).number;
@@ -75,6 +76,14 @@ struct poly integer_exact(struct interpreter *interpreter, const struct type *ty
                           enum wrapping wrapping)
 {
     return value.may_wrap ? wrap(interpreter, type, value.number, wrapping) : value.number;
+}
+
+/* For an operator to which the sign matters. */
+static struct poly exact_operand(struct interpreter *interpreter, const struct type *type, struct value value,
+                                 enum wrapping wrapping)
+{
+    return value.may_wrap && is_wide(type) ? wide_exact(interpreter, value.number, type->is_signed, wrapping)
+                                           : integer_exact(interpreter, type, value, wrapping);
 }
 
 struct value integer_constant(struct interpreter *interpreter, const struct type *type, int64_t constant)
@@ -94,7 +103,7 @@ struct value integer_convert(struct interpreter *interpreter, const struct type 
     bool widens = to->size > from->size;
     struct poly number = widens ? integer_exact(interpreter, from, value, WRAPPING_MAY_ASSUME) : value.number;
     if (is_wide(to) || (widens && (to->is_signed || !from->is_signed)))
-        return (struct value){.number = number};
+        return (struct value){.number = number, .may_wrap = value.may_wrap && !widens};
     if (!to->is_signed)
         return (struct value){.number = number, .may_wrap = true};
     return (struct value){.number = wrap(interpreter, to, number, WRAPPING_MAY_ASSUME)};
@@ -116,7 +125,7 @@ static struct poly divide(struct interpreter *interpreter, struct poly dividend,
     if (divisor < 0)
         return poly_scale(algebra, divide(interpreter, dividend, -divisor), -1);
     struct poly down = symbol_floor(algebra, dividend, divisor);
-    if (stays_within(interpreter, dividend, (struct interval){0, (double)INT64_MAX}, WRAPPING_EXACT))
+    if (integer_stays_within(interpreter, dividend, (struct interval){0, (double)INT64_MAX}, WRAPPING_EXACT))
         return down;
     return symbol_select(algebra, formula_nonnegative(algebra, dividend), down,
                          symbol_floor(algebra, poly_offset(algebra, dividend, divisor - 1), divisor));
@@ -182,13 +191,13 @@ struct value integer_operate(struct interpreter *interpreter, enum operator_kind
         result.may_wrap |= left.may_wrap || right.may_wrap;
         return result;
     }
-    struct poly a = integer_exact(interpreter, type, left, WRAPPING_MAY_ASSUME);
-    struct poly b = integer_exact(interpreter, type, right, WRAPPING_MAY_ASSUME);
+    struct poly a = exact_operand(interpreter, type, left, WRAPPING_MAY_ASSUME);
+    struct poly b = exact_operand(interpreter, type, right, WRAPPING_MAY_ASSUME);
     const struct interval nonnegative = {0, (double)INT64_MAX};
     bool needs_sign = op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER || op == OPERATOR_SHIFT_RIGHT;
     if (needs_sign && is_wide(type) && !type->is_signed &&
-        !(stays_within(interpreter, a, nonnegative, WRAPPING_MAY_ASSUME) &&
-          stays_within(interpreter, b, nonnegative, WRAPPING_MAY_ASSUME)))
+        !(integer_stays_within(interpreter, a, nonnegative, WRAPPING_MAY_ASSUME) &&
+          integer_stays_within(interpreter, b, nonnegative, WRAPPING_MAY_ASSUME)))
         return unknown_from(interpreter, type, a, b);
     struct value result = result_of(interpreter, type, operate_exactly(interpreter, op, a, b));
     result.may_wrap = false;
@@ -219,9 +228,9 @@ const struct formula *integer_compare(struct interpreter *interpreter, enum oper
 {
     struct algebra *algebra = interpreter->algebra;
     /* Unsigned tests such as `i - first < count` wrap on purpose. */
-    enum wrapping wrapping = type->is_signed ? WRAPPING_MAY_ASSUME : WRAPPING_EXACT;
-    struct poly a = integer_exact(interpreter, type, left, wrapping);
-    struct poly b = integer_exact(interpreter, type, right, wrapping);
+    enum wrapping wrapping = type->is_signed || is_wide(type) ? WRAPPING_MAY_ASSUME : WRAPPING_EXACT;
+    struct poly a = exact_operand(interpreter, type, left, wrapping);
+    struct poly b = exact_operand(interpreter, type, right, wrapping);
     const struct formula *holds;
     if (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL) {
         holds = formula_zero(algebra, poly_subtract(algebra, a, b));

@@ -63,6 +63,7 @@ struct interpreter {
     int part;
     struct call_frame *frame;
     const struct switch_frame *switch_frame;
+    const struct whole_loop *whole_loops; /* the innermost first */
 };
 
 /* ---- state.c ---- */
@@ -123,6 +124,9 @@ bool load_name(struct interpreter *interpreter, const struct expr *lvalue, struc
 
 enum wrapping { WRAPPING_EXACT, WRAPPING_MAY_ASSUME };
 
+/* Whether the number is, or can be assumed to be, within the limits wherever control comes here. */
+bool integer_stays_within(struct interpreter *interpreter, struct poly number, struct interval limits,
+                          enum wrapping wrapping);
 /* The integer itself, with any wrapping carried out. */
 struct poly integer_exact(struct interpreter *interpreter, const struct type *type, struct value value,
                           enum wrapping wrapping);
@@ -133,6 +137,17 @@ struct value integer_operate(struct interpreter *interpreter, enum operator_kind
                              struct value left, struct value right);
 const struct formula *integer_compare(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
                                       struct value left, struct value right);
+
+/* ---- wide.c ---- */
+
+/* What a condition on sizes keeps a 64-bit value within, so that sums of a few such values do not wrap. */
+extern const struct interval wide_limits;
+
+/* Notes that the code from here on is inside a loop that runs all its iterations. */
+void wide_enter_loop(struct interpreter *interpreter, const struct counted_loop *counted);
+/* integer_exact for 64 bits. Unless `keeps_sign`, a result beyond 2^61 either way may be wrong by 2^64. That is no
+ * valid subscript, and it is the same number to unsigned operators. */
+struct poly wide_exact(struct interpreter *interpreter, struct poly number, bool keeps_sign, enum wrapping wrapping);
 
 /* ---- expressions.c ---- */
 

@@ -1,5 +1,6 @@
 /* Runs a loop's body once, for an arbitrary iteration: the index becomes a symbol between the loop's bounds, and
  * every other variable that the loop assigns becomes unknown. */
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/loop_form.h"
 #include "lowering/analysis/model/interpreter.h"
@@ -21,28 +22,22 @@ static bool is_counted(struct interpreter *interpreter, const struct stmt *loop,
     struct effects body = effects_of_stmt(interpreter->arena, loop->body);
     if (LIST_HAS(body.written, form->index) || (body.has_labels && loop != interpreter->request->focus))
         return false;
-    header->counts_up = form->comparison == OPERATOR_LESS || form->comparison == OPERATOR_LESS_EQUAL;
-    const struct type *type = form->index->type;
+    header->counts_up = loop_form_counts_up(form);
     int64_t step = 0;
     if (!expr_constant(form->step, &step)) {
         /* Only a step that stays the same, in a loop that must reach its limit, is known to lead towards it. */
         struct effects effects = effects_of_expr(interpreter->arena, form->step);
-        FOR_EACH (variable, effects.used)
-            if (LIST_HAS(body.written, variable))
-                return false;
-        if (header->exits_early || type->kind == TYPE_POINTER ||
-            (effects.reads_memory && loop != interpreter->request->focus))
+        if (variables_meet(effects.used, body.written) || header->exits_early ||
+            form->index->type->kind == TYPE_POINTER || (effects.reads_memory && loop != interpreter->request->focus))
             return false;
     }
-    if (type->kind == TYPE_POINTER)
+    const struct type *limit = form->limit->type;
+    if (!header->exits_early || !(form->wraps || (type_is_integer(limit) && !limit->is_signed)))
         return true;
-    /* An index that wraps may go round and still end the loop. */
-    bool tests_inequality = expr_unconverted(loop->value)->op == OPERATOR_NOT_EQUAL;
-    if (type->size < type_int.size && (step != 1 || tests_inequality || header->exits_early))
-        return false;
-    bool is_unsigned = !type->is_signed || (type_is_integer(form->limit->type) && !form->limit->type->is_signed);
-    return !is_unsigned || !header->exits_early ||
-           (header->counts_up && step == 1 && !tests_inequality && form->limit->type->size < type_long.size);
+    /* An index that wraps may go round before the body ends the loop. */
+    return form->is_straight && form->comparison == OPERATOR_LESS && step == 1 && limit->size < type_long.size &&
+           type_is_integer(limit) && limit->size == form->index->type->size &&
+           expr_unconverted(loop->value)->op != OPERATOR_NOT_EQUAL;
 }
 
 static struct symbol *new_iterator(struct interpreter *interpreter, const struct stmt *loop, const struct type *type)
@@ -54,8 +49,7 @@ static struct symbol *new_iterator(struct interpreter *interpreter, const struct
 }
 
 /* Sets `limit`, to be compared with the index's own number. Fails if the loop's comparison is not that. */
-static bool find_limit(struct interpreter *interpreter, const struct stmt *loop, const struct header *header,
-                       struct counted_loop *counted)
+static bool find_limit(struct interpreter *interpreter, const struct header *header, struct counted_loop *counted)
 {
     const struct loop_form *form = &header->form;
     const struct type *type = form->limit->type;
@@ -66,10 +60,56 @@ static bool find_limit(struct interpreter *interpreter, const struct stmt *loop,
     counted->limit = integer_exact(interpreter, type, limit, WRAPPING_MAY_ASSUME);
     struct value compared =
         integer_convert(interpreter, form->index->type, type, (struct value){.number = counted->first});
-    bool may_go_round = expr_unconverted(loop->value)->op == OPERATOR_NOT_EQUAL && !form->index->type->is_signed &&
-                        form->index->type->size < type_long.size &&
-                        poly_interval(header->counts_up ? counted->first : counted->limit).high > 0;
-    return !may_go_round && poly_equal(integer_exact(interpreter, type, compared, WRAPPING_MAY_ASSUME), counted->first);
+    return poly_equal(integer_exact(interpreter, type, compared, WRAPPING_MAY_ASSUME), counted->first);
+}
+
+static bool is_nonnegative(struct interpreter *interpreter, struct poly number)
+{
+    return integer_stays_within(interpreter, number, (struct interval){0, (double)INT64_MAX}, WRAPPING_MAY_ASSUME);
+}
+
+/* For `!=`. A step of another size may pass the limit, and meet it on a later lap. A 64-bit index has no time for a
+ * second lap, nor to start on the wrong side. */
+static bool meets_limit(struct interpreter *interpreter, const struct header *header, struct counted_loop *counted)
+{
+    int64_t step = 0;
+    if (!expr_constant(header->form.step, &step) || (step & (step - 1)) != 0)
+        return false;
+    /* A countdown to the greatest unsigned value ends at -1. */
+    const struct type *type = header->form.index->type;
+    struct interval values = interval_of_type(type);
+    if (!header->counts_up && step == 1 && values.low == 0 && poly_interval(counted->limit).low == values.high) {
+        counted->limit = poly_constant(interpreter->algebra, -1);
+        return integer_stays_within(interpreter, counted->first, (struct interval){0, values.high - 1},
+                                    WRAPPING_MAY_ASSUME);
+    }
+    struct poly distance = poly_subtract(interpreter->algebra, counted->limit, counted->first);
+    return (type->size == type_long.size && step == 1) ||
+           is_nonnegative(interpreter, poly_scale(interpreter->algebra, distance, header->counts_up ? 1 : -1));
+}
+
+/* Whether the values of its bounds show, or can be assumed to show, what the loop's types do not. */
+static bool goes_straight_here(struct interpreter *interpreter, const struct header *header,
+                               struct counted_loop *counted)
+{
+    struct algebra *algebra = interpreter->algebra;
+    const struct loop_form *form = &header->form;
+    if (form->comparison == OPERATOR_NOT_EQUAL)
+        return meets_limit(interpreter, header, counted);
+    int way = header->counts_up ? 1 : -1;
+    bool excludes_limit = form->comparison == OPERATOR_LESS || form->comparison == OPERATOR_GREATER;
+    struct poly beyond = poly_offset(algebra, poly_add(algebra, counted->limit, counted->step), -way * excludes_limit);
+    struct interval values =
+        form->index->type->size < type_long.size ? interval_of_type(form->index->type) : wide_limits;
+    if (!form->limit->type->is_signed || !form->index->type->is_signed)
+        values.low = 0;
+    /* The first index limits the others on its own side. */
+    if (header->counts_up)
+        values.low = values.low < 0 ? -(double)INT64_MAX : -1;
+    else
+        values.high = (double)INT64_MAX;
+    return is_nonnegative(interpreter, poly_scale(algebra, counted->step, way)) &&
+           integer_stays_within(interpreter, beyond, values, WRAPPING_MAY_ASSUME);
 }
 
 /* A bound on a start such as `1 + (i + colour) % 2`, from below or from above, that ranges can use. */
@@ -151,7 +191,7 @@ static void apply_limit(struct interpreter *interpreter, const struct header *he
 {
     struct algebra *algebra = interpreter->algebra;
     const struct loop_form *form = &header->form;
-    int gap = form->comparison == OPERATOR_LESS || form->comparison == OPERATOR_GREATER;
+    int gap = form->comparison != OPERATOR_LESS_EQUAL && form->comparison != OPERATOR_GREATER_EQUAL;
     struct interval *values = &counted->iterator->interval, limit = poly_interval(counted->limit);
     bool is_index = poly_equal(index, poly_of_symbol(algebra, counted->iterator));
     if (is_index && header->counts_up)
@@ -160,15 +200,30 @@ static void apply_limit(struct interpreter *interpreter, const struct header *he
         values->low = fmin(values->high, fmax(values->low, limit.low + gap));
     state_restrict(interpreter, header->counts_up ? formula_ordered(algebra, index, gap, counted->limit)
                                                   : formula_ordered(algebra, counted->limit, gap, index));
+    counted->comparison = gap ? (header->counts_up ? OPERATOR_LESS : OPERATOR_GREATER) : form->comparison;
     /* Compared as an unsigned long, a negative lower end stops the loop before it starts. */
     struct poly lower = header->counts_up ? counted->first : counted->limit;
-    if (form->limit->type->kind == TYPE_INTEGER && !form->limit->type->is_signed &&
-        form->limit->type->size == type_long.size && poly_interval(lower).low < 0) {
+    if (form->comparison != OPERATOR_NOT_EQUAL && form->limit->type->kind == TYPE_INTEGER &&
+        !form->limit->type->is_signed && form->limit->type->size == type_long.size && poly_interval(lower).low < 0) {
         struct poly upper = header->counts_up ? counted->limit : counted->first;
         state_restrict(interpreter, formula_or(algebra, formula_nonnegative(algebra, lower),
                                                formula_ordered(algebra, upper, 1, (struct poly){0})));
     }
-    counted->comparison = form->comparison;
+}
+
+/* All that is known of the index is that it passes the test, and that no two iterations have the same one. */
+static struct counted_loop enter_in_any_order(struct interpreter *interpreter, const struct stmt *loop,
+                                              const struct loop_form *form)
+{
+    struct algebra *algebra = interpreter->algebra;
+    struct counted_loop counted = {.iterator = new_iterator(interpreter, loop, form->index->type), .skips = true};
+    struct poly index = poly_of_symbol(algebra, counted.iterator);
+    if (counted.iterator->interval.low == 0)
+        state_restrict(interpreter, formula_nonnegative(algebra, index));
+    state_bind(interpreter, form->index, (struct value){.number = index});
+    state_assume(interpreter, evaluate_condition(interpreter, loop->value));
+    state_blur(interpreter);
+    return counted;
 }
 
 static struct counted_loop enter_counted(struct interpreter *interpreter, const struct stmt *loop,
@@ -178,13 +233,17 @@ static struct counted_loop enter_counted(struct interpreter *interpreter, const 
     const struct loop_form *form = &header->form;
     struct counted_loop counted = {.first = first};
     counted.step = poly_scale(algebra, evaluate_exact(interpreter, form->step), form->subtracts ? -1 : 1);
-    bool has_limit = find_limit(interpreter, loop, header, &counted);
-    bool may_wrap = !has_limit && form->index->type->kind == TYPE_INTEGER && type_is_integer(form->limit->type);
-    if (may_wrap || (poly_is_constant(counted.step, NULL) && !expr_constant(form->step, &(int64_t){0}) &&
-                     (poly_constant_term(counted.step) > 0) != header->counts_up)) {
-        counted.iterator = new_iterator(interpreter, loop, &type_long);
-        state_blur(interpreter);
-        return counted;
+    const struct formula *assumed = interpreter->model.assumption;
+    bool has_limit = find_limit(interpreter, header, &counted);
+    bool is_integer = form->index->type->kind == TYPE_INTEGER;
+    bool is_straight = has_limit ? form->is_straight || goes_straight_here(interpreter, header, &counted)
+                                 : form->is_straight && !type_is_integer(form->limit->type);
+    bool steps_away =
+        poly_is_constant(counted.step, NULL) && (poly_constant_term(counted.step) > 0) != header->counts_up;
+    memory_record_scalar(interpreter, loop->step->operands.items[0], true);
+    if (is_integer && (!is_straight || steps_away)) {
+        interpreter->model.assumption = assumed;
+        return enter_in_any_order(interpreter, loop, form);
     }
     struct poly index = start_iterator(interpreter, loop, header, &counted);
     if (has_limit)
@@ -192,7 +251,8 @@ static struct counted_loop enter_counted(struct interpreter *interpreter, const 
     if (!has_limit || !poly_is_constant(counted.step, NULL))
         state_blur(interpreter);
     state_bind(interpreter, form->index, (struct value){.number = index, .base = header->first.base});
-    memory_record_scalar(interpreter, loop->step->operands.items[0], true);
+    if (has_limit && is_integer && !header->exits_early)
+        wide_enter_loop(interpreter, &counted);
     return counted;
 }
 
@@ -222,6 +282,7 @@ static bool is_uneven(struct algebra *algebra, const struct counted_loop *counte
 struct counted_loop run_loop(struct interpreter *interpreter, const struct stmt *loop)
 {
     const struct stmt *focus = interpreter->request->focus, *nest = interpreter->nest;
+    const struct whole_loop *whole_loops = interpreter->whole_loops;
     bool was_inside = interpreter->is_inside;
     /* Every gang loads the first index for itself, perhaps after another has begun to store. */
     interpreter->is_inside |= loop == focus;
@@ -255,6 +316,7 @@ struct counted_loop run_loop(struct interpreter *interpreter, const struct stmt 
 
     interpreter->is_inside = was_inside;
     interpreter->nest = nest;
+    interpreter->whole_loops = whole_loops;
     interpreter->state = before;
     interpreter->state.is_dead &= !interpreter->has_labels;
     state_forget(interpreter, written);

@@ -71,6 +71,8 @@ static bool can_come_out(struct arena *arena, const struct sweep *sweep)
     FOR_EACH_OF (access, find_accesses(arena, &between))
         if (!accesses_are_apart(access, sweep->element))
             return false;
+    if (code_names_overlap(&between, sweep->element))
+        return false;
     /* Its bounds will be evaluated even where the outer loop has no iteration. */
     if (!effects_call_only_pure(&effects) || code_may_trap(build_evaluate(arena, loop_form_trips(arena, &form))))
         return false;

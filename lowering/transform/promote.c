@@ -1,9 +1,10 @@
 /* Scalar replacement: `for (k...) c[i][j] += ...` loads the element once and stores it once. That needs every other
  * access in the loop to be elsewhere. Besides what `restrict` and types say, a load that two of the nest's iterations
- * both make is of something that none of them stores, since they are independent. */
+ * both make is of something that none of them stores, since they are independent. That says nothing of an array
+ * of which each iteration, or each lane, has its own. */
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
-#include "lowering/transform/transform.h"
+#include "lowering/transform/carried.h"
 #include "lowering/transform/variation.h"
 
 struct promoter {
@@ -37,6 +38,13 @@ static bool is_reduced(const struct stmt *loop, const struct expr *element)
     return false;
 }
 
+static bool is_shared(const struct promoter *promoter, const struct expr *element)
+{
+    struct effects kernel = effects_of_stmt(promoter->arena, promoter->nest->schedule->body);
+    return !LIST_HAS(kernel.declared, lvalue_owner(element)) &&
+           !expr_uses_carried(element, nest_carried(promoter->nest));
+}
+
 static bool stays_in_place(struct arena *arena, const struct effects *loop, struct expr *element)
 {
     if (!type_is_arithmetic(element->type) || expr_is_bit_field(element))
@@ -67,7 +75,7 @@ static bool stores_only(struct arena *arena, const struct stmt *loop, const stru
 static bool is_alone(const struct promoter *promoter, const struct stmt *loop, stmt_list straight,
                      const struct expr *element, loop_set alike, loop_set *needed)
 {
-    if (!stores_only(promoter->arena, loop, element))
+    if (!stores_only(promoter->arena, loop, element) || code_names_overlap(loop, element))
         return false;
     if (is_reduced(loop, element))
         return true;
@@ -75,30 +83,31 @@ static bool is_alone(const struct promoter *promoter, const struct stmt *loop, s
         if (expr_same(access, element) || accesses_are_apart(access, element))
             continue;
         loop_set repeating = repeated_across(promoter, straight, access, alike);
-        if (!repeating)
+        if (!repeating || !is_shared(promoter, element))
             return false;
         *needed |= repeating;
     }
     return !loop->loop->is_parallel;
 }
 
-static struct expr *runs_at_least(struct arena *arena, const struct stmt *loop, int times)
+static struct expr *repeats(struct arena *arena, const struct stmt *loop)
 {
     struct loop_form form = form_of(arena, loop);
     return build_binary(arena, OPERATOR_GREATER_EQUAL, loop_form_trips(arena, &form),
-                        build_integer(arena, &type_int, times));
+                        build_integer(arena, &type_int, 2));
 }
 
 static void promote(const struct promoter *promoter, struct stmt *loop, struct expr *element, loop_set needed)
 {
     struct arena *arena = promoter->arena;
-    struct expr *runs = runs_at_least(arena, loop, 1), *test = build_integer(arena, &type_int, 1);
+    struct loop_form form = form_of(arena, loop);
+    struct expr *runs = loop_form_runs(arena, &form), *test = build_integer(arena, &type_int, 1);
     struct stmt *unchanged = clone_code(arena, loop);
     FOR_EACH (outer, promoter->nest->loops)
         if (needed & 1U << outer_at)
-            test = build_binary(arena, OPERATOR_AND, test, runs_at_least(arena, outer, 2));
+            test = build_binary(arena, OPERATOR_AND, test, repeats(arena, outer));
     /* With no iterations, it still sets an index that is declared outside it. */
-    struct stmt *otherwise = form_of(arena, loop).declares_index ? NULL : clone_code(arena, loop);
+    struct stmt *otherwise = form.declares_index ? NULL : clone_code(arena, loop);
     element = clone_expr(arena, element);
     const struct variable *root = lvalue_root(element);
     struct variable *kept =

@@ -14,6 +14,7 @@ static bool rises_with(const struct expr *subscript, const struct variable *inde
     if (subscript->kind == EXPR_VARIABLE)
         return subscript->variable == index;
     if (subscript->type->kind != TYPE_INTEGER || !subscript->operands.count ||
+        (subscript->kind == EXPR_BINARY && expr_overflow_wraps(subscript) && subscript->type->size < type_long.size) ||
         (!subscript->type->is_signed && subscript->type->size < type_long.size))
         return false;
     const struct expr *left = subscript->operands.items[0];
@@ -31,7 +32,8 @@ struct expr *consecutive_element(struct arena *arena, const struct stmt *loop, c
 {
     struct loop_form form = form_of(arena, loop);
     int64_t step = 0;
-    if (access->kind != EXPR_INDEX || form.subtracts || !expr_constant(form.step, &step) || step != 1)
+    if (access->kind != EXPR_INDEX || !form.is_straight || form.subtracts || !expr_constant(form.step, &step) ||
+        step != 1)
         return NULL;
     struct expr *element = without_locals(arena, loop->body, access);
     if (!element || expr_uses(element->operands.items[0], form.index) ||
@@ -73,7 +75,7 @@ static bool can_wait(struct arena *arena, stmt_list list, size_t position)
     struct variable *value = build_temporary(arena, "value", element->type);
     replace_object(arena, after, element, build_variable(arena, value));
     struct effects effects = effects_of_stmt(arena, after);
-    if (!effects_call_only_pure(&effects))
+    if (!effects_call_only_pure(&effects) || code_names_overlap(after, element))
         return false;
     FOR_EACH_OF (access, find_accesses(arena, after))
         if (!accesses_are_apart(access, element))

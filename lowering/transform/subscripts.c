@@ -134,6 +134,8 @@ static struct poly read_part(struct subscript_reader *reader, const struct expr 
         return poly_constant(algebra, is_wide ? value : (int32_t)value);
     if (expr->kind == EXPR_CONVERT && expr->type->kind == TYPE_INTEGER && keeps_value(expr, is_wide))
         return read_part(reader, expr->operands.items[0], is_wide);
+    if (is_wide && expr->type->size < type_long.size && expr_overflow_wraps(expr))
+        return poly_of_symbol(algebra, subscript_symbol(reader, expr));
     if (expr->kind == EXPR_UNARY && expr->op == OPERATOR_NEGATE)
         return poly_scale(algebra, read_part(reader, expr->operands.items[0], is_wide), -1);
     if (expr->kind != EXPR_BINARY || expr->op > OPERATOR_MULTIPLY ||

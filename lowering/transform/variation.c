@@ -152,6 +152,50 @@ bool accesses_are_apart(const struct expr *a, const struct expr *b)
            !lvalue_may_be_punned(b);
 }
 
+struct overlap_search {
+    const struct expr *object;
+    bool is_found;
+};
+
+static const struct expr *enclosing_object(const struct expr *part)
+{
+    return part->kind == EXPR_MEMBER ? part->operands.items[0] : lvalue_array(part);
+}
+
+/* Whether the two part ways at different members of a struct. */
+static bool are_different_members(const struct expr *a, const struct expr *b)
+{
+    for (; a; a = enclosing_object(a))
+        for (const struct expr *other = b; other && a->kind == EXPR_MEMBER; other = enclosing_object(other))
+            if (other->kind == EXPR_MEMBER && other->member != a->member &&
+                !a->operands.items[0]->type->record->is_union &&
+                expr_same(a->operands.items[0], other->operands.items[0]))
+                return true;
+    return false;
+}
+
+static bool find_named_overlap(struct expr *expr, void *context)
+{
+    struct overlap_search *search = context;
+    const struct expr *name = expr;
+    while (name->kind == EXPR_MEMBER)
+        name = name->operands.items[0];
+    if (name->kind != EXPR_VARIABLE)
+        return true;
+    const struct variable *owner = lvalue_owner(search->object);
+    if (name->type->kind == TYPE_RECORD && expr->type->kind != TYPE_ARRAY)
+        search->is_found |= owner ? owner == name->variable && !are_different_members(expr, search->object)
+                                  : name->variable->is_address_taken && !accesses_are_apart(expr, search->object);
+    return false;
+}
+
+bool code_names_overlap(const struct stmt *code, const struct expr *object)
+{
+    struct overlap_search search = {object, false};
+    walk_stmt((struct stmt *)code, &(struct visitor){.expr = find_named_overlap, .context = &search});
+    return search.is_found;
+}
+
 bool evaluates_always(const struct expr *expr, const struct expr *part)
 {
     bool is_lazy = expr->kind == EXPR_CONDITIONAL ||

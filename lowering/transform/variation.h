@@ -24,6 +24,9 @@ expr_list find_stores(struct arena *arena, const struct stmt *code);
 /* Whether two accesses can be seen not to overlap, from `restrict`, from being in different arrays, or from one being
  * a floating number and the other an integer or a pointer. */
 bool accesses_are_apart(const struct expr *a, const struct expr *b);
+/* Whether the code names a struct or union variable, or a member of one, that may overlap the object. Such a use has no
+ * subscript, so it is not among the code's accesses. */
+bool code_names_overlap(const struct stmt *code, const struct expr *object);
 
 /* The plain statements, with a value, that each pass through `code` runs unless it jumps. */
 stmt_list straight_statements(struct arena *arena, const struct stmt *code);

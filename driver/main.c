@@ -5,6 +5,7 @@
 #include "driver/steps/host.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
+#include "driver/system/files.h"
 
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@ static bool print_versions(const struct job *job)
     printf("accc %s (OpenACC 3.3), with the host compiler:\n", ACCC_VERSION);
     struct process process = {0};
     words_add(job->arena, &process.command, "--version", NULL);
-    return host_run(job, process);
+    return file_flush_standard_output() && host_run(job, process);
 }
 
 static bool run(struct arena *arena, int argument_count, char **arguments)
@@ -24,7 +25,7 @@ static bool run(struct arena *arena, int argument_count, char **arguments)
         return false;
     if (job.line.help) {
         option_print_help(stdout);
-        return true;
+        return file_flush_standard_output();
     }
     if (!toolchain_find(arena, &job.toolchain))
         return false;
@@ -33,6 +34,7 @@ static bool run(struct arena *arena, int argument_count, char **arguments)
 
 int main(int argument_count, char **arguments)
 {
+    file_hold_standard_descriptors();
     cleanup_install();
     struct arena *arena = arena_create();
     bool succeeded = run(arena, argument_count, arguments);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,6 +69,21 @@ bool file_write(const char *path, const char *bytes, size_t length)
         create_and_write(path, bytes, length) || report_error("cannot write '%s': %s", path, strerror(errno));
     cleanup_end_output(complete);
     return complete;
+}
+
+void file_hold_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+/* A stream whose earlier write failed has dropped those bytes, so the flush may succeed and leave no reason. */
+bool file_flush_standard_output(void)
+{
+    const char *reason = fflush(stdout) ? strerror(errno) : ferror(stdout) ? "an earlier write failed" : NULL;
+    clearerr(stdout);
+    return !reason || report_error("cannot write to standard output: %s", reason);
 }
 
 bool file_is_regular(const char *path)

@@ -85,7 +85,6 @@ int process_run(struct arena *arena, const struct process *process)
     const char *program = process->command.items[0];
     if (process->echo)
         echo_command(arena, process->command);
-    fflush(stdout);
 
     const bool redirected[STREAM_COUNT] = {process->input, process->output, process->errors};
     int streams[STREAM_COUNT] = {-1, -1, -1}, error = 0;

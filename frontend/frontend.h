@@ -8,6 +8,7 @@
 struct frontend_options {
     string_list layout_flags; /* the user's -std=, -funsigned-char, -fshort-enums and the like, for libclang */
     bool host_is_clang;
+    bool has_openmp; /* -fopenmp */
     bool no_strict_aliasing;
     bool wraps; /* -fwrapv */
     /* -funsigned-bitfields, -fsso-struct=big-endian and -fsingle-precision-constant, which only gcc obeys */

@@ -3,6 +3,7 @@
 #include "driver/preprocess/preprocess.h"
 
 #include "driver/preprocess/inlines.h"
+#include "driver/preprocess/pragmas.h"
 #include "driver/preprocess/replay.h"
 #include "driver/report.h"
 #include "driver/steps/host.h"
@@ -31,14 +32,31 @@ static struct process preprocessor(const struct job *job, const struct input *in
     string_list *arguments = &process.command;
     host_add_defaults(job, arguments);
     host_add_openacc(job, arguments);
+    bool is_c = input->language == INPUT_C || input->language == INPUT_PREPROCESSED_C;
     /* The translation is compiled with -fopenmp-simd, which needs macros expanded in the user's `omp simd` lines. */
-    words_add(job->arena, arguments, "-isystem", job->toolchain.replacement_folder, "-fopenmp-simd", NULL);
+    if (is_c)
+        words_add(job->arena, arguments, "-isystem", job->toolchain.replacement_folder, "-fopenmp-simd", NULL);
     words_extend(job->arena, arguments, job->line.compiler_flags);
     words_extend(job->arena, arguments, job->line.preprocessor_flags);
     add_dependency_names(job, input, arguments);
     words_extend(job->arena, arguments, flags);
-    words_add(job->arena, arguments, "-E", "-x", "c", input->path, NULL);
+    words_add(job->arena, arguments, "-E", "-x", is_c ? "c" : input->language_option, input->path, NULL);
     return process;
+}
+
+static bool run_preprocessor(const struct job *job, struct process process, struct text *text, struct text *warnings)
+{
+    process.output = text;
+    process.errors = warnings;
+    if (host_run(job, process))
+        return true;
+    fputs(text_string(warnings), stderr);
+    return false;
+}
+
+bool preprocess_foreign(const struct job *job, const struct input *input, struct text *text)
+{
+    return run_preprocessor(job, preprocessor(job, input, (string_list){0}), text, &(struct text){.arena = job->arena});
 }
 
 static bool read_with_definitions(const struct job *job, const struct input *input, struct text *text,
@@ -51,19 +69,14 @@ static bool read_with_definitions(const struct job *job, const struct input *inp
     if (input->language == INPUT_PREPROCESSED_C)
         return file_read(input->path, text) || report_error("cannot read '%s': %s", input->path, strerror(errno));
 
-    struct process process = preprocessor(job, input, words_split(job->arena, "-dD", " "));
-    process.output = text;
-    process.errors = warnings;
-    if (host_run(job, process))
-        return true;
-    fputs(text_string(warnings), stderr);
-    return false;
+    return run_preprocessor(job, preprocessor(job, input, words_split(job->arena, "-dD", " ")), text, warnings);
 }
 
 static bool read_predefined_macros(const struct job *job, struct text *macros)
 {
     struct process process = {.output = macros};
-    words_add(job->arena, &process.command, "-E", "-dM", "-x", "c", "/dev/null", NULL);
+    words_extend(job->arena, &process.command, job->line.compiler_flags);
+    words_add(job->arena, &process.command, "-w", "-E", "-dM", "-x", "c", "/dev/null", NULL);
     return host_run(job, process);
 }
 
@@ -74,6 +87,7 @@ static void identify_host(const char *macros, struct preprocessed *unit)
     long version = definition ? strtol(definition + strlen(version_macro), NULL, 10) : 0;
     unit->standard_flag = version > 201710 ? "-std=gnu2x" : version ? "-std=gnu17" : "-std=gnu89";
     unit->host_is_clang = strstr(macros, "#define __clang__ ");
+    unit->has_openmp = strstr(macros, "#define _OPENMP ");
     unit->vector_bytes = strstr(macros, "#define __AVX512F__ ") ? 64 : strstr(macros, "#define __AVX__ ") ? 32 : 16;
 }
 
@@ -136,6 +150,11 @@ bool preprocess_for_translation(const struct job *job, const struct input *input
     if (input->language != INPUT_C && lines.items[0].kind != LINE_MARKER)
         text_format(&unit->text, "# 1 %s\n", text_quote(arena, input->path));
     write_without_definitions(lines, unit->directives, &unit->text);
+    if (unit->directives.count)
+        unit->strict_flags = pragmas_strict_flags(arena, lines);
+    /* The kernels follow this text, and the pragma was not meant for all of them. */
+    if (!unit->host_is_clang && pragmas_relax_after_directive(arena, lines))
+        text_add(&unit->text, "#pragma GCC optimize(\"no-fast-math\")\n");
     return true;
 }
 

@@ -5,16 +5,20 @@
 #include "driver/steps/job.h"
 
 struct preprocessed {
-    bool is_changed;        /* else the host compiler can read the source itself, and the other fields are not set */
-    string_list directives; /* what follows `acc` in each */
-    struct text text;       /* as frontend_parse takes it */
-    bool host_is_clang;
+    bool is_changed;          /* else the host compiler can read the source itself, and the other fields are not set */
+    string_list directives;   /* what follows `acc` in each */
+    struct text text;         /* as frontend_parse takes it */
+    string_list strict_flags; /* what its pragmas ask for: see pragmas.h */
+    bool host_is_clang, has_openmp;
     int vector_bytes;
     const char *standard_flag; /* the -std= that matches the host compiler's language */
 };
 
 /* Also writes the dependency file, if one was asked for. Returns false after a message. */
 bool preprocess_for_translation(const struct job *job, const struct input *input, struct preprocessed *unit);
+
+/* Appends the preprocessed text of a source that is not C. Returns false after a message. */
+bool preprocess_foreign(const struct job *job, const struct input *input, struct text *text);
 
 /* Carries out -E. Macros in directives are expanded, so that the output compiles to the same program and a compiler
  * cache sees a change in them. */

@@ -3,6 +3,7 @@
  * order of libraries and every option that accc does not know are handled just as cc handles them. */
 #include "driver/steps/build.h"
 
+#include "driver/preprocess/languages.h"
 #include "driver/preprocess/preprocess.h"
 #include "driver/report.h"
 #include "driver/steps/compile.h"
@@ -53,7 +54,7 @@ static bool check_output(const struct command_line *line)
     return true;
 }
 
-/* A C input is read twice, which standard input and pipes do not allow. */
+/* A source is read twice, which standard input and pipes do not allow. */
 static bool make_rereadable(struct job *job, struct input *input)
 {
     bool is_standard_input = !strcmp(input->path, "-");
@@ -75,8 +76,13 @@ static bool make_rereadable(struct job *job, struct input *input)
 
 static bool build_input(struct job *job, struct input *input, struct outcome *outcome)
 {
-    if (input->language != INPUT_C && input->language != INPUT_PREPROCESSED_C)
-        return true;
+    if (input->language != INPUT_C && input->language != INPUT_PREPROCESSED_C) {
+        if (job->line.stage == STAGE_PREPROCESS || !language_is_foreign(job->arena, input) ||
+            (make_rereadable(job, input) && language_refuse_directives(job, input)))
+            return true;
+        outcome->kind = INPUT_FINISHED;
+        return false;
+    }
     outcome->kind = INPUT_FINISHED;
     if (!make_rereadable(job, input))
         return false;

@@ -85,6 +85,7 @@ static bool compile_translation(const struct job *job, const struct preprocessed
         words_add(arena, arguments, "-dumpdir", arena_format(arena, "%s-", line->output ? line->output : "a"), NULL);
     words_extend(arena, arguments, line->compiler_flags);
     words_extend(arena, arguments, line->last_run_flags);
+    words_extend(arena, arguments, unit->strict_flags);
     if (needs->has_lax_aliasing)
         words_add(arena, arguments, "-fno-strict-aliasing", NULL);
     add_quiet_flags(arena, unit->host_is_clang, arguments);
@@ -119,12 +120,19 @@ static const char *translate_to_file(const struct job *job, const char *name, co
     };
     struct frontend_options *frontend = &call.options.frontend;
     call.options.vector_bytes = unit->vector_bytes;
+    call.options.no_contraction |= words_contain(unit->strict_flags, "-ffp-contract=off");
+    frontend->no_strict_aliasing |= words_contain(unit->strict_flags, "-fno-strict-aliasing");
+    frontend->wraps |= words_contain(unit->strict_flags, "-fwrapv");
     frontend->host_is_clang = unit->host_is_clang;
+    frontend->has_openmp = unit->has_openmp;
     frontend->layout_flags = (string_list){0};
     LIST_PUSH(job->arena, frontend->layout_flags, unit->standard_flag);
     words_extend(job->arena, &frontend->layout_flags, job->line.compile.frontend.layout_flags);
 
-    const char *path = stack_call_deep(call_translate, &call) ? write_translation(job, name, &call.result) : NULL;
+    /* -Minfo's text goes to standard error, where no message could say that it was lost. */
+    bool is_translated = stack_call_deep(call_translate, &call) && file_flush_standard_output() &&
+                         !(call.options.feedback && ferror(stderr));
+    const char *path = is_translated ? write_translation(job, name, &call.result) : NULL;
     *needs = call.result;
     needs->host_code = needs->opencl_code = NULL;
     arena_destroy(call.arena);

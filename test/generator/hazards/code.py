@@ -1,80 +1,17 @@
 """Random statements over a program's objects. Each has its text, and can run on the model of memory."""
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from .memory import Memory
-from .objects import COUNT, DATA, ELEMENT, FLAGS, FLAGS_LENGTH, ORDER, ORDER_LENGTH, Name, Objects, Shape
+from .objects import COUNT, DATA, ELEMENT, FLAGS, FLAGS_LENGTH, Name, Shape
+from .places import OUTER, ZERO, Place, Places, Run, Touch, Value
 from .writing import require
-
-# Every type of element holds the whole numbers up to this one exactly.
-LARGEST = 30000
-
-
-@dataclass(frozen=True)
-class Touch:
-    name: Name
-    base: int
-    cell: int
-    is_write: bool
-    # A compiler can tell the cells from the loop's header and the subscript alone.
-    is_plain: bool
-    is_in_routine: bool
-    iteration: int
-
-
-@dataclass
-class Run:
-    objects: Objects
-    memory: Memory
-    on_device: bool
-    firstprivate: list[Name] = field(default_factory=list)
-    touches: list[Touch] = field(default_factory=list)
-    # The pairs of addresses that were subtracted.
-    distances: list[tuple[int, int]] = field(default_factory=list)
-    i: int = 0
-
-
-@dataclass
-class Value:
-    text: str
-    of: Callable[[Run], int]
-
-
-@dataclass
-class Place:
-    name: Name
-    subscript: Value
-    load: str
-    # With `{}` for the value.
-    store: str
-    is_plain: bool
-    is_in_routine: bool = False
-
-    def locate(self, run: Run, is_write: bool) -> tuple[int, bool]:
-        """The cell, and whether the access is to the device's copy."""
-        base = self.name.base(run.memory)
-        cell, array = base + self.subscript.of(run), run.objects.array_at(base)
-        is_private = self.name in run.firstprivate and not self.is_in_routine
-        require(cell in array.cells and not (is_write and (is_private or array.root.is_const)))
-        run.touches.append(Touch(self.name, base, cell, is_write, self.is_plain, self.is_in_routine, run.i))
-        return cell, run.on_device and not is_private
-
-    def read(self, run: Run) -> int:
-        return run.memory.read(*self.locate(run, False))
-
-    def write(self, run: Run, value: int) -> None:
-        require(value <= LARGEST)
-        cell, on_device = self.locate(run, True)
-        run.memory.copy_of(cell, on_device)[cell] = value
-
-    def value(self) -> Value:
-        return Value(self.load, self.read)
 
 
 @dataclass
 class Statement:
     lines: list[str]
     run: Callable[[Run], None]
+    # A `for` loop, which can take a directive.
     is_loop: bool = False
     leaves_early: bool = False
     # Running it clears this if two iterations meet in a cell that one of them writes.
@@ -86,190 +23,224 @@ def are_independent(touches: list[Touch]) -> bool:
     return all(writers.get(touch.cell, touch.iteration) == touch.iteration for touch in touches)
 
 
+def block(opening: str, statements: list[Statement]) -> Statement:
+    def run_all(run: Run) -> None:
+        for statement in statements:
+            statement.run(run)
+    return Statement([opening, *(line for statement in statements for line in statement.lines), "}"], run_all)
+
+
 class Writer:
-    """Writes the statements of one construct, or of one piece of host code."""
-
-    def __init__(self, objects: Objects, memory: Memory, names: list[Name], on_device: bool, oddness: float) -> None:
-        self.objects, self.dice, self.memory = objects, objects.dice, memory
-        self.names, self.on_device, self.oddness = names, on_device, oddness
-        data = [name for name in names if name.role == DATA]
-        self.data = self.dice.sample(data, min(len(data), self.dice.pick(2, 3, 3, 4)))
-        self.used: list[Name] = []
+    def __init__(self, places: Places) -> None:
+        self.places, self.dice, self.odd = places, places.dice, places.odd
+        # The pointers that the statements change.
         self.moved: list[Name] = []
-        # Each routine's definition, and what a second file needs to hold it if it can.
-        self.routines: dict[str, tuple[str, list[str] | None]] = {}
-        self.indices, self.is_guarded, self.preamble = range(1), False, list[str]()
-
-    def odd(self, share: float = 1) -> bool:
-        return self.dice.chance(self.oddness * share)
-
-    def constant(self, value: int) -> Value:
-        return Value(self.dice.number(value), lambda run: value)
-
-    def routine(self, result: str, title: str, parameters: str, body: str, needs: list[str] | None) -> str:
-        title = "".join(letter for letter in title if letter.isalnum() or letter == "_") + "$"
-        self.routines[f"{result} {title}({parameters})"] = body, needs
-        return title
-
-    def place(self, name: Name, subscript: Value, is_plain: bool = True) -> Place:
-        self.used.append(name)
-        type, index, is_plain = name.type(), subscript.text, is_plain and not self.is_guarded
-        if name.root.is_global and self.odd(1.5):
-            needs = [name.root.external] if name.root.external else None
-            get = self.routine(type, f"get_{name.text}", "int i", f"return {name.element('i')};", needs)
-            put = "" if name.root.is_const else self.routine(
-                "void", f"put_{name.text}", f"int i, {type} x", f"{name.element('i')} = x;", needs)
-            return Place(name, subscript, f"{get}({index})", f"{put}({index}, {{}});", False, True)
-        if not name.is_scalar and self.odd(0.4):
-            get = self.routine(type, f"load_{name.role}", f"const {type} *p, int i", "return p[i];", [])
-            put = self.routine("void", f"store_{name.role}", f"{type} *p, int i, {type} x", "p[i] = x;", [])
-            return Place(name, subscript, f"{get}({name.text}, {index})", f"{put}({name.text}, {index}, {{}});", False)
-        text = name.element(index)
-        if not name.is_scalar and self.odd(0.3):
-            text = f"*({name.text} + ({index}))"
-        elif not name.is_scalar and self.odd(0.3):
-            text, is_plain = f"q{len(self.preamble)}[{index}]", False
-            self.preamble.append("const " * name.root.is_const + f"{type} *q{len(self.preamble)} = {name.text};")
-        return Place(name, subscript, text, text + " = {};", is_plain)
-
-    def steering(self, role: str, subscript: Value) -> Place:
-        return self.place(self.dice.among([name for name in self.names if name.role == role]), subscript)
-
-    def count(self) -> tuple[Value, int]:
-        """An int in memory, and its value for now."""
-        place = self.steering(COUNT, Value("0", lambda run: 0))
-        return place.value(), self.memory.read(place.name.base(self.memory), self.on_device)
-
-    def window(self, name: Name) -> range:
-        """The cells to aim at: often those of one mapping, so that the access is likely to be valid."""
-        base = name.base(self.memory)
-        cells = self.objects.array_at(base).cells
-        mappings = self.memory.mappings(cells)
-        if mappings and self.dice.chance(0.85):
-            chosen = self.dice.choice(mappings).cells
-            cells = range(max(cells.start, chosen.start), min(cells.stop, chosen.stop))
-        return cells if self.odd(0.3) else range(max(cells.start, base), cells.stop)
-
-    def access(self) -> Place:
-        name = self.dice.among(self.data)
-        if name.is_scalar:
-            return self.place(name, Value("0", lambda run: 0))
-        window, first, last = self.window(name), self.indices[0], self.indices[-1]
-        term, lowest, span = Value("i", lambda run: run.i), first, last - first
-        is_indirect = first >= 0 and last < ORDER_LENGTH and self.odd()
-        if is_indirect:
-            term, lowest, span = self.steering(ORDER, term).value(), 0, ORDER_LENGTH - 1
-        scale = self.dice.pick(2, 3, -1, 0) if self.odd() else 1
-        scale = scale if abs(scale) * span < len(window) else int(span < len(window))
-        require(window and (scale or len(window) == 1 or self.odd()))
-        room = len(window) - 1 - abs(scale) * span
-        start = window.start + self.dice.pick(0, room, self.dice.randint(0, room)) - name.base(self.memory)
-        offset = start - min(scale * lowest, scale * (lowest + span))
-        text = term.text if scale == 1 else f"{self.dice.number(scale)} * {term.text}"
-        shift = self.constant(offset)
-        if self.odd(0.3):
-            count, now = self.count()
-            shift, is_indirect = Value(f"{count.text} + {offset - now}", lambda run: count.of(run) + offset - now), True
-        text += f" + {shift.text}" * (shift.text != "0")
-        return self.place(name, Value(text, lambda run: scale * term.of(run) + shift.of(run)), not is_indirect)
 
     def distance(self, one: Name, other: Name) -> Value:
+        is_comparison = self.dice.chance(0.3)
+
         def of(run: Run) -> int:
-            ends = one.base(run.memory), other.base(run.memory)
-            require(run.objects.array_at(ends[0]) is run.objects.array_at(ends[1]))
-            run.distances.append(ends)
-            return ends[0] - ends[1] + 30
-        return Value(f"({one.text} - {other.text} + 30)", of)
+            first, second = one.base(run.memory), other.base(run.memory)
+            require(run.objects.array_at(first) is run.objects.array_at(second))
+            run.distances.append((first, second))
+            return int(first == second) if is_comparison else (first - second) // one.width + 30
+        return Value(f"({one.text} == {other.text})" if is_comparison else f"({one.text} - {other.text} + 30)", of)
+
+    def condition(self) -> Value:
+        """A test that some iterations fail. Those need not have the elements that the code under it touches."""
+        dice, places = self.dice, self.places
+        first, last = min(places.points)[0], max(places.points)[0]
+        if dice.chance(0.25):
+            tested, parity = places.access(), dice.pick(0, 1)
+            return Value(f"(int){tested.load} % 2 == {parity}", lambda run: tested.read(run) % 2 == parity)
+        if dice.chance(0.25):
+            return places.steering(FLAGS, OUTER).value()
+        return dice.pick(Value(f"i > {dice.number(first)}", lambda run: run.i > first),
+                         Value(f"i != {dice.number(last)}", lambda run: run.i != last),
+                         Value(f"i + 1 < {dice.number(last)}", lambda run: run.i + 1 < last),
+                         Value("i % 2", lambda run: run.i % 2), Value("i * i < 5", lambda run: run.i * run.i < 5))
+
+    def under(self, test: Value) -> Callable[[], None]:
+        """Narrows the points to those that pass the test. The result restores them."""
+        places, points, was_guarded = self.places, self.places.points, self.places.is_guarded
+        places.points = [point for point, passes in zip(points, places.probe(test)) if passes]
+        places.is_guarded = True
+        require(places.points)
+
+        def restore() -> None:
+            places.points, places.is_guarded = points, was_guarded
+        return restore
+
+    def conditional_load(self) -> Value:
+        test = self.condition()
+        restore = self.under(test)
+        source = self.places.access()
+        restore()
+        if self.dice.chance(0.3):
+            return Value(f"({test.text} && {source.load} > 40)", lambda run: test.of(run) and source.read(run) > 40)
+        return Value(f"({test.text} ? {source.load} : 1)", lambda run: source.read(run) if test.of(run) else 1)
+
+    def terms(self, target: Place) -> list[Value]:
+        dice, places = self.dice, self.places
+        sources = [places.access() for _ in range(dice.pick(0, 1, 1, 1, 2))]
+        terms = [source.value() for source in sources]
+        terms += [OUTER, places.constant(dice.randint(1, 9))][dice.chance(0.5):]
+        for other in [source.name for source in sources if source.name is not target.name]:
+            arrays = {places.objects.array_at(name.base(places.memory)) for name in (other, target.name)}
+            if len(arrays) == 1 and not other.is_scalar and not target.name.is_scalar and self.odd():
+                terms.append(self.distance(target.name, other))
+        if self.odd(0.4):
+            terms.append(self.conditional_load())
+        if self.odd(0.1):
+            terms.append(Value("(absent$ ? absent$[i] : 0)", ZERO.of))
+        return terms
+
+    def by_address(self, target: Place) -> Statement:
+        """A store that is not an assignment to a subscripted name."""
+        other = self.places.access()
+        require(other.is_lvalue())
+        target.is_plain = other.is_plain = False
+        return self.dice.pick(
+            Statement([f"memmove(&{target.load}, &{other.load}, sizeof({ELEMENT}));"],
+                      lambda run: target.write(run, other.read(run))),
+            Statement([f"*(i % 2 ? &{target.load} : &{other.load}) = 7;"],
+                      lambda run: (target if run.i % 2 else other).write(run, 7)))
 
     def assignment(self) -> Statement:
-        target = self.access()
-        sources = [self.access() for _ in range(self.dice.pick(0, 1, 1, 1, 2))]
-        terms = [source.value() for source in [target] * self.dice.chance(0.35) + sources]
-        terms += [Value("i", lambda run: run.i), self.constant(self.dice.randint(1, 9))][self.dice.chance(0.5):]
-        for other in [source.name for source in sources if source.name is not target.name]:
-            if not other.is_scalar and not target.name.is_scalar and self.odd(0.5) and (
-                    len({self.objects.array_at(name.base(self.memory)) for name in (other, target.name)}) == 1):
-                terms.append(self.distance(target.name, other))
-        text = target.store.format(" + ".join(term.text for term in terms))
-        if not self.odd(0.4):
-            return Statement([text], lambda run: target.write(run, sum(term.of(run) for term in terms)))
-        tested, parity = self.access(), self.dice.pick(0, 1)
+        target = self.places.access()
+        if target.is_lvalue() and self.odd(0.3):
+            return self.by_address(target)
+        terms = self.terms(target)
+        value = " + ".join(term.text for term in terms)
+        text = target.store.format(value)
+        if self.dice.chance(0.35):
+            terms.append(target.value())
+            is_compound = target.is_lvalue() and self.dice.chance(0.6)
+            text = f"{target.load} += {value};" if is_compound else target.store.format(f"{target.load} + {value}")
+        return Statement([text], lambda run: target.write(run, sum(term.of(run) for term in terms)))
 
-        def run_if(run: Run) -> None:
-            if tested.read(run) % 2 == parity:
-                target.write(run, sum(term.of(run) for term in terms))
-        return Statement([f"if ((int){tested.load} % 2 == {parity}) {text}"], run_if)
+    def conditional(self) -> Statement:
+        test = self.condition()
+        restore = self.under(test)
+        body = block(f"if ({test.text}) {{", [self.assignment()])
+        restore()
+        return Statement(body.lines, lambda run: body.run(run) if test.of(run) else None)
 
-    def guard(self, start: int, step: int) -> tuple[Value, Value, str]:
-        """A limit that lies beyond the arrays, and a test that skips those iterations or leaves the loop."""
-        if self.dice.chance(0.5):
-            flag = self.steering(FLAGS, Value("i", lambda run: run.i))
-            base = flag.name.base(self.memory)
-            stop = sum(self.memory.read(base + index, self.on_device) for index in range(FLAGS_LENGTH))
-            skips = Value(f"!{flag.load}", lambda run: not flag.read(run))
-        else:
-            end, stop = self.count() if self.dice.chance(0.5) else (self.constant(self.indices.stop), self.indices.stop)
-            skips = Value(f"i >= {end.text}", lambda run: run.i >= end.of(run))
-        self.indices, self.is_guarded = range(start, stop, step), True
+    def inner_loop(self) -> Statement:
+        places, points, was_guarded = self.places, self.places.points, self.places.is_guarded
+        limit = self.dice.pick(*[places.constant(self.dice.pick(2, 3, 4))] * 3, OUTER)
+        if self.odd():
+            limit, places.is_guarded = places.count(), True
+        places.points = [(i, j) for (i, _), count in zip(points, places.probe(limit)) for j in range(count)]
+        require(places.points)
+        body = block(f"for (int j = 0; j < {limit.text}; j++) {{", [self.assignment()])
+        places.points, places.is_guarded = points, was_guarded
+
+        def run_loop(run: Run) -> None:
+            for run.j in range(limit.of(run)):
+                body.run(run)
+            run.j = 0
+        return Statement(body.lines, run_loop)
+
+    def guard(self, stop: int) -> tuple[Value, str]:
+        """A test that skips the iterations from some point on, or leaves the loop there."""
         jump = self.dice.pick("break", "continue")
-        return self.constant(100000 if jump == "break" and self.dice.chance(0.5) else FLAGS_LENGTH), skips, jump
+        if self.dice.chance(0.5):
+            return self.places.steering(FLAGS, OUTER).value(), jump
+        end = self.places.count() if self.dice.chance(0.5) else self.places.constant(stop)
+        return Value(f"i < {end.text}", lambda run: run.i < end.of(run)), jump
+
+    def header(self, start: int, limit: Value, step: int, is_reversible: bool) -> tuple[str, int]:
+        """Its text, and its direction."""
+        type = self.dice.pick("int", "int", "int", "long")
+        if step == 1 and is_reversible and self.odd(0.7):
+            return f"for ({type} i = {limit.text} - 1; i >= {start}; i--) {{", -1
+        test = f"i < {limit.text}" if not self.odd() else f"i <= {limit.text} - 1"
+        return f"for ({type} i = {start}; {test}; {'i++' if step == 1 else 'i += ' + self.dice.number(step)}) {{", 1
 
     def loop(self) -> Statement:
-        start, step = self.dice.pick(0, 0, 0, 1), self.dice.pick(2, 3, 4) if self.odd() else 1
-        room = len(self.window(self.dice.among(self.data)))
-        trips = self.dice.pick(2, 3, 4, max(2, (room + step - 1) // step))
-        self.indices, self.is_guarded, self.preamble = range(start, start + trips * step, step), False, []
-        limit, skips, jump = self.constant(self.indices.stop), None, ""
+        dice, places = self.dice, self.places
+        start, step = dice.pick(0, 0, 0, 1), dice.pick(2, 3, 4) if self.odd() else 1
+        room = len(places.window(dice.among(places.data)))
+        stop = start + step * dice.pick(2, 3, 4, max(2, (room + step - 1) // step))
+        places.points, places.is_guarded, places.preamble = [(0, 0)], False, []
+        limit, goes_on, jump = places.constant(stop), None, ""
         if self.odd(0.8):
-            limit, stop = self.count()
-            self.indices, self.is_guarded = range(start, stop, step), True
+            limit, places.is_guarded = places.count(), True
         elif self.odd(0.8):
-            limit, skips, jump = self.guard(start, step)
-        require(self.indices and not self.preamble)
-        body = [self.assignment() for _ in range(self.dice.pick(1, 1, 2))]
+            limit, (goes_on, jump) = places.constant(FLAGS_LENGTH), self.guard(stop)
+        places.points = [(i, 0) for i in range(start, places.probe(limit)[0], step)]
+        require(places.points)
+        if goes_on:
+            self.under(goes_on)
+            limit = places.constant(100000) if jump == "break" and dice.chance(0.5) else limit
+        heading, direction = self.header(start, limit, step, not goes_on)
+        body = block(heading, [(self.conditional if self.odd(0.7) else self.inner_loop if self.odd() else
+                                self.assignment)() for _ in range(dice.pick(1, 1, 2))])
 
         def run_loop(run: Run) -> None:
             before = len(run.touches)
-            for run.i in range(start, limit.of(run), step):
-                if not skips or not skips.of(run):
-                    for each in body:
-                        each.run(run)
+            for run.i in range(start, limit.of(run), step)[::direction]:
+                if not goes_on or goes_on.of(run):
+                    body.run(run)
                 elif jump == "break":
                     break
             made.is_independent &= are_independent(run.touches[before:])
-            # The limit is read again after each iteration.
+            # C reads the limit again after each iteration.
             require(not any(touch.is_write and touch.name.role != DATA for touch in run.touches[before:]))
-        advance = "i++" if step == 1 else f"i += {self.dice.number(step)}"
-        made = Statement([f"for (int i = {start}; i < {limit.text}; {advance}) {{", *self.preamble,
-                          *([f"if ({skips.text}) {jump};"] if skips else []),
-                          *(line for each in body for line in each.lines), "}"], run_loop, True, jump == "break")
+        body.lines[1:1] = places.preamble + ([f"if (!({goes_on.text})) {jump};"] if goes_on else [])
+        made = Statement(body.lines, run_loop, True, jump == "break")
         return made
+
+    def walking_loop(self) -> Statement:
+        """A pointer steps through an array, in a loop that has no directive."""
+        places = self.places
+        name = self.dice.among([name for name in places.data if not name.is_scalar and name.width == 1])
+        window = places.window(name)
+        require(window and not name.root.is_const)
+        places.used.append(name)
+        places.points, places.is_guarded, places.preamble = [(i, 0) for i in range(len(window))], True, []
+        target = Place(name, lambda run: window.start + run.i, "*w", "", False)
+        terms = self.terms(target)
+
+        def run_loop(run: Run) -> None:
+            for run.i in range(len(window)):
+                target.write(run, sum(term.of(run) for term in terms))
+        first, end = (f"{name.text} + {self.dice.number(offset)}" for offset in (window.start, window.stop))
+        value = " + ".join(term.text for term in terms)
+        loop = self.dice.pick([f"for ({ELEMENT} *w = {first}; w < {end}; w++) {{", f"int i = w - ({first});",
+                               *places.preamble, f"*w = {value};", "}"],
+                              [f"{ELEMENT} *w = {first};", f"for (int i = 0; i < {len(window)}; i++) {{",
+                               *places.preamble, f"*w++ = {value};", "}"])
+        return Statement(["{", *loop, "}"], run_loop)
 
     def single(self) -> Statement:
         """An assignment outside any loop, to an element or to an int that later loops may use."""
-        self.indices, self.is_guarded, self.preamble = range(1), False, []
-        if self.dice.chance(0.5):
-            inner = self.assignment()
-        else:
-            count, value = self.steering(COUNT, Value("0", lambda run: 0)), self.constant(self.dice.randint(1, 6))
+        places = self.places
+        places.points, places.is_guarded, places.preamble = [(0, 0)], False, []
+        if any(name.role == COUNT for name in places.names) and self.dice.chance(0.5):
+            count, value = places.steering(COUNT, ZERO), places.constant(self.dice.randint(1, 6))
             inner = Statement([count.store.format(value.text)], lambda run: count.write(run, value.of(run)))
+        else:
+            inner = self.assignment()
 
         def run_once(run: Run) -> None:
             run.i = 0
             inner.run(run)
-        return Statement(["{", "const int i = 0;", *self.preamble, *inner.lines, "}"], run_once)
+        return Statement(["{", "const int i = 0;", *places.preamble, *inner.lines, "}"], run_once)
 
     def pointer_change(self) -> Statement:
-        pointers = [name for name in self.data if name.root.shape is Shape.POINTER]
+        pointers = [name for name in self.places.data
+                    if name.root.shape is Shape.POINTER and name.width == 1 and not name.is_attachable()]
         one, other = self.dice.among(pointers), self.dice.among(pointers)
         self.moved += [one, other]
         text = f"{one.text}++;" if one is other else (
             f"{{ {ELEMENT} *t = {one.text}; {one.text} = {other.text}; {other.text} = t; }}")
         if one.root.is_global and other.root.is_global and self.dice.chance(0.7):
-            text = self.routine("void", f"move_{one.text}_{other.text}", "void", text, None) + "();"
+            text = self.places.routine("void", f"move_{one.text}_{other.text}", "void", text, None) + "();"
         elif one is not other and self.dice.chance(0.4):
-            swap = self.routine("void", "swap", f"{ELEMENT} **p, {ELEMENT} **q",
-                                f"{ELEMENT} *t = *p; *p = *q; *q = t;", [])
+            swap = self.places.routine("void", "swap", f"{ELEMENT} **p, {ELEMENT} **q",
+                                       f"{ELEMENT} *t = *p; *p = *q; *q = t;", [])
             text = f"{swap}(&{one.text}, &{other.text});"
 
         def change(run: Run) -> None:

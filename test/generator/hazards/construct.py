@@ -1,31 +1,37 @@
 """One compute construct of a program about data clauses: its statements, its clauses, and its effect on the model."""
 from . import validity
-from .code import Run, Statement, Touch, Writer
+from .code import Statement, Writer
 from .memory import Item, Memory, hull, overlap
-from .objects import Name, Shape
+from .objects import Name, Shape, Variable
+from .places import Run, Touch
 from .writing import require
 
 
 def clauses(items: list[Item]) -> str:
-    return "".join(f" {item.clause}({'zero: ' * item.is_zeroed}{item.text})" for item in items)
+    return "".join(f" {item.clause}({'zero: ' * item.is_zeroed}{item.text})" for item in items if item.text)
 
 
 class Construct:
     def __init__(self, writer: Writer, visible: list[Item], clause_rate: float) -> None:
-        self.writer, self.dice, self.objects, self.memory = writer, writer.dice, writer.objects, writer.memory
+        self.dice, self.objects, self.memory = writer.dice, writer.places.objects, writer.places.memory
+        self.used, self.moved = writer.places.used, writer.moved
         self.kind = self.dice.pick("parallel", "parallel", "kernels", "kernels", "kernels", "serial")
-        self.statements = [writer.loop()]
+        self.statements = [writer.walking_loop() if writer.odd(0.3) else writer.loop()]
         if self.dice.chance(0.45 if self.kind == "kernels" else 0.15):
             for _ in range(self.dice.pick(1, 1, 2)):
                 make = self.dice.pick(writer.loop, writer.single, writer.single, writer.pointer_change)
                 self.statements.insert(self.dice.randint(0, len(self.statements)), make())
+        # With a false `if` clause, it runs on the host's data.
+        self.on_device = self.dice.chance(0.97)
         self.rounds = self.dice.pick(1, 1, 2, 3) if len(self.statements) > 1 else 1
         self.touches = self.run_statements(Run(self.objects, self.memory.clone(), True)).touches
         self.items: list[Item] = []
-        for name in dict.fromkeys(writer.used + writer.moved):
-            if self.dice.chance(clause_rate):
-                self.items += [item for item in self.choose_items(name) if item.name not in
-                               [earlier.name for earlier in self.items]]
+        for name in dict.fromkeys(self.used + self.moved):
+            named = [item.name for item in self.items]
+            if name.text not in named and self.dice.chance(clause_rate):
+                items = self.choose_items(name)
+                require(all(item.text or items[0].name not in named for item in items))
+                self.items += [item for item in items if item.name not in named]
         self.dice.shuffle(self.items)
         self.visible = visible + self.items
         self.fresh = [item for item in self.items if not self.memory.holder(item.cells)]
@@ -47,7 +53,7 @@ class Construct:
         base = name.base(self.memory)
         array = self.objects.array_at(base).cells
         cells = sorted({touch.cell for touch in self.touches if touch.name is name and touch.cell in array})
-        if name in self.writer.moved or not cells:
+        if name in self.moved or not cells:
             return [range(base, array.stop)]
         gaps = [place for place in range(1, len(cells)) if cells[place] > cells[place - 1] + 1]
         if gaps and self.dice.chance(0.6):
@@ -59,6 +65,8 @@ class Construct:
 
     def choose_items(self, name: Name) -> list[Item]:
         root, whole = name.root, []
+        if root in self.objects.tables and self.dice.chance(0.5):
+            return self.objects.rows(self.dice.pick("copy", "copy", "copyin", "present"), root, self.memory)
         if root.shape is not Shape.POINTER and root.text != name.text and self.dice.chance(0.35):
             is_present = self.memory.holder(root.cells)
             whole = [root.whole(self.dice.pick("copy", "present" if is_present else "copyin"))]
@@ -69,33 +77,41 @@ class Construct:
 
     def run(self, memory: Memory) -> Run:
         named = [item.name for item in self.visible]
-        firstprivate = [name for name in self.writer.used
+        firstprivate = [name for name in self.used
                         if name.root.shape is Shape.SCALAR and name.text not in named and self.kind != "kernels"]
-        pointers = {name.cells.start: name.base(memory) for name in self.writer.moved}
-        memory.enter(self.items)
-        run = self.run_statements(Run(self.objects, memory, True, firstprivate))
+        pointers = {name.cells.start: name.base(memory) for name in self.moved}
+        items = self.items if self.on_device else []
+        memory.enter(items)
+        run = self.run_statements(Run(self.objects, memory, self.on_device, firstprivate))
         memory.host.update(pointers)
-        require({touch.name for touch in run.touches} == set(self.writer.used))
+        require({touch.name for touch in run.touches} == set(self.used))
         # The sequential build has no private copy, so the variable itself must not change either.
         private = {touch.cell for touch in run.touches if touch.name in firstprivate and not touch.is_in_routine}
         require(not any(touch.is_write and touch.cell in private for touch in run.touches))
-        if memory.is_separate:
-            validity.judge(run, self.fresh, self.visible, self.writer.moved)
-        memory.leave(self.items)
+        if memory.is_separate and self.on_device:
+            validity.judge(run, self.fresh, self.visible, self.moved)
+        memory.leave(items)
         return run
 
     def disturbs(self, touch: Touch) -> bool:
         """Whether a host access would race with this construct, or with the copies that the standard gives it."""
-        copied = [item.cells for item in self.fresh] + [name.root.cells for name in self.writer.used]
+        copied = [item.cells for item in self.fresh] + [name.root.cells for name in self.used]
         return any(touch.cell in cells for cells in copied) or any(touch.cell == own.cell for own in self.touches)
 
     def may_default_to_present(self) -> bool:
         return all(self.memory.holder(touch.name.root.cells) or touch.name.root.shape is Shape.POINTER
                    for touch in self.touches) and all(touch.cell in self.memory.device for touch in self.touches)
 
+    def may_restrict(self, root: Variable) -> bool:
+        """Whether every cell that is both written and reached through this pointer is reached through it alone."""
+        own = {touch.cell for touch in self.touches if touch.name.root is root and not touch.is_in_routine}
+        written = {touch.cell for touch in self.touches if touch.is_write}
+        return root.shape is Shape.POINTER and not self.moved and not any(
+            touch.cell in own & written for touch in self.touches if touch.name.root is not root)
+
     def may_copy_structs(self) -> bool:
         """Whether passing its local structs by value changes nothing."""
-        structs = [name.root.cells for name in self.writer.used
+        structs = [name.root.cells for name in self.used
                    if name.root.shape is Shape.AGGREGATE and not name.root.is_global]
         return not any(self.memory.mappings(cells) or
                        any(touch.cell in cells and (touch.is_write or touch.name.is_pointer) for touch in self.touches)
@@ -114,7 +130,7 @@ class Construct:
     def lines(self, extra: str) -> list[str]:
         is_alone = len(self.statements) == 1
         marks = [self.loop_clause(each, is_alone) if each.is_loop else None for each in self.statements]
-        text = clauses(self.items) + extra
+        text = clauses(self.items) + extra + f" if({self.dice.number(0)})" * (not self.on_device)
         if self.kind == "parallel" and (not is_alone or marks[0] in (None, " seq", " auto")):
             text += " num_gangs(1)"
         if is_alone and marks[0] is not None:

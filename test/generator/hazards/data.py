@@ -10,10 +10,11 @@ from itertools import groupby
 from programs import WITH_OWN_MEMORY, Device, Program
 
 from . import writing
-from .code import Run, Statement, Writer
+from .code import Statement, Writer
 from .construct import Construct, clauses
 from .memory import Item, Memory, overlap
 from .objects import COUNT, DATA, ELEMENT, FLAGS, ORDER, Name, Objects, Shape
+from .places import Places, Routines, Run
 from .writing import Dice, Invalid, require
 
 ATTEMPTS = 40
@@ -24,7 +25,7 @@ API = {"copyin": "acc_copyin", "create": "acc_create", "copyout": "acc_copyout",
 @dataclass(frozen=True)
 class Emphasis:
     """The weights that tell the kinds apart. Every form can occur in each."""
-    # Of an array, a scalar, an allocated block, a matrix, a struct, a table of pointers, and a pointer.
+    # Of an array, a scalar, an allocated block, a matrix, a struct, a table of pointers, a pointer, and records.
     objects: tuple[int, ...]
     # The most data directives before a construct.
     directives: int
@@ -32,9 +33,9 @@ class Emphasis:
     oddness: float
 
 
-REACH = Emphasis((4, 1, 3, 1, 6, 1, 5), 3, 0.7, 0.1)
-INFERRED = Emphasis((6, 1, 4, 1, 1, 0, 7), 1, 0.2, 0.22)
-SCALARS = Emphasis((1, 6, 1, 0, 2, 1, 6), 1, 0.25, 0.15)
+REACH = Emphasis((4, 1, 3, 1, 6, 2, 5, 2), 3, 0.7, 0.1)
+INFERRED = Emphasis((6, 1, 4, 1, 1, 1, 7, 3), 1, 0.2, 0.22)
+SCALARS = Emphasis((1, 6, 1, 0, 2, 1, 6, 0), 1, 0.25, 0.15)
 
 
 class Walk:
@@ -44,7 +45,7 @@ class Walk:
         self.objects = objects = Objects(dice, self.separate)
         makers: list[Callable[[], None]] = [objects.add_array, objects.add_scalar, objects.add_block,
                                             objects.add_matrix, objects.add_struct, objects.add_table,
-                                            objects.add_pointer]
+                                            objects.add_pointer, objects.add_records]
         objects.add_scalar(COUNT)
         objects.add_array(ORDER)
         objects.add_array(FLAGS)
@@ -55,7 +56,7 @@ class Walk:
         self.shared.is_separate = False
         self.declare_on_device()
         self.functions: list[str] = []
-        self.routines: dict[str, tuple[str, list[str] | None]] = {}
+        self.routines: Routines = {}
         self.regions: list[list[Item]] = []
         self.entered: list[Item] = []
         self.lines: list[str] = []
@@ -63,9 +64,12 @@ class Walk:
         # Some programs keep within the standard, so that no stop can excuse a fault.
         self.is_strict = dice.chance(0.5)
 
+    def declared_values(self) -> list[Item]:
+        return [item for item in self.objects.declared if item.cells.start not in self.separate.pointers]
+
     def declare_on_device(self) -> None:
         self.separate.enter(self.objects.declared)
-        for item in self.objects.declared:
+        for item in self.declared_values():
             if item.clause == "create" and self.dice.chance(0.8):
                 self.objects.setup.append(f"#pragma acc update device({item.text})")
                 self.separate.update(replace(item, clause="device"), False)
@@ -112,6 +116,8 @@ class Walk:
 
     def open_region(self) -> list[str]:
         items = self.any_items("copy", "copy", "copy", "copyin", "copyin", "copyout", "create", "present")
+        if self.objects.tables and self.dice.chance(0.3):
+            items = self.objects.rows("copy", self.dice.choice(self.objects.tables), self.separate)
         self.separate.enter(items)
         self.check_doubt()
         self.regions.append(items)
@@ -156,7 +162,8 @@ class Walk:
         return self.standalone("update", [item], " if_present" * if_present)
 
     def writer(self, names: list[Name], on_device: bool) -> Writer:
-        return Writer(self.objects, self.separate, names, on_device, self.emphasis.oddness if on_device else 0.03)
+        oddness = self.emphasis.oddness if on_device else 0.03
+        return Writer(Places(self.objects, self.separate, names, on_device, oddness))
 
     def run_on_host(self, statement: Statement) -> list[Run]:
         runs = [Run(self.objects, memory, False) for memory in (self.shared, self.separate)]
@@ -168,23 +175,24 @@ class Walk:
         writer = self.writer(self.objects.names, False)
         statement = self.dice.pick(writer.loop, writer.loop, writer.loop, writer.single, writer.pointer_change)()
         self.run_on_host(statement)
-        self.routines |= writer.routines
+        self.routines |= writer.places.routines
         return statement.lines
 
     def meanwhile(self, construct: Construct) -> list[str]:
         """Host code that runs while an asynchronous construct does, on elements that the construct leaves alone."""
         array = self.objects.array_at(self.dice.among(construct.touches).cell)
-        writer = Writer(self.objects, self.separate, [array], False, 0)
-        writer.indices = range(1)
-        statements = [writer.assignment() for _ in range(self.dice.pick(1, 2))]
+        writer = Writer(Places(self.objects, self.separate, [array], False, 0))
+        statements = [writer.single() for _ in range(self.dice.pick(1, 2))]
         for statement in statements:
             require(not any(construct.disturbs(touch) for run in self.run_on_host(statement) for touch in run.touches))
-        return ["{", "const int i = 0;", *(line for statement in statements for line in statement.lines), "}"]
+        return [line for statement in statements for line in statement.lines]
 
-    def outline(self, names: list[Name], lines: list[str]) -> list[str]:
-        roots = [root for root in dict.fromkeys(name.root for name in names) if not root.is_global]
+    def outline(self, construct: Construct, lines: list[str]) -> list[str]:
+        """Moves the construct to a function, whose parameters may then alias."""
+        roots = list(dict.fromkeys(name.root for name in construct.used + construct.moved if not name.root.is_global))
         title = f"work{len(self.functions)}$"
-        parameters = ", ".join(root.parameter for root in roots) or "void"
+        parameters = ", ".join(root.parameter.replace("*", "*restrict ") if construct.may_restrict(root) and
+                               self.dice.chance(0.3) else root.parameter for root in roots) or "void"
         self.functions += writing.function(f"static void {title}({parameters})", lines)
         return [f"{title}({', '.join(root.text for root in roots)});"]
 
@@ -201,12 +209,12 @@ class Walk:
                  for name in dict.fromkeys(writer.moved)]
         construct.touches = construct.run(self.shared).touches + construct.run(self.separate).touches
         self.check_doubt()
-        if not is_outlined and not after and self.dice.chance(0.2):
+        if not is_outlined and not after and construct.on_device and self.dice.chance(0.2):
             extra += " async"
             after = [*(self.meanwhile(construct) if self.dice.chance(0.8) else []), "#pragma acc wait"]
-        self.routines |= writer.routines
+        self.routines |= writer.places.routines
         lines = construct.lines(extra)
-        return (self.outline(writer.used + writer.moved, lines) if is_outlined else lines) + after
+        return (self.outline(construct, lines) if is_outlined else lines) + after
 
     def show(self, array: Name) -> list[str]:
         """Prints the runs of elements that are defined."""
@@ -240,7 +248,7 @@ class Walk:
                 self.attempt(self.dice.pick(self.host_code, self.update, self.look, self.close_region, self.exit_data))
         while self.regions or self.entered:
             self.attempt(self.dice.pick(self.close_region, self.exit_data))
-        for item in self.objects.declared:
+        for item in self.declared_values():
             self.lines.append(f"#pragma acc update self({item.text})")
             self.separate.update(replace(item, clause="self"), False)
         # An array that the host never reads again tempts a compiler to drop or privatise it.
@@ -267,8 +275,8 @@ def make(seed: int, dice: Dice, emphasis: Emphasis) -> Program:
     walk.walk()
     element = f"typedef {dice.pick('double', 'double', 'float', 'int', 'long', 'short')} {ELEMENT};"
     routines, elsewhere = walk.define_routines()
-    program = writing.program(seed, [element, *walk.objects.definitions, *routines, *walk.functions],
-                              walk.objects.setup + walk.lines)
+    program = writing.program(seed, [element, f"static {ELEMENT} *absent$;", *walk.objects.definitions, *routines,
+                                     *walk.functions], walk.objects.setup + walk.lines)
     program.elsewhere = writing.with_suffix(seed, [element, *elsewhere] if elsewhere else [])
     for device in Device:
         program.modelled[device] = f"{seed}:" + walk.printed[device in WITH_OWN_MEMORY].replace("$", f"_{seed}")

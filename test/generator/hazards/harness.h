@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <string.h>
 #ifdef _OPENACC
 #include <openacc.h>
 #endif

@@ -12,6 +12,7 @@ from .writing import Dice
 
 CPU = (Device.SHARED, Device.SEPARATE)
 SPECIAL = ["NAN", "INFINITY", "-INFINITY", "0.0", "-0.0"]
+ROWS = 9
 LARGEST_EXPONENT = {"float": 127, "double": 1023, "long double": 16383}
 # A function, its argument for a whole number k, and the exact result.
 EXACT_CASES = [("cbrt({})", "k * k * k", "k"), ("cbrt({})", "-k * k * k", "-k"), ("sqrt({})", "k * k", "k"),
@@ -33,6 +34,12 @@ class Writer:
     arrays: list[str] = field(default_factory=list)
     # Reductions that no clause names keep the loop from being marked parallel.
     has_totals: bool = False
+    # Each iteration of an outer loop does the reductions anew. These lines go round the inner loop.
+    is_in_rows: bool = False
+    row_start: list[str] = field(default_factory=list)
+    row_end: list[str] = field(default_factory=list)
+    # The scalars that a `parallel` or `serial` construct must copy.
+    scalars: list[str] = field(default_factory=list)
     devices: tuple[Device, ...] = tuple(Device)
 
     def function(self, name: str) -> str:
@@ -66,13 +73,19 @@ class Writer:
     def total(self, start: str, update: str, type: str = "real$") -> None:
         """`update` has `@` for the variable, which is a scalar, an element or a member."""
         name = f"total{len(self.after)}"
+        self.has_totals = True
         declaration, place = self.dice.pick(*[(f"{type} {name}", name)] * 4,
                                             (f"{type} {name}[2] = {{0}}", f"{name}[1]"),
                                             (f"struct {{ {type} value; }} {name}", f"{name}.value"))
-        self.before += [declaration + ";", f"{place} = {start};"]
+        if self.is_in_rows:
+            self.before.append(f"{type} {name}_rows[{ROWS}];")
+            self.row_start += [declaration + ";", f"{place} = {start};"]
+            self.row_end.append(f"{name}_rows[row] = {place};")
+        else:
+            self.before += [declaration + ";", f"{place} = {start};"]
+            self.scalars += [name] * (place == name)
         self.body.append(self.dice.pick(*[""] * 5, "if (i % 3) ", "if (i > n) ") + update.replace("@", place))
-        self.after.append(f"SHOW({place}, 1);")
-        self.has_totals = True
+        self.after.append(f"SHOW({name}_rows[0], {ROWS});" if self.is_in_rows else f"SHOW({place}, 1);")
 
     def sum(self) -> None:
         huge = self.power(LARGEST_EXPONENT[self.type])
@@ -131,6 +144,7 @@ class Writer:
 
     def elementwise(self) -> None:
         values = SPECIAL + ["1", "-1", "0.5", "-0.5", "2.5", "-1.5", self.power(LARGEST_EXPONENT[self.type]),
+                            self.power(-LARGEST_EXPONENT[self.type] - 3),
                             *["1 + 0x1p-60L"] * 3 * (self.type == "long double")]
         leaves = [self.input(self.dice.sample(values, size), []) for size in (7, 5)]
         value, result = self.expression(leaves, self.dice.pick(1, 2)), self.array()
@@ -182,11 +196,14 @@ class Writer:
         self.body.append(f"{result}[i] = {self.dice.pick('1', x)} / {x};")
 
     def construct(self) -> list[str]:
-        totals = [line.split("(")[1].split(",")[0] for line in self.after if line.startswith("SHOW(total")]
-        scalars = "".join(f" copy({name})" for name in totals if name.isalnum())
+        sections = ", ".join(f"{name}[0:n]" for name in self.arrays)
+        if self.is_in_rows:
+            return [f"#pragma acc {self.dice.pick('kernels', 'parallel loop', 'parallel loop gang')} copy({sections})",
+                    f"for (int row = 0; row < {ROWS}; row++) {{", *self.row_start,
+                    f"for (int i = {self.dice.pick('0', 'row')}; i < n; i++) {{", *self.body, "}", *self.row_end, "}"]
+        scalars = "".join(f" copy({name})" for name in self.scalars)
         directive = self.dice.pick("kernels", "kernels", "kernels", "kernels loop", "serial" + scalars,
                                    "parallel num_gangs(1)" + scalars if self.has_totals else "parallel loop")
-        sections = ", ".join(f"{name}[0:n]" for name in self.arrays)
         return [f"#pragma acc {directive} copy({sections})", "for (int i = 0; i < n; i++) {", *self.body, "}"]
 
 
@@ -218,7 +235,9 @@ def make(seed: int, dice: Dice) -> Program:
                     dice.pick(1, 3, 17, 40, 64, 1000, 1024, 20001))
     makers = [writer.sum, writer.product, writer.extreme, writer.truth, writer.converted, writer.elementwise,
               writer.complex, writer.exact_function]
-    for write in dice.choices(makers, [5, 3, 7, 2, 1, 4, 1, 3], k=dice.pick(1, 1, 1, 2)):
+    writer.is_in_rows = dice.chance(0.25)
+    weights = [5, 3, 7, 2, 1] + ([0, 0, 0] if writer.is_in_rows else [6, 1, 4])
+    for write in dice.choices(makers, weights, k=dice.pick(1, 1, 1, 2)):
         write()
     count = dice.pick(str(writer.count), f"hidden({writer.count})")
     program = writing.program(seed, [f"typedef {writer.type} real$;"],

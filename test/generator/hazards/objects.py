@@ -30,6 +30,9 @@ class Variable:
     parameter: str = ""
     # How another file declares it, if it has external linkage.
     external: str = ""
+    # A struct's type.
+    tag: str = ""
+    is_declared_on_device: bool = False
 
     def whole(self, clause: str) -> Item:
         return Item(clause, self.text + "[0:1]" * (self.shape is Shape.POINTED), self.cells, self.text,
@@ -46,14 +49,24 @@ class Name:
     cells: range
     is_pointer: bool = False
     is_scalar: bool = False
+    # The cells in each element: more than one in a matrix, and in an array of structs, which has these members.
+    width: int = 1
+    members: str = ""
 
     def base(self, memory: Memory) -> int:
         return memory.read(self.cells.start) if self.is_pointer else self.cells.start
 
-    def is_member_pointer(self) -> bool:
-        return self.is_pointer and self.root.shape is not Shape.POINTER
+    def is_attachable(self) -> bool:
+        """Whether the pointer itself may have a copy on the device."""
+        return self.is_pointer and (self.root.shape is not Shape.POINTER or self.root.is_declared_on_device)
+
+    def column(self, index: int) -> str:
+        return f".{self.members[index]}" if self.members else f"[{index}]"
 
     def element(self, index: int | str) -> str:
+        """A number counts cells."""
+        if isinstance(index, int) and self.width > 1:
+            return f"{self.text}[{index // self.width}]{self.column(index % self.width)}"
         return self.text if self.is_scalar else f"{self.text}[{index}]"
 
     def type(self) -> str:
@@ -70,6 +83,7 @@ class Objects:
     # Every array and scalar, under its own name.
     arrays: list[Name] = field(default_factory=list)
     declared: list[Item] = field(default_factory=list)
+    tables: list[Variable] = field(default_factory=list)
     variables: int = 0
 
     def array_at(self, cell: int) -> Name:
@@ -85,7 +99,8 @@ class Objects:
         return Variable(f"{letter}{self.variables}" + "$" * is_global, shape, cells, is_global)
 
     def declare(self, root: Variable, declaration: str, initializer: str = "") -> None:
-        if root.is_global and "struct" not in declaration and self.dice.chance(0.3):
+        is_simple = declaration.removeprefix("const ").startswith(("int", ELEMENT))
+        if root.is_global and is_simple and self.dice.chance(0.3):
             root.external = f"extern {declaration};"
         is_static = not root.external and (root.is_global or self.dice.chance(0.1))
         lines = self.definitions if root.is_global else self.setup
@@ -108,14 +123,20 @@ class Objects:
 
     def add_filled(self, name: Name) -> None:
         first = self.add_storage(name)[0]
-        self.setup += [f"{name.text} = {first};"] if name.is_scalar else [
-            f"for (int i = 0; i < {len(name.cells)}; i++) {name.text}[i] = {first} + i;"]
+        if name.is_scalar:
+            self.setup.append(f"{name.text} = {first};")
+            return
+        columns = [name.column(column) for column in range(name.width)] if name.width > 1 else [""]
+        self.setup += [f"for (int i = 0; i < {len(name.cells) // name.width}; i++) {name.text}[i]{column} = "
+                       f"{first + place} + {name.width} * i;" for place, column in enumerate(columns)]
 
     def length(self) -> int:
         return self.dice.pick(4, 6, 8, 12, 16, 24)
 
     def maybe_declare_on_device(self, root: Variable) -> None:
-        if root.is_global and not root.is_const and not root.external and self.dice.chance(0.12):
+        if root.is_global and not root.is_const and not root.external and self.dice.chance(
+                0.4 if root.shape is Shape.POINTER else 0.12):
+            root.is_declared_on_device = True
             self.declared.append(root.whole(self.dice.pick("create", "copyin")))
             self.definitions.append(f"#pragma acc declare {self.declared[-1].clause}({root.text})")
 
@@ -156,8 +177,32 @@ class Objects:
             self.names.append(Name(f"{root.text}[{row}]", root, DATA, root.cells[row * length:][:length]))
             self.add_filled(self.names[-1])
 
+    def add_records(self) -> None:
+        """An array of structs or of rows, and pointers to its elements."""
+        members = self.dice.pick("", "xy", "xyz")
+        width, length, type = len(members) or self.dice.pick(2, 4), self.dice.pick(4, 6, 8), f"record{self.variables}$"
+        self.definitions.append(f"typedef struct {{ {ELEMENT} {', '.join(members)}; }} {type};" if members else
+                                f"typedef {ELEMENT} {type}[{width}];")
+        root = self.variable("r", Shape.AGGREGATE, width * length, self.dice.chance(0.3))
+        array = Name(root.text, root, DATA, root.cells, width=width, members=members)
+        is_allocated = not root.is_global and self.dice.chance(0.6)
+        if is_allocated:
+            self.setup.append(f"{type} *{root.text} = allocate({length} * sizeof({type}), "
+                              f"{self.dice.choice(PLACEMENTS)});")
+        else:
+            self.declare(root, f"{type} {root.text}[{length}]")
+            self.names.append(array)
+        self.add_filled(array)
+        for _ in range(is_allocated + self.dice.pick(0, 0, 1)):
+            pointer, row = self.variable("p", Shape.POINTER, 1, False), self.dice.pick(0, 0, 1, length // 2)
+            pointer.parameter = f"{type} *{pointer.text}"
+            self.setup.append(f"{pointer.parameter} = {root.text} + {row};")
+            self.names.append(Name(pointer.text, pointer, DATA, pointer.cells, True, width=width, members=members))
+            self.memory.host[pointer.cells.start] = root.cells[row * width]
+
     def target(self, role: str = DATA) -> Name:
-        return self.dice.among([array for array in self.arrays if array.role == role and not array.root.is_const])
+        return self.dice.among([array for array in self.arrays
+                                if array.role == role and array.width == 1 and not array.root.is_const])
 
     def point(self, name: Name, array: Name) -> None:
         offset = self.dice.pick(0, 0, 0, 1, len(array.cells) // 2, len(array.cells) // 2 - 1)
@@ -172,12 +217,14 @@ class Objects:
         root = self.variable("p", Shape.POINTER, 1, self.dice.chance(0.2))
         root.parameter = f"{array.type()} *{root.text}"
         self.declare(root, root.parameter)
+        self.maybe_declare_on_device(root)
         self.point(Name(root.text, root, array.role, root.cells, is_pointer=True), array)
 
     def add_table(self) -> None:
         targets = [self.target(), self.target()]
         root = self.variable("rows", Shape.AGGREGATE, len(targets), self.dice.chance(0.3))
         self.declare(root, f"{ELEMENT} *{root.text}[{len(targets)}]")
+        self.tables.append(root)
         for row, array in enumerate(targets):
             self.point(Name(f"{root.text}[{row}]", root, DATA, root.cells[row:row + 1], is_pointer=True), array)
 
@@ -189,10 +236,13 @@ class Objects:
         is_pointed = self.dice.chance(0.35)
         root = self.variable("s", Shape.POINTED if is_pointed else Shape.AGGREGATE, sum(sizes),
                              not is_pointed and self.dice.chance(0.5))
-        tag = f"struct type{self.variables}$"
-        self.definitions += [tag + " {", *(
-            "int n;" if member == "n" else f"{ELEMENT} {'*' * (member in 'pq')}{member}{f'[{size}]' * (size > 1)};"
-            for member, size in zip(members, sizes)), "};"]
+        tag = root.tag = f"struct type{self.variables}$"
+        lines = ["int n;" if member == "n" else f"{ELEMENT} {'*' * (member in 'pq')}{member}{f'[{size}]' * (size > 1)};"
+                 for member, size in zip(members, sizes)]
+        # The members from this one on are in an inner struct.
+        inner = self.dice.randrange(len(members)) if self.dice.chance(0.25) else len(members)
+        self.definitions += [tag + " {", *lines[:inner],
+                             *(["struct {", *lines[inner:], "} in;"] if lines[inner:] else []), "};"]
         if is_pointed:
             root.parameter = f"{tag} *{root.text}"
             self.setup.append(f"{root.parameter} = allocate(sizeof({tag}), {self.dice.choice(PLACEMENTS)});")
@@ -200,8 +250,9 @@ class Objects:
             root.parameter = f"{tag} {root.text}" * (max(sizes) == 1)
             self.declare(root, f"{tag} {root.text}")
         for place, member in enumerate(members):
-            name = Name(root.text + ("->" if is_pointed else ".") + member, root, COUNT if member == "n" else DATA,
-                        root.cells[sum(sizes[:place]):][:sizes[place]], member in "pq", member in "nx")
+            text = root.text + ("->" if is_pointed else ".") + "in." * (place >= inner) + member
+            name = Name(text, root, COUNT if member == "n" else DATA, root.cells[sum(sizes[:place]):][:sizes[place]],
+                        member in "pq", member in "nx")
             if name.is_pointer:
                 self.point(name, targets[member])
             else:
@@ -212,9 +263,23 @@ class Objects:
         base = name.base(memory)
         require(cells and cells.start >= base)
         require(clause in ("copyin", "present", "device", "delete") or not self.array_at(base).root.is_const)
-        text = name.text
+        first, stop = (cells.start - base) // name.width, (cells[-1] - base) // name.width + 1
+        text, cells = name.text, range(base + first * name.width, base + stop * name.width)
         if not name.is_scalar and (cells != name.cells or text.endswith("]") or self.dice.chance(0.5)):
-            lower = "" if cells.start == base and self.dice.chance(0.3) else self.dice.number(cells.start - base)
-            text += f"[{lower}:{self.dice.number(len(cells))}]"
-        return Item(clause, text, cells, name.text, base, name.cells.start if name.is_member_pointer() else None,
+            lower = "" if not first and self.dice.chance(0.3) else self.dice.number(first)
+            text += f"[{lower}:{self.dice.number(stop - first)}]"
+            text += f"[0:{name.width}]" * (name.width > 1 and not name.members and self.dice.chance(0.5))
+        return Item(clause, text, cells, name.text, base, name.cells.start if name.is_attachable() else None,
                     clause in ("create", "copyout") and self.dice.chance(0.15))
+
+    def rows(self, clause: str, table: Variable, memory: Memory) -> list[Item]:
+        """`rows[0:2][0:n]` maps the table, and maps and attaches each row. Only the first item has text."""
+        names = [name for name in self.names if name.root is table]
+        bases = [name.base(memory) for name in names]
+        length = min(self.array_at(base).cells.stop - base for base in bases)
+        text = f"{table.text}[0:{len(names)}][0:{self.dice.number(length)}]"
+        # accc joins rows that lie end to end, which the standard leaves open.
+        require(abs(bases[0] - bases[1]) > length)
+        return [Item(clause, text, table.cells, table.text, table.cells.start),
+                *(Item(clause, "", range(base, base + length), name.text, base, name.cells.start)
+                  for name, base in zip(names, bases))]

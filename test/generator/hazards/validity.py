@@ -3,7 +3,7 @@
 An access is valid; or it is in doubt, and then the model's result and a stop are both right; or it has no one right
 result and no implementation could be asked to notice, and then the generator discards the construct.
 """
-from .code import Run, Touch
+from .places import Run, Touch
 from .memory import Item, Mapping, Memory, hull, overlap
 from .objects import Name, Shape
 from .writing import require
@@ -35,7 +35,8 @@ def judge_variable(memory: Memory, touches: list[Touch], visible: list[Item]) ->
     direct = [touch for touch in touches if not touch.name.is_pointer]
     judge_layout(memory, direct)
     unnamed = [touch for touch in touches if not is_named(touch, visible)]
-    if not unnamed:
+    # A routine that is given a struct's address reaches the members through that.
+    if not unnamed and not (root.tag and any(touch.is_in_routine for touch in touches)):
         return
     require(not any(item.name == touch.name.text for item in visible for touch in unnamed))
     if memory.holder(root.cells):
@@ -52,19 +53,19 @@ def judge_pointer(run: Run, touches: list[Touch], visible: list[Item], has_moved
     mappings = mappings_touched(memory, touches)
     require(not mappings or all(touch.cell in memory.device for touch in touches))
     judge_layout(memory, touches)
-    if any(touch.is_in_routine for touch in touches):
-        memory.may_stop("a routine follows a global pointer that is in no declare directive")
-    if name.is_member_pointer() and name.cells.start in memory.device:
+    if name.is_attachable() and name.cells.start in memory.device:
         require(name.cells.start in memory.attached and mappings == [memory.attached[name.cells.start][0]])
         return
+    if any(touch.is_in_routine for touch in touches):
+        memory.may_stop("a routine follows a pointer that is not attached")
     if all(is_named(touch, visible) for touch in touches):
         return
-    if name.is_member_pointer():
+    if name.is_attachable():
         memory.may_stop(NO_CLAUSE)
     if len(mappings) == 1 and base in mappings[0].cells:
         return
     require(not any(item.name == name.text for item in visible))
-    is_plain = all(touch.is_plain for touch in touches) and not has_moved and not name.is_member_pointer()
+    is_plain = all(touch.is_plain for touch in touches) and not has_moved and not name.is_attachable()
     is_as_mapped = len(mappings) == 1 and mappings[0].base == base
     nearby = memory.mappings(run.objects.array_at(base).root.cells)
     require(is_plain or not nearby or (is_as_mapped and len(nearby) == 1))

@@ -100,7 +100,7 @@ static bool sees_no_update(struct arena *arena, const struct stmt *stmt, expr_li
         own.step = form.location->kind == EXPR_INDEX ? form.location->operands.items[1] : NULL;
     }
     FOR_EACH (location, *updated) {
-        if (location->kind == EXPR_VARIABLE && stmt_uses(&own, location->variable))
+        if (location->kind == EXPR_VARIABLE ? stmt_uses(&own, location->variable) : code_names_overlap(&own, location))
             return false;
         FOR_EACH_OF (access, find_accesses(arena, &own))
             if (location->kind != EXPR_VARIABLE && !accesses_are_apart(access, location))

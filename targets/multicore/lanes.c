@@ -25,8 +25,8 @@ static int64_t native_step(const struct loop_form *form)
 {
     const struct type *type = form->index->type;
     int64_t step = 0;
-    if (type->kind != TYPE_INTEGER || type->size < type_int.size || !expr_constant(form->step, &step) ||
-        step > INT32_MAX / MOST_LANES)
+    if (!form->is_straight || type->kind != TYPE_INTEGER || type->size < type_int.size ||
+        !expr_constant(form->step, &step) || step > INT32_MAX / MOST_LANES)
         return 0;
     if (!type->is_signed)
         return step == 1 && !form->subtracts && form->comparison == OPERATOR_LESS;

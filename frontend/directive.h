@@ -125,6 +125,7 @@ struct clause {
 struct directive {
     enum directive_kind kind;
     bool is_combined; /* `parallel loop`, `serial loop` or `kernels loop`: holds the clauses of both */
+    bool may_compare; /* an atomic directive that stands for `omp atomic compare` */
     struct span span; /* the whole `#pragma` line, without its newline */
     LIST(struct clause *) clauses;
 };

@@ -3,6 +3,7 @@
 
 #include "frontend/clang/convert.h"
 #include "frontend/directives/stacked.h"
+#include "frontend/openmp/openmp.h"
 #include "frontend/scan/nesting.h"
 #include "frontend/scan/unused.h"
 
@@ -17,15 +18,12 @@ static void list_directives(const struct directive_reader *reader, struct unit *
     }
 }
 
-struct unit *frontend_parse(struct arena *arena, const struct source *source, const struct frontend_options *options,
-                            struct diagnostics *diagnostics)
+static struct unit *parse_tokens(struct tokens *tokens, const struct frontend_options *options,
+                                 struct diagnostics *diagnostics)
 {
-    struct tokens *tokens = tokens_scan(arena, source, diagnostics);
-    if (!tokens)
-        return NULL;
-    struct unit *unit = ARENA_NEW(arena, struct unit, .source = source);
+    struct unit *unit = ARENA_NEW(tokens->arena, struct unit, .source = tokens->source);
     struct directive_reader reader = {
-        .arena = arena, .tokens = tokens, .diagnostics = diagnostics, .strict = options->strict};
+        .arena = tokens->arena, .tokens = tokens, .diagnostics = diagnostics, .strict = options->strict};
     read_directives(&reader);
     if (!reader.directives.count)
         return unit;
@@ -34,5 +32,40 @@ struct unit *frontend_parse(struct arena *arena, const struct source *source, co
         return NULL;
     list_directives(&reader, unit);
     find_stacked_pragmas(&reader, unit);
+    return unit;
+}
+
+/* Messages are about the new text from here on. Its warnings have been given already. */
+static struct unit *parse_respelled(struct respelling respelling, const struct frontend_options *options,
+                                    struct diagnostics *diagnostics, struct tokens **tokens)
+{
+    bool were_off = diagnostics->warnings_are_off;
+    diagnostics->source = respelling.source;
+    diagnostics->reported = NULL;
+    diagnostics->warnings_are_off = true;
+    *tokens = tokens_scan(diagnostics->arena, respelling.source, diagnostics);
+    struct unit *unit = *tokens ? parse_tokens(*tokens, options, diagnostics) : NULL;
+    diagnostics->warnings_are_off = were_off;
+    if (!unit)
+        return NULL;
+    FOR_EACH (offset, respelling.comparisons)
+        FOR_EACH (directive, unit->directives)
+            directive->may_compare |= directive->span.begin == offset;
+    return unit;
+}
+
+struct unit *frontend_parse(struct arena *arena, const struct source *source, const struct frontend_options *options,
+                            struct diagnostics *diagnostics)
+{
+    struct tokens *tokens = tokens_scan(arena, source, diagnostics);
+    struct unit *unit = tokens ? parse_tokens(tokens, options, diagnostics) : NULL;
+    if (!unit || diagnostics->error_count)
+        return unit;
+    /* Only the tree tells which of OpenMP's pragmas are in device code. */
+    struct respelling respelling = openmp_respell(tokens, unit, options->has_openmp, diagnostics);
+    if (respelling.source && !diagnostics->error_count)
+        unit = parse_respelled(respelling, options, diagnostics, &tokens);
+    if (unit && options->has_openmp)
+        openmp_check_names(tokens, unit, diagnostics);
     return unit;
 }

@@ -17,7 +17,7 @@ struct frontend_options {
 };
 
 struct unit {
-    const struct source *source;
+    const struct source *source; /* OpenMP in device code is respelled in it: see openmp/openmp.h */
     /* The converted definitions, in source order: each function that holds a directive or has a routine directive,
      * and each one defined in the unit that those call from a compute construct or a routine, however indirectly.
      * A function with a loop or atomic directive outside any compute construct counts as a routine for this. */

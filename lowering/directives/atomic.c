@@ -44,6 +44,23 @@ static struct expr *operand_after(struct arena *arena, const struct expr *sum, c
     return build_binary(arena, joint, rest, right);
 }
 
+/* OpenMP 5.1, 2.19.7. `choice` is what is assigned to the location. */
+static bool match_comparison(const struct expr *choice, struct atomic_form *form)
+{
+    const struct expr *test = expr_unconverted(choice->operands.items[0]);
+    if (test->kind != EXPR_BINARY || !operator_is_comparison(test->op) || !type_is_arithmetic(form->location->type) ||
+        !expr_same(expr_unconverted(choice->operands.items[2]), form->location))
+        return false;
+    bool is_mirrored = !expr_same(expr_unconverted(test->operands.items[0]), form->location);
+    if (!expr_same(expr_unconverted(test->operands.items[is_mirrored]), form->location))
+        return false;
+    form->comparison = is_mirrored ? operator_mirrored(test->op) : test->op;
+    form->operand = choice->operands.items[1];
+    struct expr *limit = test->operands.items[!is_mirrored];
+    form->limit = expr_same(limit, form->operand) ? NULL : limit;
+    return true;
+}
+
 static bool match_update(struct arena *arena, const struct expr *expr, struct atomic_form *form)
 {
     if (!expr || (expr->kind != EXPR_INCREMENT && expr->kind != EXPR_ASSIGN))
@@ -57,6 +74,8 @@ static bool match_update(struct arena *arena, const struct expr *expr, struct at
     if (expr->op != OPERATOR_NONE)
         return true;
     const struct expr *value = expr_unconverted(form->operand);
+    if (value->kind == EXPR_CONDITIONAL)
+        return value->operands.count == 3 && match_comparison(value, form);
     if ((form->operand = operand_after(arena, value, form->location, &form->op)))
         return true;
     if (value->kind != EXPR_BINARY || !is_atomic_operator(value->op) ||
@@ -133,6 +152,21 @@ static bool match(struct arena *arena, enum clause_kind kind, const struct stmt 
     }
 }
 
+/* `if (x < e) { x = e; }` becomes `x = x < e ? e : x;`, by itself or beside a capture. */
+static void respell_conditions(struct arena *arena, struct stmt *body)
+{
+    FOR_EACH_OF (stmt, find_statements(arena, body, STMT_IF)) {
+        struct expr *store = expression_of(stmt->body);
+        if (stmt->otherwise || !is_plain_assignment(store))
+            continue;
+        struct expr **value = &store->operands.items[1];
+        *value =
+            build_convert(arena, (*value)->type,
+                          build_conditional(arena, stmt->value, *value, clone_expr(arena, store->operands.items[0])));
+        *stmt = (struct stmt){.kind = STMT_EXPRESSION, .span = stmt->span, .value = store};
+    }
+}
+
 bool atomic_normalize(struct plan *plan, struct stmt *stmt)
 {
     static const char *const examples[] = {"'v = x;'", "'x = value;'", "'x++;', 'x += value;' or 'x = x + value;'",
@@ -142,10 +176,14 @@ bool atomic_normalize(struct plan *plan, struct stmt *stmt)
     while (kind != CLAUSE_CAPTURE && !directive_clause(directive, kind))
         kind++;
     struct atomic_form form;
-    if (!match(plan->arena, kind, stmt->body, &form)) {
+    if (directive->may_compare)
+        respell_conditions(plan->arena, stmt->body);
+    if (!match(plan->arena, kind, stmt->body, &form) || (form.comparison && !directive->may_compare)) {
         diagnose_error(plan->diagnostics, stmt->body->span.begin,
-                       "this statement is not one that 'atomic %s' allows; write it like %s", clause_name(kind),
-                       examples[kind - CLAUSE_READ]);
+                       "this statement is not one that 'atomic %s' allows; write it like %s",
+                       directive->may_compare ? "compare" : clause_name(kind),
+                       directive->may_compare ? "'if (x < value) { x = value; }' or '{ v = x; if (x == e) { x = d; } }'"
+                                              : examples[kind - CLAUSE_READ]);
         return false;
     }
     const struct expr *location = form.location;
@@ -172,6 +210,9 @@ struct expr *atomic_new_value(struct arena *arena, const struct atomic_form *for
                               struct expr *operand)
 {
     struct expr *value = operand;
+    if (form->comparison)
+        value = build_conditional(
+            arena, build_binary(arena, form->comparison, old, form->limit ? form->limit : operand), operand, old);
     if (form->op != OPERATOR_NONE)
         value = form->operand_first ? build_binary(arena, form->op, operand, old)
                                     : build_binary(arena, form->op, old, operand);

@@ -12,6 +12,9 @@ struct atomic_form {
     bool operand_first;    /* x = operand op x */
     struct expr *result;   /* where a read or capture stores; else null */
     bool captures_new;
+    /* For `x = x < limit ? operand : x`, which OpenMP has: the operator, with x on its left. `op` is OPERATOR_NONE. */
+    enum operator_kind comparison;
+    struct expr *limit; /* null if it is the operand */
 };
 
 /* Turns an atomic directive into a STMT_ATOMIC, or reports why its statement is not allowed. */

@@ -58,8 +58,9 @@ class Header:
         self.steps_in_test = False
         if not self.is_pointer and not self.type.is_floating and dice.chance(0.12):
             self.make_uncountable(may_change_limit=longest > 10)
-        enclosing = outer.points if outer else [[call] for call in arguments.calls]
-        self.points = [[point for known in each for point in self.simulate(known)] for each in enclosing]
+        enclosing = outer.points if outer else [[{}] for _ in arguments.calls]
+        self.points = [[point for known in each for point in self.simulate(call | known)]
+                       for call, each in zip(arguments.calls, enclosing)]
         require(any(len(points) > 1 for points in self.points))
 
     def like_index(self) -> Type:

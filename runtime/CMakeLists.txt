@@ -17,7 +17,7 @@ function(accc_add_runtime_objects target)
     # The few thread-local variables are on the launch path, and fit the room that the loader keeps for dlopen.
     target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition PUBLIC ${ARGN})
     target_link_options(${target} PUBLIC ${ARGN})
-    target_link_libraries(${target} PUBLIC PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS})
+    target_link_libraries(${target} PUBLIC PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)
 endfunction()
 
 accc_add_runtime_objects(acc_objects)
@@ -46,7 +46,7 @@ add_custom_command(OUTPUT ${merged}
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(acc_static STATIC ${merged})
 set_target_properties(acc_static PROPERTIES OUTPUT_NAME acc LINKER_LANGUAGE C)
-target_link_libraries(acc_static INTERFACE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(acc_static INTERFACE PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # accc_add_shim(<name> <source>...): lib/accc/<name>.o, which accc links into the programs that need it.
 set(private ${PROJECT_BINARY_DIR}/lib/accc)

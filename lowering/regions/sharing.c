@@ -86,10 +86,38 @@ bool variable_is_read_later(struct plan *plan, const struct region *region, cons
     return liveness_after(plan->liveness, construct->stmt, variable);
 }
 
+static bool leaves_device_copy_unread(enum clause_kind kind)
+{
+    return kind == CLAUSE_CREATE || kind == CLAUSE_COPYIN || kind == CLAUSE_PRESENT || kind == CLAUSE_DELETE;
+}
+
+/* The host's stores do not reach a device's copy. If a data directive keeps that copy beyond the region, whatever
+ * reads it may see what the region left. */
+static bool device_copy_is_read(const struct plan *plan, const struct region *region, const struct variable *variable)
+{
+    bool is_kept = false;
+    FOR_EACH (construct, plan->constructs) {
+        FOR_EACH (clause, construct->directive->clauses) {
+            FOR_EACH (item, clause->items) {
+                if (item->variable != variable || construct->region)
+                    continue;
+                if (!leaves_device_copy_unread(clause->kind))
+                    return true;
+                is_kept = true;
+            }
+        }
+    }
+    FOR_EACH (other, plan->regions)
+        if (is_kept && other->construct->function == region->construct->function &&
+            scalars_live_before(plan->arena, other->construct->stmt->body, variable))
+            return true;
+    return false;
+}
+
 bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable)
 {
     return variable_is_shared(region, variable) &&
            (variable_may_be_present(plan, variable) ||
             LIST_HAS(function_effects(plan, region->construct->function)->escaped, variable) ||
-            variable_is_read_later(plan, region, variable));
+            variable_is_read_later(plan, region, variable) || device_copy_is_read(plan, region, variable));
 }

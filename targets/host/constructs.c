@@ -78,6 +78,9 @@ static void test_doubtful_pointers(struct printer *printer, const struct constru
 static void print_compute(struct printer *printer, const struct construct *construct)
 {
     PRINT(printer, "{");
+    FOR_EACH (bound, construct->region->bounds)
+        PRINT(printer, "long %s __attribute__((unused)) = %s;", bound->variable->name,
+              print_expr(printer, bound->value, PRECEDENCE_ASSIGN));
     host_declare_maps(printer, construct);
     PRINT(printer, "struct accc_region __acc_region_%d;", construct->number);
     test_doubtful_pointers(printer, construct);

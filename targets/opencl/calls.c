@@ -92,6 +92,7 @@ static const struct translation {
     {"realloc", "acc_realloc_in", FORM_HEAP},
     {"free", "acc_free_in", FORM_HEAP},
     {"acc_on_device", "acc_on_device", FORM_PLAIN},
+    {"__sync_synchronize", "acc_fence", FORM_PLAIN},
     {"acc_rebase", "acc_rebase", FORM_PLAIN},
     {"__acc_steps_beyond", "__acc_steps_beyond", FORM_PLAIN},
     {"__acc_last_passing", "__acc_last_passing", FORM_PLAIN},

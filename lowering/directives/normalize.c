@@ -4,6 +4,7 @@
 
 #include "lowering/directives/atomic.h"
 #include "lowering/directives/host_services.h"
+#include "lowering/directives/parts.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
@@ -100,6 +101,14 @@ static void add_reductions(struct plan *plan, const struct directive *directive,
     }
 }
 
+static void unify_reduced_parts(struct plan *plan, const struct directive *directive, struct stmt *code)
+{
+    FOR_EACH (clause, directive->clauses)
+        if (clause->kind == CLAUSE_REDUCTION)
+            FOR_EACH (item, clause->items)
+                unify_spellings(plan, code, item, true);
+}
+
 static void check_independent_loop(struct plan *plan, const struct stmt *loop)
 {
     const struct stmt *jump = find_jump_out(loop->body, JUMP_BREAK | JUMP_RETURN | JUMP_GOTO);
@@ -128,8 +137,8 @@ static void apply_private_clauses(struct plan *plan, const struct directive *dir
             if (is_index_of(plan->arena, loops, item->variable) || !stmt_uses(code, item->variable) ||
                 !section_of_item(plan, item, &section))
                 continue;
+            unify_spellings(plan, code, item, false);
             struct private_copy copy = privatize(plan->arena, code, &section);
-            warn_of_other_names(plan, code, item);
             declare_copy_in(plan->arena, code, &copy);
         }
     }
@@ -181,10 +190,23 @@ static void attach_loop_directive(const struct normalizer *normalizer, const str
         if (!private_scope || stmt_unwrapped(private_scope) == loop)
             private_scope = loop->body;
     }
+    if (loop_claim(outer->loop, normalizer->construct) != CLAIM_SEQUENTIAL)
+        unify_reduced_parts(plan, directive, outer->body);
     /* Sequential iterations share one private copy, so a value may pass from one to the next. */
     if (loop_claim(outer->loop, normalizer->construct) == CLAIM_SEQUENTIAL)
         private_scope = stmt;
     apply_private_clauses(plan, directive, private_scope, loops);
+}
+
+static void normalize_loop_directive(const struct normalizer *normalizer, const struct directive *directive,
+                                     struct stmt *stmt)
+{
+    struct arena *arena = normalizer->plan->arena;
+    const struct stmt *loop = stmt_unwrapped(stmt);
+    stmt_list bounds = fix_section_bounds(normalizer->plan, directive, loop->kind == STMT_FOR ? loop->body : NULL);
+    attach_loop_directive(normalizer, directive, stmt);
+    for (size_t i = bounds.count; i-- > 0;)
+        stmt_prepend(arena, stmt, bounds.items[i]);
 }
 
 static bool normalize_stmt(struct stmt *stmt, void *context);
@@ -198,7 +220,7 @@ static void normalize_directive(struct normalizer *normalizer, struct stmt *stmt
         return;
     *stmt = stmt->body ? *stmt->body : *build_block(plan->arena);
     if (directive->kind == DIRECTIVE_LOOP)
-        attach_loop_directive(normalizer, directive, stmt);
+        normalize_loop_directive(normalizer, directive, stmt);
     else if (directive->kind != DIRECTIVE_CACHE && directive->kind != DIRECTIVE_ATOMIC)
         diagnose_error(plan->diagnostics, directive->span.begin,
                        "a '%s' directive cannot run on the device; move it out of the %s", directive_name(directive),
@@ -289,6 +311,7 @@ void normalize_region(struct plan *plan, struct region *region)
                        directive_name(directive));
         return;
     }
+    region->bounds = fix_section_bounds(plan, directive, region->body);
     walk_stmt(region->body, &(struct visitor){.stmt = normalize_stmt, .context = &normalizer});
     bind_calls(plan, region->body);
     use_host_services(plan, region->body);
@@ -297,6 +320,7 @@ void normalize_region(struct plan *plan, struct region *region)
     } else {
         apply_private_clauses(plan, directive, region->body, (stmt_list){0});
         add_reductions(plan, directive, &region->reductions);
+        unify_reduced_parts(plan, directive, region->body);
     }
     copy_firstprivates(plan, region);
 }

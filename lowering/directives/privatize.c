@@ -2,6 +2,7 @@
  * pointer set back by its lower bound so that subscripts keep their meaning. */
 #include "lowering/directives/privatize.h"
 
+#include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
 bool section_of_item(struct plan *plan, const struct clause_item *item, struct section *section)
@@ -24,6 +25,49 @@ bool section_of_item(struct plan *plan, const struct clause_item *item, struct s
         }
     }
     return true;
+}
+
+/* Whether a bound can stay in its clause, to be evaluated for each copy. A construct's must also be one that the device
+ * finds as the host would, at any time. */
+static bool is_plain_bound(const struct plan *plan, const struct directive *directive, const struct effects *code,
+                           const struct expr *bound)
+{
+    struct effects effects = effects_of_expr(plan->arena, bound);
+    if (directive->kind == DIRECTIVE_LOOP)
+        return effects_are_pure(&effects) && !variables_meet(effects.used, code->written);
+    FOR_EACH (variable, effects.used)
+        if (!type_is_arithmetic(variable->type) || LIST_HAS(code->written, variable) ||
+            variable_may_be_present(plan, variable))
+            return false;
+    return effects_are_pure(&effects) && !effects.reads_memory && !effects.called.count;
+}
+
+static void name_bound(struct arena *arena, const struct clause_item *item, struct expr **bound,
+                       stmt_list *declarations)
+{
+    const char *name = arena_format(arena, "bound_%zu_%zu", item->offset, declarations->count);
+    struct variable *value = build_temporary(arena, name, &type_long);
+    LIST_PUSH(arena, *declarations, build_declare(arena, value, *bound));
+    *bound = build_variable(arena, value);
+}
+
+stmt_list fix_section_bounds(struct plan *plan, const struct directive *directive, const struct stmt *code)
+{
+    struct effects effects = effects_of_stmt(plan->arena, code);
+    stmt_list declarations = {0};
+    FOR_EACH (clause, directive->clauses) {
+        if (clause->kind != CLAUSE_PRIVATE && clause->kind != CLAUSE_FIRSTPRIVATE && clause->kind != CLAUSE_REDUCTION)
+            continue;
+        FOR_EACH (item, clause->items) {
+            for (size_t i = 0; i < 2 * item->ranges.count; i++) {
+                struct range *range = &item->ranges.items[i / 2];
+                struct expr **bound = i % 2 ? &range->length : &range->lower;
+                if (!is_plain_bound(plan, directive, &effects, *bound))
+                    name_bound(plan->arena, item, bound, &declarations);
+            }
+        }
+    }
+    return declarations;
 }
 
 static const struct type *section_type(struct arena *arena, const struct section *section, stmt_list *declarations)
@@ -84,53 +128,6 @@ struct private_copy privatize(struct arena *arena, struct stmt *code, const stru
     }
     replace_object(arena, code, base, base->type->kind == TYPE_ARRAY ? object_at(arena, start, base->type) : start);
     return copy;
-}
-
-/* What a member or an element is part of; else null. */
-static const struct expr *whole_of(const struct expr *part)
-{
-    bool is_step = part->kind == EXPR_MEMBER || part->kind == EXPR_INDEX || part->kind == EXPR_DEREFERENCE ||
-                   part->kind == EXPR_DECAY;
-    return is_step ? part->operands.items[0] : NULL;
-}
-
-static bool are_different_parts(const struct expr *a, const struct expr *b)
-{
-    int64_t first = 0, second = 0;
-    if (a->kind != b->kind || !whole_of(a) || !expr_same(whole_of(a), whole_of(b)))
-        return false;
-    if (a->kind == EXPR_MEMBER)
-        return a->member != b->member && !whole_of(a)->type->record->is_union;
-    return a->kind == EXPR_INDEX && expr_constant(a->operands.items[1], &first) &&
-           expr_constant(b->operands.items[1], &second) && first != second;
-}
-
-struct name_search {
-    const struct expr *part, *found;
-};
-
-static bool find_other_name(struct expr *expr, void *context)
-{
-    struct name_search *search = context;
-    for (const struct expr *step = search->part; step; step = whole_of(step)) {
-        if (are_different_parts(expr, step))
-            return false;
-        if (expr->kind == EXPR_VARIABLE && expr_same(expr, step))
-            search->found = expr;
-    }
-    return !search->found;
-}
-
-void warn_of_other_names(struct plan *plan, struct stmt *code, const struct clause_item *item)
-{
-    struct name_search search = {item->base, NULL};
-    if (item->base->kind != EXPR_VARIABLE)
-        walk_stmt(code, &(struct visitor){.expr = find_other_name, .context = &search});
-    if (search.found)
-        diagnose_warning(plan->diagnostics, search.found->span.begin,
-                         "this use of '%s' does not see the private '%s'; spell it as the clause does, or make all of "
-                         "'%s' private",
-                         item->variable->name, item->text, item->variable->name);
 }
 
 void declare_copy_in(struct arena *arena, struct stmt *code, const struct private_copy *copy)

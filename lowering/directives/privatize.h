@@ -7,6 +7,10 @@
 /* What a private, firstprivate or reduction clause's item names; false after an error. */
 bool section_of_item(struct plan *plan, const struct clause_item *item, struct section *section);
 
+/* Makes the bounds in the directive's such clauses name new variables, unless evaluating them again does no harm.
+ * Returns their declarations, which belong before `code`. */
+stmt_list fix_section_bounds(struct plan *plan, const struct directive *directive, const struct stmt *code);
+
 struct private_copy {
     stmt_list declarations;   /* for the caller to place */
     struct variable *storage; /* the copy, uninitialised */
@@ -15,9 +19,6 @@ struct private_copy {
 
 /* Makes `code` use a new copy of the section. */
 struct private_copy privatize(struct arena *arena, struct stmt *code, const struct section *section);
-
-/* A private member or element is found by its spelling. Warns of what is left in `code` that may mean it too. */
-void warn_of_other_names(struct plan *plan, struct stmt *code, const struct clause_item *item);
 
 /* Puts the copy's declarations at the start of `code`. */
 void declare_copy_in(struct arena *arena, struct stmt *code, const struct private_copy *copy);

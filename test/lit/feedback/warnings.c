@@ -3,20 +3,6 @@
 // RUN: not %accc -ta=multicore -Werror -c %s -o %t.o
 // RUN: %accc -ta=multicore -w -c %s -o %t.o 2>&1 | count 0
 
-struct work {
-    double scale, parts[3];
-};
-
-void private_parts(int n, int k, double *a, struct work work)
-{
-#pragma acc parallel loop private(work.parts[2])
-    for (int i = 0; i < n; i++) {
-        work.parts[2] = i * work.scale + work.parts[0];
-        // CHECK: [[#@LINE+1]]:16: warning: this use of 'work' does not see the private 'work.parts[2]'
-        a[i] = work.parts[k];
-    }
-}
-
 void asserted(int n, double *a, const int *place, int *flag)
 {
 #pragma acc kernels loop independent

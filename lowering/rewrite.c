@@ -117,16 +117,44 @@ struct expr *object_at(struct arena *arena, struct expr *pointer, const struct t
     return build_dereference(arena, pointer);
 }
 
+static bool has_const_member(const struct type *type)
+{
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->members.count; i++) {
+        const struct type *member = type_innermost(type->record->members.items[i]->type);
+        if (member->is_const || has_const_member(member))
+            return true;
+    }
+    return false;
+}
+
+static struct expr *bytes_of(struct arena *arena, struct expr *object)
+{
+    return object_at(arena, build_address(arena, object),
+                     type_array_of(arena, &type_char, (int64_t)object->type->size));
+}
+
+/* Initialises a new variable, and copies that. */
+static struct stmt *initialize_by_copy(struct arena *arena, struct expr *target, struct expr *value, bool as_bytes)
+{
+    struct expr *first = build_variable(arena, build_temporary(arena, "initial", target->type));
+    struct stmt *block = build_block(arena);
+    block->span = value->span;
+    LIST_PUSH(arena, block->children, build_declare(arena, first->variable, value));
+    LIST_PUSH(arena, block->children,
+              as_bytes ? build_initialization(arena, bytes_of(arena, target), bytes_of(arena, first))
+                       : build_initialization(arena, target, first));
+    return block;
+}
+
 struct stmt *build_initialization(struct arena *arena, struct expr *target, struct expr *value)
 {
-    if (value->kind == EXPR_STRING && target->type->kind == TYPE_ARRAY) {
-        /* The literal may be shorter than the array, so it initialises a whole one first. */
-        struct variable *text = build_temporary(arena, "text", target->type);
-        struct stmt *block = build_block(arena);
-        LIST_PUSH(arena, block->children, build_declare(arena, text, value));
-        LIST_PUSH(arena, block->children, build_initialization(arena, target, build_variable(arena, text)));
-        return block;
-    }
+    /* C cannot assign a const member, a string may be shorter than its array, and opaque text may be in braces. */
+    bool is_read_only = has_const_member(type_innermost(target->type)) && target->type->size;
+    if (is_read_only && target->type->kind == TYPE_ARRAY && value->kind != EXPR_INITIALIZER &&
+        value->kind != EXPR_OPAQUE)
+        return build_initialization(arena, bytes_of(arena, target), bytes_of(arena, value));
+    if (is_read_only || (value->kind == EXPR_STRING && target->type->kind == TYPE_ARRAY) || value->kind == EXPR_OPAQUE)
+        return initialize_by_copy(arena, target, value, is_read_only);
     if (value->kind == EXPR_INITIALIZER) {
         struct expr *literal = ARENA_NEW(arena, struct expr, .kind = EXPR_LITERAL, .type = target->type);
         LIST_PUSH(arena, literal->operands, value);

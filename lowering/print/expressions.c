@@ -218,7 +218,9 @@ static struct phrase phrase_of(struct printer *printer, const struct expr *expr,
     case EXPR_CALL:
         return call(printer, expr);
     case EXPR_OPAQUE:
-        return (struct phrase){opaque(printer, expr), PRECEDENCE_COMMA};
+        /* An initialiser's braces must not be put in parentheses. */
+        return (struct phrase){opaque(printer, expr),
+                               *expr->opaque.pieces.items[0].text == '{' ? PRECEDENCE_POSTFIX : PRECEDENCE_COMMA};
     default:
         return (struct phrase){primary(printer, expr), PRECEDENCE_POSTFIX};
     }

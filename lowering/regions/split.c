@@ -174,6 +174,31 @@ static void hand_reductions_down(struct arena *arena, struct region *region)
     }
 }
 
+static bool find_literal_address(struct expr *expr, void *found)
+{
+    const struct expr *object = expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS ? expr->operands.items[0] : NULL;
+    *(bool *)found |= object && object->kind == EXPR_LITERAL;
+    return true;
+}
+
+/* A compound literal ends with its kernel, so code between the nests must not keep a pointer to one. */
+static bool keeps_literal_address(const struct splitter *splitter)
+{
+    struct arena *arena = splitter->plan->arena;
+    struct stmt *between = clone_code(arena, splitter->region->body);
+    FOR_EACH_OF (nest, find_outer_loops(arena, between, loop_is_parallel))
+        *nest = *build_block(arena);
+    bool found = false;
+    const struct visitor visitor = {.expr = find_literal_address, .context = &found};
+    FOR_EACH_OF (declaration, find_statements(arena, between, STMT_DECLARE))
+        if (!type_is_arithmetic(declaration->variable->type))
+            walk_expr(declaration->value, &visitor);
+    FOR_EACH_OF (assignment, find_expressions(arena, between, EXPR_ASSIGN))
+        if (!type_is_arithmetic(assignment->type))
+            walk_expr(assignment, &visitor);
+    return found;
+}
+
 static bool try_to_split(struct splitter *splitter)
 {
     struct plan *plan = splitter->plan;
@@ -185,7 +210,8 @@ static bool try_to_split(struct splitter *splitter)
         if (region_is(region, DIRECTIVE_PARALLEL) && piece.form == KERNEL_NEST && loop_claims_gangs(piece.stmt))
             LIST_PUSH(plan->arena, gang_loops, piece.stmt);
     check_order(plan, region, gang_loops, "accc runs them one after the other");
-    if (!absorb_declarations(splitter) && !divide_region(plan, region, &splitter->pieces)) {
+    if (!absorb_declarations(splitter) &&
+        (keeps_literal_address(splitter) || !divide_region(plan, region, &splitter->pieces))) {
         diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
                          "this construct runs as one gang, because the code between its loops cannot be separated "
                          "from them; give each loop its own construct");

@@ -3,6 +3,7 @@
 #include "lowering/regions/gangs.h"
 
 #include "lowering/analysis/dependence.h"
+#include "lowering/analysis/scalars.h"
 #include "lowering/print/printer.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/sharing.h"
@@ -58,6 +59,20 @@ static bool changes_shared_state(const struct region *region, const struct effec
     return effects->has_side_effects || effects->writes_memory;
 }
 
+/* `static:` says which gang runs each iteration (OpenACC 2.9.2), so a gang's own scalar may carry a value from one of
+ * its iterations to another, or out of the loop. */
+static bool keeps_scalar_in_gang(struct arena *arena, const struct region *region, const struct stmt *loop)
+{
+    struct effects effects = effects_of_stmt(arena, loop->body);
+    FOR_EACH (variable, effects.written)
+        if (loop_has_fixed_gangs(loop) && type_is_scalar(variable->type) && !LIST_HAS(effects.declared, variable) &&
+            !variable_is_shared(region, variable) && !reduction_of(loop->loop->reductions, variable) &&
+            (scalars_classify(arena, loop, variable).kind == LOOP_USE_CARRIED ||
+             scalars_live_after(arena, region->body, loop, variable, false)))
+            return true;
+    return false;
+}
+
 bool needs_real_gangs(struct arena *arena, const struct region *region)
 {
     const struct clause *count = directive_clause(region->construct->directive, CLAUSE_NUM_GANGS);
@@ -69,6 +84,8 @@ bool needs_real_gangs(struct arena *arena, const struct region *region)
         if (stmt_uses(rest, section_root(&reduction.section)))
             return true;
     FOR_EACH_OF (loop, find_outer_loops(arena, region->body, loop_claims_gangs)) {
+        if (count && keeps_scalar_in_gang(arena, region, loop))
+            return true;
         struct effects inside = effects_of_stmt(arena, loop);
         FOR_EACH (variable, inside.written)
             if (!type_is_scalar(variable->type) && LIST_HAS(effects.declared, variable))

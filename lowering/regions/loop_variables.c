@@ -3,6 +3,7 @@
 #include "lowering/regions/loop_variables.h"
 
 #include "lowering/analysis/dependence.h"
+#include "lowering/analysis/library.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/atomic.h"
 #include "lowering/directives/constructs.h"
@@ -60,6 +61,17 @@ static bool is_live_after(const struct loop_search *search, const struct stmt *l
     if (is_reachable && is_directive_index(arena, loop, variable))
         outlives = false;
     return scalars_live_after(arena, search->code, loop, variable, outlives);
+}
+
+static bool is_shared(const struct loop_search *search, const struct variable *variable)
+{
+    return search->region ? variable_is_shared(search->region, variable) : variable_is_static(variable);
+}
+
+/* Every gang runs the code around the loop, with a copy of the variable that only its own iterations change. */
+static bool belongs_to_gang(const struct loop_search *search, const struct variable *variable)
+{
+    return search->is_redundant && !is_shared(search, variable);
 }
 
 static bool is_only_set_to_constants(struct arena *arena, const struct stmt *loop, const struct variable *variable)
@@ -191,8 +203,7 @@ static void examine_private(struct examination *exam, struct variable *variable,
         if (!is_always_written)
             warn_of_lost_value(exam, variable);
         LIST_PUSH(arena, exam->found.privates, variable);
-    } else if (exam->search->is_redundant && exam->search->region &&
-               !variable_is_shared(exam->search->region, variable)) {
+    } else if (belongs_to_gang(exam->search, variable)) {
         LIST_PUSH(arena, exam->found.ignored, variable);
     } else if (is_always_written && variable->type->kind != TYPE_POINTER &&
                !find_jump_out(exam->loop->body, JUMP_CONTINUE)) {
@@ -211,18 +222,34 @@ static void examine_private(struct examination *exam, struct variable *variable,
     }
 }
 
+/* Whether each iteration may start from the variable's first value, as it would if it had a gang to itself. The user's
+ * word allows that, unless the value is wanted afterwards or there is only one gang. */
+static bool may_start_afresh(const struct examination *exam, const struct variable *variable)
+{
+    const struct loop_search *search = exam->search;
+    struct arena *arena = search->plan->arena;
+    const struct clause *gangs =
+        search->region ? directive_clause(search->region->construct->directive, CLAUSE_NUM_GANGS) : NULL;
+    int64_t count = 0;
+    if (!exam->is_asserted || is_shared(search, variable) ||
+        (gangs && gangs->values.count == 1 && expr_constant(gangs->values.items[0], &count) && count == 1))
+        return false;
+    return count_uses(arena, search->code, variable) == count_uses(arena, exam->loop, variable) ||
+           !is_live_after(search, exam->loop, variable);
+}
+
 static void examine_carried(struct examination *exam, struct variable *variable, const struct variable_use *use)
 {
     const struct loop_search *search = exam->search;
     struct plan *plan = search->plan;
-    bool is_shared = search->region ? variable_is_shared(search->region, variable) : variable_is_static(variable);
     if (inherit_reduction(exam, inner_reduction(exam, variable)) ||
         (exam->is_asserted && inherit_reduction(exam, reduction_of(search->enclosing, variable))))
         return;
-    if ((search->is_redundant && !is_shared) ||
-        (exam->is_asserted && is_only_set_to_constants(plan->arena, exam->loop, variable) && is_shared)) {
+    if (belongs_to_gang(search, variable) ||
+        (exam->is_asserted && is_only_set_to_constants(plan->arena, exam->loop, variable) &&
+         is_shared(search, variable))) {
         LIST_PUSH(plan->arena, exam->found.ignored, variable);
-    } else if (exam->is_asserted && use->written_at < use->read_at && !is_shared &&
+    } else if (use->written_at < use->read_at && may_start_afresh(exam, variable) &&
                scalars_live_before(plan->arena, exam->loop, variable) &&
                plan_line(plan, use->written_at) != plan_line(plan, use->read_at)) {
         /* Assigned under one condition and read under another: the user vouches that they agree. */
@@ -239,16 +266,62 @@ static void examine_carried(struct examination *exam, struct variable *variable,
     }
 }
 
-static bool callee_may_read(const struct examination *exam, const struct variable *variable)
+/* A callee would not see a private copy. The user's word covers only the callees that cannot be seen. */
+static bool callee_may_read(const struct examination *exam, const struct variable *variable, enum loop_use use)
 {
-    return variable_is_static(variable) && effects_callees_use(exam->search->plan->arena, &exam->effects, variable);
+    struct arena *arena = exam->search->plan->arena;
+    if (!variable_is_static(variable))
+        return false;
+    if (!exam->is_asserted)
+        return effects_callees_use(arena, &exam->effects, variable);
+    FOR_EACH_OF (callee, effects_callees(arena, &exam->effects))
+        if (use != LOOP_USE_CARRIED && stmt_uses(callee->body, variable))
+            return true;
+    return false;
+}
+
+static bool may_have_atomics(const struct examination *exam)
+{
+    struct arena *arena = exam->search->plan->arena;
+    FOR_EACH_OF (callee, effects_callees(arena, &exam->effects)) {
+        if (!callee->body && !library_name(callee))
+            return true;
+        FOR_EACH_OF (stmt, find_statements(arena, callee->body, STMT_DIRECTIVE))
+            if (stmt->directive->kind == DIRECTIVE_ATOMIC)
+                return true;
+    }
+    return find_statements(arena, exam->loop, STMT_ATOMIC).count;
+}
+
+/* Whether the scalar is only a place through which a callee passes back a result. One that the code sets beforehand may
+ * instead be a counter, which iterations share by atomic constructs. */
+static bool is_callees_result(const struct examination *exam, const struct variable *variable)
+{
+    const struct loop_search *search = exam->search;
+    struct arena *arena = search->plan->arena;
+    if (!LIST_HAS(exam->effects.escaped, variable) || !may_start_afresh(exam, variable) ||
+        is_live_after(search, exam->loop, variable) || reduction_of(search->enclosing, variable))
+        return false;
+    bool is_set = count_uses(arena, search->code, variable) > count_uses(arena, exam->loop, variable);
+    FOR_EACH_OF (declaration, find_statements(arena, search->code, STMT_DECLARE))
+        is_set |= declaration->variable == variable && declaration->value;
+    return !is_set || !may_have_atomics(exam);
+}
+
+/* Each gang has its own sum, which later code reads. */
+static bool is_sum_of_gang(const struct examination *exam, const struct variable *variable)
+{
+    const struct loop_search *search = exam->search;
+    return belongs_to_gang(search, variable) && loop_has_fixed_gangs(exam->loop) &&
+           !reduction_of(search->enclosing, variable) &&
+           scalars_live_after(search->plan->arena, search->code, exam->loop, variable, false);
 }
 
 static void examine_scalar(struct examination *exam, struct variable *variable)
 {
     struct arena *arena = exam->search->plan->arena;
     struct variable_use use = scalars_classify(arena, exam->loop, variable);
-    if (!exam->is_asserted && callee_may_read(exam, variable)) {
+    if (callee_may_read(exam, variable, use.kind)) {
         exam->found.obstacle = (struct obstacle){
             .detail = arena_format(arena,
                                    "a function that it calls may read the global '%s', which it changes; pass the "
@@ -256,12 +329,10 @@ static void examine_scalar(struct examination *exam, struct variable *variable)
                                    variable->name)};
     } else if (use.kind == LOOP_USE_PRIVATE) {
         examine_private(exam, variable, use.always_written);
-    } else if (use.kind == LOOP_USE_REDUCTION) {
+    } else if (use.kind == LOOP_USE_REDUCTION && !is_sum_of_gang(exam, variable)) {
         struct reduction reduction = {use.op, {.base = build_variable(arena, variable)}, variable->name, true};
         LIST_PUSH(arena, exam->found.reductions, reduction);
-    } else if (exam->is_asserted && LIST_HAS(exam->effects.escaped, variable) &&
-               !is_live_after(exam->search, exam->loop, variable) && !reduction_of(exam->search->enclosing, variable)) {
-        /* A callee's result, passed back through a pointer. */
+    } else if (is_callees_result(exam, variable)) {
         LIST_PUSH(arena, exam->found.privates, variable);
         LIST_PUSH(arena, exam->found.first_private, variable);
     } else {
@@ -302,7 +373,7 @@ static void examine_aggregate(struct examination *exam, struct variable *variabl
     struct arena *arena = search->plan->arena;
     if (inherit_reduction(exam, inner_reduction(exam, variable)) || reduction_of(search->enclosing, variable))
         return;
-    if (search->is_redundant && search->region && !variable_is_shared(search->region, variable))
+    if (belongs_to_gang(search, variable))
         LIST_PUSH(arena, exam->found.ignored, variable);
     else if (scalars_classify(arena, exam->loop, variable).kind == LOOP_USE_PRIVATE
                  ? !is_live_after(search, exam->loop, variable)

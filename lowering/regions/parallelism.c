@@ -5,9 +5,11 @@
 
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
+#include "lowering/print/printer.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/accesses.h"
 #include "lowering/rewrite.h"
+#include "lowering/transform/variation.h"
 #include "support/text.h"
 
 bool loop_is_parallel(const struct stmt *loop)
@@ -56,6 +58,35 @@ bool loop_claims_gangs(const struct stmt *loop)
     return !has_level && !has_gangs_inside;
 }
 
+bool loop_has_fixed_gangs(const struct stmt *loop)
+{
+    return has_gang_clause(loop) && directive_clause(loop->loop->directive, CLAUSE_GANG)->chunk;
+}
+
+static bool expr_has_part(const struct expr *expr, const struct expr *part)
+{
+    FOR_EACH (operand, expr->operands)
+        if (expr_has_part(operand, part))
+            return true;
+    return expr_same(expr, part);
+}
+
+/* What the body is seen to change of a bound; or null. The dependence test finds the stores that are less plain. */
+static const char *changed_in_bound(struct plan *plan, const struct stmt *loop, const struct effects *body,
+                                    struct expr *bound)
+{
+    struct arena *arena = plan->arena;
+    FOR_EACH_OF (variable, effects_of_expr(arena, bound).used)
+        if (type_is_scalar(variable->type) &&
+            (LIST_HAS(body->written, variable) ||
+             (variable_is_static(variable) && effects_callees_write(arena, body, variable))))
+            return variable->name;
+    FOR_EACH_OF (store, find_stores(arena, loop->body))
+        if (expr_has_part(bound, store))
+            return describe_expr(plan, store);
+    return NULL;
+}
+
 /* Null if the iterations can be counted before the loop starts. */
 static const char *counting_obstacle(struct plan *plan, const struct stmt *loop)
 {
@@ -69,13 +100,10 @@ static const char *counting_obstacle(struct plan *plan, const struct stmt *loop)
         return arena_format(arena, "its body changes the index '%s'; use another variable there", form.index->name);
     struct expr *header[] = {form.first, form.limit, form.step};
     for (size_t i = 0; i < COUNT_OF(header); i++) {
-        struct effects effects = effects_of_expr(arena, header[i]);
-        if (!effects_are_pure(&effects))
-            return "its header has side effects; compute the bounds before the loop";
-        FOR_EACH (variable, effects.used)
-            if (type_is_scalar(variable->type) && LIST_HAS(body.written, variable))
-                return arena_format(arena, "its body changes '%s', on which its bounds depend; copy the bounds first",
-                                    variable->name);
+        const char *changed = changed_in_bound(plan, loop, &body, header[i]);
+        if (changed)
+            return arena_format(arena, "its body changes '%s', on which its bounds depend; copy the bounds first",
+                                changed);
     }
     const struct stmt *jump = find_jump_out(loop->body, JUMP_BREAK | JUMP_RETURN | JUMP_GOTO);
     if (jump)

@@ -29,6 +29,8 @@ void judge_loops(struct loop_search *search, struct stmt *stmt);
 bool loop_is_parallel(const struct stmt *loop);
 /* Whether the standard has gangs share the loop, when it is the outermost such in a parallel construct. */
 bool loop_claims_gangs(const struct stmt *loop);
+/* Whether a `static:` argument says which gang runs each iteration. */
+bool loop_has_fixed_gangs(const struct stmt *loop);
 /* Whether the code calls a routine whose loops gangs share. */
 bool calls_gang_routine(struct arena *arena, const struct stmt *stmt);
 

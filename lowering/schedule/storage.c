@@ -8,6 +8,47 @@
 #include "lowering/schedule/host_value.h"
 
 enum { CPU_STACK_BYTES = 64 << 10, OPENCL_PRIVATE_BYTES = 8 << 10, OPENCL_LOCAL_BYTES = 16 << 10 };
+/* A routine has only the heap, which may be too small for all work-items, so it keeps what it can. NVIDIA's GPUs give a
+ * work-item twice this. */
+enum { OPENCL_ROUTINE_BYTES = 256 << 10 };
+
+/* What stands for the initialiser of a variable that is too large to be built on the stack: it is cleared byte by
+ * byte, and the given parts are assigned. */
+static struct stmt *assign_in_parts(struct arena *arena, struct variable *variable, struct expr *value)
+{
+    if (value->kind != EXPR_INITIALIZER)
+        return build_initialization(arena, build_variable(arena, variable), value);
+    struct variable *at = build_temporary(arena, "byte", &type_long);
+    struct stmt *block = build_block(arena),
+                *clear = build_counted_loop(arena, at, build_size_of(arena, variable->type));
+    struct expr *bytes =
+        build_cast(arena, type_pointer_to(arena, &type_char), build_address(arena, build_variable(arena, variable)));
+    clear->body = build_initialization(arena, build_index(arena, bytes, build_variable(arena, at)),
+                                       build_integer(arena, &type_int, 0));
+    stmt_append(arena, block, clear);
+    FOR_EACH (part, value->operands) {
+        struct expr *object = build_variable(arena, variable);
+        FOR_EACH (step, value->paths[part_at])
+            object = step.member ? build_member(arena, object, step.member)
+                                 : build_index(arena, object, build_integer(arena, &type_long, step.index));
+        stmt_append(arena, block, build_initialization(arena, object, part));
+    }
+    return block;
+}
+
+static void separate_initializers(struct arena *arena, struct stmt *body, uint64_t limit)
+{
+    FOR_EACH_OF (block, find_statements(arena, body, STMT_BLOCK)) {
+        for (size_t i = 0; i < block->children.count; i++) {
+            struct stmt *child = block->children.items[i];
+            if (child->kind != STMT_DECLARE || !child->value || child->variable->type->size <= limit ||
+                type_innermost(child->variable->type)->is_const)
+                continue;
+            block_insert(arena, block, i + 1, assign_in_parts(arena, child->variable, child->value));
+            child->value = NULL;
+        }
+    }
+}
 
 static void relocate(struct arena *arena, struct stmt *body, struct stmt *declaration, struct region_storage storage)
 {
@@ -71,7 +112,14 @@ void place_variables(struct plan *plan, struct kernel *kernel)
 
 void place_routine_variables(struct plan *plan, struct stmt *body)
 {
-    FOR_EACH_OF (declaration, find_statements(plan->arena, body, STMT_DECLARE))
-        if (type_is_variable_array(declaration->variable->type))
+    separate_initializers(plan->arena, body, OPENCL_PRIVATE_BYTES);
+    uint64_t kept = 0;
+    FOR_EACH_OF (declaration, find_statements(plan->arena, body, STMT_DECLARE)) {
+        const struct type *type = declaration->variable->type;
+        if (is_larger_than(declaration, OPENCL_PRIVATE_BYTES) &&
+            (!type->size || kept + type->size > OPENCL_ROUTINE_BYTES))
             relocate(plan->arena, body, declaration, (struct region_storage){SPACE_HEAP, .is_per_lane = true});
+        else
+            kept += type->size;
+    }
 }

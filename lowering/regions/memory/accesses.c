@@ -7,6 +7,7 @@
 #include "lowering/regions/memory/places.h"
 #include "lowering/regions/memory/sections.h"
 #include "lowering/regions/memory/wording.h"
+#include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
 static void add_to_query(struct arena *arena, struct dependence_query *query, reduction_list reductions)
@@ -129,7 +130,7 @@ static bool host_can_test(const struct loop_search *search, const struct depende
     size_t device = 0;
     size_t host = 0;
     FOR_EACH_OF (variable, effects_of_expr(search->plan->arena, dependence->guard).used) {
-        if (plan_static(search->plan, variable))
+        if (plan_static(search->plan, variable) || pointer_lives_on_device(search->region, variable))
             return false;
         if (!type_is_arithmetic(variable->type))
             ++*(visible_deviceptr(search->region->construct, variable) ? &device : &host);

@@ -358,6 +358,8 @@ bool jam_inner_loops(struct nest *nest)
         return true;
     }
     struct survey survey = can_tile ? tiled : survey_nest(nest, false);
+    /* A masked lane goes on computing, and so may raise floating-point exceptions. */
+    survey.has_obstacle |= survey.has_masked_loop && nest->plan->options->observes_fenv;
     if (survey.has_obstacle || strides.strided + strides.irregular ||
         !(survey.gains_from_simd || survey.has_masked_loop || nest->walks_neighbours))
         return false;

@@ -12,8 +12,14 @@
 #define ACC_LOCAL(type, pointer) ((volatile __local type *)(ulong)(pointer))
 #endif
 
-/* A device address as a pointer. The step through __global lets the compiler use that space's instructions. */
+/* A device address as a pointer. The step through __global lets the compiler use that space's instructions. NVIDIA's
+ * compiler infers the space by itself, and its inference may never end if a __global pointer that was made from an
+ * integer is converted to a generic one. No code for NVIDIA may do that. */
+#ifdef ACC_NVIDIA
+#define ACC_AT(type, address) ((type)(address))
+#else
 #define ACC_AT(type, address) ((type)(__global char *)(address))
+#endif
 
 typedef struct {
     ulong gangs[3];

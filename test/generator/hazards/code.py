@@ -87,11 +87,11 @@ class Writer:
         terms += [OUTER, places.constant(dice.randint(1, 9))][dice.chance(0.5):]
         for other in [source.name for source in sources if source.name is not target.name]:
             arrays = {places.objects.array_at(name.base(places.memory)) for name in (other, target.name)}
-            if len(arrays) == 1 and not other.is_scalar and not target.name.is_scalar and self.odd():
+            if len(arrays) == 1 and not other.is_scalar and not target.name.is_scalar and self.odd("distance", 2):
                 terms.append(self.distance(target.name, other))
-        if self.odd(0.4):
+        if self.odd("conditional load", 0.4):
             terms.append(self.conditional_load())
-        if self.odd(0.1):
+        if self.odd("null pointer", 0.1):
             terms.append(Value("(absent$ ? absent$[i] : 0)", ZERO.of))
         return terms
 
@@ -108,7 +108,7 @@ class Writer:
 
     def assignment(self) -> Statement:
         target = self.places.access()
-        if target.is_lvalue() and self.odd(0.3):
+        if target.is_lvalue() and self.odd("store by address", 0.3):
             return self.by_address(target)
         terms = self.terms(target)
         value = " + ".join(term.text for term in terms)
@@ -129,7 +129,7 @@ class Writer:
     def inner_loop(self) -> Statement:
         places, points, was_guarded = self.places, self.places.points, self.places.is_guarded
         limit = self.dice.pick(*[places.constant(self.dice.pick(2, 3, 4))] * 3, OUTER)
-        if self.odd():
+        if self.odd("limit in memory"):
             limit, places.is_guarded = places.count(), True
         places.points = [(i, j) for (i, _), count in zip(points, places.probe(limit)) for j in range(count)]
         require(places.points)
@@ -142,6 +142,11 @@ class Writer:
             run.j = 0
         return Statement(body.lines, run_loop)
 
+    def iteration_part(self) -> Statement:
+        if self.odd("condition", 0.7):
+            return self.conditional()
+        return self.inner_loop() if self.odd("inner loop") else self.assignment()
+
     def guard(self, stop: int) -> tuple[Value, str]:
         """A test that skips the iterations from some point on, or leaves the loop there."""
         jump = self.dice.pick("break", "continue")
@@ -153,21 +158,23 @@ class Writer:
     def header(self, start: int, limit: Value, step: int, is_reversible: bool) -> tuple[str, int]:
         """Its text, and its direction."""
         type = self.dice.pick("int", "int", "int", "long")
-        if step == 1 and is_reversible and self.odd(0.7):
+        if step == 1 and is_reversible and self.odd("descending loop", 0.7):
             return f"for ({type} i = {limit.text} - 1; i >= {start}; i--) {{", -1
-        test = f"i < {limit.text}" if not self.odd() else f"i <= {limit.text} - 1"
+        test = f"i < {limit.text}" if not self.odd("inclusive limit") else f"i <= {limit.text} - 1"
         return f"for ({type} i = {start}; {test}; {'i++' if step == 1 else 'i += ' + self.dice.number(step)}) {{", 1
 
     def loop(self) -> Statement:
         dice, places = self.dice, self.places
-        start, step = dice.pick(0, 0, 0, 1), dice.pick(2, 3, 4) if self.odd() else 1
+        start, step = dice.pick(0, 0, 0, 1), dice.pick(2, 3, 4) if self.odd("stride") else 1
         room = len(places.window(dice.among(places.data)))
-        stop = start + step * dice.pick(2, 3, 4, max(2, (room + step - 1) // step))
+        stop = start + step * dice.pick(2, 3, 4)
+        if dice.uses("whole array", 0.3):
+            start, stop = 0, max(2, room)
         places.points, places.is_guarded, places.preamble = [(0, 0)], False, []
         limit, goes_on, jump = places.constant(stop), None, ""
-        if self.odd(0.8):
+        if self.odd("limit in memory", 0.8):
             limit, places.is_guarded = places.count(), True
-        elif self.odd(0.8):
+        elif self.odd("guard", 0.8):
             limit, (goes_on, jump) = places.constant(FLAGS_LENGTH), self.guard(stop)
         places.points = [(i, 0) for i in range(start, places.probe(limit)[0], step)]
         require(places.points)
@@ -175,8 +182,7 @@ class Writer:
             self.under(goes_on)
             limit = places.constant(100000) if jump == "break" and dice.chance(0.5) else limit
         heading, direction = self.header(start, limit, step, not goes_on)
-        body = block(heading, [(self.conditional if self.odd(0.7) else self.inner_loop if self.odd() else
-                                self.assignment)() for _ in range(dice.pick(1, 1, 2))])
+        body = block(heading, [self.iteration_part() for _ in range(dice.pick(1, 1, 2))])
 
         def run_loop(run: Run) -> None:
             before = len(run.touches)
@@ -232,7 +238,8 @@ class Writer:
     def pointer_change(self) -> Statement:
         pointers = [name for name in self.places.data
                     if name.root.shape is Shape.POINTER and name.width == 1 and not name.is_attachable()]
-        one, other = self.dice.among(pointers), self.dice.among(pointers)
+        one = self.dice.among([name for name in pointers if name in self.places.used or not self.places.on_device])
+        other = self.dice.choice(pointers)
         self.moved += [one, other]
         text = f"{one.text}++;" if one is other else (
             f"{{ {ELEMENT} *t = {one.text}; {one.text} = {other.text}; {other.text} = t; }}")

@@ -16,13 +16,12 @@ class Construct:
         self.dice, self.objects, self.memory = writer.dice, writer.places.objects, writer.places.memory
         self.used, self.moved = writer.places.used, writer.moved
         self.kind = self.dice.pick("parallel", "parallel", "kernels", "kernels", "kernels", "serial")
-        self.statements = [writer.walking_loop() if writer.odd(0.3) else writer.loop()]
-        if self.dice.chance(0.45 if self.kind == "kernels" else 0.15):
-            for _ in range(self.dice.pick(1, 1, 2)):
-                make = self.dice.pick(writer.loop, writer.single, writer.single, writer.pointer_change)
+        self.statements = [writer.walking_loop() if writer.odd("walking pointer", 0.3) else writer.loop()]
+        for make in (writer.loop, writer.single, writer.single, writer.pointer_change):
+            if self.dice.uses(make.__name__, 0.18 if self.kind == "kernels" else 0.08):
                 self.statements.insert(self.dice.randint(0, len(self.statements)), make())
         # With a false `if` clause, it runs on the host's data.
-        self.on_device = self.dice.chance(0.97)
+        self.on_device = self.dice.chance(0.985)
         self.rounds = self.dice.pick(1, 1, 2, 3) if len(self.statements) > 1 else 1
         self.touches = self.run_statements(Run(self.objects, self.memory.clone(), True)).touches
         self.items: list[Item] = []

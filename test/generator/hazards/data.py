@@ -12,7 +12,7 @@ from programs import WITH_OWN_MEMORY, Device, Program
 from . import writing
 from .code import Statement, Writer
 from .construct import Construct, clauses
-from .memory import Item, Memory, overlap
+from .memory import Item, Memory, hull, overlap
 from .objects import COUNT, DATA, ELEMENT, FLAGS, ORDER, Name, Objects, Shape
 from .places import Places, Routines, Run
 from .writing import Dice, Invalid, require
@@ -49,7 +49,8 @@ class Walk:
         objects.add_scalar(COUNT)
         objects.add_array(ORDER)
         objects.add_array(FLAGS)
-        for make in dice.choices(makers, emphasis.objects, k=dice.randint(2, 5)):
+        weights = [weight * (0.2 + dice.taste(make.__name__)) for weight, make in zip(emphasis.objects, makers)]
+        for make in dice.choices(makers, weights, k=dice.pick(2, 2, 3, 4, 5)):
             make()
         require(sum(name.role == DATA for name in objects.names) > 1)
         self.shared = self.separate.clone()
@@ -60,6 +61,8 @@ class Walk:
         self.regions: list[list[Item]] = []
         self.entered: list[Item] = []
         self.lines: list[str] = []
+        # The cells that the latest construct wrote.
+        self.written: list[int] = []
         self.printed = {False: "", True: ""}
         # Some programs keep within the standard, so that no stop can excuse a fault.
         self.is_strict = dice.chance(0.5)
@@ -115,7 +118,8 @@ class Walk:
                 "#endif"]
 
     def open_region(self) -> list[str]:
-        items = self.any_items("copy", "copy", "copy", "copyin", "copyin", "copyout", "create", "present")
+        items = self.any_items("copy", "copy", "copy", "copyin", "copyin", "copyout", "create", "present",
+                               *["create", "copyout"] * int(self.dice.taste("create")))
         if self.objects.tables and self.dice.chance(0.3):
             items = self.objects.rows("copy", self.dice.choice(self.objects.tables), self.separate)
         self.separate.enter(items)
@@ -197,7 +201,7 @@ class Walk:
         return [f"{title}({', '.join(root.text for root in roots)});"]
 
     def compute(self) -> list[str]:
-        is_outlined = self.dice.chance(0.35)
+        is_outlined = self.dice.uses("parameters", 0.3)
         writer = self.writer([name for name in self.objects.names
                               if not is_outlined or name.root.is_global or name.root.parameter], True)
         enclosing = [item for region in self.regions for item in region if not is_outlined]
@@ -209,10 +213,11 @@ class Walk:
                  for name in dict.fromkeys(writer.moved)]
         construct.touches = construct.run(self.shared).touches + construct.run(self.separate).touches
         self.check_doubt()
-        if not is_outlined and not after and construct.on_device and self.dice.chance(0.2):
+        if not is_outlined and not after and construct.on_device and self.dice.uses("async", 0.2):
             extra += " async"
             after = [*(self.meanwhile(construct) if self.dice.chance(0.8) else []), "#pragma acc wait"]
         self.routines |= writer.places.routines
+        self.written = [touch.cell for touch in construct.touches if touch.is_write]
         lines = construct.lines(extra)
         return (self.outline(construct, lines) if is_outlined else lines) + after
 
@@ -228,6 +233,16 @@ class Walk:
                     self.printed[memory.is_separate] += f" {first}=" + ",".join(str(memory.host[at]) for at in cells)
         return lines
 
+    def show_results(self) -> list[str]:
+        """Fetches what the latest construct wrote, since later steps may discard it."""
+        array = self.objects.array_at(self.dice.among(self.written))
+        cells = hull([cell for cell in self.written if cell in array.cells])
+        if not self.separate.mappings(cells):
+            return self.show(array)
+        item = self.objects.item("self", array, cells, self.separate)
+        self.separate.update(item, False)
+        return self.standalone("update", [item]) + self.show(array)
+
     def look(self) -> list[str]:
         array = self.objects.target()
         if self.dice.chance(0.6):
@@ -241,9 +256,12 @@ class Walk:
         for _ in range(self.dice.pick(1, 1, 2, 2, 3)):
             for _ in range(self.dice.randint(0, self.emphasis.directives)):
                 self.attempt(self.dice.pick(self.open_region, self.enter_data))
-            for _ in range(self.dice.pick(0, 0, 1, 2)):
-                self.attempt(self.dice.pick(self.host_code, self.host_code, self.update))
+            for step in (self.host_code, self.update, self.host_code):
+                if self.dice.uses(step.__name__, 0.25):
+                    self.attempt(step)
             require(self.attempt(self.compute))
+            if self.dice.chance(0.5):
+                self.attempt(self.show_results)
             for _ in range(self.dice.pick(0, 1, 2)):
                 self.attempt(self.dice.pick(self.host_code, self.update, self.look, self.close_region, self.exit_data))
         while self.regions or self.entered:
@@ -252,8 +270,10 @@ class Walk:
             self.lines.append(f"#pragma acc update self({item.text})")
             self.separate.update(replace(item, clause="self"), False)
         # An array that the host never reads again tempts a compiler to drop or privatise it.
-        self.lines += [line for array in self.objects.arrays if array.role in (DATA, COUNT) and self.dice.chance(0.9)
-                       for line in self.show(array)]
+        shown = [array for array in self.objects.arrays if array.role in (DATA, COUNT)]
+        if self.dice.uses("unread array", 0.15):
+            shown.remove(self.objects.target())
+        self.lines += [line for array in shown for line in self.show(array)]
 
     def define_routines(self) -> tuple[list[str], list[str]]:
         """The lines for this file and for the other one."""

@@ -18,4 +18,8 @@ KINDS: dict[str, Callable[[int, Dice], Program]] = {
 
 def make(kind: str, seed: int) -> Program:
     dice = Dice(f"{kind} {seed}")
-    return until_valid(lambda: KINDS[kind](seed, dice))
+
+    def attempt() -> Program:
+        dice.tastes.clear()
+        return KINDS[kind](seed, dice)
+    return until_valid(attempt)

@@ -128,10 +128,11 @@ class Objects:
             return
         columns = [name.column(column) for column in range(name.width)] if name.width > 1 else [""]
         self.setup += [f"for (int i = 0; i < {len(name.cells) // name.width}; i++) {name.text}[i]{column} = "
-                       f"{first + place} + {name.width} * i;" for place, column in enumerate(columns)]
+                       f"{first + place} + i{f' * {name.width}' * (name.width > 1)};"
+                       for place, column in enumerate(columns)]
 
     def length(self) -> int:
-        return self.dice.pick(4, 6, 8, 12, 16, 24)
+        return 8 if self.dice.uses("one length", 0.3) else self.dice.pick(4, 6, 8, 12, 16, 24)
 
     def maybe_declare_on_device(self, root: Variable) -> None:
         if root.is_global and not root.is_const and not root.external and self.dice.chance(
@@ -142,7 +143,8 @@ class Objects:
 
     def add_array(self, role: str = DATA) -> None:
         length = {ORDER: ORDER_LENGTH, FLAGS: FLAGS_LENGTH}.get(role) or self.length()
-        root = self.variable("a" if role == DATA else role, Shape.AGGREGATE, length, self.dice.chance(0.55))
+        root = self.variable("a" if role == DATA else role, Shape.AGGREGATE, length,
+                             not self.dice.uses("local array", 0.4))
         name = Name(root.text, root, role, root.cells)
         self.names.append(name)
         if role == DATA and not root.is_global and self.dice.chance(0.7):
@@ -214,7 +216,7 @@ class Objects:
 
     def add_pointer(self, array: Name | None = None) -> None:
         array = array or self.target(DATA if self.dice.chance(0.85) else self.dice.pick(COUNT, ORDER))
-        root = self.variable("p", Shape.POINTER, 1, self.dice.chance(0.2))
+        root = self.variable("p", Shape.POINTER, 1, self.dice.uses("global pointer", 0.2))
         root.parameter = f"{array.type()} *{root.text}"
         self.declare(root, root.parameter)
         self.maybe_declare_on_device(root)
@@ -265,7 +267,8 @@ class Objects:
         require(clause in ("copyin", "present", "device", "delete") or not self.array_at(base).root.is_const)
         first, stop = (cells.start - base) // name.width, (cells[-1] - base) // name.width + 1
         text, cells = name.text, range(base + first * name.width, base + stop * name.width)
-        if not name.is_scalar and (cells != name.cells or text.endswith("]") or self.dice.chance(0.5)):
+        is_whole = cells == name.cells and name in self.names and not text.endswith("]")
+        if not name.is_scalar and (not is_whole or self.dice.chance(0.5)):
             lower = "" if not first and self.dice.chance(0.3) else self.dice.number(first)
             text += f"[{lower}:{self.dice.number(stop - first)}]"
             text += f"[0:{name.width}]" * (name.width > 1 and not name.members and self.dice.chance(0.5))

@@ -97,8 +97,8 @@ class Places:
         # Declarations for the top of the loop's body.
         self.preamble: list[str] = []
 
-    def odd(self, share: float = 1) -> bool:
-        return self.dice.chance(self.oddness * share)
+    def odd(self, form: str, share: float = 1) -> bool:
+        return self.dice.uses(form, self.oddness * share)
 
     def constant(self, value: int) -> Value:
         return Value(self.dice.number(value), lambda run: value)
@@ -125,22 +125,22 @@ class Places:
         self.used.append(name)
         root, index, offset = name.root, subscript.text, subscript.of
         is_plain = subscript.is_affine and not self.is_guarded
-        if root.is_global and self.odd(1.5):
+        if root.is_global and self.odd("global in a routine", 1.5):
             needs = [root.external] if root.external else None
             return Place(name, offset, *self.accessors(name.text, name, name.element("i"), "", index, needs), False,
                          True)
-        if root.tag and self.odd(0.6):
+        if root.tag and self.odd("struct in a routine"):
             member = "s->" + name.element("i").removeprefix(root.text).removeprefix("->").removeprefix(".")
             address = "&" * (root.shape is Shape.AGGREGATE) + root.text
             calls = self.accessors(f"member_{name.text}", name, member, f"{root.tag} *s", f"{address}, {index}", None)
             return Place(name, offset, *calls, False, True)
-        if not name.is_scalar and not root.is_const and self.odd(0.4):
+        if not name.is_scalar and not root.is_const and self.odd("pointer in a routine", 0.4):
             calls = self.accessors(name.role, name, "p[i]", f"{name.type()} *p", f"{name.text}, {index}", [])
             return Place(name, offset, *calls, False)
         text = name.element(index)
-        if not name.is_scalar and self.odd(0.3):
+        if not name.is_scalar and self.odd("dereference", 0.3):
             text = f"(*({name.text} + ({index})))"
-        elif not name.is_scalar and name.role == DATA and self.odd(0.3):
+        elif not name.is_scalar and name.role == DATA and self.odd("local pointer", 0.3):
             text, is_plain = f"q{len(self.preamble)}[{index}]", False
             self.preamble.append("const " * root.is_const + f"{name.type()} *q{len(self.preamble)} = {name.text};")
         return Place(name, offset, text, text + " = {};", is_plain)
@@ -176,21 +176,22 @@ class Places:
             chosen = self.dice.choice(mappings).cells
             cells = range(max(cells.start, chosen.start), min(cells.stop, chosen.stop))
         first = (cells.start - base) // name.width
-        return range(first if self.odd(0.3) else max(first, 0), (cells.stop - base) // name.width)
+        return range(first if self.odd("negative subscript", 0.3) else max(first, 0), (cells.stop - base) // name.width)
 
     def term(self, name: Name) -> Value:
         """The part of a subscript that varies."""
         dice, last = self.dice, max(i for i, _ in self.points)
         term = OUTER
-        if last < 4 and self.odd():
+        if last < 4 and self.odd("indirect subscript", 0.7):
             term = self.steering(ORDER, OUTER).value()
-        elif self.odd(0.4):
+        elif self.odd("irregular subscript", 0.4):
             term = dice.pick(Value("i / 2", lambda run: run.i // 2), Value("i * i", lambda run: run.i * run.i, False),
                              Value(f"(i + 1) % {dice.number(last + 1)}", lambda run: (run.i + 1) % (last + 1), False),
                              Value("(i > 1 ? i - 1 : i)", lambda run: run.i - (run.i > 1), False),
                              Value("(i ^ 1)", lambda run: run.i ^ 1, False))
         width = max(j for _, j in self.points) + 1 if name.width == 1 else 1
-        scale = dice.pick(2, 3, -1, 0) if self.odd() else 1 if width == 1 else dice.pick(0, 1, width, width, width + 2)
+        scale = dice.pick(0, 1, width, width, width + 2) if width > 1 else 1
+        scale = dice.pick(2, 3, -1, 0) if self.odd("scaled subscript") else scale
         inner = int(width > 1 and dice.chance(0.85))
         text = (term.text if scale == 1 else f"{dice.number(scale)} * ({term.text})") + " + j" * inner
         return Value(text, lambda run: scale * term.of(run) + inner * run.j, term.is_affine)
@@ -204,7 +205,7 @@ class Places:
         require(room >= 0)
         offset = window.start + self.dice.pick(0, room, self.dice.randint(0, room)) - min(values)
         parts = [term]
-        if self.odd(0.3):
+        if self.odd("offset in memory", 0.3):
             parts.append(self.count())
             offset -= self.probe(parts[1])[0]
         parts += [self.constant(offset)] * (offset != 0)

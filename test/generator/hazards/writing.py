@@ -28,6 +28,19 @@ def until_valid(make: Callable[[], Item]) -> Item:
 
 
 class Dice(Random):
+    def __init__(self, seed: str) -> None:
+        super().__init__(seed)
+        self.tastes: dict[str, float] = {}
+
+    def taste(self, form: str) -> float:
+        """Each program leaves some forms out and uses others heavily, so that rare forms also meet each other."""
+        if form not in self.tastes:
+            self.tastes[form] = self.pick(0, 0, 0.5, 1, 1, 2, 6)
+        return self.tastes[form]
+
+    def uses(self, form: str, probability: float) -> bool:
+        return self.chance(min(0.9, probability * self.taste(form)))
+
     def chance(self, probability: float) -> bool:
         return self.random() < probability
 

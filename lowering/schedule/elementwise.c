@@ -3,11 +3,51 @@
 
 #include "lowering/rewrite.h"
 
+const char opposite_of_neutral_zero[] = "0.0";
+
+struct expr *floating_constant_of(struct arena *arena, const struct type *type, const char *text)
+{
+    return build_cast(arena, type_unqualified(arena, type),
+                      ARENA_NEW(arena, struct expr, .kind = EXPR_FLOATING, .type = &type_double, .text = text));
+}
+
+static struct expr *call_builtin(struct arena *arena, const char *name, const struct type *type, expr_list arguments)
+{
+    struct type *signature = ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION,
+                                       .target = type_unqualified(arena, type), .has_prototype = true);
+    FOR_EACH (argument, arguments)
+        LIST_PUSH(arena, signature->parameters, argument->type);
+    const char *suffix = type->size == type_float.size ? "f" : type->size > type_double.size ? "l" : "";
+    struct function *function =
+        ARENA_NEW(arena, struct function, .name = arena_format(arena, "__builtin_%s%s", name, suffix),
+                  .type = signature, .is_file_scope = true, .is_library = true);
+    return build_call(arena, function, arguments);
+}
+
+struct expr *build_is_negative_zero(struct arena *arena, const struct expr *value)
+{
+    struct expr *arguments[] = {floating_constant_of(arena, value->type, "1.0"), clone_expr(arena, value)};
+    struct expr *sign = call_builtin(arena, "copysign", value->type, (expr_list){arguments, COUNT_OF(arguments)});
+    return build_binary(
+        arena, OPERATOR_BIT_AND,
+        build_binary(arena, OPERATOR_EQUAL, clone_expr(arena, value), build_integer(arena, &type_int, 0)),
+        build_binary(arena, OPERATOR_LESS, sign, build_integer(arena, &type_int, 0)));
+}
+
+struct expr *build_is_nan(struct arena *arena, const struct expr *value)
+{
+    return build_binary(arena, OPERATOR_NOT_EQUAL, clone_expr(arena, value), clone_expr(arena, value));
+}
+
+static bool is_library_operator(enum operator_kind op)
+{
+    return op == OPERATOR_FMAX || op == OPERATOR_FMIN;
+}
+
 static struct expr *extreme(struct arena *arena, const struct type *type, bool is_largest)
 {
     if (type->kind == TYPE_FLOATING) {
-        struct expr *infinity =
-            ARENA_NEW(arena, struct expr, .kind = EXPR_FLOATING, .type = &type_double, .text = "__builtin_inf()");
+        struct expr *infinity = floating_constant_of(arena, &type_double, "__builtin_inf()");
         return is_largest ? infinity : build_unary(arena, OPERATOR_NEGATE, infinity);
     }
     if (!type->is_signed)
@@ -28,15 +68,31 @@ struct expr *reduction_identity(struct arena *arena, enum operator_kind op, cons
         build_integer(arena, &type_int, op == OPERATOR_BIT_AND ? -1 : op == OPERATOR_MULTIPLY || op == OPERATOR_AND);
     if (op == OPERATOR_MAX || op == OPERATOR_MIN)
         value = extreme(arena, type, op == OPERATOR_MIN);
+    else if (is_library_operator(op))
+        value = floating_constant_of(arena, &type_double, "__builtin_nan(\"\")");
+    else if (op == OPERATOR_ADD && (type->kind == TYPE_FLOATING || type->kind == TYPE_COMPLEX))
+        value = build_unary(arena, OPERATOR_NEGATE, floating_constant_of(arena, type, opposite_of_neutral_zero));
     return build_convert(arena, type, value);
+}
+
+/* Whether `rival` replaces `holder`. A NaN does: an accumulator holds one only if the user's own update took it. */
+static struct expr *prevails(struct arena *arena, enum operator_kind op, const struct expr *rival, struct expr *holder)
+{
+    struct expr *wins =
+        build_binary(arena, op == OPERATOR_MAX ? OPERATOR_GREATER : OPERATOR_LESS, clone_expr(arena, rival), holder);
+    return rival->type->kind == TYPE_FLOATING ? build_binary(arena, OPERATOR_BIT_OR, wins, build_is_nan(arena, rival))
+                                              : wins;
 }
 
 struct expr *reduction_apply(struct arena *arena, enum operator_kind op, struct expr *left, struct expr *right)
 {
-    /* Where the two cannot be compared, the earlier one stands, as in `if (x > m) m = x`. */
-    bool compares = op == OPERATOR_MAX || op == OPERATOR_MIN;
+    struct expr *both[] = {left, right};
+    if (is_library_operator(op))
+        return call_builtin(arena, operator_spelling(op), left->type, (expr_list){both, COUNT_OF(both)});
+    if (op != OPERATOR_MAX && op != OPERATOR_MIN)
+        return build_convert(arena, left->type, build_binary(arena, op, left, right));
     return build_convert(arena, left->type,
-                         compares ? build_binary(arena, op, right, left) : build_binary(arena, op, left, right));
+                         build_conditional(arena, prevails(arena, op, right, clone_expr(arena, left)), right, left));
 }
 
 struct expr *array_length(struct arena *arena, const struct type *array)
@@ -82,11 +138,9 @@ static struct stmt *combine_leaf_over_nan(struct arena *arena, enum operator_kin
 {
     if (a->type->kind != TYPE_FLOATING)
         return combine_leaf(arena, op, a, b);
-    struct expr *is_number = build_binary(arena, OPERATOR_EQUAL, clone_expr(arena, a), clone_expr(arena, a));
-    struct expr *rival =
-        build_conditional(arena, is_number, clone_expr(arena, a), reduction_identity(arena, op, a->type));
-    struct expr *wins =
-        build_binary(arena, op == OPERATOR_MAX ? OPERATOR_GREATER : OPERATOR_LESS, clone_expr(arena, b), rival);
+    struct expr *holder =
+        build_conditional(arena, build_is_nan(arena, a), reduction_identity(arena, op, a->type), clone_expr(arena, a));
+    struct expr *wins = prevails(arena, op, b, holder);
     return build_evaluate(arena, build_assign(arena, clone_expr(arena, a), build_conditional(arena, wins, b, a)));
 }
 

@@ -1,6 +1,5 @@
 /* A reduction gets an accumulator at each level that shares its loop. Lanes combine theirs when the loop ends. Gangs
  * store theirs as partial results, which the kernel's last step combines in a fixed order, so results repeat. */
-#include "lowering/analysis/library.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
@@ -8,6 +7,8 @@
 #include "lowering/schedule/elementwise.h"
 #include "lowering/schedule/host_value.h"
 #include "lowering/schedule/levels.h"
+#include "lowering/schedule/order/order.h"
+#include "lowering/schedule/order/spelling.h"
 
 /* Up to this size, lanes divide the gangs between them at the end; beyond it, the elements. */
 enum { SMALL_ACCUMULATOR_BYTES = 128 };
@@ -17,7 +18,7 @@ struct reducer {
     struct kernel *kernel; /* null in a routine */
     struct schedule *schedule;
     stmt_list before, after; /* the whole body */
-    bool skips_nan;          /* the reduction in hand is written with fmax or fmin */
+    bool drops_nan;          /* of the reduction in hand, as in struct combination */
 };
 
 static struct expr *provided(struct arena *arena, const char *name, const struct type *type)
@@ -32,32 +33,22 @@ static void mark_accumulator(struct arena *arena, struct variable *variable, enu
     variable->storage_plan = ARENA_NEW(arena, struct region_storage, .reduces = op, .is_per_lane = is_per_lane);
 }
 
-static bool is_written_with_libm(struct arena *arena, const struct stmt *code, const struct reduction *reduction)
-{
-    const char *wanted = reduction->op == OPERATOR_MAX ? "fmax" : reduction->op == OPERATOR_MIN ? "fmin" : "";
-    FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL)) {
-        const char *name = library_math_name(expr_callee(call));
-        FOR_EACH (operand, call->operands)
-            if (name && !strcmp(name, wanted) &&
-                lvalue_root(expr_unconverted(operand)) == section_root(&reduction->section))
-                return true;
-    }
-    return false;
-}
-
-/* Unlike an accumulator, the user's object may start as a NaN. */
+/* Unlike an accumulator of OPERATOR_MAX or OPERATOR_MIN, the user's object may start as a NaN. */
 static struct stmt *deliver(const struct reducer *reducer, enum operator_kind op, const struct expr *target,
                             const struct expr *total)
 {
-    return (reducer->skips_nan ? reduction_combine_over_nan : reduction_combine)(reducer->plan->arena, op, target,
+    return (reducer->drops_nan ? reduction_combine_over_nan : reduction_combine)(reducer->plan->arena, op, target,
                                                                                  total);
 }
 
-static struct private_copy make_accumulator(struct reducer *reducer, struct stmt *code,
-                                            const struct reduction *reduction, bool is_per_lane)
+/* Changes the reduction's operator to the accumulator's. */
+static struct private_copy make_accumulator(struct reducer *reducer, struct stmt *code, struct reduction *reduction,
+                                            bool is_per_lane)
 {
     struct arena *arena = reducer->plan->arena;
-    reducer->skips_nan = is_written_with_libm(arena, code, reduction);
+    struct combination combination = combination_of(arena, code, reduction);
+    reduction->op = combination.op;
+    reducer->drops_nan = combination.drops_nan;
     struct private_copy copy = privatize(arena, code, &reduction->section);
     mark_accumulator(arena, copy.storage, reduction->op, is_per_lane);
     LIST_PUSH(arena, copy.declarations, reduction_start(arena, reduction->op, build_variable(arena, copy.storage)));
@@ -185,9 +176,11 @@ static struct variable *reduce_across_gangs(struct reducer *reducer, struct stmt
 }
 
 /* Returns the loop, which is now inside a block. */
-static struct stmt *reduce_across_lanes(struct reducer *reducer, struct stmt *block, struct reduction reduction)
+static struct stmt *reduce_across_lanes(struct reducer *reducer, struct stmt *block, struct reduction reduction,
+                                        bool may_recheck)
 {
     struct arena *arena = reducer->plan->arena;
+    struct recheck recheck = may_recheck ? recheck_of_lanes(arena, block, &reduction) : (struct recheck){0};
     struct private_copy copy = make_accumulator(reducer, block, &reduction, true);
     struct expr *accumulator = build_variable(arena, copy.storage);
     struct stmt *loop = wrap_in_block(arena, block);
@@ -195,6 +188,7 @@ static struct stmt *reduce_across_lanes(struct reducer *reducer, struct stmt *bl
     if (reducer->schedule->device == DEVICE_OPENCL)
         stmt_append(arena, block, reduction_combine_lanes(arena, reduction.op, accumulator));
     stmt_append(arena, block, deliver(reducer, reduction.op, copy.original, accumulator));
+    surround_with_recheck(arena, block, recheck);
     LIST_PUSH(arena, loop->loop->accumulators, copy.storage);
     return loop;
 }
@@ -231,10 +225,24 @@ static bool reduce_loop(struct stmt *loop, void *context)
             needs_lanes &= accumulator && !is_per_lane;
         }
         if (needs_lanes)
-            loop = reduce_across_lanes(reducer, loop, clone_reduction(arena, reduction));
+            loop = reduce_across_lanes(reducer, loop, clone_reduction(arena, reduction), reduction->is_implicit);
     }
     walk_stmt(loop->body, &(struct visitor){.stmt = reduce_loop, .context = reducer});
     return false;
+}
+
+/* A slice's results are combined with the other slices' later, and it may not have their data. */
+static void place_recheck(struct arena *arena, const struct kernel *kernel, struct schedule *schedule)
+{
+    struct recheck recheck = {clone_code(arena, kernel->recheck.before), clone_code(arena, kernel->recheck.after), 0};
+    FOR_EACH (parameter, kernel->parameters)
+        if (!strcmp(parameter->name, "(slice)"))
+            recheck.after =
+                build_if(arena, build_unary(arena, OPERATOR_NOT, build_variable(arena, parameter->variable)),
+                         recheck.after, NULL);
+    if (schedule->finish && schedule->device == DEVICE_OPENCL)
+        wrap_in(arena, recheck.after, STMT_LEADER);
+    surround_with_recheck(arena, schedule->finish ? schedule->finish : schedule->body, recheck);
 }
 
 void place_reductions(struct plan *plan, struct kernel *kernel)
@@ -248,7 +256,12 @@ void place_reductions(struct plan *plan, struct kernel *kernel)
             block_insert(plan->arena, schedule->body, stmt_at, stmt);
         FOR_EACH (stmt, reducer.after)
             stmt_append(plan->arena, schedule->body, stmt);
+        if (kernel->recheck.after)
+            place_recheck(plan->arena, kernel, schedule);
     }
+    /* The sequential reference of -acc=check leaves the same markers. */
+    if (plan->options->check && kernel->recheck.is_required)
+        surround_with_recheck(plan->arena, kernel->body, kernel->recheck);
 }
 
 void place_routine_reductions(struct plan *plan, struct stmt *body)

@@ -5,6 +5,7 @@
 #include "lowering/directives/atomic.h"
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
+#include "lowering/schedule/elementwise.h"
 #include "lowering/schedule/groups.h"
 #include "lowering/transform/strips.h"
 #include "lowering/transform/variation.h"
@@ -187,12 +188,16 @@ static void defer(const struct nest *nest, const struct deferral *deferral, size
 
     struct stmt *clear = each_element(arena, count, is_shared, &index);
     clear->body = build_evaluate(arena, build_assign(arena, build_index(arena, clone_expr(arena, pending), index),
-                                                     build_integer(arena, &type_int, 0)));
+                                                     reduction_identity(arena, deferral->op, type)));
     stmt_append(arena, before, clear);
     struct stmt *flush = each_element(arena, count, is_shared, &index);
     struct expr *total = build_index(arena, clone_expr(arena, pending), clone_expr(arena, index));
+    /* An element that got no update need not exist. */
+    struct expr *is_due = type->kind == TYPE_FLOATING
+                              ? build_unary(arena, OPERATOR_NOT, build_is_negative_zero(arena, total))
+                              : clone_expr(arena, total);
     flush->body = build_if(
-        arena, clone_expr(arena, total),
+        arena, is_due,
         build_update(arena, deferral->updates.items[0], element_of(arena, deferral, index), deferral->op, total, true),
         NULL);
     stmt_append(arena, after, flush);
@@ -206,8 +211,9 @@ void defer_atomics(const struct nest *nest)
     struct stmt *loop = nest->loops.items[0];
     bool is_grid = nest->schedule->grid_rank;
     deferral_list deferrals = {0};
-    if ((nest->schedule->device == DEVICE_OPENCL && !is_grid) || !gather(arena, loop, &deferrals) ||
-        !sees_no_update(arena, nest_loop(nest, 0)->body, &(expr_list){0}))
+    /* When rounding downwards, an element with no update could not be told from one whose updates came to +0. */
+    if (nest->plan->options->observes_fenv || (nest->schedule->device == DEVICE_OPENCL && !is_grid) ||
+        !gather(arena, loop, &deferrals) || !sees_no_update(arena, nest_loop(nest, 0)->body, &(expr_list){0}))
         return;
     /* Bounds that are loaded may only be evaluated where the outer loops have iterations. */
     struct stmt *trips = build_evaluate(arena, group_trips(arena, nest->loops));

@@ -13,7 +13,34 @@ struct matcher {
     const struct variable *variable;
     enum operator_kind op;
     bool failed;
+    update_list updates; /* the last is the one in hand */
 };
+
+/* `test ? yes : no`, or a call that has the same result. */
+struct choice {
+    const struct expr *yes, *no;
+    bool is_strict, is_library;
+};
+
+static struct update *update_in_hand(const struct matcher *matcher)
+{
+    return &matcher->updates.items[matcher->updates.count - 1];
+}
+
+static bool note_operand(const struct matcher *matcher, const struct expr *operand, unsigned manner)
+{
+    LIST_PUSH(matcher->arena, update_in_hand(matcher)->operands, (struct expr *)operand);
+    update_in_hand(matcher)->manners |= manner;
+    return true;
+}
+
+/* A comparison with a NaN fails, and so yields `no`. */
+static unsigned manner_of_choice(const struct choice *choice, bool own_is_yes)
+{
+    if (choice->is_library)
+        return MANNER_LIBRARY;
+    return own_is_yes ? MANNER_TAKES_NAN : choice->is_strict ? MANNER_KEEPS_FIRST : MANNER_TAKES_TIES;
+}
 
 static bool is_pure(struct arena *arena, const struct expr *expr)
 {
@@ -43,9 +70,8 @@ static const struct expr *under_ordered_conversions(const struct expr *expr)
     return expr;
 }
 
-/* What `test ? yes : no` selects. */
-static enum operator_kind selection(struct arena *arena, const struct expr *test, const struct expr *yes,
-                                    const struct expr *no)
+/* What the choice selects by `test`. */
+static enum operator_kind selection(struct arena *arena, const struct expr *test, struct choice *choice)
 {
     test = expr_unconverted(test);
     if (test->kind != EXPR_BINARY || test->op < OPERATOR_LESS || test->op > OPERATOR_GREATER_EQUAL ||
@@ -54,8 +80,8 @@ static enum operator_kind selection(struct arena *arena, const struct expr *test
     const struct expr *left = under_ordered_conversions(test->operands.items[0]);
     const struct expr *right = under_ordered_conversions(test->operands.items[1]);
     bool is_greater = test->op == OPERATOR_GREATER || test->op == OPERATOR_GREATER_EQUAL;
-    yes = under_ordered_conversions(yes);
-    no = under_ordered_conversions(no);
+    const struct expr *yes = under_ordered_conversions(choice->yes), *no = under_ordered_conversions(choice->no);
+    choice->is_strict = test->op == OPERATOR_GREATER || test->op == OPERATOR_LESS;
     if (expr_same(left, yes) && expr_same(right, no))
         return is_greater ? OPERATOR_MAX : OPERATOR_MIN;
     if (expr_same(left, no) && expr_same(right, yes))
@@ -63,34 +89,40 @@ static enum operator_kind selection(struct arena *arena, const struct expr *test
     return OPERATOR_NONE;
 }
 
-static enum operator_kind extremum_of_call(struct arena *arena, const struct expr *call)
+static enum operator_kind extremum_of_call(struct arena *arena, const struct expr *call, struct choice *choice)
 {
     const struct function *callee = expr_callee(call);
     const char *name = library_math_name(callee);
+    choice->is_library = name;
     if (name)
         return !strcmp(name, "fmax") ? OPERATOR_MAX : !strcmp(name, "fmin") ? OPERATOR_MIN : OPERATOR_NONE;
     const struct stmt *body = stmt_unwrapped(call_body(call));
     if (!body || body->kind != STMT_RETURN || !body->value || body->value->kind != EXPR_CONDITIONAL)
         return OPERATOR_NONE;
     struct expr *const *parts = body->value->operands.items;
-    for (int first = 0; first < 2; first++)
-        if (is_variable(parts[1], callee->parameters.items[first]) &&
-            is_variable(parts[2], callee->parameters.items[1 - first]))
-            return selection(arena, parts[0], parts[1], parts[2]);
+    for (int first = 0; first < 2; first++) {
+        if (!is_variable(parts[1], callee->parameters.items[first]) ||
+            !is_variable(parts[2], callee->parameters.items[1 - first]))
+            continue;
+        struct choice inside = {.yes = parts[1], .no = parts[2]};
+        enum operator_kind op = selection(arena, parts[0], &inside);
+        *choice = (struct choice){call->operands.items[1 + first], call->operands.items[2 - first],
+                                  .is_strict = inside.is_strict};
+        return op;
+    }
     return OPERATOR_NONE;
 }
 
 /* OPERATOR_MAX or OPERATOR_MIN if `expr` yields the greater or lesser of two pure operands, by `?:`, by fmax or fmin,
  * or by a function that only returns such a `?:`; else OPERATOR_NONE. */
-static enum operator_kind extremum_of(struct arena *arena, const struct expr *expr, const struct expr *operands[2])
+static enum operator_kind extremum_of(struct arena *arena, const struct expr *expr, struct choice *choice)
 {
     if ((expr->kind != EXPR_CONDITIONAL && expr->kind != EXPR_CALL) || expr->operands.count != 3)
         return OPERATOR_NONE;
-    operands[0] = expr->operands.items[1];
-    operands[1] = expr->operands.items[2];
+    *choice = (struct choice){.yes = expr->operands.items[1], .no = expr->operands.items[2]};
     if (expr->kind == EXPR_CONDITIONAL)
-        return selection(arena, expr->operands.items[0], operands[0], operands[1]);
-    return is_pure(arena, expr) ? extremum_of_call(arena, expr) : OPERATOR_NONE;
+        return selection(arena, expr->operands.items[0], choice);
+    return is_pure(arena, expr) ? extremum_of_call(arena, expr, choice) : OPERATOR_NONE;
 }
 
 static enum operator_kind associative_operator(enum operator_kind op)
@@ -123,9 +155,12 @@ static bool is_chain(const struct matcher *matcher, const struct expr *expr, enu
     if (expr->kind != EXPR_BINARY || associative_operator(expr->op) != op)
         return is_variable(expr, matcher->variable);
     const struct expr *left = expr->operands.items[0], *right = expr->operands.items[1];
+    unsigned manner = expr->op == OPERATOR_SUBTRACT ? MANNER_SUBTRACTS : 0;
     if (!expr_uses(right, matcher->variable))
-        return (!is_logical || is_pure(matcher->arena, right)) && is_chain(matcher, left, op);
-    return expr->op != OPERATOR_SUBTRACT && !expr_uses(left, matcher->variable) && is_chain(matcher, right, op);
+        return (!is_logical || is_pure(matcher->arena, right)) && is_chain(matcher, left, op) &&
+               note_operand(matcher, right, manner);
+    return !manner && !expr_uses(left, matcher->variable) && is_chain(matcher, right, op) &&
+           note_operand(matcher, left, manner);
 }
 
 /* `op` is OPERATOR_NONE until the outermost selection sets it. */
@@ -134,13 +169,16 @@ static bool is_extremum_chain(const struct matcher *matcher, const struct expr *
     expr = under_ordered_conversions(expr);
     if (is_variable(expr, matcher->variable))
         return true;
-    const struct expr *operands[2];
-    enum operator_kind found = extremum_of(matcher->arena, expr, operands);
+    struct choice choice;
+    enum operator_kind found = extremum_of(matcher->arena, expr, &choice);
     if (found == OPERATOR_NONE || (*op != OPERATOR_NONE && *op != found))
         return false;
     *op = found;
-    int own = expr_uses(operands[1], matcher->variable);
-    return !expr_uses(operands[1 - own], matcher->variable) && is_extremum_chain(matcher, operands[own], op);
+    bool own_is_yes = expr_uses(choice.yes, matcher->variable);
+    const struct expr *other = own_is_yes ? choice.no : choice.yes;
+    return !expr_uses(other, matcher->variable) &&
+           is_extremum_chain(matcher, own_is_yes ? choice.yes : choice.no, op) &&
+           note_operand(matcher, other, manner_of_choice(&choice, own_is_yes));
 }
 
 static enum operator_kind operator_of_value(const struct matcher *matcher, const struct expr *value)
@@ -168,6 +206,7 @@ static enum operator_kind operator_of_update(const struct matcher *matcher, cons
         return operator_of_value(matcher, expr->operands.items[1]);
     enum operator_kind op = associative_operator(expr->op);
     bool is_valid = can_compute_in(matcher, op, expr->computation ? expr->computation : expr->type);
+    note_operand(matcher, expr->operands.items[1], expr->op == OPERATOR_SUBTRACT ? MANNER_SUBTRACTS : 0);
     return is_valid && !expr_uses(expr->operands.items[1], matcher->variable) ? op : OPERATOR_NONE;
 }
 
@@ -181,9 +220,20 @@ static enum operator_kind operator_of_if(const struct matcher *matcher, const st
         expr_uses(update->operands.items[1], matcher->variable))
         return OPERATOR_NONE;
     const struct expr *test = stmt->value;
-    if (test->kind == EXPR_BINARY && test->op == OPERATOR_AND && !expr_uses(test->operands.items[0], matcher->variable))
+    if (test->kind == EXPR_BINARY && test->op == OPERATOR_AND &&
+        !expr_uses(test->operands.items[0], matcher->variable)) {
+        update_in_hand(matcher)->condition = test->operands.items[0];
         test = test->operands.items[1];
-    return selection(matcher->arena, test, update->operands.items[1], update->operands.items[0]);
+    }
+    struct choice choice = {.yes = update->operands.items[1], .no = update->operands.items[0]};
+    enum operator_kind op = selection(matcher->arena, test, &choice);
+    note_operand(matcher, choice.yes, manner_of_choice(&choice, false));
+    return op;
+}
+
+static void start_update(struct matcher *matcher, const struct stmt *stmt)
+{
+    LIST_PUSH(matcher->arena, matcher->updates, (struct update){.stmt = (struct stmt *)stmt});
 }
 
 static void record(struct matcher *matcher, enum operator_kind op)
@@ -192,16 +242,17 @@ static void record(struct matcher *matcher, enum operator_kind op)
     matcher->op = op;
 }
 
-/* `expr` is evaluated only for its effects. */
-static void match_discarded(struct matcher *matcher, const struct expr *expr)
+/* `expr` is evaluated only for its effects. `stmt` is null unless it is a whole statement. */
+static void match_discarded(struct matcher *matcher, const struct expr *expr, const struct stmt *stmt)
 {
     if (!expr_uses(expr, matcher->variable))
         return;
     if (expr->kind == EXPR_BINARY && expr->op == OPERATOR_COMMA) {
         FOR_EACH (operand, expr->operands)
-            match_discarded(matcher, operand);
+            match_discarded(matcher, operand, NULL);
         return;
     }
+    start_update(matcher, stmt);
     record(matcher, operator_of_update(matcher, expr));
 }
 
@@ -216,14 +267,15 @@ static void match_stmt(struct matcher *matcher, const struct stmt *stmt)
         if (LIST_HAS(privates, matcher->variable))
             return;
     } else if (stmt->kind == STMT_EXPRESSION) {
-        match_discarded(matcher, stmt->value);
+        match_discarded(matcher, stmt->value, stmt);
     } else if (expr_uses(stmt->value, matcher->variable)) {
+        start_update(matcher, stmt);
         record(matcher, stmt->kind == STMT_IF ? operator_of_if(matcher, stmt) : OPERATOR_NONE);
         return;
     }
     FOR_EACH (child, stmt->children)
         match_stmt(matcher, child);
-    match_discarded(matcher, stmt->step);
+    match_discarded(matcher, stmt->step, NULL);
     match_stmt(matcher, stmt->body);
     match_stmt(matcher, stmt->otherwise);
 }
@@ -233,4 +285,19 @@ enum operator_kind reduction_operator(struct arena *arena, const struct stmt *lo
     struct matcher matcher = {.arena = arena, .variable = variable, .failed = !type_is_arithmetic(variable->type)};
     match_stmt(&matcher, loop);
     return matcher.failed ? OPERATOR_NONE : matcher.op;
+}
+
+update_list reduction_updates(struct arena *arena, const struct stmt *code, const struct variable *variable)
+{
+    struct matcher matcher = {.arena = arena, .variable = variable, .failed = !type_is_arithmetic(variable->type)};
+    match_stmt(&matcher, code);
+    return matcher.failed ? (update_list){0} : matcher.updates;
+}
+
+unsigned updates_manners(update_list updates)
+{
+    unsigned manners = 0;
+    FOR_EACH (update, updates)
+        manners |= update.manners;
+    return manners;
 }

@@ -14,8 +14,8 @@ struct totals {
 
 static void every_form(int n, const double *a)
 {
-    double sum = 1, product = 3, most = -1000, least = 1000, picked = 0, chosen = 0;
-    unsigned count = 2, all = ~0U, any = 0, parity = 0;
+    double sum = 1, most = -1000, least = 1000, picked = 0, chosen = 0;
+    unsigned product = 3, count = 2, all = ~0U, any = 0, parity = 0;
     int every = 1, some = 0;
 #pragma acc parallel loop
     for (int i = 0; i < n; i++) {
@@ -46,7 +46,7 @@ static void every_form(int n, const double *a)
         // CHECK-NEXT: reduction(||:some)
         some = some || a[i] == 5;
     }
-    printf("%g %g %g %g %g %g\n", sum, product, most, least, picked, chosen);
+    printf("%g %u %g %g %g %g\n", sum, product, most, least, picked, chosen);
     printf("%u %u %u %u %d %d\n", count, all, any, parity, every, some);
 }
 

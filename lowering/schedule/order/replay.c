@@ -1,0 +1,169 @@
+/* A replay is a backward slice: the statements on which the variable depends, without any store to memory. It reads
+ * memory as the whole loop left it. That is right for a load unless a store follows it in the same iteration, since
+ * the iterations of a parallel loop do not touch each other's memory. In
+ *
+ *     next[i] = (grid[i - 1] + grid[i + 1]) / 2;
+ *     error = MAX(error, fabs(next[i] - grid[i]));
+ *
+ * the replay is the second statement alone. */
+#include "lowering/schedule/order/replay.h"
+
+#include "lowering/rewrite.h"
+#include "lowering/transform/variation.h"
+
+struct slicer {
+    struct arena *arena;
+    const struct expr *guard;
+    variable_list needed; /* scalars */
+    stmt_list kept;
+    expr_list loads; /* that the replay makes, so far; null stands for a callee's */
+    bool failed;
+};
+
+static bool has_inner_statements(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_BLOCK || stmt->kind == STMT_IF || stmt_is_loop(stmt);
+}
+
+/* What the statement does, apart from the statements inside it. */
+static const struct stmt *own_part(struct arena *arena, const struct stmt *stmt)
+{
+    return stmt->kind == STMT_BLOCK ? NULL : has_inner_statements(stmt) ? stmt_header(arena, stmt) : stmt;
+}
+
+static stmt_list inner_statements(struct arena *arena, const struct stmt *stmt)
+{
+    stmt_list inner = stmt->kind == STMT_BLOCK ? stmt->children : (stmt_list){0};
+    if (stmt->kind == STMT_IF || stmt_is_loop(stmt))
+        LIST_PUSH(arena, inner, stmt->body);
+    if (stmt->kind == STMT_IF && stmt->otherwise)
+        LIST_PUSH(arena, inner, stmt->otherwise);
+    return inner;
+}
+
+/* ---- What to keep ---- */
+
+static bool mark(struct slicer *slicer, struct stmt *stmt)
+{
+    struct arena *arena = slicer->arena;
+    const struct stmt *own = own_part(arena, stmt);
+    struct effects effects = effects_of_stmt(arena, own);
+    bool is_kept = variables_meet(effects.written, slicer->needed) ||
+                   variables_meet(effects.declared, slicer->needed) ||
+                   (own == stmt && find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE));
+    FOR_EACH_OF (inner, inner_statements(arena, stmt))
+        is_kept |= mark(slicer, inner);
+    if (!is_kept)
+        return false;
+    LIST_ADD(arena, slicer->kept, stmt);
+    FOR_EACH (variable, effects.used)
+        if (type_is_scalar(variable->type))
+            LIST_ADD(arena, slicer->needed, variable);
+    slicer->failed |= effects.writes_memory || effects.has_side_effects || find_stores(arena, own).count;
+    return true;
+}
+
+/* ---- Loads that a later store may overwrite ---- */
+
+static bool are_apart(const struct slicer *slicer, const struct expr *load, const struct expr *store)
+{
+    if (!load || !store)
+        return false;
+    const struct variable *first = lvalue_root(load), *second = lvalue_root(store);
+    return accesses_are_apart(load, store) ||
+           (first && second && first != second && expr_uses(slicer->guard, first) && expr_uses(slicer->guard, second));
+}
+
+static void check_stores(struct slicer *slicer, const struct stmt *code, size_t first_load)
+{
+    struct arena *arena = slicer->arena;
+    expr_list stores = find_stores(arena, code);
+    FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL))
+        if (effects_of_expr(arena, call).writes_memory)
+            LIST_PUSH(arena, stores, NULL);
+    slicer->failed |= effects_of_stmt(arena, code).has_opaque;
+    FOR_EACH (store, stores)
+        for (size_t i = first_load; i < slicer->loads.count; i++)
+            slicer->failed |= !are_apart(slicer, slicer->loads.items[i], store);
+}
+
+static void note_loads(struct slicer *slicer, const struct stmt *code)
+{
+    struct arena *arena = slicer->arena;
+    FOR_EACH_OF (access, find_accesses(arena, code))
+        LIST_PUSH(arena, slicer->loads, access);
+    FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL))
+        if (effects_of_stmt(arena, call_body(call)).reads_memory || !expr_callee(call))
+            LIST_PUSH(arena, slicer->loads, NULL);
+}
+
+static void check_order(struct slicer *slicer, struct stmt *stmt)
+{
+    size_t first_load = slicer->loads.count;
+    const struct stmt *own = own_part(slicer->arena, stmt);
+    if (LIST_HAS(slicer->kept, stmt))
+        note_loads(slicer, own);
+    else
+        check_stores(slicer, own, 0);
+    FOR_EACH_OF (inner, inner_statements(slicer->arena, stmt))
+        check_order(slicer, inner);
+    if (stmt_is_loop(stmt) && !(stmt->kind == STMT_FOR && stmt->loop->is_parallel))
+        check_stores(slicer, stmt, first_load);
+}
+
+/* ---- Cutting ---- */
+
+static void prune(const struct slicer *slicer, struct stmt *stmt)
+{
+    if (!LIST_HAS(slicer->kept, stmt)) {
+        *stmt = *build_block(slicer->arena);
+        return;
+    }
+    FOR_EACH_OF (inner, inner_statements(slicer->arena, stmt))
+        prune(slicer, inner);
+    if (stmt->kind == STMT_FOR) {
+        *stmt->loop = (struct loop_plan){0};
+        stmt->span = (struct span){0};
+    }
+    if (stmt->kind != STMT_BLOCK)
+        return;
+    stmt_list children = {0};
+    FOR_EACH (child, stmt->children)
+        if (LIST_HAS(slicer->kept, child))
+            LIST_PUSH(slicer->arena, children, child);
+    stmt->children = children;
+}
+
+/* Later passes expect each variable to have one declaration. */
+static void rename_variables(struct arena *arena, struct stmt *code)
+{
+    FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE)) {
+        struct variable *copy = variable_like(arena, declaration->variable, declaration->variable->type);
+        replace_variable(arena, code, declaration->variable, copy);
+        declaration->variable = copy;
+    }
+}
+
+bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, const struct expr *guard)
+{
+    struct effects whole = effects_of_stmt(arena, code);
+    struct slicer slicer = {.arena = arena, .guard = guard, .failed = whole.has_labels};
+    LIST_PUSH(arena, slicer.needed, variable);
+    for (size_t known = 0; known != slicer.needed.count && !slicer.failed;) {
+        known = slicer.needed.count;
+        mark(&slicer, code);
+    }
+    check_order(&slicer, code);
+    if (slicer.failed)
+        return false;
+    prune(&slicer, code);
+    struct effects kept = effects_of_stmt(arena, code);
+    FOR_EACH (used, kept.used) {
+        bool is_local = LIST_HAS(whole.declared, used);
+        if (is_local ? !type_is_scalar(used->type) || used->host_extent || LIST_HAS(whole.escaped, used)
+                     : used != variable && type_is_scalar(used->type) && LIST_HAS(whole.written, used))
+            return false;
+    }
+    rename_variables(arena, code);
+    return true;
+}

@@ -1,58 +1,102 @@
 /* Complex numbers, laid out as the host's. The functions of complex.h are computed in double for every precision.
- * Branch cuts and signed zeros follow C11 7.3; unlike its annex G, no product turns a NaN part back into infinity. */
+ * Branch cuts and signed zeros follow C11 7.3, and the operators its annex G. */
 
-#define ACC_DEFINE_COMPLEX(part)                                                                     \
-    typedef struct {                                                                                 \
-        part re, im;                                                                                 \
-    } acc_complex_##part;                                                                            \
-    static inline acc_complex_##part acc_make_##part(part re, part im)                               \
-    {                                                                                                \
-        acc_complex_##part z = {re, im};                                                             \
-        return z;                                                                                    \
-    }                                                                                                \
-    static inline acc_complex_##part acc_negate_##part(acc_complex_##part a)                         \
-    {                                                                                                \
-        return acc_make_##part(-a.re, -a.im);                                                        \
-    }                                                                                                \
-    static inline acc_complex_##part acc_conjugate_##part(acc_complex_##part a)                      \
-    {                                                                                                \
-        return acc_make_##part(a.re, -a.im);                                                         \
-    }                                                                                                \
-    static inline acc_complex_##part acc_add_##part(acc_complex_##part a, acc_complex_##part b)      \
-    {                                                                                                \
-        return acc_make_##part(a.re + b.re, a.im + b.im);                                            \
-    }                                                                                                \
-    static inline acc_complex_##part acc_subtract_##part(acc_complex_##part a, acc_complex_##part b) \
-    {                                                                                                \
-        return acc_make_##part(a.re - b.re, a.im - b.im);                                            \
-    }                                                                                                \
-    static inline acc_complex_##part acc_multiply_##part(acc_complex_##part a, acc_complex_##part b) \
-    {                                                                                                \
-        return acc_make_##part(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);                \
-    }                                                                                                \
-    static inline acc_complex_##part acc_multiply_real_##part(acc_complex_##part a, part b)          \
-    {                                                                                                \
-        return acc_make_##part(a.re * b, a.im * b);                                                  \
-    }                                                                                                \
-    static inline acc_complex_##part acc_divide_real_##part(acc_complex_##part a, part b)            \
-    {                                                                                                \
-        return acc_make_##part(a.re / b, a.im / b);                                                  \
-    }                                                                                                \
-    /* Smith's method, which overflows only where the quotient does. */                              \
-    static inline acc_complex_##part acc_divide_##part(acc_complex_##part a, acc_complex_##part b)   \
-    {                                                                                                \
-        if (b.im == 0)                                                                               \
-            return acc_divide_real_##part(a, b.re);                                                  \
-        if (fabs(b.re) < fabs(b.im)) {                                                               \
-            a = acc_make_##part(a.im, -a.re);                                                        \
-            b = acc_make_##part(b.im, -b.re);                                                        \
-        }                                                                                            \
-        part ratio = b.im / b.re, scale = b.re + b.im * ratio;                                       \
-        return acc_make_##part((a.re + a.im * ratio) / scale, (a.im - a.re * ratio) / scale);        \
-    }                                                                                                \
-    static inline int acc_equal_##part(acc_complex_##part a, acc_complex_##part b)                   \
-    {                                                                                                \
-        return a.re == b.re && a.im == b.im;                                                         \
+#define ACC_DEFINE_COMPLEX(part)                                                                                       \
+    typedef struct {                                                                                                   \
+        part re, im;                                                                                                   \
+    } acc_complex_##part;                                                                                              \
+    static inline acc_complex_##part acc_make_##part(part re, part im)                                                 \
+    {                                                                                                                  \
+        acc_complex_##part z = {re, im};                                                                               \
+        return z;                                                                                                      \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_negate_##part(acc_complex_##part a)                                           \
+    {                                                                                                                  \
+        return acc_make_##part(-a.re, -a.im);                                                                          \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_conjugate_##part(acc_complex_##part a)                                        \
+    {                                                                                                                  \
+        return acc_make_##part(a.re, -a.im);                                                                           \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_add_##part(acc_complex_##part a, acc_complex_##part b)                        \
+    {                                                                                                                  \
+        return acc_make_##part(a.re + b.re, a.im + b.im);                                                              \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_subtract_##part(acc_complex_##part a, acc_complex_##part b)                   \
+    {                                                                                                                  \
+        return acc_make_##part(a.re - b.re, a.im - b.im);                                                              \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_add_real_##part(acc_complex_##part a, part b)                                 \
+    {                                                                                                                  \
+        return acc_make_##part(a.re + b, a.im);                                                                        \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_subtract_real_##part(acc_complex_##part a, part b)                            \
+    {                                                                                                                  \
+        return acc_make_##part(a.re - b, a.im);                                                                        \
+    }                                                                                                                  \
+    static inline bool acc_is_infinite_##part(acc_complex_##part a)                                                    \
+    {                                                                                                                  \
+        return isinf(a.re) || isinf(a.im);                                                                             \
+    }                                                                                                                  \
+    /* An infinity becomes a finite number that points the same way, and any other NaN part becomes zero. */           \
+    static inline acc_complex_##part acc_direction_##part(acc_complex_##part a)                                        \
+    {                                                                                                                  \
+        if (acc_is_infinite_##part(a))                                                                                 \
+            return acc_make_##part(copysign((part)isinf(a.re), a.re), copysign((part)isinf(a.im), a.im));              \
+        return acc_make_##part(isnan(a.re) ? 0 : a.re, isnan(a.im) ? 0 : a.im);                                        \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_scaled_product_##part(acc_complex_##part a, acc_complex_##part b, part scale) \
+    {                                                                                                                  \
+        return acc_make_##part(scale * (a.re * b.re - a.im * b.im), scale * (a.re * b.im + a.im * b.re));              \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_multiply_##part(acc_complex_##part a, acc_complex_##part b)                   \
+    {                                                                                                                  \
+        acc_complex_##part z = acc_scaled_product_##part(a, b, 1);                                                     \
+        if (!isnan(z.re) || !isnan(z.im))                                                                              \
+            return z;                                                                                                  \
+        if (acc_is_infinite_##part(a) || acc_is_infinite_##part(b) || isinf(a.re * b.re) || isinf(a.im * b.im) ||      \
+            isinf(a.re * b.im) || isinf(a.im * b.re))                                                                  \
+            return acc_scaled_product_##part(acc_direction_##part(a), acc_direction_##part(b), INFINITY);              \
+        return z;                                                                                                      \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_multiply_real_##part(acc_complex_##part a, part b)                            \
+    {                                                                                                                  \
+        return acc_make_##part(a.re * b, a.im * b);                                                                    \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_divide_real_##part(acc_complex_##part a, part b)                              \
+    {                                                                                                                  \
+        return acc_make_##part(a.re / b, a.im / b);                                                                    \
+    }                                                                                                                  \
+    /* Smith's method. Operands near the largest number are halved first, so that its sums do not overflow. */         \
+    static inline acc_complex_##part acc_quotient_##part(acc_complex_##part a, acc_complex_##part b)                   \
+    {                                                                                                                  \
+        if (isinf(fabs(a.re) + fabs(a.im)) || isinf(fabs(b.re) + fabs(b.im))) {                                        \
+            a = acc_multiply_real_##part(a, 0.5f);                                                                     \
+            b = acc_multiply_real_##part(b, 0.5f);                                                                     \
+        }                                                                                                              \
+        bool is_steep = fabs(b.re) < fabs(b.im);                                                                       \
+        part ratio = is_steep ? b.re / b.im : b.im / b.re;                                                             \
+        if (is_steep)                                                                                                  \
+            return acc_divide_real_##part(acc_make_##part(a.re * ratio + a.im, a.im * ratio - a.re),                   \
+                                          b.re * ratio + b.im);                                                        \
+        return acc_divide_real_##part(acc_make_##part(a.im * ratio + a.re, a.im - a.re * ratio), b.im * ratio + b.re); \
+    }                                                                                                                  \
+    static inline acc_complex_##part acc_divide_##part(acc_complex_##part a, acc_complex_##part b)                     \
+    {                                                                                                                  \
+        acc_complex_##part z = acc_quotient_##part(a, b);                                                              \
+        if (!isnan(z.re) || !isnan(z.im))                                                                              \
+            return z;                                                                                                  \
+        if (b.re == 0 && b.im == 0)                                                                                    \
+            return acc_multiply_real_##part(a, copysign((part)INFINITY, b.re));                                        \
+        bool is_infinite = acc_is_infinite_##part(a) && isfinite(b.re) && isfinite(b.im);                              \
+        if (!is_infinite && !(acc_is_infinite_##part(b) && isfinite(a.re) && isfinite(a.im)))                          \
+            return z;                                                                                                  \
+        return acc_scaled_product_##part(acc_direction_##part(a), acc_conjugate_##part(acc_direction_##part(b)),       \
+                                         is_infinite ? INFINITY : 0);                                                  \
+    }                                                                                                                  \
+    static inline int acc_equal_##part(acc_complex_##part a, acc_complex_##part b)                                     \
+    {                                                                                                                  \
+        return a.re == b.re && a.im == b.im;                                                                           \
     }
 
 ACC_DEFINE_COMPLEX(float)

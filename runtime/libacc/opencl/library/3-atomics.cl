@@ -49,8 +49,21 @@ ACC_DEFINE_FETCH(add, ulong, +, "atom.add.u64", "l")
 ACC_DEFINE_FETCH(and, ulong, &, "atom.and.b64", "l")
 ACC_DEFINE_FETCH(or, ulong, |, "atom.or.b64", "l")
 ACC_DEFINE_FETCH(xor, ulong, ^, "atom.xor.b64", "l")
-ACC_DEFINE_FETCH(add, float, +, "atom.add.f32", "f")
+ACC_DEFINE_FETCH(add_flushing, float, +, "atom.add.f32", "f")
 ACC_DEFINE_FETCH(add, double, +, "atom.add.f64", "d")
+
+/* The instruction flushes subnormal operands and results to zero. That changes nothing beside an operand of 2^-100 or
+ * more: a subnormal is under half of its last place, and no difference from it is subnormal. */
+static inline float acc_fetch_add_float(void *at, float operand)
+{
+    if (!(fabs(operand) < 0x1p-100f))
+        return acc_fetch_add_flushing_float(at, operand);
+    for (uint old = *(volatile uint *)at, seen;; old = seen) {
+        uint sum = as_uint(as_float(old) + operand);
+        if (sum == old || (seen = acc_compare_swap_uint(at, old, sum)) == old)
+            return as_float(old);
+    }
+}
 
 #define ACC_DEFINE_LOAD(type)                    \
     static inline type acc_load_##type(void *at) \

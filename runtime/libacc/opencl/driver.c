@@ -1,5 +1,6 @@
 /* The table of device operations for OpenCL. In a forked child, operations that give things up do nothing, so that it
- * can exit, and all others are errors. */
+ * can exit, and all others are errors. An OpenCL driver's compiler and threads must not get the program's traps. */
+#include "runtime/libacc/base/floating.h"
 #include "runtime/libacc/opencl/memory/allocator.h"
 #include "runtime/libacc/opencl/parts.h"
 #include "runtime/libacc/opencl/program/programs.h"
@@ -11,10 +12,23 @@ static struct opencl_context *own_context(struct device_context *context)
     return (struct opencl_context *)context;
 }
 
+static size_t discover(const struct device_description **devices, const char **reason)
+{
+    femode_t modes;
+    floating_suspend(&modes);
+    size_t count = devices_discover(devices, reason);
+    floating_resume(&modes);
+    return count;
+}
+
 static struct device_context *start(const struct device_description *device)
 {
     loader_refuse_forked(NULL);
-    return (struct device_context *)context_start(device->handle);
+    femode_t modes;
+    floating_suspend(&modes);
+    struct opencl_context *context = context_start(device->handle);
+    floating_resume(&modes);
+    return (struct device_context *)context;
 }
 
 static void stop(struct device_context *context)
@@ -106,12 +120,15 @@ static void copy_within(struct device_stream *handle, const struct accc_site *si
 static void launch(struct device_stream *handle, const struct device_launch *request)
 {
     struct opencl_stream *stream = stream_enter(handle, request->kernel->site);
+    femode_t modes;
+    floating_suspend(&modes);
     opencl_launch_kernel(stream, request);
+    floating_resume(&modes);
     stream_leave(stream);
 }
 
 const struct device_driver opencl_driver = {
-    .discover = devices_discover,
+    .discover = discover,
     .start = start,
     .stop = stop,
     .forget = forget,

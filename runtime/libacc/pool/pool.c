@@ -7,6 +7,7 @@
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/event.h"
+#include "runtime/libacc/base/floating.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/base/thread.h"
 #include "runtime/libacc/pool/placement.h"
@@ -39,6 +40,7 @@ struct worker {
     atomic_bool is_asleep;
     alignas(APART) _Atomic uint64_t claimed; /* the line that stays with the worker */
     uint64_t seen;
+    uint64_t floating_serial; /* of the state that its thread has adopted; or 0 */
     unsigned share;
     struct pool *pool;
     pthread_t thread;
@@ -54,6 +56,9 @@ struct pool {
     struct worker *workers; /* by share; the first is unused */
     atomic_uint alarm;      /* the futex of sleeping workers */
     struct event finished, released;
+    struct floating_state floating; /* the caller's */
+    uint64_t floating_serial;       /* of the first job that had that state */
+    atomic_int raised;              /* exception flags for the caller */
 
     /* The owner's. */
     alignas(APART) atomic_bool is_owned;
@@ -100,7 +105,17 @@ static void await_job(struct worker *worker)
     atomic_store_explicit(&worker->is_asleep, false, memory_order_relaxed);
 }
 
-static void run_if_unclaimed(struct worker *worker, uint64_t ticket)
+static void run_on_worker(struct worker *worker)
+{
+    struct pool *pool = worker->pool;
+    if (worker->floating_serial != pool->floating_serial)
+        floating_adopt(&pool->floating);
+    worker->floating_serial = pool->floating_serial;
+    pool->body(pool->job, worker->share);
+    floating_report(&pool->raised, pool->floating.raised);
+}
+
+static void run_if_unclaimed(struct worker *worker, uint64_t ticket, bool is_stolen)
 {
     struct pool *pool = worker->pool;
     /* Relaxed: the claim only picks who runs the share, and the ticket has already ordered the job. */
@@ -108,7 +123,10 @@ static void run_if_unclaimed(struct worker *worker, uint64_t ticket)
     if (claimed >= ticket || !atomic_compare_exchange_strong_explicit(&worker->claimed, &claimed, ticket,
                                                                       memory_order_relaxed, memory_order_relaxed))
         return;
-    pool->body(pool->job, worker->share);
+    if (is_stolen)
+        pool->body(pool->job, worker->share);
+    else
+        run_on_worker(worker);
     /* Releases the share's writes; sequentially consistent for the event. */
     atomic_store(&worker->done, ticket);
     event_notify(&pool->finished);
@@ -123,7 +141,7 @@ static void *worker_main(void *context)
         await_job(worker);
         if ((worker->seen & SHARE_MASK) == STOP)
             return NULL;
-        run_if_unclaimed(worker, worker->seen);
+        run_if_unclaimed(worker, worker->seen, false);
     }
 }
 
@@ -252,7 +270,7 @@ static void await_shares(struct progress *progress)
         leave_workers_core(pool, progress->shares);
         if (has_late_worker(progress) && should_steal(progress))
             for (unsigned i = 1; i < progress->shares; i++)
-                run_if_unclaimed(&pool->workers[i], progress->ticket);
+                run_if_unclaimed(&pool->workers[i], progress->ticket, true);
         if (spin_until(is_finished, progress, finish_patience))
             return;
     }
@@ -264,6 +282,7 @@ static void start_threads(struct pool *pool)
     for (pool->thread_count = 1; pool->thread_count < pool->placement.width; pool->thread_count++) {
         struct worker *worker = &pool->workers[pool->thread_count];
         worker->seen = atomic_load(&pool->ticket);
+        worker->floating_serial = 0;
         atomic_store(&worker->is_asleep, false);
         int error = thread_start(&worker->thread, "acc-worker", worker_main, worker);
         if (error) {
@@ -275,6 +294,16 @@ static void start_threads(struct pool *pool)
     leave_workers_core(pool, pool->thread_count);
 }
 
+/* It seldom changes, so the workers keep its cache line. */
+static void share_floating_state(struct pool *pool)
+{
+    struct floating_state state = floating_capture();
+    if (!memcmp(&state, &pool->floating, sizeof state))
+        return;
+    pool->floating = state;
+    pool->floating_serial = pool->serial + 1;
+}
+
 void pool_run(struct pool *pool, unsigned shares, pool_body *body, const void *job)
 {
     if (pool->thread_count == 0)
@@ -282,6 +311,7 @@ void pool_run(struct pool *pool, unsigned shares, pool_body *body, const void *j
     struct progress progress = {.pool = pool, .shares = shares < pool->thread_count ? shares : pool->thread_count};
     /* Relaxed: only a hint. */
     atomic_store_explicit(&pool->busy_threads, shares, memory_order_relaxed);
+    share_floating_state(pool);
     pool->body = body;
     memcpy(pool->job, job, POOL_JOB_BYTES);
     progress.ticket = publish(pool, progress.shares);
@@ -290,6 +320,7 @@ void pool_run(struct pool *pool, unsigned shares, pool_body *body, const void *j
     for (unsigned share = progress.shares; share < shares; share++)
         body(job, share);
     await_shares(&progress);
+    floating_collect(&pool->raised);
 }
 
 /* ---- Ownership ---- */

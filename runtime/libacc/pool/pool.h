@@ -2,7 +2,8 @@
  *
  * A job has shares, and share i runs on thread i, so that data stays in one core's cache from job to job. One store
  * publishes a job, and each worker answers in a cache line of its own. Idle workers spin briefly and then sleep. When
- * other programs keep workers off their cores, the caller runs the shares that they have not begun. */
+ * other programs keep workers off their cores, the caller runs the shares that they have not begun. Every share
+ * runs in the caller's floating-point environment. */
 #ifndef LIBACC_POOL_POOL_H
 #define LIBACC_POOL_POOL_H
 

@@ -159,8 +159,15 @@ void channel_copy_within(struct channel *channel, void *to, const void *from, si
 
 void channel_launch(struct channel *channel, struct device_launch *launch)
 {
+    if (channel->device->target == ACCC_TARGET_OPENCL && fegetround() != FE_TONEAREST)
+        error_fatal(channel->site, ERROR_WRONG_DEVICE_TYPE,
+                    "an OpenCL device always rounds to nearest, and the program has set another direction\n"
+                    "  note: call fesetround(FE_TONEAREST) before the region, or run it on the multicore device");
     struct profile_work *timed = profile_is_on() ? profile_take_launch() : NULL;
-    submit(channel, (struct operation){.kind = OPERATION_LAUNCH, .timed = timed, .launch = launch});
+    struct operation operation = {.kind = OPERATION_LAUNCH, .timed = timed, .launch = launch};
+    if (channel->queue)
+        operation.floating = floating_capture();
+    submit(channel, operation);
 }
 
 void *channel_allocate(struct channel *channel, const char *name, size_t bytes)

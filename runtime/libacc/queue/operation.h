@@ -3,6 +3,7 @@
 #ifndef LIBACC_QUEUE_OPERATION_H
 #define LIBACC_QUEUE_OPERATION_H
 
+#include "runtime/libacc/base/floating.h"
 #include "runtime/libacc/device.h"
 
 #include <stdint.h>
@@ -42,7 +43,10 @@ struct operation {
             const void *from;
             size_t bytes;
         };
-        struct device_launch *launch; /* of launch_memory_take, given back when it has been issued */
+        struct {
+            struct device_launch *launch;   /* of launch_memory_take, given back when it has been issued */
+            struct floating_state floating; /* of the thread that queued it */
+        };
         struct queue_mark barrier;
         struct {
             void (*function)(const void *payload, size_t bytes);

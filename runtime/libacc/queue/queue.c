@@ -35,6 +35,7 @@ struct queue {
 static _Thread_local bool is_queue_thread;
 static struct event any_progress;
 static atomic_size_t unfinished_copies_out, exposed_count;
+static atomic_int raised_by_kernels; /* exception flags, for whichever thread next waits */
 
 /* ---- A queue's thread ---- */
 
@@ -68,6 +69,16 @@ static void call_host(const struct queue *queue, const struct operation *operati
     host_call_run(operation);
 }
 
+static void issue(const struct queue *queue, const struct operation *operation)
+{
+    bool runs_here = operation->kind == OPERATION_LAUNCH && device_is_immediate(queue->device);
+    if (runs_here)
+        floating_adopt(&operation->floating);
+    operation_issue(queue->device, queue->stream, operation);
+    if (runs_here)
+        floating_report(&raised_by_kernels, 0);
+}
+
 static void *serve(void *context)
 {
     struct queue *queue = context;
@@ -82,7 +93,7 @@ static void *serve(void *context)
             ring_wait(&operation->barrier.queue->ring, operation->barrier.position);
         else if (kind == OPERATION_HOST)
             call_host(queue, operation);
-        operation_issue(queue->device, queue->stream, operation);
+        issue(queue, operation);
         if (!device_is_immediate(queue->device)) {
             atomic_store(&queue->issued, position);
             event_notify(&queue->issuing);
@@ -226,11 +237,12 @@ void queue_wait(struct queue *queue)
     if (!queue)
         return;
     uint64_t position = atomic_load(&queue->is_exposed) ? prompt_mark(queue).position : ring_end(&queue->ring);
-    if (ring_has_reached(&queue->ring, position))
-        return;
-    if (device_is_immediate(queue->device))
-        pool_make_way();
-    ring_wait(&queue->ring, position);
+    if (!ring_has_reached(&queue->ring, position)) {
+        if (device_is_immediate(queue->device))
+            pool_make_way();
+        ring_wait(&queue->ring, position);
+    }
+    floating_collect(&raised_by_kernels);
 }
 
 bool queue_is_done(struct queue *queue)
@@ -241,6 +253,7 @@ bool queue_is_done(struct queue *queue)
         return false;
     if (atomic_load(&queue->is_exposed))
         queue_wait(queue);
+    floating_collect(&raised_by_kernels);
     return true;
 }
 
@@ -297,6 +310,7 @@ size_t queue_wait_any(struct queue *const *queues, size_t count)
             candidates.marks[i] = prompt_mark(queues[i]);
     event_sleep(&any_progress, is_any_reached, &candidates, 0);
     free(candidates.marks);
+    floating_collect(&raised_by_kernels);
     return candidates.reached;
 }
 

@@ -33,8 +33,9 @@ bool call_has_vector_version(const struct plan *plan, const struct expr *call)
 {
     const struct function *callee = expr_callee(call);
     const char *name = library_math_name(callee);
-    if (!name || plan->options->scalar_math || plan->options->frontend.host_is_clang || !callee->type->has_prototype ||
-        call->type->size > type_double.size || is_better_folded(plan->arena, call, name))
+    if (!name || plan->options->scalar_math || plan->options->observes_fenv || plan->options->frontend.host_is_clang ||
+        !callee->type->has_prototype || call->type->size > type_double.size ||
+        is_better_folded(plan->arena, call, name))
         return false;
     for (size_t i = 0; i < COUNT_OF(vector_functions); i++)
         if (!strcmp(name, vector_functions[i]))

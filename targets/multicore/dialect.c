@@ -1,6 +1,7 @@
 /* What the CPU's code needs beyond plain C: shared loops, scratch memory, atomics, and libm that vectorises. */
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
+#include "lowering/schedule/elementwise.h"
 #include "targets/multicore/multicore.h"
 
 #include "accc_abi.h"
@@ -14,7 +15,7 @@ static bool is_accumulator(const struct expr *expr)
     return storage && (storage->reduces == OPERATOR_MAX || storage->reduces == OPERATOR_MIN);
 }
 
-/* An accumulator starts as a number, and these functions never turn a number into a NaN. */
+/* An accumulator of these operators starts as a number, and these functions never turn a number into a NaN. */
 static const char *print_extremum(struct printer *printer, const struct expr *call, const char *name)
 {
     size_t first = is_accumulator(call->operands.items[2]) ? 2 : 1;
@@ -45,10 +46,20 @@ static const char *print_call(struct printer *printer, const struct expr *expr)
     if (callee && expr->function)
         return print_bound_call(printer, expr);
     const char *name = callee ? library_name(callee) : NULL;
+    /* A comparison with a NaN raises an exception, and fmax does not. */
+    if (printer->plan->options->observes_fenv)
+        return NULL;
     for (size_t i = 0; name && expr->operands.count == 3 && i < COUNT_OF(extrema); i++)
         if (!strcmp(name, extrema[i]))
             return print_extremum(printer, expr, name);
     return printer->context ? multicore_print_vector_math(printer, expr) : NULL;
+}
+
+static const char *print_own_expr(struct printer *printer, const struct expr *expr)
+{
+    if (expr->kind == EXPR_FLOATING && expr->text == opposite_of_neutral_zero && printer->plan->options->observes_fenv)
+        return "__acc_cancelled_zero()";
+    return print_call(printer, expr);
 }
 
 static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
@@ -99,4 +110,4 @@ static void print_atomic_step(struct printer *printer, const struct atomic_text 
     }
 }
 
-const struct dialect multicore_dialect = {.expr = print_call, .stmt = print_own_stmt, .atomic = print_atomic_step};
+const struct dialect multicore_dialect = {.expr = print_own_expr, .stmt = print_own_stmt, .atomic = print_atomic_step};

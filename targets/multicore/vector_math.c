@@ -59,11 +59,9 @@ static void define_copy(struct printer *printer, const struct function *routine,
     printer->bindings = bindings;
 }
 
-const char *multicore_print_vector_math(struct printer *printer, const struct expr *call)
+/* Prints a call of the SIMD version of its callee, or of the copy of a routine. */
+static const char *print_renamed_call(struct printer *printer, const struct expr *call, bool is_copied)
 {
-    bool is_copied = printer->needs_at_file_scope && is_worth_copying(printer->plan, call, 0);
-    if (!printer->needs || !(is_copied || call_has_vector_version(printer->plan, call)))
-        return NULL;
     struct arena *arena = printer->arena;
     const struct function *callee = expr_callee(call);
     const char *name = arena_format(arena, "__acc_simd_%s", callee->name);
@@ -80,4 +78,60 @@ const char *multicore_print_vector_math(struct printer *printer, const struct ex
     renamed->operands.items[0]->function =
         ARENA_NEW(arena, struct function, .name = name, .type = callee->type, .is_file_scope = true);
     return print_plain_expr(printer, renamed, PRECEDENCE_POSTFIX);
+}
+
+/* libmvec's float versions of these miss exact results, such as log10f(100). Its double ones, rounded, do not. */
+static bool needs_double(const char *name)
+{
+    return !strcmp(name, "cbrt") || !strcmp(name, "exp10") || !strcmp(name, "log10");
+}
+
+static const char *print_in_double(struct printer *printer, const struct expr *call, const char *name)
+{
+    struct arena *arena = printer->arena;
+    struct type *type =
+        ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION, .target = &type_double, .has_prototype = true);
+    expr_list arguments = {0};
+    for (size_t i = 1; i < call->operands.count; i++) {
+        LIST_PUSH(arena, type->parameters, &type_double);
+        LIST_PUSH(arena, arguments,
+                  build_cast(arena, &type_double, build_cast(arena, &type_float, call->operands.items[i])));
+    }
+    struct function *function = ARENA_NEW(arena, struct function, .name = name, .type = type, .is_library = true);
+    return FORMAT("((float)%s)", print_renamed_call(printer, build_call(arena, function, arguments), false));
+}
+
+static const char *print_cube_root(struct printer *printer, const struct expr *call)
+{
+    struct variable *cube = build_temporary(printer->arena, "cube", &type_double);
+    const char *argument = print_expr(printer, call->operands.items[1], PRECEDENCE_ASSIGN);
+    const char *name = print_bind(printer, cube);
+    struct expr *root = clone_expr(printer->arena, call);
+    root->operands.items[1] = build_variable(printer->arena, cube);
+    return FORMAT("(__extension__({ double %s = %s; __acc_exact_cube_root(%s, %s); }))", name, argument, name,
+                  print_renamed_call(printer, root, false));
+}
+
+static const char *print_hypotenuse(struct printer *printer, const struct expr *call)
+{
+    const char *type = print_type(printer, call->type);
+    const char *a = print_expr(printer, call->operands.items[1], PRECEDENCE_UNARY);
+    const char *b = print_expr(printer, call->operands.items[2], PRECEDENCE_UNARY);
+    return FORMAT("((%s)__acc_hypot((%s)%s, (%s)%s))", type, type, a, type, b);
+}
+
+const char *multicore_print_vector_math(struct printer *printer, const struct expr *call)
+{
+    bool is_copied = printer->needs_at_file_scope && is_worth_copying(printer->plan, call, 0);
+    if (!printer->needs || !(is_copied || call_has_vector_version(printer->plan, call)))
+        return NULL;
+    const char *name = is_copied ? "" : library_math_name(expr_callee(call));
+    if (!strcmp(name, "hypot"))
+        return print_hypotenuse(printer, call);
+    if (needs_double(name) && call->type->size == type_float.size)
+        return print_in_double(printer, call, name);
+    if (!strcmp(name, "cbrt"))
+        return print_cube_root(printer, call);
+    const char *text = print_renamed_call(printer, call, is_copied);
+    return strcmp(name, "log10") ? text : FORMAT("__acc_exact_log10(%s)", text);
 }

@@ -8,16 +8,17 @@ enum feedback_topic { FEEDBACK_ACCEL = 1, FEEDBACK_INTENSITY = 2, FEEDBACK_JSON 
 
 struct compile_options {
     struct frontend_options frontend;
-    unsigned targets;      /* ACCC_TARGET_ bits of accc_abi.h */
-    unsigned feedback;     /* enum feedback_topic bits */
-    bool find_parallelism; /* off under -acc=noautopar */
-    bool scalar_math;      /* -Kieee: libm results equal the sequential build's */
-    bool no_contraction;   /* -ffp-contract=off: no fused multiply-add on any device */
-    bool observes_fenv;    /* the code may trap, round otherwise or test exception flags, so nothing is speculated */
-    bool optimize;         /* off under -O0 and -Og: loops keep the shape they were written in */
-    bool check;            /* -acc=check: each kernel gets a sequential reference */
-    bool debug;            /* -g: generated code keeps to the user's lines and names */
-    int vector_bytes;      /* of the widest vectors that the host compiler may use */
+    unsigned targets;         /* ACCC_TARGET_ bits of accc_abi.h */
+    unsigned feedback;        /* enum feedback_topic bits */
+    bool find_parallelism;    /* off under -acc=noautopar */
+    bool scalar_math;         /* -Kieee: libm results equal the sequential build's */
+    bool no_contraction;      /* -ffp-contract=off: no fused multiply-add on any device */
+    bool observes_fenv;       /* the code may trap, round otherwise or test exception flags, so nothing is speculated */
+    bool narrows_long_double; /* -gpu=narrow_long_double: OpenCL computes it as double */
+    bool optimize;            /* off under -O0 and -Og: loops keep the shape they were written in */
+    bool check;               /* -acc=check: each kernel gets a sequential reference */
+    bool debug;               /* -g: generated code keeps to the user's lines and names */
+    int vector_bytes;         /* of the widest vectors that the host compiler may use */
     bool warnings_are_errors, warnings_are_off;
     const char *dump; /* -dump=PASS: "tree", a pass's name or "all"; or null */
 };

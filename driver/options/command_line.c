@@ -141,6 +141,8 @@ static bool apply_own_option(struct parser *parser, const struct use *use)
         return keywords_read_targets(parser->arena, use->option->name, use->value, &parser->targets);
     case ROLE_FEEDBACK:
         return keywords_read_feedback(parser->arena, use->value, &line->compile.feedback);
+    case ROLE_TRAPS:
+        return keywords_read_traps(parser->arena, use->value, &line->traps);
     case ROLE_PROCESSOR:
         return apply_processor(parser, use->value);
     case ROLE_ALIAS:
@@ -239,12 +241,17 @@ static void read_debug_level(struct arena *arena, string_list words, struct comm
 static void read_meaning_of_c(struct arena *arena, struct command_line *line)
 {
     struct frontend_options *frontend = &line->compile.frontend;
+    bool rounds = false, traps = false, signals = false;
     const struct {
         bool *setting;
         const char *on, *off;
     } switches[] = {
         {&line->compile.no_contraction, "-ffp-contract=off",
          "-ffp-contract=on -ffp-contract=fast -ffp-contract=fast-honor-pragmas"},
+        {&rounds, "-frounding-math -ffp-model=strict", "-fno-rounding-math -ffast-math"},
+        {&traps, "-ftrapping-math -ffp-exception-behavior=strict -ffp-exception-behavior=maytrap",
+         "-fno-trapping-math -ffp-exception-behavior=ignore -ffast-math"},
+        {&signals, "-fsignaling-nans", "-fno-signaling-nans -ffast-math"},
         {&frontend->no_strict_aliasing, "-fno-strict-aliasing", "-fstrict-aliasing"},
         {&frontend->wraps, "-fwrapv -fno-strict-overflow", "-fno-wrapv -fstrict-overflow -ftrapv"},
         {&frontend->unsigned_bit_fields, "-funsigned-bitfields -fno-signed-bitfields",
@@ -258,6 +265,7 @@ static void read_meaning_of_c(struct arena *arena, struct command_line *line)
             if (words_contain(on, flag) || words_contain(off, flag))
                 *switches[i].setting = words_contain(on, flag);
     }
+    line->compile.observes_fenv = rounds || traps || signals;
 }
 
 bool command_line_parse(struct arena *arena, string_list words, struct command_line *line)
@@ -275,10 +283,13 @@ bool command_line_parse(struct arena *arena, string_list words, struct command_l
 
     if (parser.targets.no_fused_multiply_add)
         pass_flag(&parser, "-ffp-contract=off");
+    if (line->traps)
+        pass_flag(&parser, "-ftrapping-math");
     read_meaning_of_c(arena, line);
     read_debug_level(arena, words, line);
     line->keep |= parser.targets.keep;
     line->compile.targets = target_choice_bits(&parser.targets);
+    line->compile.narrows_long_double = parser.targets.narrows_long_double;
     line->compile.check = parser.targets.check;
     line->compile.find_parallelism = !parser.targets.no_autopar;
     line->compile.frontend.strict = parser.targets.strict;

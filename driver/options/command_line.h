@@ -29,6 +29,7 @@ struct command_line {
 
     bool writes_dependencies, names_dependency_file, names_dependency_target;
     bool sets_optimization, fast;
+    unsigned traps; /* of -Ktrap, for accc_traps.h */
     bool names_library, shared, relocatable, static_program, static_runtime;
     bool verbose, help, version;
 };

@@ -25,6 +25,7 @@ enum {
     WORD_NO_FMA = 1 << 12,
     WORD_KEEP = 1 << 13,
     WORD_CHECK = 1 << 14,
+    WORD_NARROW = 1 << 15,
 };
 
 static const struct keyword_group target_words[] = {
@@ -38,6 +39,7 @@ static const struct keyword_group target_words[] = {
     {"autopar", WORD_AUTOPAR},
     {"noautopar", WORD_NO_AUTOPAR},
     {"nofma", WORD_NO_FMA},
+    {"narrow_long_double", WORD_NARROW},
     /* A kernel and its sequential run must round alike. */
     {"check autocompare", WORD_CHECK | WORD_NO_FMA},
     {"keep keepgpu keepptx keepbin", WORD_KEEP},
@@ -59,6 +61,12 @@ static const struct keyword_group feedback_words[] = {
     {"json", FEEDBACK_JSON},
     {"ccff ftn inline ipa loop lre mp opt par pfo stat stdpar time unified vect", 0},
     {0},
+};
+
+/* The bits are those of x86's control words. */
+static const struct keyword_group trap_words[] = {
+    {"inv", 1},      {"denorm", 2},     {"divz", 4},       {"ovf", 8}, {"unf", 16},
+    {"inexact", 32}, {"fp", 1 | 4 | 8}, {"align none", 0}, {0},
 };
 
 static const struct {
@@ -159,6 +167,7 @@ bool keywords_read_targets(struct arena *arena, const char *option, const char *
     choice->strict |= (meanings & WORD_STRICT) != 0;
     choice->no_fused_multiply_add |= (meanings & WORD_NO_FMA) != 0;
     choice->check |= (meanings & WORD_CHECK) != 0;
+    choice->narrows_long_double |= (meanings & WORD_NARROW) != 0;
     choice->keep |= (meanings & WORD_KEEP) != 0;
     return valid;
 }
@@ -175,6 +184,13 @@ unsigned target_choice_bits(const struct target_choice *choice)
 bool keywords_read_feedback(struct arena *arena, const char *list, unsigned *feedback)
 {
     return read_list(arena, feedback_words, "-Minfo", *list ? list : "accel", feedback);
+}
+
+bool keywords_read_traps(struct arena *arena, const char *list, unsigned *traps)
+{
+    if (!strcmp(list, "none"))
+        *traps = 0;
+    return read_list(arena, trap_words, "-Ktrap", list, traps);
 }
 
 const char *keywords_read_processor(struct arena *arena, const char *name)

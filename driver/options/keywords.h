@@ -1,5 +1,5 @@
-/* The lists of keywords that follow -acc=, -ta=, -gpu=, -Minfo= and -tp=. Each reader reports a word that it does not
- * know, with the nearest that it does. */
+/* The lists of keywords that follow -acc=, -ta=, -gpu=, -Minfo=, -Ktrap= and -tp=. Each reader reports a word that it
+ * does not know, with the nearest that it does. */
 #ifndef DRIVER_OPTIONS_KEYWORDS_H
 #define DRIVER_OPTIONS_KEYWORDS_H
 
@@ -7,7 +7,7 @@
 
 struct target_choice {
     unsigned named; /* ACCC_TARGET_ bits from the last option that named a target; 0 if none did */
-    bool managed, strict, no_autopar, no_fused_multiply_add, keep, check;
+    bool managed, strict, no_autopar, no_fused_multiply_add, keep, check, narrows_long_double;
 };
 
 /* -acc, -ta, -gpu and -target share one vocabulary, as Makefiles mix them freely. */
@@ -16,6 +16,9 @@ unsigned target_choice_bits(const struct target_choice *choice);
 
 /* Adds enum feedback_topic bits. */
 bool keywords_read_feedback(struct arena *arena, const char *list, unsigned *feedback);
+
+/* Adds the bits that accc_traps.h takes. */
+bool keywords_read_traps(struct arena *arena, const char *list, unsigned *traps);
 
 /* The -march= flag for a PGI processor name, or null. */
 const char *keywords_read_processor(struct arena *arena, const char *name);

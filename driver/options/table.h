@@ -43,6 +43,7 @@ enum option_role {
     ROLE_FEEDBACK,
     ROLE_SCALAR_MATH,
     ROLE_VECTOR_MATH,
+    ROLE_TRAPS,
     ROLE_FAST,
     ROLE_PROCESSOR,
     ROLE_RUN_PATH,

@@ -1,5 +1,6 @@
 /* Arithmetic with C's meaning and the host's layout. _Bool is a byte, complex numbers are structs, and long double is
- * stored as the host stores it and computed as double. */
+ * stored as the host stores it and computed as double, where long_double.c has found that exact or the user allows it.
+ */
 #include "frontend/tree/query.h"
 #include "lowering/transform/variation.h"
 #include "targets/opencl/dialect.h"
@@ -75,24 +76,14 @@ const char *opencl_type(struct printer *printer, const struct type *type)
     }
 }
 
-static void warn_of_narrowing(struct printer *printer, const struct expr *expr)
-{
-    struct opencl_function *current = opencl_current(printer);
-    if (LDBL_MANT_DIG != X87_SIGNIFICAND_BITS)
-        opencl_refuse(printer, expr, "this host's 'long double'", "use 'double'");
-    else if (!current->has_warned_of_narrowing)
-        diagnose_warning(printer->plan->diagnostics, expr->span.end ? expr->span.begin : current->offset,
-                         "an OpenCL device computes 'long double' with the precision and range of 'double'");
-    current->has_warned_of_narrowing = true;
-}
-
 /* A constant's digits, without its suffix. */
 static const char *digits_of(struct printer *printer, const struct expr *constant)
 {
     char *end = NULL;
     (void)strtod(constant->text, &end);
-    return end == constant->text ? "(double)INFINITY"
-                                 : arena_substring(printer->arena, constant->text, (size_t)(end - constant->text));
+    if (end == constant->text)
+        return strstr(constant->text, "nan") ? "(double)NAN" : "(double)INFINITY";
+    return arena_substring(printer->arena, constant->text, (size_t)(end - constant->text));
 }
 
 static const char *floating_constant(struct printer *printer, const struct expr *expr)
@@ -122,8 +113,8 @@ static const char *emulated_conversion(struct printer *printer, const struct exp
     /* gcc's float.h writes the limits of double as long double constants. */
     if (is_long_double(from) && value->kind == EXPR_FLOATING)
         return through(printer, expr, opencl_verbatim(printer, &type_double, digits_of(printer, value)));
-    if (is_wide(from) || is_wide(to))
-        warn_of_narrowing(printer, expr);
+    if ((is_wide(from) || is_wide(to)) && LDBL_MANT_DIG != X87_SIGNIFICAND_BITS)
+        opencl_refuse(printer, expr, "this host's 'long double'", "use 'double'");
     if (from->kind == TYPE_COMPLEX && to->kind != TYPE_COMPLEX)
         return through(printer, expr, build_unary(arena, OPERATOR_REAL, (struct expr *)value));
     if (is_long_double(from))
@@ -177,7 +168,8 @@ static const char *narrowed_operation(struct printer *printer, const struct expr
 
 static bool was_real(const struct expr *operand)
 {
-    return operand->kind == EXPR_CONVERT && operand->operands.items[0]->type->kind != TYPE_COMPLEX;
+    return operand->kind == EXPR_CONVERT && operand->is_implicit &&
+           operand->operands.items[0]->type->kind != TYPE_COMPLEX;
 }
 
 static const char *complex_binary(struct printer *printer, const struct expr *expr)
@@ -185,14 +177,18 @@ static const char *complex_binary(struct printer *printer, const struct expr *ex
     static const char *const names[] = {
         [OPERATOR_ADD] = "add",       [OPERATOR_SUBTRACT] = "subtract", [OPERATOR_MULTIPLY] = "multiply",
         [OPERATOR_DIVIDE] = "divide", [OPERATOR_EQUAL] = "equal",       [OPERATOR_NOT_EQUAL] = "equal"};
-    bool is_mirrored = expr->op == OPERATOR_MULTIPLY && was_real(expr->operands.items[0]);
+    /* Annex G does not give a real operand an imaginary part, which could turn an infinity into NaN or lose a -0. */
+    bool is_mirrored = expr->op <= OPERATOR_MULTIPLY && was_real(expr->operands.items[0]);
     const struct expr *left = expr->operands.items[is_mirrored], *right = expr->operands.items[!is_mirrored];
-    bool scales = (expr->op == OPERATOR_MULTIPLY || expr->op == OPERATOR_DIVIDE) && was_real(right);
+    bool is_mixed = expr->op <= OPERATOR_DIVIDE && was_real(right);
     const char *first = print_expr(printer, left, PRECEDENCE_ASSIGN);
-    const char *second = scales ? opencl_argument(printer, left->type->target, right->operands.items[0])
-                                : print_expr(printer, right, PRECEDENCE_ASSIGN);
+    const char *second = is_mixed ? opencl_argument(printer, left->type->target, right->operands.items[0])
+                                  : print_expr(printer, right, PRECEDENCE_ASSIGN);
+    if (is_mirrored && expr->op == OPERATOR_SUBTRACT)
+        return FORMAT("acc_add_real_%s(acc_negate_%s(%s), %s)", part_name(left->type), part_name(left->type), first,
+                      second);
     const char *call =
-        FORMAT("acc_%s%s_%s(%s, %s)", names[expr->op], scales ? "_real" : "", part_name(left->type), first, second);
+        FORMAT("acc_%s%s_%s(%s, %s)", names[expr->op], is_mixed ? "_real" : "", part_name(left->type), first, second);
     return expr->op == OPERATOR_NOT_EQUAL ? FORMAT("(!%s)", call) : call;
 }
 

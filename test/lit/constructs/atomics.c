@@ -1,4 +1,5 @@
 // REDEFINE: %{warnings} = -Wall -Wextra
+// REDEFINE: %{flags} = -gpu=narrow_long_double
 // RUN: %{compare}
 // Every form of atomic (OpenACC 2.12), on every width.
 #include <complex.h>

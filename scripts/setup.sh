@@ -32,7 +32,8 @@ install_packages() {
         ocl-icd-opencl-dev pocl-opencl-icd)
     # The optional libraries of examples/rtm. accc works with whichever MPI a program is linked with.
     example_packages=(libopenmpi-dev openmpi-bin libzfp-dev libsegyio-dev libpng-dev)
-    test_packages=(llvm-19-tools python3 python3-psutil libcmocka-dev clang-19 libclang-rt-19-dev oclgrind autoconf gdb)
+    test_packages=(llvm-19-tools python3 python3-psutil libcmocka-dev clang-19 libclang-rt-19-dev oclgrind autoconf gdb
+        g++)
     lint_packages=(git clang-format-19 clang-tidy-19 libomp-19-dev shellcheck flake8 mypy)
 }
 

@@ -45,10 +45,11 @@ struct accc_global {
     unsigned flags;
 };
 
-/* With ACCC_TARGET_MANAGED, OpenCL code that loads or stores pointers uses these three globals, for their device
+/* With ACCC_TARGET_MANAGED, OpenCL code that loads or stores pointers uses these globals, for their device
  * addresses alone: where the host's managed heap starts, and where the device's mirror of it starts and ends. Such a
- * kernel may reach all of that heap. */
-extern char accc_managed_heap, accc_managed_mirror, accc_managed_mirror_end;
+ * kernel may reach all of that heap. A pointer that is counted from the heap lies at or above the floor, and less than
+ * twice as far above the heap's start as the floor is below it. */
+extern char accc_managed_heap, accc_managed_mirror, accc_managed_mirror_end, accc_managed_floor;
 
 struct accc_module {
     unsigned version; /* it and `file` keep their places, so that an object of any version can be refused by name */

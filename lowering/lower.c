@@ -4,6 +4,7 @@
 #include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
 #include "lowering/passes.h"
+#include "lowering/schedule/order/order.h"
 
 #include <stdio.h>
 
@@ -23,6 +24,7 @@ static const struct pass {
     {"counts", .on_kernel = count_work, .needs_valid_code = true},
     {"callees", .on_kernel = warn_of_callees, .needs_valid_code = true},
     {"values", .on_kernel = copy_written_values, .needs_valid_code = true},
+    {"order", .on_kernel = keep_reduction_order, .needs_valid_code = true},
     {"slices", .on_kernel = plan_slices, .needs_valid_code = true},
     {"levels", .on_kernel = assign_levels},
     {"shape", .on_kernel = estimate_shape},

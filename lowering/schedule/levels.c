@@ -48,10 +48,13 @@ static bool asks_for_lanes(const struct scheduler *scheduler, const struct stmt 
     return has_clause(scheduler, loop, CLAUSE_VECTOR) || has_clause(scheduler, loop, CLAUSE_WORKER);
 }
 
-static bool writes_gang_variables(const struct scheduler *scheduler, const struct stmt *loop)
+/* Whether a gang's iterations may pass values to each other: in its own variables, or anywhere under `static:`. */
+static bool relies_on_gang_order(const struct scheduler *scheduler, const struct stmt *loop)
 {
     if (!scheduler->gangs_keep_variables || !loop_claims_gangs(loop) || asks_for_lanes(scheduler, loop))
         return false;
+    if (loop_has_fixed_gangs(loop))
+        return true;
     struct effects effects = effects_of_stmt(scheduler->plan->arena, loop);
     FOR_EACH (variable, scheduler->effects.declared) {
         if (LIST_HAS(effects.declared, variable) || reduction_of(loop->loop->reductions, variable))
@@ -120,7 +123,7 @@ static bool prefers_inner_lanes(const struct scheduler *scheduler, stmt_list gro
 
 static bool should_use_lanes(const struct scheduler *scheduler, stmt_list group)
 {
-    if (!scheduler->has_lanes || writes_gang_variables(scheduler, group.items[0]))
+    if (!scheduler->has_lanes || relies_on_gang_order(scheduler, group.items[0]))
         return false;
     if (scheduler->device == DEVICE_CPU)
         return may_reorder(scheduler) && suits_simd(scheduler->plan->arena, group);
@@ -140,7 +143,7 @@ static stmt_list choose_group(const struct scheduler *scheduler, struct stmt *lo
 {
     struct arena *arena = scheduler->plan->arena;
     /* Gang loops with equal bounds must be divided alike, and a gang's variables stay with its iterations. */
-    bool is_literal = (dimension && loop != scheduler->nest) || writes_gang_variables(scheduler, loop);
+    bool is_literal = (dimension && loop != scheduler->nest) || relies_on_gang_order(scheduler, loop);
     stmt_list group = form_group(arena, loop, scheduler->device, is_literal);
     if (loop->loop->keeps_order)
         return group;

@@ -246,6 +246,14 @@ static bool accept_with_sections(struct loop_search *search, struct stmt *loop, 
     return accept(search, loop, variables, &rest);
 }
 
+/* A gang runs its iterations in order, so they may meet in what it owns. */
+static bool is_within_gang(const struct loop_search *search, const struct stmt *loop,
+                           const struct loop_variables *variables, const struct dependence *dependence)
+{
+    return search->is_redundant && loop_claims_gangs(loop) && LIST_HAS(variables->ignored, dependence->root) &&
+           dependence->root->type->kind != TYPE_POINTER;
+}
+
 struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
                                  bool is_asserted)
 {
@@ -256,6 +264,10 @@ struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, 
         dependence = test(search, loop, variables, (reduction_list){0}, is_asserted);
     if (is_asserted ? dependence.kind != DEPENDENCE_PROVEN || is_harmless(plan->arena, loop, &dependence)
                     : accept(search, loop, variables, &dependence))
+        return none;
+    /* With `static:`, the program may know that the iterations that meet are in one gang. */
+    if (is_asserted && (is_within_gang(search, loop, variables, &dependence) ||
+                        (search->is_redundant && loop_has_fixed_gangs(loop))))
         return none;
     if (accept_with_places(search, loop, variables, &dependence) ||
         (!is_asserted && accept_with_sections(search, loop, variables, &dependence)))

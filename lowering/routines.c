@@ -8,6 +8,7 @@
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/levels.h"
+#include "lowering/schedule/order/order.h"
 #include "lowering/schedule/storage.h"
 
 #include "accc_abi.h"
@@ -135,6 +136,7 @@ static void plan_routine(struct plan *plan, struct function *function)
     bool is_gang = level_of(function->routine) == 3;
     struct loop_search search = {plan, NULL, body, body, .is_redundant = is_gang};
     judge_loops(&search, body);
+    keep_routine_reduction_order(plan, body);
     drop_unused_declarations(arena, body);
     routine->unscheduled = body;
     for (enum device_kind device = 0; device <= (plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU); device++) {

@@ -172,10 +172,20 @@ static bool flow_extent(struct expr *extent, void *flow)
     return false;
 }
 
+/* Declaring or using a variable-length array reads the variables that hold its lengths. */
+static void flow_lengths(struct flow *flow, const struct variable *array)
+{
+    for (const struct type *type = array->type; type; type = type->target)
+        if (type->kind == TYPE_ARRAY)
+            flow_expr(flow, type->extent);
+}
+
 static void flow_expr(struct flow *flow, const struct expr *expr)
 {
     if (!expr)
         return;
+    if (expr->kind == EXPR_VARIABLE)
+        flow_lengths(flow, expr->variable);
     walk_named_extents(expr, &(struct visitor){.expr = flow_extent, .context = flow});
     struct expr *const *operands = expr->operands.items;
     if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREFERENCE ||
@@ -413,6 +423,8 @@ static void flow_stmt(struct flow *flow, const struct stmt *stmt)
         if (stmt->kind == STMT_DECLARE && stmt->variable == flow->variable &&
             stmt->variable->storage == STORAGE_AUTOMATIC)
             flow->live = (struct cells){0};
+        if (stmt->kind == STMT_DECLARE)
+            flow_lengths(flow, stmt->variable);
         FOR_EACH (child, stmt->children)
             flow_stmt(flow, child);
         flow_expr(flow, stmt->value);

@@ -53,6 +53,14 @@ static void section_bounds(void)
         out[i] = t[2] + t[7] + lower;
     }
     assert(out[N - 1] == 2 * N + 1);
+#pragma acc kernels copyout(out)
+    {
+        int grid[2][sizes[0]];
+#pragma acc loop independent
+        for (int i = 0; i < N; i++)
+            out[i] = sizeof grid / sizeof **grid;
+    }
+    assert(out[N - 1] == 8);
     free(t);
 }
 

@@ -15,13 +15,13 @@ void plan_routines(struct plan *plan);
 void normalize_region(struct plan *plan, struct region *region);
 /* Finds the parallel loops, and divides the region into kernels and the host code between them. */
 void split_region(struct plan *plan, struct region *region);
+/* Finishes the version of the region that runs when a pointer leads to one of its scalars. */
+void plan_twin(struct plan *plan, struct region *region);
 /* Adds the mappings of variables that no clause names. */
 void map_implicitly(struct plan *plan, struct region *region);
 
 /* Counts the operations and bytes of a launch, for profiling tools. */
 void count_work(struct plan *plan, struct kernel *kernel);
-/* Warns of globals of which the kernel and its routines see different copies. */
-void warn_of_callees(struct plan *plan, struct kernel *kernel);
 /* Gives the kernel its own copy of each value that it is passed and changes. */
 void copy_written_values(struct plan *plan, struct kernel *kernel);
 /* Decides whether the pool and an OpenCL device can share the kernel, and makes its loop's bounds arguments if so. */
@@ -38,7 +38,7 @@ void plan_team(struct plan *plan, struct kernel *kernel);
 void place_variables(struct plan *plan, struct kernel *kernel);
 /* Turns what the kernel uses from outside into parameters. */
 void capture_variables(struct plan *plan, struct kernel *kernel);
-/* Says by which data the pointers that are only compared are translated. */
+/* Says which pointers are looked up by the data of others, and which must keep their distance. */
 void locate_landmarks(struct plan *plan, struct kernel *kernel);
 
 #endif

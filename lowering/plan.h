@@ -73,14 +73,25 @@ struct region_storage {
 
 /* ---- Kernels ---- */
 
+typedef LIST(const struct mapping *) mapping_list;
+
+/* How the launch finds a pointer's data: struct accc_pointer's fields, for the host to evaluate. */
+struct lookup {
+    struct expr *base;
+    struct expr *inside, *bytes; /* may be null */
+    mapping_list sections;       /* of `base`, which widen those two */
+    struct expr *whole_bytes;    /* null, or the object's size, for when no section applies */
+};
+
 struct parameter {
     const char *name;
-    unsigned kind;                      /* ACCC_PARAMETER_ */
-    struct variable *variable;          /* as the kernel knows it */
-    struct expr *value;                 /* on the host: the value, or the pointer */
-    const struct mapping *mapping;      /* the section through which to look the pointer up, or null */
-    struct expr *inside, *bytes;        /* or, without one, those fields of struct accc_pointer; may be null */
-    const struct parameter *located_by; /* null, or the one whose data it is looked up in */
+    unsigned kind;             /* ACCC_PARAMETER_ */
+    struct variable *variable; /* as the kernel knows it */
+    struct expr *value;        /* on the host: the value, or the pointer */
+    struct lookup lookup;      /* its base is `value`, or another pointer into the same array */
+    /* Null, or one that the kernel subtracts from it or compares with it. */
+    const struct parameter *partner;
+    bool is_only_equated;
 };
 
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
@@ -118,6 +129,12 @@ struct recheck {
     bool is_required;            /* the results may hold markers, which only `after` removes */
 };
 
+/* The elements of an array that a kernel surely touches. */
+struct touched_range {
+    const struct variable *variable;
+    struct expr *lower, *length;
+};
+
 struct kernel {
     struct region *region;
     const char *name; /* unique in the unit */
@@ -133,6 +150,7 @@ struct kernel {
     variable_list results;        /* variables that the host holds, and must get back */
     variable_list fetched;        /* scalars of which the host needs the device's value, for the guard or for a size */
     struct kernel_counts *counts; /* for profiling tools */
+    LIST(struct touched_range) touched; /* of arrays of which clauses name sections */
     LIST(struct parameter *) parameters;
     struct schedule *schedules[DEVICE_KIND_COUNT]; /* the CPU's is always there */
     struct slicing *slicing;                       /* null unless both kinds of device are targets */
@@ -144,6 +162,25 @@ struct kernel {
 
 /* ---- Constructs in host code ---- */
 
+/* The part of an object, or of a pointer's target, that a construct may use. */
+struct inferred_range {
+    struct expr *lower, *length, *stride;
+    struct expr *assumption; /* null, or a condition without which the range means nothing */
+    variable_list doubted;   /* scalars in it whose values on the device may not be the host's */
+    unsigned grain;          /* as in struct accc_map */
+};
+
+struct pointer_run {
+    uint64_t offset, count, stride;
+};
+
+/* As struct accc_layout. It has no runs if there is none. */
+struct layout {
+    uint64_t element_bytes;
+    LIST(struct pointer_run) runs;
+    bool is_assigned;
+};
+
 struct mapping {
     const struct clause_item *item;
     struct construct *construct;
@@ -151,6 +188,8 @@ struct mapping {
     enum clause_kind clause;
     unsigned flags; /* ACCC_MAP_ */
     bool is_implicit;
+    const struct inferred_range *inferred; /* or null. It is the map's one dimension, and the item has no ranges */
+    struct layout layout;
 };
 
 /* A directive that the host executes. */
@@ -185,10 +224,19 @@ struct region {
     struct effects effects;    /* of its code as written */
     variable_list outer;       /* declared outside it */
     variable_list copied;      /* scalars with no clause that are results or callees', so not firstprivate */
+    variable_list
+        device_pointers;       /* outer pointers that are changed or read other than by name, and so stay in memory */
+    variable_list overwritten; /* outer scalars that a store through a pointer may change */
     variable_list on_host;     /* what the host holds while it runs the code between kernels */
     variable_list shadows;     /* of those, the outer scalars: the host works on copies */
     struct variable *handle;   /* the host's struct accc_region, if a guard names it */
     LIST(struct doubtful_pointer) doubtful_pointers; /* the host compares these as it enters */
+    /* If there are any: the same code as one sequential kernel, which keeps those scalars in memory. It runs instead
+     * when a pair is equal, and has a construct of its own. */
+    struct region *twin;
+    bool is_twin;
+    bool calls_unseen_in_sequence; /* a routine whose body is elsewhere, outside the loops that are marked parallel */
+    bool is_synchronous;           /* in spite of its async clause */
     LIST(struct remark) remarks;
     bool is_chained; /* it lies in one of the plan's chains */
 };

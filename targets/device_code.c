@@ -3,6 +3,7 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
+#include "lowering/regions/memory/pointers.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 #include "support/hash.h"
@@ -51,9 +52,9 @@ static struct device_global *add_global(struct device_code *code, const struct v
     bool is_resident = plan_static(code->plan, variable) || (type_innermost(variable->type)->is_const && !is_pointer);
     struct device_global *global =
         ARENA_NEW(code->plan->arena, struct device_global, device_global_symbol(code, variable), variable,
-                  is_resident  ? ACCC_GLOBAL_RESIDENT
-                  : is_pointer ? ACCC_GLOBAL_POINTER
-                               : 0);
+                  .flags = is_resident  ? ACCC_GLOBAL_RESIDENT
+                           : is_pointer ? ACCC_GLOBAL_POINTER
+                                        : 0);
     LIST_PUSH(code->plan->arena, code->globals, global);
     return global;
 }
@@ -62,6 +63,7 @@ static void find_needs(struct device_code *code, struct device_function *functio
 {
     struct plan *plan = code->plan;
     struct effects effects = effects_of_stmt(plan->arena, function->body);
+    function->pointer_use = survey_pointers(plan->arena, function->body).use;
     FOR_EACH (callee, effects.called)
         if (callee->plan || !library_name(callee))
             LIST_PUSH(plan->arena, function->needs, add_routine(code, callee));
@@ -73,6 +75,9 @@ static void find_needs(struct device_code *code, struct device_function *functio
         struct device_global *global = add_global(code, variable);
         if (LIST_HAS(effects.written, variable) && !(global->flags & ACCC_GLOBAL_RESIDENT))
             global->flags |= ACCC_GLOBAL_WRITTEN;
+        if (!global->layout.runs.count && !(global->flags & ACCC_GLOBAL_RESIDENT))
+            global->layout = layout_of(plan->arena, NULL, variable->type);
+        global->layout.is_assigned = global->flags & ACCC_GLOBAL_WRITTEN;
         LIST_PUSH(plan->arena, function->needs, global->symbol);
     }
 }

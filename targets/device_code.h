@@ -13,12 +13,14 @@ struct device_function {
     const struct function *routine;
     const struct kernel *kernel;
     unsigned flags; /* the ACCC_KERNEL_ ones that printing decides */
+    unsigned pointer_use;
 };
 
 struct device_global {
     const char *symbol;
     const struct variable *variable;
     unsigned flags; /* ACCC_GLOBAL_ */
+    struct layout layout;
 };
 
 struct device_code {

@@ -40,6 +40,9 @@ bool effects_callees_use(struct arena *arena, const struct effects *effects, con
 /* Whether one of them is seen to change it. */
 bool effects_callees_write(struct arena *arena, const struct effects *effects, const struct variable *variable);
 
+/* It is a pointer, or has one among its elements or members. */
+bool type_holds_pointer(const struct type *type);
+
 /* The body that a call runs on every device; null if that cannot be seen. */
 const struct stmt *call_body(const struct expr *call);
 

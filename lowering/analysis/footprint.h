@@ -1,4 +1,4 @@
-/* Which elements a region reaches through a pointer, or in an array of unknown length, inferred from its subscripts. */
+/* Which elements a region reaches through a pointer or in an array, inferred from its subscripts. */
 #ifndef LOWERING_ANALYSIS_FOOTPRINT_H
 #define LOWERING_ANALYSIS_FOOTPRINT_H
 
@@ -13,6 +13,9 @@ struct footprint {
     struct expr *assumption; /* null, or the condition under which no subscript wraps, which the bounds rest on */
     bool needs_old_values;   /* some element in the range may be read before it is written, or is not written */
     bool is_written;
+    bool is_loose;  /* an end may not be touched, and so may lie outside the array */
+    bool is_sparse; /* it is written, but perhaps not all of it */
+    unsigned grain; /* each store covers whole aligned pieces of so many bytes */
 };
 
 /* One model of a region serves all its pointers. */
@@ -20,9 +23,8 @@ struct footprints;
 struct footprints *footprints_create(struct analysis *analysis, const struct stmt *region);
 void footprints_destroy(struct footprints *footprints);
 
-/* The range holds every element that is touched. Where a condition on data or an early exit may spare the elements at
- * an end, they are taken to exist, unless the subscript looks as if only that condition keeps it inside its array.
- * Fails then, and if any use of the pointer is not understood. */
+/* The range holds every element that is touched. Fails if any use of the pointer is not understood, or if a subscript
+ * depends on data. */
 bool footprint_of_pointer(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint);
 
 #endif

@@ -97,6 +97,11 @@ static struct construct *add_construct(struct plan *plan, const struct directive
     return construct;
 }
 
+struct construct *construct_copy(struct plan *plan, const struct construct *original)
+{
+    return add_construct(plan, original->directive, original->stmt, original->function, original->outer);
+}
+
 struct finder {
     struct plan *plan;
     struct function *function;
@@ -171,6 +176,14 @@ void find_constructs(struct plan *plan)
         find_inside(function->body, (struct finder){plan, function, declared, NULL});
 }
 
+bool mapping_is_of_object(const struct mapping *mapping)
+{
+    const struct type *type = mapping->item->base->type;
+    if (mapping->item->ranges.count || (mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_UNBOUNDED)))
+        return false;
+    return !mapping->inferred || (type->kind != TYPE_POINTER && (type->size || type_is_variable_array(type)));
+}
+
 const struct clause_item *directive_item(const struct directive *directive, enum clause_kind kind,
                                          const struct variable *variable)
 {
@@ -189,7 +202,7 @@ const struct mapping *visible_mapping(const struct construct *construct, const s
         FOR_EACH (mapping, construct->mappings) {
             const struct clause_item *item = mapping->item;
             bool maps_it = item->variable == variable && item->base->kind == EXPR_VARIABLE &&
-                           !(mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_DEVICEPTR));
+                           !(mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_DEVICEPTR | ACCC_MAP_UNBOUNDED));
             if (maps_it && (!found || (item->ranges.count && !found->item->ranges.count)))
                 found = mapping;
         }
@@ -197,6 +210,28 @@ const struct mapping *visible_mapping(const struct construct *construct, const s
             return found;
     }
     return NULL;
+}
+
+mapping_list visible_sections(struct arena *arena, const struct construct *construct, const struct variable *variable)
+{
+    mapping_list sections = {0};
+    for (; construct; construct = construct->outer) {
+        FOR_EACH (mapping, construct->mappings) {
+            const struct clause_item *item = mapping->item;
+            if (item->variable != variable || item->base->kind != EXPR_VARIABLE ||
+                (mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_DEVICEPTR | ACCC_MAP_UNBOUNDED)))
+                continue;
+            bool is_section = item->ranges.count || mapping->inferred;
+            /* The maps of a directive at file scope are gone by now. */
+            if (is_section ? !construct->function : variable->type->kind != TYPE_POINTER)
+                return (mapping_list){0};
+            if (is_section)
+                LIST_PUSH(arena, sections, mapping);
+        }
+        if (sections.count && sections.items[0]->inferred)
+            break;
+    }
+    return sections;
 }
 
 bool visible_deviceptr(const struct construct *construct, const struct variable *variable)

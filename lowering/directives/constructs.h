@@ -6,8 +6,14 @@
 
 bool directive_is_compute(const struct directive *directive);
 
+/* Another construct for the same directive, with its explicit mappings and no region. */
+struct construct *construct_copy(struct plan *plan, const struct construct *original);
+
 struct mapping *construct_add_mapping(struct arena *arena, struct construct *construct, const struct clause_item *item,
                                       enum clause_kind clause, bool is_implicit);
+
+/* Whether it maps a whole object, and not a section or a pointer's target. */
+bool mapping_is_of_object(const struct mapping *mapping);
 
 /* The item of such a clause that names the variable itself, or a section of it; or null. */
 const struct clause_item *directive_item(const struct directive *directive, enum clause_kind kind,
@@ -16,6 +22,8 @@ const struct clause_item *directive_item(const struct directive *directive, enum
 /* The nearest mapping of the variable, or of a section of it, that is visible at the construct (OpenACC 2.6.2). One
  * with bounds is preferred to one without on the same directive. */
 const struct mapping *visible_mapping(const struct construct *construct, const struct variable *variable);
+/* All the sections of it that clauses name, or that were inferred. None if a clause maps the whole of an object. */
+mapping_list visible_sections(struct arena *arena, const struct construct *construct, const struct variable *variable);
 bool visible_deviceptr(const struct construct *construct, const struct variable *variable);
 /* Whether the pointer that a mapping names keeps its value wherever that clause is visible. */
 bool mapping_is_current(struct plan *plan, const struct mapping *mapping);

@@ -11,14 +11,22 @@ static const char *word_for(const struct mapping *mapping)
     return mapping->clause == CLAUSE_UPDATE_SELF ? "self" : clause_name(mapping->clause);
 }
 
-static bool is_alike(const struct mapping *a, const struct mapping *b)
+/* It only helps libacc to find or check data that `present` names, or that has no bounds. */
+static bool is_unreported(const struct mapping *mapping)
 {
-    return a->clause == b->clause && a->is_implicit == b->is_implicit;
+    return (mapping->flags & ACCC_MAP_UNBOUNDED) ||
+           (mapping->clause == CLAUSE_PRESENT && mapping->inferred && !mapping_is_of_object(mapping));
 }
 
-static const char *item_text(struct arena *arena, const struct clause_item *item)
+static bool is_alike(const struct mapping *a, const struct mapping *b)
 {
-    bool is_whole_array = item->base->type->kind == TYPE_ARRAY && !item->ranges.count;
+    return !is_unreported(a) && a->clause == b->clause && a->is_implicit == b->is_implicit;
+}
+
+static const char *item_text(struct arena *arena, const struct mapping *mapping)
+{
+    const struct clause_item *item = mapping->item;
+    bool is_whole_array = item->base->type->kind == TYPE_ARRAY && mapping_is_of_object(mapping);
     struct text text = {.arena = arena};
     text_add(&text, item->text);
     for (const struct type *type = item->base->type; is_whole_array && type->kind == TYPE_ARRAY; type = type->target)
@@ -31,12 +39,14 @@ static void describe_clause(struct messages *messages, const struct construct *c
 {
     const struct mapping *leader = construct->mappings.items[first];
     struct text items = {.arena = messages->plan->arena};
+    if (is_unreported(leader))
+        return;
     FOR_EACH (mapping, construct->mappings) {
         if (!is_alike(mapping, leader))
             continue;
         if (mapping_at < first)
             return;
-        text_format(&items, "%s%s", items.length ? "," : "", item_text(items.arena, mapping->item));
+        text_format(&items, "%s%s", items.length ? "," : "", item_text(items.arena, mapping));
     }
     enum directive_kind kind = construct->directive->kind;
     bool is_executable = kind == DIRECTIVE_ENTER_DATA || kind == DIRECTIVE_EXIT_DATA || kind == DIRECTIVE_UPDATE;
@@ -61,12 +71,13 @@ static void describe_lookups(struct messages *messages, const struct region *reg
     FOR_EACH (kernel, region->kernels) {
         FOR_EACH (parameter, kernel->parameters) {
             struct variable *pointer = parameter->variable;
+            const struct mapping *mapping = visible_mapping(region->construct, pointer);
             if (parameter->kind != ACCC_PARAMETER_MAPPED || !LIST_HAS(region->outer, pointer) ||
-                LIST_HAS(described, pointer) || visible_mapping(region->construct, pointer))
+                LIST_HAS(described, pointer) || (mapping && !is_unreported(mapping)))
                 continue;
             LIST_PUSH(arena, described, pointer);
             bool is_declared = directive_item(region->construct->directive, CLAUSE_PRESENT, pointer);
-            bool needs_hint = !is_declared && !(messages->plan->options->targets & ACCC_TARGET_MANAGED) &&
+            bool needs_hint = !is_declared && !mapping && !(messages->plan->options->targets & ACCC_TARGET_MANAGED) &&
                               !region_has(region, CLAUSE_DEFAULT_PRESENT);
             messages_add(messages, MESSAGE_DATA, region->construct->directive->span.begin, "Generating %spresent(%s)%s",
                          is_declared ? "" : "implicit ", pointer->name,
@@ -102,12 +113,16 @@ static bool is_entered_earlier(const struct plan *plan, const struct construct *
 }
 
 /* Whether a directive before the loop could name the same section. */
-static bool is_same_throughout(struct arena *arena, const struct clause_item *item, const struct effects *loop)
+static bool is_same_throughout(struct arena *arena, const struct mapping *mapping, const struct effects *loop)
 {
-    struct stmt *bounds = build_evaluate(arena, build_address(arena, item->base));
-    FOR_EACH (range, item->ranges) {
+    struct stmt *bounds = build_evaluate(arena, build_address(arena, mapping->item->base));
+    FOR_EACH (range, mapping->item->ranges) {
         stmt_append(arena, bounds, build_evaluate(arena, range.lower));
         stmt_append(arena, bounds, build_evaluate(arena, range.length));
+    }
+    if (mapping->inferred && !mapping_is_of_object(mapping)) {
+        stmt_append(arena, bounds, build_evaluate(arena, mapping->inferred->lower));
+        stmt_append(arena, bounds, build_evaluate(arena, mapping->inferred->length));
     }
     FOR_EACH_OF (variable, effects_of_stmt(arena, bounds).used)
         if (LIST_HAS(loop->declared, variable) ||
@@ -128,8 +143,9 @@ static void hint_at_repeats(struct messages *messages, const struct construct *c
     const struct effects *loop = &messages->host_loop_effects;
     FOR_EACH (mapping, construct->mappings) {
         const struct clause_item *item = mapping->item;
-        if (!(mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT)) || type_is_arithmetic(item->variable->type) ||
-            !is_same_throughout(plan->arena, item, loop) || is_entered_earlier(plan, construct, item->variable))
+        if (!(mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT)) || mapping->clause == CLAUSE_PRESENT ||
+            (type_is_scalar(item->variable->type) && mapping_is_of_object(mapping)) ||
+            !is_same_throughout(plan->arena, mapping, loop) || is_entered_earlier(plan, construct, item->variable))
             continue;
         bool may_change = mapping->flags & ACCC_MAP_OUT || LIST_HAS(loop->written, item->variable) ||
                           LIST_HAS(loop->written_through, item->variable);

@@ -1,11 +1,14 @@
 /* Gives a data clause to each variable that needs one and has none (OpenACC 2.6.2). For a pointer, the bounds come
- * from a reduction clause or from its subscripts; failing those, the launch looks it up. */
+ * from a reduction clause or from its subscripts; failing those, the launch looks it up. A clause is narrowed only by
+ * what is done through its own name: libacc widens it again where another name turns out to reach the same bytes. */
 #include "accc_abi.h"
-#include "lowering/analysis/footprint.h"
+#include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/passes.h"
 #include "lowering/print/printer.h"
+#include "lowering/regions/inference.h"
 #include "lowering/regions/loop_variables.h"
+#include "lowering/regions/memory/pointers.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
@@ -42,12 +45,19 @@ static void add_bounds(struct plan *plan, struct clause_item *item, struct expr 
     LIST_PUSH(plan->arena, item->ranges, (struct range){lower, length});
 }
 
-static void add_mapping(struct plan *plan, struct region *region, const struct clause_item *item, bool is_read,
-                        bool is_written)
+/* One that must be present keeps its directions, for the parts of it that are not. */
+static struct mapping *add_mapping(struct plan *plan, struct region *region, const struct clause_item *item,
+                                   bool is_read, bool is_written)
 {
     enum clause_kind clause = !is_written ? CLAUSE_COPYIN : is_read ? CLAUSE_COPY : CLAUSE_COPYOUT;
-    bool must_be_present = has_default(region, CLAUSE_DEFAULT_PRESENT) && !type_is_arithmetic(item->variable->type);
-    construct_add_mapping(plan->arena, region->construct, item, must_be_present ? CLAUSE_PRESENT : clause, true);
+    struct mapping *mapping = construct_add_mapping(plan->arena, region->construct, item, clause, true);
+    if (directive_item(region->construct->directive, CLAUSE_PRESENT, item->variable) ||
+        (has_default(region, CLAUSE_DEFAULT_PRESENT) && !type_is_arithmetic(item->variable->type) &&
+         !(LIST_HAS(region->device_pointers, item->variable) && !item->ranges.count))) {
+        mapping->clause = CLAUSE_PRESENT;
+        mapping->flags |= ACCC_MAP_PRESENT | ACCC_MAP_IN;
+    }
+    return mapping;
 }
 
 /* A data construct with an `if` clause may have mapped nothing. */
@@ -79,58 +89,23 @@ static bool is_known_at_entry(struct plan *plan, const struct region *region, co
     return true;
 }
 
-/* The host evaluates bounds, and its value of a scalar may be stale if a kernel changes the device's. */
-static bool may_be_stale(const struct plan *plan, const struct expr *bound)
+static bool map_by_footprint(struct inference *inference, struct variable *pointer)
 {
-    FOR_EACH_OF (variable, effects_of_expr(plan->arena, bound).used)
-        if (LIST_HAS(plan->in_data_clauses, variable))
-            FOR_EACH (region, plan->regions)
-                if (LIST_HAS(region->effects.written, variable))
-                    return true;
-    return false;
-}
-
-/* Where the assumption fails and the data is present, an empty section leaves the launch to look it up. */
-static struct expr *if_trusted(struct arena *arena, const struct region *region, struct variable *pointer,
-                               const struct expr *assumption, struct expr *bound)
-{
-    static const struct type site_type = {.kind = TYPE_OPAQUE, .spelling = "struct accc_site"};
-    static const struct type type = {.kind = TYPE_FUNCTION, .target = &type_int};
-    static struct function function = {.name = "accc_needs_doubtful_bounds", .type = &type, .is_file_scope = true};
-    if (!assumption)
-        return bound;
-    struct variable *site =
-        build_temporary(arena, arena_format(arena, "site_%d", region->construct->number), &site_type);
-    struct expr *arguments[] = {build_address(arena, build_variable(arena, site)),
-                                ARENA_NEW(arena, struct expr, .kind = EXPR_STRING,
-                                          .type = type_pointer_to(arena, &type_char),
-                                          .text = arena_format(arena, "\"%s\"", pointer->name)),
-                                build_decay(arena, build_variable(arena, pointer))};
-    struct expr *is_trusted = build_binary(arena, OPERATOR_OR, clone_expr(arena, assumption),
-                                           build_call(arena, &function, (expr_list){arguments, COUNT_OF(arguments)}));
-    return build_conditional(arena, is_trusted, bound, build_integer(arena, &type_long, 0));
-}
-
-/* `footprints` is made when first needed. */
-static bool map_by_footprint(struct plan *plan, struct region *region, struct variable *pointer,
-                             struct footprints **footprints)
-{
+    struct plan *plan = inference->plan;
     struct footprint footprint;
-    if (!plan_moves_data(plan) || has_default(region, CLAUSE_DEFAULT_PRESENT))
+    const struct inferred_range *range = infer_range(inference, pointer, &footprint);
+    if (!range)
         return false;
-    if (!*footprints)
-        *footprints = footprints_create(plan->analysis, region->construct->stmt);
-    if (!footprint_of_pointer(*footprints, pointer, &footprint) || may_be_stale(plan, footprint.lower) ||
-        may_be_stale(plan, footprint.length))
-        return false;
-    struct clause_item *item = item_for(plan->arena, region, pointer);
-    item->text = section_text(plan, item->text, footprint.usual_lower, footprint.usual_length);
+    struct clause_item *item = item_for(plan->arena, inference->region, pointer);
+    struct mapping *mapping =
+        add_mapping(plan, inference->region, item, footprint.needs_old_values || callees_may_read_globals(inference),
+                    footprint.is_written);
+    mapping->inferred = range;
+    mapping->flags |= (footprint.is_loose ? ACCC_MAP_LOOSE : 0) | (footprint.is_sparse ? ACCC_MAP_SPARSE : 0);
+    if (mapping->clause != CLAUSE_PRESENT)
+        item->text = section_text(plan, item->text, footprint.usual_lower, footprint.usual_length);
     if (strlen(item->text) > LONGEST_SHOWN_SECTION)
         item->text = arena_format(plan->arena, "%s[...]", pointer->name);
-    LIST_PUSH(plan->arena, item->ranges,
-              (struct range){if_trusted(plan->arena, region, pointer, footprint.assumption, footprint.lower),
-                             if_trusted(plan->arena, region, pointer, footprint.assumption, footprint.length)});
-    add_mapping(plan, region, item, footprint.needs_old_values, footprint.is_written);
     return true;
 }
 
@@ -156,12 +131,31 @@ static void attach_members(struct plan *plan, struct region *region, struct vari
     }
 }
 
-static void map_pointer(struct plan *plan, struct region *region, struct variable *pointer,
-                        struct footprints **footprints)
+/* Whether a clause names a member of `*pointer`, which shows that the struct exists. */
+static bool has_mapped_member(const struct region *region, const struct variable *pointer)
 {
+    for (const struct construct *construct = region->construct; construct; construct = construct->outer) {
+        FOR_EACH (clause, construct->directive->clauses) {
+            FOR_EACH (item, clause->items) {
+                const struct expr *record = item->base;
+                while (record->kind == EXPR_MEMBER)
+                    record = record->operands.items[0];
+                if (clause->kind != CLAUSE_PRIVATE && clause->kind != CLAUSE_FIRSTPRIVATE &&
+                    item->variable == pointer && record != item->base && record->kind == EXPR_DEREFERENCE &&
+                    record->operands.items[0]->kind == EXPR_VARIABLE)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void map_pointer(struct inference *inference, struct variable *pointer)
+{
+    struct plan *plan = inference->plan;
+    struct region *region = inference->region;
     struct arena *arena = plan->arena;
-    if (directive_item(region->construct->directive, CLAUSE_PRESENT, pointer) ||
-        !LIST_HAS(region->effects.followed, pointer))
+    if (!LIST_HAS(region->effects.followed, pointer))
         return;
     expr_list members = mapped_members(arena, region, pointer);
     const struct reduction *reduction = find_reduction(arena, region, pointer);
@@ -171,26 +165,93 @@ static void map_pointer(struct plan *plan, struct region *region, struct variabl
         is_known_at_entry(plan, region, section->lower) && is_known_at_entry(plan, region, section->length)) {
         add_bounds(plan, item, section->lower, section->length);
         add_mapping(plan, region, item, true, true);
-    } else if (!map_by_footprint(plan, region, pointer, footprints) && members.count &&
-               members.items[0]->operands.items[0]->kind == EXPR_DEREFERENCE) {
+    } else if (!map_by_footprint(inference, pointer) && has_mapped_member(region, pointer)) {
         add_bounds(plan, item, build_integer(arena, &type_long, 0), build_integer(arena, &type_long, 1));
-        add_mapping(plan, region, item, true, LIST_HAS(region->effects.written_through, pointer));
+        add_mapping(plan, region, item, true,
+                    LIST_HAS(region->effects.written_through, pointer) && !pointer->type->target->is_const);
     }
     attach_members(plan, region, pointer, members);
 }
 
-static void map_object(struct plan *plan, struct region *region, struct variable *variable, bool is_written,
-                       struct footprints **footprints)
+static void map_object(struct inference *inference, struct variable *variable, bool is_written)
 {
+    struct plan *plan = inference->plan;
+    struct region *region = inference->region;
     const struct type *type = variable->type;
     if (!type->size && !type_is_variable_array(type)) {
-        map_by_footprint(plan, region, variable, footprints);
+        map_by_footprint(inference, variable);
         return;
     }
     expr_list members = mapped_members(plan->arena, region, variable);
-    add_mapping(plan, region, item_for(plan->arena, region, variable), true,
-                is_written && !type_innermost(type)->is_const);
+    bool is_constant = type_innermost(type)->is_const;
+    is_written |= effects_callees_write(plan->arena, &region->effects, variable);
+    struct mapping *mapping =
+        add_mapping(plan, region, item_for(plan->arena, region, variable), true, is_written && !is_constant);
+    mapping->flags |= is_constant ? ACCC_MAP_CONSTANT : 0;
+    struct footprint footprint = {.is_loose = true};
+    if (type->kind == TYPE_ARRAY)
+        mapping->inferred = infer_range(inference, variable, &footprint);
+    else if (type->kind == TYPE_RECORD)
+        mapping->inferred = infer_members(inference, variable);
+    if (type->kind == TYPE_ARRAY && (!mapping->inferred || footprint.is_loose))
+        mapping->flags |= ACCC_MAP_LOOSE;
     attach_members(plan, region, variable, members);
+}
+
+static bool has_own_section(const struct region *region, const struct variable *pointer)
+{
+    const struct mapping *mapping = visible_mapping(region->construct, pointer);
+    return mapping && mapping->construct == region->construct && (mapping->inferred || mapping->item->ranges.count);
+}
+
+/* A section that is inferred for one pointer must not make another's data look present. */
+static void list_unbounded_pointers(struct plan *plan, struct region *region)
+{
+    bool infers = false;
+    FOR_EACH (mapping, region->construct->mappings)
+        infers |= mapping->is_implicit && mapping->clause != CLAUSE_PRESENT && mapping->clause != CLAUSE_ATTACH &&
+                  (mapping->item->ranges.count || (mapping->inferred && !mapping_is_of_object(mapping)));
+    FOR_EACH (pointer, region->outer) {
+        /* Nothing else looks up the target of a pointer that stays in memory. */
+        bool must_be_present = LIST_HAS(region->device_pointers, pointer);
+        if (pointer->type->kind != TYPE_POINTER || !(infers || must_be_present) ||
+            !LIST_HAS(region->effects.followed, pointer) || has_own_section(region, pointer) ||
+            visible_deviceptr(region->construct, pointer) || is_explicit_firstprivate(region, pointer) ||
+            (LIST_HAS(region->effects.written, pointer) &&
+             !scalars_live_before(plan->arena, region->construct->stmt, pointer)))
+            continue;
+        construct_add_mapping(plan->arena, region->construct, item_for(plan->arena, region, pointer), CLAUSE_CREATE,
+                              true)
+            ->flags |=
+            ACCC_MAP_UNBOUNDED | (must_be_present && LIST_HAS(region->effects.read, pointer) ? ACCC_MAP_PRESENT : 0);
+    }
+}
+
+static void describe_pointers_inside(struct plan *plan, struct region *region)
+{
+    struct pointer_survey survey = survey_pointers_with_callees(plan->arena, region->construct->stmt);
+    FOR_EACH (mapping, region->construct->mappings) {
+        const struct clause_item *item = mapping->item;
+        const struct type *type = item->base->type;
+        if (!(mapping->flags & ACCC_MAP_IN) || !LIST_HAS(region->effects.followed, item->variable))
+            continue;
+        size_t dimensions = mapping->inferred && !mapping_is_of_object(mapping) ? 1 : item->ranges.count;
+        bool has_rows = false;
+        for (size_t i = 0; i < dimensions; i++) {
+            has_rows |= i > 0 && type->kind == TYPE_POINTER;
+            type = type->target;
+        }
+        if (!has_rows && (survey.use || survey.calls_unseen))
+            mapping->layout = layout_of(plan->arena, &survey, type);
+        mapping->layout.is_assigned &= mapping->is_implicit;
+    }
+    FOR_EACH (mapping, region->construct->mappings) {
+        struct variable *variable = mapping->item->variable;
+        if (mapping->is_implicit && LIST_HAS(region->device_pointers, variable) && mapping_is_of_object(mapping)) {
+            mapping->layout = layout_of(plan->arena, NULL, variable->type);
+            mapping->layout.is_assigned = true;
+        }
+    }
 }
 
 static bool is_named_by_clause(const struct region *region, const struct variable *variable)
@@ -237,7 +298,7 @@ void map_implicitly(struct plan *plan, struct region *region)
     FOR_EACH (kernel, region->kernels)
         LIST_PUSH(arena, code->children, kernel->body);
     struct effects effects = effects_of_stmt(arena, code);
-    struct footprints *footprints = NULL;
+    struct inference inference = {plan, region, NULL};
     FOR_EACH (variable, region->outer) {
         if (!LIST_HAS(effects.used, variable))
             continue;
@@ -245,6 +306,10 @@ void map_implicitly(struct plan *plan, struct region *region)
             check_default_none(plan, region, variable, code);
         const struct clause_item *firstprivate =
             directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, variable);
+        if (LIST_HAS(region->device_pointers, variable)) {
+            map_object(&inference, variable, true);
+            continue;
+        }
         if (is_surely_mapped(region, variable) || visible_deviceptr(region->construct, variable))
             continue;
         /* A guard takes addresses without writing. */
@@ -253,12 +318,18 @@ void map_implicitly(struct plan *plan, struct region *region)
                            reduction_of(region->reductions, variable) || find_reduction(arena, region, variable));
         if (variable->type->kind == TYPE_POINTER) {
             if (!firstprivate || !firstprivate->ranges.count)
-                map_pointer(plan, region, variable, &footprints);
+                map_pointer(&inference, variable);
         } else if (variable_is_shared(region, variable) && !LIST_HAS(region->on_host, variable) &&
                    (!type_is_scalar(variable->type) || needs_copy(plan, region, variable, is_written) ||
                     visible_mapping(region->construct, variable))) {
-            map_object(plan, region, variable, is_written, &footprints);
+            map_object(&inference, variable, is_written);
         }
     }
-    footprints_destroy(footprints);
+    footprints_destroy(inference.footprints);
+    if (plan_moves_data(plan)) {
+        list_unbounded_pointers(plan, region);
+        describe_pointers_inside(plan, region);
+        FOR_EACH (kernel, region->kernels)
+            infer_touched(plan, kernel);
+    }
 }

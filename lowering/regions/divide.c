@@ -27,8 +27,7 @@ static bool host_can_hold(struct plan *plan, const struct region *region, const 
     return type_is_scalar(variable->type) && !variable->type->is_volatile && !plan_static(plan, variable) &&
            !LIST_HAS(region->effects.escaped, variable) && !pointer_lives_on_device(region, variable) &&
            !(routines_may_use(region, variable) && variable_is_shared(region, variable) &&
-             (LIST_HAS(region->effects.written, variable) ||
-              effects_callees_write(plan->arena, &region->effects, variable)));
+             (LIST_HAS(region->effects.written, variable) || routines_may_write(plan, region, variable)));
 }
 
 /* Whether the host can run the code on its own copies of the scalars. */

@@ -4,6 +4,7 @@
 #include "lowering/analysis/library.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/regions/memory/pointers.h"
 #include "lowering/rewrite.h"
 
 bool region_is(const struct region *region, enum directive_kind kind)
@@ -23,6 +24,8 @@ bool is_explicit_firstprivate(const struct region *region, const struct variable
 
 bool pointer_lives_on_device(const struct region *region, const struct variable *variable)
 {
+    if (LIST_HAS(region->device_pointers, variable))
+        return true;
     for (const struct construct *construct = region->construct; construct; construct = construct->outer) {
         FOR_EACH (mapping, construct->mappings) {
             const struct clause_item *item = mapping->item;
@@ -66,15 +69,84 @@ bool routines_may_use(const struct region *region, const struct variable *variab
     return region->effects.has_opaque;
 }
 
-void share_with_callees(struct arena *arena, struct region *region)
+static bool is_asserted_parallel(const struct stmt *loop)
 {
+    const struct directive *directive = loop->loop->directive;
+    return directive && !directive_clause(directive, CLAUSE_SEQ) && !directive_clause(directive, CLAUSE_AUTO) &&
+           (directive->kind != DIRECTIVE_KERNELS || directive_clause(directive, CLAUSE_INDEPENDENT));
+}
+
+/* A callee that changed a global in a parallel loop would race with the loop's own use of it. */
+static bool calls_unseen_in_sequence(struct arena *arena, const struct region *region)
+{
+    struct stmt *rest = clone_code(arena, region->body);
+    if (!region_is(region, DIRECTIVE_SERIAL))
+        FOR_EACH_OF (loop, find_outer_loops(arena, rest, is_asserted_parallel))
+            if (region_is(region, DIRECTIVE_PARALLEL) || directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))
+                *loop = *build_block(arena);
+    return survey_pointers_with_callees(arena, rest).calls_unseen;
+}
+
+/* A routine in another file reaches a static variable through this file's routines. */
+static bool others_may_write(struct plan *plan, const struct variable *variable)
+{
+    FOR_EACH (routine, plan->routines)
+        if (routine->routine && !routine->is_static) {
+            struct effects effects = effects_of_stmt(plan->arena, routine->body);
+            if (LIST_HAS(effects.written, variable) || effects_callees_write(plan->arena, &effects, variable))
+                return true;
+        }
+    return variable->storage == STORAGE_EXTERNAL && !variable->type->is_const;
+}
+
+bool routines_may_write(struct plan *plan, const struct region *region, const struct variable *variable)
+{
+    return routines_may_use(region, variable) &&
+           (effects_callees_write(plan->arena, &region->effects, variable) ||
+            (region->calls_unseen_in_sequence && others_may_write(plan, variable)));
+}
+
+/* A callee finds the copy of whichever thread runs it, which for an async construct would be its queue's. */
+static void keep_on_own_thread(struct arena *arena, struct region *region, const struct function *callee,
+                               const struct variable *variable)
+{
+    if (region->is_synchronous || !region_has(region, CLAUSE_ASYNC) || type_innermost(variable->type)->is_const)
+        return;
+    region->is_synchronous = true;
+    LIST_PUSH(arena, region->remarks,
+              (struct remark){region->construct->directive->span.begin,
+                              arena_format(arena,
+                                           "The host waits for this construct, because '%s' uses the thread-local '%s'",
+                                           callee->name, variable->name)});
+}
+
+/* The globals that callees name, and that they or the region change. */
+static variable_list passed_globals(struct arena *arena, const struct region *region)
+{
+    variable_list passed = {0};
     FOR_EACH_OF (callee, effects_callees(arena, &region->effects)) {
         struct effects effects = effects_of_stmt(arena, callee->body);
         FOR_EACH (variable, effects.used)
-            if (type_is_arithmetic(variable->type) && LIST_HAS(region->outer, variable) &&
+            if (LIST_HAS(region->outer, variable) &&
                 (LIST_HAS(effects.written, variable) || LIST_HAS(region->effects.written, variable)))
-                LIST_ADD(arena, region->copied, variable);
+                LIST_ADD(arena, passed, variable);
     }
+    return passed;
+}
+
+void share_with_callees(struct arena *arena, struct region *region)
+{
+    FOR_EACH_OF (variable, passed_globals(arena, region)) {
+        if (type_is_arithmetic(variable->type))
+            LIST_ADD(arena, region->copied, variable);
+        else if (variable->type->kind == TYPE_POINTER && !is_explicit_firstprivate(region, variable))
+            LIST_ADD(arena, region->device_pointers, variable);
+    }
+    FOR_EACH_OF (callee, effects_callees(arena, &region->effects))
+        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).used)
+            if (variable->is_thread_local)
+                keep_on_own_thread(arena, region, callee, variable);
+    region->calls_unseen_in_sequence = region->effects.has_side_effects && calls_unseen_in_sequence(arena, region);
 }
 
 bool variable_is_read_later(struct plan *plan, const struct region *region, const struct variable *variable)

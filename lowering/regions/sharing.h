@@ -16,7 +16,9 @@ bool variable_may_be_present(const struct plan *plan, const struct variable *var
 bool pointer_lives_on_device(const struct region *region, const struct variable *variable);
 /* Whether a routine that the region calls might use the variable. */
 bool routines_may_use(const struct region *region, const struct variable *variable);
-/* A global number that passes between the region and its callees is copied in and out, rather than firstprivate. */
+/* Whether one may change it, other than in a race. */
+bool routines_may_write(struct plan *plan, const struct region *region, const struct variable *variable);
+/* A global scalar that passes between the region and its callees is copied in and out, rather than firstprivate. */
 void share_with_callees(struct arena *arena, struct region *region);
 
 /* Whether the function's later code may read the value that the host's variable has when the region ends. */

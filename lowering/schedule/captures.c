@@ -24,8 +24,8 @@ static struct parameter *add_parameter(struct arena *arena, struct kernel *kerne
                                        unsigned kind, struct expr *value)
 {
     const char *name = variable->is_generated ? "(temporary)" : variable->name;
-    struct parameter *parameter =
-        ARENA_NEW(arena, struct parameter, .name = name, .kind = kind, .variable = variable, .value = value);
+    struct parameter *parameter = ARENA_NEW(arena, struct parameter, .name = name, .kind = kind, .variable = variable,
+                                            .value = value, .lookup.base = value);
     LIST_PUSH(arena, kernel->parameters, parameter);
     return parameter;
 }
@@ -39,7 +39,7 @@ static struct parameter *add_reference(struct arena *arena, struct kernel *kerne
     struct expr *address = type->kind == TYPE_ARRAY ? build_decay(arena, object) : build_address(arena, object);
     struct parameter *parameter = add_parameter(arena, kernel, handle, kind, address);
     if (type->size || type_is_variable_array(type))
-        parameter->bytes = build_size_of(arena, type);
+        parameter->lookup.bytes = build_size_of(arena, type);
     return parameter;
 }
 
@@ -71,18 +71,32 @@ static void snapshot_section(struct arena *arena, struct parameter *parameter, c
     if (!item->ranges.count)
         return;
     struct range range = item->ranges.items[0];
-    parameter->inside = build_binary(arena, OPERATOR_ADD, item->base, range.lower);
-    parameter->bytes =
+    parameter->lookup.inside = build_binary(arena, OPERATOR_ADD, item->base, range.lower);
+    parameter->lookup.bytes =
         build_binary(arena, OPERATOR_MULTIPLY, range.length, build_size_of(arena, item->base->type->target));
 }
 
-/* Where a clause vouches for the data, its absence means an empty section, or no_create. */
-static bool may_be_absent(struct plan *plan, const struct mapping *mapping)
+static bool may_be_absent(const struct region *region, const struct variable *variable)
 {
-    return mapping && (mapping->clause == CLAUSE_NO_CREATE ||
-                       (mapping->item->ranges.count && !directive_clause(mapping->construct->directive, CLAUSE_IF) &&
-                        mapping_is_current(plan, mapping)) ||
-                       (mapping->is_implicit && mapping->item->ranges.count));
+    const struct mapping *mapping = visible_mapping(region->construct, variable);
+    return mapping && mapping->clause == CLAUSE_NO_CREATE;
+}
+
+static void look_up_by_sections(struct arena *arena, const struct kernel *kernel, const struct variable *variable,
+                                struct lookup *lookup)
+{
+    lookup->sections = visible_sections(arena, kernel->region->construct, variable);
+    if (!lookup->sections.count)
+        return;
+    lookup->whole_bytes = lookup->bytes;
+    lookup->bytes = NULL;
+    FOR_EACH (range, kernel->touched) {
+        if (range.variable != variable)
+            continue;
+        struct expr *length = build_binary(arena, OPERATOR_MAX, range.length, build_integer(arena, &type_long, 0));
+        lookup->inside = build_binary(arena, OPERATOR_ADD, lookup->base, range.lower);
+        lookup->bytes = build_binary(arena, OPERATOR_MULTIPLY, length, build_size_of(arena, variable->type->target));
+    }
 }
 
 static void capture_pointer(struct plan *plan, struct kernel *kernel, struct variable *pointer)
@@ -90,7 +104,6 @@ static void capture_pointer(struct plan *plan, struct kernel *kernel, struct var
     struct arena *arena = plan->arena;
     const struct region *region = kernel->region;
     const struct clause_item *private = directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, pointer);
-    const struct mapping *mapping = visible_mapping(region->construct, pointer);
     struct parameter *parameter =
         add_parameter(arena, kernel, pointer, ACCC_PARAMETER_MAPPED, build_variable(arena, pointer));
     if (pointer->type->target->kind == TYPE_FUNCTION || visible_deviceptr(region->construct, pointer)) {
@@ -100,11 +113,10 @@ static void capture_pointer(struct plan *plan, struct kernel *kernel, struct var
     } else {
         bool is_set_inside =
             LIST_HAS(region->effects.written, pointer) && !scalars_live_before(arena, region->construct->stmt, pointer);
-        if (may_be_absent(plan, mapping) || !LIST_HAS(region->effects.followed, pointer) ||
+        if (may_be_absent(region, pointer) || !LIST_HAS(region->effects.followed, pointer) ||
             (is_set_inside && LIST_HAS(kernel->results, pointer)))
             parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
-        if (mapping && mapping->item->ranges.count && mapping_is_current(plan, mapping))
-            parameter->mapping = mapping;
+        look_up_by_sections(arena, kernel, pointer, &parameter->lookup);
     }
 }
 
@@ -153,20 +165,20 @@ static void capture_object(struct plan *plan, struct kernel *kernel, struct vari
     struct arena *arena = plan->arena;
     const struct region *region = kernel->region;
     const struct clause_item *private = directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, variable);
-    const struct mapping *mapping = visible_mapping(region->construct, variable);
     struct parameter *parameter = add_reference(arena, kernel, variable, ACCC_PARAMETER_MAPPED);
     if (LIST_HAS(region->on_host, variable))
         parameter->kind = LIST_HAS(kernel->results, variable) ? ACCC_PARAMETER_RESULT : ACCC_PARAMETER_SNAPSHOT;
     else if (private)
         snapshot_section(arena, parameter, private);
-    else if (may_be_absent(plan, mapping))
+    else if (may_be_absent(region, variable))
         parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
-    if (!parameter->bytes && mapping && mapping->item->ranges.count && mapping->construct->function)
-        parameter->mapping = mapping;
+    if (!type_is_scalar(variable->type) && !private && !LIST_HAS(region->on_host, variable))
+        look_up_by_sections(arena, kernel, variable, &parameter->lookup);
     struct expr *object = object_at(arena, build_variable(arena, parameter->variable), variable->type);
     bool is_constant = type_is_scalar(variable->type) && !variable->type->is_volatile &&
                        !LIST_HAS(effects->written, variable) && parameter->kind == ACCC_PARAMETER_MAPPED &&
-                       !(effects->writes_memory && (routines_may_use(region, variable) || variable->is_address_taken));
+                       !(effects->writes_memory && (routines_may_use(region, variable) || variable->is_address_taken ||
+                                                    LIST_HAS(region->effects.escaped, variable)));
     if (is_constant)
         load_at_start(arena, kernel, variable, object);
     else

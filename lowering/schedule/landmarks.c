@@ -1,7 +1,9 @@
 /* A pointer that a kernel only compares, such as the end of an array, may lie outside all present data, or at the start
  * of the next array. It is translated by the data of the pointer with which it is compared, which keeps their distance.
- */
+ * So is a pointer that the construct derives from another. Two that are both followed and compared become partners. */
 #include "accc_abi.h"
+#include "lowering/analysis/scalars.h"
+#include "lowering/directives/constructs.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 
@@ -94,10 +96,15 @@ static bool find_real_use(struct expr *expr, void *context)
 static bool is_landmark(const struct tracer *tracer, const struct parameter *parameter)
 {
     struct use_search search = {tracer, parameter->variable, false};
-    if (parameter->mapping || parameter->value->kind != EXPR_VARIABLE)
+    if (parameter->lookup.sections.count || parameter->value->kind != EXPR_VARIABLE)
         return false;
     walk_stmt((struct stmt *)tracer->code, &(struct visitor){.expr = find_real_use, .context = &search});
     return !search.is_found;
+}
+
+static bool is_equality(const struct expr *pair)
+{
+    return pair->op == OPERATOR_EQUAL || pair->op == OPERATOR_NOT_EQUAL;
 }
 
 /* Where the pointers come from that are tested for equality with the landmark, or else ordered against it. */
@@ -105,7 +112,7 @@ static variable_list partners_of(const struct tracer *tracer, const struct varia
 {
     variable_list partners = {0};
     FOR_EACH (pair, tracer->pairs) {
-        if (by_equality != (pair->op == OPERATOR_EQUAL || pair->op == OPERATOR_NOT_EQUAL))
+        if (by_equality != is_equality(pair))
             continue;
         struct expr *const *sides = pair->operands.items;
         variable_list origins[] = {origins_in(*tracer, sides[0]), origins_in(*tracer, sides[1])};
@@ -127,31 +134,109 @@ static void locate(const struct tracer *tracer, const struct kernel *kernel, str
     }
     FOR_EACH (variable, partners) {
         const struct parameter *partner = variable ? mapped_parameter(kernel, variable) : NULL;
-        if (partner && partner->located_by)
-            partner = partner->located_by;
-        if (partner && (!landmark->located_by || !is_landmark(tracer, partner))) {
-            landmark->located_by = partner;
+        if (partner && (landmark->lookup.base == landmark->value || !is_landmark(tracer, partner))) {
+            landmark->lookup = partner->lookup;
             landmark->kind = ACCC_PARAMETER_MAYBE_MAPPED;
         }
     }
 }
 
+static struct parameter *last_partner(struct parameter *parameter)
+{
+    while (parameter->partner)
+        parameter = (struct parameter *)parameter->partner;
+    return parameter;
+}
+
+static void relate(const struct tracer *tracer, const struct kernel *kernel, const struct expr *a, const struct expr *b,
+                   bool is_only_equated)
+{
+    FOR_EACH_OF (first, origins_in(*tracer, a)) {
+        FOR_EACH_OF (second, origins_in(*tracer, b)) {
+            struct parameter *left = first ? mapped_parameter(kernel, first) : NULL;
+            struct parameter *right = second ? mapped_parameter(kernel, second) : NULL;
+            if (!left || !right || left->lookup.base == right->lookup.base || last_partner(left) == last_partner(right))
+                continue;
+            struct parameter *last = last_partner(left);
+            last->partner = right;
+            last->is_only_equated = is_only_equated;
+        }
+    }
+}
+
+static expr_list find_pairs(struct arena *arena, const struct stmt *code)
+{
+    expr_list pairs = {0};
+    FOR_EACH_OF (pair, find_expressions(arena, code, EXPR_BINARY))
+        if ((pair->op == OPERATOR_SUBTRACT || operator_is_comparison(pair->op)) &&
+            pair->operands.items[1]->type->kind == TYPE_POINTER)
+            LIST_PUSH(arena, pairs, pair);
+    return pairs;
+}
+
+/* A callee that compares any pointers may compare any two of its arguments. */
+static void relate_arguments(const struct tracer *tracer, const struct kernel *kernel, const struct expr *call)
+{
+    struct effects effects = effects_of_expr(tracer->arena, call);
+    bool compares = false;
+    FOR_EACH_OF (callee, effects_callees(tracer->arena, &effects))
+        FOR_EACH_OF (pair, find_pairs(tracer->arena, callee->body))
+            compares |= lvalue_root(pair->operands.items[0]) && lvalue_root(pair->operands.items[1]);
+    for (size_t i = 1; compares && i < call->operands.count; i++)
+        for (size_t j = i + 1; j < call->operands.count; j++)
+            if (call->operands.items[i]->type->kind == TYPE_POINTER &&
+                call->operands.items[j]->type->kind == TYPE_POINTER)
+                relate(tracer, kernel, call->operands.items[i], call->operands.items[j], true);
+}
+
+static struct tracer make_tracer(struct arena *arena, const struct stmt *code)
+{
+    return (struct tracer){.arena = arena,
+                           .code = code,
+                           .declarations = find_statements(arena, code, STMT_DECLARE),
+                           .assignments = find_expressions(arena, code, EXPR_ASSIGN),
+                           .pairs = find_pairs(arena, code),
+                           .declared = effects_of_stmt(arena, code).declared};
+}
+
+/* `row = a + i * n`, set between two kernels, need not lie in the section of `a` that the second one uses. */
+static void locate_derived(struct plan *plan, const struct region *region, struct parameter *parameter)
+{
+    struct arena *arena = plan->arena;
+    struct variable *pointer = parameter->variable;
+    if (parameter->value->kind != EXPR_VARIABLE || !LIST_HAS(region->on_host, pointer) ||
+        (LIST_HAS(region->outer, pointer) && scalars_live_before(arena, region->construct->stmt, pointer)))
+        return;
+    struct tracer tracer = make_tracer(arena, region->construct->stmt);
+    LIST_ADD(arena, tracer.declared, pointer);
+    variable_list origins = origins_in(tracer, parameter->value);
+    struct variable *origin = origins.count == 1 ? origins.items[0] : NULL;
+    mapping_list sections = origin ? visible_sections(arena, region->construct, origin) : (mapping_list){0};
+    if (sections.count && LIST_HAS(region->outer, origin) && !LIST_HAS(region->effects.escaped, pointer) &&
+        (origin->type->kind == TYPE_ARRAY ||
+         (origin->type->kind == TYPE_POINTER && !LIST_HAS(region->effects.written, origin))))
+        parameter->lookup = (struct lookup){build_decay(arena, build_variable(arena, origin)), .sections = sections};
+}
+
 void locate_landmarks(struct plan *plan, struct kernel *kernel)
 {
     struct arena *arena = plan->arena;
-    struct tracer tracer = {.arena = arena, .code = kernel->body};
-    FOR_EACH_OF (pair, find_expressions(arena, kernel->body, EXPR_BINARY))
-        if ((pair->op == OPERATOR_SUBTRACT || operator_is_comparison(pair->op)) &&
-            pair->operands.items[1]->type->kind == TYPE_POINTER)
-            LIST_PUSH(arena, tracer.pairs, pair);
-    if (!tracer.pairs.count)
-        return;
-    tracer.declared = effects_of_stmt(arena, kernel->body).declared;
-    tracer.declarations = find_statements(arena, kernel->body, STMT_DECLARE);
-    tracer.assignments = find_expressions(arena, kernel->body, EXPR_ASSIGN);
+    FOR_EACH (parameter, kernel->parameters)
+        if (parameter == mapped_parameter(kernel, parameter->variable))
+            locate_derived(plan, kernel->region, parameter);
+    struct tracer tracer = make_tracer(arena, kernel->body);
     /* A landmark's partner may be another, which finds its own only later. */
-    for (int round = 0; round < 2; round++)
+    for (int round = 0; round < 2 && tracer.pairs.count; round++)
         FOR_EACH (parameter, kernel->parameters)
             if (parameter == mapped_parameter(kernel, parameter->variable) && is_landmark(&tracer, parameter))
                 locate(&tracer, kernel, parameter);
+    if (!plan_moves_data(plan))
+        return;
+    for (int equalities = 0; equalities < 2; equalities++)
+        FOR_EACH (pair, tracer.pairs)
+            if (is_equality(pair) == equalities)
+                relate(&tracer, kernel, pair->operands.items[0], pair->operands.items[1], equalities);
+    FOR_EACH_OF (call, find_expressions(arena, kernel->body, EXPR_CALL))
+        if (call_body(call))
+            relate_arguments(&tracer, kernel, call);
 }

@@ -18,6 +18,24 @@ enum {
 /* The values of acc_async_noval and acc_async_sync. */
 enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
 
+/* ---- Pointers inside data ---- */
+
+/* `count` pointers, `stride` bytes apart. A list of these ends with a count of 0. */
+struct accc_pointer_run {
+    unsigned long offset, count, stride;
+};
+
+/* The pointers that device code may follow, in each element of some data. Where libacc copies that data in for one
+ * construct or launch, it attaches those whose targets are present. */
+struct accc_layout {
+    unsigned long element_bytes;
+    const struct accc_pointer_run *runs;
+    int is_assigned; /* device code may change them, so they come back as host addresses */
+};
+
+/* What a kernel or routine does with pointers in memory, which libacc must know before it moves data on a device. */
+enum { ACCC_LOADS_POINTERS = 1, ACCC_STORES_POINTERS = 2 };
+
 /* ---- Modules: one for each object file ---- */
 
 /* An OpenCL C function. Symbols are unique across a program: those of static things carry a hash of their module. */
@@ -27,6 +45,7 @@ struct accc_routine {
     const char *source;       /* null if the module only calls it */
     const char *const *needs; /* symbols of the routines and globals that it uses directly, then null */
     unsigned flags;           /* ACCC_KERNEL_USES_HEAP, ACCC_KERNEL_PRINTS and ACCC_KERNEL_USES_QUEUE */
+    unsigned pointer_use;     /* ACCC_LOADS_POINTERS and ACCC_STORES_POINTERS */
 };
 
 enum {
@@ -43,6 +62,7 @@ struct accc_global {
     void *host;
     unsigned long bytes; /* 0 if its type is incomplete in this module */
     unsigned flags;
+    const struct accc_layout *layout; /* or null */
 };
 
 /* With ACCC_TARGET_MANAGED, OpenCL code that loads or stores pointers uses these globals, for their device
@@ -97,12 +117,17 @@ enum {
     ACCC_MAP_CAPTURE = 256,
     ACCC_MAP_FINALIZE = 512,
     ACCC_MAP_IF_PRESENT = 1024,
-    /* No clause asked for it. If any part of it is present, that part serves and nothing is mapped. Implicit maps of
-     * one construct that overlap each other are mapped as their union. */
+    /* No clause asked for it, so it may be partly present: the absent parts are then mapped. With `bytes` it is a whole
+     * object, and a dimension says which part of that is used. Without, its section was inferred for a pointer. */
     ACCC_MAP_IMPLICIT = 2048,
     ACCC_MAP_DEVICE_RESIDENT = 4096,
     ACCC_MAP_LINK = 8192,
-    ACCC_MAP_DEVICEPTR = 16384 /* accc_declare only: a pointer whose value is a device address, copied in as it is */
+    ACCC_MAP_DEVICEPTR = 16384, /* accc_declare only: a pointer whose value is a device address, copied in as it is */
+    /* The rest go with IMPLICIT. */
+    ACCC_MAP_LOOSE = 32768,     /* the section holds all that is used, but its ends may not exist */
+    ACCC_MAP_SPARSE = 65536,    /* some of its bytes may not be written, and those must not be copied out */
+    ACCC_MAP_CONSTANT = 131072, /* the object may be in read-only memory */
+    ACCC_MAP_UNBOUNDED = 262144 /* a pointer that is followed to unknown places: nothing is mapped for it */
 };
 
 struct accc_dimension {
@@ -120,6 +145,8 @@ struct accc_map {
     void *base;                              /* the object, or element 0 of the first dimension */
     unsigned long bytes;                     /* of the object, when rank is 0 */
     void *pointer; /* where the pointer that holds `base` lives, attached if that place is present; or null */
+    const struct accc_layout *layout; /* or null */
+    unsigned grain; /* with SPARSE: each store covers whole aligned pieces of so many bytes, a power of two */
 };
 
 /* A data or compute construct in progress, on its function's stack. */
@@ -171,13 +198,16 @@ int accc_rows_are_distinct(struct accc_region *region, const void *base, int is_
 int accc_rows_are_apart(struct accc_region *region, const void *base, int is_table, long first, long last, long start,
                         long end, const void *other_base, int other_is_table, long other_first, long other_last,
                         long other_start, long other_end);
-/* Whether two sections of one dimension share no byte. An empty one may stand for more, and so is not apart. */
-int accc_sections_are_apart(const struct accc_map *map, const struct accc_map *other);
-/* For bounds that were inferred as if no arithmetic wraps, when some does. Whether to use them all the same, with a
- * warning; if not, the pointer's data is present. */
-int accc_needs_doubtful_bounds(const struct accc_site *site, const char *name, const void *pointer);
-/* Warns that a pointer which was taken to lead into an array points to a scalar that the construct names. */
-void accc_points_to_scalar(const struct accc_site *site, const char *pointer, const char *scalar);
+/* Whether two sections of one dimension share no byte. An empty one may stand for more, and so is not apart. Nor is
+ * one whose pointer has changed: each `base` is its pointer's value now. */
+int accc_sections_are_apart(const struct accc_map *map, const void *base, const struct accc_map *other,
+                            const void *other_base);
+/* Before a map's bounds are worked out from the host's value of a scalar: whether kernels will see that value. It may
+ * say no without looking if the map's data is present, and so needs no bounds. */
+int accc_scalar_is_current(const struct accc_site *site, int async, const void *variable, unsigned long bytes,
+                           const struct accc_map *map);
+/* The host's form of a pointer that a kernel has set. One to data that only the device has stays as it is. */
+void *accc_host_pointer(struct accc_region *region, void *pointer);
 
 /* ---- Queues and devices ---- */
 
@@ -196,8 +226,26 @@ void accc_set_default_async(const struct accc_site *site, int async);
 struct accc_pointer {
     void *base;
     const void *inside;  /* the address to look up: the start of the section if one is known, else `base` */
-    unsigned long bytes; /* how much from `inside` the kernel may use, if known; any present part of it will do */
+    unsigned long bytes; /* how much from `inside` the kernel may use, or 0 if that is not known */
 };
+
+/* Widens `inside` and `bytes` to hold a map's first dimension, unless the pointer has changed since the map was made.
+ */
+static __inline__ __attribute__((__unused__)) void accc_add_section(struct accc_pointer *pointer,
+                                                                    const struct accc_map *map)
+{
+    unsigned long begin, end, known = (unsigned long)pointer->inside;
+    if (map->base != pointer->base || !map->rank || map->dimensions->length <= 0)
+        return;
+    begin = (unsigned long)map->base + (unsigned long)map->dimensions->lower * map->dimensions->stride;
+    end = begin + (unsigned long)map->dimensions->length * map->dimensions->stride;
+    if (pointer->bytes && known + pointer->bytes > end)
+        end = known + pointer->bytes;
+    if (pointer->bytes && known < begin)
+        begin = known;
+    pointer->inside = (const void *)begin;
+    pointer->bytes = end - begin;
+}
 
 enum {
     ACCC_PARAMETER_VALUE,
@@ -219,6 +267,10 @@ struct accc_parameter {
     const char *name;
     unsigned kind;
     unsigned offset, bytes; /* of the field */
+    /* 0, or the number from 1 of a parameter that the kernel subtracts from this one or compares with it. Their data
+     * must keep its distance. */
+    unsigned partner;
+    int is_only_equated; /* with the partner, which may therefore be of another array */
 };
 
 /* What one call of a CPU kernel is to do. */
@@ -259,6 +311,7 @@ struct accc_kernel {
     const char *symbol;
     const char *source;
     const char *const *needs;
+    unsigned pointer_use; /* as in struct accc_routine */
 
     void *state; /* the runtime's; starts null */
 };

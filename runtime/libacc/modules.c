@@ -115,9 +115,13 @@ static bool add_global(struct needs *needs, const char *symbol)
             if (strcmp(global->symbol, symbol) != 0)
                 continue;
             unsigned flags = merged.flags | global->flags;
+            const struct accc_layout *layout = merged.layout;
+            if (!layout || (global->layout && global->layout->is_assigned))
+                layout = global->layout;
             if (!merged.symbol || global->bytes > merged.bytes)
                 merged = *global;
             merged.flags = flags;
+            merged.layout = layout;
         }
     if (!merged.symbol)
         return false;
@@ -139,6 +143,7 @@ static void add_routine(struct search *search, const char *symbol)
             if (strcmp(routine->symbol, symbol) != 0)
                 continue;
             name = routine->name;
+            needs->pointer_use |= routine->pointer_use;
             add_symbols(search, routine->needs);
             if (routine->source && (modules[i]->targets & ACCC_TARGET_OPENCL)) {
                 needs->routines = memory_grow(needs->routines, needs->routine_count, &needs->routine_capacity,

@@ -20,6 +20,7 @@ struct needs {
     /* Merged over the modules that list each: the largest size, and all their flags. */
     struct accc_global *globals;
     size_t global_count, global_capacity;
+    unsigned pointer_use; /* of all the routines, whatever their targets */
     /* The name, as the user wrote it, of a routine that no module defines for OpenCL; or null. */
     const char *missing;
 };

@@ -2,6 +2,7 @@
 #include "targets/host/clauses.h"
 
 #include "accc_abi.h"
+#include "lowering/directives/constructs.h"
 #include "lowering/rewrite.h"
 
 enum { EVERY_DEVICE = (1U << DEVICE_KIND_COUNT) - 1 };
@@ -11,31 +12,52 @@ const char *host_site(struct printer *printer, const struct construct *construct
     return FORMAT("&__acc_site_%d", construct->number);
 }
 
+static size_t rank_of(const struct mapping *mapping)
+{
+    return mapping->inferred ? 1 : mapping->item->ranges.count;
+}
+
 static size_t dimensions_before(const struct construct *construct, size_t count)
 {
     size_t dimensions = 0;
     for (size_t i = 0; i < count; i++)
-        dimensions += construct->mappings.items[i]->item->ranges.count;
+        dimensions += rank_of(construct->mappings.items[i]);
     return dimensions;
 }
 
-const char *host_first_dimension(struct printer *printer, const struct mapping *mapping)
+static const char *first_dimension(struct printer *printer, const struct mapping *mapping)
 {
     return FORMAT("__acc_dimensions_%d[%zu]", mapping->construct->number,
                   dimensions_before(mapping->construct, (size_t)mapping->number));
 }
 
+const char *host_declare_layout(struct printer *printer, const struct layout *layout, const char *name)
+{
+    if (!layout->runs.count)
+        return "0";
+    PRINT(printer, "static const struct accc_pointer_run __acc_runs_%s[] = {", name);
+    FOR_EACH (run, layout->runs)
+        PRINT(printer, "{%luUL, %luUL, %luUL},", (unsigned long)run.offset, (unsigned long)run.count,
+              (unsigned long)run.stride);
+    PRINT(printer, "{0, 0, 0}\n};");
+    PRINT(printer, "static const struct accc_layout __acc_layout_%s = {%luUL, __acc_runs_%s, %d};", name,
+          (unsigned long)layout->element_bytes, name, layout->is_assigned);
+    return FORMAT("&__acc_layout_%s", name);
+}
+
 void host_declare_maps(struct printer *printer, const struct construct *construct)
 {
     size_t dimensions = dimensions_before(construct, construct->mappings.count);
-    if (construct->mappings.count)
-        PRINT(printer, "struct accc_map __acc_maps_%d[%zu];", construct->number, construct->mappings.count);
-    /* Launches inside read the bounds even if a condition kept them from being set. */
+    /* Launches inside read the maps even if a condition kept them from being set. */
     bool is_conditional =
         directive_clause(construct->directive, CLAUSE_IF) || directive_clause(construct->directive, CLAUSE_SELF);
-    if (dimensions)
-        PRINT(printer, "struct accc_dimension __acc_dimensions_%d[%zu]%s;", construct->number, dimensions,
+    if (construct->mappings.count)
+        PRINT(printer, "struct accc_map __acc_maps_%d[%zu]%s;", construct->number, construct->mappings.count,
               is_conditional ? " = {{0}}" : "");
+    if (dimensions)
+        PRINT(printer, "struct accc_dimension __acc_dimensions_%d[%zu];", construct->number, dimensions);
+    FOR_EACH (mapping, construct->mappings)
+        host_declare_layout(printer, &mapping->layout, FORMAT("%d_%d", construct->number, mapping->number));
 }
 
 const char *host_maps(struct printer *printer, const struct construct *construct)
@@ -48,7 +70,8 @@ static const char *flag_names(struct printer *printer, unsigned flags)
 {
     static const char *const names[] = {"IN",         "OUT",       "PRESENT",         "NO_CREATE", "ATTACH",
                                         "ZERO",       "ALWAYS_IN", "ALWAYS_OUT",      "CAPTURE",   "FINALIZE",
-                                        "IF_PRESENT", "IMPLICIT",  "DEVICE_RESIDENT", "LINK",      "DEVICEPTR"};
+                                        "IF_PRESENT", "IMPLICIT",  "DEVICE_RESIDENT", "LINK",      "DEVICEPTR",
+                                        "LOOSE",      "SPARSE",    "CONSTANT",        "UNBOUNDED"};
     struct text text = {.arena = printer->arena};
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (flags >> bit & 1)
@@ -84,30 +107,59 @@ static const char *size_of(struct printer *printer, const struct expr *object)
                : FORMAT("sizeof(%s)", print_expr(printer, object, PRECEDENCE_UNARY));
 }
 
-static void fill_map(struct printer *printer, const struct mapping *mapping, size_t position)
+/* A pointer whose bounds cannot be trusted has none, and an object is then used as a whole. */
+static void fill_inferred(struct printer *printer, const struct mapping *mapping, const char *map)
+{
+    struct arena *arena = printer->arena;
+    const struct inferred_range *range = mapping->inferred;
+    struct text test = {.arena = arena};
+    FOR_EACH (scalar, range->doubted) {
+        const char *name = print_variable(printer, scalar);
+        text_format(&test, "%saccc_scalar_is_current(%s, __acc_queue, (const void *)&%s, sizeof %s, &%s)",
+                    test.length ? " && " : "", host_site(printer, mapping->construct), name, name, map);
+    }
+    if (range->assumption)
+        text_format(&test, "%s%s", test.length ? " && " : "", print_test(printer, range->assumption, PRECEDENCE_UNARY));
+    if (test.length)
+        PRINT(printer, "if (%s) {", test.data);
+    struct expr *length = build_binary(arena, OPERATOR_MAX, range->length, build_integer(arena, &type_long, 0));
+    PRINT(printer, "%s = (struct accc_dimension){%s, %s, %s, 0};", first_dimension(printer, mapping),
+          print_expr(printer, range->lower, PRECEDENCE_ASSIGN), print_expr(printer, length, PRECEDENCE_ASSIGN),
+          print_expr(printer, range->stride, PRECEDENCE_ASSIGN));
+    if (test.length)
+        PRINT(printer, "} else {\n%s.rank = 0;\n%s.flags = %s;\n}", map, map,
+              flag_names(printer, mapping_is_of_object(mapping) ? mapping->flags | ACCC_MAP_LOOSE
+                                                                : ACCC_MAP_IMPLICIT | ACCC_MAP_UNBOUNDED));
+}
+
+static void fill_map(struct printer *printer, const struct mapping *mapping)
 {
     const struct clause_item *item = mapping->item;
+    const char *map = FORMAT("__acc_maps_%d[%d]", mapping->construct->number, mapping->number);
     const char *object = print_expr(printer, item->base, PRECEDENCE_UNARY);
     bool is_pointer = item->base->type->kind == TYPE_POINTER;
-    bool is_through = item->ranges.count || mapping->flags & ACCC_MAP_ATTACH;
+    bool is_through = !mapping_is_of_object(mapping);
     /* Taking a pointer's address would keep it out of registers, and a local one is present only if it is mapped. */
     const struct variable *variable = item->base->kind == EXPR_VARIABLE ? item->variable : NULL;
-    bool may_attach = is_pointer && is_through &&
+    bool may_attach = is_pointer && is_through && !(mapping->flags & ACCC_MAP_UNBOUNDED) &&
                       (!variable || variable_is_static(variable) || variable->is_address_taken ||
                        LIST_HAS(printer->plan->in_data_clauses, variable));
     fill_dimensions(printer, mapping);
-    PRINT(printer, "__acc_maps_%d[%zu] = (struct accc_map){%s, %s, %zu, %s, (void *)%s%s, %s, %s};",
-          mapping->construct->number, position, text_quote(printer->arena, item->text),
-          flag_names(printer, mapping->flags), item->ranges.count,
-          item->ranges.count ? FORMAT("&%s", host_first_dimension(printer, mapping)) : "0", is_through ? "" : "&",
-          object, is_through ? "0" : size_of(printer, item->base),
-          may_attach || mapping->flags & ACCC_MAP_ATTACH ? FORMAT("(void *)&%s", object) : "0");
+    PRINT(printer, "%s = (struct accc_map){%s, %s, %zu, %s, (void *)%s%s, %s, %s, %s, %u};", map,
+          text_quote(printer->arena, item->text), flag_names(printer, mapping->flags), rank_of(mapping),
+          rank_of(mapping) ? FORMAT("&%s", first_dimension(printer, mapping)) : "0", is_through ? "" : "&", object,
+          is_through ? "0" : size_of(printer, item->base),
+          may_attach || mapping->flags & ACCC_MAP_ATTACH ? FORMAT("(void *)&%s", object) : "0",
+          mapping->layout.runs.count ? FORMAT("&__acc_layout_%d_%d", mapping->construct->number, mapping->number) : "0",
+          mapping->inferred ? mapping->inferred->grain : 0);
+    if (mapping->inferred)
+        fill_inferred(printer, mapping, map);
 }
 
 void host_fill_maps(struct printer *printer, const struct construct *construct)
 {
     FOR_EACH (mapping, construct->mappings)
-        fill_map(printer, mapping, mapping_at);
+        fill_map(printer, mapping);
 }
 
 const char *host_condition(struct printer *printer, const struct construct *construct)

@@ -10,8 +10,8 @@ const char *host_site(struct printer *printer, const struct construct *construct
 void host_declare_maps(struct printer *printer, const struct construct *construct);
 void host_fill_maps(struct printer *printer, const struct construct *construct);
 const char *host_maps(struct printer *printer, const struct construct *construct);
-/* The struct accc_dimension of a mapping's first range. */
-const char *host_first_dimension(struct printer *printer, const struct mapping *mapping);
+/* Declares it under a name made from `name`, and returns its address; or "0" if it has no pointers. */
+const char *host_declare_layout(struct printer *printer, const struct layout *layout, const char *name);
 
 /* The `if` clause's condition, or null. */
 const char *host_condition(struct printer *printer, const struct construct *construct);

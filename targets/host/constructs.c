@@ -38,6 +38,8 @@ static void print_begin(struct printer *printer, const struct construct *constru
     PRINT(printer, condition ? "if (%s) {" : "{", condition);
     PRINT(printer, "int __acc_queue = %s;", host_queue(printer, construct));
     host_print_waits(printer, construct, "__acc_queue");
+    if (construct->region && construct->region->is_synchronous)
+        PRINT(printer, "accc_wait(%s, ACCC_ASYNC_SYNC, -1, &__acc_queue, 1);\n__acc_queue = ACCC_ASYNC_SYNC;", site);
     wait_for_own_data(printer, construct);
     host_fill_maps(printer, construct);
     PRINT(printer, "accc_region_begin(&__acc_region_%d, %s, %s, __acc_queue, %s);", construct->number, site, flags,
@@ -65,28 +67,34 @@ static void print_data(struct printer *printer, const struct construct *construc
         PRINT(printer, "0;\n});");
 }
 
-static void test_doubtful_pointers(struct printer *printer, const struct construct *construct)
+static void print_version(struct printer *printer, const struct construct *construct)
 {
-    struct arena *arena = printer->arena;
-    FOR_EACH (pair, construct->region->doubtful_pointers)
-        PRINT(printer, "if (%s == &%s) accc_points_to_scalar(%s, %s, %s);",
-              print_expr(printer, build_variable(arena, pair.pointer), PRECEDENCE_UNARY),
-              print_expr(printer, build_variable(arena, pair.scalar), PRECEDENCE_UNARY), host_site(printer, construct),
-              text_quote(arena, pair.pointer->name), text_quote(arena, pair.scalar->name));
+    host_declare_maps(printer, construct);
+    PRINT(printer, "struct accc_region __acc_region_%d;", construct->number);
+    print_begin(printer, construct);
+    size_t scope = print_enter_scope(printer);
+    host_print_region(printer, construct->region);
+    print_leave_scope(printer, scope);
+    PRINT(printer, "accc_region_end(&__acc_region_%d);", construct->number);
 }
 
 static void print_compute(struct printer *printer, const struct construct *construct)
 {
-    PRINT(printer, "{");
-    FOR_EACH (bound, construct->region->bounds)
+    const struct region *region = construct->region;
+    FOR_EACH (bound, region->bounds)
         PRINT(printer, "long %s __attribute__((unused)) = %s;", bound->variable->name,
               print_expr(printer, bound->value, PRECEDENCE_ASSIGN));
-    host_declare_maps(printer, construct);
-    PRINT(printer, "struct accc_region __acc_region_%d;", construct->number);
-    test_doubtful_pointers(printer, construct);
-    print_begin(printer, construct);
-    host_print_region(printer, construct->region);
-    PRINT(printer, "accc_region_end(&__acc_region_%d);\n}\nif (0) {", construct->number);
+    if (region->twin) {
+        struct text test = {.arena = printer->arena};
+        FOR_EACH (pair, region->doubtful_pointers)
+            text_format(&test, "%s(const volatile void *)%s == &%s", pair_at ? " || " : "", pair.pointer->name,
+                        pair.scalar->name);
+        PRINT(printer, "if (__builtin_expect(%s, 0)) {", test.data);
+        print_version(printer, region->twin->construct);
+    }
+    PRINT(printer, region->twin ? "} else {" : "{");
+    print_version(printer, construct);
+    PRINT(printer, "}\nif (0) {");
 }
 
 static void print_device_directive(struct printer *printer, const struct construct *construct, const char *function)

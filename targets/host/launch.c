@@ -42,17 +42,19 @@ static void print_argument(struct printer *printer, const struct kernel *kernel,
         PRINT(printer, "%s = %s;", field, value);
         return;
     }
-    if (parameter->located_by)
-        parameter = parameter->located_by;
-    const char *inside =
-        print_expr(printer, parameter->inside ? parameter->inside : parameter->value, PRECEDENCE_UNARY);
-    const char *bytes = parameter->bytes ? print_expr(printer, parameter->bytes, PRECEDENCE_ASSIGN) : "0";
-    if (parameter->mapping) {
-        const char *dimension = host_first_dimension(printer, parameter->mapping);
-        inside = FORMAT("((const char *)%s + %s.lower * (long)%s.stride)", inside, dimension, dimension);
-        bytes = FORMAT("%s.length * %s.stride", dimension, dimension);
-    }
-    PRINT(printer, "%s = (struct accc_pointer){(void *)%s, (const void *)%s, %s};", field, value, inside, bytes);
+    const struct lookup *lookup = &parameter->lookup;
+    const char *base = print_expr(printer, lookup->base, PRECEDENCE_UNARY);
+    const char *bytes = lookup->bytes ? print_expr(printer, lookup->bytes, PRECEDENCE_ASSIGN) : "0";
+    PRINT(printer, "%s = (struct accc_pointer){(void *)%s, (const void *)%s, %s};", field, base,
+          lookup->inside ? print_expr(printer, lookup->inside, PRECEDENCE_UNARY) : base, bytes);
+    FOR_EACH (section, lookup->sections)
+        PRINT(printer, "accc_add_section(&%s, &__acc_maps_%d[%d]);", field, section->construct->number,
+              section->number);
+    if (lookup->whole_bytes)
+        PRINT(printer, "if (!%s.bytes)\n    %s.bytes = %s;", field, field,
+              print_expr(printer, lookup->whole_bytes, PRECEDENCE_ASSIGN));
+    if (lookup->base != parameter->value)
+        PRINT(printer, "%s.base = (void *)%s;", field, value);
 }
 
 static void print_field(struct printer *printer, const char *field, const struct expr *value)
@@ -135,7 +137,7 @@ static void print_launch(struct printer *printer, const struct kernel *kernel)
     FOR_EACH (variable, kernel->results)
         if (variable->type->kind == TYPE_POINTER && LIST_HAS(kernel->region->on_host, variable) &&
             plan_moves_data(printer->plan))
-            PRINT(printer, "%s = __acc_host_pointer((void *)%s);", print_variable(printer, variable),
+            PRINT(printer, "%s = accc_host_pointer(&%s, (void *)%s);", print_variable(printer, variable), region,
                   print_variable(printer, variable));
 }
 

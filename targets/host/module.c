@@ -2,6 +2,7 @@
 #include "targets/host/module.h"
 
 #include "accc_abi.h"
+#include "targets/host/clauses.h"
 #include "targets/host/constructs.h"
 #include "targets/host/profile.h"
 #include "targets/multicore/multicore.h"
@@ -59,8 +60,12 @@ static void print_parameters(struct printer *printer, const struct kernel *kerne
     PRINT(printer, "static const struct accc_parameter __acc_parameters_%s[] = {", kernel->name);
     FOR_EACH (parameter, kernel->parameters) {
         const char *field = parameter_field(printer->arena, kernel, parameter_at);
-        PRINT(printer, "{%s, ACCC_PARAMETER_%s, __builtin_offsetof(%s, %s), sizeof((%s *)0)->%s},",
-              text_quote(printer->arena, parameter->name), kinds[parameter->kind], arguments, field, arguments, field);
+        size_t partner = 0;
+        FOR_EACH (other, kernel->parameters)
+            partner = other == parameter->partner ? other_at + 1 : partner;
+        PRINT(printer, "{%s, ACCC_PARAMETER_%s, __builtin_offsetof(%s, %s), sizeof((%s *)0)->%s, %zu, %d},",
+              text_quote(printer->arena, parameter->name), kinds[parameter->kind], arguments, field, arguments, field,
+              partner, parameter->is_only_equated);
     }
     PRINT(printer, "{0}\n};");
 }
@@ -79,7 +84,7 @@ static void print_kernel(struct printer *printer, const struct device_function *
     PRINT(printer, "%u, __acc_run_%s, %s,", cpu->flags, name, cpu->finish ? FORMAT("__acc_finish_%s", name) : "0");
     PRINT(printer, "%u, %d, %s, %s,", opencl ? opencl->flags | function->flags : 0, opencl ? opencl->grid_rank : 0,
           text_quote(printer->arena, function->symbol), source_literal(printer, function->source));
-    PRINT(printer, "%s, 0\n};", needs);
+    PRINT(printer, "%s, %u, 0\n};", needs, function->pointer_use);
 }
 
 static void print_routines(struct printer *printer, const struct device_code *code)
@@ -88,19 +93,22 @@ static void print_routines(struct printer *printer, const struct device_code *co
         print_needs(printer, routine);
     PRINT(printer, "static const struct accc_routine __acc_routines[] = {");
     FOR_EACH (routine, code->routines)
-        PRINT(printer, "{%s, %s, %s, __acc_needs_%s, %u},", text_quote(printer->arena, routine->routine->name),
+        PRINT(printer, "{%s, %s, %s, __acc_needs_%s, %u, %u},", text_quote(printer->arena, routine->routine->name),
               text_quote(printer->arena, routine->symbol), source_literal(printer, routine->source), routine->symbol,
-              routine->flags);
+              routine->flags, routine->pointer_use);
     PRINT(printer, "{0}\n};");
 }
 
 static void print_globals(struct printer *printer, const struct device_code *code)
 {
+    string_list layouts = {0};
+    FOR_EACH (global, code->globals)
+        LIST_PUSH(printer->arena, layouts, host_declare_layout(printer, &global->layout, global->symbol));
     PRINT(printer, "static const struct accc_global __acc_globals[] = {");
     FOR_EACH (global, code->globals)
-        PRINT(printer, "{%s, %s, (void *)&%s, %lu, %u},", text_quote(printer->arena, global->variable->name),
+        PRINT(printer, "{%s, %s, (void *)&%s, %lu, %u, %s},", text_quote(printer->arena, global->variable->name),
               text_quote(printer->arena, global->symbol), print_variable(printer, global->variable),
-              (unsigned long)global->variable->type->size, global->flags);
+              (unsigned long)global->variable->type->size, global->flags, layouts.items[global_at]);
     PRINT(printer, "{0}\n};");
 }
 

@@ -10,7 +10,7 @@ extern const char accc_abi_text[];
 static void edit_text(struct plan *plan, struct edits *edits)
 {
     FOR_EACH (construct, plan->constructs)
-        if (construct->function)
+        if (construct->function && !(construct->region && construct->region->is_twin))
             host_edit_construct(edits, construct);
     FOR_EACH (chain, plan->chains)
         host_edit_chain(edits, chain);

@@ -59,7 +59,7 @@ TEST(items_that_name_the_same_bytes_add_up)
     assert_memory_equal(a, ((int[]){1, 2, 3, 40}), sizeof a);
 }
 
-TEST(implicit_data_uses_whatever_part_is_present)
+TEST(implicit_data_maps_the_parts_that_are_absent)
 {
     int a[8] = {0}, b[4] = {1, 2, 3, 4};
     struct accc_region region;
@@ -67,13 +67,15 @@ TEST(implicit_data_uses_whatever_part_is_present)
     accc_region_begin(&region, &first_site, ACCC_REGION_COMPUTE, SYNC,
                       MAPS(VARIABLE(COPY | ACCC_MAP_IMPLICIT, a), SECTION(COPY | ACCC_MAP_IMPLICIT, b, 0, 3),
                            SECTION(IN | ACCC_MAP_IMPLICIT, b, 1, 3)));
-    assert_false(acc_is_present(a, sizeof *a));
-    assert_true(acc_is_present(b, sizeof b));
     assert_int_equal(device_int(&b[3]), 4);
     set_device_int(&a[3], 5);
-    acc_delete(a + 2, 2 * sizeof *a);
+    set_device_int(&a[7], 6);
+    a[0] = 9;
     accc_region_end(&region);
-    assert_memory_equal(a, ((int[8]){[3] = 5}), sizeof a);
+    assert_memory_equal(a, ((int[8]){9, [7] = 6}), sizeof a);
+    assert_false(acc_is_present(a, sizeof *a));
+    acc_copyout(a + 2, 2 * sizeof *a);
+    assert_int_equal(a[3], 5);
 }
 
 TEST(zero_clears_only_new_data)
@@ -370,7 +372,7 @@ int main(void)
         DATA_TEST(copy_moves_data_in_and_out),
         DATA_TEST(data_leaves_when_both_counters_are_zero),
         DATA_TEST(items_that_name_the_same_bytes_add_up),
-        DATA_TEST(implicit_data_uses_whatever_part_is_present),
+        DATA_TEST(implicit_data_maps_the_parts_that_are_absent),
         DATA_TEST(zero_clears_only_new_data),
         DATA_TEST(always_copies_data_that_is_present),
         DATA_TEST(no_create_holds_only_what_is_there),

@@ -28,7 +28,8 @@ static void use_absent(void)
 
 static void launch_with_absent(void)
 {
-    static const struct accc_parameter parameter = {"p", ACCC_PARAMETER_MAPPED, 0, sizeof(struct accc_pointer)};
+    static const struct accc_parameter parameter = {"p", ACCC_PARAMETER_MAPPED, 0,
+                                                    .bytes = sizeof(struct accc_pointer)};
     static struct accc_kernel kernel = {.site = &first_site,
                                         .parameters = &parameter,
                                         .parameter_count = 1,

@@ -25,7 +25,7 @@ static void add_one(const void *bytes, const struct accc_gang *gang)
 
 static void *launch(unsigned kind, struct accc_pointer pointer, long index, int async)
 {
-    struct accc_parameter parameter = {"p", kind, offsetof(struct arguments, pointer), sizeof pointer};
+    struct accc_parameter parameter = {"p", kind, offsetof(struct arguments, pointer), .bytes = sizeof pointer};
     struct accc_kernel kernel = {.site = &first_site,
                                  .parameters = &parameter,
                                  .parameter_count = 1,
@@ -138,14 +138,14 @@ static void use_globals(const void *arguments, const struct accc_gang *gang)
 }
 
 static const struct accc_global globals[] = {
-    {"total", "total", &total, sizeof total, ACCC_GLOBAL_WRITTEN},
-    {"calls", "calls", &calls, sizeof calls, ACCC_GLOBAL_WRITTEN | ACCC_GLOBAL_RESIDENT},
-    {"weights", "weights", &weights, sizeof weights, ACCC_GLOBAL_POINTER},
+    {"total", "total", &total, sizeof total, .flags = ACCC_GLOBAL_WRITTEN},
+    {"calls", "calls", &calls, sizeof calls, .flags = ACCC_GLOBAL_WRITTEN | ACCC_GLOBAL_RESIDENT},
+    {"weights", "weights", &weights, sizeof weights, .flags = ACCC_GLOBAL_POINTER},
 };
 static const struct accc_routine routines[] = {
-    {"outer", "s_outer", "outer's source", (const char *const[]){"s_inner", "total", "s_outer", NULL}, 0},
-    {"inner", "s_inner", "inner's source", (const char *const[]){"calls", "weights", "total", NULL}, 0},
-    {"elsewhere", "s_elsewhere", NULL, NULL, 0},
+    {"outer", "s_outer", "outer's source", (const char *const[]){"s_inner", "total", "s_outer", NULL}, .flags = 0},
+    {"inner", "s_inner", "inner's source", (const char *const[]){"calls", "weights", "total", NULL}, .flags = 0},
+    {"elsewhere", "s_elsewhere", NULL, NULL, .flags = 0},
 };
 static struct accc_module module = {.version = ACCC_ABI_VERSION,
                                     .targets = ACCC_TARGET_MULTICORE | ACCC_TARGET_SEPARATE | ACCC_TARGET_OPENCL,

@@ -12,14 +12,14 @@
 
 static long scale, shift;
 static const struct accc_global globals[] = {
-    {"shift", "g_shift", &shift, sizeof shift, 0},
-    {"scale", "g_scale", &scale, sizeof scale, 0},
+    {"shift", "g_shift", &shift, sizeof shift, .flags = 0},
+    {"scale", "g_scale", &scale, sizeof scale, .flags = 0},
 };
 
 static struct accc_routine map_routine = {
     "map", "r_map",
     "long r_map(long x, acc_globals g) { return x * *(__global long *)g.g_scale + *(__global long *)g.g_shift; }",
-    (const char *const[]){"g_shift", "g_scale", NULL}, 0};
+    (const char *const[]){"g_shift", "g_scale", NULL}, .flags = 0};
 
 static struct accc_module library = {
     .version = ACCC_ABI_VERSION,
@@ -52,8 +52,9 @@ struct wide_arguments {
 
 static struct accc_kernel wide = {
     .site = &(const struct accc_site){&user, "user.c", "main", .line = 30},
-    .parameters = (const struct accc_parameter[]){{"a", ACCC_PARAMETER_MAPPED, 0, sizeof(struct accc_pointer)},
-                                                  {"v", ACCC_PARAMETER_VALUE, sizeof(struct accc_pointer), 2400}},
+    .parameters =
+        (const struct accc_parameter[]){{"a", ACCC_PARAMETER_MAPPED, 0, .bytes = sizeof(struct accc_pointer)},
+                                        {"v", ACCC_PARAMETER_VALUE, sizeof(struct accc_pointer), .bytes = 2400}},
     .parameter_count = 2,
     .symbol = "wide",
     .source = "typedef struct { long values[300]; } test_wide;\n"
@@ -63,7 +64,7 @@ static struct accc_kernel wide = {
 static struct accc_kernel *const user_kernels[] = {&caller, &types, &wide};
 static struct accc_module user = {
     MODULE_OF(user, user_kernels),
-    .routines = &(const struct accc_routine){"map", "r_map", NULL, NULL, 0},
+    .routines = &(const struct accc_routine){"map", "r_map", NULL, NULL, .flags = 0},
     .routine_count = 1,
 };
 

@@ -36,9 +36,9 @@ struct arguments {
 };
 
 static const struct accc_parameter parameters[] = {
-    {"a", ACCC_PARAMETER_MAPPED, offsetof(struct arguments, a), sizeof(struct accc_pointer)},
-    {"n", ACCC_PARAMETER_VALUE, offsetof(struct arguments, n), sizeof(long)},
-    {"b", ACCC_PARAMETER_MAPPED, offsetof(struct arguments, b), sizeof(struct accc_pointer)},
+    {"a", ACCC_PARAMETER_MAPPED, offsetof(struct arguments, a), .bytes = sizeof(struct accc_pointer)},
+    {"n", ACCC_PARAMETER_VALUE, offsetof(struct arguments, n), .bytes = sizeof(long)},
+    {"b", ACCC_PARAMETER_MAPPED, offsetof(struct arguments, b), .bytes = sizeof(struct accc_pointer)},
 };
 
 #define KERNEL_OF(module, at, name, count)                                                                      \

@@ -185,8 +185,8 @@ static void read_both(const void *arguments, const struct accc_gang *gang)
 static int read_after_change(int *scalar)
 {
     static const struct accc_parameter parameters[] = {
-        {"scalar", ACCC_PARAMETER_IF_PRESENT, offsetof(struct reading, scalar), sizeof(struct accc_pointer)},
-        {"snapshot", ACCC_PARAMETER_SNAPSHOT, offsetof(struct reading, snapshot), sizeof(struct accc_pointer)},
+        {"scalar", ACCC_PARAMETER_IF_PRESENT, offsetof(struct reading, scalar), .bytes = sizeof(struct accc_pointer)},
+        {"snapshot", ACCC_PARAMETER_SNAPSHOT, offsetof(struct reading, snapshot), .bytes = sizeof(struct accc_pointer)},
     };
     static struct accc_kernel kernel = {.site = &first_site,
                                         .parameters = parameters,

@@ -1,8 +1,9 @@
 /* Each access gives the range of elements that it reaches, in pieces that apply under conditions on sizes. An end of
- * a piece is dropped if another that is surely reached lies beyond it whenever it applies. What is left is chosen
+ * a piece is dropped if another lies beyond it whenever it applies. What is left is chosen
  * between at run time. */
 #include "lowering/analysis/footprint.h"
 
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/affine/analysis.h"
 #include "lowering/analysis/algebra/express.h"
@@ -18,7 +19,7 @@ struct end {
     struct poly value;
     poly_list conditions;
     bool is_reached; /* whenever the conditions hold */
-    bool is_trusted; /* it may not be, but is taken to be allocated */
+    bool is_known;   /* the host can compute it, and it comes from the loops' bounds, not from a type's */
     bool is_reversed;
 };
 typedef LIST(struct end) end_list;
@@ -36,6 +37,7 @@ struct measurer {
     struct poly element_size;
     access_list accesses;
     end_list lows, highs;
+    bool is_rounded; /* some access may end inside an element, which then need not exist as a whole */
 };
 
 static bool implies(struct algebra *algebra, poly_list facts, poly_list conditions)
@@ -48,7 +50,7 @@ static bool implies(struct algebra *algebra, poly_list facts, poly_list conditio
 
 static bool covers(struct algebra *algebra, const struct end *end, const struct end *other)
 {
-    return (end->is_reached || end->is_trusted) &&
+    return (end->is_reached || end->is_known) &&
            sign_is_nonnegative(algebra, poly_subtract(algebra, other->value, end->value), other->conditions) &&
            implies(algebra, other->conditions, end->conditions);
 }
@@ -56,7 +58,7 @@ static bool covers(struct algebra *algebra, const struct end *end, const struct 
 static void add_end(struct algebra *algebra, end_list *ends, struct end end)
 {
     FOR_EACH (known, *ends)
-        if (covers(algebra, &known, &end))
+        if (covers(algebra, &known, &end) && (known.is_reached || !end.is_reached || !covers(algebra, &end, &known)))
             return;
     end_list kept = {0};
     FOR_EACH (known, *ends)
@@ -67,7 +69,7 @@ static void add_end(struct algebra *algebra, end_list *ends, struct end end)
 }
 
 /* The indices of the first and last elements that an access touches. */
-static bool find_elements(const struct measurer *measurer, const struct access *access, struct poly indices[2])
+static bool find_elements(struct measurer *measurer, const struct access *access, struct poly indices[2])
 {
     struct algebra *algebra = measurer->algebra;
     struct poly rest;
@@ -81,6 +83,7 @@ static bool find_elements(const struct measurer *measurer, const struct access *
     int64_t size;
     struct poly last = poly_offset(algebra, poly_add(algebra, access->address.offset, access->size), -1);
     if (poly_is_constant(measurer->element_size, &size)) {
+        measurer->is_rounded |= !poly_equal(access->size, measurer->element_size) && !access->address.container;
         indices[0] = symbol_floor(algebra, access->address.offset, size);
         indices[1] = symbol_floor(algebra, last, size);
         return true;
@@ -94,29 +97,20 @@ static bool find_elements(const struct measurer *measurer, const struct access *
 }
 
 static struct end end_of(struct algebra *algebra, const struct access *access, const struct piece *piece,
-                         struct poly value, bool is_plausible)
+                         struct poly value, struct poly index)
 {
     bool is_hidden = poly_traits(value).is_hidden;
     struct end end = {value, .is_reached = piece->is_exact && access->context->is_exact && !is_hidden,
-                      .is_trusted = is_plausible && !is_hidden, .is_reversed = piece->is_reversed};
+                      .is_known = !is_hidden && !poly_traits(index).is_uncertain &&
+                                  poly_largest_coefficient(piece->high) < INT32_MAX &&
+                                  poly_largest_coefficient(piece->low) < INT32_MAX,
+                      .is_reversed = piece->is_reversed};
     FOR_EACH (condition, piece->conditions)
         if (poly_traits(condition).is_hidden)
             end.is_reached = false;
         else
             LIST_PUSH(algebra->arena, end.conditions, condition);
     return end;
-}
-
-/* In `if (inside[i]) u[i - 1] + u[i + 1]` over all of `i`, the ends -1 and n are there only on paper. So is
- * the end of an unsigned subscript's type. */
-static bool is_plausible_end(struct algebra *algebra, struct poly index, const struct piece *piece, bool is_high)
-{
-    if (poly_traits(index).is_uncertain || piece->is_loose || poly_largest_coefficient(piece->high) >= INT32_MAX)
-        return false;
-    if (!is_high)
-        return piece->is_reversed || !piece->low.count || piece->low.items[0].coefficient > 0 ||
-               sign_is_nonnegative(algebra, piece->low, piece->conditions);
-    return poly_constant_term(index) <= 0 || poly_constant_term(piece->high) < 0 || poly_is_constant(piece->high, NULL);
 }
 
 static bool add_access(struct measurer *measurer, const struct access *access)
@@ -133,7 +127,7 @@ static bool add_access(struct measurer *measurer, const struct access *access)
         FOR_EACH (piece, pieces)
             add_end(algebra, is_high ? &measurer->highs : &measurer->lows,
                     end_of(algebra, access, &piece, is_high ? poly_scale(algebra, piece.high, -1) : piece.low,
-                           is_plausible_end(algebra, indices[is_high], &piece, is_high)));
+                           indices[is_high]));
     }
     return true;
 }
@@ -143,7 +137,7 @@ static bool add_access(struct measurer *measurer, const struct access *access)
 static end_list with_one_end(struct algebra *algebra, end_list ends)
 {
     FOR_EACH (end, ends) {
-        bool serves = end.is_trusted;
+        bool serves = end.is_known;
         FOR_EACH (condition, end.conditions)
             FOR_EACH (term, condition)
                 serves &= !term.degree || term.coefficient > 0;
@@ -152,7 +146,7 @@ static end_list with_one_end(struct algebra *algebra, end_list ends)
                      sign_is_nonnegative(algebra, poly_subtract(algebra, other.value, end.value), other.conditions);
         if (!serves)
             continue;
-        struct end only = {end.value, .is_trusted = true};
+        struct end only = {end.value, .is_known = true};
         FOR_EACH (condition, end.conditions) {
             bool is_common = true;
             FOR_EACH (other, ends)
@@ -168,9 +162,17 @@ static end_list with_one_end(struct algebra *algebra, end_list ends)
 static bool are_usable(end_list ends)
 {
     FOR_EACH (end, ends)
-        if (!end.is_reached && !end.is_trusted)
+        if (!end.is_reached && !end.is_known)
             return false;
     return ends.count <= MOST_ENDS;
+}
+
+static bool are_reached(end_list ends)
+{
+    FOR_EACH (end, ends)
+        if (!end.is_reached)
+            return false;
+    return true;
 }
 
 /* ---- Choosing between the ends ---- */
@@ -303,6 +305,27 @@ static bool needs_old_values(const struct measurer *measurer, struct poly length
     return !filler;
 }
 
+static bool is_filled(const struct measurer *measurer, struct poly length)
+{
+    FOR_EACH (access, measurer->accesses)
+        if (fills_footprint(measurer, access, length))
+            return true;
+    return false;
+}
+
+static unsigned grain_of(const struct measurer *measurer)
+{
+    uint64_t sizes = sizeof(long);
+    FOR_EACH (access, measurer->accesses) {
+        if (!access->is_write)
+            continue;
+        sizes |= expr_is_bit_field(access->lvalue) ? 1 : access->lvalue->type->size;
+        FOR_EACH (term, access->address.offset)
+            sizes |= (uint64_t)term.coefficient;
+    }
+    return (unsigned)(sizes & -sizes);
+}
+
 /* ---- The query ---- */
 
 /* What a pointer points to, or an array itself. */
@@ -326,12 +349,9 @@ static bool collect_accesses(struct measurer *measurer, const struct model *mode
             return false;
         LIST_PUSH(measurer->algebra->arena, measurer->accesses, access);
     }
-    bool is_written = false;
-    FOR_EACH (access, measurer->accesses)
-        is_written |= access->is_write;
-    if (!is_written && !are_usable(measurer->lows))
+    if (!are_usable(measurer->lows))
         measurer->lows = with_one_end(measurer->algebra, measurer->lows);
-    if (!is_written && !are_usable(measurer->highs))
+    if (!are_usable(measurer->highs))
         measurer->highs = with_one_end(measurer->algebra, measurer->highs);
     return !model->has_launch && are_usable(measurer->lows) && are_usable(measurer->highs);
 }
@@ -357,16 +377,25 @@ static bool measure(struct footprints *footprints, const struct variable *pointe
     struct poly usual_length = length_between(algebra, usual_lower, usual_ends(algebra, measurer->highs));
     struct poly checked =
         symbol_select(algebra, touches_any(algebra, measurer->lows, length), length, (struct poly){0});
-    bool needs_old = model->assumption != &formula_true || needs_old_values(measurer, length);
+    /* An unseen callee may end the program before the loop does. */
+    bool is_loose =
+        measurer->is_rounded || model->obstacles[0] || !are_reached(measurer->lows) || !are_reached(measurer->highs);
+    bool is_written = false;
+    FOR_EACH (access, measurer->accesses)
+        is_written |= access->is_write;
+    bool is_sparse = is_written && (is_loose || !is_filled(measurer, length));
+    bool needs_old = is_sparse || needs_old_values(measurer, length);
     if (algebra->is_exhausted)
         return false;
     *footprint = (struct footprint){.lower = express_poly(results, lower),
                                     .length = express_poly(results, checked),
                                     .usual_lower = express_poly(results, usual_lower),
                                     .usual_length = express_poly(results, usual_length),
-                                    .needs_old_values = needs_old};
-    FOR_EACH (access, measurer->accesses)
-        footprint->is_written |= access->is_write;
+                                    .needs_old_values = needs_old,
+                                    .is_written = is_written,
+                                    .is_loose = is_loose,
+                                    .is_sparse = is_sparse,
+                                    .grain = grain_of(measurer)};
     return true;
 }
 
@@ -384,8 +413,14 @@ struct footprints *footprints_create(struct analysis *analysis, const struct stm
 {
     struct footprints *footprints = create(analysis, region, true);
     const struct formula *assumption = footprints->model.assumption;
-    if (assumption != &formula_true && !assumption->traits.is_hidden)
-        footprints->exact = create(analysis, region, false);
+    if (assumption == &formula_true)
+        return footprints;
+    struct footprints *exact = create(analysis, region, false);
+    if (assumption->traits.is_hidden) {
+        footprints_destroy(footprints);
+        return exact;
+    }
+    footprints->exact = exact;
     return footprints;
 }
 
@@ -417,8 +452,10 @@ bool footprint_of_pointer(struct footprints *footprints, const struct variable *
     struct footprint exact;
     if (!find_footprint(footprints, pointer, footprint))
         return false;
-    if (footprints->exact && !(find_footprint(footprints->exact, pointer, &exact) &&
-                               expr_same(exact.lower, footprint->lower) && expr_same(exact.length, footprint->length)))
+    if (footprints->exact &&
+        !(find_footprint(footprints->exact, pointer, &exact) && expr_same(exact.lower, footprint->lower) &&
+          expr_same(exact.length, footprint->length) && exact.is_loose == footprint->is_loose &&
+          exact.is_sparse == footprint->is_sparse && exact.needs_old_values == footprint->needs_old_values))
         footprint->assumption = express_formula(footprints->results, footprints->model.assumption);
     return true;
 }

@@ -42,13 +42,13 @@ struct collector {
 static void visit_value(struct collector *collector, const struct expr *expr, struct fate fate);
 static void visit_stmt(struct collector *collector, const struct stmt *stmt);
 
-static bool may_hold_pointer(const struct type *type)
+bool type_holds_pointer(const struct type *type)
 {
     type = type_innermost(type);
     if (type->kind != TYPE_RECORD)
         return type->kind == TYPE_POINTER;
     FOR_EACH (member, type->record->members)
-        if (may_hold_pointer(member->type))
+        if (type_holds_pointer(member->type))
             return true;
     return false;
 }
@@ -84,7 +84,7 @@ static void visit_variable(struct collector *collector, struct variable *variabl
     visit_type(collector, variable->type);
     if (is_hidden) {
         /* A firstprivate pointer still leads to what the original does. */
-        if (fate.is_followed && LIST_HAS(effects->read, variable) && may_hold_pointer(variable->type))
+        if (fate.is_followed && LIST_HAS(effects->read, variable) && type_holds_pointer(variable->type))
             meet_fate(collector, variable, fate);
         return;
     }
@@ -95,7 +95,7 @@ static void visit_variable(struct collector *collector, struct variable *variabl
     effects->assigns |= (use & USE_WRITE) != 0;
     if (use & USE_ESCAPE)
         LIST_ADD(collector->arena, effects->escaped, variable);
-    if (may_hold_pointer(variable->type))
+    if (type_holds_pointer(variable->type))
         meet_fate(collector, variable, fate);
 }
 
@@ -256,7 +256,7 @@ static void visit_value(struct collector *collector, const struct expr *expr, st
 {
     if (!expr)
         return;
-    if (fate.is_followed && !may_hold_pointer(expr->type))
+    if (fate.is_followed && !type_holds_pointer(expr->type))
         fate = unused;
     switch (expr->kind) {
     case EXPR_VARIABLE:

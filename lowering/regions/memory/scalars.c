@@ -1,23 +1,29 @@
-/* The function may show that a pointer leads to the scalar. Where the pointer comes from elsewhere, the way in which it
- * is used decides: a subscript that moves is into an array, and one that stays may be into anything of its type. The
- * first is only likely, so it is tested at run time. */
+/* The function may show that a pointer leads to the scalar. Otherwise any access of the scalar's type may. One with a
+ * subscript that stays is taken to. One whose subscript moves is nearly always in an array, so if its pointer comes
+ * from a variable, the host tests that on entry and the usual code assumes nothing else. */
 #include "lowering/regions/memory/scalars.h"
 
 #include "lowering/analysis/dependence.h"
+#include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/passes.h"
+#include "lowering/regions/divide.h"
+#include "lowering/regions/gangs.h"
+#include "lowering/regions/memory/pointers.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
-/* `*p`, or `p[k]` where k may stay 0. */
-struct lone_access {
+struct indirect_access {
     const struct expr *lvalue;
+    bool is_lone; /* `*p`, or `p[k]` where k may stay 0 */
     bool is_write, is_in_callee;
 };
 
 struct survey {
     struct arena *arena;
     const struct effects *effects; /* of the region; null in a callee */
-    LIST(struct lone_access) accesses;
+    LIST(struct indirect_access) accesses;
+    struct pointer_survey pointers;
 };
 
 static bool may_stay_zero(const struct survey *survey, const struct expr *subscript)
@@ -38,14 +44,16 @@ static bool note_access(struct expr *expr, void *context)
         return true;
     const struct expr *pointer = lvalue->operands.items[0];
     const struct expr *sum = lvalue->kind == EXPR_INDEX ? lvalue : pointer->kind == EXPR_BINARY ? pointer : NULL;
-    if (!pointer->type->is_restrict && (!sum || may_stay_zero(survey, sum->operands.items[1])))
-        LIST_PUSH(survey->arena, survey->accesses, (struct lone_access){lvalue, lvalue != expr, !survey->effects});
+    bool is_lone = !sum || may_stay_zero(survey, sum->operands.items[1]);
+    if (!pointer->type->is_restrict)
+        LIST_PUSH(survey->arena, survey->accesses,
+                  (struct indirect_access){lvalue, is_lone, lvalue != expr, !survey->effects});
     return true;
 }
 
 static struct survey survey_region(struct arena *arena, const struct region *region)
 {
-    struct survey survey = {arena, &region->effects, {0}};
+    struct survey survey = {arena, &region->effects, {0}, survey_pointers_with_callees(arena, region->body)};
     const struct visitor visitor = {.expr = note_access, .context = &survey};
     walk_stmt(region->body, &visitor);
     survey.effects = NULL;
@@ -70,60 +78,161 @@ static bool may_point_to(struct plan *plan, const struct region *region, const s
            (scalar->is_address_taken && (variable_is_static(scalar) || !is_argument(plan, region, pointer)));
 }
 
-static bool may_conflict(struct plan *plan, const struct region *region, const struct variable *scalar,
-                         struct lone_access access)
+/* Null unless the access goes through one of the region's outer pointers. */
+static struct variable *outer_pointer(const struct region *region, struct indirect_access access)
 {
-    if (!type_same(access.lvalue->type, scalar->type) ||
-        !(access.is_write || LIST_HAS(region->effects.written, scalar)))
-        return false;
     const struct expr *pointer = access.lvalue->operands.items[0];
-    bool is_named = !access.is_in_callee && pointer->kind == EXPR_VARIABLE;
-    return may_point_to(plan, region, is_named ? pointer->variable : NULL, scalar);
+    return !access.is_in_callee && pointer->kind == EXPR_VARIABLE && LIST_HAS(region->outer, pointer->variable) &&
+                   !LIST_HAS(region->effects.written, pointer->variable)
+               ? pointer->variable
+               : NULL;
 }
 
-/* A kernel gets a pointer by value. */
-static void warn_of_changed_pointer(struct plan *plan, const struct region *region, const struct survey *survey,
-                                    const struct variable *pointer)
+static bool may_conflict(struct plan *plan, const struct region *region, const struct variable *scalar,
+                         struct indirect_access access)
 {
-    FOR_EACH (access, survey->accesses)
-        if (access.is_write && may_conflict(plan, region, pointer, access) && !pointer_lives_on_device(region, pointer))
-            diagnose_warning(plan->diagnostics, access.lvalue->span.begin,
-                             "this may change the pointer '%s', but the construct keeps the value that it started "
-                             "with; assign to '%s' by name, or use a copy of it in the construct",
-                             pointer->name, pointer->name);
+    return type_same(access.lvalue->type, scalar->type) &&
+           (access.is_write || LIST_HAS(region->effects.written, scalar)) &&
+           may_point_to(plan, region, outer_pointer(region, access), scalar);
 }
 
-static void find_doubtful_pointers(struct plan *plan, struct region *region, struct variable *scalar)
+static bool may_lead_to(const struct type *pointer, const struct variable *scalar)
 {
-    const struct effects *effects = &region->effects;
-    FOR_EACH (pointer, effects->followed)
-        if (pointer->type->kind == TYPE_POINTER && !pointer->type->is_restrict &&
-            type_same(pointer->type->target, scalar->type) && LIST_HAS(region->outer, pointer) &&
-            !LIST_HAS(effects->written, pointer) &&
-            (LIST_HAS(effects->written_through, pointer) || LIST_HAS(effects->written, scalar)) &&
-            may_point_to(plan, region, pointer, scalar))
-            LIST_PUSH(plan->arena, region->doubtful_pointers, (struct doubtful_pointer){pointer, scalar});
+    return pointer->kind == TYPE_POINTER && !pointer->is_restrict &&
+           (type_same(pointer->target, scalar->type) || pointer->target->size <= 1) &&
+           pointer->target->kind != TYPE_FUNCTION && pointer->target->kind != TYPE_ARRAY;
+}
+
+/* Whether every pointer that may lead to the scalar comes from an outer variable. */
+static bool can_test_all(const struct survey *survey, const struct variable *scalar)
+{
+    FOR_EACH (type, survey->pointers.loaded)
+        if (may_lead_to(type, scalar))
+            return false;
+    return true;
+}
+
+static void doubt(struct arena *arena, struct region *region, struct variable *pointer, struct variable *scalar)
+{
+    FOR_EACH (known, region->doubtful_pointers)
+        if (known.pointer == pointer && known.scalar == scalar)
+            return;
+    LIST_PUSH(arena, region->doubtful_pointers, (struct doubtful_pointer){pointer, scalar});
+}
+
+static void doubt_all(struct plan *plan, struct region *region, struct variable *scalar)
+{
+    FOR_EACH (pointer, region->outer)
+        if (may_lead_to(pointer->type, scalar) && LIST_HAS(region->effects.followed, pointer) &&
+            may_point_to(plan, region, pointer, scalar) &&
+            (!LIST_HAS(region->effects.written, pointer) || scalars_live_before(plan->arena, region->body, pointer)))
+            doubt(plan->arena, region, pointer, scalar);
+}
+
+static void keep_in_memory(struct arena *arena, struct region *region, struct variable *scalar, bool is_overwritten)
+{
+    if (scalar->type->kind == TYPE_POINTER)
+        LIST_ADD(arena, region->device_pointers, scalar);
+    LIST_ADD(arena, region->effects.escaped, scalar);
+    if (is_overwritten)
+        LIST_ADD(arena, region->overwritten, scalar);
+}
+
+static void examine(struct plan *plan, struct region *region, const struct survey *survey, struct variable *scalar,
+                    bool may_have_twin)
+{
+    bool is_reached = false, is_overwritten = false;
+    FOR_EACH (pointer, region->effects.followed) {
+        if (scalar->is_address_taken &&
+            analysis_points_to(plan->analysis, region->construct->function, pointer, scalar)) {
+            is_reached = true;
+            is_overwritten |= LIST_HAS(region->effects.written_through, pointer);
+        }
+    }
+    FOR_EACH (access, survey->accesses) {
+        if (scalar->type->is_const || is_overwritten || !may_conflict(plan, region, scalar, access))
+            continue;
+        struct variable *pointer = outer_pointer(region, access);
+        bool is_tested = may_have_twin && (pointer || can_test_all(survey, scalar));
+        is_reached |= !is_tested || (access.is_lone && scalar->type->kind != TYPE_POINTER);
+        is_overwritten |= access.is_write && !is_tested;
+        /* Only bounds that were inferred from the scalar are left to fear. */
+        if (!is_tested || (is_reached && !(access.is_write && type_is_integer(scalar->type) && plan_moves_data(plan))))
+            continue;
+        if (pointer)
+            doubt(plan->arena, region, pointer, scalar);
+        else
+            doubt_all(plan, region, scalar);
+    }
+    if (is_reached) {
+        scalar->is_address_taken = true;
+        keep_in_memory(plan->arena, region, scalar, is_overwritten);
+    }
+}
+
+/* A routine in another file may change the global, or read what the region has stored in it. */
+static bool passes_to_unseen(struct plan *plan, const struct region *region, const struct variable *pointer)
+{
+    return routines_may_write(plan, region, pointer) ||
+           (variable_is_global(pointer) && LIST_HAS(region->effects.written, pointer) &&
+            effects_callees_use(plan->arena, &region->effects, pointer));
+}
+
+/* The lists that the two go on to change are their own. */
+static struct region *copy_region(struct arena *arena, const struct region *region)
+{
+    struct region *twin = ARENA_NEW(arena, struct region, .body = clone_code(arena, region->body),
+                                    .effects = region->effects, .outer = region->outer, .is_twin = true);
+    twin->effects.escaped = (variable_list){0};
+    FOR_EACH (reduction, region->reductions)
+        LIST_PUSH(arena, twin->reductions, reduction);
+    FOR_EACH (variable, region->effects.escaped)
+        LIST_PUSH(arena, twin->effects.escaped, variable);
+    FOR_EACH (variable, region->device_pointers)
+        LIST_PUSH(arena, twin->device_pointers, variable);
+    FOR_EACH (variable, region->overwritten)
+        LIST_PUSH(arena, twin->overwritten, variable);
+    return twin;
 }
 
 void find_pointed_scalars(struct plan *plan, struct region *region)
 {
     struct survey survey = survey_region(plan->arena, region);
+    /* One thread cannot stand in for gangs that the program can tell apart. */
+    bool may_have_twin = region_is(region, DIRECTIVE_KERNELS) ||
+                         (region_is(region, DIRECTIVE_PARALLEL) && !needs_real_gangs(plan->arena, region));
     FOR_EACH (scalar, region->outer) {
-        if (scalar->type->kind == TYPE_POINTER && variable_is_shared(region, scalar))
-            warn_of_changed_pointer(plan, region, &survey, scalar);
-        if (!type_is_arithmetic(scalar->type) || !variable_is_shared(region, scalar))
+        if (!type_is_scalar(scalar->type) || !variable_is_shared(region, scalar))
             continue;
-        bool is_reached = false;
-        FOR_EACH (access, survey.accesses)
-            is_reached |= !scalar->type->is_const && may_conflict(plan, region, scalar, access);
-        FOR_EACH (pointer, region->effects.followed)
-            is_reached |= scalar->is_address_taken &&
-                          analysis_points_to(plan->analysis, region->construct->function, pointer, scalar);
-        if (is_reached) {
-            scalar->is_address_taken = true;
-            LIST_ADD(plan->arena, region->effects.escaped, scalar);
-        } else if (!scalar->type->is_const) {
-            find_doubtful_pointers(plan, region, scalar);
-        }
+        if (scalar->type->kind == TYPE_POINTER && passes_to_unseen(plan, region, scalar))
+            LIST_ADD(plan->arena, region->device_pointers, scalar);
+        examine(plan, region, &survey, scalar, may_have_twin);
     }
+    if (region->doubtful_pointers.count)
+        region->twin = copy_region(plan->arena, region);
+}
+
+void plan_twin(struct plan *plan, struct region *region)
+{
+    struct arena *arena = plan->arena;
+    struct region *twin = region->twin;
+    if (!twin)
+        return;
+    twin->construct = construct_copy(plan, region->construct);
+    twin->construct->region = twin;
+    twin->is_synchronous = region->is_synchronous;
+    FOR_EACH (variable, region->copied)
+        LIST_PUSH(arena, twin->copied, variable);
+    FOR_EACH (pair, region->doubtful_pointers) {
+        keep_in_memory(arena, twin, pair.scalar, true);
+        LIST_PUSH(arena, region->remarks,
+                  (struct remark){region->construct->directive->span.begin,
+                                  arena_format(arena,
+                                               "Runs on one thread if '%s' points to '%s', which is tested at run time",
+                                               pair.pointer->name, pair.scalar->name)});
+    }
+    piece_list pieces = {0};
+    LIST_PUSH(arena, pieces, (struct piece){twin->body, KERNEL_ONE_GANG, NULL});
+    make_kernels(plan, twin, pieces);
+    LIST_PUSH(arena, plan->regions, twin);
 }

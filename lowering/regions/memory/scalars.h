@@ -4,8 +4,9 @@
 
 #include "lowering/plan.h"
 
-/* Marks them as address-taken, and as escaped in the region. Such a scalar must stay in one place, so the host may
- * not hold a copy. Also lists the region's doubtful pointers. */
+/* Such a scalar must stay in one place, so the host may not hold a copy. This marks a number as address-taken and as
+ * escaped in the region, and lists a pointer among the device pointers. Where a test on entry can tell, it lists the
+ * doubtful pointers instead, and starts the region's twin. */
 void find_pointed_scalars(struct plan *plan, struct region *region);
 
 #endif

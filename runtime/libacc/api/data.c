@@ -42,8 +42,10 @@ void *acc_deviceptr(void *host)
     if (!host || device_is_transparent(device))
         return host;
     lock_for_query(device);
-    const struct mapping *mapping = present_find(&device->present, host, 1);
+    struct mapping *mapping = present_find(&device->present, host, 1);
     void *address = mapping ? mapping_translate(mapping, host) : NULL;
+    if (mapping && !profile_is_in_action())
+        mapping->is_exposed = true;
     unlock_after_query(device);
     return address || !coherence_is_shared(device, host) ? address : host;
 }
@@ -69,30 +71,10 @@ int acc_is_present(void *host, size_t bytes)
         return true;
     lock_for_query(device);
     const struct mapping *mapping = present_find(&device->present, host, 1);
-    bool is_present = mapping && range_contains(mapping->host, host, bytes);
+    bool is_present = mapping && range_contains(mapping->host, host, bytes) &&
+                      (mapping->origin != MAPPING_INFERRED || profile_is_in_action());
     unlock_after_query(device);
     return is_present;
-}
-
-int accc_needs_doubtful_bounds(const struct accc_site *site, const char *name, const void *pointer)
-{
-    static atomic_bool has_warned;
-    if (acc_is_present((void *)pointer, 1))
-        return false;
-    if (!atomic_exchange(&has_warned, true))
-        error_warn("%s: integer arithmetic in this construct wraps around, so the bounds inferred for '%s' may be "
-                   "wrong; give them in a data clause",
-                   error_site_text(site).text, name);
-    return true;
-}
-
-void accc_points_to_scalar(const struct accc_site *site, const char *pointer, const char *scalar)
-{
-    static atomic_bool has_warned;
-    if (!atomic_exchange(&has_warned, true))
-        error_warn("%s: '%s' points to the variable '%s', but this construct keeps the two apart and may give a wrong "
-                   "result; use only one of them in it",
-                   error_site_text(site).text, pointer, scalar);
 }
 
 /* ---- Routines that equal directives ---- */
@@ -317,6 +299,7 @@ void acc_map_data(void *host, void *address, size_t bytes)
         present_fail_collision(&site, data_name, range, mapping, false);
     mapping = present_add(&device->present, range, address, data_name, &site);
     mapping->counts[COUNTER_DYNAMIC] = 1;
+    mapping->is_exposed = true;
     clauses_announce(acc_ev_create, &(struct channel){.device = device, .site = &site}, mapping);
     pthread_mutex_unlock(&device->data_lock);
 }
@@ -329,7 +312,7 @@ void acc_unmap_data(void *host)
     struct device *device = current_device(&site);
     pthread_mutex_lock(&device->data_lock);
     struct mapping *mapping = present_find(&device->present, host, 1);
-    if (!mapping || mapping->allocation.start || mapping->host.start != host)
+    if (!mapping || mapping->block || mapping->host.start != host)
         error_fatal(&site, ERROR_INVALID_ARGUMENT, "%p is not an address that acc_map_data has mapped", host);
     if (mapping->counts[COUNTER_STRUCTURED] > 0)
         error_fatal(&site, ERROR_PRESENT, "the data at %s is still in use by a data or compute construct",

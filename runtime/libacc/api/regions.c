@@ -216,41 +216,9 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
     return 0;
 }
 
-/* The device's copy of a scalar. If there is none, the host's is ready to be used. */
-static void *locate_scalar(struct channel *channel, struct accc_region *region, const void *variable)
+const struct directive *region_directive(struct accc_region *region)
 {
-    struct directive directive = construct_of(region)->directive;
-    *channel = (struct channel){.device = directive.device, .queue = directive.queue, .site = directive.site};
-    void *address = NULL;
-    if (directive.device && !device_is_transparent(directive.device))
-        address = present_translate(&directive.device->present, variable);
-    if (!address)
-        queue_wait(directive.queue);
-    return address;
-}
-
-void accc_scalar_read(struct accc_region *region, const void *variable, void *value, unsigned long bytes)
-{
-    struct channel channel;
-    const void *address = locate_scalar(&channel, region, variable);
-    if (!address) {
-        memmove(value, variable, bytes);
-        return;
-    }
-    channel_copy_out(&channel, value, address, bytes);
-    channel_close_and_wait(&channel);
-}
-
-void accc_scalar_write(struct accc_region *region, void *variable, const void *value, unsigned long bytes)
-{
-    struct channel channel;
-    void *address = locate_scalar(&channel, region, variable);
-    if (!address) {
-        memmove(variable, value, bytes);
-        return;
-    }
-    channel_write(&channel, address, value, bytes);
-    channel_close(&channel);
+    return &construct_of(region)->directive;
 }
 
 /* ---- Data directives ---- */
@@ -289,13 +257,17 @@ void *accc_use_device(const struct accc_site *site, const char *name, const void
         return (void *)base;
 
     pthread_mutex_lock(&device->data_lock);
-    struct mapping *mapping = present_find_target(&device->present, inside);
+    struct mapping *mapping = inside != base ? present_find(&device->present, inside, 1) : NULL;
+    if (!mapping)
+        mapping = present_find_target(&device->present, inside);
     void *address = mapping ? mapping_translate(mapping, base) : (void *)base;
-    if (mapping)
+    if (mapping) {
         mapping->users = QUEUE_MASK_ALL;
-    else if (!if_present && !coherence_is_shared(device, inside) && !heap_find(device, inside).start &&
-             !tally_has(&device->empty_sections, base) && !check_reaches_host(device))
+        mapping->is_exposed = true;
+    } else if (!if_present && !coherence_is_shared(device, inside) && !heap_find(device, inside).start &&
+               !tally_has(&device->empty_sections, base) && !check_reaches_host(device)) {
         present_fail_absent(site, name, (struct range){(char *)inside, 1});
+    }
     pthread_mutex_unlock(&device->data_lock);
     return address;
 }

@@ -6,5 +6,7 @@
 
 /* Carries out any data clauses that it has put off, so that all its addresses are the device's. */
 void region_map_now(struct accc_region *region);
+/* Its device is null if the construct runs on the calling thread. */
+const struct directive *region_directive(struct accc_region *region);
 
 #endif

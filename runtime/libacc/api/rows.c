@@ -91,8 +91,11 @@ static struct range section_of(const struct accc_map *map)
                           (size_t)dimension->length * dimension->stride};
 }
 
-int accc_sections_are_apart(const struct accc_map *map, const struct accc_map *other)
+int accc_sections_are_apart(const struct accc_map *map, const void *base, const struct accc_map *other,
+                            const void *other_base)
 {
+    if (map->base != base || other->base != other_base)
+        return false;
     struct range a = section_of(map), b = section_of(other);
     return a.bytes > 0 && b.bytes > 0 && (range_end(a) <= (uintptr_t)b.start || range_end(b) <= (uintptr_t)a.start);
 }

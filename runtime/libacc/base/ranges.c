@@ -33,6 +33,16 @@ struct range *range_set_find(const struct range_set *set, const void *start, siz
     return node ? *node : NULL;
 }
 
+struct range *range_set_first(const struct range_set *set, struct range range)
+{
+    struct range *first = NULL;
+    for (struct range *found; range.bytes > 0 && (found = range_set_find(set, range.start, range.bytes));) {
+        first = found;
+        range = range_between((uintptr_t)range.start, (uintptr_t)found->start);
+    }
+    return first;
+}
+
 struct range *range_set_any(const struct range_set *set)
 {
     return range_set_find(set, NULL, SIZE_MAX);
@@ -42,6 +52,20 @@ void range_set_remove(struct range_set *set, const struct range *range)
 {
     if (range_set_find(set, range->start, range->bytes) == range)
         tdelete(range, &set->root, compare);
+}
+
+struct range range_overlap(struct range a, struct range b)
+{
+    return range_between((uintptr_t)a.start > (uintptr_t)b.start ? (uintptr_t)a.start : (uintptr_t)b.start,
+                         range_end(a) < range_end(b) ? range_end(a) : range_end(b));
+}
+
+struct range range_hull(struct range a, struct range b)
+{
+    if (a.bytes == 0 || b.bytes == 0)
+        return b.bytes ? b : a;
+    return range_between((uintptr_t)a.start < (uintptr_t)b.start ? (uintptr_t)a.start : (uintptr_t)b.start,
+                         range_end(a) > range_end(b) ? range_end(a) : range_end(b));
 }
 
 /* With MS_ASYNC, msync does nothing but fail for pages that are not mapped. */

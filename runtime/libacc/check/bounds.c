@@ -111,6 +111,15 @@ static struct area *find_unexpected(const struct use *use, const char *address)
     fail_absent(use, address);
 }
 
+/* An array that is mapped in parts has an area for each, in one block. */
+static struct area *find_companion(const struct use *use, const char *address, const struct area *expected)
+{
+    struct area *area = shadow_find_on_device(&run.shadow, address);
+    if (!area || !area->mapping || !expected->mapping || area->mapping->block != expected->mapping->block)
+        fail_outside(use, address, expected);
+    return area;
+}
+
 struct area *bounds_find(const struct use *use, const char *address)
 {
     struct site *site = tag_site(use->tag);
@@ -118,7 +127,7 @@ struct area *bounds_find(const struct use *use, const char *address)
         return site->area;
     struct area *area = expected_area(use->access);
     if (area && !range_contains(area->range, address, 1))
-        fail_outside(use, address, area);
+        area = find_companion(use, address, area);
     site->area = area ? area : find_unexpected(use, address);
     site->generation = run.shadow.generation;
     return site->area;

@@ -70,37 +70,59 @@ static struct attachment *find_or_add(struct mapping *holder, void **pointer)
     return &holder->attachments[index];
 }
 
-static void attach(struct pointer_writer *writer, struct mapping *holder, struct attachment *attachment, void *value)
+const struct attachment *attach_is_attached(const struct mapping *holder, void **pointer)
 {
-    attachment->count = 1;
-    attachment->value = value;
-    write_pointer(writer, holder, attachment->pointer, value);
+    size_t index = attach_lower_bound(holder, pointer);
+    return is_at(holder, index, pointer) && holder->attachments[index].count > 0 ? &holder->attachments[index] : NULL;
 }
 
-bool attach_pointer(struct pointer_writer *writer, void **pointer, void *value)
+/* False, and no change, if it is attached there already. */
+static bool attach(struct pointer_writer *writer, struct mapping *holder, struct attachment *attachment,
+                   const struct mapping *target, void *base)
+{
+    void *value = target ? mapping_translate(target, base) : base;
+    if (attachment->count > 0 && attachment->value == value)
+        return false;
+    *attachment = (struct attachment){attachment->pointer, value, target ? target->device.start : NULL, 1};
+    write_pointer(writer, holder, attachment->pointer, value);
+    return true;
+}
+
+bool attach_pointer(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base)
 {
     struct mapping *holder = find_holder(writer, pointer);
     if (!holder)
         return false;
     struct attachment *attachment = find_or_add(holder, pointer);
-    if (attachment->count > 0 && attachment->value == value)
+    if (!attach(writer, holder, attachment, target, base))
         attachment->count++;
-    else
-        attach(writer, holder, attachment, value);
     return true;
 }
 
 /* A queued launch writes the pointer again, since the first write may be waiting in another queue. */
-void attach_for_launch(struct pointer_writer *writer, void **pointer, void *value)
+void attach_for_launch(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base)
 {
     struct mapping *holder = find_holder(writer, pointer);
     if (!holder)
         return;
     struct attachment *attachment = find_or_add(holder, pointer);
-    if (attachment->count == 0 || attachment->value != value)
-        attach(writer, holder, attachment, value);
-    else if (writer->channel->queue)
-        write_pointer(writer, holder, pointer, value);
+    if (!attach(writer, holder, attachment, target, base) && writer->channel->queue && !mapping_is_implicit(holder))
+        write_pointer(writer, holder, pointer, attachment->value);
+}
+
+void attach_follow(struct pointer_writer *writer, const struct mapping *target, const char *old_start)
+{
+    FOR_EACH_MAPPING (holder, &writer->channel->device->present, ((struct range){NULL, SIZE_MAX})) {
+        for (size_t i = 0; i < holder->attachment_count; i++) {
+            struct attachment *attachment = &holder->attachments[i];
+            if (attachment->count == 0 || attachment->target != old_start)
+                continue;
+            attachment->target = target->device.start;
+            attachment->value =
+                (void *)((uintptr_t)attachment->value - (uintptr_t)old_start + (uintptr_t)attachment->target);
+            write_pointer(writer, holder, attachment->pointer, attachment->value);
+        }
+    }
 }
 
 /* A holder that is going keeps its attachments, which its copy to the host then skips. */

@@ -15,12 +15,18 @@ struct pointer_writer {
 
 void pointer_writer_close(struct pointer_writer *writer);
 
-/* Sets the device's copy of `pointer` to `value`. False if it has none. */
-bool attach_pointer(struct pointer_writer *writer, void **pointer, void *value);
+/* Makes the device's copy of `pointer` lead to `base`, as it lies in or beside `target`. Without a target, it gets
+ * `base` itself. False if the pointer has no copy. */
+bool attach_pointer(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base);
 /* The same for a launch, which will not detach it, since launches on other queues may still need it. An attachment that
  * is there already is not counted again. */
-void attach_for_launch(struct pointer_writer *writer, void **pointer, void *value);
+void attach_for_launch(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base);
+/* Redirects the pointers that are attached to a mapping which has moved from `old_start`. */
+void attach_follow(struct pointer_writer *writer, const struct mapping *target, const char *old_start);
 void detach_pointer(struct pointer_writer *writer, void **pointer, bool finalize);
+
+/* The attachment of a pointer in that mapping, or null. */
+const struct attachment *attach_is_attached(const struct mapping *holder, void **pointer);
 
 /* The index of a mapping's first attachment that ends after an address. */
 size_t attach_lower_bound(const struct mapping *mapping, const void *address);

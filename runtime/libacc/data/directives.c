@@ -61,10 +61,26 @@ static void await_shared_results(const struct directive *directive)
 
 typedef void clause_action(struct channel *channel, struct pieces *pieces);
 
+static bool meets_reservation(const struct present_table *table, const struct pieces *pieces)
+{
+    for (size_t i = 0; table->reserved_count > 0 && i < pieces->count; i++) {
+        const struct piece *piece = &pieces->items[i];
+        struct range range = piece->map->bytes ? (struct range){piece->base, piece->map->bytes} : piece->range;
+        FOR_EACH_MAPPING (mapping, table, range)
+            if (mapping->is_reserved && !pthread_equal(mapping->owner, pthread_self()))
+                return true;
+    }
+    return false;
+}
+
+/* The end of a construct never waits, since it may be what ends a reservation. */
 static void act(const struct directive *directive, clause_action *action, struct pieces *pieces)
 {
     struct channel channel = {.device = directive->device, .queue = directive->queue, .site = directive->site};
     pthread_mutex_lock(&channel.device->data_lock);
+    struct present_table *table = &channel.device->present;
+    while (action != clauses_exit_structured && meets_reservation(table, pieces))
+        pthread_cond_wait(&table->is_unreserved, &channel.device->data_lock);
     action(&channel, pieces);
     channel_close(&channel);
     pthread_mutex_unlock(&channel.device->data_lock);

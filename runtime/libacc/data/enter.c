@@ -1,15 +1,19 @@
 /* Entry to a data lifetime. The steps run over all of a directive's items in turn, so the order of its clauses does
- * not matter: explicit data is mapped, then implicit data, then all is counted and copied, and last attached. */
+ * not matter: explicit data is mapped, then implicit objects, then inferred sections; all is counted and copied, and
+ * last attached. */
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/check/check.h"
 #include "runtime/libacc/data/attach.h"
+#include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/data/implicit.h"
+#include "runtime/libacc/data/layout.h"
+#include "runtime/libacc/data/snapshot.h"
 #include "runtime/libacc/data/transfer.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/profile/events.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 
 enum { NEVER_CREATES = ACCC_MAP_PRESENT | ACCC_MAP_NO_CREATE };
@@ -26,14 +30,14 @@ void clauses_announce(acc_event_t type, const struct channel *channel, const str
 {
     if (profile_is_on())
         profile_data_event(type, channel,
-                           &(struct profile_data){mapping->name, mapping->is_implicit, mapping->host.start,
+                           &(struct profile_data){mapping->name, mapping_is_implicit(mapping), mapping->host.start,
                                                   mapping->device.start, mapping->host.bytes});
 }
 
 static struct mapping *find_mapping(const struct channel *channel, const struct piece *piece)
 {
     const struct present_table *table = &channel->device->present;
-    if (!(piece->map->flags & (ACCC_MAP_IMPLICIT | ACCC_MAP_NO_CREATE)))
+    if (!(piece->map->flags & ACCC_MAP_NO_CREATE))
         return clauses_find_whole(channel, piece->map->name, piece->range);
     struct mapping *first = present_find(table, piece->range.start, 1);
     return first ? first : present_find(table, piece->range.start, piece->range.bytes);
@@ -41,26 +45,51 @@ static struct mapping *find_mapping(const struct channel *channel, const struct 
 
 /* ---- Creating ---- */
 
-/* The device's copy of `base` is as aligned as a kernel may assume of the host's, and on a cache line where that
- * leaves a choice. Most arrays therefore start their allocation, and AddressSanitizer guards both their ends. */
-static struct mapping *create_mapping(struct channel *channel, const struct piece *first, struct range range)
+/* Whether the host must not get back, or may not have, some of the piece's bytes. */
+static bool needs_snapshot(const struct piece *piece)
 {
-    uintptr_t aligned_base = (uintptr_t)first->base / alignof(max_align_t) * alignof(max_align_t);
-    size_t padding = ((uintptr_t)range.start - aligned_base) % CACHE_LINE;
-    struct range allocation = {.bytes = padding + range.bytes};
-    channel->map = first->map;
-    allocation.start = channel_allocate(channel, first->map->name, allocation.bytes);
+    unsigned flags = piece->map->flags;
+    if (implicit_origin(piece->map) == MAPPING_INFERRED)
+        return flags & (ACCC_MAP_LOOSE | ACCC_MAP_SPARSE);
+    return piece->is_gap && (flags & ACCC_MAP_OUT);
+}
+
+/* For pieces that overlap, and whose union is `range`. */
+static struct mapping *create_mapping(struct channel *channel, struct piece *const *pieces, size_t count,
+                                      struct range range)
+{
+    struct device *device = channel->device;
+    const struct accc_map *map = channel->map = pieces[0]->map;
+    struct block *block = block_for(channel, map->name, range, pieces[0]->base);
     channel->map = NULL;
     struct mapping *mapping =
-        present_add(&channel->device->present, range, allocation.start + padding, first->map->name, channel->site);
-    mapping->allocation = allocation;
-    const struct device *device = channel->device;
+        present_add(&device->present, range, block_translate(block, range.start), map->name, channel->site);
+    mapping->block = block;
+    mapping->origin = implicit_origin(map);
+    unsigned flags = 0;
+    bool has_snapshot = false;
+    for (size_t i = 0; i < count; i++) {
+        pieces[i]->mapping = mapping;
+        flags |= pieces[i]->map->flags;
+        has_snapshot |= needs_snapshot(pieces[i]);
+        if (pieces[i]->map->flags & ACCC_MAP_OUT)
+            mapping->grain |= pieces[i]->map->grain ? pieces[i]->map->grain : 1;
+    }
+    mapping->is_constant = flags & ACCC_MAP_CONSTANT;
+    if (mapping->origin == MAPPING_INFERRED)
+        present_reserve(&device->present, mapping);
     if (check_is_on())
-        check_mapping_created(channel, mapping, first->map->flags);
-    else if (device->driver->adopt && !(first->map->flags & (ACCC_MAP_CAPTURE | ACCC_MAP_DEVICE_RESIDENT)))
+        check_mapping_created(channel, mapping, map->flags);
+    else if (device->driver->adopt && !(map->flags & (ACCC_MAP_CAPTURE | ACCC_MAP_DEVICE_RESIDENT)) && !has_snapshot &&
+             !block->is_joint)
         device->driver->adopt(device->context, mapping->device.start, range.start, range.bytes);
-    mapping->is_implicit = first->map->flags & ACCC_MAP_IMPLICIT;
     clauses_announce(acc_ev_create, channel, mapping);
+    if (has_snapshot) {
+        channel_close_and_wait(channel);
+        channel->map = map;
+        snapshot_copy_in(channel, mapping, flags & ACCC_MAP_LOOSE);
+        channel->map = NULL;
+    }
     return mapping;
 }
 
@@ -94,32 +123,35 @@ static void create_mappings(struct channel *channel, struct piece **absent, size
             if (range_end(next) > range_end(range))
                 range.bytes = range_end(next) - (uintptr_t)range.start;
         }
-        struct mapping *mapping = create_mapping(channel, absent[begin], range);
-        mapping->holds_rows = holds_rows;
-        for (size_t i = begin; i < end; i++)
-            absent[i]->mapping = mapping;
+        create_mapping(channel, absent + begin, end - begin, range)->holds_rows = holds_rows;
     }
 }
 
 static bool may_create(struct device *device, const struct piece *piece)
 {
     unsigned flags = piece->map->flags;
-    /* Bounds are inferred for a pointer from acc_malloc too, if no deviceptr clause names it. */
-    if ((flags & ACCC_MAP_IMPLICIT) && heap_find(device, piece->range.start).start)
-        return false;
+    if (flags & ACCC_MAP_IMPLICIT)
+        return !piece->stays_absent;
     return !(flags & NEVER_CREATES) && (!coherence_is_shared(device, piece->range.start) || (flags & ACCC_MAP_CAPTURE));
 }
 
-static void map_pieces(struct channel *channel, struct pieces *pieces, bool is_implicit)
+static void map_pieces(struct channel *channel, struct pieces *pieces, enum mapping_origin origin)
 {
+    for (size_t i = 0, undivided = pieces->count; i < undivided; i++) {
+        struct piece *piece = &pieces->items[i];
+        if (implicit_origin(piece->map) != origin)
+            continue;
+        if (origin != MAPPING_EXPLICIT)
+            implicit_divide(channel, pieces, i);
+        else if (piece->range.bytes > 0)
+            piece->mapping = find_mapping(channel, piece);
+    }
     struct piece **absent = NULL;
     size_t count = 0, capacity = 0;
     for (size_t i = 0; i < pieces->count; i++) {
         struct piece *piece = &pieces->items[i];
-        if (piece->range.bytes == 0 || (bool)(piece->map->flags & ACCC_MAP_IMPLICIT) != is_implicit)
-            continue;
-        piece->mapping = find_mapping(channel, piece);
-        if (!piece->mapping && may_create(channel->device, piece)) {
+        if (piece->range.bytes > 0 && !piece->mapping && implicit_origin(piece->map) == origin &&
+            may_create(channel->device, piece)) {
             absent = memory_grow(absent, count, &capacity, sizeof *absent);
             absent[count++] = piece;
         }
@@ -131,23 +163,52 @@ static void map_pieces(struct channel *channel, struct pieces *pieces, bool is_i
 
 /* ---- Counting and filling ---- */
 
+static bool must_be_present(struct device *device, const struct piece *piece)
+{
+    unsigned flags = piece->map->flags;
+    if (!(flags & ACCC_MAP_PRESENT) || coherence_is_shared(device, piece->range.start))
+        return false;
+    /* Where a kernel may not use a pointer's section after all, the launch goes by the pointer. */
+    return implicit_origin(piece->map) != MAPPING_INFERRED ||
+           !((flags & ACCC_MAP_LOOSE) || heap_find(device, piece->range.start).start || check_reaches_host(device));
+}
+
+/* The mapping may have been made for another name, which only reads it. Inferred sections that are exact copy out their
+ * own bytes. */
+static void note_implicit_write(struct mapping *mapping, const struct piece *piece)
+{
+    if (mapping->origin == MAPPING_INFERRED)
+        mapping->must_return |= mapping->snapshot || implicit_origin(piece->map) == MAPPING_IMPLICIT;
+    else
+        mapping_note_unnamed_use(mapping);
+}
+
 static void count_piece(struct channel *channel, struct piece *piece, enum counter counter)
 {
     struct device *device = channel->device;
+    if (piece->map->flags & ACCC_MAP_UNBOUNDED) {
+        implicit_check_unbounded(channel, piece);
+        return;
+    }
     if (piece->range.bytes == 0) {
         piece->is_counted = piece->base && !piece->is_row && !(piece->map->flags & ACCC_MAP_ATTACH);
         if (piece->is_counted)
             tally_add(&device->empty_sections, piece->base, counter);
         return;
     }
-    if (!piece->mapping && !(piece->mapping = find_mapping(channel, piece))) {
-        if ((piece->map->flags & ACCC_MAP_PRESENT) && !coherence_is_shared(device, piece->range.start))
+    if (!piece->mapping && !(piece->map->flags & ACCC_MAP_IMPLICIT))
+        piece->mapping = find_mapping(channel, piece);
+    if (!piece->mapping) {
+        if (must_be_present(device, piece))
             present_fail_absent(channel->site, piece->map->name, piece->range);
         return;
     }
 
     struct mapping *mapping = piece->mapping;
-    present_add_alias(&device->present, mapping, piece->base);
+    if (implicit_origin(piece->map) != MAPPING_INFERRED || mapping->origin == MAPPING_INFERRED)
+        present_add_alias(&device->present, mapping, piece->base);
+    if ((piece->map->flags & ACCC_MAP_OUT) && (piece->map->flags & ACCC_MAP_IMPLICIT))
+        note_implicit_write(mapping, piece);
     mapping->users |= queue_bit(channel->queue);
     piece->is_counted = mapping->counted_turn != device->present.turn;
     mapping->counted_turn = device->present.turn;
@@ -170,7 +231,8 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
     for (size_t i = 0; i < pieces->count; i++) {
         const struct piece *piece = &pieces->items[i];
         unsigned flags = piece->map->flags;
-        if (!piece->mapping)
+        if (!piece->mapping || piece->mapping->snapshot ||
+            (implicit_origin(piece->map) == MAPPING_INFERRED && piece->mapping->origin == MAPPING_IMPLICIT))
             continue;
         bool is_new = piece->mapping->created_turn == first_turn &&
                       range_contains(piece->mapping->host, piece->range.start, piece->range.bytes);
@@ -184,7 +246,7 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
 
 /* ---- Attaching ---- */
 
-static void attach_pieces(struct channel *channel, struct pieces *pieces)
+static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64_t first_turn)
 {
     struct pointer_writer writer = {.channel = channel};
     for (size_t i = 0; i < pieces->count; i++) {
@@ -197,14 +259,17 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces)
         /* Device code takes the host's address for managed memory. */
         if (!target && piece->base && !coherence_manages(channel->device, piece->base))
             continue;
-        piece->is_attached =
-            attach_pointer(&writer, piece->pointer, target ? mapping_translate(target, piece->base) : piece->base);
+        piece->is_attached = attach_pointer(&writer, piece->pointer, target, piece->base);
         if (target && !piece->is_attached && coherence_manages(channel->device, piece->pointer))
             range_set_add(&channel->device->present.stranded, &target->host);
         /* Kernels can now reach it without naming it. */
         if (piece->is_attached && target)
             target->users = QUEUE_MASK_ALL;
     }
+    for (const struct piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+        if (piece->map->layout && (piece->map->flags & ACCC_MAP_IN) && piece->mapping &&
+            piece->mapping->created_turn == first_turn)
+            layout_attach(&writer, piece);
     pointer_writer_close(&writer);
 }
 
@@ -212,13 +277,14 @@ void clauses_enter(struct channel *channel, struct pieces *pieces, enum counter 
 {
     struct present_table *table = &channel->device->present;
     uint64_t first_turn = ++table->turn;
-    map_pieces(channel, pieces, false);
-    map_pieces(channel, pieces, true);
+    map_pieces(channel, pieces, MAPPING_EXPLICIT);
+    map_pieces(channel, pieces, MAPPING_IMPLICIT);
+    map_pieces(channel, pieces, MAPPING_INFERRED);
     for (size_t i = 0; i < pieces->count; i++) {
         if (i > 0 && pieces->items[i].map != pieces->items[i - 1].map)
             table->turn++;
         count_piece(channel, &pieces->items[i], counter);
     }
     fill_pieces(channel, pieces, first_turn);
-    attach_pieces(channel, pieces);
+    attach_pieces(channel, pieces, first_turn);
 }

@@ -2,7 +2,10 @@
  * see whether those are going; then pointers are detached, data is copied out, and memory is released. */
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/data/attach.h"
+#include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/data/layout.h"
+#include "runtime/libacc/data/snapshot.h"
 #include "runtime/libacc/data/transfer.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/coherence.h"
@@ -18,7 +21,7 @@ struct ending {
 static void drop_count(struct ending *ending, struct mapping *mapping, enum counter counter, bool finalize)
 {
     /* Only acc_unmap_data takes the last dynamic count of what acc_map_data mapped. */
-    size_t least = counter == COUNTER_DYNAMIC && !mapping->allocation.start;
+    size_t least = counter == COUNTER_DYNAMIC && !mapping->block;
     if (mapping->counts[counter] <= least)
         return;
     mapping->counts[counter] = finalize ? least : mapping->counts[counter] - 1;
@@ -44,15 +47,47 @@ static void detach_pieces(struct channel *channel, const struct pieces *pieces)
     pointer_writer_close(&writer);
 }
 
+static bool is_copied_out(const struct piece *piece)
+{
+    const struct mapping *mapping = piece->mapping;
+    unsigned flags = piece->map->flags;
+    if (!mapping || piece->is_table || (mapping->is_ending && mapping->must_return))
+        return false;
+    /* What loose bounds overlap may be another array. */
+    if ((flags & (ACCC_MAP_LOOSE | ACCC_MAP_PRESENT)) && mapping->origin == MAPPING_EXPLICIT)
+        return false;
+    return (flags & ACCC_MAP_ALWAYS_OUT) || ((flags & ACCC_MAP_OUT) && mapping->is_ending && !mapping->is_constant);
+}
+
+static void return_whole(struct channel *channel, struct mapping *mapping)
+{
+    const struct accc_map map = {.name = mapping->name, .flags = ACCC_MAP_IMPLICIT};
+    if (mapping->snapshot) {
+        channel->map = &map;
+        snapshot_copy_out(channel, mapping);
+        channel->map = NULL;
+        return;
+    }
+    struct transfer transfer = {.channel = channel, .is_out = true};
+    transfer_range(&transfer, &(struct piece){.map = &map, .mapping = mapping}, mapping->host);
+    transfer_close(&transfer);
+}
+
+static void return_pointers(struct channel *channel, const struct pieces *pieces)
+{
+    for (const struct piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+        if (piece->map->layout && piece->map->layout->is_assigned && piece->mapping && piece->mapping->is_ending &&
+            (is_copied_out(piece) || piece->mapping->must_return))
+            layout_return(channel, piece);
+}
+
 static void copy_out_pieces(struct channel *channel, const struct pieces *pieces, enum counter counter)
 {
     struct transfer transfer = {.channel = channel, .is_out = true};
     for (size_t i = 0; i < pieces->count; i++) {
         const struct piece *piece = &pieces->items[i];
         struct mapping *mapping = piece->mapping;
-        unsigned flags = piece->map->flags;
-        if (!mapping || piece->is_table ||
-            !((flags & ACCC_MAP_ALWAYS_OUT) || ((flags & ACCC_MAP_OUT) && mapping->is_ending)))
+        if (!is_copied_out(piece))
             continue;
         /* Rows that entered as one block may leave one by one, and the first takes the others with it. */
         if (mapping->is_ending && mapping->holds_rows && !piece->is_row && counter == COUNTER_DYNAMIC)
@@ -66,9 +101,9 @@ static void copy_out_pieces(struct channel *channel, const struct pieces *pieces
 static void remove_mapping(struct channel *channel, struct mapping *mapping)
 {
     clauses_announce(acc_ev_delete, channel, mapping);
-    channel->map = &(struct accc_map){.name = mapping->name, .flags = mapping->is_implicit ? ACCC_MAP_IMPLICIT : 0};
-    if (mapping->allocation.start)
-        channel_release(channel, mapping->allocation.start, mapping->allocation.bytes);
+    channel->map =
+        &(struct accc_map){.name = mapping->name, .flags = mapping_is_implicit(mapping) ? ACCC_MAP_IMPLICIT : 0};
+    block_release(channel, mapping->block);
     channel->map = NULL;
     present_remove(&channel->device->present, mapping);
 }
@@ -88,6 +123,10 @@ static void exit_pieces(struct channel *channel, const struct pieces *pieces, en
     channel_await(channel, channel->device, ending.users, true);
     detach_pieces(channel, pieces);
     copy_out_pieces(channel, pieces, counter);
+    for (size_t i = 0; i < ending.count; i++)
+        if (ending.mappings[i]->must_return)
+            return_whole(channel, ending.mappings[i]);
+    return_pointers(channel, pieces);
     for (size_t i = 0; i < ending.count; i++)
         remove_mapping(channel, ending.mappings[i]);
     free(ending.mappings);

@@ -5,11 +5,12 @@
 #include "runtime/libacc/base/memory.h"
 
 #include <stdlib.h>
+#include <utlist.h>
 
 /* Several may have the same base, as when an array is mapped block by block. */
-struct alias {
+struct alias_set {
     const void *base;
-    struct mapping *mapping;
+    struct alias *aliases;
     UT_hash_handle hh;
 };
 
@@ -41,13 +42,17 @@ struct mapping *present_add(struct present_table *table, struct range host, void
     return mapping;
 }
 
-static void remove_alias(struct present_table *table, struct mapping *mapping)
+static void remove_alias(struct present_table *table, struct alias *alias)
 {
-    if (!mapping->alias)
+    struct alias_set *set = alias->set;
+    if (!set)
         return;
-    HASH_DEL(table->aliases, mapping->alias);
-    free(mapping->alias);
-    mapping->alias = NULL;
+    DL_DELETE(set->aliases, alias);
+    alias->set = NULL;
+    if (!set->aliases) {
+        HASH_DEL(table->aliases, set);
+        free(set);
+    }
 }
 
 void present_remove(struct present_table *table, struct mapping *mapping)
@@ -58,27 +63,69 @@ void present_remove(struct present_table *table, struct mapping *mapping)
     pthread_rwlock_unlock(&table->shape_lock);
     range_set_remove(&table->stranded, &mapping->host);
     atomic_fetch_sub(&table->count, 1);
-    remove_alias(table, mapping);
+    remove_alias(table, &mapping->aliases[0]);
+    remove_alias(table, &mapping->aliases[1]);
+    present_unreserve(table, mapping);
+    free(mapping->snapshot);
     free(mapping->attachments);
     free(mapping->history);
     free(mapping);
 }
 
-void present_clear(struct present_table *table)
+void present_move(struct present_table *table, struct mapping *mapping, void *device)
 {
-    for (struct range *range; (range = range_set_any(&table->by_host));)
-        present_remove(table, (struct mapping *)range);
+    pthread_rwlock_wrlock(&table->shape_lock);
+    range_set_remove(&table->by_device, &mapping->device);
+    mapping->device.start = device;
+    range_set_add(&table->by_device, &mapping->device);
+    pthread_rwlock_unlock(&table->shape_lock);
+}
+
+static struct alias_set *find_alias_set(const struct present_table *table, const void *base)
+{
+    struct alias_set *set;
+    HASH_FIND_PTR(table->aliases, &base, set);
+    return set;
 }
 
 void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base)
 {
-    if (range_contains(mapping->host, base, 1) || (mapping->alias && mapping->alias->base == base))
+    struct alias *alias = &mapping->aliases[0];
+    if (alias->set) {
+        if (alias->set->base == base || range_contains(mapping->host, base, 1))
+            return;
+        remove_alias(table, ++alias);
+    }
+    struct alias_set *set = find_alias_set(table, base);
+    if (!set) {
+        set = memory_allocate(1, sizeof *set);
+        set->base = base;
+        HASH_ADD_PTR(table->aliases, base, set);
+    }
+    *alias = (struct alias){.mapping = mapping, .set = set};
+    DL_PREPEND(set->aliases, alias);
+}
+
+const struct alias *present_find_aliases(const struct present_table *table, const void *base)
+{
+    const struct alias_set *set = find_alias_set(table, base);
+    return set ? set->aliases : NULL;
+}
+
+void present_reserve(struct present_table *table, struct mapping *mapping)
+{
+    table->reserved_count += !mapping->is_reserved;
+    mapping->is_reserved = true;
+    mapping->owner = pthread_self();
+}
+
+void present_unreserve(struct present_table *table, struct mapping *mapping)
+{
+    if (!mapping->is_reserved)
         return;
-    remove_alias(table, mapping);
-    struct alias *alias = mapping->alias = memory_allocate(1, sizeof *alias);
-    alias->base = base;
-    alias->mapping = mapping;
-    HASH_ADD_PTR(table->aliases, base, alias);
+    mapping->is_reserved = false;
+    table->reserved_count--;
+    pthread_cond_broadcast(&table->is_unreserved);
 }
 
 struct mapping *present_find(const struct present_table *table, const void *host, size_t bytes)
@@ -86,14 +133,35 @@ struct mapping *present_find(const struct present_table *table, const void *host
     return (struct mapping *)range_set_find(&table->by_host, host, bytes);
 }
 
+struct mapping *present_next(const struct present_table *table, struct range range, const struct mapping *after)
+{
+    return (struct mapping *)range_set_first(&table->by_host,
+                                             after ? range_between(range_end(after->host), range_end(range)) : range);
+}
+
 struct mapping *present_find_target(const struct present_table *table, const void *pointer)
 {
-    struct mapping *mapping = present_find(table, pointer, 1);
-    if (mapping)
-        return mapping;
-    struct alias *alias;
-    HASH_FIND_PTR(table->aliases, &pointer, alias);
-    return alias ? alias->mapping : NULL;
+    struct mapping *around = present_find(table, pointer, 1), *aliased = NULL;
+    for (const struct alias *alias = present_find_aliases(table, pointer); alias; alias = alias->next) {
+        if (alias->mapping == around)
+            return around;
+        if (!aliased || aliased->origin == MAPPING_INFERRED)
+            aliased = alias->mapping;
+    }
+    return aliased && !(around && aliased->origin == MAPPING_INFERRED) ? aliased : around;
+}
+
+void *present_host_address(const struct present_table *table, void *device)
+{
+    const struct mapping *mapping = present_find_by_device(table, device);
+    for (const struct alias_set *set = table->aliases; set && !mapping; set = set->hh.next)
+        for (const struct alias *alias = set->aliases; alias; alias = alias->next)
+            if (mapping_translate(alias->mapping, set->base) == device)
+                mapping = alias->mapping;
+    if (!mapping)
+        mapping = present_find_by_device(table, (void *)((uintptr_t)device - 1));
+    return mapping ? (void *)((uintptr_t)mapping->host.start + ((uintptr_t)device - (uintptr_t)mapping->device.start))
+                   : device;
 }
 
 struct mapping *present_find_by_device(const struct present_table *table, const void *device)
@@ -117,6 +185,14 @@ void present_fail_absent(const struct accc_site *site, const char *name, struct 
                 "'%s' at %s is not present on the device\n"
                 "  note: a data clause such as copy or create, or acc_copyin, must put it there first",
                 name, range_text(range).text);
+}
+
+void present_fail_unbounded(const struct accc_site *site, const char *name, const struct mapping *mapping)
+{
+    error_fatal(site, ERROR_NOT_PRESENT,
+                "the bounds of '%s' are unknown, and it leads into an array of which only '%s' is on the device\n"
+                "  note: give the extent of that array in a data clause",
+                name, mapping->name);
 }
 
 void present_fail_collision(const struct accc_site *site, const char *name, struct range range,

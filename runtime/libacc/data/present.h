@@ -12,27 +12,49 @@
 
 /* A pointer inside a mapping whose device copy has been set (section 2.6.8). */
 struct attachment {
-    void **pointer; /* its host address */
-    void *value;    /* what the device's copy holds */
-    size_t count;   /* 0 once detached */
+    void **pointer;     /* its host address */
+    void *value;        /* what the device's copy holds */
+    const char *target; /* the device address at which the target's mapping starts, or null */
+    size_t count;       /* 0 once detached */
+};
+
+/* A pointer from which the indices of a mapped section count. It may lie outside the section. */
+struct alias {
+    struct mapping *mapping;
+    struct alias_set *set; /* of all with the same pointer; null if this one is unused */
+    struct alias *prev, *next;
+};
+
+enum mapping_origin {
+    MAPPING_EXPLICIT,
+    MAPPING_IMPLICIT, /* an object, or its absent part, that no clause names */
+    MAPPING_INFERRED  /* what one pointer's subscripts reach, which says nothing of the rest of the array */
 };
 
 struct mapping {
     struct range host, device;
-    struct range allocation; /* empty if the memory is the user's, from acc_map_data */
+    struct block *block; /* its device memory; null if that is the user's, from acc_map_data */
     size_t counts[COUNTER_KINDS];
 
     struct attachment *attachments; /* in order of address */
     size_t attachment_count, attachment_capacity;
 
-    queue_mask users;      /* queues that may have work that uses it */
-    bool holds_rows;       /* it is several rows of one `T **` section, which lay end to end */
-    bool is_implicit;      /* no clause asked for it */
-    bool is_ending;        /* both counts are zero, and the directive in progress will remove it */
-    uint64_t created_turn; /* the table's turn when it was made */
-    uint64_t counted_turn; /* and when it was last counted */
-    struct alias *alias;
-    char *history; /* under -acc=check: see check/history.h; or null */
+    enum mapping_origin origin;
+    queue_mask users; /* queues that may have work that uses it */
+    bool holds_rows;  /* it is several rows of one `T **` section, which lay end to end */
+    bool is_ending;   /* both counts are zero, and the directive in progress will remove it */
+    bool is_exposed;  /* the program has been given its device address */
+    bool is_constant; /* the host's copy may be read-only */
+    bool must_return; /* all of it is copied out as it ends, whatever the clauses say */
+    bool is_reserved; /* for `owner`: the directives of other threads wait while it is */
+    pthread_t owner;
+    char *snapshot; /* null, or the bytes that it started with: only those that differ are copied out */
+    unsigned grain; /* as in struct accc_map, for all the items that write it */
+
+    uint64_t created_turn;   /* the table's turn when it was made */
+    uint64_t counted_turn;   /* and when it was last counted */
+    struct alias aliases[2]; /* that of the item which made it, and the latest other one */
+    char *history;           /* under -acc=check: see check/history.h; or null */
 
     /* What made it, for messages. The strings are copies, since a mapping may outlive its module. */
     struct accc_site site;
@@ -45,9 +67,14 @@ struct present_table {
     /* By host address, mappings to which a pointer in managed memory should have been attached. That pointer is the
      * host's too, so it cannot be. */
     struct range_set stranded;
-    struct alias *aliases;
+    struct alias_set *aliases;
+    struct block *joint_blocks; /* those made to hold several mappings */
     atomic_size_t count;
-    uint64_t turn; /* advances so that a directive can tell what it has already seen */
+    uint64_t turn;        /* advances so that a directive can tell what it has already seen */
+    uint64_t stored_turn; /* the turn when a kernel that stores pointers was last launched */
+    size_t reserved_count;
+    pthread_cond_t is_unreserved;
+    atomic_uint launches; /* whose addresses have been translated, and that have not yet reached the device */
 };
 
 /* The host range must be absent. Both counts start at zero. */
@@ -55,15 +82,30 @@ struct mapping *present_add(struct present_table *table, struct range host, void
                             const struct accc_site *site);
 /* Frees the mapping, but not its device memory. */
 void present_remove(struct present_table *table, struct mapping *mapping);
-void present_clear(struct present_table *table);
 
-/* Lets a mapping of `p[lower:n]` be found by `p`, which lies outside it. */
+/* Gives it another device address. */
+void present_move(struct present_table *table, struct mapping *mapping, void *device);
+
+/* Lets a mapping of `p[lower:n]` be found by `p`. */
 void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base);
+/* The first of the mappings that have that alias, or null. */
+const struct alias *present_find_aliases(const struct present_table *table, const void *base);
+
+void present_reserve(struct present_table *table, struct mapping *mapping);
+void present_unreserve(struct present_table *table, struct mapping *mapping);
 
 /* A mapping that overlaps these bytes, or null. */
 struct mapping *present_find(const struct present_table *table, const void *host, size_t bytes);
-/* The mapping that a pointer is meant for: the one that it points into, or else the one that has it as an alias. */
+/* The lowest mapping that overlaps the part of a range beyond `after`, which may be null; or null. */
+struct mapping *present_next(const struct present_table *table, struct range range, const struct mapping *after);
+#define FOR_EACH_MAPPING(name, table, range)                                  \
+    for (struct mapping *name = present_next((table), (range), NULL); (name); \
+         (name) = present_next((table), (range), (name)))
+/* The mapping that a pointer is most likely meant for: one that has it as an alias, or else the one that it points
+ * into. */
 struct mapping *present_find_target(const struct present_table *table, const void *pointer);
+/* The host's form of a device address, which may lie just past its mapping, or be an alias's. Any other is kept. */
+void *present_host_address(const struct present_table *table, void *device);
 struct mapping *present_find_by_device(const struct present_table *table, const void *device);
 
 /* These two need no lock. The first gives null for an absent address. */
@@ -80,9 +122,23 @@ static inline char *mapping_translate(const struct mapping *mapping, const void 
     return (char *)((uintptr_t)mapping->device.start + ((uintptr_t)host - (uintptr_t)mapping->host.start));
 }
 
+static inline bool mapping_is_implicit(const struct mapping *mapping)
+{
+    return mapping->origin != MAPPING_EXPLICIT;
+}
+
+/* Device code may write to it through a name that has no clause of its own. An object's implicit clause then falls back
+ * to `copy` (section 2.6.2). */
+static inline void mapping_note_unnamed_use(struct mapping *mapping)
+{
+    mapping->must_return |= mapping->origin == MAPPING_IMPLICIT && !mapping->is_constant;
+}
+
 /* ---- Errors ---- */
 
 _Noreturn void present_fail_absent(const struct accc_site *site, const char *name, struct range range);
+/* A pointer with unknown bounds leads into a section that was inferred for another. */
+_Noreturn void present_fail_unbounded(const struct accc_site *site, const char *name, const struct mapping *mapping);
 /* "'NAME' at RANGE IS_WHAT", and then what the mapping is and where it was made. */
 _Noreturn void present_fail_collision(const struct accc_site *site, const char *name, struct range range,
                                       const struct mapping *mapping, bool is_partial);

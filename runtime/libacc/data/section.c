@@ -38,7 +38,7 @@ static struct range bounds(const struct accc_site *site, const struct piece *pie
     return range;
 }
 
-static void append(struct pieces *pieces, const struct piece *piece)
+void section_append(struct pieces *pieces, const struct piece *piece)
 {
     pieces->items = memory_grow(pieces->items, pieces->count, &pieces->capacity, sizeof *piece);
     pieces->items[pieces->count++] = *piece;
@@ -72,7 +72,7 @@ static void add_section(struct expansion *expansion, struct piece piece)
     piece.rank = (unsigned)(end - piece.dimensions) + 1;
     piece.is_table = end < last;
     piece.range = bounds(expansion->site, &piece);
-    append(&expansion->pieces, &piece);
+    section_append(&expansion->pieces, &piece);
     if (piece.is_table)
         section_for_each_run(&piece, add_rows, &(struct table_walk){expansion, &piece});
 }
@@ -85,10 +85,10 @@ struct pieces section_pieces(const struct accc_site *site, const struct accc_map
         struct piece piece = {.map = map, .base = map->base, .pointer = map->pointer, .dimensions = map->dimensions};
         if (map->flags & ACCC_MAP_ATTACH) {
             piece.base = piece.pointer ? *piece.pointer : NULL;
-            append(&expansion.pieces, &piece);
+            section_append(&expansion.pieces, &piece);
         } else if (map->rank == 0) {
             piece.range = (struct range){map->base, map->base ? map->bytes : 0};
-            append(&expansion.pieces, &piece);
+            section_append(&expansion.pieces, &piece);
         } else {
             add_section(&expansion, piece);
         }

@@ -21,15 +21,18 @@ struct piece {
     /* For the directive that uses the piece. */
     struct mapping *mapping;
     bool is_counted, is_attached;
+    bool is_gap;       /* an absent part of an implicit item that is partly present */
+    bool stays_absent; /* an implicit one for which no mapping is to be made */
 };
 
-/* Starts zeroed. The pieces of one item are consecutive, with a table before its rows. */
+/* Starts zeroed. The pieces of an explicit item are consecutive, with a table before its rows. */
 struct pieces {
     struct piece *items;
     size_t count, capacity;
 };
 
 struct pieces section_pieces(const struct accc_site *site, const struct accc_map *maps, unsigned count);
+void section_append(struct pieces *pieces, const struct piece *piece);
 
 /* Visits the contiguous parts of a piece, in order. */
 void section_for_each_run(const struct piece *piece, void (*visit)(void *context, struct range run), void *context);

@@ -4,6 +4,7 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/cpu/driver.h"
 #include "runtime/libacc/cpu/kernel.h"
+#include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/declare.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
@@ -88,6 +89,12 @@ static void inherit_device(struct device *device, void *unused)
     (void)unused;
     queue_forget_threads(device);
     pthread_rwlock_init(&device->present.shape_lock, NULL);
+    pthread_cond_init(&device->present.is_unreserved, NULL);
+    /* The threads that had these are gone. */
+    atomic_store(&device->present.launches, 0);
+    if (device_is_immediate(device))
+        FOR_EACH_MAPPING (mapping, &device->present, ((struct range){NULL, SIZE_MAX}))
+            present_unreserve(&device->present, mapping);
     if (!device_is_immediate(device)) {
         device->is_lost = true;
         atomic_store(&device->is_started, false);
@@ -148,7 +155,7 @@ void lifecycle_stop(struct device *device)
         coherence_leave(device);
         queue_stop_all(device);
         device->driver->finish(device->stream);
-        present_clear(&device->present);
+        blocks_forget_all(&device->present);
         tally_clear(&device->empty_sections);
         tally_clear(&device->shared_scalars);
         heap_release_all(device);

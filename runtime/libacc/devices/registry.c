@@ -67,6 +67,7 @@ static struct device *create_device(const struct device_driver *driver, const st
     device->target = target;
     pthread_mutex_init(&device->data_lock, NULL);
     pthread_rwlock_init(&device->present.shape_lock, NULL);
+    pthread_cond_init(&device->present.is_unreserved, NULL);
     pthread_mutex_init(&device->stream_lock, NULL);
     pthread_mutex_init(&device->queues.lock, NULL);
     pthread_mutex_init(&device->heap.lock, NULL);

@@ -52,7 +52,10 @@ static const struct needs *needs_of(struct device *device, const struct accc_ker
 static struct accc_map implicit_map(const struct accc_global *global)
 {
     unsigned flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | (global->flags & ACCC_GLOBAL_WRITTEN ? ACCC_MAP_OUT : 0);
-    return (struct accc_map){.name = global->name, .flags = flags, .base = global->host, .bytes = global->bytes};
+    if (global->flags & ACCC_GLOBAL_RESIDENT)
+        flags |= ACCC_MAP_CONSTANT;
+    return (struct accc_map){
+        .name = global->name, .flags = flags, .base = global->host, .bytes = global->bytes, .layout = global->layout};
 }
 
 /* Synchronously, since any queue may use it next. */
@@ -80,21 +83,20 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
 }
 
 /* One whose target is absent is left alone: it may hold a device address, or have been set on the device. */
-static void attach_pointers(struct channel *channel, const struct needs *needs)
+static void attach_pointer_of(struct gathering *gathering, const struct accc_global *global)
 {
-    struct pointer_writer writer = {.channel = channel};
-    for (size_t i = 0; i < needs->global_count; i++) {
-        void **pointer = needs->globals[i].host;
-        if (!(needs->globals[i].flags & ACCC_GLOBAL_POINTER) || !*pointer)
-            continue;
-        struct mapping *target = present_find_target(&channel->device->present, *pointer);
-        if (target) {
-            target->users |= queue_bit(channel->queue);
-            attach_for_launch(&writer, pointer, mapping_translate(target, *pointer));
-        } else if (coherence_manages(channel->device, *pointer)) {
-            attach_for_launch(&writer, pointer, *pointer);
-        }
+    struct channel *channel = gathering->channel;
+    void **pointer = global->host;
+    struct mapping *target = gather_target(gathering, global->name, *pointer);
+    if (target && target->origin == MAPPING_INFERRED)
+        present_fail_unbounded(channel->site, global->name, target);
+    if (target) {
+        target->users |= queue_bit(channel->queue);
+        mapping_note_unnamed_use(target);
     }
+    struct pointer_writer writer = {.channel = channel};
+    if (target || coherence_manages(channel->device, *pointer))
+        attach_for_launch(&writer, pointer, target, *pointer);
     pointer_writer_close(&writer);
 }
 
@@ -112,21 +114,36 @@ static struct device_global locate(const struct channel *channel, const struct a
                                   mapping_translate(mapping, global->host)};
 }
 
-struct launch_globals globals_map(struct channel *channel, const struct accc_kernel *kernel)
+struct launch_globals globals_map(struct gathering *gathering, const struct accc_kernel *kernel)
 {
+    struct channel *channel = gathering->channel;
     struct launch_globals globals = {0};
     const struct needs *needs = kernel->needs ? needs_of(channel->device, kernel) : NULL;
+    if (needs)
+        gathering->pointer_use |= needs->pointer_use;
     if (!needs || needs->global_count == 0)
         return globals;
 
+    globals.needs = needs;
     globals.maps = list_maps(channel, needs);
     globals.pieces = section_pieces(channel->site, globals.maps, (unsigned)needs->global_count);
     clauses_enter(channel, &globals.pieces, COUNTER_STRUCTURED);
-    attach_pointers(channel, needs);
-    globals.items = memory_allocate(needs->global_count, sizeof *globals.items);
-    for (; globals.count < needs->global_count; globals.count++)
-        globals.items[globals.count] = locate(channel, &needs->globals[globals.count]);
+    for (const struct accc_global *global = needs->globals; global < needs->globals + needs->global_count; global++) {
+        if (!managed_is_landmark(global->host))
+            gather_range(gathering, global->name, (struct range){global->host, global->bytes});
+        if ((global->flags & ACCC_GLOBAL_POINTER) && *(void **)global->host)
+            attach_pointer_of(gathering, global);
+    }
     return globals;
+}
+
+void globals_locate(const struct channel *channel, struct launch_globals *globals)
+{
+    if (!globals->needs)
+        return;
+    globals->items = memory_allocate(globals->needs->global_count, sizeof *globals->items);
+    for (; globals->count < globals->needs->global_count; globals->count++)
+        globals->items[globals->count] = locate(channel, &globals->needs->globals[globals->count]);
 }
 
 void globals_unmap(struct channel *channel, struct launch_globals *globals)

@@ -4,18 +4,22 @@
 #define LIBACC_LAUNCH_GLOBALS_H
 
 #include "runtime/libacc/data/section.h"
-#include "runtime/libacc/queue/channel.h"
+#include "runtime/libacc/launch/gather.h"
 
 /* What one launch has mapped. */
 struct launch_globals {
     struct device_global *items;
     size_t count;
+    const struct needs *needs;
     struct accc_map *maps;
     struct pieces pieces;
 };
 
-/* Makes all of them present, until globals_unmap. */
-struct launch_globals globals_map(struct channel *channel, const struct accc_kernel *kernel);
+/* Makes all of them present, each in one block, until globals_unmap. Adds the routines' use of pointers to the
+ * gathering's. */
+struct launch_globals globals_map(struct gathering *gathering, const struct accc_kernel *kernel);
+/* Fills in `items`, once nothing will move any more. */
+void globals_locate(const struct channel *channel, struct launch_globals *globals);
 void globals_unmap(struct channel *channel, struct launch_globals *globals);
 
 /* For a module that is being unloaded: takes its resident variables off the device. */

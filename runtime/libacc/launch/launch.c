@@ -5,6 +5,7 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/check/check.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/launch/gather.h"
 #include "runtime/libacc/launch/globals.h"
 #include "runtime/libacc/launch/managed.h"
 #include "runtime/libacc/managed/coherence.h"
@@ -16,6 +17,7 @@
 struct preparation {
     const struct directive *construct;
     struct channel channel;
+    struct gathering gathering;
     const struct accc_kernel *kernel;
     const char *host_arguments;
     char *arguments;
@@ -31,13 +33,52 @@ static void move_pointer(struct accc_pointer *pointer, const void *inside)
 
 /* ---- Mapped data ---- */
 
-static struct mapping *find_mapping(const struct device *device, const struct accc_pointer *pointer)
+static bool is_mapped(const struct accc_parameter *parameter)
 {
-    const struct present_table *table = &device->present;
-    struct mapping *mapping = present_find(table, pointer->inside, 1);
-    if (!mapping && pointer->bytes > 0)
-        mapping = present_find(table, pointer->inside, pointer->bytes);
-    return mapping ? mapping : present_find_target(table, pointer->base);
+    return parameter->kind == ACCC_PARAMETER_MAPPED || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED;
+}
+
+/* One of the mappings that the parameter may reach, once they all share a block; or null. */
+static struct mapping *find_mapping(struct preparation *preparation, const struct accc_parameter *parameter)
+{
+    const struct accc_pointer *pointer = parameter_pointer(parameter, preparation->host_arguments);
+    struct gathering *gathering = &preparation->gathering;
+    if (!pointer->base)
+        return NULL;
+    if (pointer->bytes > 0) {
+        struct mapping *mapping =
+            gather_range(gathering, parameter->name, (struct range){(char *)pointer->inside, pointer->bytes});
+        return mapping ? mapping : present_find_target(&preparation->channel.device->present, pointer->base);
+    }
+    struct mapping *mapping = gather_target(gathering, parameter->name, pointer->inside);
+    if (!mapping && pointer->inside != pointer->base)
+        mapping = gather_target(gathering, parameter->name, pointer->base);
+    if (mapping)
+        mapping_note_unnamed_use(mapping);
+    return mapping;
+}
+
+static void gather_partners(struct preparation *preparation, const struct accc_parameter *parameter)
+{
+    struct mapping *first = find_mapping(preparation, parameter);
+    struct mapping *second = find_mapping(preparation, &preparation->kernel->parameters[parameter->partner - 1]);
+    if (!first || !second)
+        return;
+    if (!parameter->is_only_equated || first->origin == MAPPING_INFERRED || second->origin == MAPPING_INFERRED)
+        gather_pair(&preparation->gathering, parameter->name, first, second);
+}
+
+/* A later parameter may move an earlier one's data, so nothing is translated before this is done. */
+static void gather_parameters(struct preparation *preparation)
+{
+    const struct accc_kernel *kernel = preparation->kernel;
+    for (const struct accc_parameter *parameter = kernel->parameters;
+         parameter < kernel->parameters + kernel->parameter_count; parameter++) {
+        if (parameter->partner)
+            gather_partners(preparation, parameter);
+        else if (is_mapped(parameter))
+            find_mapping(preparation, parameter);
+    }
 }
 
 static void use_mapping(struct preparation *preparation, struct accc_pointer *pointer, struct mapping *mapping)
@@ -65,6 +106,11 @@ static _Noreturn void fail_unmapped(const struct accc_site *site, const char *na
                 name, pointer->inside, name);
 }
 
+static bool needs_no_mapping(struct device *device, const void *address)
+{
+    return coherence_manages(device, address) || heap_find(device, address).start;
+}
+
 static void translate_mapped(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     struct device *device = preparation->channel.device;
@@ -73,14 +119,16 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
         pointer->inside = NULL;
         return;
     }
-    struct mapping *mapping = find_mapping(device, pointer);
+    struct mapping *mapping = find_mapping(preparation, parameter);
     if (mapping) {
         use_mapping(preparation, pointer, mapping);
         return;
     }
+    /* Loose bounds may start before the memory. */
+    if (!needs_no_mapping(device, pointer->inside) && needs_no_mapping(device, pointer->base))
+        pointer->inside = pointer->base;
     if (device->shares_memory || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED ||
-        coherence_manages(device, pointer->inside) || heap_find(device, pointer->inside).start ||
-        tally_has(&device->empty_sections, pointer->base))
+        needs_no_mapping(device, pointer->inside) || tally_has(&device->empty_sections, pointer->base))
         return;
 
     /* A pointer with no extent may mark the end of an array. */
@@ -124,7 +172,12 @@ static void translate_pointers(struct preparation *preparation)
     const struct accc_kernel *kernel = preparation->kernel;
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const struct accc_parameter *parameter = &kernel->parameters[i];
-        if (parameter->kind == ACCC_PARAMETER_MAPPED || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED)
+        if (preparation->gathering.loans && (is_mapped(parameter) || parameter->kind == ACCC_PARAMETER_DEVICE)) {
+            struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
+            uintptr_t displacement = gather_displacement(&preparation->gathering, pointer->inside);
+            move_pointer(pointer, (void *)((uintptr_t)pointer->inside + displacement));
+        }
+        if (is_mapped(parameter))
             translate_mapped(preparation, parameter);
         else if (parameter->kind == ACCC_PARAMETER_IF_PRESENT)
             translate_if_present(preparation, parameter);
@@ -211,6 +264,33 @@ static struct device_launch *pack(struct accc_kernel *kernel, const void *argume
     return launch;
 }
 
+static struct launch_globals lock_and_gather(struct preparation *preparation)
+{
+    struct device *device = preparation->channel.device;
+    struct launch_globals globals = {0};
+    pthread_mutex_lock(&device->data_lock);
+    preparation->gathering.pointer_use = preparation->kernel->pointer_use;
+    if (!device->shares_memory)
+        globals = globals_map(&preparation->gathering, preparation->kernel);
+    gather_parameters(preparation);
+    globals_locate(&preparation->channel, &globals);
+    return globals;
+}
+
+/* The checker takes the data lock during a launch, so nothing that holds that lock may wait for the launch. */
+static void translate_and_unlock(struct preparation *preparation, const struct device_launch *launch)
+{
+    struct device *device = preparation->channel.device;
+    translate_pointers(preparation);
+    managed_refuse_stranded(&preparation->channel, launch);
+    if (preparation->gathering.pointer_use & ACCC_STORES_POINTERS)
+        device->present.stored_turn = device->present.turn;
+    channel_close(&preparation->channel);
+    if (!check_is_on())
+        atomic_fetch_add(&device->present.launches, 1);
+    pthread_mutex_unlock(&device->data_lock);
+}
+
 bool launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
                    const struct accc_shape *shape, struct split_plan *split)
 {
@@ -227,22 +307,19 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
     };
     struct channel *channel = &preparation.channel;
 
+    struct gathering *gathering = &preparation.gathering;
+    gathering->channel = channel;
+
     struct launch_globals globals = {0};
     bool is_translated = needs_tables(device, kernel);
     if (is_translated)
-        pthread_mutex_lock(&device->data_lock);
-    if (!device->shares_memory)
-        globals = globals_map(channel, kernel);
+        globals = lock_and_gather(&preparation);
     struct device_launch *launch = pack(kernel, arguments, shape, &globals);
     launch->device = device;
     launch->split = split;
     preparation.arguments = launch->arguments;
-    if (is_translated) {
-        translate_pointers(&preparation);
-        managed_refuse_stranded(channel, launch);
-        channel_close(channel);
-        pthread_mutex_unlock(&device->data_lock);
-    }
+    if (is_translated)
+        translate_and_unlock(&preparation, launch);
 
     take_snapshots(&preparation);
     (check_is_on() ? check_launch : managed_launch)(channel, launch);
@@ -252,10 +329,15 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
         channel_close_and_wait(channel);
     else
         is_unfinished = channel_close_early(channel);
+    if (is_translated && !check_is_on())
+        atomic_fetch_sub(&device->present.launches, 1);
 
-    if (globals.maps) {
+    if (globals.maps || gathering->loans) {
         pthread_mutex_lock(&device->data_lock);
-        globals_unmap(channel, &globals);
+        if (gathering->loans)
+            gather_return(gathering);
+        if (globals.maps)
+            globals_unmap(channel, &globals);
         channel_close(channel);
         pthread_mutex_unlock(&device->data_lock);
     }

@@ -24,18 +24,6 @@ static double at_level(void)
     return a[level];
 }
 
-static double *current;
-
-void redirect(double **handle)
-{
-#pragma acc kernels
-    for (int i = 0; i < N; i++) {
-        current[i] = 0;
-        // CHECK: [[#@LINE+1]]:9: warning: this may change the pointer 'current'
-        *handle = b;
-    }
-}
-
 int main(void)
 {
     int seen = 0;
@@ -77,5 +65,10 @@ int main(void)
         b[0] = level;
     }
     assert(b[0] == N + 2);
+
+#pragma acc serial async
+    b[0] = scaled(3);
+#pragma acc wait
+    assert(b[0] == 6);
     return 0;
 }

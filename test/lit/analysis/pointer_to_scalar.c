@@ -1,41 +1,103 @@
-/* A subscript that moves is taken to lead into an array. The program says so when it does not. */
-// RUN: %accc -acc -Wall -Wextra -Werror %s -o %t
-// RUN: env ACC_DEVICE_TYPE=multicore %t 2>&1 | count 0
-// RUN: env ACC_DEVICE_TYPE=opencl %t 2>&1 | count 0
-// RUN: env ACC_DEVICE_TYPE=multicore %t scalar 2>&1 | FileCheck %s
-// RUN: env ACC_DEVICE_TYPE=opencl %t scalar 2>&1 | FileCheck %s
-#include <assert.h>
+/* A pointer with a subscript that moves may still lead to a scalar that the construct names, and a pointer variable may
+ * be changed other than by its name. */
+// RUN: %{compare}
+// RUN: %accc -ta=multicore -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s
+#include <stdio.h>
 
 enum { N = 4 };
 double level = 1;
-static double seen[N];
+static double seen[N], first[N], second[N], *old = first, *new = second;
+static int count = 2;
 
 static void raise_each(double *p, int n, int step)
 {
-// CHECK: warning: {{.*}}pointer_to_scalar.c:[[@LINE+1]]: 'p' points to the variable 'level'{{.*}}use only one
+// CHECK: [[@LINE+1]], Runs on one thread if 'p' points to 'level', which is tested at run time
 #pragma acc kernels
     for (int i = 0; i < n; i++) {
         p[i * step] += 1;
         seen[i] = level;
     }
+    printf("%g %g %g\n", level, seen[0], seen[n - 1]);
 }
 
-static void only_read(const double *p, int n, int step)
+static void store_then_read(const double *p, int n)
 {
 #pragma acc kernels
-    for (int i = 0; i < n; i++)
-        seen[i] = p[i * step] + level;
+    {
+        level = 20;
+        for (int i = 0; i < n; i++)
+            seen[i] = p[i];
+    }
+    printf("%g\n", seen[0]);
 }
 
-int main(int argc, char **argv)
+struct view {
+    double *x;
+    int n;
+};
+
+static void through_member(struct view v)
 {
-    (void)argv;
+#pragma acc kernels
+    {
+        level = 30;
+        for (int i = 0; i < v.n; i++)
+            seen[i] = v.x[i];
+    }
+    printf("%g\n", seen[0]);
+}
+
+static void through_bound(int *p, double *out)
+{
+#pragma acc kernels copy(out[0:N])
+    {
+        *p = N;
+        for (int i = 0; i < count; i++)
+            out[i] = 7;
+    }
+    printf("%g\n", out[N - 1]);
+}
+
+static void swap(void)
+{
+    double *kept = old;
+    old = new;
+    new = kept;
+}
+
+static void swap_in_routine(void)
+{
+#pragma acc kernels copy(first, second)
+    for (int t = 0; t < 3; t++) {
+        for (int i = 0; i < N; i++)
+            new[i] = old[i] + 1;
+        swap();
+    }
+    printf("%g %g %d\n", first[0], second[0], old == second);
+}
+
+static void redirect(double **handle)
+{
+#pragma acc kernels copy(first, second)
+    {
+        *handle = first;
+        for (int i = 0; i < N; i++)
+            old[i] = 40;
+    }
+    printf("%g %g %d\n", first[0], second[0], old == first);
+}
+
+int main(void)
+{
     double array[N] = {0};
     raise_each(array, N, 1);
-    assert(array[N - 1] == 1 && seen[N - 1] == 1);
-    only_read(&level, N, 0);
-    assert(seen[N - 1] == 2);
-    if (argc > 1)
-        raise_each(&level, N, 0);
+    raise_each(&level, N, 0);
+    raise_each(&level, 1, 1);
+    store_then_read(array, N);
+    store_then_read(&level, 1);
+    through_member((struct view){&level, 1});
+    through_bound(&count, array);
+    swap_in_routine();
+    redirect(&old);
     return 0;
 }

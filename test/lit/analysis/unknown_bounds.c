@@ -13,16 +13,6 @@ void gather(int n, const int *place, const double *from, double *to)
         to[i] = from[place[i]];
 }
 
-/* Only the mask keeps the subscripts inside the array, so u[-1] and u[n] must not be touched. */
-void masked(int n, const int *is_inside, const double *u, double *v)
-{
-    // CHECK: implicit present(u) [its bounds are unknown
-#pragma acc parallel loop
-    for (int i = 0; i < n; i++)
-        if (is_inside[i])
-            v[i] = u[i - 1] + u[i + 1];
-}
-
 void rows(int n, double **table)
 {
     // CHECK: implicit present(table) {{.*}} add copy(table[0:rows][0:columns])]

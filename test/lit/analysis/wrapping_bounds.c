@@ -1,8 +1,8 @@
-// Inferred bounds take unsigned subscripts not to wrap. If they do, present data is used, and other data gets a
-// warning.
+// Inferred bounds hold only if no unsigned subscript wraps. If one does, present data is used, and other data needs a
+// clause.
 // RUN: %{compare}
 // RUN: %t.separate 2>&1 > /dev/null | count 0
-// RUN: %t.separate absent 2>&1 | FileCheck %s
+// RUN: not %t.separate absent 2>&1 | FileCheck %s
 #include <stdio.h>
 
 enum { N = 100, ROWS = 7 };
@@ -10,7 +10,7 @@ static long cells[2 * ROWS * N], out[N];
 
 static void copy_row(const long *table, int n, int rows, long number)
 {
-    // CHECK: warning: {{.*}}wrapping_bounds.c:[[@LINE+1]]: {{.*}} the bounds inferred for 'table' may be wrong
+    // CHECK: wrapping_bounds.c:[[@LINE+1]]: error: 'table' {{.*}} not present
 #pragma acc parallel loop
     for (int i = 0; i < n; i++)
         out[i] = table[(int)((unsigned)number % (unsigned)rows) * n + i];

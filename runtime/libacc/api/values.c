@@ -1,0 +1,88 @@
+/* The scalars, pointers and bounds that a construct's host code works with, around its kernels. */
+#include "runtime/libacc/api/regions.h"
+#include "runtime/libacc/cpu/kernel.h"
+#include "runtime/libacc/data/directives.h"
+#include "runtime/libacc/devices/current.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/queue/channel.h"
+
+#include <string.h>
+
+/* The device's copy of a scalar. If there is none, the host's is ready to be used. */
+static void *locate_scalar(struct channel *channel, const struct directive *directive, const void *variable)
+{
+    *channel = (struct channel){.device = directive->device, .queue = directive->queue, .site = directive->site};
+    void *address = NULL;
+    if (directive->device && !device_is_transparent(directive->device))
+        address = present_translate(&directive->device->present, variable);
+    if (!address)
+        queue_wait(directive->queue);
+    return address;
+}
+
+static void read_scalar(const struct directive *directive, const void *variable, void *value, size_t bytes)
+{
+    struct channel channel;
+    const void *address = locate_scalar(&channel, directive, variable);
+    if (!address) {
+        memmove(value, variable, bytes);
+        return;
+    }
+    channel_copy_out(&channel, value, address, bytes);
+    channel_close_and_wait(&channel);
+}
+
+void accc_scalar_read(struct accc_region *region, const void *variable, void *value, unsigned long bytes)
+{
+    read_scalar(region_directive(region), variable, value, bytes);
+}
+
+void accc_scalar_write(struct accc_region *region, void *variable, const void *value, unsigned long bytes)
+{
+    struct channel channel;
+    void *address = locate_scalar(&channel, region_directive(region), variable);
+    if (!address) {
+        memmove(variable, value, bytes);
+        return;
+    }
+    channel_write(&channel, address, value, bytes);
+    channel_close(&channel);
+}
+
+/* An object's bounds matter only if it is partly present. */
+static bool needs_bounds(struct device *device, const struct accc_map *map)
+{
+    pthread_mutex_lock(&device->data_lock);
+    const struct mapping *found = map->bytes ? present_find(&device->present, map->base, map->bytes)
+                                             : present_find_target(&device->present, map->base);
+    bool is_needed = map->bytes ? found && !range_contains(found->host, map->base, map->bytes) : !found;
+    pthread_mutex_unlock(&device->data_lock);
+    return is_needed;
+}
+
+int accc_scalar_is_current(const struct accc_site *site, int async, const void *variable, unsigned long bytes,
+                           const struct accc_map *map)
+{
+    struct device *device = cpu_activity.gang ? NULL : current_device(site);
+    if (!device || device_is_transparent(device))
+        return true;
+    struct queue *queue = async == ACCC_ASYNC_SYNC ? NULL : queue_get(device, site, async);
+    if (!present_translate(&device->present, variable) && (!queue || queue_host_is_settled()))
+        return true;
+    char value[sizeof(long)];
+    if (!needs_bounds(device, map) || bytes > sizeof value)
+        return false;
+    read_scalar(&(struct directive){.device = device, .queue = queue, .site = site}, variable, value, bytes);
+    return memcmp(value, variable, bytes) == 0;
+}
+
+void *accc_host_pointer(struct accc_region *region, void *pointer)
+{
+    struct device *device = region_directive(region)->device;
+    if (!pointer || !device || device_is_transparent(device))
+        return pointer;
+    pthread_mutex_lock(&device->data_lock);
+    void *host = present_host_address(&device->present, pointer);
+    pthread_mutex_unlock(&device->data_lock);
+    return host;
+}

@@ -1,0 +1,131 @@
+/* The standard calls a program wrong if an object with no clause is partly present (section 2.6.2), but programs map
+ * some members of a struct, or the part of an array that is in use. The parts that are present serve, and the others
+ * are mapped for the construct, so that the kernel never reaches memory that is not its own. */
+#include "runtime/libacc/data/implicit.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/readable.h"
+#include "runtime/libacc/check/check.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/coherence.h"
+
+enum mapping_origin implicit_origin(const struct accc_map *map)
+{
+    if (!(map->flags & ACCC_MAP_IMPLICIT))
+        return MAPPING_EXPLICIT;
+    return map->rank == 0 || map->bytes > 0 ? MAPPING_IMPLICIT : MAPPING_INFERRED;
+}
+
+/* Bounds are inferred for a pointer from acc_malloc too, if no deviceptr clause names it. */
+static bool needs_no_mapping(struct device *device, const struct piece *piece)
+{
+    const char *middle = piece->range.start + piece->range.bytes / 2;
+    bool is_loose = piece->map->flags & ACCC_MAP_LOOSE;
+    return coherence_is_shared(device, piece->range.start) || heap_find(device, piece->range.start).start ||
+           (is_loose && (coherence_is_shared(device, middle) || heap_find(device, middle).start ||
+                         heap_find(device, piece->base).start));
+}
+
+/* Loose bounds may reach past the array. If the program has mapped that array, it has said how far the array goes. */
+static struct mapping *find_own_mapping(const struct present_table *table, const struct piece *piece)
+{
+    const struct accc_map *map = piece->map;
+    if (!(map->flags & ACCC_MAP_LOOSE) || (map->bytes > 0 && !(map->flags & ACCC_MAP_PRESENT)))
+        return NULL;
+    struct mapping *own = present_find_target(table, piece->base);
+    if (!own || own->origin == MAPPING_INFERRED || (map->rank > 0 && own->host.bytes % map->dimensions->stride != 0))
+        return NULL;
+    for (const struct alias *alias = present_find_aliases(table, piece->base); alias; alias = alias->next)
+        if (alias->mapping == own)
+            return own;
+    return range_contains(own->host, piece->range.start + piece->range.bytes / 2, 1) ? own : NULL;
+}
+
+/* An array has no holes, and a pointer leads into it or just beside it. */
+static struct range existing_part(const struct channel *channel, const struct piece *piece)
+{
+    struct range range = piece->range;
+    const char *anchors[] = {piece->base, (char *)((uintptr_t)piece->base - 1), range.start,
+                             range.start + range.bytes / 2, range.start + range.bytes - 1};
+    for (size_t i = 0; i < sizeof anchors / sizeof *anchors; i++) {
+        struct range part =
+            range_contains(range, anchors[i], 1) ? readable_around(range, anchors[i]) : (struct range){0};
+        if (part.bytes > 0)
+            return part;
+    }
+    error_fatal(channel->site, ERROR_INVALID_DATA_SECTION,
+                "the section '%s' that was inferred, at %s, cannot be read\n  note: give its bounds in a data clause",
+                piece->map->name, range_text(range).text);
+}
+
+static void set_part(struct piece *piece, struct range range, struct mapping *mapping)
+{
+    piece->range = range;
+    piece->rank = 0;
+    piece->mapping = mapping;
+}
+
+/* The piece itself becomes the first part, and alone keeps the pointer that is to be attached. */
+static void divide_at_mappings(const struct present_table *table, struct pieces *pieces, size_t position)
+{
+    struct piece part = pieces->items[position];
+    struct range rest = part.range;
+    for (bool is_first = true; rest.bytes > 0; is_first = false) {
+        struct mapping *next = present_next(table, rest, NULL);
+        if (next && range_contains(next->host, rest.start, 1))
+            set_part(&part, range_overlap(rest, next->host), next);
+        else
+            set_part(&part, next ? range_between((uintptr_t)rest.start, (uintptr_t)next->host.start) : rest, NULL);
+        part.is_gap = !part.mapping;
+        if (is_first)
+            pieces->items[position] = part;
+        else
+            section_append(pieces, &part);
+        part.pointer = NULL;
+        rest = range_between(range_end(part.range), range_end(rest));
+    }
+}
+
+void implicit_divide(const struct channel *channel, struct pieces *pieces, size_t position)
+{
+    const struct present_table *table = &channel->device->present;
+    struct piece *piece = &pieces->items[position];
+    const struct accc_map *map = piece->map;
+    struct range whole = map->bytes > 0 ? (struct range){map->base, map->bytes} : piece->range;
+    if (whole.bytes == 0 || !whole.start)
+        return;
+    struct range used = range_overlap(piece->range, whole);
+    struct mapping *found = present_find(table, whole.start, whole.bytes);
+    if (found && range_contains(found->host, whole.start, whole.bytes)) {
+        set_part(piece, whole, found);
+    } else if (!found && (map->bytes > 0 || (map->flags & ACCC_MAP_PRESENT))) {
+        set_part(piece, whole, NULL);
+        piece->stays_absent = (map->flags & ACCC_MAP_PRESENT) || needs_no_mapping(channel->device, piece);
+    } else if (used.bytes == 0) {
+        set_part(piece, range_overlap(whole, found->host), found);
+    } else if (needs_no_mapping(channel->device, piece)) {
+        piece->mapping = found;
+        piece->stays_absent = true;
+    } else if (find_own_mapping(table, piece)) {
+        found = find_own_mapping(table, piece);
+        set_part(piece, found->host, found);
+    } else {
+        set_part(piece, (map->flags & ACCC_MAP_LOOSE) && map->bytes == 0 ? existing_part(channel, piece) : used, NULL);
+        if (found)
+            divide_at_mappings(table, pieces, position);
+    }
+}
+
+void implicit_check_unbounded(const struct channel *channel, const struct piece *piece)
+{
+    struct device *device = channel->device;
+    if (!piece->base)
+        return;
+    const struct mapping *target = present_find_target(&device->present, piece->base);
+    if (target && target->origin == MAPPING_INFERRED)
+        present_fail_unbounded(channel->site, piece->map->name, target);
+    if (!target && (piece->map->flags & ACCC_MAP_PRESENT) && !coherence_is_shared(device, piece->base) &&
+        !heap_find(device, piece->base).start && !tally_has(&device->empty_sections, piece->base) &&
+        !check_reaches_host(device))
+        present_fail_absent(channel->site, piece->map->name, (struct range){piece->base, 1});
+}

@@ -1,0 +1,84 @@
+/* Walks the pointers of a piece, element by element. */
+#include "runtime/libacc/data/layout.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/coherence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef void pointer_visitor(void *context, const struct piece *piece, void **pointer);
+
+static void for_each_pointer(const struct piece *piece, pointer_visitor *visit, void *context)
+{
+    const struct accc_layout *layout = piece->map->layout;
+    long size = (long)layout->element_bytes;
+    long lead = ((long)((uintptr_t)piece->range.start - (uintptr_t)piece->base) % size + size) % size;
+    for (uintptr_t element = (uintptr_t)piece->range.start - (uintptr_t)lead; element < range_end(piece->range);
+         element += (uintptr_t)size) {
+        for (const struct accc_pointer_run *run = layout->runs; run->count > 0; run++) {
+            for (size_t i = 0; i < run->count; i++) {
+                void **pointer = (void **)(element + run->offset + i * run->stride);
+                if (range_contains(piece->range, pointer, sizeof *pointer))
+                    visit(context, piece, pointer);
+            }
+        }
+    }
+}
+
+/* A member of a packed struct may lie anywhere. */
+static void *load(const void *pointer)
+{
+    void *value;
+    memcpy(&value, pointer, sizeof value);
+    return value;
+}
+
+static void attach_if_present(void *context, const struct piece *piece, void **pointer)
+{
+    struct pointer_writer *writer = context;
+    struct device *device = writer->channel->device;
+    const struct mapping *holder = piece->mapping;
+    void *value = load(holder->snapshot ? holder->snapshot + ((char *)pointer - holder->host.start) : (char *)pointer);
+    if (!value || attach_is_attached(holder, pointer) || coherence_manages(device, value))
+        return;
+    struct mapping *target = present_find_target(&device->present, value);
+    if (!target)
+        return;
+    /* Elements beyond a loose section's true end hold anything, and a struct may well point into its own array. */
+    if (target->origin == MAPPING_INFERRED && target != holder && !(piece->map->flags & ACCC_MAP_LOOSE))
+        present_fail_unbounded(writer->channel->site, piece->map->name, target);
+    mapping_note_unnamed_use(target);
+    target->users |= queue_bit(writer->channel->queue);
+    attach_pointer(writer, pointer, target, value);
+}
+
+void layout_attach(struct pointer_writer *writer, const struct piece *piece)
+{
+    for_each_pointer(piece, attach_if_present, writer);
+}
+
+struct returning {
+    const struct present_table *table;
+    const char *bytes; /* the device's, of the piece */
+};
+
+static void return_pointer(void *context, const struct piece *piece, void **pointer)
+{
+    const struct returning *returning = context;
+    void *value = load(returning->bytes + ((char *)pointer - piece->range.start));
+    const struct attachment *attachment = attach_is_attached(piece->mapping, pointer);
+    void *host = value ? present_host_address(returning->table, value) : NULL;
+    if (attachment ? value != attachment->value : host != value)
+        memcpy(pointer, &host, sizeof host);
+}
+
+void layout_return(struct channel *channel, const struct piece *piece)
+{
+    char *bytes = memory_allocate(piece->range.bytes, 1);
+    channel_copy_out(channel, bytes, mapping_translate(piece->mapping, piece->range.start), piece->range.bytes);
+    channel_close_and_wait(channel);
+    for_each_pointer(piece, return_pointer, &(struct returning){&channel->device->present, bytes});
+    free(bytes);
+}

@@ -1,0 +1,213 @@
+/* Moves mappings between blocks. That is rare, so it simply waits until the device is idle. */
+#include "runtime/libacc/launch/gather.h"
+
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/data/attach.h"
+#include "runtime/libacc/data/blocks.h"
+#include "runtime/libacc/devices/state.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+struct loan {
+    struct range host;
+    struct block *home; /* with a reference; or null */
+    char *home_address;
+    uintptr_t displacement;
+    bool was_reserved;
+};
+
+struct group {
+    struct mapping **mappings;
+    size_t count, capacity;
+};
+
+static void group_add(struct group *group, struct mapping *mapping)
+{
+    group->mappings = memory_grow(group->mappings, group->count, &group->capacity, sizeof *group->mappings);
+    group->mappings[group->count++] = mapping;
+}
+
+static bool are_together(const struct mapping *a, const struct mapping *b)
+{
+    return a->block == b->block && mapping_translate(a, b->host.start) == b->device.start;
+}
+
+/* Returns a synchronous channel. */
+static struct channel wait_until_idle(struct channel *launch)
+{
+    struct channel channel = {.device = launch->device, .site = launch->site};
+    channel_close(launch);
+    while (atomic_load(&channel.device->present.launches) > 0)
+        sched_yield();
+    channel_await(&channel, channel.device, QUEUE_MASK_ALL, true);
+    return channel;
+}
+
+/* The mapping's reference to its old block is the caller's to release. */
+static void move(struct channel *channel, struct mapping *mapping, struct block *block, char *address)
+{
+    char *old_start = mapping->device.start;
+    channel_copy_within(channel, address, old_start, mapping->device.bytes);
+    present_move(&channel->device->present, mapping, address);
+    mapping->block = block;
+    struct pointer_writer writer = {.channel = channel};
+    attach_follow(&writer, mapping, old_start);
+    pointer_writer_close(&writer);
+}
+
+/* A kernel may have left its address in memory, where libacc cannot find it. */
+static bool may_be_stored(const struct present_table *table, const struct mapping *mapping)
+{
+    return mapping->created_turn <= table->stored_turn;
+}
+
+static void move_in(struct gathering *gathering, struct channel *channel, const char *name, struct mapping *mapping,
+                    struct block *block)
+{
+    struct present_table *table = &channel->device->present;
+    if (may_be_stored(table, mapping) && (gathering->pointer_use & ACCC_LOADS_POINTERS))
+        error_fatal(channel->site, ERROR_PARTLY_PRESENT,
+                    "'%s' is present in several parts, which cannot be moved together because kernels have stored "
+                    "pointers that may lead into them\n"
+                    "%s: note: '%s' is one part, mapped here; map all of it in one clause",
+                    name, error_site_text(&mapping->site).text, mapping->name);
+    char *address = block_translate(block, mapping->host.start);
+    struct loan loan = {mapping->host, mapping->block, mapping->device.start,
+                        (uintptr_t)address - (uintptr_t)mapping->device.start, mapping->is_reserved};
+    block->references++;
+    move(channel, mapping, block, address);
+    if (loan.home && !mapping->is_exposed && !may_be_stored(table, mapping)) {
+        block_release(channel, loan.home);
+        return;
+    }
+    if (!loan.was_reserved)
+        present_reserve(table, mapping);
+    gathering->loans = memory_grow(gathering->loans, gathering->loan_count, &gathering->loan_capacity, sizeof loan);
+    gathering->loans[gathering->loan_count++] = loan;
+}
+
+/* Mappings that share a block were put there for some kernel, and move together. */
+static void add_companions(const struct present_table *table, struct group *group)
+{
+    for (size_t i = 0, count = group->count; i < count; i++) {
+        const struct block *block = group->mappings[i]->block;
+        if (!block || !block->is_joint || (i > 0 && group->mappings[i - 1]->block == block))
+            continue;
+        FOR_EACH_MAPPING (other, table, block->host)
+            if (other->block == block)
+                group_add(group, other);
+    }
+}
+
+static struct block *choose_block(struct channel *channel, const char *name, const struct group *group)
+{
+    struct range hull = {0};
+    for (size_t i = 0; i < group->count; i++)
+        hull = range_hull(hull, group->mappings[i]->host);
+    for (size_t i = 0; i < group->count; i++) {
+        struct block *block = group->mappings[i]->block;
+        if (block && block->is_joint && range_contains(block->host, hull.start, hull.bytes))
+            return block;
+    }
+    if (hull.bytes > channel->device->description->memory_bytes)
+        error_fatal(channel->site, ERROR_OUT_OF_MEMORY,
+                    "'%s' may lead into several mappings, which span %zu bytes and so cannot share a block on the "
+                    "device\n  note: name the one section that this construct uses in a present clause",
+                    name, hull.bytes);
+    return block_create_joint(channel, name, hull);
+}
+
+/* Frees the group, which may list a mapping twice, and returns its first. */
+static struct mapping *join(struct gathering *gathering, const char *name, struct group group)
+{
+    struct mapping *first = group.count ? group.mappings[0] : NULL;
+    bool is_together = true;
+    for (size_t i = 1; i < group.count; i++)
+        is_together &= are_together(first, group.mappings[i]);
+    if (!is_together) {
+        struct channel channel = wait_until_idle(gathering->channel);
+        add_companions(&channel.device->present, &group);
+        struct block *block = choose_block(&channel, name, &group);
+        for (size_t i = 0; i < group.count; i++)
+            if (group.mappings[i]->block != block)
+                move_in(gathering, &channel, name, group.mappings[i], block);
+        channel_close(&channel);
+    }
+    for (size_t i = 0; i < group.count; i++)
+        group.mappings[i]->users |= queue_bit(gathering->channel->queue);
+    free(group.mappings);
+    return first;
+}
+
+struct mapping *gather_range(struct gathering *gathering, const char *name, struct range range)
+{
+    const struct present_table *table = &gathering->channel->device->present;
+    struct mapping *any = present_find(table, range.start, range.bytes);
+    if (!any || range_contains(any->host, range.start, range.bytes))
+        return any;
+    struct group group = {0};
+    FOR_EACH_MAPPING (mapping, table, range)
+        group_add(&group, mapping);
+    return join(gathering, name, group);
+}
+
+/* The pointer of a one-based array may lie in the array before it, and then nothing says which of the two is meant. */
+struct mapping *gather_target(struct gathering *gathering, const char *name, const void *pointer)
+{
+    const struct present_table *table = &gathering->channel->device->present;
+    struct mapping *around = present_find(table, pointer, 1);
+    const struct alias *aliases = present_find_aliases(table, pointer);
+    if (!aliases || (aliases->mapping == around && !aliases->next))
+        return around;
+    struct group group = {0};
+    for (const struct alias *alias = aliases; alias; alias = alias->next)
+        group_add(&group, alias->mapping);
+    if (around)
+        group_add(&group, around);
+    return join(gathering, name, group);
+}
+
+void gather_pair(struct gathering *gathering, const char *name, struct mapping *first, struct mapping *second)
+{
+    struct range hull = range_hull(first->host, second->host);
+    if (are_together(first, second) || hull.bytes > gathering->channel->device->description->memory_bytes ||
+        !range_is_mapped(hull))
+        return;
+    struct group group = {0};
+    group_add(&group, first);
+    group_add(&group, second);
+    join(gathering, name, group);
+}
+
+uintptr_t gather_displacement(const struct gathering *gathering, const void *address)
+{
+    uintptr_t total = 0;
+    for (const struct loan *loan = gathering->loans; loan < gathering->loans + gathering->loan_count; loan++)
+        if (range_contains((struct range){loan->home_address, loan->host.bytes}, (const char *)address + total, 1))
+            total += loan->displacement;
+    return total;
+}
+
+void gather_return(struct gathering *gathering)
+{
+    struct channel channel = wait_until_idle(gathering->channel);
+    struct present_table *table = &channel.device->present;
+    for (size_t i = gathering->loan_count; i-- > 0;) {
+        const struct loan *loan = &gathering->loans[i];
+        struct mapping *mapping = present_find(table, loan->host.start, loan->host.bytes);
+        /* Another thread's construct may have ended it. */
+        if (!mapping || !mapping->is_reserved || mapping->host.bytes != loan->host.bytes) {
+            block_release(&channel, loan->home);
+            continue;
+        }
+        struct block *borrowed = mapping->block;
+        move(&channel, mapping, loan->home, loan->home_address);
+        block_release(&channel, borrowed);
+        if (!loan->was_reserved)
+            present_unreserve(table, mapping);
+    }
+    channel_close(&channel);
+    free(gathering->loans);
+}

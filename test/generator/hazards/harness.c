@@ -105,6 +105,14 @@ void show_array(const char *label, const void *first, size_t count, int kind)
     }
 }
 
+/* Generated code that reads a variable before setting it then fails whichever programs ran before. */
+static __attribute__((noinline)) void dirty_stack(void)
+{
+    volatile unsigned char bytes[1 << 16];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = 0x5A;
+}
+
 int main(int argc, char **argv)
 {
     const char *seconds = getenv("PROGRAM_SECONDS");
@@ -112,6 +120,7 @@ int main(int argc, char **argv)
     for (const struct program *program = programs + (argc > 1 ? atoi(argv[1]) : 0); program->run; program++) {
         setitimer(ITIMER_PROF, &limit, NULL);
         printf("%d:", program->seed);
+        dirty_stack();
         program->run();
         printf("\n");
         fflush(stdout);

@@ -249,8 +249,8 @@ void plan_slices(struct plan *plan, struct kernel *kernel)
         check_reductions(&slicer, kernel->reductions);
         check_reductions(&slicer, slicer.loop->loop->reductions);
     }
-    if (kernel->recheck.is_required)
-        run_whole(&slicer, "a maximum or minimum in no reduction clause may have to be computed again in order");
+    if (kernel->recheck.after)
+        run_whole(&slicer, "a reduction may have to be computed again in order; name it in a reduction clause");
     if (effects_of_stmt(arena, kernel->body).has_side_effects)
         run_whole(&slicer, "it has atomic or volatile accesses");
     find_reaches(&slicer);

@@ -32,6 +32,8 @@ static struct messages gather(struct plan *plan, unsigned topics)
 {
     struct messages messages = {.plan = plan};
     FOR_EACH (construct, plan->constructs) {
+        if (construct->region && construct->region->is_twin)
+            continue;
         messages.function = construct->function;
         if (topics & FEEDBACK_ACCEL && construct->function)
             describe_data(&messages, construct);

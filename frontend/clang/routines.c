@@ -140,13 +140,31 @@ static bool find_callee(struct expr *expr, void *context)
     return true;
 }
 
+/* A device evaluates a loop directive's chunk size and the bounds of its sections. */
+static bool find_clause_callees(struct stmt *stmt, void *context)
+{
+    const struct visitor visitor = {.expr = find_callee, .context = context};
+    if (stmt->kind != STMT_DIRECTIVE || stmt->directive->kind != DIRECTIVE_LOOP)
+        return true;
+    FOR_EACH (clause, stmt->directive->clauses) {
+        walk_expr(clause->chunk, &visitor);
+        FOR_EACH (item, clause->items) {
+            FOR_EACH (range, item->ranges) {
+                walk_expr(range.lower, &visitor);
+                walk_expr(range.length, &visitor);
+            }
+        }
+    }
+    return true;
+}
+
 static bool find_device_code(struct stmt *stmt, void *context)
 {
     struct reach *reach = context;
     if (stmt->kind != STMT_DIRECTIVE)
         return true;
     if (directive_is_in(stmt->directive, ON_COMPUTE)) {
-        walk_stmt(stmt->body, &(struct visitor){.expr = find_callee, .context = reach});
+        walk_stmt(stmt->body, &(struct visitor){find_clause_callees, find_callee, reach});
         return false;
     }
     reach->has_orphan |= directive_is_in(stmt->directive, ON_LOOP | ON_ATOMIC);
@@ -169,6 +187,6 @@ void convert_device_functions(struct converter *converter, symbol_list with_dire
         convert_function(converter, symbol);
         if (symbol->has_definition)
             require_whole(converter, range_of(converter, symbol->definition));
-        walk_stmt(symbol->function->body, &(struct visitor){.expr = find_callee, .context = &reach});
+        walk_stmt(symbol->function->body, &(struct visitor){find_clause_callees, find_callee, &reach});
     }
 }

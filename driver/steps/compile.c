@@ -74,9 +74,11 @@ static bool compile_translation(const struct job *job, const struct preprocessed
     struct process process = {0};
     string_list *arguments = &process.command;
     host_add_defaults(job, arguments);
-    /* Neither a call that may set errno nor a branch around what may trap can become vector instructions, and device
-     * code has no errno or traps. No value changes. */
-    if (!line->compile.scalar_math && has_device_code(arena, unit))
+    /* Neither a call that may set errno nor a branch around what may trap can become vector instructions. Device code
+     * has no errno, and no traps unless the file shows that it does. No value changes. */
+    if (needs->observes_fenv)
+        words_add(arena, arguments, "-frounding-math", "-ftrapping-math", NULL);
+    else if (!line->compile.scalar_math && has_device_code(arena, unit))
         words_add(arena, arguments, "-fno-math-errno", "-fno-trapping-math", NULL);
     if (needs->has_register_tiles && !unit->host_is_clang)
         words_add(arena, arguments, "-fpeel-loops", "-fno-loop-unroll-and-jam", NULL);

@@ -28,6 +28,9 @@ void host_add_defaults(const struct job *job, string_list *arguments)
     const struct command_line *line = &job->line;
     if (line->fast)
         words_add(job->arena, arguments, "-march=native", NULL);
+    if (line->traps)
+        words_add(job->arena, arguments, arena_format(job->arena, "-DACCC_TRAPS=%u", line->traps), "-include",
+                  arena_format(job->arena, "%s/accc_traps.h", job->toolchain.include_folder), NULL);
     if (!line->openacc)
         return;
     if (!line->sets_optimization && line->compile.targets != ACCC_TARGET_HOST)

@@ -172,6 +172,7 @@ struct inferred_range {
 
 struct pointer_run {
     uint64_t offset, count, stride;
+    bool is_named;
 };
 
 /* As struct accc_layout. It has no runs if there is none. */

@@ -75,10 +75,24 @@ static void find_needs(struct device_code *code, struct device_function *functio
         struct device_global *global = add_global(code, variable);
         if (LIST_HAS(effects.written, variable) && !(global->flags & ACCC_GLOBAL_RESIDENT))
             global->flags |= ACCC_GLOBAL_WRITTEN;
-        if (!global->layout.runs.count && !(global->flags & ACCC_GLOBAL_RESIDENT))
-            global->layout = layout_of(plan->arena, NULL, variable->type);
-        global->layout.is_assigned = global->flags & ACCC_GLOBAL_WRITTEN;
         LIST_PUSH(plan->arena, function->needs, global->symbol);
+    }
+}
+
+/* Other files' routines may follow members that none here names. */
+static void describe_pointers(struct device_code *code)
+{
+    struct arena *arena = code->plan->arena;
+    struct stmt *all = build_block(arena);
+    FOR_EACH (routine, code->routines)
+        if (routine->body)
+            LIST_PUSH(arena, all->children, (struct stmt *)routine->body);
+    struct pointer_survey survey = survey_pointers(arena, all);
+    FOR_EACH (global, code->globals) {
+        survey.calls_unseen = global->variable->storage == STORAGE_EXTERNAL;
+        if (!(global->flags & ACCC_GLOBAL_RESIDENT))
+            global->layout = layout_of(arena, &survey, global->variable->type);
+        global->layout.is_assigned = global->flags & ACCC_GLOBAL_WRITTEN;
     }
 }
 
@@ -111,5 +125,6 @@ struct device_code *device_code_collect(struct plan *plan)
             add_routine(code, function);
     FOR_EACH (routine, code->routines)
         find_needs(code, routine);
+    describe_pointers(code);
     return code;
 }

@@ -51,6 +51,9 @@ static struct mapping *add_mapping(struct plan *plan, struct region *region, con
 {
     enum clause_kind clause = !is_written ? CLAUSE_COPYIN : is_read ? CLAUSE_COPY : CLAUSE_COPYOUT;
     struct mapping *mapping = construct_add_mapping(plan->arena, region->construct, item, clause, true);
+    FOR_EACH (other, region->construct->mappings)
+        if (!other->is_implicit && other->item->variable == item->variable)
+            mapping->flags |= ACCC_MAP_REMAINDER;
     if (directive_item(region->construct->directive, CLAUSE_PRESENT, item->variable) ||
         (has_default(region, CLAUSE_DEFAULT_PRESENT) && !type_is_arithmetic(item->variable->type) &&
          !(LIST_HAS(region->device_pointers, item->variable) && !item->ranges.count))) {
@@ -227,30 +230,34 @@ static void list_unbounded_pointers(struct plan *plan, struct region *region)
     }
 }
 
+/* The type of the objects that a mapping holds; null if it has rows, which its clause attaches. */
+static const struct type *element_type(const struct mapping *mapping)
+{
+    const struct type *type = mapping->item->base->type;
+    size_t dimensions = mapping->inferred && !mapping_is_of_object(mapping) ? 1 : mapping->item->ranges.count;
+    for (size_t i = 0; i < dimensions; i++) {
+        if (i > 0 && type->kind == TYPE_POINTER)
+            return NULL;
+        type = type->target;
+    }
+    return type;
+}
+
+/* An explicit clause copies pointers as they are. It too may attach them where the code could not tell, because it
+ * stores none. */
 static void describe_pointers_inside(struct plan *plan, struct region *region)
 {
     struct pointer_survey survey = survey_pointers_with_callees(plan->arena, region->construct->stmt);
     FOR_EACH (mapping, region->construct->mappings) {
-        const struct clause_item *item = mapping->item;
-        const struct type *type = item->base->type;
-        if (!(mapping->flags & ACCC_MAP_IN) || !LIST_HAS(region->effects.followed, item->variable))
+        const struct type *type = element_type(mapping);
+        bool is_variable = LIST_HAS(region->device_pointers, mapping->item->variable) && mapping_is_of_object(mapping);
+        if (!type || !(mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT)) ||
+            !(survey.use || survey.calls_unseen || is_variable))
             continue;
-        size_t dimensions = mapping->inferred && !mapping_is_of_object(mapping) ? 1 : item->ranges.count;
-        bool has_rows = false;
-        for (size_t i = 0; i < dimensions; i++) {
-            has_rows |= i > 0 && type->kind == TYPE_POINTER;
-            type = type->target;
-        }
-        if (!has_rows && (survey.use || survey.calls_unseen))
-            mapping->layout = layout_of(plan->arena, &survey, type);
-        mapping->layout.is_assigned &= mapping->is_implicit;
-    }
-    FOR_EACH (mapping, region->construct->mappings) {
-        struct variable *variable = mapping->item->variable;
-        if (mapping->is_implicit && LIST_HAS(region->device_pointers, variable) && mapping_is_of_object(mapping)) {
-            mapping->layout = layout_of(plan->arena, NULL, variable->type);
-            mapping->layout.is_assigned = true;
-        }
+        struct layout layout = layout_of(plan->arena, &survey, type);
+        layout.is_assigned |= is_variable;
+        if (mapping->is_implicit || !layout.is_assigned)
+            mapping->layout = layout;
     }
 }
 

@@ -111,8 +111,9 @@ static void capture_pointer(struct plan *plan, struct kernel *kernel, struct var
     } else if (private && private->ranges.count) {
         snapshot_section(arena, parameter, private);
     } else {
-        bool is_set_inside =
-            LIST_HAS(region->effects.written, pointer) && !scalars_live_before(arena, region->construct->stmt, pointer);
+        bool is_set_inside = LIST_HAS(region->effects.declared, pointer) ||
+                             (LIST_HAS(region->effects.written, pointer) &&
+                              !scalars_live_before(arena, region->construct->stmt, pointer));
         if (may_be_absent(region, pointer) || !LIST_HAS(region->effects.followed, pointer) ||
             (is_set_inside && LIST_HAS(kernel->results, pointer)))
             parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;

@@ -23,6 +23,7 @@ enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
 /* `count` pointers, `stride` bytes apart. A list of these ends with a count of 0. */
 struct accc_pointer_run {
     unsigned long offset, count, stride;
+    int is_named; /* by device code that the compiler has seen, which therefore is likely to follow them */
 };
 
 /* The pointers that device code may follow, in each element of some data. Where libacc copies that data in for one
@@ -124,10 +125,11 @@ enum {
     ACCC_MAP_LINK = 8192,
     ACCC_MAP_DEVICEPTR = 16384, /* accc_declare only: a pointer whose value is a device address, copied in as it is */
     /* The rest go with IMPLICIT. */
-    ACCC_MAP_LOOSE = 32768,     /* the section holds all that is used, but its ends may not exist */
-    ACCC_MAP_SPARSE = 65536,    /* some of its bytes may not be written, and those must not be copied out */
-    ACCC_MAP_CONSTANT = 131072, /* the object may be in read-only memory */
-    ACCC_MAP_UNBOUNDED = 262144 /* a pointer that is followed to unknown places: nothing is mapped for it */
+    ACCC_MAP_LOOSE = 32768,      /* the section holds all that is used, but its ends may not exist */
+    ACCC_MAP_SPARSE = 65536,     /* some of its bytes may not be written, and those must not be copied out */
+    ACCC_MAP_CONSTANT = 131072,  /* the object may be in read-only memory */
+    ACCC_MAP_UNBOUNDED = 262144, /* a pointer that is followed to unknown places: nothing is mapped for it */
+    ACCC_MAP_REMAINDER = 524288  /* explicit clauses name some of its members, and alone say how those are copied */
 };
 
 struct accc_dimension {

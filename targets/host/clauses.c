@@ -37,9 +37,9 @@ const char *host_declare_layout(struct printer *printer, const struct layout *la
         return "0";
     PRINT(printer, "static const struct accc_pointer_run __acc_runs_%s[] = {", name);
     FOR_EACH (run, layout->runs)
-        PRINT(printer, "{%luUL, %luUL, %luUL},", (unsigned long)run.offset, (unsigned long)run.count,
-              (unsigned long)run.stride);
-    PRINT(printer, "{0, 0, 0}\n};");
+        PRINT(printer, "{%luUL, %luUL, %luUL, %d},", (unsigned long)run.offset, (unsigned long)run.count,
+              (unsigned long)run.stride, run.is_named);
+    PRINT(printer, "{0, 0, 0, 0}\n};");
     PRINT(printer, "static const struct accc_layout __acc_layout_%s = {%luUL, __acc_runs_%s, %d};", name,
           (unsigned long)layout->element_bytes, name, layout->is_assigned);
     return FORMAT("&__acc_layout_%s", name);
@@ -71,7 +71,7 @@ static const char *flag_names(struct printer *printer, unsigned flags)
     static const char *const names[] = {"IN",         "OUT",       "PRESENT",         "NO_CREATE", "ATTACH",
                                         "ZERO",       "ALWAYS_IN", "ALWAYS_OUT",      "CAPTURE",   "FINALIZE",
                                         "IF_PRESENT", "IMPLICIT",  "DEVICE_RESIDENT", "LINK",      "DEVICEPTR",
-                                        "LOOSE",      "SPARSE",    "CONSTANT",        "UNBOUNDED"};
+                                        "LOOSE",      "SPARSE",    "CONSTANT",        "UNBOUNDED", "REMAINDER"};
     struct text text = {.arena = printer->arena};
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (flags >> bit & 1)

@@ -68,28 +68,32 @@ static void add_runs(struct arena *arena, const struct pointer_survey *survey, c
     if (!type_holds_pointer(type) || !type->size)
         return;
     if (type->kind == TYPE_ARRAY) {
-        struct pointer_run inner = {0, type->size / element->size, element->size};
+        struct pointer_run inner = {.count = type->size / element->size, .stride = element->size};
         struct pointer_run shorter = inner.count < place.count ? inner : place;
         struct pointer_run longer = inner.count < place.count ? place : inner;
         for (uint64_t i = 0; i < shorter.count; i++)
-            add_runs(arena, survey, element,
-                     (struct pointer_run){place.offset + i * shorter.stride, longer.count, longer.stride}, layout);
+            add_runs(
+                arena, survey, element,
+                (struct pointer_run){place.offset + i * shorter.stride, longer.count, longer.stride, place.is_named},
+                layout);
     } else if (type->kind == TYPE_POINTER) {
         if (type->target->kind != TYPE_FUNCTION)
             LIST_PUSH(arena, layout->runs, place);
     } else if (!type->record->is_union) {
-        FOR_EACH (member, type->record->members)
-            if (!survey || survey->calls_unseen || LIST_HAS(survey->members, member))
-                add_runs(arena, survey, member->type,
-                         (struct pointer_run){place.offset + member->bit_offset / CHAR_BIT, place.count, place.stride},
-                         layout);
+        FOR_EACH (member, type->record->members) {
+            struct pointer_run inner = place;
+            inner.offset += member->bit_offset / CHAR_BIT;
+            inner.is_named &= LIST_HAS(survey->members, member);
+            if (inner.is_named || survey->calls_unseen)
+                add_runs(arena, survey, member->type, inner, layout);
+        }
     }
 }
 
 struct layout layout_of(struct arena *arena, const struct pointer_survey *survey, const struct type *type)
 {
     struct layout layout = {.element_bytes = type_innermost(type)->size};
-    add_runs(arena, survey, type_innermost(type), (struct pointer_run){0, 1, 0}, &layout);
-    layout.is_assigned = survey && (survey->calls_unseen || (survey->use & ACCC_STORES_POINTERS));
+    add_runs(arena, survey, type_innermost(type), (struct pointer_run){0, 1, 0, true}, &layout);
+    layout.is_assigned = survey->calls_unseen || (survey->use & ACCC_STORES_POINTERS);
     return layout;
 }

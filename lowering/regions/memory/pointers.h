@@ -17,7 +17,7 @@ struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *co
 struct pointer_survey survey_pointers_with_callees(struct arena *arena, const struct stmt *code);
 
 /* The pointers that such code may follow in an object of that type, or in an array of them. Those in unions are left
- * out, since nothing says whether a union holds one. With no survey, all the others count. */
+ * out, since nothing says whether a union holds one. */
 struct layout layout_of(struct arena *arena, const struct pointer_survey *survey, const struct type *type);
 
 #endif

@@ -76,14 +76,15 @@ const struct attachment *attach_is_attached(const struct mapping *holder, void *
     return is_at(holder, index, pointer) && holder->attachments[index].count > 0 ? &holder->attachments[index] : NULL;
 }
 
-/* False, and no change, if it is attached there already. */
+/* False, and no change, if it is attached there already, or to another section of the same array. */
 static bool attach(struct pointer_writer *writer, struct mapping *holder, struct attachment *attachment,
                    const struct mapping *target, void *base)
 {
     void *value = target ? mapping_translate(target, base) : base;
-    if (attachment->count > 0 && attachment->value == value)
+    bool is_divided = target && present_note_attached(&writer->channel->device->present, base);
+    if (attachment->count > 0 && (attachment->value == value || (is_divided && attachment->base == base)))
         return false;
-    *attachment = (struct attachment){attachment->pointer, value, target ? target->device.start : NULL, 1};
+    *attachment = (struct attachment){attachment->pointer, base, value, target ? target->device.start : NULL, 1};
     write_pointer(writer, holder, attachment->pointer, value);
     return true;
 }
@@ -110,19 +111,33 @@ void attach_for_launch(struct pointer_writer *writer, void **pointer, const stru
         write_pointer(writer, holder, pointer, attachment->value);
 }
 
-void attach_follow(struct pointer_writer *writer, const struct mapping *target, const char *old_start)
+/* Those that have `base`, or whose target started at `old_start`. Either may be null. */
+static void redirect(struct pointer_writer *writer, const struct mapping *target, const void *base,
+                     const char *old_start)
 {
     FOR_EACH_MAPPING (holder, &writer->channel->device->present, ((struct range){NULL, SIZE_MAX})) {
         for (size_t i = 0; i < holder->attachment_count; i++) {
             struct attachment *attachment = &holder->attachments[i];
-            if (attachment->count == 0 || attachment->target != old_start)
+            if (attachment->count == 0 || !attachment->target ||
+                (attachment->target != old_start && attachment->base != base))
                 continue;
+            void *value = mapping_translate(target, attachment->base);
+            if (value != attachment->value)
+                write_pointer(writer, holder, attachment->pointer, value);
             attachment->target = target->device.start;
-            attachment->value =
-                (void *)((uintptr_t)attachment->value - (uintptr_t)old_start + (uintptr_t)attachment->target);
-            write_pointer(writer, holder, attachment->pointer, attachment->value);
+            attachment->value = value;
         }
     }
+}
+
+void attach_follow(struct pointer_writer *writer, const struct mapping *target, const char *old_start)
+{
+    redirect(writer, target, NULL, old_start);
+}
+
+void attach_all_to(struct pointer_writer *writer, const struct mapping *target, const void *base)
+{
+    redirect(writer, target, base, NULL);
 }
 
 /* A holder that is going keeps its attachments, which its copy to the host then skips. */

@@ -23,6 +23,8 @@ bool attach_pointer(struct pointer_writer *writer, void **pointer, const struct 
 void attach_for_launch(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base);
 /* Redirects the pointers that are attached to a mapping which has moved from `old_start`. */
 void attach_follow(struct pointer_writer *writer, const struct mapping *target, const char *old_start);
+/* Redirects all that are attached to `base`, whichever of its sections they went by. */
+void attach_all_to(struct pointer_writer *writer, const struct mapping *target, const void *base);
 void detach_pointer(struct pointer_writer *writer, void **pointer, bool finalize);
 
 /* The attachment of a pointer in that mapping, or null. */

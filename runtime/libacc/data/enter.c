@@ -232,6 +232,7 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
         const struct piece *piece = &pieces->items[i];
         unsigned flags = piece->map->flags;
         if (!piece->mapping || piece->mapping->snapshot ||
+            ((flags & ACCC_MAP_REMAINDER) && piece->mapping->origin == MAPPING_EXPLICIT) ||
             (implicit_origin(piece->map) == MAPPING_INFERRED && piece->mapping->origin == MAPPING_IMPLICIT))
             continue;
         bool is_new = piece->mapping->created_turn == first_turn &&

@@ -54,7 +54,7 @@ static bool is_copied_out(const struct piece *piece)
     if (!mapping || piece->is_table || (mapping->is_ending && mapping->must_return))
         return false;
     /* What loose bounds overlap may be another array. */
-    if ((flags & (ACCC_MAP_LOOSE | ACCC_MAP_PRESENT)) && mapping->origin == MAPPING_EXPLICIT)
+    if ((flags & (ACCC_MAP_LOOSE | ACCC_MAP_PRESENT | ACCC_MAP_REMAINDER)) && mapping->origin == MAPPING_EXPLICIT)
         return false;
     return (flags & ACCC_MAP_ALWAYS_OUT) || ((flags & ACCC_MAP_OUT) && mapping->is_ending && !mapping->is_constant);
 }

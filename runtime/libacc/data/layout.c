@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef void pointer_visitor(void *context, const struct piece *piece, void **pointer);
+typedef void pointer_visitor(void *context, const struct piece *piece, const struct accc_pointer_run *run,
+                             void **pointer);
 
 static void for_each_pointer(const struct piece *piece, pointer_visitor *visit, void *context)
 {
@@ -21,7 +22,7 @@ static void for_each_pointer(const struct piece *piece, pointer_visitor *visit, 
             for (size_t i = 0; i < run->count; i++) {
                 void **pointer = (void **)(element + run->offset + i * run->stride);
                 if (range_contains(piece->range, pointer, sizeof *pointer))
-                    visit(context, piece, pointer);
+                    visit(context, piece, run, pointer);
             }
         }
     }
@@ -35,7 +36,8 @@ static void *load(const void *pointer)
     return value;
 }
 
-static void attach_if_present(void *context, const struct piece *piece, void **pointer)
+static void attach_if_present(void *context, const struct piece *piece, const struct accc_pointer_run *run,
+                              void **pointer)
 {
     struct pointer_writer *writer = context;
     struct device *device = writer->channel->device;
@@ -47,7 +49,8 @@ static void attach_if_present(void *context, const struct piece *piece, void **p
     if (!target)
         return;
     /* Elements beyond a loose section's true end hold anything, and a struct may well point into its own array. */
-    if (target->origin == MAPPING_INFERRED && target != holder && !(piece->map->flags & ACCC_MAP_LOOSE))
+    if (target->origin == MAPPING_INFERRED && target != holder && run->is_named &&
+        !(piece->map->flags & ACCC_MAP_LOOSE))
         present_fail_unbounded(writer->channel->site, piece->map->name, target);
     mapping_note_unnamed_use(target);
     target->users |= queue_bit(writer->channel->queue);
@@ -64,8 +67,9 @@ struct returning {
     const char *bytes; /* the device's, of the piece */
 };
 
-static void return_pointer(void *context, const struct piece *piece, void **pointer)
+static void return_pointer(void *context, const struct piece *piece, const struct accc_pointer_run *run, void **pointer)
 {
+    (void)run;
     const struct returning *returning = context;
     void *value = load(returning->bytes + ((char *)pointer - piece->range.start));
     const struct attachment *attachment = attach_is_attached(piece->mapping, pointer);

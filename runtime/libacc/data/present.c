@@ -11,6 +11,8 @@
 struct alias_set {
     const void *base;
     struct alias *aliases;
+    bool is_attached;
+    struct alias_set *prev, *next; /* among the table's divided ones; `prev` is null for the others */
     UT_hash_handle hh;
 };
 
@@ -50,6 +52,8 @@ static void remove_alias(struct present_table *table, struct alias *alias)
     DL_DELETE(set->aliases, alias);
     alias->set = NULL;
     if (!set->aliases) {
+        if (set->prev)
+            DL_DELETE(table->divided, set);
         HASH_DEL(table->aliases, set);
         free(set);
     }
@@ -88,6 +92,12 @@ static struct alias_set *find_alias_set(const struct present_table *table, const
     return set;
 }
 
+static void note_if_divided(struct present_table *table, struct alias_set *set)
+{
+    if (set->is_attached && set->aliases->next && !set->prev)
+        DL_PREPEND(table->divided, set);
+}
+
 void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base)
 {
     struct alias *alias = &mapping->aliases[0];
@@ -104,6 +114,24 @@ void present_add_alias(struct present_table *table, struct mapping *mapping, con
     }
     *alias = (struct alias){.mapping = mapping, .set = set};
     DL_PREPEND(set->aliases, alias);
+    note_if_divided(table, set);
+}
+
+bool present_note_attached(struct present_table *table, const void *base)
+{
+    struct alias_set *set = find_alias_set(table, base);
+    if (!set)
+        return false;
+    set->is_attached = true;
+    note_if_divided(table, set);
+    return set->aliases->next;
+}
+
+void present_for_each_divided(const struct present_table *table, void (*visit)(void *context, const void *base),
+                              void *context)
+{
+    for (const struct alias_set *set = table->divided; set; set = set->next)
+        visit(context, set->base);
 }
 
 const struct alias *present_find_aliases(const struct present_table *table, const void *base)

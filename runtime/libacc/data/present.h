@@ -13,6 +13,7 @@
 /* A pointer inside a mapping whose device copy has been set (section 2.6.8). */
 struct attachment {
     void **pointer;     /* its host address */
+    const void *base;   /* what the host's copy held */
     void *value;        /* what the device's copy holds */
     const char *target; /* the device address at which the target's mapping starts, or null */
     size_t count;       /* 0 once detached */
@@ -68,6 +69,7 @@ struct present_table {
      * host's too, so it cannot be. */
     struct range_set stranded;
     struct alias_set *aliases;
+    struct alias_set *divided;  /* those that are attached somewhere, and have had several mappings at once */
     struct block *joint_blocks; /* those made to hold several mappings */
     atomic_size_t count;
     uint64_t turn;        /* advances so that a directive can tell what it has already seen */
@@ -90,6 +92,12 @@ void present_move(struct present_table *table, struct mapping *mapping, void *de
 void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base);
 /* The first of the mappings that have that alias, or null. */
 const struct alias *present_find_aliases(const struct present_table *table, const void *base);
+
+/* Notes that some pointer on the device has been attached to that alias. True if it has several mappings. */
+bool present_note_attached(struct present_table *table, const void *base);
+/* Visits each attached alias that has, or has had, several mappings. `visit` must not remove any. */
+void present_for_each_divided(const struct present_table *table, void (*visit)(void *context, const void *base),
+                              void *context);
 
 void present_reserve(struct present_table *table, struct mapping *mapping);
 void present_unreserve(struct present_table *table, struct mapping *mapping);

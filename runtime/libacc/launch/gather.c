@@ -169,6 +169,24 @@ struct mapping *gather_target(struct gathering *gathering, const char *name, con
     return join(gathering, name, group);
 }
 
+static void gather_sections(void *context, const void *base)
+{
+    struct gathering *gathering = context;
+    struct group group = {0};
+    for (const struct alias *alias = present_find_aliases(&gathering->channel->device->present, base); alias;
+         alias = alias->next)
+        group_add(&group, alias->mapping);
+    struct pointer_writer writer = {.channel = gathering->channel};
+    attach_all_to(&writer, join(gathering, group.mappings[0]->name, group), base);
+    pointer_writer_close(&writer);
+}
+
+void gather_attached(struct gathering *gathering)
+{
+    if (gathering->pointer_use & ACCC_LOADS_POINTERS)
+        present_for_each_divided(&gathering->channel->device->present, gather_sections, gathering);
+}
+
 void gather_pair(struct gathering *gathering, const char *name, struct mapping *first, struct mapping *second)
 {
     struct range hull = range_hull(first->host, second->host);

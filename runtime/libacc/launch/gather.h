@@ -21,6 +21,8 @@ struct gathering {
  * second all that a pointer of unknown extent may be meant for. */
 struct mapping *gather_range(struct gathering *gathering, const char *name, struct range range);
 struct mapping *gather_target(struct gathering *gathering, const char *name, const void *pointer);
+/* For a kernel that loads pointers: the sections of each array to which a pointer is attached. */
+void gather_attached(struct gathering *gathering);
 /* For pointers that the kernel subtracts or compares. Mappings that are too far apart to be of one array stay apart. */
 void gather_pair(struct gathering *gathering, const char *name, struct mapping *first, struct mapping *second);
 

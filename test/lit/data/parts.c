@@ -138,6 +138,23 @@ static void attached_block(void)
     show("attached", line, 2 * N);
 }
 
+static void member_sections(void)
+{
+    struct {
+        double *p;
+    } v = {line};
+#pragma acc data copyin(v) copy(v.p[0:4])
+    {
+#pragma acc parallel loop copyin(v.p[N:4])
+        for (int i = 0; i < 4; i++)
+            v.p[i] = v.p[N + i];
+#pragma acc parallel loop
+        for (int i = 0; i < 4; i++)
+            v.p[i] += 1;
+    }
+    show("member sections", line, 2 * N);
+}
+
 static void copy_one_based(double *b, const double *a, const int *place, int n)
 {
 #pragma acc parallel loop default(present)
@@ -195,6 +212,7 @@ int main(void)
     blocks((const int[]){3, N + 3});
     known_addresses(line);
     attached_block();
+    member_sections();
     number_line();
     one_based();
     distances(line, line + N / 2, line);

@@ -1,49 +1,35 @@
 /* The compiler's phases, in order. */
 #include "targets/translate.h"
 
+#include "accc_abi.h"
+#include "lowering/analysis/fenv_use.h"
 #include "lowering/feedback/feedback.h"
 #include "targets/host/host.h"
 #include "targets/opencl/opencl.h"
 
-#include "accc_abi.h"
-
 #include <stdio.h>
 
-/* The pragma, or a function that only such code has a use for. fenv.h names each once, to declare it. */
-static bool mentions_fenv(const char *text)
-{
-    static const char *const functions[] = {"feenableexcept", "fesetround",      "fesetenv",    "fesetmode",
-                                            "fetestexcept",   "fegetexceptflag", "feholdexcept"};
-    for (const char *at = text; (at = strstr(at, "FENV_ACCESS"));) {
-        at += strlen("FENV_ACCESS");
-        if (!strncmp(at + strspn(at, " \t"), "ON", strlen("ON")))
-            return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        int uses = 0;
-        for (const char *at = text; (at = strstr(at, functions[i]));) {
-            at += strlen(functions[i]);
-            uses += at[strspn(at, " \t")] == '(';
-        }
-        if (uses > 1)
-            return true;
-    }
-    return false;
-}
-
-/* Says so if OpenCL cannot run the code. Returns true if another target can. */
-static bool needs_other_target(struct device_code *code)
+/* Says so if OpenCL cannot give the code's results. Returns true if another target can. */
+static bool needs_other_target(struct device_code *code, struct fenv_use fenv)
 {
     struct plan *plan = code->plan;
     size_t offset = 0;
-    if (!opencl_needs_long_double(code, &offset) || plan->options->narrows_long_double)
-        return false;
+    const char *lack = "compute with 'long double'";
+    const char *remedy = "use 'double', or let the device compute it as 'double' with -gpu=narrow_long_double";
+    if (!opencl_needs_long_double(code, &offset) || plan->options->narrows_long_double) {
+        if (!fenv.tests_flags || !code->kernels.count)
+            return false;
+        offset = code->kernels.items[0]->kernel->offset;
+        lack = "raise the floating-point exception flags that this file tests";
+        remedy = "test results with 'isfinite' instead, or move the flags' tests to a file with no compute construct";
+    }
     bool has_other = plan->options->targets & (ACCC_TARGET_MULTICORE | ACCC_TARGET_HOST);
-    (has_other ? diagnose_warning : diagnose_error)(
-        plan->diagnostics, offset,
-        "an OpenCL device cannot compute with 'long double'%s; use 'double', or let the device compute it as 'double' "
-        "with -gpu=narrow_long_double",
-        has_other ? ", so this file's regions are built for the CPU alone" : "");
+    if (has_other)
+        diagnose_warning(plan->diagnostics, offset,
+                         "an OpenCL device cannot %s, so this file's regions are built for the CPU alone; %s", lack,
+                         remedy);
+    else
+        diagnose_error(plan->diagnostics, offset, "an OpenCL device cannot %s; %s", lack, remedy);
     return has_other && !plan->diagnostics->error_count;
 }
 
@@ -51,8 +37,9 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
                struct translation *result)
 {
     struct compile_options *options = arena_copy(arena, given, sizeof *given);
-    result->observes_fenv = mentions_fenv(text);
-    options->observes_fenv |= result->observes_fenv;
+    struct fenv_use fenv = fenv_use_of(text);
+    result->observes_fenv = fenv.is_observed;
+    options->observes_fenv |= fenv.is_observed;
     const struct source *source = source_create(arena, text, length);
     struct diagnostics diagnostics = {.arena = arena,
                                       .source = source,
@@ -72,7 +59,7 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
         opencl_convert_managed_pointers(&plan);
     }
     struct device_code *device_code = device_code_collect(&plan);
-    if (plan_targets_opencl(&plan) && needs_other_target(device_code)) {
+    if (plan_targets_opencl(&plan) && needs_other_target(device_code, fenv)) {
         options->targets &= ~(ACCC_TARGET_OPENCL | ACCC_TARGET_MANAGED);
         options->warnings_are_off = true; /* they have been given */
         return translate(arena, text, length, options, result);

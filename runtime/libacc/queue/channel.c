@@ -157,12 +157,22 @@ void channel_copy_within(struct channel *channel, void *to, const void *from, si
     submit_copy(channel, OPERATION_COPY_WITHIN, to, from, bytes);
 }
 
-void channel_launch(struct channel *channel, struct device_launch *launch)
+static void check_floating_modes(const struct accc_site *site)
 {
-    if (channel->device->target == ACCC_TARGET_OPENCL && fegetround() != FE_TONEAREST)
-        error_fatal(channel->site, ERROR_WRONG_DEVICE_TYPE,
+    static atomic_bool has_warned;
+    if (fegetround() != FE_TONEAREST)
+        error_fatal(site, ERROR_WRONG_DEVICE_TYPE,
                     "an OpenCL device always rounds to nearest, and the program has set another direction\n"
                     "  note: call fesetround(FE_TONEAREST) before the region, or run it on the multicore device");
+    if (fegetexcept() > 0 && !atomic_exchange(&has_warned, true))
+        error_warn("an OpenCL device takes none of the floating-point traps that are enabled; to have them in regions, "
+                   "run on the multicore device");
+}
+
+void channel_launch(struct channel *channel, struct device_launch *launch)
+{
+    if (channel->device->target == ACCC_TARGET_OPENCL)
+        check_floating_modes(channel->site);
     struct profile_work *timed = profile_is_on() ? profile_take_launch() : NULL;
     struct operation operation = {.kind = OPERATION_LAUNCH, .timed = timed, .launch = launch};
     if (channel->queue)

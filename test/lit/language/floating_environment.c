@@ -3,7 +3,10 @@
 // RUN: export ACC_NUM_CORES=3
 // RUN: %{run-cpu}
 // RUN: %accc -ta=multicore -fast %s -o %t.native && %t.native
-// RUN: %accc -ta=opencl %s -o %t.opencl && not %t.opencl 2>&1 | FileCheck %s
+// RUN: not %accc -ta=opencl %s -o %t.opencl 2>&1 | FileCheck %s --check-prefix=FLAGS
+// RUN: %accc -ta=opencl -DNDEBUG %s -o %t.opencl && not %t.opencl 2>&1 | FileCheck %s
+// FLAGS: environment.c:{{[0-9:]+}} error: an OpenCL device cannot raise the floating-point exception flags
+// CHECK: warning: an OpenCL device takes none of the floating-point traps
 #define _GNU_SOURCE
 #include <assert.h>
 #include <fenv.h>

@@ -231,15 +231,10 @@ static bool reduce_loop(struct stmt *loop, void *context)
     return false;
 }
 
-/* A slice's results are combined with the other slices' later, and it may not have their data. */
 static void place_recheck(struct arena *arena, const struct kernel *kernel, struct schedule *schedule)
 {
-    struct recheck recheck = {clone_code(arena, kernel->recheck.before), clone_code(arena, kernel->recheck.after), 0};
-    FOR_EACH (parameter, kernel->parameters)
-        if (!strcmp(parameter->name, "(slice)"))
-            recheck.after =
-                build_if(arena, build_unary(arena, OPERATOR_NOT, build_variable(arena, parameter->variable)),
-                         recheck.after, NULL);
+    struct recheck recheck = {.before = clone_code(arena, kernel->recheck.before),
+                              .after = clone_code(arena, kernel->recheck.after)};
     if (schedule->finish && schedule->device == DEVICE_OPENCL)
         wrap_in(arena, recheck.after, STMT_LEADER);
     surround_with_recheck(arena, schedule->finish ? schedule->finish : schedule->body, recheck);
@@ -260,7 +255,7 @@ void place_reductions(struct plan *plan, struct kernel *kernel)
             place_recheck(plan->arena, kernel, schedule);
     }
     /* The sequential reference of -acc=check leaves the same markers. */
-    if (plan->options->check && kernel->recheck.is_required)
+    if (plan->options->check)
         surround_with_recheck(plan->arena, kernel->body, kernel->recheck);
 }
 

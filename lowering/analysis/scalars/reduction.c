@@ -70,6 +70,11 @@ static const struct expr *under_ordered_conversions(const struct expr *expr)
     return expr;
 }
 
+static bool is_rounded_in(const struct expr *value, const struct type *type)
+{
+    return type->kind == TYPE_FLOATING && value->type->size >= type->size + (value->type->kind == TYPE_FLOATING);
+}
+
 /* What the choice selects by `test`. */
 static enum operator_kind selection(struct arena *arena, const struct expr *test, struct choice *choice)
 {
@@ -79,6 +84,10 @@ static enum operator_kind selection(struct arena *arena, const struct expr *test
         return OPERATOR_NONE;
     const struct expr *left = under_ordered_conversions(test->operands.items[0]);
     const struct expr *right = under_ordered_conversions(test->operands.items[1]);
+    /* Values that differ would compare as equal, and the first of them would win. */
+    const struct type *compared = test->operands.items[0]->type;
+    if (is_rounded_in(left, compared) && is_rounded_in(right, compared))
+        return OPERATOR_NONE;
     bool is_greater = test->op == OPERATOR_GREATER || test->op == OPERATOR_GREATER_EQUAL;
     const struct expr *yes = under_ordered_conversions(choice->yes), *no = under_ordered_conversions(choice->no);
     choice->is_strict = test->op == OPERATOR_GREATER || test->op == OPERATOR_LESS;

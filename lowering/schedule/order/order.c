@@ -183,7 +183,6 @@ static bool add_recheck(const struct subject *subject, const struct expr *guard,
                                               : store);
     stmt_append(arena, recheck->before, build_declare(arena, subject->scalar, clone_expr(arena, object)));
     stmt_append(arena, recheck->after, build_if(arena, is_doubtful(subject), replay, NULL));
-    recheck->is_required |= subject->risk == RISK_EXTREMUM;
     return true;
 }
 
@@ -267,13 +266,14 @@ static bool is_nest(const struct keeper *keeper, const struct stmt *loop)
            find_outer_loops(keeper->plan->arena, kernel->body, stmt_is_loop).items[0] == loop;
 }
 
-/* Gangs that run more than this loop leave no place for a replay. A strided inner loop does better without lanes of
+/* Gangs that run more than this loop leave no place for a replay. A strided inner maximum does better without lanes of
  * its own, since the loop around it then gets them. */
-static bool has_place_for_recheck(const struct keeper *keeper, const struct stmt *loop)
+static bool has_place_for_recheck(const struct keeper *keeper, const struct stmt *loop, enum risk risk)
 {
     if (keeper->kernel && keeper->kernel->form == KERNEL_REDUNDANT && loop_claims_gangs(loop))
         return false;
-    return !keeper->is_in_parallel_loop || loop->loop->directive || !cost_strides(keeper->plan->arena, loop).strided;
+    return risk != RISK_EXTREMUM || !keeper->is_in_parallel_loop || loop->loop->directive ||
+           !cost_strides(keeper->plan->arena, loop).strided;
 }
 
 /* Returns the loop, which a recheck may have put inside a block. */
@@ -292,7 +292,7 @@ static struct stmt *settle_loop(const struct keeper *keeper, struct stmt *loop)
         bool is_extremum = subject.risk == RISK_EXTREMUM;
         if (subject.risk == RISK_NONE || (subject.risk == RISK_SUM && !is_whole))
             continue;
-        bool is_rechecked = (!is_extremum || has_place_for_recheck(keeper, loop)) &&
+        bool is_rechecked = has_place_for_recheck(keeper, loop, subject.risk) &&
                             add_recheck(&subject, guard, is_whole || is_extremum ? &recheck : &later);
         if (!is_rechecked && subject.risk != RISK_SUM) {
             make_sequential(keeper, loop, &subject);

@@ -1,6 +1,7 @@
 /* A reduction that no clause declares gives the sequential result for NaNs, infinities and signed zeros too. */
 // REDEFINE: %{warnings} = -w
 // RUN: %{compare}
+// RUN: %accc -ta=multicore -Minfo=accel -w -c %s -o %t.o 2>&1 | FileCheck %s
 #include <complex.h>
 #include <math.h>
 #include <stdio.h>
@@ -54,7 +55,7 @@ static void spellings(int n, double start)
     double m0 = start, m1 = start, m2 = start, m3 = start, m4 = start, m5 = start, m6 = start, m7 = start, m8 = start;
     double m9 = start, sum = start, difference = start;
     float narrow = (float)start;
-    double complex z = CMPLX(start, start);
+    double complex z = __builtin_complex(start, start);
 #pragma acc kernels
     for (int i = 0; i < n; i++) {
         m0 = MAX(m0, a[i]);
@@ -95,6 +96,8 @@ static double least_of(const double *row)
 static void nests(double *next, const double *grid, double *total)
 {
     double error = 0;
+    // CHECK: [[#@LINE+3]], Loop is parallelizable
+    // CHECK-NEXT: One thread computes 'error' again if it meets a NaN or -0.0; 'reduction(max:error)' avoids that
 #pragma acc kernels copyin(grid[0:N]) copyout(next[0:N])
     for (int i = 0; i < ROWS; i++)
         for (int j = 0; j < COLUMNS; j++) {
@@ -144,12 +147,16 @@ static void in_place(void)
 #pragma acc loop gang
         for (int i = 0; i < N; i++)
             most = MAX(most, a[i]);
+#pragma acc atomic write
+        b[0] = 0;
     }
+    // CHECK: [[#@LINE+2]], Loop not parallelized: 'change' depends on the order {{.*}} add 'reduction(max:change)'
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
         change = MAX(change, a[i]);
         a[i] = i % 2 ? 0x1p-100 : 0x1p100;
     }
+    // CHECK: [[#@LINE+2]], Loop not parallelized: 'product' may overflow or underflow in another order; add
 #pragma acc kernels
     for (int i = 0; i < N; i++)
         product *= a[i];
@@ -158,7 +165,7 @@ static void in_place(void)
     show(product);
 }
 
-static void logical(int n, double limit)
+static void integers(int n, double limit)
 {
     int all = 5, any = 7;
 #pragma acc kernels
@@ -167,7 +174,12 @@ static void logical(int n, double limit)
             all = all && i;
             any = i < 0 || any;
         }
-    printf("%d %d\n", all, any);
+    long most = 0;
+#pragma acc kernels
+    for (long i = 1L << 60; i < (1L << 60) + n; i++)
+        if ((double)i > (double)most)
+            most = i;
+    printf("%d %d %ld\n", all, any, most);
 }
 
 /* A clause allows any order, but a NaN at the end survives, and so does a sum's -0. */
@@ -204,9 +216,9 @@ int main(void)
     }
     spellings(0, NAN);
     spellings(0, -0.0);
-    logical(N, 0);
-    logical(N, N);
-    logical(0, 0);
+    integers(N, 0);
+    integers(N, N);
+    integers(0, 0);
     declared();
     return 0;
 }

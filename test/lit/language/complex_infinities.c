@@ -23,7 +23,7 @@ int main(void)
 {
     const double parts[PARTS] = {0.0, -0.0, 2, INFINITY, -INFINITY, NAN};
     for (int i = 0; i < N; i++)
-        z[i] = CMPLX(parts[i / PARTS], parts[i % PARTS]);
+        z[i] = __builtin_complex(parts[i / PARTS], parts[i % PARTS]);
 #pragma acc parallel loop collapse(2)
     for (int i = 0; i < N; i++)
         for (int j = 0; j < N; j++) {

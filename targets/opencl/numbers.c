@@ -216,12 +216,22 @@ static const char *modular_operation(struct printer *printer, const struct expr 
     return through(printer, expr, modular);
 }
 
+/* LLVM 15 takes `-0.0 < x ? -0.0 : x` for a minimum, and gives -0 when x is +0, unless it cannot see the constant. */
+static bool is_users_negative_zero(const struct expr *expr)
+{
+    const struct expr *size = expr->operands.items[0];
+    return expr->op == OPERATOR_NEGATE && expr->span.end && size->kind == EXPR_FLOATING &&
+           !type_is_emulated(size->type) && strtod(size->text, NULL) == 0;
+}
+
 static const char *operation(struct printer *printer, const struct expr *expr)
 {
     const struct expr *first = expr->operands.items[0];
     enum operator_kind op = expr->op;
     if (op == OPERATOR_REAL || op == OPERATOR_IMAGINARY)
         return part_of(printer, expr);
+    if (is_users_negative_zero(expr))
+        return FORMAT("((%s)acc_negative_zero())", print_type(printer, expr->type));
     if (expr_overflow_wraps(expr))
         return modular_operation(printer, expr);
     if (!type_is_emulated(first->type) || op == OPERATOR_COMMA || op == OPERATOR_AND || op == OPERATOR_OR ||

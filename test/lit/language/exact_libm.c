@@ -56,5 +56,6 @@ int main(void)
     CHECK(float, sqrtf(a), i * i, 0, i);
     CHECK(float, a / b, i * 41, 41, i);
     CHECK(float, a * b, ldexp(i, -140), 0.5, ldexp(i, -141));
+    CHECK(double, copysign(1, -0.0 < a ? -0.0 : a), 0, 0, 1);
     return misses;
 }

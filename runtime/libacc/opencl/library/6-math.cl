@@ -50,6 +50,13 @@
 ACC_DEFINE_MATH(double, )
 ACC_DEFINE_MATH(float, f)
 
+/* The optimiser cannot see its value. */
+static inline float acc_negative_zero(void)
+{
+    volatile float zero = -0.0f;
+    return zero;
+}
+
 /* Memory holds the host's 80-bit format, and arithmetic is a double's. */
 typedef struct {
     ulong significand;

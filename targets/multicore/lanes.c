@@ -330,7 +330,10 @@ void multicore_print_row(struct printer *printer, struct row *row)
         if (is_sparse(printer->arena, row))
             print_prefetches(printer, row, STREAMING_LANES);
         print_strips(printer, row, lanes, is_scalar ? MOST_LANES : 2 * lanes);
+        /* Without this test, gcc warns of a remainder loop that constant bounds leave empty. */
+        PRINT(printer, "if (%s < %s) {", row->next, row->end);
         print_plain_row(printer, row, false);
+        PRINT(printer, "}");
     } else {
         if (streams.count)
             print_overlapping_strips(printer, row, streams.items[0]);

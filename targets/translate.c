@@ -38,8 +38,8 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
 {
     struct compile_options *options = arena_copy(arena, given, sizeof *given);
     struct fenv_use fenv = fenv_use_of(text);
-    result->observes_fenv = fenv.is_observed;
     options->observes_fenv |= fenv.is_observed;
+    result->observes_fenv = options->observes_fenv;
     const struct source *source = source_create(arena, text, length);
     struct diagnostics diagnostics = {.arena = arena,
                                       .source = source,

@@ -9,7 +9,7 @@ struct translation {
     const char *host_code;
     bool has_register_tiles; /* in CPU code, which needs its short loops unrolled and its long ones left alone */
     bool has_lax_aliasing;   /* it needs -fno-strict-aliasing */
-    bool observes_fenv;      /* it needs -frounding-math and -ftrapping-math, whatever the options say */
+    bool observes_fenv;      /* it needs -frounding-math and -ftrapping-math */
     const char *opencl_code; /* the embedded device code, for -keep; null if there is none */
 };
 

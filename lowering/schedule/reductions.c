@@ -235,8 +235,18 @@ static void place_recheck(struct arena *arena, const struct kernel *kernel, stru
 {
     struct recheck recheck = {.before = clone_code(arena, kernel->recheck.before),
                               .after = clone_code(arena, kernel->recheck.after)};
-    if (schedule->finish && schedule->device == DEVICE_OPENCL)
+    if (schedule->finish && schedule->device == DEVICE_OPENCL) {
+        /* The first lane stores the results, so no other may read them. */
+        struct stmt *loads = build_block(arena);
+        FOR_EACH (declaration, recheck.before->children) {
+            stmt_append(arena, loads,
+                        build_initialization(arena, build_variable(arena, declaration->variable), declaration->value));
+            declaration->value = NULL;
+        }
+        wrap_in(arena, loads, STMT_LEADER);
+        stmt_prepend(arena, schedule->finish, loads);
         wrap_in(arena, recheck.after, STMT_LEADER);
+    }
     surround_with_recheck(arena, schedule->finish ? schedule->finish : schedule->body, recheck);
 }
 

@@ -162,7 +162,7 @@ static void shorten_replay(const struct subject *subject)
 }
 
 /* Returns false if the reduction cannot be replayed. The subject's copy is used up. */
-static bool add_recheck(const struct subject *subject, const struct expr *guard, struct recheck *recheck)
+static bool add_recheck(const struct subject *subject, struct expr *guard, struct recheck *recheck)
 {
     struct arena *arena = subject->arena;
     const struct expr *object = subject->reduction->section.base;
@@ -282,7 +282,6 @@ static struct stmt *settle_loop(const struct keeper *keeper, struct stmt *loop)
     struct arena *arena = keeper->plan->arena;
     struct kernel *kernel = keeper->kernel;
     bool is_whole = is_nest(keeper, loop);
-    const struct expr *guard = kernel && loop->loop->is_guarded ? kernel->guard : NULL;
     struct recheck recheck = {0}, later = {0}; /* recheck_of_lanes makes the later ones again */
     reduction_list marked = {0};
     FOR_EACH (reduction, loop->loop->reductions) {
@@ -292,6 +291,8 @@ static struct stmt *settle_loop(const struct keeper *keeper, struct stmt *loop)
         bool is_extremum = subject.risk == RISK_EXTREMUM;
         if (subject.risk == RISK_NONE || (subject.risk == RISK_SUM && !is_whole))
             continue;
+        /* A sum's recheck is not worth running the loop sequentially on equal pointers. */
+        struct expr *guard = kernel && loop->loop->is_guarded && subject.risk != RISK_SUM ? kernel->guard : NULL;
         bool is_rechecked = has_place_for_recheck(keeper, loop, subject.risk) &&
                             add_recheck(&subject, guard, is_whole || is_extremum ? &recheck : &later);
         if (!is_rechecked && subject.risk != RISK_SUM) {

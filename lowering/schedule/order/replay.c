@@ -13,7 +13,7 @@
 
 struct slicer {
     struct arena *arena;
-    const struct expr *guard;
+    struct expr *guard;
     variable_list needed; /* scalars */
     stmt_list kept;
     expr_list loads; /* that the replay makes, so far; null stands for a callee's */
@@ -65,13 +65,29 @@ static bool mark(struct slicer *slicer, struct stmt *stmt)
 
 /* ---- Loads that a later store may overwrite ---- */
 
-static bool are_apart(const struct slicer *slicer, const struct expr *load, const struct expr *store)
+/* A guard lets two pointers be equal if the loop uses them element by element. This takes that alternative out. */
+static void forbid_equality(struct arena *arena, struct expr *guard, const struct variable *first,
+                            const struct variable *second)
 {
-    if (!load || !store)
-        return false;
+    if (guard->kind != EXPR_BINARY || !expr_uses(guard, first) || !expr_uses(guard, second))
+        return;
+    if (guard->op == OPERATOR_EQUAL)
+        *guard = *build_integer(arena, &type_int, 0);
+    else if (guard->op == OPERATOR_AND || guard->op == OPERATOR_OR)
+        FOR_EACH (operand, guard->operands)
+            forbid_equality(arena, operand, first, second);
+}
+
+/* Whether the two cannot overlap, if need be by a stricter guard. */
+static bool keep_apart(const struct slicer *slicer, const struct expr *load, const struct expr *store)
+{
+    if (!load || !store || accesses_are_apart(load, store))
+        return load && store;
     const struct variable *first = lvalue_root(load), *second = lvalue_root(store);
-    return accesses_are_apart(load, store) ||
-           (first && second && first != second && expr_uses(slicer->guard, first) && expr_uses(slicer->guard, second));
+    if (!first || !second || first == second || !expr_uses(slicer->guard, first) || !expr_uses(slicer->guard, second))
+        return false;
+    forbid_equality(slicer->arena, slicer->guard, first, second);
+    return true;
 }
 
 static void check_stores(struct slicer *slicer, const struct stmt *code, size_t first_load)
@@ -84,7 +100,7 @@ static void check_stores(struct slicer *slicer, const struct stmt *code, size_t 
     slicer->failed |= effects_of_stmt(arena, code).has_opaque;
     FOR_EACH (store, stores)
         for (size_t i = first_load; i < slicer->loads.count; i++)
-            slicer->failed |= !are_apart(slicer, slicer->loads.items[i], store);
+            slicer->failed |= !keep_apart(slicer, slicer->loads.items[i], store);
 }
 
 static void note_loads(struct slicer *slicer, const struct stmt *code)
@@ -144,7 +160,7 @@ static void rename_variables(struct arena *arena, struct stmt *code)
     }
 }
 
-bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, const struct expr *guard)
+bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct expr *guard)
 {
     struct effects whole = effects_of_stmt(arena, code);
     struct slicer slicer = {.arena = arena, .guard = guard, .failed = whole.has_labels};

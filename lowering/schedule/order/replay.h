@@ -6,7 +6,7 @@
 
 /* Cuts `code`, which is the caller's own copy, down to sequential code that changes only `variable` and stores
  * nothing. Returns false if that would not give the same values, because the original overwrites what it reads.
- * `guard` is null, or a run-time test that has shown the pointers in it not to overlap. */
-bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, const struct expr *guard);
+ * `guard` is null, or the loop's run-time test of its pointers, which this may make stricter. */
+bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct expr *guard);
 
 #endif

@@ -164,6 +164,19 @@ static void run_in_parallel(struct job *job, struct details *details, const stru
     workspace_give_back(WORKSPACE_CURSORS, cursors);
 }
 
+/* It may call routines, which must find the device's globals. */
+static void run_finish(const struct accc_kernel *kernel, const struct job *job, unsigned threads)
+{
+    /* Each is in another core's cache, and `finish` would wait for them one by one. */
+    for (unsigned i = 1; i < threads && job->partials; i++)
+        __builtin_prefetch(job->partials + i * job->partial_stride);
+    struct details *details = job->details;
+    struct cpu_activity outer = cpu_activity;
+    cpu_activity = (struct cpu_activity){&cpu_only_gang, details->separate, !details->is_on_host, &details->requests};
+    kernel->finish(job->arguments, job->partials, job->count, job->partial_stride);
+    cpu_activity = outer;
+}
+
 static void run_own_gangs(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
                           unsigned width, struct details *details)
 {
@@ -181,12 +194,8 @@ static void run_own_gangs(const struct accc_kernel *kernel, const void *argument
     else
         run_in_parallel(&job, details, &gangs);
 
-    if (kernel->finish) {
-        /* Each is in another core's cache, and `finish` would wait for them one by one. */
-        for (unsigned i = 1; i < gangs.threads && partials.memory; i++)
-            __builtin_prefetch(partials.memory + i * stride);
-        kernel->finish(arguments, partials.memory, gangs.count, stride);
-    }
+    if (kernel->finish)
+        run_finish(kernel, &job, gangs.threads);
     workspace_give_back(WORKSPACE_PARTIALS, partials);
 }
 

@@ -1,5 +1,6 @@
 /* A routine is any function that has a routine directive, has loop directives of its own, or is called from device
  * code. On a device it runs in one lane of its caller, except that gangs share a gang routine's loops. */
+#include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/library.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/directives/host_services.h"
@@ -17,6 +18,11 @@ static void add_routine(struct plan *plan, struct function *function, bool is_ca
 
 static void add_callees(struct plan *plan, const struct stmt *code, bool is_called)
 {
+    /* A device evaluates the bounds in a loop's clauses. */
+    FOR_EACH_OF (stmt, find_statements(plan->arena, code, STMT_DIRECTIVE))
+        if (stmt->directive->kind == DIRECTIVE_LOOP)
+            FOR_EACH_OF (input, privates_clause_inputs(plan->arena, stmt))
+                add_callees(plan, build_evaluate(plan->arena, input), is_called);
     FOR_EACH_OF (name, find_expressions(plan->arena, code, EXPR_FUNCTION)) {
         add_routine(plan, name->function, is_called);
         if (bound_function(plan, name->function))

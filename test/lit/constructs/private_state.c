@@ -15,7 +15,6 @@ static int width(void)
     return 4;
 }
 
-#pragma acc routine seq
 static int twice(int n)
 {
     return 2 * n;

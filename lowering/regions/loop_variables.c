@@ -266,18 +266,9 @@ static void examine_carried(struct examination *exam, struct variable *variable,
     }
 }
 
-/* A callee would not see a private copy. The user's word covers only the callees that cannot be seen. */
-static bool callee_may_read(const struct examination *exam, const struct variable *variable, enum loop_use use)
+static bool callee_may_read(const struct examination *exam, const struct variable *variable)
 {
-    struct arena *arena = exam->search->plan->arena;
-    if (!variable_is_static(variable))
-        return false;
-    if (!exam->is_asserted)
-        return effects_callees_use(arena, &exam->effects, variable);
-    FOR_EACH_OF (callee, effects_callees(arena, &exam->effects))
-        if (use != LOOP_USE_CARRIED && stmt_uses(callee->body, variable))
-            return true;
-    return false;
+    return variable_is_static(variable) && effects_callees_use(exam->search->plan->arena, &exam->effects, variable);
 }
 
 static bool may_have_atomics(const struct examination *exam)
@@ -321,7 +312,7 @@ static void examine_scalar(struct examination *exam, struct variable *variable)
 {
     struct arena *arena = exam->search->plan->arena;
     struct variable_use use = scalars_classify(arena, exam->loop, variable);
-    if (callee_may_read(exam, variable, use.kind)) {
+    if (!exam->is_asserted && callee_may_read(exam, variable)) {
         exam->found.obstacle = (struct obstacle){
             .detail = arena_format(arena,
                                    "a function that it calls may read the global '%s', which it changes; pass the "

@@ -266,8 +266,8 @@ struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, 
                     : accept(search, loop, variables, &dependence))
         return none;
     /* With `static:`, the program may know that the iterations that meet are in one gang. */
-    if (is_asserted && (is_within_gang(search, loop, variables, &dependence) ||
-                        (search->is_redundant && loop_has_fixed_gangs(loop))))
+    if (is_asserted &&
+        (is_within_gang(search, loop, variables, &dependence) || (search->is_redundant && loop_has_fixed_gangs(loop))))
         return none;
     if (accept_with_places(search, loop, variables, &dependence) ||
         (!is_asserted && accept_with_sections(search, loop, variables, &dependence)))

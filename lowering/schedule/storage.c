@@ -8,9 +8,9 @@
 #include "lowering/schedule/host_value.h"
 
 enum { CPU_STACK_BYTES = 64 << 10, OPENCL_PRIVATE_BYTES = 8 << 10, OPENCL_LOCAL_BYTES = 16 << 10 };
-/* A routine has only the heap, which may be too small for all work-items, so it keeps what it can. NVIDIA's GPUs give a
- * work-item twice this. */
-enum { OPENCL_ROUTINE_BYTES = 256 << 10 };
+/* The most that stays on a work-item's stack where moving it costs more: an initialiser must be taken apart, and a
+ * routine has only the heap, which may be too small for all work-items. NVIDIA's GPUs allow twice this. */
+enum { OPENCL_STACK_BYTES = 256 << 10 };
 
 /* What stands for the initialiser of a variable that is too large to be built on the stack: it is cleared byte by
  * byte, and the given parts are assigned. */
@@ -36,12 +36,12 @@ static struct stmt *assign_in_parts(struct arena *arena, struct variable *variab
     return block;
 }
 
-static void separate_initializers(struct arena *arena, struct stmt *body, uint64_t limit)
+static void separate_initializers(struct arena *arena, struct stmt *body)
 {
     FOR_EACH_OF (block, find_statements(arena, body, STMT_BLOCK)) {
         for (size_t i = 0; i < block->children.count; i++) {
             struct stmt *child = block->children.items[i];
-            if (child->kind != STMT_DECLARE || !child->value || child->variable->type->size <= limit ||
+            if (child->kind != STMT_DECLARE || !child->value || child->variable->type->size <= OPENCL_STACK_BYTES ||
                 type_innermost(child->variable->type)->is_const)
                 continue;
             block_insert(arena, block, i + 1, assign_in_parts(arena, child->variable, child->value));
@@ -86,6 +86,7 @@ static bool is_larger_than(const struct stmt *declaration, uint64_t limit)
 static void place_for_opencl(struct plan *plan, struct kernel *kernel, struct schedule *schedule)
 {
     uint64_t local_bytes = 0;
+    separate_initializers(plan->arena, schedule->body);
     FOR_EACH_OF (declaration, find_statements(plan->arena, schedule->body, STMT_DECLARE)) {
         uint64_t size = declaration->variable->type->size;
         bool is_shared = LIST_HAS(schedule->shared, declaration->variable);
@@ -112,12 +113,12 @@ void place_variables(struct plan *plan, struct kernel *kernel)
 
 void place_routine_variables(struct plan *plan, struct stmt *body)
 {
-    separate_initializers(plan->arena, body, OPENCL_PRIVATE_BYTES);
+    separate_initializers(plan->arena, body);
     uint64_t kept = 0;
     FOR_EACH_OF (declaration, find_statements(plan->arena, body, STMT_DECLARE)) {
         const struct type *type = declaration->variable->type;
         if (is_larger_than(declaration, OPENCL_PRIVATE_BYTES) &&
-            (!type->size || kept + type->size > OPENCL_ROUTINE_BYTES))
+            (!type->size || kept + type->size > OPENCL_STACK_BYTES))
             relocate(plan->arena, body, declaration, (struct region_storage){SPACE_HEAP, .is_per_lane = true});
         else
             kept += type->size;

@@ -151,8 +151,11 @@ static void routine_storage(int n)
 {
     double out[8];
 #pragma acc parallel loop copyout(out)
-    for (int i = 0; i < 8; i++)
-        out[i] = large_arrays(i, n);
+    for (int i = 0; i < 8; i++) {
+        double own[1500000] = {1};
+        own[i * n] += 1;
+        out[i] = large_arrays(i, n) + own[n - 1000] - 1;
+    }
     assert(out[3] == 236 && out[7] == 549);
 }
 

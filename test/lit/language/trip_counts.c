@@ -32,6 +32,17 @@ static int failures;
             failures += printf("%s from %ld: %lu iterations, not %lu\n", #name, (long)first, count, wanted_count); \
     }
 
+#ifdef WRAPV
+LOOP(signed_sweep, int, int, int, i > limit, i++)
+LOOP(signed_below, long, long, long, i < limit, i += step)
+
+int main(void)
+{
+    signed_sweep(INT_MAX - 70, 0, 0);
+    signed_below(LONG_MIN + 90, 0, -2);
+    return failures != 0;
+}
+#else
 LOOP(down_to_max, size_t, size_t, int, i != limit, i--)
 LOOP(round_the_ring, unsigned, unsigned, int, i != limit, i++)
 LOOP(byte_until, unsigned char, int, int, i != limit, i += step)
@@ -55,10 +66,6 @@ LOOP(up_to_float, int, float, int, i <= limit, i += 3)
 LOOP(above_float, int, float, int, i > limit, i--)
 LOOP(down_to_double, long, double, int, i >= limit, i -= step)
 LOOP(size_below_double, size_t, double, int, i < limit, i += step)
-#ifdef WRAPV
-LOOP(signed_sweep, int, int, int, i > limit, i++)
-LOOP(signed_below, long, long, long, i < limit, i += step)
-#endif
 
 static void unequal(void)
 {
@@ -99,10 +106,6 @@ static void wrapping(void)
     long_step(INT_MIN + 50, 0, -1);
     minus_one_unsigned(70, 0, 0);
     up_to_max(UINT_MAX - 90, UINT_MAX - 1, 0);
-#ifdef WRAPV
-    signed_sweep(INT_MAX - 70, 0, 0);
-    signed_below(LONG_MIN + 90, 0, -2);
-#endif
 }
 
 static void floating(void)
@@ -132,3 +135,4 @@ int main(void)
     floating();
     return failures != 0;
 }
+#endif

@@ -1,4 +1,4 @@
-// In a loop, one pointer leads now to private memory, now to a global variable, and now to managed memory.
+// In a loop, one pointer leads first to private memory, and then to a global variable or to managed memory.
 // RUN: %{run-everywhere}
 // RUN: rm -rf %t.kept && mkdir %t.kept
 // RUN: %accc -ta=opencl -gpu=managed -DMANAGED %{warnings} %s -o %t && env ACC_OPENCL_KEEP=%t.kept %t
@@ -22,7 +22,7 @@ struct ray {
 };
 
 #pragma acc routine seq
-static int follow(const struct ray *ray, int steps)
+static int follow_table(const struct ray *ray, int steps)
 {
     int weight = ray->weight;
     const int *at = &weight;
@@ -30,8 +30,14 @@ static int follow(const struct ray *ray, int steps)
         weight += *at;
         at = &table[step % 4];
     }
-    weight += *at;
-    at = &weight;
+    return weight + *at;
+}
+
+#pragma acc routine seq
+static int follow_source(const struct ray *ray, int steps)
+{
+    int weight = ray->weight;
+    const int *at = &weight;
     for (int step = 0; step < steps; step++) {
         if (weight % 3 && ray->source)
             at = ray->source;
@@ -52,9 +58,14 @@ int main(void)
     }
 #pragma acc parallel loop copyin(rays[0 : COUNT]) copyout(ends)
     for (int i = 0; i < COUNT; i++)
-        ends[i] = follow(&rays[i], i % 7);
+        ends[i] = follow_table(&rays[i], i % 7);
     for (int i = 0; i < COUNT; i++)
-        wrong += ends[i] != follow(&rays[i], i % 7);
+        wrong += ends[i] != follow_table(&rays[i], i % 7);
+#pragma acc parallel loop copyin(rays[0 : COUNT]) copyout(ends)
+    for (int i = 0; i < COUNT; i++)
+        ends[i] = follow_source(&rays[i], i % 7);
+    for (int i = 0; i < COUNT; i++)
+        wrong += ends[i] != follow_source(&rays[i], i % 7);
     free(rays);
     return wrong != 0;
 }

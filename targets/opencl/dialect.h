@@ -19,7 +19,6 @@ struct opencl_function {
     struct device_function *function;
     const struct schedule *schedule; /* null in a routine */
     size_t offset;                   /* of the statement being printed */
-    bool has_warned_of_narrowing;
     bool uses_context;
     uint64_t slot_bytes;     /* of the widest value that lanes exchange */
     stmt_list heap_arrays;   /* their declarations, in the order of the `acc_array_N` that hold them */

@@ -4,6 +4,7 @@
 #include "runtime/libacc/base/error.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +88,10 @@ void messages_add(struct messages *messages, FILE *destination, struct packet_re
 
 /* ---- Writing ---- */
 
-/* The thread that has the lock may be waiting for this one: its own printf may have met managed memory that the device
+/* Keeps two queues from writing at once when one of them cannot have stdio's lock. */
+static pthread_mutex_t writing_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The thread that has stdio's lock may be waiting for this one: its own printf may have met managed memory that the device
  * holds. So the wait for the lock has an end. */
 static bool lock_patiently(FILE *stream)
 {
@@ -116,6 +120,7 @@ void messages_write(struct messages *messages)
         return;
     if (ferror(messages->gathering) || fclose(messages->gathering) != 0)
         error_fatal(messages->site, ERROR_OUT_OF_MEMORY, "the host is out of memory");
+    pthread_mutex_lock(&writing_lock);
     if (lock_patiently(messages->destination)) {
         (void)fwrite(messages->text, 1, messages->length, messages->destination);
         (void)fflush(messages->destination);
@@ -123,6 +128,7 @@ void messages_write(struct messages *messages)
     } else {
         write_past_stdio(messages);
     }
+    pthread_mutex_unlock(&writing_lock);
     free(messages->text);
     messages->gathering = NULL;
 }

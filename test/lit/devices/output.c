@@ -1,5 +1,6 @@
 // What a region writes to stdout is what the host would have written, in the same order, with the same results.
 // REDEFINE: %{warnings} = -Wall -Wextra -Werror -Wno-format -Wno-unused-value
+// REDEFINE: %{flags} = -O2
 // RUN: %{compare}
 #include <limits.h>
 #include <stdio.h>
@@ -59,18 +60,22 @@ static void results(void)
     }
 }
 
+// The host does not wait between these constructs.
+static void run_chain(void)
+{
+    for (int step = 0; step < 150; step++) {
+#pragma acc serial
+        if (step % 70 == 69 || step == 149)
+            printf("step %d ", step);
+    }
+}
+
 // libacc looks at the queue less often while kernels are silent, so some print after many that have not.
 static void order(void)
 {
-    int steps = 0;
-#pragma acc data copy(steps)
     for (int round = 0; round < 2; round++) {
         printf("host, round %d: ", round);
-        for (int step = 0; step < 150; step++) {
-#pragma acc serial present(steps)
-            if (++steps % 70 == 0 || steps % 150 == 0)
-                printf("step %d ", steps);
-        }
+        run_chain();
         for (int step = 0; step < 150; step++) {
 #pragma acc serial async(1)
             if (step % 70 == 69)

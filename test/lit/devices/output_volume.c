@@ -1,6 +1,7 @@
 // Every line that a kernel prints arrives, once and whole.
 // RUN: %accc -ta=opencl %{warnings} %s -o %t
 // RUN: %t 2000000 1 | %t 2000000
+// RUN: %if oclgrind %{ oclgrind --data-races %t 200 2 2>&1 | %t 200 %}
 
 // Kernels that print are served one by one, so the queue need only hold what one of them sends.
 // RUN: env ACC_OPENCL_QUEUE=128K %t 100000 100 | %t 100000

@@ -2,6 +2,15 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
+/* Oclgrind ignores -w, and runs 64-bit atomic operations only under the names of the 32-bit ones. */
+#ifdef ACC_OCLGRIND
+#pragma clang diagnostic ignored "-Weverything"
+ulong __attribute__((overloadable)) atomic_add(volatile __global ulong *, ulong);
+ulong __attribute__((overloadable)) atomic_cmpxchg(volatile __global ulong *, ulong, ulong);
+#define atom_add atomic_add
+#define atom_cmpxchg atomic_cmpxchg
+#endif
+
 #ifdef ACC_GENERIC
 #define acc_any __generic
 #define ACC_ANY(type, pointer) ((type)(pointer))

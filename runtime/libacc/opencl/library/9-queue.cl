@@ -77,7 +77,7 @@ static inline acc_packet acc_open_packet(ulong address, ulong room, ulong kind, 
     }
     if (start <= room)
         queue->served = start;
-    atom_inc(kind == ACC_PACKET_CALL ? &queue->lost_calls : &queue->lost_messages);
+    atom_add(kind == ACC_PACKET_CALL ? &queue->lost_calls : &queue->lost_messages, 1);
     return 0;
 }
 
@@ -110,12 +110,12 @@ static inline long acc_unsigned_length(ulong value, long precision, uint base, b
 
 static inline long acc_signed_length(long value, long precision, bool has_sign)
 {
-    return (has_sign || value < 0) + acc_unsigned_length(value < 0 ? -(ulong)value : value, precision, 10, false);
+    return (has_sign || value < 0) + acc_unsigned_length(abs(value), precision, 10, false);
 }
 
 static inline long acc_padded_length(long length, long width)
 {
-    return max(length, width < 0 ? -width : width);
+    return max(length, (long)abs(width));
 }
 
 /* ---- Stops and host functions ---- */

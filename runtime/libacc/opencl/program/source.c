@@ -122,6 +122,8 @@ static void print_preamble(struct opencl_text *text, const struct program_source
         opencl_text_add(text, "#define ACC_GENERIC 1\n");
     if (device->has_ptx)
         opencl_text_add(text, "#define ACC_NVIDIA 1\n");
+    if (device->is_simulator)
+        opencl_text_add(text, "#define ACC_OCLGRIND 1\n");
     opencl_text_add(text, "%s#define ACC_STOPS 0\n", source->uses_queue ? "#define ACC_QUEUE 1\n" : "");
     opencl_text_add(text, "#define ACC_STAGES %d\n", device->limits.is_gpu || device->limits.gang_lanes >= 256);
     opencl_text_add(text, "#define ACC_LONE_GANGS %d\n", device->limits.gang_lanes == 1);

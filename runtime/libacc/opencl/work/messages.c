@@ -91,8 +91,8 @@ void messages_add(struct messages *messages, FILE *destination, struct packet_re
 /* Keeps two queues from writing at once when one of them cannot have stdio's lock. */
 static pthread_mutex_t writing_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* The thread that has stdio's lock may be waiting for this one: its own printf may have met managed memory that the device
- * holds. So the wait for the lock has an end. */
+/* The thread that has stdio's lock may be waiting for this one: its own printf may have met managed memory that the
+ * device holds. So the wait for the lock has an end. */
 static bool lock_patiently(FILE *stream)
 {
     for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {

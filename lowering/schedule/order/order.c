@@ -19,6 +19,8 @@
 #include "lowering/schedule/order/replay.h"
 #include "lowering/schedule/order/spelling.h"
 
+#include <assert.h>
+
 enum risk { RISK_NONE, RISK_SUM, RISK_LOGICAL, RISK_EXTREMUM, RISK_PRODUCT };
 
 /* One reduction, in a copy of its code where a scalar stands in for the reduced object. */
@@ -112,6 +114,7 @@ static struct stmt *marked_update(const struct subject *subject, const struct up
 static void add_markers(struct arena *arena, struct stmt *loop, const struct reduction *reduction)
 {
     struct subject subject = examine(arena, loop, reduction);
+    assert(subject.copy);
     FOR_EACH (update, subject.updates) {
         struct span span = update.stmt->span;
         *update.stmt = *marked_update(&subject, &update);
@@ -128,6 +131,19 @@ static struct expr *either(struct arena *arena, struct expr *first, struct expr 
     return build_binary(arena, OPERATOR_OR, first, second);
 }
 
+/* Tests of equality raise no exception. */
+static struct expr *is_not_finite(struct arena *arena, const struct expr *value)
+{
+    if (value->type->kind == TYPE_COMPLEX)
+        return either(arena, is_not_finite(arena, build_unary(arena, OPERATOR_REAL, clone_expr(arena, value))),
+                      is_not_finite(arena, build_unary(arena, OPERATOR_IMAGINARY, clone_expr(arena, value))));
+    struct expr *infinity = floating_constant_of(arena, value->type, "__builtin_inf()");
+    struct expr *lowest = build_unary(arena, OPERATOR_NEGATE, clone_expr(arena, infinity));
+    return either(arena, build_is_nan(arena, value),
+                  either(arena, build_binary(arena, OPERATOR_EQUAL, clone_expr(arena, value), infinity),
+                         build_binary(arena, OPERATOR_EQUAL, clone_expr(arena, value), lowest)));
+}
+
 static struct expr *is_doubtful(const struct subject *subject)
 {
     struct arena *arena = subject->arena;
@@ -136,8 +152,7 @@ static struct expr *is_doubtful(const struct subject *subject)
         return build_binary(arena, OPERATOR_BIT_AND, build_variable(arena, subject->scalar),
                             build_integer(arena, &type_int, -2));
     if (subject->risk == RISK_SUM)
-        return build_is_nan(
-            arena, build_binary(arena, OPERATOR_SUBTRACT, clone_expr(arena, result), clone_expr(arena, result)));
+        return is_not_finite(arena, result);
     /* These two can only be the value from before the loop. */
     struct expr *doubt = either(arena, build_is_nan(arena, result), build_is_negative_zero(arena, result));
     for (int is_for_nan = 0; is_for_nan <= 1; is_for_nan++)
@@ -259,11 +274,9 @@ static bool is_settled(const struct keeper *keeper, const struct stmt *loop, con
     return is_declared_in(keeper->plan->arena, loop, wanted);
 }
 
-static bool is_nest(const struct keeper *keeper, const struct stmt *loop)
+static bool is_nest(struct arena *arena, const struct kernel *kernel, const struct stmt *loop)
 {
-    const struct kernel *kernel = keeper->kernel;
-    return kernel && kernel->form == KERNEL_NEST &&
-           find_outer_loops(keeper->plan->arena, kernel->body, stmt_is_loop).items[0] == loop;
+    return kernel->form == KERNEL_NEST && find_outer_loops(arena, kernel->body, stmt_is_loop).items[0] == loop;
 }
 
 /* Gangs that run more than this loop leave no place for a replay. A strided inner maximum does better without lanes of
@@ -281,7 +294,7 @@ static struct stmt *settle_loop(const struct keeper *keeper, struct stmt *loop)
 {
     struct arena *arena = keeper->plan->arena;
     struct kernel *kernel = keeper->kernel;
-    bool is_whole = is_nest(keeper, loop);
+    bool is_whole = kernel && is_nest(arena, kernel, loop);
     struct recheck recheck = {0}, later = {0}; /* recheck_of_lanes makes the later ones again */
     reduction_list marked = {0};
     FOR_EACH (reduction, loop->loop->reductions) {

@@ -49,7 +49,7 @@ static void check_skipped_operations(void)
 {
     for (int i = 0; i < N; i++)
         a[i] = i % 4 - 1;
-    double most = 0, nothing = NAN;
+    double most = 0, nothing = NAN, sum = INFINITY;
     feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
@@ -66,10 +66,12 @@ static void check_skipped_operations(void)
         b[i] = x;
     }
 #pragma acc kernels
-    for (int i = 0; i < N; i++)
+    for (int i = 0; i < N; i++) {
         most = fmax(most, i % 2 ? a[i] : nothing);
+        sum += a[i];
+    }
     fedisableexcept(FE_ALL_EXCEPT);
-    assert(most == 2);
+    assert(most == 2 && isinf(sum));
 }
 
 int main(void)

@@ -40,6 +40,8 @@ TRANSFORMATIONS = {
 GENERATED = {("opencl", "chains"): "__acc_chain", ("multicore", "vector libm"): "__acc_simd_"}
 # The processor time of one program. On OpenCL, the first one also builds the kernels of the whole file.
 PROGRAM_SECONDS = {Device.SHARED: 3, Device.SEPARATE: 3, Device.OPENCL: 120}
+# Errors that name a line, but whose cause is accc's own code and not the program.
+OWN_FAULT = "__acc|In function|internal|out_of_memory|the OpenCL compiler"
 
 Tally = Counter[tuple[str, str]]
 
@@ -88,8 +90,10 @@ class Sources:
         path.write_text("\n".join(indented(lines + ending)) + "\n")
 
     def stops(self, result: subprocess.CompletedProcess[str]) -> dict[int, Failure]:
-        errors = re.finditer(r"([\w.]+):(\d+)(?::\d+)?: error: .*", result.stderr if result.returncode == 1 else "")
-        return {self.owners[error[1], int(error[2])]: Failure(error[0], "internal" not in error[0])
+        if result.returncode != 1 or re.search(OWN_FAULT, result.stderr):
+            return {}
+        errors = re.finditer(r"([\w.]+):(\d+)(?::\d+)?: error: .*", result.stderr)
+        return {self.owners[error[1], int(error[2])]: Failure(error[0], is_stop=True)
                 for error in reversed(list(errors)) if (error[1], int(error[2])) in self.owners}
 
 

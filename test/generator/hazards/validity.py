@@ -97,5 +97,7 @@ def judge(run: Run, fresh: list[Item], visible: list[Item], moved: list[Name]) -
             require(not memory.mappings(run.objects.array_at(name.base(memory)).cells))
             memory.may_stop(NO_CLAUSE)
     for ends in run.distances:
-        require(memory.holder(hull(list(ends))) or not memory.mappings(run.objects.array_at(ends[0]).root.cells))
+        array = run.objects.array_at(ends[0])
+        cells = [*ends, *(touch.cell for touch in run.touches if touch.cell in array.cells)]
+        require(memory.holder(hull(cells)) or not memory.mappings(array.root.cells))
     judge_aliases(run, fresh, visible)

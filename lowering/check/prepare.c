@@ -13,14 +13,21 @@ static void use_in(struct arena *arena, struct stmt *block, struct expr *value)
         LIST_PUSH(arena, block->children, build_evaluate(arena, value));
 }
 
+static void use_sections(struct arena *arena, struct stmt *block, reduction_list reductions)
+{
+    FOR_EACH (reduction, reductions) {
+        use_in(arena, block, reduction.section.base);
+        use_in(arena, block, reduction.section.lower);
+        use_in(arena, block, reduction.section.length);
+    }
+}
+
 struct stmt *check_reference_code(struct arena *arena, const struct kernel *kernel)
 {
     struct stmt *code = build_block(arena);
-    FOR_EACH (reduction, kernel->reductions) {
-        use_in(arena, code, reduction.section.base);
-        use_in(arena, code, reduction.section.lower);
-        use_in(arena, code, reduction.section.length);
-    }
+    use_sections(arena, code, kernel->reductions);
+    FOR_EACH_OF (loop, find_statements(arena, kernel->body, STMT_FOR))
+        use_sections(arena, code, loop->loop->reductions);
     LIST_PUSH(arena, code->children, kernel->body);
     return code;
 }

@@ -9,6 +9,7 @@
 #include "lowering/analysis/library.h"
 #include "lowering/analysis/loop_form.h"
 #include "lowering/analysis/scalars/cells.h"
+#include "lowering/plan.h"
 
 #include <limits.h>
 
@@ -287,8 +288,21 @@ static bool flow_first_iterations(struct flow *flow, const struct stmt *loop, st
     return unrolls && condition_is(flow, loop, &index, false);
 }
 
+/* What remains of a loop's directive once it has been taken out of the code. */
+static void flow_clauses(struct flow *flow, const struct loop_plan *loop)
+{
+    const struct clause *gang = directive_clause(loop->directive, CLAUSE_GANG);
+    flow_expr(flow, gang ? gang->chunk : NULL);
+    FOR_EACH (reduction, loop->reductions) {
+        flow_expr(flow, reduction.section.lower);
+        flow_expr(flow, reduction.section.length);
+    }
+}
+
 static void flow_loop(struct flow *flow, const struct stmt *loop)
 {
+    if (loop->kind == STMT_FOR && loop->loop)
+        flow_clauses(flow, loop->loop);
     FOR_EACH (child, loop->children)
         flow_stmt(flow, child);
     struct cells exits = {0};

@@ -1,6 +1,7 @@
 // What a gang, an iteration or a routine keeps for itself.
 // REDEFINE: %{flags} = -O2
 // RUN: %{run-everywhere}
+// RUN: %accc -ta=multicore -acc=check %s -o %t.checked && %t.checked
 #include <assert.h>
 #include <openacc.h>
 #include <stdlib.h>
@@ -60,6 +61,14 @@ static void section_bounds(void)
             out[i] = sizeof grid / sizeof **grid;
     }
     assert(out[N - 1] == 8);
+#pragma acc kernels
+    {
+        __attribute__((unused)) int first = sizes[0], count = sizes[0] - 1;
+#pragma acc loop independent reduction(+ : sums[first:count])
+        for (int i = 0; i < N; i++)
+            sums[4 + i % 2]++;
+    }
+    assert(sums[5] == N / 4 + N / 2);
     free(t);
 }
 

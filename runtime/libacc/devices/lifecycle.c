@@ -16,6 +16,7 @@
 #include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_exiting;
@@ -41,6 +42,24 @@ static void drain_at_exit(void)
     atomic_store(&is_exiting, true);
     if (!error_is_ending_process() && !stop_has_begun() && !current_is_forbidden())
         registry_for_each(settle, NULL);
+}
+
+/* A driver's compiler registers exit handlers whenever it first does something, and those run before drain_at_exit,
+ * perhaps while a queue's thread is still compiling. Only the exiting thread's own destructors run earlier still. */
+static void drain_before_handlers(void *unused)
+{
+    if (!error_is_ending_process() && !stop_has_begun())
+        registry_for_each(drain, unused);
+}
+
+static void watch_for_exit(void)
+{
+    /* NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's name, for C++'s thread_local */
+    extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *inside_library);
+    if (gettid() == getpid())
+        __cxa_thread_atexit_impl(drain_before_handlers, NULL, &is_exiting);
+    /* Handlers run last to first, so this one precedes those that the driver has just registered. */
+    atexit(drain_at_exit);
 }
 
 /* ---- Fork ----
@@ -134,9 +153,8 @@ void lifecycle_start(const struct accc_site *site, struct device *device)
         device->context = device->driver->start(device->description);
         device->stream = device->driver->open_stream(device->context);
         declare_apply_all(device);
-        /* Handlers run last to first, so this one precedes those that the driver has just registered. */
         if (device->shutdown_count == 0)
-            atexit(drain_at_exit);
+            watch_for_exit();
         atomic_store(&device->is_started, true);
         profile_device_event(acc_ev_device_init_end, site, device, tool_info);
     }

@@ -244,7 +244,7 @@ static const struct type *element_type(const struct mapping *mapping)
 }
 
 /* An explicit clause copies pointers as they are. It too may attach them where the code could not tell, because it
- * stores none. */
+ * stores none. The standard does not, so the checker is left to report a program that needs it. */
 static void describe_pointers_inside(struct plan *plan, struct region *region)
 {
     struct pointer_survey survey = survey_pointers_with_callees(plan->arena, region->construct->stmt);
@@ -256,7 +256,7 @@ static void describe_pointers_inside(struct plan *plan, struct region *region)
             continue;
         struct layout layout = layout_of(plan->arena, &survey, type);
         layout.is_assigned |= is_variable;
-        if (mapping->is_implicit || !layout.is_assigned)
+        if (mapping->is_implicit || !(layout.is_assigned || plan->options->check))
             mapping->layout = layout;
     }
 }

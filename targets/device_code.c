@@ -92,6 +92,9 @@ static void describe_pointers(struct device_code *code)
         survey.calls_unseen = global->variable->storage == STORAGE_EXTERNAL;
         if (!(global->flags & ACCC_GLOBAL_RESIDENT))
             global->layout = layout_of(arena, &survey, global->variable->type);
+        /* The launch itself checks the target of a plain pointer. */
+        if ((global->flags & ACCC_GLOBAL_POINTER) && global->layout.runs.count)
+            global->layout.runs.items[0].is_named = false;
         global->layout.is_assigned = global->flags & ACCC_GLOBAL_WRITTEN;
     }
 }

@@ -82,13 +82,23 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
     return maps;
 }
 
+/* Bounds that are inferred for a global pointer hold what the routines reach through it too. */
+static bool has_bounds(const struct directive *construct, const void *pointer)
+{
+    for (unsigned i = 0; i < construct->count; i++)
+        if (construct->maps[i].pointer == pointer && construct->maps[i].rank > 0)
+            return true;
+    return false;
+}
+
 /* One whose target is absent is left alone: it may hold a device address, or have been set on the device. */
-static void attach_pointer_of(struct gathering *gathering, const struct accc_global *global)
+static void attach_pointer_of(struct gathering *gathering, const struct directive *construct,
+                              const struct accc_global *global)
 {
     struct channel *channel = gathering->channel;
     void **pointer = global->host;
     struct mapping *target = gather_target(gathering, global->name, *pointer);
-    if (target && target->origin == MAPPING_INFERRED)
+    if (target && target->origin == MAPPING_INFERRED && !has_bounds(construct, pointer))
         present_fail_unbounded(channel->site, global->name, target);
     if (target) {
         target->users |= queue_bit(channel->queue);
@@ -114,7 +124,8 @@ static struct device_global locate(const struct channel *channel, const struct a
                                   mapping_translate(mapping, global->host)};
 }
 
-struct launch_globals globals_map(struct gathering *gathering, const struct accc_kernel *kernel)
+struct launch_globals globals_map(struct gathering *gathering, const struct directive *construct,
+                                  const struct accc_kernel *kernel)
 {
     struct channel *channel = gathering->channel;
     struct launch_globals globals = {0};
@@ -132,7 +143,7 @@ struct launch_globals globals_map(struct gathering *gathering, const struct accc
         if (!managed_is_landmark(global->host))
             gather_range(gathering, global->name, (struct range){global->host, global->bytes});
         if ((global->flags & ACCC_GLOBAL_POINTER) && *(void **)global->host)
-            attach_pointer_of(gathering, global);
+            attach_pointer_of(gathering, construct, global);
     }
     return globals;
 }

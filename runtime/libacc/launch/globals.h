@@ -3,6 +3,7 @@
 #ifndef LIBACC_LAUNCH_GLOBALS_H
 #define LIBACC_LAUNCH_GLOBALS_H
 
+#include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/data/section.h"
 #include "runtime/libacc/launch/gather.h"
 
@@ -17,7 +18,8 @@ struct launch_globals {
 
 /* Makes all of them present, each in one block, until globals_unmap. Adds the routines' use of pointers to the
  * gathering's. */
-struct launch_globals globals_map(struct gathering *gathering, const struct accc_kernel *kernel);
+struct launch_globals globals_map(struct gathering *gathering, const struct directive *construct,
+                                  const struct accc_kernel *kernel);
 /* Fills in `items`, once nothing will move any more. */
 void globals_locate(const struct channel *channel, struct launch_globals *globals);
 void globals_unmap(struct channel *channel, struct launch_globals *globals);

@@ -271,7 +271,7 @@ static struct launch_globals lock_and_gather(struct preparation *preparation)
     pthread_mutex_lock(&device->data_lock);
     preparation->gathering.pointer_use = preparation->kernel->pointer_use;
     if (!device->shares_memory)
-        globals = globals_map(&preparation->gathering, preparation->kernel);
+        globals = globals_map(&preparation->gathering, preparation->construct, preparation->kernel);
     gather_attached(&preparation->gathering);
     gather_parameters(preparation);
     globals_locate(&preparation->channel, &globals);

@@ -51,6 +51,11 @@ static void through_routines(double *p)
         out[i] = field[i];
         add_through_alias(i);
     }
+#pragma acc parallel loop
+    for (int i = 0; i < N / 2; i++) {
+        alias[i] *= 2;
+        add_through_alias(i + N / 2);
+    }
 #pragma acc kernels
     {
         for (int i = 0; i < 10; i++)

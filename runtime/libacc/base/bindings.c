@@ -1,15 +1,13 @@
 /* A call is bound to the library whose symbol version it names, or else to the first that was loaded. */
 #include "runtime/libacc/base/bindings.h"
 
-#include "runtime/libacc/base/error.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
-#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
-
-static atomic_bool has_warned;
+#include <unistd.h>
 
 static const struct link_map *file_of(const void *address)
 {
@@ -51,17 +49,48 @@ static bool names_routines(const struct link_map *file)
     return names && memmem(names, dynamic_entry(file, DT_STRSZ), start, sizeof start - 1);
 }
 
+static const struct link_map *definer_of(const char *name)
+{
+    return file_of(dlsym(RTLD_DEFAULT, name));
+}
+
+/* A file that was linked without either library names no version. */
+static bool calls_libgomp(const struct link_map *file)
+{
+    const struct link_map *first = definer_of("acc_is_present");
+    return needs_version(file, "OACC_") ||
+           (first && first == definer_of("GOMP_parallel") && !needs_version(file, "ACCC_") && names_routines(file));
+}
+
+/* Its archive leaves no trace but the routines themselves. A file that wraps a routine or two has not all of these. */
+static bool holds_libgomp(const struct link_map *file)
+{
+    return definer_of("acc_get_num_devices") == file && definer_of("acc_get_property") == file &&
+           definer_of("acc_set_device_num") == file && definer_of("accc_register") != file;
+}
+
+/* error_fatal would first load profiling tools, through a routine that may be libgomp's too. */
+static _Noreturn void fail(const struct link_map *file)
+{
+    (void)fprintf(stderr,
+                  "libacc: error: the OpenACC routines that '%s' calls are libgomp's, which know nothing of libacc's "
+                  "data and queues\n"
+                  "  note: link it again with accc, or with the shared libgomp and -lacc before -lgomp\n",
+                  file->l_name[0] ? file->l_name : program_invocation_name);
+    (void)fflush(NULL);
+    _exit(1);
+}
+
+/* The program may call the routines for a library's regions. If GCC compiled its own regions, those calls are right. */
 void bindings_check(const void *address)
 {
-    const struct link_map *first = file_of(dlsym(RTLD_DEFAULT, "acc_is_present"));
-    if (!first || first != file_of(dlsym(RTLD_DEFAULT, "GOMP_parallel")))
+    const struct link_map *file = file_of(address), *runtime = file_of((const void *)bindings_check), *program = file;
+    if (!file)
         return;
-    const struct link_map *file = file_of(address);
-    if (!file || file == file_of(&has_warned)) /* -static-libacc */
-        return;
-    bool calls_libgomp = needs_version(file, "OACC_") || (!needs_version(file, "ACCC_") && names_routines(file));
-    if (calls_libgomp && !atomic_exchange(&has_warned, true))
-        error_warn("the OpenACC routines that '%s' calls are libgomp's, which know nothing of libacc's data and "
-                   "queues; link it again, with accc or with -lacc before -lgomp",
-                   file->l_name[0] ? file->l_name : program_invocation_name);
+    if (file != runtime && (calls_libgomp(file) || holds_libgomp(file)))
+        fail(file);
+    while (program->l_prev)
+        program = program->l_prev;
+    if (program != runtime && needs_version(program, "OACC_") && !needs_version(program, "GOACC_"))
+        fail(program);
 }

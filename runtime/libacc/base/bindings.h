@@ -2,7 +2,7 @@
 #ifndef LIBACC_BASE_BINDINGS_H
 #define LIBACC_BASE_BINDINGS_H
 
-/* Warns, once, if that has happened to the program or shared library that holds this address. */
+/* An error if that has happened to the file that holds this address, or to the program. */
 void bindings_check(const void *address);
 
 #endif

@@ -24,13 +24,21 @@
 // RUN: %{link} -mp -shared both.o -o libboth.so && gcc -fopenmp main.o ./libboth.so && ./a.out 2>&1 | count 0
 // RUN: %{link} -mp main.o both.o && env LD_PRELOAD=libgomp.so.1 ./a.out 2>&1 | count 0
 //
-// Other links can get it wrong, and so can a library whose names have no versions, as those of 0.1.0 have not.
+// Other links can get it wrong: by their order, by naming neither library, or with the archive.
 // RUN: gcc main.o both.o -lgomp -L%{build}/lib -Wl,-rpath,%{build}/lib -lacc
-// RUN: not --crash ./a.out 2>&1 | FileCheck %s -DFILE=a.out
+// RUN: not ./a.out 2>&1 | FileCheck %s -DFILE=a.out
 // RUN: gcc -shared both.o -o libboth.so && gcc -fopenmp main.o ./libboth.so -Wl,--allow-shlib-undefined
-// RUN: not --crash env LD_PRELOAD='libgomp.so.1 %{build}/lib/libacc.so' ./a.out 2>&1 | FileCheck %s -DFILE=libboth.so
-// CHECK: warning: the OpenACC routines that {{.*}}[[FILE]]' calls are libgomp's{{.*}}link it again
+// RUN: not env LD_PRELOAD='libgomp.so.1 %{build}/lib/libacc.so' ./a.out 2>&1 | FileCheck %s -DFILE=libboth.so
+// RUN: gcc main.o both.o -L%{build}/lib -Wl,-rpath,%{build}/lib -lacc @archive
+// RUN: not ./a.out 2>&1 | FileCheck %s -DFILE=a.out
+//
+// So can a program that has no region of its own.
+// RUN: %{link} -mp -shared both.o -o libboth.so && gcc -fopenmp -DMAIN -DCALLS %s ./libboth.so
+// RUN: not ./a.out 2>&1 | FileCheck %s -DFILE=a.out
+// CHECK: error: the OpenACC routines that {{.*}}[[FILE]]' calls are libgomp's
+// CHECK-NEXT: note: link it again
 #include <assert.h>
+#include <openacc.h>
 
 enum { THREADS = 3 };
 
@@ -39,6 +47,9 @@ int count_threads(void);
 #ifdef MAIN
 int main(void)
 {
+#ifdef CALLS
+    acc_wait_all();
+#endif
     int threads = 0;
 #pragma omp parallel num_threads(THREADS) reduction(+ : threads)
     threads++;
@@ -46,8 +57,6 @@ int main(void)
     return 0;
 }
 #else
-#include <openacc.h>
-
 int count_threads(void)
 {
     assert(acc_get_device_type() == acc_device_multicore);

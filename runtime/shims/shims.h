@@ -1,5 +1,4 @@
-/* What libacc offers the shims: code that accc links into a program, to stand between it and the C library or MPI.
- * Programs outlive a release, so this interface only grows, as accc_abi.h does. */
+/* What libacc offers the shims: code that accc links into a program, to stand between it and the C library or MPI. */
 #ifndef ACCC_SHIMS_H
 #define ACCC_SHIMS_H
 
@@ -7,6 +6,9 @@
 #include <stddef.h>
 
 struct sigaction;
+
+/* Ends the program with an error about a call of `routine`. */
+_Noreturn void accc_shim_fail(const char *routine, const char *message);
 
 /* ---- Managed memory ---- */
 
@@ -19,10 +21,20 @@ size_t accc_managed_usable_bytes(const void *block);
 
 /* Lets a system call read these bytes, or write them too. Does nothing outside the managed heap. */
 void accc_managed_bring_home(const void *start, size_t bytes, bool is_for_writing);
+/* The same for all of the heap. Returns whether the host lacked any of it. */
+bool accc_managed_bring_all_home(void);
+/* From now on, managed memory comes back as soon as a device has used it. For a process whose calls miss the shims. */
+void accc_managed_keep_at_home(void);
 /* Changes whenever a device takes managed memory from the host. */
 unsigned long accc_managed_epoch(void);
 /* sigaction for SIGSEGV, once libacc has its own handler. Until then false, and it does nothing. */
 bool accc_managed_replace_handler(const struct sigaction *action, struct sigaction *old);
+
+/* Ordinary memory that stands for an object in the managed heap until its block is freed: at first a copy of it, or if
+ * `stack_bytes` is not 0, that many bytes of stack. */
+void *accc_managed_twin(void *object, size_t bytes, size_t stack_bytes);
+/* Does nothing outside the managed heap. */
+void accc_managed_forget_twins(void *start, size_t bytes);
 
 /* ---- Staging ---- */
 

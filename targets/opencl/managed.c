@@ -11,10 +11,11 @@ enum side { HOST, DEVICE };
 struct conversion {
     struct arena *arena;
     struct function *rebase;
-    struct variable *starts[2], *mirror_end; /* by side */
-    variable_list in_memory;                 /* the variables whose address this code takes */
-    const struct stmt *valued;               /* the last statement of a statement expression */
-    const struct expr *atomic_location;      /* a pointer that is loaded and stored as it is; or null */
+    struct variable *starts[2]; /* by side */
+    struct variable *mirror_end, *floor;
+    variable_list in_memory;            /* the variables whose address this code takes */
+    const struct stmt *valued;          /* the last statement of a statement expression */
+    const struct expr *atomic_location; /* a pointer that is loaded and stored as it is; or null */
     bool is_used;
 };
 
@@ -37,16 +38,27 @@ static struct expr *address_of(struct arena *arena, struct variable *landmark)
     return build_cast(arena, &type_unsigned_long, build_address(arena, build_variable(arena, landmark)));
 }
 
+static struct expr *distance(struct arena *arena, struct variable *from, struct variable *to)
+{
+    return build_binary(arena, OPERATOR_SUBTRACT, address_of(arena, to), address_of(arena, from));
+}
+
+/* On the host nothing else lies near the heap, so a pointer that is counted from a block is known however far from it
+ * it lies. On the device another buffer may adjoin the mirror. */
 static void convert_to(struct conversion *conversion, enum side side, struct expr *pointer)
 {
     struct arena *arena = conversion->arena;
+    struct variable *heap = conversion->starts[HOST], *mirror = conversion->starts[DEVICE];
     struct expr *arguments[] = {
         build_cast(arena, conversion->rebase->type->target,
                    memcpy(ARENA_NEW(arena, struct expr, 0), pointer, sizeof *pointer)),
-        address_of(arena, conversion->starts[!side]),
-        address_of(arena, conversion->starts[side]),
-        build_binary(arena, OPERATOR_SUBTRACT, address_of(arena, conversion->mirror_end),
-                     address_of(arena, conversion->starts[DEVICE])),
+        address_of(arena, side == HOST ? mirror : conversion->floor),
+        side == HOST ? address_of(arena, heap)
+                     : build_binary(arena, OPERATOR_SUBTRACT, address_of(arena, mirror),
+                                    distance(arena, conversion->floor, heap)),
+        side == HOST ? distance(arena, mirror, conversion->mirror_end)
+                     : build_binary(arena, OPERATOR_MULTIPLY, build_integer(arena, &type_unsigned_long, 3),
+                                    distance(arena, conversion->floor, heap)),
     };
     struct expr *call = build_call(arena, conversion->rebase, (expr_list){arguments, COUNT_OF(arguments)});
     *pointer = *build_cast(arena, type_unqualified(arena, pointer->type), call);
@@ -214,6 +226,7 @@ void opencl_convert_managed_pointers(struct plan *plan)
         .rebase = rebase_function(arena),
         .starts = {landmark(arena, "accc_managed_heap"), landmark(arena, "accc_managed_mirror")},
         .mirror_end = landmark(arena, "accc_managed_mirror_end"),
+        .floor = landmark(arena, "accc_managed_floor"),
     };
     FOR_EACH (region, plan->regions)
         FOR_EACH (kernel, region->kernels)

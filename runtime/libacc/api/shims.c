@@ -1,15 +1,22 @@
 /* What the shims call. */
 #include "runtime/shims/shims.h"
 
+#include "runtime/libacc/base/error.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/managed/blocks.h"
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/managed/faults.h"
+#include "runtime/libacc/managed/twins.h"
 #include "runtime/libacc/queue/channel.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+void accc_shim_fail(const char *routine, const char *message)
+{
+    error_fatal(&(struct accc_site){.function = routine}, ERROR_INVALID_ARGUMENT, "%s", message);
+}
 
 /* ---- Managed memory ---- */
 
@@ -39,6 +46,16 @@ void accc_managed_bring_home(const void *start, size_t bytes, bool is_for_writin
         coherence_bring_home((struct range){(char *)start, bytes}, is_for_writing);
 }
 
+bool accc_managed_bring_all_home(void)
+{
+    return coherence_epoch() > 0 && coherence_bring_all_home();
+}
+
+void accc_managed_keep_at_home(void)
+{
+    coherence_keep_at_home();
+}
+
 unsigned long accc_managed_epoch(void)
 {
     return coherence_epoch();
@@ -47,6 +64,17 @@ unsigned long accc_managed_epoch(void)
 bool accc_managed_replace_handler(const struct sigaction *action, struct sigaction *old)
 {
     return faults_replace_handler(action, old);
+}
+
+void *accc_managed_twin(void *object, size_t bytes, size_t stack_bytes)
+{
+    return twins_find((struct range){object, bytes}, stack_bytes);
+}
+
+void accc_managed_forget_twins(void *start, size_t bytes)
+{
+    if (arena_contains(start) && twins_may_exist())
+        twins_forget((struct range){start, bytes});
 }
 
 /* ---- Staging ---- */

@@ -1,16 +1,18 @@
-/* A kernel claims the spans that its arguments point into. One that loads pointers from memory may reach any span, and
- * claims the whole heap. */
+/* A kernel claims the spans that its arguments lead to. One that may reach any span, as by loading pointers from
+ * memory, claims the whole heap. */
 #include "runtime/libacc/launch/managed.h"
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/managed/blocks.h"
 #include "runtime/libacc/managed/coherence.h"
 
-char accc_managed_heap, accc_managed_mirror, accc_managed_mirror_end;
+char accc_managed_heap, accc_managed_mirror, accc_managed_mirror_end, accc_managed_floor;
 
 bool managed_is_landmark(const void *host)
 {
-    return host == &accc_managed_heap || host == &accc_managed_mirror || host == &accc_managed_mirror_end;
+    return host == &accc_managed_heap || host == &accc_managed_mirror || host == &accc_managed_mirror_end ||
+           host == &accc_managed_floor;
 }
 
 static struct accc_pointer *managed_pointer(const struct device_launch *launch, unsigned index)
@@ -19,7 +21,7 @@ static struct accc_pointer *managed_pointer(const struct device_launch *launch, 
     if (parameter->kind == ACCC_PARAMETER_VALUE)
         return NULL;
     struct accc_pointer *pointer = parameter_pointer(parameter, launch->arguments);
-    return arena_contains(pointer->inside) ? pointer : NULL;
+    return range_contains(arena_surroundings(), pointer->inside, 1) ? pointer : NULL;
 }
 
 static bool has_managed_pointer(const struct device_launch *launch)
@@ -38,14 +40,40 @@ static bool loads_pointers(const struct device_launch *launch)
     return false;
 }
 
-/* A pointer that is in no span is counted from one that cannot be told. */
+/* The spans that hold any of these bytes, which may reach outside the heap. */
+static void claim_spans(uintptr_t begin, uintptr_t end)
+{
+    struct range heap = arena_range();
+    begin = begin > (uintptr_t)heap.start ? begin : (uintptr_t)heap.start;
+    end = end < range_end(heap) ? end : range_end(heap);
+    if (begin >= end) {
+        coherence_claim(heap);
+        return;
+    }
+    const struct span *first = arena_span((const void *)begin), *last = arena_span((const void *)(end - 1));
+    begin = first ? (uintptr_t)first->range.start : begin;
+    end = last ? range_end(last->range) : end;
+    coherence_claim((struct range){(char *)begin, end - begin});
+}
+
+/* A pointer may be counted from its block, as in `a = block - first`, and then lie inside any other. Only the start of
+ * a block, or a known section, tells which one a kernel reaches. */
+static bool has_unknown_reach(const struct device_launch *launch)
+{
+    for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
+        const struct accc_pointer *pointer = managed_pointer(launch, i);
+        if (pointer && pointer->bytes == 0 && !blocks_is_start(pointer->inside))
+            return true;
+    }
+    return false;
+}
+
 static void claim_arguments(const struct device_launch *launch)
 {
     for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
         const struct accc_pointer *pointer = managed_pointer(launch, i);
-        const struct span *span = pointer ? arena_span(pointer->inside) : NULL;
         if (pointer)
-            coherence_claim(span ? span->range : arena_range());
+            claim_spans((uintptr_t)pointer->inside, (uintptr_t)pointer->inside + (pointer->bytes ? pointer->bytes : 1));
     }
 }
 
@@ -66,6 +94,8 @@ static void translate(struct device_launch *launch)
             globals[i].address = coherence_mirror().start;
         else if (globals[i].host == &accc_managed_mirror_end)
             globals[i].address = (void *)range_end(coherence_mirror());
+        else if (globals[i].host == &accc_managed_floor)
+            globals[i].address = arena_surroundings().start;
     }
 }
 
@@ -87,6 +117,7 @@ void managed_launch(struct channel *channel, struct device_launch *launch)
         channel_launch(channel, launch);
         return;
     }
+    needs_all = needs_all || has_unknown_reach(launch);
     channel_begin_managed(channel);
     if (needs_all)
         coherence_claim(arena_range());

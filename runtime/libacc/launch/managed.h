@@ -4,7 +4,7 @@
 
 #include "runtime/libacc/queue/channel.h"
 
-/* Whether a global is one of the three that only tell device code where the heap and its mirror are. */
+/* Whether a global is one of those that only tell device code where the heap and its mirror are. */
 bool managed_is_landmark(const void *host);
 
 /* An error if the kernel might follow a pointer that could not be attached. Callers hold the device's data lock. */

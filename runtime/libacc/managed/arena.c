@@ -30,12 +30,13 @@ static struct {
 static bool reserve_exactly(size_t capacity)
 {
     size_t granules = capacity / GRANULE_BYTES, table_bytes = granules * (sizeof *spans + 1);
-    char *start = mmap((void *)preferred_start, 2 * capacity, PROT_NONE, ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
+    char *floor = mmap((void *)preferred_start, 3 * capacity, PROT_NONE, ANONYMOUS, -1, 0);
+    if (floor == MAP_FAILED)
         return false;
+    char *start = floor + capacity;
     spans = mmap(NULL, table_bytes, PROT_READ | PROT_WRITE, ANONYMOUS, -1, 0);
     if (spans == MAP_FAILED) {
-        munmap(start, 2 * capacity);
+        munmap(floor, 3 * capacity);
         return false;
     }
     madvise(start, capacity, MADV_HUGEPAGE);
@@ -59,8 +60,8 @@ static bool reserve(void)
         return false;
     largest_request = (machine.totalram + machine.totalswap) * machine.mem_unit;
     size_t capacity = 4 * largest_request;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 4 < capacity)
-        capacity = limit.rlim_cur / 4;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / 5 < capacity)
+        capacity = limit.rlim_cur / 5;
     for (; capacity >= SMALLEST_CAPACITY; capacity /= 2)
         if (reserve_exactly(memory_round_up(capacity, GROWTH_BYTES)))
             return true;

@@ -21,13 +21,13 @@ struct arena {
     char *start;
     /* How much from `start` is mapped. It only grows, and each store releases the other fields. */
     atomic_size_t bytes;
-    size_t capacity;      /* as many bytes again follow, where pages.c parks pages */
+    size_t capacity;      /* as many bytes again come before, unused, and after, where pages.c parks pages */
     unsigned char *homes; /* a byte for each granule, for pages.c; starts zeroed */
 };
 
 extern struct arena arena;
 
-/* These four need no lock. */
+/* These five need no lock. */
 static inline struct range arena_range(void)
 {
     size_t bytes = atomic_load_explicit(&arena.bytes, memory_order_acquire);
@@ -37,6 +37,12 @@ static inline struct range arena_range(void)
 static inline bool arena_contains(const void *address)
 {
     return range_contains(arena_range(), address, 1);
+}
+
+/* Nothing else is mapped here, so a pointer into this is counted from a block, as in `a = block - first`. */
+static inline struct range arena_surroundings(void)
+{
+    return arena_range().bytes ? (struct range){arena.start - arena.capacity, 3 * arena.capacity} : (struct range){0};
 }
 
 static inline size_t arena_granule(const void *address)

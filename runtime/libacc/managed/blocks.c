@@ -2,12 +2,13 @@
  * that allocating and freeing bring nothing back from a device.
  *
  * Blocks keep clear of their span's ends. A pointer just outside its block, as for an array that counts from 1, then
- * still leads a kernel to the right span. */
+ * still lies within the device's mirror. */
 #include "runtime/libacc/managed/blocks.h"
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/managed/arena.h"
+#include "runtime/libacc/managed/twins.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -151,17 +152,35 @@ static bool is_in_use(const struct span *span, size_t slot)
     return slab ? slot < slab->slot_count && (slab->used[slot / WORD_BITS] >> slot % WORD_BITS & 1) : slot == 0;
 }
 
-static struct span *find_block(const void *block, size_t *slot)
+/* Null unless a block that is in use starts at that address. */
+static struct span *span_of_block(const void *block, size_t *slot)
 {
     struct span *span = arena_span(block);
     *slot = span ? ((uintptr_t)block - (uintptr_t)span->block) / span->slot_bytes : 0;
-    if (!span || !is_in_use(span, *slot) || block != span->block + *slot * span->slot_bytes)
+    return span && is_in_use(span, *slot) && block == span->block + *slot * span->slot_bytes ? span : NULL;
+}
+
+static struct span *find_block(const void *block, size_t *slot)
+{
+    struct span *span = span_of_block(block, slot);
+    if (!span)
         error_fatal(NULL, ERROR_INVALID_ARGUMENT, "%p is not a block from malloc, or was freed already", block);
     return span;
 }
 
+bool blocks_is_start(const void *address)
+{
+    size_t slot;
+    take_lock();
+    bool is_start = span_of_block(address, &slot);
+    give_lock();
+    return is_start;
+}
+
 void blocks_free(void *block)
 {
+    if (twins_may_exist())
+        twins_forget((struct range){block, blocks_usable_bytes(block)});
     size_t slot;
     take_lock();
     struct span *span = find_block(block, &slot);

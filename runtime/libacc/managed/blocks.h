@@ -12,4 +12,7 @@ void *blocks_allocate(size_t bytes, size_t alignment, bool is_zeroed);
 void blocks_free(void *block);
 size_t blocks_usable_bytes(const void *block);
 
+/* Whether it is the address of a block in use. */
+bool blocks_is_start(const void *address);
+
 #endif

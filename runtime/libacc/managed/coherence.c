@@ -14,6 +14,7 @@ enum { LONGEST_READ_AHEAD = (64 << 20) / GRANULE_BYTES };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_ulong epoch;
+static atomic_bool is_kept_at_home;
 
 static struct {
     struct device *device; /* null if every granule is at home */
@@ -23,9 +24,24 @@ static struct {
     bool is_busy; /* work that uses it may be unfinished */
 } mirror;
 
+/* A driver's own system calls pass through the shims too, and must not ask for memory while their thread moves it. */
+static _Thread_local bool holds_lock;
+
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+    holds_lock = true;
+}
+
+static void give_lock(void)
+{
+    holds_lock = false;
+    pthread_mutex_unlock(&lock);
+}
+
 bool coherence_manages(const struct device *device, const void *address)
 {
-    return device->target == ACCC_TARGET_OPENCL && arena_contains(address);
+    return device->target == ACCC_TARGET_OPENCL && range_contains(arena_surroundings(), address, 1);
 }
 
 bool coherence_is_shared(const struct device *device, const void *address)
@@ -132,7 +148,7 @@ static bool resolve_fault(void *address)
         unsigned long epoch;
     } retried;
     current_require_allowed(NULL, "touch managed memory that a device holds");
-    pthread_mutex_lock(&lock);
+    take_lock();
     bool is_home = arena.homes[arena_granule(address)] == HOME_HOST;
     bool is_real = is_home && retried.address == address && retried.epoch == coherence_epoch();
     if (is_home) {
@@ -141,16 +157,36 @@ static bool resolve_fault(void *address)
     } else {
         serve(address);
     }
-    pthread_mutex_unlock(&lock);
+    give_lock();
     return !is_real;
 }
 
 void coherence_bring_home(struct range range, bool is_for_writing)
 {
-    pthread_mutex_lock(&lock);
+    if (holds_lock)
+        return;
+    take_lock();
     bring_home(pages_covering(range), is_for_writing);
     relieve_fragmentation();
-    pthread_mutex_unlock(&lock);
+    give_lock();
+}
+
+bool coherence_bring_all_home(void)
+{
+    if (holds_lock)
+        return false;
+    take_lock();
+    struct run all = pages_covering(arena_range());
+    bool was_away = pages_find(all, HOME_DEVICE).first < all.end || pages_find(all, HOME_BOTH).first < all.end;
+    if (was_away)
+        bring_all_home();
+    give_lock();
+    return was_away;
+}
+
+void coherence_keep_at_home(void)
+{
+    atomic_store(&is_kept_at_home, true);
 }
 
 /* ---- The mirror ---- */
@@ -210,7 +246,7 @@ static void grow_mirror(size_t bytes)
 
 void coherence_begin(struct device *device, const struct accc_site *site)
 {
-    pthread_mutex_lock(&lock);
+    take_lock();
     faults_watch(resolve_fault);
     if (mirror.device && mirror.device != device)
         leave();
@@ -222,10 +258,22 @@ void coherence_begin(struct device *device, const struct accc_site *site)
     relieve_fragmentation();
 }
 
+static void return_at_once(void)
+{
+    static bool has_warned;
+    if (!has_warned)
+        error_warn("managed memory is copied back after every construct, because this program was not linked with "
+                   "-gpu=managed; link it so, or name the library that was in LD_PRELOAD");
+    has_warned = true;
+    bring_all_home();
+}
+
 void coherence_end(void)
 {
     mirror.is_busy = true;
-    pthread_mutex_unlock(&lock);
+    if (atomic_load(&is_kept_at_home))
+        return_at_once();
+    give_lock();
 }
 
 /* No unfinished work uses a granule that the host has. Each is made read-only first, so that another thread's write
@@ -262,19 +310,19 @@ void coherence_claim(struct range range)
 
 void coherence_leave(struct device *device)
 {
-    pthread_mutex_lock(&lock);
+    take_lock();
     if (mirror.device == device)
         leave();
-    pthread_mutex_unlock(&lock);
+    give_lock();
 }
 
 void coherence_before_fork(void)
 {
-    pthread_mutex_lock(&lock);
+    take_lock();
     bring_all_home();
 }
 
 void coherence_after_fork(void)
 {
-    pthread_mutex_unlock(&lock);
+    give_lock();
 }

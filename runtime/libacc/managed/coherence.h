@@ -11,7 +11,7 @@
 
 struct device;
 
-/* Whether that device reaches this address through a mirror. */
+/* Whether that device reaches this address through a mirror. It may be one that is only counted from a block. */
 bool coherence_manages(const struct device *device, const void *address);
 /* The same, or the device shares all the host's memory: either way, data clauses have nothing to do. */
 bool coherence_is_shared(const struct device *device, const void *address);
@@ -28,6 +28,10 @@ struct range coherence_mirror(void);
 
 /* Gives the host a range now, for an access that cannot fault, such as a system call's. Its start is in the heap. */
 void coherence_bring_home(struct range range, bool is_for_writing);
+/* The same for all of a heap that is not empty. Returns whether the host lacked any access. */
+bool coherence_bring_all_home(void);
+/* From now on, each operation on a device is waited for, and the host then gets everything back. */
+void coherence_keep_at_home(void);
 /* Changes whenever the host loses some access. */
 unsigned long coherence_epoch(void);
 

@@ -77,21 +77,31 @@ static void *resize(void *block, size_t bytes)
 /* ---- For every library in the process ---- */
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-INTERPOSER void free(void *block)
+COMMON_INTERPOSER void free(void *block)
 {
     release(block);
 }
 
-INTERPOSER void *realloc(void *block, size_t bytes)
+COMMON_INTERPOSER void *realloc(void *block, size_t bytes)
 {
     static _Atomic(void *) next;
     return accc_managed_contains(block) ? resize(block, bytes)
                                         : ((void *(*)(void *, size_t))next_definition(&next, "realloc"))(block, bytes);
 }
 
-INTERPOSER size_t malloc_usable_size(void *block)
+COMMON_INTERPOSER size_t malloc_usable_size(void *block)
 {
     return usable_bytes(block);
+}
+
+/* The environment gets a copy. A driver's threads read it, and cannot wait for their own device in a fault. */
+INTERPOSER int putenv(char *setting)
+{
+    if (!accc_managed_contains(setting))
+        return NEXT(putenv)(setting);
+    size_t bytes = strlen(setting) + 1;
+    char *copy = accc_stage_allocate(bytes);
+    return copy ? NEXT(putenv)(memcpy(copy, setting, bytes)) : -1;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 

@@ -4,17 +4,36 @@
 
 #include <dlfcn.h>
 #include <stdatomic.h>
+#include <stddef.h>
 
-/* A program's own function or variable of that name comes first. */
-#define INTERPOSER __attribute__((weak, visibility("default")))
+/* A program's own function or variable of that name comes first. A library that has the shims always calls its own,
+ * even where the C library comes before it and gets everyone else's calls. */
+#define INTERPOSER __attribute__((weak, visibility("protected")))
+/* For a function on which every library in the process must agree. */
+#define COMMON_INTERPOSER __attribute__((weak, visibility("default")))
 
-/* The hidden function. `cache` starts null. */
-static inline void *next_definition(_Atomic(void *) *cache, const char *name)
+/* The hidden function. `cache` starts null. `version`, unless null, is the one to prefer. */
+static inline void *next_version(_Atomic(void *) *cache, const char *name, const char *version)
 {
     void *function = atomic_load_explicit(cache, memory_order_relaxed);
-    if (!function)
-        atomic_store_explicit(cache, function = dlsym(RTLD_NEXT, name), memory_order_relaxed);
+    if (function)
+        return function;
+    function = version ? dlvsym(RTLD_NEXT, name, version) : NULL;
+    function = function ? function : dlsym(RTLD_NEXT, name);
+    atomic_store_explicit(cache, function, memory_order_relaxed);
     return function;
 }
+
+static inline void *next_definition(_Atomic(void *) *cache, const char *name)
+{
+    return next_version(cache, name, NULL);
+}
+
+/* The same, with the type that the headers give it. */
+#define NEXT(name)                                         \
+    ({                                                     \
+        static _Atomic(void *) next;                       \
+        (__typeof__(name) *)next_definition(&next, #name); \
+    })
 
 #endif

@@ -1,26 +1,38 @@
 /* A system call does not fault on memory that is on a device: it fails. So these stand in for the C library's functions
- * that hand their caller's memory to the kernel, and bring it back first.
+ * that hand their caller's memory to the kernel, and bring it back first. A call that fails all the same has met memory
+ * that the shape of its arguments did not show, and is made again with all of the heap back.
  *
  * All their arguments and results are integers or pointers, which every 64-bit Linux passes alike. One signature
  * therefore serves, under names of its own that cannot clash with the headers'. */
 #include "runtime/shims/managed/next.h"
+#include "runtime/shims/managed/signals.h"
 #include "runtime/shims/shims.h"
 
 #include <errno.h>
 #include <limits.h>
+#include <stdarg.h>
+#include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
-enum { ARGUMENT_COUNT = 6 };
+enum { ARGUMENT_COUNT = 7 };
 
 enum shape {
-    SHAPE_SMALL,   /* any argument may point to a path or a struct */
-    SHAPE_BUFFER,  /* (descriptor, buffer, bytes, ...) */
-    SHAPE_FILLED,  /* (buffer, bytes, ...) */
-    SHAPE_ITEMS,   /* (buffer, size, count, stream) */
-    SHAPE_CHECKED, /* (buffer, its size, size, count, stream) */
-    SHAPE_VECTOR,  /* (descriptor, iovec array, count, ...) */
-    SHAPE_MESSAGE  /* (descriptor, msghdr, flags) */
+    SHAPE_UNKNOWN,  /* nothing is brought back unless the call fails */
+    SHAPE_SMALL,    /* any argument may point to a path or a struct */
+    SHAPE_MASKED,   /* the same, and the last is a signal mask */
+    SHAPE_BUFFER,   /* (descriptor, buffer, bytes, ...) */
+    SHAPE_STREAM,   /* the same, and the rest of a short transfer can follow */
+    SHAPE_PLACED,   /* the same, and then an offset */
+    SHAPE_FILLED,   /* (buffer, bytes, ...) */
+    SHAPE_VECTOR,   /* (descriptor, iovec array, count, ...) */
+    SHAPE_MESSAGE,  /* (descriptor, msghdr, flags) */
+    SHAPE_MESSAGES, /* (descriptor, mmsghdr array, count, ...) */
+    SHAPE_COMMAND,  /* (command, ...), which runs with this process's environment */
+    SHAPE_SPAWN     /* as posix_spawn */
 };
 
 enum access { READS, WRITES };
@@ -46,27 +58,36 @@ static void bring_message(const struct msghdr *message, enum access access)
     bring_vector(message->msg_iov, message->msg_iovlen, access);
 }
 
+static void bring_string(const char *string)
+{
+    if (accc_managed_contains(string))
+        accc_managed_bring_home(string, strlen(string) + 1, false);
+}
+
+static void bring_strings(char *const *strings)
+{
+    for (; strings && *strings; strings++)
+        bring_string(*strings);
+}
+
 static void bring_arguments(enum shape shape, enum access access, void *const *arguments)
 {
     size_t second = (size_t)arguments[1], third = (size_t)arguments[2];
+    int first_small = 3;
     switch (shape) {
+    case SHAPE_UNKNOWN:
+        return;
     case SHAPE_SMALL:
-        for (int i = 0; i < ARGUMENT_COUNT; i++)
-            bring_small(arguments[i]);
+    case SHAPE_MASKED:
+        first_small = 0;
         break;
     case SHAPE_BUFFER:
+    case SHAPE_STREAM:
+    case SHAPE_PLACED:
         accc_managed_bring_home(arguments[1], third, access == WRITES);
-        for (int i = 3; i < ARGUMENT_COUNT; i++)
-            bring_small(arguments[i]);
         break;
     case SHAPE_FILLED:
         accc_managed_bring_home(arguments[0], second, true);
-        break;
-    case SHAPE_ITEMS:
-        accc_managed_bring_home(arguments[0], second * third, access == WRITES);
-        break;
-    case SHAPE_CHECKED:
-        accc_managed_bring_home(arguments[0], third * (size_t)arguments[3], true);
         break;
     case SHAPE_VECTOR:
         bring_vector(arguments[1], (unsigned)third, access);
@@ -74,115 +95,173 @@ static void bring_arguments(enum shape shape, enum access access, void *const *a
     case SHAPE_MESSAGE:
         bring_message(arguments[1], access);
         break;
+    case SHAPE_MESSAGES:
+        for (unsigned i = 0; arguments[1] && i < (unsigned)third; i++)
+            bring_message(&((const struct mmsghdr *)arguments[1])[i].msg_hdr, access);
+        break;
+    case SHAPE_COMMAND:
+        bring_string(arguments[0]);
+        bring_strings(environ);
+        break;
+    case SHAPE_SPAWN:
+        bring_strings(arguments[4]);
+        bring_strings(arguments[5]);
+        first_small = 0;
+        break;
     }
+    for (int i = first_small; i < ARGUMENT_COUNT; i++)
+        bring_small(arguments[i]);
 }
 
-typedef long any_function(void *, void *, void *, void *, void *, void *);
+typedef long any_function(void *, void *, void *, void *, void *, void *, void *);
+
+/* A failure is -1 as an int or a long, or a null pointer. `errno` changes only if the function changes it. */
+static long call(any_function *function, void *const *at, bool *has_faulted)
+{
+    int before = errno;
+    errno = 0;
+    long result = function(at[0], at[1], at[2], at[3], at[4], at[5], at[6]);
+    *has_faulted = errno == EFAULT && ((int)result == -1 || result == 0);
+    errno = errno ? errno : before;
+    return result;
+}
 
 /* Another thread's region may take the memory again before the kernel has used it. */
-static long forward(any_function *function, enum shape shape, enum access access, void *const *arguments)
+static long call_until_done(any_function *function, enum shape shape, enum access access, void *const *arguments)
 {
     for (;;) {
         unsigned long epoch = accc_managed_epoch();
+        bool has_faulted;
         bring_arguments(shape, access, arguments);
-        long result = function(arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]);
-        if (result != -1 || errno != EFAULT || epoch == accc_managed_epoch())
+        long result = call(function, arguments, &has_faulted);
+        if (!has_faulted || (epoch == accc_managed_epoch() && !accc_managed_bring_all_home())) {
+            errno = has_faulted ? EFAULT : errno;
             return result;
+        }
     }
 }
 
-/* Registers beyond the function's own arguments hold anything, and must not bring memory home. */
-#define INTERPOSE(name, count, shape, access)                                            \
-    INTERPOSER any_function interposed_##name __asm__(#name);                            \
-    long interposed_##name(void *a, void *b, void *c, void *d, void *e, void *f)         \
-    {                                                                                    \
-        static _Atomic(void *) next;                                                     \
-        void *arguments[ARGUMENT_COUNT] = {a, b, c, d, e, f};                            \
-        for (int i = (count); i < ARGUMENT_COUNT; i++)                                   \
-            arguments[i] = NULL;                                                         \
-        return forward(next_definition(&next, #name), SHAPE_##shape, access, arguments); \
+static bool is_regular_file(int descriptor)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* If that happens part of the way through, the kernel reports a short transfer, which nobody expects of a file. */
+static long transfer_all(any_function *function, enum shape shape, enum access access, void **arguments)
+{
+    for (long done = 0;;) {
+        unsigned long epoch = accc_managed_epoch();
+        long moved = call_until_done(function, shape, access, arguments);
+        if (moved <= 0)
+            return done ? done : moved;
+        done += moved;
+        if (moved == (long)arguments[2] || epoch == accc_managed_epoch() || !is_regular_file((int)(long)arguments[0]))
+            return done;
+        arguments[1] = (char *)arguments[1] + moved;
+        arguments[2] = (void *)((long)arguments[2] - moved);
+        if (shape == SHAPE_PLACED)
+            arguments[3] = (void *)((long)arguments[3] + moved);
     }
+}
+
+static long forward(any_function *function, int count, enum shape shape, enum access access, void **arguments)
+{
+    /* Registers beyond the function's own arguments hold anything, and must not bring memory home. */
+    for (int i = count; i < ARGUMENT_COUNT; i++)
+        arguments[i] = NULL;
+    sigset_t mask;
+    if (shape == SHAPE_MASKED)
+        arguments[count - 1] = (void *)signals_without_faults(arguments[count - 1], &mask);
+    if ((shape == SHAPE_STREAM || shape == SHAPE_PLACED) && accc_managed_contains(arguments[1]))
+        return transfer_all(function, shape, access, arguments);
+    return call_until_done(function, shape, access, arguments);
+}
+
+#define PARAMETERS void *a, void *b, void *c, void *d, void *e, void *f, void *g
+#define INTERPOSE_VERSION(name, version, count, shape, access)                                        \
+    INTERPOSER any_function interposed_##name __asm__(#name);                                         \
+    long interposed_##name(PARAMETERS)                                                                \
+    {                                                                                                 \
+        static _Atomic(void *) next;                                                                  \
+        void *arguments[ARGUMENT_COUNT] = {a, b, c, d, e, f, g};                                      \
+        return forward(next_version(&next, #name, version), count, SHAPE_##shape, access, arguments); \
+    }
+#define INTERPOSE(name, count, shape, access) INTERPOSE_VERSION(name, NULL, count, shape, access)
 #define SMALL(name, count) INTERPOSE(name, count, SMALL, WRITES)
+#define UNKNOWN(name, count) INTERPOSE(name, count, UNKNOWN, WRITES)
 
-INTERPOSE(read, 3, BUFFER, WRITES)
-INTERPOSE(__read_chk, 4, BUFFER, WRITES)
-INTERPOSE(pread, 4, BUFFER, WRITES)
-INTERPOSE(pread64, 4, BUFFER, WRITES)
-INTERPOSE(__pread_chk, 5, BUFFER, WRITES)
-INTERPOSE(__pread64_chk, 5, BUFFER, WRITES)
-INTERPOSE(recv, 4, BUFFER, WRITES)
-INTERPOSE(__recv_chk, 5, BUFFER, WRITES)
-INTERPOSE(recvfrom, 6, BUFFER, WRITES)
-INTERPOSE(write, 3, BUFFER, READS)
-INTERPOSE(pwrite, 4, BUFFER, READS)
-INTERPOSE(pwrite64, 4, BUFFER, READS)
-INTERPOSE(send, 4, BUFFER, READS)
-INTERPOSE(sendto, 6, BUFFER, READS)
-INTERPOSE(getrandom, 3, FILLED, WRITES)
-INTERPOSE(getentropy, 2, FILLED, WRITES)
-INTERPOSE(getcwd, 2, FILLED, WRITES)
-INTERPOSE(mlock, 2, FILLED, WRITES)
-INTERPOSE(fread, 4, ITEMS, WRITES)
-INTERPOSE(fread_unlocked, 4, ITEMS, WRITES)
-INTERPOSE(__fread_chk, 5, CHECKED, WRITES)
-INTERPOSE(__fread_unlocked_chk, 5, CHECKED, WRITES)
-INTERPOSE(fwrite, 4, ITEMS, READS)
-INTERPOSE(fwrite_unlocked, 4, ITEMS, READS)
-INTERPOSE(readv, 3, VECTOR, WRITES)
-INTERPOSE(preadv, 4, VECTOR, WRITES)
-INTERPOSE(preadv64, 4, VECTOR, WRITES)
-INTERPOSE(preadv2, 5, VECTOR, WRITES)
-INTERPOSE(writev, 3, VECTOR, READS)
-INTERPOSE(pwritev, 4, VECTOR, READS)
-INTERPOSE(pwritev64, 4, VECTOR, READS)
-INTERPOSE(pwritev2, 5, VECTOR, READS)
-INTERPOSE(recvmsg, 3, MESSAGE, WRITES)
-INTERPOSE(sendmsg, 3, MESSAGE, READS)
+#include "runtime/shims/managed/system_calls.h"
 
-SMALL(open, 3)
-SMALL(open64, 3)
-SMALL(__open_2, 2)
-SMALL(__open64_2, 2)
-SMALL(openat, 4)
-SMALL(openat64, 4)
-SMALL(creat, 2)
-SMALL(creat64, 2)
-SMALL(fopen, 2)
-SMALL(fopen64, 2)
-SMALL(freopen, 3)
-SMALL(freopen64, 3)
-SMALL(opendir, 1)
-SMALL(access, 2)
-SMALL(stat, 2)
-SMALL(stat64, 2)
-SMALL(lstat, 2)
-SMALL(lstat64, 2)
-SMALL(fstat, 2)
-SMALL(fstat64, 2)
-SMALL(fstatat, 4)
-SMALL(fstatat64, 4)
-SMALL(statvfs, 2)
-SMALL(chdir, 1)
-SMALL(chmod, 2)
-SMALL(mkdir, 2)
-SMALL(rmdir, 1)
-SMALL(remove, 1)
-SMALL(unlink, 1)
-SMALL(rename, 2)
-SMALL(link, 2)
-SMALL(symlink, 2)
-SMALL(readlink, 3)
-SMALL(truncate, 2)
-SMALL(system, 1)
-SMALL(popen, 2)
-SMALL(pipe, 1)
-SMALL(poll, 3)
-SMALL(select, 5)
-SMALL(accept, 3)
-SMALL(bind, 3)
-SMALL(connect, 3)
-SMALL(waitpid, 3)
-SMALL(nanosleep, 2)
-SMALL(getrusage, 2)
-SMALL(times, 1)
-SMALL(uname, 1)
+/* ---- Functions that need more than a row ---- */
+
+INTERPOSER any_function interposed___ppoll_chk __asm__("__ppoll_chk");
+long interposed___ppoll_chk(PARAMETERS)
+{
+    static _Atomic(void *) next;
+    sigset_t mask;
+    void *arguments[ARGUMENT_COUNT] = {a, b, c, (void *)signals_without_faults(d, &mask), e, f, g};
+    return forward(next_definition(&next, "__ppoll_chk"), 5, SHAPE_SMALL, WRITES, arguments);
+}
+
+/* Drivers call this too, so what is left in its registers must bring nothing home. */
+INTERPOSER any_function interposed_syscall __asm__("syscall");
+long interposed_syscall(PARAMETERS)
+{
+    static _Atomic(void *) next;
+    long number = (long)a;
+    if (number == SYS_read || number == SYS_pread64 || number == SYS_getdents64 || number == SYS_recvfrom)
+        accc_managed_bring_home(c, (size_t)d, true);
+    else if (number == SYS_write || number == SYS_pwrite64 || number == SYS_sendto)
+        accc_managed_bring_home(c, (size_t)d, false);
+    else if (number == SYS_getrandom)
+        accc_managed_bring_home(b, (size_t)c, true);
+    else if (number == SYS_readv || number == SYS_writev || number == SYS_preadv || number == SYS_pwritev)
+        bring_vector((const struct iovec *)c, (size_t)d, WRITES);
+    unsigned long mask;
+    if (number == SYS_rt_sigprocmask && c && (size_t)e == sizeof mask) {
+        mask = *(const unsigned long *)c & ~(1UL << (SIGSEGV - 1));
+        c = &mask;
+    }
+    return call_until_done(next_definition(&next, "syscall"), SHAPE_UNKNOWN, WRITES, (void *[]){a, b, c, d, e, f, g});
+}
+
+/* For the `exec` functions that take a list, which may be longer than any one signature. */
+static int run_list(any_function *run, bool has_environment, const char *path, const char *first, va_list rest)
+{
+    va_list counted;
+    va_copy(counted, rest);
+    size_t count = 1;
+    for (const char *word = first; word; word = va_arg(counted, const char *))
+        count++;
+    va_end(counted);
+    const char *words[count];
+    words[0] = first;
+    for (size_t i = 1; i < count; i++)
+        words[i] = va_arg(rest, const char *);
+    return (int)run((void *)path, (void *)words, has_environment ? va_arg(rest, void *) : NULL, NULL, NULL, NULL, NULL);
+}
+
+#define LISTED(name, run, has_environment)                                                     \
+    INTERPOSER int interposed_##name(const char *path, const char *first, ...) __asm__(#name); \
+    int interposed_##name(const char *path, const char *first, ...)                            \
+    {                                                                                          \
+        va_list rest;                                                                          \
+        va_start(rest, first);                                                                 \
+        int result = run_list(interposed_##run, has_environment, path, first, rest);           \
+        va_end(rest);                                                                          \
+        return result;                                                                         \
+    }
+
+LISTED(execl, execv, false)
+LISTED(execlp, execvp, false)
+LISTED(execle, execve, true)
+
+/* A library that is loaded after the C library stands in for nothing: no other code's calls come here. */
+__attribute__((constructor(101))) static void check_precedence(void)
+{
+    Dl_info first, library;
+    if (dladdr(dlsym(RTLD_DEFAULT, "__pread64_chk"), &first) &&
+        dladdr(dlsym(RTLD_DEFAULT, "gnu_get_libc_release"), &library) && first.dli_fbase == library.dli_fbase)
+        accc_managed_keep_at_home();
+}

@@ -1,6 +1,7 @@
 // Data stays on the device while only regions touch it. The host gets back what it touches, and little more.
-// RUN: %accc -ta=tesla:managed %s -o %t && %t
+// RUN: %accc -ta=tesla:managed -D_GNU_SOURCE %s -o %t && %t
 #include <assert.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -9,10 +10,11 @@
 
 enum { COUNT = 1 << 20 };
 
-/* A raw system call fails where the host would fault, and moves nothing. */
+/* The C library's own `syscall` fails where the host would fault, and moves nothing. */
 static bool host_has(const void *address)
 {
-    return syscall(SYS_faccessat, -1, address, F_OK) == 0 || errno != EFAULT;
+    long (*unmanaged_syscall)(long, ...) = (long (*)(long, ...))dlsym(RTLD_NEXT, "syscall");
+    return unmanaged_syscall(SYS_faccessat, -1, address, F_OK) == 0 || errno != EFAULT;
 }
 
 static void step(int *values)

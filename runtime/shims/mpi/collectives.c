@@ -173,3 +173,59 @@ COLLECTIVE(MPI_Alltoall, MPI_Ialltoall, (SOURCE, TARGET, MPI_Comm comm),
            STAGES(EQUAL(source, STAGE_SEND), EQUAL(target, target_use(source))), (PASS_SOURCE, PASS_TARGET, comm))
 COLLECTIVE(MPI_Alltoallv, MPI_Ialltoallv, (SOURCES, TARGETS, MPI_Comm comm),
            STAGES(UNEQUAL(source, STAGE_SEND), UNEQUAL(target, target_use(source))), (PASS_SOURCES, PASS_TARGETS, comm))
+
+#define MIXED_PARTS(side, qualifier, place) \
+    qualifier void *side, const int side##_counts[], const place side##_places[], const MPI_Datatype side##_types[]
+#define PASS_MIXED \
+    SENT, source_counts, source_places, source_types, RECEIVED, target_counts, target_places, target_types
+
+COLLECTIVE(MPI_Alltoallw, MPI_Ialltoallw, (MIXED_PARTS(source, const, int), MIXED_PARTS(target, , int), MPI_Comm comm),
+           STAGES(stage_open_mixed(__func__, STAGE_SEND, source, peer_count(comm), source_counts, source_places, NULL,
+                                   source_types),
+                  stage_open_mixed(__func__, target_use(source), target, peer_count(comm), target_counts, target_places,
+                                   NULL, target_types)),
+           (PASS_MIXED, comm))
+
+/* ---- Neighbourhoods ---- */
+
+struct neighbours {
+    int source, target; /* how many parts each buffer has */
+};
+
+static struct neighbours neighbours_in(MPI_Comm comm)
+{
+    int topology = MPI_UNDEFINED, is_weighted;
+    struct neighbours count = {0, 0};
+    PMPI_Topo_test(comm, &topology);
+    if (topology == MPI_DIST_GRAPH) {
+        PMPI_Dist_graph_neighbors_count(comm, &count.target, &count.source, &is_weighted);
+        return count;
+    }
+    if (topology == MPI_CART && PMPI_Cartdim_get(comm, &count.source) == MPI_SUCCESS)
+        count.source *= 2;
+    else if (topology == MPI_GRAPH)
+        PMPI_Graph_neighbors_count(comm, rank_in(comm), &count.source);
+    count.target = count.source;
+    return count;
+}
+
+/* The part for a neighbour beyond the edge of a grid keeps its value, so a target is staged both ways. */
+#define NEAR_EQUAL(side, use) \
+    stage_open(__func__, use, side, (MPI_Count)side##_count *neighbours_in(comm).side, side##_type)
+#define NEAR_UNEQUAL(side, use) \
+    stage_open_blocks(__func__, use, side, neighbours_in(comm).side, side##_counts, side##_places, side##_type)
+#define NEAR_MIXED(side, use) \
+    stage_open_mixed(__func__, use, side, neighbours_in(comm).side, side##_counts, NULL, side##_places, side##_types)
+
+COLLECTIVE(MPI_Neighbor_allgather, MPI_Ineighbor_allgather, (SOURCE, TARGET, MPI_Comm comm),
+           STAGES(ONE(source, STAGE_SEND), NEAR_EQUAL(target, STAGE_BOTH)), (PASS_SOURCE, PASS_TARGET, comm))
+COLLECTIVE(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv, (SOURCE, TARGETS, MPI_Comm comm),
+           STAGES(ONE(source, STAGE_SEND), NEAR_UNEQUAL(target, STAGE_BOTH)), (PASS_SOURCE, PASS_TARGETS, comm))
+COLLECTIVE(MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall, (SOURCE, TARGET, MPI_Comm comm),
+           STAGES(NEAR_EQUAL(source, STAGE_SEND), NEAR_EQUAL(target, STAGE_BOTH)), (PASS_SOURCE, PASS_TARGET, comm))
+COLLECTIVE(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv, (SOURCES, TARGETS, MPI_Comm comm),
+           STAGES(NEAR_UNEQUAL(source, STAGE_SEND), NEAR_UNEQUAL(target, STAGE_BOTH)),
+           (PASS_SOURCES, PASS_TARGETS, comm))
+COLLECTIVE(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw,
+           (MIXED_PARTS(source, const, MPI_Aint), MIXED_PARTS(target, , MPI_Aint), MPI_Comm comm),
+           STAGES(NEAR_MIXED(source, STAGE_SEND), NEAR_MIXED(target, STAGE_BOTH)), (PASS_MIXED, comm))

@@ -5,6 +5,7 @@
 #include "../shims.h"
 
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,9 +31,51 @@ static bool is_predefined(MPI_Datatype type)
     return combiner == MPI_COMBINER_NAMED;
 }
 
+/* Whether any displacement in a datatype, counted from `base`, is the address of device or managed memory. */
+static bool names_staged_memory(const char *base, MPI_Datatype type)
+{
+    int integer_count, address_count, type_count, combiner;
+    PMPI_Type_get_envelope(type, &integer_count, &address_count, &type_count, &combiner);
+    if (combiner == MPI_COMBINER_NAMED)
+        return false;
+    int *integers = stage_allocate((size_t)integer_count * sizeof *integers);
+    MPI_Aint *addresses = stage_allocate((size_t)address_count * sizeof *addresses);
+    MPI_Datatype *types = stage_allocate((size_t)type_count * sizeof(MPI_Datatype));
+    PMPI_Type_get_contents(type, integer_count, address_count, type_count, integers, addresses, types);
+    bool is_named = false;
+    for (int i = 0; i < address_count && !is_named; i++)
+        is_named = accc_needs_staging((const void *)((uintptr_t)base + (uintptr_t)addresses[i]));
+    for (int i = 0; i < type_count; i++) {
+        is_named = is_named || names_staged_memory(base, types[i]);
+        if (!is_predefined(types[i]))
+            PMPI_Type_free(&types[i]);
+    }
+    stage_free(types);
+    stage_free(addresses);
+    stage_free(integers);
+    return is_named;
+}
+
+/* A datatype that joins several objects counts from MPI_BOTTOM, or from one of them. */
+bool stage_is_needed(const void *buffer, MPI_Datatype type)
+{
+    if (buffer == MPI_IN_PLACE || type == MPI_DATATYPE_NULL)
+        return false;
+    if (buffer == MPI_BOTTOM)
+        return names_staged_memory(buffer, type);
+    if (accc_needs_staging(buffer))
+        return true;
+    if (is_predefined(type))
+        return false;
+    MPI_Count first, span;
+    PMPI_Type_get_true_extent_x(type, &first, &span);
+    const char *start = (const char *)buffer + first;
+    return span > 0 && (accc_needs_staging(start) || accc_needs_staging(start + span - 1));
+}
+
 static bool needs_stage(enum stage_use use, const void *buffer, MPI_Datatype type)
 {
-    return use != STAGE_UNUSED && buffer != MPI_IN_PLACE && type != MPI_DATATYPE_NULL && accc_needs_staging(buffer);
+    return use != STAGE_UNUSED && stage_is_needed(buffer, type);
 }
 
 struct stage stage_open(const char *routine, enum stage_use use, const void *buffer, MPI_Count count, MPI_Datatype type)
@@ -47,9 +90,14 @@ struct stage stage_open(const char *routine, enum stage_use use, const void *buf
         return stage;
     first += stride < 0 ? (count - 1) * stride : 0;
     stage.bytes = (size_t)(span + (count - 1) * (stride < 0 ? -stride : stride));
-    stage.original = (char *)buffer + first;
+    stage.original = (char *)((uintptr_t)buffer + (uintptr_t)first);
+    const char *last = stage.original + stage.bytes - 1;
+    if (!is_predefined(type) &&
+        (!accc_needs_staging(stage.original) || accc_managed_contains(stage.original) != accc_managed_contains(last)))
+        accc_shim_fail(routine, "this datatype joins device or managed memory with other memory; send the parts "
+                                "separately, or pack them with MPI_Pack");
     stage.copy = stage_allocate(stage.bytes);
-    stage.buffer = stage.copy - first;
+    stage.buffer = (void *)((uintptr_t)stage.copy - (uintptr_t)first);
     /* The program may free its datatype before a request completes. */
     if (!is_predefined(type))
         PMPI_Type_dup(type, &stage.type);
@@ -67,6 +115,30 @@ struct stage stage_open_blocks(const char *routine, enum stage_use use, const vo
     PMPI_Type_commit(&whole);
     struct stage stage = stage_open(routine, use, buffer, 1, whole);
     PMPI_Type_free(&whole);
+    return stage;
+}
+
+/* A part with no elements may have no datatype. */
+struct stage stage_open_mixed(const char *routine, enum stage_use use, const void *buffer, int blocks,
+                              const int *counts, const int *places, const MPI_Aint *wide_places,
+                              const MPI_Datatype *types)
+{
+    struct stage stage = {.buffer = (void *)buffer};
+    if (buffer == MPI_IN_PLACE || (buffer != MPI_BOTTOM && !accc_needs_staging(buffer)))
+        return stage;
+    MPI_Aint *starts = stage_allocate((size_t)blocks * sizeof *starts);
+    MPI_Datatype whole, *parts = stage_allocate((size_t)blocks * sizeof(MPI_Datatype));
+    for (int i = 0; i < blocks; i++) {
+        starts[i] = places ? places[i] : wide_places[i];
+        parts[i] = counts[i] ? types[i] : MPI_BYTE;
+    }
+    if (PMPI_Type_create_struct(blocks, counts, starts, parts, &whole) == MPI_SUCCESS) {
+        PMPI_Type_commit(&whole);
+        stage = stage_open(routine, use, buffer, 1, whole);
+        PMPI_Type_free(&whole);
+    }
+    stage_free(parts);
+    stage_free(starts);
     return stage;
 }
 

@@ -23,12 +23,20 @@ struct stage {
     MPI_Datatype type; /* its own, unless it is predefined */
 };
 
+/* False if the buffer is certainly ordinary memory. */
+bool stage_is_needed(const void *buffer, MPI_Datatype type);
+
 /* Reads the buffer if it is to be sent. */
 struct stage stage_open(const char *routine, enum stage_use use, const void *buffer, MPI_Count count,
                         MPI_Datatype type);
 /* The same for a buffer of `blocks` parts, as in MPI_Gatherv. */
 struct stage stage_open_blocks(const char *routine, enum stage_use use, const void *buffer, int blocks,
                                const int *counts, const int *displacements, MPI_Datatype type);
+/* And with a datatype for each part, as in MPI_Alltoallw. The parts' places are in bytes, in either one of the arrays.
+ */
+struct stage stage_open_mixed(const char *routine, enum stage_use use, const void *buffer, int blocks,
+                              const int *counts, const int *places, const MPI_Aint *wide_places,
+                              const MPI_Datatype *types);
 
 /* Reads the buffer again, if it is to be sent. */
 void stage_fill(const struct stage *stage);

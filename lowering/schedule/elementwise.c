@@ -75,13 +75,12 @@ struct expr *reduction_identity(struct arena *arena, enum operator_kind op, cons
     return build_convert(arena, type, value);
 }
 
-/* Whether `rival` replaces `holder`. A NaN does: an accumulator holds one only if the user's own update took it. */
-static struct expr *prevails(struct arena *arena, enum operator_kind op, const struct expr *rival, struct expr *holder)
+/* A NaN in `rival` wins: an accumulator holds one only if the user's own update took it. */
+static struct expr *unless_nan(struct arena *arena, const struct expr *rival, struct expr *value)
 {
-    struct expr *wins =
-        build_binary(arena, op == OPERATOR_MAX ? OPERATOR_GREATER : OPERATOR_LESS, clone_expr(arena, rival), holder);
-    return rival->type->kind == TYPE_FLOATING ? build_binary(arena, OPERATOR_BIT_OR, wins, build_is_nan(arena, rival))
-                                              : wins;
+    return rival->type->kind == TYPE_FLOATING
+               ? build_conditional(arena, build_is_nan(arena, rival), clone_expr(arena, rival), value)
+               : value;
 }
 
 struct expr *reduction_apply(struct arena *arena, enum operator_kind op, struct expr *left, struct expr *right)
@@ -91,8 +90,7 @@ struct expr *reduction_apply(struct arena *arena, enum operator_kind op, struct 
         return call_builtin(arena, operator_spelling(op), left->type, (expr_list){both, COUNT_OF(both)});
     if (op != OPERATOR_MAX && op != OPERATOR_MIN)
         return build_convert(arena, left->type, build_binary(arena, op, left, right));
-    return build_convert(arena, left->type,
-                         build_conditional(arena, prevails(arena, op, right, clone_expr(arena, left)), right, left));
+    return build_convert(arena, left->type, unless_nan(arena, right, build_binary(arena, op, right, left)));
 }
 
 struct expr *array_length(struct arena *arena, const struct type *array)
@@ -140,8 +138,10 @@ static struct stmt *combine_leaf_over_nan(struct arena *arena, enum operator_kin
         return combine_leaf(arena, op, a, b);
     struct expr *holder =
         build_conditional(arena, build_is_nan(arena, a), reduction_identity(arena, op, a->type), clone_expr(arena, a));
-    struct expr *wins = prevails(arena, op, b, holder);
-    return build_evaluate(arena, build_assign(arena, clone_expr(arena, a), build_conditional(arena, wins, b, a)));
+    struct expr *wins =
+        build_binary(arena, op == OPERATOR_MAX ? OPERATOR_GREATER : OPERATOR_LESS, clone_expr(arena, b), holder);
+    struct expr *better = build_conditional(arena, wins, b, clone_expr(arena, a));
+    return build_evaluate(arena, build_assign(arena, a, unless_nan(arena, b, better)));
 }
 
 static struct stmt *combine_leaf_lanes(struct arena *arena, enum operator_kind op, struct expr *a, struct expr *b)

@@ -2,6 +2,7 @@
  * worth, which hides the operator's latency, and it needs no leave to reassociate. Streaming stores gather in such an
  * array too, which then goes to memory as whole cache lines. */
 #include "lowering/analysis/cost.h"
+#include "lowering/analysis/scalars/reduction.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/elementwise.h"
 #include "lowering/transform/prefetch.h"
@@ -82,19 +83,34 @@ static struct expr *element_of(struct arena *arena, struct expr *array, struct e
     return build_index(arena, clone_expr(arena, array), position);
 }
 
+/* Whether it is a maximum or minimum that the row's updates never make a NaN. */
+static bool stays_a_number(struct arena *arena, const struct row *row, const struct variable *accumulator)
+{
+    enum operator_kind op = accumulator->storage_plan->reduces;
+    unsigned manners = updates_manners(reduction_updates(arena, row->body, accumulator));
+    return (op == OPERATOR_MAX || op == OPERATOR_MIN) && manners && !(manners & MANNER_TAKES_NAN);
+}
+
 /* Pairwise, so that the halves combine as vectors. */
-static void print_lane_total(struct printer *printer, struct variable *accumulator, struct expr *array,
-                             struct expr *lane, int lanes)
+static void print_lane_total(struct printer *printer, const struct row *row, struct variable *accumulator,
+                             struct expr *array, struct expr *lane, int lanes)
 {
     struct arena *arena = printer->arena;
     enum operator_kind op = accumulator->storage_plan->reduces;
     const char *name = print_expr(printer, lane, PRECEDENCE_POSTFIX);
+    bool is_plain = stays_a_number(arena, row, accumulator);
     for (int half = lanes / 2; half; half /= 2) {
-        struct expr *other = build_binary(arena, OPERATOR_ADD, lane, build_integer(arena, &type_int, half));
+        struct expr *own = element_of(arena, array, lane);
+        struct expr *other =
+            element_of(arena, array, build_binary(arena, OPERATOR_ADD, lane, build_integer(arena, &type_int, half)));
+        /* gcc would unroll a test for NaN into branches. */
+        if (!is_plain && op >= OPERATOR_MAX && accumulator->type->kind == TYPE_FLOATING && half > 1)
+            PRINT(printer, "#pragma omp simd");
         PRINT(printer, "for (%s = 0; %s < %d; %s++)", name, name, half, name);
         printer->out->depth++;
         print_stmt(printer,
-                   reduction_combine(arena, op, element_of(arena, array, lane), element_of(arena, array, other)));
+                   is_plain ? build_initialization(arena, clone_expr(arena, own), build_binary(arena, op, other, own))
+                            : reduction_combine(arena, op, own, other));
         printer->out->depth--;
     }
     print_stmt(printer, reduction_combine(arena, op, build_variable(arena, accumulator),
@@ -229,7 +245,7 @@ static void print_strips(struct printer *printer, const struct row *row, int lan
     print_strip(printer, row, arrays, lane, lanes, NULL);
     PRINT(printer, "}");
     FOR_EACH (accumulator, accumulators)
-        print_lane_total(printer, accumulator, arrays.items[accumulator_at], lane, lanes);
+        print_lane_total(printer, row, accumulator, arrays.items[accumulator_at], lane, lanes);
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
 }

@@ -177,16 +177,18 @@ static void shorten_replay(const struct subject *subject)
 }
 
 /* Returns false if the reduction cannot be replayed. The subject's copy is used up. */
-static bool add_recheck(const struct subject *subject, struct expr *guard, struct recheck *recheck)
+static bool add_recheck(const struct subject *subject, struct expr *test, struct recheck *recheck)
 {
     struct arena *arena = subject->arena;
     const struct expr *object = subject->reduction->section.base;
     if (subject->risk == RISK_PRODUCT || !updates_are_statements(subject))
         return false;
     shorten_replay(subject);
+    /* A sum's recheck is not worth running the loop sequentially on equal pointers. */
+    struct replay_guard guard = {.test = test, .may_tighten = subject->risk != RISK_SUM};
     variable_list locals = effects_of_stmt(arena, subject->copy).declared;
     if (variables_meet(effects_of_expr(arena, object).used, locals) ||
-        !cut_to_replay(arena, subject->copy, subject->scalar, guard))
+        !cut_to_replay(arena, subject->copy, subject->scalar, &guard))
         return false;
     if (!recheck->before)
         *recheck = (struct recheck){.before = build_block(arena), .after = build_block(arena)};
@@ -197,7 +199,10 @@ static bool add_recheck(const struct subject *subject, struct expr *guard, struc
                 subject->risk == RISK_LOGICAL ? build_if(arena, build_variable(arena, subject->scalar), store, NULL)
                                               : store);
     stmt_append(arena, recheck->before, build_declare(arena, subject->scalar, clone_expr(arena, object)));
-    stmt_append(arena, recheck->after, build_if(arena, is_doubtful(subject), replay, NULL));
+    struct expr *is_due = is_doubtful(subject);
+    if (guard.premise)
+        is_due = build_binary(arena, OPERATOR_AND, is_due, guard.premise);
+    stmt_append(arena, recheck->after, build_if(arena, is_due, replay, NULL));
     return true;
 }
 
@@ -304,8 +309,7 @@ static struct stmt *settle_loop(const struct keeper *keeper, struct stmt *loop)
         bool is_extremum = subject.risk == RISK_EXTREMUM;
         if (subject.risk == RISK_NONE || (subject.risk == RISK_SUM && !is_whole))
             continue;
-        /* A sum's recheck is not worth running the loop sequentially on equal pointers. */
-        struct expr *guard = kernel && loop->loop->is_guarded && subject.risk != RISK_SUM ? kernel->guard : NULL;
+        struct expr *guard = kernel && loop->loop->is_guarded ? kernel->guard : NULL;
         bool is_rechecked = has_place_for_recheck(keeper, loop, subject.risk) &&
                             add_recheck(&subject, guard, is_whole || is_extremum ? &recheck : &later);
         if (!is_rechecked && subject.risk != RISK_SUM) {

@@ -13,7 +13,7 @@
 
 struct slicer {
     struct arena *arena;
-    struct expr *guard;
+    struct replay_guard *guard;
     variable_list needed; /* scalars */
     stmt_list kept;
     expr_list loads; /* that the replay makes, so far; null stands for a callee's */
@@ -65,28 +65,34 @@ static bool mark(struct slicer *slicer, struct stmt *stmt)
 
 /* ---- Loads that a later store may overwrite ---- */
 
-/* A guard lets two pointers be equal if the loop uses them element by element. This takes that alternative out. */
-static void forbid_equality(struct arena *arena, struct expr *guard, const struct variable *first,
-                            const struct variable *second)
+static void exclude_equality(const struct slicer *slicer, struct expr *test, const struct variable *first,
+                             const struct variable *second)
 {
-    if (guard->kind != EXPR_BINARY || !expr_uses(guard, first) || !expr_uses(guard, second))
+    struct arena *arena = slicer->arena;
+    struct replay_guard *guard = slicer->guard;
+    if (test->kind != EXPR_BINARY || !expr_uses(test, first) || !expr_uses(test, second))
         return;
-    if (guard->op == OPERATOR_EQUAL)
-        *guard = *build_integer(arena, &type_int, 0);
-    else if (guard->op == OPERATOR_AND || guard->op == OPERATOR_OR)
-        FOR_EACH (operand, guard->operands)
-            forbid_equality(arena, operand, first, second);
+    if (test->op == OPERATOR_AND || test->op == OPERATOR_OR) {
+        FOR_EACH (operand, test->operands)
+            exclude_equality(slicer, operand, first, second);
+    } else if (test->op == OPERATOR_EQUAL && guard->may_tighten) {
+        *test = *build_integer(arena, &type_int, 0);
+    } else if (test->op == OPERATOR_EQUAL) {
+        struct expr *differ = build_unary(arena, OPERATOR_NOT, clone_expr(arena, test));
+        guard->premise = guard->premise ? build_binary(arena, OPERATOR_AND, guard->premise, differ) : differ;
+    }
 }
 
-/* Whether the two cannot overlap, if need be by a stricter guard. */
+/* Whether the two cannot overlap, given the guard. */
 static bool keep_apart(const struct slicer *slicer, const struct expr *load, const struct expr *store)
 {
     if (!load || !store || accesses_are_apart(load, store))
         return load && store;
     const struct variable *first = lvalue_root(load), *second = lvalue_root(store);
-    if (!first || !second || first == second || !expr_uses(slicer->guard, first) || !expr_uses(slicer->guard, second))
+    struct expr *test = slicer->guard->test;
+    if (!first || !second || first == second || !expr_uses(test, first) || !expr_uses(test, second))
         return false;
-    forbid_equality(slicer->arena, slicer->guard, first, second);
+    exclude_equality(slicer, test, first, second);
     return true;
 }
 
@@ -160,7 +166,7 @@ static void rename_variables(struct arena *arena, struct stmt *code)
     }
 }
 
-bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct expr *guard)
+bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct replay_guard *guard)
 {
     struct effects whole = effects_of_stmt(arena, code);
     struct slicer slicer = {.arena = arena, .guard = guard, .failed = whole.has_labels};

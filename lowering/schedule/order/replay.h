@@ -4,9 +4,15 @@
 
 #include "lowering/plan.h"
 
+/* A loop's run-time test of its pointers. It lets two be equal if the loop uses them element by element. */
+struct replay_guard {
+    struct expr *test;    /* null if there is none */
+    bool may_tighten;     /* the test may be changed to refuse equal pointers */
+    struct expr *premise; /* otherwise this is set: what must hold for the replay to be right; or null */
+};
+
 /* Cuts `code`, which is the caller's own copy, down to sequential code that changes only `variable` and stores
- * nothing. Returns false if that would not give the same values, because the original overwrites what it reads.
- * `guard` is null, or the loop's run-time test of its pointers, which this may make stricter. */
-bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct expr *guard);
+ * nothing. Returns false if that would not give the same values, because the original overwrites what it reads. */
+bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct replay_guard *guard);
 
 #endif

@@ -47,6 +47,19 @@ static void halve(double *to, const double *from)
     printf("%g\n", most);
 }
 
+static void move_and_add(double *to, const double *from, double size)
+{
+    double sum = 0;
+    for (int i = 0; i < N; i++)
+        a[i] = i % 2 ? size : -size;
+#pragma acc kernels copy(a, b)
+    for (int i = 0; i < N; i++) {
+        sum += from[i];
+        to[i] = 1;
+    }
+    printf("%g\n", fabs(sum));
+}
+
 static void relax(double **next, double **grid)
 {
     double error = 0;
@@ -130,5 +143,7 @@ int main(void)
     halve(b, a);
     halve(a, a);
     shift_rows();
+    move_and_add(b, a, 0x1p1023);
+    move_and_add(a, a, INFINITY);
     return 0;
 }

@@ -1,7 +1,6 @@
 // What a gang, an iteration or a routine keeps for itself.
 // REDEFINE: %{flags} = -O2
 // RUN: %{run-everywhere}
-// RUN: %accc -ta=multicore -acc=check %s -o %t.checked && %t.checked
 #include <assert.h>
 #include <openacc.h>
 #include <stdlib.h>

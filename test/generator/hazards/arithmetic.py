@@ -9,6 +9,8 @@ from .writing import require
 
 Number = int | float
 Variables = dict[str, Number]
+# Among the variables, this stands for -fwrapv.
+WRAPS = "signed arithmetic wraps"
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,6 @@ def binary(left: Expression, sign: str, right: Expression) -> Expression:
         exact = OPERATORS[sign](*operands)
         if is_comparison:
             return int(exact)
-        require(type.is_floating or not type.is_signed or type.least() <= exact <= type.most())
+        require(type.is_floating or not type.is_signed or type.least() <= exact <= type.most() or WRAPS in variables)
         return type.convert(exact)
     return Expression(f"({left.text} {sign} {right.text})", INT if is_comparison else type, of)

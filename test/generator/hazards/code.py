@@ -16,6 +16,8 @@ class Statement:
     leaves_early: bool = False
     # Running it clears this if two iterations meet in a cell that one of them writes.
     is_independent: bool = True
+    # A scalar that the loop only adds to, and that does not count against its independence.
+    total: Name | None = None
 
 
 def are_independent(touches: list[Touch]) -> bool:
@@ -147,6 +149,16 @@ class Writer:
             return self.conditional()
         return self.inner_loop() if self.odd("inner loop") else self.assignment()
 
+    def total(self) -> Name | None:
+        scalars = [name for name in self.places.names if name.role == DATA and name.root.shape is Shape.SCALAR]
+        return self.dice.choice(scalars) if scalars else None
+
+    def reduction(self, total: Name) -> Statement:
+        self.places.used.append(total)
+        target, source = Place(total, ZERO.of, total.text, "", True, is_reduction=True), self.places.access()
+        return Statement([f"{total.text} += {source.load};"],
+                         lambda run: target.write(run, target.read(run) + source.read(run)))
+
     def guard(self, stop: int) -> tuple[Value, str]:
         """A test that skips the iterations from some point on, or leaves the loop there."""
         jump = self.dice.pick("break", "continue")
@@ -169,7 +181,7 @@ class Writer:
         room = len(places.window(dice.among(places.data)))
         stop = start + step * dice.pick(2, 3, 4)
         if dice.uses("whole array", 0.3):
-            start, stop = 0, max(2, room)
+            start, stop = 0, max(1, room)
         places.points, places.is_guarded, places.preamble = [(0, 0)], False, []
         limit, goes_on, jump = places.constant(stop), None, ""
         if self.odd("limit in memory", 0.8):
@@ -182,7 +194,9 @@ class Writer:
             self.under(goes_on)
             limit = places.constant(100000) if jump == "break" and dice.chance(0.5) else limit
         heading, direction = self.header(start, limit, step, not goes_on)
-        body = block(heading, [self.iteration_part() for _ in range(dice.pick(1, 1, 2))])
+        total = self.total() if places.on_device and self.odd("reduction") else None
+        body = block(heading, [self.iteration_part() for _ in range(dice.pick(1, 1, 2))] +
+                     ([self.reduction(total)] if total else []))
 
         def run_loop(run: Run) -> None:
             before = len(run.touches)
@@ -191,11 +205,13 @@ class Writer:
                     body.run(run)
                 elif jump == "break":
                     break
-            made.is_independent &= are_independent(run.touches[before:])
+            others = [touch for touch in run.touches[before:] if not touch.is_reduction]
+            require(not total or all(touch.cell not in total.cells for touch in others))
+            made.is_independent &= are_independent(others)
             # C reads the limit again after each iteration.
             require(not any(touch.is_write and touch.name.role != DATA for touch in run.touches[before:]))
         body.lines[1:1] = places.preamble + ([f"if (!({goes_on.text})) {jump};"] if goes_on else [])
-        made = Statement(body.lines, run_loop, True, jump == "break")
+        made = Statement(body.lines, run_loop, True, jump == "break", total=total)
         return made
 
     def walking_loop(self) -> Statement:
@@ -237,7 +253,8 @@ class Writer:
 
     def pointer_change(self) -> Statement:
         pointers = [name for name in self.places.data
-                    if name.root.shape is Shape.POINTER and name.width == 1 and not name.is_attachable()]
+                    if name.root.shape is Shape.POINTER and name.width == 1 and not name.is_attachable()
+                    and not name.mapping]
         one = self.dice.among([name for name in pointers if name in self.places.used or not self.places.on_device])
         other = self.dice.choice(pointers)
         self.moved += [one, other]

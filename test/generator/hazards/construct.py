@@ -3,7 +3,7 @@ from . import validity
 from .code import Statement, Writer
 from .memory import Item, Memory, hull, overlap
 from .objects import Name, Shape, Variable
-from .places import Run, Touch
+from .places import Run
 from .writing import require
 
 
@@ -21,13 +21,17 @@ class Construct:
             if self.dice.uses(make.__name__, 0.18 if self.kind == "kernels" else 0.08):
                 self.statements.insert(self.dice.randint(0, len(self.statements)), make())
         # With a false `if` clause, it runs on the host's data.
-        self.on_device = self.dice.chance(0.985)
+        self.on_device = self.dice.chance(0.985) or any(name.mapping for name in self.used)
+        self.totals = [statement.total for statement in self.statements if statement.total]
+        require(not self.totals or self.kind == "kernels" or len(self.statements) == 1)
         self.rounds = self.dice.pick(1, 1, 2, 3) if len(self.statements) > 1 else 1
         self.touches = self.run_statements(Run(self.objects, self.memory.clone(), True)).touches
+        # The cells whose values it takes from the host when it is queued.
+        self.private: set[int] = set()
         self.items: list[Item] = []
         for name in dict.fromkeys(self.used + self.moved):
             named = [item.name for item in self.items]
-            if name.text not in named and self.dice.chance(clause_rate):
+            if name.text not in named and not name.mapping and self.dice.chance(clause_rate):
                 items = self.choose_items(name)
                 require(all(item.text or items[0].name not in named for item in items))
                 self.items += [item for item in items if item.name not in named]
@@ -75,7 +79,7 @@ class Construct:
                         for cells in self.choose_sections(name)]
 
     def run(self, memory: Memory) -> Run:
-        named = [item.name for item in self.visible]
+        named = [item.name for item in self.visible] + [total.text for total in self.totals]
         firstprivate = [name for name in self.used
                         if name.root.shape is Shape.SCALAR and name.text not in named and self.kind != "kernels"]
         pointers = {name.cells.start: name.base(memory) for name in self.moved}
@@ -85,17 +89,17 @@ class Construct:
         memory.host.update(pointers)
         require({touch.name for touch in run.touches} == set(self.used))
         # The sequential build has no private copy, so the variable itself must not change either.
-        private = {touch.cell for touch in run.touches if touch.name in firstprivate and not touch.is_in_routine}
-        require(not any(touch.is_write and touch.cell in private for touch in run.touches))
+        self.private = {touch.cell for touch in run.touches if touch.name in firstprivate and not touch.is_in_routine}
+        require(not any(touch.is_write and touch.cell in self.private for touch in run.touches))
         if memory.is_separate and self.on_device:
             validity.judge(run, self.fresh, self.visible, self.moved)
         memory.leave(items)
         return run
 
-    def disturbs(self, touch: Touch) -> bool:
-        """Whether a host access would race with this construct, or with the copies that the standard gives it."""
+    def occupied(self) -> set[int]:
+        """The cells that it touches or that the standard has it copy. The host must leave those alone meanwhile."""
         copied = [item.cells for item in self.fresh] + [name.root.cells for name in self.used]
-        return any(touch.cell in cells for cells in copied) or any(touch.cell == own.cell for own in self.touches)
+        return {cell for cells in copied for cell in cells} | {touch.cell for touch in self.touches}
 
     def may_default_to_present(self) -> bool:
         return all(self.memory.holder(touch.name.root.cells) or touch.name.root.shape is Shape.POINTER
@@ -130,8 +134,13 @@ class Construct:
         is_alone = len(self.statements) == 1
         marks = [self.loop_clause(each, is_alone) if each.is_loop else None for each in self.statements]
         text = clauses(self.items) + extra + f" if({self.dice.number(0)})" * (not self.on_device)
+        text += "".join(f" deviceptr({name.text})" for name in dict.fromkeys(self.used) if name.mapping)
+        if self.kind != "kernels" and self.totals and marks[0] is None:
+            marks[0] = " seq"
         if self.kind == "parallel" and (not is_alone or marks[0] in (None, " seq", " auto")):
             text += " num_gangs(1)"
+        marks = [f"{mark} reduction(+: {each.total.text})" if each.total and mark is not None else mark
+                 for each, mark in zip(self.statements, marks)]
         if is_alone and marks[0] is not None:
             return [f"#pragma acc {self.kind} loop{marks[0]}{text}", *self.statements[0].lines]
         body = [line for statement, mark in zip(self.statements, marks)

@@ -63,6 +63,9 @@ class Walk:
         self.lines: list[str] = []
         # The cells that the latest construct wrote.
         self.written: list[int] = []
+        # Whether the latest construct may still be running, and the cells that it occupies.
+        self.is_queued, self.in_flight = False, set[int]()
+        self.device_pointers: list[Name] = []
         self.printed = {False: "", True: ""}
         # Some programs keep within the standard, so that no stop can excuse a fault.
         self.is_strict = dice.chance(0.5)
@@ -165,6 +168,22 @@ class Walk:
         self.separate.update(item, if_present)
         return self.standalone("update", [item], " if_present" * if_present)
 
+    def take_device_address(self) -> list[str]:
+        """The address stays valid for as long as the mapping does."""
+        array = self.objects.target()
+        mapping = self.dice.among(self.separate.mappings(array.cells))
+        cell = max(mapping.cells.start, array.cells.start)
+        root = self.objects.variable("d", Shape.POINTER, 1, False)
+        root.parameter, address = f"{ELEMENT} *{root.text}", self.objects.address(cell)
+        self.shared.host[root.cells.start] = self.separate.host[root.cells.start] = cell
+        self.device_pointers.append(Name(root.text, root, DATA, root.cells, is_pointer=True, mapping=mapping))
+        self.objects.setup.append(root.parameter + ";")
+        if self.dice.chance(0.5):
+            return [f"{root.text} = {address};", "#ifdef _OPENACC", f"{root.text} = acc_deviceptr({root.text});",
+                    "#endif"]
+        return ["{", f"{ELEMENT} *address = {address};", "#pragma acc host_data use_device(address)",
+                f"{root.text} = address;", "}"]
+
     def writer(self, names: list[Name], on_device: bool) -> Writer:
         oddness = self.emphasis.oddness if on_device else 0.03
         return Writer(Places(self.objects, self.separate, names, on_device, oddness))
@@ -188,7 +207,8 @@ class Walk:
         writer = Writer(Places(self.objects, self.separate, [array], False, 0))
         statements = [writer.single() for _ in range(self.dice.pick(1, 2))]
         for statement in statements:
-            require(not any(construct.disturbs(touch) for run in self.run_on_host(statement) for touch in run.touches))
+            require(construct.occupied().isdisjoint(touch.cell for run in self.run_on_host(statement)
+                                                    for touch in run.touches))
         return [line for statement in statements for line in statement.lines]
 
     def outline(self, construct: Construct, lines: list[str]) -> list[str]:
@@ -201,8 +221,9 @@ class Walk:
         return [f"{title}({', '.join(root.text for root in roots)});"]
 
     def compute(self) -> list[str]:
-        is_outlined = self.dice.uses("parameters", 0.3)
-        writer = self.writer([name for name in self.objects.names
+        is_outlined = not self.is_queued and self.dice.uses("parameters", 0.3)
+        live = [name for name in self.device_pointers if name.mapping in self.separate.structured]
+        writer = self.writer([name for name in self.objects.names + live
                               if not is_outlined or name.root.is_global or name.root.parameter], True)
         enclosing = [item for region in self.regions for item in region if not is_outlined]
         construct = Construct(writer, self.objects.declared + enclosing, self.emphasis.clause_rate)
@@ -213,9 +234,14 @@ class Walk:
                  for name in dict.fromkeys(writer.moved)]
         construct.touches = construct.run(self.shared).touches + construct.run(self.separate).touches
         self.check_doubt()
-        if not is_outlined and not after and construct.on_device and self.dice.uses("async", 0.2):
-            extra += " async"
-            after = [*(self.meanwhile(construct) if self.dice.chance(0.8) else []), "#pragma acc wait"]
+        may_queue = not is_outlined and not after and construct.on_device
+        if self.is_queued:
+            require(may_queue and construct.private.isdisjoint(self.in_flight))
+            extra += self.dice.pick(" async(1)", " async(1)", " async(2) wait(1)", " wait(1)")
+        elif may_queue and self.dice.uses("async", 0.2):
+            extra += " async(1)"
+            after = self.meanwhile(construct) + ["#pragma acc wait"] if self.dice.chance(0.5) else []
+            self.is_queued, self.in_flight = not after, construct.occupied()
         self.routines |= writer.places.routines
         self.written = [touch.cell for touch in construct.touches if touch.is_write]
         lines = construct.lines(extra)
@@ -256,10 +282,16 @@ class Walk:
         for _ in range(self.dice.pick(1, 1, 2, 2, 3)):
             for _ in range(self.dice.randint(0, self.emphasis.directives)):
                 self.attempt(self.dice.pick(self.open_region, self.enter_data))
+            if self.dice.uses("device address", 0.15):
+                self.attempt(self.take_device_address)
             for step in (self.host_code, self.update, self.host_code):
                 if self.dice.uses(step.__name__, 0.25):
                     self.attempt(step)
             require(self.attempt(self.compute))
+            if self.is_queued:
+                self.attempt(self.compute)
+                self.lines.append("#pragma acc wait")
+                self.is_queued = False
             if self.dice.chance(0.5):
                 self.attempt(self.show_results)
             for _ in range(self.dice.pick(0, 1, 2)):

@@ -71,13 +71,15 @@ class Writer:
         return f"0x1p{exponent}" + "L" * (self.type == "long double")
 
     def total(self, start: str, update: str, type: str = "real$") -> None:
-        """`update` has `@` for the variable, which is a scalar, an element or a member."""
+        """`update` has `@` for the variable, which is a scalar, a member, or an element of any array."""
         name = f"total{len(self.after)}"
         self.has_totals = True
         declaration, place = self.dice.pick(*[(f"{type} {name}", name)] * 4,
                                             (f"{type} {name}[2] = {{0}}", f"{name}[1]"),
                                             (f"struct {{ {type} value; }} {name}", f"{name}.value"))
-        if self.is_in_rows:
+        if not self.is_in_rows and type == "real$" and self.dice.chance(0.15):
+            place = self.array(start) + "[0]"
+        elif self.is_in_rows:
             self.before.append(f"{type} {name}_rows[{ROWS}];")
             self.row_start += [declaration + ";", f"{place} = {start};"]
             self.row_end.append(f"{name}_rows[row] = {place};")
@@ -117,6 +119,13 @@ class Writer:
         test = f"!({test})" if dice.chance(0.1) else test
         self.total(dice.pick("0", "0", "2", *SPECIAL),
                    dice.pick(f"@ = {test} ? @ : {x};", f"@ = {test} ? {x} : @;", f"{{ if ({test}) @ = {x}; }}"))
+
+    def position(self) -> None:
+        """Where the extreme value is, which for equal values depends on the order."""
+        x, result = self.input(self.some(["1", "-2", "3", "0.0", "-0.0"]), SPECIAL), self.array()
+        self.total(self.dice.pick("0", *SPECIAL),
+                   f"{{ if ({x} {self.dice.pick('<', '>', '<=', '>=')} @) @ = {x}, {result}[0] = i; }}")
+        self.after.append(f"SHOW({result}[0], 1);")
 
     def truth(self) -> None:
         x, sign = self.input(self.some(["1", "2", "0.0", "0.5"]), SPECIAL), self.dice.pick("&&", "||")
@@ -234,9 +243,9 @@ def make(seed: int, dice: Dice) -> Program:
     writer = Writer(dice, dice.pick(*["double"] * 12, *["float"] * 7, "long double"),
                     dice.pick(1, 3, 17, 40, 64, 1000, 1024, 20001))
     makers = [writer.sum, writer.product, writer.extreme, writer.truth, writer.converted, writer.elementwise,
-              writer.complex, writer.exact_function]
+              writer.complex, writer.exact_function, writer.position]
     writer.is_in_rows = dice.chance(0.25)
-    weights = [5, 3, 7, 2, 1] + ([0, 0, 0] if writer.is_in_rows else [6, 1, 4])
+    weights = [5, 3, 7, 2, 1] + ([0] * 4 if writer.is_in_rows else [6, 1, 4, 1])
     for write in dice.choices(makers, weights, k=dice.pick(1, 1, 1, 2)):
         write()
     count = dice.pick(str(writer.count), f"hidden({writer.count})")

@@ -2,7 +2,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from .memory import Item, Memory
+from .memory import Item, Mapping, Memory
 from .writing import PLACEMENTS, Dice, require
 
 # Arrays of ELEMENT hold the data. The other roles are ints that steer loops and subscripts.
@@ -52,6 +52,8 @@ class Name:
     # The cells in each element: more than one in a matrix, and in an array of structs, which has these members.
     width: int = 1
     members: str = ""
+    # For a pointer that holds a device address, the mapping that it leads into.
+    mapping: Mapping | None = None
 
     def base(self, memory: Memory) -> int:
         return memory.read(self.cells.start) if self.is_pointer else self.cells.start

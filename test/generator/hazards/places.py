@@ -21,6 +21,7 @@ class Touch:
     # A compiler can tell the cells from the loops' headers and the subscript alone.
     is_plain: bool
     is_in_routine: bool
+    is_reduction: bool
     iteration: int
 
 
@@ -57,6 +58,7 @@ class Place:
     store: str
     is_plain: bool
     is_in_routine: bool = False
+    is_reduction: bool = False
 
     def is_lvalue(self) -> bool:
         return self.store.startswith(self.load)
@@ -67,7 +69,8 @@ class Place:
         cell, array = base + self.offset(run), run.objects.array_at(base)
         is_private = self.name in run.firstprivate and not self.is_in_routine
         require(cell in array.cells and not (is_write and (is_private or array.root.is_const)))
-        run.touches.append(Touch(self.name, base, cell, is_write, self.is_plain, self.is_in_routine, run.i))
+        run.touches.append(Touch(self.name, base, cell, is_write, self.is_plain, self.is_in_routine, self.is_reduction,
+                                 run.i))
         return cell, run.on_device and not is_private
 
     def read(self, run: Run) -> int:
@@ -173,7 +176,7 @@ class Places:
         cells = self.objects.array_at(base).cells
         mappings = self.memory.mappings(cells)
         if mappings and self.dice.chance(0.85):
-            chosen = self.dice.choice(mappings).cells
+            chosen = (name.mapping or self.dice.choice(mappings)).cells
             cells = range(max(cells.start, chosen.start), min(cells.stop, chosen.stop))
         first = (cells.start - base) // name.width
         return range(first if self.odd("negative subscript", 0.3) else max(first, 0), (cells.stop - base) // name.width)
@@ -199,7 +202,7 @@ class Places:
     def subscript(self, name: Name) -> Value:
         """It often reaches the very first or last element of the window."""
         window = self.window(name)
-        term = ZERO if len(window) == 1 else self.term(name)
+        term = ZERO if len(window) == 1 and len(self.points) > 1 else self.term(name)
         values = self.probe(term)
         room = len(window) - 1 - (max(values) - min(values))
         require(room >= 0)

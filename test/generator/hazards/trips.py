@@ -6,7 +6,7 @@ that it ends, and to learn which directives the standard allows on it. The seque
 from programs import WITH_OWN_MEMORY, Device, Program
 
 from . import writing
-from .arithmetic import INT, LONG, NARROW, SIZE, UNSIGNED, Expression, Number, binary, cast, constant
+from .arithmetic import INT, LONG, NARROW, SIZE, UNSIGNED, WRAPS, Expression, Number, binary, cast, constant
 from .headers import GRID, GRID_LENGTH, INTEGERS, Arguments, Header
 from .validity import NO_CLAUSE
 from .writing import PLACEMENTS, Dice, Invalid, require
@@ -17,6 +17,9 @@ LENGTH = 64
 class Nest:
     def __init__(self, dice: Dice) -> None:
         self.dice, self.arguments = dice, Arguments(dice)
+        self.wraps = dice.chance(0.1)
+        for call in self.arguments.calls * self.wraps:
+            call[WRAPS] = 1
         is_nested = dice.chance(0.4)
         self.headers = [Header("i", self.arguments, 6 if is_nested else 20, None)]
         if is_nested:
@@ -113,9 +116,18 @@ class Nest:
         clauses += " num_gangs(1)" * (self.kind == "parallel" and is_redundant)
         parameters = [*(f"long *{array}" for array in self.touched),
                       *(f"{type.name} {name}" for name, type in self.arguments.types.items())]
-        return writing.function(f"void nest$({', '.join(parameters) or 'void'})", [
-            *(f"{header.type.name} {header.name} = 5;" for header in outside), "long count = 0;",
-            f"#pragma acc {self.kind}{clauses}", *self.loops(), *(f'show_number("{name}", {name});' for name in shown)])
+        signature = f"({', '.join(parameters) or 'void'})"
+        declarations = [*(f"{header.type.name} {header.name} = 5;" for header in outside), "long count = 0;"]
+        work, routine = self.loops(), []
+        if (self.kind == "parallel" and self.has_clauses and not shown and
+                not any(header.is_pointer for header in self.headers) and self.dice.chance(0.6)):
+            routine = ["#pragma acc routine gang",
+                       *writing.function(f"static void loops${signature}", declarations + work)]
+            work, declarations = [f"loops$({', '.join([*self.touched, *self.arguments.types])});"], []
+            clauses += " num_gangs(3)" * (not is_redundant)
+        return routine + writing.function(f"void nest${signature}", [
+            *declarations, f"#pragma acc {self.kind}{clauses}", *work,
+            *(f'show_number("{name}", {name});' for name in shown)])
 
     def call(self, number: int) -> list[str]:
         """Each array ends at the last element touched, unless a clause names more of it."""
@@ -134,6 +146,7 @@ def make(seed: int, dice: Dice) -> Program:
     nest = Nest(dice)
     program = writing.program(seed, [f"static long {GRID}[{GRID_LENGTH}];", *nest.function()],
                               [line for number in range(len(nest.arguments.calls)) for line in nest.call(number)])
+    program.flags = ("-fwrapv",) * nest.wraps
     if not nest.is_allowed():
         program.may_stop = dict.fromkeys(Device, "a loop directive is on a loop that cannot be counted")
     elif nest.touched and not nest.has_clauses:

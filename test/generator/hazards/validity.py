@@ -52,6 +52,7 @@ def judge_pointer(run: Run, touches: list[Touch], visible: list[Item], has_moved
     memory, name, base = run.memory, touches[0].name, touches[0].base
     mappings = mappings_touched(memory, touches)
     require(not mappings or all(touch.cell in memory.device for touch in touches))
+    require(not name.mapping or mappings == [name.mapping])
     judge_layout(memory, touches)
     if name.is_attachable() and name.cells.start in memory.device:
         require(name.cells.start in memory.attached and mappings == [memory.attached[name.cells.start][0]])

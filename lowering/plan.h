@@ -168,6 +168,7 @@ struct inferred_range {
     struct expr *assumption; /* null, or a condition without which the range means nothing */
     variable_list doubted;   /* scalars in it whose values on the device may not be the host's */
     unsigned grain;          /* as in struct accc_map */
+    bool is_least;           /* it is only the struct that a pointer leads to, and the code may reach more */
 };
 
 struct pointer_run {

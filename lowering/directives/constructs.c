@@ -86,8 +86,12 @@ static struct construct *add_construct(struct plan *plan, const struct directive
         if (!data_clause_flags(clause->kind, &flags))
             continue;
         FOR_EACH (item, clause->items) {
-            if (!needs_mapping(construct, clause, item))
+            if (!needs_mapping(construct, clause, item)) {
+                if (clause->kind == CLAUSE_PRESENT && item->base->kind == EXPR_MEMBER && construct->function)
+                    construct_add_mapping(plan->arena, construct, item, CLAUSE_PRESENT, false)->flags |=
+                        ACCC_MAP_ATTACH;
                 continue;
+            }
             construct_add_mapping(plan->arena, construct, item, clause->kind, false)->flags |=
                 modifier_flags(directive, clause);
             if (!item->ranges.count && type_is_scalar(item->variable->type))
@@ -223,7 +227,8 @@ mapping_list visible_sections(struct arena *arena, const struct construct *const
                 continue;
             bool is_section = item->ranges.count || mapping->inferred;
             /* The maps of a directive at file scope are gone by now. */
-            if (is_section ? !construct->function : variable->type->kind != TYPE_POINTER)
+            if (is_section ? !construct->function || (mapping->inferred && mapping->inferred->is_least)
+                           : variable->type->kind != TYPE_POINTER)
                 return (mapping_list){0};
             if (is_section)
                 LIST_PUSH(arena, sections, mapping);

@@ -77,7 +77,8 @@ static void describe_lookups(struct messages *messages, const struct region *reg
                 continue;
             LIST_PUSH(arena, described, pointer);
             bool is_declared = directive_item(region->construct->directive, CLAUSE_PRESENT, pointer);
-            bool needs_hint = !is_declared && !mapping && !(messages->plan->options->targets & ACCC_TARGET_MANAGED) &&
+            bool needs_hint = !is_declared && (!mapping || mapping->inferred->is_least) &&
+                              !(messages->plan->options->targets & ACCC_TARGET_MANAGED) &&
                               !region_has(region, CLAUSE_DEFAULT_PRESENT);
             messages_add(messages, MESSAGE_DATA, region->construct->directive->span.begin, "Generating %spresent(%s)%s",
                          is_declared ? "" : "implicit ", pointer->name,

@@ -153,6 +153,38 @@ static bool has_mapped_member(const struct region *region, const struct variable
     return false;
 }
 
+static bool names_member_of(struct arena *arena, const struct region *region, const struct variable *pointer)
+{
+    FOR_EACH_OF (member, find_expressions(arena, region->construct->stmt, EXPR_MEMBER))
+        if (member->operands.items[0]->kind == EXPR_DEREFERENCE && lvalue_root(member) == pointer &&
+            member->operands.items[0]->operands.items[0]->kind == EXPR_VARIABLE)
+            return true;
+    return false;
+}
+
+/* Without a clause for one of its members, the struct must be present at least in part. */
+static void map_struct_behind(struct plan *plan, struct region *region, struct variable *pointer)
+{
+    struct arena *arena = plan->arena;
+    const struct type *target = pointer->type->target;
+    bool is_named = has_mapped_member(region, pointer);
+    if (!plan_moves_data(plan) || target->kind != TYPE_RECORD || !target->size ||
+        !(is_named || (names_member_of(arena, region, pointer) && !LIST_HAS(region->effects.written, pointer))))
+        return;
+    struct clause_item *item = item_for(arena, region, pointer);
+    struct mapping *mapping =
+        add_mapping(plan, region, item, true, LIST_HAS(region->effects.written_through, pointer) && !target->is_const);
+    mapping->inferred = ARENA_NEW(arena, struct inferred_range, build_integer(arena, &type_long, 0),
+                                  build_integer(arena, &type_long, 1), build_size_of(arena, target), .is_least = true);
+    mapping->flags |= ACCC_MAP_REMAINDER;
+    if (!is_named) {
+        mapping->clause = CLAUSE_PRESENT;
+        mapping->flags |= ACCC_MAP_PRESENT | ACCC_MAP_LOOSE;
+    }
+    if (mapping->clause != CLAUSE_PRESENT)
+        item->text = arena_format(arena, "%s[:1]", pointer->name);
+}
+
 static void map_pointer(struct inference *inference, struct variable *pointer)
 {
     struct plan *plan = inference->plan;
@@ -163,15 +195,13 @@ static void map_pointer(struct inference *inference, struct variable *pointer)
     expr_list members = mapped_members(arena, region, pointer);
     const struct reduction *reduction = find_reduction(arena, region, pointer);
     const struct section *section = reduction ? &reduction->section : NULL;
-    struct clause_item *item = item_for(arena, region, pointer);
     if (section && section->length && section->base->kind == EXPR_VARIABLE &&
         is_known_at_entry(plan, region, section->lower) && is_known_at_entry(plan, region, section->length)) {
+        struct clause_item *item = item_for(arena, region, pointer);
         add_bounds(plan, item, section->lower, section->length);
         add_mapping(plan, region, item, true, true);
-    } else if (!map_by_footprint(inference, pointer) && has_mapped_member(region, pointer)) {
-        add_bounds(plan, item, build_integer(arena, &type_long, 0), build_integer(arena, &type_long, 1));
-        add_mapping(plan, region, item, true,
-                    LIST_HAS(region->effects.written_through, pointer) && !pointer->type->target->is_const);
+    } else if (!map_by_footprint(inference, pointer)) {
+        map_struct_behind(plan, region, pointer);
     }
     attach_members(plan, region, pointer, members);
 }
@@ -204,7 +234,9 @@ static void map_object(struct inference *inference, struct variable *variable, b
 static bool has_own_section(const struct region *region, const struct variable *pointer)
 {
     const struct mapping *mapping = visible_mapping(region->construct, pointer);
-    return mapping && mapping->construct == region->construct && (mapping->inferred || mapping->item->ranges.count);
+    return mapping && mapping->construct == region->construct &&
+           !(mapping->inferred && mapping->inferred->is_least && mapping->clause == CLAUSE_PRESENT) &&
+           (mapping->inferred || mapping->item->ranges.count);
 }
 
 /* A section that is inferred for one pointer must not make another's data look present. */

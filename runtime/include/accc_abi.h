@@ -110,7 +110,8 @@ enum {
     ACCC_MAP_OUT = 2,
     ACCC_MAP_PRESENT = 4,
     ACCC_MAP_NO_CREATE = 8,
-    ACCC_MAP_ATTACH = 16, /* only attach `pointer`, or on exit detach it */
+    ACCC_MAP_ATTACH =
+        16, /* only attach `pointer`, or on exit detach it. With PRESENT, only if it is not attached, and for good */
     /* Modifiers. */
     ACCC_MAP_ZERO = 32,
     ACCC_MAP_ALWAYS_IN = 64,
@@ -129,7 +130,7 @@ enum {
     ACCC_MAP_SPARSE = 65536,     /* some of its bytes may not be written, and those must not be copied out */
     ACCC_MAP_CONSTANT = 131072,  /* the object may be in read-only memory */
     ACCC_MAP_UNBOUNDED = 262144, /* a pointer that is followed to unknown places: nothing is mapped for it */
-    ACCC_MAP_REMAINDER = 524288  /* explicit clauses name some of its members, and alone say how those are copied */
+    ACCC_MAP_REMAINDER = 524288  /* explicit clauses may name some of its members, and alone say how those are copied */
 };
 
 struct accc_dimension {
@@ -148,7 +149,8 @@ struct accc_map {
     unsigned long bytes;                     /* of the object, when rank is 0 */
     void *pointer; /* where the pointer that holds `base` lives, attached if that place is present; or null */
     const struct accc_layout *layout; /* or null */
-    unsigned grain; /* with SPARSE: each store covers whole aligned pieces of so many bytes, a power of two */
+    const void *owner; /* null, or the pointer to the struct or array of which `base` is a member or row */
+    unsigned grain;    /* with SPARSE: each store covers whole aligned pieces of so many bytes, a power of two */
 };
 
 /* A data or compute construct in progress, on its function's stack. */

@@ -205,8 +205,11 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
     }
 
     struct mapping *mapping = piece->mapping;
-    if (implicit_origin(piece->map) != MAPPING_INFERRED || mapping->origin == MAPPING_INFERRED)
+    if (implicit_origin(piece->map) != MAPPING_INFERRED || mapping->origin == MAPPING_INFERRED ||
+        (piece->map->flags & ACCC_MAP_REMAINDER))
         present_add_alias(&device->present, mapping, piece->base);
+    if (piece->map->owner && !piece->is_row)
+        present_add_alias(&device->present, mapping, piece->map->owner);
     if ((piece->map->flags & ACCC_MAP_OUT) && (piece->map->flags & ACCC_MAP_IMPLICIT))
         note_implicit_write(mapping, piece);
     mapping->users |= queue_bit(channel->queue);
@@ -247,6 +250,16 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
 
 /* ---- Attaching ---- */
 
+/* `present(s.p)` attaches (section 2.7.5). It does not detach, since programs also set such pointers by hand. */
+static void attach_for_good(struct pointer_writer *writer, const struct piece *piece, struct mapping *target)
+{
+    const struct mapping *holder = present_find(&writer->channel->device->present, piece->pointer, sizeof(void *));
+    if (!target || !holder || mapping_is_implicit(target) || attach_is_attached(holder, piece->pointer))
+        return;
+    attach_pointer(writer, piece->pointer, target, piece->base);
+    target->users = QUEUE_MASK_ALL;
+}
+
 static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64_t first_turn)
 {
     struct pointer_writer writer = {.channel = channel};
@@ -260,6 +273,10 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64
         /* Device code takes the host's address for managed memory. */
         if (!target && piece->base && !coherence_manages(channel->device, piece->base))
             continue;
+        if ((piece->map->flags & ACCC_MAP_ATTACH) && (piece->map->flags & ACCC_MAP_PRESENT)) {
+            attach_for_good(&writer, piece, target);
+            continue;
+        }
         piece->is_attached = attach_pointer(&writer, piece->pointer, target, piece->base);
         if (target && !piece->is_attached && coherence_manages(channel->device, piece->pointer))
             range_set_add(&channel->device->present.stranded, &target->host);

@@ -101,7 +101,7 @@ void implicit_divide(const struct channel *channel, struct pieces *pieces, size_
     } else if (!found && (map->bytes > 0 || (map->flags & ACCC_MAP_PRESENT))) {
         set_part(piece, whole, NULL);
         piece->stays_absent = (map->flags & ACCC_MAP_PRESENT) || needs_no_mapping(channel->device, piece);
-    } else if (used.bytes == 0) {
+    } else if (found && used.bytes == 0) {
         set_part(piece, range_overlap(whole, found->host), found);
     } else if (needs_no_mapping(channel->device, piece)) {
         piece->mapping = found;

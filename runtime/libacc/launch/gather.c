@@ -173,11 +173,12 @@ static void gather_sections(void *context, const void *base)
 {
     struct gathering *gathering = context;
     struct group group = {0};
-    for (const struct alias *alias = present_find_aliases(&gathering->channel->device->present, base); alias;
-         alias = alias->next)
+    const struct alias *first = present_find_aliases(&gathering->channel->device->present, base);
+    const char *name = first->mapping->name;
+    for (const struct alias *alias = first; alias; alias = alias->next)
         group_add(&group, alias->mapping);
     struct pointer_writer writer = {.channel = gathering->channel};
-    attach_all_to(&writer, join(gathering, group.mappings[0]->name, group), base);
+    attach_all_to(&writer, join(gathering, name, group), base);
     pointer_writer_close(&writer);
 }
 

@@ -69,6 +69,47 @@ static void struct_in_part(struct fields *s)
     show("struct", s->b, N);
 }
 
+struct record {
+    int n;
+    double *extra;
+    double rows[][2];
+};
+
+static void flexible_member(const int *place)
+{
+    struct record *r = calloc(1, sizeof *r + N * sizeof *r->rows);
+    *r = (struct record){N, line};
+#pragma acc parallel loop copy(r->rows[0:N])
+    for (int i = 0; i < r->n; i++)
+        r->rows[i][1] = i;
+#pragma acc enter data copyin(line[0:N], r->n, r->rows[0:N])
+#pragma acc parallel loop
+    for (int i = 0; i < r->n; i++)
+        r->rows[i][0] = r->extra[i];
+#pragma acc exit data delete(line[0:N], r->n) copyout(r->rows[0:N])
+    double(*rows)[2] = r->rows;
+#pragma acc data copy(rows[0][0:2], rows[9][0:2])
+#pragma acc serial copyin(place[0:2])
+    rows[place[0]][0] = rows[place[1]][1];
+    show("flexible", rows[0], 2);
+    show("flexible", rows[N - 1], 2);
+    free(r);
+}
+
+static void present_attaches(void)
+{
+    struct {
+        double *p;
+    } v = {line};
+#pragma acc enter data copyin(v.p[0:N])
+#pragma acc enter data copyin(v)
+#pragma acc parallel loop present(v.p)
+    for (int i = 0; i < N; i++)
+        v.p[i] += 5;
+#pragma acc exit data copyout(v.p[0:N]) delete(v)
+    show("present", line, N);
+}
+
 static void two_sections(double *u, int n)
 {
 #pragma acc parallel loop copyout(u[0:4]) copyin(u[n - 8:4])
@@ -208,6 +249,8 @@ int main(void)
     number_line();
     members_without_struct();
     struct_in_part(&fields);
+    flexible_member((const int[]){0, 9});
+    present_attaches();
     two_sections(line, 2 * N);
     blocks((const int[]){3, N + 3});
     known_addresses(line);

@@ -126,7 +126,6 @@ enum kernel_form {
  * the order mattered. */
 struct recheck {
     struct stmt *before, *after; /* both null, or both blocks */
-    bool is_required;            /* the results may hold markers, which only `after` removes */
 };
 
 /* The elements of an array that a kernel surely touches. */

@@ -213,7 +213,8 @@ struct remark {
 
 /* A pointer that is taken to lead into an array, and a scalar that it could point to all the same. */
 struct doubtful_pointer {
-    struct variable *pointer, *scalar;
+    struct variable *pointer; /* null if the host cannot compare it, and must assume the worst */
+    struct variable *scalar;
 };
 
 struct region {

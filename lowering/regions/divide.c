@@ -2,6 +2,7 @@
  * between the nests becomes a kernel of one gang, so that no array has to move. */
 #include "lowering/regions/divide.h"
 
+#include "lowering/directives/constructs.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -30,6 +31,16 @@ static bool host_can_hold(struct plan *plan, const struct region *region, const 
              (LIST_HAS(region->effects.written, variable) || routines_may_write(plan, region, variable)));
 }
 
+/* The host has device addresses in some pointers and its own in the others, so it cannot compare the two kinds. */
+static bool mixes_addresses(const struct region *region, variable_list variables)
+{
+    bool has_kind[2] = {false, false};
+    FOR_EACH (variable, variables)
+        if (variable->type->kind == TYPE_POINTER && LIST_HAS(region->outer, variable))
+            has_kind[visible_deviceptr(region->construct, variable)] = true;
+    return has_kind[0] && has_kind[1];
+}
+
 /* Whether the host can run the code on its own copies of the scalars. */
 static bool host_can_run(struct plan *plan, const struct region *region, const struct stmt *stmt)
 {
@@ -37,7 +48,7 @@ static bool host_can_run(struct plan *plan, const struct region *region, const s
     struct effects effects = effects_of_stmt(arena, stmt);
     if (effects.reads_memory || effects.writes_memory || effects.has_side_effects || effects.has_labels ||
         !effects_call_only_pure(&effects) || find_expressions(arena, stmt, EXPR_DECAY).count ||
-        find_expressions(arena, stmt, EXPR_ADDRESS).count)
+        find_expressions(arena, stmt, EXPR_ADDRESS).count || mixes_addresses(region, effects.used))
         return false;
     FOR_EACH (variable, effects.used)
         if (!host_can_hold(plan, region, variable))

@@ -87,8 +87,9 @@ static void print_compute(struct printer *printer, const struct construct *const
     if (region->twin) {
         struct text test = {.arena = printer->arena};
         FOR_EACH (pair, region->doubtful_pointers)
-            text_format(&test, "%s(const volatile void *)%s == &%s", pair_at ? " || " : "", pair.pointer->name,
-                        pair.scalar->name);
+            text_format(&test, "%s%s", pair_at ? " || " : "",
+                        pair.pointer ? FORMAT("(const volatile void *)%s == &%s", pair.pointer->name, pair.scalar->name)
+                                     : "1");
         PRINT(printer, "if (__builtin_expect(%s, 0)) {", test.data);
         print_version(printer, region->twin->construct);
     }

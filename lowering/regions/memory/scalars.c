@@ -138,31 +138,44 @@ static void keep_in_memory(struct arena *arena, struct region *region, struct va
         LIST_ADD(arena, region->overwritten, scalar);
 }
 
+/* Whether the function sets a pointer that the region follows to the scalar's address. */
+static bool is_pointed_to(struct plan *plan, const struct region *region, variable_list holders,
+                          const struct variable *scalar)
+{
+    FOR_EACH (holder, holders)
+        if (scalar->is_address_taken && analysis_points_to(plan->analysis, region->construct->function, holder, scalar))
+            return true;
+    return false;
+}
+
+/* The dependence test finds a lone access to a scalar in memory, so the twin is then needed only for bounds that were
+ * inferred from that scalar. It takes an access that moves for one into an array, even in a loop of one iteration. */
+static bool needs_twin(const struct plan *plan, const struct variable *scalar, struct indirect_access access)
+{
+    return !access.is_lone || scalar->type->kind == TYPE_POINTER ||
+           (access.is_write && type_is_integer(scalar->type) && plan_moves_data(plan));
+}
+
 static void examine(struct plan *plan, struct region *region, const struct survey *survey, struct variable *scalar,
                     bool may_have_twin)
 {
-    bool is_reached = false, is_overwritten = false;
-    FOR_EACH (pointer, region->effects.followed) {
-        if (scalar->is_address_taken &&
-            analysis_points_to(plan->analysis, region->construct->function, pointer, scalar)) {
-            is_reached = true;
-            is_overwritten |= LIST_HAS(region->effects.written_through, pointer);
-        }
-    }
+    bool is_shown = is_pointed_to(plan, region, region->effects.followed, scalar), is_reached = is_shown;
+    bool is_overwritten = is_pointed_to(plan, region, region->effects.written_through, scalar);
     FOR_EACH (access, survey->accesses) {
-        if (scalar->type->is_const || is_overwritten || !may_conflict(plan, region, scalar, access))
+        if (scalar->type->is_const || !may_conflict(plan, region, scalar, access))
             continue;
         struct variable *pointer = outer_pointer(region, access);
         bool is_tested = may_have_twin && (pointer || can_test_all(survey, scalar));
         is_reached |= !is_tested || (access.is_lone && scalar->type->kind != TYPE_POINTER);
         is_overwritten |= access.is_write && !is_tested;
-        /* Only bounds that were inferred from the scalar are left to fear. */
-        if (!is_tested || (is_reached && !(access.is_write && type_is_integer(scalar->type) && plan_moves_data(plan))))
+        if (!may_have_twin || !needs_twin(plan, scalar, access) || (access.is_lone && is_overwritten))
             continue;
         if (pointer)
             doubt(plan->arena, region, pointer, scalar);
-        else
+        else if (is_tested)
             doubt_all(plan, region, scalar);
+        if (!pointer && is_shown && LIST_HAS(region->effects.written, scalar))
+            doubt(plan->arena, region, NULL, scalar);
     }
     if (is_reached) {
         scalar->is_address_taken = true;
@@ -199,8 +212,7 @@ void find_pointed_scalars(struct plan *plan, struct region *region)
 {
     struct survey survey = survey_region(plan->arena, region);
     /* One thread cannot stand in for gangs that the program can tell apart. */
-    bool may_have_twin = region_is(region, DIRECTIVE_KERNELS) ||
-                         (region_is(region, DIRECTIVE_PARALLEL) && !needs_real_gangs(plan->arena, region));
+    bool may_have_twin = !region_is(region, DIRECTIVE_PARALLEL) || !needs_real_gangs(plan->arena, region);
     FOR_EACH (scalar, region->outer) {
         if (!type_is_scalar(scalar->type) || !variable_is_shared(region, scalar))
             continue;
@@ -225,11 +237,14 @@ void plan_twin(struct plan *plan, struct region *region)
         LIST_PUSH(arena, twin->copied, variable);
     FOR_EACH (pair, region->doubtful_pointers) {
         keep_in_memory(arena, twin, pair.scalar, true);
-        LIST_PUSH(arena, region->remarks,
-                  (struct remark){region->construct->directive->span.begin,
-                                  arena_format(arena,
-                                               "Runs on one thread if '%s' points to '%s', which is tested at run time",
-                                               pair.pointer->name, pair.scalar->name)});
+        const char *text =
+            pair.pointer ? arena_format(arena, "Runs on one thread if '%s' points to '%s', which is tested at run time",
+                                        pair.pointer->name, pair.scalar->name)
+                         : arena_format(arena,
+                                        "Runs on one thread, because a pointer that it subscripts may lead to '%s', "
+                                        "which it changes; use a copy of that variable",
+                                        pair.scalar->name);
+        LIST_PUSH(arena, region->remarks, (struct remark){region->construct->directive->span.begin, text});
     }
     piece_list pieces = {0};
     LIST_PUSH(arena, pieces, (struct piece){twin->body, KERNEL_ONE_GANG, NULL});

@@ -47,6 +47,25 @@ static void through_member(struct view v)
     printf("%g\n", seen[0]);
 }
 
+/* Iterations would have their own copies of the scalar. */
+static void as_temporary(int n)
+{
+    double t = 1, *p = &t;
+    struct view v = {&t, n};
+#pragma acc kernels
+    for (int i = 0; i < n; i++) {
+        t = 50;
+        seen[i] = p[i];
+    }
+    printf("%g\n", seen[0]);
+#pragma acc kernels
+    for (int i = 0; i < n; i++) {
+        t = 60;
+        seen[i] = v.x[i];
+    }
+    printf("%g\n", seen[0]);
+}
+
 static void through_bound(int *p, double *out)
 {
 #pragma acc kernels copy(out[0:N])
@@ -96,6 +115,7 @@ int main(void)
     store_then_read(array, N);
     store_then_read(&level, 1);
     through_member((struct view){&level, 1});
+    as_temporary(1);
     through_bound(&count, array);
     swap_in_routine();
     redirect(&old);

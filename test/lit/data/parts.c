@@ -156,6 +156,10 @@ static void known_addresses(double *a)
         for (int i = 0; i < N; i++)
             low[i] += 1;
     }
+    int n = N / 2;
+#pragma acc kernels deviceptr(low)
+    for (int i = 0; i < n; i++)
+        low[i + 1] = a[i] + 1;
     acc_copyout(a, N * sizeof *a);
     acc_copyout(a + N, N * sizeof *a);
     show("addresses", a, 2 * N);

@@ -244,6 +244,21 @@ static bool print_provided(struct printer *printer, const struct stmt *declarati
     return true;
 }
 
+static bool holds_array(const struct type *type)
+{
+    for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->members.count; i++)
+        if (holds_array(type->record->members.items[i]->type))
+            return true;
+    return type->kind == TYPE_ARRAY;
+}
+
+static void mark_small_array(struct printer *printer, const struct variable *variable)
+{
+    enum { SMALL_ARRAY_BYTES = 256 };
+    if (holds_array(variable->type) && variable->type->size < SMALL_ARRAY_BYTES)
+        PRINT(printer, "ACC_SMALL_ARRAY");
+}
+
 bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt)
 {
     switch (stmt->kind) {
@@ -255,6 +270,7 @@ bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt)
         print_shared_loop(printer, stmt);
         return true;
     case STMT_DECLARE:
+        mark_small_array(printer, stmt->variable);
         return print_provided(printer, stmt);
     case STMT_LEADER:
         print_leader(printer, stmt);

@@ -145,6 +145,26 @@ static void arrays_that_read_themselves(int m)
     assert(out[0] == 14720 && out[N - 1] == 14720 + N - 1);
 }
 
+static void arrays_shorter_than_vectors(int three, int four)
+{
+    unsigned out[8];
+#pragma acc parallel loop gang copyout(out)
+    for (int half = 0; half < 2; half++) {
+#pragma acc loop worker
+        for (int i = half; i < 8; i += 2) {
+            unsigned t[4] = {i, 1 + i, 2 + i, 3 + i};
+            for (int k = 0; k < four; k++) {
+                t[3 - k] += t[2];
+                t[k] += t[k];
+            }
+            for (int k = 0; k < three; k++)
+                t[k] += k;
+            out[i] = t[0] + t[1] + t[2] + t[3];
+        }
+    }
+    assert(out[0] == 35 && out[1] == 53);
+}
+
 #pragma acc routine seq
 static double large_arrays(int i, int n)
 {
@@ -190,6 +210,7 @@ int main(void)
     section_bounds();
     variables_of_gangs();
     arrays_that_read_themselves(4);
+    arrays_shorter_than_vectors(3, 4);
     routine_storage(1000);
     device_copies();
 }

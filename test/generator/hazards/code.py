@@ -100,7 +100,7 @@ class Writer:
     def by_address(self, target: Place) -> Statement:
         """A store that is not an assignment to a subscripted name."""
         other = self.places.access()
-        require(other.is_lvalue())
+        require(other.is_lvalue() and not other.name.root.is_const and not target.name.root.is_const)
         target.is_plain = other.is_plain = False
         return self.dice.pick(
             Statement([f"memmove(&{target.load}, &{other.load}, sizeof({ELEMENT}));"],

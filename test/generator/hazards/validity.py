@@ -47,6 +47,13 @@ def judge_variable(memory: Memory, touches: list[Touch], visible: list[Item]) ->
         memory.may_stop(NO_CLAUSE)
 
 
+def is_on_device(run: Run, cell: int) -> bool:
+    """Whether a clause has put it there, or the implicit `copy` of a variable that the construct names."""
+    return cell in run.memory.device or any(
+        cell in touch.name.root.cells and touch.name.root.shape in (Shape.SCALAR, Shape.AGGREGATE) and
+        not touch.is_in_routine and touch.name not in run.firstprivate for touch in run.touches)
+
+
 def judge_pointer(run: Run, touches: list[Touch], visible: list[Item], has_moved: bool) -> None:
     """The accesses through one pointer while it has one value."""
     memory, name, base = run.memory, touches[0].name, touches[0].base
@@ -57,6 +64,9 @@ def judge_pointer(run: Run, touches: list[Touch], visible: list[Item], has_moved
     if name.is_attachable() and name.cells.start in memory.device:
         require(name.cells.start in memory.attached and mappings == [memory.attached[name.cells.start][0]])
         return
+    # Device code that loads such a pointer from memory gets a host address, and no launch can tell that it follows it.
+    if has_moved or name.is_attachable() or any(touch.is_in_routine for touch in touches):
+        require(all(is_on_device(run, touch.cell) for touch in touches))
     if any(touch.is_in_routine for touch in touches):
         memory.may_stop("a routine follows a pointer that is not attached")
     if all(is_named(touch, visible) for touch in touches):

@@ -198,6 +198,37 @@ static variable_list variables_in(struct arena *arena, struct place place, const
     return variables;
 }
 
+static bool is_part_of(const struct expr *place, const struct variable *variable)
+{
+    while (place->kind == EXPR_MEMBER || (place->kind == EXPR_INDEX && place->operands.items[0]->kind == EXPR_DECAY))
+        place = place->kind == EXPR_MEMBER ? place->operands.items[0] : place->operands.items[0]->operands.items[0];
+    return place->kind == EXPR_VARIABLE && place->variable == variable;
+}
+
+struct change_search {
+    const struct variable *variable;
+    const struct expr *subscripted; /* an array's address that serves only for one element */
+    bool is_found;
+};
+
+static bool find_change(struct expr *expr, void *context)
+{
+    struct change_search *search = context;
+    if (expr->kind == EXPR_INDEX)
+        search->subscripted = expr->operands.items[0];
+    else if (expr_is_assignment(expr) || expr->kind == EXPR_ADDRESS ||
+             (expr->kind == EXPR_DECAY && expr != search->subscripted))
+        search->is_found |= is_part_of(expr->operands.items[0], search->variable);
+    return true;
+}
+
+static bool may_change(struct stmt *stmt, const struct variable *variable)
+{
+    struct change_search search = {.variable = variable};
+    walk_stmt(stmt, &(struct visitor){.expr = find_change, .context = &search});
+    return search.is_found && !type_innermost(variable->type)->is_const;
+}
+
 /* The one thread runs the last iteration, so a variable that is also `lastprivate` needs no copy. */
 static void declare_copies(struct respeller *respeller, struct place place)
 {
@@ -210,7 +241,7 @@ static void declare_copies(struct respeller *respeller, struct place place)
         if (!LIST_HAS(last, variable))
             text_format(&text, "__typeof__(%1$s) %1$s; ", variable->name);
     FOR_EACH_OF (variable, variables_in(arena, place, "firstprivate")) {
-        if (LIST_HAS(last, variable) || type_innermost(variable->type)->is_const)
+        if (LIST_HAS(last, variable) || !may_change(place.statement, variable))
             continue;
         text_format(&text,
                     variable->type->kind == TYPE_ARRAY

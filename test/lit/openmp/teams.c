@@ -56,6 +56,22 @@ static void inside_regions(void)
     for (i = 0; i < N; i++)
         assert(sums[i] == 2 * M * i + 9);
     assert(row_sum(rows[1]) == M + 8 && column == 0);
+
+    /* These pragmas leave the loops parallel: there is no warning. */
+    double weights[2] = {1, 2};
+#pragma acc kernels
+    {
+#pragma omp parallel for private(j) firstprivate(weights)
+        for (i = 0; i < N; i++)
+            for (j = 0; j < M; j++)
+                rows[i][j] = weights[j % 2];
+#pragma omp parallel for private(t)
+        for (i = 0; i < N; i++) {
+            t = rows[i][1];
+            sums[i] = t * t;
+        }
+    }
+    assert(sums[N - 1] == 4);
 }
 
 /* The loops are run once, not once by each thread. */

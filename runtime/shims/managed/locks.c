@@ -10,9 +10,12 @@
 
 typedef int lock_function(void *, void *, void *, void *);
 
+/* A sanitizer or the program may have replaced some of these functions, and all must agree on a lock's place. */
+static bool are_in_force(void);
+
 static void *twin_of(void *object, size_t bytes)
 {
-    return accc_managed_contains(object) ? accc_managed_twin(object, bytes, 0) : object;
+    return accc_managed_contains(object) && are_in_force() ? accc_managed_twin(object, bytes, 0) : object;
 }
 
 /* The object itself is initialised, and its twin copies that at its first use, as it does a static initialiser. */
@@ -31,14 +34,14 @@ static int destroy(lock_function *next, size_t bytes, void *object)
 }
 
 #define INTERPOSE(name, version, call)                                \
-    COMMON_INTERPOSER lock_function interposed_##name __asm__(#name); \
-    int interposed_##name(void *a, void *b, void *c, void *d)         \
+    static int own_##name(void *a, void *b, void *c, void *d)         \
     {                                                                 \
         static _Atomic(void *) cache;                                 \
         lock_function *next = next_version(&cache, #name, (version)); \
         (void)b, (void)c, (void)d;                                    \
         return call;                                                  \
-    }
+    }                                                                 \
+    COMMON_INTERPOSER lock_function interposed_##name __asm__(#name) __attribute__((alias("own_" #name)));
 
 /* Before glibc 2.36, dlsym gives the oldest version of a name, and that of a condition variable has another layout. */
 #define CONDITION_VERSION "GLIBC_2.3.2"
@@ -106,3 +109,11 @@ WAKE(cnd_signal, NULL)
 WAKE(cnd_broadcast, NULL)
 WAIT(cnd_wait, NULL)
 WAIT(cnd_timedwait, NULL)
+
+#define IS_OWN(name) (interposed_##name == own_##name)
+
+static bool are_in_force(void)
+{
+    return IS_OWN(pthread_mutex_lock) && IS_OWN(pthread_cond_wait) && IS_OWN(pthread_rwlock_rdlock) &&
+           IS_OWN(pthread_barrier_wait) && IS_OWN(sem_wait) && IS_OWN(mtx_lock);
+}

@@ -1,9 +1,10 @@
 // Threads sleep on locks in managed memory, and write files from it, while another's regions keep taking the heap.
-// REDEFINE: %{flags} = -pthread
+// REDEFINE: %{flags} = -D_GNU_SOURCE -pthread
 // RUN: %{run-managed}
 #include <assert.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,6 +65,38 @@ static void *copy_through_file(void *unused)
     return unused;
 }
 
+static atomic_int interruptions;
+
+static void note_interruption(int number)
+{
+    interruptions += number == SIGURG;
+}
+
+static void *lock_once(void *unused)
+{
+    pthread_mutex_lock(&shared->mutex);
+    pthread_mutex_unlock(&shared->mutex);
+    return unused;
+}
+
+/* After a signal the kernel looks at the mutex again, which by then is on the device. */
+static void interrupt_a_sleeper(struct shared *own)
+{
+    pthread_t sleeper;
+    signal(SIGURG, note_interruption);
+    pthread_mutex_lock(&own->mutex);
+    pthread_create(&sleeper, NULL, lock_once, NULL);
+    for (int round = 1; round <= 10; round++) {
+#pragma acc serial
+        *own->count = 0;
+        pthread_kill(sleeper, SIGURG);
+        while (interruptions < round)
+            sched_yield();
+    }
+    pthread_mutex_unlock(&own->mutex);
+    pthread_join(sleeper, NULL);
+}
+
 int main(void)
 {
     struct shared *own = shared = calloc(1, sizeof *shared);
@@ -74,6 +107,8 @@ int main(void)
     pthread_barrier_init(&own->barrier, NULL, THREADS);
     sem_init(&own->semaphore, 0, 2);
     mtx_init(&own->recursive, mtx_plain | mtx_recursive);
+
+    interrupt_a_sleeper(own);
 
     pthread_t threads[THREADS + 1];
     for (long i = 0; i <= THREADS; i++)

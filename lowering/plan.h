@@ -172,7 +172,7 @@ struct inferred_range {
 
 struct pointer_run {
     uint64_t offset, count, stride;
-    bool is_named;
+    int use; /* ACCC_POINTER_ */
 };
 
 /* As struct accc_layout. It has no runs if there is none. */
@@ -228,6 +228,7 @@ struct region {
     variable_list copied;      /* scalars with no clause that are results or callees', so not firstprivate */
     variable_list
         device_pointers;       /* outer pointers that are changed or read other than by name, and so stay in memory */
+    variable_list in_memory;   /* outer numbers that are unlikely to be reached through a pointer, but may be */
     variable_list overwritten; /* outer scalars that a store through a pointer may change */
     variable_list on_host;     /* what the host holds while it runs the code between kernels */
     variable_list shadows;     /* of those, the outer scalars: the host works on copies */

@@ -90,11 +90,11 @@ static void describe_pointers(struct device_code *code)
     struct pointer_survey survey = survey_pointers(arena, all);
     FOR_EACH (global, code->globals) {
         survey.calls_unseen = global->variable->storage == STORAGE_EXTERNAL;
-        if (!(global->flags & ACCC_GLOBAL_RESIDENT))
-            global->layout = layout_of(arena, &survey, global->variable->type);
-        /* The launch itself checks the target of a plain pointer. */
-        if ((global->flags & ACCC_GLOBAL_POINTER) && global->layout.runs.count)
-            global->layout.runs.items[0].is_named = false;
+        struct variable *variable = (struct variable *)global->variable;
+        if (global->flags & ACCC_GLOBAL_POINTER)
+            global->layout = layout_of_pointer(arena);
+        else if (!(global->flags & ACCC_GLOBAL_RESIDENT))
+            global->layout = layout_of(arena, &survey, variable->type, (variable_list){&variable, 1});
         global->layout.is_assigned = global->flags & ACCC_GLOBAL_WRITTEN;
     }
 }

@@ -77,7 +77,7 @@ static void describe_lookups(struct messages *messages, const struct region *reg
                 continue;
             LIST_PUSH(arena, described, pointer);
             bool is_declared = directive_item(region->construct->directive, CLAUSE_PRESENT, pointer);
-            bool needs_hint = !is_declared && (!mapping || mapping->inferred->is_least) &&
+            bool needs_hint = !is_declared && (!mapping || (mapping->flags & ACCC_MAP_REMAINDER)) &&
                               !(messages->plan->options->targets & ACCC_TARGET_MANAGED) &&
                               !region_has(region, CLAUSE_DEFAULT_PRESENT);
             messages_add(messages, MESSAGE_DATA, region->construct->directive->span.begin, "Generating %spresent(%s)%s",

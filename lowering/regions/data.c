@@ -54,9 +54,10 @@ static struct mapping *add_mapping(struct plan *plan, struct region *region, con
     FOR_EACH (other, region->construct->mappings)
         if (!other->is_implicit && other->item->variable == item->variable)
             mapping->flags |= ACCC_MAP_REMAINDER;
+    if (LIST_HAS(region->device_pointers, item->variable))
+        return mapping;
     if (directive_item(region->construct->directive, CLAUSE_PRESENT, item->variable) ||
-        (has_default(region, CLAUSE_DEFAULT_PRESENT) && !type_is_arithmetic(item->variable->type) &&
-         !(LIST_HAS(region->device_pointers, item->variable) && !item->ranges.count))) {
+        (has_default(region, CLAUSE_DEFAULT_PRESENT) && !type_is_arithmetic(item->variable->type))) {
         mapping->clause = CLAUSE_PRESENT;
         mapping->flags |= ACCC_MAP_PRESENT | ACCC_MAP_IN;
     }
@@ -153,13 +154,32 @@ static bool has_mapped_member(const struct region *region, const struct variable
     return false;
 }
 
-static bool names_member_of(struct arena *arena, const struct region *region, const struct variable *pointer)
+/* How often the code has `pointer->member`. */
+static size_t count_members_of(struct arena *arena, const struct region *region, const struct variable *pointer)
 {
-    FOR_EACH_OF (member, find_expressions(arena, region->construct->stmt, EXPR_MEMBER))
-        if (member->operands.items[0]->kind == EXPR_DEREFERENCE && lvalue_root(member) == pointer &&
-            member->operands.items[0]->operands.items[0]->kind == EXPR_VARIABLE)
-            return true;
-    return false;
+    size_t count = 0;
+    FOR_EACH_OF (member, find_expressions(arena, region->construct->stmt, EXPR_MEMBER)) {
+        const struct expr *record = member->operands.items[0];
+        count += record->kind == EXPR_DEREFERENCE && record->operands.items[0]->kind == EXPR_VARIABLE &&
+                 record->operands.items[0]->variable == pointer;
+    }
+    return count;
+}
+
+static bool only_names_members(struct arena *arena, const struct region *region, const struct variable *pointer)
+{
+    size_t uses = 0;
+    FOR_EACH_OF (use, find_expressions(arena, region->construct->stmt, EXPR_VARIABLE))
+        uses += use->variable == pointer;
+    return uses == count_members_of(arena, region, pointer);
+}
+
+/* An array of one element or none at the end of a struct is the old way to write a flexible one. */
+static bool has_flexible_member(const struct record *record)
+{
+    const struct type *last = record->members.count ? record->members.items[record->members.count - 1]->type : NULL;
+    return last && (last->kind == TYPE_RECORD ? has_flexible_member(last->record)
+                                              : last->kind == TYPE_ARRAY && last->length <= 1);
 }
 
 /* Without a clause for one of its members, the struct must be present at least in part. */
@@ -169,13 +189,15 @@ static void map_struct_behind(struct plan *plan, struct region *region, struct v
     const struct type *target = pointer->type->target;
     bool is_named = has_mapped_member(region, pointer);
     if (!plan_moves_data(plan) || target->kind != TYPE_RECORD || !target->size ||
-        !(is_named || (names_member_of(arena, region, pointer) && !LIST_HAS(region->effects.written, pointer))))
+        !(is_named || (count_members_of(arena, region, pointer) && !LIST_HAS(region->effects.written, pointer))))
         return;
     struct clause_item *item = item_for(arena, region, pointer);
     struct mapping *mapping =
         add_mapping(plan, region, item, true, LIST_HAS(region->effects.written_through, pointer) && !target->is_const);
-    mapping->inferred = ARENA_NEW(arena, struct inferred_range, build_integer(arena, &type_long, 0),
-                                  build_integer(arena, &type_long, 1), build_size_of(arena, target), .is_least = true);
+    mapping->inferred =
+        ARENA_NEW(arena, struct inferred_range, build_integer(arena, &type_long, 0),
+                  build_integer(arena, &type_long, 1), build_size_of(arena, target),
+                  .is_least = has_flexible_member(target->record) || !only_names_members(arena, region, pointer));
     mapping->flags |= ACCC_MAP_REMAINDER;
     if (!is_named) {
         mapping->clause = CLAUSE_PRESENT;
@@ -275,21 +297,36 @@ static const struct type *element_type(const struct mapping *mapping)
     return type;
 }
 
+/* The variable itself and, if the code hands it on, the locals and parameters that may then stand for it. */
+static variable_list names_for(struct arena *arena, const struct region *region, const struct pointer_survey *survey,
+                               struct variable *variable)
+{
+    variable_list names = {0};
+    LIST_PUSH(arena, names, variable);
+    if (variable->type->kind == TYPE_POINTER ? !only_names_members(arena, region, variable)
+                                             : LIST_HAS(region->effects.escaped, variable))
+        FOR_EACH (followed, survey->followed)
+            if (followed.root && !variable_is_static(followed.root) && !LIST_HAS(region->outer, followed.root))
+                LIST_ADD(arena, names, (struct variable *)followed.root);
+    return names;
+}
+
 /* An explicit clause copies pointers as they are. It too may attach them where the code could not tell, because it
  * stores none. The standard does not, so the checker is left to report a program that needs it. */
 static void describe_pointers_inside(struct plan *plan, struct region *region)
 {
     struct pointer_survey survey = survey_pointers_with_callees(plan->arena, region->construct->stmt);
     FOR_EACH (mapping, region->construct->mappings) {
+        struct variable *variable = mapping->item->variable;
         const struct type *type = element_type(mapping);
-        bool is_variable = LIST_HAS(region->device_pointers, mapping->item->variable) && mapping_is_of_object(mapping);
-        if (!type || !(mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT)) ||
-            !(survey.use || survey.calls_unseen || is_variable))
-            continue;
-        struct layout layout = layout_of(plan->arena, &survey, type);
-        layout.is_assigned |= is_variable;
-        if (mapping->is_implicit || !(layout.is_assigned || plan->options->check))
-            mapping->layout = layout;
+        if (mapping->is_implicit && LIST_HAS(region->device_pointers, variable) && mapping_is_of_object(mapping)) {
+            mapping->layout = layout_of_pointer(plan->arena);
+        } else if (type && (mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT))) {
+            struct layout layout =
+                layout_of(plan->arena, &survey, type, names_for(plan->arena, region, &survey, variable));
+            if (mapping->is_implicit || !(layout.is_assigned || plan->options->check))
+                mapping->layout = layout;
+        }
     }
 }
 
@@ -322,11 +359,23 @@ static void check_default_none(struct plan *plan, const struct region *region, c
     }
 }
 
+static bool may_be_written_in_queue(const struct plan *plan, const struct region *region, const struct variable *scalar)
+{
+    const struct function *function = region->construct->function;
+    FOR_EACH (other, plan->regions)
+        if (scalar->is_address_taken && other->construct->function == function && region_has(other, CLAUSE_ASYNC))
+            FOR_EACH (pointer, other->effects.written_through)
+                if (analysis_points_to(plan->analysis, function, pointer, scalar))
+                    return true;
+    return LIST_HAS(plan->async_results, scalar);
+}
+
 static bool needs_copy(const struct plan *plan, const struct region *region, const struct variable *scalar,
                        bool is_written)
 {
     return is_written || LIST_HAS(region->effects.escaped, scalar) || routines_may_use(region, scalar) ||
-           (region_has(region, CLAUSE_ASYNC) && LIST_HAS(plan->async_results, scalar));
+           LIST_HAS(region->in_memory, scalar) ||
+           (region_has(region, CLAUSE_ASYNC) && may_be_written_in_queue(plan, region, scalar));
 }
 
 void map_implicitly(struct plan *plan, struct region *region)

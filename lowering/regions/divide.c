@@ -26,7 +26,8 @@ static bool involves_local_record(const struct type *type)
 static bool host_can_hold(struct plan *plan, const struct region *region, const struct variable *variable)
 {
     return type_is_scalar(variable->type) && !variable->type->is_volatile && !plan_static(plan, variable) &&
-           !LIST_HAS(region->effects.escaped, variable) && !pointer_lives_on_device(region, variable) &&
+           !LIST_HAS(region->effects.escaped, variable) && !LIST_HAS(region->in_memory, variable) &&
+           !pointer_lives_on_device(region, variable) &&
            !(routines_may_use(region, variable) && variable_is_shared(region, variable) &&
              (LIST_HAS(region->effects.written, variable) || routines_may_write(plan, region, variable)));
 }

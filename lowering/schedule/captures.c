@@ -178,8 +178,9 @@ static void capture_object(struct plan *plan, struct kernel *kernel, struct vari
     struct expr *object = object_at(arena, build_variable(arena, parameter->variable), variable->type);
     bool is_constant = type_is_scalar(variable->type) && !variable->type->is_volatile &&
                        !LIST_HAS(effects->written, variable) && parameter->kind == ACCC_PARAMETER_MAPPED &&
-                       !(effects->writes_memory && (routines_may_use(region, variable) || variable->is_address_taken ||
-                                                    LIST_HAS(region->effects.escaped, variable)));
+                       !(effects->writes_memory &&
+                         (routines_may_use(region, variable) || variable->is_address_taken ||
+                          LIST_HAS(region->effects.escaped, variable) || LIST_HAS(region->in_memory, variable)));
     if (is_constant)
         load_at_start(arena, kernel, variable, object);
     else

@@ -20,14 +20,20 @@ enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
 
 /* ---- Pointers inside data ---- */
 
+enum {
+    ACCC_POINTER_COPIED,     /* device code never follows it, so it keeps its host address */
+    ACCC_POINTER_MAY_FOLLOW, /* it may follow one like it */
+    ACCC_POINTER_FOLLOWED    /* it follows this very one, to places that are not known */
+};
+
 /* `count` pointers, `stride` bytes apart. A list of these ends with a count of 0. */
 struct accc_pointer_run {
     unsigned long offset, count, stride;
-    int is_named; /* by device code that the compiler has seen, which therefore is likely to follow them */
+    int use;
 };
 
-/* The pointers that device code may follow, in each element of some data. Where libacc copies that data in for one
- * construct or launch, it attaches those whose targets are present. */
+/* The pointers that device code may use, in each element of some data. Where libacc copies that data in for one
+ * construct or launch, it attaches those that may be followed and whose targets are present. */
 struct accc_layout {
     unsigned long element_bytes;
     const struct accc_pointer_run *runs;
@@ -35,7 +41,11 @@ struct accc_layout {
 };
 
 /* What a kernel or routine does with pointers in memory, which libacc must know before it moves data on a device. */
-enum { ACCC_LOADS_POINTERS = 1, ACCC_STORES_POINTERS = 2 };
+enum {
+    ACCC_LOADS_POINTERS = 1,
+    ACCC_STORES_POINTERS = 2,
+    ACCC_STORES_ADDRESSES = 4 /* among those are some that it has not loaded, but made from its arguments */
+};
 
 /* ---- Modules: one for each object file ---- */
 
@@ -46,7 +56,7 @@ struct accc_routine {
     const char *source;       /* null if the module only calls it */
     const char *const *needs; /* symbols of the routines and globals that it uses directly, then null */
     unsigned flags;           /* ACCC_KERNEL_USES_HEAP, ACCC_KERNEL_PRINTS and ACCC_KERNEL_USES_QUEUE */
-    unsigned pointer_use;     /* ACCC_LOADS_POINTERS and ACCC_STORES_POINTERS */
+    unsigned pointer_use;     /* ACCC_LOADS_POINTERS and its relatives */
 };
 
 enum {
@@ -126,8 +136,9 @@ enum {
     ACCC_MAP_LINK = 8192,
     ACCC_MAP_DEVICEPTR = 16384, /* accc_declare only: a pointer whose value is a device address, copied in as it is */
     /* The rest go with IMPLICIT. */
-    ACCC_MAP_LOOSE = 32768,      /* the section holds all that is used, but its ends may not exist */
-    ACCC_MAP_SPARSE = 65536,     /* some of its bytes may not be written, and those must not be copied out */
+    ACCC_MAP_LOOSE = 32768,  /* the section holds all that is used, but its ends may not exist. libacc empties it if the
+                                array is present */
+    ACCC_MAP_SPARSE = 65536, /* some of its bytes may not be written, and those must not be copied out */
     ACCC_MAP_CONSTANT = 131072,  /* the object may be in read-only memory */
     ACCC_MAP_UNBOUNDED = 262144, /* a pointer that is followed to unknown places: nothing is mapped for it */
     ACCC_MAP_REMAINDER = 524288  /* explicit clauses may name some of its members, and alone say how those are copied */

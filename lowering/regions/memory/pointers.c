@@ -11,6 +11,8 @@ struct surveyor {
     struct arena *arena;
     struct pointer_survey found;
     bool globals_are_values;
+    variable_list locals;
+    bool makes_address; /* it puts a pointer that it has not loaded in a variable, or in memory */
 };
 
 static bool is_in_memory(const struct surveyor *surveyor, const struct expr *lvalue)
@@ -18,6 +20,62 @@ static bool is_in_memory(const struct surveyor *surveyor, const struct expr *lva
     if (lvalue->kind == EXPR_VARIABLE)
         return variable_is_static(lvalue->variable) && !surveyor->globals_are_values;
     return lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREFERENCE;
+}
+
+static bool is_null(const struct expr *expr)
+{
+    while (expr->kind == EXPR_CONVERT)
+        expr = expr->operands.items[0];
+    return expr->kind == EXPR_INTEGER;
+}
+
+/* Whether `user` only overwrites its operand, copies it to memory, or tests it for null. */
+static bool only_handles(const struct surveyor *surveyor, const struct expr *user, size_t position)
+{
+    struct expr *const *operands = user->operands.items;
+    if (user->kind == EXPR_ASSIGN && user->op == OPERATOR_NONE)
+        return position == 0 || is_in_memory(surveyor, operands[0]);
+    if (user->op == OPERATOR_EQUAL || user->op == OPERATOR_NOT_EQUAL)
+        return is_null(operands[1 - position]);
+    return user->op == OPERATOR_NOT || user->op == OPERATOR_AND || user->op == OPERATOR_OR ||
+           (user->kind == EXPR_CONDITIONAL && position == 0) ||
+           (user->kind == EXPR_CONVERT && user->type->kind == TYPE_BOOL);
+}
+
+static void note_use(struct surveyor *surveyor, const struct expr *value)
+{
+    bool is_from_integer =
+        value->kind == EXPR_CONVERT && type_is_integer(value->operands.items[0]->type) && !is_null(value);
+    if (value->type->kind != TYPE_POINTER || !(is_from_integer || is_in_memory(surveyor, value)))
+        return;
+    const struct expr *holder = value;
+    while (lvalue_array(holder))
+        holder = lvalue_array(holder);
+    LIST_PUSH(surveyor->arena, surveyor->found.followed,
+              (struct followed_pointer){lvalue_root(value), holder->kind == EXPR_MEMBER ? holder->member : NULL,
+                                        value->type});
+}
+
+static void note_copy(struct surveyor *surveyor, const struct expr *value)
+{
+    if (!type_holds_pointer(value->type) || is_null(value))
+        return;
+    while (value->kind == EXPR_CONVERT || (value->kind == EXPR_BINARY && value->op != OPERATOR_COMMA))
+        value = value->operands.items[0];
+    surveyor->makes_address |= !is_in_memory(surveyor, value) &&
+                               !(value->kind == EXPR_VARIABLE && LIST_HAS(surveyor->locals, value->variable));
+}
+
+static bool note_stmt(struct stmt *stmt, void *context)
+{
+    struct surveyor *surveyor = context;
+    if (stmt->kind == STMT_DECLARE)
+        LIST_PUSH(surveyor->arena, surveyor->locals, stmt->variable);
+    if (stmt->value && (stmt->kind == STMT_DECLARE || stmt->kind == STMT_RETURN)) {
+        note_use(surveyor, stmt->value);
+        note_copy(surveyor, stmt->value);
+    }
+    return true;
 }
 
 static bool note_expr(struct expr *expr, void *context)
@@ -28,12 +86,15 @@ static bool note_expr(struct expr *expr, void *context)
         LIST_ADD(surveyor->arena, found->members, expr->member);
     if (expr_is_assignment(expr) && type_holds_pointer(expr->type) && is_in_memory(surveyor, expr->operands.items[0]))
         found->use |= ACCC_STORES_POINTERS;
-    bool is_from_integer = expr->kind == EXPR_CONVERT && type_is_integer(expr->operands.items[0]->type) &&
-                           expr->operands.items[0]->kind != EXPR_INTEGER;
-    if (expr->type->kind == TYPE_POINTER && (is_from_integer || is_in_memory(surveyor, expr))) {
+    if (expr->kind == EXPR_ASSIGN)
+        note_copy(surveyor, expr->operands.items[1]);
+    if (expr->type->kind == TYPE_POINTER && is_in_memory(surveyor, expr))
         found->use |= ACCC_LOADS_POINTERS;
-        LIST_ADD(surveyor->arena, found->loaded, expr->type);
-    }
+    FOR_EACH (operand, expr->operands)
+        if (!only_handles(surveyor, expr, operand_at))
+            note_use(surveyor, operand);
+    if (expr->kind == EXPR_STATEMENT && expr->type->kind == TYPE_POINTER)
+        LIST_PUSH(surveyor->arena, found->followed, (struct followed_pointer){.type = expr->type});
     if (expr->kind == EXPR_CALL || expr->kind == EXPR_OPAQUE) {
         const struct function *callee = expr_callee(expr);
         found->calls_unseen |= !callee || (!call_body(expr) && !library_name(callee));
@@ -41,28 +102,58 @@ static bool note_expr(struct expr *expr, void *context)
     return true;
 }
 
+static struct pointer_survey conclude(struct surveyor *surveyor)
+{
+    if (surveyor->makes_address && (surveyor->found.use & ACCC_STORES_POINTERS))
+        surveyor->found.use |= ACCC_STORES_ADDRESSES;
+    return surveyor->found;
+}
+
 struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *code)
 {
     struct surveyor surveyor = {.arena = arena};
-    walk_stmt((struct stmt *)code, &(struct visitor){.expr = note_expr, .context = &surveyor});
-    return surveyor.found;
+    walk_stmt((struct stmt *)code, &(struct visitor){note_stmt, note_expr, &surveyor});
+    return conclude(&surveyor);
 }
 
 struct pointer_survey survey_pointers_with_callees(struct arena *arena, const struct stmt *code)
 {
     struct surveyor surveyor = {arena, .globals_are_values = true};
-    const struct visitor visitor = {.expr = note_expr, .context = &surveyor};
+    const struct visitor visitor = {note_stmt, note_expr, &surveyor};
     struct effects effects = effects_of_stmt(arena, code);
     walk_stmt((struct stmt *)code, &visitor);
     surveyor.globals_are_values = false;
     FOR_EACH_OF (callee, effects_callees(arena, &effects))
         walk_stmt(callee->body, &visitor);
-    return surveyor.found;
+    return conclude(&surveyor);
 }
 
-/* `place` says where the objects of that type are. The longer of two nested arrays stays one run. */
-static void add_runs(struct arena *arena, const struct pointer_survey *survey, const struct type *type,
-                     struct pointer_run place, struct layout *layout)
+struct layout_maker {
+    struct arena *arena;
+    const struct pointer_survey *survey;
+    variable_list names;
+    struct layout layout;
+};
+
+/* A pointer may be followed from another place to which the code has copied it. */
+static int use_of(const struct layout_maker *maker, const struct type *type, const struct member *member)
+{
+    const struct pointer_survey *survey = maker->survey;
+    int use = survey->calls_unseen ? ACCC_POINTER_MAY_FOLLOW : ACCC_POINTER_COPIED;
+    FOR_EACH (followed, survey->followed) {
+        bool is_alike = type_same(followed.type, type);
+        if (is_alike && followed.member == member && LIST_HAS(maker->names, followed.root))
+            return ACCC_POINTER_FOLLOWED;
+        if (is_alike && (followed.member == member || !followed.member || (survey->use & ACCC_STORES_POINTERS)))
+            use = ACCC_POINTER_MAY_FOLLOW;
+    }
+    return use;
+}
+
+/* `place` says where the objects of that type are, and `member` which one they are, if any. The longer of two nested
+ * arrays stays one run. */
+static void add_runs(struct layout_maker *maker, const struct type *type, const struct member *member,
+                     struct pointer_run place)
 {
     const struct type *element = type_innermost(type);
     if (!type_holds_pointer(type) || !type->size)
@@ -71,29 +162,39 @@ static void add_runs(struct arena *arena, const struct pointer_survey *survey, c
         struct pointer_run inner = {.count = type->size / element->size, .stride = element->size};
         struct pointer_run shorter = inner.count < place.count ? inner : place;
         struct pointer_run longer = inner.count < place.count ? place : inner;
-        for (uint64_t i = 0; i < shorter.count; i++)
-            add_runs(
-                arena, survey, element,
-                (struct pointer_run){place.offset + i * shorter.stride, longer.count, longer.stride, place.is_named},
-                layout);
+        for (uint64_t i = 0; i < shorter.count; i++) {
+            longer.offset = place.offset + i * shorter.stride;
+            add_runs(maker, element, member, longer);
+        }
     } else if (type->kind == TYPE_POINTER) {
-        if (type->target->kind != TYPE_FUNCTION)
-            LIST_PUSH(arena, layout->runs, place);
+        place.use = use_of(maker, type, member);
+        if (type->target->kind != TYPE_FUNCTION && (place.use != ACCC_POINTER_COPIED || maker->layout.is_assigned))
+            LIST_PUSH(maker->arena, maker->layout.runs, place);
     } else if (!type->record->is_union) {
-        FOR_EACH (member, type->record->members) {
-            struct pointer_run inner = place;
-            inner.offset += member->bit_offset / CHAR_BIT;
-            inner.is_named &= LIST_HAS(survey->members, member);
-            if (inner.is_named || survey->calls_unseen)
-                add_runs(arena, survey, member->type, inner, layout);
+        FOR_EACH (inner, type->record->members) {
+            struct pointer_run part = place;
+            part.offset += inner->bit_offset / CHAR_BIT;
+            if (maker->survey->calls_unseen || maker->layout.is_assigned || LIST_HAS(maker->survey->members, inner))
+                add_runs(maker, inner->type, inner, part);
         }
     }
 }
 
-struct layout layout_of(struct arena *arena, const struct pointer_survey *survey, const struct type *type)
+struct layout layout_of(struct arena *arena, const struct pointer_survey *survey, const struct type *type,
+                        variable_list names)
 {
-    struct layout layout = {.element_bytes = type_innermost(type)->size};
-    add_runs(arena, survey, type_innermost(type), (struct pointer_run){0, 1, 0, true}, &layout);
-    layout.is_assigned = survey->calls_unseen || (survey->use & ACCC_STORES_POINTERS);
+    struct layout_maker maker = {arena,
+                                 survey,
+                                 names,
+                                 {.element_bytes = type_innermost(type)->size,
+                                  .is_assigned = survey->calls_unseen || (survey->use & ACCC_STORES_POINTERS)}};
+    add_runs(&maker, type_innermost(type), NULL, (struct pointer_run){.count = 1});
+    return maker.layout;
+}
+
+struct layout layout_of_pointer(struct arena *arena)
+{
+    struct layout layout = {.element_bytes = sizeof(void *), .is_assigned = true};
+    LIST_PUSH(arena, layout.runs, (struct pointer_run){.count = 1, .use = ACCC_POINTER_MAY_FOLLOW});
     return layout;
 }

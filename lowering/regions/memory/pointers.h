@@ -4,11 +4,18 @@
 
 #include "lowering/plan.h"
 
+/* A load of a pointer that is then followed, handed on, or compared with another. */
+struct followed_pointer {
+    const struct variable *root; /* as lvalue_root gives it */
+    const struct member *member; /* that is it or holds it; or null */
+    const struct type *type;
+};
+
 struct pointer_survey {
-    unsigned use;                        /* ACCC_LOADS_POINTERS and ACCC_STORES_POINTERS */
-    LIST(const struct member *) members; /* that it names */
-    LIST(const struct type *) loaded;    /* the types of the pointers that it loads, or makes from integers */
-    bool calls_unseen;                   /* and so may name any member, and load any pointer */
+    unsigned use;                           /* ACCC_LOADS_POINTERS and its relatives */
+    LIST(const struct member *) members;    /* that it names */
+    LIST(struct followed_pointer) followed; /* also those that it makes from integers */
+    bool calls_unseen;                      /* and so may name any member, and load any pointer */
 };
 
 /* Of the code alone. Variables that are not static are taken to be values, not memory. */
@@ -16,8 +23,11 @@ struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *co
 /* Of the code and all its callees. The globals that the code itself names are values too. */
 struct pointer_survey survey_pointers_with_callees(struct arena *arena, const struct stmt *code);
 
-/* The pointers that such code may follow in an object of that type, or in an array of them. Those in unions are left
- * out, since nothing says whether a union holds one. */
-struct layout layout_of(struct arena *arena, const struct pointer_survey *survey, const struct type *type);
+/* The pointers that such code may use in an object of that type, or in an array of them, which `names` lead to. Those
+ * in unions are left out, since nothing says whether a union holds one. */
+struct layout layout_of(struct arena *arena, const struct pointer_survey *survey, const struct type *type,
+                        variable_list names);
+/* For a pointer variable, whose target is checked apart from its layout. */
+struct layout layout_of_pointer(struct arena *arena);
 
 #endif

@@ -106,8 +106,8 @@ static bool may_lead_to(const struct type *pointer, const struct variable *scala
 /* Whether every pointer that may lead to the scalar comes from an outer variable. */
 static bool can_test_all(const struct survey *survey, const struct variable *scalar)
 {
-    FOR_EACH (type, survey->pointers.loaded)
-        if (may_lead_to(type, scalar))
+    FOR_EACH (followed, survey->pointers.followed)
+        if (may_lead_to(followed.type, scalar))
             return false;
     return true;
 }
@@ -156,6 +156,14 @@ static bool needs_twin(const struct plan *plan, const struct variable *scalar, s
            (access.is_write && type_is_integer(scalar->type) && plan_moves_data(plan));
 }
 
+static bool is_in_loop_header(struct arena *arena, const struct region *region, const struct variable *scalar)
+{
+    FOR_EACH_OF (loop, find_statements(arena, region->body, STMT_FOR))
+        if (type_is_integer(scalar->type) && stmt_uses(stmt_header(arena, loop), scalar))
+            return true;
+    return false;
+}
+
 static void examine(struct plan *plan, struct region *region, const struct survey *survey, struct variable *scalar,
                     bool may_have_twin)
 {
@@ -166,8 +174,10 @@ static void examine(struct plan *plan, struct region *region, const struct surve
             continue;
         struct variable *pointer = outer_pointer(region, access);
         bool is_tested = may_have_twin && (pointer || can_test_all(survey, scalar));
-        is_reached |= !is_tested || (access.is_lone && scalar->type->kind != TYPE_POINTER);
-        is_overwritten |= access.is_write && !is_tested;
+        is_reached |= scalar->type->kind == TYPE_POINTER ? !is_tested : access.is_lone;
+        is_overwritten |= access.is_write && !is_tested && access.is_lone;
+        if (!is_tested && !access.is_lone && !is_in_loop_header(plan->arena, region, scalar))
+            LIST_ADD(plan->arena, region->in_memory, scalar);
         if (!may_have_twin || !needs_twin(plan, scalar, access) || (access.is_lone && is_overwritten))
             continue;
         if (pointer)
@@ -205,6 +215,7 @@ static struct region *copy_region(struct arena *arena, const struct region *regi
         LIST_PUSH(arena, twin->device_pointers, variable);
     FOR_EACH (variable, region->overwritten)
         LIST_PUSH(arena, twin->overwritten, variable);
+    twin->in_memory = region->in_memory;
     return twin;
 }
 

@@ -78,9 +78,11 @@ const struct attachment *attach_is_attached(const struct mapping *holder, void *
 
 /* False, and no change, if it is attached there already, or to another section of the same array. */
 static bool attach(struct pointer_writer *writer, struct mapping *holder, struct attachment *attachment,
-                   const struct mapping *target, void *base)
+                   struct mapping *target, void *base)
 {
     void *value = target ? mapping_translate(target, base) : base;
+    if (target)
+        target->is_target = true;
     bool is_divided = target && present_note_attached(&writer->channel->device->present, base);
     if (attachment->count > 0 && (attachment->value == value || (is_divided && attachment->base == base)))
         return false;
@@ -89,7 +91,7 @@ static bool attach(struct pointer_writer *writer, struct mapping *holder, struct
     return true;
 }
 
-bool attach_pointer(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base)
+bool attach_pointer(struct pointer_writer *writer, void **pointer, struct mapping *target, void *base)
 {
     struct mapping *holder = find_holder(writer, pointer);
     if (!holder)
@@ -101,7 +103,7 @@ bool attach_pointer(struct pointer_writer *writer, void **pointer, const struct 
 }
 
 /* A queued launch writes the pointer again, since the first write may be waiting in another queue. */
-void attach_for_launch(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base)
+void attach_for_launch(struct pointer_writer *writer, void **pointer, struct mapping *target, void *base)
 {
     struct mapping *holder = find_holder(writer, pointer);
     if (!holder)

@@ -17,10 +17,10 @@ void pointer_writer_close(struct pointer_writer *writer);
 
 /* Makes the device's copy of `pointer` lead to `base`, as it lies in or beside `target`. Without a target, it gets
  * `base` itself. False if the pointer has no copy. */
-bool attach_pointer(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base);
+bool attach_pointer(struct pointer_writer *writer, void **pointer, struct mapping *target, void *base);
 /* The same for a launch, which will not detach it, since launches on other queues may still need it. An attachment that
  * is there already is not counted again. */
-void attach_for_launch(struct pointer_writer *writer, void **pointer, const struct mapping *target, void *base);
+void attach_for_launch(struct pointer_writer *writer, void **pointer, struct mapping *target, void *base);
 /* Redirects the pointers that are attached to a mapping which has moved from `old_start`. */
 void attach_follow(struct pointer_writer *writer, const struct mapping *target, const char *old_start);
 /* Redirects all that are attached to `base`, whichever of its sections they went by. */

@@ -26,19 +26,22 @@ static bool needs_no_mapping(struct device *device, const struct piece *piece)
                          heap_find(device, piece->base).start));
 }
 
-/* Loose bounds may reach past the array. If the program has mapped that array, it has said how far the array goes. */
+/* Loose bounds may reach past the array. If the program has mapped most of them in one piece, or says that the array
+ * is present, it has said how far the array goes. */
 static struct mapping *find_own_mapping(const struct present_table *table, const struct piece *piece)
 {
     const struct accc_map *map = piece->map;
-    if (!(map->flags & ACCC_MAP_LOOSE) || (map->bytes > 0 && !(map->flags & ACCC_MAP_PRESENT)))
+    bool is_asserted = map->flags & ACCC_MAP_PRESENT;
+    if (!(map->flags & ACCC_MAP_LOOSE) || (map->bytes > 0 && !is_asserted))
         return NULL;
     struct mapping *own = present_find_target(table, piece->base);
     if (!own || own->origin == MAPPING_INFERRED || (map->rank > 0 && own->host.bytes % map->dimensions->stride != 0))
         return NULL;
-    for (const struct alias *alias = present_find_aliases(table, piece->base); alias; alias = alias->next)
-        if (alias->mapping == own)
-            return own;
-    return range_contains(own->host, piece->range.start + piece->range.bytes / 2, 1) ? own : NULL;
+    const struct alias *aliases = present_find_aliases(table, piece->base);
+    if (aliases && aliases->next)
+        return is_asserted ? own : NULL;
+    bool is_most = range_overlap(own->host, piece->range).bytes > piece->range.bytes / 2;
+    return is_most || (is_asserted && aliases && aliases->mapping == own) ? own : NULL;
 }
 
 /* An array has no holes, and a pointer leads into it or just beside it. */
@@ -109,6 +112,9 @@ void implicit_divide(const struct channel *channel, struct pieces *pieces, size_
     } else if (find_own_mapping(table, piece)) {
         found = find_own_mapping(table, piece);
         set_part(piece, found->host, found);
+        /* The launch must not take the neighbours for parts of the array. */
+        if (map->bytes == 0)
+            ((struct accc_dimension *)map->dimensions)->length = 0;
     } else {
         set_part(piece, (map->flags & ACCC_MAP_LOOSE) && map->bytes == 0 ? existing_part(channel, piece) : used, NULL);
         if (found)
@@ -123,7 +129,7 @@ void implicit_check_unbounded(const struct channel *channel, const struct piece 
         return;
     const struct mapping *target = present_find_target(&device->present, piece->base);
     if (target && target->origin == MAPPING_INFERRED)
-        present_fail_unbounded(channel->site, piece->map->name, target);
+        present_fail_unbounded(channel->site, "", piece->map->name, target);
     if (!target && (piece->map->flags & ACCC_MAP_PRESENT) && !coherence_is_shared(device, piece->base) &&
         !heap_find(device, piece->base).start && !tally_has(&device->empty_sections, piece->base) &&
         !check_reaches_host(device))

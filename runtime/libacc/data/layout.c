@@ -43,15 +43,16 @@ static void attach_if_present(void *context, const struct piece *piece, const st
     struct device *device = writer->channel->device;
     const struct mapping *holder = piece->mapping;
     void *value = load(holder->snapshot ? holder->snapshot + ((char *)pointer - holder->host.start) : (char *)pointer);
-    if (!value || attach_is_attached(holder, pointer) || coherence_manages(device, value))
+    if (run->use == ACCC_POINTER_COPIED || !value || attach_is_attached(holder, pointer) ||
+        coherence_manages(device, value))
         return;
     struct mapping *target = present_find_target(&device->present, value);
     if (!target)
         return;
     /* Elements beyond a loose section's true end hold anything, and a struct may well point into its own array. */
-    if (target->origin == MAPPING_INFERRED && target != holder && run->is_named &&
+    if (target->origin == MAPPING_INFERRED && target != holder && run->use == ACCC_POINTER_FOLLOWED &&
         !(piece->map->flags & ACCC_MAP_LOOSE))
-        present_fail_unbounded(writer->channel->site, piece->map->name, target);
+        present_fail_unbounded(writer->channel->site, "a pointer in ", piece->map->name, target);
     mapping_note_unnamed_use(target);
     target->users |= queue_bit(writer->channel->queue);
     attach_pointer(writer, pointer, target, value);

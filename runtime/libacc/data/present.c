@@ -215,12 +215,13 @@ void present_fail_absent(const struct accc_site *site, const char *name, struct 
                 name, range_text(range).text);
 }
 
-void present_fail_unbounded(const struct accc_site *site, const char *name, const struct mapping *mapping)
+void present_fail_unbounded(const struct accc_site *site, const char *lead, const char *name,
+                            const struct mapping *mapping)
 {
     error_fatal(site, ERROR_NOT_PRESENT,
-                "the bounds of '%s' are unknown, and it leads into an array of which only '%s' is on the device\n"
+                "the bounds of %s'%s' are unknown, and it leads into an array of which only '%s' is on the device\n"
                 "  note: give the extent of that array in a data clause",
-                name, mapping->name);
+                lead, name, mapping->name);
 }
 
 void present_fail_collision(const struct accc_site *site, const char *name, struct range range,

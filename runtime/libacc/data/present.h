@@ -45,6 +45,7 @@ struct mapping {
     bool holds_rows;  /* it is several rows of one `T **` section, which lay end to end */
     bool is_ending;   /* both counts are zero, and the directive in progress will remove it */
     bool is_exposed;  /* the program has been given its device address */
+    bool is_target;   /* a pointer on the device has been attached to it */
     bool is_constant; /* the host's copy may be read-only */
     bool must_return; /* all of it is copied out as it ends, whatever the clauses say */
     bool is_reserved; /* for `owner`: the directives of other threads wait while it is */
@@ -72,8 +73,9 @@ struct present_table {
     struct alias_set *divided;  /* those that are attached somewhere, and have had several mappings at once */
     struct block *joint_blocks; /* those made to hold several mappings */
     atomic_size_t count;
-    uint64_t turn;        /* advances so that a directive can tell what it has already seen */
-    uint64_t stored_turn; /* the turn when a kernel that stores pointers was last launched */
+    uint64_t turn;           /* advances so that a directive can tell what it has already seen */
+    uint64_t stored_turn;    /* the turn when a kernel with ACCC_STORES_POINTERS was last launched */
+    uint64_t addressed_turn; /* and one with ACCC_STORES_ADDRESSES */
     size_t reserved_count;
     pthread_cond_t is_unreserved;
     atomic_uint launches; /* whose addresses have been translated, and that have not yet reached the device */
@@ -145,8 +147,9 @@ static inline void mapping_note_unnamed_use(struct mapping *mapping)
 /* ---- Errors ---- */
 
 _Noreturn void present_fail_absent(const struct accc_site *site, const char *name, struct range range);
-/* A pointer with unknown bounds leads into a section that was inferred for another. */
-_Noreturn void present_fail_unbounded(const struct accc_site *site, const char *name, const struct mapping *mapping);
+/* A pointer with unknown bounds leads into a section that was inferred for another. `lead` goes before the name. */
+_Noreturn void present_fail_unbounded(const struct accc_site *site, const char *lead, const char *name,
+                                      const struct mapping *mapping);
 /* "'NAME' at RANGE IS_WHAT", and then what the mapping is and where it was made. */
 _Noreturn void present_fail_collision(const struct accc_site *site, const char *name, struct range range,
                                       const struct mapping *mapping, bool is_partial);

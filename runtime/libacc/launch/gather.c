@@ -60,7 +60,7 @@ static void move(struct channel *channel, struct mapping *mapping, struct block 
 /* A kernel may have left its address in memory, where libacc cannot find it. */
 static bool may_be_stored(const struct present_table *table, const struct mapping *mapping)
 {
-    return mapping->created_turn <= table->stored_turn;
+    return mapping->created_turn <= (mapping->is_target ? table->stored_turn : table->addressed_turn);
 }
 
 static void move_in(struct gathering *gathering, struct channel *channel, const char *name, struct mapping *mapping,

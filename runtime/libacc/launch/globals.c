@@ -99,7 +99,7 @@ static void attach_pointer_of(struct gathering *gathering, const struct directiv
     void **pointer = global->host;
     struct mapping *target = gather_target(gathering, global->name, *pointer);
     if (target && target->origin == MAPPING_INFERRED && !has_bounds(construct, pointer))
-        present_fail_unbounded(channel->site, global->name, target);
+        present_fail_unbounded(channel->site, "", global->name, target);
     if (target) {
         target->users |= queue_bit(channel->queue);
         mapping_note_unnamed_use(target);

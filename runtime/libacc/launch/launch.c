@@ -286,6 +286,8 @@ static void translate_and_unlock(struct preparation *preparation, const struct d
     managed_refuse_stranded(&preparation->channel, launch);
     if (preparation->gathering.pointer_use & ACCC_STORES_POINTERS)
         device->present.stored_turn = device->present.turn;
+    if (preparation->gathering.pointer_use & ACCC_STORES_ADDRESSES)
+        device->present.addressed_turn = device->present.turn;
     channel_close(&preparation->channel);
     if (!check_is_on())
         atomic_fetch_add(&device->present.launches, 1);

@@ -217,8 +217,8 @@ int accc_rows_are_apart(struct accc_region *region, const void *base, int is_tab
  * one whose pointer has changed: each `base` is its pointer's value now. */
 int accc_sections_are_apart(const struct accc_map *map, const void *base, const struct accc_map *other,
                             const void *other_base);
-/* Before a map's bounds are worked out from the host's value of a scalar: whether kernels will see that value. It may
- * say no without looking if the map's data is present, and so needs no bounds. */
+/* For a map whose bounds were worked out from the host's value of a scalar: whether kernels will see the value that the
+ * host has now, after any wait for it. It says yes without looking if the map's data is present. */
 int accc_scalar_is_current(const struct accc_site *site, int async, const void *variable, unsigned long bytes,
                            const struct accc_map *map);
 /* The host's form of a pointer that a kernel has set. One to data that only the device has stays as it is. */

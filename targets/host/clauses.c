@@ -120,12 +120,16 @@ static void fill_inferred(struct printer *printer, const struct mapping *mapping
     }
     if (range->assumption)
         text_format(&test, "%s%s", test.length ? " && " : "", print_test(printer, range->assumption, PRECEDENCE_UNARY));
+    struct expr *length = build_binary(arena, OPERATOR_MAX, range->length, build_integer(arena, &type_long, 0));
+    const char *fill =
+        FORMAT("%s = (struct accc_dimension){%s, %s, %s, 0};", first_dimension(printer, mapping),
+               print_expr(printer, range->lower, PRECEDENCE_ASSIGN), print_expr(printer, length, PRECEDENCE_ASSIGN),
+               print_expr(printer, range->stride, PRECEDENCE_ASSIGN));
+    if (range->doubted.count)
+        PRINT(printer, "%s", fill);
     if (test.length)
         PRINT(printer, "if (%s) {", test.data);
-    struct expr *length = build_binary(arena, OPERATOR_MAX, range->length, build_integer(arena, &type_long, 0));
-    PRINT(printer, "%s = (struct accc_dimension){%s, %s, %s, 0};", first_dimension(printer, mapping),
-          print_expr(printer, range->lower, PRECEDENCE_ASSIGN), print_expr(printer, length, PRECEDENCE_ASSIGN),
-          print_expr(printer, range->stride, PRECEDENCE_ASSIGN));
+    PRINT(printer, "%s", fill);
     if (test.length)
         PRINT(printer, "} else {\n%s.rank = 0;\n%s.flags = %s;\n}", map, map,
               flag_names(printer, mapping_is_of_object(mapping) ? mapping->flags | ACCC_MAP_LOOSE

@@ -49,13 +49,17 @@ void accc_scalar_write(struct accc_region *region, void *variable, const void *v
     channel_close(&channel);
 }
 
-/* An object's bounds matter only if it is partly present. */
+/* An object's bounds matter only if it is partly present. Bounds that lie in one mapping lead to the array's own data,
+ * whether or not they are exact. */
 static bool needs_bounds(struct device *device, const struct accc_map *map)
 {
+    const struct accc_dimension *section = map->dimensions;
+    struct range range = {(char *)((uintptr_t)map->base + (uintptr_t)section->lower * section->stride),
+                          (size_t)section->length * section->stride};
     pthread_mutex_lock(&device->data_lock);
-    const struct mapping *found = map->bytes ? present_find(&device->present, map->base, map->bytes)
-                                             : present_find_target(&device->present, map->base);
-    bool is_needed = map->bytes ? found && !range_contains(found->host, map->base, map->bytes) : !found;
+    const struct mapping *found = present_find(&device->present, range.start + range.bytes / 2, 1);
+    const struct mapping *any = map->bytes ? present_find(&device->present, map->base, map->bytes) : NULL;
+    bool is_needed = map->bytes ? any && !range_contains(any->host, map->base, map->bytes) : !found || !range.bytes;
     pthread_mutex_unlock(&device->data_lock);
     return is_needed;
 }
@@ -70,7 +74,9 @@ int accc_scalar_is_current(const struct accc_site *site, int async, const void *
     if (!present_translate(&device->present, variable) && (!queue || queue_host_is_settled()))
         return true;
     char value[sizeof(long)];
-    if (!needs_bounds(device, map) || bytes > sizeof value)
+    if (!needs_bounds(device, map))
+        return true;
+    if (bytes > sizeof value)
         return false;
     read_scalar(&(struct directive){.device = device, .queue = queue, .site = site}, variable, value, bytes);
     return memcmp(value, variable, bytes) == 0;

@@ -51,7 +51,7 @@ static bool needs_snapshot(const struct piece *piece)
     unsigned flags = piece->map->flags;
     if (implicit_origin(piece->map) == MAPPING_INFERRED)
         return flags & (ACCC_MAP_LOOSE | ACCC_MAP_SPARSE);
-    return piece->is_gap && (flags & ACCC_MAP_OUT);
+    return piece->is_part && (flags & ACCC_MAP_OUT);
 }
 
 /* For pieces that overlap, and whose union is `range`. */
@@ -76,7 +76,7 @@ static struct mapping *create_mapping(struct channel *channel, struct piece *con
             mapping->grain |= pieces[i]->map->grain ? pieces[i]->map->grain : 1;
     }
     mapping->is_constant = flags & ACCC_MAP_CONSTANT;
-    if (mapping->origin == MAPPING_INFERRED)
+    if (mapping->origin == MAPPING_INFERRED || pieces[0]->is_part)
         present_reserve(&device->present, mapping);
     if (check_is_on())
         check_mapping_created(channel, mapping, map->flags);
@@ -183,7 +183,7 @@ static void note_implicit_write(struct mapping *mapping, const struct piece *pie
         mapping_note_unnamed_use(mapping);
 }
 
-static void count_piece(struct channel *channel, struct piece *piece, enum counter counter)
+static void count_piece(struct channel *channel, struct piece *piece, enum counter counter, uint64_t first_turn)
 {
     struct device *device = channel->device;
     if (piece->map->flags & ACCC_MAP_UNBOUNDED) {
@@ -210,6 +210,11 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
         present_add_alias(&device->present, mapping, piece->base);
     if (piece->map->owner && !piece->is_row)
         present_add_alias(&device->present, mapping, piece->map->owner);
+    /* It may be another thread's, and a count would keep that thread from copying it out. */
+    if (piece->is_part && mapping->origin == MAPPING_EXPLICIT && mapping->created_turn < first_turn) {
+        piece->mapping = NULL;
+        return;
+    }
     if ((piece->map->flags & ACCC_MAP_OUT) && (piece->map->flags & ACCC_MAP_IMPLICIT))
         note_implicit_write(mapping, piece);
     mapping->users |= queue_bit(channel->queue);
@@ -254,7 +259,10 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
 static void attach_for_good(struct pointer_writer *writer, const struct piece *piece, struct mapping *target)
 {
     const struct mapping *holder = present_find(&writer->channel->device->present, piece->pointer, sizeof(void *));
-    if (!target || !holder || mapping_is_implicit(target) || attach_is_attached(holder, piece->pointer))
+    if (!target || !holder || mapping_is_implicit(target))
+        return;
+    const struct attachment *attachment = attach_is_attached(holder, piece->pointer);
+    if (attachment && attachment->value == mapping_translate(target, piece->base))
         return;
     attach_pointer(writer, piece->pointer, target, piece->base);
     target->users = QUEUE_MASK_ALL;
@@ -301,7 +309,7 @@ void clauses_enter(struct channel *channel, struct pieces *pieces, enum counter 
     for (size_t i = 0; i < pieces->count; i++) {
         if (i > 0 && pieces->items[i].map != pieces->items[i - 1].map)
             table->turn++;
-        count_piece(channel, &pieces->items[i], counter);
+        count_piece(channel, &pieces->items[i], counter, first_turn);
     }
     fill_pieces(channel, pieces, first_turn);
     attach_pieces(channel, pieces, first_turn);

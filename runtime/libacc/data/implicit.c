@@ -68,18 +68,32 @@ static void set_part(struct piece *piece, struct range range, struct mapping *ma
     piece->mapping = mapping;
 }
 
-/* The piece itself becomes the first part, and alone keeps the pointer that is to be attached. */
-static void divide_at_mappings(const struct present_table *table, struct pieces *pieces, size_t position)
+static void warn_of_large_gap(const struct channel *channel, const struct piece *gap)
 {
+    enum { LARGE_GAP_BYTES = 1 << 20 };
+    static atomic_bool has_warned;
+    if (gap->range.bytes >= LARGE_GAP_BYTES && !atomic_exchange(&has_warned, true))
+        error_warn(
+            "%s: '%s' is only partly present, so %zu bytes of it are copied each time this construct runs; if it "
+            "uses only what is present, name that part in a present clause",
+            error_site_text(channel->site).text, gap->map->name, gap->range.bytes);
+}
+
+/* The piece itself becomes the first part, and alone keeps the pointer that is to be attached. */
+static void divide_at_mappings(const struct channel *channel, struct pieces *pieces, size_t position)
+{
+    const struct present_table *table = &channel->device->present;
     struct piece part = pieces->items[position];
     struct range rest = part.range;
+    part.is_part = true;
     for (bool is_first = true; rest.bytes > 0; is_first = false) {
         struct mapping *next = present_next(table, rest, NULL);
         if (next && range_contains(next->host, rest.start, 1))
             set_part(&part, range_overlap(rest, next->host), next);
         else
             set_part(&part, next ? range_between((uintptr_t)rest.start, (uintptr_t)next->host.start) : rest, NULL);
-        part.is_gap = !part.mapping;
+        if (!part.mapping)
+            warn_of_large_gap(channel, &part);
         if (is_first)
             pieces->items[position] = part;
         else
@@ -118,7 +132,7 @@ void implicit_divide(const struct channel *channel, struct pieces *pieces, size_
     } else {
         set_part(piece, (map->flags & ACCC_MAP_LOOSE) && map->bytes == 0 ? existing_part(channel, piece) : used, NULL);
         if (found)
-            divide_at_mappings(table, pieces, position);
+            divide_at_mappings(channel, pieces, position);
     }
 }
 

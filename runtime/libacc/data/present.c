@@ -115,6 +115,9 @@ void present_add_alias(struct present_table *table, struct mapping *mapping, con
     *alias = (struct alias){.mapping = mapping, .set = set};
     DL_PREPEND(set->aliases, alias);
     note_if_divided(table, set);
+    size_t distance = range_hull(mapping->host, (struct range){(char *)base, 1}).bytes - mapping->host.bytes;
+    if (distance > table->farthest_alias)
+        table->farthest_alias = distance;
 }
 
 bool present_note_attached(struct present_table *table, const void *base)
@@ -179,13 +182,26 @@ struct mapping *present_find_target(const struct present_table *table, const voi
     return aliased && !(around && aliased->origin == MAPPING_INFERRED) ? aliased : around;
 }
 
+/* A mapping with an alias whose device form is that address, or null. */
+static const struct mapping *find_by_device_alias(const struct present_table *table, const char *device)
+{
+    uintptr_t reach = table->farthest_alias, at = (uintptr_t)device;
+    struct range near = range_between(at > reach ? at - reach : 0, at + reach < at ? UINTPTR_MAX : at + reach + 1);
+    for (const struct range *range; reach > 0 && (range = range_set_first(&table->by_device, near));) {
+        const struct mapping *mapping = present_find_by_device(table, range->start);
+        for (size_t i = 0; i < sizeof mapping->aliases / sizeof *mapping->aliases; i++)
+            if (mapping->aliases[i].set && mapping_translate(mapping, mapping->aliases[i].set->base) == device)
+                return mapping;
+        near = range_between(range_end(*range), range_end(near));
+    }
+    return NULL;
+}
+
 void *present_host_address(const struct present_table *table, void *device)
 {
     const struct mapping *mapping = present_find_by_device(table, device);
-    for (const struct alias_set *set = table->aliases; set && !mapping; set = set->hh.next)
-        for (const struct alias *alias = set->aliases; alias; alias = alias->next)
-            if (mapping_translate(alias->mapping, set->base) == device)
-                mapping = alias->mapping;
+    if (!mapping)
+        mapping = find_by_device_alias(table, device);
     if (!mapping)
         mapping = present_find_by_device(table, (void *)((uintptr_t)device - 1));
     return mapping ? (void *)((uintptr_t)mapping->host.start + ((uintptr_t)device - (uintptr_t)mapping->device.start))

@@ -71,6 +71,7 @@ struct present_table {
     struct range_set stranded;
     struct alias_set *aliases;
     struct alias_set *divided;  /* those that are attached somewhere, and have had several mappings at once */
+    size_t farthest_alias;      /* from its mapping, of all that there have been */
     struct block *joint_blocks; /* those made to hold several mappings */
     atomic_size_t count;
     uint64_t turn;           /* advances so that a directive can tell what it has already seen */

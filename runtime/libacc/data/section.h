@@ -21,7 +21,7 @@ struct piece {
     /* For the directive that uses the piece. */
     struct mapping *mapping;
     bool is_counted, is_attached;
-    bool is_gap;       /* an absent part of an implicit item that is partly present */
+    bool is_part;      /* of an implicit item that is partly present */
     bool stays_absent; /* an implicit one for which no mapping is to be made */
 };
 

@@ -79,7 +79,7 @@ typedef LIST(const struct mapping *) mapping_list;
 struct lookup {
     struct expr *base;
     struct expr *inside, *bytes; /* may be null */
-    mapping_list sections;       /* of `base`, which widen those two */
+    mapping_list sections;       /* of `base`, for when those two give no bytes */
     struct expr *whole_bytes;    /* null, or the object's size, for when no section applies */
 };
 
@@ -172,7 +172,7 @@ struct inferred_range {
 
 struct pointer_run {
     uint64_t offset, count, stride;
-    int use; /* ACCC_POINTER_ */
+    bool is_followed;
 };
 
 /* As struct accc_layout. It has no runs if there is none. */

@@ -20,20 +20,14 @@ enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
 
 /* ---- Pointers inside data ---- */
 
-enum {
-    ACCC_POINTER_COPIED,     /* device code never follows it, so it keeps its host address */
-    ACCC_POINTER_MAY_FOLLOW, /* it may follow one like it */
-    ACCC_POINTER_FOLLOWED    /* it follows this very one, to places that are not known */
-};
-
 /* `count` pointers, `stride` bytes apart. A list of these ends with a count of 0. */
 struct accc_pointer_run {
     unsigned long offset, count, stride;
-    int use;
+    int is_followed; /* by code that names this very object; otherwise it follows pointers like these */
 };
 
-/* The pointers that device code may use, in each element of some data. Where libacc copies that data in for one
- * construct or launch, it attaches those that may be followed and whose targets are present. */
+/* The pointers that device code may follow, in each element of some data. Where libacc copies that data in for one
+ * construct or launch, it attaches those whose targets are present. */
 struct accc_layout {
     unsigned long element_bytes;
     const struct accc_pointer_run *runs;

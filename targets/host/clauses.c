@@ -38,7 +38,7 @@ const char *host_declare_layout(struct printer *printer, const struct layout *la
     PRINT(printer, "static const struct accc_pointer_run __acc_runs_%s[] = {", name);
     FOR_EACH (run, layout->runs)
         PRINT(printer, "{%luUL, %luUL, %luUL, %d},", (unsigned long)run.offset, (unsigned long)run.count,
-              (unsigned long)run.stride, run.use);
+              (unsigned long)run.stride, run.is_followed);
     PRINT(printer, "{0, 0, 0, 0}\n};");
     PRINT(printer, "static const struct accc_layout __acc_layout_%s = {%luUL, __acc_runs_%s, %d};", name,
           (unsigned long)layout->element_bytes, name, layout->is_assigned);

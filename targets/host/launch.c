@@ -47,9 +47,14 @@ static void print_argument(struct printer *printer, const struct kernel *kernel,
     const char *bytes = lookup->bytes ? print_expr(printer, lookup->bytes, PRECEDENCE_ASSIGN) : "0";
     PRINT(printer, "%s = (struct accc_pointer){(void *)%s, (const void *)%s, %s};", field, base,
           lookup->inside ? print_expr(printer, lookup->inside, PRECEDENCE_UNARY) : base, bytes);
+    bool is_exact = lookup->bytes && lookup->sections.count;
+    if (is_exact)
+        PRINT(printer, "if (!%s.bytes) {", field);
     FOR_EACH (section, lookup->sections)
         PRINT(printer, "accc_add_section(&%s, &__acc_maps_%d[%d]);", field, section->construct->number,
               section->number);
+    if (is_exact)
+        PRINT(printer, "}");
     if (lookup->whole_bytes)
         PRINT(printer, "if (!%s.bytes)\n    %s.bytes = %s;", field, field,
               print_expr(printer, lookup->whole_bytes, PRECEDENCE_ASSIGN));

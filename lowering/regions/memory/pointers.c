@@ -22,6 +22,12 @@ static bool is_in_memory(const struct surveyor *surveyor, const struct expr *lva
     return lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREFERENCE;
 }
 
+static bool is_local(const struct surveyor *surveyor, const struct expr *lvalue)
+{
+    const struct variable *owner = lvalue_owner(lvalue);
+    return owner && !variable_is_static(owner) && LIST_HAS(surveyor->locals, owner);
+}
+
 static bool is_null(const struct expr *expr)
 {
     while (expr->kind == EXPR_CONVERT)
@@ -34,7 +40,7 @@ static bool only_handles(const struct surveyor *surveyor, const struct expr *use
 {
     struct expr *const *operands = user->operands.items;
     if (user->kind == EXPR_ASSIGN && user->op == OPERATOR_NONE)
-        return position == 0 || is_in_memory(surveyor, operands[0]);
+        return position == 0 || (is_in_memory(surveyor, operands[0]) && !is_local(surveyor, operands[0]));
     if (user->op == OPERATOR_EQUAL || user->op == OPERATOR_NOT_EQUAL)
         return is_null(operands[1 - position]);
     return user->op == OPERATOR_NOT || user->op == OPERATOR_AND || user->op == OPERATOR_OR ||
@@ -84,7 +90,8 @@ static bool note_expr(struct expr *expr, void *context)
     struct pointer_survey *found = &surveyor->found;
     if (expr->kind == EXPR_MEMBER)
         LIST_ADD(surveyor->arena, found->members, expr->member);
-    if (expr_is_assignment(expr) && type_holds_pointer(expr->type) && is_in_memory(surveyor, expr->operands.items[0]))
+    if (expr_is_assignment(expr) && type_holds_pointer(expr->type) && is_in_memory(surveyor, expr->operands.items[0]) &&
+        !is_local(surveyor, expr->operands.items[0]))
         found->use |= ACCC_STORES_POINTERS;
     if (expr->kind == EXPR_ASSIGN)
         note_copy(surveyor, expr->operands.items[1]);
@@ -135,19 +142,21 @@ struct layout_maker {
     struct layout layout;
 };
 
+enum pointer_fate { FATE_IDLE, FATE_MAYBE_FOLLOWED, FATE_FOLLOWED };
+
 /* A pointer may be followed from another place to which the code has copied it. */
-static int use_of(const struct layout_maker *maker, const struct type *type, const struct member *member)
+static enum pointer_fate fate_of(const struct layout_maker *maker, const struct type *type, const struct member *member)
 {
     const struct pointer_survey *survey = maker->survey;
-    int use = survey->calls_unseen ? ACCC_POINTER_MAY_FOLLOW : ACCC_POINTER_COPIED;
+    enum pointer_fate fate = survey->calls_unseen ? FATE_MAYBE_FOLLOWED : FATE_IDLE;
     FOR_EACH (followed, survey->followed) {
         bool is_alike = type_same(followed.type, type);
         if (is_alike && followed.member == member && LIST_HAS(maker->names, followed.root))
-            return ACCC_POINTER_FOLLOWED;
+            return FATE_FOLLOWED;
         if (is_alike && (followed.member == member || !followed.member || (survey->use & ACCC_STORES_POINTERS)))
-            use = ACCC_POINTER_MAY_FOLLOW;
+            fate = FATE_MAYBE_FOLLOWED;
     }
-    return use;
+    return fate;
 }
 
 /* `place` says where the objects of that type are, and `member` which one they are, if any. The longer of two nested
@@ -167,8 +176,9 @@ static void add_runs(struct layout_maker *maker, const struct type *type, const 
             add_runs(maker, element, member, longer);
         }
     } else if (type->kind == TYPE_POINTER) {
-        place.use = use_of(maker, type, member);
-        if (type->target->kind != TYPE_FUNCTION && (place.use != ACCC_POINTER_COPIED || maker->layout.is_assigned))
+        enum pointer_fate fate = fate_of(maker, type, member);
+        place.is_followed = fate == FATE_FOLLOWED;
+        if (type->target->kind != TYPE_FUNCTION && fate != FATE_IDLE)
             LIST_PUSH(maker->arena, maker->layout.runs, place);
     } else if (!type->record->is_union) {
         FOR_EACH (inner, type->record->members) {
@@ -195,6 +205,6 @@ struct layout layout_of(struct arena *arena, const struct pointer_survey *survey
 struct layout layout_of_pointer(struct arena *arena)
 {
     struct layout layout = {.element_bytes = sizeof(void *), .is_assigned = true};
-    LIST_PUSH(arena, layout.runs, (struct pointer_run){.count = 1, .use = ACCC_POINTER_MAY_FOLLOW});
+    LIST_PUSH(arena, layout.runs, (struct pointer_run){.count = 1});
     return layout;
 }

@@ -23,8 +23,8 @@ struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *co
 /* Of the code and all its callees. The globals that the code itself names are values too. */
 struct pointer_survey survey_pointers_with_callees(struct arena *arena, const struct stmt *code);
 
-/* The pointers that such code may use in an object of that type, or in an array of them, which `names` lead to. Those
- * in unions are left out, since nothing says whether a union holds one. */
+/* The pointers that such code may follow in an object of that type, or in an array of them, which `names` lead to.
+ * Those in unions are left out, since nothing says whether a union holds one. */
 struct layout layout_of(struct arena *arena, const struct pointer_survey *survey, const struct type *type,
                         variable_list names);
 /* For a pointer variable, whose target is checked apart from its layout. */

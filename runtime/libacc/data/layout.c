@@ -43,14 +43,13 @@ static void attach_if_present(void *context, const struct piece *piece, const st
     struct device *device = writer->channel->device;
     const struct mapping *holder = piece->mapping;
     void *value = load(holder->snapshot ? holder->snapshot + ((char *)pointer - holder->host.start) : (char *)pointer);
-    if (run->use == ACCC_POINTER_COPIED || !value || attach_is_attached(holder, pointer) ||
-        coherence_manages(device, value))
+    if (!value || attach_is_attached(holder, pointer) || coherence_manages(device, value))
         return;
     struct mapping *target = present_find_target(&device->present, value);
     if (!target)
         return;
     /* Elements beyond a loose section's true end hold anything, and a struct may well point into its own array. */
-    if (target->origin == MAPPING_INFERRED && target != holder && run->use == ACCC_POINTER_FOLLOWED &&
+    if (target->origin == MAPPING_INFERRED && target != holder && run->is_followed &&
         !(piece->map->flags & ACCC_MAP_LOOSE))
         present_fail_unbounded(writer->channel->site, "a pointer in ", piece->map->name, target);
     mapping_note_unnamed_use(target);
@@ -74,8 +73,13 @@ static void return_pointer(void *context, const struct piece *piece, const struc
     const struct returning *returning = context;
     void *value = load(returning->bytes + ((char *)pointer - piece->range.start));
     const struct attachment *attachment = attach_is_attached(piece->mapping, pointer);
+    const struct mapping *target = present_find_by_device(returning->table, value);
+    /* An address that a kernel has put in a table comes back as it is, like any other bytes. */
+    bool is_variable = piece->map->bytes == sizeof(void *);
+    if (attachment ? value == attachment->value : !is_variable && !(target && target->is_target))
+        return;
     void *host = value ? present_host_address(returning->table, value) : NULL;
-    if (attachment ? value != attachment->value : host != value)
+    if (attachment || host != value)
         memcpy(pointer, &host, sizeof host);
 }
 

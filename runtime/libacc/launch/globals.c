@@ -74,10 +74,13 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
     struct accc_map *maps = memory_allocate(needs->global_count, sizeof *maps);
     for (size_t i = 0; i < needs->global_count; i++) {
         const struct accc_global *global = &needs->globals[i];
-        if ((global->flags & ACCC_GLOBAL_RESIDENT) &&
-            !present_find(&channel->device->present, global->host, global->bytes))
+        const struct mapping *found = present_find(&channel->device->present, global->host, global->bytes);
+        if ((global->flags & ACCC_GLOBAL_RESIDENT) && !found)
             make_resident(channel, global);
         maps[i] = managed_is_landmark(global->host) ? (struct accc_map){0} : implicit_map(global);
+        /* A loose section has taken it in by chance, so the host must keep its value until the next launch. */
+        if ((global->flags & ACCC_GLOBAL_RESIDENT) && found && found->snapshot)
+            maps[i].flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | ACCC_MAP_OUT;
     }
     return maps;
 }

@@ -48,7 +48,7 @@ static bool only_handles(const struct surveyor *surveyor, const struct expr *use
            (user->kind == EXPR_CONVERT && user->type->kind == TYPE_BOOL);
 }
 
-static void note_use(struct surveyor *surveyor, const struct expr *value)
+static void note_use(struct surveyor *surveyor, const struct expr *value, bool is_only_compared)
 {
     bool is_from_integer =
         value->kind == EXPR_CONVERT && type_is_integer(value->operands.items[0]->type) && !is_null(value);
@@ -58,8 +58,8 @@ static void note_use(struct surveyor *surveyor, const struct expr *value)
     while (lvalue_array(holder))
         holder = lvalue_array(holder);
     LIST_PUSH(surveyor->arena, surveyor->found.followed,
-              (struct followed_pointer){lvalue_root(value), holder->kind == EXPR_MEMBER ? holder->member : NULL,
-                                        value->type});
+              (struct followed_pointer){is_only_compared ? NULL : lvalue_root(value),
+                                        holder->kind == EXPR_MEMBER ? holder->member : NULL, value->type});
 }
 
 static void note_copy(struct surveyor *surveyor, const struct expr *value)
@@ -78,7 +78,7 @@ static bool note_stmt(struct stmt *stmt, void *context)
     if (stmt->kind == STMT_DECLARE)
         LIST_PUSH(surveyor->arena, surveyor->locals, stmt->variable);
     if (stmt->value && (stmt->kind == STMT_DECLARE || stmt->kind == STMT_RETURN)) {
-        note_use(surveyor, stmt->value);
+        note_use(surveyor, stmt->value, false);
         note_copy(surveyor, stmt->value);
     }
     return true;
@@ -99,7 +99,7 @@ static bool note_expr(struct expr *expr, void *context)
         found->use |= ACCC_LOADS_POINTERS;
     FOR_EACH (operand, expr->operands)
         if (!only_handles(surveyor, expr, operand_at))
-            note_use(surveyor, operand);
+            note_use(surveyor, operand, expr->kind == EXPR_BINARY && expr->type->kind != TYPE_POINTER);
     if (expr->kind == EXPR_STATEMENT && expr->type->kind == TYPE_POINTER)
         LIST_PUSH(surveyor->arena, found->followed, (struct followed_pointer){.type = expr->type});
     if (expr->kind == EXPR_CALL || expr->kind == EXPR_OPAQUE) {

@@ -6,7 +6,7 @@
 
 /* A load of a pointer that is then followed, handed on, or compared with another. */
 struct followed_pointer {
-    const struct variable *root; /* as lvalue_root gives it */
+    const struct variable *root; /* as lvalue_root gives it; null if it is only compared */
     const struct member *member; /* that is it or holds it; or null */
     const struct type *type;
 };

@@ -72,8 +72,6 @@ static struct mapping *create_mapping(struct channel *channel, struct piece *con
         pieces[i]->mapping = mapping;
         flags |= pieces[i]->map->flags;
         has_snapshot |= needs_snapshot(pieces[i]);
-        if (pieces[i]->map->flags & ACCC_MAP_OUT)
-            mapping->grain |= pieces[i]->map->grain ? pieces[i]->map->grain : 1;
     }
     mapping->is_constant = flags & ACCC_MAP_CONSTANT;
     if (mapping->origin == MAPPING_INFERRED || pieces[0]->is_part)
@@ -177,6 +175,7 @@ static bool must_be_present(struct device *device, const struct piece *piece)
  * own bytes. */
 static void note_implicit_write(struct mapping *mapping, const struct piece *piece)
 {
+    mapping->grain |= piece->map->grain ? piece->map->grain : 1;
     if (mapping->origin == MAPPING_INFERRED)
         mapping->must_return |= mapping->snapshot || implicit_origin(piece->map) == MAPPING_IMPLICIT;
     else
@@ -294,7 +293,7 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64
     }
     for (const struct piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
         if (piece->map->layout && (piece->map->flags & ACCC_MAP_IN) && piece->mapping &&
-            piece->mapping->created_turn == first_turn)
+            (piece->mapping->created_turn == first_turn || mapping_may_overhang(piece->mapping)))
             layout_attach(&writer, piece);
     pointer_writer_close(&writer);
 }

@@ -76,7 +76,8 @@ static void return_whole(struct channel *channel, struct mapping *mapping)
 static void return_pointers(struct channel *channel, const struct pieces *pieces)
 {
     for (const struct piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
-        if (piece->map->layout && piece->map->layout->is_assigned && piece->mapping && piece->mapping->is_ending &&
+        if (piece->map->layout && piece->map->layout->is_assigned && piece->mapping &&
+            (piece->mapping->is_ending || mapping_may_overhang(piece->mapping)) &&
             (is_copied_out(piece) || piece->mapping->must_return))
             layout_return(channel, piece);
 }

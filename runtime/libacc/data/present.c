@@ -218,7 +218,7 @@ void *present_translate(struct present_table *table, const void *host)
 {
     pthread_rwlock_rdlock(&table->shape_lock);
     const struct mapping *mapping = present_find(table, host, 1);
-    void *device = mapping ? mapping_translate(mapping, host) : NULL;
+    void *device = mapping && !mapping_may_overhang(mapping) ? mapping_translate(mapping, host) : NULL;
     pthread_rwlock_unlock(&table->shape_lock);
     return device;
 }

@@ -119,7 +119,7 @@ struct mapping *present_find_target(const struct present_table *table, const voi
 void *present_host_address(const struct present_table *table, void *device);
 struct mapping *present_find_by_device(const struct present_table *table, const void *device);
 
-/* These two need no lock. The first gives null for an absent address. */
+/* These two need no lock. The first gives null for an address that is absent, or may be present only by chance. */
 void *present_translate(struct present_table *table, const void *host);
 static inline bool present_is_empty(const struct present_table *table)
 {
@@ -136,6 +136,12 @@ static inline char *mapping_translate(const struct mapping *mapping, const void 
 static inline bool mapping_is_implicit(const struct mapping *mapping)
 {
     return mapping->origin != MAPPING_EXPLICIT;
+}
+
+/* It may run past its array, and so hold other variables by chance. */
+static inline bool mapping_may_overhang(const struct mapping *mapping)
+{
+    return mapping->origin == MAPPING_INFERRED && mapping->snapshot;
 }
 
 /* Device code may write to it through a name that has no clause of its own. An object's implicit clause then falls back

@@ -79,7 +79,7 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
             make_resident(channel, global);
         maps[i] = managed_is_landmark(global->host) ? (struct accc_map){0} : implicit_map(global);
         /* A loose section has taken it in by chance, so the host must keep its value until the next launch. */
-        if ((global->flags & ACCC_GLOBAL_RESIDENT) && found && found->snapshot)
+        if ((global->flags & ACCC_GLOBAL_RESIDENT) && found && mapping_may_overhang(found))
             maps[i].flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | ACCC_MAP_OUT;
     }
     return maps;

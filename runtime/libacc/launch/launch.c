@@ -152,7 +152,7 @@ static void translate_if_present(struct preparation *preparation, const struct a
     const struct device *device = preparation->channel.device;
     struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
     struct mapping *mapping = present_find(&device->present, pointer->inside, pointer->bytes);
-    if (mapping)
+    if (mapping && !mapping_may_overhang(mapping))
         use_mapping(preparation, pointer, mapping);
     else if (!device->shares_memory || !is_shared_and_present(preparation->construct, pointer->inside))
         *pointer = (struct accc_pointer){0};

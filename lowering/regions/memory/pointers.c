@@ -48,18 +48,22 @@ static bool only_handles(const struct surveyor *surveyor, const struct expr *use
            (user->kind == EXPR_CONVERT && user->type->kind == TYPE_BOOL);
 }
 
+/* The member that is the lvalue or holds it; or null. */
+static const struct member *member_of(const struct expr *lvalue)
+{
+    while (lvalue_array(lvalue))
+        lvalue = lvalue_array(lvalue);
+    return lvalue->kind == EXPR_MEMBER ? lvalue->member : NULL;
+}
+
 static void note_use(struct surveyor *surveyor, const struct expr *value, bool is_only_compared)
 {
     bool is_from_integer =
         value->kind == EXPR_CONVERT && type_is_integer(value->operands.items[0]->type) && !is_null(value);
     if (value->type->kind != TYPE_POINTER || !(is_from_integer || is_in_memory(surveyor, value)))
         return;
-    const struct expr *holder = value;
-    while (lvalue_array(holder))
-        holder = lvalue_array(holder);
     LIST_PUSH(surveyor->arena, surveyor->found.followed,
-              (struct followed_pointer){is_only_compared ? NULL : lvalue_root(value),
-                                        holder->kind == EXPR_MEMBER ? holder->member : NULL, value->type});
+              (struct followed_pointer){is_only_compared ? NULL : lvalue_root(value), member_of(value), value->type});
 }
 
 static void note_copy(struct surveyor *surveyor, const struct expr *value)
@@ -95,6 +99,10 @@ static bool note_expr(struct expr *expr, void *context)
         found->use |= ACCC_STORES_POINTERS;
     if (expr->kind == EXPR_ASSIGN)
         note_copy(surveyor, expr->operands.items[1]);
+    if (expr->kind == EXPR_ASSIGN && expr->type->kind == TYPE_POINTER &&
+        is_in_memory(surveyor, expr->operands.items[1]) &&
+        member_of(expr->operands.items[0]) != member_of(expr->operands.items[1]))
+        LIST_ADD(surveyor->arena, found->moved, member_of(expr->operands.items[1]));
     if (expr->type->kind == TYPE_POINTER && is_in_memory(surveyor, expr))
         found->use |= ACCC_LOADS_POINTERS;
     FOR_EACH (operand, expr->operands)
@@ -153,7 +161,7 @@ static enum pointer_fate fate_of(const struct layout_maker *maker, const struct 
         bool is_alike = type_same(followed.type, type);
         if (is_alike && followed.member == member && LIST_HAS(maker->names, followed.root))
             return FATE_FOLLOWED;
-        if (is_alike && (followed.member == member || !followed.member || (survey->use & ACCC_STORES_POINTERS)))
+        if (is_alike && (followed.member == member || !followed.member || LIST_HAS(survey->moved, member)))
             fate = FATE_MAYBE_FOLLOWED;
     }
     return fate;

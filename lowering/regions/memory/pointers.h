@@ -15,7 +15,8 @@ struct pointer_survey {
     unsigned use;                           /* ACCC_LOADS_POINTERS and its relatives */
     LIST(const struct member *) members;    /* that it names */
     LIST(struct followed_pointer) followed; /* also those that it makes from integers */
-    bool calls_unseen;                      /* and so may name any member, and load any pointer */
+    LIST(const struct member *) moved; /* whose pointers it copies to other members or tables; null for a table's */
+    bool calls_unseen;                 /* and so may name any member, and load any pointer */
 };
 
 /* Of the code alone. Variables that are not static are taken to be values, not memory. */

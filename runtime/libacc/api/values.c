@@ -58,8 +58,14 @@ static bool needs_bounds(struct device *device, const struct accc_map *map)
                           (size_t)section->length * section->stride};
     pthread_mutex_lock(&device->data_lock);
     const struct mapping *found = present_find(&device->present, range.start + range.bytes / 2, 1);
-    const struct mapping *any = map->bytes ? present_find(&device->present, map->base, map->bytes) : NULL;
-    bool is_needed = map->bytes ? any && !range_contains(any->host, map->base, map->bytes) : !found || !range.bytes;
+    const struct alias *aliases = present_find_aliases(&device->present, map->base);
+    bool is_needed = !found || (aliases && aliases->next) ||
+                     !(range_contains(found->host, range.start, range.bytes) ||
+                       ((map->flags & ACCC_MAP_LOOSE) && range_contains(found->host, map->base, 1)));
+    if (map->bytes > 0) {
+        found = present_find(&device->present, map->base, map->bytes);
+        is_needed = found && !range_contains(found->host, map->base, map->bytes);
+    }
     pthread_mutex_unlock(&device->data_lock);
     return is_needed;
 }

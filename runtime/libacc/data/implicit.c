@@ -26,8 +26,8 @@ static bool needs_no_mapping(struct device *device, const struct piece *piece)
                          heap_find(device, piece->base).start));
 }
 
-/* Loose bounds may reach past the array. If the program has mapped most of them in one piece, or says that the array
- * is present, it has said how far the array goes. */
+/* Loose bounds may reach past the array. If the pointer leads into a mapping that has most of them, or if the program
+ * says that the array is present, it has said how far the array goes. */
 static struct mapping *find_own_mapping(const struct present_table *table, const struct piece *piece)
 {
     const struct accc_map *map = piece->map;
@@ -40,7 +40,8 @@ static struct mapping *find_own_mapping(const struct present_table *table, const
     const struct alias *aliases = present_find_aliases(table, piece->base);
     if (aliases && aliases->next)
         return is_asserted ? own : NULL;
-    bool is_most = range_overlap(own->host, piece->range).bytes > piece->range.bytes / 2;
+    bool is_most = range_contains(own->host, piece->base, 1) &&
+                   range_overlap(own->host, piece->range).bytes > piece->range.bytes / 2;
     return is_most || (is_asserted && aliases && aliases->mapping == own) ? own : NULL;
 }
 

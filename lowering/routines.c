@@ -91,6 +91,21 @@ static void check_loops(struct plan *plan, const struct function *function, cons
     }
 }
 
+/* A gang loop that has to run sequentially goes inside a gang loop of one iteration, or every gang would run it. */
+static void give_to_one_gang(struct arena *arena, struct stmt *body)
+{
+    FOR_EACH_OF (loop, find_outer_loops(arena, body, loop_claims_gangs)) {
+        if (loop_is_parallel(loop) || loop_claim(loop->loop, NULL) != CLAIM_INDEPENDENT)
+            continue;
+        struct stmt *once =
+            build_counted_loop(arena, build_temporary(arena, "once", &type_int), build_integer(arena, &type_int, 1));
+        once->loop = ARENA_NEW(arena, struct loop_plan, .directive = loop->loop->directive, .is_parallel = true);
+        once->body = build_block(arena);
+        stmt_append(arena, once->body, arena_copy(arena, loop, sizeof *loop));
+        *loop = *once;
+    }
+}
+
 static bool is_shared_by_gangs(const struct stmt *loop)
 {
     return loop->loop->gang_dimension;
@@ -143,6 +158,8 @@ static void plan_routine(struct plan *plan, struct function *function)
     struct loop_search search = {plan, NULL, body, body, .is_redundant = is_gang};
     judge_loops(&search, body);
     keep_routine_reduction_order(plan, body);
+    if (is_gang)
+        give_to_one_gang(arena, body);
     drop_unused_declarations(arena, body);
     routine->unscheduled = body;
     for (enum device_kind device = 0; device <= (plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU); device++) {

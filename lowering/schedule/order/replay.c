@@ -1,6 +1,6 @@
-/* A replay is a backward slice: the statements on which the variable depends, without any store to memory. It reads
- * memory as the whole loop left it. That is right for a load unless a store follows it in the same iteration, since
- * the iterations of a parallel loop do not touch each other's memory. In
+/* A replay is a backward slice: the statements on which the variable depends. It stores only to variables of its own,
+ * and reads memory as the whole loop left it. That is right for a load unless a store follows it in the same
+ * iteration, since the iterations of a parallel loop do not touch each other's memory. In
  *
  *     next[i] = (grid[i - 1] + grid[i + 1]) / 2;
  *     error = MAX(error, fabs(next[i] - grid[i]));
@@ -14,7 +14,8 @@
 struct slicer {
     struct arena *arena;
     struct replay_guard *guard;
-    variable_list needed; /* scalars */
+    variable_list locals; /* of which the replay can have its own */
+    variable_list needed; /* scalars and locals */
     stmt_list kept;
     expr_list loads; /* that the replay makes, so far; null stands for a callee's */
     bool failed;
@@ -41,6 +42,24 @@ static stmt_list inner_statements(struct arena *arena, const struct stmt *stmt)
     return inner;
 }
 
+/* A small array or struct, such as the three components of a distance, is computed again like a scalar. */
+static bool can_be_local(const struct effects *whole, const struct variable *variable)
+{
+    enum { LARGEST_LOCAL_BYTES = 256 };
+    const struct type *type = variable->type;
+    return !variable->host_extent && !LIST_HAS(whole->escaped, variable) &&
+           (type_is_scalar(type) || (type->size && type->size <= LARGEST_LOCAL_BYTES && !variable->storage_plan));
+}
+
+static expr_list without_own(const struct slicer *slicer, expr_list accesses)
+{
+    expr_list others = {0};
+    FOR_EACH (access, accesses)
+        if (!LIST_HAS(slicer->locals, lvalue_owner(access)))
+            LIST_PUSH(slicer->arena, others, access);
+    return others;
+}
+
 /* ---- What to keep ---- */
 
 static bool mark(struct slicer *slicer, struct stmt *stmt)
@@ -57,9 +76,10 @@ static bool mark(struct slicer *slicer, struct stmt *stmt)
         return false;
     LIST_ADD(arena, slicer->kept, stmt);
     FOR_EACH (variable, effects.used)
-        if (type_is_scalar(variable->type))
+        if (type_is_scalar(variable->type) || LIST_HAS(slicer->locals, variable))
             LIST_ADD(arena, slicer->needed, variable);
-    slicer->failed |= effects.writes_memory || effects.has_side_effects || find_stores(arena, own).count;
+    slicer->failed |=
+        effects.writes_memory || effects.has_side_effects || without_own(slicer, find_stores(arena, own)).count;
     return true;
 }
 
@@ -99,7 +119,7 @@ static bool keep_apart(const struct slicer *slicer, const struct expr *load, con
 static void check_stores(struct slicer *slicer, const struct stmt *code, size_t first_load)
 {
     struct arena *arena = slicer->arena;
-    expr_list stores = find_stores(arena, code);
+    expr_list stores = without_own(slicer, find_stores(arena, code));
     FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL))
         if (effects_of_expr(arena, call).writes_memory)
             LIST_PUSH(arena, stores, NULL);
@@ -112,7 +132,7 @@ static void check_stores(struct slicer *slicer, const struct stmt *code, size_t 
 static void note_loads(struct slicer *slicer, const struct stmt *code)
 {
     struct arena *arena = slicer->arena;
-    FOR_EACH_OF (access, find_accesses(arena, code))
+    FOR_EACH_OF (access, without_own(slicer, find_accesses(arena, code)))
         LIST_PUSH(arena, slicer->loads, access);
     FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL))
         if (effects_of_stmt(arena, call_body(call)).reads_memory || !expr_callee(call))
@@ -170,6 +190,9 @@ bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *vari
 {
     struct effects whole = effects_of_stmt(arena, code);
     struct slicer slicer = {.arena = arena, .guard = guard, .failed = whole.has_labels};
+    FOR_EACH (declared, whole.declared)
+        if (can_be_local(&whole, declared))
+            LIST_PUSH(arena, slicer.locals, declared);
     LIST_PUSH(arena, slicer.needed, variable);
     for (size_t known = 0; known != slicer.needed.count && !slicer.failed;) {
         known = slicer.needed.count;
@@ -182,7 +205,7 @@ bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *vari
     struct effects kept = effects_of_stmt(arena, code);
     FOR_EACH (used, kept.used) {
         bool is_local = LIST_HAS(whole.declared, used);
-        if (is_local ? !type_is_scalar(used->type) || used->host_extent || LIST_HAS(whole.escaped, used)
+        if (is_local ? !LIST_HAS(slicer.locals, used)
                      : used != variable && type_is_scalar(used->type) && LIST_HAS(whole.written, used))
             return false;
     }

@@ -11,8 +11,8 @@ struct replay_guard {
     struct expr *premise; /* otherwise this is set: what must hold for the replay to be right; or null */
 };
 
-/* Cuts `code`, which is the caller's own copy, down to sequential code that changes only `variable` and stores
- * nothing. Returns false if that would not give the same values, because the original overwrites what it reads. */
+/* Cuts `code`, which is the caller's own copy, down to sequential code that changes only `variable` and its own
+ * locals. Returns false if that would not give the same values, because the original overwrites what it reads. */
 bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct replay_guard *guard);
 
 #endif

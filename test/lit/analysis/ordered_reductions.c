@@ -138,6 +138,36 @@ static void nests(double *next, const double *grid, double *total)
     show(columns[COLUMNS - 37]);
 }
 
+static void through_aggregates(double *out, const double *points)
+{
+    double nearest = 1e30, farthest = 0, pair[2];
+    // CHECK: [[#@LINE+3]], Loop is parallelizable
+    // CHECK: One thread computes 'nearest' again
+#pragma acc kernels copyin(points[0:N]) copyout(out[0:N / 3])
+    for (int i = 0; i < N / 3; i++) {
+        double d[3];
+        for (int k = 0; k < 3; k++)
+            d[k] = points[3 * i + k] - k;
+        nearest = MIN(nearest, d[0] * d[0] + d[1] * d[1] + d[2] * d[2]);
+        d[0] = 0;
+        out[i] = d[i % 3];
+    }
+    // CHECK: [[#@LINE+3]], Loop is parallelizable
+    // CHECK-NEXT: One thread computes 'farthest' again
+#pragma acc parallel loop private(pair)
+    for (int i = 0; i < N; i += 2) {
+        struct {
+            double x, y;
+        } step = {a[i], 0};
+        step.y = a[i + 1];
+        pair[0] = step.x;
+        pair[1] = step.y;
+        farthest = MAX(farthest, pair[i / 2 % 2]);
+    }
+    show(nearest);
+    show(farthest);
+}
+
 /* These cannot be computed again from what they leave. */
 static void in_place(void)
 {
@@ -211,6 +241,7 @@ int main(void)
             puts("");
         }
         nests(b, a, &(double){0});
+        through_aggregates(b, a);
         in_place();
         puts("");
     }

@@ -14,61 +14,18 @@ static const char *const pure_math[] = {
 
 static const char *const storing_math[] = {"frexp", "modf", "remquo", "sincos"};
 
-static const char *const pure_others[] = {"abs",
-                                          "labs",
-                                          "llabs",
-                                          "imaxabs",
-                                          "div",
-                                          "ldiv",
-                                          "lldiv",
-                                          "isnan",
-                                          "isinf",
-                                          "isinf_sign",
-                                          "isfinite",
-                                          "isnormal",
-                                          "signbit",
-                                          "signbitf",
-                                          "signbitl",
-                                          "fpclassify",
-                                          "isgreater",
-                                          "isgreaterequal",
-                                          "isless",
-                                          "islessequal",
-                                          "islessgreater",
-                                          "isunordered",
-                                          "inf",
-                                          "inff",
-                                          "infl",
-                                          "huge_val",
-                                          "huge_valf",
-                                          "huge_vall",
-                                          "nan",
-                                          "nanf",
-                                          "nanl",
-                                          "complex",
-                                          "expect",
-                                          "popcount",
-                                          "popcountl",
-                                          "popcountll",
-                                          "clz",
-                                          "clzl",
-                                          "clzll",
-                                          "ctz",
-                                          "ctzl",
-                                          "ctzll",
-                                          "ffs",
-                                          "ffsl",
-                                          "ffsll",
-                                          "parity",
-                                          "parityl",
-                                          "parityll",
-                                          "bswap16",
-                                          "bswap32",
-                                          "bswap64",
-                                          "acc_rebase",
-                                          "__acc_steps_beyond",
-                                          "__acc_last_passing",
-                                          "__acc_last_passingf"};
+static const char *const pure_others[] = {
+    "abs",       "labs",           "llabs",     "imaxabs",     "div",           "ldiv",        "lldiv",    "isnan",
+    "isinf",     "isinf_sign",     "isfinite",  "isnormal",    "signbit",       "signbitf",    "signbitl", "fpclassify",
+    "isgreater", "isgreaterequal", "isless",    "islessequal", "islessgreater", "isunordered", "inf",      "inff",
+    "infl",      "huge_val",       "huge_valf", "huge_vall",   "nan",           "nanf",        "nanl",     "complex",
+    "expect",    "popcount",       "popcountl", "popcountll",  "clz",           "clzl",        "clzll",    "ctz",
+    "ctzl",      "ctzll",          "ffs",       "ffsl",        "ffsll",         "parity",      "parityl",  "parityll",
+    "bswap16",   "bswap32",        "bswap64"};
+
+/* Functions that only generated code calls. */
+static const char *const pure_helpers[] = {"acc_rebase", "__acc_steps_beyond", "__acc_last_passing",
+                                           "__acc_last_passingf"};
 
 static const char *find_name(const char *const *table, size_t count, const char *name, size_t length)
 {
@@ -121,7 +78,8 @@ bool library_is_pure(const struct function *function)
 {
     const char *name = library_name(function);
     return name && (find_in_any_precision(pure_math, COUNT_OF(pure_math), name) ||
-                    find_name(pure_others, COUNT_OF(pure_others), name, strlen(name)));
+                    find_name(pure_others, COUNT_OF(pure_others), name, strlen(name)) ||
+                    find_name(pure_helpers, COUNT_OF(pure_helpers), name, strlen(name)));
 }
 
 bool library_stores_results(const struct function *function)

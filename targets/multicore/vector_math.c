@@ -133,5 +133,7 @@ const char *multicore_print_vector_math(struct printer *printer, const struct ex
     if (!strcmp(name, "cbrt"))
         return print_cube_root(printer, call);
     const char *text = print_renamed_call(printer, call, is_copied);
+    if (!strcmp(name, "sin") || !strcmp(name, "cos"))
+        return FORMAT("__acc_exact_peak%s(%s)", call->type->size == type_float.size ? "f" : "", text);
     return strcmp(name, "log10") ? text : FORMAT("__acc_exact_log10(%s)", text);
 }

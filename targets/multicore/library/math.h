@@ -62,6 +62,17 @@ static __inline__ __attribute__((always_inline, unused)) double __acc_exact_log1
     return __builtin_fabs(logarithm - whole) < __builtin_fabs(whole) * 2.3e-16 ? whole : logarithm;
 }
 
+/* Its sine and cosine may miss 1 and -1 in either direction. These round the last two units away. */
+static __inline__ __attribute__((always_inline, unused)) double __acc_exact_peak(double wave)
+{
+    return __builtin_fabs(wave) > (double)0.9999999999999996669L ? __builtin_copysign(1, wave) : wave;
+}
+
+static __inline__ __attribute__((always_inline, unused)) float __acc_exact_peakf(float wave)
+{
+    return __builtin_fabsf(wave) > 0.99999982f ? __builtin_copysignf(1, wave) : wave;
+}
+
 /* Unlike libmvec's, this is exact if the sum of the squares is. The scales are 2 to the power of -600 and 600. The
  * suffixes keep -fsingle-precision-constant off them. */
 static __inline__ __attribute__((always_inline, unused)) double __acc_hypot(double a, double b)

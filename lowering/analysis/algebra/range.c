@@ -21,7 +21,7 @@ struct part {
     symbol_list needed;   /* those on which the value depends */
     sweep_list sweeps;
     int splits;
-    bool is_exact, is_loose, is_reversed;
+    bool is_exact, is_reversed;
 };
 
 struct search {
@@ -41,10 +41,7 @@ typedef LIST(struct bound) bound_list;
 
 static struct part fork_part(struct algebra *algebra, const struct part *part)
 {
-    struct part copy = {.splits = part->splits,
-                        .is_exact = part->is_exact,
-                        .is_loose = part->is_loose,
-                        .is_reversed = part->is_reversed};
+    struct part copy = {.splits = part->splits, .is_exact = part->is_exact, .is_reversed = part->is_reversed};
     algebra_spend(algebra, part->constraints.count + part->unknowns.count + part->sweeps.count);
     FOR_EACH (constraint, part->constraints)
         LIST_PUSH(algebra->arena, copy.constraints, constraint);
@@ -152,8 +149,7 @@ static void finish(struct search *search, struct part *part, size_t position, st
         }
     }
     LIST_PUSH(search->algebra->arena, search->pieces,
-              (struct piece){part->constraints, low, high, part->is_exact && !part->is_loose, part->is_loose,
-                             part->is_reversed, part->sweeps});
+              (struct piece){part->constraints, low, high, part->is_exact, part->is_reversed, part->sweeps});
     search->failed |= search->pieces.count > MOST_PIECES;
 }
 
@@ -276,7 +272,7 @@ static void eliminate(struct search *search, struct part *part)
         else if (read_bound(algebra, constraint, symbol, &bound, &is_upper))
             LIST_PUSH(algebra->arena, *(is_upper ? &highs : &lows), bound);
         else
-            part->is_loose = true;
+            part->is_exact = false;
     }
     part->constraints = others;
     FOR_EACH (low, lows)

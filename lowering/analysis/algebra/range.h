@@ -18,7 +18,6 @@ struct piece {
     poly_list conditions; /* none is negative if the part has any iteration */
     struct poly low, high;
     bool is_exact;    /* whenever the conditions hold, both ends are reached */
-    bool is_loose;    /* it is inexact because a constraint was lost, and not only because conditions were left out */
     bool is_reversed; /* it is the case of a negative stride */
     sweep_list sweeps;
 };

@@ -222,7 +222,7 @@ struct region {
     struct stmt *body; /* at first the construct's code; in the end what the host runs, with STMT_LAUNCH nodes */
     LIST(struct kernel *) kernels;
     reduction_list reductions; /* the construct's own */
-    stmt_list bounds;          /* declares those of its private and reduced sections, before all else on the host */
+    stmt_list bounds;          /* declares those of its own sections, and its firstprivate parts, first on the host */
     struct effects effects;    /* of its code as written */
     variable_list outer;       /* declared outside it */
     variable_list copied;      /* scalars with no clause that are results or callees', so not firstprivate */

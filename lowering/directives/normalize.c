@@ -270,6 +270,35 @@ void normalize_routine(struct plan *plan, struct stmt *body)
     use_host_services(plan, body);
 }
 
+/* The host puts a firstprivate member or element, or the address of one that is an aggregate, in a new variable. The
+ * clause and the code then name that. */
+static void name_part(struct plan *plan, struct region *region, struct clause_item *item)
+{
+    struct arena *arena = plan->arena;
+    unify_spellings(plan, region->body, item, false);
+    const struct type *type = item->base->type;
+    struct expr *value = clone_expr(arena, item->base);
+    if (!type_is_scalar(type))
+        value = item->ranges.count ? build_decay(arena, value) : build_address(arena, value);
+    if (!type_is_scalar(type) && !item->ranges.count)
+        LIST_PUSH(arena, item->ranges,
+                  (struct range){build_integer(arena, &type_long, 0), build_integer(arena, &type_long, 1)});
+    item->variable =
+        build_temporary(arena, arena_format(arena, "part_%zu", item->offset), type_unqualified(arena, value->type));
+    LIST_PUSH(arena, region->bounds, build_declare(arena, item->variable, value));
+    struct expr *name = build_variable(arena, item->variable);
+    replace_object(arena, region->body, item->base, type_is_scalar(type) ? name : object_at(arena, name, type));
+    item->base = name;
+}
+
+static void name_firstprivate_parts(struct plan *plan, struct region *region)
+{
+    FOR_EACH (clause, region->construct->directive->clauses)
+        FOR_EACH (item, clause->items)
+            if (clause->kind == CLAUSE_FIRSTPRIVATE && item->base->kind != EXPR_VARIABLE)
+                name_part(plan, region, item);
+}
+
 /* A firstprivate scalar is simply passed by value, and an aggregate that is only read needs no copy per gang. */
 static void copy_firstprivates(struct plan *plan, struct region *region)
 {
@@ -280,13 +309,6 @@ static void copy_firstprivates(struct plan *plan, struct region *region)
             continue;
         FOR_EACH (item, clause->items) {
             struct section section;
-            if (item->base->kind != EXPR_VARIABLE) {
-                diagnose_error(plan->diagnostics, item->offset,
-                               "'%s' is part of a variable; make all of '%s' "
-                               "firstprivate",
-                               item->text, item->variable->name);
-                continue;
-            }
             bool is_pointer = item->variable->type->kind == TYPE_POINTER;
             bool is_changed = is_pointer ? item->ranges.count && LIST_HAS(effects.written_through, item->variable)
                                          : LIST_HAS(effects.written, item->variable);
@@ -322,5 +344,6 @@ void normalize_region(struct plan *plan, struct region *region)
         add_reductions(plan, directive, &region->reductions);
         unify_reduced_parts(plan, directive, region->body);
     }
+    name_firstprivate_parts(plan, region);
     copy_firstprivates(plan, region);
 }

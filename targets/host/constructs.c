@@ -82,7 +82,8 @@ static void print_compute(struct printer *printer, const struct construct *const
 {
     const struct region *region = construct->region;
     FOR_EACH (bound, region->bounds)
-        PRINT(printer, "long %s __attribute__((unused)) = %s;", bound->variable->name,
+        PRINT(printer, "%s __attribute__((unused)) = %s;",
+              print_declarator(printer, bound->variable->type, bound->variable->name),
               print_expr(printer, bound->value, PRECEDENCE_ASSIGN));
     if (region->twin) {
         struct text test = {.arena = printer->arena};

@@ -53,6 +53,10 @@ int main(void)
     CHECK(float, log10f(a), power(10, i % 11), 0, i % 11);
     CHECK(double, hypot(a, b), i * i - 49, 14 * i, i * i + 49);
     CHECK(float, hypotf(a, b), i * i - 49, 14 * i, i * i + 49);
+    CHECK(double, sin(a), (i + 0.5) * M_PI, 0, 1 - i % 2 * 2);
+    CHECK(double, cos(a), i * M_PI, 0, 1 - i % 2 * 2);
+    CHECK(float, sinf(a), M_PI / 2 + i * 1e-8, 0, 1);
+    CHECK(float, cosf(a), i % 200 * M_PI, 0, 1 - i % 2 * 2);
     CHECK(float, sqrtf(a), i * i, 0, i);
     CHECK(float, a / b, i * 41, 41, i);
     CHECK(float, a * b, ldexp(i, -140), 0.5, ldexp(i, -141));

@@ -78,6 +78,16 @@ static void print_version(struct printer *printer, const struct construct *const
     PRINT(printer, "accc_region_end(&__acc_region_%d);", construct->number);
 }
 
+/* Code that counts from 1 passes a scalar as `&x - 1`. */
+static const char *leads_to(struct printer *printer, const struct construct *construct, struct doubtful_pointer pair)
+{
+    const char *address = FORMAT("&%s", pair.scalar->name);
+    if (visible_deviceptr(construct, pair.pointer))
+        address = FORMAT("accc_use_device(%s, \"\", (const void *)%s, (const void *)%s, 1)",
+                         host_site(printer, construct), address, address);
+    return FORMAT("(unsigned long)%s - (unsigned long)%s <= sizeof %s", address, pair.pointer->name, pair.scalar->name);
+}
+
 static void print_compute(struct printer *printer, const struct construct *construct)
 {
     const struct region *region = construct->region;
@@ -88,9 +98,7 @@ static void print_compute(struct printer *printer, const struct construct *const
     if (region->twin) {
         struct text test = {.arena = printer->arena};
         FOR_EACH (pair, region->doubtful_pointers)
-            text_format(&test, "%s%s", pair_at ? " || " : "",
-                        pair.pointer ? FORMAT("(const volatile void *)%s == &%s", pair.pointer->name, pair.scalar->name)
-                                     : "1");
+            text_format(&test, "%s%s", pair_at ? " || " : "", pair.pointer ? leads_to(printer, construct, pair) : "1");
         PRINT(printer, "if (__builtin_expect(%s, 0)) {", test.data);
         print_version(printer, region->twin->construct);
     }

@@ -135,6 +135,8 @@ static bool host_can_test(const struct loop_search *search, const struct depende
         if (!type_is_arithmetic(variable->type))
             ++*(visible_deviceptr(search->region->construct, variable) ? &device : &host);
     }
+    FOR_EACH_OF (variable, effects_of_expr(search->plan->arena, dependence->guard).escaped)
+        host += type_is_arithmetic(variable->type);
     return !dependence->guard_loads && (!device || (!host && !dependence->guard_tests_rows));
 }
 

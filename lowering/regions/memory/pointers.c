@@ -35,12 +35,16 @@ static bool is_null(const struct expr *expr)
     return expr->kind == EXPR_INTEGER;
 }
 
-/* Whether `user` only overwrites its operand, copies it to memory, or tests it for null. */
+/* Whether `user` only overwrites its operand, copies it to memory, tests it for null, or compares it with another from
+ * memory. */
 static bool only_handles(const struct surveyor *surveyor, const struct expr *user, size_t position)
 {
     struct expr *const *operands = user->operands.items;
     if (user->kind == EXPR_ASSIGN && user->op == OPERATOR_NONE)
         return position == 0 || (is_in_memory(surveyor, operands[0]) && !is_local(surveyor, operands[0]));
+    if (user->kind == EXPR_BINARY && user->type->kind != TYPE_POINTER && is_in_memory(surveyor, operands[0]) &&
+        is_in_memory(surveyor, operands[1]))
+        return true;
     if (user->op == OPERATOR_EQUAL || user->op == OPERATOR_NOT_EQUAL)
         return is_null(operands[1 - position]);
     return user->op == OPERATOR_NOT || user->op == OPERATOR_AND || user->op == OPERATOR_OR ||

@@ -156,11 +156,15 @@ static bool needs_twin(const struct plan *plan, const struct variable *scalar, s
            (access.is_write && type_is_integer(scalar->type) && plan_moves_data(plan));
 }
 
-static bool is_in_loop_header(struct arena *arena, const struct region *region, const struct variable *scalar)
+/* A loop's index, or a bound that the region does not assign. In memory, it would cost a launch for each test. */
+static bool controls_loops(struct arena *arena, const struct region *region, const struct variable *scalar)
 {
-    FOR_EACH_OF (loop, find_statements(arena, region->body, STMT_FOR))
-        if (type_is_integer(scalar->type) && stmt_uses(stmt_header(arena, loop), scalar))
+    FOR_EACH_OF (loop, find_statements(arena, region->body, STMT_FOR)) {
+        struct effects header = effects_of_stmt(arena, stmt_header(arena, loop));
+        if (type_is_integer(scalar->type) &&
+            LIST_HAS(LIST_HAS(region->effects.written, scalar) ? header.written : header.used, scalar))
             return true;
+    }
     return false;
 }
 
@@ -176,7 +180,7 @@ static void examine(struct plan *plan, struct region *region, const struct surve
         bool is_tested = may_have_twin && (pointer || can_test_all(survey, scalar));
         is_reached |= scalar->type->kind == TYPE_POINTER ? !is_tested : access.is_lone;
         is_overwritten |= access.is_write && !is_tested && access.is_lone;
-        if (!is_tested && !access.is_lone && !is_in_loop_header(plan->arena, region, scalar))
+        if (!is_tested && !access.is_lone && !controls_loops(plan->arena, region, scalar))
             LIST_ADD(plan->arena, region->in_memory, scalar);
         if (!may_have_twin || !needs_twin(plan, scalar, access) || (access.is_lone && is_overwritten))
             continue;
@@ -193,12 +197,11 @@ static void examine(struct plan *plan, struct region *region, const struct surve
     }
 }
 
-/* A routine in another file may change the global, or read what the region has stored in it. */
-static bool passes_to_unseen(struct plan *plan, const struct region *region, const struct variable *pointer)
+/* A routine may change the global, or read what the region has stored in it. */
+static bool passes_to_routines(struct plan *plan, const struct region *region, const struct variable *pointer)
 {
     return routines_may_write(plan, region, pointer) ||
-           (variable_is_global(pointer) && LIST_HAS(region->effects.written, pointer) &&
-            effects_callees_use(plan->arena, &region->effects, pointer));
+           (LIST_HAS(region->effects.written, pointer) && routines_may_use(region, pointer));
 }
 
 /* The lists that the two go on to change are their own. */
@@ -227,7 +230,7 @@ void find_pointed_scalars(struct plan *plan, struct region *region)
     FOR_EACH (scalar, region->outer) {
         if (!type_is_scalar(scalar->type) || !variable_is_shared(region, scalar))
             continue;
-        if (scalar->type->kind == TYPE_POINTER && passes_to_unseen(plan, region, scalar))
+        if (scalar->type->kind == TYPE_POINTER && passes_to_routines(plan, region, scalar))
             LIST_ADD(plan->arena, region->device_pointers, scalar);
         examine(plan, region, &survey, scalar, may_have_twin);
     }

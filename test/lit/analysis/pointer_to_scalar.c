@@ -95,6 +95,36 @@ static void swap_in_routine(void)
     printf("%g %g %d\n", first[0], second[0], old == second);
 }
 
+static void mark(int i)
+{
+    seen[i] = i;
+}
+
+static void moved_beside_routine(void)
+{
+    old = first;
+#pragma acc kernels copy(first)
+    {
+        old++;
+        for (int i = 0; i < N - 1; i++)
+            old[i] = 70;
+        mark(1);
+    }
+    printf("%g %g\n", first[0], first[N - 1]);
+    old = second;
+}
+
+static void through_device_address(int n)
+{
+    long x = 1, *address = &x;
+#pragma acc data copy(x)
+#pragma acc host_data use_device(address)
+#pragma acc kernels
+    for (int i = 0; i < n; i++)
+        address[0] += x;
+    printf("%ld\n", x);
+}
+
 static void redirect(double **handle)
 {
 #pragma acc kernels copy(first, second)
@@ -118,6 +148,8 @@ int main(void)
     as_temporary(1);
     through_bound(&count, array);
     swap_in_routine();
+    moved_beside_routine();
+    through_device_address(N);
     redirect(&old);
     return 0;
 }

@@ -11,7 +11,10 @@ static double complex z[N], results[N][N][OPERATIONS];
 static void show_class(double complex value)
 {
     double re = creal(value), im = cimag(value);
-    printf(" %s", isinf(re) || isinf(im) ? "infinite" : isnan(re) || isnan(im) ? "nan" : value == 0 ? "zero" : "finite");
+    printf(" %s", isinf(re) || isinf(im)   ? "infinite"
+                  : isnan(re) || isnan(im) ? "nan"
+                  : value == 0             ? "zero"
+                                           : "finite");
 }
 
 static void show_part(double part)

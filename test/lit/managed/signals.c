@@ -113,7 +113,8 @@ static void timer(void)
     static sem_t done;
     timer_t timer;
     sem_init(&done, 0, 0);
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = notify, .sigev_value.sival_ptr = &done};
+    struct sigevent event = {
+        .sigev_notify = SIGEV_THREAD, .sigev_notify_function = notify, .sigev_value.sival_ptr = &done};
     advance();
     assert(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
     assert(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL) == 0);

@@ -48,9 +48,9 @@ static __inline__ __attribute__((unused)) unsigned long __acc_between(unsigned l
 
 /* The last index that passes a floating limit, by bisection between one that passes and one that fails. Several large
  * integers convert to one floating number, and the rounding mode says which. */
-static __inline__ __attribute__((unused)) unsigned long
-__acc_last_passingf(float limit, unsigned long passes, unsigned long fails, int is_signed, int counts_up,
-                    int includes_limit)
+static __inline__ __attribute__((unused)) unsigned long __acc_last_passingf(float limit, unsigned long passes,
+                                                                            unsigned long fails, int is_signed,
+                                                                            int counts_up, int includes_limit)
 {
     unsigned long middle;
     while ((middle = __acc_between(passes, fails, counts_up)) != passes) {
@@ -63,9 +63,9 @@ __acc_last_passingf(float limit, unsigned long passes, unsigned long fails, int 
     return passes;
 }
 
-static __inline__ __attribute__((unused)) unsigned long
-__acc_last_passing(double limit, unsigned long passes, unsigned long fails, int is_signed, int counts_up,
-                   int includes_limit)
+static __inline__ __attribute__((unused)) unsigned long __acc_last_passing(double limit, unsigned long passes,
+                                                                           unsigned long fails, int is_signed,
+                                                                           int counts_up, int includes_limit)
 {
     unsigned long middle;
     while ((middle = __acc_between(passes, fails, counts_up)) != passes) {

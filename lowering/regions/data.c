@@ -189,7 +189,7 @@ static void map_struct_behind(struct plan *plan, struct region *region, struct v
     const struct type *target = pointer->type->target;
     bool is_named = has_mapped_member(region, pointer);
     if (!plan_moves_data(plan) || target->kind != TYPE_RECORD || !target->size ||
-        !(is_named || (count_members_of(arena, region, pointer) && !LIST_HAS(region->effects.written, pointer))))
+        (!is_named && LIST_HAS(region->effects.written, pointer)))
         return;
     struct clause_item *item = item_for(arena, region, pointer);
     struct mapping *mapping =

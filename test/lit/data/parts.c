@@ -50,6 +50,11 @@ static struct fields {
     double a[N], unused[N], b[N], total;
 } fields = {.n = N};
 
+static void rescale(struct fields *s, int i)
+{
+    s->a[i] *= s->n;
+}
+
 static void struct_in_part(struct fields *s)
 {
 #pragma acc data copy(fields.a[0:N])
@@ -65,6 +70,11 @@ static void struct_in_part(struct fields *s)
     for (int i = 0; i < s->n; i++)
         s->b[i] *= s->total;
 #pragma acc exit data copyout(s->b[0:N])
+#pragma acc enter data copyin(s->a[0:N])
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        rescale(s, i);
+#pragma acc exit data copyout(s->a[0:N])
     show("struct", s->a, N);
     show("struct", s->b, N);
 }

@@ -102,11 +102,13 @@ class Writer:
         other = self.places.access()
         require(other.is_lvalue() and not other.name.root.is_const and not target.name.root.is_const)
         target.is_plain = other.is_plain = False
-        return self.dice.pick(
-            Statement([f"memmove(&{target.load}, &{other.load}, sizeof({ELEMENT}));"],
-                      lambda run: target.write(run, other.read(run))),
-            Statement([f"*(i % 2 ? &{target.load} : &{other.load}) = 7;"],
-                      lambda run: (target if run.i % 2 else other).write(run, 7)))
+        if self.dice.pick(True, False):
+            return Statement([f"memmove(&{target.load}, &{other.load}, sizeof({ELEMENT}));"],
+                             lambda run: target.write(run, other.read(run)))
+        # validity.py judges a pointer by the accesses that run, so both must.
+        require(len({i % 2 for i, _ in self.places.points}) == 2)
+        return Statement([f"*(i % 2 ? &{target.load} : &{other.load}) = 7;"],
+                         lambda run: (target if run.i % 2 else other).write(run, 7))
 
     def assignment(self) -> Statement:
         target = self.places.access()

@@ -59,11 +59,22 @@ static struct device_global *add_global(struct device_code *code, const struct v
     return global;
 }
 
+/* A pointer that a kernel hands back through one of these becomes a host address at once. */
+static variable_list result_slots(struct arena *arena, const struct device_function *function)
+{
+    variable_list slots = {0};
+    if (function->kernel)
+        FOR_EACH (parameter, function->kernel->parameters)
+            if (parameter->kind == ACCC_PARAMETER_RESULT)
+                LIST_PUSH(arena, slots, parameter->variable);
+    return slots;
+}
+
 static void find_needs(struct device_code *code, struct device_function *function)
 {
     struct plan *plan = code->plan;
     struct effects effects = effects_of_stmt(plan->arena, function->body);
-    function->pointer_use = survey_pointers(plan->arena, function->body).use;
+    function->pointer_use = survey_pointers(plan->arena, function->body, result_slots(plan->arena, function)).use;
     FOR_EACH (callee, effects.called)
         if (callee->plan || !library_name(callee))
             LIST_PUSH(plan->arena, function->needs, add_routine(code, callee));
@@ -87,7 +98,7 @@ static void describe_pointers(struct device_code *code)
     FOR_EACH (routine, code->routines)
         if (routine->body)
             LIST_PUSH(arena, all->children, (struct stmt *)routine->body);
-    struct pointer_survey survey = survey_pointers(arena, all);
+    struct pointer_survey survey = survey_pointers(arena, all, (variable_list){0});
     FOR_EACH (global, code->globals) {
         survey.calls_unseen = global->variable->storage == STORAGE_EXTERNAL;
         struct variable *variable = (struct variable *)global->variable;

@@ -189,6 +189,44 @@ static void relate_arguments(const struct tracer *tracer, const struct kernel *k
                 relate(tracer, kernel, call->operands.items[i], call->operands.items[j], true);
 }
 
+static bool starts_negative(const struct expr *subscript)
+{
+    int64_t value = 0;
+    if (expr_constant(subscript, &value))
+        return value < 0;
+    if (subscript->kind == EXPR_UNARY)
+        return subscript->op == OPERATOR_NEGATE;
+    return (subscript->kind == EXPR_CONVERT || subscript->kind == EXPR_BINARY) &&
+           starts_negative(subscript->operands.items[0]);
+}
+
+struct end_search {
+    const struct tracer *tracer;
+    const struct kernel *kernel;
+};
+
+/* A pointer with no bounds that lies just past present data more likely starts an absent array, unless the kernel steps
+ * back from it, compares it, or hands it to code that may. */
+static bool find_ends(struct expr *expr, void *context)
+{
+    const struct end_search *search = context;
+    struct expr *const *operands = expr->operands.items;
+    bool steps_back = expr->op == OPERATOR_SUBTRACT ||
+                      (expr->kind == EXPR_BINARY && operator_is_comparison(expr->op)) ||
+                      (expr->kind == EXPR_INDEX && starts_negative(operands[1]));
+    if (expr->kind == EXPR_CALL)
+        FOR_EACH_OF (step, find_expressions(search->tracer->arena, call_body(expr), EXPR_INCREMENT))
+            steps_back |= step->op == OPERATOR_SUBTRACT && step->type->kind == TYPE_POINTER;
+    FOR_EACH (operand, expr->operands) {
+        if (!steps_back || operand->type->kind != TYPE_POINTER)
+            continue;
+        FOR_EACH_OF (origin, origins_in(*search->tracer, operand))
+            if (origin && mapped_parameter(search->kernel, origin))
+                mapped_parameter(search->kernel, origin)->may_be_end = true;
+    }
+    return true;
+}
+
 static struct tracer make_tracer(struct arena *arena, const struct stmt *code)
 {
     return (struct tracer){.arena = arena,
@@ -232,6 +270,7 @@ void locate_landmarks(struct plan *plan, struct kernel *kernel)
                 locate(&tracer, kernel, parameter);
     if (!plan_moves_data(plan))
         return;
+    walk_stmt(kernel->body, &(struct visitor){.expr = find_ends, .context = &(struct end_search){&tracer, kernel}});
     for (int equalities = 0; equalities < 2; equalities++)
         FOR_EACH (pair, tracer.pairs)
             if (is_equality(pair) == equalities)

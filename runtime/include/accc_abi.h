@@ -280,6 +280,7 @@ struct accc_parameter {
      * must keep its distance. */
     unsigned partner;
     int is_only_equated; /* with the partner, which may therefore be of another array */
+    int may_be_end;      /* the kernel compares it or steps back from it, so it may point just past its array */
 };
 
 /* What one call of a CPU kernel is to do. */

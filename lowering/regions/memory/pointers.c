@@ -12,6 +12,7 @@ struct surveyor {
     struct pointer_survey found;
     bool globals_are_values;
     variable_list locals;
+    variable_list slots;
     bool makes_address; /* it puts a pointer that it has not loaded in a variable, or in memory */
 };
 
@@ -19,6 +20,9 @@ static bool is_in_memory(const struct surveyor *surveyor, const struct expr *lva
 {
     if (lvalue->kind == EXPR_VARIABLE)
         return variable_is_static(lvalue->variable) && !surveyor->globals_are_values;
+    if (lvalue->kind == EXPR_DEREFERENCE && lvalue->operands.items[0]->kind == EXPR_VARIABLE &&
+        LIST_HAS(surveyor->slots, lvalue->operands.items[0]->variable))
+        return false;
     return lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREFERENCE;
 }
 
@@ -128,9 +132,9 @@ static struct pointer_survey conclude(struct surveyor *surveyor)
     return surveyor->found;
 }
 
-struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *code)
+struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *code, variable_list slots)
 {
-    struct surveyor surveyor = {.arena = arena};
+    struct surveyor surveyor = {.arena = arena, .slots = slots};
     walk_stmt((struct stmt *)code, &(struct visitor){note_stmt, note_expr, &surveyor});
     return conclude(&surveyor);
 }

@@ -19,8 +19,9 @@ struct pointer_survey {
     bool calls_unseen;                 /* and so may name any member, and load any pointer */
 };
 
-/* Of the code alone. Variables that are not static are taken to be values, not memory. */
-struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *code);
+/* Of the code alone. Variables that are not static are taken to be values, not memory, and so are the targets of
+ * `slots`. */
+struct pointer_survey survey_pointers(struct arena *arena, const struct stmt *code, variable_list slots);
 /* Of the code and all its callees. The globals that the code itself names are values too. */
 struct pointer_survey survey_pointers_with_callees(struct arena *arena, const struct stmt *code);
 

@@ -111,14 +111,6 @@ static bool needs_no_mapping(struct device *device, const void *address)
     return coherence_manages(device, address) || heap_find(device, address).start;
 }
 
-static bool is_compared(const struct accc_kernel *kernel, const struct accc_parameter *parameter)
-{
-    for (unsigned i = 0; i < kernel->parameter_count; i++)
-        if (kernel->parameters[i].partner == (unsigned)(parameter - kernel->parameters) + 1)
-            return true;
-    return parameter->partner;
-}
-
 static void translate_mapped(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     struct device *device = preparation->channel.device;
@@ -139,11 +131,8 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
         needs_no_mapping(device, pointer->inside) || tally_has(&device->empty_sections, pointer->base))
         return;
 
-    /* A pointer with no extent may mark the end of an array. It may as well start an absent one, so a mapping that
-     * the program did not ask for serves only if the kernel compares the pointer with another. */
     const char *last = (const char *)((uintptr_t)pointer->inside - 1);
-    if (pointer->bytes == 0 && (mapping = present_find(&device->present, last, 1)) &&
-        (!mapping_is_implicit(mapping) || is_compared(preparation->kernel, parameter)))
+    if (pointer->bytes == 0 && parameter->may_be_end && (mapping = present_find(&device->present, last, 1)))
         use_mapping(preparation, pointer, mapping);
     else if ((pointer->bytes > 0 || !heap_find(device, last).start) && !check_reaches_host(device))
         fail_unmapped(preparation->channel.site, parameter->name, pointer);

@@ -229,6 +229,15 @@ static void one_based(void)
     show("one-based", line, 2 * N);
 }
 
+static void from_the_end(const double *end, const int *place)
+{
+    double out[2];
+#pragma acc parallel loop copyin(place[0:2])
+    for (int i = 0; i < 2; i++)
+        out[i] = end[-1 - place[i]];
+    show("end", out, 2);
+}
+
 static long distance(const double *from, const double *to)
 {
     return to - from;
@@ -273,6 +282,8 @@ int main(void)
     number_line();
     one_based();
     distances(line, line + N / 2, line);
+#pragma acc data copyin(line[0:N])
+    from_the_end(line + N, (const int[]){0, 7});
     derived(line);
     return 0;
 }

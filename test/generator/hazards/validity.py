@@ -42,10 +42,6 @@ def judge_variable(memory: Memory, touches: list[Touch], visible: list[Item]) ->
     if memory.holder(root.cells):
         return
     if memory.mappings(root.cells):
-        # Through a pointer in a routine, an absent member is like any access outside the section in a clause.
-        members = [touch.name.cells.start if touch.name.is_pointer else touch.cell
-                   for touch in touches if touch.is_in_routine]
-        require(root.shape is not Shape.POINTED or all(cell in memory.device for cell in members))
         memory.may_stop(PARTLY_PRESENT)
     elif root.shape is Shape.POINTED:
         memory.may_stop(NO_CLAUSE)

@@ -81,6 +81,21 @@ static void gather_parameters(struct preparation *preparation)
     }
 }
 
+/* Once a kernel has stored pointers, what they may lead into can no longer move for good. */
+static void gather_for_later_kernels(struct preparation *preparation)
+{
+    const struct directive *construct = preparation->construct;
+    for (const struct accc_map *map = construct->maps; map < construct->maps + construct->count; map++) {
+        struct accc_pointer used = {.base = map->base};
+        for (const struct accc_map *other = construct->maps; other < construct->maps + construct->count; other++)
+            accc_add_section(&used, other);
+        if (map->rank == 0 && map->bytes > 0)
+            used = (struct accc_pointer){map->base, map->base, map->bytes};
+        if (used.bytes > 0 && !(map->flags & ACCC_MAP_NO_CREATE))
+            gather_range(&preparation->gathering, map->name, (struct range){(char *)used.inside, used.bytes});
+    }
+}
+
 static void use_mapping(struct preparation *preparation, struct accc_pointer *pointer, struct mapping *mapping)
 {
     mapping->users |= queue_bit(preparation->channel.queue);
@@ -271,6 +286,8 @@ static struct launch_globals lock_and_gather(struct preparation *preparation)
     preparation->gathering.pointer_use = preparation->kernel->pointer_use;
     if (!device->shares_memory)
         globals = globals_map(&preparation->gathering, preparation->construct, preparation->kernel);
+    if (preparation->gathering.pointer_use & ACCC_STORES_POINTERS)
+        gather_for_later_kernels(preparation);
     gather_attached(&preparation->gathering);
     gather_parameters(preparation);
     globals_locate(&preparation->channel, &globals);

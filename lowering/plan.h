@@ -91,8 +91,7 @@ struct parameter {
     struct lookup lookup;      /* its base is `value`, or another pointer into the same array */
     /* Null, or one that the kernel subtracts from it or compares with it. */
     const struct parameter *partner;
-    bool is_only_equated;
-    bool may_be_end; /* as in struct accc_parameter */
+    unsigned flags; /* as in struct accc_parameter */
 };
 
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */

@@ -83,8 +83,9 @@ static bool may_be_absent(const struct region *region, const struct variable *va
 }
 
 static void look_up_by_sections(struct arena *arena, const struct kernel *kernel, const struct variable *variable,
-                                struct lookup *lookup)
+                                struct parameter *parameter)
 {
+    struct lookup *lookup = &parameter->lookup;
     lookup->sections = visible_sections(arena, kernel->region->construct, variable);
     if (!lookup->sections.count)
         return;
@@ -97,6 +98,8 @@ static void look_up_by_sections(struct arena *arena, const struct kernel *kernel
         lookup->inside = build_binary(arena, OPERATOR_ADD, lookup->base, range.lower);
         lookup->bytes = build_binary(arena, OPERATOR_MULTIPLY, length, build_size_of(arena, variable->type->target));
     }
+    if (!lookup->bytes && lookup->sections.items[0]->construct != kernel->region->construct)
+        parameter->flags |= ACCC_MAY_LEAVE_SECTION;
 }
 
 static void capture_pointer(struct plan *plan, struct kernel *kernel, struct variable *pointer)
@@ -117,7 +120,7 @@ static void capture_pointer(struct plan *plan, struct kernel *kernel, struct var
         if (may_be_absent(region, pointer) || !LIST_HAS(region->effects.followed, pointer) ||
             (is_set_inside && LIST_HAS(kernel->results, pointer)))
             parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
-        look_up_by_sections(arena, kernel, pointer, &parameter->lookup);
+        look_up_by_sections(arena, kernel, pointer, parameter);
     }
 }
 
@@ -174,7 +177,7 @@ static void capture_object(struct plan *plan, struct kernel *kernel, struct vari
     else if (may_be_absent(region, variable))
         parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
     if (!type_is_scalar(variable->type) && !private && !LIST_HAS(region->on_host, variable))
-        look_up_by_sections(arena, kernel, variable, &parameter->lookup);
+        look_up_by_sections(arena, kernel, variable, parameter);
     struct expr *object = object_at(arena, build_variable(arena, parameter->variable), variable->type);
     bool is_constant = type_is_scalar(variable->type) && !variable->type->is_volatile &&
                        !LIST_HAS(effects->written, variable) && parameter->kind == ACCC_PARAMETER_MAPPED &&

@@ -159,7 +159,7 @@ static void relate(const struct tracer *tracer, const struct kernel *kernel, con
                 continue;
             struct parameter *last = last_partner(left);
             last->partner = right;
-            last->is_only_equated = is_only_equated;
+            last->flags |= is_only_equated ? ACCC_ONLY_EQUATED : 0;
         }
     }
 }
@@ -222,7 +222,7 @@ static bool find_ends(struct expr *expr, void *context)
             continue;
         FOR_EACH_OF (origin, origins_in(*search->tracer, operand))
             if (origin && mapped_parameter(search->kernel, origin))
-                mapped_parameter(search->kernel, origin)->may_be_end = true;
+                mapped_parameter(search->kernel, origin)->flags |= ACCC_MAY_BE_END;
     }
     return true;
 }

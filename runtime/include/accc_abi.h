@@ -272,6 +272,12 @@ enum {
     ACCC_PARAMETER_RESULT
 };
 
+enum {
+    ACCC_ONLY_EQUATED = 1,     /* with its partner, which may therefore be of another array */
+    ACCC_MAY_BE_END = 2,       /* the kernel compares it or steps back from it, so it may point just past its array */
+    ACCC_MAY_LEAVE_SECTION = 4 /* its section is an enclosing construct's, and what it points into counts too */
+};
+
 struct accc_parameter {
     const char *name;
     unsigned kind;
@@ -279,8 +285,7 @@ struct accc_parameter {
     /* 0, or the number from 1 of a parameter that the kernel subtracts from this one or compares with it. Their data
      * must keep its distance. */
     unsigned partner;
-    int is_only_equated; /* with the partner, which may therefore be of another array */
-    int may_be_end;      /* the kernel compares it or steps back from it, so it may point just past its array */
+    unsigned flags;
 };
 
 /* What one call of a CPU kernel is to do. */

@@ -63,9 +63,9 @@ static void print_parameters(struct printer *printer, const struct kernel *kerne
         size_t partner = 0;
         FOR_EACH (other, kernel->parameters)
             partner = other == parameter->partner ? other_at + 1 : partner;
-        PRINT(printer, "{%s, ACCC_PARAMETER_%s, __builtin_offsetof(%s, %s), sizeof((%s *)0)->%s, %zu, %d, %d},",
+        PRINT(printer, "{%s, ACCC_PARAMETER_%s, __builtin_offsetof(%s, %s), sizeof((%s *)0)->%s, %zu, %u},",
               text_quote(printer->arena, parameter->name), kinds[parameter->kind], arguments, field, arguments, field,
-              partner, parameter->is_only_equated, parameter->may_be_end);
+              partner, parameter->flags);
     }
     PRINT(printer, "{0}\n};");
 }

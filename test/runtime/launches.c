@@ -26,7 +26,7 @@ static void add_one(const void *bytes, const struct accc_gang *gang)
 static void *launch(unsigned kind, struct accc_pointer pointer, long index, int async)
 {
     struct accc_parameter parameter = {"p", kind, offsetof(struct arguments, pointer), .bytes = sizeof pointer,
-                                       .may_be_end = true};
+                                       .flags = ACCC_MAY_BE_END};
     struct accc_kernel kernel = {.site = &first_site,
                                  .parameters = &parameter,
                                  .parameter_count = 1,

@@ -148,12 +148,13 @@ static bool is_pointed_to(struct plan *plan, const struct region *region, variab
     return false;
 }
 
-/* The dependence test finds a lone access to a scalar in memory, so the twin is then needed only for bounds that were
- * inferred from that scalar. It takes an access that moves for one into an array, even in a loop of one iteration. */
-static bool needs_twin(const struct plan *plan, const struct variable *scalar, struct indirect_access access)
+/* The dependence test finds a lone store to a scalar in memory, and only bounds inferred from the scalar are then left
+ * to fear. It does not see an access that moves, nor any in a loop that is marked parallel and has its own copy. */
+static bool needs_twin(const struct plan *plan, const struct region *region, const struct variable *scalar,
+                       struct indirect_access access)
 {
-    return !access.is_lone || scalar->type->kind == TYPE_POINTER ||
-           (access.is_write && type_is_integer(scalar->type) && plan_moves_data(plan));
+    return !access.is_lone || scalar->type->kind == TYPE_POINTER || LIST_HAS(region->effects.written, scalar) ||
+           (type_is_integer(scalar->type) && plan_moves_data(plan));
 }
 
 /* A loop's index, or a bound that the region does not assign. In memory, it would cost a launch for each test. */
@@ -182,7 +183,7 @@ static void examine(struct plan *plan, struct region *region, const struct surve
         is_overwritten |= access.is_write && !is_tested && access.is_lone;
         if (!is_tested && !access.is_lone && !controls_loops(plan->arena, region, scalar))
             LIST_ADD(plan->arena, region->in_memory, scalar);
-        if (!may_have_twin || !needs_twin(plan, scalar, access) || (access.is_lone && is_overwritten))
+        if (!may_have_twin || !needs_twin(plan, region, scalar, access))
             continue;
         if (pointer)
             doubt(plan->arena, region, pointer, scalar);

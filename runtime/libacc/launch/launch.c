@@ -48,7 +48,12 @@ static struct mapping *find_mapping(struct preparation *preparation, const struc
     if (pointer->bytes > 0) {
         struct mapping *mapping =
             gather_range(gathering, parameter->name, (struct range){(char *)pointer->inside, pointer->bytes});
-        return mapping ? mapping : present_find_target(&preparation->channel.device->present, pointer->base);
+        const struct present_table *table = &preparation->channel.device->present;
+        struct mapping *around =
+            parameter->flags & ACCC_MAY_LEAVE_SECTION ? present_find(table, pointer->base, 1) : NULL;
+        if (mapping && around && around->origin == MAPPING_EXPLICIT)
+            gather_pair(gathering, parameter->name, mapping, around);
+        return mapping ? mapping : present_find_target(table, pointer->base);
     }
     struct mapping *mapping = gather_target(gathering, parameter->name, pointer->inside);
     if (!mapping && pointer->inside != pointer->base)
@@ -64,7 +69,8 @@ static void gather_partners(struct preparation *preparation, const struct accc_p
     struct mapping *second = find_mapping(preparation, &preparation->kernel->parameters[parameter->partner - 1]);
     if (!first || !second)
         return;
-    if (!parameter->is_only_equated || first->origin == MAPPING_INFERRED || second->origin == MAPPING_INFERRED)
+    if (!(parameter->flags & ACCC_ONLY_EQUATED) || first->origin == MAPPING_INFERRED ||
+        second->origin == MAPPING_INFERRED)
         gather_pair(&preparation->gathering, parameter->name, first, second);
 }
 
@@ -147,7 +153,8 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
         return;
 
     const char *last = (const char *)((uintptr_t)pointer->inside - 1);
-    if (pointer->bytes == 0 && parameter->may_be_end && (mapping = present_find(&device->present, last, 1)))
+    if (pointer->bytes == 0 && (parameter->flags & ACCC_MAY_BE_END) &&
+        (mapping = present_find(&device->present, last, 1)))
         use_mapping(preparation, pointer, mapping);
     else if ((pointer->bytes > 0 || !heap_find(device, last).start) && !check_reaches_host(device))
         fail_unmapped(preparation->channel.site, parameter->name, pointer);

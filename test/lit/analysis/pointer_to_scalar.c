@@ -66,6 +66,16 @@ static void as_temporary(int n)
     printf("%g\n", seen[0]);
 }
 
+static void as_total(const double *p, int n)
+{
+#pragma acc parallel loop copy(level, p[0:1])
+    for (int i = 0; i < n; i++) {
+        level += 1;
+        level += *p;
+    }
+    printf("%g\n", level);
+}
+
 static void through_bound(int *p, double *out)
 {
 #pragma acc kernels copy(out[0:N])
@@ -146,6 +156,7 @@ int main(void)
     store_then_read(&level, 1);
     through_member((struct view){&level, 1});
     as_temporary(1);
+    as_total(&level, 1);
     through_bound(&count, array);
     swap_in_routine();
     moved_beside_routine();

@@ -175,6 +175,14 @@ static void known_addresses(double *a)
     show("addresses", a, 2 * N);
 }
 
+static void under_two_names(double *a, const int *place)
+{
+#pragma acc data copy(line[0:N], a[N:N])
+#pragma acc serial copyin(place[0:1])
+    a[place[0]] = a[N + 1];
+    show("names", a, N);
+}
+
 static void attached_block(void)
 {
     struct {
@@ -277,6 +285,7 @@ int main(void)
     two_sections(line, 2 * N);
     blocks((const int[]){3, N + 3});
     known_addresses(line);
+    under_two_names(line, (const int[]){5});
     attached_block();
     member_sections();
     number_line();

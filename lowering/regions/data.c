@@ -359,19 +359,24 @@ static void check_default_none(struct plan *plan, const struct region *region, c
     }
 }
 
-static bool may_be_written_in_queue(const struct plan *plan, const struct region *region, const struct variable *scalar)
+/* By an async construct, whose copy back to the host may still be waiting in a queue. */
+static bool may_be_written_in_queue(struct plan *plan, const struct region *region, const struct variable *scalar)
 {
     const struct function *function = region->construct->function;
-    FOR_EACH (other, plan->regions)
-        if (scalar->is_address_taken && other->construct->function == function && region_has(other, CLAUSE_ASYNC))
-            FOR_EACH (pointer, other->effects.written_through)
-                if (analysis_points_to(plan->analysis, function, pointer, scalar))
-                    return true;
+    FOR_EACH (other, plan->regions) {
+        if (!region_has(other, CLAUSE_ASYNC))
+            continue;
+        if (routines_may_write(plan, other, scalar))
+            return true;
+        FOR_EACH (pointer, other->effects.written_through)
+            if (scalar->is_address_taken && other->construct->function == function &&
+                analysis_points_to(plan->analysis, function, pointer, scalar))
+                return true;
+    }
     return LIST_HAS(plan->async_results, scalar);
 }
 
-static bool needs_copy(const struct plan *plan, const struct region *region, const struct variable *scalar,
-                       bool is_written)
+static bool needs_copy(struct plan *plan, const struct region *region, const struct variable *scalar, bool is_written)
 {
     return is_written || LIST_HAS(region->effects.escaped, scalar) || routines_may_use(region, scalar) ||
            LIST_HAS(region->in_memory, scalar) ||

@@ -206,9 +206,9 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
     struct mapping *mapping = piece->mapping;
     if (implicit_origin(piece->map) != MAPPING_INFERRED || mapping->origin == MAPPING_INFERRED ||
         (piece->map->flags & ACCC_MAP_REMAINDER))
-        present_add_alias(&device->present, mapping, piece->base);
+        present_add_alias(&device->present, mapping, piece->base, piece->pointer && !piece->is_row);
     if (piece->map->owner && !piece->is_row)
-        present_add_alias(&device->present, mapping, piece->map->owner);
+        present_add_alias(&device->present, mapping, piece->map->owner, false);
     /* It may be another thread's, and a count would keep that thread from copying it out. */
     if (piece->is_part && mapping->origin == MAPPING_EXPLICIT && mapping->created_turn < first_turn) {
         piece->mapping = NULL;

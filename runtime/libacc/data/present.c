@@ -98,11 +98,12 @@ static void note_if_divided(struct present_table *table, struct alias_set *set)
         DL_PREPEND(table->divided, set);
 }
 
-void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base)
+void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base, bool is_attached)
 {
     struct alias *alias = &mapping->aliases[0];
     if (alias->set) {
-        if (alias->set->base == base || range_contains(mapping->host, base, 1))
+        if (alias->set->base == base || (alias[1].set && alias[1].set->base == base) ||
+            (range_contains(mapping->host, base, 1) && !is_attached))
             return;
         remove_alias(table, ++alias);
     }

@@ -91,8 +91,9 @@ void present_remove(struct present_table *table, struct mapping *mapping);
 /* Gives it another device address. */
 void present_move(struct present_table *table, struct mapping *mapping, void *device);
 
-/* Lets a mapping of `p[lower:n]` be found by `p`. */
-void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base);
+/* Lets a mapping of `p[lower:n]` be found by `p`. A later name that points into the mapping needs no alias,
+ * unless it is to be attached: the same pointer may then lead to other sections too. */
+void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base, bool is_attached);
 /* The first of the mappings that have that alias, or null. */
 const struct alias *present_find_aliases(const struct present_table *table, const void *base);
 

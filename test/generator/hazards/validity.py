@@ -72,6 +72,7 @@ def judge_pointer(run: Run, touches: list[Touch], visible: list[Item], has_moved
     if all(is_named(touch, visible) for touch in touches):
         return
     if name.is_attachable():
+        require(is_on_device(run, base) or any(mapping.base == base for mapping in mappings))
         memory.may_stop(NO_CLAUSE)
     if len(mappings) == 1 and base in mappings[0].cells:
         return

@@ -66,6 +66,18 @@ static void through_routines(double *p)
     printf("%g %g %g %d %g\n", field[7], field[N - 1], out[20], count, out[9]);
 }
 
+static void queued_routine(void)
+{
+    int out[4];
+#pragma acc kernels async(1)
+    bump();
+#pragma acc kernels async(1)
+    for (int i = 0; i < 4; i++)
+        out[i] = count;
+#pragma acc wait
+    printf("%d\n", out[3]);
+}
+
 static void scatter_into_array(double *y, const int *place)
 {
 #pragma acc kernels
@@ -190,6 +202,7 @@ int main(int argc, char **argv)
     device_bound(local, argc > 1 ? 2 : 0);
     through_routines(field);
     scatter_into_array(field, (const int[]){N - 1, N - 2});
+    queued_routine();
     at_page_ends(PAGE / sizeof(double), 100000);
     skipped_elements();
     swapped_members();

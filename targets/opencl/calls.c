@@ -159,6 +159,11 @@ static const char *call_math(struct printer *printer, const struct expr *call, c
     /* The product is the correctly rounded power, and what host compilers compute. */
     if (!strcmp(name, "pow") && is_two(call->operands.items[2]))
         return call_library(printer, call, (struct translation){name, "acc_square", FORM_SUFFIXED}, 1);
+    static const char *const corrected[] = {"pow", "exp10", "log2", "log10", "hypot"};
+    for (size_t i = 0; i < COUNT_OF(corrected); i++)
+        if (!strcmp(name, corrected[i]))
+            return call_library(printer, call, (struct translation){name, FORMAT("acc_%s", name), FORM_SUFFIXED},
+                                count);
     bool is_complex = call->operands.items[1]->type->kind == TYPE_COMPLEX;
     return call_library(printer, call,
                         (struct translation){name, FORMAT(is_complex ? "acc_%s" : "%s", name), FORM_PLAIN}, count);

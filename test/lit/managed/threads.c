@@ -53,7 +53,7 @@ static void *copy_through_file(void *unused)
     char *out = memset(malloc(BYTES), 'x', BYTES), *in = malloc(BYTES);
     FILE *file = tmpfile();
     for (int i = 0; i < WRITES; i++) {
-        rewind(file);
+        fseek(file, 0, SEEK_SET);
         assert(fwrite(out, 4, BYTES / 4, file) == BYTES / 4 && fflush(file) == 0);
         assert(pwrite(fileno(file), out, BYTES, BYTES) == BYTES && pread(fileno(file), in, BYTES, 0) == BYTES);
         assert(fread(in, 8, BYTES, file) == BYTES / 8 && memcmp(in, out, BYTES) == 0);

@@ -1,4 +1,4 @@
-/* The real functions of libm that OpenCL lacks or declares differently, and long double. */
+/* The real functions of libm that OpenCL lacks, declares differently or rounds too loosely, and long double. */
 
 #define ACC_DEFINE_MATH(type, suffix)                                                                            \
     static inline type acc_frexp##suffix(type x, acc_any int *exponent)                                          \
@@ -49,6 +49,79 @@
 
 ACC_DEFINE_MATH(double, )
 ACC_DEFINE_MATH(float, f)
+
+/* A driver's pow, exp10, log2, log10 and hypot may miss a whole result by a few units in the last place, and a cast to
+ * an integer then loses 1. These do not. */
+static inline double acc_round_off(double result, double units)
+{
+    double whole = rint(result);
+    return fabs(result - whole) <= fabs(result) * (units * DBL_EPSILON) ? whole : result;
+}
+
+static inline double acc_pow(double x, double y)
+{
+    double result = pow(x, y);
+    return x == rint(x) && 2 * y == rint(2 * y) ? acc_round_off(result, 2) : result;
+}
+
+static inline double acc_exp10(double x)
+{
+    double result = exp10(x);
+    return x == rint(x) ? acc_round_off(result, 2) : result;
+}
+
+static inline double acc_log2(double x)
+{
+    int exponent;
+    return frexp(x, &exponent) == 0.5 ? exponent - 1 : log2(x);
+}
+
+static inline double acc_log10(double x)
+{
+    return acc_round_off(log10(x), 1);
+}
+
+static inline double acc_hypot(double x, double y)
+{
+    double result = hypot(x, y);
+    return x == rint(x) && y == rint(y) ? acc_round_off(result, 2) : result;
+}
+
+/* A float has too few digits to round some off, so a result that may be whole is computed again as a double. */
+static inline bool acc_may_be_whole(float result, float x, float y)
+{
+    return x == rint(x) && y == rint(y) && fabs(result - rint(result)) < fabs(result) * (4 * FLT_EPSILON);
+}
+
+static inline float acc_powf(float x, float y)
+{
+    float result = pow(x, y);
+    return acc_may_be_whole(result, x, 2 * y) ? (float)pow((double)x, (double)y) : result;
+}
+
+static inline float acc_exp10f(float x)
+{
+    float result = exp10(x);
+    return acc_may_be_whole(result, x, 0) ? (float)exp10((double)x) : result;
+}
+
+static inline float acc_log2f(float x)
+{
+    int exponent;
+    return frexp(x, &exponent) == 0.5f ? exponent - 1 : log2(x);
+}
+
+static inline float acc_log10f(float x)
+{
+    float result = log10(x);
+    return acc_may_be_whole(result, x, 0) ? (float)log10((double)x) : result;
+}
+
+static inline float acc_hypotf(float x, float y)
+{
+    float result = hypot(x, y);
+    return acc_may_be_whole(result, x, y) ? (float)sqrt((double)x * x + (double)y * y) : result;
+}
 
 /* The optimiser cannot see its value. */
 static inline float acc_negative_zero(void)

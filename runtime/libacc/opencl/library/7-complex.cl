@@ -141,7 +141,7 @@ static inline acc_complex acc_over_i(acc_complex z)
 
 static inline double acc_cabs(acc_complex z)
 {
-    return hypot(z.re, z.im);
+    return acc_hypot(z.re, z.im);
 }
 
 static inline double acc_carg(acc_complex z)

@@ -133,13 +133,24 @@ static bool may_create(struct device *device, const struct piece *piece)
     return !(flags & NEVER_CREATES) && (!coherence_is_shared(device, piece->range.start) || (flags & ACCC_MAP_CAPTURE));
 }
 
-static void map_pieces(struct channel *channel, struct pieces *pieces, enum mapping_origin origin)
+/* A struct that should be present comes last, since an inferred section may be all that is present of it. */
+enum stage { STAGE_EXPLICIT, STAGE_OBJECTS, STAGE_INFERRED, STAGE_EXPECTED, STAGE_COUNT };
+
+static enum stage stage_of(const struct accc_map *map)
+{
+    enum mapping_origin origin = implicit_origin(map);
+    if (origin != MAPPING_INFERRED)
+        return origin == MAPPING_EXPLICIT ? STAGE_EXPLICIT : STAGE_OBJECTS;
+    return (map->flags & ACCC_MAP_PRESENT) && (map->flags & ACCC_MAP_REMAINDER) ? STAGE_EXPECTED : STAGE_INFERRED;
+}
+
+static void map_pieces(struct channel *channel, struct pieces *pieces, enum stage stage)
 {
     for (size_t i = 0, undivided = pieces->count; i < undivided; i++) {
         struct piece *piece = &pieces->items[i];
-        if (implicit_origin(piece->map) != origin)
+        if (stage_of(piece->map) != stage)
             continue;
-        if (origin != MAPPING_EXPLICIT)
+        if (stage != STAGE_EXPLICIT)
             implicit_divide(channel, pieces, i);
         else if (piece->range.bytes > 0)
             piece->mapping = find_mapping(channel, piece);
@@ -148,7 +159,7 @@ static void map_pieces(struct channel *channel, struct pieces *pieces, enum mapp
     size_t count = 0, capacity = 0;
     for (size_t i = 0; i < pieces->count; i++) {
         struct piece *piece = &pieces->items[i];
-        if (piece->range.bytes > 0 && !piece->mapping && implicit_origin(piece->map) == origin &&
+        if (piece->range.bytes > 0 && !piece->mapping && stage_of(piece->map) == stage &&
             may_create(channel->device, piece)) {
             absent = memory_grow(absent, count, &capacity, sizeof *absent);
             absent[count++] = piece;
@@ -302,9 +313,8 @@ void clauses_enter(struct channel *channel, struct pieces *pieces, enum counter 
 {
     struct present_table *table = &channel->device->present;
     uint64_t first_turn = ++table->turn;
-    map_pieces(channel, pieces, MAPPING_EXPLICIT);
-    map_pieces(channel, pieces, MAPPING_IMPLICIT);
-    map_pieces(channel, pieces, MAPPING_INFERRED);
+    for (enum stage stage = STAGE_EXPLICIT; stage < STAGE_COUNT; stage++)
+        map_pieces(channel, pieces, stage);
     for (size_t i = 0; i < pieces->count; i++) {
         if (i > 0 && pieces->items[i].map != pieces->items[i - 1].map)
             table->turn++;

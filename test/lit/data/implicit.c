@@ -193,6 +193,21 @@ static void swapped_members(void)
     printf("%g %d\n", field[N / 2], (int)(pair.now - field));
 }
 
+struct cell {
+    double weight, values[4], *out;
+};
+
+/* The section that is inferred for `values` is all that would be present of the struct. */
+static void section_inside_struct(struct cell *cell, double *values)
+{
+#pragma acc serial copy(field)
+    {
+        values[1] += cell->weight;
+        cell->out[0] = values[1];
+    }
+    printf("%g %g\n", cell->values[1], field[0]);
+}
+
 int main(int argc, char **argv)
 {
     double local[4] = {1, 2, 3, 4};
@@ -206,5 +221,7 @@ int main(int argc, char **argv)
     at_page_ends(PAGE / sizeof(double), 100000);
     skipped_elements();
     swapped_members();
+    struct cell cell = {5, {1, 2, 3, 4}, field};
+    section_inside_struct(&cell, cell.values);
     return 0;
 }

@@ -18,7 +18,7 @@ enum loop_use {
 struct variable_use {
     enum loop_use kind;
     enum operator_kind op;      /* of a reduction */
-    bool always_written;        /* private: every iteration assigns the whole of it */
+    bool always_written;        /* private or reduced: every iteration assigns the whole of it */
     size_t read_at, written_at; /* carried: offsets of a read that may see an earlier iteration's write, and of that */
 };
 

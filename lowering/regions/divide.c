@@ -151,7 +151,7 @@ static void divide(struct divider *divider, struct stmt *stmt)
     if (!stmt || is_piece(divider, stmt))
         return;
     if (is_device_code(divider, stmt))
-        LIST_PUSH(divider->plan->arena, *divider->pieces, (struct piece){stmt, KERNEL_ONE_GANG, NULL});
+        LIST_PUSH(divider->plan->arena, *divider->pieces, (struct piece){.stmt = stmt, .form = KERNEL_ONE_GANG});
     else if (!needs_host_control(divider, stmt) || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE)
         return;
     else if (stmt->kind == STMT_BLOCK)

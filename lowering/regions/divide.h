@@ -9,6 +9,7 @@ struct piece {
     struct stmt *stmt;
     enum kernel_form form;
     struct expr *guard;
+    struct stmt *as_written; /* null, or what runs if the guard fails */
 };
 typedef LIST(struct piece) piece_list;
 

@@ -64,17 +64,31 @@ static struct kernel *new_kernel(struct plan *plan, struct region *region, const
     return kernel;
 }
 
-static void add_fallback(struct plan *plan, struct kernel *kernel)
+/* Liveness needs the loop in the piece's place. */
+static struct kernel *kernel_as_written(struct plan *plan, struct region *region, const struct piece *piece)
 {
-    struct kernel *fallback = kernel->fallback = arena_copy(plan->arena, kernel, sizeof *kernel);
+    struct stmt parallel = *piece->stmt;
+    *piece->stmt = *piece->as_written;
+    struct kernel *kernel = new_kernel(plan, region, &(struct piece){.stmt = piece->stmt, .form = KERNEL_ONE_GANG});
+    *piece->stmt = parallel;
+    return kernel;
+}
+
+static struct kernel *new_fallback(struct plan *plan, const struct kernel *kernel, const struct piece *piece)
+{
+    struct kernel *fallback = NULL;
+    if (piece->as_written) {
+        fallback = kernel_as_written(plan, kernel->region, piece);
+    } else {
+        fallback = arena_copy(plan->arena, kernel, sizeof *kernel);
+        fallback->body = clone_code(plan->arena, kernel->body);
+        fallback->guard = NULL;
+        FOR_EACH_OF (loop, find_statements(plan->arena, fallback->body, STMT_FOR))
+            loop->loop->is_parallel &= !loop->loop->is_guarded;
+    }
     fallback->name = arena_format(plan->arena, "%s_sequential", kernel->name);
-    fallback->body = clone_code(plan->arena, kernel->body);
     fallback->is_fallback = true;
-    fallback->guard = NULL;
-    fallback->fallback = NULL;
-    FOR_EACH_OF (loop, find_statements(plan->arena, fallback->body, STMT_FOR))
-        loop->loop->is_parallel &= !loop->loop->is_guarded;
-    LIST_PUSH(plan->arena, kernel->region->kernels, fallback);
+    return fallback;
 }
 
 static void add_shadow(struct arena *arena, struct region *region, struct variable *variable)
@@ -121,14 +135,17 @@ void make_kernels(struct plan *plan, struct region *region, piece_list pieces)
     FOR_EACH (piece, pieces)
         find_copied(arena, region, &piece);
     /* Liveness needs all the code in place, so launches replace it only afterwards. */
-    FOR_EACH (piece, pieces)
-        LIST_PUSH(arena, made, new_kernel(plan, region, &piece));
+    FOR_EACH (piece, pieces) {
+        struct kernel *kernel = new_kernel(plan, region, &piece);
+        kernel->fallback = kernel->guard ? new_fallback(plan, kernel, &piece) : NULL;
+        LIST_PUSH(arena, made, kernel);
+    }
     FOR_EACH (kernel, made) {
         struct stmt *stmt = pieces.items[kernel_at].stmt;
         *stmt = (struct stmt){.kind = STMT_LAUNCH, .span = stmt->span, .kernel = kernel};
         LIST_PUSH(arena, region->kernels, kernel);
-        if (kernel->guard)
-            add_fallback(plan, kernel);
+        if (kernel->fallback)
+            LIST_PUSH(arena, region->kernels, kernel->fallback);
     }
     find_host_variables(plan, region);
 }

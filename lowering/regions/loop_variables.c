@@ -452,7 +452,11 @@ struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, cons
         struct expr *end = loop_form_index_at(arena, &form, loop_form_trips(arena, &form));
         struct stmt *block = loop;
         loop = wrap_in_block(arena, block);
-        stmt_append(arena, block, build_evaluate(arena, build_assign(arena, build_variable(arena, form.index), end)));
+        struct stmt *keep = build_evaluate(arena, build_assign(arena, build_variable(arena, form.index), end));
+        if (variables->keeps_index_first)
+            stmt_prepend(arena, block, keep);
+        else
+            stmt_append(arena, block, keep);
     }
     privatize_index(arena, loop);
     FOR_EACH (variable, variables->privates)

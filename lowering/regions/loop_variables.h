@@ -17,6 +17,7 @@ struct loop_variables {
     variable_list ignored;       /* by the dependence test, though they stay as they are */
     reduction_list reductions;   /* beyond the loop's own */
     bool keeps_index;            /* its value after the loop is needed */
+    bool keeps_index_first;      /* and is stored before it, since a sequential version may store another */
     struct obstacle obstacle;
 };
 

@@ -8,6 +8,7 @@
 #include "lowering/regions/divide.h"
 #include "lowering/regions/gangs.h"
 #include "lowering/regions/loop_variables.h"
+#include "lowering/regions/memory/exposed.h"
 #include "lowering/regions/memory/scalars.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -87,6 +88,7 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     struct arena *arena = splitter->plan->arena;
     struct loop_search search = search_in(splitter, stmt);
     search.is_nest = true;
+    struct stmt *as_written = nest_names_exposed(&search, stmt) ? clone_code(arena, stmt) : NULL;
     struct stmt *loop = calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
     if (!loop->loop->is_parallel) {
         if (!check_needs_whole(splitter->plan, splitter->region, loop))
@@ -97,7 +99,7 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     judge_inner_loops(&search, loop);
     if (search.is_guard_remote)
         loop = test_before(arena, loop, &search.guard);
-    LIST_PUSH(arena, splitter->pieces, (struct piece){loop, KERNEL_NEST, search.guard});
+    LIST_PUSH(arena, splitter->pieces, (struct piece){loop, KERNEL_NEST, search.guard, as_written});
 }
 
 static bool find_nests(struct splitter *splitter, struct stmt *stmt)
@@ -118,7 +120,7 @@ static bool find_nests(struct splitter *splitter, struct stmt *stmt)
     } else if (stmt_is_loop(stmt)) {
         find_nests_under(splitter, stmt);
     } else if (is_gang_call(splitter->plan->arena, stmt)) {
-        LIST_PUSH(splitter->plan->arena, splitter->pieces, (struct piece){stmt, KERNEL_REDUNDANT, NULL});
+        LIST_PUSH(splitter->plan->arena, splitter->pieces, (struct piece){.stmt = stmt, .form = KERNEL_REDUNDANT});
     }
     return splitter->pieces.count;
 }
@@ -130,7 +132,7 @@ static void keep_whole(struct splitter *splitter, bool has_real_gangs)
     search.is_redundant = has_real_gangs;
     judge_loops(&search, region->body);
     struct piece piece = {region->body, has_real_gangs ? form_of_whole(splitter->plan, region) : KERNEL_ONE_GANG,
-                          search.guard};
+                          search.guard, NULL};
     splitter->pieces.count = 0;
     LIST_PUSH(splitter->plan->arena, splitter->pieces, piece);
 }

@@ -215,6 +215,9 @@ int accc_sections_are_apart(const struct accc_map *map, const void *base, const 
  * host has now, after any wait for it. It says yes without looking if the map's data is present. */
 int accc_scalar_is_current(const struct accc_site *site, int async, const void *variable, unsigned long bytes,
                            const struct accc_map *map);
+/* For an integer that the construct's members or rows could reach. The inferred sections take it to change only by
+ * name, so this stops the program if there are any and a pointer on the device may lead to it. */
+void accc_check_integer(struct accc_region *region, const char *name, const void *variable);
 /* The host's form of a pointer that a kernel has set. One to data that only the device has stays as it is. */
 void *accc_host_pointer(struct accc_region *region, void *pointer);
 

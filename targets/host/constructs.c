@@ -67,25 +67,38 @@ static void print_data(struct printer *printer, const struct construct *construc
         PRINT(printer, "0;\n});");
 }
 
+static void check_integers(struct printer *printer, const struct construct *construct)
+{
+    FOR_EACH (scalar, construct->region->in_memory)
+        if (type_is_integer(scalar->type) && plan_moves_data(printer->plan))
+            PRINT(printer, "accc_check_integer(&__acc_region_%d, %s, (const void *)&%s);", construct->number,
+                  text_quote(printer->arena, scalar->name), scalar->name);
+}
+
 static void print_version(struct printer *printer, const struct construct *construct)
 {
     host_declare_maps(printer, construct);
     PRINT(printer, "struct accc_region __acc_region_%d;", construct->number);
     print_begin(printer, construct);
+    check_integers(printer, construct);
     size_t scope = print_enter_scope(printer);
     host_print_region(printer, construct->region);
     print_leave_scope(printer, scope);
+    /* A launch attaches the global pointers that routines follow. */
+    if (construct->region->effects.called.count)
+        check_integers(printer, construct);
     PRINT(printer, "accc_region_end(&__acc_region_%d);", construct->number);
 }
 
-/* Code that counts from 1 passes a scalar as `&x - 1`. */
+/* Code that counts from 1 passes a scalar as `&x - 1`, and a pointer to characters may be to any of its bytes. */
 static const char *leads_to(struct printer *printer, const struct construct *construct, struct doubtful_pointer pair)
 {
     const char *address = FORMAT("&%s", pair.scalar->name);
     if (visible_deviceptr(construct, pair.pointer))
         address = FORMAT("accc_use_device(%s, \"\", (const void *)%s, (const void *)%s, 1)",
                          host_site(printer, construct), address, address);
-    return FORMAT("(unsigned long)%s - (unsigned long)%s <= sizeof %s", address, pair.pointer->name, pair.scalar->name);
+    return FORMAT("(unsigned long)%s + sizeof %s - (unsigned long)%s < 2 * sizeof %s", pair.pointer->name,
+                  pair.scalar->name, address, pair.scalar->name);
 }
 
 static void print_compute(struct printer *printer, const struct construct *construct)

@@ -102,14 +102,15 @@ bool aliasing_types_are_apart(const struct expr *a, const struct expr *b)
     return (has_certain_type(a) || has_certain_type(b)) && !lvalue_may_be_punned(a) && !lvalue_may_be_punned(b);
 }
 
-/* An access that moves on in every iteration is in an array, and so not in a scalar variable. */
+/* An access that moves on in every iteration is in an array, and so not in a scalar variable, unless it is to the
+ * scalar's bytes. */
 static bool misses_scalar(const struct comparer *comparer, const struct access *access, const struct access *scalar)
 {
     if (!scalar->is_scalar)
         return false;
     struct poly stride = poly_coefficient(comparer->algebra, access->address.offset, comparer->model->focus.iterator);
     if (stride.count && (access->is_write || poly_is_constant(stride, NULL)) && access->context->is_exact &&
-        !access->context->has_condition)
+        !access->context->has_condition && access->lvalue->type->size >= scalar->lvalue->type->size)
         return true;
     /* Device code gets the value of a scalar that it only reads, so no store can change it. */
     return !scalar->is_write && !scalar->lvalue->variable->is_address_taken;

@@ -15,7 +15,7 @@ struct variable_use scalars_classify(struct arena *arena, const struct stmt *loo
         return (struct variable_use){.kind = LOOP_USE_PRIVATE, .always_written = !flow.survives};
     enum operator_kind op = can_copy ? reduction_operator(arena, loop, variable) : OPERATOR_NONE;
     if (op != OPERATOR_NONE)
-        return (struct variable_use){.kind = LOOP_USE_REDUCTION, .op = op};
+        return (struct variable_use){.kind = LOOP_USE_REDUCTION, .op = op, .always_written = !flow.survives};
     size_t written_at = flow.written_at ? flow.written_at : loop->span.begin;
     return (struct variable_use){
         .kind = LOOP_USE_CARRIED, .read_at = flow.read_at ? flow.read_at : written_at, .written_at = written_at};

@@ -4,6 +4,7 @@
 
 #include "lowering/analysis/dependence.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/regions/memory/exposed.h"
 #include "lowering/regions/memory/places.h"
 #include "lowering/regions/memory/sections.h"
 #include "lowering/regions/memory/wording.h"
@@ -44,7 +45,8 @@ static struct dependence_query make_query(const struct loop_search *search, cons
                                                  (loop == search->scope || search->guard_loads),
                                      .wants_only_proof = is_asserted,
                                      .ignore_atomics = true};
-    if (!is_asserted && search->region && search->is_nest && (loop == search->scope || search->guard_tests_rows))
+    if (!is_asserted && search->region && search->is_nest && !search->is_guard_remote &&
+        (loop == search->scope || search->guard_tests_rows))
         query.region = host_region(arena, search->region);
     /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
     FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))
@@ -157,14 +159,16 @@ static void add_conjuncts(struct arena *arena, struct expr **all, struct expr *m
 }
 
 /* Last values are found from the bounds, which the sequential version of the loop may overwrite. */
-static bool has_faithful_fallback(struct arena *arena, const struct stmt *loop, const struct loop_variables *variables)
+static bool has_faithful_fallback(const struct loop_search *search, const struct stmt *loop,
+                                  const struct loop_variables *variables)
 {
+    struct arena *arena = search->plan->arena;
     struct loop_form form = form_of(arena, loop);
-    if (!variables->keeps_index && !variables->last_private.count)
+    if (variables->keeps_index_first || (!variables->keeps_index && !variables->last_private.count))
         return true;
     struct effects bounds = effects_of_expr(arena, loop_form_trips(arena, &form));
     FOR_EACH (variable, bounds.used)
-        if (!type_is_scalar(variable->type))
+        if (!type_is_scalar(variable->type) || LIST_HAS(search->region->in_memory, variable))
             return false;
     return !bounds.reads_memory;
 }
@@ -187,15 +191,16 @@ static bool accept(struct loop_search *search, struct stmt *loop, const struct l
                    const struct dependence *dependence)
 {
     struct arena *arena = search->plan->arena;
-    if (dependence->kind != DEPENDENCE_GUARDED || !search->region || !has_faithful_fallback(arena, loop, variables) ||
+    if (dependence->kind != DEPENDENCE_GUARDED || !search->region || !has_faithful_fallback(search, loop, variables) ||
         guards_private(search, loop, variables, dependence->guard))
         return dependence->kind == DEPENDENCE_NONE;
     if (!search->is_guard_remote && !host_can_test(search, dependence)) {
         if (!search->is_nest || loop != search->scope || dependence->guard_tests_rows)
             return false;
         search->is_guard_remote = true;
-        search->guard_loads = dependence->guard_loads;
     }
+    if (loop == search->scope)
+        search->guard_loads = dependence->guard_loads;
     search->guard_tests_rows |= dependence->guard_tests_rows;
     add_conjuncts(arena, &search->guard, dependence->guard);
     loop->loop->is_guarded = true;
@@ -232,7 +237,8 @@ static bool accept_with_sections(struct loop_search *search, struct stmt *loop, 
     const struct directive *directive = loop->loop->directive;
     bool has_level = directive_clause(directive, CLAUSE_GANG) || directive_clause(directive, CLAUSE_WORKER) ||
                      directive_clause(directive, CLAUSE_VECTOR);
-    if (!has_level || !dependence->through_aliasing || !search->is_nest || loop != search->scope)
+    if (!has_level || !dependence->through_aliasing || !search->is_nest || loop != search->scope ||
+        search->is_guard_remote)
         return false;
     struct dependence_query query = make_query(search, loop, variables, (reduction_list){0}, false);
     query.apart = sections_of_loop(search->plan, search->region, loop);
@@ -256,8 +262,8 @@ static bool is_within_gang(const struct loop_search *search, const struct stmt *
            dependence->root->type->kind != TYPE_POINTER;
 }
 
-struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
-                                 bool is_asserted)
+static struct obstacle examine_dependence(struct loop_search *search, struct stmt *loop,
+                                          struct loop_variables *variables, bool is_asserted)
 {
     const struct obstacle none = {0};
     struct plan *plan = search->plan;
@@ -279,4 +285,54 @@ struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, 
         return obstacle;
     diagnose_warning(plan->diagnostics, loop->span.begin, "this loop is marked 'independent', but %s", obstacle.detail);
     return none;
+}
+
+/* ---- Scalars to which members or rows may lead ---- */
+
+static void guard_against_one_trip(struct loop_search *search, const struct stmt *loop)
+{
+    struct arena *arena = search->plan->arena;
+    struct loop_form form = form_of(arena, loop);
+    struct expr *trips = loop_form_trips(arena, &form);
+    struct effects effects = effects_of_expr(arena, trips);
+    search->is_guard_remote = effects.reads_memory || !effects_call_only_pure(&effects);
+    FOR_EACH (variable, effects.used)
+        search->is_guard_remote |= !type_is_arithmetic(variable->type) || plan_static(search->plan, variable);
+    search->guard = build_binary(arena, OPERATOR_NOT_EQUAL, trips, build_integer(arena, trips->type, 1));
+}
+
+static struct obstacle exposed_obstacle(struct arena *arena, const struct variable *scalar)
+{
+    return (struct obstacle){
+        .detail = arena_format(arena,
+                               "a pointer that it subscripts may lead to '%s', which it changes; use a local variable, "
+                               "or name '%s' in a private or reduction clause",
+                               scalar->name, scalar->name)};
+}
+
+struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
+                                 bool is_asserted)
+{
+    struct arena *arena = search->plan->arena;
+    struct loop_form form = form_of(arena, loop);
+    bool can_run_as_written = nest_names_exposed(search, loop);
+    variables->keeps_index_first = can_run_as_written && variables->keeps_index;
+    if (variables->keeps_index_first && expr_uses(form.first, form.index))
+        can_run_as_written = variables->keeps_index_first = false;
+    variable_list copies = exposed_copies(search, loop, variables);
+    if (!copies.count)
+        return examine_dependence(search, loop, variables, is_asserted);
+    if (!can_run_as_written)
+        return exposed_obstacle(arena, copies.items[0]);
+    guard_against_one_trip(search, loop);
+    bool is_believed = is_asserted && every_iteration_assigns(arena, loop, copies);
+    struct obstacle obstacle = examine_dependence(search, loop, variables, is_believed);
+    if (obstacle.detail)
+        return is_asserted && !is_believed ? exposed_obstacle(arena, copies.items[0]) : obstacle;
+    if (!loop->loop->is_guarded)
+        LIST_PUSH(arena, loop->loop->remarks,
+                  arena_format(arena, "Loop is parallelizable if no pointer leads to '%s', which is tested at run time",
+                               copies.items[0]->name));
+    loop->loop->is_guarded = true;
+    return obstacle;
 }

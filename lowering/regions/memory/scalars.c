@@ -1,6 +1,7 @@
-/* The function may show that a pointer leads to the scalar. Otherwise any access of the scalar's type may. One with a
- * subscript that stays is taken to. One whose subscript moves is nearly always in an array, so if its pointer comes
- * from a variable, the host tests that on entry and the usual code assumes nothing else. */
+/* The function may show that a pointer leads to the scalar. Otherwise any access of a type that C allows may. One of
+ * the scalar's own type with a subscript that stays is taken to. One whose subscript moves is nearly always in an
+ * array, so if its pointer comes from a variable, the host tests that on entry and the usual code assumes nothing else.
+ * If it comes from memory, the scalar stays in memory too, and each loop that names it is tested (exposed.h). */
 #include "lowering/regions/memory/scalars.h"
 
 #include "lowering/analysis/dependence.h"
@@ -88,10 +89,17 @@ static struct variable *outer_pointer(const struct region *region, struct indire
                : NULL;
 }
 
+/* C lets a program reach a number through characters, and an integer through its type of the other sign. */
+static bool may_view_as(const struct type *own, const struct type *view)
+{
+    return type_same(own, view) || (type_is_arithmetic(own) && view->kind == TYPE_INTEGER &&
+                                    (view->size == 1 || (own->kind == TYPE_INTEGER && own->size == view->size)));
+}
+
 static bool may_conflict(struct plan *plan, const struct region *region, const struct variable *scalar,
                          struct indirect_access access)
 {
-    return type_same(access.lvalue->type, scalar->type) &&
+    return may_view_as(scalar->type, access.lvalue->type) &&
            (access.is_write || LIST_HAS(region->effects.written, scalar)) &&
            may_point_to(plan, region, outer_pointer(region, access), scalar);
 }
@@ -99,7 +107,7 @@ static bool may_conflict(struct plan *plan, const struct region *region, const s
 static bool may_lead_to(const struct type *pointer, const struct variable *scalar)
 {
     return pointer->kind == TYPE_POINTER && !pointer->is_restrict &&
-           (type_same(pointer->target, scalar->type) || pointer->target->size <= 1) &&
+           (may_view_as(scalar->type, pointer->target) || pointer->target->size <= 1) &&
            pointer->target->kind != TYPE_FUNCTION && pointer->target->kind != TYPE_ARRAY;
 }
 
@@ -157,18 +165,6 @@ static bool needs_twin(const struct plan *plan, const struct region *region, con
            (type_is_integer(scalar->type) && plan_moves_data(plan));
 }
 
-/* A loop's index, or a bound that the region does not assign. In memory, it would cost a launch for each test. */
-static bool controls_loops(struct arena *arena, const struct region *region, const struct variable *scalar)
-{
-    FOR_EACH_OF (loop, find_statements(arena, region->body, STMT_FOR)) {
-        struct effects header = effects_of_stmt(arena, stmt_header(arena, loop));
-        if (type_is_integer(scalar->type) &&
-            LIST_HAS(LIST_HAS(region->effects.written, scalar) ? header.written : header.used, scalar))
-            return true;
-    }
-    return false;
-}
-
 static void examine(struct plan *plan, struct region *region, const struct survey *survey, struct variable *scalar,
                     bool may_have_twin)
 {
@@ -177,12 +173,15 @@ static void examine(struct plan *plan, struct region *region, const struct surve
     FOR_EACH (access, survey->accesses) {
         if (scalar->type->is_const || !may_conflict(plan, region, scalar, access))
             continue;
+        access.is_lone &= type_same(access.lvalue->type, scalar->type);
         struct variable *pointer = outer_pointer(region, access);
         bool is_tested = may_have_twin && (pointer || can_test_all(survey, scalar));
         is_reached |= scalar->type->kind == TYPE_POINTER ? !is_tested : access.is_lone;
         is_overwritten |= access.is_write && !is_tested && access.is_lone;
-        if (!is_tested && !access.is_lone && !controls_loops(plan->arena, region, scalar))
+        if (!is_tested && !access.is_lone) {
+            scalar->is_address_taken = true;
             LIST_ADD(plan->arena, region->in_memory, scalar);
+        }
         if (!may_have_twin || !needs_twin(plan, region, scalar, access))
             continue;
         if (pointer)
@@ -262,7 +261,7 @@ void plan_twin(struct plan *plan, struct region *region)
         LIST_PUSH(arena, region->remarks, (struct remark){region->construct->directive->span.begin, text});
     }
     piece_list pieces = {0};
-    LIST_PUSH(arena, pieces, (struct piece){twin->body, KERNEL_ONE_GANG, NULL});
+    LIST_PUSH(arena, pieces, (struct piece){.stmt = twin->body, .form = KERNEL_ONE_GANG});
     make_kernels(plan, twin, pieces);
     LIST_PUSH(arena, plan->regions, twin);
 }

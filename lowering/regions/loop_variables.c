@@ -453,7 +453,7 @@ struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, cons
         struct stmt *block = loop;
         loop = wrap_in_block(arena, block);
         struct stmt *keep = build_evaluate(arena, build_assign(arena, build_variable(arena, form.index), end));
-        if (variables->keeps_index_first)
+        if (variables->can_run_as_written)
             stmt_prepend(arena, block, keep);
         else
             stmt_append(arena, block, keep);

@@ -164,7 +164,7 @@ static bool has_faithful_fallback(const struct loop_search *search, const struct
 {
     struct arena *arena = search->plan->arena;
     struct loop_form form = form_of(arena, loop);
-    if (variables->keeps_index_first || (!variables->keeps_index && !variables->last_private.count))
+    if (variables->can_run_as_written || (!variables->keeps_index && !variables->last_private.count))
         return true;
     struct effects bounds = effects_of_expr(arena, loop_form_trips(arena, &form));
     FOR_EACH (variable, bounds.used)
@@ -310,20 +310,26 @@ static struct obstacle exposed_obstacle(struct arena *arena, const struct variab
                                scalar->name, scalar->name)};
 }
 
+/* A loop that is not a kernel of its own has no version as written. A dependence makes the better message. */
+static struct obstacle refuse_copies(struct loop_search search, struct stmt *loop, struct loop_variables *variables,
+                                     bool is_asserted, const struct variable *scalar)
+{
+    struct loop_plan unjudged = *loop->loop;
+    struct obstacle obstacle = examine_dependence(&search, loop, variables, is_asserted);
+    *loop->loop = unjudged;
+    return obstacle.detail ? obstacle : exposed_obstacle(search.plan->arena, scalar);
+}
+
 struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, struct loop_variables *variables,
                                  bool is_asserted)
 {
     struct arena *arena = search->plan->arena;
-    struct loop_form form = form_of(arena, loop);
-    bool can_run_as_written = nest_names_exposed(search, loop);
-    variables->keeps_index_first = can_run_as_written && variables->keeps_index;
-    if (variables->keeps_index_first && expr_uses(form.first, form.index))
-        can_run_as_written = variables->keeps_index_first = false;
+    variables->can_run_as_written = nest_names_exposed(search, loop);
     variable_list copies = exposed_copies(search, loop, variables);
     if (!copies.count)
         return examine_dependence(search, loop, variables, is_asserted);
-    if (!can_run_as_written)
-        return exposed_obstacle(arena, copies.items[0]);
+    if (!variables->can_run_as_written)
+        return refuse_copies(*search, loop, variables, is_asserted, copies.items[0]);
     guard_against_one_trip(search, loop);
     bool is_believed = is_asserted && every_iteration_assigns(arena, loop, copies);
     struct obstacle obstacle = examine_dependence(search, loop, variables, is_believed);

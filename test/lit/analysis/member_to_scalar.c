@@ -1,6 +1,7 @@
 /* A member or a row with a moving subscript may lead to a scalar that the construct names, though nothing in the file
  * shows it. Each function runs once on arrays and once on the scalar. */
 // REDEFINE: %{flags} = %S/Inputs/addresses.c
+// REDEFINE: %{warnings} = -Wall -Wextra
 // RUN: %{compare}
 // RUN: %accc -ta=multicore -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %t.separate absent 2>&1 | FileCheck %s --check-prefix=ABSENT
@@ -182,6 +183,7 @@ static void marked_total(struct view v, int n)
 static void loaded_bound(struct view v, int n)
 {
     int sizes[] = {n};
+// CHECK: [[@LINE+2]], Loop is parallelizable if
 #pragma acc kernels copy(v, v.x[0:n])
     for (int i = 0; i < sizes[0]; i++) {
         level = 60 + i;
@@ -198,12 +200,20 @@ static void own_index_stored(struct view v, int n)
     show(__func__);
 }
 
-static void resumed_index(struct view v, int n)
+static void in_one_kernel(struct view v, int n)
 {
-#pragma acc kernels copy(v, v.k[0:n])
-    // CHECK: [[@LINE+1]], Loop not parallelized: a pointer that it subscripts may lead to 'position'
-    for (position = position + 0; position < n; position++)
-        v.k[position] = 6;
+#pragma acc kernels copy(v, v.x[0:n])
+    switch (n) {
+    case 0:
+        break;
+    default:
+#pragma acc loop independent
+        // CHECK: [[@LINE+1]], Loop not parallelized: a pointer that it subscripts may lead to 'level'
+        for (int i = 0; i < n; i++) {
+            level = 70 + i;
+            seen[i] = v.x[i];
+        }
+    }
     show(__func__);
 }
 
@@ -238,7 +248,7 @@ static void run_all(struct view numbers, struct view index, struct view bound, d
     marked_total(numbers, n);
     loaded_bound(numbers, n);
     own_index_stored(index, n);
-    resumed_index(index, n);
+    in_one_kernel(numbers, n);
 }
 
 int main(int argc, char **argv)

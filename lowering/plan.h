@@ -167,6 +167,7 @@ struct inferred_range {
     struct expr *assumption; /* null, or a condition without which the range means nothing */
     variable_list doubted;   /* scalars in it whose values on the device may not be the host's */
     unsigned grain;          /* as in struct accc_map */
+    bool rests_on_memory;    /* it holds only if no pointer changes the integers in the region's `in_memory` */
     bool is_least;           /* it is only the struct that a pointer leads to, and the code may reach more */
 };
 

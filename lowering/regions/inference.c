@@ -24,13 +24,27 @@ static void add_doubts(const struct inference *inference, const struct expr *bou
 }
 
 /* The analysis takes a scalar whose address the code takes to be in memory, where any store may change it. */
-static struct stmt *code_to_analyse(struct arena *arena, const struct region *region)
+static struct stmt *code_to_analyse(struct arena *arena, const struct region *region, bool fears_members)
 {
     struct stmt *code = build_block(arena);
-    FOR_EACH (scalar, region->overwritten)
-        LIST_PUSH(arena, code->children, build_evaluate(arena, build_address(arena, build_variable(arena, scalar))));
+    FOR_EACH (scalar, region->outer)
+        if (LIST_HAS(region->overwritten, scalar) ||
+            (fears_members && type_is_integer(scalar->type) && LIST_HAS(region->in_memory, scalar)))
+            LIST_PUSH(arena, code->children,
+                      build_evaluate(arena, build_address(arena, build_variable(arena, scalar))));
     LIST_PUSH(arena, code->children, region->construct->stmt);
     return code;
+}
+
+static bool rests_on_memory(const struct inference *inference, const struct variable *pointer)
+{
+    struct plan *plan = inference->plan;
+    if (!inference->region->in_memory.count || pointer->type->kind != TYPE_POINTER)
+        return false;
+    struct footprints *wary = footprints_create(plan->analysis, code_to_analyse(plan->arena, inference->region, true));
+    bool is_found = footprint_of_pointer(wary, pointer, &(struct footprint){0});
+    footprints_destroy(wary);
+    return !is_found;
 }
 
 const struct inferred_range *infer_range(struct inference *inference, const struct variable *variable,
@@ -41,12 +55,14 @@ const struct inferred_range *infer_range(struct inference *inference, const stru
         (variable->type->kind == TYPE_POINTER && pointer_lives_on_device(inference->region, variable)))
         return NULL;
     if (!inference->footprints)
-        inference->footprints = footprints_create(plan->analysis, code_to_analyse(plan->arena, inference->region));
+        inference->footprints =
+            footprints_create(plan->analysis, code_to_analyse(plan->arena, inference->region, false));
     if (!footprint_of_pointer(inference->footprints, variable, footprint))
         return NULL;
     struct inferred_range *range =
         ARENA_NEW(plan->arena, struct inferred_range, footprint->lower, footprint->length,
                   build_size_of(plan->arena, variable->type->target), footprint->assumption, .grain = footprint->grain);
+    range->rests_on_memory = rests_on_memory(inference, variable);
     add_doubts(inference, range->lower, range);
     add_doubts(inference, range->length, range);
     add_doubts(inference, range->assumption, range);

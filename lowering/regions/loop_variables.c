@@ -453,7 +453,8 @@ struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, cons
         struct stmt *block = loop;
         loop = wrap_in_block(arena, block);
         struct stmt *keep = build_evaluate(arena, build_assign(arena, build_variable(arena, form.index), end));
-        if (variables->can_run_as_written)
+        /* The loop as written may leave another value. */
+        if (search->can_run_as_written && block == search->scope)
             stmt_prepend(arena, block, keep);
         else
             stmt_append(arena, block, keep);

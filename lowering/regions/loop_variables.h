@@ -17,7 +17,6 @@ struct loop_variables {
     variable_list ignored;       /* by the dependence test, though they stay as they are */
     reduction_list reductions;   /* beyond the loop's own */
     bool keeps_index;            /* its value after the loop is needed */
-    bool can_run_as_written;     /* if its guard fails; the index's value is then stored first, so that it may differ */
     struct obstacle obstacle;
 };
 

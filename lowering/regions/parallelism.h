@@ -12,9 +12,10 @@ struct loop_search {
     /* Every gang runs the scope, so its outermost loops may rely on variables of which each gang has one. */
     bool is_redundant;
     reduction_list enclosing;
-    struct expr *guard;    /* grows: what must be true for the guarded loops to be parallel */
-    bool is_nest;          /* the scope is a loop that is to be a kernel of its own, so another kernel may precede it */
-    bool is_guard_remote;  /* the guard needs the device's addresses, and so such a kernel */
+    struct expr *guard; /* grows: what must be true for the guarded loops to be parallel */
+    bool is_nest;       /* the scope is a loop that is to be a kernel of its own, so another kernel may precede it */
+    bool can_run_as_written; /* the nest does so if its guard fails: see memory/exposed.h */
+    bool is_guard_remote;    /* the guard needs the device's addresses, and so such a kernel */
     bool guard_loads;      /* the scope's guard makes sure that nothing changes the sizes and pointers that it loads */
     bool guard_tests_rows; /* likewise the tables of pointers */
 };

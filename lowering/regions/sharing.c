@@ -76,15 +76,15 @@ static bool is_asserted_parallel(const struct stmt *loop)
            (directive->kind != DIRECTIVE_KERNELS || directive_clause(directive, CLAUSE_INDEPENDENT));
 }
 
-/* A callee that changed a global in a parallel loop would race with the loop's own use of it. */
-static bool calls_unseen_in_sequence(struct arena *arena, const struct region *region)
+/* The region without its parallel loops. In those, a callee's use of a global would race with the loop's own. */
+static struct stmt *code_in_sequence(struct arena *arena, const struct region *region)
 {
     struct stmt *rest = clone_code(arena, region->body);
     if (!region_is(region, DIRECTIVE_SERIAL))
         FOR_EACH_OF (loop, find_outer_loops(arena, rest, is_asserted_parallel))
             if (region_is(region, DIRECTIVE_PARALLEL) || directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))
                 *loop = *build_block(arena);
-    return survey_pointers_with_callees(arena, rest).calls_unseen;
+    return rest;
 }
 
 /* A routine in another file reaches a static variable through this file's routines. */
@@ -106,21 +106,18 @@ bool routines_may_write(struct plan *plan, const struct region *region, const st
             (region->calls_unseen_in_sequence && others_may_write(plan, variable)));
 }
 
-/* A callee finds the copy of whichever thread runs it, which for an async construct would be its queue's. */
-static void keep_on_own_thread(struct arena *arena, struct region *region, const struct function *callee,
-                               const struct variable *variable)
+void make_synchronous(struct arena *arena, struct region *region, const char *reason)
 {
-    if (region->is_synchronous || !region_has(region, CLAUSE_ASYNC) || type_innermost(variable->type)->is_const)
+    if (region->is_synchronous || !region_has(region, CLAUSE_ASYNC))
         return;
     region->is_synchronous = true;
     LIST_PUSH(arena, region->remarks,
               (struct remark){region->construct->directive->span.begin,
-                              arena_format(arena,
-                                           "The host waits for this construct, because '%s' uses the thread-local '%s'",
-                                           callee->name, variable->name)});
+                              arena_format(arena, "The host waits for this construct, because %s", reason)});
 }
 
-/* The globals that callees name, and that they or the region change. */
+/* The globals that callees name, and that they or the region change. A callee in another file may name any that is
+ * not static. */
 static variable_list passed_globals(struct arena *arena, const struct region *region)
 {
     variable_list passed = {0};
@@ -131,6 +128,10 @@ static variable_list passed_globals(struct arena *arena, const struct region *re
                 (LIST_HAS(effects.written, variable) || LIST_HAS(region->effects.written, variable)))
                 LIST_ADD(arena, passed, variable);
     }
+    if (region->effects.has_side_effects && survey_pointers_with_callees(arena, region->body).calls_unseen)
+        FOR_EACH_OF (variable, effects_of_stmt(arena, code_in_sequence(arena, region)).written)
+            if (variable->storage == STORAGE_EXTERNAL && LIST_HAS(region->outer, variable))
+                LIST_ADD(arena, passed, variable);
     return passed;
 }
 
@@ -142,11 +143,15 @@ void share_with_callees(struct arena *arena, struct region *region)
         else if (variable->type->kind == TYPE_POINTER && !is_explicit_firstprivate(region, variable))
             LIST_ADD(arena, region->device_pointers, variable);
     }
+    /* A callee finds the copy of whichever thread runs it, which for an async construct would be its queue's. */
     FOR_EACH_OF (callee, effects_callees(arena, &region->effects))
         FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).used)
-            if (variable->is_thread_local)
-                keep_on_own_thread(arena, region, callee, variable);
-    region->calls_unseen_in_sequence = region->effects.has_side_effects && calls_unseen_in_sequence(arena, region);
+            if (variable->is_thread_local && !type_innermost(variable->type)->is_const)
+                make_synchronous(arena, region,
+                                 arena_format(arena, "'%s' uses the thread-local '%s'", callee->name, variable->name));
+    region->calls_unseen_in_sequence =
+        region->effects.has_side_effects &&
+        survey_pointers_with_callees(arena, code_in_sequence(arena, region)).calls_unseen;
 }
 
 bool variable_is_read_later(struct plan *plan, const struct region *region, const struct variable *variable)

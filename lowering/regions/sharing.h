@@ -26,4 +26,7 @@ bool variable_is_read_later(struct plan *plan, const struct region *region, cons
 /* Whether the value that the variable has when the region ends may be read. */
 bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable);
 
+/* Makes the host wait for an async construct, and says why. */
+void make_synchronous(struct arena *arena, struct region *region, const char *reason);
+
 #endif

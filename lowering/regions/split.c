@@ -88,7 +88,8 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     struct arena *arena = splitter->plan->arena;
     struct loop_search search = search_in(splitter, stmt);
     search.is_nest = true;
-    struct stmt *as_written = nest_names_exposed(&search, stmt) ? clone_code(arena, stmt) : NULL;
+    search.can_run_as_written = needs_version_as_written(arena, splitter->region, stmt);
+    struct stmt *as_written = search.can_run_as_written ? clone_code(arena, stmt) : NULL;
     struct stmt *loop = calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
     if (!loop->loop->is_parallel) {
         if (!check_needs_whole(splitter->plan, splitter->region, loop))

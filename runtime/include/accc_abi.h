@@ -215,9 +215,18 @@ int accc_sections_are_apart(const struct accc_map *map, const void *base, const 
  * host has now, after any wait for it. It says yes without looking if the map's data is present. */
 int accc_scalar_is_current(const struct accc_site *site, int async, const void *variable, unsigned long bytes,
                            const struct accc_map *map);
-/* For an integer that the construct's members or rows could reach. The inferred sections take it to change only by
- * name, so this stops the program if there are any and a pointer on the device may lead to it. */
-void accc_check_integer(struct accc_region *region, const char *name, const void *variable);
+/* An integer on which an inferred section rests, and to which the construct's members or rows could lead. */
+struct accc_integer {
+    const char *name;
+    const void *variable;
+    unsigned long bytes;
+    int is_assigned; /* by name, in the construct */
+    int has_value;   /* libacc keeps the value that it saw first */
+    char value[16];
+};
+/* Called as the construct begins and as it ends. If the section of the map at that index was absent, this stops the
+ * program when a pointer is attached to the integer, or has changed it. */
+void accc_check_integer(struct accc_region *region, unsigned index, struct accc_integer *integer);
 /* The host's form of a pointer that a kernel has set. One to data that only the device has stays as it is. */
 void *accc_host_pointer(struct accc_region *region, void *pointer);
 

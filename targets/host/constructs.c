@@ -67,12 +67,21 @@ static void print_data(struct printer *printer, const struct construct *construc
         PRINT(printer, "0;\n});");
 }
 
-static void check_integers(struct printer *printer, const struct construct *construct)
+static void check_integers(struct printer *printer, const struct construct *construct, bool is_at_end)
 {
-    FOR_EACH (scalar, construct->region->in_memory)
-        if (type_is_integer(scalar->type) && plan_moves_data(printer->plan))
-            PRINT(printer, "accc_check_integer(&__acc_region_%d, %s, (const void *)&%s);", construct->number,
-                  text_quote(printer->arena, scalar->name), scalar->name);
+    const struct region *region = construct->region;
+    FOR_EACH (mapping, construct->mappings) {
+        FOR_EACH (scalar, region->in_memory) {
+            if (!mapping->inferred || !mapping->inferred->rests_on_memory || !type_is_integer(scalar->type))
+                continue;
+            const char *value = FORMAT("__acc_integer_%d_%zu", mapping->number, scalar_at);
+            if (!is_at_end)
+                PRINT(printer, "struct accc_integer %s = {%s, (const void *)&%s, sizeof %s, %d, 0, {0}};", value,
+                      text_quote(printer->arena, scalar->name), scalar->name, scalar->name,
+                      LIST_HAS(region->effects.written, scalar));
+            PRINT(printer, "accc_check_integer(&__acc_region_%d, %d, &%s);", construct->number, mapping->number, value);
+        }
+    }
 }
 
 static void print_version(struct printer *printer, const struct construct *construct)
@@ -80,13 +89,11 @@ static void print_version(struct printer *printer, const struct construct *const
     host_declare_maps(printer, construct);
     PRINT(printer, "struct accc_region __acc_region_%d;", construct->number);
     print_begin(printer, construct);
-    check_integers(printer, construct);
+    check_integers(printer, construct, false);
     size_t scope = print_enter_scope(printer);
     host_print_region(printer, construct->region);
     print_leave_scope(printer, scope);
-    /* A launch attaches the global pointers that routines follow. */
-    if (construct->region->effects.called.count)
-        check_integers(printer, construct);
+    check_integers(printer, construct, true);
     PRINT(printer, "accc_region_end(&__acc_region_%d);", construct->number);
 }
 

@@ -164,7 +164,7 @@ static bool has_faithful_fallback(const struct loop_search *search, const struct
 {
     struct arena *arena = search->plan->arena;
     struct loop_form form = form_of(arena, loop);
-    if (variables->can_run_as_written || (!variables->keeps_index && !variables->last_private.count))
+    if (search->can_run_as_written || (!variables->keeps_index && !variables->last_private.count))
         return true;
     struct effects bounds = effects_of_expr(arena, loop_form_trips(arena, &form));
     FOR_EACH (variable, bounds.used)
@@ -324,11 +324,10 @@ struct obstacle examine_accesses(struct loop_search *search, struct stmt *loop, 
                                  bool is_asserted)
 {
     struct arena *arena = search->plan->arena;
-    variables->can_run_as_written = nest_names_exposed(search, loop);
     variable_list copies = exposed_copies(search, loop, variables);
     if (!copies.count)
         return examine_dependence(search, loop, variables, is_asserted);
-    if (!variables->can_run_as_written)
+    if (!search->can_run_as_written || loop != search->scope)
         return refuse_copies(*search, loop, variables, is_asserted, copies.items[0]);
     guard_against_one_trip(search, loop);
     bool is_believed = is_asserted && every_iteration_assigns(arena, loop, copies);

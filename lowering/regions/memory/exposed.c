@@ -2,14 +2,24 @@
 
 #include "lowering/analysis/scalars.h"
 #include "lowering/rewrite.h"
+#include "lowering/transform/variation.h"
 
-bool nest_names_exposed(const struct loop_search *search, const struct stmt *loop)
+static bool bounds_may_load_index(struct arena *arena, const struct region *region, const struct stmt *nest)
 {
-    if (!search->is_nest || loop != search->scope)
+    struct loop_form form;
+    if (!loop_form_match(arena, nest, &form, NULL) || !LIST_HAS(region->in_memory, form.index))
         return false;
-    FOR_EACH (scalar, search->region->in_memory)
-        if (stmt_uses(loop, scalar))
+    FOR_EACH_OF (load, find_accesses(arena, stmt_header(arena, nest)))
+        if (load->kind != EXPR_MEMBER && !lvalue_array(load) && type_is_integer(load->type))
             return true;
+    return false;
+}
+
+bool needs_version_as_written(struct arena *arena, const struct region *region, const struct stmt *nest)
+{
+    FOR_EACH (scalar, region->in_memory)
+        if (stmt_uses(nest, scalar))
+            return !bounds_may_load_index(arena, region, nest);
     return false;
 }
 

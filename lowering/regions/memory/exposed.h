@@ -9,8 +9,9 @@
 
 #include "lowering/regions/loop_variables.h"
 
-/* Whether the loop is to be a kernel of its own, and names such a scalar. */
-bool nest_names_exposed(const struct loop_search *search, const struct stmt *loop);
+/* Whether the nest names such a scalar, and can have that version. Its index gets its last value before the launch, so
+ * its bounds must not be loaded through a pointer that may lead to the index. */
+bool needs_version_as_written(struct arena *arena, const struct region *region, const struct stmt *nest);
 
 /* The scalars of which iterations would have copies that no directive asks for. */
 variable_list exposed_copies(const struct loop_search *search, const struct stmt *loop,

@@ -222,6 +222,16 @@ static struct region *copy_region(struct arena *arena, const struct region *regi
     return twin;
 }
 
+/* Programs go on to change a scalar that no clause names, since they take the construct to have its value. */
+static void keep_synchronous(struct arena *arena, struct region *region)
+{
+    FOR_EACH (scalar, region->in_memory)
+        if (!visible_mapping(region->construct, scalar))
+            make_synchronous(arena, region,
+                             arena_format(arena, "a pointer that it subscripts may lead to '%s'; use a local variable",
+                                          scalar->name));
+}
+
 void find_pointed_scalars(struct plan *plan, struct region *region)
 {
     struct survey survey = survey_region(plan->arena, region);
@@ -234,6 +244,7 @@ void find_pointed_scalars(struct plan *plan, struct region *region)
             LIST_ADD(plan->arena, region->device_pointers, scalar);
         examine(plan, region, &survey, scalar, may_have_twin);
     }
+    keep_synchronous(plan->arena, region);
     if (region->doubtful_pointers.count)
         region->twin = copy_region(plan->arena, region);
 }

@@ -104,25 +104,18 @@ void region_map_now(struct accc_region *region)
         leave_shortcut(construct_of(region));
 }
 
-void accc_check_integer(struct accc_region *region, const char *name, const void *variable)
+bool region_infers(struct accc_region *region, unsigned index)
 {
     const struct construct *construct = construct_of(region);
-    struct device *device = construct->directive.device;
-    if (!device || device_is_transparent(device) || construct->may_take_shortcut || construct->directive.count == 0)
-        return;
-    const char *inferred = NULL;
-    pthread_mutex_lock(&device->data_lock);
-    const struct mapping *own = present_find(&device->present, variable, 1);
-    if (own && (own->is_target || own->is_exposed || own->created_turn <= device->present.addressed_turn))
-        for (size_t i = 0; i < construct->pieces.count; i++)
-            if (construct->pieces.items[i].mapping && construct->pieces.items[i].mapping->origin == MAPPING_INFERRED)
-                inferred = construct->pieces.items[i].map->name;
-    pthread_mutex_unlock(&device->data_lock);
-    if (inferred)
-        error_fatal(construct->directive.site, ERROR_NOT_PRESENT,
-                    "a pointer on the device may lead to '%s', so the inferred bounds of '%s' may not hold\n"
-                    "  note: give the extent of that array in a data clause",
-                    name, inferred);
+    if (construct->may_take_shortcut || construct->directive.count == 0)
+        return false;
+    for (size_t i = 0; i < construct->pieces.count; i++) {
+        const struct piece *piece = &construct->pieces.items[i];
+        if (piece->map == &construct->directive.maps[index] && piece->mapping &&
+            piece->mapping->origin == MAPPING_INFERRED)
+            return true;
+    }
+    return false;
 }
 
 /* Some drivers queue kernels without limit. */

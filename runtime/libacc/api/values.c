@@ -1,5 +1,6 @@
 /* The scalars, pointers and bounds that a construct's host code works with, around its kernels. */
 #include "runtime/libacc/api/regions.h"
+#include "runtime/libacc/base/error.h"
 #include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
@@ -86,6 +87,33 @@ int accc_scalar_is_current(const struct accc_site *site, int async, const void *
         return false;
     read_scalar(&(struct directive){.device = device, .queue = queue, .site = site}, variable, value, bytes);
     return memcmp(value, variable, bytes) == 0;
+}
+
+/* The program or a kernel may also have put the integer's device address in memory, which only a change shows. */
+void accc_check_integer(struct accc_region *region, unsigned index, struct accc_integer *integer)
+{
+    const struct directive *directive = region_directive(region);
+    struct device *device = directive->device;
+    if (!device || device_is_transparent(device))
+        return;
+    pthread_mutex_lock(&device->data_lock);
+    const struct mapping *own =
+        region_infers(region, index) ? present_find(&device->present, integer->variable, 1) : NULL;
+    bool is_reached = own && own->is_target;
+    bool is_known = own && (own->is_exposed || own->created_turn <= device->present.addressed_turn);
+    pthread_mutex_unlock(&device->data_lock);
+    if (is_known && !integer->is_assigned) {
+        char value[sizeof integer->value];
+        read_scalar(directive, integer->variable, value, integer->bytes);
+        is_reached |= integer->has_value && memcmp(value, integer->value, integer->bytes) != 0;
+        memcpy(integer->value, value, integer->bytes);
+        integer->has_value = true;
+    }
+    if (is_reached)
+        error_fatal(directive->site, ERROR_NOT_PRESENT,
+                    "a pointer on the device leads to '%s', so the inferred bounds of '%s' may not hold\n"
+                    "  note: give the extent of that array in a data clause",
+                    integer->name, directive->maps[index].name);
 }
 
 void *accc_host_pointer(struct accc_region *region, void *pointer)

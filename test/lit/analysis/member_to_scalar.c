@@ -6,7 +6,12 @@
 // RUN: %accc -ta=multicore -Minfo=accel -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: not %t.separate absent 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: not %t.opencl absent 2>&1 | FileCheck %s --check-prefix=ABSENT
+// RUN: not %t.separate planted 2>&1 | FileCheck %s --check-prefix=PLANTED
+#ifdef _OPENACC
+#include <openacc.h>
+#endif
 #include <stdio.h>
+#include <string.h>
 
 enum { N = 4 };
 double level = 1;
@@ -217,9 +222,39 @@ static void in_one_kernel(struct view v, int n)
     show(__func__);
 }
 
+static void start_loaded(struct view v, int n)
+{
+    position = 1;
+#pragma acc kernels copy(v, v.k[0:n])
+    {
+        int t = 0;
+        for (position = v.k[t] % N; position < N; position++)
+            seen[position] += 1;
+    }
+    show(__func__);
+}
+
+/* The host's next assignment must not reach a launch that is still queued. */
+static void queued(struct view v, int n)
+{
+#pragma acc data copy(seen, v, v.k[0:n])
+    {
+        for (position = 0; position < N; position++) {
+// CHECK: [[@LINE+1]], The host waits for this construct, because a pointer that it subscripts may lead to 'position'
+#pragma acc kernels loop independent async
+            for (int i = position; i < n; i++) {
+                v.k[i] += 1;
+                seen[i] += 1;
+            }
+        }
+#pragma acc wait
+    }
+    show(__func__);
+}
+
 static void inferred_section(struct view v, int n, double *out)
 {
-// ABSENT: :[[@LINE+1]]: error: {{.*}}may lead to 'count', so the inferred bounds of 'out{{.*}}' may not hold
+// ABSENT: :[[@LINE+1]]: error: {{.*}}leads to 'count', so the inferred bounds of 'out{{.*}}' may not hold
 #pragma acc kernels copy(v, v.k[0:n])
     {
         for (int i = 0; i < n; i++)
@@ -228,6 +263,26 @@ static void inferred_section(struct view v, int n, double *out)
             out[i] = 8;
     }
     show(__func__);
+}
+
+/* Knowing the bound's device address does no harm, until a member leads there. */
+static void with_device_address(struct view v, int is_planted)
+{
+    double values[N] = {0}, *out = values;
+    int n = 1, length = !is_planted;
+#ifdef _OPENACC
+    int *on_device = acc_copyin(&count, sizeof count);
+    v.k = is_planted ? on_device : v.k;
+#endif
+// PLANTED: :[[@LINE+1]]: error: {{.*}}leads to 'count'
+#pragma acc kernels copy(v, v.k[0:length])
+    {
+        for (int i = 0; i < n; i++)
+            v.k[i] = 1;
+        for (int i = 0; i < count; i++)
+            out[i] = 8;
+    }
+    printf("%g %d\n", values[1], length);
 }
 
 static void run_all(struct view numbers, struct view index, struct view bound, double **rows, int n)
@@ -249,17 +304,19 @@ static void run_all(struct view numbers, struct view index, struct view bound, d
     loaded_bound(numbers, n);
     own_index_stored(index, n);
     in_one_kernel(numbers, n);
+    start_loaded(index, n);
 }
 
 int main(int argc, char **argv)
 {
-    (void)argv;
     double matrix[N][N] = {{1, 2}, {3}, {4}, {5}}, *rows[N] = {matrix[0], matrix[1], matrix[2], matrix[3]};
     int integers[N] = {1, 2, 3, 4};
     struct view arrays = {matrix[0], integers}, number = {address_of_level(), NULL};
     run_all(arrays, arrays, arrays, rows, N);
     rows[1] = number.x;
     run_all(number, (struct view){NULL, address_of_position()}, (struct view){NULL, address_of_count()}, rows, 1);
-    inferred_section((struct view){NULL, argc > 1 ? address_of_count() : integers}, 1, seen);
+    inferred_section((struct view){NULL, argc > 1 && !strcmp(argv[1], "absent") ? address_of_count() : integers}, 1, seen);
+    queued(arrays, N);
+    with_device_address(arrays, argc > 1 && !strcmp(argv[1], "planted"));
     return 0;
 }

@@ -11,6 +11,8 @@ static double helper(double x)
     return x + 1;
 }
 
+extern double gain;
+
 int main(void)
 {
     enum { N = 200 };
@@ -23,5 +25,12 @@ int main(void)
 #pragma acc parallel num_gangs(7)
     scale_all(out, N);
     EXPECT_EACH(N, out[i] == 4.0 * (i + 1) * (1 + i % 4));
+    /* The routine sees what the construct stores in a global, though no clause names it. */
+#pragma acc serial
+    {
+        gain = 3;
+        out[0] = weigh(&(struct node){0, 1}, 1);
+    }
+    EXPECT(out[0] == 3);
     return failures;
 }

@@ -305,7 +305,7 @@ static struct obstacle exposed_obstacle(struct arena *arena, const struct variab
 {
     return (struct obstacle){
         .detail = arena_format(arena,
-                               "a pointer that it subscripts may lead to '%s', which it changes; use a local variable, "
+                               "a pointer that it follows may lead to '%s', which it changes; use a local variable, "
                                "or name '%s' in a private or reduction clause",
                                scalar->name, scalar->name)};
 }

@@ -197,6 +197,18 @@ static void examine(struct plan *plan, struct region *region, const struct surve
     }
 }
 
+/* A routine in another file may have any address that the program has taken. It may change the number, unless it is
+ * called only in parallel loops, and read what the region stores there. */
+static void expose_to_unseen(struct arena *arena, struct region *region, struct variable *scalar)
+{
+    if (!scalar->is_address_taken || !type_is_arithmetic(scalar->type) || scalar->type->is_const)
+        return;
+    if (region->calls_unseen_in_sequence)
+        LIST_ADD(arena, region->in_memory, scalar);
+    else if (LIST_HAS(region->effects.written, scalar))
+        keep_in_memory(arena, region, scalar, false);
+}
+
 /* A routine may change the global, or read what the region has stored in it. */
 static bool passes_to_routines(struct plan *plan, const struct region *region, const struct variable *pointer)
 {
@@ -227,9 +239,9 @@ static void keep_synchronous(struct arena *arena, struct region *region)
 {
     FOR_EACH (scalar, region->in_memory)
         if (!visible_mapping(region->construct, scalar))
-            make_synchronous(arena, region,
-                             arena_format(arena, "a pointer that it subscripts may lead to '%s'; use a local variable",
-                                          scalar->name));
+            make_synchronous(
+                arena, region,
+                arena_format(arena, "a pointer that it follows may lead to '%s'; use a local variable", scalar->name));
 }
 
 void find_pointed_scalars(struct plan *plan, struct region *region)
@@ -242,6 +254,8 @@ void find_pointed_scalars(struct plan *plan, struct region *region)
             continue;
         if (scalar->type->kind == TYPE_POINTER && passes_to_routines(plan, region, scalar))
             LIST_ADD(plan->arena, region->device_pointers, scalar);
+        if (survey.pointers.calls_unseen)
+            expose_to_unseen(plan->arena, region, scalar);
         examine(plan, region, &survey, scalar, may_have_twin);
     }
     keep_synchronous(plan->arena, region);

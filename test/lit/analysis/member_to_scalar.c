@@ -213,7 +213,7 @@ static void in_one_kernel(struct view v, int n)
         break;
     default:
 #pragma acc loop independent
-        // CHECK: [[@LINE+1]], Loop not parallelized: a pointer that it subscripts may lead to 'level'
+        // CHECK: [[@LINE+1]], Loop not parallelized: a pointer that it follows may lead to 'level'
         for (int i = 0; i < n; i++) {
             level = 70 + i;
             seen[i] = v.x[i];
@@ -240,7 +240,7 @@ static void queued(struct view v, int n)
 #pragma acc data copy(seen, v, v.k[0:n])
     {
         for (position = 0; position < N; position++) {
-// CHECK: [[@LINE+1]], The host waits for this construct, because a pointer that it subscripts may lead to 'position'
+// CHECK: [[@LINE+1]], The host waits for this construct, because a pointer that it follows may lead to 'position'
 #pragma acc kernels loop independent async
             for (int i = position; i < n; i++) {
                 v.k[i] += 1;

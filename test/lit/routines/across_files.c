@@ -12,6 +12,22 @@ static double helper(double x)
 }
 
 extern double gain;
+extern int *counter;
+#pragma acc routine seq
+int add_to_counter(int amount);
+
+/* The routine reaches a local scalar that the construct names. */
+static void share_scalar(void)
+{
+    int count = 1, seen[3];
+    counter = &count;
+#pragma acc kernels copy(counter[0:1])
+    for (int i = 0; i < 3; i++) {
+        add_to_counter(2);
+        seen[i] = count;
+    }
+    EXPECT_EACH(3, seen[i] == 3 + 2 * i);
+}
 
 int main(void)
 {
@@ -32,5 +48,6 @@ int main(void)
         out[0] = weigh(&(struct node){0, 1}, 1);
     }
     EXPECT(out[0] == 3);
+    share_scalar();
     return failures;
 }

@@ -18,6 +18,15 @@ double weigh(const struct node *node, int length)
     return sum;
 }
 
+int *counter;
+#pragma acc declare create(counter)
+
+#pragma acc routine seq
+int add_to_counter(int amount)
+{
+    return *counter += amount;
+}
+
 void scale_all(double *values, int count)
 {
 #pragma acc loop gang

@@ -166,9 +166,11 @@ enum { acc_is_alone = 0 };
 #define ACC_BARRIER ACC_MEET(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define ACC_SLOTS 256
 
-/* Each of the first `width` lanes folds every `width`th total below `count` into its own. */
+/* Each of the first `width` lanes folds every `width`th total below `count` into its own. It loads its own too: PoCL
+ * 3.1 may take a sum of constants to be the same in all lanes, and keep only one lane's across a barrier. */
 #define ACC_FOLD(width, count, combined)                                                       \
     if (acc_lane < (width)) {                                                                  \
+        acc_a = acc_totals[acc_lane];                                                          \
         for (uint acc_other = acc_lane + (width); acc_other < (count); acc_other += (width)) { \
             acc_b = acc_totals[acc_other];                                                     \
             acc_a = combined;                                                                  \
@@ -181,8 +183,8 @@ enum { acc_is_alone = 0 };
 #define ACC_COMBINE(type, value, combined)                    \
     do {                                                      \
         __local type *acc_totals = (__local type *)acc_slots; \
-        type acc_a = value, acc_b;                            \
-        acc_totals[acc_lane] = acc_a;                         \
+        type acc_a, acc_b;                                    \
+        acc_totals[acc_lane] = value;                         \
         ACC_MEET(CLK_LOCAL_MEM_FENCE);                        \
         ACC_FOLD(16, acc_lanes, combined);                    \
         ACC_FOLD(1, min(acc_lanes, 16u), combined);           \

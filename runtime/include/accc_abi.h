@@ -260,6 +260,14 @@ static __inline__ __attribute__((__unused__)) void accc_add_section(struct accc_
         return;
     begin = (unsigned long)map->base + (unsigned long)map->dimensions->lower * map->dimensions->stride;
     end = begin + (unsigned long)map->dimensions->length * map->dimensions->stride;
+    /* Inferred bounds may reach past an array, into its neighbours. */
+    if ((map->flags & ACCC_MAP_IMPLICIT) && map->bytes) {
+        unsigned long start = (unsigned long)map->base;
+        begin = (long)(begin - start) > 0 ? begin : start;
+        end = (long)(end - start) < (long)map->bytes ? end : start + map->bytes;
+        if ((long)(end - begin) <= 0)
+            return;
+    }
     if (pointer->bytes && known + pointer->bytes > end)
         end = known + pointer->bytes;
     if (pointer->bytes && known < begin)

@@ -52,6 +52,10 @@ static void attach_if_present(void *context, const struct piece *piece, const st
     if (target->origin == MAPPING_INFERRED && target != holder && run->is_followed &&
         !(piece->map->flags & ACCC_MAP_LOOSE))
         present_fail_unbounded(writer->channel->site, "a pointer in ", piece->map->name, target);
+    /* Nothing says whether the code uses the section that was mapped through the pointer, or the one it leads into. */
+    struct mapping *around = present_find(&device->present, value, 1);
+    if (around && around != target && around->origin == MAPPING_EXPLICIT && run->is_followed)
+        present_guess_alias(&device->present, around, value);
     mapping_note_unnamed_use(target);
     target->users |= queue_bit(writer->channel->queue);
     attach_pointer(writer, pointer, target, value);

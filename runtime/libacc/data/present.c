@@ -47,10 +47,8 @@ struct mapping *present_add(struct present_table *table, struct range host, void
 static void remove_alias(struct present_table *table, struct alias *alias)
 {
     struct alias_set *set = alias->set;
-    if (!set)
-        return;
     DL_DELETE(set->aliases, alias);
-    alias->set = NULL;
+    free(alias);
     if (!set->aliases) {
         if (set->prev)
             DL_DELETE(table->divided, set);
@@ -67,8 +65,10 @@ void present_remove(struct present_table *table, struct mapping *mapping)
     pthread_rwlock_unlock(&table->shape_lock);
     range_set_remove(&table->stranded, &mapping->host);
     atomic_fetch_sub(&table->count, 1);
-    remove_alias(table, &mapping->aliases[0]);
-    remove_alias(table, &mapping->aliases[1]);
+    for (struct alias *alias = mapping->aliases, *next; alias; alias = next) {
+        next = alias->sibling;
+        remove_alias(table, alias);
+    }
     present_unreserve(table, mapping);
     free(mapping->snapshot);
     free(mapping->attachments);
@@ -98,27 +98,51 @@ static void note_if_divided(struct present_table *table, struct alias_set *set)
         DL_PREPEND(table->divided, set);
 }
 
-void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base, bool is_attached)
+/* It would be on two lists, of which either may be long. */
+static struct alias *find_alias(const struct present_table *table, const struct mapping *mapping, const void *base)
 {
-    struct alias *alias = &mapping->aliases[0];
-    if (alias->set) {
-        if (alias->set->base == base || (alias[1].set && alias[1].set->base == base) ||
-            (range_contains(mapping->host, base, 1) && !is_attached))
-            return;
-        remove_alias(table, ++alias);
-    }
+    const struct alias_set *set = mapping->aliases ? find_alias_set(table, base) : NULL;
+    for (struct alias *own = mapping->aliases, *other = set ? set->aliases : NULL; own && other;
+         own = own->sibling, other = other->next)
+        if (own->set == set || other->mapping == mapping)
+            return own->set == set ? own : other;
+    return NULL;
+}
+
+static struct alias *add_alias(struct present_table *table, struct mapping *mapping, const void *base)
+{
     struct alias_set *set = find_alias_set(table, base);
     if (!set) {
         set = memory_allocate(1, sizeof *set);
         set->base = base;
         HASH_ADD_PTR(table->aliases, base, set);
     }
-    *alias = (struct alias){.mapping = mapping, .set = set};
+    struct alias *alias = memory_allocate(1, sizeof *alias);
+    *alias = (struct alias){.mapping = mapping, .set = set, .sibling = mapping->aliases};
+    mapping->aliases = alias;
     DL_PREPEND(set->aliases, alias);
     note_if_divided(table, set);
     size_t distance = range_hull(mapping->host, (struct range){(char *)base, 1}).bytes - mapping->host.bytes;
     if (distance > table->farthest_alias)
         table->farthest_alias = distance;
+    return alias;
+}
+
+void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base, bool is_attached)
+{
+    if (mapping->aliases && range_contains(mapping->host, base, 1) && !is_attached)
+        return;
+    struct alias *known = find_alias(table, mapping, base);
+    if (known)
+        known->is_guess = false;
+    else
+        add_alias(table, mapping, base);
+}
+
+void present_guess_alias(struct present_table *table, struct mapping *mapping, const void *base)
+{
+    if (!find_alias(table, mapping, base))
+        add_alias(table, mapping, base)->is_guess = true;
 }
 
 bool present_note_attached(struct present_table *table, const void *base)
@@ -175,6 +199,8 @@ struct mapping *present_find_target(const struct present_table *table, const voi
 {
     struct mapping *around = present_find(table, pointer, 1), *aliased = NULL;
     for (const struct alias *alias = present_find_aliases(table, pointer); alias; alias = alias->next) {
+        if (alias->is_guess)
+            continue;
         if (alias->mapping == around)
             return around;
         if (!aliased || aliased->origin == MAPPING_INFERRED)
@@ -190,8 +216,8 @@ static const struct mapping *find_by_device_alias(const struct present_table *ta
     struct range near = range_between(at > reach ? at - reach : 0, at + reach < at ? UINTPTR_MAX : at + reach + 1);
     for (const struct range *range; reach > 0 && (range = range_set_first(&table->by_device, near));) {
         const struct mapping *mapping = present_find_by_device(table, range->start);
-        for (size_t i = 0; i < sizeof mapping->aliases / sizeof *mapping->aliases; i++)
-            if (mapping->aliases[i].set && mapping_translate(mapping, mapping->aliases[i].set->base) == device)
+        for (const struct alias *alias = mapping->aliases; alias; alias = alias->sibling)
+            if (mapping_translate(mapping, alias->set->base) == device)
                 return mapping;
         near = range_between(range_end(*range), range_end(near));
     }

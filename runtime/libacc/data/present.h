@@ -22,8 +22,10 @@ struct attachment {
 /* A pointer from which the indices of a mapped section count. It may lie outside the section. */
 struct alias {
     struct mapping *mapping;
-    struct alias_set *set; /* of all with the same pointer; null if this one is unused */
-    struct alias *prev, *next;
+    struct alias_set *set;     /* of all with the same pointer */
+    struct alias *prev, *next; /* in that set */
+    struct alias *sibling;     /* the mapping's next */
+    bool is_guess;             /* the pointer only leads into the mapping, and no clause joins the two */
 };
 
 enum mapping_origin {
@@ -53,10 +55,10 @@ struct mapping {
     char *snapshot; /* null, or the bytes that it started with: only those that differ are copied out */
     unsigned grain; /* as in struct accc_map, for all the items that write it */
 
-    uint64_t created_turn;   /* the table's turn when it was made */
-    uint64_t counted_turn;   /* and when it was last counted */
-    struct alias aliases[2]; /* that of the item which made it, and the latest other one */
-    char *history;           /* under -acc=check: see check/history.h; or null */
+    uint64_t created_turn; /* the table's turn when it was made */
+    uint64_t counted_turn; /* and when it was last counted */
+    struct alias *aliases;
+    char *history; /* under -acc=check: see check/history.h; or null */
 
     /* What made it, for messages. The strings are copies, since a mapping may outlive its module. */
     struct accc_site site;
@@ -94,6 +96,8 @@ void present_move(struct present_table *table, struct mapping *mapping, void *de
 /* Lets a mapping of `p[lower:n]` be found by `p`. A later name that points into the mapping needs no alias,
  * unless it is to be attached: the same pointer may then lead to other sections too. */
 void present_add_alias(struct present_table *table, struct mapping *mapping, const void *base, bool is_attached);
+/* Makes a launch gather the mapping with those that have the alias, but does not make it the pointer's target. */
+void present_guess_alias(struct present_table *table, struct mapping *mapping, const void *base);
 /* The first of the mappings that have that alias, or null. */
 const struct alias *present_find_aliases(const struct present_table *table, const void *base);
 

@@ -141,8 +141,29 @@ static void threads(void)
     }
 }
 
+/* The loop's bounds reach far past `samples`, over scalars that cannot be moved. */
+static void stops_early(int limit)
+{
+    double *addresses[2], sum = 0;
+    samples[3] = -1;
+#pragma acc data copyin(before, after) create(addresses)
+    {
+#pragma acc serial
+        addresses[0] = &before, addresses[1] = &after;
+#pragma acc serial copy(sum)
+        for (int i = 0; i < limit; i++) {
+            if (samples[i] < 0 || samples[3 - i] > 1e9)
+                break;
+            sum += *addresses[i % 2] + 1;
+        }
+    }
+    printf("%g\n", sum);
+    samples[3] = 0;
+}
+
 int main(void)
 {
+    stops_early(100000);
     double *a = calloc(N, sizeof *a), *b = calloc(N, sizeof *b);
     struct particle from[N], to[N];
     for (int i = 0; i < N; i++)

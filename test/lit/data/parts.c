@@ -275,6 +275,37 @@ static void derived(double *a)
     show("derived", a, 2 * N);
 }
 
+/* The second row leads into the first one's section, and has a section of its own further on. */
+static void row_in_other_section(void)
+{
+    double *rows[] = {line, line + 4};
+#pragma acc data copy(rows[0][1:4], rows[1][2:2])
+#pragma acc serial
+    rows[1][0] += rows[1][2];
+    show("row in another section", line, N);
+}
+
+static double *views[3];
+
+static void through_view(int n)
+{
+#pragma acc kernels
+    for (int i = 0; i < n; i++)
+        views[1][9 + i] += 1;
+}
+
+/* One section is mapped through three pointers, none of which leads into it. */
+static void under_three_names(void)
+{
+    for (int i = 0; i < 3; i++)
+        views[i] = line + i;
+#pragma acc data copy(views[0][10:5])
+#pragma acc data copy(views[1][9:5])
+#pragma acc data copy(views[2][8:5])
+    through_view(5);
+    show("three names", line, N);
+}
+
 int main(void)
 {
     number_line();
@@ -294,5 +325,7 @@ int main(void)
 #pragma acc data copyin(line[0:N])
     from_the_end(line + N, (const int[]){0, 7});
     derived(line);
+    row_in_other_section();
+    under_three_names();
     return 0;
 }

@@ -71,6 +71,18 @@ static bool stores_only(struct arena *arena, const struct stmt *loop, const stru
     return !effects.writes_memory;
 }
 
+/* A use of a scalar counts as an access if a pointer may lead to it. */
+static expr_list accesses_and_scalars(const struct promoter *promoter, const struct stmt *loop)
+{
+    const struct region *region = promoter->nest->kernel->region;
+    expr_list accesses = find_accesses(promoter->arena, loop);
+    FOR_EACH_OF (name, find_expressions(promoter->arena, loop, EXPR_VARIABLE))
+        if (type_is_arithmetic(name->type) &&
+            (LIST_HAS(region->effects.escaped, name->variable) || LIST_HAS(region->in_memory, name->variable)))
+            LIST_PUSH(promoter->arena, accesses, name);
+    return accesses;
+}
+
 /* Sets `needed` to the loops that must have two iterations for it to be so. */
 static bool is_alone(const struct promoter *promoter, const struct stmt *loop, stmt_list straight,
                      const struct expr *element, loop_set alike, loop_set *needed)
@@ -79,7 +91,7 @@ static bool is_alone(const struct promoter *promoter, const struct stmt *loop, s
         return false;
     if (is_reduced(loop, element))
         return true;
-    FOR_EACH_OF (access, find_accesses(promoter->arena, loop)) {
+    FOR_EACH_OF (access, accesses_and_scalars(promoter, loop)) {
         if (expr_same(access, element) || accesses_are_apart(access, element))
             continue;
         loop_set repeating = repeated_across(promoter, straight, access, alike);

@@ -76,6 +76,16 @@ static void as_total(const double *p, int n)
     printf("%g\n", level);
 }
 
+/* The inner loop may not keep the element in a register. */
+static void as_inner_total(double *p)
+{
+#pragma acc parallel loop copy(level, p[0:1])
+    for (int i = 0; i < 1; i++)
+        for (int j = 0; j < N; j++)
+            p[0] = level + j;
+    printf("%g\n", level);
+}
+
 static void through_bound(int *p, double *out)
 {
 #pragma acc kernels copy(out[0:N])
@@ -157,6 +167,7 @@ int main(void)
     through_member((struct view){&level, 1});
     as_temporary(1);
     as_total(&level, 1);
+    as_inner_total(&level);
     through_bound(&count, array);
     swap_in_routine();
     moved_beside_routine();

@@ -127,6 +127,28 @@ bool check_order(struct plan *plan, const struct region *region, stmt_list loops
     return may_depend || loops.count > NEIGHBOURS + 1;
 }
 
+/* Gangs combine their results as the kernel ends. For a reduction that no clause names, that is too late if the code
+ * around the loop assigns the variable or reads the result, or if the one gang's other loops do. Returns it, or null.
+ */
+static const struct variable *reduced_too_late(struct arena *arena, const struct region *region, stmt_list loops,
+                                               bool has_one_gang)
+{
+    struct effects rest = effects_of_stmt(arena, redundant_part(arena, region->body));
+    FOR_EACH (loop, loops) {
+        FOR_EACH (reduction, loop->loop->reductions) {
+            const struct variable *root = section_root(&reduction.section);
+            if (!reduction.is_implicit || !root || !variable_is_shared(region, root) ||
+                reduction_of(region->reductions, root))
+                continue;
+            if (has_one_gang || LIST_HAS(rest.written, root) ||
+                (type_is_scalar(root->type) && LIST_HAS(rest.used, root) &&
+                 scalars_live_after(arena, region->body, loop, root, false)))
+                return root;
+        }
+    }
+    return NULL;
+}
+
 enum kernel_form form_of_whole(struct plan *plan, struct region *region)
 {
     struct arena *arena = plan->arena;
@@ -134,7 +156,19 @@ enum kernel_form form_of_whole(struct plan *plan, struct region *region)
     stmt_list loops = find_outer_loops(arena, region->body, is_parallel_gang_loop);
     if (loops.count < claimed.count)
         return KERNEL_ONE_GANG; /* each gang would repeat the loop that is not parallel, which has its warning */
-    if (region_has(region, CLAUSE_NUM_GANGS)) {
+    const struct clause *count = directive_clause(region->construct->directive, CLAUSE_NUM_GANGS);
+    int64_t gangs = 0;
+    bool has_one_gang =
+        count && count->values.count == 1 && expr_constant(count->values.items[0], &gangs) && gangs == 1;
+    const struct variable *reduced = reduced_too_late(arena, region, loops, has_one_gang);
+    if (reduced && !has_one_gang)
+        diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
+                         "this construct runs as one gang, because it uses '%s' outside the loop that accumulates it; "
+                         "give that loop its own construct",
+                         reduced->name);
+    if (reduced)
+        return KERNEL_ONE_GANG;
+    if (count) {
         check_order(plan, region, loops, "the result may vary");
         return KERNEL_REDUNDANT;
     }

@@ -128,8 +128,8 @@ bool check_order(struct plan *plan, const struct region *region, stmt_list loops
 }
 
 /* Gangs combine their results as the kernel ends. For a reduction that no clause names, that is too late if the code
- * around the loop assigns the variable or reads the result, or if the one gang's other loops do. Returns it, or null.
- */
+ * around the loop assigns the variable or reads the result, or if the one gang's other loops do. Returns such a
+ * variable, or null. */
 static const struct variable *reduced_too_late(struct arena *arena, const struct region *region, stmt_list loops,
                                                bool has_one_gang)
 {

@@ -101,8 +101,9 @@ static void stored_if(struct view v, int n)
     show(__func__);
 }
 
-static void index_read(struct view v, int n, int step)
+static void index_read(struct view v, int n)
 {
+    int step = n > 1;
 #pragma acc kernels copy(v, v.k[0:n])
     for (position = 0; position < N; position++)
         seen[position] = v.k[position * step];
@@ -222,10 +223,10 @@ static void in_one_kernel(struct view v, int n)
     show(__func__);
 }
 
-static void start_loaded(struct view v, int n)
+static void start_loaded(struct view v)
 {
     position = 1;
-#pragma acc kernels copy(v, v.k[0:n])
+#pragma acc kernels copy(v, v.k[0:1])
     {
         int t = 0;
         for (position = v.k[t] % N; position < N; position++)
@@ -292,7 +293,7 @@ static void run_all(struct view numbers, struct view index, struct view bound, d
     total(rows, n);
     stored_in_row(rows, n);
     stored_if(numbers, n);
-    index_read(index, n, n > 1);
+    index_read(index, n);
     index_of_one_trip(index, n);
     outer_index_read(index, n);
     outer_index_stored(index, n);
@@ -304,7 +305,7 @@ static void run_all(struct view numbers, struct view index, struct view bound, d
     loaded_bound(numbers, n);
     own_index_stored(index, n);
     in_one_kernel(numbers, n);
-    start_loaded(index, n);
+    start_loaded(index);
 }
 
 int main(int argc, char **argv)
@@ -315,7 +316,8 @@ int main(int argc, char **argv)
     run_all(arrays, arrays, arrays, rows, N);
     rows[1] = number.x;
     run_all(number, (struct view){NULL, address_of_position()}, (struct view){NULL, address_of_count()}, rows, 1);
-    inferred_section((struct view){NULL, argc > 1 && !strcmp(argv[1], "absent") ? address_of_count() : integers}, 1, seen);
+    inferred_section((struct view){NULL, argc > 1 && !strcmp(argv[1], "absent") ? address_of_count() : integers}, 1,
+                     seen);
     queued(arrays, N);
     with_device_address(arrays, argc > 1 && !strcmp(argv[1], "planted"));
     return 0;

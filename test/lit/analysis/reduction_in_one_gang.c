@@ -8,6 +8,7 @@ enum { N = 100, ROUNDS = 3 };
 
 int main(int argc, char **argv)
 {
+    (void)argc;
     (void)argv;
     long total = 0, seen[ROUNDS];
 #pragma acc parallel num_gangs(1) copy(total)

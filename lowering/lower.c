@@ -1,8 +1,8 @@
 /* The order of the passes. `-dump=NAME` prints the plan after the pass of that name. */
 #include "accc_abi.h"
-#include "lowering/analysis/dependence.h"
 #include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
+#include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
 #include "lowering/schedule/order/order.h"
 

@@ -4,6 +4,7 @@
 #define LOWERING_PLAN_H
 
 #include "lowering/analysis/effects.h"
+#include "lowering/hardware.h"
 #include "lowering/options.h"
 
 /* ---- Loops ---- */
@@ -96,7 +97,7 @@ struct parameter {
 
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
 struct schedule {
-    enum device_kind device;
+    struct hardware hardware;
     struct stmt *body; /* run by every gang */
     /* Null, or run by one gang after all the others. In `body`, `__acc_partial` points to the gang's partial results;
      * here, `__acc_partials` points to `__acc_count` of them, `__acc_stride` bytes apart. */

@@ -13,20 +13,9 @@ struct cost {
 
 struct cost cost_of_iteration(struct arena *arena, const struct stmt *loop);
 
-/* How the array accesses under a loop, inner loops included, move when its index steps. Index temporaries are seen
- * through. */
-struct strides {
-    unsigned invariant; /* not at all */
-    unsigned unit;      /* to the neighbouring element */
-    unsigned strided;   /* further, by a fixed distance */
-    unsigned irregular;
-    const struct expr *first_strided; /* as the user wrote it */
-};
-
-struct strides cost_strides(struct arena *arena, const struct stmt *loop);
-
-/* Whether iterations may differ much in cost: an inner loop whose trip count depends on the index or on data, or a
- * branch around a loop or a call. */
-bool cost_is_uneven(struct arena *arena, const struct stmt *loop);
+/* Scalars and structs with names of their own are taken to be in registers. */
+bool cost_is_in_memory(const struct expr *lvalue);
+/* `math_name` is from library_math_name. */
+bool cost_is_one_instruction(const char *math_name);
 
 #endif

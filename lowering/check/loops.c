@@ -5,11 +5,11 @@
 #include "accc_check.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
+#include "lowering/groups.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 
 static bool is_asserted(const struct region *region, const struct stmt *loop)
 {

@@ -48,7 +48,7 @@ static void dump_kernel(struct printer *printer, const struct kernel *kernel)
     if (!kernel->schedules[DEVICE_CPU])
         print_body(printer, kernel->body);
     FOR_EACH_SCHEDULE (schedule, kernel) {
-        dump_code(printer, schedule->device == DEVICE_CPU ? "cpu" : "opencl", schedule->body);
+        dump_code(printer, schedule->hardware.kind == DEVICE_CPU ? "cpu" : "opencl", schedule->body);
         dump_code(printer, "finish", schedule->finish);
     }
     PRINT(printer, "}");

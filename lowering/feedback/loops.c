@@ -2,11 +2,12 @@
 #include "accc_abi.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/feedback/messages.h"
+#include "lowering/groups.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/print/printer.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/slicing/slicing.h"
 
 struct listing {
@@ -146,11 +147,12 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
     describe_remarks(messages, kernel->body);
     describe_uncounted_loops(messages, kernel);
     FOR_EACH_SCHEDULE (schedule, kernel) {
-        if (!is_reported(plan, schedule->device))
+        if (!is_reported(plan, schedule->hardware.kind))
             continue;
         bool has_lanes = find_outer_loops(plan->arena, schedule->body, loop_uses_lanes).count;
-        const char *target = target_names[schedule->device];
-        messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Generating %s code%s", target_titles[schedule->device],
+        const char *target = target_names[schedule->hardware.kind];
+        messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Generating %s code%s",
+                     target_titles[schedule->hardware.kind],
                      schedule->has_gangs ? ""
                      : has_lanes         ? " for one gang"
                                          : " for one thread")
@@ -159,7 +161,8 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
             messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Generating reduction(%s:%s)",
                          operator_spelling(reduction.op), reduction.text)
                 ->target = target;
-        list_loops((struct listing){messages, kernel->offset, target, schedule->device, schedule, {0}}, schedule->body);
+        list_loops((struct listing){messages, kernel->offset, target, schedule->hardware.kind, schedule, {0}},
+                   schedule->body);
         is_parallel |= schedule->has_gangs;
     }
     if (kernel->slicing)

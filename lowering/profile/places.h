@@ -3,7 +3,7 @@
 #ifndef LOWERING_PROFILE_PLACES_H
 #define LOWERING_PROFILE_PLACES_H
 
-#include "lowering/analysis/algebra/symbol.h"
+#include "lowering/oracle/algebra/symbol.h"
 #include "lowering/profile/nest.h"
 
 struct place {

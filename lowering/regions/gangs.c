@@ -2,8 +2,8 @@
  * apart. */
 #include "lowering/regions/gangs.h"
 
-#include "lowering/analysis/dependence.h"
 #include "lowering/analysis/scalars.h"
+#include "lowering/oracle/dependence.h"
 #include "lowering/print/printer.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/sharing.h"

@@ -2,7 +2,7 @@
 #ifndef LOWERING_REGIONS_INFERENCE_H
 #define LOWERING_REGIONS_INFERENCE_H
 
-#include "lowering/analysis/footprint.h"
+#include "lowering/oracle/footprint.h"
 #include "lowering/plan.h"
 
 /* Starts as {plan, region}. The caller destroys the footprints. */

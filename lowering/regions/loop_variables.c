@@ -2,12 +2,12 @@
  * reduction. Where a private variable's value is needed afterwards, the last iteration stores it. */
 #include "lowering/regions/loop_variables.h"
 
-#include "lowering/analysis/dependence.h"
 #include "lowering/analysis/library.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/atomic.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/directives/privatize.h"
+#include "lowering/oracle/dependence.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 

@@ -3,13 +3,13 @@
  * first. */
 #include "lowering/regions/parallelism.h"
 
+#include "lowering/analysis/contents.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/print/printer.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/accesses.h"
 #include "lowering/rewrite.h"
-#include "lowering/transform/variation.h"
 #include "support/text.h"
 
 bool loop_is_parallel(const struct stmt *loop)

@@ -1,9 +1,9 @@
 /* Chooses a region's kernels. Each outermost parallel nest becomes one, which orders it with its neighbours. For a
  * parallel construct that is as if one gang ran the code between the nests, which the standard allows unless the
  * program can tell: then the whole construct is one kernel, run by every gang. */
-#include "lowering/analysis/dependence.h"
 #include "lowering/check/check.h"
 #include "lowering/directives/normalize.h"
+#include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
 #include "lowering/regions/divide.h"
 #include "lowering/regions/gangs.h"

@@ -2,9 +2,8 @@
 #ifndef LOWERING_SCHEDULE_GROUPS_H
 #define LOWERING_SCHEDULE_GROUPS_H
 
+#include "lowering/groups.h"
 #include "lowering/plan.h"
-
-bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device);
 
 /* The largest group that starts at a parallel loop, outermost first. Declarations between its loops move inwards.
  * With `only_collapsed`, it takes in only what the directive collapses. */
@@ -14,18 +13,5 @@ stmt_list form_group(struct arena *arena, struct stmt *loop, enum device_kind de
 void exchange_loops(struct stmt *outer, struct stmt *inner);
 /* Interchanges loops so that the innermost is the one that best steps through neighbouring elements. */
 void order_by_stride(struct arena *arena, stmt_list group);
-
-/* The loops of a group that has been scheduled. */
-stmt_list group_loops(struct arena *arena, const struct stmt *loop);
-/* The loops that one dimension of a grid covers, outermost first. Dimension 0 is the innermost loop. */
-stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension);
-/* The product of the loops' trip counts. */
-struct expr *group_trips(struct arena *arena, stmt_list loops);
-
-/* Estimates, which are -1 where there is none. */
-int64_t likely_trips(struct arena *arena, const struct stmt *loop);
-int64_t likely_group_trips(struct arena *arena, stmt_list loops);
-
-bool loop_uses_lanes(const struct stmt *loop);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/cost.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/sharing.h"
@@ -208,7 +209,7 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
                       const struct stmt *nest)
 {
     const struct directive *directive = kernel->region->construct->directive;
-    bool is_counted = directive_clause_for(directive, CLAUSE_NUM_GANGS, schedule->device);
+    bool is_counted = directive_clause_for(directive, CLAUSE_NUM_GANGS, schedule->hardware.kind);
     schedule->has_gangs = kernel->form == KERNEL_REDUNDANT && (is_counted || calls_gang_routine(arena, schedule->body));
     FOR_EACH_OF (loop, find_statements(arena, schedule->body, STMT_FOR)) {
         schedule->has_gangs |= loop->loop->gang_dimension != 0;
@@ -220,7 +221,7 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->flags |= ACCC_KERNEL_UNEVEN;
     if (kernel->form == KERNEL_NEST || !is_counted)
         schedule->flags |= ACCC_KERNEL_ANY_GANGS;
-    if (schedule->device == DEVICE_CPU)
+    if (schedule->hardware.kind == DEVICE_CPU)
         return;
     if (nest && nest->loop->gang_dimension && nest->loop->uses_lanes)
         schedule->grid_rank = nest->loop->depth < 3 ? nest->loop->depth : 3;
@@ -264,7 +265,8 @@ static void transform_nest(struct scheduler *scheduler, struct nest nest, struct
 static struct schedule *make_schedule(struct plan *plan, const struct kernel *kernel, enum device_kind device)
 {
     struct arena *arena = plan->arena;
-    struct schedule *schedule = ARENA_NEW(arena, struct schedule, .device = device, .body = build_block(arena));
+    struct schedule *schedule =
+        ARENA_NEW(arena, struct schedule, hardware_of(plan->options, device), .body = build_block(arena));
     LIST_PUSH(arena, schedule->body->children, clone_code(arena, kernel->body));
     const struct clause *count = directive_clause_for(kernel->region->construct->directive, CLAUSE_NUM_GANGS, device);
     struct scheduler scheduler = {

@@ -2,9 +2,9 @@
 #include "accc_abi.h"
 #include "lowering/analysis/cost.h"
 #include "lowering/analysis/library.h"
+#include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/schedule/host_value.h"
 #include "lowering/transform/transform.h"
 
@@ -71,7 +71,7 @@ static void estimate_loops(const struct estimator *estimator)
     if (gang_loops.count == 1) {
         stmt_list group = group_loops(arena, gang_loops.items[0]);
         schedule->trips[0] = estimate_trips(estimator, group);
-        if (schedule->trips[0] && schedule->device == DEVICE_OPENCL && loop_uses_lanes(group.items[0]))
+        if (schedule->trips[0] && schedule->hardware.kind == DEVICE_OPENCL && loop_uses_lanes(group.items[0]))
             schedule->trips[0] =
                 build_binary(arena, OPERATOR_DIVIDE, schedule->trips[0],
                              build_integer(arena, &type_unsigned_long, ITERATIONS_FOR_A_GANG_OF_LANES));
@@ -82,7 +82,7 @@ static void estimate_loops(const struct estimator *estimator)
         if (!may_loop(arena, schedule->body, 0))
             schedule->work = estimate_work(estimator, group.items[group.count - 1]);
     }
-    if (schedule->device == DEVICE_CPU || schedule->grid_rank)
+    if (schedule->hardware.kind == DEVICE_CPU || schedule->grid_rank)
         return;
     FOR_EACH_OF (loop, find_outer_loops(arena, schedule->body, loop_uses_lanes)) {
         struct expr *trips = estimate_trips(estimator, group_loops(arena, loop));
@@ -95,7 +95,7 @@ static void estimate_loops(const struct estimator *estimator)
 static struct expr *clause_value(const struct estimator *estimator, enum clause_kind kind, size_t position)
 {
     const struct clause *clause =
-        directive_clause_for(estimator->kernel->region->construct->directive, kind, estimator->schedule->device);
+        directive_clause_for(estimator->kernel->region->construct->directive, kind, estimator->schedule->hardware.kind);
     return clause && position < clause->values.count ? clause->values.items[position] : NULL;
 }
 

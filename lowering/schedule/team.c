@@ -2,9 +2,9 @@
  * agree on every branch and all reach every barrier. A statement that changes anything else is run by the first lane
  * alone, between barriers, and the variables that it or a lane loop sets are then shared by all the lanes. */
 #include "accc_abi.h"
+#include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 
 enum { LARGEST_REPLICATED_BYTES = 256 };
 

@@ -2,10 +2,10 @@
  * and every slice, since those two counts are arguments. The host works out the bytes that each slice reaches, and
  * libacc, which knows the sizes and what aliases what, makes the last check that their writes are apart. */
 #include "accc_abi.h"
+#include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/schedule/host_value.h"
 #include "lowering/slicing/slicing.h"
 

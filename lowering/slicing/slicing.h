@@ -2,7 +2,7 @@
 #ifndef LOWERING_SLICING_SLICING_H
 #define LOWERING_SLICING_SLICING_H
 
-#include "lowering/analysis/reach.h"
+#include "lowering/oracle/reach.h"
 #include "lowering/plan.h"
 
 /* What a kernel does with one of the variables that it is given. */

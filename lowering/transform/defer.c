@@ -3,10 +3,10 @@
  * loop's length pays for; updates beyond them are made at once. */
 #include "accc_abi.h"
 #include "lowering/directives/atomic.h"
+#include "lowering/elementwise.h"
+#include "lowering/groups.h"
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/elementwise.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/transform/strips.h"
 #include "lowering/transform/variation.h"
 
@@ -170,8 +170,8 @@ static void defer(const struct nest *nest, const struct deferral *deferral, size
                   struct stmt *after)
 {
     struct arena *arena = nest->plan->arena;
-    struct limits limit = limits[nest->schedule->device];
-    bool is_shared = nest->schedule->device == DEVICE_OPENCL;
+    struct limits limit = limits[nest->schedule->hardware.kind];
+    bool is_shared = nest->schedule->hardware.kind == DEVICE_OPENCL;
     const struct type *type =
         type_unqualified(arena, deferral->is_array ? deferral->place->type->target : deferral->place->type);
     int64_t room = deferral->is_array ? limit.bytes / (int64_t)(arrays * type->size) : 1;
@@ -212,7 +212,7 @@ void defer_atomics(const struct nest *nest)
     bool is_grid = nest->schedule->grid_rank;
     deferral_list deferrals = {0};
     /* When rounding downwards, an element with no update could not be told from one whose updates came to +0. */
-    if (nest->plan->options->observes_fenv || (nest->schedule->device == DEVICE_OPENCL && !is_grid) ||
+    if (nest->plan->options->observes_fenv || (nest->schedule->hardware.kind == DEVICE_OPENCL && !is_grid) ||
         !gather(arena, loop, &deferrals) || !sees_no_update(arena, nest_loop(nest, 0)->body, &(expr_list){0}))
         return;
     /* Bounds that are loaded may only be evaluated where the outer loops have iterations. */

@@ -1,8 +1,9 @@
 /* A register tile of dot products, as in A times B transposed. The inner loop keeps its SIMD lanes, and sums for a few
  * rows and columns at once, so that each vector that it loads serves several of them. */
 #include "lowering/analysis/cost.h"
+#include "lowering/groups.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/transform/lockstep.h"
 #include "lowering/transform/variation.h"
 
@@ -101,7 +102,7 @@ bool tile_dot_products(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
     struct stmt *body = nest_loop(nest, 0)->body;
-    struct stmt *dot = nest->schedule->device == DEVICE_CPU && nest->loops.count > 1 ? find_dot(nest) : NULL;
+    struct stmt *dot = nest->schedule->hardware.kind == DEVICE_CPU && nest->loops.count > 1 ? find_dot(nest) : NULL;
     if (!dot || !nest_can_run_in_lockstep(nest) || !loop_can_be_cut(arena, nest_loop(nest, 0), FEWEST_TRIPS) ||
         !loop_can_be_cut(arena, nest_loop(nest, 1), FEWEST_TRIPS))
         return false;

@@ -7,8 +7,8 @@
  *
  * Each loop over j is independent and always stores to the same element, so nothing that one j touches is another's
  * element. Only the order within each j matters, and that is kept. */
+#include "lowering/groups.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/transform/transform.h"
 #include "lowering/transform/variation.h"
 
@@ -84,14 +84,14 @@ static bool match_sweep(const struct nest *nest, struct stmt *stmt, struct sweep
 {
     struct arena *arena = nest->plan->arena;
     *sweep = (struct sweep){.loop = stmt_unwrapped(stmt)};
-    if (is_movable(arena, sweep->loop) && !loop_is_parallel_on(sweep->loop, nest->schedule->device)) {
+    if (is_movable(arena, sweep->loop) && !loop_is_parallel_on(sweep->loop, nest->schedule->hardware.kind)) {
         stmt_list inside = statements_in(&sweep->loop->body);
         if (!inside.count)
             return false;
         *sweep = (struct sweep){
             sweep->loop, {inside.items, inside.count - 1}, stmt_unwrapped(inside.items[inside.count - 1]), NULL};
     }
-    if (!is_movable(arena, sweep->loop) || !loop_is_parallel_on(sweep->loop, nest->schedule->device))
+    if (!is_movable(arena, sweep->loop) || !loop_is_parallel_on(sweep->loop, nest->schedule->hardware.kind))
         return false;
     sweep->element = only_store(arena, sweep->loop);
     return sweep->element && (!sweep->outer || can_come_out(arena, sweep));

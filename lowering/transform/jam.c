@@ -2,6 +2,7 @@
  * well themselves. On both devices, where the inner loops load values that a whole row or column of iterations needs,
  * a tile of results stays in registers and each load serves several of them. */
 #include "lowering/analysis/cost.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/rewrite.h"
 #include "lowering/transform/carried.h"
 #include "lowering/transform/lockstep.h"
@@ -350,7 +351,7 @@ bool jam_inner_loops(struct nest *nest)
     struct survey tiled = has_rows ? survey_nest(nest, true) : (struct survey){.has_obstacle = true};
     bool can_tile = !tiled.has_obstacle && !tiled.has_masked_loop && (tiled.shares_across_rows || nest->walks_rows) &&
                     tiled.accumulators.count && tiled.accumulators.count <= 2;
-    if (nest->schedule->device == DEVICE_OPENCL) {
+    if (nest->schedule->hardware.kind == DEVICE_OPENCL) {
         if (!can_tile || !tiled.shares_across_columns || !stores_are_separate(&tiled, nest_loop(nest, 0)->body) ||
             !addresses_are_steady(arena, nest_loop(nest, 0)->body))
             return false;

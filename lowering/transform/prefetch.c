@@ -3,8 +3,9 @@
 #include "lowering/transform/prefetch.h"
 
 #include "lowering/analysis/cost.h"
+#include "lowering/groups.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/transform/subscripts.h"
 #include "lowering/transform/variation.h"
 
@@ -112,7 +113,7 @@ void find_leading_elements(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
     const struct stmt *body = nest_loop(nest, 0)->body;
-    if (nest->schedule->device != DEVICE_CPU || find_accesses(arena, body).count > MOST_ACCESSES)
+    if (nest->schedule->hardware.kind != DEVICE_CPU || find_accesses(arena, body).count > MOST_ACCESSES)
         return;
     struct search search = {nest, body_get_to_know(arena, body), .reader.algebra.arena = arena};
     expr_list samples = {0}, leading = {0}; /* a sample is in an inner loop's second iteration */

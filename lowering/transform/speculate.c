@@ -6,11 +6,11 @@
  *                                      for each lane:  if (holds) y[i] = result;
  */
 #include "lowering/analysis/library.h"
+#include "lowering/analysis/vector_math.h"
 #include "lowering/rewrite.h"
 #include "lowering/transform/carried.h"
 #include "lowering/transform/lockstep.h"
 #include "lowering/transform/variation.h"
-#include "lowering/transform/vector_math.h"
 
 /* With more calls, a lane would spend longer on those that it skips than it gains. */
 enum { MOST_CALLS = 4, STRIP = 64 };
@@ -157,8 +157,8 @@ bool speculate_calls(struct nest *nest)
     struct arena *arena = nest->plan->arena;
     struct stmt *loop = nest_loop(nest, 0), *block = build_block(arena);
     struct flattener flattener = {nest->plan, arena, .out = build_block(arena)};
-    if (nest->schedule->device != DEVICE_CPU || !has_call(&flattener, loop->body) || stmt_has_loop(arena, loop->body) ||
-        !nest_can_run_in_lockstep(nest) || !loop_can_be_cut(arena, loop, STRIP))
+    if (nest->schedule->hardware.kind != DEVICE_CPU || !has_call(&flattener, loop->body) ||
+        stmt_has_loop(arena, loop->body) || !nest_can_run_in_lockstep(nest) || !loop_can_be_cut(arena, loop, STRIP))
         return false;
     flattener.any = block_declare(arena, block, "any", build_integer(arena, &type_int, 0));
     flatten(&flattener, clone_code(arena, loop->body), NULL);

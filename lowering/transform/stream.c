@@ -1,6 +1,7 @@
 /* An array that a loop only writes, element after element, need not be read into the cache first. Its store moves to
  * the end of the body as a STMT_STREAM, and the target gathers whole cache lines of them. */
 #include "lowering/analysis/cost.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 #include "lowering/transform/strips.h"
@@ -111,7 +112,7 @@ static void flatten(struct arena *arena, struct stmt *stmt, stmt_list *list)
 void stream_stores(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
-    if (nest->schedule->device != DEVICE_CPU || !suits_streams(arena, nest))
+    if (nest->schedule->hardware.kind != DEVICE_CPU || !suits_streams(arena, nest))
         return;
     stmt_list list = {0}, stores = {0};
     flatten(arena, nest_loop(nest, 0)->body, &list);

@@ -2,8 +2,8 @@
 #ifndef LOWERING_TRANSFORM_SUBSCRIPTS_H
 #define LOWERING_TRANSFORM_SUBSCRIPTS_H
 
-#include "lowering/analysis/algebra/symbol.h"
 #include "lowering/analysis/effects.h"
+#include "lowering/oracle/algebra/symbol.h"
 
 /* A symbol's `value` is a variable, or whatever is no sum or product. */
 struct subscript_reader {

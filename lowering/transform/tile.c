@@ -2,6 +2,7 @@
  * stencil in three dimensions goes through all its planes a few rows at a time. A GPU's work-groups are such blocks
  * already, so there only their shape is chosen. */
 #include "lowering/analysis/cost.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
 #include "lowering/transform/prefetch.h"
@@ -42,7 +43,8 @@ static bool is_stencil(struct arena *arena, const struct nest *nest)
 static int asked_size(const struct nest *nest, size_t position)
 {
     FOR_EACH (loop, nest->loops) {
-        const struct clause *tile = directive_clause_for(loop->loop->directive, CLAUSE_TILE, nest->schedule->device);
+        const struct clause *tile =
+            directive_clause_for(loop->loop->directive, CLAUSE_TILE, nest->schedule->hardware.kind);
         int64_t size = 0;
         if (tile && position < tile->values.count && tile->values.items[position] &&
             expr_constant(tile->values.items[position], &size) && size > 0 && size <= LARGEST_TILE)
@@ -247,7 +249,7 @@ bool tile_for_cache(struct nest *nest)
     struct arena *arena = nest->plan->arena;
     if (nest->loops.count < 2)
         return false;
-    if (nest->schedule->device == DEVICE_OPENCL) {
+    if (nest->schedule->hardware.kind == DEVICE_OPENCL) {
         shape_work_groups(nest);
         return false;
     }

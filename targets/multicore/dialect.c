@@ -1,7 +1,7 @@
 /* What the CPU's code needs beyond plain C: shared loops, scratch memory, atomics, and libm that vectorises. */
 #include "lowering/analysis/library.h"
+#include "lowering/elementwise.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/elementwise.h"
 #include "targets/multicore/multicore.h"
 
 #include "accc_abi.h"

@@ -1,7 +1,7 @@
 /* A kernel is a function that unpacks its arguments into variables of the user's names and runs one gang. */
 #include "accc_abi.h"
+#include "lowering/analysis/contents.h"
 #include "lowering/rewrite.h"
-#include "lowering/transform/variation.h"
 #include "targets/multicore/multicore.h"
 
 #ifdef __x86_64__

@@ -1,13 +1,14 @@
 /* One row of a loop's iterations, as SIMD code. A reduction keeps an array of accumulators: that is several vectors'
  * worth, which hides the operator's latency, and it needs no leave to reassociate. Streaming stores gather in such an
  * array too, which then goes to memory as whole cache lines. */
+#include "lowering/analysis/contents.h"
 #include "lowering/analysis/cost.h"
 #include "lowering/analysis/scalars/reduction.h"
+#include "lowering/elementwise.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/elementwise.h"
 #include "lowering/transform/prefetch.h"
 #include "lowering/transform/subscripts.h"
-#include "lowering/transform/variation.h"
 #include "targets/multicore/multicore.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* A gang takes one block of a group's iterations, and walks it row by row so that the innermost loop stays a plain
  * counted one. */
+#include "lowering/groups.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "targets/multicore/multicore.h"
 
 /* Divides once for the gang's first row; after that the outer indices count like an odometer. */

@@ -1,11 +1,11 @@
 /* In SIMD loops, libm's functions come from glibc's libmvec, which -lm brings in. They are declared under other names,
  * so that the user's own code keeps the scalar ones, and a routine that calls them is copied. Only gcc calls the SIMD
  * versions of a declared function. */
-#include "lowering/transform/vector_math.h"
+#include "lowering/analysis/vector_math.h"
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
+#include "lowering/groups.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "targets/multicore/multicore.h"
 
 /* A small routine that only computes, and that calls such a function however indirectly. */

@@ -2,8 +2,8 @@
 #include "accc_abi.h"
 #include "frontend/tree/query.h"
 #include "lowering/analysis/cost.h"
-#include "lowering/schedule/elementwise.h"
-#include "lowering/schedule/groups.h"
+#include "lowering/elementwise.h"
+#include "lowering/groups.h"
 #include "targets/opencl/dialect.h"
 
 static bool has_lanes(const struct printer *printer)

@@ -1,6 +1,6 @@
 /* Giving a whole object its value. OpenCL C has no bit-fields to designate, so those are assigned afterwards, and an
  * array is copied element by element, which keeps each side in its own address space. */
-#include "lowering/schedule/elementwise.h"
+#include "lowering/elementwise.h"
 #include "targets/opencl/dialect.h"
 
 static bool ends_in_bit_field(designator_path path)

@@ -2,7 +2,7 @@
  * stored as the host stores it and computed as double, where long_double.c has found that exact or the user allows it.
  */
 #include "frontend/tree/query.h"
-#include "lowering/transform/variation.h"
+#include "lowering/analysis/contents.h"
 #include "targets/opencl/dialect.h"
 
 #include <float.h>

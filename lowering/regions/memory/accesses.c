@@ -2,8 +2,8 @@
  * finds. What the user asserts is believed unless it is disproved. */
 #include "lowering/regions/memory/accesses.h"
 
-#include "lowering/analysis/dependence.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/oracle/dependence.h"
 #include "lowering/regions/memory/exposed.h"
 #include "lowering/regions/memory/places.h"
 #include "lowering/regions/memory/sections.h"

@@ -1,8 +1,8 @@
 #include "lowering/regions/memory/exposed.h"
 
+#include "lowering/analysis/contents.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/rewrite.h"
-#include "lowering/transform/variation.h"
 
 static bool bounds_may_load_index(struct arena *arena, const struct region *region, const struct stmt *nest)
 {

@@ -4,9 +4,9 @@
  * If it comes from memory, the scalar stays in memory too, and each loop that names it is tested (exposed.h). */
 #include "lowering/regions/memory/scalars.h"
 
-#include "lowering/analysis/dependence.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
 #include "lowering/regions/divide.h"
 #include "lowering/regions/gangs.h"

@@ -2,7 +2,7 @@
 #ifndef LOWERING_REGIONS_MEMORY_WORDING_H
 #define LOWERING_REGIONS_MEMORY_WORDING_H
 
-#include "lowering/analysis/dependence.h"
+#include "lowering/oracle/dependence.h"
 #include "lowering/regions/loop_variables.h"
 
 /* Why the loop is sequential, and what to do about it. */

@@ -12,10 +12,11 @@
 
 #include "lowering/analysis/cost.h"
 #include "lowering/directives/normalize.h"
+#include "lowering/elementwise.h"
+#include "lowering/oracle/strides.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/elementwise.h"
 #include "lowering/schedule/order/replay.h"
 #include "lowering/schedule/order/spelling.h"
 

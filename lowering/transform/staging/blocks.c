@@ -1,8 +1,8 @@
 /* The nest stays a grid, padded to whole blocks so that every work-item reaches every barrier. A work-item has a few of
  * its block's iterations, and runs them in lockstep. Where the nest is small or narrow, or the work-group has another
  * shape, it runs them as they were written. */
+#include "lowering/groups.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
 #include "lowering/transform/lockstep.h"
 #include "lowering/transform/staging/staging.h"
 #include "support/text.h"

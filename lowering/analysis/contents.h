@@ -1,0 +1,20 @@
+/* Searches for what a piece of code holds: accesses, loops, and operations that may trap. */
+#ifndef LOWERING_ANALYSIS_CONTENTS_H
+#define LOWERING_ANALYSIS_CONTENTS_H
+
+#include "frontend/tree/tree.h"
+
+/* The numbers, pointers and structs that the code loads or stores through subscripts and pointers. */
+expr_list find_accesses(struct arena *arena, const struct stmt *code);
+/* The lvalues that it assigns, other than scalar variables. */
+expr_list find_stores(struct arena *arena, const struct stmt *code);
+/* One that is not known to be short enough to unroll. */
+bool code_has_long_loop(struct arena *arena, const struct stmt *code);
+/* Whether it may stop the program, or take long, for some values of its variables, other than by an access. */
+bool code_may_trap(const struct stmt *code);
+/* An integer division or remainder by anything but a positive constant. */
+bool expr_divides_by_unknown(const struct expr *expr);
+/* Whether the code or a callee has one. */
+bool code_divides_by_unknown(struct arena *arena, const struct stmt *code);
+
+#endif

@@ -1,0 +1,13 @@
+/* The table of devices. OpenCL's figures suit every GPU, since the device is not known until the program runs. */
+#include "lowering/hardware.h"
+
+struct hardware hardware_of(const struct compile_options *options, enum device_kind kind)
+{
+    enum { WIDEST_VECTOR = 64 };
+    const struct hardware table[DEVICE_KIND_COUNT] = {
+        [DEVICE_CPU] = {"cpu", DEVICE_CPU, .vector_bytes = options->vector_bytes,
+                        .vector_registers = options->vector_bytes == WIDEST_VECTOR ? 32 : 16, .cache_line = 64},
+        [DEVICE_OPENCL] = {"opencl", DEVICE_OPENCL, .has_work_items = true, .warp = 32, .local_bytes = 24 << 10},
+    };
+    return table[kind];
+}

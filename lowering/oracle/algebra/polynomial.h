@@ -1,0 +1,99 @@
+/* Polynomials with integer coefficients over symbols. They stand for mathematical integers, and are immutable. */
+#ifndef LOWERING_ORACLE_ALGEBRA_POLYNOMIAL_H
+#define LOWERING_ORACLE_ALGEBRA_POLYNOMIAL_H
+
+#include "support/list.h"
+
+#include <stdint.h>
+
+typedef LIST(struct symbol *) symbol_list;
+
+/* The state of one query. Once it is exhausted, by too many steps or by a number too large, results mean nothing. */
+struct algebra {
+    struct arena *arena;
+    symbol_list derived;
+    unsigned symbol_count;
+    uint64_t steps;
+    bool is_exhausted;
+};
+
+/* Returns whether the query may go on. */
+bool algebra_spend(struct algebra *algebra, uint64_t steps);
+
+/* How a value changes, seen from the loop in question. Each level includes the ones before it. */
+enum variation {
+    VARIATION_FIXED,
+    VARIATION_OUTER, /* only with the loops around it */
+    VARIATION_INNER, /* with the loops inside it; from here on, two iterations may see different values */
+    VARIATION_MOVING /* with its own index */
+};
+
+/* What a symbol passes on to everything made from it. */
+struct traits {
+    enum variation variation;
+    bool is_uncertain; /* it changes inside the loop, in a way that is not described in full */
+    bool is_hidden;    /* it cannot be computed from the scalars when the scope starts */
+};
+
+struct traits traits_join(struct traits a, struct traits b);
+
+struct interval {
+    double low, high;
+};
+
+enum { MAX_DEGREE = 6 };
+
+struct term {
+    int64_t coefficient;
+    int degree;
+    struct symbol *factors[MAX_DEGREE]; /* newest first */
+};
+
+/* Terms of higher degree come first. A zeroed one is 0. */
+struct poly {
+    const struct term *items;
+    size_t count;
+};
+typedef LIST(struct poly) poly_list;
+
+struct poly poly_constant(struct algebra *algebra, int64_t value);
+struct poly poly_of_symbol(struct algebra *algebra, struct symbol *symbol);
+struct poly poly_of_term(struct algebra *algebra, struct term term);
+
+struct poly poly_add(struct algebra *algebra, struct poly a, struct poly b);
+struct poly poly_subtract(struct algebra *algebra, struct poly a, struct poly b);
+struct poly poly_multiply(struct algebra *algebra, struct poly a, struct poly b);
+struct poly poly_offset(struct algebra *algebra, struct poly poly, int64_t amount);
+struct poly poly_scale(struct algebra *algebra, struct poly poly, int64_t factor);
+/* Divides by a factor of poly_content, and rounds the constant term down. */
+struct poly poly_shrink(struct algebra *algebra, struct poly poly, int64_t divisor);
+/* Returns q and sets `remainder` to r, where poly = q * divisor + r and the divisor's first term divides none of r's.
+ */
+struct poly poly_divide(struct algebra *algebra, struct poly poly, struct poly divisor, struct poly *remainder);
+/* Returns c, where poly = c * symbol + r and r is free of the symbol. */
+struct poly poly_coefficient(struct algebra *algebra, struct poly poly, const struct symbol *symbol);
+struct poly poly_substitute(struct algebra *algebra, struct poly poly, struct symbol *symbol, struct poly value);
+
+bool term_same_factors(const struct term *a, const struct term *b);
+bool poly_equal(struct poly a, struct poly b);
+/* Whether a + sign * b is a constant, and which. */
+bool poly_constant_sum(struct poly a, int sign, struct poly b, int64_t *sum);
+/* `value` may be null. */
+bool poly_is_constant(struct poly poly, int64_t *value);
+int64_t poly_constant_term(struct poly poly);
+/* The greatest common divisor of the coefficients, but for the constant term; 0 for a constant. */
+int64_t poly_content(struct poly poly);
+int64_t poly_largest_coefficient(struct poly poly);
+int poly_degree(struct poly poly);
+bool poly_mentions(struct poly poly, const struct symbol *symbol);
+void poly_add_symbols(struct algebra *algebra, struct poly poly, symbol_list *symbols);
+struct traits poly_traits(struct poly poly);
+/* Whether two iterations may see different values. */
+bool poly_varies(struct poly poly);
+/* Whether no symbol that varies is multiplied by another symbol. */
+bool poly_is_affine(struct poly poly);
+struct interval poly_interval(struct poly poly);
+
+int64_t floor_divide(int64_t dividend, int64_t positive_divisor);
+
+#endif

@@ -1,0 +1,25 @@
+/* Whether accesses through different bases can touch the same memory. */
+#ifndef LOWERING_ORACLE_ALIASING_ALIASING_H
+#define LOWERING_ORACLE_ALIASING_ALIASING_H
+
+#include "lowering/oracle/affine/conflict.h"
+#include "lowering/oracle/aliasing/origins.h"
+#include "lowering/oracle/aliasing/rows.h"
+
+struct aliasing {
+    const struct formula *apart_if;
+    const struct access *write, *other; /* a pair for which that is needed, or which makes it false */
+};
+
+/* For all pairs of the model's accesses that have different bases, one of them a write. Those that involve
+ * the rows of a table are left in `row_pairs`, unless that is null. */
+struct aliasing aliasing_of(const struct conflict_test *test, const struct model *model, const struct origins *origins,
+                            bool ignore_atomics, access_pair_list *row_pairs);
+
+/* Whether the two are reached by the same steps from one table of pointers, as `a[i]` and `a[k]` are. */
+bool aliasing_are_rows(const struct base *a, const struct base *b);
+
+/* Whether the types of two lvalues leave no doubt that they are different objects (C11 6.5p7). */
+bool aliasing_types_are_apart(const struct expr *a, const struct expr *b);
+
+#endif

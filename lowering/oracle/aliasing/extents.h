@@ -1,0 +1,28 @@
+/* The ranges of bytes that accesses reach, in terms that a guard can name. */
+#ifndef LOWERING_ORACLE_ALIASING_EXTENTS_H
+#define LOWERING_ORACLE_ALIASING_EXTENTS_H
+
+#include "lowering/oracle/model/model.h"
+
+/* Bytes from a base; `end` is one past the last. */
+struct extent {
+    struct poly start, end;
+    poly_list facts; /* none is negative if any of those bytes is touched */
+};
+typedef LIST(struct extent) extent_list;
+
+/* An access, and its extents once they have been asked for. */
+struct reach {
+    const struct access *access;
+    extent_list extents;
+    bool is_measured, is_known;
+};
+typedef LIST(struct reach *) reach_list;
+
+/* Widens or adds to `extents` until they hold every byte of those accesses. Fails if one has no such bounds. */
+bool extents_add(struct algebra *algebra, extent_list *extents, reach_list reaches);
+
+/* The pointer from which the offsets of a base that is not hidden count. */
+struct expr *base_start(struct arena *arena, const struct base *base);
+
+#endif

@@ -1,0 +1,20 @@
+/* Whether the rows of a `T **` overlap each other, or anything else. No formula can say, so the guard asks libacc. */
+#ifndef LOWERING_ORACLE_ALIASING_ROWS_H
+#define LOWERING_ORACLE_ALIASING_ROWS_H
+
+#include "lowering/oracle/affine/conflict.h"
+
+struct access_pair {
+    const struct access *write, *other;
+};
+typedef LIST(struct access_pair) access_pair_list;
+
+/* The array of pointers from which the base is loaded, if a guard can name it; else null. */
+const struct base *rows_table(const struct base *base);
+
+/* Calls that are all true if what the pairs reach is apart; `region` is their first argument. If there can be none,
+ * returns null and sets `failed`. */
+struct expr *rows_guard(const struct conflict_test *test, const struct model *model, access_pair_list pairs,
+                        const struct expr *region, struct access_pair *failed);
+
+#endif

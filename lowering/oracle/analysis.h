@@ -1,0 +1,14 @@
+/* What the queries about one unit share. */
+#ifndef LOWERING_ORACLE_ANALYSIS_H
+#define LOWERING_ORACLE_ANALYSIS_H
+
+#include "lowering/oracle/affine/solver.h"
+#include "lowering/oracle/aliasing/origins.h"
+
+struct analysis {
+    struct arena *arena; /* for results: each query works in an arena of its own */
+    struct solver *solver;
+    const struct origins *origins; /* of the function last asked about */
+};
+
+#endif

@@ -1,0 +1,243 @@
+/* C's integer arithmetic on polynomials. Signed arithmetic cannot overflow in a correct program, except under -fwrapv.
+ * That and unsigned arithmetic are left unreduced until the value matters. Then it is shown not to wrap, or assumed not
+ * to under a condition on sizes, or wrapped exactly. A very large coefficient makes the value unknown. */
+#include "lowering/oracle/algebra/range.h"
+#include "lowering/oracle/model/interpreter.h"
+
+#include <limits.h>
+
+enum { LARGEST_MODEL_DEGREE = 4, MOST_TERMS = 32, LARGEST_SHIFT = 32 };
+static const int64_t largest_coefficient = INT64_C(1) << 40;
+/* A larger multiplier in narrow unsigned arithmetic is a hash, which is meant to wrap. */
+static const int64_t largest_stride = INT64_C(1) << 20;
+
+static bool is_wide(const struct type *type)
+{
+    return type->size >= type_long.size;
+}
+
+static struct value unknown_from(struct interpreter *interpreter, const struct type *type, struct poly a, struct poly b)
+{
+    return value_unknown(interpreter, type, traits_join(poly_traits(a), poly_traits(b)).variation);
+}
+
+static struct value result_of(struct interpreter *interpreter, const struct type *type, struct poly number)
+{
+    if (poly_largest_coefficient(number) > largest_coefficient || number.count > MOST_TERMS)
+        return unknown_from(interpreter, type, number, number);
+    return (struct value){.number = number, .may_wrap = !type->is_signed};
+}
+
+bool integer_stays_within(struct interpreter *interpreter, struct poly number, struct interval limits,
+                          enum wrapping wrapping)
+{
+    struct algebra *algebra = interpreter->algebra;
+    struct interval values = poly_interval(number);
+    bool low_fits = values.low >= limits.low || limits.low <= -(double)INT64_MAX;
+    bool high_fits = values.high <= limits.high || limits.high >= (double)INT64_MAX;
+    if (low_fits && high_fits)
+        return true;
+    piece_list pieces;
+    if (poly_is_constant(number, NULL) || poly_traits(number).is_uncertain ||
+        (limits.high <= UINT_MAX && poly_largest_coefficient(number) > largest_stride) ||
+        !range_find(algebra, number, interpreter->state.context->domain, RANGE_ENCLOSING, &pieces))
+        return false;
+    const struct formula *holds = &formula_true;
+    if (!low_fits)
+        holds = range_at_least(algebra, pieces, poly_constant(algebra, (int64_t)limits.low));
+    if (!high_fits)
+        holds =
+            formula_and(algebra, holds, range_at_most(algebra, pieces, poly_constant(algebra, (int64_t)limits.high)));
+    if (!holds->size)
+        return holds == &formula_true;
+    if (wrapping == WRAPPING_EXACT || !interpreter->request->assumes_no_wrapping || limits.high < INT_MAX)
+        return false;
+    interpreter->model.assumption = formula_and(algebra, interpreter->model.assumption, holds);
+    return true;
+}
+
+static struct poly wrap(struct interpreter *interpreter, const struct type *type, struct poly number,
+                        enum wrapping wrapping)
+{
+    struct algebra *algebra = interpreter->algebra;
+    struct interval limits = interval_of_type(type);
+    if (is_wide(type))
+        return wide_exact(interpreter, number, false, wrapping);
+    if (integer_stays_within(interpreter, number, limits, wrapping))
+        return number;
+    if (!poly_is_affine(number) || poly_traits(number).is_uncertain)
+        return unknown_from(interpreter, type, number, number).number;
+    int64_t modulus = INT64_C(1) << (CHAR_BIT * type->size);
+    struct poly turns = symbol_floor(algebra, poly_offset(algebra, number, -(int64_t)limits.low), modulus);
+    return poly_subtract(algebra, number, poly_scale(algebra, turns, modulus));
+}
+
+struct poly integer_exact(struct interpreter *interpreter, const struct type *type, struct value value,
+                          enum wrapping wrapping)
+{
+    return value.may_wrap ? wrap(interpreter, type, value.number, wrapping) : value.number;
+}
+
+/* For an operator to which the sign matters. */
+static struct poly exact_operand(struct interpreter *interpreter, const struct type *type, struct value value,
+                                 enum wrapping wrapping)
+{
+    return value.may_wrap && is_wide(type) ? wide_exact(interpreter, value.number, type->is_signed, wrapping)
+                                           : integer_exact(interpreter, type, value, wrapping);
+}
+
+struct value integer_constant(struct interpreter *interpreter, const struct type *type, int64_t constant)
+{
+    if (constant > largest_coefficient || constant < -largest_coefficient)
+        return value_unknown(interpreter, type, VARIATION_FIXED);
+    return (struct value){.number = poly_constant(interpreter->algebra, constant)};
+}
+
+struct value integer_convert(struct interpreter *interpreter, const struct type *from, const struct type *to,
+                             struct value value)
+{
+    if (from->size > type_long.size || to->size > type_long.size)
+        return unknown_from(interpreter, to, value.number, value.number);
+    if (type_same(from, to))
+        return value;
+    bool widens = to->size > from->size;
+    struct poly number = widens ? integer_exact(interpreter, from, value, WRAPPING_MAY_ASSUME) : value.number;
+    if (is_wide(to) || (widens && (to->is_signed || !from->is_signed)))
+        return (struct value){.number = number, .may_wrap = value.may_wrap && !widens};
+    if (!to->is_signed)
+        return (struct value){.number = number, .may_wrap = true};
+    return (struct value){.number = wrap(interpreter, to, number, WRAPPING_MAY_ASSUME)};
+}
+
+static struct value multiply(struct interpreter *interpreter, const struct type *type, struct poly left,
+                             struct poly right)
+{
+    if (poly_degree(left) + poly_degree(right) > LARGEST_MODEL_DEGREE ||
+        (double)poly_largest_coefficient(left) * (double)poly_largest_coefficient(right) > (double)largest_coefficient)
+        return unknown_from(interpreter, type, left, right);
+    return result_of(interpreter, type, poly_multiply(interpreter->algebra, left, right));
+}
+
+/* Rounds towards zero. */
+static struct poly divide(struct interpreter *interpreter, struct poly dividend, int64_t divisor)
+{
+    struct algebra *algebra = interpreter->algebra;
+    if (divisor < 0)
+        return poly_scale(algebra, divide(interpreter, dividend, -divisor), -1);
+    struct poly down = symbol_floor(algebra, dividend, divisor);
+    if (integer_stays_within(interpreter, dividend, (struct interval){0, (double)INT64_MAX}, WRAPPING_EXACT))
+        return down;
+    return symbol_select(algebra, formula_nonnegative(algebra, dividend), down,
+                         symbol_floor(algebra, poly_offset(algebra, dividend, divisor - 1), divisor));
+}
+
+/* The operators that need exact operands. */
+static struct poly operate_exactly(struct interpreter *interpreter, enum operator_kind op, struct poly left,
+                                   struct poly right)
+{
+    struct algebra *algebra = interpreter->algebra;
+    int64_t constant;
+    if (op == OPERATOR_BIT_AND && poly_is_constant(left, NULL) && !poly_is_constant(right, NULL))
+        return operate_exactly(interpreter, op, right, left);
+    if (!poly_is_constant(right, &constant))
+        return symbol_operation(algebra, op, left, right);
+    if (op == OPERATOR_DIVIDE && constant)
+        return divide(interpreter, left, constant);
+    if (op == OPERATOR_REMAINDER && constant)
+        return poly_subtract(algebra, left, poly_scale(algebra, divide(interpreter, left, constant), constant));
+    if (op == OPERATOR_SHIFT_RIGHT && constant >= 0 && constant <= LARGEST_SHIFT)
+        return symbol_floor(algebra, left, INT64_C(1) << constant);
+    /* A mask of low bits takes a remainder, and its complement rounds down. */
+    int64_t modulus = constant < 0 ? -constant : constant + 1;
+    if (op == OPERATOR_BIT_AND && (modulus & (modulus - 1)) == 0) {
+        struct poly rounded = poly_scale(algebra, symbol_floor(algebra, left, modulus), modulus);
+        return constant < 0 ? rounded : poly_subtract(algebra, left, rounded);
+    }
+    return op == OPERATOR_BIT_AND ? symbol_operation(algebra, op, right, left)
+                                  : symbol_operation(algebra, op, left, right);
+}
+
+static struct poly power_of_two(struct algebra *algebra, struct poly exponent)
+{
+    int64_t constant;
+    if (poly_is_constant(exponent, &constant) && constant >= 0 && constant <= LARGEST_SHIFT)
+        return poly_constant(algebra, INT64_C(1) << constant);
+    return symbol_operation(algebra, OPERATOR_SHIFT_LEFT, poly_constant(algebra, 1), exponent);
+}
+
+/* The operators whose result, modulo the size of the type, follows from operands that are right only so far. */
+static struct value operate_modularly(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
+                                      struct poly left, struct poly right)
+{
+    struct algebra *algebra = interpreter->algebra;
+    if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT)
+        return result_of(interpreter, type, (op == OPERATOR_ADD ? poly_add : poly_subtract)(algebra, left, right));
+    return multiply(interpreter, type, left, op == OPERATOR_MULTIPLY ? right : power_of_two(algebra, right));
+}
+
+/* A shift's count must be exact already. */
+struct value integer_operate(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
+                             struct value left, struct value right)
+{
+    int64_t count;
+    /* Shifting bits up to the sign, or out, is how programs extend signs and hash. */
+    bool loses_bits = op == OPERATOR_SHIFT_LEFT && poly_is_constant(right.number, &count) &&
+                      count >= (is_wide(type) ? LARGEST_SHIFT : LARGEST_SHIFT / 2) &&
+                      !poly_is_constant(left.number, NULL);
+    if (type->size > type_long.size || loses_bits)
+        return unknown_from(interpreter, type, left.number, right.number);
+    if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT || op == OPERATOR_MULTIPLY || op == OPERATOR_SHIFT_LEFT) {
+        struct value result = operate_modularly(interpreter, op, type, left.number, right.number);
+        result.may_wrap |= left.may_wrap || right.may_wrap;
+        return result;
+    }
+    struct poly a = exact_operand(interpreter, type, left, WRAPPING_MAY_ASSUME);
+    struct poly b = exact_operand(interpreter, type, right, WRAPPING_MAY_ASSUME);
+    const struct interval nonnegative = {0, (double)INT64_MAX};
+    bool needs_sign = op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER || op == OPERATOR_SHIFT_RIGHT;
+    if (needs_sign && is_wide(type) && !type->is_signed &&
+        !(integer_stays_within(interpreter, a, nonnegative, WRAPPING_MAY_ASSUME) &&
+          integer_stays_within(interpreter, b, nonnegative, WRAPPING_MAY_ASSUME)))
+        return unknown_from(interpreter, type, a, b);
+    struct value result = result_of(interpreter, type, operate_exactly(interpreter, op, a, b));
+    result.may_wrap = false;
+    return result;
+}
+
+static const struct formula *is_less(struct algebra *algebra, struct poly left, struct poly right)
+{
+    struct interval margin = poly_interval(poly_subtract(algebra, right, left));
+    if (margin.low > 0 || margin.high <= 0)
+        return margin.low > 0 ? &formula_true : &formula_false;
+    return formula_ordered(algebra, left, 1, right);
+}
+
+/* Read as signed, the upper half of an unsigned long is negative. */
+static const struct formula *is_below(struct algebra *algebra, struct poly left, struct poly right)
+{
+    const struct poly zero = {0};
+    const struct formula *left_is_low = formula_not(algebra, is_less(algebra, left, zero));
+    const struct formula *right_is_high = is_less(algebra, right, zero);
+    return formula_or(
+        algebra, formula_and(algebra, is_less(algebra, left, right), formula_or(algebra, left_is_low, right_is_high)),
+        formula_and(algebra, left_is_low, right_is_high));
+}
+
+const struct formula *integer_compare(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
+                                      struct value left, struct value right)
+{
+    struct algebra *algebra = interpreter->algebra;
+    /* Unsigned tests such as `i - first < count` wrap on purpose. */
+    enum wrapping wrapping = type->is_signed || is_wide(type) ? WRAPPING_MAY_ASSUME : WRAPPING_EXACT;
+    struct poly a = exact_operand(interpreter, type, left, wrapping);
+    struct poly b = exact_operand(interpreter, type, right, wrapping);
+    const struct formula *holds;
+    if (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL) {
+        holds = formula_zero(algebra, poly_subtract(algebra, a, b));
+    } else {
+        bool swaps = op == OPERATOR_GREATER || op == OPERATOR_LESS_EQUAL;
+        holds = (is_wide(type) && !type->is_signed ? is_below : is_less)(algebra, swaps ? b : a, swaps ? a : b);
+    }
+    bool negates = op == OPERATOR_NOT_EQUAL || op == OPERATOR_LESS_EQUAL || op == OPERATOR_GREATER_EQUAL;
+    return negates ? formula_not(algebra, holds) : holds;
+}

@@ -1,0 +1,99 @@
+/* Surveys the code and its callees for what the run cannot follow, runs it, and tidies what it recorded. */
+#include "frontend/tree/query.h"
+#include "frontend/tree/walk.h"
+#include "lowering/analysis/library.h"
+#include "lowering/oracle/model/interpreter.h"
+
+static bool find_inner_case(struct stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_CASE;
+    return stmt->kind != STMT_SWITCH;
+}
+
+static void keep_in_memory(struct interpreter *interpreter, const struct expr *lvalue)
+{
+    struct variable *owner = lvalue_owner(lvalue);
+    if (owner && type_is_scalar(owner->type))
+        LIST_ADD(interpreter->arena, interpreter->in_memory, owner);
+}
+
+/* Iterations share a scalar that they update atomically, so its other uses must be compared with those. */
+static bool survey_atomic(struct expr *expr, void *interpreter)
+{
+    if (!expr_is_assignment(expr))
+        return true;
+    const struct expr *target = expr->operands.items[0];
+    if (expr->op != OPERATOR_NONE || !lvalue_owner(target) ||
+        !LIST_HAS(((struct interpreter *)interpreter)->effects.declared, lvalue_owner(target)))
+        keep_in_memory(interpreter, target);
+    return true;
+}
+
+static bool survey_stmt(struct stmt *stmt, void *context)
+{
+    struct interpreter *interpreter = context;
+    /* A case inside an `if` or a loop is entered as a label would be. */
+    if (interpreter->has_switch && (stmt->kind == STMT_IF || stmt_is_loop(stmt)))
+        walk_stmt(stmt, &(struct visitor){.stmt = find_inner_case, .context = &interpreter->has_buried_case});
+    interpreter->has_switch |= stmt->kind == STMT_SWITCH;
+    interpreter->has_labels |= stmt->kind == STMT_LABEL || interpreter->has_buried_case;
+    if (stmt->kind == STMT_ATOMIC && interpreter->request->focus)
+        walk_stmt(stmt->body, &(struct visitor){.expr = survey_atomic, .context = interpreter});
+    return true;
+}
+
+static bool survey_expr(struct expr *expr, void *context)
+{
+    struct interpreter *interpreter = context;
+    if (expr->kind == EXPR_ADDRESS || (expr_is_assignment(expr) && expr->operands.items[0]->kind == EXPR_UNARY))
+        keep_in_memory(interpreter, expr->operands.items[0]);
+    const struct function *callee = expr_callee(expr);
+    if (expr->kind == EXPR_CALL || expr->kind == EXPR_OPAQUE)
+        interpreter->calls_unseen |= !callee || (!call_body(expr) && !library_name(callee));
+    return true;
+}
+
+static void survey(struct interpreter *interpreter)
+{
+    struct arena *arena = interpreter->arena;
+    const struct visitor visitor = {survey_stmt, survey_expr, interpreter};
+    walk_stmt((struct stmt *)interpreter->request->scope, &visitor);
+    FOR_EACH_OF (callee, effects_callees(arena, &interpreter->effects)) {
+        walk_stmt(callee->body, &visitor);
+        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).written)
+            if (variable_is_static(variable))
+                LIST_ADD(arena, interpreter->in_memory, variable);
+    }
+}
+
+static access_list without_repeats(struct algebra *algebra, access_list accesses)
+{
+    access_list kept = {0};
+    FOR_EACH (access, accesses) {
+        bool is_repeat = access->address.base->is_local || access->context->domain == &formula_false;
+        for (size_t i = 0; i < kept.count && !is_repeat; i++)
+            is_repeat = kept.items[i]->context == access->context && access_same(kept.items[i], access);
+        if (!algebra_spend(algebra, kept.count / 4))
+            break;
+        if (!is_repeat)
+            LIST_PUSH(algebra->arena, kept, access);
+    }
+    return kept;
+}
+
+struct model model_build(struct algebra *algebra, const struct model_request *request)
+{
+    struct interpreter interpreter = {.algebra = algebra, .arena = algebra->arena, .request = request};
+    interpreter.model.assumption = &formula_true;
+    interpreter.model.focus_end = request->focus && request->focus->span.end ? request->focus->span.end : SIZE_MAX;
+    interpreter.effects = effects_of_stmt(algebra->arena, request->scope);
+    survey(&interpreter);
+    interpreter.state.context =
+        ARENA_NEW(algebra->arena, struct context, .domain = &formula_true, .is_exact = !interpreter.has_labels);
+    run_stmt(&interpreter, request->scope);
+    FOR_EACH (base, interpreter.model.bases)
+        if (!request->focus && base->variable->type->target)
+            base->element_size = memory_size_of(&interpreter, base->variable->type->target);
+    interpreter.model.accesses = without_repeats(algebra, interpreter.model.accesses);
+    return interpreter.model;
+}

@@ -1,0 +1,109 @@
+/* The memory accesses of a piece of code, each as a base, a polynomial offset and the set of iterations that make it.
+ * They are found by running the code once on symbols, so temporaries, local pointers and callees leave no trace. */
+#ifndef LOWERING_ORACLE_MODEL_MODEL_H
+#define LOWERING_ORACLE_MODEL_MODEL_H
+
+#include "lowering/oracle/algebra/symbol.h"
+
+/* A struct or an array that an access stays inside, by the rules of C. */
+struct container {
+    struct poly offset, size;
+    bool is_first_row; /* at a constant offset: programs run off the end of `a[0]` on purpose */
+    const struct container *outer;
+};
+
+struct address {
+    struct base *base;
+    struct poly offset; /* in bytes */
+    const struct container *container;
+};
+
+enum base_kind {
+    BASE_OBJECT,  /* the storage of `variable` */
+    BASE_POINTER, /* what `variable` points to when the scope starts */
+    BASE_LOADED,  /* what the pointer at `holder` points to */
+    BASE_UNKNOWN
+};
+
+struct base {
+    enum base_kind kind;
+    struct variable *variable; /* for a loaded one, its holder's */
+    struct address holder;
+    const struct expr *pointer; /* a loaded one that is not hidden: the lvalue that holds it when the scope starts */
+    struct poly element_size;   /* without a focus, if `variable` is a pointer or an array */
+    enum variation variation;
+    bool is_restrict;
+    bool is_constant;
+    bool is_local;   /* each iteration, or call, makes it anew */
+    bool is_private; /* the request says that each iteration has a copy */
+    bool is_new;     /* declared in the scope */
+    bool is_hidden;  /* it cannot be named when the scope starts */
+    bool is_copied;  /* a pointer into it is put in a variable */
+    bool escapes;    /* a pointer into it goes where the model cannot follow */
+};
+
+/* The iterations that reach a statement. */
+struct context {
+    const struct context *outer;
+    const struct formula *domain;
+    bool is_exact;      /* no other iteration is in the domain */
+    bool has_condition; /* from something other than a loop's bounds */
+    bool has_switch;    /* a condition that is the same in every iteration */
+};
+
+struct access {
+    const struct expr *lvalue;
+    struct address address;
+    struct poly size;
+    const struct context *context;
+    const struct stmt *nest; /* the outermost loop around it, or null */
+    int part;                /* 1 or 2 if it is in one of the request's `parts`; else 0 */
+    bool is_write, is_atomic;
+    bool is_scalar; /* a scalar variable, by name: recorded only in case a pointer reaches it */
+    /* No other access may meet it, even in one iteration: it is a load that the model takes to give the same value
+     * every time, or it is reduced. */
+    bool is_stable;
+    int reduced; /* its place in the request's `reduced`, from 1; else 0 */
+};
+typedef LIST(struct access *) access_list;
+
+struct counted_loop {
+    struct symbol *iterator; /* null if the statement is no loop */
+    struct poly first, limit, step;
+    enum operator_kind comparison; /* OPERATOR_NONE if its bounds are not known */
+    bool skips;                    /* the iterator takes only some of the values between its bounds */
+};
+
+struct model_request {
+    struct arena *results; /* for lvalues that the code does not spell out, which may outlive the model */
+    const struct stmt *scope;
+    /* The loop whose iterations are compared; only its accesses are recorded. If null, everything in any loop varies.
+     */
+    const struct stmt *focus;
+    const struct stmt *parts[2];
+    variable_list privates, private_targets;
+    expr_list reduced;
+    bool assumes_no_wrapping; /* where a condition on sizes can make sure of it */
+    /* Stable loads are not hidden. The scope is the focus, or has been shown not to change what they load. */
+    bool names_loads;
+};
+
+struct model {
+    access_list accesses; /* in the order of the code, without repeats */
+    LIST(struct base *) bases;
+    struct counted_loop focus, parts[2];
+    size_t focus_end;                 /* in the source */
+    expr_list preconditions;          /* under each, in turn, one more of the named loads is safe */
+    const struct formula *assumption; /* under which nothing wraps that was assumed not to */
+    const struct expr *obstacles[3];  /* by `part`: the first thing with unknown or ordered effects */
+    bool follows_unknown_pointer, has_launch;
+    bool has_uneven_loop; /* in the focus, one whose trip count changes from one iteration to the next */
+};
+
+struct model model_build(struct algebra *algebra, const struct model_request *request);
+
+/* A formula, over symbols that are not hidden, under which the access's bytes surely exist. */
+const struct formula *model_bytes_exist(struct algebra *algebra, const struct model *model,
+                                        const struct access *access);
+
+#endif

@@ -1,0 +1,175 @@
+/* Runs statements on symbols. */
+#include "frontend/directive.h"
+#include "frontend/tree/walk.h"
+#include "lowering/oracle/model/interpreter.h"
+
+void run_declaration(struct interpreter *interpreter, struct variable *variable, struct value value)
+{
+    if (variable->storage == STORAGE_STATIC_LOCAL)
+        return;
+    bool is_tracked = state_tracks(interpreter, variable);
+    if (is_tracked)
+        state_bind(interpreter, variable, value);
+    else
+        value_escape(interpreter, value);
+    if (is_tracked && !variable->is_address_taken)
+        return;
+    struct base *base = memory_base(interpreter, BASE_OBJECT, variable);
+    base->is_new = true;
+    base->is_local = interpreter->frame || (interpreter->request->focus && interpreter->is_inside);
+}
+
+static void run_if(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    struct branch branch = branch_begin(interpreter, evaluate_condition(interpreter, stmt->value));
+    run_stmt(interpreter, stmt->body);
+    branch_otherwise(interpreter, &branch);
+    run_stmt(interpreter, stmt->otherwise);
+    branch_end(interpreter, &branch);
+}
+
+static void run_switch(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    evaluate_expr(interpreter, stmt->value);
+    struct state before = interpreter->state;
+    const struct switch_frame *outer = interpreter->switch_frame;
+    state_blur(interpreter);
+    struct switch_frame frame = {interpreter->state.context, effects_of_stmt(interpreter->arena, stmt->body).written};
+    interpreter->switch_frame = &frame;
+    run_stmt(interpreter, stmt->body);
+    interpreter->switch_frame = outer;
+    interpreter->state = before;
+    state_forget(interpreter, frame.written);
+    if (find_jump_out(stmt, JUMP_CONTINUE | JUMP_RETURN | JUMP_GOTO))
+        state_blur(interpreter);
+}
+
+static void run_jump_target(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    const struct switch_frame *frame = interpreter->switch_frame;
+    interpreter->state.is_dead = false;
+    if (stmt->kind == STMT_CASE && frame && !interpreter->has_labels) {
+        interpreter->state.context = frame->context;
+        state_forget(interpreter, frame->written);
+    } else {
+        /* No jump enters the focus, and none that stays inside it passes code that is outside. */
+        const struct stmt *code = interpreter->frame ? interpreter->frame->function->body
+                                  : interpreter->is_inside && interpreter->request->focus
+                                      ? interpreter->request->focus->body
+                                      : interpreter->request->scope;
+        struct effects effects = effects_of_stmt(interpreter->arena, code);
+        state_forget(interpreter, effects.written);
+        state_forget(interpreter, effects.declared);
+    }
+    run_stmt(interpreter, stmt->body);
+}
+
+static void run_jump(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    struct call_frame *frame = interpreter->frame;
+    if (stmt->value) {
+        struct value value = evaluate_expr(interpreter, stmt->value);
+        if (value.base)
+            value.base->is_copied = true;
+        if (frame) {
+            frame->result = value;
+            frame->returns += frame->is_in_loop ? 2 : 1;
+        }
+    }
+    interpreter->state.is_dead = true;
+    state_blur(interpreter);
+}
+
+static void run_construct(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    const struct stmt *outer = interpreter->atomic;
+    if (stmt->value)
+        evaluate_expr(interpreter, stmt->value);
+    if (stmt->kind == STMT_ATOMIC || stmt->directive->kind == DIRECTIVE_ATOMIC)
+        interpreter->atomic = stmt->body;
+    run_stmt(interpreter, stmt->body);
+    interpreter->atomic = outer;
+}
+
+static void run_any_loop(struct interpreter *interpreter, const struct stmt *loop)
+{
+    const struct model_request *request = interpreter->request;
+    struct call_frame *frame = interpreter->frame;
+    bool was_in_loop = frame && frame->is_in_loop;
+    if (frame)
+        frame->is_in_loop = true;
+    struct counted_loop counted = run_loop(interpreter, loop);
+    if (frame)
+        frame->is_in_loop = was_in_loop;
+    if (loop == request->focus)
+        interpreter->model.focus = counted;
+    if (interpreter->part && loop == stmt_unwrapped(request->parts[interpreter->part - 1]))
+        interpreter->model.parts[interpreter->part - 1] = counted;
+}
+
+static void run_kind(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    switch (stmt->kind) {
+    case STMT_BLOCK:
+        FOR_EACH (child, stmt->children)
+            run_stmt(interpreter, child);
+        break;
+    case STMT_DECLARE:
+        run_declaration(interpreter, stmt->variable,
+                        stmt->value ? evaluate_expr(interpreter, stmt->value)
+                                    : value_arbitrary(interpreter, stmt->variable->type));
+        break;
+    case STMT_EXPRESSION:
+        evaluate_expr(interpreter, stmt->value);
+        break;
+    case STMT_IF:
+        run_if(interpreter, stmt);
+        break;
+    case STMT_FOR:
+    case STMT_WHILE:
+    case STMT_DO:
+        run_any_loop(interpreter, stmt);
+        break;
+    case STMT_SWITCH:
+        run_switch(interpreter, stmt);
+        break;
+    case STMT_CASE:
+    case STMT_LABEL:
+        run_jump_target(interpreter, stmt);
+        break;
+    case STMT_DIRECTIVE:
+    case STMT_ATOMIC:
+        run_construct(interpreter, stmt);
+        break;
+    case STMT_LAUNCH:
+        memory_obstruct(interpreter, ARENA_NEW(interpreter->request->results, struct expr, .kind = EXPR_OPAQUE,
+                                               .type = &type_void, .span = stmt->span, .opaque.what = "a kernel"));
+        interpreter->model.has_launch = true;
+        break;
+    case STMT_STREAM:
+    case STMT_LEADER:
+        run_stmt(interpreter, stmt->body);
+        break;
+    case STMT_BARRIER:
+    case STMT_COMBINE:
+        state_forget(interpreter, effects_of_stmt(interpreter->arena, stmt).written);
+        break;
+    case STMT_GOTO:
+    case STMT_BREAK:
+    case STMT_CONTINUE:
+    case STMT_RETURN:
+        run_jump(interpreter, stmt);
+    }
+}
+
+void run_stmt(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    if (!stmt || !algebra_spend(interpreter->algebra, 4))
+        return;
+    int part = interpreter->part;
+    for (int i = 0; i < 2; i++)
+        if (stmt == interpreter->request->parts[i])
+            interpreter->part = i + 1;
+    run_kind(interpreter, stmt);
+    interpreter->part = part;
+}

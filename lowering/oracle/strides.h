@@ -1,0 +1,21 @@
+/* How a loop moves through memory, and whether its iterations are alike. These only steer choices. */
+#ifndef LOWERING_ORACLE_STRIDES_H
+#define LOWERING_ORACLE_STRIDES_H
+
+#include "frontend/tree/tree.h"
+
+/* How the array accesses under a loop, inner loops included, move when its index steps. Index temporaries are seen
+ * through. */
+struct strides {
+    unsigned invariant; /* not at all */
+    unsigned unit;      /* to the neighbouring element */
+    unsigned strided;   /* further, by a fixed distance */
+    unsigned irregular;
+    const struct expr *first_strided; /* as the user wrote it */
+};
+struct strides cost_strides(struct arena *arena, const struct stmt *loop);
+/* Whether iterations may differ much in cost: an inner loop whose trip count depends on the index or on data, or a
+ * branch around a loop or a call. */
+bool cost_is_uneven(struct arena *arena, const struct stmt *loop);
+
+#endif

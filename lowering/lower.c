@@ -31,6 +31,7 @@ static const struct pass {
     {"reductions", .on_kernel = place_reductions},
     {"teams", .on_kernel = plan_team},
     {"storage", .on_kernel = place_variables},
+    {"rows", .on_kernel = plan_rows},
     {"check", .on_kernel = check_prepare_kernel},
     {"captures", .on_kernel = capture_variables},
     {"landmarks", .on_kernel = locate_landmarks},

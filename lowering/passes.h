@@ -36,6 +36,9 @@ void place_reductions(struct plan *plan, struct kernel *kernel);
 void plan_team(struct plan *plan, struct kernel *kernel);
 /* Moves large variables out of private memory. */
 void place_variables(struct plan *plan, struct kernel *kernel);
+/* Decides how SIMD lanes run each loop that they share. */
+void plan_rows(struct plan *plan, struct kernel *kernel);
+void plan_rows_of(struct plan *plan, struct schedule *schedule);
 /* Turns what the kernel uses from outside into parameters. */
 void capture_variables(struct plan *plan, struct kernel *kernel);
 /* Says which pointers are looked up by the data of others, and which must keep their distance. */

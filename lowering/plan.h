@@ -41,7 +41,14 @@ struct loop_plan {
     variable_list accumulators; /* of which each lane needs its own */
     bool keeps_order;           /* a transformation has chosen the order of the group's loops */
     bool is_unrolled;           /* completely, so that arrays that it indexes can be registers */
-    bool prefetches;            /* CPU: it asks for the arrays that it steps through, ahead of their use */
+    /* It asks for the arrays that it steps through, ahead of their use. Its body is then two statements: an `if` around
+     * the calls for one iteration, and the rest. If the condition is a constant, the row's length decides. */
+    bool prefetches;
+    /* An iteration may be run again, on whatever its first run stored, with its streaming stores left out. */
+    bool can_repeat;
+    /* Null, or a `long` variable declared before the nest. It holds the trip count, or 0 if a loop around this one has
+     * no iterations. Whatever changes the loop's header resets it. */
+    struct expr *trips;
     int usual_trips;            /* where its bounds do not show that; or 0 */
     const char *transformation; /* what was done to it for speed, for -Minfo; or null */
 };
@@ -98,6 +105,7 @@ struct parameter {
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
 struct schedule {
     struct hardware hardware;
+    string_list steps; /* one short line for each decision, for -dump=schedule */
     struct stmt *body; /* run by every gang */
     /* Null, or run by one gang after all the others. In `body`, `__acc_partial` points to the gang's partial results;
      * here, `__acc_partials` points to `__acc_count` of them, `__acc_stride` bytes apart. */

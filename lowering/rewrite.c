@@ -17,6 +17,7 @@ static bool copy_loop_plan(struct stmt *stmt, void *context)
     copy->reductions = (reduction_list){0};
     copy->remarks = (string_list){0};
     copy->chunk = clone_expr(arena, old->chunk);
+    copy->trips = clone_expr(arena, old->trips);
     FOR_EACH (reduction, old->reductions) {
         reduction.section = clone_section(arena, reduction.section);
         LIST_PUSH(arena, copy->reductions, reduction);
@@ -73,6 +74,7 @@ static bool replace_in_clauses(struct stmt *stmt, void *context)
             walk_expr(reduction.section.length, &visitor);
         }
         walk_expr(stmt->loop->chunk, &visitor);
+        walk_expr(stmt->loop->trips, &visitor);
     }
     return true;
 }

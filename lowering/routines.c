@@ -170,6 +170,7 @@ static void plan_routine(struct plan *plan, struct function *function)
     routine->is_gang = find_outer_loops(arena, cpu, is_shared_by_gangs).count || calls_gang_routine(arena, cpu);
     routine->is_gang_safe = routine->is_gang && changes_nothing_twice(arena, cpu);
     place_routine_reductions(plan, cpu);
+    plan_rows_of(plan, &(struct schedule){hardware_of(plan->options, DEVICE_CPU), .body = cpu});
     if (routine->bodies[DEVICE_OPENCL])
         place_routine_variables(plan, routine->bodies[DEVICE_OPENCL]);
 

@@ -79,7 +79,7 @@ static bool has_wide_stencil(struct arena *arena, const struct stmt *code)
 {
     enum { MANY_ACCESSES = 12 };
     FOR_EACH_OF (loop, find_statements(arena, code, STMT_FOR))
-        if (loop->loop->prefetches &&
+        if (loop->loop->prefetches && loop->body->children.items[0]->value->kind != EXPR_INTEGER &&
             (find_accesses(arena, loop->body).count >= MANY_ACCESSES || stmt_has_loop(arena, loop->body)))
             return true;
     return false;

@@ -7,8 +7,6 @@
 #include "lowering/elementwise.h"
 #include "lowering/oracle/strides.h"
 #include "lowering/rewrite.h"
-#include "lowering/transform/prefetch.h"
-#include "lowering/transform/subscripts.h"
 #include "targets/multicore/multicore.h"
 
 enum {
@@ -16,10 +14,10 @@ enum {
     MOST_LANES = 32,
     /* Gathering into a vector is slower than loading scalars. */
     GATHERING_LANES = 4,
+    CACHE_LINE = 64,
     STREAMING_LANES = CACHE_LINE / 4,
     PREFETCHED_RUN = 64,
-    LONG_ROW = 4096,
-    MOST_PREFETCHED = 4
+    LONG_ROW = 4096
 };
 
 /* The signed distance between indices if the loop can run on its own index, which vectorisers see through; else 0. */
@@ -140,24 +138,17 @@ static bool gathers(struct arena *arena, const struct row *row)
            cost_of_iteration(arena, row->stmt).floating_operations <= GATHERING_LANES;
 }
 
-/* For the row's next iterations. Lowering chooses what a nest prefetches; an inner loop's few arrays are all taken. */
+/* For the row's next iterations. */
 static void print_prefetches(struct printer *printer, const struct row *row, int iterations)
 {
     struct arena *arena = printer->arena;
-    struct stmt *calls = row->prefetching ? clone_code(arena, row->prefetching->body) : build_block(arena);
-    expr_list accesses = find_accesses(arena, row->body);
-    FOR_EACH (access, accesses) {
-        const struct expr *element = consecutive_element(arena, row->stmt, access);
-        if (element && !row->prefetching && accesses.count <= MOST_PREFETCHED &&
-            !find_statements(arena, row->body, STMT_STREAM).count)
-            stmt_append(arena, calls, build_prefetch(arena, element, PREFETCH_DISTANCE, (int)element->type->size));
-    }
-    if (!calls->children.count)
+    if (!row->prefetching)
         return;
+    struct stmt *calls = clone_code(arena, row->prefetching->body);
     FOR_EACH (call, calls->children)
         call->value->operands.items[2]->integer *= (uint64_t)iterations;
     size_t scope = print_enter_scope(printer);
-    if (row->prefetching)
+    if (row->prefetching->value->kind != EXPR_INTEGER)
         PRINT(printer, "if (%s) {", print_expr(printer, row->prefetching->value, PRECEDENCE_COMMA));
     else
         PRINT(printer, is_sparse(arena, row) ? "{" : "if (%s - %s > %d) {", row->end, row->next, LONG_ROW);
@@ -271,22 +262,6 @@ static void print_streaming_row(struct printer *printer, const struct row *row, 
     print_leave_scope(printer, scope);
 }
 
-/* Whether an iteration may be run again, on whatever its first run stored, with its streaming stores left out. */
-static bool can_repeat(struct arena *arena, const struct row *row)
-{
-    struct known_body body = body_get_to_know(arena, row->body);
-    FOR_EACH (variable, body.effects.written)
-        if (type_is_scalar(variable->type) && !LIST_HAS(body.effects.declared, variable))
-            return false;
-    FOR_EACH_OF (access, find_accesses(arena, row->body)) {
-        struct expr *element = access_spelled_out(arena, &body, access);
-        if (!element || find_accesses(arena, build_evaluate(arena, element)).count > 1 ||
-            !(LIST_HAS(body.stores, access) || body_always_makes(&body, access)))
-            return false;
-    }
-    return body.stores.count == find_statements(arena, row->body, STMT_STREAM).count && !code_may_trap(row->body);
-}
-
 /* The plain loop, in runs between which it prefetches. */
 static void print_prefetching_row(struct printer *printer, const struct row *row, bool is_simd)
 {
@@ -339,7 +314,7 @@ void multicore_print_row(struct printer *printer, struct row *row)
         printer->context = (void *)row->plan;
         streams = find_statements(printer->arena, row->stmt, STMT_STREAM);
     }
-    if (streams.count && !can_repeat(printer->arena, row)) {
+    if (streams.count && !row->stmt->loop->can_repeat) {
         print_streaming_row(printer, row, streams.items[0]);
     } else if (accumulators.count) {
         bool is_scalar = gathers(printer->arena, row);

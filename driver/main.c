@@ -1,8 +1,8 @@
 /* accc, an OpenACC compiler that stands in for cc. options/ reads the command line, steps/ carries it out with the
  * host compiler, preprocess/ prepares a file for the compiler proper, and system/ deals with files and processes. */
+#include "driver/host.h"
 #include "driver/options/words.h"
 #include "driver/steps/build.h"
-#include "driver/steps/host.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/files.h"

@@ -2,7 +2,7 @@
 #ifndef DRIVER_PREPROCESS_LANGUAGES_H
 #define DRIVER_PREPROCESS_LANGUAGES_H
 
-#include "driver/steps/job.h"
+#include "driver/job.h"
 
 /* Whether the input is in a language that may have directives, but not C: C++, Objective-C, CUDA or Fortran. */
 bool language_is_foreign(struct arena *arena, const struct input *input);

@@ -2,11 +2,11 @@
  * is known that the file has directives: otherwise the host compiler is about to read it again and repeat them. */
 #include "driver/preprocess/preprocess.h"
 
+#include "driver/host.h"
 #include "driver/preprocess/inlines.h"
 #include "driver/preprocess/pragmas.h"
 #include "driver/preprocess/replay.h"
 #include "driver/report.h"
-#include "driver/steps/host.h"
 #include "driver/strings.h"
 #include "driver/system/files.h"
 

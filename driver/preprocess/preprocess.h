@@ -2,7 +2,7 @@
 #ifndef DRIVER_PREPROCESS_PREPROCESS_H
 #define DRIVER_PREPROCESS_PREPROCESS_H
 
-#include "driver/steps/job.h"
+#include "driver/job.h"
 
 struct preprocessed {
     bool is_changed;          /* else the host compiler can read the source itself, and the other fields are not set */

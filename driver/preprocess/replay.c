@@ -6,8 +6,8 @@
  */
 #include "driver/preprocess/replay.h"
 
+#include "driver/host.h"
 #include "driver/report.h"
-#include "driver/steps/host.h"
 #include "driver/strings.h"
 #include "driver/system/files.h"
 

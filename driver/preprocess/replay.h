@@ -3,8 +3,8 @@
 #ifndef DRIVER_PREPROCESS_REPLAY_H
 #define DRIVER_PREPROCESS_REPLAY_H
 
+#include "driver/job.h"
 #include "driver/preprocess/lines.h"
-#include "driver/steps/job.h"
 
 /* `text` is the output of -E -dD and `lines` are its lines. Appends to `directives` what follows `acc` in each
  * directive, expanded. Returns false after a message. */

@@ -3,11 +3,11 @@
  * order of libraries and every option that accc does not know are handled just as cc handles them. */
 #include "driver/steps/build.h"
 
+#include "driver/host.h"
 #include "driver/preprocess/languages.h"
 #include "driver/preprocess/preprocess.h"
 #include "driver/report.h"
 #include "driver/steps/compile.h"
-#include "driver/steps/host.h"
 #include "driver/steps/link.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"

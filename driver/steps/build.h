@@ -2,7 +2,7 @@
 #ifndef DRIVER_STEPS_BUILD_H
 #define DRIVER_STEPS_BUILD_H
 
-#include "driver/steps/job.h"
+#include "driver/job.h"
 
 /* Returns false after a message, the driver's or the host compiler's. */
 bool build(struct job *job);

@@ -2,8 +2,8 @@
  * it would have given the source's. */
 #include "driver/steps/compile.h"
 
+#include "driver/host.h"
 #include "driver/report.h"
-#include "driver/steps/host.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/files.h"

@@ -2,8 +2,8 @@
  * members that define acc_*. */
 #include "driver/steps/libgomp.h"
 
+#include "driver/host.h"
 #include "driver/report.h"
-#include "driver/steps/host.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/files.h"

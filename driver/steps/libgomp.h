@@ -2,7 +2,7 @@
 #ifndef DRIVER_STEPS_LIBGOMP_H
 #define DRIVER_STEPS_LIBGOMP_H
 
-#include "driver/steps/job.h"
+#include "driver/job.h"
 
 /* The index of the first argument that links libgomp, or their count. */
 size_t libgomp_position(struct arena *arena, string_list arguments);

@@ -2,7 +2,7 @@
 #include "driver/steps/link.h"
 
 #include "accc_abi.h"
-#include "driver/steps/host.h"
+#include "driver/host.h"
 #include "driver/steps/libgomp.h"
 #include "driver/steps/mpi.h"
 #include "driver/strings.h"

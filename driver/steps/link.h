@@ -2,7 +2,7 @@
 #ifndef DRIVER_STEPS_LINK_H
 #define DRIVER_STEPS_LINK_H
 
-#include "driver/steps/job.h"
+#include "driver/job.h"
 
 /* Appends libacc and what it and generated code need. Returns false after a message. */
 bool link_add_runtime(const struct job *job, string_list *arguments);

@@ -3,7 +3,7 @@
  * and the header is looked for beside that. */
 #include "driver/steps/mpi.h"
 
-#include "driver/steps/host.h"
+#include "driver/host.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 

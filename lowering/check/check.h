@@ -8,9 +8,6 @@
 /* The pass: has the kernel passed all that its reference uses, and points out the clauses that accc has supplied. */
 void check_prepare_kernel(struct plan *plan, struct kernel *kernel);
 
-/* Whether a sequential loop must stay inside one kernel, for the checker to see all its iterations. */
-bool check_needs_whole(const struct plan *plan, const struct region *region, const struct stmt *loop);
-
 /* The kernel's body, after a use of each section that it reduces. */
 struct stmt *check_reference_code(struct arena *arena, const struct kernel *kernel);
 

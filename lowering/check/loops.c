@@ -11,16 +11,6 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
-static bool is_asserted(const struct region *region, const struct stmt *loop)
-{
-    return loop_claim(loop->loop, region ? region->construct : NULL) == CLAIM_INDEPENDENT;
-}
-
-bool check_needs_whole(const struct plan *plan, const struct region *region, const struct stmt *loop)
-{
-    return plan->options->check && is_asserted(region, loop);
-}
-
 static unsigned gang_flags(const struct kernel *kernel, const struct function *routine, const struct stmt *loop)
 {
     const struct directive *directive = loop->loop->directive;
@@ -83,7 +73,7 @@ struct checked_loop check_loop(struct plan *plan, const struct kernel *kernel, c
 {
     struct arena *arena = plan->arena;
     struct loop_form form;
-    bool asserts = loop->loop && is_asserted(kernel ? kernel->region : NULL, loop);
+    bool asserts = loop->loop && loop_claim(loop->loop, kernel ? kernel->region->construct : NULL) == CLAIM_INDEPENDENT;
     if (!loop->loop || !(asserts || loop->loop->is_parallel) || !loop_form_match(arena, loop, &form, NULL))
         return (struct checked_loop){0};
     struct checked_loop checked = {true,

@@ -239,6 +239,11 @@ mapping_list visible_sections(struct arena *arena, const struct construct *const
     return sections;
 }
 
+bool variable_may_be_present(const struct plan *plan, const struct variable *variable)
+{
+    return variable_is_static(variable) || variable->is_address_taken || LIST_HAS(plan->in_data_clauses, variable);
+}
+
 bool visible_deviceptr(const struct construct *construct, const struct variable *variable)
 {
     const struct mapping *mapping = visible_mapping(construct, variable);

@@ -25,6 +25,8 @@ const struct mapping *visible_mapping(const struct construct *construct, const s
 /* All the sections of it that clauses name, or that were inferred. None if a clause maps the whole of an object. */
 mapping_list visible_sections(struct arena *arena, const struct construct *construct, const struct variable *variable);
 bool visible_deviceptr(const struct construct *construct, const struct variable *variable);
+/* Whether a data directive or an API call may have given a scalar a device copy. */
+bool variable_may_be_present(const struct plan *plan, const struct variable *variable);
 /* Whether the pointer that a mapping names keeps its value wherever that clause is visible. */
 bool mapping_is_current(struct plan *plan, const struct mapping *mapping);
 

@@ -2,7 +2,7 @@
  * pointer set back by its lower bound so that subscripts keep their meaning. */
 #include "lowering/directives/privatize.h"
 
-#include "lowering/regions/sharing.h"
+#include "lowering/directives/constructs.h"
 #include "lowering/rewrite.h"
 
 bool section_of_item(struct plan *plan, const struct clause_item *item, struct section *section)

@@ -54,11 +54,6 @@ bool variable_is_shared(const struct region *region, const struct variable *vari
     return visible_mapping(region->construct, variable) || LIST_HAS(region->copied, variable);
 }
 
-bool variable_may_be_present(const struct plan *plan, const struct variable *variable)
-{
-    return variable_is_static(variable) || variable->is_address_taken || LIST_HAS(plan->in_data_clauses, variable);
-}
-
 bool routines_may_use(const struct region *region, const struct variable *variable)
 {
     if (!variable_is_global(variable))

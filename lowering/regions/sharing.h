@@ -10,8 +10,6 @@ bool is_explicit_firstprivate(const struct region *region, const struct variable
 
 /* Whether the region works on the variable itself, or its device copy, rather than on a copy of its own. */
 bool variable_is_shared(const struct region *region, const struct variable *variable);
-/* Whether a data directive or an API call may have given a scalar a device copy. */
-bool variable_may_be_present(const struct plan *plan, const struct variable *variable);
 /* Whether the device's value of a pointer is its own, rather than the host's translated. */
 bool pointer_lives_on_device(const struct region *region, const struct variable *variable);
 /* Whether a routine that the region calls might use the variable. */

@@ -1,7 +1,6 @@
 /* Chooses a region's kernels. Each outermost parallel nest becomes one, which orders it with its neighbours. For a
  * parallel construct that is as if one gang ran the code between the nests, which the standard allows unless the
  * program can tell: then the whole construct is one kernel, run by every gang. */
-#include "lowering/check/check.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
@@ -92,7 +91,8 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     struct stmt *as_written = search.can_run_as_written ? clone_code(arena, stmt) : NULL;
     struct stmt *loop = calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
     if (!loop->loop->is_parallel) {
-        if (!check_needs_whole(splitter->plan, splitter->region, loop))
+        /* -acc=check must see all the iterations of a loop that is said to be independent, in one kernel. */
+        if (!splitter->plan->options->check || loop_claim(loop->loop, splitter->region->construct) != CLAIM_INDEPENDENT)
             find_nests_under(splitter, loop);
         return;
     }

@@ -3,6 +3,7 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
+#include "lowering/directives/constructs.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 

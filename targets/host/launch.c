@@ -1,5 +1,6 @@
 /* The host's side of a compute construct: its copies of scalars, the code between kernels, and each launch. */
 #include "accc_abi.h"
+#include "lowering/directives/constructs.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 #include "lowering/slicing/slicing.h"

@@ -1,8 +1,8 @@
 /* Running the host compiler, and the flags that accc adds to the user's. */
-#ifndef DRIVER_STEPS_HOST_H
-#define DRIVER_STEPS_HOST_H
+#ifndef DRIVER_HOST_H
+#define DRIVER_HOST_H
 
-#include "driver/steps/job.h"
+#include "driver/job.h"
 #include "driver/system/process.h"
 
 /* The process's command holds only the arguments. Returns whether the compiler succeeded. */

@@ -1,5 +1,5 @@
 /* The defaults are those that programs written for PGI's compiler lean on. */
-#include "driver/steps/host.h"
+#include "driver/host.h"
 
 #include "accc_abi.h"
 #include "driver/strings.h"

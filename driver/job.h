@@ -1,6 +1,6 @@
 /* One run of the driver. */
-#ifndef DRIVER_STEPS_JOB_H
-#define DRIVER_STEPS_JOB_H
+#ifndef DRIVER_JOB_H
+#define DRIVER_JOB_H
 
 #include "driver/options/command_line.h"
 #include "driver/toolchain.h"

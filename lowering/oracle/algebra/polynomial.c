@@ -18,7 +18,7 @@ bool algebra_spend(struct algebra *algebra, uint64_t steps)
 struct traits traits_join(struct traits a, struct traits b)
 {
     return (struct traits){a.variation > b.variation ? a.variation : b.variation, a.is_uncertain || b.is_uncertain,
-                           a.is_hidden || b.is_hidden};
+                           a.is_hidden || b.is_hidden, a.loops | b.loops};
 }
 
 int64_t floor_divide(int64_t dividend, int64_t positive_divisor)

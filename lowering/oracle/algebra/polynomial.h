@@ -33,6 +33,7 @@ struct traits {
     enum variation variation;
     bool is_uncertain; /* it changes inside the loop, in a way that is not described in full */
     bool is_hidden;    /* it cannot be computed from the scalars when the scope starts */
+    uint64_t loops;    /* a bit for each loop whose iterations may see different values */
 };
 
 struct traits traits_join(struct traits a, struct traits b);

@@ -84,6 +84,12 @@ static bool bases_may_overlap(const struct comparer *comparer, const struct base
     return a->is_restrict && b->is_restrict ? !(a_excludes && b_excludes) : !a_excludes && !b_excludes;
 }
 
+bool aliasing_may_overlap(struct algebra *algebra, const struct model *model, const struct origins *origins,
+                          const struct base *a, const struct base *b)
+{
+    return bases_may_overlap(&(struct comparer){&(struct conflict_test){0}, algebra, model, .origins = origins}, a, b);
+}
+
 /* Programs do view an array of numbers as another type, but not a pointer, a member or a scalar variable. */
 static bool has_certain_type(const struct expr *lvalue)
 {

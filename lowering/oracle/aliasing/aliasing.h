@@ -16,6 +16,9 @@ struct aliasing {
 struct aliasing aliasing_of(const struct conflict_test *test, const struct model *model, const struct origins *origins,
                             bool ignore_atomics, access_pair_list *row_pairs);
 
+/* For two different bases that are not rows of one table: whether the rules of C let them overlap. */
+bool aliasing_may_overlap(struct algebra *algebra, const struct model *model, const struct origins *origins,
+                          const struct base *a, const struct base *b);
 /* Whether the two are reached by the same steps from one table of pointers, as `a[i]` and `a[k]` are. */
 bool aliasing_are_rows(const struct base *a, const struct base *b);
 

@@ -283,10 +283,12 @@ static struct value enter(struct interpreter *interpreter, const struct expr *ca
     struct call_frame frame = {.function = callee, .caller = interpreter->frame};
     frame.depth = frame.caller ? frame.caller->depth + 1 : 1;
     interpreter->frame = &frame;
+    interpreter->call = frame.caller ? interpreter->call : call;
     FOR_EACH (argument, arguments)
         run_declaration(interpreter, callee->parameters.items[argument_at], argument);
     run_stmt(interpreter, callee->body);
     interpreter->frame = frame.caller;
+    interpreter->call = frame.caller ? interpreter->call : NULL;
     interpreter->state = before;
     return frame.returns == 1 ? frame.result : value_arbitrary(interpreter, call->type);
 }

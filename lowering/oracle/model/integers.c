@@ -18,7 +18,11 @@ static bool is_wide(const struct type *type)
 
 static struct value unknown_from(struct interpreter *interpreter, const struct type *type, struct poly a, struct poly b)
 {
-    return value_unknown(interpreter, type, traits_join(poly_traits(a), poly_traits(b)).variation);
+    struct traits traits = traits_join(poly_traits(a), poly_traits(b));
+    struct value value = value_unknown(interpreter, type, traits.variation);
+    if (value.number.count)
+        value.number.items[0].factors[0]->traits.loops = traits.loops;
+    return value;
 }
 
 static struct value result_of(struct interpreter *interpreter, const struct type *type, struct poly number)

@@ -60,6 +60,8 @@ struct interpreter {
     struct state state;
     bool is_inside; /* the focus or, without one, any loop */
     const struct stmt *nest, *atomic;
+    uint64_t open_loops, loop, newest_loop; /* bits, as in struct traits: `loop` is the innermost */
+    const struct expr *call;                /* the outermost that is under way */
     int part;
     struct call_frame *frame;
     const struct switch_frame *switch_frame;
@@ -84,6 +86,8 @@ bool state_has_changed(const struct interpreter *interpreter, const struct varia
 void state_bind(struct interpreter *interpreter, struct variable *variable, struct value value);
 void state_forget(struct interpreter *interpreter, variable_list variables);
 
+/* Returns a bit that no loop has had, and adds it to the open ones. */
+uint64_t state_open_loop(struct interpreter *interpreter);
 void state_restrict(struct interpreter *interpreter, const struct formula *bounds);
 void state_assume(struct interpreter *interpreter, const struct formula *condition);
 /* From here on, some iterations of the domain may not arrive. */

@@ -42,7 +42,8 @@ static bool is_counted(struct interpreter *interpreter, const struct stmt *loop,
 
 static struct symbol *new_iterator(struct interpreter *interpreter, const struct stmt *loop, const struct type *type)
 {
-    struct traits traits = {interpreter->is_inside ? VARIATION_INNER : VARIATION_OUTER, .is_hidden = true};
+    struct traits traits = {interpreter->is_inside ? VARIATION_INNER : VARIATION_OUTER, .is_hidden = true,
+                            .loops = interpreter->loop};
     if (loop == interpreter->request->focus)
         traits.variation = VARIATION_MOVING;
     return symbol_create(interpreter->algebra, SYMBOL_ITERATOR, type, traits);
@@ -159,7 +160,8 @@ static struct poly start_iterator(struct interpreter *interpreter, const struct 
     int64_t step;
     bool is_pointer = type->kind == TYPE_POINTER;
     bool skips = poly_is_constant(counted->step, &step) && step != 1 && step != -1;
-    bool counts_steps = is_pointer || (skips && poly_traits(counted->first).variation == VARIATION_FIXED);
+    bool counts_steps = counted->counts_steps =
+        is_pointer || (skips && poly_traits(counted->first).variation == VARIATION_FIXED);
     struct symbol *iterator = counted->iterator = new_iterator(interpreter, loop, counts_steps ? &type_long : type);
     struct traits start = poly_traits(counted->first);
     if (start.is_uncertain && start.variation == VARIATION_MOVING && !counts_steps)
@@ -298,6 +300,9 @@ struct counted_loop run_loop(struct interpreter *interpreter, const struct stmt 
     struct state before = interpreter->state;
     interpreter->is_inside |= !focus;
     interpreter->nest = nest ? nest : loop;
+    uint64_t open_loops = interpreter->open_loops;
+    uint64_t outer = interpreter->loop;
+    interpreter->loop = state_open_loop(interpreter);
     variable_list written = effects_of_stmt(interpreter->arena, loop).written;
     state_forget(interpreter, written);
 
@@ -316,6 +321,9 @@ struct counted_loop run_loop(struct interpreter *interpreter, const struct stmt 
 
     interpreter->is_inside = was_inside;
     interpreter->nest = nest;
+    interpreter->open_loops = open_loops;
+    interpreter->loop = outer;
+    LIST_PUSH(interpreter->arena, interpreter->model.loops, (struct model_loop){loop, counted});
     interpreter->whole_loops = whole_loops;
     interpreter->state = before;
     interpreter->state.is_dead &= !interpreter->has_labels;

@@ -203,7 +203,8 @@ struct access *memory_record(struct interpreter *interpreter, const struct expr 
     struct access *access =
         ARENA_NEW(interpreter->arena, struct access, .lvalue = lvalue, .address = address,
                   .size = memory_size_of(interpreter, is_bit_field ? lvalue->operands.items[0]->type : lvalue->type),
-                  .context = interpreter->state.context, .nest = interpreter->nest, .part = interpreter->part,
+                  .context = interpreter->state.context, .nest = interpreter->nest, .loops = interpreter->open_loops,
+                  .call = interpreter->call, .position = interpreter->model.accesses.count, .part = interpreter->part,
                   .is_write = is_write, .is_atomic = is_atomic(interpreter, lvalue));
     FOR_EACH (reduced, interpreter->request->reduced)
         if (!interpreter->frame && expr_same(reduced, lvalue))
@@ -239,6 +240,14 @@ static bool is_stable(const struct interpreter *interpreter, const struct expr *
            !LIST_HAS(effects->written_through, base->variable) && !interpreter->in_memory.count;
 }
 
+/* In the model of an iteration. The oracle checks that no store meets such a load. */
+static bool follows_from_address(const struct interpreter *interpreter, const struct expr *lvalue,
+                                 struct address address)
+{
+    return interpreter->is_inside && !interpreter->atomic && !address.base->is_local && !expr_is_bit_field(lvalue) &&
+           !map_find(interpreter->request->unstable, (const void *)&lvalue, sizeof(void *));
+}
+
 static struct value loaded_value(struct interpreter *interpreter, const struct expr *lvalue, struct address address,
                                  enum variation variation)
 {
@@ -256,8 +265,10 @@ struct value memory_load(struct interpreter *interpreter, const struct expr *lva
 {
     struct access *access = memory_record(interpreter, lvalue, address, false);
     bool is_followed = type_is_integer(lvalue->type) || lvalue->type->kind == TYPE_POINTER;
-    if (!is_followed || (access && access->reduced) || !is_stable(interpreter, lvalue, address)) {
-        enum variation variation = value_variation((struct value){.number = address.offset, .base = address.base});
+    bool is_iteration = interpreter->request->is_iteration;
+    enum variation variation = value_variation((struct value){.number = address.offset, .base = address.base});
+    if (!is_followed || (access && access->reduced) ||
+        !(is_iteration ? follows_from_address : is_stable)(interpreter, lvalue, address)) {
         if (address.base->is_local || address.base->is_private)
             variation = VARIATION_MOVING;
         if (!interpreter->is_inside)
@@ -272,7 +283,14 @@ struct value memory_load(struct interpreter *interpreter, const struct expr *lva
         if (known.address.base == address.base && poly_equal(known.address.offset, address.offset) &&
             type_same(known.expr->type, lvalue->type))
             return known.value;
-    struct value value = loaded_value(interpreter, lvalue, address, VARIATION_FIXED);
+    struct value value = loaded_value(interpreter, lvalue, address, is_iteration ? variation : VARIATION_FIXED);
+    if (is_iteration) {
+        struct symbol *symbol = value.base ? NULL : value.number.items[0].factors[0];
+        *(symbol ? &symbol->traits.loops : &value.base->loops) =
+            address.base->loops | poly_traits(address.offset).loops;
+        if (symbol && !interpreter->frame)
+            symbol->value = lvalue;
+    }
     bool is_named = load_name(interpreter, lvalue, address, &value);
     LIST_PUSH(interpreter->arena, interpreter->remembered, (struct remembered){address, lvalue, value, is_named});
     return value;

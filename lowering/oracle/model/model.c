@@ -87,13 +87,18 @@ struct model model_build(struct algebra *algebra, const struct model_request *re
     interpreter.model.assumption = &formula_true;
     interpreter.model.focus_end = request->focus && request->focus->span.end ? request->focus->span.end : SIZE_MAX;
     interpreter.effects = effects_of_stmt(algebra->arena, request->scope);
+    FOR_EACH (variable, request->in_memory)
+        LIST_ADD(algebra->arena, interpreter.in_memory, variable);
     survey(&interpreter);
+    interpreter.model.has_labels = interpreter.has_labels;
     interpreter.state.context =
         ARENA_NEW(algebra->arena, struct context, .domain = &formula_true, .is_exact = !interpreter.has_labels);
     run_stmt(&interpreter, request->scope);
     FOR_EACH (base, interpreter.model.bases)
         if (!request->focus && base->variable->type->target)
             base->element_size = memory_size_of(&interpreter, base->variable->type->target);
-    interpreter.model.accesses = without_repeats(algebra, interpreter.model.accesses);
+    interpreter.model.every_access = interpreter.model.accesses;
+    if (!request->is_iteration)
+        interpreter.model.accesses = without_repeats(algebra, interpreter.model.accesses);
     return interpreter.model;
 }

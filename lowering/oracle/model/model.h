@@ -4,6 +4,7 @@
 #define LOWERING_ORACLE_MODEL_MODEL_H
 
 #include "lowering/oracle/algebra/symbol.h"
+#include "support/map.h"
 
 /* A struct or an array that an access stays inside, by the rules of C. */
 struct container {
@@ -32,6 +33,7 @@ struct base {
     const struct expr *pointer; /* a loaded one that is not hidden: the lvalue that holds it when the scope starts */
     struct poly element_size;   /* without a focus, if `variable` is a pointer or an array */
     enum variation variation;
+    uint64_t loops; /* as in struct traits */
     bool is_restrict;
     bool is_constant;
     bool is_local;   /* each iteration, or call, makes it anew */
@@ -49,6 +51,9 @@ struct context {
     bool is_exact;      /* no other iteration is in the domain */
     bool has_condition; /* from something other than a loop's bounds */
     bool has_switch;    /* a condition that is the same in every iteration */
+    /* What this one adds to `outer`: whether that is more than a loop's bounds, and the loops on which it depends. */
+    bool adds_doubt;
+    uint64_t added_loops;
 };
 
 struct access {
@@ -57,6 +62,9 @@ struct access {
     struct poly size;
     const struct context *context;
     const struct stmt *nest; /* the outermost loop around it, or null */
+    uint64_t loops;          /* the bits of all the loops around it */
+    const struct expr *call; /* null, or the call in the scope whose callee makes it */
+    size_t position;         /* in the model's `every_access` */
     int part;                /* 1 or 2 if it is in one of the request's `parts`; else 0 */
     bool is_write, is_atomic;
     bool is_scalar; /* a scalar variable, by name: recorded only in case a pointer reaches it */
@@ -72,6 +80,20 @@ struct counted_loop {
     struct poly first, limit, step;
     enum operator_kind comparison; /* OPERATOR_NONE if its bounds are not known */
     bool skips;                    /* the iterator takes only some of the values between its bounds */
+    bool counts_steps;             /* the iterator counts from 0 by 1, and is not the index itself */
+};
+
+/* What the run met in one statement, outside any callee. */
+struct visit {
+    size_t first, end;             /* in the model's `every_access` */
+    const struct context *context; /* at its start */
+    uint64_t loops;                /* around it */
+    struct counted_loop counted;
+};
+
+struct model_loop {
+    const struct stmt *stmt;
+    struct counted_loop counted; /* the iterator's `loops` is this loop's bit. From the 64th on, loops share one */
 };
 
 struct model_request {
@@ -80,6 +102,13 @@ struct model_request {
     /* The loop whose iterations are compared; only its accesses are recorded. If null, everything in any loop varies.
      */
     const struct stmt *focus;
+    /* The focus is instead a block: the body of a nest whose `indices` are given. The model then describes one
+     * iteration, in which those are constant. It guesses that a loaded integer or pointer depends only on its address,
+     * unless the lvalue is one of the `unstable`. */
+    bool is_iteration;
+    variable_list indices;
+    const struct map *unstable;
+    variable_list in_memory; /* scalars that a store through a pointer may change */
     const struct stmt *parts[2];
     variable_list privates, private_targets;
     expr_list reduced;
@@ -89,7 +118,12 @@ struct model_request {
 };
 
 struct model {
-    access_list accesses; /* in the order of the code, without repeats */
+    access_list accesses;          /* in the order of the code, without repeats */
+    access_list every_access;      /* with the repeats, and those to an iteration's own arrays */
+    LIST(struct model_loop) loops; /* inner ones first */
+    struct map *visits;            /* for an iteration: from the address of each statement to its struct visit */
+    symbol_list indices;           /* for each of the request's, its symbol; null for a pointer */
+    bool has_labels;
     LIST(struct base *) bases;
     struct counted_loop focus, parts[2];
     size_t focus_end;                 /* in the source */

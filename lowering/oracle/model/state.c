@@ -14,14 +14,16 @@ enum variation value_variation(struct value value)
 struct value value_unknown(struct interpreter *interpreter, const struct type *type, enum variation variation)
 {
     /* Within one run of the focus, what only outer loops change is as good as fixed. */
-    if (variation == VARIATION_OUTER)
+    if (variation == VARIATION_OUTER && !interpreter->request->is_iteration)
         variation = VARIATION_FIXED;
+    uint64_t loops = variation == VARIATION_FIXED ? 0 : interpreter->open_loops;
     struct value value = {.variation = variation};
     if (type->kind == TYPE_POINTER) {
-        value.base =
-            ARENA_NEW(interpreter->arena, struct base, .kind = BASE_UNKNOWN, .variation = variation, .is_hidden = true);
+        value.base = ARENA_NEW(interpreter->arena, struct base, .kind = BASE_UNKNOWN, .variation = variation,
+                               .loops = loops, .is_hidden = true);
     } else if (type_is_integer(type)) {
-        struct traits traits = {variation, .is_uncertain = variation != VARIATION_FIXED, .is_hidden = true};
+        struct traits traits = {variation, .is_uncertain = variation != VARIATION_FIXED, .is_hidden = true,
+                                .loops = loops};
         value.number =
             poly_of_symbol(interpreter->algebra, symbol_create(interpreter->algebra, SYMBOL_UNKNOWN, type, traits));
     }
@@ -31,7 +33,10 @@ struct value value_unknown(struct interpreter *interpreter, const struct type *t
 struct value value_arbitrary(struct interpreter *interpreter, const struct type *type)
 {
     bool repeats = interpreter->is_inside || (interpreter->has_labels && !interpreter->request->focus);
-    return value_unknown(interpreter, type, repeats ? VARIATION_MOVING : VARIATION_FIXED);
+    return value_unknown(interpreter, type,
+                         repeats                   ? VARIATION_MOVING
+                         : interpreter->open_loops ? VARIATION_OUTER
+                                                   : VARIATION_FIXED);
 }
 
 struct value value_select(struct interpreter *interpreter, const struct type *type, const struct formula *test,
@@ -130,11 +135,21 @@ void state_forget(struct interpreter *interpreter, variable_list variables)
     }
 }
 
+uint64_t state_open_loop(struct interpreter *interpreter)
+{
+    uint64_t last = interpreter->newest_loop;
+    interpreter->newest_loop = !last ? 1 : last << 1 ? last << 1 : last;
+    interpreter->open_loops |= interpreter->newest_loop;
+    return interpreter->newest_loop;
+}
+
 static struct context *narrow(struct interpreter *interpreter, const struct formula *formula)
 {
     const struct context *outer = interpreter->state.context;
     struct context *context = arena_copy(interpreter->arena, outer, sizeof *outer);
     context->outer = outer;
+    context->adds_doubt = false;
+    context->added_loops = formula->traits.loops;
     context->domain = formula_and(interpreter->algebra, outer->domain, formula);
     interpreter->state.context = context;
     return context;
@@ -149,13 +164,16 @@ void state_assume(struct interpreter *interpreter, const struct formula *conditi
 {
     /* A goto may arrive without passing the test. */
     struct context *context = narrow(interpreter, interpreter->has_labels ? &formula_true : condition);
-    context->has_condition = true;
+    context->has_condition = context->adds_doubt = true;
     context->has_switch |= condition->size && condition->traits.variation == VARIATION_FIXED;
 }
 
 void state_blur(struct interpreter *interpreter)
 {
-    narrow(interpreter, &formula_true)->is_exact = false;
+    struct context *context = narrow(interpreter, &formula_true);
+    context->is_exact = false;
+    context->adds_doubt = true;
+    context->added_loops = UINT64_MAX;
 }
 
 struct branch branch_begin(struct interpreter *interpreter, const struct formula *test)

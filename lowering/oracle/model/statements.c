@@ -1,5 +1,6 @@
 /* Runs statements on symbols. */
 #include "frontend/directive.h"
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/oracle/model/interpreter.h"
 
@@ -53,10 +54,11 @@ static void run_jump_target(struct interpreter *interpreter, const struct stmt *
         state_forget(interpreter, frame->written);
     } else {
         /* No jump enters the focus, and none that stays inside it passes code that is outside. */
-        const struct stmt *code = interpreter->frame ? interpreter->frame->function->body
-                                  : interpreter->is_inside && interpreter->request->focus
-                                      ? interpreter->request->focus->body
-                                      : interpreter->request->scope;
+        const struct stmt *code =
+            interpreter->frame ? interpreter->frame->function->body
+            : interpreter->is_inside && interpreter->request->focus && !interpreter->request->is_iteration
+                ? interpreter->request->focus->body
+                : interpreter->request->scope;
         struct effects effects = effects_of_stmt(interpreter->arena, code);
         state_forget(interpreter, effects.written);
         state_forget(interpreter, effects.declared);
@@ -162,6 +164,41 @@ static void run_kind(struct interpreter *interpreter, const struct stmt *stmt)
     }
 }
 
+/* An index that is computed from other loops' becomes a symbol too, so that offsets are in terms of it. */
+static struct symbol *symbol_of_index(struct interpreter *interpreter, struct variable *index)
+{
+    if (!type_is_integer(index->type) || !state_tracks(interpreter, index))
+        return NULL;
+    struct poly value = state_lookup(interpreter, index).number;
+    struct symbol *only = poly_degree(value) == 1 ? value.items[0].factors[0] : NULL;
+    if (only && only->kind == SYMBOL_ITERATOR && poly_equal(value, poly_of_symbol(interpreter->algebra, only)))
+        return only;
+    struct traits traits = {VARIATION_OUTER, .is_hidden = true, .loops = state_open_loop(interpreter)};
+    struct symbol *symbol = symbol_create(interpreter->algebra, SYMBOL_ITERATOR, index->type, traits);
+    state_bind(interpreter, index, (struct value){.number = poly_of_symbol(interpreter->algebra, symbol)});
+    return symbol;
+}
+
+static void enter_iteration(struct interpreter *interpreter, const struct stmt *body)
+{
+    FOR_EACH (index, interpreter->request->indices)
+        LIST_PUSH(interpreter->arena, interpreter->model.indices, symbol_of_index(interpreter, index));
+    interpreter->is_inside = true;
+    state_forget(interpreter, effects_of_stmt(interpreter->arena, body).written);
+}
+
+static void run_and_note(struct interpreter *interpreter, const struct stmt *stmt)
+{
+    struct model *model = &interpreter->model;
+    struct visit *visit = ARENA_NEW(interpreter->arena, struct visit, model->accesses.count,
+                                    .context = interpreter->state.context, .loops = interpreter->open_loops);
+    run_kind(interpreter, stmt);
+    visit->end = model->accesses.count;
+    if (stmt_is_loop(stmt))
+        visit->counted = model->loops.items[model->loops.count - 1].counted;
+    map_put(interpreter->arena, &model->visits, (const void *)&stmt, sizeof(void *), visit);
+}
+
 void run_stmt(struct interpreter *interpreter, const struct stmt *stmt)
 {
     if (!stmt || !algebra_spend(interpreter->algebra, 4))
@@ -170,6 +207,10 @@ void run_stmt(struct interpreter *interpreter, const struct stmt *stmt)
     for (int i = 0; i < 2; i++)
         if (stmt == interpreter->request->parts[i])
             interpreter->part = i + 1;
-    run_kind(interpreter, stmt);
+    bool is_iteration = interpreter->request->is_iteration;
+    if (is_iteration && stmt == interpreter->request->focus)
+        enter_iteration(interpreter, stmt);
+    (is_iteration && interpreter->is_inside && !interpreter->frame ? run_and_note : run_kind)(interpreter, stmt);
+    interpreter->is_inside &= !is_iteration || stmt != interpreter->request->focus;
     interpreter->part = part;
 }

@@ -13,15 +13,8 @@ struct expr *floating_constant_of(struct arena *arena, const struct type *type, 
 
 static struct expr *call_builtin(struct arena *arena, const char *name, const struct type *type, expr_list arguments)
 {
-    struct type *signature = ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION,
-                                       .target = type_unqualified(arena, type), .has_prototype = true);
-    FOR_EACH (argument, arguments)
-        LIST_PUSH(arena, signature->parameters, argument->type);
     const char *suffix = type->size == type_float.size ? "f" : type->size > type_double.size ? "l" : "";
-    struct function *function =
-        ARENA_NEW(arena, struct function, .name = arena_format(arena, "__builtin_%s%s", name, suffix),
-                  .type = signature, .is_file_scope = true, .is_library = true);
-    return build_call(arena, function, arguments);
+    return build_library_call(arena, arena_format(arena, "__builtin_%s%s", name, suffix), type, arguments);
 }
 
 struct expr *build_is_negative_zero(struct arena *arena, const struct expr *value)

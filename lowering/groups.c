@@ -1,4 +1,4 @@
-/* Questions about groups that have been scheduled. */
+/* Questions about schedules, and about groups that have been scheduled. */
 #include "lowering/groups.h"
 
 #include "frontend/tree/build.h"
@@ -21,6 +21,13 @@ stmt_list group_loops(struct arena *arena, const struct stmt *loop)
     for (const struct stmt *inner = loop; (int)loops.count < loop->loop->depth; inner = tight_inner_loop(inner))
         LIST_PUSH(arena, loops, (struct stmt *)inner);
     return loops;
+}
+
+struct stmt *group_row(const struct stmt *loop)
+{
+    for (int depth = loop->loop->depth; depth > 1; depth--)
+        loop = tight_inner_loop(loop);
+    return (struct stmt *)loop;
 }
 
 stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension)
@@ -54,4 +61,36 @@ int64_t likely_group_trips(struct arena *arena, stmt_list loops)
         if (likely_trips(arena, loop) < 0 || __builtin_mul_overflow(product, likely_trips(arena, loop), &product))
             return -1;
     return product;
+}
+
+schedule_list all_schedules(const struct plan *plan)
+{
+    schedule_list all = {0};
+    FOR_EACH (region, plan->regions)
+        FOR_EACH (kernel, region->kernels)
+            FOR_EACH_SCHEDULE (schedule, kernel)
+                LIST_PUSH(plan->arena, all, schedule);
+    FOR_EACH (routine, plan->routines)
+        for (enum device_kind device = 0; device < DEVICE_KIND_COUNT; device++)
+            if (routine->plan->bodies[device])
+                LIST_PUSH(plan->arena, all,
+                          ARENA_NEW(plan->arena, struct schedule, hardware_of(plan->options, device),
+                                    .body = routine->plan->bodies[device], .is_of_routine = true));
+    return all;
+}
+
+struct stmt *whole_schedule(struct arena *arena, const struct schedule *schedule)
+{
+    struct stmt *both = build_block(arena);
+    LIST_PUSH(arena, both->children, schedule->body);
+    if (schedule->finish)
+        LIST_PUSH(arena, both->children, schedule->finish);
+    return both;
+}
+
+void add_step(const struct plan *plan, struct schedule *schedule, const struct stmt *loop, const char *text)
+{
+    if (loop && loop->span.end)
+        text = arena_format(plan->arena, "line %d: %s", plan_line(plan, loop->span.begin), text);
+    LIST_PUSH(plan->arena, schedule->steps, text);
 }

@@ -8,6 +8,7 @@ bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device);
 bool loop_uses_lanes(const struct stmt *loop);
 /* The loops of a group that has been scheduled. */
 stmt_list group_loops(struct arena *arena, const struct stmt *loop);
+struct stmt *group_row(const struct stmt *loop); /* the innermost of those */
 /* The loops that one dimension of a grid covers, outermost first. Dimension 0 is the innermost loop. */
 stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension);
 /* The product of the loops' trip counts. */
@@ -15,5 +16,12 @@ struct expr *group_trips(struct arena *arena, stmt_list loops);
 /* Estimates, which are -1 where there is none. */
 int64_t likely_trips(struct arena *arena, const struct stmt *loop);
 int64_t likely_group_trips(struct arena *arena, stmt_list loops);
+
+/* Those of every kernel, and one that stands for each body of each routine. */
+schedule_list all_schedules(const struct plan *plan);
+/* A block of its body and its last step, which are not cloned. */
+struct stmt *whole_schedule(struct arena *arena, const struct schedule *schedule);
+/* Adds a line to the schedule's `steps`, about a loop or, if that is null, the whole kernel. */
+void add_step(const struct plan *plan, struct schedule *schedule, const struct stmt *loop, const char *text);
 
 #endif

@@ -15,6 +15,13 @@ struct hardware {
     int local_bytes;                    /* that a gang's lanes can share and a kernel should use; 0 if there are none */
     int vector_bytes, vector_registers; /* of SIMD lanes; 0 if there are none */
     int cache_line;                     /* 0 unless code can prefetch lines and store past the cache */
+    bool runs_host_code;                /* it shares the host's compiler and addresses */
+    bool has_long_double, has_exception_flags;
+    bool has_growing_stack;  /* which can hold variable-length arrays */
+    uint64_t variable_bytes; /* of the largest variable that should be on a lane's stack */
+    /* The most that stays on a lane's stack where moving it costs more: an initialiser must be taken apart, and a
+     * routine has only the heap, which may be too small for all lanes. */
+    uint64_t stack_bytes;
 };
 
 struct hardware hardware_of(const struct compile_options *options, enum device_kind kind);

@@ -31,10 +31,13 @@ static const struct pass {
     {"reductions", .on_kernel = place_reductions},
     {"teams", .on_kernel = plan_team},
     {"storage", .on_kernel = place_variables},
-    {"rows", .on_kernel = plan_rows},
+    {"rows", .on_unit = plan_rows},
     {"check", .on_kernel = check_prepare_kernel},
     {"captures", .on_kernel = capture_variables},
     {"landmarks", .on_kernel = locate_landmarks},
+    {"host", .on_unit = plan_host_side},
+    {"legalize", .on_unit = legalize, .needs_valid_code = true},
+    {"idioms", .on_unit = choose_idioms, .needs_valid_code = true},
 };
 
 static void run_pass(struct plan *plan, const struct pass *pass)
@@ -68,6 +71,11 @@ bool plan_make(struct plan *plan)
 bool plan_targets_opencl(const struct plan *plan)
 {
     return plan->options->targets & ACCC_TARGET_OPENCL;
+}
+
+enum device_kind plan_main_device(const struct plan *plan)
+{
+    return plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU;
 }
 
 bool plan_moves_data(const struct plan *plan)

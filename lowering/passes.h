@@ -37,11 +37,17 @@ void plan_team(struct plan *plan, struct kernel *kernel);
 /* Moves large variables out of private memory. */
 void place_variables(struct plan *plan, struct kernel *kernel);
 /* Decides how SIMD lanes run each loop that they share. */
-void plan_rows(struct plan *plan, struct kernel *kernel);
-void plan_rows_of(struct plan *plan, struct schedule *schedule);
+void plan_rows(struct plan *plan);
 /* Turns what the kernel uses from outside into parameters. */
 void capture_variables(struct plan *plan, struct kernel *kernel);
 /* Says which pointers are looked up by the data of others, and which must keep their distance. */
 void locate_landmarks(struct plan *plan, struct kernel *kernel);
+
+/* Decides which scalars the host asks the device for, and which pointers may be attached. */
+void plan_host_side(struct plan *plan);
+/* Fits the code to what its device lacks, and lists what each kernel and routine needs. */
+void legalize(struct plan *plan);
+/* Chooses unrolling, SIMD versions of functions, and the width of vectors. */
+void choose_idioms(struct plan *plan);
 
 #endif

@@ -22,6 +22,25 @@ struct reduction {
 };
 typedef LIST(struct reduction) reduction_list;
 
+enum row_shape {
+    ROW_PLAIN,      /* one loop */
+    ROW_REDUCING,   /* strips with an array of each accumulator, and then a plain loop */
+    ROW_STREAMING,  /* a plain loop up to the first cache line, strips that store whole lines, and a plain loop */
+    ROW_OVERLAPPING /* such strips alone, of which those at the ends overlap their neighbours and store a part */
+};
+
+/* How a thread runs consecutive iterations of a group's innermost loop. A strip is one iteration for each lane. */
+struct row_plan {
+    enum row_shape shape;
+    int64_t step;           /* if not 0, the loop runs on its own index, which vectorisers see through, by this step */
+    int lanes, fewest;      /* in a strip; and the iterations from which strips are used */
+    bool has_scalar_strips; /* they are unrolled, and not vectorised */
+    bool forbids_simd;      /* the host compiler must not vectorise it */
+    /* If the loop `prefetches`: the iterations between a plain loop's requests; those to ask for before the row starts;
+     * and how many must be left, if the row's length decides. */
+    int run, prefetched_first, prefetches_above;
+};
+
 /* Every STMT_FOR in device code has one. */
 struct loop_plan {
     const struct directive *directive; /* null if the loop has none */
@@ -41,6 +60,8 @@ struct loop_plan {
     variable_list accumulators; /* of which each lane needs its own */
     bool keeps_order;           /* a transformation has chosen the order of the group's loops */
     bool is_unrolled;           /* completely, so that arrays that it indexes can be registers */
+    int unroll_factor;          /* for the device's compiler, or 0 */
+    struct row_plan row;        /* SIMD lanes: of a group's innermost loop */
     /* It asks for the arrays that it steps through, ahead of their use. Its body is then two statements: an `if` around
      * the calls for one iteration, and the rest. If the condition is a constant, the row's length decides. */
     bool prefetches;
@@ -77,6 +98,7 @@ struct region_storage {
     struct expr *offset;
     enum operator_kind reduces; /* an accumulator's operator */
     bool is_per_lane;           /* lanes must not share it */
+    bool is_never_nan;          /* a maximum or minimum, whose updates never take a NaN */
 };
 
 /* ---- Kernels ---- */
@@ -99,7 +121,8 @@ struct parameter {
     struct lookup lookup;      /* its base is `value`, or another pointer into the same array */
     /* Null, or one that the kernel subtracts from it or compares with it. */
     const struct parameter *partner;
-    unsigned flags; /* as in struct accc_parameter */
+    unsigned flags;   /* as in struct accc_parameter */
+    bool is_followed; /* the main device's code may use what it points to, and does not only test it */
 };
 
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
@@ -120,10 +143,14 @@ struct schedule {
     variable_list shared;    /* declared once for a gang's lanes */
     bool has_register_tiles; /* CPU: arrays of a few vectors each, which should be registers */
     bool stages;             /* OpenCL: `shared` holds windows on arrays, and `vector_length` is set */
+    bool wants_widest_vectors, is_lightly_optimized; /* for the host compiler */
+    bool is_of_routine;                              /* made by all_schedules, with only `hardware` and `body` */
     /* On the host, for struct accc_shape; null where unknown or unset. */
     struct expr *gangs[3], *workers, *vector_length, *trips[3], *work;
     struct expr *partial_bytes, *gang_bytes, *lane_bytes;
 };
+
+typedef LIST(struct schedule *) schedule_list;
 
 enum kernel_form {
     KERNEL_NEST,      /* one parallel loop nest, perhaps after some declarations */
@@ -199,6 +226,8 @@ struct mapping {
     enum clause_kind clause;
     unsigned flags; /* ACCC_MAP_ */
     bool is_implicit;
+    bool may_attach;       /* the runtime needs the pointer's own address */
+    bool is_inside_target; /* a member or row of what its pointer leads to, with no other pointer on the way */
     const struct inferred_range *inferred; /* or null. It is the map's one dimension, and the item has no ranges */
     struct layout layout;
 };
@@ -242,7 +271,9 @@ struct region {
     variable_list overwritten; /* outer scalars that a store through a pointer may change */
     variable_list on_host;     /* what the host holds while it runs the code between kernels */
     variable_list shadows;     /* of those, the outer scalars: the host works on copies */
-    struct variable *handle;   /* the host's struct accc_region, if a guard names it */
+    /* Of the shadows, those that the device may have, and those that the host stores at the end. */
+    variable_list fetched_shadows, returned_shadows;
+    struct variable *handle;                         /* the host's struct accc_region, if a guard names it */
     LIST(struct doubtful_pointer) doubtful_pointers; /* the host compares these as it enters */
     /* If there are any: the same code as one sequential kernel, which keeps those scalars in memory. It runs instead
      * when a pair is equal, and has a construct of its own. */
@@ -257,10 +288,13 @@ struct region {
 /* ---- Routines ---- */
 
 struct routine_plan {
-    bool is_gang;      /* has loops that gangs share, or calls a routine that does */
-    bool is_gang_safe; /* and changes memory nowhere else, so that any number of gangs gives one result */
-    bool is_called;    /* from a compute construct of this unit, however indirectly */
-    bool is_rewritten; /* the CPU needs a body other than the one written */
+    bool is_gang;        /* has loops that gangs share, or calls a routine that does */
+    bool is_gang_safe;   /* and changes memory nowhere else, so that any number of gangs gives one result */
+    bool is_called;      /* from a compute construct of this unit, however indirectly */
+    bool is_rewritten;   /* the CPU needs a body other than the one written */
+    bool always_returns; /* on the main device, it never stops the program */
+    /* Null, or the function of which this one is the version for SIMD lanes. That of a routine has a body to inline. */
+    const struct function *scalar_version;
     struct stmt *bodies[DEVICE_KIND_COUNT]; /* null if it cannot run on a device */
     struct stmt *unscheduled;               /* what those were made from */
 };
@@ -286,6 +320,9 @@ struct plan {
     variable_list in_data_clauses; /* scalars that some directive maps */
     variable_list async_results;   /* scalars that an async region may still be writing */
     int kernel_count;
+    function_list vector_versions;
+    struct device_code *device_code;
+    bool needs_other_target; /* the main device cannot run the unit, which must be lowered again without that one */
     /* The effects of the function last asked about. */
     const struct function *examined;
     struct effects examined_effects;
@@ -296,6 +333,8 @@ struct plan {
 bool plan_make(struct plan *plan);
 
 bool plan_targets_opencl(const struct plan *plan);
+/* The device that is a target beside the host's processor, or else that processor. Code is made for both. */
+enum device_kind plan_main_device(const struct plan *plan);
 /* Whether some target has memory of its own. */
 bool plan_moves_data(const struct plan *plan);
 /* Null unless the variable is a static one of device code. */

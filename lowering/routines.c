@@ -162,17 +162,18 @@ static void plan_routine(struct plan *plan, struct function *function)
         give_to_one_gang(arena, body);
     drop_unused_declarations(arena, body);
     routine->unscheduled = body;
-    for (enum device_kind device = 0; device <= (plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU); device++) {
+    for (enum device_kind device = 0; device <= plan_main_device(plan); device++) {
         routine->bodies[device] = clone_code(arena, body);
         assign_routine_levels(plan, routine->bodies[device], device, is_gang);
     }
     struct stmt *cpu = routine->bodies[DEVICE_CPU];
     routine->is_gang = find_outer_loops(arena, cpu, is_shared_by_gangs).count || calls_gang_routine(arena, cpu);
     routine->is_gang_safe = routine->is_gang && changes_nothing_twice(arena, cpu);
-    place_routine_reductions(plan, cpu);
-    plan_rows_of(plan, &(struct schedule){hardware_of(plan->options, DEVICE_CPU), .body = cpu});
-    if (routine->bodies[DEVICE_OPENCL])
-        place_routine_variables(plan, routine->bodies[DEVICE_OPENCL]);
+    for (enum device_kind device = 0; device <= plan_main_device(plan); device++) {
+        struct schedule schedule = {hardware_of(plan->options, device), .body = routine->bodies[device]};
+        place_routine_reductions(plan, &schedule);
+        place_routine_variables(plan, &schedule);
+    }
 
     routine->is_rewritten =
         census.has_loops || (plan->options->targets & ACCC_TARGET_SEPARATE && uses_globals(arena, cpu));

@@ -9,36 +9,11 @@
 
 #include <stdio.h>
 
-/* Says so if OpenCL cannot give the code's results. Returns true if another target can. */
-static bool needs_other_target(struct device_code *code, struct fenv_use fenv)
-{
-    struct plan *plan = code->plan;
-    size_t offset = 0;
-    const char *lack = "compute with 'long double'";
-    const char *remedy = "use 'double', or let the device compute it as 'double' with -gpu=narrow_long_double";
-    if (!opencl_needs_long_double(code, &offset) || plan->options->narrows_long_double) {
-        if (!fenv.tests_flags || !code->kernels.count)
-            return false;
-        offset = code->kernels.items[0]->kernel->offset;
-        lack = "raise the floating-point exception flags that this file tests";
-        remedy = "test results with 'isfinite' instead, or move the flags' tests to a file with no compute construct";
-    }
-    bool has_other = plan->options->targets & (ACCC_TARGET_MULTICORE | ACCC_TARGET_HOST);
-    if (has_other)
-        diagnose_warning(plan->diagnostics, offset,
-                         "an OpenCL device cannot %s, so this file's regions are built for the CPU alone; %s", lack,
-                         remedy);
-    else
-        diagnose_error(plan->diagnostics, offset, "an OpenCL device cannot %s; %s", lack, remedy);
-    return has_other && !plan->diagnostics->error_count;
-}
-
 bool translate(struct arena *arena, const char *text, size_t length, const struct compile_options *given,
                struct translation *result)
 {
     struct compile_options *options = arena_copy(arena, given, sizeof *given);
-    struct fenv_use fenv = fenv_use_of(text);
-    options->observes_fenv |= fenv.is_observed;
+    options->observes_fenv |= fenv_use_of(text).is_observed;
     result->observes_fenv = options->observes_fenv;
     const struct source *source = source_create(arena, text, length);
     struct diagnostics diagnostics = {.arena = arena,
@@ -54,12 +29,8 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
     struct plan plan = {.arena = arena, .unit = unit, .options = options, .diagnostics = &diagnostics};
     if (!plan_make(&plan))
         return false;
-    if (plan_targets_opencl(&plan)) {
-        opencl_prepare(&plan);
-        opencl_convert_managed_pointers(&plan);
-    }
-    struct device_code *device_code = device_code_collect(&plan);
-    if (plan_targets_opencl(&plan) && needs_other_target(device_code, fenv)) {
+    struct device_code *device_code = plan.device_code;
+    if (plan.needs_other_target) {
         options->targets &= ~(ACCC_TARGET_OPENCL | ACCC_TARGET_MANAGED);
         options->warnings_are_off = true; /* they have been given */
         return translate(arena, text, length, options, result);

@@ -280,6 +280,17 @@ struct expr *build_call(struct arena *arena, struct function *function, expr_lis
     return call;
 }
 
+struct expr *build_library_call(struct arena *arena, const char *name, const struct type *result, expr_list arguments)
+{
+    struct type *type = ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION, .target = type_unqualified(arena, result),
+                                  .has_prototype = true);
+    FOR_EACH (argument, arguments)
+        LIST_PUSH(arena, type->parameters, argument->type);
+    return build_call(
+        arena, ARENA_NEW(arena, struct function, .name = name, .type = type, .is_file_scope = true, .is_library = true),
+        arguments);
+}
+
 struct expr *build_member(struct arena *arena, struct expr *record, const struct member *member)
 {
     struct expr *expr = new_expr(arena, EXPR_MEMBER, member->type, record, NULL);

@@ -27,6 +27,8 @@ struct expr *build_index(struct arena *arena, struct expr *base, struct expr *in
 struct expr *build_member(struct arena *arena, struct expr *record, const struct member *member);
 /* The arguments are not converted. */
 struct expr *build_call(struct arena *arena, struct function *function, expr_list arguments);
+/* Of a function of the library that needs no declaration, and whose parameters have the arguments' types. */
+struct expr *build_library_call(struct arena *arena, const char *name, const struct type *result, expr_list arguments);
 /* An unsigned long: a constant, or for variable-length arrays a product of cloned extents. */
 struct expr *build_size_of(struct arena *arena, const struct type *type);
 

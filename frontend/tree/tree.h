@@ -141,6 +141,9 @@ struct expr {
     const struct type *type;
     bool may_alias; /* the unit has lax aliasing: an object of any other type may lie in the same place */
     bool wraps;     /* -fwrapv: signed arithmetic is modular */
+    /* These two belong to lowering. */
+    bool is_shielded;  /* the device's optimiser is known to miscompile it, and must be kept from it */
+    bool is_discarded; /* a call whose result is not used */
     struct span span;
     expr_list operands;
     union {

@@ -17,17 +17,6 @@ static struct expr *number(struct arena *arena, uint64_t value)
     return build_integer(arena, &type_unsigned_long, (int64_t)value);
 }
 
-static struct expr *call_library(struct arena *arena, const char *name, expr_list arguments)
-{
-    struct type *type =
-        ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION, .target = &type_unsigned_long, .has_prototype = true);
-    FOR_EACH (argument, arguments)
-        LIST_PUSH(arena, type->parameters, argument->type);
-    return build_call(
-        arena, ARENA_NEW(arena, struct function, .name = name, .type = type, .is_file_scope = true, .is_library = true),
-        arguments);
-}
-
 static struct expr *holds_at(struct arena *arena, const struct loop_form *form, struct expr *index)
 {
     return build_binary(arena, form->comparison, build_cast(arena, form->limit->type, index),
@@ -59,9 +48,9 @@ static struct expr *last_before_large_limit(struct arena *arena, const struct lo
                                 build_integer(arena, &type_int, form->index->type->is_signed),
                                 build_integer(arena, &type_int, is_up),
                                 build_integer(arena, &type_int, !excludes_limit(form))};
-    return call_library(arena,
-                        form->limit->type->size == type_float.size ? "__acc_last_passingf" : "__acc_last_passing",
-                        (expr_list){arguments, COUNT_OF(arguments)});
+    return build_library_call(arena,
+                              form->limit->type->size == type_float.size ? "__acc_last_passingf" : "__acc_last_passing",
+                              &type_unsigned_long, (expr_list){arguments, COUNT_OF(arguments)});
 }
 
 /* A limit is small if the integers around it convert to its type exactly. */
@@ -179,7 +168,8 @@ static struct expr *wrapping_trips(struct arena *arena, const struct loop_form *
         way_round(arena, form, arc_start(arena, form), clone_expr(arena, form->first)),
         build_binary(arena, OPERATOR_BIT_AND, stride(arena, form), number(arena, circle_mask(form))),
         arc_length(arena, form), number(arena, circle_mask(form))};
-    return call_library(arena, "__acc_steps_beyond", (expr_list){arguments, COUNT_OF(arguments)});
+    return build_library_call(arena, "__acc_steps_beyond", &type_unsigned_long,
+                              (expr_list){arguments, COUNT_OF(arguments)});
 }
 
 /* ---- Any loop ---- */

@@ -123,7 +123,7 @@ static bool has_other_pragmas(const struct plan *plan, struct span span)
 
 void find_chains(struct plan *plan)
 {
-    if (!plan_targets_opencl(plan) || !plan->options->optimize)
+    if (hardware_of(plan->options, plan_main_device(plan)).runs_host_code || !plan->options->optimize)
         return;
     FOR_EACH (function, plan->unit->functions)
         if (function->body && !has_other_pragmas(plan, function->body->span))

@@ -247,8 +247,7 @@ static bool normalize_stmt(struct stmt *stmt, void *context)
 
 struct function *bound_function(const struct plan *plan, const struct function *function)
 {
-    enum device_kind device = plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU;
-    const struct clause *bind = directive_clause_for(function->routine, CLAUSE_BIND, device);
+    const struct clause *bind = directive_clause_for(function->routine, CLAUSE_BIND, plan_main_device(plan));
     return bind ? bind->bound : NULL;
 }
 

@@ -59,7 +59,6 @@ struct printer {
      * scope. */
     struct text *needs;
     bool marks_lines, is_for_messages;
-    bool needs_at_file_scope;      /* so that it may define functions too */
     int record_depth;              /* of the definitions being printed */
     LIST(struct binding) bindings; /* innermost last */
     LIST(struct named_record) records;

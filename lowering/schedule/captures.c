@@ -3,6 +3,7 @@
 #include "accc_abi.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -201,10 +202,7 @@ void capture_variables(struct plan *plan, struct kernel *kernel)
     struct effects effects = effects_of_stmt(arena, kernel->body);
     variable_list captured = {0};
     FOR_EACH_SCHEDULE (schedule, kernel) {
-        struct stmt *code = build_block(arena);
-        LIST_PUSH(arena, code->children, schedule->body);
-        if (schedule->finish)
-            LIST_PUSH(arena, code->children, schedule->finish);
+        struct stmt *code = whole_schedule(arena, schedule);
         FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE))
             if (declaration->variable->storage_plan && declaration->variable->storage_plan->object)
                 LIST_PUSH(arena, code->children,

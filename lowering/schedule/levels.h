@@ -6,6 +6,6 @@
 
 /* On OpenCL a routine runs in one lane of its caller. */
 void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang);
-void place_routine_reductions(struct plan *plan, struct stmt *body);
+void place_routine_reductions(struct plan *plan, struct schedule *schedule);
 
 #endif

@@ -104,7 +104,7 @@ static void add_to_finish(struct reducer *reducer, enum operator_kind op, struct
     struct variable *gang = build_temporary(arena, "other", &type_long);
     struct stmt *step = build_counted_loop(arena, gang, provided(arena, "count", &type_long));
     struct expr *partial = partial_of(arena, gang, offset, type);
-    if (reducer->schedule->hardware.kind == DEVICE_CPU)
+    if (!reducer->schedule->hardware.has_work_items)
         step->body = deliver(reducer, op, target, partial);
     else
         step = finish_in_lanes(reducer, op, target, step, partial);
@@ -165,7 +165,7 @@ static struct variable *reduce_across_gangs(struct reducer *reducer, struct stmt
     struct expr *target = without_locals(arena, reducer->schedule->body, copy.original);
     FOR_EACH (declaration, copy.declarations)
         LIST_PUSH(arena, reducer->before, declaration);
-    if (is_per_lane && reducer->schedule->hardware.kind == DEVICE_OPENCL)
+    if (is_per_lane && reducer->schedule->hardware.has_work_items)
         LIST_PUSH(arena, reducer->after,
                   reduction_combine_lanes(arena, reduction.op, build_variable(arena, copy.storage)));
     if (reducer->schedule->has_gangs)
@@ -185,7 +185,7 @@ static struct stmt *reduce_across_lanes(struct reducer *reducer, struct stmt *bl
     struct expr *accumulator = build_variable(arena, copy.storage);
     struct stmt *loop = wrap_in_block(arena, block);
     declare_copy_in(arena, block, &copy);
-    if (reducer->schedule->hardware.kind == DEVICE_OPENCL)
+    if (reducer->schedule->hardware.has_work_items)
         stmt_append(arena, block, reduction_combine_lanes(arena, reduction.op, accumulator));
     stmt_append(arena, block, deliver(reducer, reduction.op, copy.original, accumulator));
     surround_with_recheck(arena, block, recheck);
@@ -235,7 +235,7 @@ static void place_recheck(struct arena *arena, const struct kernel *kernel, stru
 {
     struct recheck recheck = {.before = clone_code(arena, kernel->recheck.before),
                               .after = clone_code(arena, kernel->recheck.after)};
-    if (schedule->finish && schedule->hardware.kind == DEVICE_OPENCL) {
+    if (schedule->finish && schedule->hardware.has_work_items) {
         /* The first lane stores the results, so no other may read them. */
         struct stmt *loads = build_block(arena);
         FOR_EACH (declaration, recheck.before->children) {
@@ -269,8 +269,8 @@ void place_reductions(struct plan *plan, struct kernel *kernel)
         surround_with_recheck(plan->arena, kernel->body, kernel->recheck);
 }
 
-void place_routine_reductions(struct plan *plan, struct stmt *body)
+void place_routine_reductions(struct plan *plan, struct schedule *schedule)
 {
-    struct reducer reducer = {plan, .schedule = &(struct schedule){.hardware = hardware_of(plan->options, DEVICE_CPU)}};
-    walk_stmt(body, &(struct visitor){.stmt = reduce_loop, .context = &reducer});
+    struct reducer reducer = {plan, .schedule = schedule};
+    walk_stmt(schedule->body, &(struct visitor){.stmt = reduce_loop, .context = &reducer});
 }

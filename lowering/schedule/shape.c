@@ -71,7 +71,7 @@ static void estimate_loops(const struct estimator *estimator)
     if (gang_loops.count == 1) {
         stmt_list group = group_loops(arena, gang_loops.items[0]);
         schedule->trips[0] = estimate_trips(estimator, group);
-        if (schedule->trips[0] && schedule->hardware.kind == DEVICE_OPENCL && loop_uses_lanes(group.items[0]))
+        if (schedule->trips[0] && schedule->hardware.has_work_items && loop_uses_lanes(group.items[0]))
             schedule->trips[0] =
                 build_binary(arena, OPERATOR_DIVIDE, schedule->trips[0],
                              build_integer(arena, &type_unsigned_long, ITERATIONS_FOR_A_GANG_OF_LANES));
@@ -82,7 +82,7 @@ static void estimate_loops(const struct estimator *estimator)
         if (!may_loop(arena, schedule->body, 0))
             schedule->work = estimate_work(estimator, group.items[group.count - 1]);
     }
-    if (schedule->hardware.kind == DEVICE_CPU || schedule->grid_rank)
+    if (!schedule->hardware.has_work_items || schedule->grid_rank)
         return;
     FOR_EACH_OF (loop, find_outer_loops(arena, schedule->body, loop_uses_lanes)) {
         struct expr *trips = estimate_trips(estimator, group_loops(arena, loop));

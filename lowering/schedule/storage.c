@@ -7,11 +7,6 @@
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 
-enum { CPU_STACK_BYTES = 64 << 10, OPENCL_PRIVATE_BYTES = 8 << 10, OPENCL_LOCAL_BYTES = 16 << 10 };
-/* The most that stays on a work-item's stack where moving it costs more: an initialiser must be taken apart, and a
- * routine has only the heap, which may be too small for all work-items. NVIDIA's GPUs allow twice this. */
-enum { OPENCL_STACK_BYTES = 256 << 10 };
-
 /* What stands for the initialiser of a variable that is too large to be built on the stack: it is cleared byte by
  * byte, and the given parts are assigned. */
 static struct stmt *assign_in_parts(struct arena *arena, struct variable *variable, struct expr *value)
@@ -36,12 +31,13 @@ static struct stmt *assign_in_parts(struct arena *arena, struct variable *variab
     return block;
 }
 
-static void separate_initializers(struct arena *arena, struct stmt *body)
+static void separate_initializers(struct arena *arena, const struct schedule *schedule)
 {
-    FOR_EACH_OF (block, find_statements(arena, body, STMT_BLOCK)) {
+    FOR_EACH_OF (block, find_statements(arena, schedule->body, STMT_BLOCK)) {
         for (size_t i = 0; i < block->children.count; i++) {
             struct stmt *child = block->children.items[i];
-            if (child->kind != STMT_DECLARE || !child->value || child->variable->type->size <= OPENCL_STACK_BYTES ||
+            if (child->kind != STMT_DECLARE || !child->value ||
+                child->variable->type->size <= schedule->hardware.stack_bytes ||
                 type_innermost(child->variable->type)->is_const)
                 continue;
             block_insert(arena, block, i + 1, assign_in_parts(arena, child->variable, child->value));
@@ -83,43 +79,45 @@ static bool is_larger_than(const struct stmt *declaration, uint64_t limit)
     return type_is_variable_array(type) || (type->size > limit && !declaration->value);
 }
 
-static void place_for_opencl(struct plan *plan, struct kernel *kernel, struct schedule *schedule)
+static void place_in_kernel(struct plan *plan, struct kernel *kernel, struct schedule *schedule)
 {
-    uint64_t local_bytes = 0;
-    separate_initializers(plan->arena, schedule->body);
+    const struct hardware *hardware = &schedule->hardware;
+    /* A third is left for the values that lanes exchange. */
+    uint64_t local_bytes = 0, most_local_bytes = (uint64_t)hardware->local_bytes / 3 * 2;
+    separate_initializers(plan->arena, schedule);
     FOR_EACH_OF (declaration, find_statements(plan->arena, schedule->body, STMT_DECLARE)) {
         uint64_t size = declaration->variable->type->size;
         bool is_shared = LIST_HAS(schedule->shared, declaration->variable);
-        if (is_shared && size && (schedule->stages || local_bytes + size <= OPENCL_LOCAL_BYTES)) {
+        bool is_per_lane = hardware->has_work_items && !is_shared;
+        if (is_shared && size && (schedule->stages || local_bytes + size <= most_local_bytes)) {
             local_bytes += size;
             relocate(plan->arena, schedule->body, declaration, (struct region_storage){.space = SPACE_GANG_LOCAL});
-        } else if ((is_shared || is_larger_than(declaration, OPENCL_PRIVATE_BYTES)) &&
-                   !move_to_scratch(plan, kernel, schedule, declaration, !is_shared)) {
+        } else if ((is_shared || is_larger_than(declaration, hardware->variable_bytes)) &&
+                   !move_to_scratch(plan, kernel, schedule, declaration, is_per_lane) && !hardware->has_growing_stack) {
             relocate(plan->arena, schedule->body, declaration,
-                     (struct region_storage){SPACE_HEAP, .is_per_lane = !is_shared});
+                     (struct region_storage){SPACE_HEAP, .is_per_lane = is_per_lane});
         }
     }
 }
 
 void place_variables(struct plan *plan, struct kernel *kernel)
 {
-    struct schedule *cpu = kernel->schedules[DEVICE_CPU];
-    FOR_EACH_OF (declaration, find_statements(plan->arena, cpu->body, STMT_DECLARE))
-        if (is_larger_than(declaration, CPU_STACK_BYTES))
-            move_to_scratch(plan, kernel, cpu, declaration, false);
-    if (kernel->schedules[DEVICE_OPENCL])
-        place_for_opencl(plan, kernel, kernel->schedules[DEVICE_OPENCL]);
+    FOR_EACH_SCHEDULE (schedule, kernel)
+        place_in_kernel(plan, kernel, schedule);
 }
 
-void place_routine_variables(struct plan *plan, struct stmt *body)
+void place_routine_variables(struct plan *plan, struct schedule *schedule)
 {
-    separate_initializers(plan->arena, body);
+    if (schedule->hardware.has_growing_stack)
+        return;
+    separate_initializers(plan->arena, schedule);
     uint64_t kept = 0;
-    FOR_EACH_OF (declaration, find_statements(plan->arena, body, STMT_DECLARE)) {
+    FOR_EACH_OF (declaration, find_statements(plan->arena, schedule->body, STMT_DECLARE)) {
         const struct type *type = declaration->variable->type;
-        if (is_larger_than(declaration, OPENCL_PRIVATE_BYTES) &&
-            (!type->size || kept + type->size > OPENCL_STACK_BYTES))
-            relocate(plan->arena, body, declaration, (struct region_storage){SPACE_HEAP, .is_per_lane = true});
+        if (is_larger_than(declaration, schedule->hardware.variable_bytes) &&
+            (!type->size || kept + type->size > schedule->hardware.stack_bytes))
+            relocate(plan->arena, schedule->body, declaration,
+                     (struct region_storage){SPACE_HEAP, .is_per_lane = true});
         else
             kept += type->size;
     }

@@ -4,6 +4,6 @@
 
 #include "lowering/plan.h"
 
-void place_routine_variables(struct plan *plan, struct stmt *body);
+void place_routine_variables(struct plan *plan, struct schedule *schedule);
 
 #endif

@@ -206,11 +206,8 @@ static void share_escaped(struct team *team, const struct stmt *stmt, variable_l
     share_escaped(team, stmt->otherwise, escaped);
 }
 
-void plan_team(struct plan *plan, struct kernel *kernel)
+static void form_team(struct plan *plan, const struct kernel *kernel, struct schedule *schedule)
 {
-    struct schedule *schedule = kernel->schedules[DEVICE_OPENCL];
-    if (!schedule || schedule->grid_rank || schedule->flags & ACCC_KERNEL_ONE_LANE)
-        return;
     struct effects effects = effects_of_stmt(plan->arena, schedule->body);
     struct team team = {plan->arena, schedule, effects.declared, true, false};
     share_escaped(&team, schedule->body, effects.escaped);
@@ -227,6 +224,15 @@ void plan_team(struct plan *plan, struct kernel *kernel)
         return;
     }
     synchronize(&team, schedule->body, true);
-    if (suits_warps(&team, kernel))
+    if (schedule->hardware.warp && suits_warps(&team, kernel)) {
         schedule->flags |= ACCC_KERNEL_WARP_GANGS;
+        add_step(plan, schedule, NULL, "one warp for each gang");
+    }
+}
+
+void plan_team(struct plan *plan, struct kernel *kernel)
+{
+    FOR_EACH_SCHEDULE (schedule, kernel)
+        if (schedule->hardware.has_work_items && !schedule->grid_rank && !(schedule->flags & ACCC_KERNEL_ONE_LANE))
+            form_team(plan, kernel, schedule);
 }

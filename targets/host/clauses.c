@@ -136,38 +136,19 @@ static void fill_inferred(struct printer *printer, const struct mapping *mapping
                                                                 : ACCC_MAP_IMPLICIT | ACCC_MAP_UNBOUNDED));
 }
 
-/* Whether the item is a member or row of what its pointer leads to, with no other pointer on the way. */
-static bool is_inside_target(const struct clause_item *item)
-{
-    const struct expr *part = item->base;
-    if (part->type->kind == TYPE_POINTER && item->ranges.count)
-        return false;
-    while (part->kind == EXPR_MEMBER || lvalue_array(part))
-        part = part->kind == EXPR_MEMBER ? part->operands.items[0] : lvalue_array(part);
-    return (part->kind == EXPR_DEREFERENCE || part->kind == EXPR_INDEX) &&
-           part->operands.items[0]->kind == EXPR_VARIABLE;
-}
-
 static void fill_map(struct printer *printer, const struct mapping *mapping)
 {
     const struct clause_item *item = mapping->item;
     const char *map = FORMAT("__acc_maps_%d[%d]", mapping->construct->number, mapping->number);
     const char *object = print_expr(printer, item->base, PRECEDENCE_UNARY);
-    bool is_pointer = item->base->type->kind == TYPE_POINTER;
     bool is_through = !mapping_is_of_object(mapping);
-    /* Taking a pointer's address would keep it out of registers, and a local one is present only if it is mapped. */
-    const struct variable *variable = item->base->kind == EXPR_VARIABLE ? item->variable : NULL;
-    bool may_attach = is_pointer && is_through && !(mapping->flags & ACCC_MAP_UNBOUNDED) &&
-                      (!variable || variable_is_static(variable) || variable->is_address_taken ||
-                       LIST_HAS(printer->plan->in_data_clauses, variable));
     fill_dimensions(printer, mapping);
     PRINT(printer, "%s = (struct accc_map){%s, %s, %zu, %s, (void *)%s%s, %s, %s, %s, %s, %u};", map,
           text_quote(printer->arena, item->text), flag_names(printer, mapping->flags), rank_of(mapping),
           rank_of(mapping) ? FORMAT("&%s", first_dimension(printer, mapping)) : "0", is_through ? "" : "&", object,
-          is_through ? "0" : size_of(printer, item->base),
-          may_attach || mapping->flags & ACCC_MAP_ATTACH ? FORMAT("(void *)&%s", object) : "0",
+          is_through ? "0" : size_of(printer, item->base), mapping->may_attach ? FORMAT("(void *)&%s", object) : "0",
           mapping->layout.runs.count ? FORMAT("&__acc_layout_%d_%d", mapping->construct->number, mapping->number) : "0",
-          is_inside_target(item) ? FORMAT("(const void *)%s", print_variable(printer, item->variable)) : "0",
+          mapping->is_inside_target ? FORMAT("(const void *)%s", print_variable(printer, item->variable)) : "0",
           mapping->inferred ? mapping->inferred->grain : 0);
     if (mapping->inferred)
         fill_inferred(printer, mapping, map);

@@ -3,7 +3,7 @@
 #ifndef TARGETS_HOST_HOST_H
 #define TARGETS_HOST_HOST_H
 
-#include "targets/device_code.h"
+#include "lowering/device_code.h"
 
 const char *host_print_unit(struct plan *plan, const struct device_code *device_code);
 

@@ -1,7 +1,5 @@
 /* The host's side of a compute construct: its copies of scalars, the code between kernels, and each launch. */
 #include "accc_abi.h"
-#include "lowering/directives/constructs.h"
-#include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 #include "lowering/slicing/slicing.h"
 #include "targets/host/clauses.h"
@@ -9,12 +7,6 @@
 #include "targets/host/profile.h"
 #include "targets/host/reach.h"
 #include "targets/multicore/multicore.h"
-
-static bool may_be_on_device(const struct plan *plan, const struct region *region, const struct variable *variable)
-{
-    return type_is_arithmetic(variable->type) && variable_is_shared(region, variable) &&
-           (variable_may_be_present(plan, variable) || LIST_HAS(plan->async_results, variable));
-}
 
 static void print_copy(struct printer *printer, const struct region *region, const struct variable *variable,
                        bool asks_device)
@@ -197,13 +189,11 @@ void host_print_region(struct printer *printer, const struct region *region)
     FOR_EACH (function, region->effects.called)
         print_bind_as(printer, NULL, function->name);
     FOR_EACH (variable, region->shadows)
-        print_copy(printer, region, variable, may_be_on_device(printer->plan, region, variable));
+        print_copy(printer, region, variable, LIST_HAS(region->fetched_shadows, variable));
     print_stmt(printer, region->body);
-    FOR_EACH (variable, region->shadows) {
-        if (!LIST_HAS(region->effects.written, variable) || !variable_is_shared(region, variable))
-            continue;
+    FOR_EACH (variable, region->returned_shadows) {
         const char *copy = print_variable(printer, variable);
-        if (may_be_on_device(printer->plan, region, variable))
+        if (LIST_HAS(region->fetched_shadows, variable))
             PRINT(printer, "accc_scalar_write(&__acc_region_%d, (void *)&%s, &%s, sizeof %s);",
                   region->construct->number, variable->name, copy, copy);
         else

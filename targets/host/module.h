@@ -2,8 +2,8 @@
 #ifndef TARGETS_HOST_MODULE_H
 #define TARGETS_HOST_MODULE_H
 
+#include "lowering/device_code.h"
 #include "lowering/print/printer.h"
-#include "targets/device_code.h"
 
 /* What the user's functions refer to, before them; and the definitions, after them and the kernels. */
 void host_declare_module(struct printer *printer, const struct device_code *code);

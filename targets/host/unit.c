@@ -33,7 +33,7 @@ const char *host_print_unit(struct plan *plan, const struct device_code *device_
     struct text out = {.arena = arena};
     struct text needs = {.arena = arena};
     struct text end = {.arena = arena};
-    struct printer printer = {arena, plan, &multicore_dialect, &out, .needs = &needs, .needs_at_file_scope = true};
+    struct printer printer = {arena, plan, &multicore_dialect, &out, .needs = &needs};
     struct edits edits = {plan, {0}};
     edit_text(plan, &edits);
 

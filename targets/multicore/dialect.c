@@ -6,8 +6,6 @@
 
 #include "accc_abi.h"
 
-enum { MOST_UNROLLED_TRIPS = 16 };
-
 static bool is_accumulator(const struct expr *expr)
 {
     const struct expr *bare = expr_unconverted(expr);
@@ -45,6 +43,8 @@ static const char *print_call(struct printer *printer, const struct expr *expr)
     const struct function *callee = expr_callee(expr);
     if (callee && expr->function)
         return print_bound_call(printer, expr);
+    if (callee && callee->plan && callee->plan->scalar_version)
+        multicore_declare_vector_version(printer, callee);
     const char *name = callee ? library_name(callee) : NULL;
     /* A comparison with a NaN raises an exception, and fmax does not. */
     if (printer->plan->options->observes_fenv)
@@ -52,7 +52,7 @@ static const char *print_call(struct printer *printer, const struct expr *expr)
     for (size_t i = 0; name && expr->operands.count == 3 && i < COUNT_OF(extrema); i++)
         if (!strcmp(name, extrema[i]))
             return print_extremum(printer, expr, name);
-    return printer->context ? multicore_print_vector_math(printer, expr) : NULL;
+    return NULL;
 }
 
 static const char *print_own_expr(struct printer *printer, const struct expr *expr)
@@ -68,12 +68,8 @@ static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
         multicore_print_loop(printer, stmt);
         return true;
     }
-    /* Only a loop with none inside it is vectorised. */
-    if (stmt->kind == STMT_FOR && printer->context && stmt->children.count == 1 && !printer_is_c89(printer)) {
-        int64_t trips = constant_trips(printer->arena, stmt);
-        if (trips > 1 && trips <= MOST_UNROLLED_TRIPS)
-            PRINT(printer, "#pragma GCC unroll %d", (int)trips);
-    }
+    if (stmt->kind == STMT_FOR && stmt->loop && stmt->loop->unroll_factor && !printer_is_c89(printer))
+        PRINT(printer, "#pragma GCC unroll %d", stmt->loop->unroll_factor);
     const struct region_storage *storage = stmt->kind == STMT_DECLARE ? stmt->variable->storage_plan : NULL;
     if (!storage || storage->space != SPACE_GANG_SCRATCH)
         return false;

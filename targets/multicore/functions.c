@@ -1,6 +1,6 @@
 /* A kernel is a function that unpacks its arguments into variables of the user's names and runs one gang. */
 #include "accc_abi.h"
-#include "lowering/analysis/contents.h"
+#include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 #include "targets/multicore/multicore.h"
 
@@ -74,31 +74,15 @@ static void declare_store_lines(struct printer *printer)
     text_add(printer->needs, multicore_streams_text);
 }
 
-/* A long row with so many accesses waits for the load units. */
-static bool has_wide_stencil(struct arena *arena, const struct stmt *code)
-{
-    enum { MANY_ACCESSES = 12 };
-    FOR_EACH_OF (loop, find_statements(arena, code, STMT_FOR))
-        if (loop->loop->prefetches && loop->body->children.items[0]->value->kind != EXPR_INTEGER &&
-            (find_accesses(arena, loop->body).count >= MANY_ACCESSES || stmt_has_loop(arena, loop->body)))
-            return true;
-    return false;
-}
-
 void multicore_print_kernel(struct printer *printer, const struct kernel *kernel)
 {
     const struct schedule *schedule = kernel->schedules[DEVICE_CPU];
     print_line_marker(printer, kernel->offset, true);
-    /* Compilers hold back from 512 bits, which lower the clock of some processors. */
-    if (printer->plan->options->vector_bytes == 64 &&
-        (schedule->has_register_tiles || has_wide_stencil(printer->arena, schedule->body) ||
-         multicore_calls_vector_math(printer->plan, schedule->body)))
+    if (schedule->wants_widest_vectors)
         PRINT(printer, printer->plan->options->frontend.host_is_clang
                            ? "__attribute__((min_vector_width(512)))"
                            : "__attribute__((target(\"prefer-vector-width=512\")))");
-    /* Code that only backs up OpenCL's takes half as long to compile this way. */
-    const struct compile_options *options = printer->plan->options;
-    if (options->targets == ACCC_TARGET_OPENCL && options->optimize && !options->frontend.host_is_clang)
+    if (schedule->is_lightly_optimized && !printer->plan->options->frontend.host_is_clang)
         PRINT(printer, "__attribute__((optimize(\"O1\")))");
     PRINT(printer, "static void __acc_run_%s(const void *__acc_arguments, const struct accc_gang *__acc_gang)\n{",
           kernel->name);
@@ -118,6 +102,35 @@ void multicore_print_kernel(struct printer *printer, const struct kernel *kernel
           "unsigned long __acc_stride)\n{\nchar *__acc_partials = __acc_results;",
           kernel->name);
     print_function_body(printer, kernel, schedule->finish);
+}
+
+void multicore_declare_vector_version(struct printer *printer, const struct function *version)
+{
+    if (LIST_HAS(printer->declared, version))
+        return;
+    LIST_PUSH(printer->arena, printer->declared, version);
+    if (!version->body) {
+        text_lines(printer->needs, "extern %s __asm__(\"%s\") __attribute__((simd(\"notinbranch\"), const, nothrow));",
+                   print_declarator(printer, version->type, version->name),
+                   library_name(version->plan->scalar_version));
+        return;
+    }
+    struct text definition = {.arena = printer->arena}, head = {.arena = printer->arena};
+    struct text *out = printer->out;
+    __typeof__(printer->bindings) bindings = printer->bindings;
+    printer->bindings = (__typeof__(bindings)){0};
+    printer->out = &definition;
+    print_reserve_names(printer, version->body);
+    FOR_EACH (parameter, version->parameters)
+        text_format(&head, "%s%s", parameter_at ? ", " : "",
+                    print_declarator(printer, parameter->type, print_bind(printer, parameter)));
+    PRINT(printer, "static __inline__ __attribute__((always_inline)) %s\n{",
+          print_declarator(printer, version->type->target, FORMAT("%s(%s)", version->name, text_string(&head))));
+    print_body(printer, version->body);
+    PRINT(printer, "}");
+    text_add(printer->needs, definition.data);
+    printer->out = out;
+    printer->bindings = bindings;
 }
 
 /* In separate memory a routine works on the device's copy of a global, where there is one. */

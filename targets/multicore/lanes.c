@@ -1,51 +1,25 @@
-/* One row of a loop's iterations, as SIMD code. A reduction keeps an array of accumulators: that is several vectors'
- * worth, which hides the operator's latency, and it needs no leave to reassociate. Streaming stores gather in such an
- * array too, which then goes to memory as whole cache lines. */
-#include "lowering/analysis/contents.h"
-#include "lowering/analysis/cost.h"
-#include "lowering/analysis/scalars/reduction.h"
+/* One row of a loop's iterations, in the shape that its struct row_plan gives. */
 #include "lowering/elementwise.h"
-#include "lowering/oracle/strides.h"
 #include "lowering/rewrite.h"
 #include "targets/multicore/multicore.h"
 
-enum {
-    ACCUMULATOR_BYTES = 128,
-    MOST_LANES = 32,
-    /* Gathering into a vector is slower than loading scalars. */
-    GATHERING_LANES = 4,
-    CACHE_LINE = 64,
-    STREAMING_LANES = CACHE_LINE / 4,
-    PREFETCHED_RUN = 64,
-    LONG_ROW = 4096
-};
+enum { CACHE_LINE = 64 };
 
-/* The signed distance between indices if the loop can run on its own index, which vectorisers see through; else 0. */
-static int64_t native_step(const struct loop_form *form)
+static const struct row_plan *plan_of(const struct row *row)
 {
-    const struct type *type = form->index->type;
-    int64_t step = 0;
-    if (!form->is_straight || type->kind != TYPE_INTEGER || type->size < type_int.size ||
-        !expr_constant(form->step, &step) || step > INT32_MAX / MOST_LANES)
-        return 0;
-    if (!type->is_signed)
-        return step == 1 && !form->subtracts && form->comparison == OPERATOR_LESS;
-    return form->subtracts ? -step : step;
+    return &row->stmt->loop->row;
 }
 
-/* Where a division ends up under a condition, clang 19's vectoriser may take its value from a lane that skipped it. */
-static const char *simd_pragma(struct printer *printer, const struct row *row)
+static const char *simd_pragma(const struct row *row)
 {
-    return printer->plan->options->frontend.host_is_clang && code_divides_by_unknown(printer->arena, row->body)
-               ? "#pragma clang loop vectorize(disable)"
-               : "#pragma omp simd";
+    return plan_of(row)->forbids_simd ? "#pragma clang loop vectorize(disable)" : "#pragma omp simd";
 }
 
 static void print_plain_row(struct printer *printer, const struct row *row, bool is_simd)
 {
     size_t scope = print_enter_scope(printer);
-    int64_t step = native_step(&row->loop->form);
-    const char *pragma = is_simd ? FORMAT("%s\n", simd_pragma(printer, row)) : "";
+    int64_t step = plan_of(row)->step;
+    const char *pragma = is_simd ? FORMAT("%s\n", simd_pragma(row)) : "";
     if (step) {
         const char *type = print_type(printer, row->loop->form.index->type);
         const char *start = print_index_at(printer, row->loop, row->next);
@@ -66,38 +40,19 @@ static void print_plain_row(struct printer *printer, const struct row *row, bool
     print_leave_scope(printer, scope);
 }
 
-static int lane_count(variable_list accumulators)
-{
-    uint64_t bytes = 0;
-    FOR_EACH (accumulator, accumulators)
-        bytes += accumulator->type->size;
-    int lanes = MOST_LANES;
-    while (lanes > 8 && (uint64_t)lanes * bytes > ACCUMULATOR_BYTES * (accumulators.count > 1 ? 2 : 1))
-        lanes /= 2;
-    return lanes;
-}
-
 static struct expr *element_of(struct arena *arena, struct expr *array, struct expr *position)
 {
     return build_index(arena, clone_expr(arena, array), position);
 }
 
-/* Whether it is a maximum or minimum that the row's updates never make a NaN. */
-static bool stays_a_number(struct arena *arena, const struct row *row, const struct variable *accumulator)
-{
-    enum operator_kind op = accumulator->storage_plan->reduces;
-    unsigned manners = updates_manners(reduction_updates(arena, row->body, accumulator));
-    return (op == OPERATOR_MAX || op == OPERATOR_MIN) && manners && !(manners & MANNER_TAKES_NAN);
-}
-
 /* Pairwise, so that the halves combine as vectors. */
-static void print_lane_total(struct printer *printer, const struct row *row, struct variable *accumulator,
-                             struct expr *array, struct expr *lane, int lanes)
+static void print_lane_total(struct printer *printer, struct variable *accumulator, struct expr *array,
+                             struct expr *lane, int lanes)
 {
     struct arena *arena = printer->arena;
     enum operator_kind op = accumulator->storage_plan->reduces;
     const char *name = print_expr(printer, lane, PRECEDENCE_POSTFIX);
-    bool is_plain = stays_a_number(arena, row, accumulator);
+    bool is_plain = accumulator->storage_plan->is_never_nan;
     for (int half = lanes / 2; half; half /= 2) {
         struct expr *own = element_of(arena, array, lane);
         struct expr *other =
@@ -126,18 +81,6 @@ static const char *next_address(struct printer *printer, const struct row *row, 
     return address;
 }
 
-/* Its bounds are loaded, as those of a sparse matrix's row are. The next row's elements usually follow. */
-static bool is_sparse(struct arena *arena, const struct row *row)
-{
-    return effects_of_expr(arena, form_of(arena, row->stmt).first).reads_memory;
-}
-
-static bool gathers(struct arena *arena, const struct row *row)
-{
-    return cost_strides(arena, row->stmt).irregular && !cost_of_iteration(arena, row->stmt).library_calls &&
-           cost_of_iteration(arena, row->stmt).floating_operations <= GATHERING_LANES;
-}
-
 /* For the row's next iterations. */
 static void print_prefetches(struct printer *printer, const struct row *row, int iterations)
 {
@@ -151,7 +94,8 @@ static void print_prefetches(struct printer *printer, const struct row *row, int
     if (row->prefetching->value->kind != EXPR_INTEGER)
         PRINT(printer, "if (%s) {", print_expr(printer, row->prefetching->value, PRECEDENCE_COMMA));
     else
-        PRINT(printer, is_sparse(arena, row) ? "{" : "if (%s - %s > %d) {", row->end, row->next, LONG_ROW);
+        PRINT(printer, plan_of(row)->prefetches_above ? "if (%s - %s > %d) {" : "{", row->end, row->next,
+              plan_of(row)->prefetches_above);
     print_index(printer, row->loop, print_index_at(printer, row->loop, row->next));
     print_body(printer, calls);
     PRINT(printer, "}");
@@ -188,7 +132,7 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
     const struct stmt *body = gather_streams(printer, row, lane, lanes, &lines);
     print_prefetches(printer, row, lanes);
     size_t scope = print_enter_scope(printer);
-    int64_t step = native_step(&row->loop->form);
+    int64_t step = plan_of(row)->step;
     const char *value = print_index_at(printer, row->loop, FORMAT("(%s + %s)", row->next, at));
     if (step) {
         const char *base = print_temporary(printer, "base");
@@ -196,7 +140,7 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
               print_index_at(printer, row->loop, row->next));
         value = step == 1 ? FORMAT("%s + %s", base, at) : FORMAT("%s + %s * %ld", base, at, (long)step);
     }
-    PRINT(printer, "%s", lanes > GATHERING_LANES ? simd_pragma(printer, row) : FORMAT("#pragma GCC unroll %d", lanes));
+    PRINT(printer, "%s", !plan_of(row)->has_scalar_strips ? simd_pragma(row) : FORMAT("#pragma GCC unroll %d", lanes));
     PRINT(printer, "for (%s = 0; %s < %d; %s++) {", at, at, lanes, at);
     print_index(printer, row->loop, value);
     FOR_EACH (array, arrays)
@@ -220,24 +164,27 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
 }
 
 /* Runs whole strips of lanes, if there are so many iterations. */
-static void print_strips(struct printer *printer, const struct row *row, int lanes, int fewest)
+static void print_strips(struct printer *printer, const struct row *row)
 {
+    int lanes = plan_of(row)->lanes;
     struct arena *arena = printer->arena;
     variable_list accumulators = row->plan->accumulators;
     size_t scope = print_enter_scope(printer);
-    PRINT(printer, "if (%s - %s >= %d) {", row->end, row->next, fewest);
+    PRINT(printer, "if (%s - %s >= %d) {", row->end, row->next, plan_of(row)->fewest);
     struct expr *lane = print_named_value(printer, "lane", &type_int, NULL);
     expr_list arrays = {0};
     FOR_EACH (accumulator, accumulators) {
         LIST_PUSH(arena, arrays,
                   print_named_value(printer, "lanes", type_array_of(arena, accumulator->type, lanes), NULL));
-        print_stmt(printer, reduction_start(arena, accumulator->storage_plan->reduces, arrays.items[accumulator_at]));
+        struct stmt *start = reduction_start(arena, accumulator->storage_plan->reduces, arrays.items[accumulator_at]);
+        start->loop->unroll_factor = lanes;
+        print_stmt(printer, start);
     }
     PRINT(printer, "for (; %s - %s >= %d; %s += %d) {", row->end, row->next, lanes, row->next, lanes);
     print_strip(printer, row, arrays, lane, lanes, NULL);
     PRINT(printer, "}");
     FOR_EACH (accumulator, accumulators)
-        print_lane_total(printer, row, accumulator, arrays.items[accumulator_at], lane, lanes);
+        print_lane_total(printer, accumulator, arrays.items[accumulator_at], lane, lanes);
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
 }
@@ -251,13 +198,13 @@ static void print_streaming_row(struct printer *printer, const struct row *row, 
     part.end = print_temporary(printer, "part_end");
     PRINT(printer, "unsigned long %s = %s;", part.end, reduces ? row->next : row->end);
     PRINT(printer, "if (%s && %s - %s >= %d)", print_expr(printer, stream->value, PRECEDENCE_UNARY), row->end,
-          row->next, STREAMING_LANES);
+          row->next, plan_of(row)->lanes);
     PRINT(printer, "    %s = %s + -(unsigned long)%s %% %d / %d;", part.end, row->next,
           next_address(printer, row, stored_element(stream)), CACHE_LINE, (int)stored_element(stream)->type->size);
     PRINT(printer, "for (;; %s = %s) {", part.end, row->end);
     print_plain_row(printer, &part, !reduces);
     PRINT(printer, "if ((%s = %s) == %s)\n    break;", row->next, part.end, row->end);
-    print_strips(printer, row, STREAMING_LANES, STREAMING_LANES);
+    print_strips(printer, row);
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
 }
@@ -270,9 +217,9 @@ static void print_prefetching_row(struct printer *printer, const struct row *row
     run.end = print_temporary(printer, "run_end");
     PRINT(printer, "while (%s < %s) {", row->next, row->end);
     PRINT(printer, "unsigned long %s = %s && %s - %s >= %d ? %s + %d : %s;", run.end,
-          print_expr(printer, row->prefetching->value, PRECEDENCE_UNARY), row->end, row->next, PREFETCHED_RUN * 3 / 2,
-          row->next, PREFETCHED_RUN, row->end);
-    print_prefetches(printer, row, PREFETCHED_RUN);
+          print_expr(printer, row->prefetching->value, PRECEDENCE_UNARY), row->end, row->next,
+          plan_of(row)->run * 3 / 2, row->next, plan_of(row)->run, row->end);
+    print_prefetches(printer, row, plan_of(row)->run);
     print_plain_row(printer, &run, is_simd);
     PRINT(printer, "%s = %s;\n}", row->next, run.end);
     print_leave_scope(printer, scope);
@@ -286,17 +233,17 @@ static void print_overlapping_strips(struct printer *printer, const struct row *
     const char *kept[] = {print_temporary(printer, "from"), print_temporary(printer, "to")};
     strip.next = print_temporary(printer, "strip");
     PRINT(printer, "if (%s && %s - %s >= %d) {", print_expr(printer, stream->value, PRECEDENCE_UNARY), row->end,
-          row->next, STREAMING_LANES);
+          row->next, plan_of(row)->lanes);
     struct expr *lane = print_named_value(printer, "lane", &type_int, NULL);
     PRINT(printer, "unsigned long %s = %s, %s = 0, %s = %d - (unsigned long)%s %% %d / %d;", strip.next, row->next,
-          kept[0], kept[1], STREAMING_LANES, next_address(printer, row, stored_element(stream)), CACHE_LINE,
+          kept[0], kept[1], plan_of(row)->lanes, next_address(printer, row, stored_element(stream)), CACHE_LINE,
           (int)stored_element(stream)->type->size);
     PRINT(printer, "for (;;) {");
-    print_strip(printer, &strip, (expr_list){0}, lane, STREAMING_LANES, kept);
-    PRINT(printer, "%s += %s;\n%s = %d;", strip.next, kept[1], kept[1], STREAMING_LANES);
+    print_strip(printer, &strip, (expr_list){0}, lane, plan_of(row)->lanes, kept);
+    PRINT(printer, "%s += %s;\n%s = %d;", strip.next, kept[1], kept[1], plan_of(row)->lanes);
     PRINT(printer, "if (%s - %s >= %d)\n    continue;\nif (%s == %s)\n    break;", row->end, strip.next,
-          STREAMING_LANES, strip.next, row->end);
-    PRINT(printer, "%s = %d - (%s - %s);\n%s -= %s;\n}", kept[0], STREAMING_LANES, row->end, strip.next, strip.next,
+          plan_of(row)->lanes, strip.next, row->end);
+    PRINT(printer, "%s = %d - (%s - %s);\n%s -= %s;\n}", kept[0], plan_of(row)->lanes, row->end, strip.next, strip.next,
           kept[0]);
     PRINT(printer, "%s = %s;\n}", row->next, row->end);
     print_leave_scope(printer, scope);
@@ -307,29 +254,21 @@ void multicore_print_row(struct printer *printer, struct row *row)
     bool prefetches = row->stmt->loop->prefetches;
     row->prefetching = prefetches ? row->stmt->body->children.items[0] : NULL;
     row->body = prefetches ? row->stmt->body->children.items[1] : row->stmt->body;
-    void *outer = printer->context;
-    variable_list accumulators = row->plan->accumulators;
-    stmt_list streams = {0};
-    if (row->plan->uses_lanes) {
-        printer->context = (void *)row->plan;
-        streams = find_statements(printer->arena, row->stmt, STMT_STREAM);
-    }
-    if (streams.count && !row->stmt->loop->can_repeat) {
+    const struct row_plan *plan = plan_of(row);
+    stmt_list streams = find_statements(printer->arena, row->stmt, STMT_STREAM);
+    if (plan->shape == ROW_STREAMING) {
         print_streaming_row(printer, row, streams.items[0]);
-    } else if (accumulators.count) {
-        bool is_scalar = gathers(printer->arena, row);
-        int lanes = is_scalar ? GATHERING_LANES : lane_count(accumulators);
-        if (is_sparse(printer->arena, row))
-            print_prefetches(printer, row, STREAMING_LANES);
-        print_strips(printer, row, lanes, is_scalar ? MOST_LANES : 2 * lanes);
+    } else if (plan->shape == ROW_REDUCING) {
+        if (plan->prefetched_first)
+            print_prefetches(printer, row, plan->prefetched_first);
+        print_strips(printer, row);
         /* Without this test, gcc warns of a remainder loop that constant bounds leave empty. */
         PRINT(printer, "if (%s < %s) {", row->next, row->end);
         print_plain_row(printer, row, false);
         PRINT(printer, "}");
     } else {
-        if (streams.count)
+        if (plan->shape == ROW_OVERLAPPING)
             print_overlapping_strips(printer, row, streams.items[0]);
         (prefetches ? print_prefetching_row : print_plain_row)(printer, row, row->plan->uses_lanes);
     }
-    printer->context = outer;
 }

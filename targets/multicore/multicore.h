@@ -18,9 +18,8 @@ const char *multicore_routine_body(struct plan *plan, const struct function *fun
 
 /* ---- For this folder ---- */
 
-/* Null unless it is a call that has a SIMD version. */
-const char *multicore_print_vector_math(struct printer *printer, const struct expr *call);
-bool multicore_calls_vector_math(struct plan *plan, const struct stmt *code);
+/* Adds to what the code needs: libmvec's function under that name, or the copy of a routine. */
+void multicore_declare_vector_version(struct printer *printer, const struct function *version);
 
 /* Consecutive iterations of a group's innermost loop. */
 struct row {
@@ -34,7 +33,6 @@ struct row {
 
 void multicore_print_row(struct printer *printer, struct row *row);
 
-/* The printer's context is the innermost loop of SIMD lanes that it is in, or null. */
 void multicore_print_loop(struct printer *printer, const struct stmt *loop);
 
 #endif

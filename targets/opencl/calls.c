@@ -3,8 +3,6 @@
 #include "lowering/analysis/library.h"
 #include "targets/opencl/dialect.h"
 
-#include <stdlib.h>
-
 enum form {
     FORM_PLAIN,
     FORM_SUFFIXED, /* has a second version for float, whose name ends in `f` */
@@ -93,6 +91,7 @@ static const struct translation {
     {"free", "acc_free_in", FORM_HEAP},
     {"acc_on_device", "acc_on_device", FORM_PLAIN},
     {"__sync_synchronize", "acc_fence", FORM_PLAIN},
+    {"acc_square", "acc_square", FORM_SUFFIXED},
     {"acc_rebase", "acc_rebase", FORM_PLAIN},
     {"__acc_steps_beyond", "__acc_steps_beyond", FORM_PLAIN},
     {"__acc_last_passing", "__acc_last_passing", FORM_PLAIN},
@@ -141,13 +140,6 @@ static const char *call_library(struct printer *printer, const struct expr *call
                                                : result(printer, call, library_type(printer->arena, call->type), text);
 }
 
-static bool is_two(const struct expr *expr)
-{
-    int64_t value = 0;
-    expr = expr_unconverted(expr);
-    return expr->kind == EXPR_FLOATING ? strtod(expr->text, NULL) == 2 : expr_constant(expr, &value) && value == 2;
-}
-
 static const char *call_math(struct printer *printer, const struct expr *call, const char *name)
 {
     size_t count = call->operands.count - 1;
@@ -156,9 +148,6 @@ static const char *call_math(struct printer *printer, const struct expr *call, c
             build_unary(printer->arena, name[1] == 'r' ? OPERATOR_REAL : OPERATOR_IMAGINARY, call->operands.items[1]);
         return print_expr(printer, part, PRECEDENCE_POSTFIX);
     }
-    /* The product is the correctly rounded power, and what host compilers compute. */
-    if (!strcmp(name, "pow") && is_two(call->operands.items[2]))
-        return call_library(printer, call, (struct translation){name, "acc_square", FORM_SUFFIXED}, 1);
     static const char *const corrected[] = {"pow", "exp10", "log2", "log10", "hypot"};
     for (size_t i = 0; i < COUNT_OF(corrected); i++)
         if (!strcmp(name, corrected[i]))

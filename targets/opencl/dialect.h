@@ -3,9 +3,9 @@
 #ifndef TARGETS_OPENCL_DIALECT_H
 #define TARGETS_OPENCL_DIALECT_H
 
+#include "lowering/device_code.h"
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
-#include "targets/device_code.h"
 
 /* Code that a lane runs without the others, and can therefore leave alone: a lane loop, or a leader's statements. */
 struct stretch {
@@ -20,11 +20,9 @@ struct opencl_function {
     const struct schedule *schedule; /* null in a routine */
     size_t offset;                   /* of the statement being printed */
     bool uses_context;
-    uint64_t slot_bytes;     /* of the widest value that lanes exchange */
-    stmt_list heap_arrays;   /* their declarations, in the order of the `acc_array_N` that hold them */
-    struct stretch stretch;  /* the one being printed, or the last */
-    function_list returning; /* routines that are known never to stop the program */
-    expr_list ignored_calls; /* those whose results are not used, once that has been asked */
+    uint64_t slot_bytes;    /* of the widest value that lanes exchange */
+    stmt_list heap_arrays;  /* their declarations, in the order of the `acc_array_N` that hold them */
+    struct stretch stretch; /* the one being printed, or the last */
 };
 
 extern const struct dialect opencl_dialect;
@@ -80,10 +78,6 @@ const char *opencl_call(struct printer *printer, const struct expr *call);
 const char *opencl_output(struct printer *printer, const struct expr *call, const char *name);
 /* The string literal that a pointer is, or null. */
 const struct expr *opencl_literal(const struct expr *expr);
-
-/* ---- results.c ---- */
-
-bool opencl_result_is_used(struct printer *printer, const struct expr *call);
 
 /* ---- packets.c ---- */
 

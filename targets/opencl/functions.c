@@ -125,7 +125,6 @@ static void check_recursion(struct printer *printer, const struct device_functio
 static const char *print_parameters(struct printer *printer, const struct device_function *function)
 {
     struct text list = {.arena = printer->arena};
-    variable_list followed = effects_of_stmt(printer->arena, function->body).followed;
     FOR_EACH (parameter, function->kernel->parameters) {
         const struct variable *variable = parameter->variable;
         const char *name = print_bind(printer, variable);
@@ -137,7 +136,7 @@ static const char *print_parameters(struct printer *printer, const struct device
         text_format(&list, "__global char *buffer_%s, long offset_%s,\n    ", name, name);
         /* A pointer that is only tested may have a null buffer and not be null. */
         PRINT(printer, "%s = ACC_AT(%s, %sbuffer_%s + offset_%s);", declarator, print_type(printer, variable->type),
-              LIST_HAS(followed, variable) ? "" : "(ulong)", name, name);
+              parameter->is_followed ? "" : "(ulong)", name, name);
     }
     text_add(&list, "__global char *acc_scratch, acc_launch acc_shape, acc_globals acc_addresses");
     return list.data;

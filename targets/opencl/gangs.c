@@ -1,7 +1,6 @@
 /* The statements that involve a gang's lanes or several gangs. Neighbouring lanes take neighbouring iterations. */
 #include "accc_abi.h"
 #include "frontend/tree/query.h"
-#include "lowering/analysis/cost.h"
 #include "lowering/elementwise.h"
 #include "lowering/groups.h"
 #include "targets/opencl/dialect.h"
@@ -34,20 +33,13 @@ static void open_strided(struct printer *printer, const struct counted_loop *loo
 
 static int open_grid(struct printer *printer, const struct stmt *loop, const struct counted_loop *loops)
 {
-    const struct opencl_function *current = opencl_current(printer);
-    const struct schedule *schedule = current->schedule;
+    const struct schedule *schedule = opencl_current(printer)->schedule;
     int rank = schedule->grid_rank;
-    /* A loop makes the compiler keep what is invariant in registers, of which a single step needs far fewer. */
-    bool is_one_step = schedule->has_exact_trips && !schedule->gangs[0] && !schedule->partial_bytes &&
-                       !schedule->gang_bytes && !schedule->lane_bytes && !current->heap_arrays.count &&
-                       !(schedule->flags & ACCC_KERNEL_COSTLY_GANGS);
-    if (is_one_step)
-        current->function->flags |= ACCC_KERNEL_ONE_STEP;
     for (int dimension = rank - 1; dimension >= 0; dimension--) {
         size_t count = grid_loops(printer->arena, loop, dimension).count;
         open_strided(printer, loops, count, FORMAT("get_global_id(%d)", dimension),
                      print_product(printer, loops, count),
-                     is_one_step ? NULL : FORMAT("get_global_size(%d)", dimension));
+                     schedule->flags & ACCC_KERNEL_ONE_STEP ? NULL : FORMAT("get_global_size(%d)", dimension));
         loops += count;
     }
     return rank;
@@ -73,13 +65,13 @@ static int open_gang_share(struct printer *printer, const struct loop_plan *plan
     return 1;
 }
 
-/* With its steps counted beforehand, a lane's loads can overlap. The number of lanes is a power of two. */
-static void open_unrolled_lanes(struct printer *printer, const struct counted_loop *loop)
+/* Counts a lane's steps beforehand. The number of lanes is a power of two. */
+static void open_unrolled_lanes(struct printer *printer, const struct counted_loop *loop, int factor)
 {
     const char *steps = print_temporary(printer, "steps"), *step = print_temporary(printer, "step");
     PRINT(printer, "uint %s = acc_lane < (uint)%s ? (((uint)%s - 1 - acc_lane) >> (31 - clz(acc_lanes))) + 1 : 0;",
           steps, loop->trips, loop->trips);
-    PRINT(printer, "#pragma unroll 4\nfor (uint %s = 0; %s < %s; %s++) {", step, step, steps, step);
+    PRINT(printer, "#pragma unroll %d\nfor (uint %s = 0; %s < %s; %s++) {", factor, step, step, steps, step);
     print_indices(printer, loop, 1, FORMAT("(acc_lane + %s * acc_lanes)", step));
 }
 
@@ -89,9 +81,8 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, co
     const struct loop_plan *plan = loop->loop;
     size_t count = (size_t)plan->depth;
     const char *total = print_product(printer, loops, count);
-    if (!plan->gang_dimension && plan->accumulators.count && count == 1 &&
-        loops->form.index->type->size <= type_int.size && !stmt_has_loop(printer->arena, loop->body)) {
-        open_unrolled_lanes(printer, loops);
+    if (plan->unroll_factor) {
+        open_unrolled_lanes(printer, loops, plan->unroll_factor);
         return 1;
     }
     if (!plan->gang_dimension) {
@@ -150,26 +141,6 @@ static void print_shared_loop(struct printer *printer, const struct stmt *loop)
     print_leave_scope(printer, scope);
     if (is_stretch)
         close_stretch(printer);
-}
-
-/* Unrolling a loop that only loads and computes lets its loads overlap. */
-static void print_unrolling(struct printer *printer, const struct stmt *loop)
-{
-    enum { FACTOR = 8, MOST_OPERATIONS = 48 };
-    struct arena *arena = printer->arena;
-    if (loop->loop && loop->loop->is_unrolled) {
-        PRINT(printer, "#pragma unroll");
-        return;
-    }
-    struct loop_form form;
-    if (!printer->plan->options->optimize || loop->children.count != 1 || stmt_has_loop(arena, loop->body) ||
-        !loop_form_match(arena, loop, &form, NULL) || constant_trips(arena, loop) >= 0 || form.index->storage_plan)
-        return;
-    struct effects effects = effects_of_stmt(arena, loop->body);
-    struct cost cost = cost_of_iteration(arena, loop);
-    if (cost.bytes_loaded && !cost.bytes_stored && !effects.has_side_effects && !cost.library_calls &&
-        cost.floating_operations + cost.other_operations <= MOST_OPERATIONS && !find_jump_out(loop->body, JUMP_BREAK))
-        PRINT(printer, "#pragma unroll %d", FACTOR);
 }
 
 /* ---- Lanes working together ---- */
@@ -263,12 +234,13 @@ bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt)
 {
     switch (stmt->kind) {
     case STMT_FOR:
-        if (!stmt->loop || !stmt->loop->depth) {
-            print_unrolling(printer, stmt);
-            return false;
-        }
-        print_shared_loop(printer, stmt);
-        return true;
+        if (stmt->loop->depth)
+            print_shared_loop(printer, stmt);
+        else if (stmt->loop->is_unrolled)
+            PRINT(printer, "#pragma unroll");
+        else if (stmt->loop->unroll_factor)
+            PRINT(printer, "#pragma unroll %d", stmt->loop->unroll_factor);
+        return stmt->loop->depth;
     case STMT_DECLARE:
         mark_small_array(printer, stmt->variable);
         return print_provided(printer, stmt);

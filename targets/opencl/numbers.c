@@ -2,7 +2,6 @@
  * stored as the host stores it and computed as double, where long_double.c has found that exact or the user allows it.
  */
 #include "frontend/tree/query.h"
-#include "lowering/analysis/contents.h"
 #include "targets/opencl/dialect.h"
 
 #include <float.h>
@@ -216,22 +215,12 @@ static const char *modular_operation(struct printer *printer, const struct expr 
     return through(printer, expr, modular);
 }
 
-/* LLVM 15 takes `-0.0 < x ? -0.0 : x` for a minimum, and gives -0 when x is +0, unless it cannot see the constant. */
-static bool is_users_negative_zero(const struct expr *expr)
-{
-    const struct expr *size = expr->operands.items[0];
-    return expr->op == OPERATOR_NEGATE && expr->span.end && size->kind == EXPR_FLOATING &&
-           !type_is_emulated(size->type) && strtod(size->text, NULL) == 0;
-}
-
 static const char *operation(struct printer *printer, const struct expr *expr)
 {
     const struct expr *first = expr->operands.items[0];
     enum operator_kind op = expr->op;
     if (op == OPERATOR_REAL || op == OPERATOR_IMAGINARY)
         return part_of(printer, expr);
-    if (is_users_negative_zero(expr))
-        return FORMAT("((%s)acc_negative_zero())", print_type(printer, expr->type));
     if (expr_overflow_wraps(expr))
         return modular_operation(printer, expr);
     if (!type_is_emulated(first->type) || op == OPERATOR_COMMA || op == OPERATOR_AND || op == OPERATOR_OR ||
@@ -247,17 +236,20 @@ static const char *operation(struct printer *printer, const struct expr *expr)
                   print_expr(printer, first, PRECEDENCE_ASSIGN));
 }
 
-static const char *unvectorised(struct printer *printer, const struct expr *division)
+/* A negative zero, or a division. */
+static const char *shielded(struct printer *printer, const struct expr *expr)
 {
-    struct expr plain = *division;
-    plain.span = (struct span){0};
+    if (expr->kind == EXPR_UNARY)
+        return FORMAT("((%s)acc_negative_zero())", print_type(printer, expr->type));
+    struct expr plain = *expr;
+    plain.is_shielded = false;
     return FORMAT("(ACC_NO_SIMD, %s)", print_expr(printer, &plain, PRECEDENCE_ASSIGN));
 }
 
 const char *opencl_number(struct printer *printer, const struct expr *expr)
 {
-    if (expr->span.end && expr_divides_by_unknown(expr))
-        return unvectorised(printer, expr);
+    if (expr->is_shielded)
+        return shielded(printer, expr);
     switch (expr->kind) {
     case EXPR_FLOATING:
         return floating_constant(printer, expr);

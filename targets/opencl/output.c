@@ -88,7 +88,7 @@ static const char *print_formatted(struct printer *printer, const struct expr *c
         .format = form.format ? form.format : contents(printer, literal->text),
         .first = form.first,
         .end = form.stream > form.first ? form.stream : given.count,
-        .result = opencl_result_is_used(printer, call) ? form.result : RESULT_NONE,
+        .result = call->is_discarded ? RESULT_NONE : form.result,
     };
     /* The host flushes whatever it prints for a device. */
     return form.format && !*form.format ? "0" : opencl_message(printer, &message);

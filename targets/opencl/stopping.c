@@ -2,7 +2,6 @@
  * from each routine, and its callers look for that. Where a gang has lanes it must still reach every barrier, so it
  * leaves only the stretch that it runs alone, and the gang then leaves together. */
 #include "accc_abi.h"
-#include "lowering/analysis/library.h"
 #include "targets/opencl/dialect.h"
 
 const char *opencl_stop_kind(const char *name)
@@ -11,23 +10,6 @@ const char *opencl_stop_kind(const char *name)
            : !strcmp(name, "accc_abort")  ? "ACC_PACKET_ABORT"
            : !strcmp(name, "accc_exit")   ? "ACC_PACKET_EXIT"
                                           : NULL;
-}
-
-/* A routine of another file may. `seen` ends the search of recursive ones, which are refused elsewhere. */
-static bool may_stop(struct arena *arena, struct function *function, function_list *seen)
-{
-    if (!function->plan || !function->plan->bodies[DEVICE_OPENCL])
-        return !library_name(function) || opencl_stop_kind(library_name(function));
-    if (LIST_HAS(*seen, function))
-        return false;
-    LIST_PUSH(arena, *seen, function);
-    FOR_EACH_OF (declaration, find_statements(arena, function->plan->bodies[DEVICE_OPENCL], STMT_DECLARE))
-        if (declaration->variable->storage_plan && declaration->variable->storage_plan->space == SPACE_HEAP)
-            return true;
-    FOR_EACH_OF (call, find_expressions(arena, function->plan->bodies[DEVICE_OPENCL], EXPR_CALL))
-        if (expr_callee(call) && may_stop(arena, expr_callee(call), seen))
-            return true;
-    return false;
 }
 
 const char *opencl_leave(struct printer *printer)
@@ -46,10 +28,9 @@ const char *opencl_leave(struct printer *printer)
 
 const char *opencl_checked_call(struct printer *printer, const struct expr *call, const char *text)
 {
-    struct opencl_function *current = opencl_current(printer);
-    if (!may_stop(printer->arena, expr_callee(call), &current->returning))
+    const struct routine_plan *routine = expr_callee(call)->plan;
+    if (routine && routine->always_returns)
         return text;
-    current->returning = (function_list){0};
     const char *check = FORMAT("if (ACC_HAS_STOPPED) %s", opencl_leave(printer));
     if (call->type->kind == TYPE_VOID)
         return FORMAT("({ %s; %s })", text, check);

@@ -1,6 +1,6 @@
 /* What a module tells the runtime about its device code, so that code from several modules can be put together. */
-#ifndef TARGETS_DEVICE_CODE_H
-#define TARGETS_DEVICE_CODE_H
+#ifndef LOWERING_DEVICE_CODE_H
+#define LOWERING_DEVICE_CODE_H
 
 #include "lowering/plan.h"
 

@@ -1,22 +1,20 @@
 /* With managed memory, a pointer that lies in memory has the host's value, so that both sides can follow it, and a
  * pointer in a variable has the device's. This converts them as they are loaded and stored. The device's mirror of the
  * heap lies at one distance from it, and a pointer to anything else is left as it is. */
-#include "accc_abi.h"
 #include "lowering/directives/atomic.h"
+#include "lowering/groups.h"
+#include "lowering/legalize/legalize.h"
 #include "lowering/rewrite.h"
-#include "targets/opencl/opencl.h"
 
 enum side { HOST, DEVICE };
 
 struct conversion {
     struct arena *arena;
-    struct function *rebase;
     struct variable *starts[2]; /* by side */
     struct variable *mirror_end, *floor;
     variable_list in_memory;            /* the variables whose address this code takes */
     const struct stmt *valued;          /* the last statement of a statement expression */
     const struct expr *atomic_location; /* a pointer that is loaded and stored as it is; or null */
-    bool is_used;
 };
 
 static bool is_data_pointer(const struct type *type)
@@ -50,7 +48,7 @@ static void convert_to(struct conversion *conversion, enum side side, struct exp
     struct arena *arena = conversion->arena;
     struct variable *heap = conversion->starts[HOST], *mirror = conversion->starts[DEVICE];
     struct expr *arguments[] = {
-        build_cast(arena, conversion->rebase->type->target,
+        build_cast(arena, type_pointer_to(arena, &type_void),
                    memcpy(ARENA_NEW(arena, struct expr, 0), pointer, sizeof *pointer)),
         address_of(arena, side == HOST ? mirror : conversion->floor),
         side == HOST ? address_of(arena, heap)
@@ -60,9 +58,9 @@ static void convert_to(struct conversion *conversion, enum side side, struct exp
                      : build_binary(arena, OPERATOR_MULTIPLY, build_integer(arena, &type_unsigned_long, 3),
                                     distance(arena, conversion->floor, heap)),
     };
-    struct expr *call = build_call(arena, conversion->rebase, (expr_list){arguments, COUNT_OF(arguments)});
+    struct expr *call =
+        build_library_call(arena, "acc_rebase", arguments[0]->type, (expr_list){arguments, COUNT_OF(arguments)});
     *pointer = *build_cast(arena, type_unqualified(arena, pointer->type), call);
-    conversion->is_used = true;
 }
 
 /* ---- Expressions ---- */
@@ -174,28 +172,13 @@ static void convert_stmt(struct conversion *conversion, struct stmt *stmt)
     walk_stmt(stmt, &(struct visitor){visit_stmt, visit_expr, conversion});
 }
 
-/* Says whether there was anything to convert. */
-static bool convert_code(struct conversion *conversion, struct stmt *code)
+static void convert_code(struct conversion *conversion, struct stmt *code)
 {
     conversion->in_memory = (variable_list){0};
-    conversion->is_used = false;
     FOR_EACH_OF (address, find_expressions(conversion->arena, code, EXPR_ADDRESS))
         if (address->operands.items[0]->kind == EXPR_VARIABLE)
             LIST_ADD(conversion->arena, conversion->in_memory, address->operands.items[0]->variable);
     convert_stmt(conversion, code);
-    return conversion->is_used;
-}
-
-/* A kernel's needs are found from its body alone. */
-static void convert_kernel(struct conversion *conversion, const struct schedule *schedule)
-{
-    struct arena *arena = conversion->arena;
-    bool body_converts = convert_code(conversion, schedule->body);
-    if (!schedule->finish || !convert_code(conversion, schedule->finish) || body_converts)
-        return;
-    struct expr *null = build_cast(arena, conversion->rebase->type->target, build_integer(arena, &type_long, 0));
-    convert_to(conversion, DEVICE, null);
-    stmt_prepend(arena, schedule->body, build_evaluate(arena, build_cast(arena, &type_void, null)));
 }
 
 /* ---- What the conversions use ---- */
@@ -206,32 +189,15 @@ static struct variable *landmark(struct arena *arena, const char *name)
                      .is_generated = true, .is_file_scope = true);
 }
 
-static struct function *rebase_function(struct arena *arena)
-{
-    const struct type *pointer = type_pointer_to(arena, &type_void);
-    struct type *type = ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION, .target = pointer, .has_prototype = true);
-    LIST_PUSH(arena, type->parameters, pointer);
-    for (int i = 0; i < 3; i++)
-        LIST_PUSH(arena, type->parameters, &type_unsigned_long);
-    return ARENA_NEW(arena, struct function, .name = "acc_rebase", .type = type, .is_library = true);
-}
-
-void opencl_convert_managed_pointers(struct plan *plan)
+void convert_managed_pointers(struct plan *plan, schedule_list schedules)
 {
     struct arena *arena = plan->arena;
-    if (!(plan->options->targets & ACCC_TARGET_MANAGED))
-        return;
     struct conversion conversion = {
         .arena = arena,
-        .rebase = rebase_function(arena),
         .starts = {landmark(arena, "accc_managed_heap"), landmark(arena, "accc_managed_mirror")},
         .mirror_end = landmark(arena, "accc_managed_mirror_end"),
         .floor = landmark(arena, "accc_managed_floor"),
     };
-    FOR_EACH (region, plan->regions)
-        FOR_EACH (kernel, region->kernels)
-            convert_kernel(&conversion, kernel->schedules[DEVICE_OPENCL]);
-    FOR_EACH (function, plan->routines)
-        if (function->plan->bodies[DEVICE_OPENCL])
-            convert_code(&conversion, function->plan->bodies[DEVICE_OPENCL]);
+    FOR_EACH (schedule, schedules)
+        convert_code(&conversion, whole_schedule(arena, schedule));
 }

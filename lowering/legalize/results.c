@@ -1,9 +1,9 @@
 /* Finds the calls whose results the code ignores. printf's result takes work to compute, and nearly always is. */
-#include "targets/opencl/dialect.h"
+#include "frontend/tree/walk.h"
+#include "lowering/legalize/legalize.h"
 
 struct search {
     struct arena *arena;
-    expr_list ignored;
     stmt_list valued; /* the last statements of statement expressions */
 };
 
@@ -19,17 +19,17 @@ static bool is_sequence(const struct expr *expr)
            (expr->op == OPERATOR_COMMA || expr->op == OPERATOR_AND || expr->op == OPERATOR_OR);
 }
 
-static void ignore(struct search *search, struct expr *expr)
+static void ignore(struct expr *expr)
 {
     if (expr->kind == EXPR_CALL) {
-        LIST_PUSH(search->arena, search->ignored, expr);
+        expr->is_discarded = true;
     } else if (expr->kind == EXPR_CONVERT) {
-        ignore(search, expr->operands.items[0]);
+        ignore(expr->operands.items[0]);
     } else if (expr->kind == EXPR_CONDITIONAL || is_sequence(expr)) {
         for (size_t i = 1; i < expr->operands.count; i++)
-            ignore(search, expr->operands.items[i]);
+            ignore(expr->operands.items[i]);
     } else if (expr->kind == EXPR_STATEMENT && last_statement(expr) && last_statement(expr)->kind == STMT_EXPRESSION) {
-        ignore(search, last_statement(expr)->value);
+        ignore(last_statement(expr)->value);
     }
 }
 
@@ -37,9 +37,9 @@ static bool visit_stmt(struct stmt *stmt, void *context)
 {
     struct search *search = context;
     if (stmt->kind == STMT_EXPRESSION && !LIST_HAS(search->valued, stmt))
-        ignore(search, stmt->value);
+        ignore(stmt->value);
     if (stmt->kind == STMT_FOR && stmt->step)
-        ignore(search, stmt->step);
+        ignore(stmt->step);
     return true;
 }
 
@@ -50,21 +50,11 @@ static bool visit_expr(struct expr *expr, void *context)
         LIST_PUSH(search->arena, search->valued, last_statement(expr));
     if ((expr->kind == EXPR_BINARY && expr->op == OPERATOR_COMMA) ||
         (expr->kind == EXPR_CONVERT && expr->type->kind == TYPE_VOID))
-        ignore(search, expr->operands.items[0]);
+        ignore(expr->operands.items[0]);
     return true;
 }
 
-/* The printer works on copies of some nodes, so a call is known by its place in the source. */
-bool opencl_result_is_used(struct printer *printer, const struct expr *call)
+void mark_discarded_results(struct arena *arena, struct stmt *code)
 {
-    struct opencl_function *current = opencl_current(printer);
-    if (!current->ignored_calls.count) {
-        struct search search = {.arena = printer->arena};
-        walk_stmt((struct stmt *)current->function->body, &(struct visitor){visit_stmt, visit_expr, &search});
-        current->ignored_calls = search.ignored;
-    }
-    FOR_EACH (ignored, current->ignored_calls)
-        if (ignored->span.begin == call->span.begin && ignored->span.end == call->span.end)
-            return false;
-    return true;
+    walk_stmt(code, &(struct visitor){visit_stmt, visit_expr, &(struct search){.arena = arena}});
 }

@@ -1,8 +1,9 @@
 /* Symbols of static things carry a hash of the unit's text, which tells apart two files' of one name. */
-#include "targets/device_code.h"
+#include "lowering/device_code.h"
 
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
+#include "lowering/groups.h"
 #include "lowering/regions/memory/pointers.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
@@ -26,19 +27,14 @@ const char *device_global_symbol(const struct device_code *code, const struct va
                         (unsigned long)code->module_hash);
 }
 
-static enum device_kind device_of(const struct plan *plan)
-{
-    return plan_targets_opencl(plan) ? DEVICE_OPENCL : DEVICE_CPU;
-}
-
 static const char *add_routine(struct device_code *code, const struct function *function)
 {
     FOR_EACH (routine, code->routines)
         if (routine->routine == function)
             return routine->symbol;
-    struct device_function *routine =
-        ARENA_NEW(code->plan->arena, struct device_function, .symbol = device_routine_symbol(code, function),
-                  .routine = function, .body = function->plan ? function->plan->bodies[device_of(code->plan)] : NULL);
+    struct device_function *routine = ARENA_NEW(
+        code->plan->arena, struct device_function, .symbol = device_routine_symbol(code, function), .routine = function,
+        .body = function->plan ? function->plan->bodies[plan_main_device(code->plan)] : NULL);
     LIST_PUSH(code->plan->arena, code->routines, routine);
     return routine->symbol;
 }
@@ -75,13 +71,17 @@ static void find_needs(struct device_code *code, struct device_function *functio
     struct plan *plan = code->plan;
     struct effects effects = effects_of_stmt(plan->arena, function->body);
     function->pointer_use = survey_pointers(plan->arena, function->body, result_slots(plan->arena, function)).use;
+    if (function->kernel)
+        FOR_EACH (parameter, function->kernel->parameters)
+            parameter->is_followed = LIST_HAS(effects.followed, parameter->variable);
     FOR_EACH (callee, effects.called)
         if (callee->plan || !library_name(callee))
             LIST_PUSH(plan->arena, function->needs, add_routine(code, callee));
     FOR_EACH (variable, effects.used) {
         /* On the CPU, code reaches its own statics directly. */
         if (!variable_is_static(variable) || (function->kernel && parameter_of(function->kernel, variable)) ||
-            (!plan_targets_opencl(plan) && (plan_static(plan, variable) || variable->is_thread_local)))
+            (hardware_of(plan->options, plan_main_device(plan)).runs_host_code &&
+             (plan_static(plan, variable) || variable->is_thread_local)))
             continue;
         struct device_global *global = add_global(code, variable);
         if (LIST_HAS(effects.written, variable) && !(global->flags & ACCC_GLOBAL_RESIDENT))
@@ -110,15 +110,6 @@ static void describe_pointers(struct device_code *code)
     }
 }
 
-static const struct stmt *whole_kernel(struct arena *arena, const struct schedule *schedule)
-{
-    struct stmt *both = build_block(arena);
-    LIST_PUSH(arena, both->children, schedule->body);
-    if (schedule->finish)
-        LIST_PUSH(arena, both->children, schedule->finish);
-    return both;
-}
-
 struct device_code *device_code_collect(struct plan *plan)
 {
     struct arena *arena = plan->arena;
@@ -128,7 +119,8 @@ struct device_code *device_code_collect(struct plan *plan)
         FOR_EACH (kernel, region->kernels)
             LIST_PUSH(arena, code->kernels,
                       ARENA_NEW(arena, struct device_function, .symbol = arena_format(arena, "k_%s", kernel->name),
-                                .body = whole_kernel(arena, kernel->schedules[device_of(plan)]), .kernel = kernel));
+                                .body = whole_schedule(arena, kernel->schedules[plan_main_device(plan)]),
+                                .kernel = kernel));
     if (!plan_moves_data(plan))
         return code;
     code->module_hash = hash_bytes(HASH_START, source->text, source->length);

@@ -1,8 +1,9 @@
 /* No OpenCL device has long double. Device code can hold and copy one, in the host's format, and convert it to and from
  * double. Constant expressions are evaluated here. Anything else would be computed as double, and is found here. */
 #include "lowering/analysis/library.h"
-#include "targets/opencl/dialect.h"
-#include "targets/opencl/opencl.h"
+#include "lowering/device_code.h"
+#include "lowering/legalize/legalize.h"
+#include "lowering/rewrite.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -182,12 +183,12 @@ static void search_function(struct search *search, const struct device_function 
     walk_stmt((struct stmt *)function->body, &(struct visitor){search_stmt, search_expr, search});
 }
 
-bool opencl_needs_long_double(struct device_code *code, size_t *offset)
+bool needs_long_double(struct plan *plan, size_t *offset)
 {
-    struct search search = {.arena = code->plan->arena};
-    FOR_EACH (kernel, code->kernels)
+    struct search search = {.arena = plan->arena};
+    FOR_EACH (kernel, plan->device_code->kernels)
         search_function(&search, kernel);
-    FOR_EACH (routine, code->routines)
+    FOR_EACH (routine, plan->device_code->routines)
         search_function(&search, routine);
     *offset = search.offset;
     return search.is_found;

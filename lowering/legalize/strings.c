@@ -1,8 +1,8 @@
 /* OpenCL keeps string literals in an address space that users' pointers cannot reach, so a literal that is used as a
  * pointer becomes a static array, which the runtime copies to the device. */
 #include "lowering/analysis/library.h"
+#include "lowering/legalize/legalize.h"
 #include "lowering/rewrite.h"
-#include "targets/opencl/opencl.h"
 
 static bool hoist(struct expr *expr, void *context);
 
@@ -23,7 +23,7 @@ static bool is_literal_pointer(const struct expr *expr)
     return (expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS) && expr->operands.items[0]->kind == EXPR_STRING;
 }
 
-/* output.c sends literals, and choices between them, as they are. */
+/* The target sends literals, and choices between them, as they are. */
 static void visit_printed(struct expr *argument, struct plan *plan)
 {
     struct expr *bare = expr_unconverted(argument);
@@ -56,12 +56,7 @@ static bool hoist(struct expr *expr, void *context)
     return false;
 }
 
-void opencl_prepare(struct plan *plan)
+void hoist_strings(struct plan *plan, struct stmt *code)
 {
-    struct visitor visitor = {.expr = hoist, .context = plan};
-    FOR_EACH (region, plan->regions)
-        FOR_EACH (kernel, region->kernels)
-            walk_stmt(kernel->schedules[DEVICE_OPENCL]->body, &visitor);
-    FOR_EACH (function, plan->routines)
-        walk_stmt(function->plan->bodies[DEVICE_OPENCL], &visitor);
+    walk_stmt(code, &(struct visitor){.expr = hoist, .context = plan});
 }

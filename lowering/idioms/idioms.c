@@ -1,0 +1,121 @@
+/* The last choices for speed, which change how finished code is spelled for a device's compiler: what to unroll, which
+ * calls go to SIMD versions, and how wide the vectors are. */
+#include "accc_abi.h"
+#include "lowering/analysis/contents.h"
+#include "lowering/analysis/cost.h"
+#include "lowering/groups.h"
+#include "lowering/idioms/vector_calls.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+
+/* ---- SIMD lanes ---- */
+
+/* Only a loop with none inside it is vectorised. */
+static void unroll_short_loops(struct plan *plan, struct schedule *schedule, const struct stmt *body)
+{
+    enum { MOST_TRIPS = 16 };
+    FOR_EACH_OF (loop, find_statements(plan->arena, body, STMT_FOR)) {
+        int64_t trips = loop->children.count == 1 && !loop->loop->depth ? constant_trips(plan->arena, loop) : 0;
+        if (trips <= 1 || trips > MOST_TRIPS)
+            continue;
+        loop->loop->unroll_factor = (int)trips;
+        add_step(plan, schedule, loop, "unrolled completely");
+    }
+}
+
+/* A long row of a nest with so many accesses waits for the load units. */
+static bool is_wide_stencil(struct arena *arena, const struct stmt *loop)
+{
+    enum { MANY_ACCESSES = 12 };
+    return loop->loop->prefetches && loop->body->children.items[0]->value->kind != EXPR_INTEGER &&
+           (find_accesses(arena, loop->body).count >= MANY_ACCESSES || stmt_has_loop(arena, loop->body));
+}
+
+static void choose_for_simd(struct plan *plan, struct schedule *schedule)
+{
+    enum { WIDEST_VECTOR = 64 };
+    struct arena *arena = plan->arena;
+    bool gains_by_width = schedule->has_register_tiles;
+    FOR_EACH_OF (loop, find_statements(arena, schedule->body, STMT_FOR))
+        gains_by_width |= is_wide_stencil(arena, loop);
+    FOR_EACH_OF (loop, find_outer_loops(arena, schedule->body, loop_uses_lanes)) {
+        struct stmt *row = group_row(loop);
+        unroll_short_loops(plan, schedule, row->body);
+        if (!call_vector_versions(plan, row->body, !schedule->is_of_routine))
+            continue;
+        add_step(plan, schedule, row, "SIMD versions of math functions");
+        gains_by_width = true;
+    }
+    /* Compilers hold back from 512 bits, which lower the clock of some processors. */
+    schedule->wants_widest_vectors = gains_by_width && schedule->hardware.vector_bytes == WIDEST_VECTOR;
+    if (schedule->wants_widest_vectors)
+        add_step(plan, schedule, NULL, "vectors of 512 bits");
+    /* Code that only backs up another device's takes half as long to compile this way. */
+    schedule->is_lightly_optimized = plan->options->optimize &&
+                                     !(plan->options->targets & (ACCC_TARGET_MULTICORE | ACCC_TARGET_HOST)) &&
+                                     plan_main_device(plan) != schedule->hardware.kind;
+}
+
+/* ---- Work-items ---- */
+
+/* Unrolling a loop that only loads and computes lets its loads overlap. */
+static int sequential_unrolling(struct plan *plan, const struct stmt *loop)
+{
+    enum { FACTOR = 8, MOST_OPERATIONS = 48 };
+    struct arena *arena = plan->arena;
+    struct loop_form form;
+    if (!plan->options->optimize || loop->loop->is_unrolled || loop->children.count != 1 ||
+        stmt_has_loop(arena, loop->body) || !loop_form_match(arena, loop, &form, NULL) ||
+        constant_trips(arena, loop) >= 0 || form.index->storage_plan)
+        return 0;
+    struct cost cost = cost_of_iteration(arena, loop);
+    bool only_loads = cost.bytes_loaded && !cost.bytes_stored && !cost.library_calls &&
+                      !effects_of_stmt(arena, loop->body).has_side_effects && !find_jump_out(loop->body, JUMP_BREAK);
+    return only_loads && cost.floating_operations + cost.other_operations <= MOST_OPERATIONS ? FACTOR : 0;
+}
+
+/* So can those of a lane's share of a reduction, if its steps are counted beforehand. */
+static int shared_unrolling(struct arena *arena, const struct stmt *loop)
+{
+    enum { FACTOR = 4 };
+    const struct loop_plan *plan = loop->loop;
+    bool is_plain = !plan->gang_dimension && plan->depth == 1 && !stmt_has_loop(arena, loop->body);
+    return is_plain && plan->accumulators.count && form_of(arena, loop).index->type->size <= type_int.size ? FACTOR : 0;
+}
+
+static bool has_heap_array(struct arena *arena, const struct stmt *code)
+{
+    FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE))
+        if (declaration->variable->storage_plan && declaration->variable->storage_plan->space == SPACE_HEAP)
+            return true;
+    return false;
+}
+
+static void choose_for_work_items(struct plan *plan, struct schedule *schedule)
+{
+    struct arena *arena = plan->arena;
+    stmt_list grouped = {0};
+    FOR_EACH_OF (loop, find_statements(arena, whole_schedule(arena, schedule), STMT_FOR)) {
+        if (LIST_HAS(grouped, loop))
+            continue;
+        if (loop->loop->depth)
+            grouped = group_loops(arena, loop);
+        int factor = loop->loop->depth ? shared_unrolling(arena, loop) : sequential_unrolling(plan, loop);
+        loop->loop->unroll_factor = factor;
+        if (factor && loop->span.end)
+            add_step(plan, schedule, loop, arena_format(arena, "unrolled %d times", factor));
+    }
+    /* A loop makes the compiler keep what is invariant in registers, of which a single step needs far fewer. */
+    if (schedule->has_exact_trips && !schedule->gangs[0] && !schedule->partial_bytes && !schedule->gang_bytes &&
+        !schedule->lane_bytes && !has_heap_array(arena, schedule->body) &&
+        !(schedule->flags & ACCC_KERNEL_COSTLY_GANGS)) {
+        schedule->flags |= ACCC_KERNEL_ONE_STEP;
+        add_step(plan, schedule, NULL, "one work-item for each iteration");
+    }
+}
+
+void choose_idioms(struct plan *plan)
+{
+    FOR_EACH_OF (schedule, all_schedules(plan))
+        (schedule->hardware.has_work_items ? choose_for_work_items : choose_for_simd)(plan, schedule);
+}

@@ -1,0 +1,54 @@
+/* What the host must know of a construct, beyond its launches: which of its scalars may have another value on the
+ * device, and which pointers its clauses may attach. */
+#include "accc_abi.h"
+#include "lowering/directives/constructs.h"
+#include "lowering/passes.h"
+#include "lowering/regions/sharing.h"
+#include "lowering/rewrite.h"
+
+static bool is_inside_target(const struct clause_item *item)
+{
+    const struct expr *part = item->base;
+    if (part->type->kind == TYPE_POINTER && item->ranges.count)
+        return false;
+    while (part->kind == EXPR_MEMBER || lvalue_array(part))
+        part = part->kind == EXPR_MEMBER ? part->operands.items[0] : lvalue_array(part);
+    return (part->kind == EXPR_DEREFERENCE || part->kind == EXPR_INDEX) &&
+           part->operands.items[0]->kind == EXPR_VARIABLE;
+}
+
+/* Taking a pointer's address would keep it out of registers, and a local one is present only if it is mapped. */
+static bool may_attach(const struct plan *plan, const struct mapping *mapping)
+{
+    const struct clause_item *item = mapping->item;
+    const struct variable *variable = item->base->kind == EXPR_VARIABLE ? item->variable : NULL;
+    return item->base->type->kind == TYPE_POINTER && !mapping_is_of_object(mapping) &&
+           !(mapping->flags & ACCC_MAP_UNBOUNDED) &&
+           (!variable || variable_is_static(variable) || variable->is_address_taken ||
+            LIST_HAS(plan->in_data_clauses, variable));
+}
+
+static void plan_shadows(struct plan *plan, struct region *region)
+{
+    FOR_EACH (variable, region->shadows) {
+        if (!variable_is_shared(region, variable))
+            continue;
+        if (LIST_HAS(region->effects.written, variable))
+            LIST_PUSH(plan->arena, region->returned_shadows, variable);
+        if (type_is_arithmetic(variable->type) &&
+            (variable_may_be_present(plan, variable) || LIST_HAS(plan->async_results, variable)))
+            LIST_PUSH(plan->arena, region->fetched_shadows, variable);
+    }
+}
+
+void plan_host_side(struct plan *plan)
+{
+    FOR_EACH (construct, plan->constructs) {
+        FOR_EACH (mapping, construct->mappings) {
+            mapping->may_attach = mapping->flags & ACCC_MAP_ATTACH || may_attach(plan, mapping);
+            mapping->is_inside_target = is_inside_target(mapping->item);
+        }
+        if (construct->region)
+            plan_shadows(plan, construct->region);
+    }
+}

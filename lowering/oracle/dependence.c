@@ -206,20 +206,20 @@ static struct expr *express_guard(struct arena *arena, const struct model *model
 }
 
 /* libacc is asked last, as that costs most. */
-static void guard_rows(const struct conflict_test *test, const struct model *model, const struct expr *region,
-                       struct findings *findings)
+static void guard_rows(const struct conflict_test *test, const struct model *model,
+                       const struct dependence_query *query, struct findings *findings)
 {
     struct dependence *dependence = &findings->dependence;
     if (!findings->row_pairs || !findings->row_pairs->count || dependence->kind > DEPENDENCE_GUARDED)
         return;
-    struct access_pair failed;
-    struct expr *guard = rows_guard(test, model, *findings->row_pairs, region, &failed);
-    if (!guard) {
-        note_rows(findings, failed.write, failed.other);
+    struct expr *guard = dependence->guard;
+    const struct access_pair *failed = rows_guard(test, model, query, *findings->row_pairs, &guard);
+    if (failed) {
+        note_rows(findings, failed->write, failed->other);
         return;
     }
     note(findings, DEPENDENCE_GUARDED, findings->row_pairs->items[0].write, findings->row_pairs->items[0].other, true);
-    dependence->guard = dependence->guard ? build_binary(test->results, OPERATOR_AND, dependence->guard, guard) : guard;
+    dependence->guard = guard;
     dependence->guard_tests_aliasing = dependence->guard_tests_rows = true;
 }
 
@@ -250,18 +250,20 @@ static struct dependence judge(struct analysis *analysis, struct algebra *algebr
         dependence->guard_tests_sizes = findings.sizes != &formula_true;
         dependence->guard_tests_aliasing = aliasing.apart_if != &formula_true;
     }
-    guard_rows(&test, model, query->region, &findings);
+    guard_rows(&test, model, query, &findings);
     return *dependence;
 }
 
 /* What an answer rests on, and so what another attempt might do differently. */
 struct attempt {
     struct dependence dependence;
-    bool assumes_no_wrapping, has_stable_load;
+    bool assumes_no_wrapping, has_stable_load, has_doubtful_quotient;
 };
 
-static struct attempt attempt(struct analysis *analysis, const struct dependence_query *query, bool may_assume,
-                              bool names_loads)
+enum assumptions { ASSUME_NOTHING, ASSUME_NO_WRAPPING, ASSUME_PLAIN_QUOTIENTS };
+
+static struct attempt attempt(struct analysis *analysis, const struct dependence_query *query,
+                              enum assumptions assumptions, bool names_loads)
 {
     struct algebra algebra = {.arena = arena_create()};
     struct model_request request = {.results = analysis->arena,
@@ -270,10 +272,13 @@ static struct attempt attempt(struct analysis *analysis, const struct dependence
                                     .privates = query->privates,
                                     .private_targets = query->private_targets,
                                     .reduced = query->reduced,
-                                    .assumes_no_wrapping = may_assume,
+                                    .assumes_no_wrapping = assumptions >= ASSUME_NO_WRAPPING,
+                                    .assumes_plain_quotients = assumptions == ASSUME_PLAIN_QUOTIENTS,
                                     .names_loads = names_loads};
     struct model model = model_build(&algebra, &request);
-    struct attempt result = {{.kind = DEPENDENCE_BUDGET}, .assumes_no_wrapping = model.assumption != &formula_true};
+    struct attempt result = {{.kind = DEPENDENCE_BUDGET},
+                             .assumes_no_wrapping = model.assumption != &formula_true,
+                             .has_doubtful_quotient = model.has_doubtful_quotient};
     if (!algebra.is_exhausted && model.focus.iterator)
         result.dependence = judge(analysis, &algebra, &model, query, query->region && !names_loads);
     if (algebra.is_exhausted)
@@ -285,21 +290,37 @@ static struct attempt attempt(struct analysis *analysis, const struct dependence
     return result;
 }
 
+/* Iterations that meet only where a negative number is divided, or a size is odd, call for a test and prove nothing. */
+static struct attempt attempt_assuming(struct analysis *analysis, const struct dependence_query *query,
+                                       bool names_loads)
+{
+    struct attempt first = attempt(analysis, query, ASSUME_NO_WRAPPING, names_loads);
+    if (!first.has_doubtful_quotient || first.dependence.kind <= DEPENDENCE_GUARDED ||
+        first.dependence.kind == DEPENDENCE_CALL)
+        return first;
+    struct dependence plain = attempt(analysis, query, ASSUME_PLAIN_QUOTIENTS, names_loads).dependence;
+    if (plain.kind < first.dependence.kind) {
+        first.dependence = plain;
+        first.assumes_no_wrapping = false;
+    }
+    return first;
+}
+
 struct dependence dependence_of_loop(struct analysis *analysis, const struct dependence_query *query)
 {
     if (query->function)
         analysis->origins = origins_of(analysis->arena, query->function, analysis->origins);
-    struct attempt first = attempt(analysis, query, true, false);
+    struct attempt first = attempt_assuming(analysis, query, false);
     enum dependence_kind kind = first.dependence.kind;
     if (kind == DEPENDENCE_POSSIBLE && query->may_load && (first.has_stable_load || query->scope != query->loop)) {
-        struct dependence loading = attempt(analysis, query, true, true).dependence;
+        struct dependence loading = attempt_assuming(analysis, query, true).dependence;
         return loading.kind == DEPENDENCE_BUDGET ? first.dependence : loading;
     }
     if (query->wants_only_proof || !first.assumes_no_wrapping || kind != DEPENDENCE_GUARDED ||
         first.dependence.guard_tests_aliasing)
         return first.dependence;
     /* The arithmetic that might wrap may have nothing to do with the subscripts. */
-    struct dependence exact = attempt(analysis, query, false, false).dependence;
+    struct dependence exact = attempt(analysis, query, ASSUME_NOTHING, false).dependence;
     return exact.kind == DEPENDENCE_NONE ? exact : first.dependence;
 }
 

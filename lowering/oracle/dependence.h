@@ -50,7 +50,7 @@ struct dependence_query {
     variable_list apart; /* pointers whose targets the caller's own guard keeps from overlapping each other */
     /* The guard may load sizes and pointers, such as `s->n`. If `loop` is not the scope, the scope's own guard did. */
     bool may_load;
-    /* A pointer to the host's struct accc_region, if the guard may ask libacc about rows, on the same terms. */
+    /* A pointer to the host's struct accc_region, if the guard may ask libacc about rows. */
     const struct expr *region;
     /* The function that the scope comes from, or null. It shows which local arrays no pointer can reach, and which
      * pointers are not based on a `restrict` one, and so saves guards. */

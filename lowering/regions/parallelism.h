@@ -16,8 +16,7 @@ struct loop_search {
     bool is_nest;       /* the scope is a loop that is to be a kernel of its own, so another kernel may precede it */
     bool can_run_as_written; /* the nest does so if its guard fails: see memory/exposed.h */
     bool is_guard_remote;    /* the guard needs the device's addresses, and so such a kernel */
-    bool guard_loads;      /* the scope's guard makes sure that nothing changes the sizes and pointers that it loads */
-    bool guard_tests_rows; /* likewise the tables of pointers */
+    bool guard_loads; /* the scope's guard makes sure that nothing changes the sizes and pointers that it loads */
 };
 
 /* Judges one loop. Returns it, since a statement may now follow it in a new block. */

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A loop may well be shorter than a constant offset of so many elements, but hardly than a smaller one. */
-enum { FAR_OFFSET = 64 };
+enum { FAR_OFFSET = 64, MOST_PARITIES = 3 };
 
 struct problem {
     const struct conflict_test *test;
@@ -319,13 +319,60 @@ static struct verdict decide_products(const struct problem *problem, poly_list e
     return verdict;
 }
 
+/* Adds the parameters that the formula equates with a residue. */
+static void add_parities(struct algebra *algebra, const struct formula *formula, symbol_list *parities)
+{
+    if (formula->left) {
+        add_parities(algebra, formula->left, parities);
+        add_parities(algebra, formula->right, parities);
+    }
+    symbol_list symbols = {0};
+    bool has_residue = false;
+    if (formula->kind == FORMULA_ZERO)
+        poly_add_symbols(algebra, formula->poly, &symbols);
+    FOR_EACH (symbol, symbols)
+        has_residue |= symbol->kind == SYMBOL_RESIDUE;
+    FOR_EACH (symbol, symbols)
+        if (has_residue && symbol->traits.variation == VARIATION_FIXED && !symbol->traits.is_hidden)
+            LIST_ADD(algebra->arena, *parities, symbol);
+}
+
+/* For `(y + to) % 2` against `(y + from) % 2`: the parities of the parameters under which there is no solution. */
+static const struct formula *apart_by_parity(const struct problem *problem, poly_list equations)
+{
+    struct algebra *algebra = problem->algebra;
+    symbol_list symbols = {0}, parities = {0};
+    formula_add_symbols(algebra, problem->domain, &symbols);
+    FOR_EACH (equation, equations)
+        poly_add_symbols(algebra, equation, &symbols);
+    add_parities(algebra, problem->domain, &parities);
+    FOR_EACH (symbol, symbols)
+        add_parities(algebra, symbol->definition, &parities);
+    const struct formula *guard = &formula_false;
+    for (unsigned odd = 0; parities.count && parities.count <= MOST_PARITIES && odd < 1U << parities.count; odd++) {
+        const struct formula *holds = &formula_true;
+        FOR_EACH (symbol, parities) {
+            struct poly value = poly_of_symbol(algebra, symbol);
+            struct poly even = poly_scale(algebra, symbol_floor(algebra, value, 2), 2);
+            holds = formula_and(
+                algebra, holds,
+                formula_zero(algebra, poly_subtract(algebra, value, poly_offset(algebra, even, odd >> symbol_at & 1))));
+        }
+        struct problem narrowed = *problem;
+        narrowed.domain = formula_and(algebra, problem->domain, holds);
+        if (solve(&narrowed, equations) == SOLUTION_NONE)
+            guard = formula_or(algebra, guard, holds);
+    }
+    return guard;
+}
+
 static struct verdict decide_affine(const struct problem *problem, poly_list equations)
 {
     struct algebra *algebra = problem->algebra;
     enum solution solution = solve(problem, equations);
     if (solution == SOLUTION_NONE)
         return apart;
-    const struct formula *guard = &formula_false;
+    const struct formula *guard = apart_by_parity(problem, equations);
     bool depends = false;
     for (size_t i = 0; i < equations.count; i++) {
         bool is_settled = false;

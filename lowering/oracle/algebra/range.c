@@ -293,17 +293,26 @@ static const struct pending *push(struct algebra *algebra, const struct formula 
     return ARENA_NEW(algebra->arena, struct pending, formula, is_definition, next);
 }
 
-static const struct pending *meet_symbols(struct algebra *algebra, struct part *part, struct poly poly,
+static const struct formula *within_interval(struct algebra *algebra, struct symbol *symbol)
+{
+    struct poly self = poly_of_symbol(algebra, symbol), zero = {0};
+    return formula_and(algebra, formula_ordered(algebra, zero, (int64_t)symbol->interval.low, self),
+                       formula_ordered(algebra, self, -(int64_t)symbol->interval.high, zero));
+}
+
+static const struct pending *meet_symbols(struct search *search, struct part *part, struct poly poly,
                                           const struct pending *pending)
 {
+    struct algebra *algebra = search->algebra;
     FOR_EACH (term, poly) {
         for (int i = 0; i < term.degree; i++) {
             struct symbol *symbol = term.factors[i];
             if (symbol->traits.variation == VARIATION_FIXED || LIST_HAS(part->unknowns, symbol))
                 continue;
             LIST_PUSH(algebra->arena, part->unknowns, symbol);
-            part->is_exact &= !symbol->traits.is_uncertain;
-            pending = push(algebra, symbol->definition, true, pending);
+            bool is_freed = symbol->kind == SYMBOL_RESIDUE && search->effort == RANGE_ENCLOSING;
+            part->is_exact &= !symbol->traits.is_uncertain && !is_freed;
+            pending = push(algebra, is_freed ? within_interval(algebra, symbol) : symbol->definition, true, pending);
         }
     }
     return pending;
@@ -342,7 +351,7 @@ static void expand(struct search *search, struct part *part, const struct pendin
                     !constrain(algebra, part, poly_scale(algebra, formula->poly, -1)))) {
             return;
         } else {
-            pending = meet_symbols(algebra, part, formula->poly, pending);
+            pending = meet_symbols(search, part, formula->poly, pending);
         }
     }
     eliminate(search, part);
@@ -354,7 +363,7 @@ bool range_find(struct algebra *algebra, struct poly value, const struct formula
     struct search search = {.algebra = algebra, .value = value, .effort = effort};
     struct part part = {.is_exact = true};
     poly_add_symbols(algebra, value, &part.needed);
-    expand(&search, &part, meet_symbols(algebra, &part, value, push(algebra, domain, false, NULL)));
+    expand(&search, &part, meet_symbols(&search, &part, value, push(algebra, domain, false, NULL)));
     *pieces = search.pieces;
     return !has_stopped(&search);
 }

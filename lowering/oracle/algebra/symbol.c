@@ -79,6 +79,18 @@ struct poly symbol_floor(struct algebra *algebra, struct poly dividend, int64_t 
     return poly_of_symbol(algebra, symbol);
 }
 
+struct poly symbol_residue(struct algebra *algebra, struct poly remainder, struct interval values)
+{
+    struct interval seen = poly_interval(remainder);
+    if (poly_traits(remainder).variation == VARIATION_FIXED || (seen.low >= values.low && seen.high <= values.high))
+        return remainder;
+    struct symbol *symbol;
+    if (derive(algebra, (struct symbol){.kind = SYMBOL_RESIDUE, .interval = values, .left = remainder}, &symbol))
+        define(algebra, symbol,
+               formula_zero(algebra, poly_subtract(algebra, poly_of_symbol(algebra, symbol), remainder)));
+    return poly_of_symbol(algebra, symbol);
+}
+
 struct poly symbol_select(struct algebra *algebra, const struct formula *test, struct poly yes, struct poly no)
 {
     if (!test->size || poly_equal(yes, no))

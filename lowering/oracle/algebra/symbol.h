@@ -13,6 +13,7 @@ enum symbol_kind {
     SYMBOL_ITERATOR,
     SYMBOL_UNKNOWN,
     SYMBOL_FLOOR,    /* `left` / `right`, which is a positive constant, rounded down */
+    SYMBOL_RESIDUE,  /* `left`, which is a small remainder: a colour or a parity */
     SYMBOL_SELECT,   /* `test` ? `left` : `right` */
     SYMBOL_OPERATION /* `left` `op` `right`, as C does it in a long */
 };
@@ -39,6 +40,9 @@ struct symbol *symbol_create(struct algebra *algebra, enum symbol_kind kind, con
 
 /* These give the same symbol for the same operands, and none where a polynomial will do. */
 struct poly symbol_floor(struct algebra *algebra, struct poly dividend, int64_t positive_divisor);
+/* A remainder is its dividend less a multiple of a quotient, and so seems to grow with the dividend. Under a name of
+ * its own it has a range of its own, and leaves the strides of a subscript as the program wrote them. */
+struct poly symbol_residue(struct algebra *algebra, struct poly remainder, struct interval values);
 struct poly symbol_select(struct algebra *algebra, const struct formula *test, struct poly yes, struct poly no);
 struct poly symbol_operation(struct algebra *algebra, enum operator_kind op, struct poly left, struct poly right);
 

@@ -2,8 +2,11 @@
 #include "lowering/oracle/aliasing/rows.h"
 
 #include "frontend/tree/build.h"
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
+#include "lowering/analysis/effects.h"
 #include "lowering/oracle/algebra/express.h"
+#include "lowering/oracle/aliasing/aliasing.h"
 #include "lowering/oracle/aliasing/extents.h"
 
 struct side {
@@ -94,11 +97,10 @@ static struct expr *call_for(const struct conflict_test *test, const struct mode
                                                                                                              : NULL;
 }
 
-struct expr *rows_guard(const struct conflict_test *test, const struct model *model, access_pair_list pairs,
-                        const struct expr *region, struct access_pair *failed)
+static const struct access_pair *guard_pairs(const struct conflict_test *test, const struct model *model,
+                                             access_pair_list pairs, const struct expr *region, struct expr **all)
 {
     LIST(struct sides) tested = {0};
-    struct expr *all = NULL;
     FOR_EACH (pair, pairs) {
         struct sides sides = {side_of(pair.write), side_of(pair.other)};
         bool is_new = true;
@@ -109,11 +111,59 @@ struct expr *rows_guard(const struct conflict_test *test, const struct model *mo
             continue;
         LIST_PUSH(test->algebra->arena, tested, sides);
         struct expr *call = call_for(test, model, sides, region);
-        if (!call) {
-            *failed = pair;
-            return NULL;
-        }
-        all = all ? build_binary(test->results, OPERATOR_AND, all, call) : call;
+        if (!call)
+            return &pairs.items[pair_at];
+        *all = *all ? build_binary(test->results, OPERATOR_AND, *all, call) : call;
     }
-    return all;
+    return NULL;
+}
+
+/* Pairs the table with each store that might change it. Fails if a store is to the table itself. */
+static bool add_threats(struct arena *arena, const struct model *whole, const struct base *table,
+                        access_pair_list *threats)
+{
+    const struct access *load = NULL;
+    FOR_EACH (access, whole->accesses)
+        if (access->address.base->kind == table->kind && access->address.base->variable == table->variable)
+            load = access;
+    FOR_EACH (write, whole->accesses) {
+        const struct base *base = write->address.base;
+        if (!load || (write->is_write && base == load->address.base))
+            return false;
+        bool is_other_object = base->kind == BASE_OBJECT && (base->is_new || table->kind == BASE_OBJECT);
+        if (write->is_write && !is_other_object && !aliasing_types_are_apart(write->lvalue, load->lvalue))
+            LIST_PUSH(arena, *threats, (struct access_pair){write, load});
+    }
+    return true;
+}
+
+/* The guard reads the tables before the scope starts, so the code around the focus must leave them alone too. */
+static bool guard_tables(const struct conflict_test *test, const struct stmt *scope, access_pair_list pairs,
+                         const struct expr *region, struct expr **all)
+{
+    struct arena *arena = test->algebra->arena;
+    struct model whole = model_build(test->algebra, &(struct model_request){.results = test->results, .scope = scope});
+    bool can_test = !whole.obstacles[0];
+    /* A table may be a single variable, whose stores the model does not record. */
+    FOR_EACH_OF (variable, effects_of_stmt(arena, scope).written)
+        can_test &=
+            variable->type->kind != TYPE_POINTER || !(variable->is_address_taken || variable_is_static(variable));
+    LIST(const struct base *) tables = {0};
+    FOR_EACH (pair, pairs) {
+        LIST_ADD(arena, tables, rows_table(pair.write->address.base));
+        LIST_ADD(arena, tables, rows_table(pair.other->address.base));
+    }
+    access_pair_list threats = {0};
+    FOR_EACH (table, tables)
+        can_test = can_test && (!table || add_threats(arena, &whole, table, &threats));
+    return can_test && !guard_pairs(test, &whole, threats, region, all);
+}
+
+const struct access_pair *rows_guard(const struct conflict_test *test, const struct model *model,
+                                     const struct dependence_query *query, access_pair_list pairs, struct expr **all)
+{
+    const struct access_pair *failed = guard_pairs(test, model, pairs, query->region, all);
+    if (failed || query->loop == query->scope)
+        return failed;
+    return guard_tables(test, query->scope, pairs, query->region, all) ? NULL : pairs.items;
 }

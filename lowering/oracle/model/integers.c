@@ -5,8 +5,9 @@
 #include "lowering/oracle/model/interpreter.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
-enum { LARGEST_MODEL_DEGREE = 4, MOST_TERMS = 32, LARGEST_SHIFT = 32 };
+enum { LARGEST_MODEL_DEGREE = 4, MOST_TERMS = 32, LARGEST_SHIFT = 32, MOST_COLOURS = 8 };
 static const int64_t largest_coefficient = INT64_C(1) << 40;
 /* A larger multiplier in narrow unsigned arithmetic is a hash, which is meant to wrap. */
 static const int64_t largest_stride = INT64_C(1) << 20;
@@ -122,17 +123,82 @@ static struct value multiply(struct interpreter *interpreter, const struct type 
     return result_of(interpreter, type, poly_multiply(interpreter->algebra, left, right));
 }
 
-/* Rounds towards zero. */
-static struct poly divide(struct interpreter *interpreter, struct poly dividend, int64_t divisor)
+/* The least stride in the dividend that is a size, and that the divisor is not seen to divide; or 0. */
+static struct poly uneven_stride(struct algebra *algebra, struct poly dividend, int64_t divisor)
+{
+    symbol_list symbols = {0};
+    struct poly least = {0};
+    poly_add_symbols(algebra, dividend, &symbols);
+    FOR_EACH (symbol, symbols) {
+        struct poly stride = poly_coefficient(algebra, dividend, symbol);
+        struct traits traits = poly_traits(stride);
+        if (symbol->traits.variation >= VARIATION_INNER && traits.variation == VARIATION_FIXED && !traits.is_hidden &&
+            poly_content(stride) % divisor && (!least.count || poly_degree(stride) < poly_degree(least)))
+            least = stride;
+    }
+    return least;
+}
+
+/* Takes the terms that the divisor divides out of the dividend, and returns their quotient. So `(x + 4 * y) / 2` keeps
+ * a stride for `y`. So does `(x + nx * y) / 2`, if `nx` may be assumed to be even. */
+static struct poly take_multiples(struct interpreter *interpreter, struct poly *dividend, int64_t divisor)
 {
     struct algebra *algebra = interpreter->algebra;
-    if (divisor < 0)
-        return poly_scale(algebra, divide(interpreter, dividend, -divisor), -1);
+    if (poly_traits(*dividend).variation == VARIATION_FIXED)
+        return (struct poly){0};
+    struct poly quotient = poly_divide(algebra, *dividend, poly_constant(algebra, divisor), dividend);
+    struct poly stride = uneven_stride(algebra, *dividend, divisor);
+    interpreter->model.has_doubtful_quotient |= stride.count > 0;
+    if (!stride.count || !interpreter->request->assumes_plain_quotients)
+        return quotient;
+    struct poly part = symbol_floor(algebra, stride, divisor);
+    interpreter->model.assumption =
+        formula_and(algebra, interpreter->model.assumption,
+                    formula_zero(algebra, poly_subtract(algebra, stride, poly_scale(algebra, part, divisor))));
+    return poly_add(algebra, quotient, poly_multiply(algebra, part, poly_divide(algebra, *dividend, stride, dividend)));
+}
+
+/* Whether C's division of it, which rounds towards zero, is or may be assumed to be one that rounds down. */
+static bool rounds_down(struct interpreter *interpreter, struct poly dividend)
+{
+    bool may_assume = interpreter->request->assumes_plain_quotients;
+    if (integer_stays_within(interpreter, dividend, (struct interval){0, (double)INT64_MAX},
+                             may_assume ? WRAPPING_MAY_ASSUME : WRAPPING_EXACT))
+        return true;
+    interpreter->model.has_doubtful_quotient |= !poly_traits(dividend).is_uncertain && poly_varies(dividend);
+    return false;
+}
+
+/* Rounds down where `is_down` holds, and up elsewhere. */
+static struct poly round_quotient(struct algebra *algebra, struct poly dividend, int64_t divisor,
+                                  const struct formula *is_down)
+{
     struct poly down = symbol_floor(algebra, dividend, divisor);
-    if (integer_stays_within(interpreter, dividend, (struct interval){0, (double)INT64_MAX}, WRAPPING_EXACT))
+    if (is_down == &formula_true)
         return down;
-    return symbol_select(algebra, formula_nonnegative(algebra, dividend), down,
+    return symbol_select(algebra, is_down, down,
                          symbol_floor(algebra, poly_offset(algebra, dividend, divisor - 1), divisor));
+}
+
+/* `op` is one of `/` and `%`, or of `>>` and `&`, which always round down. The divisor is positive. */
+static struct poly divide(struct interpreter *interpreter, enum operator_kind op, struct poly dividend, int64_t divisor)
+{
+    struct algebra *algebra = interpreter->algebra;
+    const struct formula *is_down = &formula_true;
+    if ((op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER) && !rounds_down(interpreter, dividend))
+        is_down = formula_nonnegative(algebra, dividend);
+    if (op == OPERATOR_DIVIDE || op == OPERATOR_SHIFT_RIGHT) {
+        struct poly whole = take_multiples(interpreter, &dividend, divisor);
+        return poly_add(algebra, whole, round_quotient(algebra, dividend, divisor, is_down));
+    }
+    if (poly_traits(dividend).variation != VARIATION_FIXED)
+        poly_divide(algebra, dividend, poly_constant(algebra, divisor), &dividend);
+    struct poly rest = poly_subtract(algebra, dividend,
+                                     poly_scale(algebra, round_quotient(algebra, dividend, divisor, is_down), divisor));
+    double most = (double)(divisor - 1);
+    return divisor > MOST_COLOURS
+               ? rest
+               : symbol_residue(algebra, rest, (struct interval){is_down == &formula_true ? 0 : -most, most});
 }
 
 /* The operators that need exact operands. */
@@ -145,18 +211,16 @@ static struct poly operate_exactly(struct interpreter *interpreter, enum operato
         return operate_exactly(interpreter, op, right, left);
     if (!poly_is_constant(right, &constant))
         return symbol_operation(algebra, op, left, right);
-    if (op == OPERATOR_DIVIDE && constant)
-        return divide(interpreter, left, constant);
-    if (op == OPERATOR_REMAINDER && constant)
-        return poly_subtract(algebra, left, poly_scale(algebra, divide(interpreter, left, constant), constant));
+    if ((op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER) && constant)
+        return poly_scale(algebra, divide(interpreter, op, left, llabs(constant)),
+                          op == OPERATOR_DIVIDE && constant < 0 ? -1 : 1);
     if (op == OPERATOR_SHIFT_RIGHT && constant >= 0 && constant <= LARGEST_SHIFT)
-        return symbol_floor(algebra, left, INT64_C(1) << constant);
+        return divide(interpreter, op, left, INT64_C(1) << constant);
     /* A mask of low bits takes a remainder, and its complement rounds down. */
     int64_t modulus = constant < 0 ? -constant : constant + 1;
-    if (op == OPERATOR_BIT_AND && (modulus & (modulus - 1)) == 0) {
-        struct poly rounded = poly_scale(algebra, symbol_floor(algebra, left, modulus), modulus);
-        return constant < 0 ? rounded : poly_subtract(algebra, left, rounded);
-    }
+    if (op == OPERATOR_BIT_AND && (modulus & (modulus - 1)) == 0)
+        return constant < 0 ? poly_scale(algebra, symbol_floor(algebra, left, modulus), modulus)
+                            : divide(interpreter, op, left, modulus);
     return op == OPERATOR_BIT_AND ? symbol_operation(algebra, op, right, left)
                                   : symbol_operation(algebra, op, left, right);
 }

@@ -121,6 +121,8 @@ static struct poly without_remainders(struct algebra *algebra, struct poly first
         int64_t divisor, excess;
         if (term.degree != 1 || !algebra_spend(algebra, first.count))
             continue;
+        if (symbol->kind == SYMBOL_RESIDUE)
+            return without_remainders(algebra, poly_substitute(algebra, first, symbol, symbol->left), is_lower);
         if (symbol->kind == SYMBOL_SELECT) {
             struct poly yes =
                 without_remainders(algebra, poly_substitute(algebra, first, symbol, symbol->left), is_lower);

@@ -42,6 +42,10 @@ static struct poly rejoin_divisions(struct algebra *algebra, struct poly offset)
     if (algebra->derived.count)
         poly_add_symbols(algebra, offset, &symbols);
     FOR_EACH (symbol, symbols) {
+        struct poly plain =
+            symbol->kind == SYMBOL_RESIDUE ? poly_substitute(algebra, offset, symbol, symbol->left) : offset;
+        if (plain.count < offset.count)
+            offset = plain;
         if (symbol->kind != SYMBOL_OPERATION || symbol->op != OPERATOR_REMAINDER ||
             poly_degree(offset) + poly_degree(symbol->right) + poly_degree(symbol->left) > MAX_DEGREE)
             continue;

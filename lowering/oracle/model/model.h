@@ -113,6 +113,8 @@ struct model_request {
     variable_list privates, private_targets;
     expr_list reduced;
     bool assumes_no_wrapping; /* where a condition on sizes can make sure of it */
+    /* Likewise that no dividend is negative, and that a constant divisor divides the sizes that are strides in one. */
+    bool assumes_plain_quotients;
     /* Stable loads are not hidden. The scope is the focus, or has been shown not to change what they load. */
     bool names_loads;
 };
@@ -131,7 +133,8 @@ struct model {
     const struct formula *assumption; /* under which nothing wraps that was assumed not to */
     const struct expr *obstacles[3];  /* by `part`: the first thing with unknown or ordered effects */
     bool follows_unknown_pointer, has_launch;
-    bool has_uneven_loop; /* in the focus, one whose trip count changes from one iteration to the next */
+    bool has_doubtful_quotient; /* `assumes_plain_quotients` may give a simpler model */
+    bool has_uneven_loop;       /* in the focus, one whose trip count changes from one iteration to the next */
 };
 
 struct model model_build(struct algebra *algebra, const struct model_request *request);

@@ -45,8 +45,7 @@ static struct dependence_query make_query(const struct loop_search *search, cons
                                                  (loop == search->scope || search->guard_loads),
                                      .wants_only_proof = is_asserted,
                                      .ignore_atomics = true};
-    if (!is_asserted && search->region && search->is_nest && !search->is_guard_remote &&
-        (loop == search->scope || search->guard_tests_rows))
+    if (!is_asserted && search->region && !search->is_guard_remote)
         query.region = host_region(arena, search->region);
     /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
     FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))
@@ -201,7 +200,6 @@ static bool accept(struct loop_search *search, struct stmt *loop, const struct l
     }
     if (loop == search->scope)
         search->guard_loads = dependence->guard_loads;
-    search->guard_tests_rows |= dependence->guard_tests_rows;
     add_conjuncts(arena, &search->guard, dependence->guard);
     loop->loop->is_guarded = true;
     LIST_PUSH(

@@ -145,6 +145,7 @@ struct schedule {
     bool stages;             /* OpenCL: `shared` holds windows on arrays, and `vector_length` is set */
     bool wants_widest_vectors, is_lightly_optimized; /* for the host compiler */
     bool is_of_routine;                              /* made by all_schedules, with only `hardware` and `body` */
+    stmt_list host_values; /* declare, on the host, those of its constants that the next fields use */
     /* On the host, for struct accc_shape; null where unknown or unset. */
     struct expr *gangs[3], *workers, *vector_length, *trips[3], *work;
     struct expr *partial_bytes, *gang_bytes, *lane_bytes;

@@ -181,6 +181,11 @@ struct expr *loop_form_runs(struct arena *arena, const struct loop_form *form)
 
 struct expr *loop_form_trips(struct arena *arena, const struct loop_form *form)
 {
+    int64_t first = 0, step = 0;
+    if (form->is_straight && form->comparison == OPERATOR_LESS && !form->subtracts &&
+        form->limit->type->kind == TYPE_INTEGER && !form->limit->type->is_signed &&
+        expr_constant(form->first, &first) && !first && expr_constant(form->step, &step) && step == 1)
+        return cast_clone(arena, &type_unsigned_long, form->limit);
     return build_conditional(arena, loop_form_runs(arena, form),
                              (form->is_straight ? straight_trips : wrapping_trips)(arena, form), number(arena, 0));
 }

@@ -4,17 +4,44 @@
 #include "lowering/rewrite.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 static bool is_marker(const char *line)
 {
     return line[0] == '#' && line[1] == ' ' && isdigit((unsigned char)line[2]);
 }
 
+/* A marker is not needed if it repeats the one before, or gives the number that its line would have had anyway. */
+static const char *without_needless_markers(struct arena *arena, const char *code)
+{
+    struct text kept = {.arena = arena};
+    const char *last_file = "";
+    long last_line = 0, line = 0;
+    for (size_t length; *code; code += length) {
+        length = strcspn(code, "\n");
+        length += code[length] == '\n';
+        if (is_marker(code)) {
+            char *file = NULL;
+            long wanted = strtol(code + 2, &file, 10);
+            bool is_needless = code[length] && (wanted == last_line || wanted == line) &&
+                               !strncmp(file, last_file, length - (size_t)(file - code));
+            last_line = wanted;
+            last_file = file;
+            if (is_needless)
+                continue;
+            line = wanted - 1;
+        }
+        line++;
+        text_append(&kept, code, length);
+    }
+    return text_string(&kept);
+}
+
 const char *print_hold_lines(const struct plan *plan, const char *code)
 {
     static const char own_marker[] = "# 1 \"<accc>\"";
     if (!plan->options->debug)
-        return code;
+        return without_needless_markers(plan->arena, code);
     struct text held = {.arena = plan->arena};
     const char *marker = NULL;
     size_t marker_length = 0;

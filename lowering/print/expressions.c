@@ -1,5 +1,6 @@
 /* Expressions, with no more parentheses than precedence needs. Conversions that C makes by itself are left out. */
 #include "frontend/tree/build.h"
+#include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/print/printer.h"
 
@@ -138,12 +139,26 @@ static const char *opaque(struct printer *printer, const struct expr *expr)
 
 static struct phrase phrase_of(struct printer *printer, const struct expr *expr, bool asks_dialect);
 
+/* A cast between integers makes no difference under one to a type that is no wider. */
+static const struct expr *under_widening(const struct expr *value, const struct type *type)
+{
+    const struct expr *inner = value->kind == EXPR_CONVERT ? value->operands.items[0] : NULL;
+    bool is_needless = inner && type->kind == TYPE_INTEGER && value->type->kind == TYPE_INTEGER &&
+                       inner->type->kind == TYPE_INTEGER && value->type->size >= type->size &&
+                       !expr_is_bit_field(inner);
+    return is_needless ? under_widening(inner, type) : value;
+}
+
 static struct phrase conversion(struct printer *printer, const struct expr *expr)
 {
     if (expr->is_implicit || (printer->is_for_messages && type_is_integer(expr->type)))
         return phrase_of(printer, expr->operands.items[0], true);
+    const struct expr *value = under_widening(expr->operands.items[0], expr->type);
+    if (value != expr->operands.items[0] && value->kind == EXPR_VARIABLE && value->variable->is_generated &&
+        type_same(value->type, expr->type))
+        return phrase_of(printer, value, true);
     const char *type = print_type(printer, expr->type);
-    return (struct phrase){FORMAT("(%s)%s", type, operand(printer, expr, 0, PRECEDENCE_UNARY)), PRECEDENCE_UNARY};
+    return (struct phrase){FORMAT("(%s)%s", type, print_expr(printer, value, PRECEDENCE_UNARY)), PRECEDENCE_UNARY};
 }
 
 static struct phrase conditional(struct printer *printer, const struct expr *expr)

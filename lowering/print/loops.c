@@ -1,44 +1,90 @@
 /* The pieces from which the targets print a loop that is shared out: it runs over iteration numbers, from which its
  * indices are computed. */
+#include "lowering/analysis/contents.h"
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
 
-static struct expr *computed_once(struct printer *printer, const char *name, struct expr *value)
+const char *print_loop_temporary(struct printer *printer, const struct counted_loop *loop, const char *role)
 {
-    const struct expr *bare = expr_unconverted(value);
-    if (bare->kind == EXPR_INTEGER || bare->kind == EXPR_VARIABLE)
+    const struct variable *index = loop->form.index;
+    return print_temporary(printer, FORMAT("%s_%s", index->name + (index->is_generated ? strlen("__acc_") : 0), role));
+}
+
+/* Declares one of a loop's values, unless it is as simple as a name. It is 0 where `guard`, if not null, fails. */
+static struct expr *computed_once(struct printer *printer, const struct counted_loop *loop, const char *role,
+                                  struct expr *value, struct expr *guard)
+{
+    struct arena *arena = printer->arena;
+    const struct type *type = type_unqualified(arena, value->type);
+    int64_t constant = 0;
+    if (type_is_integer(type) && expr_constant(value, &constant))
+        return build_integer(arena, type, constant);
+    if (expr_unconverted(value)->kind == EXPR_VARIABLE)
         return value;
-    return print_named_value(printer, name, type_unqualified(printer->arena, value->type), value);
+    /* A jump may pass the declaration, so its type must have no run-time extent. */
+    const struct type *held = type->kind == TYPE_POINTER ? type_pointer_to(arena, &type_void) : type;
+    value = type->kind == TYPE_POINTER ? build_cast(arena, held, value) : value;
+    if (guard)
+        value = build_conditional(arena, guard, value, build_integer(arena, held, 0));
+    const char *text = print_expr(printer, value, PRECEDENCE_ASSIGN);
+    const char *name = print_loop_temporary(printer, loop, role);
+    PRINT(printer, "%s = %s;", print_declarator(printer, held, name), text);
+    struct variable *variable = build_temporary(arena, role, held);
+    print_bind_as(printer, variable, name);
+    return build_cast(arena, type, build_variable(arena, variable));
+}
+
+/* Whether its trip count can be computed even where the program would not have reached the loop. */
+static bool has_harmless_bounds(struct arena *arena, const struct stmt *loop, const struct loop_form *form)
+{
+    const struct stmt *header = stmt_header(arena, loop);
+    struct effects effects = effects_of_stmt(arena, header);
+    return form->is_straight && type_is_integer(form->limit->type) && expr_constant(form->step, &(int64_t){0}) &&
+           !effects.reads_memory && !effects.has_side_effects && !effects.writes_memory &&
+           !find_accesses(arena, build_evaluate(arena, form->first)).count &&
+           !find_accesses(arena, build_evaluate(arena, form->limit)).count &&
+           !code_may_trap(build_evaluate(arena, form->first)) && !code_may_trap(build_evaluate(arena, form->limit));
 }
 
 struct counted_loop *print_group_bounds(struct printer *printer, stmt_list loops)
 {
     struct arena *arena = printer->arena;
     struct counted_loop *counted = arena_allocate(arena, loops.count * sizeof *counted);
+    struct expr *is_reached = NULL;
     FOR_EACH (loop, loops) {
-        PRINT(printer, loop_at ? "if (%s) {" : "{", loop_at ? counted[loop_at - 1].trips : "");
-        struct loop_form form = form_of(arena, loop);
-        form.first = computed_once(printer, "first", form.first);
-        form.limit = computed_once(printer, "limit", form.limit);
-        form.step = computed_once(printer, "step", form.step);
-        struct expr *trips = print_named_value(printer, "trips", &type_unsigned_long, loop_form_trips(arena, &form));
-        counted[loop_at] = (struct counted_loop){form, print_expr(printer, trips, PRECEDENCE_POSTFIX)};
+        struct counted_loop *own = &counted[loop_at];
+        *own = (struct counted_loop){form_of(arena, loop), .counter = &type_unsigned_long};
+        struct expr *guard = is_reached && !has_harmless_bounds(arena, loop, &own->form) ? is_reached : NULL;
+        struct expr *trips = loop->loop->trips;
+        own->form.first = computed_once(printer, own, "first", own->form.first, guard);
+        own->form.step = computed_once(printer, own, "step", own->form.step, guard);
+        if (!trips) {
+            own->form.limit = computed_once(printer, own, "limit", own->form.limit, guard);
+            trips = computed_once(printer, own, "trips", loop_form_trips(arena, &own->form), guard);
+        }
+        own->trips = print_expr(printer, trips, PRECEDENCE_POSTFIX);
+        is_reached = is_reached ? build_binary(arena, OPERATOR_AND, is_reached, trips) : trips;
     }
     return counted;
 }
 
-void print_group_end(struct printer *printer, stmt_list loops)
+/* The usual loop needs no wider type, since its index is its start plus the iteration, modulo the size of an int. */
+static struct expr *index_at(struct arena *arena, const struct loop_form *form, struct expr *iteration)
 {
-    for (size_t i = 0; i < loops.count; i++)
-        PRINT(printer, "}");
+    int64_t first = 0, step = 0;
+    if (!type_same(form->index->type, &type_int) || form->subtracts || !expr_constant(form->first, &first) ||
+        first < 0 || !expr_constant(form->step, &step) || step != 1)
+        return loop_form_index_at(arena, form, iteration);
+    return build_cast(arena, &type_int,
+                      build_binary(arena, OPERATOR_ADD, build_integer(arena, iteration->type, first), iteration));
 }
 
 const char *print_index_at(struct printer *printer, const struct counted_loop *loop, const char *iteration)
 {
     size_t scope = print_enter_scope(printer);
-    struct variable *steps = build_temporary(printer->arena, "steps", &type_unsigned_long);
+    struct variable *steps = build_temporary(printer->arena, "steps", loop->counter);
     print_bind_as(printer, steps, iteration);
-    struct expr *value = loop_form_index_at(printer->arena, &loop->form, build_variable(printer->arena, steps));
+    struct expr *value = index_at(printer->arena, &loop->form, build_variable(printer->arena, steps));
     const char *text = print_expr(printer, value, PRECEDENCE_ASSIGN);
     print_leave_scope(printer, scope);
     return text;
@@ -58,15 +104,18 @@ const char *print_product(struct printer *printer, const struct counted_loop *lo
     return count > 1 ? arena_format(printer->arena, "(%s)", product) : product;
 }
 
+const char *print_place(struct printer *printer, const struct counted_loop *loops, size_t count, size_t which,
+                        const char *iteration)
+{
+    if (which + 1 < count)
+        iteration = FORMAT("%s / %s", iteration, print_product(printer, loops + which + 1, count - which - 1));
+    return which ? FORMAT("%s %% %s", iteration, loops[which].trips) : iteration;
+}
+
 void print_indices(struct printer *printer, const struct counted_loop *loops, size_t count, const char *iteration)
 {
-    struct arena *arena = printer->arena;
     for (size_t i = 0; i < count; i++) {
-        const char *steps = iteration;
-        if (i + 1 < count)
-            steps = arena_format(arena, "(%s / %s)", steps, print_product(printer, loops + i + 1, count - i - 1));
-        if (i)
-            steps = arena_format(arena, "(%s %% %s)", steps, loops[i].trips);
+        const char *steps = FORMAT(count > 1 ? "(%s)" : "%s", print_place(printer, loops, count, i, iteration));
         print_index(printer, &loops[i], print_index_at(printer, &loops[i], steps));
     }
 }

@@ -113,16 +113,19 @@ bool printer_is_c89(const struct printer *printer);
 void print_stmt(struct printer *printer, const struct stmt *stmt);
 /* Without the braces of a block, inside ones that the caller prints. */
 void print_body(struct printer *printer, const struct stmt *stmt);
+/* The same, but the names that it declares stay taken, so that more declarations may follow. */
+void print_in_place(struct printer *printer, const struct stmt *stmt);
 /* Says that what follows is generated from the code at `offset`, and is not to be warned about. */
 void print_line_marker(struct printer *printer, size_t offset, bool is_generated);
 /* Declares a temporary with that value, and returns it. */
 struct expr *print_named_value(struct printer *printer, const char *name, const struct type *type, struct expr *value);
 
-/* ---- debugging.c: both do nothing without -g ---- */
+/* ---- debugging.c ---- */
 
-/* Repeats each line marker before every line that follows it, which would else count as a later line of the user's. */
+/* Under -g, repeats each line marker before every line that follows it, which would else count as a later line of the
+ * user's. Otherwise it leaves a marker only where the line changes. */
 const char *print_hold_lines(const struct plan *plan, const char *code);
-/* Where the body makes a copy of a variable, as for a reduction, the copy will get the name. */
+/* Under -g: where the body makes a copy of a variable, as for a reduction, the copy will get the name. */
 void print_leave_names_to_copies(struct printer *printer, const struct kernel *kernel, const struct stmt *body);
 
 /* ---- loops.c ---- */
@@ -130,15 +133,20 @@ void print_leave_names_to_copies(struct printer *printer, const struct kernel *k
 struct counted_loop {
     struct loop_form form; /* over values that are already computed */
     const char *trips;
+    const struct type *counter; /* of iteration numbers: an unsigned long, unless the target changes that */
 };
 
-/* Computes the bounds of a group's loops. Each inner one's are in a new `if` block, which print_group_end closes, so
- * that they are not evaluated where the loops would not have been. */
+/* Declares the bounds and trip counts of a group's loops, in the caller's scope. An inner loop's count means nothing if
+ * an outer one's is 0. */
 struct counted_loop *print_group_bounds(struct printer *printer, stmt_list loops);
-void print_group_end(struct printer *printer, stmt_list loops);
-/* The index's value after the number of steps in `iteration`, an unsigned long. */
+/* A name for a temporary, made from the index's. */
+const char *print_loop_temporary(struct printer *printer, const struct counted_loop *loop, const char *role);
+/* The index's value after the number of steps in `iteration`, of type `counter`. */
 const char *print_index_at(struct printer *printer, const struct counted_loop *loop, const char *iteration);
 void print_index(struct printer *printer, const struct counted_loop *loop, const char *value);
+/* The number of one loop's iteration, given that of the loops' product. */
+const char *print_place(struct printer *printer, const struct counted_loop *loops, size_t count, size_t which,
+                        const char *iteration);
 /* Declares the loops' indices for one iteration of their product. */
 void print_indices(struct printer *printer, const struct counted_loop *loops, size_t count, const char *iteration);
 const char *print_product(struct printer *printer, const struct counted_loop *loops, size_t count);

@@ -30,16 +30,34 @@ struct expr *print_named_value(struct printer *printer, const char *name, const 
     return build_variable(printer->arena, variable);
 }
 
+static bool declares_only_temporaries(const struct stmt *block)
+{
+    FOR_EACH (child, block->children)
+        if (child->kind == STMT_DECLARE &&
+            !(child->variable->is_generated && type_is_arithmetic(child->variable->type)))
+            return false;
+    return true;
+}
+
+/* No name hides another, so a block needs braces only to end the lives of arrays, and to free the user's names. */
+static void print_merged(struct printer *printer, const struct stmt *stmt, bool is_last)
+{
+    if (stmt->kind != STMT_BLOCK || !(is_last || declares_only_temporaries(stmt)))
+        print_stmt(printer, stmt);
+    else if (!printer->dialect->stmt || !printer->dialect->stmt(printer, stmt))
+        FOR_EACH (child, stmt->children)
+            print_merged(printer, child, is_last && child_at + 1 == stmt->children.count);
+}
+
+void print_in_place(struct printer *printer, const struct stmt *stmt)
+{
+    print_merged(printer, stmt, true);
+}
+
 void print_body(struct printer *printer, const struct stmt *stmt)
 {
     size_t scope = print_enter_scope(printer);
-    while (stmt->kind == STMT_BLOCK && stmt->children.count == 1)
-        stmt = stmt->children.items[0];
-    if (stmt->kind != STMT_BLOCK)
-        print_stmt(printer, stmt);
-    else
-        FOR_EACH (child, stmt->children)
-            print_stmt(printer, child);
+    print_in_place(printer, stmt);
     print_leave_scope(printer, scope);
 }
 

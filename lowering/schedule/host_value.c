@@ -7,9 +7,9 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
-enum { DEEPEST_CHAIN = 16, PART_ALIGNMENT = 64 };
+enum { PART_ALIGNMENT = 64 };
 
-static const struct expr *first_value(struct arena *arena, const struct stmt *code, const struct variable *variable)
+const struct expr *first_value(struct arena *arena, const struct stmt *code, const struct variable *variable)
 {
     FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE))
         if (declaration->variable == variable)

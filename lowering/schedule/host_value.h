@@ -4,6 +4,10 @@
 
 #include "lowering/plan.h"
 
+enum { DEEPEST_CHAIN = 16 }; /* of variables that are seen through, each defined by the next */
+
+/* The initial value of a scalar that `code` declares, or null. */
+const struct expr *first_value(struct arena *arena, const struct stmt *code, const struct variable *variable);
 /* A clone of an expression in `code`, with the variables that `code` declares and never changes replaced by their
  * first values. Null if any other that it declares is left. */
 struct expr *without_locals(struct arena *arena, const struct stmt *code, const struct expr *expr);

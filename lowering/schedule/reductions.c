@@ -104,10 +104,16 @@ static void add_to_finish(struct reducer *reducer, enum operator_kind op, struct
     struct variable *gang = build_temporary(arena, "other", &type_long);
     struct stmt *step = build_counted_loop(arena, gang, provided(arena, "count", &type_long));
     struct expr *partial = partial_of(arena, gang, offset, type);
-    if (!reducer->schedule->hardware.has_work_items)
-        step->body = deliver(reducer, op, target, partial);
-    else
+    if (reducer->schedule->hardware.has_work_items) {
         step = finish_in_lanes(reducer, op, target, step, partial);
+    } else {
+        if (type_is_scalar(type)) {
+            struct variable *result = build_temporary(arena, "result", type);
+            stmt_append(arena, step->body, build_declare(arena, result, partial));
+            partial = build_variable(arena, result);
+        }
+        stmt_append(arena, step->body, deliver(reducer, op, target, partial));
+    }
     if (!reducer->schedule->finish)
         reducer->schedule->finish = build_block(arena);
     stmt_append(arena, reducer->schedule->finish, step);

@@ -14,16 +14,84 @@ struct estimator {
     struct plan *plan;
     struct kernel *kernel;
     struct schedule *schedule;
+    struct effects effects; /* of its body */
+    variable_list locals;   /* of the kernel, that the host has worked out */
+    expr_list values;       /* of those */
 };
 
-static struct expr *estimate_trips(const struct estimator *estimator, stmt_list loops)
+static bool fold_constants(struct expr *expr, void *arena)
 {
-    struct plan *plan = estimator->plan;
-    return host_view(plan, estimator->kernel, estimator->schedule, group_trips(plan->arena, loops), HOST_ESTIMATE);
+    int64_t value = 0;
+    if (expr->kind == EXPR_CONDITIONAL && expr_constant(expr->operands.items[0], &value)) {
+        *expr = *build_cast(arena, expr->type, expr->operands.items[value ? 1 : 2]);
+        return fold_constants(expr, arena);
+    }
+    if (expr->type->kind == TYPE_INTEGER && expr->type->size <= type_long.size && expr_constant(expr, &value))
+        *expr = *build_integer(arena, expr->type, value);
+    return true;
+}
+
+static struct expr *estimate(struct estimator *estimator, const struct expr *expr, int depth);
+
+/* The host computes each of the kernel's constant locals once. */
+static struct expr *estimate_local(struct estimator *estimator, struct variable *local, int depth)
+{
+    struct arena *arena = estimator->plan->arena;
+    FOR_EACH (known, estimator->locals)
+        if (known == local)
+            return estimator->values.items[known_at];
+    const struct expr *first = first_value(arena, estimator->schedule->body, local);
+    if (!first || depth == DEEPEST_CHAIN || LIST_HAS(estimator->effects.written, local))
+        return NULL;
+    struct expr *value = estimate(estimator, build_cast(arena, local->type, clone_expr(arena, first)), depth + 1);
+    if (value && value->operands.count && type_is_arithmetic(local->type)) {
+        struct variable *copy = local->is_generated
+                                    ? variable_like(arena, local, local->type)
+                                    : build_temporary(arena, arena_format(arena, "local_%s", local->name),
+                                                      type_writable(arena, local->type));
+        LIST_PUSH(arena, estimator->schedule->host_values, build_declare(arena, copy, value));
+        value = build_variable(arena, copy);
+    }
+    LIST_PUSH(arena, estimator->locals, local);
+    LIST_PUSH(arena, estimator->values, value);
+    return value;
+}
+
+/* An expression in the schedule's body, for the host to evaluate; null if it cannot. */
+static struct expr *estimate(struct estimator *estimator, const struct expr *expr, int depth)
+{
+    struct arena *arena = estimator->plan->arena;
+    struct expr *view = clone_expr(arena, expr);
+    FOR_EACH_OF (variable, effects_of_expr(arena, expr).used) {
+        if (!LIST_HAS(estimator->effects.declared, variable))
+            continue;
+        const struct expr *value = estimate_local(estimator, variable, depth);
+        if (!value)
+            return NULL;
+        substitute_in_expr(arena, view, variable, value);
+    }
+    view = host_view(estimator->plan, estimator->kernel, estimator->schedule, view, HOST_ESTIMATE);
+    walk_expr(view, &(struct visitor){.expr = fold_constants, .context = arena});
+    return view;
+}
+
+static struct expr *estimate_trips(struct estimator *estimator, stmt_list loops)
+{
+    struct arena *arena = estimator->plan->arena;
+    struct expr *product = build_integer(arena, &type_unsigned_long, 1);
+    FOR_EACH (loop, loops) {
+        struct expr *trips = loop->loop->trips ? estimate(estimator, loop->loop->trips, 0) : NULL;
+        if (!trips)
+            trips = estimate(estimator, group_trips(arena, (stmt_list){&loop, 1}), 0);
+        if (!trips)
+            return NULL;
+        product = build_binary(arena, OPERATOR_MULTIPLY, product, clone_expr(arena, trips));
+    }
+    return product;
 }
 
 /* Operations in one iteration, as a double so that it cannot overflow; null if unknown. */
-static struct expr *estimate_work(const struct estimator *estimator, const struct stmt *loop)
+static struct expr *estimate_work(struct estimator *estimator, const struct stmt *loop)
 {
     struct arena *arena = estimator->plan->arena;
     struct cost cost = cost_of_iteration(arena, loop);
@@ -63,7 +131,7 @@ static bool is_gang_loop(const struct stmt *loop)
     return loop->loop->gang_dimension;
 }
 
-static void estimate_loops(const struct estimator *estimator)
+static void estimate_loops(struct estimator *estimator)
 {
     struct arena *arena = estimator->plan->arena;
     struct schedule *schedule = estimator->schedule;
@@ -104,14 +172,14 @@ void estimate_shape(struct plan *plan, struct kernel *kernel)
     if (kernel->guard)
         fetch_scalars(plan, kernel, kernel->guard);
     FOR_EACH_SCHEDULE (schedule, kernel) {
-        struct estimator estimator = {plan, kernel, schedule};
+        struct estimator estimator = {plan, kernel, schedule, .effects = effects_of_stmt(plan->arena, schedule->body)};
         estimate_loops(&estimator);
         for (size_t i = 0; i < COUNT_OF(schedule->gangs) && schedule->has_gangs; i++)
             schedule->gangs[i] = clause_value(&estimator, CLAUSE_NUM_GANGS, i);
         if (!schedule->has_gangs)
             schedule->gangs[0] = build_integer(plan->arena, &type_long, 1);
         if (schedule->stages) {
-            struct expr *lanes = host_view(plan, kernel, schedule, schedule->vector_length, HOST_ESTIMATE);
+            struct expr *lanes = estimate(&estimator, schedule->vector_length, 0);
             schedule->vector_length = lanes ? lanes : build_integer(plan->arena, &type_int, BLOCK_LANES);
             continue;
         }

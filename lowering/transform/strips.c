@@ -39,12 +39,15 @@ struct strip *nest_measure(struct nest *nest)
     struct strip *strips = arena_allocate(arena, nest->loops.count * sizeof *strips);
     for (size_t i = 0; i < nest->loops.count; i++) {
         strips[i].form = form_of(arena, nest->loops.items[i]);
+        struct loop_plan *plan = nest->loops.items[i]->loop;
         struct expr *trips = build_cast(arena, &type_long, loop_form_trips(arena, &strips[i].form));
         /* An inner loop's bounds are evaluated only if the outer one has iterations. */
         if (i)
             trips = build_conditional(arena, build_variable(arena, strips[i - 1].trips), trips,
                                       build_integer(arena, &type_long, 0));
-        strips[i].trips = nest_declare(nest, "iterations", trips)->variable;
+        if (!plan->trips)
+            plan->trips = nest_declare(nest, "iterations", trips);
+        strips[i].trips = plan->trips->variable;
     }
     return strips;
 }
@@ -58,6 +61,7 @@ void strip_count_to(struct arena *arena, struct strip *strip, struct stmt *loop,
     loop->value = counted->value;
     loop->step = counted->step;
     loop->loop->usual_trips = 0;
+    loop->loop->trips = NULL;
 }
 
 struct expr *strip_covering(struct arena *arena, const struct strip *strip, const struct expr *size)

@@ -121,10 +121,10 @@ static void print_compute(struct printer *printer, const struct construct *const
             text_format(&test, "%s%s", pair_at ? " || " : "", pair.pointer ? leads_to(printer, construct, pair) : "1");
         PRINT(printer, "if (__builtin_expect(%s, 0)) {", test.data);
         print_version(printer, region->twin->construct);
+        PRINT(printer, "} else {");
     }
-    PRINT(printer, region->twin ? "} else {" : "{");
     print_version(printer, construct);
-    PRINT(printer, "}\nif (0) {");
+    PRINT(printer, region->twin ? "}\nif (0) {" : "if (0) {");
 }
 
 static void print_device_directive(struct printer *printer, const struct construct *construct, const char *function)

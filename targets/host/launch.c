@@ -63,6 +63,8 @@ static void print_field(struct printer *printer, const char *field, const struct
 
 static void print_shape(struct printer *printer, const struct schedule *schedule)
 {
+    FOR_EACH (declaration, schedule->host_values)
+        print_stmt(printer, declaration);
     for (size_t i = 0; i < COUNT_OF(schedule->gangs); i++) {
         print_field(printer, FORMAT("gangs[%zu]", i), schedule->gangs[i]);
         print_field(printer, FORMAT("trips[%zu]", i), schedule->trips[i]);

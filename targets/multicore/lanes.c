@@ -17,26 +17,27 @@ static const char *simd_pragma(const struct row *row)
 
 static void print_plain_row(struct printer *printer, const struct row *row, bool is_simd)
 {
-    size_t scope = print_enter_scope(printer);
     int64_t step = plan_of(row)->step;
-    const char *pragma = is_simd ? FORMAT("%s\n", simd_pragma(row)) : "";
-    if (step) {
-        const char *type = print_type(printer, row->loop->form.index->type);
-        const char *start = print_index_at(printer, row->loop, row->next);
-        const char *end = print_index_at(printer, row->loop, row->end);
-        const char *stop = print_temporary(printer, "stop");
-        const char *index = print_bind(printer, row->loop->form.index);
-        PRINT(printer, "%s %s, %s = %s;", type, index, stop, end);
-        PRINT(printer, "%sfor (%s = %s; %s %c %s; %s += %ld) {", pragma, index, start, index, step > 0 ? '<' : '>',
-              stop, index, (long)step);
-    } else {
-        const char *at = print_temporary(printer, "at");
-        PRINT(printer, "unsigned long %s;\n%sfor (%s = %s; %s < %s; %s++) {", at, pragma, at, row->next, at, row->end,
-              at);
+    const struct variable *index = row->loop->form.index;
+    const struct type *type = step ? index->type : &type_unsigned_long;
+    const char *start = step ? print_index_at(printer, row->loop, row->next) : row->next;
+    const char *stop = step ? print_loop_temporary(printer, row->loop, "stop") : row->end;
+    if (step)
+        PRINT(printer, "%s = %s;", print_declarator(printer, type, stop), print_index_at(printer, row->loop, row->end));
+    size_t scope = print_enter_scope(printer);
+    const char *at = step ? print_bind(printer, index) : print_loop_temporary(printer, row->loop, "at");
+    const char *declarator = print_declarator(printer, type, at);
+    bool is_c89 = printer_is_c89(printer);
+    if (is_c89)
+        PRINT(printer, "{\n%s;", declarator);
+    if (is_simd)
+        PRINT(printer, "%s", simd_pragma(row));
+    PRINT(printer, "for (%s = %s; %s %c %s; %s%s) {", is_c89 ? at : declarator, start, at, step < 0 ? '>' : '<', stop,
+          at, step && step != 1 ? FORMAT(" += %ld", (long)step) : "++");
+    if (!step)
         print_index(printer, row->loop, print_index_at(printer, row->loop, at));
-    }
     print_body(printer, row->body);
-    PRINT(printer, "}");
+    PRINT(printer, is_c89 ? "}\n}" : "}");
     print_leave_scope(printer, scope);
 }
 
@@ -135,7 +136,7 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
     int64_t step = plan_of(row)->step;
     const char *value = print_index_at(printer, row->loop, FORMAT("(%s + %s)", row->next, at));
     if (step) {
-        const char *base = print_temporary(printer, "base");
+        const char *base = print_loop_temporary(printer, row->loop, "base");
         PRINT(printer, "%s = %s;", print_declarator(printer, row->loop->form.index->type, base),
               print_index_at(printer, row->loop, row->next));
         value = step == 1 ? FORMAT("%s + %s", base, at) : FORMAT("%s + %s * %ld", base, at, (long)step);
@@ -192,10 +193,10 @@ static void print_strips(struct printer *printer, const struct row *row)
 /* One plain loop serves twice: up to the first cache line, and after the strips. */
 static void print_streaming_row(struct printer *printer, const struct row *row, const struct stmt *stream)
 {
-    size_t scope = print_enter_scope(printer);
     bool reduces = row->plan->accumulators.count;
     struct row part = *row;
     part.end = print_temporary(printer, "part_end");
+    size_t scope = print_enter_scope(printer);
     PRINT(printer, "unsigned long %s = %s;", part.end, reduces ? row->next : row->end);
     PRINT(printer, "if (%s && %s - %s >= %d)", print_expr(printer, stream->value, PRECEDENCE_UNARY), row->end,
           row->next, plan_of(row)->lanes);

@@ -7,16 +7,15 @@
 /* Divides once for the gang's first row; after that the outer indices count like an odometer. */
 static void print_rows(struct printer *printer, const struct counted_loop *loops, size_t count, struct row block)
 {
-    struct arena *arena = printer->arena;
-    const char **places = (const char **)arena_allocate(arena, count * sizeof(const char *));
+    size_t scope = print_enter_scope(printer);
+    const char **places = (const char **)arena_allocate(printer->arena, count * sizeof(const char *));
     PRINT(printer, "if (%s < %s) {", block.next, block.end);
     for (size_t i = 0; i < count; i++) {
-        places[i] = print_temporary(printer, "place");
-        PRINT(printer, "unsigned long %s = %s / %s %% %s;", places[i], block.next,
-              i + 1 < count ? print_product(printer, loops + i + 1, count - i - 1) : "1", loops[i].trips);
+        places[i] = print_loop_temporary(printer, &loops[i], "next");
+        PRINT(printer, "unsigned long %s = %s;", places[i], print_place(printer, loops, count, i, block.next));
     }
     struct row row = {&loops[count - 1], block.plan, block.stmt, .next = places[count - 1],
-                      .end = print_temporary(printer, "row_end")};
+                      .end = print_loop_temporary(printer, &loops[count - 1], "end")};
     PRINT(printer, "do {\nunsigned long %s = %s + (%s - %s);", row.end, row.next, block.end, block.next);
     PRINT(printer, "if (%s > %s)\n    %s = %s;", row.end, row.loop->trips, row.end, row.loop->trips);
     PRINT(printer, "%s += %s - %s;", block.next, row.end, row.next);
@@ -30,6 +29,7 @@ static void print_rows(struct printer *printer, const struct counted_loop *loops
     for (size_t i = count - 2; i > 0; i--)
         PRINT(printer, "}");
     PRINT(printer, "} while (%s < %s);\n}", block.next, block.end);
+    print_leave_scope(printer, scope);
 }
 
 /* Declares the first iteration and the end of what the gang runs; with a chunk size, inside a loop left open. */
@@ -60,18 +60,22 @@ static void print_share(struct printer *printer, const struct loop_plan *plan, c
 
 void multicore_print_loop(struct printer *printer, const struct stmt *loop)
 {
-    size_t scope = print_enter_scope(printer);
     stmt_list group = group_loops(printer->arena, loop);
     const struct counted_loop *loops = print_group_bounds(printer, group);
-    struct row block = {loops, loop->loop, group.items[group.count - 1], .next = print_temporary(printer, "next"),
-                        .end = print_temporary(printer, "end")};
-    print_share(printer, loop->loop, print_product(printer, loops, group.count), &block);
+    const char *total = loops->trips;
+    struct row block = {.loop = loops, .plan = loop->loop, .stmt = group_row(loop)};
+    if (group.count > 1) {
+        total = print_temporary(printer, "total");
+        PRINT(printer, "unsigned long %s = %s * %s;", total, loops->trips,
+              print_product(printer, loops + 1, group.count - 1));
+    }
+    block.next = group.count > 1 ? print_temporary(printer, "next") : print_loop_temporary(printer, loops, "next");
+    block.end = group.count > 1 ? print_temporary(printer, "end") : print_loop_temporary(printer, loops, "end");
+    print_share(printer, loop->loop, total, &block);
     if (group.count == 1)
         multicore_print_row(printer, &block);
     else
         print_rows(printer, loops, group.count, block);
     if (loop->loop->gang_dimension && loop->loop->chunk)
         PRINT(printer, "}");
-    print_group_end(printer, group);
-    print_leave_scope(printer, scope);
 }

@@ -14,7 +14,7 @@ static const char *printed_body(struct printer *printer, const struct stmt *body
         print_stmt(printer, body);
         opencl_print_heap_release(printer);
     } else {
-        print_body(printer, body);
+        print_in_place(printer, body);
     }
     printer->out = outer;
     return text_string(&text);
@@ -180,9 +180,9 @@ static void print_kernel(struct printer *printer, const struct device_function *
     if (!schedule->grid_rank)
         PRINT(printer, "enum { acc_is_alone = ACC_LONE_GANGS };\nACC_ADMIT_LANES;");
     if (finish) {
-        PRINT(printer, "acc_any char *__acc_partial = ACC_PARTIALS + acc_gang * acc_shape.partial_bytes;\n{");
+        PRINT(printer, "acc_any char *__acc_partial = ACC_PARTIALS + acc_gang * acc_shape.partial_bytes;");
         text_add(out, body);
-        PRINT(printer, "}\n#ifdef ACC_NVIDIA\n__local uint acc_verdict;");
+        PRINT(printer, "#ifdef ACC_NVIDIA\n__local uint acc_verdict;");
         PRINT(printer, "if (!acc_is_last_gang(acc_scratch, acc_lane, acc_gangs, &acc_verdict))\n    return;\n#else\n}");
         PRINT(printer, "\n__kernel void %s_finish(\n    %s)\n{", function->symbol, arguments);
         print_prologue(printer, text_string(&start));

@@ -15,11 +15,12 @@ static bool has_lanes(const struct printer *printer)
 
 /* Opens a loop over the iterations from `first` to `end`, `step` apart, and declares the indices. 32 bits count them
  * where the index has no more; the step saturates, so that it cannot wrap. With no step it runs once at most. */
-static void open_strided(struct printer *printer, const struct counted_loop *loops, size_t count, const char *first,
+static void open_strided(struct printer *printer, struct counted_loop *loops, size_t count, const char *first,
                          const char *end, const char *step)
 {
-    const char *at = print_temporary(printer, "at");
+    const char *at = count == 1 ? print_loop_temporary(printer, loops, "at") : print_temporary(printer, "at");
     bool is_narrow = count == 1 && loops->form.index->type->size <= type_int.size;
+    loops->counter = is_narrow ? &type_unsigned : &type_unsigned_long;
     if (!step)
         PRINT(printer, "for (%s %s = %s; %s < %s; %s = -1) {", is_narrow ? "uint" : "ulong", at, first, at,
               FORMAT(is_narrow ? "(uint)%s" : "%s", end), at);
@@ -31,7 +32,7 @@ static void open_strided(struct printer *printer, const struct counted_loop *loo
     print_indices(printer, loops, count, at);
 }
 
-static int open_grid(struct printer *printer, const struct stmt *loop, const struct counted_loop *loops)
+static int open_grid(struct printer *printer, const struct stmt *loop, struct counted_loop *loops)
 {
     const struct schedule *schedule = opencl_current(printer)->schedule;
     int rank = schedule->grid_rank;
@@ -45,37 +46,36 @@ static int open_grid(struct printer *printer, const struct stmt *loop, const str
     return rank;
 }
 
-/* Gang loops with equal bounds are divided alike, whether or not they use lanes (OpenACC 2.9.2). Returns how many
- * braces it leaves open. */
-static int open_gang_share(struct printer *printer, const struct loop_plan *plan, const char *total, const char *first,
-                           const char *end)
+/* Gang loops with equal bounds are divided alike, whether or not they use lanes (OpenACC 2.9.2). Leaves a brace open.
+ */
+static void open_gang_share(struct printer *printer, const struct loop_plan *plan, const char *total, const char *first,
+                            const char *end)
 {
     const char *id = FORMAT("acc_gang_id(%s, %d)", opencl_context(printer), plan->gang_dimension - 1);
     const char *size = FORMAT("acc->shape.gangs[%d]", plan->gang_dimension - 1);
     if (!plan->chunk) {
-        PRINT(printer, "ulong %s = acc_block_start(%s, %s, %s);", first, total, id, size);
+        PRINT(printer, "{\nulong %s = acc_block_start(%s, %s, %s);", first, total, id, size);
         PRINT(printer, "ulong %s = acc_block_start(%s, %s + 1, %s);", end, total, id, size);
-        return 0;
+        return;
     }
     const char *chunk = print_temporary(printer, "chunk");
-    PRINT(printer, "ulong %s = max(%s, 1L);", chunk, opencl_argument(printer, &type_long, plan->chunk));
-    PRINT(printer, "for (ulong %s = %s * %s; %s < %s; %s += %s * %s) {", first, id, chunk, first, total, first, size,
-          chunk);
+    PRINT(printer, "for (ulong %s = max(%s, 1L), %s = %s * %s; %s < %s; %s += %s * %s) {", chunk,
+          opencl_argument(printer, &type_long, plan->chunk), first, id, chunk, first, total, first, size, chunk);
     PRINT(printer, "ulong %s = %s + min(%s, %s - %s);", end, first, chunk, total, first);
-    return 1;
 }
 
 /* Counts a lane's steps beforehand. The number of lanes is a power of two. */
 static void open_unrolled_lanes(struct printer *printer, const struct counted_loop *loop, int factor)
 {
     const char *steps = print_temporary(printer, "steps"), *step = print_temporary(printer, "step");
-    PRINT(printer, "uint %s = acc_lane < (uint)%s ? (((uint)%s - 1 - acc_lane) >> (31 - clz(acc_lanes))) + 1 : 0;",
-          steps, loop->trips, loop->trips);
-    PRINT(printer, "#pragma unroll %d\nfor (uint %s = 0; %s < %s; %s++) {", factor, step, step, steps, step);
+    const char *count = FORMAT("acc_lane < (uint)%s ? (((uint)%s - 1 - acc_lane) >> (31 - clz(acc_lanes))) + 1 : 0",
+                               loop->trips, loop->trips);
+    PRINT(printer, "#pragma unroll %d\nfor (uint %s = 0, %s = %s; %s < %s; %s++) {", factor, step, steps, count, step,
+          steps, step);
     print_indices(printer, loop, 1, FORMAT("(acc_lane + %s * acc_lanes)", step));
 }
 
-static int open_shared_loop(struct printer *printer, const struct stmt *loop, const struct counted_loop *loops)
+static int open_shared_loop(struct printer *printer, const struct stmt *loop, struct counted_loop *loops)
 {
     const struct opencl_function *current = opencl_current(printer);
     const struct loop_plan *plan = loop->loop;
@@ -96,10 +96,10 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, co
         return 1;
     }
     const char *first = print_temporary(printer, "start"), *end = print_temporary(printer, "end");
-    int braces = open_gang_share(printer, plan, total, first, end);
+    open_gang_share(printer, plan, total, first, end);
     open_strided(printer, loops, count, plan->uses_lanes ? FORMAT("min(%s + acc_lane, %s)", first, end) : first, end,
                  plan->uses_lanes ? "acc_lanes" : "1");
-    return braces + 1;
+    return 2;
 }
 
 static void need_slots(struct printer *printer, uint64_t bytes)
@@ -131,13 +131,12 @@ static void print_shared_loop(struct printer *printer, const struct stmt *loop)
 {
     bool is_stretch = has_lanes(printer) && (loop->loop->uses_lanes || opencl_current(printer)->schedule->grid_rank) &&
                       opencl_open_stretch(printer);
+    struct counted_loop *loops = print_group_bounds(printer, group_loops(printer->arena, loop));
     size_t scope = print_enter_scope(printer);
-    stmt_list group = group_loops(printer->arena, loop);
-    int braces = open_shared_loop(printer, loop, print_group_bounds(printer, group));
-    print_body(printer, group.items[group.count - 1]->body);
+    int braces = open_shared_loop(printer, loop, loops);
+    print_body(printer, group_row(loop)->body);
     while (braces--)
         PRINT(printer, "}");
-    print_group_end(printer, group);
     print_leave_scope(printer, scope);
     if (is_stretch)
         close_stretch(printer);

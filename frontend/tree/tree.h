@@ -141,9 +141,11 @@ struct expr {
     const struct type *type;
     bool may_alias; /* the unit has lax aliasing: an object of any other type may lie in the same place */
     bool wraps;     /* -fwrapv: signed arithmetic is modular */
-    /* These two belong to lowering. */
+    /* These belong to lowering. The last two are set in the body of a nest. */
     bool is_shielded;  /* the device's optimiser is known to miscompile it, and must be kept from it */
     bool is_discarded; /* a call whose result is not used */
+    bool is_carried; /* it is or uses an object that passes from an iteration to the next in the same lane */
+    bool is_steady;  /* it loads an integer or a pointer that the iteration does not change */
     struct span span;
     expr_list operands;
     union {

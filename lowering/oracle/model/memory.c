@@ -292,7 +292,9 @@ struct value memory_load(struct interpreter *interpreter, const struct expr *lva
         struct symbol *symbol = value.base ? NULL : value.number.items[0].factors[0];
         *(symbol ? &symbol->traits.loops : &value.base->loops) =
             address.base->loops | poly_traits(address.offset).loops;
-        if (symbol && !interpreter->frame)
+        if (!symbol)
+            value.base->is_steady = true;
+        else if (!interpreter->frame)
             symbol->value = lvalue;
     }
     bool is_named = load_name(interpreter, lvalue, address, &value);

@@ -36,6 +36,7 @@ struct base {
     uint64_t loops; /* as in struct traits */
     bool is_restrict;
     bool is_constant;
+    bool is_steady;  /* in the model of an iteration: a loaded one that depends only on `holder` */
     bool is_local;   /* each iteration, or call, makes it anew */
     bool is_private; /* the request says that each iteration has a copy */
     bool is_new;     /* declared in the scope */

@@ -1,11 +1,23 @@
 /* Runs statements on symbols. */
 #include "frontend/directive.h"
+#include "frontend/tree/build.h"
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/oracle/model/interpreter.h"
 
+/* A constant that the kernel declares before its nest is a name for a value that has none. */
+static void name_value(struct interpreter *interpreter, struct variable *variable, struct poly number)
+{
+    struct symbol *only = poly_degree(number) == 1 ? number.items[0].factors[0] : NULL;
+    if (only && only->kind == SYMBOL_UNKNOWN && !only->value && !interpreter->open_loops && !interpreter->frame &&
+        poly_equal(number, poly_of_symbol(interpreter->algebra, only)))
+        only->value = build_variable(interpreter->arena, variable);
+}
+
 void run_declaration(struct interpreter *interpreter, struct variable *variable, struct value value)
 {
+    if (interpreter->request->is_iteration && type_is_integer(variable->type) && !value.may_wrap)
+        name_value(interpreter, variable, value.number);
     if (variable->storage == STORAGE_STATIC_LOCAL)
         return;
     bool is_tracked = state_tracks(interpreter, variable);

@@ -1,0 +1,101 @@
+"""The files that bench/translation times. Each function returns one that has `count` of something."""
+from typing import Callable
+
+HEADING = "void f(int n, double *restrict a, const double *restrict b)"
+PARALLEL = "#pragma acc parallel loop copy(a[0:n]) copyin(b[0:n])\n"
+KERNELS = "#pragma acc kernels copy(a[0:n]) copyin(b[0:n])\n"
+LOOP = "for (int i = 0; i < n; i++)"
+
+
+def each(count: int, pattern: str, separator: str = "\n") -> str:
+    """The pattern with each number from 1 in place of `@`, and the number before it in place of `$`."""
+    return separator.join(pattern.replace("@", str(k)).replace("$", str(k - 1)) for k in range(1, count + 1))
+
+
+def block(head: str, *lines: str) -> str:
+    return "\n".join((head + " {", *lines, "}\n"))
+
+
+def temporaries(count: int) -> str:
+    """Declared in a loop."""
+    return block(HEADING, block(KERNELS + LOOP, "double t0 = b[i];", each(count, "double t@ = t$ * b[i] + @;"),
+                                f"a[i] = t{count};"))
+
+
+def privates(count: int) -> str:
+    """Temporaries that are declared at the top of the function, as in C89."""
+    return block(HEADING, "int i; double t0;", each(count, "double t@;"),
+                 block(KERNELS + "for (i = 0; i < n; i++)", "t0 = b[i];", each(count, "t@ = t$ * b[i] + @;"),
+                       f"a[i] = t{count};"))
+
+
+def indices(count: int) -> str:
+    """Integer temporaries, which the analysis follows."""
+    return block(HEADING, block(KERNELS + LOOP, "int k0 = i;", each(count, "int k@ = k$ + 1;"),
+                                f"a[i] = b[k{count} - {count}];"))
+
+
+def statements(count: int) -> str:
+    return block(HEADING, block(KERNELS + LOOP, each(count, "a[i] = a[i] * b[i] + @;")))
+
+
+def branches(count: int) -> str:
+    return block(HEADING, block(KERNELS + LOOP, "double s = 0;",
+                                each(count, "double t@ = b[i] * @; if (t@ > 1) s += t@;"), "a[i] = s;"))
+
+
+def arrays(count: int) -> str:
+    return each(count, "double x@[1000];") + "\ndouble x0[1000];\n" + block(
+        "void f(int n)", block("#pragma acc kernels\n" + LOOP, each(count, "x@[i] = x$[i] + 1;")))
+
+
+def clauses(count: int) -> str:
+    """Pointers that a data construct names."""
+    return block(f"void f(int n, double *a, {each(count, 'const double *p@', ', ')})",
+                 f"#pragma acc data copyin({each(count, 'p@[:n]', ', ')})",
+                 block("#pragma acc parallel loop copy(a[0:n])\n" + LOOP, each(count, "a[i] += p@[i];")))
+
+
+def inner_loops(count: int) -> str:
+    return block(HEADING, block(PARALLEL + LOOP, "double s = 0;",
+                                each(count, "for (int j = 0; j < n; j++) s += b[j] * @;"), "a[i] = s;"))
+
+
+def nests(count: int) -> str:
+    """In one kernels construct."""
+    return block(HEADING, "int i; double t;",
+                 block(KERNELS, each(count, "for (i = 0; i < n; i++) { t = b[i] * @; a[i] += t * t; }")))
+
+
+def regions(count: int) -> str:
+    """In one function, which declares their variables at its top."""
+    return block(HEADING, "int i; double t, s = 0;", "#pragma acc data copy(a[0:n]) copyin(b[0:n])", block(
+        "", each(count, "#pragma acc kernels\nfor (i = 0; i < n; i++) { t = b[i] * @; a[i] += t; s += t; }")),
+        "a[0] = s;")
+
+
+def bare_regions(count: int) -> str:
+    """In one function, with no data clause."""
+    return block(HEADING, each(count, f"#pragma acc parallel loop\n{LOOP} a[i] += b[i] * @;"))
+
+
+def functions(count: int) -> str:
+    return each(count, block(HEADING.replace("f(", "f@("), PARALLEL + LOOP + " a[i] += b[i] * @;"))
+
+
+def routines(count: int) -> str:
+    """That one loop calls."""
+    return each(count, "#pragma acc routine seq\ndouble g@(double x) { return x * @; }") + "\n" + block(
+        HEADING, block(KERNELS + LOOP, each(count, "a[i] += g@(b[i]);")))
+
+
+def calls(count: int) -> str:
+    """A chain of routines, each of which calls the one before."""
+    return "static double g0(double x) { return x; }\n" + each(
+        count, "static double g@(double x) { return g$(x) * @; }") + "\n" + block(
+        HEADING, KERNELS + LOOP + f" a[i] = g{count}(b[i]);")
+
+
+AXES: dict[str, Callable[[int], str]] = {axis.__name__: axis for axis in (
+    temporaries, privates, indices, statements, branches, arrays, clauses, inner_loops, nests, regions, bare_regions,
+    functions, routines, calls)}

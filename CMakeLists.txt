@@ -21,7 +21,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra $<$<BOOL:${ACCC_WERROR}>:-Werror>)
+# Initialisers leave trailing members, such as the index of a list, at zero.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ACCC_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 
 include(Embed)

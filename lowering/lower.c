@@ -1,5 +1,6 @@
 /* The order of the passes. `-dump=NAME` prints the plan after the pass of that name. */
 #include "accc_abi.h"
+#include "lowering/analysis/effects.h"
 #include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
 #include "lowering/oracle/dependence.h"
@@ -58,6 +59,8 @@ static void run_pass(struct plan *plan, const struct pass *pass)
 
 bool plan_make(struct plan *plan)
 {
+    FOR_EACH (function, plan->unit->functions)
+        effects_summarize(plan->arena, function);
     plan->analysis = analysis_create(plan->arena);
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         if (passes[i].needs_valid_code && plan->diagnostics->error_count)

@@ -324,10 +324,7 @@ struct plan {
     function_list vector_versions;
     struct device_code *device_code;
     bool needs_other_target; /* the main device cannot run the unit, which must be lowered again without that one */
-    /* The effects of the function last asked about. */
-    const struct function *examined;
-    struct effects examined_effects;
-    struct function_liveness *liveness;
+    struct function_liveness *liveness; /* in the function last asked about */
 };
 
 /* Returns false after any error. */

@@ -7,27 +7,38 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define LIST(type)    \
-    struct {          \
-        type *items;  \
-        size_t count; \
+/* Finds the pointers among the first `count` items of an array in constant time. Copies of a list share it. */
+struct list_index {
+    const void *items; /* null once the index is out of date */
+    size_t count, slot_count;
+    void *slots;
+};
+
+#define LIST(type)                \
+    struct {                      \
+        type *items;              \
+        size_t count;             \
+        struct list_index *index; \
     }
 
 /* Capacity is the next power of two, so it needs no field. */
-static inline void *list_grow(struct arena *arena, void *items, size_t count, size_t item_bytes)
+static inline void *list_grow(struct arena *arena, void *items, size_t count, size_t item_bytes,
+                              struct list_index *index)
 {
+    if (index && index->items == items && index->count > count) /* the list was cut short */
+        index->items = NULL;
     if (count & (count - 1))
         return items;
     void *larger = arena_allocate(arena, (count ? 2 * count : 1) * item_bytes);
     return count ? memcpy(larger, items, count * item_bytes) : larger;
 }
 
-static inline bool list_holds(const void *items, size_t count, const void *pointer)
+size_t list_position(const void *items, size_t count, const struct list_index *index, const void *pointer);
+struct list_index *list_reindex(struct arena *arena, const void *items, size_t count, struct list_index *index);
+
+static inline bool list_holds(const void *items, size_t count, const struct list_index *index, const void *pointer)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!memcmp((const char *)items + i * sizeof pointer, (const void *)&pointer, sizeof pointer))
-            return true;
-    return false;
+    return list_position(items, count, index, pointer) < count;
 }
 
 /* The item is evaluated first, so it may itself push to the list. */
@@ -35,16 +46,22 @@ static inline bool list_holds(const void *items, size_t count, const void *point
     do {                                                                                                \
         __typeof__(*(list).items) pushed_ = (__VA_ARGS__);                                              \
         (list).items = (__typeof__((list).items))list_grow((arena), (void *)(list).items, (list).count, \
-                                                           sizeof(__typeof__(pushed_)));                \
+                                                           sizeof(__typeof__(pushed_)), (list).index);  \
         (list).items[(list).count++] = pushed_;                                                         \
     } while (0)
 
-/* For lists of pointers used as small sets that keep their order. */
-#define LIST_HAS(list, pointer) list_holds((const void *)(list).items, (list).count, (pointer))
-#define LIST_ADD(arena, list, pointer)       \
-    do {                                     \
-        if (!LIST_HAS(list, pointer))        \
-            LIST_PUSH(arena, list, pointer); \
+enum { FEWEST_INDEXED_ITEMS = 16 };
+
+/* For lists of pointers used as sets that keep their order. Searches take constant time in a list that LIST_ADD has
+ * built, so no new pointer may be assigned to an item of such a list. LIST_POSITION is the count if there is none. */
+#define LIST_POSITION(list, pointer) list_position((const void *)(list).items, (list).count, (list).index, (pointer))
+#define LIST_HAS(list, pointer) list_holds((const void *)(list).items, (list).count, (list).index, (pointer))
+#define LIST_ADD(arena, list, pointer)                                                                    \
+    do {                                                                                                  \
+        if (!LIST_HAS(list, pointer))                                                                     \
+            LIST_PUSH(arena, list, pointer);                                                              \
+        if ((list).count >= FEWEST_INDEXED_ITEMS)                                                         \
+            (list).index = list_reindex((arena), (const void *)(list).items, (list).count, (list).index); \
     } while (0)
 
 /* Declares `name` as a copy of each item in turn. Items pushed by the body are visited too. */

@@ -11,4 +11,15 @@ void *map_find(const struct map *map, const void *key, size_t length);
 /* Copies the key, and replaces any value that it had. */
 void map_put(struct arena *arena, struct map **map, const void *key, size_t length, void *value);
 
+/* The same, for a table whose keys are addresses. */
+static inline void *map_find_at(const struct map *map, const void *address)
+{
+    return map_find(map, (const void *)&address, sizeof address);
+}
+
+static inline void map_put_at(struct arena *arena, struct map **map, const void *address, void *value)
+{
+    map_put(arena, map, (const void *)&address, sizeof address, value);
+}
+
 #endif

@@ -54,8 +54,9 @@ struct function {
     bool is_library;           /* a builtin, or first declared in a system header or in accc's own headers */
     struct directive *routine; /* its routine directive, named or not, or null */
     variable_list parameters;
-    struct stmt *body;         /* null unless it is defined here and was converted: see struct unit */
-    struct routine_plan *plan; /* belongs to lowering */
+    struct stmt *body;                /* null unless it is defined here and was converted: see struct unit */
+    struct routine_plan *plan;        /* belongs to lowering */
+    struct function_summary *summary; /* likewise */
 };
 
 enum operator_kind {

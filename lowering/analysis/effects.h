@@ -26,6 +26,12 @@ struct effects {
 struct effects effects_of_stmt(struct arena *arena, const struct stmt *stmt);
 struct effects effects_of_expr(struct arena *arena, const struct expr *expr);
 
+/* Finds the effects of the function's body as it was written, once. Every function that has statements needs this
+ * before any other question is asked here. */
+void effects_summarize(struct arena *arena, struct function *function);
+/* There are none if it has no body. */
+const struct effects *function_effects(const struct function *function);
+
 /* Writes nothing and has no side effect; it may read memory. */
 bool effects_are_pure(const struct effects *effects);
 /* Whether all that it calls by name are pure functions of the library. */

@@ -257,14 +257,6 @@ bool visible_deviceptr(const struct construct *construct, const struct variable 
     return false;
 }
 
-const struct effects *function_effects(struct plan *plan, const struct function *function)
-{
-    if (plan->examined != function)
-        plan->examined_effects = effects_of_stmt(plan->arena, function->body);
-    plan->examined = function;
-    return &plan->examined_effects;
-}
-
 bool mapping_is_current(struct plan *plan, const struct mapping *mapping)
 {
     struct construct *construct = mapping->construct;
@@ -272,7 +264,7 @@ bool mapping_is_current(struct plan *plan, const struct mapping *mapping)
         return false;
     if (!construct->effects) {
         struct effects effects = construct->stmt->body ? effects_of_stmt(plan->arena, construct->stmt->body)
-                                                       : *function_effects(plan, construct->function);
+                                                       : *function_effects(construct->function);
         construct->effects = arena_copy(plan->arena, &effects, sizeof effects);
     }
     return !LIST_HAS(construct->effects->written, mapping->item->variable);

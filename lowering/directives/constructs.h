@@ -30,7 +30,4 @@ bool variable_may_be_present(const struct plan *plan, const struct variable *var
 /* Whether the pointer that a mapping names keeps its value wherever that clause is visible. */
 bool mapping_is_current(struct plan *plan, const struct mapping *mapping);
 
-/* Valid until the next call. */
-const struct effects *function_effects(struct plan *plan, const struct function *function);
-
 #endif

@@ -49,6 +49,7 @@ static struct expr *call_version(struct plan *plan, const struct function *calle
     if (callee->plan && callee->plan->bodies[DEVICE_CPU]) {
         version->body = clone_code(arena, callee->plan->bodies[DEVICE_CPU]);
         call_vector_versions(plan, version->body, true);
+        effects_summarize(arena, version);
     }
     return build_call(arena, version, arguments);
 }

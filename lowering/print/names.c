@@ -1,21 +1,35 @@
 /* Variables keep the user's names. One gets a number only where lowering has put two of one name in scope together. */
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
+#include "support/hash.h"
 
-static bool is_taken(const struct printer *printer, const char *name)
+static struct binding innermost(const struct printer *printer)
 {
-    FOR_EACH (binding, printer->bindings)
-        if (!strcmp(binding.name, name))
-            return true;
-    return false;
+    return printer->bindings.count ? printer->bindings.items[printer->bindings.count - 1] : (struct binding){0};
+}
+
+/* Null if the name is free. */
+static const int *last_number(const struct printer *printer, const char *name)
+{
+    return trie_find(innermost(printer).numbers, hash_string(HASH_START, name));
+}
+
+static void take_name(struct printer *printer, const char *name, int number)
+{
+    struct binding *binding = &printer->bindings.items[printer->bindings.count - 1];
+    binding->numbers = trie_with(printer->arena, binding->numbers, hash_string(HASH_START, name),
+                                 ARENA_NEW(printer->arena, int, number));
 }
 
 static const char *bind_free_name(struct printer *printer, const struct variable *variable, const char *wanted)
 {
     const char *name = wanted;
-    for (int number = 2; is_taken(printer, name); number++)
-        name = arena_format(printer->arena, "%s_%d", wanted, number);
+    int number = last_number(printer, wanted) ? *last_number(printer, wanted) : 1;
+    while (last_number(printer, name))
+        name = arena_format(printer->arena, "%s_%d", wanted, ++number);
     print_bind_as(printer, variable, name);
+    if (number > 1)
+        take_name(printer, wanted, number);
     return name;
 }
 
@@ -28,7 +42,11 @@ const char *print_bind(struct printer *printer, const struct variable *variable)
 
 void print_bind_as(struct printer *printer, const struct variable *variable, const char *text)
 {
-    LIST_PUSH(printer->arena, printer->bindings, (struct binding){variable, text});
+    struct binding binding = innermost(printer);
+    if (variable)
+        binding.names = trie_with(printer->arena, binding.names, (uintptr_t)variable, text);
+    LIST_PUSH(printer->arena, printer->bindings, binding);
+    take_name(printer, text, 1);
 }
 
 const char *print_temporary(struct printer *printer, const char *name)
@@ -47,10 +65,14 @@ void print_reserve_names(struct printer *printer, const struct stmt *code)
 
 static const char *bound_name(const struct printer *printer, const struct variable *variable)
 {
-    for (size_t i = printer->bindings.count; i-- > 0;)
-        if (printer->bindings.items[i].variable == variable)
-            return printer->bindings.items[i].name;
-    return NULL;
+    return trie_find(innermost(printer).names, (uintptr_t)variable);
+}
+
+void print_unbind_since(struct printer *printer, size_t scope)
+{
+    if (printer->bindings.count > scope)
+        printer->bindings.items[printer->bindings.count - 1].names =
+            scope ? printer->bindings.items[scope - 1].names : NULL;
 }
 
 bool print_is_bound(const struct printer *printer, const struct variable *variable)
@@ -63,7 +85,7 @@ static bool is_undeclared(struct printer *printer, const void *thing)
 {
     if (!printer->needs || LIST_HAS(printer->declared, thing))
         return false;
-    LIST_PUSH(printer->arena, printer->declared, thing);
+    LIST_ADD(printer->arena, printer->declared, thing);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "lowering/analysis/loop_form.h"
 #include "lowering/plan.h"
 #include "support/text.h"
+#include "support/trie.h"
 
 enum {
     PRECEDENCE_COMMA = 1,
@@ -40,9 +41,10 @@ struct dialect {
     void (*atomic)(struct printer *printer, const struct atomic_text *atomic);
 };
 
+/* All that is in scope once a name has been bound. */
 struct binding {
-    const struct variable *variable; /* null for a name that is only taken */
-    const char *name;
+    const struct trie *names;   /* by variable */
+    const struct trie *numbers; /* by the hash of each taken name: the suffixes up to this number are taken too */
 };
 
 struct named_record {
@@ -83,6 +85,8 @@ const char *print_function(struct printer *printer, const struct function *funct
 
 size_t print_enter_scope(const struct printer *printer);
 void print_leave_scope(struct printer *printer, size_t scope);
+/* Variables lose the names that they were given in the scope, which stay taken. */
+void print_unbind_since(struct printer *printer, size_t scope);
 
 /* A string in the arena of the `printer` in scope. */
 #define FORMAT(...) arena_format(printer->arena, __VA_ARGS__)

@@ -275,7 +275,7 @@ static void count_call(struct counter *counter, const struct expr *call)
             counter->counts->flags |= ACCC_COUNTS_UNKNOWN_TRIPS;
         return;
     }
-    struct effects effects = effects_of_stmt(counter->arena, callee->body);
+    struct effects effects = *function_effects(callee);
     note_changing(counter, &effects);
     expr_list values = {0};
     for (size_t i = 1; i < call->operands.count; i++)

@@ -138,7 +138,7 @@ bool callees_may_read_globals(const struct inference *inference)
     FOR_EACH_OF (callee, effects_callees(arena, effects)) {
         if (!callee->body && !library_name(callee))
             return true;
-        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).read)
+        FOR_EACH (variable, function_effects(callee)->read)
             if (variable_is_static(variable))
                 return true;
     }

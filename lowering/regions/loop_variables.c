@@ -377,7 +377,7 @@ static void examine_thread_locals(struct examination *exam)
 {
     struct arena *arena = exam->search->plan->arena;
     FOR_EACH_OF (callee, effects_callees(arena, &exam->effects))
-        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).used)
+        FOR_EACH (variable, function_effects(callee)->used)
             if (variable->is_thread_local && !type_innermost(variable->type)->is_const &&
                 !(exam->is_asserted && effects_callees_write(arena, &exam->effects, variable)))
                 exam->found.obstacle = (struct obstacle){

@@ -87,7 +87,7 @@ static bool others_may_write(struct plan *plan, const struct variable *variable)
 {
     FOR_EACH (routine, plan->routines)
         if (routine->routine && !routine->is_static) {
-            struct effects effects = effects_of_stmt(plan->arena, routine->body);
+            struct effects effects = *function_effects(routine);
             if (LIST_HAS(effects.written, variable) || effects_callees_write(plan->arena, &effects, variable))
                 return true;
         }
@@ -117,7 +117,7 @@ static variable_list passed_globals(struct arena *arena, const struct region *re
 {
     variable_list passed = {0};
     FOR_EACH_OF (callee, effects_callees(arena, &region->effects)) {
-        struct effects effects = effects_of_stmt(arena, callee->body);
+        struct effects effects = *function_effects(callee);
         FOR_EACH (variable, effects.used)
             if (LIST_HAS(region->outer, variable) &&
                 (LIST_HAS(effects.written, variable) || LIST_HAS(region->effects.written, variable)))
@@ -140,7 +140,7 @@ void share_with_callees(struct arena *arena, struct region *region)
     }
     /* A callee finds the copy of whichever thread runs it, which for an async construct would be its queue's. */
     FOR_EACH_OF (callee, effects_callees(arena, &region->effects))
-        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).used)
+        FOR_EACH (variable, function_effects(callee)->used)
             if (variable->is_thread_local && !type_innermost(variable->type)->is_const)
                 make_synchronous(arena, region,
                                  arena_format(arena, "'%s' uses the thread-local '%s'", callee->name, variable->name));
@@ -190,6 +190,6 @@ bool variable_outlives(struct plan *plan, const struct region *region, const str
 {
     return variable_is_shared(region, variable) &&
            (variable_may_be_present(plan, variable) ||
-            LIST_HAS(function_effects(plan, region->construct->function)->escaped, variable) ||
+            LIST_HAS(function_effects(region->construct->function)->escaped, variable) ||
             variable_is_read_later(plan, region, variable) || device_copy_is_read(plan, region, variable));
 }

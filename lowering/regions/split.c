@@ -239,7 +239,7 @@ void split_region(struct plan *plan, struct region *region)
     region->effects = effects_of_stmt(arena, region->body);
     FOR_EACH_OF (variable, free_variables(arena, &region->effects))
         if (!plan_static(plan, variable))
-            LIST_PUSH(arena, region->outer, variable);
+            LIST_ADD(arena, region->outer, variable);
     share_with_callees(arena, region);
     find_pointed_scalars(plan, region);
     check_gang_calls(plan, region);

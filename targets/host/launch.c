@@ -167,8 +167,7 @@ static bool print_host_stmt(struct printer *printer, const struct stmt *stmt)
         print_fetches(printer, kernel);
         PRINT(printer, "if (%s) {", print_expr(printer, guard, PRECEDENCE_COMMA));
         /* The launches fetch again, under names of their own. */
-        for (size_t i = scope; i < printer->bindings.count; i++)
-            printer->bindings.items[i].variable = NULL;
+        print_unbind_since(printer, scope);
         print_launch(printer, kernel);
         PRINT(printer, "} else {");
         print_launch(printer, kernel->fallback);

@@ -7,6 +7,9 @@
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/library.h"
+#include "support/map.h"
+
+#include <assert.h>
 
 enum use { USE_READ = 1, USE_WRITE = 2, USE_ESCAPE = 4 };
 
@@ -22,13 +25,11 @@ struct copy {
     struct variable *from, *to; /* `from` is null for a pointer of unknown origin */
 };
 
-struct summary {
-    const struct function *function;
+struct function_summary {
     struct effects effects;
-    bool writes_elsewhere; /* not through a parameter */
+    bool reads_elsewhere, writes_elsewhere; /* not through a parameter */
     bool is_complete;
 };
-typedef LIST(struct summary *) summary_list;
 
 struct collector {
     struct arena *arena;
@@ -36,7 +37,7 @@ struct collector {
     variable_list hidden;
     LIST(struct copy) copies;
     bool writes_elsewhere; /* memory that no variable here leads to */
-    summary_list *summaries;
+    bool summarizes;       /* callees may have no summary yet */
 };
 
 static void visit_value(struct collector *collector, const struct expr *expr, struct fate fate);
@@ -134,13 +135,21 @@ static void visit_lvalue(struct collector *collector, const struct expr *expr, u
 
 static void settle_copies(struct collector *collector)
 {
+    struct arena *arena = collector->arena;
     variable_list *written = &collector->effects.written_through;
-    for (size_t i = 0; i < written->count; i++)
-        FOR_EACH (copy, collector->copies)
-            if (copy.to == written->items[i] && copy.from)
-                LIST_ADD(collector->arena, *written, copy.from);
-            else if (copy.to == written->items[i])
-                collector->writes_elsewhere = true;
+    struct map *sources = NULL; /* a variable_list for each variable */
+    for (size_t i = 0; written->count && i < collector->copies.count; i++) {
+        struct copy copy = collector->copies.items[i];
+        variable_list *from = map_find_at(sources, copy.to);
+        if (!from)
+            map_put_at(arena, &sources, copy.to, from = ARENA_NEW(arena, variable_list, 0));
+        LIST_PUSH(arena, *from, copy.from);
+    }
+    FOR_EACH (to, *written) {
+        const variable_list *from = map_find_at(sources, to);
+        for (size_t i = 0; from && i < from->count; i++)
+            meet_fate(collector, from->items[i], (struct fate){.is_written_through = true});
+    }
 }
 
 static bool any_outlives_call(variable_list variables)
@@ -151,22 +160,31 @@ static bool any_outlives_call(variable_list variables)
     return false;
 }
 
-static const struct summary *summarize(struct collector *caller, const struct function *function)
+void effects_summarize(struct arena *arena, struct function *function)
 {
-    FOR_EACH (known, *caller->summaries)
-        if (known->function == function)
-            return known;
-    struct summary *summary = ARENA_NEW(caller->arena, struct summary, .function = function);
-    LIST_PUSH(caller->arena, *caller->summaries, summary);
-    struct collector collector = {.arena = caller->arena, .summaries = caller->summaries};
+    if (function->summary)
+        return;
+    struct function_summary *summary = function->summary = ARENA_NEW(arena, struct function_summary, 0);
+    struct collector collector = {.arena = arena, .summarizes = true};
     visit_stmt(&collector, function->body);
     settle_copies(&collector);
     summary->effects = collector.effects;
-    summary->effects.reads_memory |= any_outlives_call(collector.effects.read);
+    summary->reads_elsewhere = any_outlives_call(collector.effects.read);
     summary->writes_elsewhere = collector.writes_elsewhere || any_outlives_call(collector.effects.written) ||
                                 any_outlives_call(collector.effects.written_through);
     summary->is_complete = true;
-    return summary;
+}
+
+static const struct function_summary *summary_of(const struct function *function)
+{
+    static const struct function_summary nothing = {.is_complete = true};
+    assert(function->summary || !function->body || !function->body->children.count);
+    return function->summary ? function->summary : &nothing;
+}
+
+const struct effects *function_effects(const struct function *function)
+{
+    return &summary_of(function)->effects;
 }
 
 static void visit_unknown(struct collector *collector, const struct expr *expr)
@@ -183,17 +201,18 @@ static void visit_unknown(struct collector *collector, const struct expr *expr)
     }
 }
 
-static void visit_seen_call(struct collector *collector, const struct expr *call, const struct summary *summary,
-                            struct fate result)
+static void visit_seen_call(struct collector *collector, const struct expr *call, struct fate result)
 {
+    const struct function *callee = expr_callee(call);
+    const struct function_summary *summary = summary_of(callee);
     struct effects *effects = &collector->effects;
-    effects->reads_memory |= summary->effects.reads_memory;
+    effects->reads_memory |= summary->effects.reads_memory || summary->reads_elsewhere;
     effects->writes_memory |= summary->writes_elsewhere;
     effects->has_side_effects |= summary->effects.has_side_effects;
     effects->has_opaque |= summary->effects.has_opaque;
     collector->writes_elsewhere |= summary->writes_elsewhere;
     for (size_t i = 1; i < call->operands.count; i++) {
-        bool is_written = LIST_HAS(summary->effects.written_through, summary->function->parameters.items[i - 1]);
+        bool is_written = LIST_HAS(summary->effects.written_through, callee->parameters.items[i - 1]);
         effects->writes_memory |= is_written;
         visit_value(collector, call->operands.items[i],
                     (struct fate){true, is_written || result.is_written_through, result.copied_to});
@@ -213,10 +232,11 @@ static void visit_call(struct collector *collector, const struct expr *call, str
             visit_value(collector, operand, stores ? unknown_fate : unused);
         return;
     }
+    if (callee && call_body(call) && collector->summarizes)
+        effects_summarize(collector->arena, callee);
     /* A summary that is still being made belongs to a recursive function. */
-    const struct summary *summary = callee && call_body(call) ? summarize(collector, callee) : NULL;
-    if (summary && summary->is_complete)
-        visit_seen_call(collector, call, summary, fate);
+    if (callee && call_body(call) && summary_of(callee)->is_complete)
+        visit_seen_call(collector, call, fate);
     else
         visit_unknown(collector, call);
 }
@@ -304,7 +324,7 @@ static void visit_directive(struct collector *collector, const struct stmt *stmt
         visit_value(collector, input, unused);
     size_t outer_count = collector->hidden.count;
     FOR_EACH_OF (variable, privates_of_directive(collector->arena, stmt))
-        LIST_PUSH(collector->arena, collector->hidden, variable);
+        LIST_ADD(collector->arena, collector->hidden, variable);
     visit_stmt(collector, stmt->body);
     collector->hidden.count = outer_count;
 }
@@ -344,8 +364,7 @@ static void visit_stmt(struct collector *collector, const struct stmt *stmt)
 
 struct effects effects_of_stmt(struct arena *arena, const struct stmt *stmt)
 {
-    summary_list summaries = {0};
-    struct collector collector = {.arena = arena, .summaries = &summaries};
+    struct collector collector = {.arena = arena};
     visit_stmt(&collector, stmt);
     settle_copies(&collector);
     return collector.effects;
@@ -374,7 +393,7 @@ variable_list free_variables(struct arena *arena, const struct effects *effects)
     variable_list found = {0};
     FOR_EACH (variable, effects->used)
         if (!LIST_HAS(effects->declared, variable))
-            LIST_PUSH(arena, found, variable);
+            LIST_ADD(arena, found, variable);
     return found;
 }
 
@@ -382,9 +401,9 @@ function_list effects_callees(struct arena *arena, const struct effects *effects
 {
     function_list callees = {0};
     FOR_EACH (callee, effects->called)
-        LIST_PUSH(arena, callees, callee);
+        LIST_ADD(arena, callees, callee);
     FOR_EACH (callee, callees)
-        FOR_EACH_OF (next, effects_of_stmt(arena, callee->body).called)
+        FOR_EACH (next, function_effects(callee)->called)
             LIST_ADD(arena, callees, next);
     return callees;
 }
@@ -399,10 +418,8 @@ bool effects_callees_use(struct arena *arena, const struct effects *effects, con
 
 bool effects_callees_write(struct arena *arena, const struct effects *effects, const struct variable *variable)
 {
-    FOR_EACH_OF (callee, effects_callees(arena, effects)) {
-        variable_list written = effects_of_stmt(arena, callee->body).written;
-        if (LIST_HAS(written, variable))
+    FOR_EACH_OF (callee, effects_callees(arena, effects))
+        if (LIST_HAS(function_effects(callee)->written, variable))
             return true;
-    }
     return false;
 }

@@ -82,8 +82,8 @@ const struct origins *origins_of(struct arena *arena, const struct function *fun
         return NULL;
     if (known && known->function == function)
         return known;
-    struct origins *origins = ARENA_NEW(arena, struct origins, .arena = arena, .function = function,
-                                        .effects = effects_of_stmt(arena, function->body));
+    struct origins *origins =
+        ARENA_NEW(arena, struct origins, .arena = arena, .function = function, .effects = *function_effects(function));
     walk_stmt(function->body, &(struct visitor){note_declaration, note_assignment, origins});
     origins->leaks = leaks_of(arena, function, origins->effects.has_labels);
     find_receivers(origins);

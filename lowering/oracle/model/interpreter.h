@@ -4,6 +4,7 @@
 
 #include "lowering/analysis/effects.h"
 #include "lowering/oracle/model/model.h"
+#include "support/trie.h"
 
 /* An integer is `number`, and a pointer is `number` bytes from `base`. Of anything else only `variation` is known. */
 struct value {
@@ -17,6 +18,7 @@ struct binding {
     struct variable *variable;
     struct value value;
     const struct binding *earlier;
+    const struct trie *by_variable; /* this binding and the earlier ones */
 };
 
 struct state {

@@ -60,7 +60,7 @@ static void survey(struct interpreter *interpreter)
     walk_stmt((struct stmt *)interpreter->request->scope, &visitor);
     FOR_EACH_OF (callee, effects_callees(arena, &interpreter->effects)) {
         walk_stmt(callee->body, &visitor);
-        FOR_EACH_OF (variable, effects_of_stmt(arena, callee->body).written)
+        FOR_EACH (variable, function_effects(callee)->written)
             if (variable_is_static(variable))
                 LIST_ADD(arena, interpreter->in_memory, variable);
     }

@@ -72,8 +72,14 @@ bool state_tracks(const struct interpreter *interpreter, const struct variable *
 
 static const struct binding *find_binding(const struct binding *binding, const struct variable *variable)
 {
-    while (binding && binding->variable != variable)
-        binding = binding->earlier;
+    return binding ? trie_find(binding->by_variable, (uintptr_t)variable) : NULL;
+}
+
+static const struct binding *add_binding(struct arena *arena, const struct binding *earlier, struct variable *variable,
+                                         struct value value)
+{
+    struct binding *binding = ARENA_NEW(arena, struct binding, variable, value, earlier);
+    binding->by_variable = trie_with(arena, earlier ? earlier->by_variable : NULL, (uintptr_t)variable, binding);
     return binding;
 }
 
@@ -100,8 +106,8 @@ static struct value lookup_in(struct interpreter *interpreter, const struct bind
     if (!binding)
         binding = find_binding(interpreter->initial, variable);
     if (!binding)
-        binding = interpreter->initial = ARENA_NEW(interpreter->arena, struct binding, variable,
-                                                   initial_value(interpreter, variable), interpreter->initial);
+        binding = interpreter->initial =
+            add_binding(interpreter->arena, interpreter->initial, variable, initial_value(interpreter, variable));
     return binding->value;
 }
 
@@ -120,8 +126,7 @@ void state_bind(struct interpreter *interpreter, struct variable *variable, stru
     if (value.base)
         value.base->is_copied = true;
     algebra_spend(interpreter->algebra, 16);
-    interpreter->state.bindings =
-        ARENA_NEW(interpreter->arena, struct binding, variable, value, interpreter->state.bindings);
+    interpreter->state.bindings = add_binding(interpreter->arena, interpreter->state.bindings, variable, value);
 }
 
 void state_forget(struct interpreter *interpreter, variable_list variables)

@@ -64,19 +64,18 @@ static struct survey survey_region(struct arena *arena, const struct region *reg
 }
 
 /* An argument was made before the function's own variables were. */
-static bool is_argument(struct plan *plan, const struct region *region, const struct variable *pointer)
+static bool is_argument(const struct region *region, const struct variable *pointer)
 {
     return pointer && pointer->storage == STORAGE_PARAMETER &&
-           !LIST_HAS(function_effects(plan, region->construct->function)->written, pointer);
+           !LIST_HAS(function_effects(region->construct->function)->written, pointer);
 }
 
 /* Code that accc does not see may take a global's address. `pointer` is null unless it is a variable of the function.
  */
-static bool may_point_to(struct plan *plan, const struct region *region, const struct variable *pointer,
-                         const struct variable *scalar)
+static bool may_point_to(const struct region *region, const struct variable *pointer, const struct variable *scalar)
 {
     return variable_is_global(scalar) ||
-           (scalar->is_address_taken && (variable_is_static(scalar) || !is_argument(plan, region, pointer)));
+           (scalar->is_address_taken && (variable_is_static(scalar) || !is_argument(region, pointer)));
 }
 
 /* Null unless the access goes through one of the region's outer pointers. */
@@ -96,12 +95,11 @@ static bool may_view_as(const struct type *own, const struct type *view)
                                     (view->size == 1 || (own->kind == TYPE_INTEGER && own->size == view->size)));
 }
 
-static bool may_conflict(struct plan *plan, const struct region *region, const struct variable *scalar,
-                         struct indirect_access access)
+static bool may_conflict(const struct region *region, const struct variable *scalar, struct indirect_access access)
 {
     return may_view_as(scalar->type, access.lvalue->type) &&
            (access.is_write || LIST_HAS(region->effects.written, scalar)) &&
-           may_point_to(plan, region, outer_pointer(region, access), scalar);
+           may_point_to(region, outer_pointer(region, access), scalar);
 }
 
 static bool may_lead_to(const struct type *pointer, const struct variable *scalar)
@@ -132,7 +130,7 @@ static void doubt_all(struct plan *plan, struct region *region, struct variable 
 {
     FOR_EACH (pointer, region->outer)
         if (may_lead_to(pointer->type, scalar) && LIST_HAS(region->effects.followed, pointer) &&
-            may_point_to(plan, region, pointer, scalar) &&
+            may_point_to(region, pointer, scalar) &&
             (!LIST_HAS(region->effects.written, pointer) || scalars_live_before(plan->arena, region->body, pointer)))
             doubt(plan->arena, region, pointer, scalar);
 }
@@ -171,7 +169,7 @@ static void examine(struct plan *plan, struct region *region, const struct surve
     bool is_shown = is_pointed_to(plan, region, region->effects.followed, scalar), is_reached = is_shown;
     bool is_overwritten = is_pointed_to(plan, region, region->effects.written_through, scalar);
     FOR_EACH (access, survey->accesses) {
-        if (scalar->type->is_const || !may_conflict(plan, region, scalar, access))
+        if (scalar->type->is_const || !may_conflict(region, scalar, access))
             continue;
         access.is_lone &= type_same(access.lvalue->type, scalar->type);
         struct variable *pointer = outer_pointer(region, access);

@@ -14,6 +14,7 @@ struct counter {
     expr_list loads;
     function_list callers;
     unsigned calls;
+    bool skips_all_loops;
 };
 
 static bool count_stmt(struct stmt *stmt, void *context);
@@ -24,8 +25,16 @@ static void count_in(struct counter *counter, struct expr *expr)
     walk_expr(expr, &(struct visitor){count_stmt, count_expr, counter});
 }
 
+static void note_precision(struct counter *counter, const struct type *type)
+{
+    const struct type *real = type->kind == TYPE_COMPLEX ? type->target : type;
+    if (real->kind == TYPE_FLOATING)
+        counter->cost.excess_of_floats += real->size == type_float.size ? 1 : -1;
+}
+
 static void count_operation(struct counter *counter, enum operator_kind op, const struct type *type)
 {
+    note_precision(counter, type);
     if (type->kind == TYPE_COMPLEX)
         counter->cost.floating_operations += op == OPERATOR_MULTIPLY ? 6 : op == OPERATOR_DIVIDE ? 11 : 2;
     else if (type->kind == TYPE_FLOATING)
@@ -92,6 +101,8 @@ static void count_call(struct counter *counter, const struct expr *call)
 {
     struct function *callee = expr_callee(call);
     const char *math_name = library_math_name(callee);
+    if (math_name)
+        note_precision(counter, call->type);
     if (math_name && cost_is_one_instruction(math_name)) {
         counter->cost.floating_operations += strcmp(math_name, "fma") ? 1 : 2;
     } else if (math_name) {
@@ -144,12 +155,19 @@ static bool count_expr(struct expr *expr, void *context)
 static bool count_stmt(struct stmt *stmt, void *context)
 {
     const struct counter *counter = context;
-    return !stmt_is_loop(stmt) || counter->callers.count > 0;
+    return !stmt_is_loop(stmt) || (counter->callers.count > 0 && !counter->skips_all_loops);
 }
 
 struct cost cost_of_iteration(struct arena *arena, const struct stmt *loop)
 {
     struct counter counter = {.arena = arena};
     walk_stmt(loop->body, &(struct visitor){count_stmt, count_expr, &counter});
+    return counter.cost;
+}
+
+struct cost cost_outside_loops(struct arena *arena, const struct stmt *code)
+{
+    struct counter counter = {.arena = arena, .skips_all_loops = true};
+    walk_stmt((struct stmt *)code, &(struct visitor){count_stmt, count_expr, &counter});
     return counter.cost;
 }

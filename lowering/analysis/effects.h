@@ -54,6 +54,8 @@ const struct stmt *call_body(const struct expr *call);
 
 /* For `a[i]`, `*a` or `*(a + i)` where `a` is an array, that array; else null. */
 struct expr *lvalue_array(const struct expr *lvalue);
+/* The member that is the lvalue, or of which it is an element; or null. */
+const struct member *lvalue_member(const struct expr *lvalue);
 /* The variable whose own storage the lvalue is in; null if it is reached through a pointer. */
 struct variable *lvalue_owner(const struct expr *lvalue);
 /* The variable from which an lvalue or pointer value is reached, through pointers too; null if there is no one. */

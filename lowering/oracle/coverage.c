@@ -24,6 +24,17 @@ static struct symbol *outermost_own(struct algebra *algebra, struct poly offset,
     return found;
 }
 
+struct replacement {
+    const struct symbol *symbol;
+    struct poly value;
+};
+
+static struct poly replace(struct algebra *algebra, struct symbol *symbol, void *context)
+{
+    const struct replacement *replacement = context;
+    return symbol == replacement->symbol ? replacement->value : symbol_rebuild(algebra, symbol, replace, context);
+}
+
 static bool covers(struct solver *solver, struct algebra *algebra, const struct access *write,
                    const struct access *read)
 {
@@ -39,7 +50,7 @@ static bool covers(struct solver *solver, struct algebra *algebra, const struct 
         struct poly others = poly_scale(algebra, poly_substitute(algebra, distance, own, (struct poly){0}), -1);
         struct poly value = poly_divide(algebra, others, poly_constant(algebra, stride), &rest);
         distance = poly_scale(algebra, rest, -1);
-        happens = formula_substitute(algebra, happens, own, value);
+        happens = formula_map(algebra, happens, replace, &(struct replacement){own, value});
         LIST_PUSH(algebra->arena, shared, own);
     }
     const struct formula *uncovered = formula_and(algebra, read->context->domain, formula_not(algebra, happens));

@@ -1,202 +1,75 @@
-/* Walks a kernel once, into its callees too, keeping the value of each integer and pointer in terms of the loops' turns
- * and of what the host knows. A loop whose bounds follow an outer index gets the trip count of that index's middle,
- * which is the mean for a triangle. Both arms of a branch are counted. */
+/* Multiplies the cost of each loop's body by the trip counts of the loops around it, which the oracle's model gives for
+ * callees too. A loop whose bounds follow an outer index gets the trip count of that index's middle, which is the mean
+ * for a triangle. Both arms of a branch are counted. */
 #include "lowering/profile/counts.h"
 
 #include "accc_abi.h"
 #include "lowering/analysis/cost.h"
+#include "lowering/oracle/algebra/express.h"
 #include "lowering/passes.h"
 #include "lowering/profile/traffic.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 
-/* The last three keep the work and the generated code in proportion. */
-enum { LIBRARY_CALL_OPERATIONS = 20, LARGEST_VALUE = 200, MOST_BODIES = 200, DEEPEST_NEST = 12 };
-
-struct binding {
-    const struct variable *variable;
-    const struct expr *value; /* null if unknown */
-};
+/* The model tells no more loops apart than this. */
+enum { LIBRARY_CALL_OPERATIONS = 20, MOST_LOOPS = 63 };
 
 struct counter {
     struct plan *plan;
     struct arena *arena;
+    struct algebra *algebra;
     struct kernel *kernel;
-    struct kernel_counts *counts;
-    struct traffic *traffic;
-    variable_list visible;  /* on the host, where the kernel is launched */
-    variable_list changing; /* declared or assigned, here or in a callee */
-    LIST(struct binding) bindings;
-    nest loops;
-    function_list callers;
-    unsigned bodies, conditions;
-    unsigned floats, doubles; /* operations on each, as written */
-    unsigned outer_loops;
-    struct variable *outer_trips;
+    struct effects effects;   /* of the kernel */
+    measured_loop_list loops; /* outer ones first */
 };
 
-static void count_stmt(struct counter *counter, const struct stmt *stmt);
-static void count_expr(struct counter *counter, const struct expr *expr);
+/* ---- Trip counts ---- */
 
-/* ---- Values ---- */
-
-static struct binding *find_binding(const struct counter *counter, const struct variable *variable)
-{
-    for (size_t i = counter->bindings.count; i-- > 0;)
-        if (counter->bindings.items[i].variable == variable)
-            return &counter->bindings.items[i];
-    return NULL;
-}
-
-static bool substitute(struct expr *expr, void *context)
+/* A symbol's value in the middle of the loops that have been measured; or the symbol itself, if that is not known. */
+static struct poly at_middle(struct algebra *algebra, struct symbol *symbol, void *context)
 {
     const struct counter *counter = context;
-    const struct binding *binding = expr->kind == EXPR_VARIABLE ? find_binding(counter, expr->variable) : NULL;
-    if (binding && binding->value)
-        *expr = *clone_expr(counter->arena, binding->value);
-    return !binding && expr->kind != EXPR_STATEMENT;
-}
-
-static struct expr *resolve(const struct counter *counter, const struct expr *expr)
-{
-    struct expr *result = clone_expr(counter->arena, expr);
-    walk_expr(result, &(struct visitor){.expr = substitute, .context = (void *)counter});
-    return result;
-}
-
-static bool add_node(struct expr *expr, void *count)
-{
-    bool is_plain = !expr_is_assignment(expr) && expr->kind != EXPR_STATEMENT && expr->kind != EXPR_INITIALIZER &&
-                    expr->kind != EXPR_OPAQUE;
-    *(size_t *)count += is_plain ? 1 : LARGEST_VALUE;
-    return true;
-}
-
-static bool is_simple(const struct expr *value)
-{
-    size_t nodes = 0;
-    walk_expr((struct expr *)value, &(struct visitor){.expr = add_node, .context = &nodes});
-    return nodes < LARGEST_VALUE;
-}
-
-static bool is_followed(const struct variable *variable)
-{
-    return type_is_integer(variable->type) || variable->type->kind == TYPE_POINTER;
-}
-
-/* `value` has been resolved, or is null. */
-static void bind(struct counter *counter, const struct variable *variable, struct expr *value)
-{
-    if (!is_followed(variable))
-        return;
-    struct binding *binding = find_binding(counter, variable);
-    struct binding fresh = {variable,
-                            value && is_simple(value) ? build_cast(counter->arena, variable->type, value) : NULL};
-    if (binding)
-        *binding = fresh;
-    else
-        LIST_PUSH(counter->arena, counter->bindings, fresh);
-}
-
-static void forget_written(struct counter *counter, const struct effects *effects)
-{
-    FOR_EACH (variable, effects->written)
-        bind(counter, variable, NULL);
-}
-
-/* Arrays and structs from outside are written in place, and stay where they are. */
-static void note_changing(struct counter *counter, const struct effects *effects)
-{
-    FOR_EACH (variable, effects->declared)
-        if (!variable->host_extent)
-            LIST_ADD(counter->arena, counter->changing, variable);
-    FOR_EACH (variable, effects->written)
-        if (type_is_scalar(variable->type))
-            LIST_ADD(counter->arena, counter->changing, variable);
-}
-
-/* ---- Operations ---- */
-
-static bool hide_callee(struct expr *expr, void *context)
-{
-    struct arena *arena = context;
-    if (expr->kind == EXPR_CALL && call_body(expr)) {
-        struct function *hidden = ARENA_NEW(arena, struct function, .name = "", .type = expr_callee(expr)->type);
-        expr->operands.items[0]->function = hidden;
-    }
-    return true;
-}
-
-static void add_per_turn(const struct counter *counter, struct expr **total, unsigned amount)
-{
-    struct arena *arena = counter->arena;
-    if (!amount)
-        return;
-    struct expr *term = build_integer(arena, &type_double, amount);
-    FOR_EACH (loop, counter->loops)
-        if (loop.trips)
-            term = build_binary(arena, OPERATOR_MULTIPLY, term, build_variable(arena, loop.trips));
-    *total = counts_combine(arena, OPERATOR_ADD, *total, term);
-}
-
-/* Of the kernel, a loop or a callee. Its callees are hidden from the cost, since this pass enters them itself. */
-static void count_body(struct counter *counter, const struct stmt *body)
-{
-    struct arena *arena = counter->arena;
-    if (++counter->bodies > MOST_BODIES || counter->loops.count > DEEPEST_NEST) {
-        counter->counts->flags |= ACCC_COUNTS_UNKNOWN_TRIPS;
-        return;
-    }
-    struct stmt loop = {.kind = STMT_FOR, .body = clone_stmt(arena, body)};
-    walk_stmt(loop.body, &(struct visitor){.expr = hide_callee, .context = arena});
-    struct cost cost = cost_of_iteration(arena, &loop);
-    add_per_turn(counter, &counter->counts->operations,
-                 cost.floating_operations + LIBRARY_CALL_OPERATIONS * cost.library_calls);
-    add_per_turn(counter, &counter->counts->accessed_bytes, cost.bytes_loaded + cost.bytes_stored);
-    count_stmt(counter, body);
-}
-
-static void note_precision(struct counter *counter, const struct type *type)
-{
-    if (type->kind == TYPE_COMPLEX)
-        type = type->target;
-    if (type->kind == TYPE_FLOATING)
-        ++*(type->size == type_float.size ? &counter->floats : &counter->doubles);
-}
-
-/* ---- Loops ---- */
-
-static bool host_may_name(const struct counter *counter, const struct variable *variable)
-{
-    FOR_EACH (loop, counter->loops)
-        if (loop.trips == variable)
-            return true;
-    return LIST_HAS(counter->visible, variable) && !LIST_HAS(counter->changing, variable);
-}
-
-static struct expr *mean_trips(struct counter *counter, const struct loop_form *form)
-{
-    struct arena *arena = counter->arena;
-    struct expr *trips = loop_form_trips(arena, form);
     FOR_EACH (outer, counter->loops)
-        if (outer.trips)
-            substitute_in_expr(arena, trips, outer.turn,
-                               build_cast(arena, &type_long,
-                                          build_binary(arena, OPERATOR_DIVIDE, build_variable(arena, outer.trips),
-                                                       build_integer(arena, &type_double, 2))));
-    struct effects effects = effects_of_expr(arena, trips);
-    FOR_EACH (variable, effects.used)
-        if (!host_may_name(counter, variable) || (counter->callers.count && variable->type->kind == TYPE_POINTER))
-            return NULL;
-    trips =
-        host_view(counter->plan, counter->kernel, &(struct schedule){.body = build_block(arena)}, trips, HOST_ESTIMATE);
-    return trips ? build_cast(arena, &type_double, trips) : NULL;
+        if (outer.loop.counted.iterator == symbol && outer.trips)
+            return outer.middle;
+    return symbol_rebuild(algebra, symbol, at_middle, context);
 }
 
-static struct variable *declare_trips(struct counter *counter, struct expr *trips)
+/* A long for the host to evaluate, made from the model; or null. */
+static struct expr *modelled_trips(struct counter *counter, const struct counted_loop *counted, struct poly step)
+{
+    struct algebra *algebra = counter->algebra;
+    int way = counted->comparison == OPERATOR_LESS || counted->comparison == OPERATOR_LESS_EQUAL ? 1 : -1;
+    bool excludes_limit = counted->comparison == OPERATOR_LESS || counted->comparison == OPERATOR_GREATER;
+    struct poly beyond = poly_add(algebra, poly_subtract(algebra, counted->limit, counted->first), step);
+    beyond = poly_offset(algebra, poly_scale(algebra, beyond, way), -excludes_limit);
+    step = poly_scale(algebra, step, way);
+    int64_t length = 0;
+    struct poly trips = poly_is_constant(step, &length) && length > 0
+                            ? symbol_floor(algebra, beyond, length)
+                            : symbol_operation(algebra, OPERATOR_DIVIDE, beyond, step);
+    trips = poly_map(algebra, trips, at_middle, counter);
+    trips = symbol_select(algebra, formula_nonnegative(algebra, trips), trips, (struct poly){0});
+    return counted->comparison == OPERATOR_NONE || poly_traits(trips).is_hidden || algebra->is_exhausted
+               ? NULL
+               : express_poly(counter->arena, trips);
+}
+
+/* For bounds that the model does not follow, such as `sqrt(n)`. */
+static struct expr *written_trips(const struct counter *counter, const struct loop_form *form)
+{
+    struct expr *trips = loop_form_trips(counter->arena, form);
+    FOR_EACH_OF (variable, effects_of_expr(counter->arena, trips).used)
+        if (!LIST_HAS(counter->effects.used, variable) || LIST_HAS(counter->effects.declared, variable) ||
+            (type_is_scalar(variable->type) && LIST_HAS(counter->effects.written, variable)))
+            return NULL;
+    return trips;
+}
+
+static struct variable *declare_trips(const struct counter *counter, struct expr *trips)
 {
     struct arena *arena = counter->arena;
-    stmt_list *declarations = &counter->counts->trips;
+    stmt_list *declarations = &counter->kernel->counts->trips;
     FOR_EACH (declaration, *declarations)
         if (expr_same(declaration->value, trips))
             return declaration->variable;
@@ -206,191 +79,120 @@ static struct variable *declare_trips(struct counter *counter, struct expr *trip
     return variable;
 }
 
-static struct counted enter_loop(struct counter *counter, const struct stmt *loop)
+static struct measured_loop measure_loop(struct counter *counter, struct model_loop loop)
 {
     struct arena *arena = counter->arena;
-    struct counted counted = {.turn = build_temporary(arena, "turn", &type_long)};
-    struct effects effects = effects_of_stmt(arena, loop->body);
+    struct algebra *algebra = counter->algebra;
+    const struct counted_loop *counted = &loop.counted;
+    struct measured_loop measured = {.loop = loop};
     struct loop_form form;
-    bool is_counted =
-        loop->kind == STMT_FOR && loop_form_match(arena, loop, &form, NULL) && !LIST_HAS(effects.written, form.index);
-    if (is_counted)
-        form.first = resolve(counter, form.first);
-    effects = effects_of_stmt(arena, loop);
-    forget_written(counter, &effects);
-    if (!is_counted)
-        return counted;
-
-    form.limit = resolve(counter, form.limit);
-    form.step = resolve(counter, form.step);
-    traffic_add_period(counter->traffic, form.limit);
-    bind(counter, form.index, loop_form_index_at(arena, &form, build_variable(arena, counted.turn)));
-    bool ends_early = find_jump_out(loop->body, JUMP_BREAK | JUMP_RETURN | JUMP_GOTO);
-    struct expr *trips = !ends_early && is_simple(form.first) && is_simple(form.limit) && is_simple(form.step)
-                             ? mean_trips(counter, &form)
-                             : NULL;
-    counted.trips = trips ? declare_trips(counter, trips) : NULL;
-    return counted;
+    if (!counted->step.count || !loop_form_match(arena, loop.stmt, &form, NULL) ||
+        find_jump_out(loop.stmt->body, JUMP_BREAK | JUMP_RETURN | JUMP_GOTO))
+        return measured;
+    const struct type *type = form.index->type;
+    int64_t unit = type->kind == TYPE_POINTER ? (int64_t)type->target->size : 1;
+    struct expr *trips = modelled_trips(counter, counted, poly_scale(algebra, counted->step, unit));
+    trips = trips ? trips : written_trips(counter, &form);
+    struct schedule nothing = {.body = build_block(arena)};
+    trips = trips ? host_view(counter->plan, counter->kernel, &nothing, trips, HOST_ESTIMATE) : NULL;
+    if (!trips)
+        return measured;
+    struct symbol *count = symbol_create(algebra, SYMBOL_PARAMETER, &type_long, (struct traits){0});
+    count->variable = measured.trips = declare_trips(counter, build_cast(arena, &type_double, trips));
+    count->interval.low = 0;
+    struct poly half = symbol_floor(algebra, poly_of_symbol(algebra, count), 2);
+    if (!counted->counts_steps)
+        half = poly_add(algebra, counted->first, poly_multiply(algebra, half, counted->step));
+    measured.middle = poly_map(algebra, half, at_middle, counter);
+    return measured;
 }
 
-static void count_loop(struct counter *counter, const struct stmt *loop)
+/* ---- Operations ---- */
+
+static void add_per_iteration(const struct counter *counter, struct expr **total, uint64_t loops, unsigned amount)
 {
-    /* A macro's `do { ... } while (0)` is counted as one turn, which is right. */
+    struct arena *arena = counter->arena;
+    if (!amount)
+        return;
+    struct expr *term = build_integer(arena, &type_double, amount);
+    FOR_EACH (around, counter->loops)
+        if (around.trips && (around.loop.counted.iterator->traits.loops & loops))
+            term = build_binary(arena, OPERATOR_MULTIPLY, term, build_variable(arena, around.trips));
+    *total = counts_combine(arena, OPERATOR_ADD, *total, term);
+}
+
+/* Returns how many more of its floating operations are on floats than not. */
+static int count_body(const struct counter *counter, const struct stmt *body, uint64_t loops)
+{
+    struct kernel_counts *counts = counter->kernel->counts;
+    struct cost cost = cost_outside_loops(counter->arena, body);
+    add_per_iteration(counter, &counts->operations, loops,
+                      cost.floating_operations + LIBRARY_CALL_OPERATIONS * cost.library_calls);
+    add_per_iteration(counter, &counts->accessed_bytes, loops, cost.bytes_loaded + cost.bytes_stored);
+    return cost.excess_of_floats;
+}
+
+/* A macro's `do { ... } while (0)` is counted as one iteration, which is right. */
+static bool runs_once(const struct stmt *loop)
+{
     int64_t condition = 1;
-    bool is_once = loop->kind == STMT_DO && expr_constant(loop->value, &condition) && !condition;
-    if (is_once) {
-        count_body(counter, loop->body);
-        return;
-    }
-    if (counter->bodies >= MOST_BODIES) {
-        counter->counts->flags |= ACCC_COUNTS_UNKNOWN_TRIPS;
-        return;
-    }
-    FOR_EACH (child, loop->children)
-        count_stmt(counter, child);
-    struct counted counted = enter_loop(counter, loop);
-    if (!counted.trips)
-        counter->counts->flags |= ACCC_COUNTS_UNKNOWN_TRIPS;
-    if (!counter->loops.count && !counter->outer_loops++)
-        counter->outer_trips = counted.trips;
-
-    unsigned conditions = counter->conditions;
-    counter->conditions = 0;
-    LIST_PUSH(counter->arena, counter->loops, counted);
-    count_body(counter, loop->body);
-    counter->loops.count--;
-    counter->conditions = conditions;
-    struct effects effects = effects_of_stmt(counter->arena, loop);
-    forget_written(counter, &effects);
+    return loop->kind == STMT_DO && expr_constant(loop->value, &condition) && !condition;
 }
 
-/* ---- Expressions and statements ---- */
-
-static void count_call(struct counter *counter, const struct expr *call)
+static void count_loops(struct counter *counter, const struct model *model)
 {
-    struct function *callee = expr_callee(call);
-    note_precision(counter, call->type);
-    if (!call_body(call) || LIST_HAS(counter->callers, callee) || counter->bodies >= MOST_BODIES) {
-        if (!callee || !callee->is_library)
-            counter->counts->flags |= ACCC_COUNTS_UNKNOWN_TRIPS;
-        return;
+    struct arena *arena = counter->arena;
+    struct kernel_counts *counts = counter->kernel->counts;
+    int excess_of_floats = count_body(counter, counter->kernel->body, 0);
+    uint64_t repeating = 0;
+    for (size_t i = model->loops.count; i-- > 0;) {
+        struct measured_loop measured = measure_loop(counter, model->loops.items[i]);
+        uint64_t own = measured.loop.counted.iterator->traits.loops;
+        LIST_PUSH(counter->algebra->arena, counter->loops, measured);
+        excess_of_floats += count_body(counter, measured.loop.stmt->body, measured.loop.around | own);
+        if (runs_once(measured.loop.stmt))
+            continue;
+        counts->flags |= measured.trips ? 0 : ACCC_COUNTS_UNKNOWN_TRIPS;
+        if (!(measured.loop.around & repeating))
+            counts->iterations = measured.trips && !repeating ? build_variable(arena, measured.trips)
+                                                              : build_integer(arena, &type_double, -1);
+        repeating |= own;
     }
-    struct effects effects = *function_effects(callee);
-    note_changing(counter, &effects);
-    expr_list values = {0};
-    for (size_t i = 1; i < call->operands.count; i++)
-        LIST_PUSH(counter->arena, values, resolve(counter, call->operands.items[i]));
-    FOR_EACH (parameter, callee->parameters) {
-        LIST_ADD(counter->arena, counter->changing, parameter);
-        bind(counter, parameter,
-             parameter_at < values.count && type_is_scalar(values.items[parameter_at]->type)
-                 ? values.items[parameter_at]
-                 : NULL);
-    }
-    LIST_PUSH(counter->arena, counter->callers, callee);
-    count_body(counter, callee->body);
-    counter->callers.count--;
+    counts->flags |= excess_of_floats > 0 ? ACCC_COUNTS_SINGLE : 0;
 }
 
-/* What is loaded to find the lvalue. */
-static void count_address(struct counter *counter, const struct expr *lvalue)
+static bool calls_unseen(const struct counter *counter, const struct model *model)
 {
-    if (lvalue->kind == EXPR_MEMBER)
-        count_address(counter, lvalue->operands.items[0]);
-    else if (lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREFERENCE)
-        FOR_EACH (operand, lvalue->operands)
-            count_expr(counter, operand);
-    else
-        count_expr(counter, lvalue);
-}
-
-static void count_access(struct counter *counter, const struct expr *lvalue, bool is_write)
-{
-    if (lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREFERENCE || lvalue->kind == EXPR_MEMBER)
-        traffic_add(counter->traffic, counter->loops, resolve(counter, lvalue), is_write);
-}
-
-/* An assignment under a condition is taken for a clamp at an edge, and leaves the usual value. */
-static void count_assignment(struct counter *counter, const struct expr *expr)
-{
-    const struct expr *target = expr->operands.items[0];
-    if (expr->kind == EXPR_ASSIGN)
-        count_expr(counter, expr->operands.items[1]);
-    count_address(counter, target);
-    if (expr->op != OPERATOR_NONE) {
-        note_precision(counter, expr->kind == EXPR_ASSIGN ? expr->computation : target->type);
-        count_access(counter, target, false);
-    }
-    count_access(counter, target, true);
-    if (target->kind != EXPR_VARIABLE || !is_followed(target->variable))
-        return;
-    const struct binding *binding = find_binding(counter, target->variable);
-    if (!counter->conditions || !binding || !binding->value)
-        bind(counter, target->variable, expr->op == OPERATOR_NONE ? resolve(counter, expr->operands.items[1]) : NULL);
-}
-
-static void count_expr(struct counter *counter, const struct expr *expr)
-{
-    if (!expr)
-        return;
-    if (expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_MEMBER) {
-        count_address(counter, expr);
-        count_access(counter, expr, false);
-    } else if (expr->kind == EXPR_ADDRESS || expr->kind == EXPR_DECAY) {
-        count_address(counter, expr->operands.items[0]);
-    } else if (expr_is_assignment(expr)) {
-        count_assignment(counter, expr);
-    } else if (expr->kind == EXPR_STATEMENT) {
-        count_stmt(counter, expr->block);
-    } else {
-        FOR_EACH (operand, expr->operands)
-            count_expr(counter, operand);
-        if (expr->kind == EXPR_BINARY)
-            note_precision(counter, expr->type);
-        else if (expr->kind == EXPR_CALL)
-            count_call(counter, expr);
-    }
-}
-
-static void count_stmt(struct counter *counter, const struct stmt *stmt)
-{
-    if (!stmt)
-        return;
-    if (stmt_is_loop(stmt)) {
-        count_loop(counter, stmt);
-        return;
-    }
-    count_expr(counter, stmt->value);
-    if (stmt->kind == STMT_DECLARE && is_followed(stmt->variable) &&
-        (counter->callers.count || !stmt->variable->host_extent))
-        bind(counter, stmt->variable, stmt->value ? resolve(counter, stmt->value) : NULL);
-    FOR_EACH (child, stmt->children)
-        count_stmt(counter, child);
-    bool is_branch = stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH;
-    counter->conditions += is_branch;
-    count_stmt(counter, stmt->body);
-    count_stmt(counter, stmt->otherwise);
-    counter->conditions -= is_branch;
+    FOR_EACH_OF (callee, effects_callees(counter->arena, &counter->effects))
+        if (!callee->body && !callee->is_library)
+            return true;
+    const struct expr *obstacle = model->obstacles[0];
+    return obstacle && obstacle->kind == EXPR_CALL && (!expr_callee(obstacle) || call_body(obstacle));
 }
 
 void count_work(struct plan *plan, struct kernel *kernel)
 {
     struct arena *arena = plan->arena;
-    struct kernel_counts *counts = kernel->counts = ARENA_NEW(arena, struct kernel_counts, .flags = 0);
-    struct effects effects = effects_of_stmt(arena, kernel->body);
-    struct counter counter = {
-        .plan = plan, .arena = arena, .kernel = kernel, .counts = counts, .visible = free_variables(arena, &effects)};
-    note_changing(&counter, &effects);
-    counter.traffic = traffic_create(arena, &counter.changing);
-    count_body(&counter, kernel->body);
-    struct traffic_totals totals = traffic_total(counter.traffic);
-    traffic_destroy(counter.traffic);
-
-    counts->moved_bytes = totals.moved_bytes;
-    counts->held_bytes = totals.held_bytes;
-    counts->flags |=
-        (totals.is_partial ? ACCC_COUNTS_INDIRECT : 0) | (counter.floats > counter.doubles ? ACCC_COUNTS_SINGLE : 0);
-    counts->iterations = counter.outer_loops == 1 && counter.outer_trips
-                             ? build_variable(arena, counter.outer_trips)
-                             : build_integer(arena, &type_double, counter.outer_loops ? -1 : 1);
+    struct algebra algebra = {.arena = arena_create()};
+    struct counter counter = {plan, arena, &algebra, kernel, effects_of_stmt(arena, kernel->body), {0}};
+    struct kernel_counts *counts = kernel->counts =
+        ARENA_NEW(arena, struct kernel_counts, .iterations = build_integer(arena, &type_double, 1));
+    /* Taken as one iteration, the kernel loads the same size or row from the same place every time. */
+    struct stmt whole = {.kind = STMT_BLOCK, .children = {&kernel->body, 1}};
+    struct model model =
+        model_build(&algebra, &(struct model_request){arena, &whole, &whole, .is_iteration = true,
+                                                      .assumes_no_wrapping = true, .names_loads = true});
+    bool is_too_large = algebra.is_exhausted || model.loops.count > MOST_LOOPS;
+    if (is_too_large) {
+        model = (struct model){0};
+        counts->iterations = build_integer(arena, &type_double, -1);
+    }
+    algebra.steps = 0;
+    count_loops(&counter, &model);
+    struct traffic traffic = traffic_of(arena, &algebra, &model, counter.loops);
+    counts->moved_bytes = traffic.moved_bytes;
+    counts->held_bytes = traffic.held_bytes;
+    counts->flags |= (traffic.is_partial ? ACCC_COUNTS_INDIRECT : 0) |
+                     (is_too_large || calls_unseen(&counter, &model) ? ACCC_COUNTS_UNKNOWN_TRIPS : 0);
+    arena_destroy(algebra.arena);
 }

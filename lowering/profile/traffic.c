@@ -4,7 +4,7 @@
 #include "lowering/profile/traffic.h"
 
 #include "frontend/tree/walk.h"
-#include "lowering/profile/places.h"
+#include "lowering/analysis/effects.h"
 
 #include <stdlib.h>
 
@@ -12,7 +12,8 @@ enum { FARTHEST_NEIGHBOUR = 16, MOST_SWEEPS_OF_AN_ARRAY = 4 };
 enum use { USE_READ, USE_WRITE, USE_ANY, USE_COUNT };
 
 struct move {
-    struct counted loop;
+    const struct symbol *iterator;
+    struct variable *trips;
     struct poly stride;
 };
 typedef LIST(struct move) move_list;
@@ -28,33 +29,121 @@ struct sweep {
     uint64_t bytes[USE_COUNT]; /* in one turn */
 };
 
+/* All the rows of a table are one array, and each member of a struct is another. */
 struct array {
-    const struct variable *root;
-    uint64_t path;
+    const struct base *base;
+    int depth; /* of tables under the base */
+    const struct member *member;
     LIST(struct sweep *) sweeps;
 };
 
-struct traffic {
-    struct arena *results;
-    struct places places;
+struct sorter {
+    struct algebra *algebra;
+    measured_loop_list loops;
+    struct poly row; /* the distance from one row of a table to the next */
     LIST(struct array *) arrays;
     bool is_partial;
+    /* For the access in hand: the loops that its quotients follow, which are left out of its offset. */
+    uint64_t divided_loops;
+    bool has_quotient;
 };
 
-struct traffic *traffic_create(struct arena *arena, const variable_list *changing)
+/* ---- Offsets as they are away from the edges ---- */
+
+static struct poly usual_value(struct algebra *algebra, struct symbol *symbol, void *context);
+
+/* In `(i + n - 1) % n`, the multiples of a loop's limit go. Any other remainder sweeps an array only beside a quotient,
+ * as the index of a flattened loop. */
+static struct poly usual_remainder(struct sorter *sorter, struct poly dividend, struct poly modulus)
 {
-    return ARENA_NEW(arena, struct traffic, .results = arena,
-                     .places = {.algebra = {.arena = arena_create()}, .changing = changing});
+    struct poly rest = {0};
+    FOR_EACH (measured, sorter->loops)
+        if (modulus.count && poly_equal(measured.loop.counted.limit, modulus))
+            poly_divide(sorter->algebra, dividend, modulus, &rest);
+    sorter->divided_loops |= rest.count ? 0 : poly_traits(dividend).loops;
+    return rest.count || !sorter->has_quotient ? rest : dividend;
 }
 
-void traffic_destroy(struct traffic *traffic)
+static struct poly usual_operation(struct sorter *sorter, const struct symbol *symbol)
 {
-    arena_destroy(traffic->places.algebra.arena);
+    struct algebra *algebra = sorter->algebra;
+    struct poly left = poly_map(algebra, symbol->left, usual_value, sorter);
+    if (symbol->op == OPERATOR_ADD)
+        return left;
+    if (symbol->op == OPERATOR_REMAINDER || (symbol->op == OPERATOR_BIT_AND && !poly_varies(symbol->right)))
+        return usual_remainder(sorter, left, poly_offset(algebra, symbol->right, symbol->op == OPERATOR_BIT_AND));
+    sorter->is_partial |= symbol->op != OPERATOR_DIVIDE && symbol->op != OPERATOR_SHIFT_RIGHT;
+    sorter->divided_loops |= symbol->traits.loops;
+    return (struct poly){0};
 }
 
-void traffic_add_period(struct traffic *traffic, const struct expr *limit)
+/* Of two arms that both move, the one that is not thrown across the array is the shorter. */
+static struct poly usual_arm(const struct symbol *choice)
 {
-    places_add_period(&traffic->places, limit);
+    if (poly_varies(choice->left) != poly_varies(choice->right))
+        return poly_varies(choice->left) ? choice->left : choice->right;
+    int64_t left = llabs(poly_constant_term(choice->left)), right = llabs(poly_constant_term(choice->right));
+    size_t left_terms = choice->left.count - (left != 0), right_terms = choice->right.count - (right != 0);
+    bool is_left_longer = left_terms != right_terms ? left_terms > right_terms : left > right;
+    return is_left_longer ? choice->right : choice->left;
+}
+
+/* A dividend that spans one period at most, as in `(i + 1) % 100`, wraps round only at an edge. */
+static bool wraps_once(const struct symbol *quotient)
+{
+    struct interval dividend = poly_interval(quotient->left);
+    return dividend.high - dividend.low <= (double)poly_constant_term(quotient->right);
+}
+
+/* In the result, each iterator counts the steps of its loop. What depends on data, or picks a colour, is 0. */
+static struct poly usual_value(struct algebra *algebra, struct symbol *symbol, void *context)
+{
+    struct sorter *sorter = context;
+    struct poly self = poly_of_symbol(algebra, symbol);
+    if (symbol->traits.variation == VARIATION_FIXED)
+        return self;
+    FOR_EACH (measured, sorter->loops) {
+        const struct counted_loop *counted = &measured.loop.counted;
+        if (counted->iterator == symbol && (counted->counts_steps || !counted->step.count))
+            return self;
+        if (counted->iterator == symbol)
+            return poly_add(algebra, poly_map(algebra, counted->first, usual_value, sorter),
+                            poly_multiply(algebra, self, poly_map(algebra, counted->step, usual_value, sorter)));
+    }
+    if (symbol->kind == SYMBOL_SELECT)
+        return poly_map(algebra, usual_arm(symbol), usual_value, sorter);
+    if (symbol->kind == SYMBOL_OPERATION)
+        return usual_operation(sorter, symbol);
+    if (symbol->kind == SYMBOL_FLOOR && wraps_once(symbol)) {
+        struct interval dividend = poly_interval(symbol->left);
+        return poly_constant(
+            algebra, floor_divide((int64_t)((dividend.low + dividend.high) / 2), poly_constant_term(symbol->right)));
+    }
+    sorter->divided_loops |= symbol->kind == SYMBOL_FLOOR ? symbol->traits.loops : 0;
+    sorter->is_partial |= symbol->kind != SYMBOL_FLOOR && symbol->kind != SYMBOL_RESIDUE;
+    return (struct poly){0};
+}
+
+static struct poly usual_offset(struct sorter *sorter, struct poly offset)
+{
+    struct algebra *algebra = sorter->algebra;
+    symbol_list symbols = {0};
+    poly_add_symbols(algebra, offset, &symbols);
+    sorter->has_quotient = false;
+    FOR_EACH (symbol, symbols) {
+        sorter->has_quotient |= symbol->op == OPERATOR_DIVIDE || symbol->op == OPERATOR_SHIFT_RIGHT;
+        if (symbol->kind != SYMBOL_FLOOR || !poly_varies(symbol->left) || wraps_once(symbol))
+            continue;
+        /* A remainder by a constant is its dividend less a multiple of this. The two cancel if it stands alone. */
+        struct poly rest, times = poly_divide(algebra, poly_coefficient(algebra, offset, symbol), symbol->right, &rest);
+        struct poly others = poly_add(algebra, poly_substitute(algebra, offset, symbol, (struct poly){0}),
+                                      poly_multiply(algebra, times, symbol->left));
+        if (!rest.count && (symbol->traits.loops & ~poly_traits(others).loops)) {
+            sorter->is_partial = true;
+            offset = others;
+        }
+    }
+    return poly_map(algebra, offset, usual_value, sorter);
 }
 
 /* ---- Sorting accesses ---- */
@@ -67,13 +156,14 @@ static int compare_strides(const void *left, const void *right)
     return (llabs(a->coefficient) < llabs(b->coefficient)) - (llabs(a->coefficient) > llabs(b->coefficient));
 }
 
-static move_list find_moves(struct places *places, nest loops, struct place place)
+static move_list find_moves(const struct sorter *sorter, struct poly offset)
 {
     move_list moves = {0};
-    FOR_EACH (loop, loops) {
-        struct poly stride = places_stride(places, place, loop);
+    FOR_EACH (measured, sorter->loops) {
+        struct poly stride = poly_coefficient(sorter->algebra, offset, measured.loop.counted.iterator);
         if (stride.count)
-            LIST_PUSH(places->algebra.arena, moves, (struct move){loop, stride});
+            LIST_PUSH(sorter->algebra->arena, moves,
+                      (struct move){measured.loop.counted.iterator, measured.trips, stride});
     }
     if (moves.count)
         qsort(moves.items, moves.count, sizeof *moves.items, compare_strides);
@@ -83,21 +173,21 @@ static move_list find_moves(struct places *places, nest loops, struct place plac
 static bool same_moves(move_list a, move_list b)
 {
     for (size_t i = 0; i < a.count && i < b.count; i++)
-        if (a.items[i].loop.turn != b.items[i].loop.turn || !poly_equal(a.items[i].stride, b.items[i].stride))
+        if (a.items[i].iterator != b.items[i].iterator || !poly_equal(a.items[i].stride, b.items[i].stride))
             return false;
     return a.count == b.count;
 }
 
-static struct array *find_array(struct traffic *traffic, struct place place)
+static struct array *find_array(struct sorter *sorter, const struct base *base, int depth, const struct expr *lvalue)
 {
-    struct algebra *algebra = &traffic->places.algebra;
-    algebra_spend(algebra, traffic->arrays.count / 16);
-    FOR_EACH (array, traffic->arrays)
-        if (array->root == place.root && array->path == place.path)
+    struct algebra *algebra = sorter->algebra;
+    const struct member *member = lvalue_member(lvalue);
+    algebra_spend(algebra, sorter->arrays.count / 16);
+    FOR_EACH (array, sorter->arrays)
+        if (array->base == base && array->depth == depth && array->member == member)
             return array;
-    LIST_PUSH(algebra->arena, traffic->arrays,
-              ARENA_NEW(algebra->arena, struct array, .root = place.root, .path = place.path));
-    return traffic->arrays.items[traffic->arrays.count - 1];
+    LIST_PUSH(algebra->arena, sorter->arrays, ARENA_NEW(algebra->arena, struct array, base, depth, member, {0}));
+    return sorter->arrays.items[sorter->arrays.count - 1];
 }
 
 /* Null if the array has too many, which keeps the generated code short. */
@@ -128,13 +218,15 @@ static bool is_near(struct algebra *algebra, move_list moves, struct poly distan
     return !distance.count;
 }
 
-static struct stream *find_stream(struct algebra *algebra, struct sweep *sweep, struct place place)
+/* An offset that is made of a flattened index's quotient and remainder is known only roughly. */
+static struct stream *find_stream(const struct sorter *sorter, struct sweep *sweep, struct poly offset)
 {
+    struct algebra *algebra = sorter->algebra;
     FOR_EACH (stream, sweep->streams)
-        if (place.is_unflattened || algebra->is_exhausted ||
-            is_near(algebra, sweep->moves, poly_subtract(algebra, place.offset, stream->offset)))
+        if (sorter->divided_loops || algebra->is_exhausted ||
+            is_near(algebra, sweep->moves, poly_subtract(algebra, offset, stream->offset)))
             return stream;
-    LIST_PUSH(algebra->arena, sweep->streams, ARENA_NEW(algebra->arena, struct stream, .offset = place.offset));
+    LIST_PUSH(algebra->arena, sweep->streams, ARENA_NEW(algebra->arena, struct stream, .offset = offset));
     return sweep->streams.items[sweep->streams.count - 1];
 }
 
@@ -144,25 +236,31 @@ static void use_stream(struct sweep *sweep, struct stream *stream, enum use use,
     stream->has[use] = true;
 }
 
-void traffic_add(struct traffic *traffic, nest loops, const struct expr *lvalue, bool is_write)
+static void add_access(struct sorter *sorter, const struct access *access)
 {
-    struct algebra *algebra = &traffic->places.algebra;
-    if (algebra->is_exhausted)
-        return;
-    struct place place = places_locate(&traffic->places, loops, lvalue);
-    move_list moves = find_moves(&traffic->places, loops, place);
-    traffic->is_partial |= place.is_partial;
+    struct algebra *algebra = sorter->algebra;
+    const struct base *base = access->address.base;
+    int depth = 0;
+    sorter->divided_loops = 0;
+    struct poly offset = usual_offset(sorter, access->address.offset), unit = sorter->row;
+    for (; base->kind == BASE_LOADED && base->variation != VARIATION_FIXED; base = base->holder.base, depth++) {
+        offset = poly_add(algebra, offset, poly_multiply(algebra, unit, usual_offset(sorter, base->holder.offset)));
+        unit = poly_multiply(algebra, unit, sorter->row);
+    }
+    move_list moves = find_moves(sorter, offset);
+    bool is_lost = base->variation != VARIATION_FIXED || (depth && base->is_local);
+    sorter->is_partial |= is_lost || (sorter->divided_loops & ~poly_traits(offset).loops);
     /* What stays in one place is a scalar in all but name. */
-    if (!place.root || !moves.count || algebra->is_exhausted)
+    if (is_lost || base->is_new || !moves.count || algebra->is_exhausted)
         return;
-    struct sweep *sweep = find_sweep(algebra->arena, find_array(traffic, place), moves);
+    struct sweep *sweep = find_sweep(algebra->arena, find_array(sorter, base, depth, access->lvalue), moves);
     if (!sweep)
         return;
-    struct stream *stream = find_stream(algebra, sweep, place);
+    struct stream *stream = find_stream(sorter, sweep, offset);
     /* What the kernel has just written it need not fetch. */
-    if (is_write || !stream->has[USE_WRITE])
-        use_stream(sweep, stream, is_write ? USE_WRITE : USE_READ, lvalue->type->size);
-    use_stream(sweep, stream, USE_ANY, lvalue->type->size);
+    if (access->is_write || !stream->has[USE_WRITE])
+        use_stream(sweep, stream, access->is_write ? USE_WRITE : USE_READ, access->lvalue->type->size);
+    use_stream(sweep, stream, USE_ANY, access->lvalue->type->size);
 }
 
 /* ---- Totals ---- */
@@ -180,9 +278,8 @@ static struct expr *sweep_elements(struct arena *arena, move_list moves)
             if (!poly_equal(a, b) && !(poly_constant_sum(a, 1, b, &rest) && rest == 0))
                 continue;
             is_first = j >= i;
-            if (is_first && moves.items[j].loop.trips)
-                longest =
-                    counts_combine(arena, OPERATOR_MAX, build_variable(arena, moves.items[j].loop.trips), longest);
+            if (is_first && moves.items[j].trips)
+                longest = counts_combine(arena, OPERATOR_MAX, build_variable(arena, moves.items[j].trips), longest);
         }
         elements = counts_combine(arena, OPERATOR_MULTIPLY, elements, longest);
     }
@@ -208,11 +305,16 @@ static struct expr *array_bytes(struct arena *arena, const struct array *array, 
     return largest;
 }
 
-struct traffic_totals traffic_total(const struct traffic *traffic)
+struct traffic traffic_of(struct arena *arena, struct algebra *algebra, const struct model *model,
+                          measured_loop_list loops)
 {
-    struct arena *arena = traffic->results;
-    struct traffic_totals totals = {.is_partial = traffic->is_partial || traffic->places.algebra.is_exhausted};
-    FOR_EACH (array, traffic->arrays) {
+    struct symbol *row = symbol_create(algebra, SYMBOL_UNKNOWN, &type_long, (struct traits){0});
+    struct sorter sorter = {algebra, loops, .row = poly_of_symbol(algebra, row)};
+    FOR_EACH (access, model->accesses)
+        if (!algebra->is_exhausted && access->context->domain != &formula_false)
+            add_access(&sorter, access);
+    struct traffic totals = {.is_partial = sorter.is_partial || algebra->is_exhausted};
+    FOR_EACH (array, sorter.arrays) {
         for (enum use use = USE_READ; use <= USE_WRITE; use++)
             totals.moved_bytes =
                 counts_combine(arena, OPERATOR_ADD, totals.moved_bytes, array_bytes(arena, array, use));

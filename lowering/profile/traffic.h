@@ -3,23 +3,28 @@
 #ifndef LOWERING_PROFILE_TRAFFIC_H
 #define LOWERING_PROFILE_TRAFFIC_H
 
-#include "lowering/profile/nest.h"
+#include "frontend/tree/build.h"
+#include "lowering/oracle/model/model.h"
 
-struct traffic;
+/* A loop of the model, and how long it is. */
+struct measured_loop {
+    struct model_loop loop;
+    struct variable *trips; /* a double on the host: their mean. Null if unknown, and then one is counted */
+    struct poly middle;     /* the iterator's value half way through, if the trips are known */
+};
+typedef LIST(struct measured_loop) measured_loop_list;
 
-/* `changing` are the variables whose values are not fixed for the whole kernel. The list may grow. */
-struct traffic *traffic_create(struct arena *arena, const variable_list *changing);
-void traffic_destroy(struct traffic *traffic);
-
-/* In the order of execution. The lvalue is in terms of the nest's turns, as far as it can be. */
-void traffic_add(struct traffic *traffic, nest loops, const struct expr *lvalue, bool is_write);
-/* A loop ends at this value, so a subscript taken modulo it only wraps round at the edge. */
-void traffic_add_period(struct traffic *traffic, const struct expr *limit);
-
-struct traffic_totals {
+struct traffic {
     struct expr *moved_bytes, *held_bytes; /* null for none */
     bool is_partial;                       /* some addresses could not be followed */
 };
-struct traffic_totals traffic_total(const struct traffic *traffic);
+struct traffic traffic_of(struct arena *arena, struct algebra *algebra, const struct model *model,
+                          measured_loop_list loops);
+
+/* For doubles, with null for 0 in a sum and for 1 in a product. */
+static inline struct expr *counts_combine(struct arena *arena, enum operator_kind op, struct expr *a, struct expr *b)
+{
+    return a && b ? build_binary(arena, op, a, b) : a ? a : b;
+}
 
 #endif

@@ -99,3 +99,10 @@ const struct stmt *call_body(const struct expr *call)
         return NULL;
     return callee->body;
 }
+
+const struct member *lvalue_member(const struct expr *lvalue)
+{
+    while (lvalue_array(lvalue))
+        lvalue = lvalue_array(lvalue);
+    return lvalue->kind == EXPR_MEMBER ? lvalue->member : NULL;
+}

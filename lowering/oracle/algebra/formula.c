@@ -87,15 +87,15 @@ const struct formula *formula_all(struct algebra *algebra, poly_list polys)
     return all;
 }
 
-const struct formula *formula_substitute(struct algebra *algebra, const struct formula *formula, struct symbol *symbol,
-                                         struct poly value)
+const struct formula *formula_map(struct algebra *algebra, const struct formula *formula, symbol_mapping *map,
+                                  void *context)
 {
     if (!formula->size)
         return formula;
     if (formula->left)
-        return connect(algebra, formula->kind, formula_substitute(algebra, formula->left, symbol, value),
-                       formula_substitute(algebra, formula->right, symbol, value));
-    struct poly poly = poly_substitute(algebra, formula->poly, symbol, value);
+        return connect(algebra, formula->kind, formula_map(algebra, formula->left, map, context),
+                       formula_map(algebra, formula->right, map, context));
+    struct poly poly = poly_map(algebra, formula->poly, map, context);
     return formula->kind == FORMULA_ZERO ? formula_zero(algebra, poly) : formula_nonnegative(algebra, poly);
 }
 

@@ -28,8 +28,8 @@ const struct formula *formula_not(struct algebra *algebra, const struct formula 
 /* That each of them is nonnegative. */
 const struct formula *formula_all(struct algebra *algebra, poly_list polys);
 
-const struct formula *formula_substitute(struct algebra *algebra, const struct formula *formula, struct symbol *symbol,
-                                         struct poly value);
+const struct formula *formula_map(struct algebra *algebra, const struct formula *formula, symbol_mapping *map,
+                                  void *context);
 
 bool formula_equal(const struct formula *a, const struct formula *b);
 void formula_add_symbols(struct algebra *algebra, const struct formula *formula, symbol_list *symbols);

@@ -195,6 +195,18 @@ struct poly poly_coefficient(struct algebra *algebra, struct poly poly, const st
     return (struct poly){terms, count};
 }
 
+struct poly poly_map(struct algebra *algebra, struct poly poly, symbol_mapping *map, void *context)
+{
+    struct poly sum = {0};
+    FOR_EACH (term, poly) {
+        struct poly product = poly_constant(algebra, term.coefficient);
+        for (int i = 0; i < term.degree && algebra_spend(algebra, 1); i++)
+            product = poly_multiply(algebra, product, map(algebra, term.factors[i], context));
+        sum = poly_add(algebra, sum, product);
+    }
+    return sum;
+}
+
 struct poly poly_substitute(struct algebra *algebra, struct poly poly, struct symbol *symbol, struct poly value)
 {
     struct poly coefficient = poly_coefficient(algebra, poly, symbol);

@@ -74,6 +74,9 @@ struct poly poly_divide(struct algebra *algebra, struct poly poly, struct poly d
 /* Returns c, where poly = c * symbol + r and r is free of the symbol. */
 struct poly poly_coefficient(struct algebra *algebra, struct poly poly, const struct symbol *symbol);
 struct poly poly_substitute(struct algebra *algebra, struct poly poly, struct symbol *symbol, struct poly value);
+/* Replaces all the symbols at once, each by what the function gives for it. */
+typedef struct poly symbol_mapping(struct algebra *algebra, struct symbol *symbol, void *context);
+struct poly poly_map(struct algebra *algebra, struct poly poly, symbol_mapping *map, void *context);
 
 bool term_same_factors(const struct term *a, const struct term *b);
 bool poly_equal(struct poly a, struct poly b);

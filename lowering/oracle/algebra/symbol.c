@@ -161,6 +161,24 @@ struct poly symbol_operation(struct algebra *algebra, enum operator_kind op, str
     return poly_of_symbol(algebra, symbol);
 }
 
+struct poly symbol_rebuild(struct algebra *algebra, struct symbol *symbol, symbol_mapping *map, void *context)
+{
+    if (symbol->kind < SYMBOL_FLOOR || symbol->traits.variation == VARIATION_FIXED)
+        return poly_of_symbol(algebra, symbol);
+    struct poly left = poly_map(algebra, symbol->left, map, context);
+    struct poly right = poly_map(algebra, symbol->right, map, context);
+    switch (symbol->kind) {
+    case SYMBOL_FLOOR:
+        return symbol_floor(algebra, left, poly_constant_term(symbol->right));
+    case SYMBOL_RESIDUE:
+        return symbol_residue(algebra, left, symbol->interval);
+    case SYMBOL_SELECT:
+        return symbol_select(algebra, formula_map(algebra, symbol->test, map, context), left, right);
+    default:
+        return symbol_operation(algebra, symbol->op, left, right);
+    }
+}
+
 static struct symbol *twin_of(struct algebra *algebra, struct symbol *symbol)
 {
     if (symbol->traits.variation < VARIATION_INNER)

@@ -45,6 +45,9 @@ struct poly symbol_floor(struct algebra *algebra, struct poly dividend, int64_t 
 struct poly symbol_residue(struct algebra *algebra, struct poly remainder, struct interval values);
 struct poly symbol_select(struct algebra *algebra, const struct formula *test, struct poly yes, struct poly no);
 struct poly symbol_operation(struct algebra *algebra, enum operator_kind op, struct poly left, struct poly right);
+/* The symbol that is made in the same way from its operands' images under the mapping; or itself, if it has none or
+ * they are fixed. */
+struct poly symbol_rebuild(struct algebra *algebra, struct symbol *symbol, symbol_mapping *map, void *context);
 
 /* The same in a second iteration: each symbol that varies is replaced by its twin. */
 struct poly poly_twin(struct algebra *algebra, struct poly poly);

@@ -325,7 +325,7 @@ struct counted_loop run_loop(struct interpreter *interpreter, const struct stmt 
     interpreter->nest = nest;
     interpreter->open_loops = open_loops;
     interpreter->loop = outer;
-    LIST_PUSH(interpreter->arena, interpreter->model.loops, (struct model_loop){loop, counted});
+    LIST_PUSH(interpreter->arena, interpreter->model.loops, (struct model_loop){loop, counted, open_loops});
     interpreter->whole_loops = whole_loops;
     interpreter->state = before;
     interpreter->state.is_dead &= !interpreter->has_labels;

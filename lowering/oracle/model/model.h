@@ -95,6 +95,7 @@ struct visit {
 struct model_loop {
     const struct stmt *stmt;
     struct counted_loop counted; /* the iterator's `loops` is this loop's bit. From the 64th on, loops share one */
+    uint64_t around;             /* the bits of the loops that it is in */
 };
 
 struct model_request {

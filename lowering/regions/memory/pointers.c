@@ -56,22 +56,15 @@ static bool only_handles(const struct surveyor *surveyor, const struct expr *use
            (user->kind == EXPR_CONVERT && user->type->kind == TYPE_BOOL);
 }
 
-/* The member that is the lvalue or holds it; or null. */
-static const struct member *member_of(const struct expr *lvalue)
-{
-    while (lvalue_array(lvalue))
-        lvalue = lvalue_array(lvalue);
-    return lvalue->kind == EXPR_MEMBER ? lvalue->member : NULL;
-}
-
 static void note_use(struct surveyor *surveyor, const struct expr *value, bool is_only_compared)
 {
     bool is_from_integer =
         value->kind == EXPR_CONVERT && type_is_integer(value->operands.items[0]->type) && !is_null(value);
     if (value->type->kind != TYPE_POINTER || !(is_from_integer || is_in_memory(surveyor, value)))
         return;
-    LIST_PUSH(surveyor->arena, surveyor->found.followed,
-              (struct followed_pointer){is_only_compared ? NULL : lvalue_root(value), member_of(value), value->type});
+    LIST_PUSH(
+        surveyor->arena, surveyor->found.followed,
+        (struct followed_pointer){is_only_compared ? NULL : lvalue_root(value), lvalue_member(value), value->type});
 }
 
 static void note_copy(struct surveyor *surveyor, const struct expr *value)
@@ -109,8 +102,8 @@ static bool note_expr(struct expr *expr, void *context)
         note_copy(surveyor, expr->operands.items[1]);
     if (expr->kind == EXPR_ASSIGN && expr->type->kind == TYPE_POINTER &&
         is_in_memory(surveyor, expr->operands.items[1]) &&
-        member_of(expr->operands.items[0]) != member_of(expr->operands.items[1]))
-        LIST_ADD(surveyor->arena, found->moved, member_of(expr->operands.items[1]));
+        lvalue_member(expr->operands.items[0]) != lvalue_member(expr->operands.items[1]))
+        LIST_ADD(surveyor->arena, found->moved, lvalue_member(expr->operands.items[1]));
     if (expr->type->kind == TYPE_POINTER && is_in_memory(surveyor, expr))
         found->use |= ACCC_LOADS_POINTERS;
     FOR_EACH (operand, expr->operands)

@@ -135,6 +135,49 @@ static void two(int n)
     }
 }
 
+// CHECK: constant_sizes of=100 operations=10000 bytes=160000
+// CHECK: constant_sizes of=10000 operations=10000 bytes=160000
+// CHECK: constant_sizes of=100 operations=100 bytes=800
+static void constant_sizes(int n)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            y[i * N + j] = x[(i + N - 1) % N * N + j] + x[i * N + (j + 1) % N];
+#pragma acc parallel loop
+    for (int at = 0; at < N * N; at++)
+        y[at / N * (N + 2) + at % N] = 2 * x[at / N * (N + 2) + at % N];
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+        y[i] = x[i / 2] + z[i % 20];
+}
+
+// CHECK: blocks of=10 operations=100 bytes=1600
+static void blocks(int n)
+{
+#pragma acc parallel loop
+    for (int first = 0; first < n; first += 10)
+        for (int i = first; i < (first + 10 < n ? first + 10 : n); i++)
+            y[i] = 2 * x[i];
+}
+
+// CHECK: walking of=100 operations=100 bytes=1600
+static void walking(int n)
+{
+#pragma acc parallel loop
+    for (double *p = x; p < x + n; p++)
+        *p += 1;
+}
+
+// CHECK: behind_pointer of=100 operations=10000 bytes=80800
+static void behind_pointer(const struct fields *f, int n)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            f->v[i * f->n + j] = f->u[j] * 2;
+}
+
 int main(void)
 {
     double *rows[N];
@@ -151,4 +194,8 @@ int main(void)
     gather(N);
     unknown(&(int){N});
     two(N);
+    constant_sizes(N);
+    blocks(N);
+    walking(N);
+    behind_pointer(&(struct fields){N, x, y, rows}, N);
 }

@@ -86,6 +86,15 @@ struct expr *reduction_apply(struct arena *arena, enum operator_kind op, struct 
     return build_convert(arena, left->type, unless_nan(arena, right, build_binary(arena, op, right, left)));
 }
 
+struct expr *designated_part(struct arena *arena, struct variable *variable, designator_path path)
+{
+    struct expr *object = build_variable(arena, variable);
+    FOR_EACH (step, path)
+        object = step.member ? build_member(arena, object, step.member)
+                             : build_index(arena, object, build_integer(arena, &type_long, step.index));
+    return object;
+}
+
 struct expr *array_length(struct arena *arena, const struct type *array)
 {
     return array->extent ? clone_expr(arena, array->extent) : build_integer(arena, &type_long, array->length);

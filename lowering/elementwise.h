@@ -26,6 +26,8 @@ struct expr *floating_constant_of(struct arena *arena, const struct type *type, 
 struct expr *build_is_nan(struct arena *arena, const struct expr *value);
 struct expr *build_is_negative_zero(struct arena *arena, const struct expr *value);
 
+/* The part of a variable that an initialiser's designators name. */
+struct expr *designated_part(struct arena *arena, struct variable *variable, designator_path path);
 /* The number of elements of an array type. */
 struct expr *array_length(struct arena *arena, const struct type *array);
 

@@ -10,6 +10,14 @@ bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device)
     return loop->loop->is_parallel && !directive_clause_for(loop->loop->directive, CLAUSE_SEQ, device);
 }
 
+bool loop_is_parallel_everywhere(const struct stmt *loop)
+{
+    for (enum device_kind device = 0; device < DEVICE_KIND_COUNT; device++)
+        if (!loop_is_parallel_on(loop, device))
+            return false;
+    return true;
+}
+
 bool loop_uses_lanes(const struct stmt *loop)
 {
     return loop->loop->uses_lanes;

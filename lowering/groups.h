@@ -5,6 +5,7 @@
 #include "lowering/plan.h"
 
 bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device);
+bool loop_is_parallel_everywhere(const struct stmt *loop);
 bool loop_uses_lanes(const struct stmt *loop);
 /* The loops of a group that has been scheduled. */
 stmt_list group_loops(struct arena *arena, const struct stmt *loop);

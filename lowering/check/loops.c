@@ -19,7 +19,7 @@ static unsigned gang_flags(const struct kernel *kernel, const struct function *r
     if (!has_gangs || !loop->loop->is_parallel || !loop_claims_gangs(loop))
         return 0;
     bool has_lanes = directive_clause(directive, CLAUSE_WORKER) || directive_clause(directive, CLAUSE_VECTOR);
-    bool is_everywhere = loop_is_parallel_on(loop, DEVICE_CPU) && loop_is_parallel_on(loop, DEVICE_OPENCL);
+    bool is_everywhere = loop_is_parallel_everywhere(loop);
     return (is_everywhere ? ACCC_CHECK_GANGS : 0) | (has_lanes ? 0 : ACCC_CHECK_ONE_LANE);
 }
 

@@ -7,6 +7,7 @@
 #include "lowering/idioms/vector_calls.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
+#include "lowering/schedule/storage.h"
 
 /* ---- SIMD lanes ---- */
 
@@ -81,14 +82,6 @@ static int shared_unrolling(struct arena *arena, const struct stmt *loop)
     const struct loop_plan *plan = loop->loop;
     bool is_plain = !plan->gang_dimension && plan->depth == 1 && !stmt_has_loop(arena, loop->body);
     return is_plain && plan->accumulators.count && form_of(arena, loop).index->type->size <= type_int.size ? FACTOR : 0;
-}
-
-static bool has_heap_array(struct arena *arena, const struct stmt *code)
-{
-    FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE))
-        if (declaration->variable->storage_plan && declaration->variable->storage_plan->space == SPACE_HEAP)
-            return true;
-    return false;
 }
 
 static void choose_for_work_items(struct plan *plan, struct schedule *schedule)

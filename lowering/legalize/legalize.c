@@ -11,6 +11,7 @@
 #include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
+#include "lowering/schedule/storage.h"
 
 #include <stdlib.h>
 
@@ -45,9 +46,6 @@ static bool adapt_arithmetic(struct expr *expr, void *arena)
 
 static bool may_stop(struct arena *arena, const struct stmt *body, enum device_kind device)
 {
-    FOR_EACH_OF (declaration, find_statements(arena, body, STMT_DECLARE))
-        if (declaration->variable->storage_plan && declaration->variable->storage_plan->space == SPACE_HEAP)
-            return true;
     FOR_EACH_OF (call, find_expressions(arena, body, EXPR_CALL)) {
         const struct function *callee = expr_callee(call);
         if (!callee)
@@ -59,7 +57,7 @@ static bool may_stop(struct arena *arena, const struct stmt *body, enum device_k
                 : !name || !strcmp(name, "__assert_fail") || !strcmp(name, "accc_abort") || !strcmp(name, "accc_exit"))
             return true;
     }
-    return false;
+    return has_heap_array(arena, body);
 }
 
 /* Says so if the device cannot give the code's results. Returns true if another target can. */

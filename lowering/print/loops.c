@@ -119,3 +119,22 @@ void print_indices(struct printer *printer, const struct counted_loop *loops, si
         print_index(printer, &loops[i], print_index_at(printer, &loops[i], steps));
     }
 }
+
+void print_gang_share(struct printer *printer, const struct loop_plan *plan, struct gang_share share)
+{
+    if (!plan->chunk) {
+        PRINT(printer, "unsigned long %s = %s(%s, %s, %s);", share.first, share.block_start, share.total, share.id,
+              share.size);
+        PRINT(printer, "unsigned long %s = %s(%s, %s + 1, %s);", share.end, share.block_start, share.total, share.id,
+              share.size);
+        return;
+    }
+    const char *chunk = print_temporary(printer, "chunk"), *start = print_temporary(printer, "start");
+    PRINT(printer, "long %s = %s;\nunsigned long %s;", chunk, print_expr(printer, plan->chunk, PRECEDENCE_ASSIGN),
+          start);
+    PRINT(printer, "if (%s < 1)\n    %s = 1;", chunk, chunk);
+    PRINT(printer, "for (%s = %s * %s; %s < %s; %s += %s * %s) {", start, share.id, chunk, start, share.total, start,
+          share.size, chunk);
+    PRINT(printer, "unsigned long %s = %s, %s = %s - %s > %s ? %s + %s : %s;", share.first, start, share.end,
+          share.total, start, chunk, start, chunk, share.total);
+}

@@ -54,10 +54,15 @@ const char *print_temporary(struct printer *printer, const char *name)
     return bind_free_name(printer, NULL, arena_format(printer->arena, "__acc_%s", name));
 }
 
-void print_reserve_names(struct printer *printer, const struct stmt *code)
+void print_reserve_functions(struct printer *printer, const struct stmt *code)
 {
     FOR_EACH_OF (name, find_expressions(printer->arena, code, EXPR_FUNCTION))
         print_bind_as(printer, NULL, name->function->name);
+}
+
+void print_reserve_names(struct printer *printer, const struct stmt *code)
+{
+    print_reserve_functions(printer, code);
     FOR_EACH_OF (variable, free_variables_of(printer->arena, code))
         if (!print_is_bound(printer, variable))
             print_bind_as(printer, NULL, variable->name);

@@ -79,6 +79,7 @@ void print_bind_as(struct printer *printer, const struct variable *variable, con
 const char *print_temporary(struct printer *printer, const char *name);
 /* Keeps the names of what the code uses from outside it. */
 void print_reserve_names(struct printer *printer, const struct stmt *code);
+void print_reserve_functions(struct printer *printer, const struct stmt *code); /* those of functions alone */
 bool print_is_bound(const struct printer *printer, const struct variable *variable);
 const char *print_variable(struct printer *printer, const struct variable *variable);
 const char *print_function(struct printer *printer, const struct function *function);
@@ -154,6 +155,15 @@ const char *print_place(struct printer *printer, const struct counted_loop *loop
 /* Declares the loops' indices for one iteration of their product. */
 void print_indices(struct printer *printer, const struct counted_loop *loops, size_t count, const char *iteration);
 const char *print_product(struct printer *printer, const struct counted_loop *loops, size_t count);
+
+struct gang_share {
+    const char *first, *end; /* the names to declare */
+    const char *total, *id, *size;
+    const char *block_start; /* the target's function that divides iterations into blocks */
+};
+
+/* Declares the iterations that a gang runs; with a chunk size, inside a loop that is left open. */
+void print_gang_share(struct printer *printer, const struct loop_plan *plan, struct gang_share share);
 
 /* ---- atomic.c ---- */
 

@@ -3,6 +3,7 @@
 #include "lowering/schedule/storage.h"
 
 #include "accc_abi.h"
+#include "lowering/elementwise.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
@@ -21,13 +22,9 @@ static struct stmt *assign_in_parts(struct arena *arena, struct variable *variab
     clear->body = build_initialization(arena, build_index(arena, bytes, build_variable(arena, at)),
                                        build_integer(arena, &type_int, 0));
     stmt_append(arena, block, clear);
-    FOR_EACH (part, value->operands) {
-        struct expr *object = build_variable(arena, variable);
-        FOR_EACH (step, value->paths[part_at])
-            object = step.member ? build_member(arena, object, step.member)
-                                 : build_index(arena, object, build_integer(arena, &type_long, step.index));
-        stmt_append(arena, block, build_initialization(arena, object, part));
-    }
+    FOR_EACH (part, value->operands)
+        stmt_append(arena, block,
+                    build_initialization(arena, designated_part(arena, variable, value->paths[part_at]), part));
     return block;
 }
 
@@ -121,4 +118,12 @@ void place_routine_variables(struct plan *plan, struct schedule *schedule)
         else
             kept += type->size;
     }
+}
+
+bool has_heap_array(struct arena *arena, const struct stmt *code)
+{
+    FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE))
+        if (declaration->variable->storage_plan && declaration->variable->storage_plan->space == SPACE_HEAP)
+            return true;
+    return false;
 }

@@ -5,5 +5,6 @@
 #include "lowering/plan.h"
 
 void place_routine_variables(struct plan *plan, struct schedule *schedule);
+bool has_heap_array(struct arena *arena, const struct stmt *code);
 
 #endif

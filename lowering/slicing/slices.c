@@ -43,9 +43,8 @@ static const char *loop_obstacle(struct slicer *slicer, const struct stmt *loop)
 {
     struct arena *arena = slicer->plan->arena;
     const struct loop_form *form = &slicer->form;
-    for (enum device_kind device = 0; device < DEVICE_KIND_COUNT; device++)
-        if (!loop_is_parallel_on(loop, device))
-            return "its outer loop is not parallel on both";
+    if (!loop_is_parallel_everywhere(loop))
+        return "its outer loop is not parallel on both";
     slicer->form = form_of(arena, loop);
     if (!type_is_integer(form->index->type) || !type_is_integer(form->limit->type) ||
         !expr_constant(form->step, &slicer->step))

@@ -96,12 +96,6 @@ static void bind_argument(struct printer *printer, const struct kernel *kernel, 
 
 /* ---- Functions ---- */
 
-static void reserve_function_names(struct printer *printer, const struct stmt *code)
-{
-    FOR_EACH_OF (name, find_expressions(printer->arena, code, EXPR_FUNCTION))
-        print_bind_as(printer, NULL, name->function->name);
-}
-
 static void print_kernel(struct printer *printer, const struct kernel *kernel)
 {
     struct stmt *code = check_reference_code(printer->arena, kernel);
@@ -110,7 +104,7 @@ static void print_kernel(struct printer *printer, const struct kernel *kernel)
                                   .watched = check_watched_variables(printer->plan, kernel, NULL, code)};
     size_t scope = print_enter_scope(printer);
     printer->context = &reference;
-    reserve_function_names(printer, code);
+    print_reserve_functions(printer, code);
     PRINT(printer, "static void __acc_check_%s(const void *__acc_arguments)\n{", kernel->name);
     PRINT(printer, "const struct __acc_arguments_%s *__acc_in = __acc_arguments;", kernel->name);
     /* Extents come first, since the others' types have them. */
@@ -165,7 +159,7 @@ static void print_routine(struct printer *printer, const struct function *routin
                                   .watched = check_watched_variables(printer->plan, NULL, routine, body)};
     size_t scope = print_enter_scope(printer);
     printer->context = &reference;
-    reserve_function_names(printer, body);
+    print_reserve_functions(printer, body);
     print_routine_head(printer, routine, check_routine_type(printer->arena, routine));
     FOR_EACH_OF (variable, free_variables_of(printer->arena, body))
         if (variable_is_static(variable))

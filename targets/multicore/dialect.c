@@ -68,6 +68,10 @@ static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
         multicore_print_loop(printer, stmt);
         return true;
     }
+    if (stmt->kind == STMT_STREAM && printer->context) {
+        multicore_print_stream(printer, stmt);
+        return true;
+    }
     if (stmt->kind == STMT_FOR && stmt->loop && stmt->loop->unroll_factor && !printer_is_c89(printer))
         PRINT(printer, "#pragma GCC unroll %d", stmt->loop->unroll_factor);
     const struct region_storage *storage = stmt->kind == STMT_DECLARE ? stmt->variable->storage_plan : NULL;

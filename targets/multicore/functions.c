@@ -32,8 +32,7 @@ static void print_function_body(struct printer *printer, const struct kernel *ke
     size_t scope = print_enter_scope(printer);
     variable_list used = free_variables_of(printer->arena, body);
     print_leave_names_to_copies(printer, kernel, body);
-    FOR_EACH_OF (name, find_expressions(printer->arena, body, EXPR_FUNCTION))
-        print_bind_as(printer, NULL, name->function->name);
+    print_reserve_functions(printer, body);
     FOR_EACH (variable, used)
         if (variable->storage_plan)
             print_bind_as(printer, variable, variable->name);

@@ -85,12 +85,8 @@ static const char *next_address(struct printer *printer, const struct row *row, 
 /* For the row's next iterations. */
 static void print_prefetches(struct printer *printer, const struct row *row, int iterations)
 {
-    struct arena *arena = printer->arena;
     if (!row->prefetching)
         return;
-    struct stmt *calls = clone_code(arena, row->prefetching->body);
-    FOR_EACH (call, calls->children)
-        call->value->operands.items[2]->integer *= (uint64_t)iterations;
     size_t scope = print_enter_scope(printer);
     if (row->prefetching->value->kind != EXPR_INTEGER)
         PRINT(printer, "if (%s) {", print_expr(printer, row->prefetching->value, PRECEDENCE_COMMA));
@@ -98,7 +94,11 @@ static void print_prefetches(struct printer *printer, const struct row *row, int
         PRINT(printer, plan_of(row)->prefetches_above ? "if (%s - %s > %d) {" : "{", row->end, row->next,
               plan_of(row)->prefetches_above);
     print_index(printer, row->loop, print_index_at(printer, row->loop, row->next));
-    print_body(printer, calls);
+    FOR_EACH (stmt, row->prefetching->body->children) {
+        struct expr *const *call = stmt->value->operands.items;
+        PRINT(printer, "__acc_prefetch(%s, %d);", print_expr(printer, call[1], PRECEDENCE_ASSIGN),
+              (int)call[2]->integer * iterations);
+    }
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
 }
@@ -108,18 +108,19 @@ static const struct expr *stored_element(const struct stmt *stream)
     return stream->body->value->operands.items[0];
 }
 
-/* Returns the body, with its streaming stores aimed at new arrays. */
-static struct stmt *gather_streams(struct printer *printer, const struct row *row, struct expr *lane, int lanes,
-                                   expr_list *lines)
+/* The printer's context in a strip: for each streaming store, the lane's element of the array that gathers it. */
+struct gathering {
+    stmt_list streams;
+    expr_list places;
+};
+
+void multicore_print_stream(struct printer *printer, const struct stmt *stream)
 {
-    struct arena *arena = printer->arena;
-    struct stmt *body = clone_code(arena, row->body);
-    FOR_EACH_OF (stream, find_statements(arena, body, STMT_STREAM)) {
-        struct expr *store = stream->body->value;
-        LIST_PUSH(arena, *lines, print_named_value(printer, "lines", type_array_of(arena, store->type, lanes), NULL));
-        store->operands.items[0] = element_of(arena, lines->items[stream_at], lane);
-    }
-    return body;
+    const struct gathering *gathering = printer->context;
+    FOR_EACH (other, gathering->streams)
+        if (other == stream)
+            PRINT(printer, "%s = %s;", print_expr(printer, gathering->places.items[other_at], PRECEDENCE_UNARY),
+                  print_expr(printer, stream->body->value->operands.items[1], PRECEDENCE_ASSIGN));
 }
 
 /* With `kept`, only the lanes from its first to before its second are stored. */
@@ -130,7 +131,12 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
     size_t outer = print_enter_scope(printer);
     const char *at = print_expr(printer, lane, PRECEDENCE_POSTFIX);
     expr_list lines = {0};
-    const struct stmt *body = gather_streams(printer, row, lane, lanes, &lines);
+    struct gathering gathering = {.streams = find_statements(arena, row->stmt, STMT_STREAM)};
+    FOR_EACH (stream, gathering.streams) {
+        LIST_PUSH(arena, lines,
+                  print_named_value(printer, "lines", type_array_of(arena, stream->body->value->type, lanes), NULL));
+        LIST_PUSH(arena, gathering.places, element_of(arena, lines.items[stream_at], lane));
+    }
     print_prefetches(printer, row, lanes);
     size_t scope = print_enter_scope(printer);
     int64_t step = plan_of(row)->step;
@@ -147,12 +153,13 @@ static void print_strip(struct printer *printer, const struct row *row, expr_lis
     FOR_EACH (array, arrays)
         print_bind_as(printer, row->plan->accumulators.items[array_at],
                       print_expr(printer, element_of(arena, array, lane), PRECEDENCE_POSTFIX));
-    print_body(printer, body);
+    printer->context = &gathering;
+    print_body(printer, row->body);
+    printer->context = NULL;
     PRINT(printer, "}");
     print_leave_scope(printer, scope);
-    stmt_list streams = find_statements(arena, row->stmt, STMT_STREAM);
     FOR_EACH (array, lines) {
-        const struct stmt *stream = streams.items[array_at];
+        const struct stmt *stream = gathering.streams.items[array_at];
         const char *line = print_expr(printer, array, PRECEDENCE_POSTFIX);
         const char *address = next_address(printer, row, stored_element(stream));
         if (kept)

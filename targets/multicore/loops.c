@@ -32,32 +32,6 @@ static void print_rows(struct printer *printer, const struct counted_loop *loops
     print_leave_scope(printer, scope);
 }
 
-/* Declares the first iteration and the end of what the gang runs; with a chunk size, inside a loop left open. */
-static void print_share(struct printer *printer, const struct loop_plan *plan, const char *total,
-                        const struct row *block)
-{
-    int dimension = plan->gang_dimension - 1;
-    if (dimension < 0) {
-        PRINT(printer, "unsigned long %s = 0, %s = %s;", block->next, block->end, total);
-        return;
-    }
-    const char *id = arena_format(printer->arena, "__acc_gang->id[%d]", dimension);
-    const char *size = arena_format(printer->arena, "__acc_gang->size[%d]", dimension);
-    if (!plan->chunk) {
-        PRINT(printer, "unsigned long %s = __acc_block_start(%s, %s, %s);", block->next, total, id, size);
-        PRINT(printer, "unsigned long %s = __acc_block_start(%s, %s + 1, %s);", block->end, total, id, size);
-        return;
-    }
-    const char *chunk = print_temporary(printer, "chunk");
-    const char *start = print_temporary(printer, "start");
-    PRINT(printer, "long %s = %s;\nunsigned long %s;", chunk, print_expr(printer, plan->chunk, PRECEDENCE_ASSIGN),
-          start);
-    PRINT(printer, "if (%s < 1)\n    %s = 1;", chunk, chunk);
-    PRINT(printer, "for (%s = %s * %s; %s < %s; %s += %s * %s) {", start, id, chunk, start, total, start, size, chunk);
-    PRINT(printer, "unsigned long %s = %s, %s = %s - %s > %s ? %s + %s : %s;", block->next, start, block->end, total,
-          start, chunk, start, chunk, total);
-}
-
 void multicore_print_loop(struct printer *printer, const struct stmt *loop)
 {
     stmt_list group = group_loops(printer->arena, loop);
@@ -71,7 +45,13 @@ void multicore_print_loop(struct printer *printer, const struct stmt *loop)
     }
     block.next = group.count > 1 ? print_temporary(printer, "next") : print_loop_temporary(printer, loops, "next");
     block.end = group.count > 1 ? print_temporary(printer, "end") : print_loop_temporary(printer, loops, "end");
-    print_share(printer, loop->loop, total, &block);
+    int dimension = loop->loop->gang_dimension - 1;
+    if (dimension < 0)
+        PRINT(printer, "unsigned long %s = 0, %s = %s;", block.next, block.end, total);
+    else
+        print_gang_share(printer, loop->loop,
+                         (struct gang_share){block.next, block.end, total, FORMAT("__acc_gang->id[%d]", dimension),
+                                             FORMAT("__acc_gang->size[%d]", dimension), "__acc_block_start"});
     if (group.count == 1)
         multicore_print_row(printer, &block);
     else

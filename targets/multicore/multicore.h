@@ -32,6 +32,8 @@ struct row {
 };
 
 void multicore_print_row(struct printer *printer, struct row *row);
+/* Only inside a strip of lanes, where the printer has a context. */
+void multicore_print_stream(struct printer *printer, const struct stmt *stream);
 
 void multicore_print_loop(struct printer *printer, const struct stmt *loop);
 

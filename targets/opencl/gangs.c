@@ -46,24 +46,6 @@ static int open_grid(struct printer *printer, const struct stmt *loop, struct co
     return rank;
 }
 
-/* Gang loops with equal bounds are divided alike, whether or not they use lanes (OpenACC 2.9.2). Leaves a brace open.
- */
-static void open_gang_share(struct printer *printer, const struct loop_plan *plan, const char *total, const char *first,
-                            const char *end)
-{
-    const char *id = FORMAT("acc_gang_id(%s, %d)", opencl_context(printer), plan->gang_dimension - 1);
-    const char *size = FORMAT("acc->shape.gangs[%d]", plan->gang_dimension - 1);
-    if (!plan->chunk) {
-        PRINT(printer, "{\nulong %s = acc_block_start(%s, %s, %s);", first, total, id, size);
-        PRINT(printer, "ulong %s = acc_block_start(%s, %s + 1, %s);", end, total, id, size);
-        return;
-    }
-    const char *chunk = print_temporary(printer, "chunk");
-    PRINT(printer, "for (ulong %s = max(%s, 1L), %s = %s * %s; %s < %s; %s += %s * %s) {", chunk,
-          opencl_argument(printer, &type_long, plan->chunk), first, id, chunk, first, total, first, size, chunk);
-    PRINT(printer, "ulong %s = %s + min(%s, %s - %s);", end, first, chunk, total, first);
-}
-
 /* Counts a lane's steps beforehand. The number of lanes is a power of two. */
 static void open_unrolled_lanes(struct printer *printer, const struct counted_loop *loop, int factor)
 {
@@ -95,11 +77,15 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
         open_strided(printer, loops, count, "acc_gang", total, "acc_gangs");
         return 1;
     }
-    const char *first = print_temporary(printer, "start"), *end = print_temporary(printer, "end");
-    open_gang_share(printer, plan, total, first, end);
+    /* Gang loops with equal bounds are divided alike, whether or not they use lanes (OpenACC 2.9.2). */
+    const char *first = print_temporary(printer, "next"), *end = print_temporary(printer, "end");
+    const char *id = FORMAT("acc_gang_id(%s, %d)", opencl_context(printer), plan->gang_dimension - 1);
+    const char *size = FORMAT("acc->shape.gangs[%d]", plan->gang_dimension - 1);
+    PRINT(printer, "{");
+    print_gang_share(printer, plan, (struct gang_share){first, end, total, id, size, "acc_block_start"});
     open_strided(printer, loops, count, plan->uses_lanes ? FORMAT("min(%s + acc_lane, %s)", first, end) : first, end,
                  plan->uses_lanes ? "acc_lanes" : "1");
-    return 2;
+    return plan->chunk ? 3 : 2;
 }
 
 static void need_slots(struct printer *printer, uint64_t bytes)

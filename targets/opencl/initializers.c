@@ -17,15 +17,6 @@ static bool sets_bit_fields(const struct expr *value)
     return false;
 }
 
-static struct expr *subobject(struct arena *arena, struct variable *variable, designator_path path)
-{
-    struct expr *object = build_variable(arena, variable);
-    FOR_EACH (step, path)
-        object = step.member ? build_member(arena, object, step.member)
-                             : build_index(arena, object, build_integer(arena, &type_long, step.index));
-    return object;
-}
-
 bool opencl_print_initialized(struct printer *printer, const struct stmt *declaration)
 {
     struct arena *arena = printer->arena;
@@ -44,7 +35,7 @@ bool opencl_print_initialized(struct printer *printer, const struct stmt *declar
     FOR_EACH (part, value->operands)
         if (ends_in_bit_field(value->paths[part_at]))
             print_stmt(printer, build_initialization(
-                                    arena, subobject(arena, declaration->variable, value->paths[part_at]), part));
+                                    arena, designated_part(arena, declaration->variable, value->paths[part_at]), part));
     return true;
 }
 

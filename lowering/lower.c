@@ -3,6 +3,7 @@
 #include "lowering/analysis/effects.h"
 #include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
+#include "lowering/form/verify.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
 #include "lowering/schedule/order/order.h"
@@ -62,10 +63,13 @@ bool plan_make(struct plan *plan)
     FOR_EACH (function, plan->unit->functions)
         effects_summarize(plan->arena, function);
     plan->analysis = analysis_create(plan->arena);
+    bool has_normal_regions = false;
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         if (passes[i].needs_valid_code && plan->diagnostics->error_count)
             break;
         run_pass(plan, &passes[i]);
+        has_normal_regions |= passes[i].on_region == normalize_region;
+        form_verify_plan(plan, has_normal_regions, passes[i].name);
     }
     analysis_destroy(plan->analysis);
     return !plan->diagnostics->error_count;

@@ -18,6 +18,7 @@ struct compile_options {
     bool optimize;            /* off under -O0 and -Og: loops keep the shape they were written in */
     bool check;               /* -acc=check: each kernel gets a sequential reference */
     bool debug;               /* -g: generated code keeps to the user's lines and names */
+    bool verify;              /* -verify-form: the code is checked after every pass and step */
     int vector_bytes;         /* of the widest vectors that the host compiler may use */
     bool warnings_are_errors, warnings_are_off;
     const char *dump; /* -dump=PASS: "tree", a pass's name or "all"; or null */

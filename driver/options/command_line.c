@@ -5,6 +5,8 @@
 #include "driver/report.h"
 #include "driver/strings.h"
 
+#include <stdlib.h>
+
 struct parser {
     struct arena *arena;
     struct command_line *line;
@@ -168,6 +170,7 @@ static bool apply_own_option(struct parser *parser, const struct use *use)
         break;
     default:
         line->static_runtime |= role == ROLE_STATIC_RUNTIME;
+        line->compile.verify |= role == ROLE_VERIFY;
         line->keep |= role == ROLE_KEEP;
         line->help |= role == ROLE_HELP;
         line->version |= role == ROLE_VERSION;
@@ -291,6 +294,8 @@ bool command_line_parse(struct arena *arena, string_list words, struct command_l
     line->compile.targets = target_choice_bits(&parser.targets);
     line->compile.narrows_long_double = parser.targets.narrows_long_double;
     line->compile.check = parser.targets.check;
+    const char *verify = getenv("ACCC_VERIFY");
+    line->compile.verify |= verify && !strcmp(verify, "1");
     line->compile.find_parallelism = !parser.targets.no_autopar;
     line->compile.frontend.strict = parser.targets.strict;
     return valid;

@@ -20,7 +20,7 @@ static struct stmt *assign_in_parts(struct arena *arena, struct variable *variab
     struct expr *bytes =
         build_cast(arena, type_pointer_to(arena, &type_char), build_address(arena, build_variable(arena, variable)));
     clear->body = build_initialization(arena, build_index(arena, bytes, build_variable(arena, at)),
-                                       build_integer(arena, &type_int, 0));
+                                       build_integer(arena, &type_char, 0));
     stmt_append(arena, block, clear);
     FOR_EACH (part, value->operands)
         stmt_append(arena, block,

@@ -5,6 +5,7 @@ Each nest depends only on its seed: `--first SEED --count 1 --keep FOLDER` leave
 """
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -32,7 +33,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def execute(command: list[str]) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
+    return subprocess.run(command, capture_output=True, text=True, timeout=600, check=False,
+                          env=os.environ | {"ACCC_VERIFY": "1"})
 
 
 def output_of(command: list[str]) -> str:

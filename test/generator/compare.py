@@ -141,7 +141,7 @@ class Batch:
 
     def execute(self, command: list[str], environment: dict[str, str]) -> subprocess.CompletedProcess[str]:
         return subprocess.run(["timeout", str(self.options.timeout), *command], capture_output=True, text=True,
-                              errors="replace", check=False, env=os.environ | environment)
+                              errors="replace", check=False, env=os.environ | {"ACCC_VERIFY": "1"} | environment)
 
     def build(self, programs: list[Program], flags: tuple[str, ...], failures: dict[int, Failure]) -> list[Executable]:
         """A program that does not build is set apart, by the line in the message or else by halving the file."""

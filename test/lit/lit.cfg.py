@@ -44,6 +44,7 @@ config.test_exec_root = os.path.join(config.build_folder, "test", "lit")
 
 config.environment["PATH"] = os.pathsep.join([config.tools_folder, config.environment["PATH"]])
 config.environment["LC_ALL"] = "C"
+config.environment["ACCC_VERIFY"] = "1"
 # PoCL's and libacc's caches of built programs stay in the build tree.
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 for name in ["ACCC_CC", "OCL_ICD_VENDORS"]:

@@ -324,7 +324,7 @@ struct plan {
     function_list vector_versions;
     struct device_code *device_code;
     bool needs_other_target; /* the main device cannot run the unit, which must be lowered again without that one */
-    struct function_liveness *liveness; /* in the function last asked about */
+    struct map *outlines;    /* of functions as they were written, by function */
 };
 
 /* Returns false after any error. */

@@ -37,22 +37,26 @@ struct stmt *clone_code(struct arena *arena, const struct stmt *stmt)
 struct replacement {
     struct arena *arena;
     const struct expr *pattern, *value;
+    const struct map *values; /* by variable, if there is no pattern */
 };
 
-static bool is_match(const struct expr *expr, const struct expr *pattern)
+/* Null if the expression stays. */
+static const struct expr *value_for(const struct replacement *replacement, const struct expr *expr)
 {
-    return expr->kind == pattern->kind && expr_same(expr, pattern);
+    if (!replacement->pattern)
+        return expr->kind == EXPR_VARIABLE ? map_find_at(replacement->values, expr->variable) : NULL;
+    return expr_same(expr, replacement->pattern) ? replacement->value : NULL;
 }
 
 static bool replace_in_expr(struct expr *expr, void *context)
 {
     const struct replacement *replacement = context;
     struct span span = expr->span;
-    if (is_match(expr, replacement->pattern)) {
-        *expr = *clone_expr(replacement->arena, replacement->value);
-    } else if (expr->kind == EXPR_DECAY && is_match(expr->operands.items[0], replacement->pattern)) {
+    if (value_for(replacement, expr)) {
+        *expr = *clone_expr(replacement->arena, value_for(replacement, expr));
+    } else if (expr->kind == EXPR_DECAY && value_for(replacement, expr->operands.items[0])) {
         /* The array that object_at views decays to the pointer it was made from. */
-        struct expr *value = clone_expr(replacement->arena, replacement->value);
+        struct expr *value = clone_expr(replacement->arena, value_for(replacement, expr->operands.items[0]));
         struct expr *cast = value->kind == EXPR_DEREFERENCE ? value->operands.items[0] : NULL;
         bool is_view = cast && cast->kind == EXPR_CONVERT && type_same(cast->operands.items[0]->type, expr->type);
         *expr = *(is_view ? cast->operands.items[0] : build_decay(replacement->arena, value));
@@ -83,6 +87,13 @@ void replace_object(struct arena *arena, struct stmt *stmt, const struct expr *p
 {
     struct replacement context = {arena, clone_expr(arena, pattern), replacement};
     walk_stmt(stmt, &(struct visitor){replace_in_clauses, replace_in_expr, &context});
+}
+
+void replace_variables(struct arena *arena, struct stmt *stmt, const struct map *values)
+{
+    if (values)
+        walk_stmt(stmt, &(struct visitor){replace_in_clauses, replace_in_expr,
+                                          &(struct replacement){arena, .values = values}});
 }
 
 void replace_variable(struct arena *arena, struct stmt *stmt, struct variable *old, struct variable *new)
@@ -200,9 +211,9 @@ struct stmt *wrap_in_block(struct arena *arena, struct stmt *stmt)
 void block_insert(struct arena *arena, struct stmt *block, size_t position, struct stmt *stmt)
 {
     LIST_PUSH(arena, block->children, stmt);
-    for (size_t i = block->children.count - 1; i > position; i--)
-        block->children.items[i] = block->children.items[i - 1];
-    block->children.items[position] = stmt;
+    struct stmt **place = block->children.items + position;
+    memmove((void *)(place + 1), (void *)place, (block->children.count - 1 - position) * sizeof(struct stmt *));
+    *place = stmt;
 }
 
 void stmt_prepend(struct arena *arena, struct stmt *stmt, struct stmt *first)
@@ -270,16 +281,36 @@ void open_control(struct arena *arena, struct stmt *stmt)
     stmt_prepend(arena, stmt, declaration);
 }
 
+struct uses {
+    struct arena *arena;
+    variable_list variables;
+};
+
+static bool note_use(struct expr *expr, void *context)
+{
+    struct uses *uses = context;
+    if (expr->kind == EXPR_VARIABLE)
+        LIST_ADD(uses->arena, uses->variables, expr->variable);
+    walk_named_extents(expr, &(struct visitor){.expr = note_use, .context = uses});
+    return true;
+}
+
 static bool drop_in_block(struct stmt *stmt, void *context)
 {
+    struct arena *arena = context;
     if (stmt->kind != STMT_BLOCK)
         return true;
+    struct uses uses = {arena};
+    bool has_bare = false;
+    FOR_EACH (child, stmt->children)
+        has_bare |= child->kind == STMT_DECLARE && !child->value;
+    walk_stmt(has_bare ? stmt : NULL, &(struct visitor){.expr = note_use, .context = &uses});
     stmt_list survivors = {0};
     FOR_EACH (child, stmt->children) {
         bool is_empty = child->kind == STMT_BLOCK && !child->children.count;
-        bool is_unused = child->kind == STMT_DECLARE && !child->value && !stmt_uses(stmt, child->variable);
+        bool is_unused = child->kind == STMT_DECLARE && !child->value && !LIST_HAS(uses.variables, child->variable);
         if (!is_empty && !is_unused)
-            LIST_PUSH((struct arena *)context, survivors, child);
+            LIST_PUSH(arena, survivors, child);
     }
     stmt->children = survivors;
     return true;

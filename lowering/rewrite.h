@@ -8,6 +8,7 @@
 #include "lowering/analysis/effects.h"
 #include "lowering/analysis/loop_form.h"
 #include "lowering/plan.h"
+#include "support/map.h"
 
 /* A deep copy with loop plans of its own. */
 struct stmt *clone_code(struct arena *arena, const struct stmt *stmt);
@@ -16,6 +17,8 @@ struct section clone_section(struct arena *arena, struct section section);
 /* Replaces whatever is expr_same as `pattern`, in reduction clauses too. */
 void replace_object(struct arena *arena, struct stmt *stmt, const struct expr *pattern, const struct expr *replacement);
 void replace_variable(struct arena *arena, struct stmt *stmt, struct variable *old, struct variable *new);
+/* Replaces many in one walk: the table leads from a variable to an expression. */
+void replace_variables(struct arena *arena, struct stmt *stmt, const struct map *values);
 
 /* A new automatic variable that stands for `original` and has its name. */
 struct variable *variable_like(struct arena *arena, const struct variable *original, const struct type *type);

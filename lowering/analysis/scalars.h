@@ -34,12 +34,15 @@ bool scalars_live_after(struct arena *arena, const struct stmt *scope, const str
 /* Whether `stmt` may read the value that `variable` has when it starts. */
 bool scalars_live_before(struct arena *arena, const struct stmt *stmt, const struct variable *variable);
 
-/* scalars_live_after for the directives of one function, without a pass over the function for each. */
-struct function_liveness;
-/* `known` is returned if it is for the same function. */
-struct function_liveness *liveness_of(struct arena *arena, const struct function *function,
-                                      struct function_liveness *known);
-/* For a local variable that no pointer can reach. */
-bool liveness_after(struct function_liveness *liveness, const struct stmt *directive, const struct variable *variable);
+/* An outline answers the same three questions, about the statements of one piece of code, without a pass over the code
+ * for each. The code is the scope. */
+struct outline *outline_of(struct arena *arena, const struct stmt *code);
+/* A statement of the code may be rewritten in place if that adds no read of a value from before it. Call this next. */
+void outline_update(struct outline *outline, const struct stmt *stmt);
+
+struct variable_use outline_classify(struct outline *outline, const struct stmt *loop, const struct variable *variable);
+bool outline_live_after(struct outline *outline, const struct stmt *stmt, const struct variable *variable,
+                        bool live_at_end);
+bool outline_live_before(struct outline *outline, const struct stmt *stmt, const struct variable *variable);
 
 #endif

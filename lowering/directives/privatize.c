@@ -136,6 +136,21 @@ void declare_copy_in(struct arena *arena, struct stmt *code, const struct privat
         stmt_prepend(arena, code, copy->declarations.items[i]);
 }
 
+stmt_list privatize_variables(struct arena *arena, struct stmt *code, variable_list variables)
+{
+    struct private_copy all = {0};
+    struct map *values = NULL;
+    for (size_t i = variables.count; i-- > 0;) {
+        struct variable *variable = variables.items[i], *copy = variable_like(arena, variable, variable->type);
+        copy->is_address_taken = variable->is_address_taken;
+        map_put_at(arena, &values, variable, build_variable(arena, copy));
+        LIST_PUSH(arena, all.declarations, build_declare(arena, copy, NULL));
+    }
+    replace_variables(arena, code, values);
+    declare_copy_in(arena, code, &all);
+    return all.declarations;
+}
+
 void privatize_index(struct arena *arena, struct stmt *loop)
 {
     struct loop_form form = form_of(arena, loop);

@@ -23,6 +23,9 @@ struct private_copy privatize(struct arena *arena, struct stmt *code, const stru
 /* Puts the copy's declarations at the start of `code`. */
 void declare_copy_in(struct arena *arena, struct stmt *code, const struct private_copy *copy);
 
+/* Does both for whole variables, in one walk. Returns the copies' declarations, the last variable's first. */
+stmt_list privatize_variables(struct arena *arena, struct stmt *code, variable_list variables);
+
 /* Makes a loop declare its own index. */
 void privatize_index(struct arena *arena, struct stmt *loop);
 

@@ -8,12 +8,6 @@
 
 #include <stdlib.h>
 
-static bool is_needed_after(struct plan *plan, const struct region *region, const struct stmt *stmt,
-                            const struct variable *variable)
-{
-    return scalars_live_after(plan->arena, region->body, stmt, variable, variable_outlives(plan, region, variable));
-}
-
 /* A reduction's or an atomic construct's scalar is a result that the program wants, though no clause says so. */
 static void find_copied(struct arena *arena, struct region *region, const struct piece *piece)
 {
@@ -36,7 +30,8 @@ static const char *kernel_name(struct plan *plan, const struct region *region, s
                         ++plan->kernel_count);
 }
 
-static struct kernel *new_kernel(struct plan *plan, struct region *region, const struct piece *piece)
+static struct kernel *new_kernel(struct plan *plan, struct region *region, struct outline *outline,
+                                 const struct piece *piece)
 {
     struct arena *arena = plan->arena;
     size_t offset = piece->stmt->span.begin ? piece->stmt->span.begin : region->construct->stmt->span.begin;
@@ -44,41 +39,46 @@ static struct kernel *new_kernel(struct plan *plan, struct region *region, const
                                       .name = kernel_name(plan, region, offset), .guard = piece->guard,
                                       .reductions = region->reductions, .body = clone_code(arena, piece->stmt));
     struct effects effects = effects_of_stmt(arena, piece->stmt);
+    variable_list privates = {0};
     FOR_EACH (variable, effects.written) {
         if (LIST_HAS(effects.declared, variable) || plan_static(plan, variable) ||
             reduction_of(region->reductions, variable) ||
             (variable_is_shared(region, variable) &&
              (!type_is_scalar(variable->type) || routines_may_use(region, variable))))
             continue;
-        if (is_needed_after(plan, region, piece->stmt, variable)) {
+        if (outline_live_after(outline, piece->stmt, variable, variable_outlives(plan, region, variable))) {
             LIST_PUSH(arena, kernel->results, variable);
-        } else if (piece->form != KERNEL_NEST && !scalars_live_before(arena, piece->stmt, variable)) {
-            struct private_copy copy =
-                privatize(arena, kernel->body, &(struct section){.base = build_variable(arena, variable)});
-            declare_copy_in(arena, kernel->body, &copy);
+        } else if (piece->form != KERNEL_NEST && !outline_live_before(outline, piece->stmt, variable)) {
+            LIST_PUSH(arena, privates, variable);
         } else if (!type_is_scalar(variable->type) || piece->form == KERNEL_NEST) {
             LIST_PUSH(arena, kernel->results, variable);
         }
     }
+    privatize_variables(arena, kernel->body, privates);
     drop_unused_declarations(arena, kernel->body);
     return kernel;
 }
 
 /* Liveness needs the loop in the piece's place. */
-static struct kernel *kernel_as_written(struct plan *plan, struct region *region, const struct piece *piece)
+static struct kernel *kernel_as_written(struct plan *plan, struct region *region, struct outline *outline,
+                                        const struct piece *piece)
 {
     struct stmt parallel = *piece->stmt;
     *piece->stmt = *piece->as_written;
-    struct kernel *kernel = new_kernel(plan, region, &(struct piece){.stmt = piece->stmt, .form = KERNEL_ONE_GANG});
+    outline_update(outline, piece->stmt);
+    struct kernel *kernel =
+        new_kernel(plan, region, outline, &(struct piece){.stmt = piece->stmt, .form = KERNEL_ONE_GANG});
     *piece->stmt = parallel;
+    outline_update(outline, piece->stmt);
     return kernel;
 }
 
-static struct kernel *new_fallback(struct plan *plan, const struct kernel *kernel, const struct piece *piece)
+static struct kernel *new_fallback(struct plan *plan, struct outline *outline, const struct kernel *kernel,
+                                   const struct piece *piece)
 {
     struct kernel *fallback = NULL;
     if (piece->as_written) {
-        fallback = kernel_as_written(plan, kernel->region, piece);
+        fallback = kernel_as_written(plan, kernel->region, outline, piece);
     } else {
         fallback = arena_copy(plan->arena, kernel, sizeof *kernel);
         fallback->body = clone_code(plan->arena, kernel->body);
@@ -135,9 +135,10 @@ void make_kernels(struct plan *plan, struct region *region, piece_list pieces)
     FOR_EACH (piece, pieces)
         find_copied(arena, region, &piece);
     /* Liveness needs all the code in place, so launches replace it only afterwards. */
+    struct outline *outline = outline_of(arena, region->body);
     FOR_EACH (piece, pieces) {
-        struct kernel *kernel = new_kernel(plan, region, &piece);
-        kernel->fallback = kernel->guard ? new_fallback(plan, kernel, &piece) : NULL;
+        struct kernel *kernel = new_kernel(plan, region, outline, &piece);
+        kernel->fallback = kernel->guard ? new_fallback(plan, outline, kernel, &piece) : NULL;
         LIST_PUSH(arena, made, kernel);
     }
     FOR_EACH (kernel, made) {

@@ -16,6 +16,7 @@ struct examination {
     struct stmt *loop;
     bool is_asserted;
     struct effects effects; /* of the whole loop */
+    stmt_list reducing;     /* the outermost loops inside it that have reductions */
     struct loop_variables found;
 };
 
@@ -60,7 +61,7 @@ static bool is_live_after(const struct loop_search *search, const struct stmt *l
     bool outlives = search->region ? variable_outlives(search->plan, search->region, variable) : is_reachable;
     if (is_reachable && is_directive_index(arena, loop, variable))
         outlives = false;
-    return scalars_live_after(arena, search->code, loop, variable, outlives);
+    return outline_live_after(search->outline, loop, variable, outlives);
 }
 
 static bool is_shared(const struct loop_search *search, const struct variable *variable)
@@ -142,7 +143,7 @@ static const struct reduction *inner_reduction(const struct examination *exam, c
     struct arena *arena = exam->search->plan->arena;
     const struct reduction *found = NULL;
     size_t uses = 0;
-    FOR_EACH_OF (inner, find_outer_loops(arena, exam->loop->body, has_reductions)) {
+    FOR_EACH (inner, exam->reducing) {
         const struct reduction *reduction = reduction_of(inner->loop->reductions, variable);
         if (!reduction || (found && (found->op != reduction->op || strcmp(found->text, reduction->text) != 0)))
             continue;
@@ -192,7 +193,7 @@ static bool is_idle_index(const struct examination *exam, const struct variable 
     struct arena *arena = search->plan->arena;
     return exam->is_asserted && search->region && !variable_is_static(variable) && !variable->is_address_taken &&
            is_inner_index(arena, exam->loop, variable) &&
-           !scalars_live_after(arena, search->code, exam->loop, variable, false) &&
+           !outline_live_after(search->outline, exam->loop, variable, false) &&
            !variable_is_read_later(search->plan, search->region, variable);
 }
 
@@ -202,13 +203,13 @@ static void examine_private(struct examination *exam, struct variable *variable,
     if (!is_live_after(exam->search, exam->loop, variable) || is_idle_index(exam, variable)) {
         if (!is_always_written)
             warn_of_lost_value(exam, variable);
-        LIST_PUSH(arena, exam->found.privates, variable);
+        LIST_ADD(arena, exam->found.privates, variable);
     } else if (belongs_to_gang(exam->search, variable)) {
         LIST_PUSH(arena, exam->found.ignored, variable);
     } else if (is_always_written && variable->type->kind != TYPE_POINTER &&
                !find_jump_out(exam->loop->body, JUMP_CONTINUE)) {
-        LIST_PUSH(arena, exam->found.privates, variable);
-        LIST_PUSH(arena, exam->found.last_private, variable);
+        LIST_ADD(arena, exam->found.privates, variable);
+        LIST_ADD(arena, exam->found.last_private, variable);
     } else if (is_flag(exam, variable)) {
         LIST_PUSH(arena, exam->found.ignored, variable);
     } else {
@@ -250,7 +251,7 @@ static void examine_carried(struct examination *exam, struct variable *variable,
          is_shared(search, variable))) {
         LIST_PUSH(plan->arena, exam->found.ignored, variable);
     } else if (use->written_at < use->read_at && may_start_afresh(exam, variable) &&
-               scalars_live_before(plan->arena, exam->loop, variable) &&
+               outline_live_before(search->outline, exam->loop, variable) &&
                plan_line(plan, use->written_at) != plan_line(plan, use->read_at)) {
         /* Assigned under one condition and read under another: the user vouches that they agree. */
         LIST_PUSH(plan->arena, exam->found.privates, variable);
@@ -305,13 +306,13 @@ static bool is_sum_of_gang(const struct examination *exam, const struct variable
     const struct loop_search *search = exam->search;
     return belongs_to_gang(search, variable) && loop_has_fixed_gangs(exam->loop) &&
            !reduction_of(search->enclosing, variable) &&
-           scalars_live_after(search->plan->arena, search->code, exam->loop, variable, false);
+           outline_live_after(search->outline, exam->loop, variable, false);
 }
 
 static void examine_scalar(struct examination *exam, struct variable *variable)
 {
     struct arena *arena = exam->search->plan->arena;
-    struct variable_use use = scalars_classify(arena, exam->loop, variable);
+    struct variable_use use = outline_classify(exam->search->outline, exam->loop, variable);
     if (!exam->is_asserted && callee_may_read(exam, variable)) {
         exam->found.obstacle = (struct obstacle){
             .detail = arena_format(arena,
@@ -324,7 +325,7 @@ static void examine_scalar(struct examination *exam, struct variable *variable)
         struct reduction reduction = {use.op, {.base = build_variable(arena, variable)}, variable->name, true};
         LIST_PUSH(arena, exam->found.reductions, reduction);
     } else if (is_callees_result(exam, variable)) {
-        LIST_PUSH(arena, exam->found.privates, variable);
+        LIST_ADD(arena, exam->found.privates, variable);
         LIST_PUSH(arena, exam->found.first_private, variable);
     } else {
         examine_carried(exam, variable, &use);
@@ -366,10 +367,10 @@ static void examine_aggregate(struct examination *exam, struct variable *variabl
         return;
     if (belongs_to_gang(search, variable))
         LIST_PUSH(arena, exam->found.ignored, variable);
-    else if (scalars_classify(arena, exam->loop, variable).kind == LOOP_USE_PRIVATE
+    else if (outline_classify(exam->search->outline, exam->loop, variable).kind == LOOP_USE_PRIVATE
                  ? !is_live_after(search, exam->loop, variable)
                  : is_scratch(exam, variable))
-        LIST_PUSH(arena, exam->found.privates, variable);
+        LIST_ADD(arena, exam->found.privates, variable);
 }
 
 /* A callee finds the copy of whichever thread runs it. The user may mean that, if it is the callees that set it. */
@@ -400,7 +401,8 @@ static void examine_global_index(struct examination *exam, const struct variable
 struct loop_variables examine_variables(struct loop_search *search, struct stmt *loop, bool is_asserted)
 {
     struct arena *arena = search->plan->arena;
-    struct examination exam = {search, loop, is_asserted, effects_of_stmt(arena, loop), {.obstacle = {0}}};
+    struct examination exam = {search, loop, is_asserted, effects_of_stmt(arena, loop),
+                               find_outer_loops(arena, loop->body, has_reductions)};
     struct loop_form form = form_of(arena, loop);
     const struct variable *index = form.index;
     exam.found.keeps_index = !form.declares_index && is_live_after(search, loop, index);
@@ -424,15 +426,14 @@ struct loop_variables examine_variables(struct loop_search *search, struct stmt 
     return exam.found;
 }
 
-static void apply_private(struct arena *arena, struct stmt *loop, struct variable *variable,
-                          const struct loop_variables *variables)
+/* Gives a private copy its first value, and stores its last, where the loop needs either. */
+static void connect_private(struct arena *arena, struct stmt *loop, struct variable *variable, struct stmt *declaration,
+                            const struct loop_variables *variables)
 {
-    struct private_copy copy = privatize(arena, loop->body, &(struct section){.base = build_variable(arena, variable)});
     if (LIST_HAS(variables->first_private, variable)) {
-        copy.declarations.items[0]->value = build_variable(arena, variable);
-        LIST_PUSH(arena, loop->loop->guessed, copy.storage);
+        declaration->value = build_variable(arena, variable);
+        LIST_PUSH(arena, loop->loop->guessed, declaration->variable);
     }
-    declare_copy_in(arena, loop->body, &copy);
     if (!LIST_HAS(variables->last_private, variable))
         return;
     struct loop_form form = form_of(arena, loop);
@@ -440,7 +441,8 @@ static void apply_private(struct arena *arena, struct stmt *loop, struct variabl
                                      build_integer(arena, &type_unsigned_long, 1));
     struct expr *is_last =
         build_binary(arena, OPERATOR_EQUAL, build_variable(arena, form.index), loop_form_index_at(arena, &form, last));
-    struct expr *keep = build_assign(arena, build_variable(arena, variable), build_variable(arena, copy.storage));
+    struct expr *keep =
+        build_assign(arena, build_variable(arena, variable), build_variable(arena, declaration->variable));
     stmt_append(arena, loop->body, build_if(arena, is_last, build_evaluate(arena, keep), NULL));
 }
 
@@ -460,8 +462,9 @@ struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, cons
             stmt_append(arena, block, keep);
     }
     privatize_index(arena, loop);
+    stmt_list copies = privatize_variables(arena, loop->body, variables->privates);
     FOR_EACH (variable, variables->privates)
-        apply_private(arena, loop, variable, variables);
+        connect_private(arena, loop, variable, copies.items[copies.count - 1 - variable_at], variables);
     FOR_EACH (reduction, variables->reductions)
         LIST_PUSH(arena, loop->loop->reductions, reduction);
     return loop;

@@ -137,21 +137,21 @@ static void refuse_loop(struct plan *plan, const struct stmt *loop, bool is_asse
 }
 
 /* The results that a marked loop accumulates are wanted even if it runs sequentially. */
-static void keep_reductions(struct arena *arena, struct stmt *loop)
+static void keep_reductions(struct arena *arena, struct outline *outline, struct stmt *loop)
 {
     struct effects effects = effects_of_stmt(arena, loop->body);
     FOR_EACH (variable, effects.written) {
         if (!type_is_arithmetic(variable->type) || LIST_HAS(effects.declared, variable) ||
             reduction_of(loop->loop->reductions, variable))
             continue;
-        struct variable_use use = scalars_classify(arena, loop, variable);
+        struct variable_use use = outline_classify(outline, loop, variable);
         if (use.kind == LOOP_USE_REDUCTION)
             LIST_PUSH(arena, loop->loop->reductions,
                       (struct reduction){use.op, {.base = build_variable(arena, variable)}, variable->name, true});
     }
 }
 
-struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
+static struct stmt *judge(struct loop_search *search, struct stmt *loop)
 {
     struct plan *plan = search->plan;
     enum loop_claim claim = loop_claim(loop->loop, search->region ? search->region->construct : NULL);
@@ -175,7 +175,7 @@ struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
     if (variables.obstacle.detail) {
         refuse_loop(plan, loop, is_asserted, variables.obstacle);
         if (is_asserted)
-            keep_reductions(plan->arena, loop);
+            keep_reductions(plan->arena, search->outline, loop);
         return loop;
     }
     loop = apply_variables(search, loop, &variables);
@@ -184,6 +184,15 @@ struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
         remark(plan->arena, loop, "Loop is parallelizable");
     remark_on_privates(plan->arena, loop, &variables);
     return loop;
+}
+
+struct stmt *judge_loop(struct loop_search *search, struct stmt *loop)
+{
+    if (!search->outline)
+        search->outline = outline_of(search->plan->arena, search->code);
+    struct stmt *judged = judge(search, loop);
+    outline_update(search->outline, loop);
+    return judged;
 }
 
 void judge_inner_loops(struct loop_search *search, struct stmt *loop)

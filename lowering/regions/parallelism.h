@@ -17,6 +17,7 @@ struct loop_search {
     bool can_run_as_written; /* the nest does so if its guard fails: see memory/exposed.h */
     bool is_guard_remote;    /* the guard needs the device's addresses, and so such a kernel */
     bool guard_loads; /* the scope's guard makes sure that nothing changes the sizes and pointers that it loads */
+    struct outline *outline; /* of `code`; made when it is first needed */
 };
 
 /* Judges one loop. Returns it, since a statement may now follow it in a new block. */

@@ -6,6 +6,7 @@
 #include "lowering/directives/constructs.h"
 #include "lowering/regions/memory/pointers.h"
 #include "lowering/rewrite.h"
+#include "support/map.h"
 
 bool region_is(const struct region *region, enum directive_kind kind)
 {
@@ -149,13 +150,17 @@ void share_with_callees(struct arena *arena, struct region *region)
         survey_pointers_with_callees(arena, code_in_sequence(arena, region)).calls_unseen;
 }
 
+static struct outline *function_outline(struct plan *plan, const struct function *function)
+{
+    if (!map_find_at(plan->outlines, function))
+        map_put_at(plan->arena, &plan->outlines, function, outline_of(plan->arena, function->body));
+    return map_find_at(plan->outlines, function);
+}
+
 bool variable_is_read_later(struct plan *plan, const struct region *region, const struct variable *variable)
 {
-    const struct construct *construct = region->construct;
-    if (variable_is_static(variable) || variable->is_address_taken)
-        return scalars_live_after(plan->arena, construct->function->body, construct->stmt, variable, false);
-    plan->liveness = liveness_of(plan->arena, construct->function, plan->liveness);
-    return liveness_after(plan->liveness, construct->stmt, variable);
+    return outline_live_after(function_outline(plan, region->construct->function), region->construct->stmt, variable,
+                              false);
 }
 
 static bool leaves_device_copy_unread(enum clause_kind kind)

@@ -1,6 +1,7 @@
 /* Chooses a region's kernels. Each outermost parallel nest becomes one, which orders it with its neighbours. For a
  * parallel construct that is as if one gang ran the code between the nests, which the standard allows unless the
  * program can tell: then the whole construct is one kernel, run by every gang. */
+#include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
@@ -19,12 +20,14 @@ struct splitter {
     struct plan *plan;
     struct region *region;
     piece_list pieces;
+    struct outline *outline; /* of the region's body */
 };
 
 static struct loop_search search_in(const struct splitter *splitter, struct stmt *scope)
 {
     struct region *region = splitter->region;
-    return (struct loop_search){splitter->plan, region, region->body, scope, .enclosing = region->reductions};
+    return (struct loop_search){
+        splitter->plan, region, region->body, scope, .enclosing = region->reductions, .outline = splitter->outline};
 }
 
 /* Whether launching the nest in every iteration of a host loop is likely to pay. A lone loop whose bounds are loaded
@@ -118,8 +121,10 @@ static bool find_nests(struct splitter *splitter, struct stmt *stmt)
         find_nests(splitter, stmt->otherwise);
     } else if (stmt->kind == STMT_FOR) {
         find_nest_at(splitter, stmt);
+        outline_update(splitter->outline, stmt);
     } else if (stmt_is_loop(stmt)) {
         find_nests_under(splitter, stmt);
+        outline_update(splitter->outline, stmt);
     } else if (is_gang_call(splitter->plan->arena, stmt)) {
         LIST_PUSH(splitter->plan->arena, splitter->pieces, (struct piece){.stmt = stmt, .form = KERNEL_REDUNDANT});
     }
@@ -129,6 +134,7 @@ static bool find_nests(struct splitter *splitter, struct stmt *stmt)
 static void keep_whole(struct splitter *splitter, bool has_real_gangs)
 {
     struct region *region = splitter->region;
+    splitter->outline = NULL;
     struct loop_search search = search_in(splitter, region->body);
     search.is_redundant = has_real_gangs;
     judge_loops(&search, region->body);
@@ -206,6 +212,7 @@ static bool try_to_split(struct splitter *splitter)
 {
     struct plan *plan = splitter->plan;
     struct region *region = splitter->region;
+    splitter->outline = outline_of(plan->arena, region->body);
     if (!find_nests(splitter, region->body))
         return false;
     stmt_list gang_loops = {0};
@@ -220,6 +227,7 @@ static bool try_to_split(struct splitter *splitter)
                          "from them; give each loop its own construct");
         return false;
     }
+    outline_update(splitter->outline, region->body);
     for (size_t i = 0; i < splitter->pieces.count; i++) {
         struct piece *piece = &splitter->pieces.items[i];
         struct loop_search search = search_in(splitter, piece->stmt);

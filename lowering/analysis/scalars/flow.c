@@ -31,7 +31,9 @@ struct flow {
     struct arena *arena;
     const struct variable *variable;
     const struct stmt *start;
-    bool is_as_written;
+    struct outline *outline;
+    struct flow_survey survey;
+    bool is_survey;      /* of a variable that the code does not have */
     bool pointers_reach; /* any access through a pointer counts as a read */
     struct cells live, leaving;
     struct cells *breaking, *continuing, *switching;
@@ -71,6 +73,14 @@ static bool evaluate(const struct flow *flow, const struct expr *expr, int64_t *
         constants[operand_at] = (struct expr){.kind = EXPR_INTEGER, .type = operand->type, .integer = *value};
     }
     return expr_constant(&folded, value);
+}
+
+/* Every place that can bear on a variable's flow asks this, so a survey misses none. */
+static bool is_followed(struct flow *flow, struct variable *variable)
+{
+    if (flow->is_survey && variable)
+        LIST_ADD(flow->arena, flow->survey.variables, variable);
+    return variable == flow->variable;
 }
 
 static struct part whole(const struct flow *flow)
@@ -134,8 +144,8 @@ static void flow_address(struct flow *flow, const struct expr *lvalue)
 static void flow_load(struct flow *flow, const struct expr *lvalue)
 {
     flow_address(flow, lvalue);
-    const struct variable *owner = lvalue_owner(lvalue);
-    if (owner == flow->variable)
+    struct variable *owner = lvalue_owner(lvalue);
+    if (is_followed(flow, owner))
         note_read(flow, part_of(flow, lvalue), lvalue->span.begin);
     else if (!owner && flow->pointers_reach)
         note_read(flow, whole(flow), lvalue->span.begin);
@@ -150,7 +160,7 @@ static void flow_assignment(struct flow *flow, const struct expr *expr)
         flow_load(flow, target);
     if (expr->kind == EXPR_ASSIGN)
         flow_expr(flow, expr->operands.items[1]);
-    if (lvalue_owner(target) == flow->variable)
+    if (is_followed(flow, lvalue_owner(target)))
         note_write(flow, part_of(flow, target), target->span.begin);
 }
 
@@ -161,9 +171,13 @@ static void flow_call(struct flow *flow, const struct expr *call)
     const struct function *callee = expr_callee(call);
     if (library_is_pure(callee))
         return;
-    bool may_name = variable_is_static(flow->variable) && !library_name(callee);
-    struct stmt code = {.kind = STMT_EXPRESSION, .value = (struct expr *)call};
-    if (flow->pointers_reach || (may_name && flow_callees_use(flow->arena, &code, flow->variable)))
+    flow->survey.calls |= !library_name(callee);
+    bool is_read = flow->pointers_reach;
+    if (!is_read && variable_is_static(flow->variable) && !library_name(callee)) {
+        struct effects effects = effects_of_expr(flow->arena, call);
+        is_read = effects_callees_use(flow->arena, &effects, flow->variable);
+    }
+    if (is_read)
         note_read(flow, whole(flow), call->span.begin);
 }
 
@@ -194,7 +208,7 @@ static void flow_expr(struct flow *flow, const struct expr *expr)
         flow_load(flow, expr);
     } else if (expr->kind == EXPR_ADDRESS || expr->kind == EXPR_DECAY) {
         flow_address(flow, operands[0]);
-        if (lvalue_owner(operands[0]) == flow->variable) {
+        if (is_followed(flow, lvalue_owner(operands[0]))) {
             note_read(flow, whole(flow), expr->span.begin);
             note_write(flow, (struct part){0}, expr->span.begin);
         }
@@ -256,10 +270,23 @@ static bool condition_is(struct flow *flow, const struct stmt *loop, const struc
     return is_known && (value != 0) == wanted;
 }
 
+static bool names_variable(const struct flow *flow, const struct stmt *stmt)
+{
+    const struct guide *guide = outline_guide(flow->outline, stmt);
+    if (guide)
+        return guide_has_variable(guide, flow->variable);
+    FOR_EACH (child, stmt->children)
+        if (names_variable(flow, child))
+            return true;
+    return expr_uses(stmt->value, flow->variable) || expr_uses(stmt->step, flow->variable) ||
+           (stmt->body && names_variable(flow, stmt->body)) ||
+           (stmt->otherwise && names_variable(flow, stmt->otherwise));
+}
+
 static bool can_unroll(const struct flow *flow, const struct stmt *loop, const struct variable *index)
 {
     if (type_is_scalar(flow->variable->type) || !cells_can_split(flow->variable->type) ||
-        !stmt_uses(loop->body, flow->variable) || (flow->start && stmt_contains(loop->body, flow->start)))
+        (flow->start && stmt_contains(loop->body, flow->start)))
         return false;
     struct effects effects = effects_of_stmt(flow->arena, loop->body);
     return !effects.has_labels && !LIST_HAS(effects.written, index) && !index->is_address_taken;
@@ -271,7 +298,7 @@ static bool flow_first_iterations(struct flow *flow, const struct stmt *loop, st
     struct loop_form form;
     struct known_index index = {.outer = flow->known};
     int64_t step;
-    if (!stmt_uses(loop->body, flow->variable) || !loop_form_match(flow->arena, loop, &form, NULL) ||
+    if (flow->is_survey || !names_variable(flow, loop->body) || !loop_form_match(flow->arena, loop, &form, NULL) ||
         !evaluate(flow, form.first, &index.value) || !evaluate(flow, form.step, &step))
         return false;
     index.index = form.index;
@@ -357,6 +384,8 @@ static void flow_jump(struct flow *flow, const struct stmt *stmt)
 {
     flow_expr(flow, stmt->value);
     struct cells *target = stmt->kind == STMT_BREAK ? flow->breaking : flow->continuing;
+    flow->survey.returns |= stmt->kind == STMT_RETURN;
+    flow->survey.jumps |= stmt->kind == STMT_GOTO || (stmt->kind != STMT_RETURN && !target);
     if (stmt->kind == STMT_GOTO)
         flow->labels_grew |= cells_join(&find_label(flow, stmt->label)->arriving, &flow->live);
     else
@@ -366,6 +395,7 @@ static void flow_jump(struct flow *flow, const struct stmt *stmt)
 
 static void flow_target(struct flow *flow, const struct stmt *stmt)
 {
+    flow->survey.is_entered |= stmt->kind == STMT_LABEL || !flow->switching;
     if (stmt->kind == STMT_LABEL) {
         struct label *label = find_label(flow, stmt->label);
         label->is_inside = true;
@@ -391,21 +421,38 @@ static void flow_directive(struct flow *flow, const struct stmt *stmt)
     }
 }
 
-/* Spans nest only in code as it was written. */
-static bool can_skip(const struct flow *flow, const struct stmt *stmt)
+/* Passes over the statements of a long block, from `at`, that can change nothing. Returns the position after them. */
+static size_t pass_over(struct flow *flow, struct guide *guide, size_t at)
 {
-    if (!flow->start || flow->result.is_read)
-        return flow->start;
-    return flow->is_as_written && !flow->labels.count && !flow->switching && stmt->span.end &&
-           (stmt->span.end <= flow->start->span.begin || stmt->span.begin >= flow->start->span.end) &&
-           cells_are_empty(&flow->live);
+    size_t entry = guide_next_entry(guide, at, flow->start);
+    if (cells_are_empty(&flow->live))
+        return entry;
+    size_t stop = flow->pointers_reach ? at : guide_next_stop(guide, at, flow->variable);
+    size_t next = stop < entry ? stop : entry;
+    if (guide_next_return(guide, at) < next)
+        cells_join(&flow->leaving, &flow->live);
+    return next;
+}
+
+static void flow_block(struct flow *flow, const struct stmt *block)
+{
+    struct guide *guide = outline_guide(flow->outline, block);
+    for (size_t at = 0; !(flow->start && flow->result.is_read); at++) {
+        at = guide ? pass_over(flow, guide, at) : at;
+        if (at == block->children.count)
+            break;
+        flow_stmt(flow, block->children.items[at]);
+    }
 }
 
 static void flow_stmt(struct flow *flow, const struct stmt *stmt)
 {
-    if (!stmt || can_skip(flow, stmt))
+    if (!stmt)
         return;
     switch (stmt->kind) {
+    case STMT_BLOCK:
+        flow_block(flow, stmt);
+        break;
     case STMT_IF:
         flow_if(flow, stmt);
         break;
@@ -431,16 +478,15 @@ static void flow_stmt(struct flow *flow, const struct stmt *stmt)
         flow_directive(flow, stmt);
         break;
     case STMT_LAUNCH:
+        flow->survey.jumps = true;
         note_read(flow, whole(flow), stmt->span.begin);
         break;
     default:
-        if (stmt->kind == STMT_DECLARE && stmt->variable == flow->variable &&
+        if (stmt->kind == STMT_DECLARE && is_followed(flow, stmt->variable) &&
             stmt->variable->storage == STORAGE_AUTOMATIC)
             flow->live = (struct cells){0};
         if (stmt->kind == STMT_DECLARE)
             flow_lengths(flow, stmt->variable);
-        FOR_EACH (child, stmt->children)
-            flow_stmt(flow, child);
         flow_expr(flow, stmt->value);
         flow_stmt(flow, stmt->body);
     }
@@ -461,6 +507,7 @@ static struct flow_result run(struct flow *flow, const struct stmt *code, bool i
             flow_stmt(flow, code);
         }
     } while (flow->labels_grew);
+    flow->result.reaches_end = !cells_are_empty(&flow->live);
     cells_join(&flow->leaving, &flow->live);
     FOR_EACH (label, flow->labels)
         if (!label->is_inside)
@@ -469,34 +516,32 @@ static struct flow_result run(struct flow *flow, const struct stmt *code, bool i
     return flow->result;
 }
 
-struct flow_result flow_through(struct arena *arena, const struct stmt *code, const struct stmt *start,
+struct flow_result flow_through(struct outline *outline, const struct stmt *code, const struct stmt *start,
                                 const struct variable *variable)
 {
-    struct flow flow = {.arena = arena, .variable = variable, .start = start};
-    flow.pointers_reach = variable->is_address_taken;
-    if (!flow.pointers_reach && !type_is_scalar(variable->type)) {
-        struct effects effects = effects_of_stmt(arena, code);
-        flow.pointers_reach = LIST_HAS(effects.escaped, variable);
-    }
+    struct outline none = {outline->arena};
+    struct flow flow = {outline->arena, variable, start,
+                        !start || outline_mark_start(outline, start) ? outline : &none};
+    flow.pointers_reach = variable->is_address_taken || (!type_is_scalar(variable->type) &&
+                                                         LIST_HAS(outline_effects(outline, code)->escaped, variable));
     return run(&flow, code, false);
 }
 
-bool flow_reaches_read(struct arena *arena, const struct stmt *body, const struct stmt *start,
-                       const struct variable *variable)
+struct flow_result flow_by_name(struct outline *outline, const struct stmt *code, const struct variable *variable)
 {
-    return run(&(struct flow){.arena = arena, .variable = variable, .start = start, .is_as_written = true}, body, false)
-        .is_read;
+    return run(&(struct flow){outline->arena, variable, .outline = outline}, code, false);
 }
 
-struct flow_result flow_through_iteration(struct arena *arena, const struct stmt *loop, const struct variable *variable)
+struct flow_result flow_through_iteration(struct outline *outline, const struct stmt *loop,
+                                          const struct variable *variable)
 {
-    return run(&(struct flow){.arena = arena, .variable = variable}, loop, true);
+    return run(&(struct flow){outline->arena, variable, .outline = outline}, loop, true);
 }
 
-bool flow_callees_use(struct arena *arena, const struct stmt *code, const struct variable *variable)
+struct flow_survey flow_survey(struct arena *arena, const struct stmt *stmt)
 {
-    if (!variable_is_static(variable))
-        return false;
-    struct effects effects = effects_of_stmt(arena, code);
-    return effects_callees_use(arena, &effects, variable);
+    struct flow flow = {arena, &(struct variable){.type = &type_int}, .outline = &(struct outline){arena},
+                        .is_survey = true};
+    flow_stmt(&flow, stmt);
+    return flow.survey;
 }

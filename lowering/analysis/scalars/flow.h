@@ -2,29 +2,33 @@
 #ifndef LOWERING_ANALYSIS_SCALARS_FLOW_H
 #define LOWERING_ANALYSIS_SCALARS_FLOW_H
 
-#include "frontend/tree/tree.h"
+#include "lowering/analysis/scalars/outline.h"
 
 struct flow_result {
     bool is_read;
-    bool survives; /* some of it may reach the end of the code, or a jump out */
+    bool reaches_end; /* some of it may reach the end of the code */
+    bool survives;    /* that, or a jump out */
     size_t read_at;
     size_t written_at; /* the first write met */
 };
 
 /* From the end of `start`, or if that is null from the start of `code`. */
-struct flow_result flow_through(struct arena *arena, const struct stmt *code, const struct stmt *start,
+struct flow_result flow_through(struct outline *outline, const struct stmt *code, const struct stmt *start,
                                 const struct variable *variable);
 
-/* Through one iteration of a loop. Reads through pointers are left to the dependence test. */
-struct flow_result flow_through_iteration(struct arena *arena, const struct stmt *loop,
+/* These two leave out reads through pointers: one follows the value from the start of the code, and the other through
+ * one iteration of a loop. */
+struct flow_result flow_by_name(struct outline *outline, const struct stmt *code, const struct variable *variable);
+struct flow_result flow_through_iteration(struct outline *outline, const struct stmt *loop,
                                           const struct variable *variable);
 
-/* Whether a function that `code` calls, however indirectly, names the variable. */
-bool flow_callees_use(struct arena *arena, const struct stmt *code, const struct variable *variable);
-
-/* Whether a function's body, as it was written, may read the value that a local variable has after `start`. No pointer
- * may reach the variable. This passes over code where the value cannot be. */
-bool flow_reaches_read(struct arena *arena, const struct stmt *body, const struct stmt *start,
-                       const struct variable *variable);
+/* All in a statement that can bear on the flow of any variable, but for reads through pointers. */
+struct flow_survey {
+    variable_list variables;
+    bool is_entered; /* it has a label, or a case of an outer switch */
+    bool jumps;      /* it has a `goto` or a launch, or leaves by `break` or `continue` */
+    bool returns, calls;
+};
+struct flow_survey flow_survey(struct arena *arena, const struct stmt *stmt);
 
 #endif

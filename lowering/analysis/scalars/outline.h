@@ -1,0 +1,32 @@
+/* Says which statements of a long block the flow of one variable's value must visit. */
+#ifndef LOWERING_ANALYSIS_SCALARS_OUTLINE_H
+#define LOWERING_ANALYSIS_SCALARS_OUTLINE_H
+
+#include "lowering/analysis/effects.h"
+#include "lowering/analysis/scalars.h"
+#include "support/map.h"
+
+/* One that has only its arena and code is valid, and has every statement visited. */
+struct outline {
+    struct arena *arena;
+    const struct stmt *code;
+    struct map *places, *effects; /* by statement */
+};
+
+const struct effects *outline_effects(struct outline *outline, const struct stmt *stmt);
+
+/* Prepares for a flow from the end of `start`. False if the outline does not know that statement. */
+bool outline_mark_start(struct outline *outline, const struct stmt *start);
+
+/* Null unless the statement is a long block of the outline's code. */
+struct guide *outline_guide(struct outline *outline, const struct stmt *stmt);
+
+bool guide_has_variable(const struct guide *guide, const struct variable *variable);
+/* These take and return positions in the block. The first of these is the next statement, from `at`, that matters where
+ * the variable cannot hold the value: one that holds `start`, or that a jump may enter. */
+size_t guide_next_entry(const struct guide *guide, size_t at, const struct stmt *start);
+/* The next that may read the value, overwrite it for certain, or carry it off other than by `return`. */
+size_t guide_next_stop(struct guide *guide, size_t at, const struct variable *variable);
+size_t guide_next_return(const struct guide *guide, size_t at);
+
+#endif

@@ -2,7 +2,7 @@
  * part cannot be redirected in that way, since it may be stepped to the shared parts beside it. */
 #include "lowering/directives/parts.h"
 
-#include "lowering/analysis/library.h"
+#include "lowering/oracle/iteration.h"
 #include "lowering/rewrite.h"
 
 struct unifier {
@@ -98,6 +98,9 @@ static bool unify_in_expr(struct expr *expr, void *context)
     bool is_certain = expr_constant(test, &agrees), is_inside = test && use.count >= part.count;
     bool is_address = expr->kind == EXPR_ADDRESS || lvalue->kind == EXPR_DECAY ||
                       (!is_inside && !stores && lvalue->type->kind == TYPE_POINTER);
+    /* The address of one element leads to the others. */
+    if (!agrees && expr->kind == EXPR_ADDRESS && lvalue->kind == EXPR_INDEX && use.count <= part.count)
+        unifier->escape = expr;
     if (!agrees || (is_inside && expr_same(use.items[part.count - 1], unifier->item->base)))
         return false;
     if (is_address && !(is_inside && is_certain))
@@ -124,61 +127,37 @@ static bool unify_in_stmt(struct stmt *stmt, void *context)
 
 /* ---- Pointers to the part ---- */
 
-struct pointer_search {
-    const struct unifier *unifier;
-    const struct effects *code; /* null in a callee, any of whose pointers may be the address */
-    bool is_found;
-};
-
-static bool may_be_part(const struct pointer_search *search, const struct expr *lvalue)
+/* Whether the access is made through a pointer that the code has taken, and may be to the part. */
+static bool may_be_part(struct iteration *iteration, const struct unifier *unifier, const struct access *part,
+                        const struct access *access)
 {
-    const struct expr *part = search->unifier->item->base, *name = lvalue;
-    if (!whole_of(lvalue) || lvalue->kind == EXPR_DECAY || lvalue->type->kind == TYPE_ARRAY)
+    const struct expr *name = path_to(unifier->arena, (struct expr *)access->lvalue).items[0];
+    const struct base *own = part->address.base, *base = access->address.base;
+    /* The section of a pointer is reached by loading that pointer. */
+    bool only_stores_count = unifier->is_reduced && part->lvalue->type->kind != TYPE_POINTER;
+    if ((only_stores_count && !access->is_write) ||
+        (!access->call && name->kind == EXPR_VARIABLE && name->variable == unifier->item->variable))
         return false;
-    while (whole_of(name))
-        name = whole_of(name);
-    const struct variable *root = lvalue_root(lvalue), *own = search->unifier->item->variable;
-    bool is_own = name->kind == EXPR_VARIABLE && name->variable == own;
-    if (root == own ? is_own : lvalue_owner(lvalue) != NULL)
-        return false;
-    if (search->code && root && root != own && !LIST_HAS(search->code->declared, root) &&
-        !LIST_HAS(search->code->written, root))
-        return false;
-    if (part->kind == EXPR_MEMBER && lvalue->kind == EXPR_MEMBER && type_is_scalar(part->type))
-        return lvalue->member == part->member;
-    return lvalue->type->kind == TYPE_RECORD || !type_is_scalar(part->type) || type_same(lvalue->type, part->type) ||
-           search->unifier->item->ranges.count;
+    bool is_lost =
+        base->kind == BASE_UNKNOWN || (base->kind == BASE_LOADED && (own->escapes || own->kind == BASE_LOADED));
+    return (base == own || is_lost) && oracle_may_meet(iteration, part, access, NULL);
 }
 
-static bool find_indirect_use(struct expr *expr, void *context)
+static bool pointers_may_reach_part(struct plan *plan, const struct unifier *unifier, const struct stmt *code)
 {
-    struct pointer_search *search = context;
-    if (expr_is_assignment(expr))
-        search->is_found |= may_be_part(search, expr->operands.items[0]);
-    if (search->unifier->is_reduced)
-        return true;
-    search->is_found |= may_be_part(search, expr);
-    /* The struct around a member is not used as a whole. */
-    while (expr->kind == EXPR_MEMBER)
-        expr = expr->operands.items[0];
-    FOR_EACH (operand, expr->operands)
-        walk_expr(operand, &(struct visitor){.expr = find_indirect_use, .context = search});
-    if (expr->kind == EXPR_STATEMENT)
-        walk_stmt(expr->block, &(struct visitor){.expr = find_indirect_use, .context = search});
-    return false;
-}
-
-static bool pointers_may_reach_part(const struct unifier *unifier, struct stmt *code)
-{
-    struct effects effects = effects_of_stmt(unifier->arena, code);
-    struct pointer_search search = {unifier, &effects, effects.has_opaque};
-    walk_stmt(code, &(struct visitor){.expr = find_indirect_use, .context = &search});
-    search.code = NULL;
-    FOR_EACH_OF (callee, effects_callees(unifier->arena, &effects)) {
-        search.is_found |= !callee->body && !library_is_pure(callee);
-        walk_stmt(callee->body, &(struct visitor){.expr = find_indirect_use, .context = &search});
-    }
-    return search.is_found;
+    struct arena *arena = plan->arena;
+    struct expr *part = clone_expr(arena, unifier->item->base);
+    struct stmt *both = build_block(arena);
+    stmt_append(arena, both, build_evaluate(arena, part));
+    stmt_append(arena, both, clone_code(arena, code));
+    struct iteration *iteration =
+        iteration_create(plan->analysis, &(struct iteration_request){.scope = both, .body = both});
+    const struct access *place = iteration->is_blind ? NULL : oracle_access(iteration, part);
+    bool may_reach = !place;
+    FOR_EACH (access, iteration->model.every_access)
+        may_reach = may_reach || may_be_part(iteration, unifier, place, access);
+    iteration_destroy(iteration);
+    return may_reach;
 }
 
 /* A variable of the part's subscripts that the code changes; or null. */
@@ -203,7 +182,7 @@ void unify_spellings(struct plan *plan, struct stmt *code, const struct clause_i
                        moving->name, item->text, is_reduced ? "reduced" : "private");
     struct unifier unifier = {plan->arena, item, .is_reduced = is_reduced};
     walk_stmt(code, &(struct visitor){unify_in_stmt, unify_in_expr, &unifier});
-    if (!unifier.obstacle && unifier.escape && pointers_may_reach_part(&unifier, code))
+    if (!unifier.obstacle && unifier.escape && pointers_may_reach_part(plan, &unifier, code))
         unifier.obstacle = unifier.escape;
     if (unifier.obstacle)
         diagnose_error(plan->diagnostics, unifier.obstacle->span.begin,

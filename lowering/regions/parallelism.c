@@ -3,9 +3,9 @@
  * first. */
 #include "lowering/regions/parallelism.h"
 
-#include "lowering/analysis/contents.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
+#include "lowering/oracle/offsets.h"
 #include "lowering/print/printer.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/accesses.h"
@@ -63,28 +63,22 @@ bool loop_has_fixed_gangs(const struct stmt *loop)
     return has_gang_clause(loop) && directive_clause(loop->loop->directive, CLAUSE_GANG)->chunk;
 }
 
-static bool expr_has_part(const struct expr *expr, const struct expr *part)
-{
-    FOR_EACH (operand, expr->operands)
-        if (expr_has_part(operand, part))
-            return true;
-    return expr_same(expr, part);
-}
-
-/* What the body is seen to change of a bound; or null. The dependence test finds the stores that are less plain. */
+/* What the body is seen to change of a bound; or null. The dependence test finds the stores that only may. */
 static const char *changed_in_bound(struct plan *plan, const struct stmt *loop, const struct effects *body,
                                     struct expr *bound)
 {
     struct arena *arena = plan->arena;
-    FOR_EACH_OF (variable, effects_of_expr(arena, bound).used)
+    struct effects effects = effects_of_expr(arena, bound);
+    bool loads = effects.reads_memory;
+    FOR_EACH (variable, effects.used) {
+        loads |= !type_is_scalar(variable->type);
         if (type_is_scalar(variable->type) &&
             (LIST_HAS(body->written, variable) ||
              (variable_is_static(variable) && effects_callees_write(arena, body, variable))))
             return variable->name;
-    FOR_EACH_OF (store, find_stores(arena, loop->body))
-        if (expr_has_part(bound, store))
-            return describe_expr(plan, store);
-    return NULL;
+    }
+    const struct expr *load = loads ? oracle_overwritten_load(arena, bound, loop->body) : NULL;
+    return load ? describe_expr(plan, load) : NULL;
 }
 
 /* Null if the iterations can be counted before the loop starts. */

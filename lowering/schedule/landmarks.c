@@ -4,6 +4,7 @@
 #include "accc_abi.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
+#include "lowering/oracle/offsets.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 
@@ -189,20 +190,18 @@ static void relate_arguments(const struct tracer *tracer, const struct kernel *k
                 relate(tracer, kernel, call->operands.items[i], call->operands.items[j], true);
 }
 
-static bool starts_negative(const struct expr *subscript)
+/* The part of an lvalue that follows a pointer. */
+static struct expr *through_pointer(struct expr *lvalue)
 {
-    int64_t value = 0;
-    if (expr_constant(subscript, &value))
-        return value < 0;
-    if (subscript->kind == EXPR_UNARY)
-        return subscript->op == OPERATOR_NEGATE;
-    return (subscript->kind == EXPR_CONVERT || subscript->kind == EXPR_BINARY) &&
-           starts_negative(subscript->operands.items[0]);
+    while (lvalue->kind == EXPR_MEMBER || lvalue_array(lvalue))
+        lvalue = lvalue->kind == EXPR_MEMBER ? lvalue->operands.items[0] : (struct expr *)lvalue_array(lvalue);
+    return lvalue;
 }
 
 struct end_search {
     const struct tracer *tracer;
     const struct kernel *kernel;
+    expr_list backward;
 };
 
 /* A pointer with no bounds that lies just past present data more likely starts an absent array, unless the kernel steps
@@ -210,10 +209,9 @@ struct end_search {
 static bool find_ends(struct expr *expr, void *context)
 {
     const struct end_search *search = context;
-    struct expr *const *operands = expr->operands.items;
     bool steps_back = expr->op == OPERATOR_SUBTRACT ||
                       (expr->kind == EXPR_BINARY && operator_is_comparison(expr->op)) ||
-                      (expr->kind == EXPR_INDEX && starts_negative(operands[1]));
+                      LIST_HAS(search->backward, expr);
     if (expr->kind == EXPR_CALL)
         FOR_EACH_OF (step, find_expressions(search->tracer->arena, call_body(expr), EXPR_INCREMENT))
             steps_back |= step->op == OPERATOR_SUBTRACT && step->type->kind == TYPE_POINTER;
@@ -270,7 +268,10 @@ void locate_landmarks(struct plan *plan, struct kernel *kernel)
                 locate(&tracer, kernel, parameter);
     if (!plan_moves_data(plan))
         return;
-    walk_stmt(kernel->body, &(struct visitor){.expr = find_ends, .context = &(struct end_search){&tracer, kernel}});
+    struct end_search search = {&tracer, kernel, {0}};
+    FOR_EACH_OF (lvalue, oracle_backward_accesses(arena, kernel->body))
+        LIST_ADD(arena, search.backward, through_pointer(lvalue));
+    walk_stmt(kernel->body, &(struct visitor){.expr = find_ends, .context = &search});
     for (int equalities = 0; equalities < 2; equalities++)
         FOR_EACH (pair, tracer.pairs)
             if (is_equality(pair) == equalities)

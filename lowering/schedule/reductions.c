@@ -186,7 +186,8 @@ static struct stmt *reduce_across_lanes(struct reducer *reducer, struct stmt *bl
                                         bool may_recheck)
 {
     struct arena *arena = reducer->plan->arena;
-    struct recheck recheck = may_recheck ? recheck_of_lanes(arena, block, &reduction) : (struct recheck){0};
+    struct recheck recheck =
+        may_recheck ? recheck_of_lanes(reducer->plan, reducer->kernel, block, &reduction) : (struct recheck){0};
     struct private_copy copy = make_accumulator(reducer, block, &reduction, true);
     struct expr *accumulator = build_variable(arena, copy.storage);
     struct stmt *loop = wrap_in_block(arena, block);

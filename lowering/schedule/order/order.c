@@ -178,7 +178,8 @@ static void shorten_replay(const struct subject *subject)
 }
 
 /* Returns false if the reduction cannot be replayed. The subject's copy is used up. */
-static bool add_recheck(const struct subject *subject, struct expr *test, struct recheck *recheck)
+static bool add_recheck(struct plan *plan, const struct kernel *kernel, const struct subject *subject,
+                        struct expr *test, struct recheck *recheck)
 {
     struct arena *arena = subject->arena;
     const struct expr *object = subject->reduction->section.base;
@@ -186,10 +187,11 @@ static bool add_recheck(const struct subject *subject, struct expr *test, struct
         return false;
     shorten_replay(subject);
     /* A sum's recheck is not worth running the loop sequentially on equal pointers. */
-    struct replay_guard guard = {.test = test, .may_tighten = subject->risk != RISK_SUM};
+    struct replay_guard guard = {kernel ? kernel->region->construct->function : NULL, test,
+                                 .may_tighten = subject->risk != RISK_SUM};
     variable_list locals = effects_of_stmt(arena, subject->copy).declared;
     if (variables_meet(effects_of_expr(arena, object).used, locals) ||
-        !cut_to_replay(arena, subject->copy, subject->scalar, &guard))
+        !cut_to_replay(plan, subject->copy, subject->scalar, &guard))
         return false;
     if (!recheck->before)
         *recheck = (struct recheck){.before = build_block(arena), .after = build_block(arena)};
@@ -217,15 +219,16 @@ void surround_with_recheck(struct arena *arena, struct stmt *code, struct rechec
 }
 
 /* The elements of a register tile are left alone, as a replay of each would outweigh the tile's own code. */
-struct recheck recheck_of_lanes(struct arena *arena, const struct stmt *loop, const struct reduction *reduction)
+struct recheck recheck_of_lanes(struct plan *plan, const struct kernel *kernel, const struct stmt *loop,
+                                const struct reduction *reduction)
 {
     struct recheck recheck = {0};
     const struct expr *object = reduction->section.base;
     if (object->kind != EXPR_VARIABLE || object->variable->storage_plan)
         return recheck;
-    struct subject subject = examine(arena, loop, reduction);
+    struct subject subject = examine(plan->arena, loop, reduction);
     if (subject.risk == RISK_SUM || subject.risk == RISK_LOGICAL)
-        add_recheck(&subject, NULL, &recheck);
+        add_recheck(plan, kernel, &subject, NULL, &recheck);
     return recheck;
 }
 
@@ -311,8 +314,9 @@ static struct stmt *settle_loop(const struct keeper *keeper, struct stmt *loop)
         if (subject.risk == RISK_NONE || (subject.risk == RISK_SUM && !is_whole))
             continue;
         struct expr *guard = kernel && loop->loop->is_guarded ? kernel->guard : NULL;
-        bool is_rechecked = has_place_for_recheck(keeper, loop, subject.risk) &&
-                            add_recheck(&subject, guard, is_whole || is_extremum ? &recheck : &later);
+        bool is_rechecked =
+            has_place_for_recheck(keeper, loop, subject.risk) &&
+            add_recheck(keeper->plan, kernel, &subject, guard, is_whole || is_extremum ? &recheck : &later);
         if (!is_rechecked && subject.risk != RISK_SUM) {
             make_sequential(keeper, loop, &subject);
             return loop;

@@ -9,7 +9,8 @@ void keep_reduction_order(struct plan *plan, struct kernel *kernel);
 void keep_routine_reduction_order(struct plan *plan, struct stmt *body);
 
 /* For a loop that only lanes share, once it is scheduled. Empty unless it needs a recheck and has none yet. */
-struct recheck recheck_of_lanes(struct arena *arena, const struct stmt *loop, const struct reduction *reduction);
+struct recheck recheck_of_lanes(struct plan *plan, const struct kernel *kernel, const struct stmt *loop,
+                                const struct reduction *reduction);
 /* Does nothing with an empty recheck. */
 void surround_with_recheck(struct arena *arena, struct stmt *code, struct recheck recheck);
 

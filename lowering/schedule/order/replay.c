@@ -8,14 +8,16 @@
  * the replay is the second statement alone. */
 #include "lowering/schedule/order/replay.h"
 
+#include "lowering/analysis/contents.h"
+#include "lowering/oracle/iteration.h"
 #include "lowering/rewrite.h"
-#include "lowering/transform/variation.h"
 
 struct slicer {
     struct arena *arena;
     struct replay_guard *guard;
-    variable_list locals; /* of which the replay can have its own */
-    variable_list needed; /* scalars and locals */
+    struct iteration *whole; /* of the code */
+    variable_list locals;    /* of which the replay can have its own */
+    variable_list needed;    /* scalars and locals */
     stmt_list kept;
     expr_list loads; /* that the replay makes, so far; null stands for a callee's */
     bool failed;
@@ -106,9 +108,11 @@ static void exclude_equality(const struct slicer *slicer, struct expr *test, con
 /* Whether the two cannot overlap, given the guard. */
 static bool keep_apart(const struct slicer *slicer, const struct expr *load, const struct expr *store)
 {
-    if (!load || !store || accesses_are_apart(load, store))
-        return load && store;
-    const struct variable *first = lvalue_root(load), *second = lvalue_root(store);
+    const struct access *loading = load && !slicer->whole->is_blind ? oracle_access(slicer->whole, load) : NULL;
+    const struct access *storing = store && loading ? oracle_access(slicer->whole, store) : NULL;
+    if (!storing || !oracle_may_meet(slicer->whole, loading, storing, NULL))
+        return storing;
+    const struct variable *first = loading->address.base->variable, *second = storing->address.base->variable;
     struct expr *test = slicer->guard->test;
     if (!first || !second || first == second || !expr_uses(test, first) || !expr_uses(test, second))
         return false;
@@ -186,20 +190,42 @@ static void rename_variables(struct arena *arena, struct stmt *code)
     }
 }
 
-bool cut_to_replay(struct arena *arena, struct stmt *code, struct variable *variable, struct replay_guard *guard)
+static struct slicer find_slice(struct arena *arena, struct stmt *code, const struct effects *whole,
+                                struct variable *variable)
 {
-    struct effects whole = effects_of_stmt(arena, code);
-    struct slicer slicer = {.arena = arena, .guard = guard, .failed = whole.has_labels};
-    FOR_EACH (declared, whole.declared)
-        if (can_be_local(&whole, declared))
+    struct slicer slicer = {.arena = arena, .failed = whole->has_labels};
+    FOR_EACH (declared, whole->declared)
+        if (can_be_local(whole, declared))
             LIST_PUSH(arena, slicer.locals, declared);
     LIST_PUSH(arena, slicer.needed, variable);
     for (size_t known = 0; known != slicer.needed.count && !slicer.failed;) {
         known = slicer.needed.count;
         mark(&slicer, code);
     }
-    check_order(&slicer, code);
-    if (slicer.failed)
+    return slicer;
+}
+
+/* The oracle marks the nodes that it is asked about, so it gets a copy. */
+static bool loads_survive(struct plan *plan, const struct stmt *code, struct variable *variable,
+                          struct replay_guard *guard)
+{
+    struct stmt *copy = build_block(plan->arena);
+    stmt_append(plan->arena, copy, clone_code(plan->arena, code));
+    struct effects whole = effects_of_stmt(plan->arena, copy);
+    struct slicer slicer = find_slice(plan->arena, copy, &whole, variable);
+    slicer.guard = guard;
+    slicer.whole = iteration_create(plan->analysis, &(struct iteration_request){guard->function, copy, .body = copy});
+    check_order(&slicer, copy);
+    iteration_destroy(slicer.whole);
+    return !slicer.failed;
+}
+
+bool cut_to_replay(struct plan *plan, struct stmt *code, struct variable *variable, struct replay_guard *guard)
+{
+    struct arena *arena = plan->arena;
+    struct effects whole = effects_of_stmt(arena, code);
+    struct slicer slicer = find_slice(arena, code, &whole, variable);
+    if (slicer.failed || !loads_survive(plan, code, variable, guard))
         return false;
     prune(&slicer, code);
     struct effects kept = effects_of_stmt(arena, code);

@@ -29,6 +29,20 @@ void refused(int n, int k, double *out, struct state state)
         // CHECK: [[#@LINE+1]]:20: error: this use of 't' may reach 't[2]'
         out[i] = *(t + k);
     }
+#pragma acc parallel loop private(t[2])
+    for (int i = 0; i < n; i++) {
+        // CHECK: [[#@LINE+1]]:{{[0-9]+}}: error: this use of 't' may reach 't[2]'
+        const double *next = &t[1];
+        t[2] = i;
+        out[i] = next[1];
+    }
+    // This pointer is seen to miss the part.
+#pragma acc parallel loop private(t[2])
+    for (int i = 0; i < n; i++) {
+        const double *next = &t[1];
+        t[2] = i;
+        out[i] = next[0] + next[2] + t[2];
+    }
     // CHECK: [[#@LINE+1]]:{{[0-9]+}}: error: 'k' changes while 't[k]' is private
 #pragma acc parallel loop private(t[k])
     for (int i = 0; i < n; i++) {

@@ -1,0 +1,52 @@
+/* Each question builds a model of its own, and asks no solver. */
+#include "lowering/oracle/offsets.h"
+
+#include "frontend/tree/build.h"
+#include "lowering/oracle/algebra/range.h"
+#include "lowering/oracle/algebra/sign.h"
+#include "lowering/oracle/iteration.h"
+
+const struct expr *oracle_overwritten_load(struct arena *arena, const struct expr *value, const struct stmt *code)
+{
+    struct algebra algebra = {.arena = arena_create()};
+    struct stmt *parts[] = {build_evaluate(algebra.arena, (struct expr *)value), (struct stmt *)code};
+    struct stmt both = {.kind = STMT_BLOCK, .children = {parts, 2}};
+    struct model model =
+        model_build(&algebra, &(struct model_request){arena, &both, &both, .parts = {parts[0]}, .is_iteration = true});
+    const struct expr *found = NULL;
+    FOR_EACH (load, model.accesses)
+        for (size_t i = load_at; load->part == 1 && !load->is_scalar && !found && i < model.accesses.count; i++)
+            if (model.accesses.items[i]->is_write && oracle_same_place(load, model.accesses.items[i]))
+                found = load->lvalue;
+    arena_destroy(algebra.arena);
+    return found;
+}
+
+/* An offset that only subtracts is taken to be negative, whatever the signs of its variables. */
+static bool is_backward(struct algebra *algebra, const struct access *access)
+{
+    size_t negative = 0;
+    FOR_EACH (term, access->address.offset)
+        negative += term.coefficient < 0;
+    piece_list pieces;
+    if (!negative || negative == access->address.offset.count)
+        return negative;
+    if (!range_find(algebra, access->address.offset, access->context->domain, RANGE_ENCLOSING, &pieces))
+        return false;
+    FOR_EACH (piece, pieces)
+        if (!sign_is_negative(algebra, piece.high, piece.conditions))
+            return false;
+    return pieces.count;
+}
+
+expr_list oracle_backward_accesses(struct arena *arena, const struct stmt *code)
+{
+    struct algebra algebra = {.arena = arena_create()};
+    struct model model = model_build(&algebra, &(struct model_request){arena, code, .assumes_no_wrapping = true});
+    expr_list found = {0};
+    FOR_EACH (access, model.accesses)
+        if (!algebra.is_exhausted && is_backward(&algebra, access))
+            LIST_PUSH(arena, found, (struct expr *)(access->call ? access->call : access->lvalue));
+    arena_destroy(algebra.arena);
+    return found;
+}

@@ -290,26 +290,25 @@ static bool always_precedes(const struct access *write, const struct access *rea
            poly_equal(write->size, read->size);
 }
 
-static bool needs_old_values(const struct measurer *measurer, struct poly length)
+/* The first write that fills the footprint; or null. */
+static const struct access *find_filler(const struct measurer *measurer, struct poly length)
 {
-    const struct access *filler = NULL;
+    FOR_EACH (access, measurer->accesses)
+        if (fills_footprint(measurer, access, length))
+            return access;
+    return NULL;
+}
+
+static bool reads_old_values(const struct measurer *measurer, const struct access *filler)
+{
     FOR_EACH (access, measurer->accesses) {
-        bool is_safe = access->is_write || (filler && (!filler->nest || filler->nest != access->nest));
+        bool is_safe = access->is_write ||
+                       (filler->position < access->position && (!filler->nest || filler->nest != access->nest));
         for (size_t i = 0; i < access_at && !is_safe; i++)
             is_safe = always_precedes(measurer->accesses.items[i], access);
         if (!is_safe)
             return true;
-        if (!filler && fills_footprint(measurer, access, length))
-            filler = access;
     }
-    return !filler;
-}
-
-static bool is_filled(const struct measurer *measurer, struct poly length)
-{
-    FOR_EACH (access, measurer->accesses)
-        if (fills_footprint(measurer, access, length))
-            return true;
     return false;
 }
 
@@ -383,8 +382,8 @@ static bool measure(struct footprints *footprints, const struct variable *pointe
     bool is_written = false;
     FOR_EACH (access, measurer->accesses)
         is_written |= access->is_write;
-    bool is_sparse = is_written && (is_loose || !is_filled(measurer, length));
-    bool needs_old = is_sparse || needs_old_values(measurer, length);
+    const struct access *filler = is_loose ? NULL : find_filler(measurer, length);
+    bool needs_old = !filler || reads_old_values(measurer, filler);
     if (algebra->is_exhausted)
         return false;
     *footprint = (struct footprint){.lower = express_poly(results, lower),
@@ -394,7 +393,7 @@ static bool measure(struct footprints *footprints, const struct variable *pointe
                                     .needs_old_values = needs_old,
                                     .is_written = is_written,
                                     .is_loose = is_loose,
-                                    .is_sparse = is_sparse,
+                                    .is_sparse = is_written && !filler,
                                     .grain = grain_of(measurer)};
     return true;
 }

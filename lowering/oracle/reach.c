@@ -1,11 +1,10 @@
-/* Each access gives a range for each piece of its iterations. Those that lie a constant distance apart are joined. */
+/* Each access gives its extents. Those that lie a constant distance apart are joined. */
 #include "lowering/oracle/reach.h"
 
 #include "lowering/analysis/effects.h"
 #include "lowering/oracle/algebra/express.h"
-#include "lowering/oracle/algebra/range.h"
+#include "lowering/oracle/aliasing/extents.h"
 #include "lowering/oracle/analysis.h"
-#include "lowering/oracle/model/model.h"
 
 #include <stdlib.h>
 
@@ -144,20 +143,16 @@ static bool join(struct span_of_bytes *known, const struct span_of_bytes *span)
 static bool add_access(struct reaches *reaches, const struct access *access, span_list *spans)
 {
     struct algebra *algebra = &reaches->algebra;
-    piece_list pieces = {0};
-    if (!range_find(algebra, access->address.offset, access->context->domain, RANGE_ENCLOSING, &pieces))
+    extent_list extents;
+    if (!extents_of_access(algebra, access, &extents))
         return false;
-    FOR_EACH (piece, pieces) {
-        struct span_of_bytes span = {piece.low, poly_add(algebra, piece.high, access->size), &formula_true,
-                                     access->is_write, DIVISION_POSSIBLE};
-        struct traits traits = traits_join(poly_traits(span.begin), poly_traits(span.end));
-        if (traits.is_hidden || traits.is_uncertain || traits.variation != VARIATION_FIXED)
-            return false;
-        FOR_EACH (condition, piece.conditions)
+    FOR_EACH (extent, extents) {
+        struct span_of_bytes span = {extent.start, extent.end, &formula_true, access->is_write, DIVISION_POSSIBLE};
+        FOR_EACH (condition, extent.facts)
             if (!poly_traits(condition).is_hidden)
                 span.condition = formula_and(algebra, span.condition, formula_nonnegative(algebra, condition));
         if (span.is_written && reaches->request.first)
-            span.division = find_division(reaches, &span, piece.conditions);
+            span.division = find_division(reaches, &span, extent.facts);
         size_t at = 0;
         while (at < spans->count && !join(&spans->items[at], &span))
             at++;

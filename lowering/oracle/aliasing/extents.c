@@ -42,42 +42,39 @@ static void add_extent(struct algebra *algebra, extent_list *extents, struct ext
     LIST_PUSH(algebra->arena, *extents, extent);
 }
 
-static bool measure_container(struct algebra *algebra, struct reach *reach, const struct container *container)
+static bool measure(struct algebra *algebra, const struct container *container, const struct formula *domain,
+                    extent_list *extents)
 {
     piece_list pieces;
-    if (container->is_first_row && container->outer)
+    if (!range_find(algebra, container->offset, domain, RANGE_ENCLOSING, &pieces))
         return false;
-    if (!range_find(algebra, container->offset, reach->access->context->domain, RANGE_ENCLOSING, &pieces))
-        return false;
-    reach->extents.count = 0;
+    *extents = (extent_list){0};
     FOR_EACH (piece, pieces) {
         struct extent extent = {piece.low, poly_add(algebra, piece.high, container->size), piece.conditions};
         if (poly_traits(extent.start).is_hidden || poly_traits(extent.end).is_hidden)
             return false;
-        add_extent(algebra, &reach->extents, extent);
+        add_extent(algebra, extents, extent);
     }
     return true;
 }
 
 /* An access with an unknown subscript still stays in the row or the array that it subscripts. */
-static bool measure(struct algebra *algebra, struct reach *reach)
+bool extents_of_access(struct algebra *algebra, const struct access *access, extent_list *extents)
 {
-    const struct access *access = reach->access;
-    const struct container own = {
-        .offset = access->address.offset, .size = access->size, .outer = access->address.container};
-    for (const struct container *container = &own; container && !reach->is_measured && !reach->is_known;
-         container = container->outer)
-        reach->is_known = (!container->is_first_row || access->address.base->kind == BASE_OBJECT) &&
-                          measure_container(algebra, reach, container);
-    reach->is_measured = true;
-    return reach->is_known;
+    const struct container own = {access->address.offset, access->size, .outer = access->address.container};
+    for (const struct container *part = &own; part; part = part->outer)
+        if ((!part->is_first_row || (!part->outer && access->address.base->kind == BASE_OBJECT)) &&
+            measure(algebra, part, access->context->domain, extents))
+            return true;
+    return false;
 }
 
 bool extents_add(struct algebra *algebra, extent_list *extents, reach_list reaches)
 {
     FOR_EACH (reach, reaches) {
-        if (!measure(algebra, reach))
+        if (!reach->is_measured && !extents_of_access(algebra, reach->access, &reach->extents))
             return false;
+        reach->is_measured = true;
         FOR_EACH (extent, reach->extents)
             add_extent(algebra, extents, extent);
     }

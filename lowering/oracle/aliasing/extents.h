@@ -11,11 +11,14 @@ struct extent {
 };
 typedef LIST(struct extent) extent_list;
 
+/* Extents that hold every byte of the access. Fails if it has no such bounds. */
+bool extents_of_access(struct algebra *algebra, const struct access *access, extent_list *extents);
+
 /* An access, and its extents once they have been asked for. */
 struct reach {
     const struct access *access;
     extent_list extents;
-    bool is_measured, is_known;
+    bool is_measured;
 };
 typedef LIST(struct reach *) reach_list;
 

@@ -194,7 +194,7 @@ static void relate_arguments(const struct tracer *tracer, const struct kernel *k
 static struct expr *through_pointer(struct expr *lvalue)
 {
     while (lvalue->kind == EXPR_MEMBER || lvalue_array(lvalue))
-        lvalue = lvalue->kind == EXPR_MEMBER ? lvalue->operands.items[0] : (struct expr *)lvalue_array(lvalue);
+        lvalue = lvalue->kind == EXPR_MEMBER ? lvalue->operands.items[0] : lvalue_array(lvalue);
     return lvalue;
 }
 

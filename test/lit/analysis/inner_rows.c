@@ -38,6 +38,22 @@ static void recurrence(int n, double **to, double **from)
             to[i][j] = to[i - 1][j] - from[i][j];
 }
 
+/* The sequential loops are in the kernel too, if the inner ones are too short for a launch each. */
+static void one_gang(int n, double **to, double **from)
+{
+#pragma acc parallel num_gangs(1)
+#pragma acc loop seq
+    for (int i = 1; i < n; i++)
+        // CHECK: [[#@LINE+1]], Loop is parallelizable if its arrays do not overlap
+        for (int j = 0; j < 8; j++)
+            to[i][j] = from[i][j] - from[i - 1][j];
+#pragma acc kernels
+    for (int i = 1; i < n; i++)
+        // CHECK: [[#@LINE+1]], Loop is parallelizable if its arrays do not overlap
+        for (int j = 0; j < 8; j++)
+            to[i][j] = to[i - 1][j] - from[i][j];
+}
+
 /* A store of a char may change a pointer, so the rows are also compared with their table. */
 static void bytes(int n, int m, unsigned char **image)
 {
@@ -79,6 +95,7 @@ static void run(const char *name, double *block, double **to, double **from)
         asserted(ROWS, COLUMNS, to, from);
         repeated(ROWS, COLUMNS, to, from);
         recurrence(ROWS, to, from);
+        one_gang(ROWS, to, from);
         moved(ROWS, COLUMNS, to, from, to);
     }
     show(name, block, ALL);

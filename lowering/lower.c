@@ -71,6 +71,9 @@ bool plan_make(struct plan *plan)
         has_normal_regions |= passes[i].on_region == normalize_region;
         form_verify_plan(plan, has_normal_regions, passes[i].name);
     }
+    const char *dump = plan->options->dump;
+    if (dump && (!strcmp(dump, "schedule") || !strcmp(dump, "all")))
+        printf("%s", feedback_dump_schedules(plan));
     analysis_destroy(plan->analysis);
     return !plan->diagnostics->error_count;
 }

@@ -21,6 +21,7 @@ struct compile_options {
     bool verify;              /* -verify-form: the code is checked after every pass and step */
     int vector_bytes;         /* of the widest vectors that the host compiler may use */
     bool warnings_are_errors, warnings_are_off;
+    const char *steps; /* -steps=LIST: what to offer each nest in place of the cost models' steps; or null */
     const char *dump; /* -dump=PASS: "tree", a pass's name or "all"; or null */
 };
 

@@ -58,7 +58,6 @@ struct loop_plan {
     bool uses_lanes;            /* work-items share them, or SIMD lanes those of the group's innermost loop */
     struct expr *chunk;         /* gang(static:) */
     variable_list accumulators; /* of which each lane needs its own */
-    bool keeps_order;           /* a transformation has chosen the order of the group's loops */
     bool is_unrolled;           /* completely, so that arrays that it indexes can be registers */
     int unroll_factor;          /* for the device's compiler, or 0 */
     struct row_plan row;        /* SIMD lanes: of a group's innermost loop */
@@ -321,6 +320,7 @@ struct plan {
     variable_list in_data_clauses; /* scalars that some directive maps */
     variable_list async_results;   /* scalars that an async region may still be writing */
     int kernel_count;
+    uint64_t draws; /* the state of -steps=random, which starts afresh from each function's name */
     function_list vector_versions;
     struct device_code *device_code;
     bool needs_other_target; /* the main device cannot run the unit, which must be lowered again without that one */

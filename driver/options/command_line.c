@@ -161,6 +161,9 @@ static bool apply_own_option(struct parser *parser, const struct use *use)
     case ROLE_DUMP:
         line->compile.dump = use->value;
         break;
+    case ROLE_STEPS:
+        line->compile.steps = use->value;
+        break;
     case ROLE_SCALAR_MATH:
     case ROLE_VECTOR_MATH:
         line->compile.scalar_math = role == ROLE_SCALAR_MATH;

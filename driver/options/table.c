@@ -28,6 +28,7 @@ static const struct option options[] = {
     OPTION("-gopt", FLAG, ALIAS, .meaning = "-g", HELP("-gopt", "Same as -g, but leave optimisation on")),
     OPTION("-keep", FLAG, KEEP, HELP("-keep", "Save NAME.acc.c and NAME.acc.cl beside the output")),
     OPTION("-dump", EQUALS, DUMP, HELP("-dump=PASS", "Print the compiler's state: tree, a pass's name, or all")),
+    OPTION("-steps", EQUALS, STEPS),
     OPTION("-verify-form", FLAG, VERIFY),
     OPTION("-static-libacc", FLAG, STATIC_RUNTIME, HELP("-static-libacc", "Link the runtime into the program")),
     OPTION("-v", FLAG, VERBOSE, HELP("-v", "Show the commands that are run")),

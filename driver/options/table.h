@@ -50,6 +50,7 @@ enum option_role {
     ROLE_STATIC_RUNTIME,
     ROLE_KEEP,
     ROLE_DUMP,
+    ROLE_STEPS,
     ROLE_VERIFY,
     ROLE_HELP,
     ROLE_VERSION,

@@ -48,10 +48,34 @@ static void dump_kernel(struct printer *printer, const struct kernel *kernel)
     if (!kernel->schedules[DEVICE_CPU])
         print_body(printer, kernel->body);
     FOR_EACH_SCHEDULE (schedule, kernel) {
-        dump_code(printer, schedule->hardware.kind == DEVICE_CPU ? "cpu" : "opencl", schedule->body);
+        dump_code(printer, schedule->hardware.name, schedule->body);
         dump_code(printer, "finish", schedule->finish);
     }
     PRINT(printer, "}");
+}
+
+static void list_steps(struct text *out, string_list steps)
+{
+    for (size_t at = 0, end = 0; at < steps.count; at = end) {
+        while (end < steps.count && !strcmp(steps.items[end], steps.items[at]))
+            end++;
+        text_format(out, end - at > 1 ? "    %s, in %zu places\n" : "    %s\n", steps.items[at], end - at);
+    }
+}
+
+const char *feedback_dump_schedules(struct plan *plan)
+{
+    struct text out = {.arena = plan->arena};
+    FOR_EACH (region, plan->regions) {
+        FOR_EACH (kernel, region->kernels) {
+            FOR_EACH_SCHEDULE (schedule, kernel) {
+                text_format(&out, "kernel %s on %s:%s\n", kernel->name, schedule->hardware.name,
+                            schedule->steps.count ? "" : " as written");
+                list_steps(&out, schedule->steps);
+            }
+        }
+    }
+    return text_string(&out);
 }
 
 const char *feedback_dump(struct plan *plan)

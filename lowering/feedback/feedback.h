@@ -9,5 +9,7 @@ void feedback_report(struct plan *plan);
 
 /* The regions and kernels as they stand, as C with the plan in comments. */
 const char *feedback_dump(struct plan *plan);
+/* For -dump=schedule: the steps that each device takes with each kernel. */
+const char *feedback_dump_schedules(struct plan *plan);
 
 #endif

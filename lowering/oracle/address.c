@@ -123,15 +123,25 @@ static bool note_declaration(struct stmt *stmt, void *context)
     return true;
 }
 
-struct expr *oracle_spell(struct iteration *iteration, const struct expr *expr, const struct stmt *stmt)
+static struct expr *spell_in(struct iteration *iteration, const struct expr *expr, const struct stmt *stmt, bool is_place)
 {
     struct stmt *body = iteration->request.body;
     if (!iteration->declarations)
         walk_stmt(body, &(struct visitor){.stmt = note_declaration, .context = iteration});
     struct effects effects = stmt == body ? iteration->effects : effects_of_stmt(iteration->algebra.arena, stmt);
     struct speller speller = {iteration, .effects = &effects};
-    struct expr *result = spell(&speller, expr, true);
+    struct expr *result = spell(&speller, expr, is_place);
     return speller.failed ? NULL : result;
+}
+
+struct expr *oracle_spell(struct iteration *iteration, const struct expr *lvalue, const struct stmt *stmt)
+{
+    return spell_in(iteration, lvalue, stmt, true);
+}
+
+struct expr *oracle_spell_value(struct iteration *iteration, const struct expr *value)
+{
+    return spell_in(iteration, value, iteration->request.body, false);
 }
 
 bool place_is_fragile(struct arena *arena, struct expr *element)
@@ -144,7 +154,7 @@ static struct expr *express_symbol(struct iteration *iteration, struct symbol *s
 {
     struct arena *arena = iteration->results;
     struct expr *value = !symbol->traits.is_hidden ? express_poly(arena, poly_of_symbol(&iteration->algebra, symbol))
-                         : symbol->value           ? oracle_spell(iteration, symbol->value, iteration->request.body)
+                         : symbol->value           ? oracle_spell_value(iteration, symbol->value)
                                                    : NULL;
     FOR_EACH_OF (variable, effects_of_expr(arena, value).used)
         if (type_is_scalar(variable->type) && LIST_HAS(iteration->changed, variable))

@@ -22,6 +22,8 @@ const struct visit *oracle_visit(const struct iteration *iteration, const struct
 
 access_list oracle_accesses_in(const struct iteration *iteration, const struct stmt *stmt)
 {
+    if (!iteration)
+        return (access_list){0};
     const struct visit *visit = oracle_visit(iteration, stmt);
     return (access_list){iteration->model.every_access.items + visit->first, visit->end - visit->first};
 }

@@ -46,7 +46,8 @@ void iteration_destroy(struct iteration *iteration);
 const struct access *oracle_access(const struct iteration *iteration, const struct expr *lvalue);
 /* For a statement of the body. */
 const struct visit *oracle_visit(const struct iteration *iteration, const struct stmt *stmt);
-/* In the order of the code, with those of callees. Some are `is_scalar`, and meet nothing. */
+/* In the order of the code, with those of callees. Some are `is_scalar`, and meet nothing. A null iteration has none.
+ */
 access_list oracle_accesses_in(const struct iteration *iteration, const struct stmt *stmt);
 
 /* ---- Where accesses are ---- */

@@ -4,14 +4,14 @@
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
 
-const char *print_loop_temporary(struct printer *printer, const struct counted_loop *loop, const char *role)
+const char *print_loop_temporary(struct printer *printer, const struct printed_loop *loop, const char *role)
 {
     const struct variable *index = loop->form.index;
     return print_temporary(printer, FORMAT("%s_%s", index->name + (index->is_generated ? strlen("__acc_") : 0), role));
 }
 
 /* Declares one of a loop's values, unless it is as simple as a name. It is 0 where `guard`, if not null, fails. */
-static struct expr *computed_once(struct printer *printer, const struct counted_loop *loop, const char *role,
+static struct expr *computed_once(struct printer *printer, const struct printed_loop *loop, const char *role,
                                   struct expr *value, struct expr *guard)
 {
     struct arena *arena = printer->arena;
@@ -46,14 +46,14 @@ static bool has_harmless_bounds(struct arena *arena, const struct stmt *loop, co
            !code_may_trap(build_evaluate(arena, form->first)) && !code_may_trap(build_evaluate(arena, form->limit));
 }
 
-struct counted_loop *print_group_bounds(struct printer *printer, stmt_list loops)
+struct printed_loop *print_group_bounds(struct printer *printer, stmt_list loops)
 {
     struct arena *arena = printer->arena;
-    struct counted_loop *counted = arena_allocate(arena, loops.count * sizeof *counted);
+    struct printed_loop *counted = arena_allocate(arena, loops.count * sizeof *counted);
     struct expr *is_reached = NULL;
     FOR_EACH (loop, loops) {
-        struct counted_loop *own = &counted[loop_at];
-        *own = (struct counted_loop){form_of(arena, loop), .counter = &type_unsigned_long};
+        struct printed_loop *own = &counted[loop_at];
+        *own = (struct printed_loop){form_of(arena, loop), .counter = &type_unsigned_long};
         struct expr *guard = is_reached && !has_harmless_bounds(arena, loop, &own->form) ? is_reached : NULL;
         struct expr *trips = loop->loop->trips;
         own->form.first = computed_once(printer, own, "first", own->form.first, guard);
@@ -79,7 +79,7 @@ static struct expr *index_at(struct arena *arena, const struct loop_form *form, 
                       build_binary(arena, OPERATOR_ADD, build_integer(arena, iteration->type, first), iteration));
 }
 
-const char *print_index_at(struct printer *printer, const struct counted_loop *loop, const char *iteration)
+const char *print_index_at(struct printer *printer, const struct printed_loop *loop, const char *iteration)
 {
     size_t scope = print_enter_scope(printer);
     struct variable *steps = build_temporary(printer->arena, "steps", loop->counter);
@@ -90,13 +90,13 @@ const char *print_index_at(struct printer *printer, const struct counted_loop *l
     return text;
 }
 
-void print_index(struct printer *printer, const struct counted_loop *loop, const char *value)
+void print_index(struct printer *printer, const struct printed_loop *loop, const char *value)
 {
     const struct variable *index = loop->form.index;
     PRINT(printer, "%s = %s;", print_declarator(printer, index->type, print_bind(printer, index)), value);
 }
 
-const char *print_product(struct printer *printer, const struct counted_loop *loops, size_t count)
+const char *print_product(struct printer *printer, const struct printed_loop *loops, size_t count)
 {
     const char *product = loops[0].trips;
     for (size_t i = 1; i < count; i++)
@@ -104,7 +104,7 @@ const char *print_product(struct printer *printer, const struct counted_loop *lo
     return count > 1 ? arena_format(printer->arena, "(%s)", product) : product;
 }
 
-const char *print_place(struct printer *printer, const struct counted_loop *loops, size_t count, size_t which,
+const char *print_place(struct printer *printer, const struct printed_loop *loops, size_t count, size_t which,
                         const char *iteration)
 {
     if (which + 1 < count)
@@ -112,7 +112,7 @@ const char *print_place(struct printer *printer, const struct counted_loop *loop
     return which ? FORMAT("%s %% %s", iteration, loops[which].trips) : iteration;
 }
 
-void print_indices(struct printer *printer, const struct counted_loop *loops, size_t count, const char *iteration)
+void print_indices(struct printer *printer, const struct printed_loop *loops, size_t count, const char *iteration)
 {
     for (size_t i = 0; i < count; i++) {
         const char *steps = FORMAT(count > 1 ? "(%s)" : "%s", print_place(printer, loops, count, i, iteration));

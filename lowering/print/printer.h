@@ -135,7 +135,7 @@ void print_leave_names_to_copies(struct printer *printer, const struct kernel *k
 
 /* ---- loops.c ---- */
 
-struct counted_loop {
+struct printed_loop {
     struct loop_form form; /* over values that are already computed */
     const char *trips;
     const struct type *counter; /* of iteration numbers: an unsigned long, unless the target changes that */
@@ -143,18 +143,18 @@ struct counted_loop {
 
 /* Declares the bounds and trip counts of a group's loops, in the caller's scope. An inner loop's count means nothing if
  * an outer one's is 0. */
-struct counted_loop *print_group_bounds(struct printer *printer, stmt_list loops);
+struct printed_loop *print_group_bounds(struct printer *printer, stmt_list loops);
 /* A name for a temporary, made from the index's. */
-const char *print_loop_temporary(struct printer *printer, const struct counted_loop *loop, const char *role);
+const char *print_loop_temporary(struct printer *printer, const struct printed_loop *loop, const char *role);
 /* The index's value after the number of steps in `iteration`, of type `counter`. */
-const char *print_index_at(struct printer *printer, const struct counted_loop *loop, const char *iteration);
-void print_index(struct printer *printer, const struct counted_loop *loop, const char *value);
+const char *print_index_at(struct printer *printer, const struct printed_loop *loop, const char *iteration);
+void print_index(struct printer *printer, const struct printed_loop *loop, const char *value);
 /* The number of one loop's iteration, given that of the loops' product. */
-const char *print_place(struct printer *printer, const struct counted_loop *loops, size_t count, size_t which,
+const char *print_place(struct printer *printer, const struct printed_loop *loops, size_t count, size_t which,
                         const char *iteration);
 /* Declares the loops' indices for one iteration of their product. */
-void print_indices(struct printer *printer, const struct counted_loop *loops, size_t count, const char *iteration);
-const char *print_product(struct printer *printer, const struct counted_loop *loops, size_t count);
+void print_indices(struct printer *printer, const struct printed_loop *loops, size_t count, const char *iteration);
+const char *print_product(struct printer *printer, const struct printed_loop *loops, size_t count);
 
 struct gang_share {
     const char *first, *end; /* the names to declare */

@@ -2,33 +2,14 @@
  * vector both mean lanes. The clauses bind where the program could tell; elsewhere strides and sizes decide. */
 #include "lowering/schedule/levels.h"
 
-#include "accc_abi.h"
-#include "lowering/analysis/cost.h"
-#include "lowering/oracle/strides.h"
 #include "lowering/passes.h"
-#include "lowering/regions/loop_variables.h"
+#include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
-#include "lowering/rewrite.h"
-#include "lowering/schedule/groups.h"
-#include "lowering/transform/prefetch.h"
+#include "lowering/schedule/choose/choose.h"
+#include "runtime/include/accc_abi.h"
+#include "support/hash.h"
 
-enum { UNROLLED_TRIPS = 8, FEWEST_LANES = 32, SHORT_ROW = 64, FEW_GANGS = 1024, ALL_DIMENSIONS = 4 };
-
-struct scheduler {
-    struct plan *plan;
-    enum device_kind device;
-    struct effects effects;    /* of the whole body */
-    struct stmt *nest;         /* the loop of a KERNEL_NEST, or null */
-    int gang_limit;            /* gang dimensions below this are free */
-    bool has_dimensions;       /* dim: means what it says; otherwise the outermost gang loop gets every gang */
-    bool gangs_keep_variables; /* a gang loop may rely on what is declared outside it being its gang's alone */
-    bool has_lanes;
-};
-
-static bool has_clause(const struct scheduler *scheduler, const struct stmt *loop, enum clause_kind kind)
-{
-    return directive_clause_for(loop->loop->directive, kind, scheduler->device);
-}
+enum { UNROLLED_TRIPS = 8, SHORT_ROW = 64, FEW_GANGS = 1024, ALL_DIMENSIONS = 4 };
 
 static bool is_shorter_than(struct arena *arena, const struct stmt *loop, int64_t limit)
 {
@@ -36,159 +17,148 @@ static bool is_shorter_than(struct arena *arena, const struct stmt *loop, int64_
     return trips >= 0 && trips < limit;
 }
 
+struct scheduler {
+    struct nest context; /* with no loops */
+    struct stmt *nest;   /* the loop of a KERNEL_NEST, or null */
+    int gang_limit;      /* gang dimensions below this are free */
+    bool has_dimensions; /* dim: means what it says; otherwise the outermost gang loop gets every gang */
+};
+
 /* The sequential target keeps the order of iterations, and so the rounding of its reductions. CPU code that only backs
- * up OpenCL's is not worth the host compiler's time. */
-static bool may_reorder(const struct scheduler *scheduler)
+ * up another device's is not worth the host compiler's time. */
+static bool may_reorder(const struct nest *nest)
 {
-    const struct compile_options *options = scheduler->plan->options;
-    return options->optimize && (scheduler->device == DEVICE_OPENCL || options->targets & ACCC_TARGET_MULTICORE);
+    const struct compile_options *options = nest->plan->options;
+    return options->optimize && (!nest->schedule->hardware.runs_host_code || options->targets & ACCC_TARGET_MULTICORE);
 }
 
-static bool asks_for_lanes(const struct scheduler *scheduler, const struct stmt *loop)
+static bool is_parallel(const struct nest *nest, const struct stmt *loop)
 {
-    return has_clause(scheduler, loop, CLAUSE_VECTOR) || has_clause(scheduler, loop, CLAUSE_WORKER);
+    return loop_is_parallel_on(loop, nest->schedule->hardware.kind);
 }
 
-/* Whether a gang's iterations may pass values to each other: in its own variables, or anywhere under `static:`. */
-static bool relies_on_gang_order(const struct scheduler *scheduler, const struct stmt *loop)
+/* Its inner loops are short enough to unroll. */
+static bool suits_simd(struct arena *arena, const struct stmt *row)
 {
-    if (!scheduler->gangs_keep_variables || !loop_claims_gangs(loop) || asks_for_lanes(scheduler, loop))
-        return false;
-    if (loop_has_fixed_gangs(loop))
-        return true;
-    struct effects effects = effects_of_stmt(scheduler->plan->arena, loop);
-    FOR_EACH (variable, scheduler->effects.declared) {
-        if (LIST_HAS(effects.declared, variable) || reduction_of(loop->loop->reductions, variable))
-            continue;
-        if (LIST_HAS(effects.written, variable) ||
-            (effects.writes_memory && LIST_HAS(scheduler->effects.escaped, variable)))
-            return true;
-    }
-    return false;
-}
-
-static bool suits_simd(struct arena *arena, stmt_list group)
-{
-    const struct stmt *body = group.items[group.count - 1]->body;
-    struct effects effects = effects_of_stmt(arena, body);
-    if (effects.has_labels || effects.has_side_effects || variables_meet(effects.escaped, effects.declared) ||
-        find_statements(arena, body, STMT_WHILE).count || find_statements(arena, body, STMT_DO).count)
-        return false;
-    FOR_EACH (variable, effects.declared)
-        if (!type_is_scalar(variable->type))
-            return false;
-    FOR_EACH (reduction, group.items[0]->loop->reductions) {
-        enum type_kind kind = reduction.section.base->type->kind;
-        if (kind != TYPE_INTEGER && kind != TYPE_FLOATING && kind != TYPE_BOOL)
-            return false;
-    }
-    FOR_EACH_OF (inner, find_statements(arena, body, STMT_FOR))
+    FOR_EACH_OF (inner, find_statements(arena, row->body, STMT_FOR))
         if (!is_shorter_than(arena, inner, UNROLLED_TRIPS))
             return false;
-    return !is_shorter_than(arena, group.items[group.count - 1], UNROLLED_TRIPS);
+    return !is_shorter_than(arena, row, UNROLLED_TRIPS) && !find_statements(arena, row, STMT_WHILE).count &&
+           !find_statements(arena, row, STMT_DO).count;
 }
 
 /* A loop that one lane would have to run while the others wait. */
-static bool has_lone_loop(const struct scheduler *scheduler, const struct stmt *code)
+static bool has_lone_loop(const struct nest *nest, const struct stmt *code)
 {
-    struct arena *arena = scheduler->plan->arena;
+    struct arena *arena = nest->plan->arena;
     FOR_EACH_OF (loop, find_outer_loops(arena, code, stmt_is_loop)) {
-        if (loop_is_parallel_on(loop, scheduler->device) || is_shorter_than(arena, loop, UNROLLED_TRIPS))
+        if (is_parallel(nest, loop) || is_shorter_than(arena, loop, UNROLLED_TRIPS))
             continue;
-        if (!find_outer_loops(arena, loop, loop_is_parallel).count || has_lone_loop(scheduler, loop->body))
+        if (!find_outer_loops(arena, loop, loop_is_parallel).count || has_lone_loop(nest, loop->body))
             return true;
     }
     return false;
 }
 
-/* Whether work-items are better spent on the parallel loops inside the group than on the group. */
-static bool prefers_inner_lanes(const struct scheduler *scheduler, stmt_list group)
+/* Whether work-items are better spent on the group than on the parallel loops inside it. */
+static bool spreads_over_work_items(const struct nest *group)
 {
-    struct arena *arena = scheduler->plan->arena;
-    const struct stmt *last = group.items[group.count - 1];
-    int64_t trips = likely_group_trips(arena, group) < 0 ? FEW_GANGS : likely_group_trips(arena, group);
+    struct arena *arena = group->plan->arena;
+    const struct stmt *last = nest_loop(group, 0);
+    int64_t trips = likely_group_trips(arena, group->loops) < 0 ? FEW_GANGS : likely_group_trips(arena, group->loops);
     FOR_EACH_OF (inner, find_statements(arena, last->body, STMT_FOR)) {
-        if (!loop_is_parallel_on(inner, scheduler->device) || is_shorter_than(arena, inner, FEWEST_LANES))
+        if (!is_parallel(group, inner) || is_shorter_than(arena, inner, group->schedule->hardware.warp))
             continue;
-        if (has_clause(scheduler, last, CLAUSE_VECTOR))
-            return false;
-        if (asks_for_lanes(scheduler, inner) || (trips < FEW_GANGS && !is_shorter_than(arena, inner, trips)))
+        if (directive_clause_for(last->loop->directive, CLAUSE_VECTOR, group->schedule->hardware.kind))
             return true;
+        if (loop_asks_for_lanes(group, inner) || (trips < FEW_GANGS && !is_shorter_than(arena, inner, trips)))
+            return false;
         struct strides outer = cost_strides(arena, last);
         if (outer.strided + outer.irregular && cost_strides(arena, inner).unit &&
-            (group.count == 1 || !inner->loop->reductions.count) && !has_lone_loop(scheduler, last->body))
-            return true;
+            (group->loops.count == 1 || !inner->loop->reductions.count) && !has_lone_loop(group, last->body))
+            return false;
     }
-    return false;
-}
-
-static bool should_use_lanes(const struct scheduler *scheduler, stmt_list group)
-{
-    if (!scheduler->has_lanes || relies_on_gang_order(scheduler, group.items[0]))
-        return false;
-    if (scheduler->device == DEVICE_CPU)
-        return may_reorder(scheduler) && suits_simd(scheduler->plan->arena, group);
-    return !prefers_inner_lanes(scheduler, group);
+    return true;
 }
 
 static int gang_dimension_for(const struct scheduler *scheduler, const struct stmt *loop)
 {
     if (scheduler->nest || !loop_claims_gangs(loop))
         return loop == scheduler->nest;
-    const struct clause *gang = directive_clause_for(loop->loop->directive, CLAUSE_GANG, scheduler->device);
+    const struct clause *gang =
+        directive_clause_for(loop->loop->directive, CLAUSE_GANG, scheduler->context.schedule->hardware.kind);
     int dimension = scheduler->has_dimensions && gang && gang->number ? gang->number : 1;
     return dimension < scheduler->gang_limit ? dimension : 0;
 }
 
-static stmt_list choose_group(const struct scheduler *scheduler, struct stmt *loop, int dimension)
+/* How many of the group's loops are shared out. The host compiler unrolls a short loop that keeps its constant bounds.
+ */
+static int shared_depth(const struct nest *group, int dimension)
 {
-    struct arena *arena = scheduler->plan->arena;
-    /* Gang loops with equal bounds must be divided alike, and a gang's variables stay with its iterations. */
-    bool is_literal = (dimension && loop != scheduler->nest) || relies_on_gang_order(scheduler, loop);
-    stmt_list group = form_group(arena, loop, scheduler->device, is_literal);
-    if (loop->loop->keeps_order)
-        return group;
-    if (!is_literal && may_reorder(scheduler))
-        order_by_stride(arena, group);
-    if (scheduler->device == DEVICE_OPENCL || is_literal)
-        return group;
-    /* The host compiler unrolls a short loop that keeps its constant bounds. */
-    while (group.count > 1 && (!dimension || is_shorter_than(arena, group.items[group.count - 1], SHORT_ROW))) {
-        int64_t trips = likely_group_trips(arena, (stmt_list){group.items, group.count - 1});
+    struct arena *arena = group->plan->arena;
+    stmt_list loops = group->loops;
+    if (group->schedule->hardware.has_work_items || group->strips.count || group->row_streams || group->row_prefetches)
+        return (int)loops.count;
+    for (; loops.count > 1 && (!dimension || is_shorter_than(arena, loops.items[loops.count - 1], SHORT_ROW));
+         loops.count--) {
+        int64_t trips = likely_group_trips(arena, (stmt_list){loops.items, loops.count - 1});
         if (dimension && trips >= 0 && trips < SHORT_ROW)
             break;
-        group.count--;
     }
-    return group;
+    return (int)loops.count;
 }
 
 static void schedule_loops(struct scheduler scheduler, struct stmt *code);
 
+static void share_group(struct scheduler scheduler, struct nest *group, int dimension, int depth)
+{
+    struct plan *plan = group->plan;
+    struct stmt *loop = group->loops.items[0];
+    struct step step = {STEP_SHARE, loop, .count = depth, .dimension = dimension};
+    if (group->schedule->hardware.has_work_items)
+        step.uses_lanes =
+            try_lanes(plan, spreads_over_work_items(group)) || group->is_grid || !scheduler.context.has_lanes;
+    else
+        step.uses_lanes = may_reorder(group) && try_lanes(plan, suits_simd(plan->arena, group->loops.items[depth - 1]));
+    if (!(step.uses_lanes && group->has_lanes && step_apply(group, step)) && dimension) {
+        step.uses_lanes = false;
+        step_apply(group, step);
+    }
+    const struct clause *gang =
+        directive_clause_for(loop->loop->directive, CLAUSE_GANG, group->schedule->hardware.kind);
+    if (dimension && gang && loop != scheduler.nest)
+        loop->loop->chunk = clone_expr(plan->arena, gang->chunk);
+    scheduler.gang_limit = dimension ? dimension : scheduler.gang_limit;
+    scheduler.context.has_lanes &= !loop->loop->uses_lanes;
+    schedule_loops(scheduler, loop->loop->depth ? group->loops.items[depth - 1]->body : loop->body);
+}
+
 static void schedule_loop(struct scheduler scheduler, struct stmt *loop)
 {
-    if (!loop_is_parallel_on(loop, scheduler.device)) {
+    struct nest group = scheduler.context;
+    int dimension = is_parallel(&group, loop) ? gang_dimension_for(&scheduler, loop) : 0;
+    /* A grid has no barriers, so nothing keeps its lanes from running in step. */
+    group.has_lanes |= loop == scheduler.nest;
+    if (!is_parallel(&group, loop) || (!dimension && !group.has_lanes)) {
         schedule_loops(scheduler, loop->body);
         return;
     }
-    int dimension = gang_dimension_for(&scheduler, loop);
-    const struct clause *gang = directive_clause_for(loop->loop->directive, CLAUSE_GANG, scheduler.device);
-    stmt_list group = choose_group(&scheduler, loop, dimension);
-    struct loop_plan *plan = loop->loop;
-    plan->uses_lanes = should_use_lanes(&scheduler, group);
-    plan->gang_dimension = dimension;
-    if (dimension || plan->uses_lanes)
-        plan->depth = (int)group.count;
-    if (dimension && gang && loop != scheduler.nest)
-        plan->chunk = clone_expr(scheduler.plan->arena, gang->chunk);
-    if (dimension)
-        scheduler.gang_limit = dimension;
-    scheduler.has_lanes &= !plan->uses_lanes;
-    schedule_loops(scheduler, plan->depth ? group.items[group.count - 1]->body : loop->body);
+    /* Gang loops with equal bounds must be divided alike, and a gang's variables stay with its iterations. */
+    bool is_literal = (dimension && loop != scheduler.nest) || loop_relies_on_gang_order(&group, loop);
+    nest_extend(&group, loop);
+    for (struct stmt before, *inner; (inner = loop_after_declarations(nest_loop(&group, 0), &before));)
+        if ((is_literal && !inner->loop->is_collapsed) || !step_apply(&group, (struct step){.kind = STEP_COLLAPSE}))
+            break;
+    group.row_streams = find_statements(group.plan->arena, loop, STMT_STREAM).count;
+    group.row_prefetches = nest_loop(&group, 0)->loop->prefetches;
+    if (!is_literal && may_reorder(&group))
+        order_by_stride(&group);
+    share_group(scheduler, &group, dimension, is_literal ? (int)group.loops.count : shared_depth(&group, dimension));
 }
 
 static void schedule_loops(struct scheduler scheduler, struct stmt *code)
 {
-    FOR_EACH_OF (loop, find_outer_loops(scheduler.plan->arena, code, loop_is_parallel))
+    FOR_EACH_OF (loop, find_outer_loops(scheduler.context.plan->arena, code, loop_is_parallel))
         schedule_loop(scheduler, loop);
 }
 
@@ -221,7 +191,7 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->flags |= ACCC_KERNEL_UNEVEN;
     if (kernel->form == KERNEL_NEST || !is_counted)
         schedule->flags |= ACCC_KERNEL_ANY_GANGS;
-    if (schedule->hardware.kind == DEVICE_CPU)
+    if (!schedule->hardware.has_work_items)
         return;
     if (nest && nest->loop->gang_dimension && nest->loop->uses_lanes)
         schedule->grid_rank = nest->loop->depth < 3 ? nest->loop->depth : 3;
@@ -229,37 +199,33 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
 }
 
-static bool may_stage(const struct scheduler *scheduler, const struct nest *nest)
+/* Where work-items update one array in local memory, only a long loop pays for clearing it and adding it up. */
+static void defer_atomics(struct nest *nest)
 {
-    if (scheduler->device != DEVICE_OPENCL)
-        return false;
-    if (!prefers_inner_lanes(scheduler, nest->loops))
-        return true;
-    cache_hints_decline(nest->hints, "a work-group shares out an inner loop, and not the nest");
-    return false;
+    bool is_local = nest->schedule->hardware.has_work_items;
+    struct step step = {STEP_DEFER, .size = is_local ? 16 << 10 : 64 << 10, .count = is_local ? 4096 : 128};
+    step.count = nest->plan->options->steps ? 2 : step.count;
+    /* A loop that has left the nest may have been collapsed with one in the body. */
+    nest->body = nest->body && stmt_contains(nest->block, nest->body) ? nest->body : NULL;
+    nest_forget(nest);
+    if (find_statements(nest->plan->arena, nest->block, STMT_ATOMIC).count)
+        step_apply(nest, step);
 }
 
-static void transform_nest(struct scheduler *scheduler, struct nest nest, struct stmt *loop)
+static void schedule_nest(struct scheduler scheduler, hint_list hints)
 {
-    struct arena *arena = scheduler->plan->arena;
-    nest.loops = form_group(arena, loop, scheduler->device, false);
-    sink_declarations_to_values(&nest);
-    if (interchange_sweeps(&nest))
-        nest.loops = form_group(arena, loop, scheduler->device, false);
-    order_by_stride(arena, nest.loops);
-    promote_elements(&nest);
-    stream_stores(&nest);
-    if (scheduler->device == DEVICE_CPU)
-        cache_hints_decline(nest.hints,
-                            "it stays in the cache, or the innermost parallel loop does not step through it");
-    find_leading_elements(&nest);
-    bool is_rebuilt = (may_stage(scheduler, &nest) && stage_in_local_memory(&nest)) || tile_dot_products(&nest) ||
-                      jam_inner_loops(&nest) || speculate_calls(&nest);
-    if (!is_rebuilt)
-        prefetch_rows(&nest);
-    if (is_rebuilt || tile_for_cache(&nest))
-        nest.loops.items[0]->loop->keeps_order = true;
-    scheduler->nest = nest.loops.items[0];
+    struct nest nest = scheduler.context;
+    nest.has_lanes = true;
+    nest_open(&nest, scheduler.nest);
+    scheduler.nest = nest.loops.items[0];
+    if (nest.plan->options->steps)
+        try_steps(&nest);
+    else
+        choose_steps(&nest, hints, spreads_over_work_items);
+    share_group(scheduler, &nest, 1, shared_depth(&nest, 1));
+    set_flags(nest.plan->arena, nest.kernel, nest.schedule, scheduler.nest);
+    defer_atomics(&nest);
+    nest_forget(&nest);
 }
 
 static struct schedule *make_schedule(struct plan *plan, const struct kernel *kernel, enum device_kind device)
@@ -269,48 +235,43 @@ static struct schedule *make_schedule(struct plan *plan, const struct kernel *ke
         ARENA_NEW(arena, struct schedule, hardware_of(plan->options, device), .body = build_block(arena));
     LIST_PUSH(arena, schedule->body->children, clone_code(arena, kernel->body));
     const struct clause *count = directive_clause_for(kernel->region->construct->directive, CLAUSE_NUM_GANGS, device);
+    plan->draws = hash_string(HASH_START, kernel->region->construct->function->name);
+    struct effects effects = effects_of_stmt(arena, schedule->body);
+    bool gangs_keep_variables = kernel->form != KERNEL_NEST && region_is(kernel->region, DIRECTIVE_PARALLEL);
     struct scheduler scheduler = {
-        .plan = plan,
-        .device = device,
-        .effects = effects_of_stmt(arena, schedule->body),
+        {plan, schedule, kernel, gangs_keep_variables ? &effects : NULL,
+         .has_lanes = !schedule->hardware.has_work_items || can_run_in_step(arena, schedule->body)},
         .nest = kernel->form == KERNEL_NEST ? find_outer_loops(arena, schedule->body, stmt_is_loop).items[0] : NULL,
         .gang_limit = kernel->form == KERNEL_REDUNDANT ? ALL_DIMENSIONS : 0,
         .has_dimensions = (count && count->values.count > 1) || calls_gang_routine(arena, schedule->body),
-        .gangs_keep_variables = kernel->form != KERNEL_NEST && region_is(kernel->region, DIRECTIVE_PARALLEL),
-        .has_lanes = device == DEVICE_CPU || can_run_in_step(arena, schedule->body),
     };
-    bool may_transform = scheduler.nest && may_reorder(&scheduler) && loop_is_parallel_on(scheduler.nest, device);
     hint_list hints = kernel->is_fallback ? (hint_list){0} : cache_hints_of(arena, kernel);
     cache_hints_decline(hints, plan->options->optimize ? "the kernel is not one nest of parallel loops"
                                                        : "optimisation is off");
-    if (may_transform)
-        transform_nest(&scheduler, (struct nest){plan, schedule, .kernel = kernel, .hints = hints}, scheduler.nest);
-    schedule_loops(scheduler, schedule->body);
-    if (scheduler.nest && scheduler.nest->loop->gang_dimension && !scheduler.has_lanes)
-        scheduler.nest->loop->uses_lanes = true; /* a grid has no barriers */
-    set_flags(arena, kernel, schedule, scheduler.nest);
-    if (may_transform)
-        defer_atomics(&(struct nest){plan, schedule, .loops = group_loops(arena, scheduler.nest)});
-    if (device == DEVICE_OPENCL || plan->options->targets & ACCC_TARGET_MULTICORE)
-        cache_hints_report(arena, kernel->region, hints, device);
+    if (scheduler.nest && may_reorder(&scheduler.context) && loop_is_parallel_on(scheduler.nest, device)) {
+        schedule_nest(scheduler, hints);
+    } else {
+        schedule_loops(scheduler, schedule->body);
+        set_flags(arena, kernel, schedule, scheduler.nest);
+    }
+    if (!schedule->hardware.runs_host_code || plan->options->targets & ACCC_TARGET_MULTICORE)
+        cache_hints_report(arena, kernel->region, hints, &schedule->hardware);
     return schedule;
 }
 
 void assign_levels(struct plan *plan, struct kernel *kernel)
 {
-    kernel->schedules[DEVICE_CPU] = make_schedule(plan, kernel, DEVICE_CPU);
-    if (plan_targets_opencl(plan))
-        kernel->schedules[DEVICE_OPENCL] = make_schedule(plan, kernel, DEVICE_OPENCL);
+    for (enum device_kind device = 0; device < DEVICE_KIND_COUNT; device++)
+        if (hardware_of(plan->options, device).runs_host_code || plan_targets_opencl(plan))
+            kernel->schedules[device] = make_schedule(plan, kernel, device);
 }
 
 void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang)
 {
-    struct scheduler scheduler = {plan,
-                                  device,
-                                  effects_of_stmt(plan->arena, body),
-                                  .gang_limit = is_gang ? ALL_DIMENSIONS : 0,
-                                  .has_dimensions = true,
-                                  .gangs_keep_variables = is_gang,
-                                  .has_lanes = device == DEVICE_CPU};
-    schedule_loops(scheduler, body);
+    struct schedule schedule = {hardware_of(plan->options, device), .body = body};
+    struct effects effects = effects_of_stmt(plan->arena, body);
+    struct nest context = {plan, &schedule, .gang_effects = is_gang ? &effects : NULL,
+                           .has_lanes = !schedule.hardware.has_work_items};
+    schedule_loops((struct scheduler){context, .gang_limit = is_gang ? ALL_DIMENSIONS : 0, .has_dimensions = true},
+                   body);
 }

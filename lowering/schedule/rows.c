@@ -9,7 +9,7 @@
 #include "lowering/oracle/strides.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/rows_memory.h"
+#include "lowering/schedule/choose/choose.h"
 
 enum {
     ACCUMULATOR_BYTES = 128,
@@ -76,7 +76,8 @@ static void plan_row(struct plan *plan, struct schedule *schedule, const struct 
     *row = (struct row_plan){.step = native_step(&form), .run = PREFETCHED_RUN};
     if (!group->uses_lanes)
         return;
-    plan_row_memory(arena, group, loop);
+    if (group->accumulators.count && !find_statements(arena, loop, STMT_STREAM).count)
+        choose_reduction_prefetches(plan, schedule, loop);
     /* Where a division ends up under a condition, clang 19's vectoriser may take its value from a lane that skipped it.
      */
     row->forbids_simd = plan->options->frontend.host_is_clang && code_divides_by_unknown(arena, loop->body);

@@ -6,7 +6,6 @@
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
-#include "lowering/transform/transform.h"
 
 enum { LIBRARY_CALL_OPERATIONS = 20, BYTES_PER_OPERATION = 8, ITERATIONS_FOR_A_GANG_OF_LANES = 256 };
 
@@ -180,7 +179,7 @@ void estimate_shape(struct plan *plan, struct kernel *kernel)
             schedule->gangs[0] = build_integer(plan->arena, &type_long, 1);
         if (schedule->stages) {
             struct expr *lanes = estimate(&estimator, schedule->vector_length, 0);
-            schedule->vector_length = lanes ? lanes : build_integer(plan->arena, &type_int, BLOCK_LANES);
+            schedule->vector_length = lanes ? lanes : build_integer(plan->arena, &type_int, schedule->hardware.block_lanes);
             continue;
         }
         schedule->workers = clause_value(&estimator, CLAUSE_NUM_WORKERS, 0);

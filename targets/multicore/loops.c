@@ -5,7 +5,7 @@
 #include "targets/multicore/multicore.h"
 
 /* Divides once for the gang's first row; after that the outer indices count like an odometer. */
-static void print_rows(struct printer *printer, const struct counted_loop *loops, size_t count, struct row block)
+static void print_rows(struct printer *printer, const struct printed_loop *loops, size_t count, struct row block)
 {
     size_t scope = print_enter_scope(printer);
     const char **places = (const char **)arena_allocate(printer->arena, count * sizeof(const char *));
@@ -35,7 +35,7 @@ static void print_rows(struct printer *printer, const struct counted_loop *loops
 void multicore_print_loop(struct printer *printer, const struct stmt *loop)
 {
     stmt_list group = group_loops(printer->arena, loop);
-    const struct counted_loop *loops = print_group_bounds(printer, group);
+    const struct printed_loop *loops = print_group_bounds(printer, group);
     const char *total = loops->trips;
     struct row block = {.loop = loops, .plan = loop->loop, .stmt = group_row(loop)};
     if (group.count > 1) {

@@ -23,7 +23,7 @@ void multicore_declare_vector_version(struct printer *printer, const struct func
 
 /* Consecutive iterations of a group's innermost loop. */
 struct row {
-    const struct counted_loop *loop;
+    const struct printed_loop *loop;
     const struct loop_plan *plan; /* the group's */
     const struct stmt *stmt;
     const char *next, *end; /* iterations; `next` is a variable */

@@ -15,7 +15,7 @@ static bool has_lanes(const struct printer *printer)
 
 /* Opens a loop over the iterations from `first` to `end`, `step` apart, and declares the indices. 32 bits count them
  * where the index has no more; the step saturates, so that it cannot wrap. With no step it runs once at most. */
-static void open_strided(struct printer *printer, struct counted_loop *loops, size_t count, const char *first,
+static void open_strided(struct printer *printer, struct printed_loop *loops, size_t count, const char *first,
                          const char *end, const char *step)
 {
     const char *at = count == 1 ? print_loop_temporary(printer, loops, "at") : print_temporary(printer, "at");
@@ -32,7 +32,7 @@ static void open_strided(struct printer *printer, struct counted_loop *loops, si
     print_indices(printer, loops, count, at);
 }
 
-static int open_grid(struct printer *printer, const struct stmt *loop, struct counted_loop *loops)
+static int open_grid(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
 {
     const struct schedule *schedule = opencl_current(printer)->schedule;
     int rank = schedule->grid_rank;
@@ -47,7 +47,7 @@ static int open_grid(struct printer *printer, const struct stmt *loop, struct co
 }
 
 /* Counts a lane's steps beforehand. The number of lanes is a power of two. */
-static void open_unrolled_lanes(struct printer *printer, const struct counted_loop *loop, int factor)
+static void open_unrolled_lanes(struct printer *printer, const struct printed_loop *loop, int factor)
 {
     const char *steps = print_temporary(printer, "steps"), *step = print_temporary(printer, "step");
     const char *count = FORMAT("acc_lane < (uint)%s ? (((uint)%s - 1 - acc_lane) >> (31 - clz(acc_lanes))) + 1 : 0",
@@ -57,7 +57,7 @@ static void open_unrolled_lanes(struct printer *printer, const struct counted_lo
     print_indices(printer, loop, 1, FORMAT("(acc_lane + %s * acc_lanes)", step));
 }
 
-static int open_shared_loop(struct printer *printer, const struct stmt *loop, struct counted_loop *loops)
+static int open_shared_loop(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
 {
     const struct opencl_function *current = opencl_current(printer);
     const struct loop_plan *plan = loop->loop;
@@ -117,7 +117,7 @@ static void print_shared_loop(struct printer *printer, const struct stmt *loop)
 {
     bool is_stretch = has_lanes(printer) && (loop->loop->uses_lanes || opencl_current(printer)->schedule->grid_rank) &&
                       opencl_open_stretch(printer);
-    struct counted_loop *loops = print_group_bounds(printer, group_loops(printer->arena, loop));
+    struct printed_loop *loops = print_group_bounds(printer, group_loops(printer->arena, loop));
     size_t scope = print_enter_scope(printer);
     int braces = open_shared_loop(printer, loop, loops);
     print_body(printer, group_row(loop)->body);

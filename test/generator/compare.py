@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
+import schedules
 from hazards import kinds
 from nests import indented
 from programs import Device, Program
@@ -42,6 +43,9 @@ GENERATED = {("opencl", "chains"): "__acc_chain", ("multicore", "vector libm"): 
 PROGRAM_SECONDS = {Device.SHARED: 3, Device.SEPARATE: 3, Device.OPENCL: 120}
 # Errors that name a line, but whose cause is accc's own code and not the program.
 OWN_FAULT = "__acc|In function|internal|out_of_memory|the OpenCL compiler"
+
+# These use the harness of the regions.
+PLAIN_KINDS = {"regions": regions.make, "schedules": schedules.make}
 
 Tally = Counter[tuple[str, str]]
 
@@ -109,7 +113,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("variants", nargs="*", type=Variant,
                         default=[Variant("-ta=multicore"), Variant("-ta=opencl")], help="after --")
     parser.add_argument("--accc", default="accc", help="the compiler under test")
-    parser.add_argument("--kinds", nargs="+", choices=["regions", *kinds.KINDS], default=["regions"])
+    parser.add_argument("--kinds", nargs="+", choices=[*PLAIN_KINDS, *kinds.KINDS], default=["regions"])
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=200, help="the number of programs of each kind")
     parser.add_argument("--batch", type=int, default=25, help="the number of programs in a source file")
@@ -122,7 +126,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def harness_folder(kind: str) -> Path:
-    return HERE / ("regions" if kind == "regions" else "hazards")
+    return HERE / ("regions" if kind in PLAIN_KINDS else "hazards")
 
 
 def first_difference(line: str, expected: str) -> str:
@@ -150,12 +154,13 @@ class Batch:
         self.builds += 1
         sources = Sources(self.folder, f"{self.kind}_{programs[0].seed}_{len(programs)}", programs)
         path = sources.paths[0].with_suffix(f".{self.builds}")
-        report = ["-Minfo=json", "-keep"] if self.kind == "regions" else []
+        has_trials = any(flag.startswith("-steps=") for flag in flags + programs[0].flags)
+        report = ["-dump=schedule"] if has_trials else ["-Minfo=json", "-keep"] if self.kind == "regions" else []
         result = self.execute([self.options.accc, "-w", *report, f"-I{harness_folder(self.kind)}",
                                *map(str, sources.paths), str(self.harness), *flags, *programs[0].flags,
                                "-o", str(path), "-lm"], {})
         if not result.returncode:
-            self.note_transformations(result.stdout)
+            (self.note_steps if has_trials else self.note_transformations)(result.stdout)
             self.note_generated(sources.paths[0].with_suffix(".acc.c"))
             return [Executable(path, sources, [each.seed for each in programs])]
         refused = sources.stops(result)
@@ -172,6 +177,11 @@ class Batch:
             seed = int(message["function"].split("_")[1])
             self.transformed |= {(message["target"], name, seed) for name, pattern in TRANSFORMATIONS.items()
                                  if message.get("target") and re.search(pattern, message["message"])}
+
+    def note_steps(self, dump: str) -> None:
+        steps = "collapse|reorder|interchange|fuse|split|jam|speculate|keep|stream|prefetch|stage|defer|share"
+        self.tally.update(("steps refused" if refusal else "steps taken", step)
+                          for refusal, step in re.findall(rf"(?m)^    (refused: )?({steps})\b", dump))
 
     def note_generated(self, path: Path) -> None:
         seed = None
@@ -248,7 +258,7 @@ def check_seeds(options: argparse.Namespace, kind: str, harness: Path, seeds: ra
     tally: Tally = Counter()
     if time.monotonic() > deadline:
         return tally
-    programs = [regions.make(seed) if kind == "regions" else kinds.make(kind, seed) for seed in seeds]
+    programs = [PLAIN_KINDS[kind](seed) if kind in PLAIN_KINDS else kinds.make(kind, seed) for seed in seeds]
     for flags in dict.fromkeys(each.flags for each in programs):
         with tempfile.TemporaryDirectory() as temporary:
             batch = Batch(options, kind, options.keep or Path(temporary), harness)

@@ -1,0 +1,59 @@
+/* Device code has lost its directives by now, so they are found in the construct as it was written. */
+#include "lowering/schedule/choose/cache.h"
+
+#include "lowering/rewrite.h"
+
+static bool holds_offset(struct arena *arena, const struct stmt *code, size_t offset)
+{
+    for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++)
+        FOR_EACH_OF (loop, find_statements(arena, code, kind))
+            if (loop->span.begin <= offset && offset < loop->span.end)
+                return true;
+    return false;
+}
+
+hint_list cache_hints_of(struct arena *arena, const struct kernel *kernel)
+{
+    hint_list hints = {0};
+    FOR_EACH_OF (stmt, find_statements(arena, kernel->region->construct->stmt, STMT_DIRECTIVE)) {
+        const struct clause *clause = directive_clause(stmt->directive, CLAUSE_CACHE);
+        if (clause && holds_offset(arena, kernel->body, stmt->directive->span.begin))
+            FOR_EACH (item, clause->items)
+                LIST_PUSH(arena, hints, ARENA_NEW(arena, struct cache_hint, .item = item));
+    }
+    return hints;
+}
+
+static bool has_member(const struct expr *lvalue, const struct member *member)
+{
+    return (lvalue->kind == EXPR_MEMBER && lvalue->member == member) ||
+           (lvalue->operands.count && has_member(lvalue->operands.items[0], member));
+}
+
+/* A kernel's own copy of a variable has the original's place in the source. */
+bool cache_hint_names(const struct cache_hint *hint, const struct expr *access)
+{
+    const struct variable *root = lvalue_root(access);
+    const struct expr *base = hint->item->base;
+    while (base->kind != EXPR_MEMBER && base->operands.count)
+        base = base->operands.items[0];
+    return root && root->offset == hint->item->variable->offset &&
+           (base->kind != EXPR_MEMBER || has_member(access, base->member));
+}
+
+void cache_hints_decline(hint_list hints, const char *reason)
+{
+    FOR_EACH (hint, hints)
+        if (!hint->is_followed)
+            hint->outcome = reason;
+}
+
+void cache_hints_report(struct arena *arena, struct region *region, hint_list hints, const struct hardware *hardware)
+{
+    static const char *const verbs[][2] = {{"not prefetched on the CPU:", "prefetched on the CPU"},
+                                           {"not staged on OpenCL:", "staged on OpenCL"}};
+    FOR_EACH (hint, hints)
+        LIST_PUSH(arena, region->remarks,
+                  (struct remark){hint->item->offset, arena_format(arena, "cache(%s) is %s %s", hint->item->text,
+                                                                   verbs[hardware->local_bytes > 0][hint->is_followed], hint->outcome)});
+}

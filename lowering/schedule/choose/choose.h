@@ -1,0 +1,71 @@
+/* The cost models. They choose the steps for a kernel's nest, and say in -Minfo what those add up to. None of them needs
+ * to be right for the program to be: a step that is not legal refuses. */
+#ifndef LOWERING_SCHEDULE_CHOOSE_CHOOSE_H
+#define LOWERING_SCHEDULE_CHOOSE_CHOOSE_H
+
+#include "lowering/analysis/cost.h"
+#include "lowering/oracle/strides.h"
+#include "lowering/schedule/choose/cache.h"
+#include "lowering/steps/strips.h"
+
+struct chooser {
+    struct nest *nest;
+    struct arena *arena;
+    const struct hardware *hardware;
+    hint_list hints;
+    /* For each array that the innermost loop steps through, the access that comes to each part of it first. */
+    expr_list leading;
+    /* An inner loop goes through what neighbouring iterations have, as in a stencil; and those are of other rows. */
+    bool walks_neighbours, walks_rows;
+};
+
+/* ---- nest.c ---- */
+
+/* All that comes before the nest is shared out. `spreads` says whether its own iterations are likely to get the lanes. */
+void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const struct nest *nest));
+/* Interchanges loops so that the innermost is the one that best steps through neighbouring elements. */
+void order_by_stride(struct nest *nest);
+
+static inline bool apply(const struct chooser *chooser, struct step step)
+{
+    return step_apply(chooser->nest, step);
+}
+
+/* The rest return whether they took steps that leave no body for others. */
+
+/* ---- registers.c ---- */
+
+bool choose_dot_tiles(struct chooser *chooser);
+bool choose_jam(struct chooser *chooser);
+bool choose_speculation(struct chooser *chooser);
+
+/* ---- memory.c ---- */
+
+void choose_streams(struct chooser *chooser);
+/* Sets `leading`, `walks_neighbours` and `walks_rows`. */
+void find_leading_accesses(struct chooser *chooser);
+/* Declares whether the nest goes through too much data for a core's own caches. */
+struct expr *needs_prefetching(struct chooser *chooser);
+/* Returns whether any step was legal. */
+bool prefetch_leading(struct chooser *chooser, enum prefetch_site site, struct expr *when);
+void choose_row_prefetches(struct chooser *chooser);
+/* For a loop that is not a nest's, and whose lanes reduce. */
+void choose_reduction_prefetches(struct plan *plan, struct schedule *schedule, struct stmt *loop);
+
+/* ---- tiles.c ---- */
+
+bool is_tiled_in_squares(const struct chooser *chooser);
+void choose_cache_tiles(struct chooser *chooser);
+
+/* ---- staging.c ---- */
+
+bool choose_staging(struct chooser *chooser);
+
+/* ---- trials.c ---- */
+
+/* For -steps=, in place of the cost models. */
+void try_steps(struct nest *nest);
+/* Whether lanes are to be tried for a group; `usual` is what the cost model says. */
+bool try_lanes(struct plan *plan, bool usual);
+
+#endif

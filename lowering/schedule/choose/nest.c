@@ -1,0 +1,145 @@
+/* The order in which the cost models have their say, and those that shape the nest itself. */
+#include "lowering/schedule/choose/choose.h"
+
+enum { SHORT_LOOP = 8, MOST_KEPT = 16 };
+
+/* Declarations that move into a loop are computed in each of its iterations, so those that load must do little else. */
+static bool can_sink_cheaply(struct arena *arena, const struct stmt *loop)
+{
+    struct stmt before;
+    if (!loop_after_declarations(loop, &before))
+        return false;
+    struct cost cost = cost_of_iteration(arena, &(struct stmt){.kind = STMT_FOR, .body = &before});
+    struct effects effects = effects_of_stmt(arena, &before);
+    return !find_accesses(arena, &before).count ? !effects.reads_memory
+                                                : !effects.called.count && !cost.floating_operations;
+}
+
+static void collapse_all(struct nest *nest)
+{
+    while (can_sink_cheaply(nest->plan->arena, nest_loop(nest, 0)) &&
+           step_apply(nest, (struct step){.kind = STEP_COLLAPSE})) {
+    }
+}
+
+/* Lower is better: each access that jumps costs a cache line. */
+static int stride_penalty(struct arena *arena, const struct stmt *loop)
+{
+    struct strides strides = cost_strides(arena, loop);
+    return 4 * (int)(strides.strided + strides.irregular) - (strides.unit > 0);
+}
+
+void order_by_stride(struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    size_t last = nest->loops.count - 1, best = last;
+    int lowest = last ? stride_penalty(arena, nest->loops.items[last]) : 0;
+    for (size_t i = last; i-- > 0;) {
+        int penalty = stride_penalty(arena, nest->loops.items[i]);
+        int64_t trips = likely_trips(arena, nest->loops.items[i]);
+        if (penalty < lowest - 1 && (trips < 0 || trips >= SHORT_LOOP)) {
+            lowest = penalty;
+            best = i;
+        }
+    }
+    for (size_t i = best; i < last; i++)
+        step_apply(nest, (struct step){STEP_REORDER, .loop = nest->loops.items[i]});
+    if (best != last)
+        add_transformation(arena, nest->loops.items[last],
+                           "Loop moved innermost, where it steps through neighbouring elements");
+}
+
+/* The loops that end the body, if only declarations come before them. */
+static stmt_list closing_loops(const struct chooser *chooser)
+{
+    stmt_list loops = {0};
+    const struct stmt *body = stmt_unwrapped(chooser->nest->body);
+    FOR_EACH (child, body->kind == STMT_BLOCK ? body->children : chooser->nest->body->children) {
+        if (stmt_unwrapped(child)->kind == STMT_FOR)
+            LIST_PUSH(chooser->arena, loops, stmt_unwrapped(child));
+        else if (loops.count || child->kind != STMT_DECLARE)
+            return (stmt_list){0};
+    }
+    return loops;
+}
+
+/* Each iteration of the loop stores the same elements again, which registers could hold instead. */
+static bool accumulates(struct nest *nest, const struct stmt *loop)
+{
+    const struct iteration *oracle = nest_oracle(nest, false);
+    FOR_EACH_OF (access, oracle_accesses_in(oracle, loop))
+        if (access->is_write && oracle_moves_with(access) & oracle_loop(oracle, loop))
+            return false;
+    return oracle;
+}
+
+/* Sequential loops around sweeps along a row go inside them, if all the sweeps can then join the nest as one loop. */
+static void gather_sweeps(const struct chooser *chooser)
+{
+    struct nest *nest = chooser->nest;
+    stmt_list loops = closing_loops(chooser);
+    bool has_sequential = false;
+    FOR_EACH (loop, loops)
+        has_sequential |=
+            !loop_is_parallel_on(loop, chooser->hardware->kind) && stmt_has_loop(chooser->arena, loop->body);
+    if (!has_sequential)
+        return;
+    struct stmt *saved = clone_code(chooser->arena, nest->body);
+    size_t steps = nest->schedule->steps.count;
+    bool holds = true;
+    FOR_EACH (loop, loops)
+        if (holds && !loop_is_parallel_on(loop, chooser->hardware->kind))
+            holds = accumulates(nest, loop) && apply(chooser, (struct step){STEP_INTERCHANGE, .loop = loop});
+    for (size_t i = 1; holds && i < loops.count; i++)
+        holds = apply(chooser, (struct step){STEP_FUSE, .loop = loops.items[0], .other = loops.items[i]});
+    if (holds && apply(chooser, (struct step){.kind = STEP_COLLAPSE}))
+        return;
+    *nest->body = *saved;
+    nest->schedule->steps.count = steps;
+    nest_forget(nest);
+}
+
+/* The outermost loop around a store in which it stays in one place, and which it can be kept through. */
+static bool keep_store(const struct chooser *chooser, const struct expr *element)
+{
+    struct nest *nest = chooser->nest;
+    FOR_EACH_OF (loop, find_statements(chooser->arena, nest->body, STMT_FOR)) {
+        const struct iteration *oracle = nest_oracle(nest, true);
+        const struct access *store = oracle ? oracle_access(oracle, element) : NULL;
+        if (store && store->context == oracle_visit(oracle, loop->body)->context &&
+            !(oracle_moves_with(store) & oracle_loop(oracle, loop)) && oracle_sharing(oracle, store) != SHARED_BY_NONE)
+            return apply(chooser, (struct step){STEP_KEEP, .loop = loop, .access = element});
+    }
+    return false;
+}
+
+static void keep_elements(const struct chooser *chooser)
+{
+    int kept = 0;
+    FOR_EACH_OF (loop, find_outer_loops(chooser->arena, chooser->nest->body, stmt_is_loop))
+        FOR_EACH_OF (element, find_stores(chooser->arena, loop))
+            kept += kept < MOST_KEPT && chooser->nest->repetitions.count < 2 && nest_oracle(chooser->nest, true) &&
+                    keep_store(chooser, element);
+}
+
+void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const struct nest *nest))
+{
+    struct chooser chooser = {nest, nest->plan->arena, &nest->schedule->hardware, .hints = hints};
+    collapse_all(nest);
+    gather_sweeps(&chooser);
+    order_by_stride(nest);
+    keep_elements(&chooser);
+    if (chooser.hardware->cache_line) {
+        cache_hints_decline(hints, "it stays in the cache, or the innermost parallel loop does not step through it");
+        choose_streams(&chooser);
+        find_leading_accesses(&chooser);
+    }
+    bool may_stage = chooser.hardware->local_bytes && spreads(nest);
+    if (chooser.hardware->local_bytes && !may_stage)
+        cache_hints_decline(hints, "a work-group shares out an inner loop, and not the nest");
+    if ((may_stage && choose_staging(&chooser)) || choose_dot_tiles(&chooser) || choose_jam(&chooser) ||
+        choose_speculation(&chooser))
+        return;
+    choose_row_prefetches(&chooser);
+    choose_cache_tiles(&chooser);
+}

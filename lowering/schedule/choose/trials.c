@@ -1,0 +1,132 @@
+/* For testing the steps. `-steps=random:SEED` offers each nest a few steps at random, legal or not. `-steps=NAME,...`
+ * offers each step that it names at the first place where it is legal. Either way sizes are small, and no step waits for large data. */
+#include "lowering/schedule/choose/choose.h"
+
+#include "support/hash.h"
+
+static const char random_prefix[] = "random:";
+
+static const struct geometry geometries[] = {
+    {{1, 256}, {1, 2}, 3}, {{1, 256}, {1, 1}, 8}, {{1, 4}, {1, 3}, 0}, {{16, 16}, {1, 1}, 4},
+    {{8, 32}, {2, 1}, 5},  {{64, 4}, {1, 2}, 3},  {{32, 8}, {2, 2}, 2}, {{2, 4}, {3, 2}, 0},
+};
+
+typedef LIST(struct step) step_list;
+
+static bool is_random(const struct plan *plan)
+{
+    return plan->options->steps && !strncmp(plan->options->steps, random_prefix, strlen(random_prefix));
+}
+
+/* Below `count`. Without a seed it is 0. */
+static unsigned draw(struct plan *plan, size_t count)
+{
+    if (!is_random(plan))
+        return 0;
+    plan->draws++;
+    uint64_t hash = hash_string(hash_bytes(HASH_START, &plan->draws, sizeof plan->draws), plan->options->steps);
+    return (unsigned)(hash_bytes(hash, &hash, sizeof hash) >> 24) % count;
+}
+
+/* A step of that kind, with everything chosen but its loop and its access. */
+static struct step draw_operands(struct nest *nest, enum step_kind kind)
+{
+    static const int sizes[] = {4, 1, 2, 3, 5, 8, 16, 19, 32};
+    struct plan *plan = nest->plan;
+    struct step step = {kind, .when = build_integer(plan->arena, &type_int, draw(plan, 8) < 7)};
+    step.size = sizes[draw(plan, COUNT_OF(sizes))];
+    step.count = 1 + (int)draw(plan, 2);
+    step.uses_lanes = nest->schedule->hardware.vector_bytes && draw(plan, 3) < 2;
+    step.is_versioned = draw(plan, 4) < 3;
+    step.is_aligned = nest->row_streams && !draw(plan, 2);
+    step.site = nest->strips.count ? PREFETCH_IN_STRIP + draw(plan, 2) : PREFETCH_IN_ROW;
+    step.geometry = &geometries[nest->loops.count > 1 ? 3 + draw(plan, COUNT_OF(geometries) - 3) : draw(plan, 3)];
+    step.windows = draw(plan, 3) < 2 ? UINT64_MAX : draw(plan, 1 << 16);
+    return step;
+}
+
+/* The step at every place where it could be tried. */
+static step_list offers(struct nest *nest, struct step step)
+{
+    struct arena *arena = nest->plan->arena;
+    step_list list = {0};
+    stmt_list inner = nest->body ? find_statements(arena, nest->body, STMT_FOR) : (stmt_list){0};
+    switch (step.kind) {
+    case STEP_REORDER:
+    case STEP_SPLIT:
+        for (size_t i = 0; i < nest->loops.count; i++) {
+            step.loop = nest_loop(nest, i);
+            step.other = draw(nest->plan, 4) == 3 ? step.loop : NULL;
+            LIST_PUSH(arena, list, step);
+        }
+        break;
+    case STEP_INTERCHANGE:
+    case STEP_FUSE:
+    case STEP_KEEP:
+        FOR_EACH (loop, inner) {
+            step.loop = loop;
+            size_t next = loop_at + find_statements(arena, loop, STMT_FOR).count;
+            step.other = next < inner.count ? inner.items[next] : NULL;
+            if (step.kind == STEP_INTERCHANGE ? stmt_has_loop(arena, loop->body) : step.kind == STEP_FUSE && step.other)
+                LIST_PUSH(arena, list, step);
+            FOR_EACH_OF (store, step.kind == STEP_KEEP ? find_stores(arena, loop) : (expr_list){0}) {
+                step.access = store;
+                LIST_PUSH(arena, list, step);
+            }
+        }
+        break;
+    case STEP_STREAM:
+    case STEP_PREFETCH:
+        FOR_EACH_OF (access, (step.kind == STEP_STREAM ? find_stores : find_accesses)(arena, nest->body)) {
+            step.access = access;
+            LIST_PUSH(arena, list, step);
+        }
+        break;
+    default:
+        LIST_PUSH(arena, list, step);
+    }
+    return list;
+}
+
+/* At one place after another, until it is legal. */
+static void offer(struct nest *nest, enum step_kind kind)
+{
+    step_list list = offers(nest, draw_operands(nest, kind));
+    size_t first = list.count ? draw(nest->plan, list.count) : 0;
+    for (size_t i = 0; i < list.count && !step_apply(nest, list.items[(first + i) % list.count]); i++) {
+    }
+}
+
+/* Most offers follow an order in which they have a chance, since few steps are legal once the body is jammed. */
+static void offer_at_random(struct nest *nest)
+{
+    static const enum step_kind likely[] = {STEP_INTERCHANGE, STEP_INTERCHANGE, STEP_FUSE, STEP_COLLAPSE, STEP_FUSE, STEP_COLLAPSE, STEP_REORDER, STEP_KEEP, STEP_KEEP, STEP_STREAM, STEP_SPECULATE, STEP_STAGE, STEP_SPLIT, STEP_SPLIT, STEP_PREFETCH, STEP_JAM, STEP_REORDER, STEP_SPLIT};
+    for (size_t i = 0; i < COUNT_OF(likely); i++) {
+        unsigned luck = draw(nest->plan, 12);
+        if (luck < 9)
+            offer(nest, luck ? likely[i] : (enum step_kind)draw(nest->plan, STEP_DEFER));
+    }
+}
+
+void try_steps(struct nest *nest)
+{
+    struct plan *plan = nest->plan;
+    if (is_random(plan))
+        offer_at_random(nest);
+    for (const char *name = plan->options->steps; *name && !is_random(plan); name += *name == ',') {
+        size_t length = strcspn(name, ",");
+        enum step_kind kind = 0;
+        while (kind < STEP_DEFER && strcmp(arena_substring(plan->arena, name, length), step_name(kind)) != 0)
+            kind++;
+        if (kind < STEP_DEFER)
+            offer(nest, kind);
+        else
+            diagnose_error(plan->diagnostics, nest->kernel->offset, "-steps: '%.*s' is no step that can be offered; see docs/contributing.md", (int)length, name);
+        name += length;
+    }
+}
+
+bool try_lanes(struct plan *plan, bool usual)
+{
+    return draw(plan, 3) == 2 ? !usual : usual;
+}

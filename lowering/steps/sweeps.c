@@ -1,0 +1,126 @@
+/* The steps that bring a body's parallel loops out and together, so that one can join the nest:
+ *
+ *     for (j...) c[i][j] *= beta;                         for (j...) {
+ *     for (k...)                              becomes         c[i][j] *= beta;
+ *         for (j...) c[i][j] += a[i][k] * b[k][j];            for (k...) c[i][j] += a[i][k] * b[k][j];
+ *                                                         }
+ *
+ * The order within each j is kept, and the oracle must show that nothing passes from one j to another. */
+#include "lowering/steps/step.h"
+
+/* It runs all its iterations, passes no scalar from one to the next but in memory, and leaves none behind. */
+static bool is_movable(struct nest *nest, const struct iteration *oracle, const struct stmt *loop, bool is_parallel)
+{
+    struct arena *arena = nest->plan->arena;
+    struct loop_form form;
+    if (!oracle_visit(oracle, loop) || !loop_form_match(arena, loop, &form, NULL) || !form.declares_index ||
+        loop->loop->reductions.count || find_jump_out(loop->body, JUMP_BREAK | JUMP_CONTINUE) ||
+        (is_parallel && !loop_is_parallel_on(loop, nest->schedule->hardware.kind)))
+        return false;
+    struct effects effects = effects_of_stmt(arena, loop->body);
+    FOR_EACH (variable, effects.written)
+        if (type_is_scalar(variable->type) && !LIST_HAS(effects.declared, variable))
+            return false;
+    return true;
+}
+
+/* Whether every load in `outer` but for those in `inner`, a statement inside it, gives the same value all through it. */
+static bool loads_stay(struct iteration *oracle, const struct stmt *outer, const struct stmt *inner)
+{
+    const struct visit *skipped = oracle_visit(oracle, inner);
+    access_list accesses = oracle_accesses_in(oracle, outer);
+    FOR_EACH (load, accesses)
+        for (size_t i = 0; i < accesses.count && (load->position < skipped->first || load->position >= skipped->end); i++)
+            if (accesses.items[i]->is_write && oracle_may_meet(oracle, accesses.items[i], load, NULL))
+                return false;
+    return true;
+}
+
+/* Whether the iteration makes each load in the loop's header before it comes to `outer`. */
+static bool bounds_are_loaded_anyway(const struct iteration *oracle, const struct stmt *loop, const struct stmt *outer)
+{
+    const struct stmt *body = oracle->request.body;
+    FOR_EACH_OF (load, oracle_accesses_in(oracle, loop)) {
+        bool is_made = load->position >= oracle_visit(oracle, loop->body)->first || load->is_scalar;
+        FOR_EACH_OF (other, oracle_accesses_in(oracle, body))
+            is_made |= other->position < oracle_visit(oracle, outer->body)->first && oracle_same_place(other, load) &&
+                       other->context == oracle_visit(oracle, body)->context;
+        if (!is_made)
+            return false;
+    }
+    return true;
+}
+
+const char *step_interchange(struct nest *nest, const struct step *step)
+{
+    struct arena *arena = nest->plan->arena;
+    struct iteration *oracle = nest_oracle(nest, false);
+    struct stmt *outer = step->loop, between, *inner = loop_after_declarations(outer, &between);
+    if (!oracle)
+        return nest_blindness;
+    if (!inner || !is_movable(nest, oracle, outer, false) || !is_movable(nest, oracle, inner, true))
+        return "it does not end in a parallel loop, or one of them has a jump or changes an outer scalar";
+    struct effects moved = effects_of_stmt(arena, &between), all = effects_of_stmt(arena, outer);
+    struct stmt *header = stmt_header(arena, inner);
+    variable_list used = effects_of_stmt(arena, header).used;
+    if (variables_meet(used, moved.declared) || LIST_HAS(used, form_of(arena, outer).index))
+        return "the inner loop's bounds depend on the outer loop";
+    if (!effects_are_pure(&moved) || all.has_side_effects || !loads_stay(oracle, outer, inner->body))
+        return "the inner loop may change what is computed before it";
+    if (!oracle_loops_align(oracle, inner, inner, outer))
+        return "an iteration of the inner loop may need what another did in an earlier sweep";
+
+    if (code_may_trap(header) || !bounds_are_loaded_anyway(oracle, inner, outer) ||
+        !expr_constant(form_of(arena, inner).step, &(int64_t){0}))
+        guard_bounds(arena, inner, outer);
+    nest->detail = arena_format(arena, " with %s", loop_name(arena, inner));
+    struct stmt *moved_in = arena_copy(arena, outer, sizeof *outer);
+    moved_in->body = loop_block(arena, inner);
+    FOR_EACH (declaration, between.children)
+        block_insert(arena, moved_in->body, declaration_at, declaration);
+    *outer = *inner;
+    outer->body = moved_in;
+    moved_in->loop->transformation = "Interchanged with the parallel loop inside it";
+    return NULL;
+}
+
+/* The block in which `second` comes right after `first`; or null. */
+static struct stmt *block_of_neighbours(struct nest *nest, const struct stmt *first, const struct stmt *second,
+                                        size_t *position)
+{
+    FOR_EACH_OF (block, find_statements(nest->plan->arena, nest->body, STMT_BLOCK))
+        for (*position = 1; *position < block->children.count; ++*position)
+            if (stmt_unwrapped(block->children.items[*position - 1]) == first &&
+                stmt_unwrapped(block->children.items[*position]) == second)
+                return block;
+    return NULL;
+}
+
+const char *step_fuse(struct nest *nest, const struct step *step)
+{
+    struct arena *arena = nest->plan->arena;
+    struct iteration *oracle = nest_oracle(nest, false);
+    struct stmt *first = step->loop, *second = step->other;
+    if (!oracle)
+        return nest_blindness;
+    size_t position = 0;
+    struct stmt *block = block_of_neighbours(nest, first, second, &position);
+    if (!block || !is_movable(nest, oracle, first, true) || !is_movable(nest, oracle, second, true))
+        return "they are not neighbouring parallel loops, or one has a jump or changes an outer scalar";
+    struct variable *index = form_of(arena, first).index, *other = form_of(arena, second).index;
+    if (!type_is_integer(index->type) || !type_same(index->type, other->type) ||
+        !oracle_same_iterations(oracle, first, second))
+        return "their iterations differ";
+    if (!oracle_loops_align(oracle, first, second, NULL))
+        return "an iteration of one may touch what another iteration of the other does";
+
+    nest->detail = arena_format(arena, " with the next loop, over %s", loop_name(arena, second));
+    replace_variable(arena, second->body, other, index);
+    struct stmt *both = build_block(arena);
+    stmt_append(arena, both, first->body);
+    stmt_append(arena, both, second->body);
+    first->body = both;
+    for (block->children.count--; position < block->children.count; position++)
+        block->children.items[position] = block->children.items[position + 1];
+    return NULL;
+}

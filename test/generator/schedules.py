@@ -1,0 +1,182 @@
+"""Nests for random schedules. Their parallel loops are independent by construction, but inside an iteration they are
+full of what makes a step illegal: a second pointer to the output, sweeps that read their neighbours' results, stores
+that may not happen, copies of a reduction's variable and reads of what an atomic construct has updated. accc offers
+each nest a few steps at random. All arithmetic is unsigned, and therefore exact in any order."""
+from random import Random
+
+from programs import Program
+
+FLAGS = ("-steps=random:1",)
+MARGIN = 8  # around each row and array, for stencils and shifted sweeps
+
+
+class Nest:
+    def __init__(self, seed: int) -> None:
+        self.seed, self.random = seed, Random(seed)
+        self.names = 0
+        self.hazard = self.random.choice([0.0, 0.1, 0.3])
+        self.is_aliased = self.chance(0.6)
+        self.restrict = "restrict " if self.chance(0.5) else ""
+        self.reduces, self.counts = self.chance(0.25), self.chance(0.12)
+        self.index = self.random.choice(["int"] * 5 + ["long", "unsigned", "size_t"])
+        self.spelling = self.random.choice(["{0}[({1}) * w + {2}]"] * 3 + [
+            "(*({0} + ({1}) * w + {2}))", "({0} + ({1}) * w)[{2}]", f"{{0}}[at_{seed}({{1}}, {{2}}, w)]"])
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def name(self, letter: str) -> str:
+        self.names += 1
+        return f"{letter}{self.names}"
+
+    def cell(self, array: str, row: str, column: str) -> str:
+        return self.spelling.format(array, row, column)
+
+    def own(self) -> str:
+        """`same` may be `out` under another name."""
+        return self.cell(self.random.choice(["out", "same"] if self.chance(self.hazard * 2) else ["out"] * 4 + ["aux"]),
+                         "i", "j")
+
+    def load(self, counters: list[str]) -> str:
+        k = self.random.choice(counters or ["1"])
+        near = [self.random.choice(["", " + 1", " + 2", f" + {k} % 3", f" + {k}"]) for _ in "ij"]
+        return self.random.choice([
+            self.cell("a", "i", k), self.cell("b", k, "j"), self.cell("b", "j", k), self.cell("b", "j", "i"),
+            self.cell("a", "i" + near[0], "j" + near[1]), self.cell("a", "i", "j"), f"b[{k}]",
+            f"a[b[j] % {MARGIN}]", f"(j % 3 ? {self.cell('a', 'i', 'j + 1')} : 5u)"])
+
+    def value(self, variables: list[str], counters: list[str], depth: int = 2) -> str:
+        if depth == 0 or self.chance(0.2):
+            if self.chance(self.hazard):
+                return self.own()
+            if self.chance(0.6):
+                return self.load(counters)
+            return self.random.choice(variables * 2 + [f"(unsigned){name}" for name in ["i", "j", *counters]])
+        left, right = (self.value(variables, counters, depth - 1) for _ in "lr")
+        return f"({left} {self.random.choice('++*^-')} {right})"
+
+    def inner_loop(self, variables: list[str], counters: list[str]) -> list[str]:
+        k, total = self.name("k"), self.random.choice(variables)
+        inside = [*counters, k]
+        bound = self.random.choice(["d"] * 6 + ["3", "2", "(int)(i % 4)", "(int)(j % 3)"])
+        head = self.random.choice([f"for (int {k} = 0; {k} < {bound}; {k}++) {{"] * 4 + [
+            f"for (int {k} = {bound} - 1; {k} >= 0; {k}--) {{", f"for (int {k} = 1; {k} <= {bound}; {k} += 2) {{"])
+        kind = self.random.random()
+        if kind < 0.1:
+            return [f"for (int {k} = 0; {k} < 9 && {total} % 7; {k}++) {{", f"{total} = {total} * 3 + {k};",
+                    f"if ({total} % 5 == 0) break;", "}"]
+        if kind < 0.3:
+            others = [name for name in variables if name != total]
+            return [f"#pragma acc loop vector reduction(+:{total})", head,
+                    f"{total} += {self.value(others, inside)};", "}"]
+        if kind < 0.6:
+            guard = self.random.choice([f"if ({k} % 2) ", "if (j % 2) "]) if self.chance(self.hazard) else ""
+            return [head, f"{guard}{self.own()} += {self.value(variables, inside)};", "}"]
+        return [head, *self.block(variables, inside, 1 - len(counters)), "}"]
+
+    def statement(self, variables: list[str], counters: list[str], depth: int) -> list[str]:
+        value, kind = self.value(variables, counters), self.random.random()
+        if kind < 0.15:
+            variables.append(self.name("v"))
+            return [f"unsigned {variables[-1]} = {value};"]
+        if kind < 0.5 and depth > 0:
+            return self.inner_loop(variables, counters)
+        if kind < 0.6:
+            test = self.random.choice([f"{value} % 3", "d > 2", "i % 2", "j % 4"])
+            if not counters and self.chance(self.hazard):
+                return [f"if ({test}) continue;"]
+            return [f"if ({test}) {{", *self.block(variables, counters, depth - 1), "}"]
+        if kind < 0.65 and depth < 2:
+            return [f"if ({value} % 2)", f"    {variables[0]} += (unsigned)(exp2({variables[-1]} % 8) + 0.5);"]
+        if kind < 0.8:
+            return [f"{self.own()} {self.random.choice(['=', '=', '+='])} {value};"]
+        return [f"{self.random.choice(variables)} {self.random.choice(['=', '+=', '^='])} {value};"]
+
+    def block(self, outer: list[str], counters: list[str], depth: int) -> list[str]:
+        variables = list(outer)
+        return [line for _ in range(self.random.randint(1, 3)) for line in self.statement(variables, counters, depth)]
+
+    def ending(self, value: str) -> list[str]:
+        lines = []
+        if self.reduces:
+            lines += ["unsigned before = total;", f"{self.own()} += 1;" * self.chance(0.5),
+                      *self.inner_loop([value], []), f"total = before + {value};"] if self.chance(self.hazard) else [
+                          f"total += {value};"]
+        if self.counts and self.chance(0.3):
+            lines += ["#pragma acc atomic", "aux[i * w + j] += 2;", "out[i * w + j] ^= aux[i * w + j];"]
+        elif self.counts:
+            lines += ["#pragma acc atomic", f"bins[{value} % 16] += 2;"]
+        return lines
+
+    def header(self, index: str, limit: str) -> str:
+        forms = [f"{self.index} {index} = 0; {index} < {limit}; {index}++"] * 5
+        forms += [f"int {index} = {limit} - 1; {index} >= 0; {index}--", f"long {index} = 1; {index} < {limit}; {index} += 2"]
+        return f"for ({self.random.choice(forms)}) {{"
+
+    def grid(self) -> list[str]:
+        body = [f"unsigned v = {self.value([], [], 1)};", *self.block(["v"], [], self.random.choice([0, 0, 2, 2, 2]))]
+        body += [f"{self.own()} {self.random.choice(['=', '=', '^='])} v;"]
+        body += self.block(["v"], [], 0) if self.chance(0.3) else []
+        body += self.ending("v")
+        if self.chance(0.2):
+            return [self.header("j", "m"), "int i = n;", *body, "}"]
+        # What comes between the loops may be changed by the inner one, and so may its bound.
+        between = [self.random.choice([f"unsigned top = {self.cell('same', 'i', '0')};", "unsigned top = a[i];",
+                                       "unsigned top = i * 3;"])] if self.chance(0.3) else []
+        body.insert(1, "v += top;" * len(between))
+        columns = self.random.choice(["i % 5", "m - i % 2"]) if self.chance(self.hazard) else "m"
+        inner = [*between, "#pragma acc loop" + " reduction(+:total)" * self.reduces,
+                 self.header("j", f"(int)({columns})" if columns != "m" and self.index == "int" else "m"), *body, "}"]
+        return [self.header("i", "n"), *inner, "}"]
+
+    def sweep(self, target: str, source: str) -> list[str]:
+        """Along a row. It may read what the sweep before it stored, anywhere in the row."""
+        k = [self.name("k")] if self.chance(0.6) else []
+        shift = self.random.choice(["1", "2", *k]) if self.chance(self.hazard * 2) else "0"
+        stored = self.cell(target, "i", f"j + {shift}" if self.chance(0.5) else "j")
+        other = self.cell(source, "i", self.random.choice([f"j + {shift}", "j"]))
+        value = f"{self.value(['3u'], k, 1) if not self.hazard else self.load(k)} + {other if self.chance(0.5) else '1'}"
+        limit = self.random.choice(["m - 1", *(f"m - {each}" for each in k)]) if self.chance(self.hazard) else "m"
+        guard = "if (j % 3) " if self.chance(self.hazard) else ""
+        lines = ["#pragma acc loop independent", f"for (int j = 0; j < {limit}; j++)",
+                 f"    {guard}{stored} = {stored} * 3 + {value}{' + t' * len(k)};"]
+        if not k:
+            return lines
+        first = self.cell(self.random.choice([target, "same"]) if self.chance(self.hazard * 2) else "a", "i", k[0])
+        return ["#pragma acc loop seq", f"for (int {k[0]} = 0; {k[0]} < d; {k[0]}++) {{", f"unsigned t = {first};",
+                *lines, "}"]
+
+    def sweeps(self) -> list[str]:
+        self.reduces = False
+        pairs = [("out", "aux"), ("out", "aux"), ("aux", "out"), ("aux", "same"), ("same", "aux")]
+        lines = [line for _ in range(self.random.randint(1, 3)) for line in self.sweep(*self.random.choice(pairs))]
+        return [self.header("i", "n"), *lines, "}"]
+
+    def lines(self) -> list[str]:
+        code, seed, restrict = self.sweeps() if self.chance(0.25) else self.grid(), self.seed, self.restrict
+        outputs = "" if self.is_aliased else restrict
+        return [
+            f"static inline int at_{seed}(int i, int j, int w)", "{", "return i * w + j;", "}",
+            f"static unsigned nest_{seed}(int n, int m, int d, int w, unsigned *{outputs}out, unsigned *{outputs}same,",
+            f"unsigned *{restrict}aux, const unsigned *{restrict}a, const unsigned *{restrict}b, unsigned *{restrict}bins)",
+            "{", "unsigned total = 0;",
+            "#pragma acc parallel loop present(out, same, aux, a, b, bins)" + " reduction(+:total)" * self.reduces,
+            *code, "return total;", "}",
+            f"static void program_{seed}(int n, int m, int d)", "{",
+            f"int w = (n > m ? n : m) + d + {MARGIN}, size = w * w;",
+            "unsigned *all = allocate((5 * size + 16) * sizeof *all), total;",
+            "fill(all, 5 * size + 16, sizeof *all, KIND(unsigned));", "#pragma acc data copy(all[0:5 * size + 16])",
+            f"total = nest_{seed}(n, m, d, w, all, all + {'0' if self.is_aliased else 'size'}, all + 2 * size, "
+            "all + 3 * size, all + 4 * size, all + 5 * size);",
+            "digest(all, 5 * size + 16, sizeof *all, KIND(unsigned));", "digest(&total, 1, 0, KIND(unsigned));", "}"]
+
+
+def make(seed: int) -> Program:
+    nest = Nest(seed)
+    random = nest.random
+    lines = nest.lines()
+    sizes = [random.choice([(0, 5, 3), (4, 0, 2), (5, 6, 0), (1, 1, 1), (2, 3, 9), (1, 40, 4), (9, 1, 2)]),
+             (random.randint(7, 40), random.randint(17, 70), random.randint(1, 12)),
+             random.choice([(70, 131, 5), (3, 530, 3), (130, 40, 2)])]
+    table = ", ".join("{%d, %d, %d}" % size for size in sizes)
+    return Program(seed, lines, f"{{{seed}, program_{seed}, {{{table}}}}},", flags=FLAGS)

@@ -3,15 +3,18 @@
 
 #include "driver/report.h"
 #include "driver/system/cleanup.h"
+#include "support/list.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
-enum { STACK_BYTES = 512 << 20, GUARD_BYTES = 1 << 20, SIGNAL_STACK_BYTES = 64 << 10, USUAL_SECONDS = 120 };
+enum { MOST_STACK_BYTES = 512 << 20, GUARD_BYTES = 1 << 20, SIGNAL_STACK_BYTES = 64 << 10, USUAL_SECONDS = 120 };
 
 struct call {
     bool (*function)(void *);
@@ -19,7 +22,7 @@ struct call {
     bool result;
 };
 
-static _Atomic uintptr_t stack_start;
+static _Atomic uintptr_t stack_start, stack_bytes;
 static struct sigaction other_faults;
 
 /* After any other fault, the instruction runs again under the usual handler. */
@@ -27,7 +30,7 @@ static void catch_overflow(int number, siginfo_t *fault, void *context)
 {
     (void)context;
     uintptr_t depth = stack_start - (uintptr_t)fault->si_addr;
-    if (depth > STACK_BYTES - GUARD_BYTES && depth < STACK_BYTES + GUARD_BYTES)
+    if (depth > stack_bytes - GUARD_BYTES && depth < stack_bytes + GUARD_BYTES)
         cleanup_and_fail("accc: error: this file is nested too deeply to translate\n");
     sigaction(number, &other_faults, NULL);
     if (fault->si_code <= 0) /* it was sent, and would not recur */
@@ -67,15 +70,32 @@ static void wait_for(pthread_t thread, long seconds)
                              "allow more seconds with ACCC_TIME_LIMIT\n");
 }
 
+/* The whole stack counts against `ulimit -v` and `ulimit -d`, and must leave most of either to libclang and the heap.
+ */
+static size_t affordable_bytes(void)
+{
+    enum { SHARE = 8 };
+    const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    size_t bytes = MOST_STACK_BYTES;
+    for (size_t i = 0; i < COUNT_OF(resources); i++) {
+        struct rlimit limit;
+        if (!getrlimit(resources[i], &limit) && limit.rlim_cur / SHARE < bytes)
+            bytes = limit.rlim_cur / SHARE;
+    }
+    return bytes;
+}
+
 bool stack_call_deep(bool (*function)(void *), void *argument)
 {
     long seconds = 0;
     if (!read_time_limit(&seconds))
         return false;
     struct call call = {function, argument, false};
+    stack_bytes = affordable_bytes();
+    mallopt(M_ARENA_MAX, 1); /* a heap of the thread's own would reserve 64 MiB at a time */
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
     pthread_attr_setguardsize(&attributes, GUARD_BYTES);
     pthread_t thread;
     int error = pthread_create(&thread, &attributes, make_call, &call);

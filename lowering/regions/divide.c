@@ -11,6 +11,7 @@ struct divider {
     struct plan *plan;
     struct region *region;
     piece_list *pieces;
+    stmt_list nests; /* the statements of the pieces that there were at first */
     bool failed;
 };
 
@@ -63,21 +64,24 @@ static bool host_can_run(struct plan *plan, const struct region *region, const s
     return true;
 }
 
-static bool is_piece(const struct divider *divider, const struct stmt *stmt)
+struct piece_search {
+    const struct divider *divider;
+    bool found;
+};
+
+static bool find_piece(struct stmt *stmt, void *context)
 {
-    FOR_EACH (piece, *divider->pieces)
-        if (piece.stmt == stmt)
-            return true;
-    return false;
+    struct piece_search *search = context;
+    search->found |= LIST_HAS(search->divider->nests, stmt);
+    return !search->found;
 }
 
 /* It holds a piece, or a jump in a loop that the host runs. */
 static bool needs_host_control(const struct divider *divider, const struct stmt *stmt)
 {
-    FOR_EACH (piece, *divider->pieces)
-        if (stmt_contains(stmt, piece.stmt))
-            return true;
-    return find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
+    struct piece_search search = {divider};
+    walk_stmt((struct stmt *)stmt, &(struct visitor){.stmt = find_piece, .context = &search});
+    return search.found || find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
 }
 
 static bool is_device_code(const struct divider *divider, const struct stmt *stmt)
@@ -148,7 +152,7 @@ static void divide_control(struct divider *divider, struct stmt *stmt)
 
 static void divide(struct divider *divider, struct stmt *stmt)
 {
-    if (!stmt || is_piece(divider, stmt))
+    if (!stmt || LIST_HAS(divider->nests, stmt))
         return;
     if (is_device_code(divider, stmt))
         LIST_PUSH(divider->plan->arena, *divider->pieces, (struct piece){.stmt = stmt, .form = KERNEL_ONE_GANG});
@@ -181,7 +185,9 @@ static bool keeps_host_address(struct plan *plan, const struct region *region, p
 
 bool divide_region(struct plan *plan, struct region *region, piece_list *pieces)
 {
-    struct divider divider = {plan, region, pieces, false};
+    struct divider divider = {plan, region, pieces};
+    FOR_EACH (piece, *pieces)
+        LIST_ADD(plan->arena, divider.nests, piece.stmt);
     divide(&divider, region->body);
     return !divider.failed && !keeps_host_address(plan, region, *pieces);
 }

@@ -125,47 +125,40 @@ static void capture_pointer(struct plan *plan, struct kernel *kernel, struct var
     }
 }
 
-static void replace_everywhere(struct arena *arena, struct kernel *kernel, struct variable *variable,
-                               const struct expr *replacement)
-{
-    FOR_EACH_SCHEDULE (schedule, kernel) {
-        replace_object(arena, schedule->body, build_variable(arena, variable), replacement);
-        replace_object(arena, schedule->finish, build_variable(arena, variable), replacement);
-    }
-}
-
 /* A scalar that the kernel only reads is loaded once, since any store might otherwise seem to change it. */
-static void load_at_start(struct arena *arena, struct kernel *kernel, struct variable *variable,
-                          const struct expr *value)
+static struct expr *load_at_start(struct arena *arena, struct kernel *kernel, struct variable *variable,
+                                  const struct expr *value)
 {
     struct variable *copy = variable_like(arena, variable, variable->type);
-    replace_everywhere(arena, kernel, variable, build_variable(arena, copy));
     FOR_EACH_SCHEDULE (schedule, kernel) {
         stmt_prepend(arena, schedule->body, build_declare(arena, copy, clone_expr(arena, value)));
-        if (stmt_uses(schedule->finish, copy))
+        if (stmt_uses(schedule->finish, variable))
             stmt_prepend(arena, schedule->finish, build_declare(arena, copy, clone_expr(arena, value)));
     }
+    return build_variable(arena, copy);
 }
 
-static void capture_number(struct plan *plan, struct kernel *kernel, struct variable *variable)
+/* These two return what replaces the variable in the kernel, or null. */
+static struct expr *capture_number(struct plan *plan, struct kernel *kernel, struct variable *variable)
 {
     struct arena *arena = plan->arena;
     const struct region *region = kernel->region;
     if (!variable_is_shared(region, variable) || LIST_HAS(region->on_host, variable) ||
         !variable_may_be_present(plan, variable)) {
         add_parameter(arena, kernel, variable, ACCC_PARAMETER_VALUE, build_variable(arena, variable));
-        return;
+        return NULL;
     }
     struct variable *value = variable_like(arena, variable, variable->type);
     add_parameter(arena, kernel, value, ACCC_PARAMETER_VALUE, build_variable(arena, variable));
     struct expr *place =
         build_variable(arena, add_reference(arena, kernel, variable, ACCC_PARAMETER_IF_PRESENT)->variable);
-    load_at_start(arena, kernel, variable,
-                  build_conditional(arena, place, build_dereference(arena, place), build_variable(arena, value)));
+    return load_at_start(
+        arena, kernel, variable,
+        build_conditional(arena, place, build_dereference(arena, place), build_variable(arena, value)));
 }
 
-static void capture_object(struct plan *plan, struct kernel *kernel, struct variable *variable,
-                           const struct effects *effects)
+static struct expr *capture_object(struct plan *plan, struct kernel *kernel, struct variable *variable,
+                                   const struct effects *effects)
 {
     struct arena *arena = plan->arena;
     const struct region *region = kernel->region;
@@ -185,10 +178,7 @@ static void capture_object(struct plan *plan, struct kernel *kernel, struct vari
                        !(effects->writes_memory &&
                          (routines_may_use(region, variable) || variable->is_address_taken ||
                           LIST_HAS(region->effects.escaped, variable) || LIST_HAS(region->in_memory, variable)));
-    if (is_constant)
-        load_at_start(arena, kernel, variable, object);
-    else
-        replace_everywhere(arena, kernel, variable, object);
+    return is_constant ? load_at_start(arena, kernel, variable, object) : object;
 }
 
 static bool is_provided(const struct plan *plan, const struct kernel *kernel, const struct variable *variable)
@@ -211,12 +201,17 @@ void capture_variables(struct plan *plan, struct kernel *kernel)
             if (!is_provided(plan, kernel, variable))
                 LIST_ADD(arena, captured, variable);
     }
+    struct map *replacements = NULL;
     FOR_EACH (variable, captured) {
         if (!is_passed_by_value(kernel, variable))
-            capture_object(plan, kernel, variable, &effects);
+            map_put_at(arena, &replacements, variable, capture_object(plan, kernel, variable, &effects));
         else if (variable->type->kind == TYPE_POINTER)
             capture_pointer(plan, kernel, variable);
         else
-            capture_number(plan, kernel, variable);
+            map_put_at(arena, &replacements, variable, capture_number(plan, kernel, variable));
+    }
+    FOR_EACH_SCHEDULE (schedule, kernel) {
+        replace_variables(arena, schedule->body, replacements);
+        replace_variables(arena, schedule->finish, replacements);
     }
 }

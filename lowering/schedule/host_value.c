@@ -19,9 +19,9 @@ const struct expr *first_value(struct arena *arena, const struct stmt *code, con
     return NULL;
 }
 
-struct expr *without_locals(struct arena *arena, const struct stmt *code, const struct expr *expr)
+static struct expr *substitute_locals(struct arena *arena, const struct stmt *code, struct effects effects,
+                                      const struct expr *expr)
 {
-    struct effects effects = effects_of_stmt(arena, code);
     struct expr *result = clone_expr(arena, expr);
     for (int round = 0; round < DEEPEST_CHAIN; round++) {
         variable_list used = effects_of_expr(arena, result).used;
@@ -37,6 +37,11 @@ struct expr *without_locals(struct arena *arena, const struct stmt *code, const 
         }
     }
     return NULL;
+}
+
+struct expr *without_locals(struct arena *arena, const struct stmt *code, const struct expr *expr)
+{
+    return substitute_locals(arena, code, effects_of_stmt(arena, code), expr);
 }
 
 const struct parameter *parameter_of(const struct kernel *kernel, const struct variable *variable)
@@ -83,11 +88,11 @@ static bool host_has(const struct plan *plan, const struct kernel *kernel, const
            (precision == HOST_ESTIMATE && variable->type->kind == TYPE_RECORD);
 }
 
-struct expr *host_view(struct plan *plan, struct kernel *kernel, const struct schedule *schedule,
-                       const struct expr *expr, enum precision precision)
+struct expr *host_view_in(struct plan *plan, struct kernel *kernel, const struct stmt *code,
+                          const struct effects *around, const struct expr *expr, enum precision precision)
 {
     struct arena *arena = plan->arena;
-    struct expr *view = without_locals(arena, schedule->body, expr);
+    struct expr *view = substitute_locals(arena, code, *around, expr);
     if (!view)
         return NULL;
     struct effects effects = effects_of_expr(arena, view);
@@ -96,7 +101,7 @@ struct expr *host_view(struct plan *plan, struct kernel *kernel, const struct sc
     FOR_EACH (function, effects.called)
         if (!library_is_pure(function) && precision != HOST_CLAUSE)
             return NULL;
-    if (precision != HOST_ESTIMATE && variables_meet(effects.used, effects_of_stmt(arena, schedule->body).written))
+    if (precision != HOST_ESTIMATE && variables_meet(effects.used, around->written))
         return NULL;
     FOR_EACH (variable, effects.used) {
         const struct parameter *parameter = parameter_of(kernel, variable);
@@ -109,6 +114,13 @@ struct expr *host_view(struct plan *plan, struct kernel *kernel, const struct sc
     if (precision != HOST_ESTIMATE)
         fetch_scalars(plan, kernel, view);
     return view;
+}
+
+struct expr *host_view(struct plan *plan, struct kernel *kernel, const struct schedule *schedule,
+                       const struct expr *expr, enum precision precision)
+{
+    struct effects around = effects_of_stmt(plan->arena, schedule->body);
+    return host_view_in(plan, kernel, schedule->body, &around, expr, precision);
 }
 
 bool host_knows(struct plan *plan, const struct kernel *kernel, const struct schedule *schedule,

@@ -21,6 +21,9 @@ enum precision {
 /* An expression in the schedule's body, for the host to evaluate; null if it cannot. */
 struct expr *host_view(struct plan *plan, struct kernel *kernel, const struct schedule *schedule,
                        const struct expr *expr, enum precision precision);
+/* The same, for a caller that has the effects of the code around the expression. */
+struct expr *host_view_in(struct plan *plan, struct kernel *kernel, const struct stmt *code,
+                          const struct effects *around, const struct expr *expr, enum precision precision);
 
 /* Whether its estimate is exact, with nothing fetched. */
 bool host_knows(struct plan *plan, const struct kernel *kernel, const struct schedule *schedule,

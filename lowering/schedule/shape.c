@@ -69,7 +69,8 @@ static struct expr *estimate(struct estimator *estimator, const struct expr *exp
             return NULL;
         substitute_in_expr(arena, view, variable, value);
     }
-    view = host_view(estimator->plan, estimator->kernel, estimator->schedule, view, HOST_ESTIMATE);
+    view = host_view_in(estimator->plan, estimator->kernel, estimator->schedule->body, &estimator->effects, view,
+                        HOST_ESTIMATE);
     walk_expr(view, &(struct visitor){.expr = fold_constants, .context = arena});
     return view;
 }

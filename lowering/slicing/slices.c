@@ -15,7 +15,9 @@ struct slicer {
     struct plan *plan;
     struct kernel *kernel;
     struct slicing *slicing;
-    struct kernel host; /* the kernel, but with a list of its own for what must be fetched */
+    struct kernel host;     /* the kernel, but with a list of its own for what must be fetched */
+    struct effects effects; /* of the kernel's body */
+    stmt_list loops;
 
     /* Null unless its outer loop can be given other bounds. */
     struct stmt *loop;
@@ -34,7 +36,7 @@ static void run_whole(struct slicer *slicer, const char *reason)
 
 static struct expr *on_host(struct slicer *slicer, const struct expr *expr)
 {
-    return host_view(slicer->plan, &slicer->host, &(struct schedule){.body = slicer->kernel->body}, expr, HOST_EXACT);
+    return host_view_in(slicer->plan, &slicer->host, slicer->kernel->body, &slicer->effects, expr, HOST_EXACT);
 }
 
 /* ---- The loop ---- */
@@ -146,7 +148,7 @@ static bool is_reduced(const struct slicer *slicer, const struct variable *varia
 static bool is_reduced_inside(const struct slicer *slicer, const struct variable *variable)
 {
     const struct reduction *found = reduction_of(slicer->kernel->reductions, variable);
-    FOR_EACH_OF (loop, find_statements(slicer->plan->arena, slicer->kernel->body, STMT_FOR))
+    FOR_EACH (loop, slicer->loops)
         FOR_EACH (reduction, loop->loop->reductions)
             if (section_root(&reduction.section) == variable &&
                 (reduction.section.length || !type_is_scalar(reduction.section.base->type) ||
@@ -242,7 +244,12 @@ void plan_slices(struct plan *plan, struct kernel *kernel)
         return;
     slicing->skipped = build_temporary(arena, "skipped", &type_long);
     slicing->dropped = build_temporary(arena, "dropped", &type_long);
-    struct slicer slicer = {.plan = plan, .kernel = kernel, .slicing = slicing, .host = *kernel};
+    struct slicer slicer = {.plan = plan,
+                            .kernel = kernel,
+                            .slicing = slicing,
+                            .host = *kernel,
+                            .effects = effects_of_stmt(arena, kernel->body),
+                            .loops = find_statements(arena, kernel->body, STMT_FOR)};
     slicer.host.fetched = (variable_list){0};
     find_loop(&slicer);
     if (slicer.loop) {
@@ -251,7 +258,7 @@ void plan_slices(struct plan *plan, struct kernel *kernel)
     }
     if (kernel->recheck.after)
         run_whole(&slicer, "a reduction may have to be computed again in order; name it in a reduction clause");
-    if (effects_of_stmt(arena, kernel->body).has_side_effects)
+    if (slicer.effects.has_side_effects)
         run_whole(&slicer, "it has atomic or volatile accesses");
     find_reaches(&slicer);
     slicing->fetched = slicer.host.fetched;

@@ -27,23 +27,22 @@ const char *device_global_symbol(const struct device_code *code, const struct va
                         (unsigned long)code->module_hash);
 }
 
-static const char *add_routine(struct device_code *code, const struct function *function)
+static struct device_function *add_routine(struct device_code *code, const struct function *function)
 {
-    FOR_EACH (routine, code->routines)
-        if (routine->routine == function)
-            return routine->symbol;
+    if (map_find_at(code->known, function))
+        return map_find_at(code->known, function);
     struct device_function *routine = ARENA_NEW(
         code->plan->arena, struct device_function, .symbol = device_routine_symbol(code, function), .routine = function,
         .body = function->plan ? function->plan->bodies[plan_main_device(code->plan)] : NULL);
     LIST_PUSH(code->plan->arena, code->routines, routine);
-    return routine->symbol;
+    map_put_at(code->plan->arena, &code->known, function, routine);
+    return routine;
 }
 
 static struct device_global *add_global(struct device_code *code, const struct variable *variable)
 {
-    FOR_EACH (global, code->globals)
-        if (global->variable == variable)
-            return global;
+    if (map_find_at(code->known, variable))
+        return map_find_at(code->known, variable);
     bool is_pointer = variable->type->kind == TYPE_POINTER;
     bool is_resident = plan_static(code->plan, variable) || (type_innermost(variable->type)->is_const && !is_pointer);
     struct device_global *global =
@@ -52,6 +51,7 @@ static struct device_global *add_global(struct device_code *code, const struct v
                            : is_pointer ? ACCC_GLOBAL_POINTER
                                         : 0);
     LIST_PUSH(code->plan->arena, code->globals, global);
+    map_put_at(code->plan->arena, &code->known, variable, global);
     return global;
 }
 
@@ -76,7 +76,9 @@ static void find_needs(struct device_code *code, struct device_function *functio
             parameter->is_followed = LIST_HAS(effects.followed, parameter->variable);
     FOR_EACH (callee, effects.called)
         if (callee->plan || !library_name(callee))
-            LIST_PUSH(plan->arena, function->needs, add_routine(code, callee));
+            LIST_PUSH(plan->arena, function->callees, add_routine(code, callee));
+    FOR_EACH (callee, function->callees)
+        LIST_PUSH(plan->arena, function->needs, callee->symbol);
     FOR_EACH (variable, effects.used) {
         /* On the CPU, code reaches its own statics directly. */
         if (!variable_is_static(variable) || (function->kernel && parameter_of(function->kernel, variable)) ||
@@ -88,6 +90,17 @@ static void find_needs(struct device_code *code, struct device_function *functio
             global->flags |= ACCC_GLOBAL_WRITTEN;
         LIST_PUSH(plan->arena, function->needs, global->symbol);
     }
+}
+
+static void find_recursion(struct device_function *routine)
+{
+    routine->is_recursive |= routine->visit == VISIT_UNDER_WAY;
+    if (routine->visit != VISIT_NONE)
+        return;
+    routine->visit = VISIT_UNDER_WAY;
+    FOR_EACH (callee, routine->callees)
+        find_recursion(callee);
+    routine->visit = VISIT_DONE;
 }
 
 /* Other files' routines may follow members that none here names. */
@@ -131,6 +144,8 @@ struct device_code *device_code_collect(struct plan *plan)
             add_routine(code, function);
     FOR_EACH (routine, code->routines)
         find_needs(code, routine);
+    FOR_EACH (routine, code->routines)
+        find_recursion(routine);
     describe_pointers(code);
     return code;
 }

@@ -14,6 +14,9 @@ struct device_function {
     const struct kernel *kernel;
     unsigned flags; /* the ACCC_KERNEL_ ones that printing decides */
     unsigned pointer_use;
+    LIST(struct device_function *) callees;
+    bool is_recursive; /* set on at least one routine of every cycle of calls */
+    enum { VISIT_NONE, VISIT_UNDER_WAY, VISIT_DONE } visit;
 };
 
 struct device_global {
@@ -30,6 +33,7 @@ struct device_code {
     LIST(struct device_function *) kernels; /* region by region */
     LIST(struct device_function *) routines;
     LIST(struct device_global *) globals;
+    struct map *known; /* the routines by function, and the globals by variable */
 };
 
 /* Lists the kernels and all that they, and the routines that other files may call, need. Leaves out the sources. */

@@ -242,6 +242,7 @@ struct construct {
     const struct stmt *host_loop;  /* the outermost loop around it inside `outer`, or null */
     const struct effects *effects; /* of the code that its clauses cover, once asked for */
     LIST(struct mapping *) mappings;
+    struct map *mappings_by_variable;
     struct region *region; /* compute constructs only */
 };
 
@@ -318,13 +319,16 @@ struct plan {
     function_list routines;   /* those with a body here */
     LIST(struct hoisted_static) statics;
     variable_list in_data_clauses; /* scalars that some directive maps */
-    variable_list async_results;   /* scalars that an async region may still be writing */
+    /* What the directives other than compute constructs name; and of that, what they may read on the device. */
+    variable_list kept_on_device, read_on_device;
+    variable_list async_results; /* scalars that an async region may still be writing */
     int kernel_count;
     uint64_t draws; /* the state of -steps=random, which starts afresh from each function's name */
     function_list vector_versions;
     struct device_code *device_code;
-    bool needs_other_target; /* the main device cannot run the unit, which must be lowered again without that one */
-    struct map *outlines;    /* of functions as they were written, by function */
+    bool needs_other_target;     /* the main device cannot run the unit, which must be lowered again without that one */
+    struct map *outlines;        /* of functions as they were written, by function */
+    struct map *read_by_regions; /* whether any region reads a value from before it, by function and variable */
 };
 
 /* Returns false after any error. */

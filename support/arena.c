@@ -80,10 +80,14 @@ char *arena_substring(struct arena *arena, const char *begin, size_t length)
 
 char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
 {
+    enum { USUAL_BYTES = 1024 };
+    char usual[USUAL_BYTES];
     va_list again;
     va_copy(again, arguments);
-    size_t bytes = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    size_t bytes = (size_t)vsnprintf(usual, sizeof usual, format, again) + 1;
     va_end(again);
+    if (bytes <= sizeof usual)
+        return arena_copy(arena, usual, bytes);
     char *result = arena_allocate(arena, bytes);
     vsnprintf(result, bytes, format, arguments);
     return result;

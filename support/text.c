@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Else a long chain of `else if` would print a quadratic number of spaces. */
+enum { DEEPEST_INDENT = 64 };
+
 void text_append(struct text *text, const char *bytes, size_t length)
 {
     if (!text->data || text->length + length >= text->capacity) {
@@ -40,7 +43,7 @@ void text_lines(struct text *text, const char *format, ...)
         size_t length = strcspn(line, "\n");
         if (line[0] == '}' && text->depth > 0)
             text->depth--;
-        for (int level = 0; length && line[0] != '#' && level < text->depth; level++)
+        for (int level = 0; length && line[0] != '#' && level < text->depth && level < DEEPEST_INDENT; level++)
             text_add(text, "    ");
         text_append(text, line, length);
         text_add(text, "\n");

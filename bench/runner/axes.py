@@ -49,6 +49,17 @@ def arrays(count: int) -> str:
         "void f(int n)", block("#pragma acc kernels\n" + LOOP, each(count, "x@[i] = x$[i] + 1;")))
 
 
+def scalars(count: int) -> str:
+    """Globals that a loop reads."""
+    return each(count, "double c@;") + "\n" + block(HEADING, block(KERNELS + LOOP, each(count, "a[i] += c@;")))
+
+
+def pointers(count: int) -> str:
+    """In no data clause."""
+    return block(f"void f(int n, double *a, {each(count, 'const double *p@', ', ')})",
+                 block("#pragma acc parallel loop\n" + LOOP, each(count, "a[i] += p@[i];")))
+
+
 def clauses(count: int) -> str:
     """Pointers that a data construct names."""
     return block(f"void f(int n, double *a, {each(count, 'const double *p@', ', ')})",
@@ -79,6 +90,12 @@ def bare_regions(count: int) -> str:
     return block(HEADING, each(count, f"#pragma acc parallel loop\n{LOOP} a[i] += b[i] * @;"))
 
 
+def own_regions(count: int) -> str:
+    """In one function, each with variables and a data construct of its own."""
+    return block(HEADING, each(count, "double s@ = 0, t@;\n#pragma acc data copyin(b[0:n])\n#pragma acc kernels\n"
+                                      + LOOP + " { t@ = b[i] * @; s@ += t@ * t@; }\nif (s@ < 0) return;"))
+
+
 def functions(count: int) -> str:
     return each(count, block(HEADING.replace("f(", "f@("), PARALLEL + LOOP + " a[i] += b[i] * @;"))
 
@@ -97,5 +114,5 @@ def calls(count: int) -> str:
 
 
 AXES: dict[str, Callable[[int], str]] = {axis.__name__: axis for axis in (
-    temporaries, privates, indices, statements, branches, arrays, clauses, inner_loops, nests, regions, bare_regions,
-    functions, routines, calls)}
+    temporaries, privates, indices, statements, branches, arrays, scalars, pointers, clauses, inner_loops, nests,
+    regions, bare_regions, own_regions, functions, routines, calls)}

@@ -1,6 +1,8 @@
 /* Visiting, copying and comparing trees. Children are visited in the order in which they are written. */
 #include "frontend/tree/walk.h"
 
+#include "support/hash.h"
+
 void walk_expr(struct expr *expr, const struct visitor *visitor)
 {
     if (!expr || (visitor->expr && !visitor->expr(expr, visitor->context)))
@@ -212,6 +214,17 @@ bool expr_same(const struct expr *a, const struct expr *b)
         if (!expr_same(a->operands.items[i], b->operands.items[i]))
             return false;
     return true;
+}
+
+uint64_t expr_hash(const struct expr *expr)
+{
+    uint64_t hash = expr->kind == EXPR_INTEGER    ? expr->integer
+                    : expr->kind == EXPR_VARIABLE ? (uintptr_t)expr->variable
+                    : expr->kind == EXPR_MEMBER   ? (uintptr_t)expr->member
+                                                  : expr->kind;
+    FOR_EACH (operand, expr->operands)
+        hash = hash_bytes(hash, &(uint64_t){expr_hash(operand)}, sizeof hash);
+    return hash;
 }
 
 struct expr *expr_unconverted(const struct expr *expr)

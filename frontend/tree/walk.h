@@ -37,6 +37,8 @@ bool expr_uses(const struct expr *expr, const struct variable *variable);
 
 /* The same operations on the same variables and constants. */
 bool expr_same(const struct expr *a, const struct expr *b);
+/* Equal for expressions that are expr_same. It differs from run to run. */
+uint64_t expr_hash(const struct expr *expr);
 /* Evaluates an integer constant expression. */
 bool expr_constant(const struct expr *expr, int64_t *value);
 /* What is under any implicit conversions. */

@@ -5,13 +5,14 @@
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
 #include "lowering/analysis/library.h"
+#include "support/map.h"
 
 enum { MOST_CALLS_COUNTED = 256 };
 
 struct counter {
     struct arena *arena;
     struct cost cost;
-    expr_list loads;
+    struct map *loads; /* an expr_list for each hash */
     function_list callers;
     unsigned calls;
     bool skips_all_loops;
@@ -63,10 +64,14 @@ static void count_address(struct counter *counter, struct expr *lvalue)
 
 static void count_load(struct counter *counter, struct expr *lvalue)
 {
-    FOR_EACH (earlier, counter->loads)
+    uint64_t hash = expr_hash(lvalue);
+    expr_list *similar = map_find(counter->loads, &hash, sizeof hash);
+    if (!similar)
+        map_put(counter->arena, &counter->loads, &hash, sizeof hash, similar = ARENA_NEW(counter->arena, expr_list, 0));
+    FOR_EACH (earlier, *similar)
         if (expr_same(earlier, lvalue))
             return;
-    LIST_PUSH(counter->arena, counter->loads, lvalue);
+    LIST_PUSH(counter->arena, *similar, lvalue);
     if (cost_is_in_memory(lvalue))
         counter->cost.bytes_loaded += lvalue->type->size;
     count_address(counter, lvalue);
@@ -108,8 +113,8 @@ static void count_call(struct counter *counter, const struct expr *call)
     } else if (math_name) {
         counter->cost.library_calls++;
     } else if (call_body(call) && !LIST_HAS(counter->callers, callee) && counter->calls++ < MOST_CALLS_COUNTED) {
-        expr_list loads = counter->loads;
-        counter->loads = (expr_list){0};
+        struct map *loads = counter->loads;
+        counter->loads = NULL;
         LIST_PUSH(counter->arena, counter->callers, callee);
         walk_stmt(callee->body, &(struct visitor){count_stmt, count_expr, counter});
         counter->callers.count--;

@@ -57,21 +57,28 @@ static bool has_construct(struct arena *arena, const struct stmt *stmt)
     return find_statements(arena, stmt, STMT_DIRECTIVE).count;
 }
 
-static void add_chain(struct plan *plan, struct span span)
+static void add_chain(struct plan *plan, const struct map *regions, stmt_list run)
 {
+    struct span span = {run.items[0]->span.begin, run.items[run.count - 1]->span.end};
+    stmt_list directives =
+        find_statements(plan->arena, &(struct stmt){.kind = STMT_BLOCK, .children = run}, STMT_DIRECTIVE);
+    LIST(struct region *) chained = {0};
     size_t launches = 0;
-    FOR_EACH (region, plan->regions)
-        if (region->construct->stmt->span.begin >= span.begin && region->construct->stmt->span.end <= span.end)
-            launches += region->construct->host_loop && region->construct->host_loop->span.begin >= span.begin ? 2 : 1;
+    FOR_EACH (directive, directives) {
+        struct region *region = map_find_at(regions, directive);
+        if (!region)
+            continue;
+        LIST_PUSH(plan->arena, chained, region);
+        launches += region->construct->host_loop && region->construct->host_loop->span.begin >= span.begin ? 2 : 1;
+    }
     if (launches < 2)
         return;
     LIST_PUSH(plan->arena, plan->chains, span);
-    FOR_EACH (region, plan->regions)
-        region->is_chained |=
-            region->construct->stmt->span.begin >= span.begin && region->construct->stmt->span.end <= span.end;
+    FOR_EACH (region, chained)
+        region->is_chained = true;
 }
 
-static void find_in(struct plan *plan, struct stmt *stmt);
+static void find_in(struct plan *plan, const struct map *regions, struct stmt *stmt);
 
 /* A chain becomes a block, so it may not hold a declaration that later code needs; those of types leave no node. */
 static bool are_adjacent(const struct plan *plan, const struct stmt *first, const struct stmt *second)
@@ -80,34 +87,35 @@ static bool are_adjacent(const struct plan *plan, const struct stmt *first, cons
            !memchr(plan->unit->source->text + first->span.end, ';', second->span.begin - first->span.end);
 }
 
-static void find_in_list(struct plan *plan, stmt_list list)
+static void find_in_list(struct plan *plan, const struct map *regions, stmt_list list)
 {
     for (size_t at = 0; at < list.count; at++) {
-        struct stmt *first = list.items[at], *last = first;
+        struct stmt *first = list.items[at];
+        size_t begin = at, last = at;
         if (!has_construct(plan->arena, first))
             continue;
         if (!is_quiet(first)) {
-            find_in(plan, first);
+            find_in(plan, regions, first);
             continue;
         }
         for (; at + 1 < list.count && is_quiet(list.items[at + 1]) &&
                are_adjacent(plan, list.items[at], list.items[at + 1]);
              at++)
-            last = has_construct(plan->arena, list.items[at + 1]) ? list.items[at + 1] : last;
-        add_chain(plan, (struct span){first->span.begin, last->span.end});
+            last = has_construct(plan->arena, list.items[at + 1]) ? at + 1 : last;
+        add_chain(plan, regions, (stmt_list){list.items + begin, last + 1 - begin});
     }
 }
 
-static void find_in(struct plan *plan, struct stmt *stmt)
+static void find_in(struct plan *plan, const struct map *regions, struct stmt *stmt)
 {
     if (stmt->kind == STMT_DIRECTIVE && directive_is_compute(stmt->directive))
         return;
     if (stmt->kind == STMT_BLOCK)
-        find_in_list(plan, stmt->children);
+        find_in_list(plan, regions, stmt->children);
     if (stmt->body)
-        find_in_list(plan, (stmt_list){&stmt->body, 1});
+        find_in_list(plan, regions, (stmt_list){&stmt->body, 1});
     if (stmt->otherwise)
-        find_in_list(plan, (stmt_list){&stmt->otherwise, 1});
+        find_in_list(plan, regions, (stmt_list){&stmt->otherwise, 1});
 }
 
 /* Another pragma may need the statement after it to stay as it is. */
@@ -125,7 +133,10 @@ void find_chains(struct plan *plan)
 {
     if (hardware_of(plan->options, plan_main_device(plan)).runs_host_code || !plan->options->optimize)
         return;
+    struct map *regions = NULL; /* by their constructs' statements */
+    FOR_EACH (region, plan->regions)
+        map_put_at(plan->arena, &regions, region->construct->stmt, region);
     FOR_EACH (function, plan->unit->functions)
         if (function->body && !has_other_pragmas(plan, function->body->span))
-            find_in(plan, function->body);
+            find_in(plan, regions, function->body);
 }

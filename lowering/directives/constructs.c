@@ -53,7 +53,17 @@ struct mapping *construct_add_mapping(struct arena *arena, struct construct *con
     if (is_implicit)
         mapping->flags |= ACCC_MAP_IMPLICIT;
     LIST_PUSH(arena, construct->mappings, mapping);
+    mapping_list *same = map_find_at(construct->mappings_by_variable, item->variable);
+    if (!same)
+        map_put_at(arena, &construct->mappings_by_variable, item->variable, same = ARENA_NEW(arena, mapping_list, 0));
+    LIST_PUSH(arena, *same, mapping);
     return mapping;
+}
+
+mapping_list mappings_of(const struct construct *construct, const struct variable *variable)
+{
+    const mapping_list *mappings = map_find_at(construct->mappings_by_variable, variable);
+    return mappings ? *mappings : (mapping_list){0};
 }
 
 static unsigned modifier_flags(const struct directive *directive, const struct clause *clause)
@@ -75,6 +85,16 @@ static bool needs_mapping(const struct construct *construct, const struct clause
     return clause->kind != CLAUSE_PRESENT || item->ranges.count || item->base->type->kind != TYPE_POINTER;
 }
 
+static void note_device_copies(struct plan *plan, const struct clause *clause)
+{
+    enum clause_kind kind = clause->kind;
+    FOR_EACH (item, clause->items) {
+        LIST_ADD(plan->arena, plan->kept_on_device, item->variable);
+        if (kind != CLAUSE_CREATE && kind != CLAUSE_COPYIN && kind != CLAUSE_PRESENT && kind != CLAUSE_DELETE)
+            LIST_ADD(plan->arena, plan->read_on_device, item->variable);
+    }
+}
+
 static struct construct *add_construct(struct plan *plan, const struct directive *directive, struct stmt *stmt,
                                        struct function *function, const struct construct *outer)
 {
@@ -82,6 +102,8 @@ static struct construct *add_construct(struct plan *plan, const struct directive
                                             .directive = directive, .stmt = stmt, .function = function, .outer = outer);
     LIST_PUSH(plan->arena, plan->constructs, construct);
     FOR_EACH (clause, directive->clauses) {
+        if (!directive_is_compute(directive))
+            note_device_copies(plan, clause);
         unsigned flags = 0;
         if (!data_clause_flags(clause->kind, &flags))
             continue;
@@ -203,9 +225,9 @@ const struct mapping *visible_mapping(const struct construct *construct, const s
 {
     for (; construct; construct = construct->outer) {
         const struct mapping *found = NULL;
-        FOR_EACH (mapping, construct->mappings) {
+        FOR_EACH_OF (mapping, mappings_of(construct, variable)) {
             const struct clause_item *item = mapping->item;
-            bool maps_it = item->variable == variable && item->base->kind == EXPR_VARIABLE &&
+            bool maps_it = item->base->kind == EXPR_VARIABLE &&
                            !(mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_DEVICEPTR | ACCC_MAP_UNBOUNDED));
             if (maps_it && (!found || (item->ranges.count && !found->item->ranges.count)))
                 found = mapping;
@@ -220,9 +242,10 @@ mapping_list visible_sections(struct arena *arena, const struct construct *const
 {
     mapping_list sections = {0};
     for (; construct; construct = construct->outer) {
-        FOR_EACH (mapping, construct->mappings) {
+        mapping_list mappings = mappings_of(construct, variable);
+        FOR_EACH (mapping, mappings) {
             const struct clause_item *item = mapping->item;
-            if (item->variable != variable || item->base->kind != EXPR_VARIABLE ||
+            if (item->base->kind != EXPR_VARIABLE ||
                 (mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_DEVICEPTR | ACCC_MAP_UNBOUNDED)))
                 continue;
             bool is_section = item->ranges.count || mapping->inferred;

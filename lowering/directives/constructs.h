@@ -12,6 +12,9 @@ struct construct *construct_copy(struct plan *plan, const struct construct *orig
 struct mapping *construct_add_mapping(struct arena *arena, struct construct *construct, const struct clause_item *item,
                                       enum clause_kind clause, bool is_implicit);
 
+/* Those whose item starts from the variable. */
+mapping_list mappings_of(const struct construct *construct, const struct variable *variable);
+
 /* Whether it maps a whole object, and not a section or a pointer's target. */
 bool mapping_is_of_object(const struct mapping *mapping);
 

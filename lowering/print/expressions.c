@@ -48,9 +48,18 @@ static struct phrase binary(struct printer *printer, const struct expr *expr)
     int precedence = operator_precedence(expr->op);
     bool is_logical = expr->op == OPERATOR_AND || expr->op == OPERATOR_OR;
     const char *left = (is_logical ? print_test : print_expr)(printer, expr->operands.items[0], precedence);
+    /* A long sum grows in place, since copying its left side at each term would take quadratic time. */
+    struct text text = {.arena = printer->arena};
+    if (printer->last_binary == expr->operands.items[0] && printer->last_binary_text.data == left)
+        text = printer->last_binary_text;
+    else
+        text_add(&text, left);
     const char *right = (is_logical ? print_test : print_expr)(printer, expr->operands.items[1], precedence + 1);
-    const char *format = printer->is_for_messages ? "%s%s%s" : expr->op == OPERATOR_COMMA ? "%s%s %s" : "%s %s %s";
-    return (struct phrase){FORMAT(format, left, operator_spelling(expr->op), right), precedence};
+    const char *format = printer->is_for_messages ? "%s%s" : expr->op == OPERATOR_COMMA ? "%s %s" : " %s %s";
+    text_format(&text, format, operator_spelling(expr->op), right);
+    printer->last_binary = expr;
+    printer->last_binary_text = text;
+    return (struct phrase){text.data, precedence};
 }
 
 static struct phrase assignment(struct printer *printer, const struct expr *expr)

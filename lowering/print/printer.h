@@ -63,6 +63,8 @@ struct printer {
     bool marks_lines, is_for_messages;
     int record_depth;              /* of the definitions being printed */
     LIST(struct binding) bindings; /* innermost last */
+    const struct expr *last_binary;
+    struct text last_binary_text;
     LIST(struct named_record) records;
     LIST(const void *) declared; /* functions and variables that `needs` has */
     size_t marked;               /* the offset of the last line marker */

@@ -51,8 +51,8 @@ static struct mapping *add_mapping(struct plan *plan, struct region *region, con
 {
     enum clause_kind clause = !is_written ? CLAUSE_COPYIN : is_read ? CLAUSE_COPY : CLAUSE_COPYOUT;
     struct mapping *mapping = construct_add_mapping(plan->arena, region->construct, item, clause, true);
-    FOR_EACH (other, region->construct->mappings)
-        if (!other->is_implicit && other->item->variable == item->variable)
+    FOR_EACH_OF (other, mappings_of(region->construct, item->variable))
+        if (!other->is_implicit)
             mapping->flags |= ACCC_MAP_REMAINDER;
     if (LIST_HAS(region->device_pointers, item->variable))
         return mapping;
@@ -72,17 +72,20 @@ static bool is_surely_mapped(const struct region *region, const struct variable 
                        !directive_clause(mapping->construct->directive, CLAUSE_IF));
 }
 
-static const struct reduction *find_reduction(struct arena *arena, const struct region *region,
-                                              const struct variable *variable)
+/* The reductions of the kernels and their loops, in such an order that reduction_of finds the first one's. */
+static reduction_list find_reductions(struct arena *arena, const struct region *region)
 {
+    LIST(reduction_list) lists = {0};
     FOR_EACH (kernel, region->kernels) {
-        const struct reduction *found = reduction_of(kernel->reductions, variable);
+        LIST_PUSH(arena, lists, kernel->reductions);
         FOR_EACH_OF (loop, find_statements(arena, kernel->body, STMT_FOR))
-            found = found ? found : reduction_of(loop->loop->reductions, variable);
-        if (found)
-            return found;
+            LIST_PUSH(arena, lists, loop->loop->reductions);
     }
-    return NULL;
+    reduction_list all = {0};
+    while (lists.count--)
+        FOR_EACH (reduction, lists.items[lists.count])
+            LIST_PUSH(arena, all, reduction);
+    return all;
 }
 
 static bool is_known_at_entry(struct plan *plan, const struct region *region, const struct expr *bound)
@@ -118,9 +121,9 @@ static expr_list mapped_members(struct arena *arena, const struct region *region
 {
     expr_list members = {0};
     for (const struct construct *construct = region->construct; construct; construct = construct->outer)
-        FOR_EACH (mapping, construct->mappings)
-            if (mapping->item->variable == variable && mapping->item->ranges.count &&
-                mapping->item->base->kind == EXPR_MEMBER && mapping->item->base->type->kind == TYPE_POINTER)
+        FOR_EACH_OF (mapping, mappings_of(construct, variable))
+            if (mapping->item->ranges.count && mapping->item->base->kind == EXPR_MEMBER &&
+                mapping->item->base->type->kind == TYPE_POINTER)
                 LIST_PUSH(arena, members, mapping->item->base);
     return members;
 }
@@ -207,7 +210,7 @@ static void map_struct_behind(struct plan *plan, struct region *region, struct v
         item->text = arena_format(arena, "%s[:1]", pointer->name);
 }
 
-static void map_pointer(struct inference *inference, struct variable *pointer)
+static void map_pointer(struct inference *inference, struct variable *pointer, const struct reduction *reduction)
 {
     struct plan *plan = inference->plan;
     struct region *region = inference->region;
@@ -215,7 +218,6 @@ static void map_pointer(struct inference *inference, struct variable *pointer)
     if (!LIST_HAS(region->effects.followed, pointer))
         return;
     expr_list members = mapped_members(arena, region, pointer);
-    const struct reduction *reduction = find_reduction(arena, region, pointer);
     const struct section *section = reduction ? &reduction->section : NULL;
     if (section && section->length && section->base->kind == EXPR_VARIABLE &&
         is_known_at_entry(plan, region, section->lower) && is_known_at_entry(plan, region, section->length)) {
@@ -321,7 +323,7 @@ static void describe_pointers_inside(struct plan *plan, struct region *region)
         const struct type *type = element_type(mapping);
         if (mapping->is_implicit && LIST_HAS(region->device_pointers, variable) && mapping_is_of_object(mapping)) {
             mapping->layout = layout_of_pointer(plan->arena);
-        } else if (type && (mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT))) {
+        } else if (type && type_holds_pointer(type) && (mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT))) {
             struct layout layout =
                 layout_of(plan->arena, &survey, type, names_for(plan->arena, region, &survey, variable));
             if (mapping->is_implicit || !(layout.is_assigned || plan->options->check))
@@ -392,6 +394,7 @@ void map_implicitly(struct plan *plan, struct region *region)
         LIST_PUSH(arena, code->children, kernel->body);
     struct effects effects = effects_of_stmt(arena, code);
     struct inference inference = {plan, region, NULL};
+    reduction_list reductions = find_reductions(arena, region);
     FOR_EACH (variable, region->outer) {
         if (!LIST_HAS(effects.used, variable))
             continue;
@@ -408,10 +411,10 @@ void map_implicitly(struct plan *plan, struct region *region)
         /* A guard takes addresses without writing. */
         bool is_written = LIST_HAS(effects.written, variable) &&
                           (type_is_scalar(variable->type) || LIST_HAS(region->effects.written, variable) ||
-                           reduction_of(region->reductions, variable) || find_reduction(arena, region, variable));
+                           reduction_of(region->reductions, variable) || reduction_of(reductions, variable));
         if (variable->type->kind == TYPE_POINTER) {
             if (!firstprivate || !firstprivate->ranges.count)
-                map_pointer(&inference, variable);
+                map_pointer(&inference, variable, reduction_of(reductions, variable));
         } else if (variable_is_shared(region, variable) && !LIST_HAS(region->on_host, variable) &&
                    (!type_is_scalar(variable->type) || needs_copy(plan, region, variable, is_written) ||
                     visible_mapping(region->construct, variable))) {

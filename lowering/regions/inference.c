@@ -83,9 +83,12 @@ void infer_touched(struct plan *plan, struct kernel *kernel)
 {
     const struct region *region = kernel->region;
     struct footprints *footprints = NULL;
+    variable_list used = effects_of_stmt(plan->arena, kernel->body).used;
     FOR_EACH (variable, region->outer) {
+        if (!LIST_HAS(used, variable))
+            continue;
         mapping_list sections = visible_sections(plan->arena, region->construct, variable);
-        if (!sections.count || sections.items[0]->is_implicit || !stmt_uses(kernel->body, variable))
+        if (!sections.count || sections.items[0]->is_implicit)
             continue;
         if (!footprints)
             footprints = footprints_create(plan->analysis, kernel->body);

@@ -28,10 +28,10 @@ bool pointer_lives_on_device(const struct region *region, const struct variable 
     if (LIST_HAS(region->device_pointers, variable))
         return true;
     for (const struct construct *construct = region->construct; construct; construct = construct->outer) {
-        FOR_EACH (mapping, construct->mappings) {
+        FOR_EACH_OF (mapping, mappings_of(construct, variable)) {
             const struct clause_item *item = mapping->item;
-            if (item->variable != variable || item->base->kind != EXPR_VARIABLE || mapping->is_implicit ||
-                mapping->clause == CLAUSE_ATTACH || mapping->clause == CLAUSE_DEVICEPTR)
+            if (item->base->kind != EXPR_VARIABLE || mapping->is_implicit || mapping->clause == CLAUSE_ATTACH ||
+                mapping->clause == CLAUSE_DEVICEPTR)
                 continue;
             if (item->ranges.count)
                 return false;
@@ -163,32 +163,24 @@ bool variable_is_read_later(struct plan *plan, const struct region *region, cons
                               false);
 }
 
-static bool leaves_device_copy_unread(enum clause_kind kind)
-{
-    return kind == CLAUSE_CREATE || kind == CLAUSE_COPYIN || kind == CLAUSE_PRESENT || kind == CLAUSE_DELETE;
-}
-
 /* The host's stores do not reach a device's copy. If a data directive keeps that copy beyond the region, whatever
  * reads it may see what the region left. */
-static bool device_copy_is_read(const struct plan *plan, const struct region *region, const struct variable *variable)
+static bool device_copy_is_read(struct plan *plan, const struct region *region, const struct variable *variable)
 {
-    bool is_kept = false;
-    FOR_EACH (construct, plan->constructs) {
-        FOR_EACH (clause, construct->directive->clauses) {
-            FOR_EACH (item, clause->items) {
-                if (item->variable != variable || construct->region)
-                    continue;
-                if (!leaves_device_copy_unread(clause->kind))
-                    return true;
-                is_kept = true;
-            }
-        }
-    }
+    if (!LIST_HAS(plan->kept_on_device, variable) || LIST_HAS(plan->read_on_device, variable))
+        return LIST_HAS(plan->read_on_device, variable);
+    const struct function *function = region->construct->function;
+    const void *key[] = {function, variable};
+    bool *is_read = map_find(plan->read_by_regions, (const void *)key, sizeof key);
+    if (is_read)
+        return *is_read;
+    is_read = ARENA_NEW(plan->arena, bool, false);
+    map_put(plan->arena, &plan->read_by_regions, (const void *)key, sizeof key, is_read);
     FOR_EACH (other, plan->regions)
-        if (is_kept && other->construct->function == region->construct->function &&
-            scalars_live_before(plan->arena, other->construct->stmt->body, variable))
-            return true;
-    return false;
+        *is_read =
+            *is_read || (other->construct->function == function &&
+                         outline_live_before(function_outline(plan, function), other->construct->stmt->body, variable));
+    return *is_read;
 }
 
 bool variable_outlives(struct plan *plan, const struct region *region, const struct variable *variable)

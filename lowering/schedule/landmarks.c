@@ -60,11 +60,15 @@ static variable_list origins_in(struct tracer tracer, const struct expr *pointer
     return tracer.origins;
 }
 
+static bool is_mapped(const struct parameter *parameter)
+{
+    return parameter->kind == ACCC_PARAMETER_MAPPED || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED;
+}
+
 static struct parameter *mapped_parameter(const struct kernel *kernel, const struct variable *variable)
 {
     FOR_EACH (parameter, kernel->parameters)
-        if ((parameter->kind == ACCC_PARAMETER_MAPPED || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED) &&
-            lvalue_root(parameter->value) == variable)
+        if (is_mapped(parameter) && lvalue_root(parameter->value) == variable)
             return parameter;
     return NULL;
 }
@@ -258,7 +262,7 @@ void locate_landmarks(struct plan *plan, struct kernel *kernel)
 {
     struct arena *arena = plan->arena;
     FOR_EACH (parameter, kernel->parameters)
-        if (parameter == mapped_parameter(kernel, parameter->variable))
+        if (is_mapped(parameter) && lvalue_root(parameter->value) == parameter->variable)
             locate_derived(plan, kernel->region, parameter);
     struct tracer tracer = make_tracer(arena, kernel->body);
     /* A landmark's partner may be another, which finds its own only later. */

@@ -95,30 +95,6 @@ static const char *print_routine(struct printer *printer, const struct device_fu
     return head;
 }
 
-static bool leads_to(struct arena *arena, const struct device_code *code, const struct device_function *from,
-                     const char *symbol, string_list *seen)
-{
-    FOR_EACH (need, from->needs) {
-        if (!strcmp(need, symbol))
-            return true;
-        if (LIST_HAS(*seen, need))
-            continue;
-        LIST_PUSH(arena, *seen, need);
-        FOR_EACH (routine, code->routines)
-            if (routine->symbol == need && leads_to(arena, code, routine, symbol, seen))
-                return true;
-    }
-    return false;
-}
-
-static void check_recursion(struct printer *printer, const struct device_function *routine)
-{
-    string_list seen = {0};
-    if (leads_to(printer->arena, opencl_current(printer)->code, routine, routine->symbol, &seen))
-        opencl_refuse(printer, NULL, FORMAT("the recursive function '%s'", routine->routine->name),
-                      "write it as a loop");
-}
-
 /* ---- Kernels ---- */
 
 /* Returns the list of arguments, and prints the pointers made from them. */
@@ -205,7 +181,9 @@ static void print_piece(struct printer *printer, struct device_code *code, struc
     if (kernel) {
         print_kernel(printer, function);
     } else {
-        check_recursion(printer, function);
+        if (function->is_recursive)
+            opencl_refuse(printer, NULL, FORMAT("the recursive function '%s'", function->routine->name),
+                          "write it as a loop");
         text_format(prototypes, "%s;\n", print_routine(printer, function));
     }
     print_leave_scope(printer, 0);

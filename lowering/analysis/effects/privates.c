@@ -34,7 +34,7 @@ variable_list privates_of_directive(struct arena *arena, const struct stmt *stmt
             FOR_EACH (item, clause->items)
                 if (item->base->kind == EXPR_VARIABLE)
                     LIST_ADD(arena, privates, item->variable);
-    const struct stmt *loop = first_loop(stmt->body);
+    const struct stmt *loop = associated_loops(stmt->directive) ? first_loop(stmt->body) : NULL;
     for (int left = associated_loops(stmt->directive); loop && left > 0; left--) {
         struct loop_form form;
         if (loop_form_match(arena, loop, &form, NULL) && !form.declares_index)

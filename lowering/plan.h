@@ -282,6 +282,7 @@ struct region {
     bool is_twin;
     bool calls_unseen_in_sequence; /* a routine whose body is elsewhere, outside the loops that are marked parallel */
     bool is_synchronous;           /* in spite of its async clause */
+    LIST(const struct directive *) caches; /* its cache directives */
     LIST(struct remark) remarks;
     bool is_chained; /* it lies in one of the plan's chains */
 };

@@ -150,6 +150,9 @@ static void add_region(struct plan *plan, struct construct *construct)
     construct->region = ARENA_NEW(plan->arena, struct region, .construct = construct,
                                   .body = clone_stmt(plan->arena, construct->stmt->body));
     LIST_PUSH(plan->arena, plan->regions, construct->region);
+    FOR_EACH_OF (stmt, find_statements(plan->arena, construct->stmt, STMT_DIRECTIVE))
+        if (directive_clause(stmt->directive, CLAUSE_CACHE))
+            LIST_PUSH(plan->arena, construct->region->caches, stmt->directive);
 }
 
 static bool find_in_directive(struct stmt *stmt, struct finder *finder)

@@ -66,6 +66,7 @@ static bool spreads_over_work_items(const struct nest *group)
     struct arena *arena = group->plan->arena;
     const struct stmt *last = nest_loop(group, 0);
     int64_t trips = likely_group_trips(arena, group->loops) < 0 ? FEW_GANGS : likely_group_trips(arena, group->loops);
+    int scatters = -1; /* whether neighbouring work-items would use distant memory, once that is known */
     FOR_EACH_OF (inner, find_statements(arena, last->body, STMT_FOR)) {
         if (!is_parallel(group, inner) || is_shorter_than(arena, inner, group->schedule->hardware.warp))
             continue;
@@ -73,9 +74,11 @@ static bool spreads_over_work_items(const struct nest *group)
             return true;
         if (loop_asks_for_lanes(group, inner) || (trips < FEW_GANGS && !is_shorter_than(arena, inner, trips)))
             return false;
-        struct strides outer = cost_strides(arena, last);
-        if (outer.strided + outer.irregular && cost_strides(arena, inner).unit &&
-            (group->loops.count == 1 || !inner->loop->reductions.count) && !has_lone_loop(group, last->body))
+        if (scatters < 0) {
+            struct strides outer = cost_strides(arena, last);
+            scatters = outer.strided + outer.irregular && !has_lone_loop(group, last->body);
+        }
+        if (scatters && cost_strides(arena, inner).unit && (group->loops.count == 1 || !inner->loop->reductions.count))
             return false;
     }
     return true;

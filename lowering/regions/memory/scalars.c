@@ -217,8 +217,9 @@ static bool passes_to_routines(struct plan *plan, const struct region *region, c
 /* The lists that the two go on to change are their own. */
 static struct region *copy_region(struct arena *arena, const struct region *region)
 {
-    struct region *twin = ARENA_NEW(arena, struct region, .body = clone_code(arena, region->body),
-                                    .effects = region->effects, .outer = region->outer, .is_twin = true);
+    struct region *twin =
+        ARENA_NEW(arena, struct region, .body = clone_code(arena, region->body), .effects = region->effects,
+                  .outer = region->outer, .caches = region->caches, .is_twin = true);
     twin->effects.escaped = (variable_list){0};
     FOR_EACH (reduction, region->reductions)
         LIST_PUSH(arena, twin->reductions, reduction);

@@ -1,26 +1,27 @@
-/* Device code has lost its directives by now, so they are found in the construct as it was written. */
+/* Device code has lost its directives by now, so the region lists them as they were written. */
 #include "lowering/schedule/choose/cache.h"
 
 #include "lowering/rewrite.h"
 
-static bool holds_offset(struct arena *arena, const struct stmt *code, size_t offset)
+static bool holds_offset(stmt_list loops, size_t offset)
 {
-    for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++)
-        FOR_EACH_OF (loop, find_statements(arena, code, kind))
-            if (loop->span.begin <= offset && offset < loop->span.end)
-                return true;
+    FOR_EACH (loop, loops)
+        if (loop->span.begin <= offset && offset < loop->span.end)
+            return true;
     return false;
 }
 
 hint_list cache_hints_of(struct arena *arena, const struct kernel *kernel)
 {
+    stmt_list loops = {0};
+    for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++)
+        FOR_EACH_OF (loop, find_statements(arena, kernel->body, kind))
+            LIST_PUSH(arena, loops, loop);
     hint_list hints = {0};
-    FOR_EACH_OF (stmt, find_statements(arena, kernel->region->construct->stmt, STMT_DIRECTIVE)) {
-        const struct clause *clause = directive_clause(stmt->directive, CLAUSE_CACHE);
-        if (clause && holds_offset(arena, kernel->body, stmt->directive->span.begin))
-            FOR_EACH (item, clause->items)
+    FOR_EACH (directive, kernel->region->caches)
+        if (holds_offset(loops, directive->span.begin))
+            FOR_EACH (item, directive_clause(directive, CLAUSE_CACHE)->items)
                 LIST_PUSH(arena, hints, ARENA_NEW(arena, struct cache_hint, .item = item));
-    }
     return hints;
 }
 
@@ -54,6 +55,7 @@ void cache_hints_report(struct arena *arena, struct region *region, hint_list hi
                                            {"not staged on OpenCL:", "staged on OpenCL"}};
     FOR_EACH (hint, hints)
         LIST_PUSH(arena, region->remarks,
-                  (struct remark){hint->item->offset, arena_format(arena, "cache(%s) is %s %s", hint->item->text,
-                                                                   verbs[hardware->local_bytes > 0][hint->is_followed], hint->outcome)});
+                  (struct remark){hint->item->offset,
+                                  arena_format(arena, "cache(%s) is %s %s", hint->item->text,
+                                               verbs[hardware->local_bytes > 0][hint->is_followed], hint->outcome)});
 }

@@ -29,6 +29,25 @@ def privates(count: int) -> str:
                        f"a[i] = t{count};"))
 
 
+def listed(count: int) -> str:
+    """Temporaries in a private clause."""
+    return block(HEADING, "int i; double t0;", each(count, "double t@;"),
+                 f"#pragma acc parallel loop private(t0, {each(count, 't@', ', ')})",
+                 block("for (i = 0; i < n; i++)", "t0 = b[i];", each(count, "t@ = t$ * b[i];"), f"a[i] = t{count};"))
+
+
+def statics(count: int) -> str:
+    """Temporaries at file scope."""
+    return "static double t0;\n" + each(count, "static double t@;") + "\n" + block(HEADING, block(
+        PARALLEL + LOOP, "t0 = b[i];", each(count, "t@ = t$ * b[i] + @;"), f"a[i] = t{count};"))
+
+
+def sums(count: int) -> str:
+    """Reductions that no clause names."""
+    return block(HEADING, each(count, "double s@ = 0;"), block(KERNELS + LOOP, each(count, "s@ += b[i] * @;")),
+                 each(count, "a[@] = s@;"))
+
+
 def indices(count: int) -> str:
     """Integer temporaries, which the analysis follows."""
     return block(HEADING, block(KERNELS + LOOP, "int k0 = i;", each(count, "int k@ = k$ + 1;"),
@@ -78,6 +97,17 @@ def nests(count: int) -> str:
                  block(KERNELS, each(count, "for (i = 0; i < n; i++) { t = b[i] * @; a[i] += t * t; }")))
 
 
+def gang_loops(count: int) -> str:
+    """In one parallel construct."""
+    return block(HEADING, block("#pragma acc parallel copy(a[0:n]) copyin(b[0:n])\n",
+                                each(count, f"#pragma acc loop\n{LOOP} a[i] += b[i] * @;")))
+
+
+def steps(count: int) -> str:
+    """Nests in a sequential loop, in one kernels construct."""
+    return block(HEADING, block(KERNELS + "for (int t = 0; t < n; t++)", each(count, LOOP + " a[i] += b[i] * t;")))
+
+
 def regions(count: int) -> str:
     """In one function, which declares their variables at its top."""
     return block(HEADING, "int i; double t, s = 0;", "#pragma acc data copy(a[0:n]) copyin(b[0:n])", block(
@@ -88,6 +118,12 @@ def regions(count: int) -> str:
 def bare_regions(count: int) -> str:
     """In one function, with no data clause."""
     return block(HEADING, each(count, f"#pragma acc parallel loop\n{LOOP} a[i] += b[i] * @;"))
+
+
+def queued(count: int) -> str:
+    """Asynchronous regions on local arrays, with updates between them."""
+    return block("void f(int n, double x)", "double a[1000], b[1000];", each(
+        count, f"#pragma acc kernels async(1)\n{LOOP} a[i] += b[i] * x;\n#pragma acc update self(a[0:@]) async(1)"))
 
 
 def own_regions(count: int) -> str:
@@ -114,5 +150,5 @@ def calls(count: int) -> str:
 
 
 AXES: dict[str, Callable[[int], str]] = {axis.__name__: axis for axis in (
-    temporaries, privates, indices, statements, branches, arrays, scalars, pointers, clauses, inner_loops, nests,
-    regions, bare_regions, own_regions, functions, routines, calls)}
+    temporaries, privates, listed, statics, sums, indices, statements, branches, arrays, scalars, pointers, clauses,
+    inner_loops, nests, gang_loops, steps, regions, bare_regions, queued, own_regions, functions, routines, calls)}

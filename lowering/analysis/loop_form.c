@@ -249,3 +249,13 @@ struct loop_form form_of(struct arena *arena, const struct stmt *loop)
     loop_form_match(arena, loop, &form, NULL);
     return form;
 }
+
+variable_list indices_of(struct arena *arena, stmt_list loops)
+{
+    variable_list indices = {0};
+    struct loop_form form;
+    FOR_EACH (loop, loops)
+        if (loop_form_match(arena, loop, &form, NULL))
+            LIST_ADD(arena, indices, form.index);
+    return indices;
+}

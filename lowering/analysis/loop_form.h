@@ -41,4 +41,7 @@ int64_t constant_trips(struct arena *arena, const struct stmt *loop);
 /* The index's value, in its type, after `iteration` steps. */
 struct expr *loop_form_index_at(struct arena *arena, const struct loop_form *form, struct expr *iteration);
 
+/* Of those of the loops that match. */
+variable_list indices_of(struct arena *arena, stmt_list loops);
+
 #endif

@@ -117,31 +117,31 @@ static void check_independent_loop(struct plan *plan, const struct stmt *loop)
                        "this jump leaves a parallel loop; test a flag in each iteration, or mark the loop 'seq'");
 }
 
-static bool is_index_of(struct arena *arena, stmt_list loops, const struct variable *variable)
-{
-    struct loop_form form;
-    FOR_EACH (loop, loops)
-        if (loop_form_match(arena, loop, &form, NULL) && form.index == variable)
-            return true;
-    return false;
-}
-
+/* Whole variables that follow each other in the clauses get their copies in one walk. */
 static void apply_private_clauses(struct plan *plan, const struct directive *directive, struct stmt *code,
                                   stmt_list loops)
 {
+    struct arena *arena = plan->arena;
+    variable_list indices = indices_of(arena, loops), used = effects_of_stmt(arena, code).used, waiting = {0};
     FOR_EACH (clause, directive->clauses) {
-        if (clause->kind != CLAUSE_PRIVATE)
-            continue;
         FOR_EACH (item, clause->items) {
             struct section section;
-            if (is_index_of(plan->arena, loops, item->variable) || !stmt_uses(code, item->variable) ||
-                !section_of_item(plan, item, &section))
+            if (clause->kind != CLAUSE_PRIVATE || LIST_HAS(indices, item->variable) ||
+                !LIST_HAS(used, item->variable) || !section_of_item(plan, item, &section))
                 continue;
+            if (item->base->kind == EXPR_VARIABLE && !section.length) {
+                LIST_ADD(arena, waiting, item->variable);
+                continue;
+            }
+            privatize_variables(arena, code, waiting);
+            waiting = (variable_list){0};
             unify_spellings(plan, code, item, false);
-            struct private_copy copy = privatize(plan->arena, code, &section);
-            declare_copy_in(plan->arena, code, &copy);
+            struct private_copy copy = privatize(arena, code, &section);
+            declare_copy_in(arena, code, &copy);
+            used = effects_of_stmt(arena, code).used;
         }
     }
+    privatize_variables(arena, code, waiting);
 }
 
 static stmt_list collect_nest(struct plan *plan, const struct directive *directive, struct stmt *outer)

@@ -366,6 +366,8 @@ static bool may_be_written_in_queue(struct plan *plan, const struct region *regi
 {
     const struct function *function = region->construct->function;
     FOR_EACH (other, plan->regions) {
+        if (!variable_is_global(scalar) && !scalar->is_address_taken)
+            break;
         if (!region_has(other, CLAUSE_ASYNC))
             continue;
         if (routines_may_write(plan, other, scalar))

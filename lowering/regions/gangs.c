@@ -102,15 +102,38 @@ static bool is_parallel_gang_loop(const struct stmt *loop)
     return loop_is_parallel(loop) && loop_claims_gangs(loop);
 }
 
+/* The statements of the innermost block that holds all the loops, and for each loop the position of the one that holds
+ * it. There are none if the loops lie in both arms of an `if`. */
+static stmt_list statements_around(const struct stmt *code, stmt_list loops, size_t *positions)
+{
+    size_t found = 0;
+    FOR_EACH (child, code->children)
+        while (found < loops.count && stmt_contains(child, loops.items[found]))
+            positions[found++] = child_at;
+    if (found < loops.count)
+        return code->body ? statements_around(code->body, loops, positions) : (stmt_list){0};
+    return positions[0] == positions[found - 1]
+               ? statements_around(code->children.items[positions[0]], loops, positions)
+               : code->children;
+}
+
+/* Among many loops a dependence is assumed. Each is then compared only with its neighbours, for the warning's sake, and
+ * without the rest of the region. */
 bool check_order(struct plan *plan, const struct region *region, stmt_list loops, const char *outcome)
 {
     enum { NEIGHBOURS = 8 };
-    bool may_depend = false;
+    bool may_depend = loops.count > NEIGHBOURS + 1;
+    size_t *positions = arena_allocate(plan->arena, loops.count * sizeof *positions);
+    stmt_list around = may_depend ? statements_around(region->body, loops, positions) : (stmt_list){0};
     for (size_t later = 1; later < loops.count; later++) {
         for (size_t distance = 1; distance <= later && distance <= NEIGHBOURS; distance++) {
             size_t earlier = later - distance;
-            struct dependence dependence =
-                dependence_between(plan->analysis, region->body, loops.items[earlier], loops.items[later]);
+            struct stmt run = {STMT_BLOCK};
+            if (around.count)
+                run.children =
+                    (stmt_list){around.items + positions[earlier], positions[later] + 1 - positions[earlier]};
+            struct dependence dependence = dependence_between(plan->analysis, around.count ? &run : region->body,
+                                                              loops.items[earlier], loops.items[later]);
             const struct variable *root = dependence.source ? lvalue_root(dependence.source) : NULL;
             if (dependence.kind == DEPENDENCE_NONE ||
                 (root && !type_is_scalar(root->type) && !variable_is_shared(region, root)))
@@ -124,7 +147,7 @@ bool check_order(struct plan *plan, const struct region *region, stmt_list loops
                                  describe_expr(plan, dependence.source), outcome);
         }
     }
-    return may_depend || loops.count > NEIGHBOURS + 1;
+    return may_depend;
 }
 
 /* Gangs combine their results as the kernel ends. For a reduction that no clause names, that is too late if the code

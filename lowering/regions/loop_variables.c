@@ -17,6 +17,8 @@ struct examination {
     bool is_asserted;
     struct effects effects; /* of the whole loop */
     stmt_list reducing;     /* the outermost loops inside it that have reductions */
+    variable_list inner_indices,
+        directive_indices; /* of the loops inside it; and of those, or itself, that have directives */
     struct loop_variables found;
 };
 
@@ -45,23 +47,14 @@ struct reduction clone_reduction(struct arena *arena, const struct reduction *re
 }
 
 /* The standard makes a loop directive's index private, so only code that is plainly there can ask for its value. */
-static bool is_directive_index(struct arena *arena, const struct stmt *stmt, const struct variable *variable)
+static bool is_live_after(const struct examination *exam, const struct variable *variable)
 {
-    struct loop_form form;
-    FOR_EACH_OF (loop, find_statements(arena, stmt, STMT_FOR))
-        if (loop->loop->directive && loop_form_match(arena, loop, &form, NULL) && form.index == variable)
-            return true;
-    return false;
-}
-
-static bool is_live_after(const struct loop_search *search, const struct stmt *loop, const struct variable *variable)
-{
-    struct arena *arena = search->plan->arena;
+    const struct loop_search *search = exam->search;
     bool is_reachable = variable_is_static(variable) || variable->is_address_taken;
     bool outlives = search->region ? variable_outlives(search->plan, search->region, variable) : is_reachable;
-    if (is_reachable && is_directive_index(arena, loop, variable))
+    if (is_reachable && LIST_HAS(exam->directive_indices, variable))
         outlives = false;
-    return outline_live_after(search->outline, loop, variable, outlives);
+    return outline_live_after(search->outline, exam->loop, variable, outlives);
 }
 
 static bool is_shared(const struct loop_search *search, const struct variable *variable)
@@ -168,8 +161,8 @@ static void warn_of_lost_value(const struct examination *exam, const struct vari
     struct plan *plan = exam->search->plan;
     const struct region *region = exam->search->region;
     if (!region || !LIST_HAS(region->outer, variable) || variable_is_shared(region, variable) ||
-        is_explicit_firstprivate(region, variable) || is_directive_index(plan->arena, exam->loop, variable) ||
-        !is_only_set_to_constants(plan->arena, exam->loop, variable) || !variable_is_read_later(plan, region, variable))
+        is_explicit_firstprivate(region, variable) || LIST_HAS(exam->directive_indices, variable) ||
+        !variable_is_read_later(plan, region, variable) || !is_only_set_to_constants(plan->arena, exam->loop, variable))
         return;
     diagnose_warning(plan->diagnostics, exam->loop->span.begin,
                      "'%s' is firstprivate here, so the code after the construct does not see what this loop assigns "
@@ -177,22 +170,12 @@ static void warn_of_lost_value(const struct examination *exam, const struct vari
                      variable->name, variable->name);
 }
 
-static bool is_inner_index(struct arena *arena, const struct stmt *loop, const struct variable *variable)
-{
-    struct loop_form form;
-    FOR_EACH_OF (inner, find_statements(arena, loop->body, STMT_FOR))
-        if (loop_form_match(arena, inner, &form, NULL) && form.index == variable)
-            return true;
-    return false;
-}
-
 /* Programs list their loop indices in data clauses, as in `create(i, j, k)`, and mean nothing by it. */
 static bool is_idle_index(const struct examination *exam, const struct variable *variable)
 {
     const struct loop_search *search = exam->search;
-    struct arena *arena = search->plan->arena;
     return exam->is_asserted && search->region && !variable_is_static(variable) && !variable->is_address_taken &&
-           is_inner_index(arena, exam->loop, variable) &&
+           LIST_HAS(exam->inner_indices, variable) &&
            !outline_live_after(search->outline, exam->loop, variable, false) &&
            !variable_is_read_later(search->plan, search->region, variable);
 }
@@ -200,7 +183,7 @@ static bool is_idle_index(const struct examination *exam, const struct variable 
 static void examine_private(struct examination *exam, struct variable *variable, bool is_always_written)
 {
     struct arena *arena = exam->search->plan->arena;
-    if (!is_live_after(exam->search, exam->loop, variable) || is_idle_index(exam, variable)) {
+    if (!is_live_after(exam, variable) || is_idle_index(exam, variable)) {
         if (!is_always_written)
             warn_of_lost_value(exam, variable);
         LIST_ADD(arena, exam->found.privates, variable);
@@ -236,7 +219,7 @@ static bool may_start_afresh(const struct examination *exam, const struct variab
         (gangs && gangs->values.count == 1 && expr_constant(gangs->values.items[0], &count) && count == 1))
         return false;
     return count_uses(arena, search->code, variable) == count_uses(arena, exam->loop, variable) ||
-           !is_live_after(search, exam->loop, variable);
+           !is_live_after(exam, variable);
 }
 
 static void examine_carried(struct examination *exam, struct variable *variable, const struct variable_use *use)
@@ -292,7 +275,7 @@ static bool is_callees_result(const struct examination *exam, const struct varia
     const struct loop_search *search = exam->search;
     struct arena *arena = search->plan->arena;
     if (!LIST_HAS(exam->effects.escaped, variable) || !may_start_afresh(exam, variable) ||
-        is_live_after(search, exam->loop, variable) || reduction_of(search->enclosing, variable))
+        is_live_after(exam, variable) || reduction_of(search->enclosing, variable))
         return false;
     bool is_set = count_uses(arena, search->code, variable) > count_uses(arena, exam->loop, variable);
     FOR_EACH_OF (declaration, find_statements(arena, search->code, STMT_DECLARE))
@@ -368,7 +351,7 @@ static void examine_aggregate(struct examination *exam, struct variable *variabl
     if (belongs_to_gang(search, variable))
         LIST_PUSH(arena, exam->found.ignored, variable);
     else if (outline_classify(exam->search->outline, exam->loop, variable).kind == LOOP_USE_PRIVATE
-                 ? !is_live_after(search, exam->loop, variable)
+                 ? !is_live_after(exam, variable)
                  : is_scratch(exam, variable))
         LIST_ADD(arena, exam->found.privates, variable);
 }
@@ -403,9 +386,15 @@ struct loop_variables examine_variables(struct loop_search *search, struct stmt 
     struct arena *arena = search->plan->arena;
     struct examination exam = {search, loop, is_asserted, effects_of_stmt(arena, loop),
                                find_outer_loops(arena, loop->body, has_reductions)};
+    exam.inner_indices = indices_of(arena, find_statements(arena, loop->body, STMT_FOR));
+    stmt_list directed = {0};
+    FOR_EACH_OF (inner, find_statements(arena, loop, STMT_FOR))
+        if (inner->loop->directive)
+            LIST_PUSH(arena, directed, inner);
+    exam.directive_indices = indices_of(arena, directed);
     struct loop_form form = form_of(arena, loop);
     const struct variable *index = form.index;
-    exam.found.keeps_index = !form.declares_index && is_live_after(search, loop, index);
+    exam.found.keeps_index = !form.declares_index && is_live_after(&exam, index);
     variable_list atomic = atomic_targets(arena, loop);
     FOR_EACH (variable, exam.effects.written) {
         if (variable == index || LIST_HAS(exam.effects.declared, variable) || LIST_HAS(atomic, variable) ||

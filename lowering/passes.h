@@ -13,6 +13,9 @@ void plan_routines(struct plan *plan);
 
 /* Replaces the directives inside a region by loop plans, atomic statements and declarations. */
 void normalize_region(struct plan *plan, struct region *region);
+/* Inlines the calls in its loops, replaces induction variables by closed forms, and counts the loops that they control.
+ */
+void form_region(struct plan *plan, struct region *region);
 /* Finds the parallel loops, and divides the region into kernels and the host code between them. */
 void split_region(struct plan *plan, struct region *region);
 /* Finishes the version of the region that runs when a pointer leads to one of its scalars. */
@@ -20,6 +23,8 @@ void plan_twin(struct plan *plan, struct region *region);
 /* Adds the mappings of variables that no clause names. */
 void map_implicitly(struct plan *plan, struct region *region);
 
+/* Makes the scalars of its parallel loops single assignments, declared where they get their values. */
+void form_locals(struct plan *plan, struct kernel *kernel);
 /* Counts the operations and bytes of a launch, for profiling tools. */
 void count_work(struct plan *plan, struct kernel *kernel);
 /* Gives the kernel its own copy of each value that it is passed and changes. */

@@ -45,6 +45,8 @@ struct row_plan {
 struct loop_plan {
     const struct directive *directive; /* null if the loop has none */
     bool is_collapsed;                 /* an inner loop of the directive's collapse or tile */
+    bool is_inlined;                   /* it is a callee's */
+    bool keeps_sums;                   /* that is a `routine seq`, so its floating-point operations keep their order */
     reduction_list reductions;
     bool is_parallel;      /* its iterations may run in any order. It then declares its index */
     bool is_guarded;       /* that is so only when the kernel's guard holds */
@@ -298,6 +300,8 @@ struct routine_plan {
     /* Null, or the function of which this one is the version for SIMD lanes. That of a routine has a body to inline. */
     const struct function *scalar_version;
     struct stmt *bodies[DEVICE_KIND_COUNT]; /* null if it cannot run on a device */
+    bool is_examined;                       /* for inlining */
+    const struct callee *callee;            /* null unless it may be inlined */
     struct stmt *unscheduled;               /* what those were made from */
 };
 
@@ -325,6 +329,7 @@ struct plan {
     variable_list async_results; /* scalars that an async region may still be writing */
     int kernel_count;
     uint64_t draws; /* the state of -steps=random, which starts afresh from each function's name */
+    int inlining_depth;
     function_list vector_versions;
     struct device_code *device_code;
     bool needs_other_target;     /* the main device cannot run the unit, which must be lowered again without that one */

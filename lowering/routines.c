@@ -5,6 +5,7 @@
 #include "lowering/directives/constructs.h"
 #include "lowering/directives/host_services.h"
 #include "lowering/directives/normalize.h"
+#include "lowering/form/form.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
@@ -154,6 +155,7 @@ static void plan_routine(struct plan *plan, struct function *function)
     struct stmt *body = clone_stmt(arena, function->body);
     normalize_routine(plan, body);
     check_loops(plan, function, body);
+    form_routine(plan, function, body);
     bool is_gang = level_of(function->routine) == 3;
     struct loop_search search = {plan, NULL, body, body, .is_redundant = is_gang};
     judge_loops(&search, body);

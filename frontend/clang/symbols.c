@@ -96,6 +96,18 @@ static bool is_bare_inline(const struct converter *converter, const struct symbo
     return symbol->is_always_inline;
 }
 
+/* libclang does not show the attribute that `#pragma weak` adds, so any attribute of an external function counts. */
+static bool keeps_calls(struct converter *converter, CXCursor definition, bool is_static)
+{
+    if (!clang_Cursor_hasAttrs(definition) || !is_static)
+        return clang_Cursor_hasAttrs(definition);
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(definition);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
+    const char *text = take_string(converter, clang_getCursorPrettyPrinted(definition, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return strstr(text, "((noinline))") || strstr(text, "((optimize(") || strstr(text, "((target(");
+}
+
 struct function *function_of(struct converter *converter, struct symbol *symbol)
 {
     if (symbol->function)
@@ -106,6 +118,7 @@ struct function *function_of(struct converter *converter, struct symbol *symbol)
                                           .offset = token_offset(converter->tokens, name_token(converter, first)),
                                           .is_static = clang_getCursorLinkage(symbol->latest) == CXLinkage_Internal,
                                           .is_file_scope = symbol->is_file_scope);
+    function->keeps_calls = symbol->has_definition && keeps_calls(converter, symbol->definition, function->is_static);
     function->is_bare_inline = !function->is_static && is_bare_inline(converter, symbol);
     /* libclang declares a builtin, `sqrt` for one, with its true type just before the program first mentions it. */
     bool is_reserved = !strncmp(symbol->name, "__builtin_", strlen("__builtin_")) ||

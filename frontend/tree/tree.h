@@ -52,6 +52,7 @@ struct function {
     bool is_file_scope;        /* has a declaration at file scope */
     bool is_undeclared;        /* only ever declared implicitly, by a call */
     bool is_library;           /* a builtin, or first declared in a system header or in accc's own headers */
+    bool keeps_calls;          /* an attribute forbids inlining it, or may let another definition replace it */
     struct directive *routine; /* its routine directive, named or not, or null */
     variable_list parameters;
     struct stmt *body;                /* null unless it is defined here and was converted: see struct unit */
@@ -142,11 +143,12 @@ struct expr {
     const struct type *type;
     bool may_alias; /* the unit has lax aliasing: an object of any other type may lie in the same place */
     bool wraps;     /* -fwrapv: signed arithmetic is modular */
+    bool is_exact;  /* lowering made this conversion from `long` to `int`, and the value is known to fit */
     /* These belong to lowering. The last two are set in the body of a nest. */
     bool is_shielded;  /* the device's optimiser is known to miscompile it, and must be kept from it */
     bool is_discarded; /* a call whose result is not used */
-    bool is_carried; /* it is or uses an object that passes from an iteration to the next in the same lane */
-    bool is_steady;  /* it loads an integer or a pointer that the iteration does not change */
+    bool is_carried;   /* it is or uses an object that passes from an iteration to the next in the same lane */
+    bool is_steady;    /* it loads an integer or a pointer that the iteration does not change */
     struct span span;
     expr_list operands;
     union {

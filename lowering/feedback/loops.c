@@ -31,6 +31,8 @@ static void describe_remarks(struct messages *messages, const struct stmt *code)
 {
     FOR_EACH_OF (loop, find_statements(messages->plan->arena, code, STMT_FOR)) {
         const struct loop_plan *plan = loop->loop;
+        if (plan->is_inlined)
+            continue;
         FOR_EACH (remark, plan->remarks) {
             struct message *message = messages_add(messages, MESSAGE_LOOP, loop->span.begin, "%s", remark);
             if (!remark_at)

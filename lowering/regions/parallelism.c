@@ -145,6 +145,18 @@ static void keep_reductions(struct arena *arena, struct outline *outline, struct
     }
 }
 
+/* Places in memory are reduced only where an enclosing loop reduces them too. */
+static bool reorders_sums(const struct loop_search *search, const struct loop_variables *variables)
+{
+    FOR_EACH (reduction, variables->reductions)
+        if (!type_is_integer(reduction.section.base->type))
+            return true;
+    FOR_EACH (reduction, search->enclosing)
+        if (reduction.section.base->kind != EXPR_VARIABLE && !type_is_integer(reduction.section.base->type))
+            return true;
+    return false;
+}
+
 static struct stmt *judge(struct loop_search *search, struct stmt *loop)
 {
     struct plan *plan = search->plan;
@@ -164,6 +176,8 @@ static struct stmt *judge(struct loop_search *search, struct stmt *loop)
     if (!obstacle)
         variables = examine_variables(search, loop, is_asserted);
     search->is_redundant = was_redundant;
+    if (loop->loop->keeps_sums && reorders_sums(search, &variables))
+        return loop;
     if (!variables.obstacle.detail)
         variables.obstacle = examine_accesses(search, loop, &variables, is_asserted);
     if (variables.obstacle.detail) {

@@ -121,7 +121,7 @@ static struct value evaluate_conversion(struct interpreter *interpreter, const s
     struct value value = evaluate_expr(interpreter, operand);
     if (operand->type->kind == TYPE_FLOATING)
         return uninterpreted(interpreter, expr, value_variation(value));
-    return convert(interpreter, operand->type, expr->type, value);
+    return expr->is_exact ? value : convert(interpreter, operand->type, expr->type, value);
 }
 
 /* The first operand of `expr`, marked so that the result is known to wrap if it does. */

@@ -3,6 +3,7 @@
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/library.h"
 #include "lowering/oracle/model/interpreter.h"
+#include "lowering/plan.h"
 
 static bool find_inner_case(struct stmt *stmt, void *found)
 {
@@ -85,7 +86,9 @@ struct model model_build(struct algebra *algebra, const struct model_request *re
 {
     struct interpreter interpreter = {.algebra = algebra, .arena = algebra->arena, .request = request};
     interpreter.model.assumption = &formula_true;
-    interpreter.model.focus_end = request->focus && request->focus->span.end ? request->focus->span.end : SIZE_MAX;
+    const struct stmt *focus = request->focus;
+    bool is_in_place = focus && focus->span.end && !(focus->kind == STMT_FOR && focus->loop && focus->loop->is_inlined);
+    interpreter.model.focus_end = is_in_place ? focus->span.end : SIZE_MAX;
     interpreter.effects = effects_of_stmt(algebra->arena, request->scope);
     FOR_EACH (variable, request->in_memory)
         LIST_ADD(algebra->arena, interpreter.in_memory, variable);

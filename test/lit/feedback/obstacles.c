@@ -81,7 +81,7 @@ static void add_one(double *sum)
 void through_a_callee(int n, double *a)
 {
 #pragma acc kernels
-    // CHECK: 206, Complex loop carried dependence of a {{.*}} *sum, written at line 9 of helpers.h, may be read
+    // CHECK: 206, Complex loop carried dependence of a {{.*}} a[i], written at line 9 of helpers.h, may be read
     // CHECK-SAME: as a[i-1] at line 207;
     for (int i = 1; i < n; i++)
         if (a[i - 1] > 0)

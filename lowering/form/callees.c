@@ -1,0 +1,288 @@
+/* A callee is inlined only if it is small and self-contained: it names no static variable, so no data clause changes,
+ * and it has no effect but stores, so it gives no message that names it. Its early returns become branches. */
+#include "lowering/form/callees.h"
+
+#include "lowering/directives/normalize.h"
+#include "lowering/rewrite.h"
+#include "support/map.h"
+
+enum { MOST_NODES = 400, DEEPEST_CALL = 8, LARGEST_VARIABLE_BYTES = 256 };
+
+static bool count_stmt(struct stmt *stmt, void *count)
+{
+    *(size_t *)count += stmt->kind != STMT_BLOCK;
+    return true;
+}
+
+static bool count_expr(struct expr *expr, void *count)
+{
+    *(size_t *)count += expr->kind != EXPR_CONVERT;
+    return true;
+}
+
+size_t count_nodes(const struct stmt *stmt)
+{
+    size_t count = 0;
+    walk_stmt((struct stmt *)stmt, &(struct visitor){count_stmt, count_expr, &count});
+    return count;
+}
+
+/* ---- Copies ---- */
+
+void renaming_bind(struct renaming *renaming, const struct variable *variable, struct expr *value)
+{
+    map_put_at(renaming->arena, &renaming->values, variable, value);
+}
+
+const struct type *renamed_type(struct renaming *renaming, const struct type *type)
+{
+    if (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY)
+        return type;
+    struct type copy = *type;
+    copy.target = renamed_type(renaming, type->target);
+    bool has_extent = type->kind == TYPE_ARRAY && type->extent;
+    if (has_extent)
+        copy.extent = renamed_expr(renaming, type->extent);
+    copy.is_restrict = false;
+    return has_extent || type->is_restrict || copy.target != type->target
+               ? arena_copy(renaming->arena, &copy, sizeof copy)
+               : type;
+}
+
+struct stmt *renaming_declare(struct renaming *renaming, const struct variable *variable, struct expr *value)
+{
+    struct variable *copy = variable_like(renaming->arena, variable, renamed_type(renaming, variable->type));
+    copy->is_address_taken = variable->is_address_taken;
+    copy->alignment = variable->alignment;
+    renaming_bind(renaming, variable, build_variable(renaming->arena, copy));
+    return build_declare(renaming->arena, copy, value);
+}
+
+struct expr *renamed_expr(struct renaming *renaming, const struct expr *expr)
+{
+    if (!expr)
+        return NULL;
+    struct arena *arena = renaming->arena;
+    struct expr *copy = arena_copy(arena, expr, sizeof *expr);
+    if (expr->kind == EXPR_VARIABLE) {
+        const struct expr *value = map_find_at(renaming->values, expr->variable);
+        if (value)
+            copy = clone_expr(arena, value);
+        copy->span = value && value->span.end ? value->span : expr->span;
+        return copy;
+    }
+    copy->type = renamed_type(renaming, expr->type);
+    if (expr->kind == EXPR_SIZEOF)
+        copy->measured = renamed_type(renaming, expr->measured);
+    if (expr->kind == EXPR_ASSIGN && expr->computation)
+        copy->computation = renamed_type(renaming, expr->computation);
+    copy->operands = (expr_list){0};
+    FOR_EACH (operand, expr->operands)
+        LIST_PUSH(arena, copy->operands, renamed_expr(renaming, operand));
+    fold_address(arena, copy);
+    return copy;
+}
+
+struct stmt *renamed_stmt(struct renaming *renaming, const struct stmt *stmt)
+{
+    if (!stmt)
+        return NULL;
+    struct arena *arena = renaming->arena;
+    struct stmt *copy = arena_copy(arena, stmt, sizeof *stmt);
+    if (stmt->kind == STMT_DECLARE)
+        copy->variable = renaming_declare(renaming, stmt->variable, NULL)->variable;
+    if (stmt->kind == STMT_FOR)
+        copy->loop = arena_copy(arena, stmt->loop, sizeof *stmt->loop);
+    copy->children = (stmt_list){0};
+    FOR_EACH (child, stmt->children)
+        LIST_PUSH(arena, copy->children, renamed_stmt(renaming, child));
+    copy->value = renamed_expr(renaming, stmt->value);
+    copy->step = renamed_expr(renaming, stmt->step);
+    copy->body = renamed_stmt(renaming, stmt->body);
+    copy->otherwise = renamed_stmt(renaming, stmt->otherwise);
+    return copy;
+}
+
+/* ---- Returns ---- */
+
+static bool always_returns(const struct stmt *stmt)
+{
+    if (!stmt || stmt->kind == STMT_IF)
+        return stmt && always_returns(stmt->body) && always_returns(stmt->otherwise);
+    if (stmt->kind == STMT_BLOCK)
+        FOR_EACH (child, stmt->children)
+            if (always_returns(child))
+                return true;
+    return stmt->kind == STMT_RETURN;
+}
+
+/* Moves the code after an early return into the branch that does not return. Fails if that would take two copies. */
+static bool make_returns_last(struct arena *arena, struct stmt *stmt)
+{
+    if (!stmt || stmt->kind == STMT_RETURN || !find_jump_out(stmt, JUMP_RETURN))
+        return true;
+    if (stmt->kind != STMT_BLOCK)
+        return stmt->kind == STMT_IF && make_returns_last(arena, stmt->body) &&
+               make_returns_last(arena, stmt->otherwise);
+    size_t at = 0;
+    while (!find_jump_out(stmt->children.items[at], JUMP_RETURN))
+        at++;
+    struct stmt *first = stmt->children.items[at], *rest = first->kind == STMT_BLOCK ? first : NULL;
+    if (at + 1 < stmt->children.count && !always_returns(first)) {
+        if (first->kind == STMT_IF && !first->otherwise)
+            first->otherwise = build_block(arena);
+        if (first->kind == STMT_IF)
+            rest = always_returns(first->body)        ? first->otherwise
+                   : always_returns(first->otherwise) ? first->body
+                                                      : NULL;
+        if (!rest)
+            return false;
+        for (size_t i = at + 1; i < stmt->children.count; i++)
+            stmt_append(arena, rest, stmt->children.items[i]);
+    }
+    stmt->children.count = at + 1;
+    return make_returns_last(arena, first);
+}
+
+/* ---- A body as one expression ---- */
+
+static bool is_index_arithmetic(const struct changes *changes, const struct stmt *stmt)
+{
+    const struct type *type = stmt->kind == STMT_DECLARE && stmt->value ? stmt->variable->type : &type_void;
+    return (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER) && variable_is_plain(stmt->variable) &&
+           !LIST_HAS(changes->effects.written, stmt->variable) && is_unchanged_by(&(struct changes){0}, stmt->value);
+}
+
+/* Integers and pointers that it declares on the way are replaced by their values. */
+static struct expr *value_of(struct renaming *renaming, const struct callee *callee, const struct stmt *stmt)
+{
+    struct arena *arena = renaming->arena;
+    if (!stmt || (stmt->kind == STMT_BLOCK && !stmt->children.count))
+        return NULL;
+    if (stmt->kind == STMT_BLOCK) {
+        for (size_t i = 0; i + 1 < stmt->children.count; i++) {
+            const struct stmt *child = stmt->children.items[i];
+            if (!is_index_arithmetic(&callee->changes, child))
+                return NULL;
+            struct expr *value = build_variable(arena, child->variable);
+            replace_value(arena, value, renamed_expr(renaming, child->value));
+            if (count_nodes(build_evaluate(arena, value)) > callee->size || expr_uses(value, child->variable) ||
+                value->type->target != child->variable->type->target)
+                return NULL;
+            renaming_bind(renaming, child->variable, value);
+        }
+        return value_of(renaming, callee, stmt->children.items[stmt->children.count - 1]);
+    }
+    if (stmt->kind != STMT_IF) {
+        bool has_result = callee->function->type->target->kind != TYPE_VOID;
+        return stmt->kind == (has_result ? STMT_RETURN : STMT_EXPRESSION) ? renamed_expr(renaming, stmt->value) : NULL;
+    }
+    struct expr *yes = value_of(renaming, callee, stmt->body), *no = value_of(renaming, callee, stmt->otherwise);
+    if (!yes || !no || !type_is_arithmetic(callee->function->type->target))
+        return NULL;
+    return build_conditional(arena, renamed_expr(renaming, stmt->value), build_cast(arena, yes->type, yes),
+                             build_cast(arena, no->type, no));
+}
+
+static struct expr *sole_value(struct arena *arena, const struct callee *callee)
+{
+    const struct changes nothing = {0};
+    struct expr *value = value_of(&(struct renaming){arena, NULL}, callee, callee->body);
+    if (!value || variables_meet(callee->changes.effects.written, callee->function->parameters) ||
+        count_nodes(build_evaluate(arena, value)) > MOST_NODES)
+        return NULL;
+    if (value->kind != EXPR_ASSIGN || callee->function->type->target->kind != TYPE_VOID)
+        return is_unchanged_by(&nothing, value) ? value : NULL;
+    return is_unchanged_by(&nothing, value->operands.items[0]) && is_unchanged_by(&nothing, value->operands.items[1])
+               ? value
+               : NULL;
+}
+
+/* ---- Which may be inlined ---- */
+
+static bool has_only_sequential_loops(struct arena *arena, const struct function *function)
+{
+    FOR_EACH_OF (stmt, find_statements(arena, function->body, STMT_DIRECTIVE)) {
+        if (stmt->directive->kind != DIRECTIVE_LOOP || !stmt->directive->clauses.count)
+            return false;
+        FOR_EACH (clause, stmt->directive->clauses)
+            if (clause->kind != CLAUSE_SEQ)
+                return false;
+    }
+    static const enum clause_kind others[] = {CLAUSE_GANG, CLAUSE_WORKER, CLAUSE_VECTOR, CLAUSE_BIND,
+                                              CLAUSE_DEVICE_TYPE};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (directive_clause(function->routine, others[i]))
+            return false;
+    return true;
+}
+
+static bool is_self_contained(struct arena *arena, const struct function *function)
+{
+    const struct effects *effects = function_effects(function);
+    if (effects->has_side_effects || effects->has_labels ||
+        find_expressions(arena, function->body, EXPR_STATEMENT).count)
+        return false;
+    FOR_EACH (variable, effects->used)
+        if (variable_is_static(variable) || !variable->type->size || variable->type->size > LARGEST_VARIABLE_BYTES)
+            return false;
+    return true;
+}
+
+/* The lengths in the parameters' types come first in the body. */
+static void take_extents(struct arena *arena, struct callee *callee)
+{
+    struct stmt *parameters = build_block(arena), *rest = build_block(arena);
+    FOR_EACH (parameter, callee->function->parameters)
+        LIST_PUSH(arena, parameters->children, build_declare(arena, parameter, NULL));
+    variable_list extents = variables_in_types(arena, parameters);
+    FOR_EACH (child, callee->body->children) {
+        stmt_list *list =
+            child->kind == STMT_DECLARE && LIST_HAS(extents, child->variable) ? &callee->extents : &rest->children;
+        LIST_PUSH(arena, *list, child);
+    }
+    callee->body->children = rest->children;
+}
+
+static const struct callee *prepare(struct plan *plan, const struct function *function,
+                                    void (*inline_inside)(struct plan *, const struct function *, struct stmt *))
+{
+    struct arena *arena = plan->arena;
+    if (function->keeps_calls || function->type->is_variadic || count_nodes(function->body) > MOST_NODES ||
+        !is_self_contained(arena, function) || !has_only_sequential_loops(arena, function))
+        return NULL;
+    struct callee *callee = ARENA_NEW(arena, struct callee, function, .body = clone_stmt(arena, function->body));
+    normalize_routine(plan, callee->body);
+    take_extents(arena, callee);
+    if (!make_returns_last(arena, callee->body))
+        return NULL;
+    inline_inside(plan, function, callee->body);
+    FOR_EACH_OF (loop, find_statements(arena, callee->body, STMT_WHILE)) {
+        loop->kind = STMT_FOR;
+        loop->loop = ARENA_NEW(arena, struct loop_plan, 0);
+    }
+    FOR_EACH_OF (loop, find_statements(arena, callee->body, STMT_FOR)) {
+        loop->loop->is_inlined = true;
+        loop->loop->keeps_sums |= function->routine != NULL;
+    }
+    FOR_EACH_OF (member, find_expressions(arena, callee->body, EXPR_MEMBER))
+        callee->follows_struct_pointer |= !lvalue_owner(member);
+    callee->size = count_nodes(callee->body);
+    callee->changes = changes_of(arena, callee->body);
+    callee->value = sole_value(arena, callee);
+    return callee->size <= MOST_NODES ? callee : NULL;
+}
+
+/* A function that calls itself counts as having side effects, and so is not inlined. */
+const struct callee *callee_of(struct plan *plan, struct function *function,
+                               void (*inline_inside)(struct plan *, const struct function *, struct stmt *))
+{
+    struct routine_plan *routine = function->plan;
+    if (routine && !routine->is_examined && plan->inlining_depth < DEEPEST_CALL) {
+        routine->is_examined = true;
+        plan->inlining_depth++;
+        routine->callee = prepare(plan, function, inline_inside);
+        plan->inlining_depth--;
+    }
+    return routine ? routine->callee : NULL;
+}

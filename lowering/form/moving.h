@@ -1,0 +1,33 @@
+/* Moving an expression to another place: whether it has the same value there, and how it then fits in. */
+#ifndef LOWERING_FORM_MOVING_H
+#define LOWERING_FORM_MOVING_H
+
+#include "lowering/analysis/effects.h"
+
+/* Only code that names the variable can use it. */
+bool variable_is_plain(const struct variable *variable);
+
+/* What a piece of code may change. */
+struct changes {
+    struct effects effects;
+    expr_list stores; /* one of each type and kind, for all but plain variables */
+    bool is_unknown;  /* it may change any memory */
+};
+
+struct changes changes_of(struct arena *arena, const struct stmt *code);
+/* Whether the expression has no effect, and has one value before, throughout and after the code. */
+bool is_unchanged_by(const struct changes *changes, const struct expr *expr);
+
+/* The variables that the loop plans and the types in the code name. The walks over its nodes do not meet those uses. */
+variable_list variables_in_clauses(struct arena *arena, const struct stmt *code);
+variable_list variables_in_types(struct arena *arena, const struct stmt *code);
+
+/* Makes `expr` the value, which keeps its type in its new place. */
+void replace_value(struct arena *arena, struct expr *expr, struct expr *value);
+/* `a + b` for two offsets, which does not overflow if an `int` would. */
+struct expr *add_offsets(struct arena *arena, struct expr *a, struct expr *b);
+/* Simplifies a node whose operands have been replaced: `*(p + i)` and `(p + i)[j]` become subscripts of `p`, `*&x`
+ * becomes `x`, and a subscript is computed in `long` where that saves an exact conversion. */
+void fold_address(struct arena *arena, struct expr *expr);
+
+#endif

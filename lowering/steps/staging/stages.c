@@ -70,7 +70,8 @@ static struct expr *fixed_trips(struct stager *stager, const struct counter *cou
     if (constant >= 0 || llabs(step) != 1)
         return constant >= 0 ? build_integer(stager->arena, &type_long, constant) : NULL;
     struct poly trips = poly_scale(algebra, poly_subtract(algebra, counted->limit, counted->first), step);
-    trips = poly_offset(algebra, trips, counted->comparison == OPERATOR_LESS_EQUAL || counted->comparison == OPERATOR_GREATER_EQUAL);
+    trips = poly_offset(algebra, trips,
+                        counted->comparison == OPERATOR_LESS_EQUAL || counted->comparison == OPERATOR_GREATER_EQUAL);
     /* Compared as unsigned, a negative bound would give another count. */
     const struct type *type = counter->strip.form.limit->type;
     bool is_plain = type->is_signed || poly_interval(step > 0 ? counted->first : counted->limit).low >= 0;
@@ -89,7 +90,9 @@ static unsigned stencil_moves(struct stager *stager, const struct counter *count
         for (int level = 0; level < path.depth; level++) {
             struct poly stride = poly_coefficient(algebra, path.offsets[level], counter->counted->iterator);
             for (int side = 0; side < SIDE_COUNT && stride.count; side++) {
-                struct poly other = stager->indices[side] ? poly_coefficient(algebra, path.offsets[level], side_symbol(stager, side)) : (struct poly){0};
+                struct poly other = stager->indices[side]
+                                        ? poly_coefficient(algebra, path.offsets[level], side_symbol(stager, side))
+                                        : (struct poly){0};
                 moves |= poly_equal(stride, other) ? MOVES_FORWARD : 0;
                 moves |= poly_add(algebra, stride, other).count ? 0 : MOVES_BACK;
             }
@@ -107,7 +110,9 @@ static int bound_trips(struct stager *stager, const struct counter *counter, con
     if (is_constant && constant <= SHORT_LOOP)
         return constant > 0 ? (int)constant : 0;
     unsigned moves = stencil_moves(stager, counter);
-    int most = !stager->indices[SIDE_ROW] ? MOST_ALONG_LINE : moves == (MOVES_FORWARD | MOVES_BACK) ? MOST_EACH_WAY : MOST_ACROSS;
+    int most = !stager->indices[SIDE_ROW]              ? MOST_ALONG_LINE
+               : moves == (MOVES_FORWARD | MOVES_BACK) ? MOST_EACH_WAY
+                                                       : MOST_ACROSS;
     /* A loop from 1 reaches as far with one trip less. */
     most -= most == MOST_EACH_WAY && expr_constant(counter->strip.form.first, &first) && first == 1;
     if (!moves || (is_constant && constant > most))
@@ -161,12 +166,14 @@ static void add_stage(struct stager *stager, struct stmt *loop, bool is_cut)
 static void find_stage_of(struct stager *stager, struct stmt *loop)
 {
     struct arena *arena = stager->arena;
-    struct counter *counter = stmt_has_loop(arena, loop->body) || find_stores(arena, loop).count ? NULL : new_counter(stager, loop);
+    struct counter *counter =
+        stmt_has_loop(arena, loop->body) || find_stores(arena, loop).count ? NULL : new_counter(stager, loop);
     add_stage(stager, loop, counter);
     if (!counter)
         return;
     counter->is_cut = true;
-    counter->strip.first = build_variable(arena, build_temporary(arena, "first", type_unqualified(arena, counter->strip.form.index->type)));
+    counter->strip.first = build_variable(
+        arena, build_temporary(arena, "first", type_unqualified(arena, counter->strip.form.index->type)));
     counter->strip.length = build_variable(arena, build_temporary(arena, "length", &type_int));
     add_counter(stager, counter, stager->geometry.strip);
 }
@@ -179,7 +186,8 @@ static void find_stages_in(struct stager *stager, struct stmt *stmt)
     if (stmt->kind == STMT_BLOCK) {
         FOR_EACH (child, stmt->children)
             find_stages_in(stager, child);
-    } else if ((stmt->kind != STMT_IF && stmt->kind != STMT_FOR) || !stmt_is_uniform(stager->arena, stmt, stager->varying)) {
+    } else if ((stmt->kind != STMT_IF && stmt->kind != STMT_FOR) ||
+               !stmt_is_uniform(stager->arena, stmt, stager->varying)) {
         return;
     } else if (stmt->kind == STMT_IF || has_long_loop(stager, stmt->body)) {
         find_stages_in(stager, stmt->body);
@@ -213,11 +221,15 @@ static struct stmt *loop_over_strips(struct stager *stager, const struct counter
     struct arena *arena = stager->arena;
     struct strip strip = counter->strip;
     struct expr *size = build_integer(arena, &type_int, stager->geometry.strip);
-    strip.trips = block_declare(arena, block, "trips", build_cast(arena, &type_long, loop_form_trips(arena, &strip.form)));
-    struct stmt *strips = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .body = build_block(arena), .loop = ARENA_NEW(arena, struct loop_plan, 0));
+    strip.trips =
+        block_declare(arena, block, "trips", build_cast(arena, &type_long, loop_form_trips(arena, &strip.form)));
+    struct stmt *strips = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .body = build_block(arena),
+                                    .loop = ARENA_NEW(arena, struct loop_plan, 0));
     strip_count_to(arena, &strip, strips, strip_covering(arena, &strip, size));
     strip_declare(arena, strips->body, &strip,
-                  build_binary(arena, OPERATOR_MULTIPLY, build_cast(arena, &type_long, build_variable(arena, strip.number)), size), size);
+                  build_binary(arena, OPERATOR_MULTIPLY,
+                               build_cast(arena, &type_long, build_variable(arena, strip.number)), size),
+                  size);
     stmt_append(arena, strips->body, build_declare(arena, counter->strip.first->variable, strip.first));
     stmt_append(arena, strips->body, build_declare(arena, counter->strip.length->variable, strip.length));
     stmt_append(arena, strips->body, barrier(arena));
@@ -239,6 +251,7 @@ void stager_open_stages(struct stager *stager)
         stmt_append(arena, counted->body, counter->loop->body);
         counted->span = counter->loop->span;
         counted->loop->usual_trips = 0;
+        counted->loop->transformation = counter->loop->loop->transformation;
         counted->loop->is_unrolled = poly_is_constant(counter->last, NULL);
         stmt_append(arena, counter->is_cut ? loop_over_strips(stager, counter, block) : block, counted);
         *counter->loop = *block;

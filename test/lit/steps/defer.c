@@ -1,0 +1,65 @@
+// REDEFINE: %{flags} = -steps=collapse
+// RUN: %{compare}
+// RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// Atomic updates wait for the end of the gang only if they commute, and nothing may look at them first.
+#include "Inputs/arrays.h"
+
+// CHECK-LABEL: kernel counts_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}defer atomic updates
+static void counts(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic
+        aux[in[i] % 4] += 2;
+    }
+}
+
+// CHECK-LABEL: kernel looks_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: defer: another access may see an update
+static void looks(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic
+        out[i / 32 + i] += 2;
+        aux[i] = twin[i / 32 + i];
+    }
+}
+
+// CHECK-LABEL: kernel captures_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: defer: the atomic constructs are not all updates
+static void captures(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic capture
+        out[i] = aux[i]++;
+    }
+}
+
+// CHECK-LABEL: kernel two_operators_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: defer: the atomic constructs are not all updates
+static void two_operators(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic
+        aux[i] += 3;
+#pragma acc atomic
+        aux[i] ^= 5;
+    }
+}
+
+int main(void)
+{
+    run(counts);
+    run(looks);
+    run(captures);
+    run(two_operators);
+    return 0;
+}

@@ -1,0 +1,152 @@
+// REDEFINE: %{flags} = -steps=collapse,speculate,split,jam
+// RUN: %{compare}
+// RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// Iterations take the statements in turn only if each has its own variables, and passes nothing on between two of them.
+#include "Inputs/arrays.h"
+
+// CHECK-LABEL: kernel lanes_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}split j into strips of 4
+// CHECK: {{^ *}}jam 4 of j as SIMD lanes
+static void lanes(ARRAYS)
+{
+    USED;
+    unsigned total = 0;
+#pragma acc parallel loop present(storage) reduction(+:total)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++) {
+            unsigned sum = 0;
+#pragma acc loop seq
+            for (int k = 0; k < n; k++)
+                sum = sum * 3 + in[k * W + j];
+            out[i * W + j] = sum;
+            total += sum;
+        }
+    printf("%.0f\n", (double)total);
+}
+
+// CHECK-LABEL: kernel changed_address_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}jam 4 of i as SIMD lanes
+static void changed_address(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        unsigned old = aux[i];
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            aux[i] += k;
+        out[i] = old;
+    }
+}
+
+// CHECK-LABEL: kernel speculates_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}speculate 1 libm call
+// CHECK: {{^ *}}jam 4 of i as SIMD lanes
+static void speculates(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+        if (in[i] % 3)
+            out[i] = (unsigned)(exp2(in[i] % 8) + 0.5);
+}
+
+// CHECK-LABEL: kernel argument_has_effect_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: speculate: a call's arguments cannot be computed before
+static void argument_has_effect(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+        if (in[i] % 3)
+            out[i] = (aux[i] = 3, (unsigned)(exp2(aux[i]) + 0.5));
+}
+
+// CHECK-LABEL: kernel copies_total_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: jam: the loop copies a reduction's variable
+static void copies_total(ARRAYS)
+{
+    USED;
+    unsigned total = 0;
+#pragma acc parallel loop present(storage) reduction(+:total)
+    for (int i = 0; i < n; i++) {
+        unsigned before = total;
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            aux[i] += k;
+        total = before + aux[i];
+    }
+    printf("%.0f\n", (double)total);
+}
+
+// CHECK-LABEL: kernel own_array_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: jam: the loop has an array
+static void own_array(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        unsigned own[2] = {i, 1};
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            own[k % 2] += own[1 - k % 2];
+        out[i] = own[0];
+    }
+}
+
+// CHECK-LABEL: kernel skips_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: jam: the loop has a jump
+static void skips(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        if (i % 2)
+            continue;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            out[i] = out[i] * 3 + k;
+    }
+}
+
+// CHECK-LABEL: kernel label_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: jam: the loop is very long, or has a label
+static void label(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        if (i % 2)
+            goto end;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            out[i] = out[i] * 3 + k;
+    end:
+        aux[i]++;
+    }
+}
+
+// CHECK-LABEL: kernel wraps_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: split i: its index does not go straight
+static void wraps(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (unsigned char i = 250; i != (unsigned char)(n + 1); i++)
+        out[i] += i;
+}
+
+int main(void)
+{
+    run(lanes);
+    run(changed_address);
+    run(speculates);
+    run(argument_has_effect);
+    run(copies_total);
+    run(own_array);
+    run(skips);
+    run(label);
+    run(wraps);
+    return 0;
+}

@@ -1,0 +1,164 @@
+// REDEFINE: %{flags} = -steps=collapse,keep
+// RUN: %{compare}
+// RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// An element stays in a register only if it surely exists, and nothing else in the loop may be it.
+#include "Inputs/arrays.h"
+
+// CHECK-LABEL: kernel by_restrict_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}keep aux[i] through k{{$}}
+static void by_restrict(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            aux[i] += in[k * W + i];
+}
+
+// CHECK-LABEL: kernel by_any_name_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}keep aux[i] through k{{$}}
+static void by_any_name(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        unsigned *at = aux + i;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            aux[i] += *at % 7 + k;
+    }
+}
+
+// CHECK-LABEL: kernel by_independence_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}keep out[i*48+j] through k, where a test shows
+static void by_independence(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++)
+#pragma acc loop seq
+            for (int k = 0; k < 5; k++)
+                out[i * W + j] += twin[(W - 1) * W + k];
+}
+
+// CHECK-LABEL: kernel other_name_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep out[i] through k: another access in the loop may be to it
+static void other_name(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            out[i] += twin[i];
+}
+
+// CHECK-LABEL: kernel only_its_own_row_loads_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep out[i] through k: another access in the loop may be to it
+static void only_its_own_row_loads(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            out[i] += i == 1 ? twin[1] : 2;
+}
+
+// CHECK-LABEL: kernel own_member_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep aux[i*48+2] through k: another access in the loop may be to it
+static void own_member(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            aux[i * W + 2] += aux[i * W + k];
+}
+
+// CHECK-LABEL: kernel in_callee_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep aux[i] through k: another access in the loop may be to it
+static void in_callee(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++) {
+            aux[i] += 3;
+            frexp(k * 100.0, (int *)aux + i);
+        }
+}
+
+// CHECK-LABEL: kernel moves_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep aux[i*48+k] through k: its address changes in the loop
+static void moves(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            aux[i * W + k] += k;
+}
+
+// CHECK-LABEL: kernel address_is_stored_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep {{.*}} through k: its address changes in the loop
+static void address_is_stored(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            aux[i * W + aux[i * W] % 2] += 1;
+}
+
+// CHECK-LABEL: kernel may_not_exist_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep aux[far] through k: the loop may not store it
+static void may_not_exist(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        long far = i ? i * 1000000000L : 0;
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++)
+            if (!far)
+                aux[far] += k;
+    }
+}
+
+// CHECK-LABEL: kernel lanes_store_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep aux[i] through k: lanes share the loop
+static void lanes_store(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        aux[i] = 2;
+#pragma acc loop vector
+        for (int k = 0; k < n; k++)
+            aux[i] = 1;
+    }
+}
+
+int main(void)
+{
+    run(by_restrict);
+    run(by_any_name);
+    run(by_independence);
+    run(other_name);
+    run(only_its_own_row_loads);
+    run(own_member);
+    run(in_callee);
+    run(moves);
+    run(address_is_stored);
+    run(may_not_exist);
+    run(lanes_store);
+    return 0;
+}

@@ -1,0 +1,51 @@
+// REDEFINE: %{flags} = -steps=collapse
+// RUN: %{compare}
+// RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// SIMD lanes get their own copies only of plain scalars.
+#include "Inputs/arrays.h"
+
+// CHECK-LABEL: kernel scalars_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}share i among gangs and lanes
+static void scalars(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        unsigned own = in[i];
+        out[i] = own;
+    }
+}
+
+// CHECK-LABEL: kernel own_array_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: share i: the body has a label, a side effect, or an array
+// CHECK: {{^ *}}share i among gangs{{$}}
+static void own_array(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        unsigned own[2] = {1, 2};
+        own[i % 2] = in[i];
+        out[i] = own[0] + own[1];
+    }
+}
+
+// CHECK-LABEL: kernel atomic_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: share i: the body has a label, a side effect, or an array
+static void atomic(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic
+        aux[in[i] % 2] += 1;
+    }
+}
+
+int main(void)
+{
+    run(scalars);
+    run(own_array);
+    run(atomic);
+    return 0;
+}

@@ -1,0 +1,102 @@
+// REDEFINE: %{flags} = -steps=collapse,stage
+// RUN: export ACC_OPENCL_LANES=256
+// RUN: %{compare}
+// RUN: %accc -ta=opencl %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// Work-items load for each other only what every iteration is sure to read, and no store has changed.
+#include "Inputs/arrays.h"
+
+// CHECK-LABEL: kernel product_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage in in blocks of 16 x 16
+static void product(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++) {
+            unsigned sum = 0;
+#pragma acc loop seq
+            for (int k = 0; k < n; k++)
+                sum += in[i * W + k] * in[k * W + j];
+            out[i * W + j] = sum;
+        }
+}
+
+// CHECK-LABEL: kernel after_store_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage nothing in blocks
+static void after_store(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++) {
+            out[i * W + j] = 5;
+#pragma acc loop seq
+            for (int k = 0; k < n; k++)
+                aux[i * W + j] = k + twin[i * W + j];
+        }
+}
+
+// CHECK-LABEL: kernel may_not_exist_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage nothing in blocks
+static void may_not_exist(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++)
+            if (n > W)
+                out[i * W + j] = in[i * 1000000000L + j];
+}
+
+// CHECK-LABEL: kernel calls_a_store_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}refused: stage: the loop calls a routine that stores
+static void calls_a_store(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++) {
+            unsigned whole = (unsigned)frexp(j + 1.0, (int *)out + (long)i * W + j);
+            aux[i * W + j] = whole;
+        }
+}
+
+// CHECK-LABEL: kernel steps_by_two_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}refused: stage: the parallel loops do not count up by one
+static void steps_by_two(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j += 2)
+            out[i * W + j] = in[j] + in[j + 1];
+}
+
+// CHECK-LABEL: kernel too_large_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}refused: stage: it does not fit local memory
+static void too_large(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+        out[i] = in[i + 0] + in[i + 100] + in[i + 200] + in[i + 300] + in[i + 400] + in[i + 500] + in[i + 600] +
+                 in[i + 700] + in[i + 800] + in[i + 900] + in[i + 1000] + in[i + 1100] + in[i + 1200] + in[i + 1300] +
+                 in[i + 1400] + in[i + 1500] + in[i + 1600] + in[i + 1700] + in[i + 1800] + in[i + 1900] +
+                 in[i + 2000] + in[i + 2100] + in[i + 2200] + in[i + 2300] + in[i + 2400] + in[i + 2500];
+}
+
+int main(void)
+{
+    run(product);
+    run(after_store);
+    run(may_not_exist);
+    run(calls_a_store);
+    run(steps_by_two);
+    run(too_large);
+    return 0;
+}

@@ -1,0 +1,117 @@
+// REDEFINE: %{flags} = -steps=collapse,stream,split,reorder,jam
+// RUN: %{compare}
+// RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// A store waits for its cache line only if nothing later in the iteration may need it.
+#include "Inputs/arrays.h"
+
+// CHECK-LABEL: kernel read_again_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}stream out[i*48+j] past the cache
+// CHECK: {{^ *}}split j into strips of 4 that start at cache lines
+// CHECK: {{^ *}}refused: jam: the strips are not
+static void read_again(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++) {
+            out[i * W + j] = in[j] + i;
+            aux[i * W + j] += out[i * W + j];
+        }
+}
+
+// CHECK-LABEL: kernel other_name_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream out[i]: a later access may be to it
+static void other_name(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        out[i] = in[i];
+        aux[i] += twin[i];
+    }
+}
+
+// CHECK-LABEL: kernel stored_again_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream aux[i]: a later access may be to it
+static void stored_again(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        aux[i] = in[i];
+        if (i % 2)
+            aux[i] += 1;
+    }
+}
+
+// CHECK-LABEL: kernel strided_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream out[2*i]: the iterations do not store neighbouring elements
+static void strided(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+        out[2 * i] = in[i];
+}
+
+// CHECK-LABEL: kernel sometimes_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream out[i]: not every iteration assigns
+static void sometimes(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++)
+        if (i % 3)
+            out[i] = in[i];
+}
+
+// CHECK-LABEL: kernel skips_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream out[i]: the body is not one straight pass
+static void skips(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = 0; i < n; i++) {
+        if (i % 3)
+            continue;
+        out[i] = in[i];
+    }
+}
+
+// CHECK-LABEL: kernel backwards_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream out[i]: the body is not one straight pass
+static void backwards(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(storage)
+    for (int i = n - 1; i >= 0; i--)
+        out[i] = in[i];
+}
+
+// CHECK-LABEL: kernel rounds_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream out[i]: a reduction would be rounded differently
+static void rounds(ARRAYS)
+{
+    USED;
+    double total = 0;
+#pragma acc parallel loop present(storage) reduction(+:total)
+    for (int i = 0; i < n; i++) {
+        out[i] = in[i];
+        total += in[i];
+    }
+    printf("%.0f\n", (double)total);
+}
+
+int main(void)
+{
+    run(read_again);
+    run(other_name);
+    run(stored_again);
+    run(strided);
+    run(sometimes);
+    run(skips);
+    run(backwards);
+    run(rounds);
+    return 0;
+}

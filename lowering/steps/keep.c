@@ -34,14 +34,14 @@ static const char *keep_obstacle(struct nest *nest, struct iteration *oracle, co
     const struct access *store = oracle_access(oracle, step->access);
     const struct stmt *loop = step->loop;
     if (!store || !store->is_write || !oracle_visit(oracle, loop) || !(store->loops & oracle_loop(oracle, loop)) ||
-        !type_is_arithmetic(step->access->type) || expr_is_bit_field(step->access) || step->access->kind == EXPR_VARIABLE)
+        !type_is_arithmetic(step->access->type) || expr_is_bit_field(step->access) ||
+        step->access->kind == EXPR_VARIABLE)
         return "the loop does not store a number there";
-    struct expr *element = oracle_moves_with(store) & ~oracle_visit(oracle, loop)->loops
-                               ? NULL
-                               : oracle_spell(oracle, step->access, loop);
+    struct expr *element = oracle_spell(oracle, step->access, loop);
     if (!element || variables_meet(effects_of_expr(arena, element).used, effects_of_stmt(arena, loop).declared))
         return "its address changes in the loop";
-    if (!loop_form_match(arena, loop, &(struct loop_form){0}, NULL) || store->context != oracle_visit(oracle, loop->body)->context)
+    if (!loop_form_match(arena, loop, &(struct loop_form){0}, NULL) ||
+        store->context != oracle_visit(oracle, loop->body)->context)
         return "the loop may not store it, and so it may not exist";
     if (lanes_would_race(arena, oracle, loop, store))
         return "lanes share the loop, and do not reduce into it";
@@ -87,8 +87,9 @@ const char *step_keep(struct nest *nest, const struct step *step)
     const struct variable *root = lvalue_root(element);
     struct variable *kept = build_temporary(arena, root && !root->is_generated ? root->name : "element",
                                             type_unqualified(arena, element->type));
-    add_transformation(arena, loop,
-                       arena_format(arena, "%s is kept in a register through the loop", describe_expr(nest->plan, step->access)));
+    add_transformation(
+        arena, loop,
+        arena_format(arena, "%s is kept in a register through the loop", describe_expr(nest->plan, step->access)));
     replace_accesses(arena, oracle, loop, oracle_access(oracle, step->access), kept);
 
     struct stmt *block = arena_copy(arena, loop, sizeof *loop);

@@ -1,13 +1,16 @@
-/* For testing the steps. `-steps=random:SEED` offers each nest a few steps at random, legal or not. `-steps=NAME,...`
- * offers each step that it names at the first place where it is legal. Either way sizes are small, and no step waits for large data. */
+/* For testing the steps. `-steps=random:SEED` offers each nest a few steps at random, legal or not.
+ * `-steps=NAME,NAME:INDEX,...` offers each step that it names at the first place where it is legal. Either way sizes
+ * are small, and no step waits for large data. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "support/hash.h"
 
+#include <ctype.h>
+
 static const char random_prefix[] = "random:";
 
 static const struct geometry geometries[] = {
-    {{1, 256}, {1, 2}, 3}, {{1, 256}, {1, 1}, 8}, {{1, 4}, {1, 3}, 0}, {{16, 16}, {1, 1}, 4},
+    {{1, 256}, {1, 2}, 3}, {{1, 256}, {1, 1}, 8}, {{1, 4}, {1, 3}, 0},  {{16, 16}, {1, 1}, 4},
     {{8, 32}, {2, 1}, 5},  {{64, 4}, {1, 2}, 3},  {{32, 8}, {2, 2}, 2}, {{2, 4}, {3, 2}, 0},
 };
 
@@ -88,10 +91,16 @@ static step_list offers(struct nest *nest, struct step step)
     return list;
 }
 
-/* At one place after another, until it is legal. */
-static void offer(struct nest *nest, enum step_kind kind)
+/* At one place after another, until it is legal. `operand` is empty, or a count, or the index of the only loop to try.
+ */
+static void offer(struct nest *nest, enum step_kind kind, const char *operand)
 {
-    step_list list = offers(nest, draw_operands(nest, kind));
+    struct step wanted = draw_operands(nest, kind);
+    wanted.count = isdigit((unsigned char)*operand) ? *operand - '0' : wanted.count;
+    step_list list = {0};
+    FOR_EACH_OF (step, offers(nest, wanted))
+        if (!*operand || !step.loop || !strcmp(operand, loop_name(nest->plan->arena, step.loop)))
+            LIST_PUSH(nest->plan->arena, list, step);
     size_t first = list.count ? draw(nest->plan, list.count) : 0;
     for (size_t i = 0; i < list.count && !step_apply(nest, list.items[(first + i) % list.count]); i++) {
     }
@@ -100,11 +109,14 @@ static void offer(struct nest *nest, enum step_kind kind)
 /* Most offers follow an order in which they have a chance, since few steps are legal once the body is jammed. */
 static void offer_at_random(struct nest *nest)
 {
-    static const enum step_kind likely[] = {STEP_INTERCHANGE, STEP_INTERCHANGE, STEP_FUSE, STEP_COLLAPSE, STEP_FUSE, STEP_COLLAPSE, STEP_REORDER, STEP_KEEP, STEP_KEEP, STEP_STREAM, STEP_SPECULATE, STEP_STAGE, STEP_SPLIT, STEP_SPLIT, STEP_PREFETCH, STEP_JAM, STEP_REORDER, STEP_SPLIT};
+    static const enum step_kind likely[] = {
+        STEP_INTERCHANGE, STEP_INTERCHANGE, STEP_FUSE,     STEP_COLLAPSE, STEP_FUSE,      STEP_COLLAPSE,
+        STEP_REORDER,     STEP_KEEP,        STEP_KEEP,     STEP_STREAM,   STEP_SPECULATE, STEP_STAGE,
+        STEP_SPLIT,       STEP_SPLIT,       STEP_PREFETCH, STEP_JAM,      STEP_REORDER,   STEP_SPLIT};
     for (size_t i = 0; i < COUNT_OF(likely); i++) {
         unsigned luck = draw(nest->plan, 12);
         if (luck < 9)
-            offer(nest, luck ? likely[i] : (enum step_kind)draw(nest->plan, STEP_DEFER));
+            offer(nest, luck ? likely[i] : (enum step_kind)draw(nest->plan, STEP_DEFER), "");
     }
 }
 
@@ -114,14 +126,15 @@ void try_steps(struct nest *nest)
     if (is_random(plan))
         offer_at_random(nest);
     for (const char *name = plan->options->steps; *name && !is_random(plan); name += *name == ',') {
-        size_t length = strcspn(name, ",");
+        size_t length = strcspn(name, ","), word = strcspn(name, ",:"), skipped = word + (word < length);
         enum step_kind kind = 0;
-        while (kind < STEP_DEFER && strcmp(arena_substring(plan->arena, name, length), step_name(kind)) != 0)
+        while (kind < STEP_DEFER && strcmp(arena_substring(plan->arena, name, word), step_name(kind)) != 0)
             kind++;
         if (kind < STEP_DEFER)
-            offer(nest, kind);
+            offer(nest, kind, arena_substring(plan->arena, name + skipped, length - skipped));
         else
-            diagnose_error(plan->diagnostics, nest->kernel->offset, "-steps: '%.*s' is no step that can be offered; see docs/contributing.md", (int)length, name);
+            diagnose_error(plan->diagnostics, nest->kernel->offset,
+                           "-steps: '%.*s' is no step that can be offered; see docs/testing.md", (int)word, name);
         name += length;
     }
 }

@@ -10,7 +10,7 @@
 static void sinks_a_load(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned first = in[i];
         int width = n;
@@ -25,7 +25,7 @@ static void sinks_a_load(ARRAYS)
 static void load_changes(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned first = twin[i * W];
 #pragma acc loop
@@ -39,7 +39,7 @@ static void load_changes(ARRAYS)
 static void scalar_changes(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned sum = 0;
 #pragma acc loop reduction(+:sum)
@@ -53,7 +53,7 @@ static void scalar_changes(ARRAYS)
 static void has_an_effect(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned first = aux[i]++;
 #pragma acc loop
@@ -62,12 +62,44 @@ static void has_an_effect(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel counts_rows_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: collapse: the inner loop may change what is computed before it
+static void counts_rows(ARRAYS)
+{
+    USED;
+    unsigned total = 0;
+#pragma acc parallel loop present(out, twin, aux, in) reduction(+:total)
+    for (int i = 0; i < n; i++) {
+        unsigned first = (total += 1) & 0;
+#pragma acc loop
+        for (int j = 0; j < n; j++)
+            out[i * W + j] = first;
+    }
+    printf("%.0f\n", (double)total);
+}
+
+// CHECK-LABEL: kernel reads_total_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: collapse: the inner loop may change what is computed before it
+static void reads_total(ARRAYS)
+{
+    USED;
+    unsigned total = 0;
+#pragma acc parallel loop present(out, twin, aux, in) reduction(+:total)
+    for (int i = 0; i < n; i++) {
+        unsigned first = total;
+#pragma acc loop reduction(+:total)
+        for (int j = 0; j < n; j++)
+            total += j + (first & 0);
+    }
+    printf("%.0f\n", (double)total);
+}
+
 // CHECK-LABEL: kernel triangle_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}refused: collapse: the inner loop's bounds depend on an outer index
 static void triangle(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         int width = i + 1;
 #pragma acc loop
@@ -81,7 +113,7 @@ static void triangle(ARRAYS)
 static void sequential(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < n; k++)
@@ -94,6 +126,8 @@ int main(void)
     run(load_changes);
     run(scalar_changes);
     run(has_an_effect);
+    run(counts_rows);
+    run(reads_total);
     run(triangle);
     run(sequential);
     return 0;

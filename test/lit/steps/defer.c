@@ -1,6 +1,8 @@
 // REDEFINE: %{flags} = -steps=collapse
 // RUN: %{compare}
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// RUN: %accc -ta=multicore %{flags} -frounding-math -dump=schedule -fsyntax-only %s | FileCheck %s --check-prefix=ROUNDS
+// ROUNDS: refused: defer: the program may round otherwise
 // Atomic updates wait for the end of the gang only if they commute, and nothing may look at them first.
 #include "Inputs/arrays.h"
 
@@ -9,7 +11,7 @@
 static void counts(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc atomic
         aux[in[i] % 4] += 2;
@@ -21,7 +23,7 @@ static void counts(ARRAYS)
 static void looks(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc atomic
         out[i / 32 + i] += 2;
@@ -34,7 +36,7 @@ static void looks(ARRAYS)
 static void captures(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc atomic capture
         out[i] = aux[i]++;
@@ -46,7 +48,7 @@ static void captures(ARRAYS)
 static void two_operators(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc atomic
         aux[i] += 3;

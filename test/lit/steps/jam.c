@@ -11,7 +11,7 @@ static void lanes(ARRAYS)
 {
     USED;
     unsigned total = 0;
-#pragma acc parallel loop present(storage) reduction(+:total)
+#pragma acc parallel loop present(out, twin, aux, in) reduction(+:total)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++) {
@@ -30,7 +30,7 @@ static void lanes(ARRAYS)
 static void changed_address(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned old = aux[i];
 #pragma acc loop seq
@@ -46,7 +46,7 @@ static void changed_address(ARRAYS)
 static void speculates(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
         if (in[i] % 3)
             out[i] = (unsigned)(exp2(in[i] % 8) + 0.5);
@@ -57,7 +57,7 @@ static void speculates(ARRAYS)
 static void argument_has_effect(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
         if (in[i] % 3)
             out[i] = (aux[i] = 3, (unsigned)(exp2(aux[i]) + 0.5));
@@ -69,7 +69,7 @@ static void copies_total(ARRAYS)
 {
     USED;
     unsigned total = 0;
-#pragma acc parallel loop present(storage) reduction(+:total)
+#pragma acc parallel loop present(out, twin, aux, in) reduction(+:total)
     for (int i = 0; i < n; i++) {
         unsigned before = total;
 #pragma acc loop seq
@@ -85,7 +85,7 @@ static void copies_total(ARRAYS)
 static void own_array(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned own[2] = {i, 1};
 #pragma acc loop seq
@@ -100,7 +100,7 @@ static void own_array(ARRAYS)
 static void skips(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         if (i % 2)
             continue;
@@ -110,12 +110,26 @@ static void skips(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel atomic_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: jam: the loop has a jump, an atomic
+static void atomic(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, twin, aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < n; k++) {
+#pragma acc atomic
+            aux[k] += i;
+        }
+}
+
 // CHECK-LABEL: kernel label_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}refused: jam: the loop is very long, or has a label
 static void label(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         if (i % 2)
             goto end;
@@ -132,7 +146,7 @@ static void label(ARRAYS)
 static void wraps(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (unsigned char i = 250; i != (unsigned char)(n + 1); i++)
         out[i] += i;
 }
@@ -146,6 +160,7 @@ int main(void)
     run(copies_total);
     run(own_array);
     run(skips);
+    run(atomic);
     run(label);
     run(wraps);
     return 0;

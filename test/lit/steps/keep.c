@@ -9,7 +9,7 @@
 static void by_restrict(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < n; k++)
@@ -21,7 +21,7 @@ static void by_restrict(ARRAYS)
 static void by_any_name(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned *at = aux + i;
 #pragma acc loop seq
@@ -35,13 +35,13 @@ static void by_any_name(ARRAYS)
 static void by_independence(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++)
 #pragma acc loop seq
             for (int k = 0; k < 5; k++)
-                out[i * W + j] += twin[(W - 1) * W + k];
+                out[i * W + j] += twin[n > 1 ? (W - 1) * W : 0];
 }
 
 // CHECK-LABEL: kernel other_name_{{[0-9_]+}} on cpu
@@ -49,7 +49,7 @@ static void by_independence(ARRAYS)
 static void other_name(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -61,7 +61,7 @@ static void other_name(ARRAYS)
 static void only_its_own_row_loads(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -73,7 +73,7 @@ static void only_its_own_row_loads(ARRAYS)
 static void own_member(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -85,7 +85,7 @@ static void own_member(ARRAYS)
 static void in_callee(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++) {
@@ -94,12 +94,27 @@ static void in_callee(ARRAYS)
         }
 }
 
+// CHECK-LABEL: kernel atomically_too_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep aux[i] through k: another access in the loop may be to it
+static void atomically_too(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, twin, aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < 5; k++) {
+            aux[i] += 3;
+#pragma acc atomic
+            aux[i] += k;
+        }
+}
+
 // CHECK-LABEL: kernel moves_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}refused: keep aux[i*48+k] through k: its address changes in the loop
 static void moves(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -111,7 +126,7 @@ static void moves(ARRAYS)
 static void address_is_stored(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -123,7 +138,7 @@ static void address_is_stored(ARRAYS)
 static void may_not_exist(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         long far = i ? i * 1000000000L : 0;
 #pragma acc loop seq
@@ -138,7 +153,7 @@ static void may_not_exist(ARRAYS)
 static void lanes_store(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         aux[i] = 2;
 #pragma acc loop vector
@@ -156,6 +171,7 @@ int main(void)
     run(only_its_own_row_loads);
     run(own_member);
     run(in_callee);
+    run(atomically_too);
     run(moves);
     run(address_is_stored);
     run(may_not_exist);

@@ -1,4 +1,4 @@
-// REDEFINE: %{flags} = -steps=collapse,stream,prefetch,reorder,split
+// REDEFINE: %{flags} = -steps=collapse,stream,split:i,prefetch,reorder,split
 // RUN: %{compare}
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
 // A loop that streams or prefetches along a row stays innermost, and a prefetch loads nothing that the loop would not.
@@ -6,13 +6,14 @@
 
 // CHECK-LABEL: kernel streams_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}stream out[i*48+j] past the cache
+// CHECK: {{^ *}}refused: split i: the innermost loop streams
 // CHECK: {{^ *}}prefetch in[j] 2048 bytes ahead
 // CHECK: {{^ *}}refused: reorder i: the innermost loop streams or prefetches
 // CHECK: {{^ *}}refused: split j: the innermost loop streams or prefetches
 static void streams(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++)
@@ -24,7 +25,7 @@ static void streams(ARRAYS)
 static void guarded_address(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
         if (!i)
             aux[in[i * 1000000000L] % 2] += 1;

@@ -9,7 +9,7 @@
 static void scalars(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned own = in[i];
         out[i] = own;
@@ -22,7 +22,7 @@ static void scalars(ARRAYS)
 static void own_array(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned own[2] = {1, 2};
         own[i % 2] = in[i];
@@ -35,10 +35,26 @@ static void own_array(ARRAYS)
 static void atomic(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc atomic
         aux[in[i] % 2] += 1;
+    }
+}
+
+// CHECK-LABEL: kernel in_gang_order_{{[0-9_]+}} on cpu
+// CHECK: refused: share i: the lanes are taken, or a gang's iterations may pass values to each other
+static void in_gang_order(ARRAYS)
+{
+    USED;
+#pragma acc parallel num_gangs(1) present(out, twin, aux, in)
+    {
+        unsigned last[1] = {0};
+#pragma acc loop gang
+        for (int i = 0; i < n; i++) {
+            out[i] += last[0];
+            last[0] = in[i];
+        }
     }
 }
 
@@ -47,5 +63,6 @@ int main(void)
     run(scalars);
     run(own_array);
     run(atomic);
+    run(in_gang_order);
     return 0;
 }

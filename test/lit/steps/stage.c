@@ -1,4 +1,4 @@
-// REDEFINE: %{flags} = -steps=collapse,stage
+// REDEFINE: %{flags} = -steps=collapse,stage,reorder,split
 // RUN: export ACC_OPENCL_LANES=256
 // RUN: %{compare}
 // RUN: %accc -ta=opencl %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
@@ -7,10 +7,12 @@
 
 // CHECK-LABEL: kernel product_{{[0-9_]+}} on opencl
 // CHECK: {{^ *}}stage in in blocks of 16 x 16
+// CHECK: {{^ *}}refused: reorder i_strip: work-groups rely
+// CHECK: {{^ *}}refused: split j_strip: work-groups rely
 static void product(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++) {
@@ -27,7 +29,7 @@ static void product(ARRAYS)
 static void after_store(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++) {
@@ -43,7 +45,7 @@ static void after_store(ARRAYS)
 static void may_not_exist(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++)
@@ -51,12 +53,42 @@ static void may_not_exist(ARRAYS)
                 out[i * W + j] = in[i * 1000000000L + j];
 }
 
+// CHECK-LABEL: kernel stride_moves_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage nothing in blocks
+static void stride_moves(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, twin, aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++)
+            out[i * W + j] = in[i * j];
+}
+
+// CHECK-LABEL: kernel past_the_edge_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage nothing in blocks
+static void past_the_edge(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, twin, aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop
+        for (int j = 0; j < n; j++) {
+            out[i * W + j] = 1;
+            unsigned flag = twin[i * W + j], sum = 0;
+#pragma acc loop seq
+            for (int k = 0; k < n; k++)
+                sum += flag ? 3 : in[1000000000L * (k + 1) + j];
+            aux[i * W + j] = sum;
+        }
+}
+
 // CHECK-LABEL: kernel calls_a_store_{{[0-9_]+}} on opencl
 // CHECK: {{^ *}}refused: stage: the loop calls a routine that stores
 static void calls_a_store(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++) {
@@ -70,7 +102,7 @@ static void calls_a_store(ARRAYS)
 static void steps_by_two(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j += 2)
@@ -82,7 +114,7 @@ static void steps_by_two(ARRAYS)
 static void too_large(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
         out[i] = in[i + 0] + in[i + 100] + in[i + 200] + in[i + 300] + in[i + 400] + in[i + 500] + in[i + 600] +
                  in[i + 700] + in[i + 800] + in[i + 900] + in[i + 1000] + in[i + 1100] + in[i + 1200] + in[i + 1300] +
@@ -95,6 +127,8 @@ int main(void)
     run(product);
     run(after_store);
     run(may_not_exist);
+    run(stride_moves);
+    run(past_the_edge);
     run(calls_a_store);
     run(steps_by_two);
     run(too_large);

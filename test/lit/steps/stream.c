@@ -11,7 +11,7 @@
 static void read_again(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop
         for (int j = 0; j < n; j++) {
@@ -25,7 +25,7 @@ static void read_again(ARRAYS)
 static void other_name(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         out[i] = in[i];
         aux[i] += twin[i];
@@ -37,7 +37,7 @@ static void other_name(ARRAYS)
 static void stored_again(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         aux[i] = in[i];
         if (i % 2)
@@ -50,9 +50,22 @@ static void stored_again(ARRAYS)
 static void strided(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
         out[2 * i] = in[i];
+}
+
+// CHECK-LABEL: kernel own_array_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream own[i]: the iterations do not store neighbouring elements of a shared
+static void own_array(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, twin, aux, in)
+    for (int i = 0; i < n; i++) {
+        unsigned own[W];
+        own[i] = in[i];
+        out[i] = own[i];
+    }
 }
 
 // CHECK-LABEL: kernel sometimes_{{[0-9_]+}} on cpu
@@ -60,7 +73,7 @@ static void strided(ARRAYS)
 static void sometimes(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
         if (i % 3)
             out[i] = in[i];
@@ -71,7 +84,7 @@ static void sometimes(ARRAYS)
 static void skips(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         if (i % 3)
             continue;
@@ -84,7 +97,7 @@ static void skips(ARRAYS)
 static void backwards(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = n - 1; i >= 0; i--)
         out[i] = in[i];
 }
@@ -95,7 +108,7 @@ static void rounds(ARRAYS)
 {
     USED;
     double total = 0;
-#pragma acc parallel loop present(storage) reduction(+:total)
+#pragma acc parallel loop present(out, twin, aux, in) reduction(+:total)
     for (int i = 0; i < n; i++) {
         out[i] = in[i];
         total += in[i];
@@ -109,6 +122,7 @@ int main(void)
     run(other_name);
     run(stored_again);
     run(strided);
+    run(own_array);
     run(sometimes);
     run(skips);
     run(backwards);

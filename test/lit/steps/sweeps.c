@@ -10,7 +10,7 @@
 static void product(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc loop independent
         for (int j = 0; j < n; j++)
@@ -28,14 +28,27 @@ static void product(ARRAYS)
 static void by_subscripts(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
 #pragma acc loop independent
             for (int j = 0; j < n; j++)
-                if ((j + k) % 2)
-                    aux[i * W + j] += k;
+                aux[(i % 1 + i) * W + j] += k;
+}
+
+// CHECK-LABEL: kernel bound_need_not_exist_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}interchange k with j
+static void bound_need_not_exist(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, twin, aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = W; k < n; k++)
+#pragma acc loop independent
+            for (int j = 0; j < (int)(in[i * 1000000000L] % 8); j++)
+                aux[i * W + j] += k;
 }
 
 // CHECK-LABEL: kernel shifts_{{[0-9_]+}} on cpu
@@ -43,7 +56,7 @@ static void by_subscripts(ARRAYS)
 static void shifts(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -57,7 +70,7 @@ static void shifts(ARRAYS)
 static void some_columns(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -72,7 +85,7 @@ static void some_columns(ARRAYS)
 static void factor_changes(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++) {
@@ -88,7 +101,7 @@ static void factor_changes(ARRAYS)
 static void shrinks(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -102,7 +115,7 @@ static void shrinks(ARRAYS)
 static void passes_a_scalar(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
         unsigned last = 0;
 #pragma acc loop seq
@@ -120,7 +133,7 @@ static void passes_a_scalar(ARRAYS)
 static void recurrence(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++)
 #pragma acc loop seq
         for (int k = 0; k < 5; k++)
@@ -134,7 +147,7 @@ static void recurrence(ARRAYS)
 static void reads_ahead(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc loop independent
         for (int j = 0; j < n; j++)
@@ -150,7 +163,7 @@ static void reads_ahead(ARRAYS)
 static void other_bounds(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc loop independent
         for (int j = 0; j < n; j++)
@@ -166,7 +179,7 @@ static void other_bounds(ARRAYS)
 static void skips(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc loop independent
         for (int j = 0; j < n; j++) {
@@ -185,7 +198,7 @@ static void skips(ARRAYS)
 static void not_neighbours(ARRAYS)
 {
     USED;
-#pragma acc parallel loop present(storage)
+#pragma acc parallel loop present(out, twin, aux, in)
     for (int i = 0; i < n; i++) {
 #pragma acc loop independent
         for (int j = 0; j < n; j++)
@@ -201,6 +214,7 @@ int main(void)
 {
     run(product);
     run(by_subscripts);
+    run(bound_need_not_exist);
     run(shifts);
     run(some_columns);
     run(factor_changes);

@@ -1,6 +1,8 @@
-// REDEFINE: %{flags} = -steps=collapse,stream,split,reorder,jam
+// REDEFINE: %{flags} = -steps=collapse,stream,split:lines,reorder,jam
 // RUN: %{compare}
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// RUN: %accc -ta=multicore -steps=collapse,stream,split,jam -dump=schedule -fsyntax-only %s | FileCheck %s --check-prefix=JAM
+// JAM: refused: jam: the loop has a jump, an atomic operation or a streaming store
 // A store waits for its cache line only if nothing later in the iteration may need it.
 #include "Inputs/arrays.h"
 
@@ -116,6 +118,18 @@ static void rounds(ARRAYS)
     printf("%.0f\n", (double)total);
 }
 
+// CHECK-LABEL: kernel reduced_array_{{[0-9_]+}} on cpu
+// CHECK: refused: stream sums[i]: the iterations do not store neighbouring elements of a shared array
+static void reduced_array(ARRAYS)
+{
+    USED;
+    unsigned sums[W] = {1, 2};
+#pragma acc parallel loop present(in) reduction(+:sums)
+    for (int i = 0; i < n; i++)
+        sums[i] = sums[i] + in[i];
+    printf("%u\n", sums[0] + sums[1]);
+}
+
 int main(void)
 {
     run(read_again);
@@ -127,5 +141,6 @@ int main(void)
     run(skips);
     run(backwards);
     run(rounds);
+    run(reduced_array);
     return 0;
 }

@@ -13,7 +13,7 @@ static void run(void (*nest)(ARRAYS))
 {
     for (int n = 0; n <= N; n += n < 2 ? 1 : N - 2) {
         for (unsigned at = 0; at < 4 * SIZE; at++)
-            storage[at] = at * 2654435761U >> 20;
+            storage[at] = (at + 1) * 2654435761U >> 20;
 #pragma acc data copy(storage)
         nest(n, storage, storage, storage + SIZE, storage + SIZE + SIZE);
         unsigned hash = 0;

@@ -1,5 +1,5 @@
-/* An array that a loop writes element after element need not be read into the cache first. Its store moves to the end of
- * the body as a STMT_STREAM, and the target gathers whole cache lines of them. */
+/* An array that a loop writes element after element need not be read into the cache first. Its store moves to the end
+ * of the body as a STMT_STREAM, and the target gathers whole cache lines of them. */
 #include "lowering/steps/strips.h"
 
 static void flatten(struct arena *arena, struct stmt *stmt, stmt_list *list)
@@ -28,11 +28,13 @@ static const char *loop_obstacle(const struct nest *nest, const struct iteration
     if (!oracle)
         return nest_blindness;
     if (nest->strips.count || nest->votes.count || !loop_steps_by_one(arena, nest_loop(nest, 0)) ||
-        stmt_has_loop(arena, nest->body) || find_jump_out(nest->body, JUMP_CONTINUE) || oracle->effects.has_side_effects)
+        stmt_has_loop(arena, nest->body) || find_jump_out(nest->body, JUMP_CONTINUE) ||
+        oracle->effects.has_side_effects)
         return "the body is not one straight pass of a loop that counts up by one";
     /* Lanes start where a line does, so the grouping of a sum would depend on an address. */
     FOR_EACH (reduction, nest->loops.items[0]->loop->reductions)
-        if (!type_is_integer(reduction.section.base->type) && reduction.op != OPERATOR_MAX && reduction.op != OPERATOR_MIN)
+        if (!type_is_integer(type_innermost(reduction.section.base->type)) && reduction.op != OPERATOR_MAX &&
+            reduction.op != OPERATOR_MIN)
             return "a reduction would be rounded differently from run to run";
     return NULL;
 }
@@ -80,7 +82,8 @@ const char *step_stream(struct nest *nest, const struct step *step)
     struct stmt *stmt = assignment_to(list, step->access), *loop = nest_loop(nest, 0);
     const struct type *type = step->access->type;
     if (!stmt || (step->access->kind != EXPR_INDEX && step->access->kind != EXPR_DEREFERENCE) ||
-        (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOATING) || type->size < type_int.size || type->size > type_long.size)
+        (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOATING) || type->size < type_int.size ||
+        type->size > type_long.size)
         return "not every iteration assigns a number of 4 or 8 bytes there";
     struct access store = *oracle_access(oracle, step->access);
     struct expr *element = oracle_spell(oracle, step->access, nest->body);

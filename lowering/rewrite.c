@@ -22,8 +22,7 @@ static bool copy_loop_plan(struct stmt *stmt, void *context)
         reduction.section = clone_section(arena, reduction.section);
         LIST_PUSH(arena, copy->reductions, reduction);
     }
-    FOR_EACH (remark, old->remarks)
-        LIST_PUSH(arena, copy->remarks, remark);
+    LIST_PUSH_ALL(arena, copy->remarks, old->remarks);
     return true;
 }
 

@@ -74,6 +74,16 @@ enum { FEWEST_INDEXED_ITEMS = 16 };
     for (__typeof__(call) name##_list = (call); name##_list.count; name##_list.count = 0) \
         FOR_EACH (name, name##_list)
 
+/* LIST_PUSH and LIST_ADD, for each item of another list. */
+#define LIST_PUSH_ALL(arena, list, others) LIST_APPLY(LIST_PUSH, arena, list, others)
+#define LIST_ADD_ALL(arena, list, others) LIST_APPLY(LIST_ADD, arena, list, others)
+#define LIST_APPLY(action, arena, list, others) \
+    do {                                        \
+        __typeof__(others) others_ = (others);  \
+        FOR_EACH (other_, others_)              \
+            action(arena, list, other_);        \
+    } while (0)
+
 typedef LIST(const char *) string_list;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -22,4 +22,13 @@ static inline void map_put_at(struct arena *arena, struct map **map, const void 
     map_put(arena, map, (const void *)&address, sizeof address, value);
 }
 
+/* The value at that address, which at first is so many zeroed bytes. */
+static inline void *map_slot_at(struct arena *arena, struct map **map, const void *address, size_t bytes)
+{
+    void *value = map_find_at(*map, address);
+    if (!value)
+        map_put_at(arena, map, address, value = arena_allocate(arena, bytes));
+    return value;
+}
+
 #endif

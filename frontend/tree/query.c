@@ -51,6 +51,25 @@ struct stmt *stmt_header(struct arena *arena, const struct stmt *stmt)
     return header;
 }
 
+struct expr_search {
+    bool (*test)(const struct expr *expr);
+    bool found;
+};
+
+static bool test_expr(struct expr *expr, void *context)
+{
+    struct expr_search *search = context;
+    search->found = search->found || search->test(expr);
+    return !search->found;
+}
+
+bool stmt_has_expr(const struct stmt *stmt, bool (*test)(const struct expr *expr))
+{
+    struct expr_search search = {test};
+    walk_stmt((struct stmt *)stmt, &(struct visitor){.expr = test_expr, .context = &search});
+    return search.found;
+}
+
 struct search {
     struct arena *arena;
     int kind;

@@ -23,6 +23,9 @@ struct stmt *tight_inner_loop(const struct stmt *loop);
 /* An if, switch or loop with an empty body and no `else`. It shares its other children with `stmt`. */
 struct stmt *stmt_header(struct arena *arena, const struct stmt *stmt);
 
+/* Whether the test is true of any expression in the statement. */
+bool stmt_has_expr(const struct stmt *stmt, bool (*test)(const struct expr *expr));
+
 /* Outer ones first, `stmt` itself included. */
 stmt_list find_statements(struct arena *arena, const struct stmt *stmt, enum stmt_kind kind);
 expr_list find_expressions(struct arena *arena, const struct stmt *stmt, enum expr_kind kind);

@@ -62,35 +62,24 @@ bool expr_divides_by_unknown(const struct expr *expr)
     return divides && !(expr_constant(expr->operands.items[1], &divisor) && divisor > 0);
 }
 
-static bool find_division(struct expr *expr, void *found)
-{
-    *(bool *)found |= expr_divides_by_unknown(expr);
-    return true;
-}
-
 bool code_divides_by_unknown(struct arena *arena, const struct stmt *code)
 {
-    bool divides = false;
-    const struct visitor visitor = {.expr = find_division, .context = &divides};
     struct effects effects = effects_of_stmt(arena, code);
-    walk_stmt((struct stmt *)code, &visitor);
     FOR_EACH_OF (callee, effects_callees(arena, &effects))
-        walk_stmt(callee->body, &visitor);
-    return divides;
+        if (stmt_has_expr(callee->body, expr_divides_by_unknown))
+            return true;
+    return stmt_has_expr(code, expr_divides_by_unknown);
 }
 
-static bool find_trap(struct expr *expr, void *found)
+static bool may_trap(const struct expr *expr)
 {
-    *(bool *)found |=
-        (expr->kind == EXPR_CALL && !library_is_pure(expr_callee(expr))) || expr->type->kind == TYPE_COMPLEX;
-    return find_division(expr, found);
+    return (expr->kind == EXPR_CALL && !library_is_pure(expr_callee(expr))) || expr->type->kind == TYPE_COMPLEX ||
+           expr_divides_by_unknown(expr);
 }
 
 bool code_may_trap(const struct stmt *code)
 {
-    bool may_trap = false;
-    walk_stmt((struct stmt *)code, &(struct visitor){.expr = find_trap, .context = &may_trap});
-    return may_trap;
+    return stmt_has_expr(code, may_trap);
 }
 
 bool code_has_long_loop(struct arena *arena, const struct stmt *code)

@@ -34,6 +34,7 @@ const struct effects *function_effects(const struct function *function);
 
 /* Writes nothing and has no side effect; it may read memory. */
 bool effects_are_pure(const struct effects *effects);
+bool expr_is_pure(struct arena *arena, const struct expr *expr);
 /* Whether all that it calls by name are pure functions of the library. */
 bool effects_call_only_pure(const struct effects *effects);
 /* What it uses and does not declare. */

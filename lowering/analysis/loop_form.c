@@ -216,8 +216,7 @@ static const char *check_operands(struct arena *arena, const struct loop_form *f
     for (size_t i = 0; i < COUNT_OF(operands); i++) {
         if (expr_uses(operands[i], form->index))
             return "its bounds or step depend on its own index";
-        struct effects effects = effects_of_expr(arena, operands[i]);
-        if (!effects_are_pure(&effects))
+        if (!expr_is_pure(arena, operands[i]))
             return "its bounds or step may have side effects";
     }
     return NULL;

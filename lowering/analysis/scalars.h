@@ -22,7 +22,7 @@ struct variable_use {
     size_t read_at, written_at; /* carried: offsets of a read that may see an earlier iteration's write, and of that */
 };
 
-/* `loop` is any loop statement. */
+/* `loop` is any loop statement that holds no directive. */
 struct variable_use scalars_classify(struct arena *arena, const struct stmt *loop, const struct variable *variable);
 
 /* Whether code in `scope` may read the value that `variable` has when `stmt`, which is inside it, ends. Outer loops

@@ -105,8 +105,7 @@ variable_list check_watched_variables(struct plan *plan, const struct kernel *ke
 {
     struct arena *arena = plan->arena;
     variable_list watched = {0};
-    FOR_EACH_OF (variable, effects_of_stmt(arena, code).escaped)
-        LIST_ADD(arena, watched, variable);
+    LIST_ADD_ALL(arena, watched, effects_of_stmt(arena, code).escaped);
     FOR_EACH_OF (loop, find_statements(arena, code, STMT_FOR)) {
         if (!check_loop(plan, kernel, routine, loop).is_checked)
             continue;

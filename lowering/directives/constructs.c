@@ -53,9 +53,7 @@ struct mapping *construct_add_mapping(struct arena *arena, struct construct *con
     if (is_implicit)
         mapping->flags |= ACCC_MAP_IMPLICIT;
     LIST_PUSH(arena, construct->mappings, mapping);
-    mapping_list *same = map_find_at(construct->mappings_by_variable, item->variable);
-    if (!same)
-        map_put_at(arena, &construct->mappings_by_variable, item->variable, same = ARENA_NEW(arena, mapping_list, 0));
+    mapping_list *same = map_slot_at(arena, &construct->mappings_by_variable, item->variable, sizeof *same);
     LIST_PUSH(arena, *same, mapping);
     return mapping;
 }

@@ -7,16 +7,6 @@
 
 static const char stream_function[] = "accc_standard_stream";
 
-static struct expr *build_service(struct arena *arena, const char *name, const struct type *result, expr_list arguments)
-{
-    struct type *type = ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION, .target = result, .has_prototype = true);
-    struct function *function =
-        ARENA_NEW(arena, struct function, .name = name, .type = type, .is_library = true, .is_file_scope = true);
-    FOR_EACH (argument, arguments)
-        LIST_PUSH(arena, type->parameters, argument->type);
-    return build_call(arena, function, arguments);
-}
-
 static struct expr *build_string(struct arena *arena, const char *string)
 {
     const struct type *type = type_array_of(arena, &type_char, (int64_t)strlen(string) + 1);
@@ -39,7 +29,7 @@ static void locate_stop(struct plan *plan, struct expr *call, const char *name)
     LIST_PUSH(arena, arguments, build_integer(arena, &type_int, plan_line(plan, call->span.begin)));
     if (call->operands.count > 1)
         LIST_PUSH(arena, arguments, build_convert(arena, &type_int, call->operands.items[1]));
-    replace(call, build_service(arena, name, &type_void, arguments));
+    replace(call, build_library_call(arena, name, &type_void, arguments));
 }
 
 static int descriptor_of(const struct expr *expr)
@@ -82,7 +72,7 @@ static bool rewrite_call(struct expr *call, void *context)
             continue;
         struct expr *descriptor = build_integer(arena, &type_int, descriptor_of(argument));
         struct expr *stream =
-            build_service(arena, stream_function, type_pointer_to(arena, &type_void), (expr_list){&descriptor, 1});
+            build_library_call(arena, stream_function, type_pointer_to(arena, &type_void), (expr_list){&descriptor, 1});
         replace(argument, build_cast(arena, argument->type, stream));
     }
     const struct function *callee = expr_callee(call);

@@ -83,8 +83,7 @@ static reduction_list find_reductions(struct arena *arena, const struct region *
     }
     reduction_list all = {0};
     while (lists.count--)
-        FOR_EACH (reduction, lists.items[lists.count])
-            LIST_PUSH(arena, all, reduction);
+        LIST_PUSH_ALL(arena, all, lists.items[lists.count]);
     return all;
 }
 

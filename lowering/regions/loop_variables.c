@@ -454,7 +454,6 @@ struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, cons
     stmt_list copies = privatize_variables(arena, loop->body, variables->privates);
     FOR_EACH (variable, variables->privates)
         connect_private(arena, loop, variable, copies.items[copies.count - 1 - variable_at], variables);
-    FOR_EACH (reduction, variables->reductions)
-        LIST_PUSH(arena, loop->loop->reductions, reduction);
+    LIST_PUSH_ALL(arena, loop->loop->reductions, variables->reductions);
     return loop;
 }

@@ -207,10 +207,8 @@ void judge_inner_loops(struct loop_search *search, struct stmt *loop)
 {
     struct loop_search inner = *search;
     inner.enclosing = (reduction_list){0};
-    FOR_EACH (reduction, search->enclosing)
-        LIST_PUSH(search->plan->arena, inner.enclosing, reduction);
-    FOR_EACH (reduction, loop->loop->reductions)
-        LIST_PUSH(search->plan->arena, inner.enclosing, reduction);
+    LIST_PUSH_ALL(search->plan->arena, inner.enclosing, search->enclosing);
+    LIST_PUSH_ALL(search->plan->arena, inner.enclosing, loop->loop->reductions);
     judge_loops(&inner, loop->body);
     search->guard = inner.guard;
 }

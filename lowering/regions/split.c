@@ -183,11 +183,9 @@ static void hand_reductions_down(struct arena *arena, struct region *region)
     }
 }
 
-static bool find_literal_address(struct expr *expr, void *found)
+static bool is_literal_address(const struct expr *expr)
 {
-    const struct expr *object = expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS ? expr->operands.items[0] : NULL;
-    *(bool *)found |= object && object->kind == EXPR_LITERAL;
-    return true;
+    return (expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS) && expr->operands.items[0]->kind == EXPR_LITERAL;
 }
 
 /* A compound literal ends with its kernel, so code between the nests must not keep a pointer to one. */
@@ -197,15 +195,14 @@ static bool keeps_literal_address(const struct splitter *splitter)
     struct stmt *between = clone_code(arena, splitter->region->body);
     FOR_EACH_OF (nest, find_outer_loops(arena, between, loop_is_parallel))
         *nest = *build_block(arena);
-    bool found = false;
-    const struct visitor visitor = {.expr = find_literal_address, .context = &found};
     FOR_EACH_OF (declaration, find_statements(arena, between, STMT_DECLARE))
-        if (!type_is_arithmetic(declaration->variable->type))
-            walk_expr(declaration->value, &visitor);
+        if (!type_is_arithmetic(declaration->variable->type) && stmt_has_expr(declaration, is_literal_address))
+            return true;
     FOR_EACH_OF (assignment, find_expressions(arena, between, EXPR_ASSIGN))
-        if (!type_is_arithmetic(assignment->type))
-            walk_expr(assignment, &visitor);
-    return found;
+        if (!type_is_arithmetic(assignment->type) &&
+            stmt_has_expr(build_evaluate(arena, assignment), is_literal_address))
+            return true;
+    return false;
 }
 
 static bool try_to_split(struct splitter *splitter)

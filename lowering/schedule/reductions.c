@@ -169,8 +169,7 @@ static struct variable *reduce_across_gangs(struct reducer *reducer, struct stmt
     }
     struct private_copy copy = make_accumulator(reducer, code, &reduction, is_per_lane);
     struct expr *target = without_locals(arena, reducer->schedule->body, copy.original);
-    FOR_EACH (declaration, copy.declarations)
-        LIST_PUSH(arena, reducer->before, declaration);
+    LIST_PUSH_ALL(arena, reducer->before, copy.declarations);
     if (is_per_lane && reducer->schedule->hardware.has_work_items)
         LIST_PUSH(arena, reducer->after,
                   reduction_combine_lanes(arena, reduction.op, build_variable(arena, copy.storage)));

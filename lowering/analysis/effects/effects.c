@@ -140,9 +140,7 @@ static void settle_copies(struct collector *collector)
     struct map *sources = NULL; /* a variable_list for each variable */
     for (size_t i = 0; written->count && i < collector->copies.count; i++) {
         struct copy copy = collector->copies.items[i];
-        variable_list *from = map_find_at(sources, copy.to);
-        if (!from)
-            map_put_at(arena, &sources, copy.to, from = ARENA_NEW(arena, variable_list, 0));
+        variable_list *from = map_slot_at(arena, &sources, copy.to, sizeof *from);
         LIST_PUSH(arena, *from, copy.from);
     }
     FOR_EACH (to, *written) {
@@ -323,8 +321,7 @@ static void visit_directive(struct collector *collector, const struct stmt *stmt
     FOR_EACH_OF (input, privates_clause_inputs(collector->arena, stmt))
         visit_value(collector, input, unused);
     size_t outer_count = collector->hidden.count;
-    FOR_EACH_OF (variable, privates_of_directive(collector->arena, stmt))
-        LIST_ADD(collector->arena, collector->hidden, variable);
+    LIST_ADD_ALL(collector->arena, collector->hidden, privates_of_directive(collector->arena, stmt));
     visit_stmt(collector, stmt->body);
     collector->hidden.count = outer_count;
 }
@@ -380,6 +377,12 @@ bool effects_are_pure(const struct effects *effects)
     return !effects->assigns && !effects->writes_memory && !effects->has_side_effects;
 }
 
+bool expr_is_pure(struct arena *arena, const struct expr *expr)
+{
+    struct effects effects = effects_of_expr(arena, expr);
+    return effects_are_pure(&effects);
+}
+
 bool effects_call_only_pure(const struct effects *effects)
 {
     FOR_EACH (function, effects->called)
@@ -400,11 +403,9 @@ variable_list free_variables(struct arena *arena, const struct effects *effects)
 function_list effects_callees(struct arena *arena, const struct effects *effects)
 {
     function_list callees = {0};
-    FOR_EACH (callee, effects->called)
-        LIST_ADD(arena, callees, callee);
+    LIST_ADD_ALL(arena, callees, effects->called);
     FOR_EACH (callee, callees)
-        FOR_EACH (next, function_effects(callee)->called)
-            LIST_ADD(arena, callees, next);
+        LIST_ADD_ALL(arena, callees, function_effects(callee)->called);
     return callees;
 }
 

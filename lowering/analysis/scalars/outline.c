@@ -97,9 +97,7 @@ static void survey_child(struct guide *guide, size_t at)
     struct arena *arena = guide->outline->arena;
     struct flow_survey survey = flow_survey(arena, guide->children.items[at]);
     FOR_EACH (variable, survey.variables) {
-        struct stops *stops = map_find_at(guide->stops, variable);
-        if (!stops)
-            map_put_at(arena, &guide->stops, variable, stops = ARENA_NEW(arena, struct stops, 0));
+        struct stops *stops = map_slot_at(arena, &guide->stops, variable, sizeof *stops);
         LIST_PUSH(arena, stops->positions, at);
     }
     if (survey.is_entered)

@@ -5,7 +5,6 @@
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
-#include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/library.h"
 
 struct matcher {
@@ -42,12 +41,6 @@ static unsigned manner_of_choice(const struct choice *choice, bool own_is_yes)
     return own_is_yes ? MANNER_TAKES_NAN : choice->is_strict ? MANNER_KEEPS_FIRST : MANNER_TAKES_TIES;
 }
 
-static bool is_pure(struct arena *arena, const struct expr *expr)
-{
-    struct effects effects = effects_of_expr(arena, expr);
-    return effects_are_pure(&effects);
-}
-
 static bool is_variable(const struct expr *expr, const struct variable *variable)
 {
     return expr->kind == EXPR_VARIABLE && expr->variable == variable;
@@ -80,7 +73,7 @@ static enum operator_kind selection(struct arena *arena, const struct expr *test
 {
     test = expr_unconverted(test);
     if (test->kind != EXPR_BINARY || test->op < OPERATOR_LESS || test->op > OPERATOR_GREATER_EQUAL ||
-        !is_pure(arena, test))
+        !expr_is_pure(arena, test))
         return OPERATOR_NONE;
     const struct expr *left = under_ordered_conversions(test->operands.items[0]);
     const struct expr *right = under_ordered_conversions(test->operands.items[1]);
@@ -131,7 +124,7 @@ static enum operator_kind extremum_of(struct arena *arena, const struct expr *ex
     *choice = (struct choice){.yes = expr->operands.items[1], .no = expr->operands.items[2]};
     if (expr->kind == EXPR_CONDITIONAL)
         return selection(arena, expr->operands.items[0], choice);
-    return is_pure(arena, expr) ? extremum_of_call(arena, expr, choice) : OPERATOR_NONE;
+    return expr_is_pure(arena, expr) ? extremum_of_call(arena, expr, choice) : OPERATOR_NONE;
 }
 
 static enum operator_kind associative_operator(enum operator_kind op)
@@ -166,7 +159,7 @@ static bool is_chain(const struct matcher *matcher, const struct expr *expr, enu
     const struct expr *left = expr->operands.items[0], *right = expr->operands.items[1];
     unsigned manner = expr->op == OPERATOR_SUBTRACT ? MANNER_SUBTRACTS : 0;
     if (!expr_uses(right, matcher->variable))
-        return (!is_logical || is_pure(matcher->arena, right)) && is_chain(matcher, left, op) &&
+        return (!is_logical || expr_is_pure(matcher->arena, right)) && is_chain(matcher, left, op) &&
                note_operand(matcher, right, manner);
     return !manner && !expr_uses(left, matcher->variable) && is_chain(matcher, right, op) &&
            note_operand(matcher, left, manner);
@@ -269,13 +262,7 @@ static void match_stmt(struct matcher *matcher, const struct stmt *stmt)
 {
     if (!stmt || matcher->failed)
         return;
-    if (stmt->kind == STMT_DIRECTIVE) {
-        FOR_EACH_OF (input, privates_clause_inputs(matcher->arena, stmt))
-            matcher->failed |= expr_uses(input, matcher->variable);
-        variable_list privates = privates_of_directive(matcher->arena, stmt);
-        if (LIST_HAS(privates, matcher->variable))
-            return;
-    } else if (stmt->kind == STMT_EXPRESSION) {
+    if (stmt->kind == STMT_EXPRESSION) {
         match_discarded(matcher, stmt->value, stmt);
     } else if (expr_uses(stmt->value, matcher->variable)) {
         start_update(matcher, stmt);

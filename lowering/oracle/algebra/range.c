@@ -43,14 +43,10 @@ static struct part fork_part(struct algebra *algebra, const struct part *part)
 {
     struct part copy = {.splits = part->splits, .is_exact = part->is_exact, .is_reversed = part->is_reversed};
     algebra_spend(algebra, part->constraints.count + part->unknowns.count + part->sweeps.count);
-    FOR_EACH (constraint, part->constraints)
-        LIST_PUSH(algebra->arena, copy.constraints, constraint);
-    FOR_EACH (symbol, part->unknowns)
-        LIST_PUSH(algebra->arena, copy.unknowns, symbol);
-    FOR_EACH (symbol, part->needed)
-        LIST_PUSH(algebra->arena, copy.needed, symbol);
-    FOR_EACH (sweep, part->sweeps)
-        LIST_PUSH(algebra->arena, copy.sweeps, sweep);
+    LIST_PUSH_ALL(algebra->arena, copy.constraints, part->constraints);
+    LIST_PUSH_ALL(algebra->arena, copy.unknowns, part->unknowns);
+    LIST_PUSH_ALL(algebra->arena, copy.needed, part->needed);
+    LIST_PUSH_ALL(algebra->arena, copy.sweeps, part->sweeps);
     return copy;
 }
 

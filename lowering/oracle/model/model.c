@@ -90,8 +90,7 @@ struct model model_build(struct algebra *algebra, const struct model_request *re
     bool is_in_place = focus && focus->span.end && !(focus->kind == STMT_FOR && focus->loop && focus->loop->is_inlined);
     interpreter.model.focus_end = is_in_place ? focus->span.end : SIZE_MAX;
     interpreter.effects = effects_of_stmt(algebra->arena, request->scope);
-    FOR_EACH (variable, request->in_memory)
-        LIST_ADD(algebra->arena, interpreter.in_memory, variable);
+    LIST_ADD_ALL(algebra->arena, interpreter.in_memory, request->in_memory);
     survey(&interpreter);
     interpreter.model.has_labels = interpreter.has_labels;
     interpreter.state.context =

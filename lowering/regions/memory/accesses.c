@@ -50,10 +50,8 @@ static struct dependence_query make_query(const struct loop_search *search, cons
     /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
     FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))
         query.ignore_atomics &= is_asserted || atomic->atomic->kind == CLAUSE_UPDATE;
-    FOR_EACH (variable, variables->privates)
-        LIST_PUSH(arena, query.privates, variable);
-    FOR_EACH (variable, variables->ignored)
-        LIST_PUSH(arena, query.privates, variable);
+    LIST_ADD_ALL(arena, query.privates, variables->privates);
+    LIST_ADD_ALL(arena, query.privates, variables->ignored);
     add_to_query(arena, &query, loop->loop->reductions);
     add_to_query(arena, &query, variables->reductions);
     query.first_inferred = query.reduced.count;
@@ -222,8 +220,7 @@ static bool accept_with_places(struct loop_search *search, struct stmt *loop, st
             *dependence = rest;
         return false;
     }
-    FOR_EACH (place, places)
-        LIST_PUSH(search->plan->arena, variables->reductions, place);
+    LIST_PUSH_ALL(search->plan->arena, variables->reductions, places);
     return true;
 }
 

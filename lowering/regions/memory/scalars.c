@@ -221,14 +221,10 @@ static struct region *copy_region(struct arena *arena, const struct region *regi
         ARENA_NEW(arena, struct region, .body = clone_code(arena, region->body), .effects = region->effects,
                   .outer = region->outer, .caches = region->caches, .is_twin = true);
     twin->effects.escaped = (variable_list){0};
-    FOR_EACH (reduction, region->reductions)
-        LIST_PUSH(arena, twin->reductions, reduction);
-    FOR_EACH (variable, region->effects.escaped)
-        LIST_PUSH(arena, twin->effects.escaped, variable);
-    FOR_EACH (variable, region->device_pointers)
-        LIST_PUSH(arena, twin->device_pointers, variable);
-    FOR_EACH (variable, region->overwritten)
-        LIST_PUSH(arena, twin->overwritten, variable);
+    LIST_PUSH_ALL(arena, twin->reductions, region->reductions);
+    LIST_PUSH_ALL(arena, twin->effects.escaped, region->effects.escaped);
+    LIST_PUSH_ALL(arena, twin->device_pointers, region->device_pointers);
+    LIST_PUSH_ALL(arena, twin->overwritten, region->overwritten);
     twin->in_memory = region->in_memory;
     return twin;
 }
@@ -271,8 +267,7 @@ void plan_twin(struct plan *plan, struct region *region)
     twin->construct = construct_copy(plan, region->construct);
     twin->construct->region = twin;
     twin->is_synchronous = region->is_synchronous;
-    FOR_EACH (variable, region->copied)
-        LIST_PUSH(arena, twin->copied, variable);
+    LIST_PUSH_ALL(arena, twin->copied, region->copied);
     FOR_EACH (pair, region->doubtful_pointers) {
         keep_in_memory(arena, twin, pair.scalar, true);
         const char *text =

@@ -15,8 +15,7 @@ hint_list cache_hints_of(struct arena *arena, const struct kernel *kernel)
 {
     stmt_list loops = {0};
     for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++)
-        FOR_EACH_OF (loop, find_statements(arena, kernel->body, kind))
-            LIST_PUSH(arena, loops, loop);
+        LIST_PUSH_ALL(arena, loops, find_statements(arena, kernel->body, kind));
     hint_list hints = {0};
     FOR_EACH (directive, kernel->region->caches)
         if (holds_offset(loops, directive->span.begin))

@@ -346,8 +346,7 @@ static void settle_loops(const struct keeper *keeper, struct stmt *code)
         struct stmt *loop = settle_loop(keeper, found);
         struct keeper inner = {
             keeper->plan, keeper->kernel, {0}, keeper->is_in_parallel_loop || loop_is_parallel(loop)};
-        FOR_EACH (reduction, keeper->settled)
-            LIST_PUSH(arena, inner.settled, reduction);
+        LIST_PUSH_ALL(arena, inner.settled, keeper->settled);
         FOR_EACH (reduction, loop->loop->reductions)
             if (loop_is_parallel(loop) || !reduction.is_implicit)
                 LIST_PUSH(arena, inner.settled, reduction);

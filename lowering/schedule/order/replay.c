@@ -72,8 +72,9 @@ static bool mark(struct slicer *slicer, struct stmt *stmt)
     bool is_kept = variables_meet(effects.written, slicer->needed) ||
                    variables_meet(effects.declared, slicer->needed) ||
                    (own == stmt && find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE));
-    FOR_EACH_OF (inner, inner_statements(arena, stmt))
-        is_kept |= mark(slicer, inner);
+    /* Backwards, so that one round follows a whole chain of temporaries. */
+    for (stmt_list inner = inner_statements(arena, stmt); inner.count; inner.count--)
+        is_kept |= mark(slicer, inner.items[inner.count - 1]);
     if (!is_kept)
         return false;
     LIST_ADD(arena, slicer->kept, stmt);
@@ -136,8 +137,7 @@ static void check_stores(struct slicer *slicer, const struct stmt *code, size_t 
 static void note_loads(struct slicer *slicer, const struct stmt *code)
 {
     struct arena *arena = slicer->arena;
-    FOR_EACH_OF (access, without_own(slicer, find_accesses(arena, code)))
-        LIST_PUSH(arena, slicer->loads, access);
+    LIST_PUSH_ALL(arena, slicer->loads, without_own(slicer, find_accesses(arena, code)));
     FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL))
         if (effects_of_stmt(arena, call_body(call)).reads_memory || !expr_callee(call))
             LIST_PUSH(arena, slicer->loads, NULL);
@@ -183,11 +183,13 @@ static void prune(const struct slicer *slicer, struct stmt *stmt)
 /* Later passes expect each variable to have one declaration. */
 static void rename_variables(struct arena *arena, struct stmt *code)
 {
+    struct map *copies = NULL;
     FOR_EACH_OF (declaration, find_statements(arena, code, STMT_DECLARE)) {
         struct variable *copy = variable_like(arena, declaration->variable, declaration->variable->type);
-        replace_variable(arena, code, declaration->variable, copy);
+        map_put_at(arena, &copies, declaration->variable, build_variable(arena, copy));
         declaration->variable = copy;
     }
+    replace_variables(arena, code, copies);
 }
 
 static struct slicer find_slice(struct arena *arena, struct stmt *code, const struct effects *whole,
@@ -196,7 +198,7 @@ static struct slicer find_slice(struct arena *arena, struct stmt *code, const st
     struct slicer slicer = {.arena = arena, .failed = whole->has_labels};
     FOR_EACH (declared, whole->declared)
         if (can_be_local(whole, declared))
-            LIST_PUSH(arena, slicer.locals, declared);
+            LIST_ADD(arena, slicer.locals, declared);
     LIST_PUSH(arena, slicer.needed, variable);
     for (size_t known = 0; known != slicer.needed.count && !slicer.failed;) {
         known = slicer.needed.count;

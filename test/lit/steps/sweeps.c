@@ -120,7 +120,7 @@ static void passes_a_scalar(ARRAYS)
         unsigned last = 0;
 #pragma acc loop seq
         for (int k = 0; k < 5; k++) {
-            unsigned factor = last++;
+            unsigned factor = last = last * 3 + 1;
 #pragma acc loop independent
             for (int j = 0; j < n; j++)
                 out[i * W + j] += factor;

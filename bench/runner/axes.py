@@ -22,6 +22,40 @@ def temporaries(count: int) -> str:
                                 f"a[i] = t{count};"))
 
 
+def summed(count: int) -> str:
+    """Temporaries that lead to a reduction which no clause names."""
+    return block(HEADING, "double s = 0;", block(KERNELS + LOOP, "double t0 = b[i];",
+                                                 each(count, "double t@ = t$ * b[i] + @;"), f"s += t{count};"),
+                 "a[0] = s;")
+
+
+def product(count: int) -> str:
+    """Temporaries in the inner loop of a matrix product."""
+    inner = block("for (int k = 0; k < n; k++)", "double t0 = b[i * n + k] * b[k * n + j];",
+                  each(count, "double t@ = t$ * t0 + @;"), f"s += t{count};")
+    return block(HEADING, block(f"#pragma acc kernels\n{LOOP} for (int j = 0; j < n; j++)", "double s = 0;", inner,
+                                "a[i * n + j] = s;"))
+
+
+def stencil(count: int) -> str:
+    """Temporaries that load neighbours in a grid."""
+    return block(HEADING, block(f"#pragma acc parallel loop collapse(2)\n{LOOP} for (int j = 0; j < n; j++)",
+                                "double t0 = 0;", each(count, "double t@ = t$ + b[(i + @ % 3) * n + j + @ / 3];"),
+                                f"a[i * n + j] = t{count};"))
+
+
+def masked(count: int) -> str:
+    """Temporaries in a loop whose length varies."""
+    inner = block("while (x < 4)", "double t0 = x;", each(count, "double t@ = t$ * x + @;"), f"x = t{count};")
+    return block(HEADING, block(PARALLEL + LOOP, "double x = b[i];", inner, "a[i] = x;"))
+
+
+def libm(count: int) -> str:
+    """Temporaries that libm computes, under a condition."""
+    inner = block("if (b[i] > 0)", "double t0 = b[i];", each(count, "double t@ = exp(t$);"), f"a[i] = t{count};")
+    return "double exp(double);\n" + block(HEADING, block(PARALLEL + LOOP, inner))
+
+
 def privates(count: int) -> str:
     """Temporaries that are declared at the top of the function, as in C89."""
     return block(HEADING, "int i; double t0;", each(count, "double t@;"),
@@ -150,5 +184,6 @@ def calls(count: int) -> str:
 
 
 AXES: dict[str, Callable[[int], str]] = {axis.__name__: axis for axis in (
-    temporaries, privates, listed, statics, sums, indices, statements, branches, arrays, scalars, pointers, clauses,
-    inner_loops, nests, gang_loops, steps, regions, bare_regions, queued, own_regions, functions, routines, calls)}
+    temporaries, summed, product, stencil, masked, libm, privates, listed, statics, sums, indices, statements,
+    branches, arrays, scalars, pointers, clauses, inner_loops, nests, gang_loops, steps, regions, bare_regions, queued,
+    own_regions, functions, routines, calls)}

@@ -33,3 +33,11 @@ void map_put(struct arena *arena, struct map **map, const void *key, size_t leng
     }
     entry->value = value;
 }
+
+void *map_slot(struct arena *arena, struct map **map, const void *key, size_t length, size_t bytes)
+{
+    void *value = map_find(*map, key, length);
+    if (!value)
+        map_put(arena, map, key, length, value = arena_allocate(arena, bytes));
+    return value;
+}

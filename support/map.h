@@ -10,6 +10,8 @@ struct map;
 void *map_find(const struct map *map, const void *key, size_t length);
 /* Copies the key, and replaces any value that it had. */
 void map_put(struct arena *arena, struct map **map, const void *key, size_t length, void *value);
+/* The key's value. If the key is absent, it first gets one of so many zeroed bytes. */
+void *map_slot(struct arena *arena, struct map **map, const void *key, size_t length, size_t bytes);
 
 /* The same, for a table whose keys are addresses. */
 static inline void *map_find_at(const struct map *map, const void *address)
@@ -22,13 +24,9 @@ static inline void map_put_at(struct arena *arena, struct map **map, const void 
     map_put(arena, map, (const void *)&address, sizeof address, value);
 }
 
-/* The value at that address, which at first is so many zeroed bytes. */
 static inline void *map_slot_at(struct arena *arena, struct map **map, const void *address, size_t bytes)
 {
-    void *value = map_find_at(*map, address);
-    if (!value)
-        map_put_at(arena, map, address, value = arena_allocate(arena, bytes));
-    return value;
+    return map_slot(arena, map, (const void *)&address, sizeof address, bytes);
 }
 
 #endif

@@ -113,6 +113,12 @@ def pointers(count: int) -> str:
                  block("#pragma acc parallel loop\n" + LOOP, each(count, "a[i] += p@[i];")))
 
 
+def walkers(count: int) -> str:
+    """Pointers that an inner loop steps."""
+    return block(HEADING, block(PARALLEL + LOOP, "double s = 0;", each(count, "const double *p@ = b + i + @;"),
+                                block("for (int j = 0; j < n; j++)", each(count, "s += *p@++;")), "a[i] = s;"))
+
+
 def clauses(count: int) -> str:
     """Pointers that a data construct names."""
     return block(f"void f(int n, double *a, {each(count, 'const double *p@', ', ')})",
@@ -176,6 +182,12 @@ def routines(count: int) -> str:
         HEADING, block(KERNELS + LOOP, each(count, "a[i] += g@(b[i]);")))
 
 
+def inlined(count: int) -> str:
+    """Calls of one index function."""
+    return "static int at(int i, int k) { return 2 * i + k % 2; }\n" + block(
+        HEADING, block(KERNELS + LOOP, each(count, "a[i] += b[at(i, @)];")))
+
+
 def calls(count: int) -> str:
     """A chain of routines, each of which calls the one before."""
     return "static double g0(double x) { return x; }\n" + each(
@@ -185,5 +197,5 @@ def calls(count: int) -> str:
 
 AXES: dict[str, Callable[[int], str]] = {axis.__name__: axis for axis in (
     temporaries, summed, product, stencil, masked, libm, privates, listed, statics, sums, indices, statements,
-    branches, arrays, scalars, pointers, clauses, inner_loops, nests, gang_loops, steps, regions, bare_regions, queued,
-    own_regions, functions, routines, calls)}
+    branches, arrays, scalars, pointers, walkers, clauses, inner_loops, nests, gang_loops, steps, regions,
+    bare_regions, queued, own_regions, functions, routines, inlined, calls)}

@@ -65,9 +65,7 @@ static void count_address(struct counter *counter, struct expr *lvalue)
 static void count_load(struct counter *counter, struct expr *lvalue)
 {
     uint64_t hash = expr_hash(lvalue);
-    expr_list *similar = map_find(counter->loads, &hash, sizeof hash);
-    if (!similar)
-        map_put(counter->arena, &counter->loads, &hash, sizeof hash, similar = ARENA_NEW(counter->arena, expr_list, 0));
+    expr_list *similar = map_slot(counter->arena, &counter->loads, &hash, sizeof hash, sizeof *similar);
     FOR_EACH (earlier, *similar)
         if (expr_same(earlier, lvalue))
             return;

@@ -58,6 +58,7 @@ struct interpreter {
     variable_list in_memory; /* scalars whose changes are not all assignments by name in the scope */
     bool calls_unseen, has_labels, has_switch, has_buried_case;
     const struct binding *initial;
+    struct map *bases; /* the model's, by kind and variable */
     LIST(struct remembered) remembered;
     struct state state;
     bool is_inside; /* the focus or, without one, any loop */

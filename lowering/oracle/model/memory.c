@@ -7,11 +7,12 @@
 
 struct base *memory_base(struct interpreter *interpreter, enum base_kind kind, struct variable *variable)
 {
-    FOR_EACH (base, interpreter->model.bases)
-        if (base->kind == kind && base->variable == variable)
-            return base;
+    const uintptr_t key[] = {kind, (uintptr_t)variable};
+    struct base *base = map_slot(interpreter->arena, &interpreter->bases, key, sizeof key, sizeof *base);
+    if (base->variable)
+        return base;
     const struct model_request *request = interpreter->request;
-    struct base *base = ARENA_NEW(interpreter->arena, struct base, .kind = kind, .variable = variable);
+    *base = (struct base){.kind = kind, .variable = variable};
     base->is_hidden =
         !LIST_HAS(interpreter->effects.used, variable) || LIST_HAS(interpreter->effects.declared, variable);
     if (kind == BASE_OBJECT) {

@@ -70,14 +70,19 @@ static void survey(struct interpreter *interpreter)
 static access_list without_repeats(struct algebra *algebra, access_list accesses)
 {
     access_list kept = {0};
+    struct map *by_place = NULL; /* lists of those kept, by base and constant offset */
     FOR_EACH (access, accesses) {
-        bool is_repeat = access->address.base->is_local || access->context->domain == &formula_false;
-        for (size_t i = 0; i < kept.count && !is_repeat; i++)
-            is_repeat = kept.items[i]->context == access->context && access_same(kept.items[i], access);
         if (!algebra_spend(algebra, kept.count / 4))
             break;
-        if (!is_repeat)
+        uintptr_t place = (uintptr_t)access->address.base + (uintptr_t)poly_constant_term(access->address.offset);
+        access_list *near = map_slot(algebra->arena, &by_place, &place, sizeof place, sizeof *near);
+        bool is_repeat = access->address.base->is_local || access->context->domain == &formula_false;
+        for (size_t i = near->count; i-- > 0 && !is_repeat;)
+            is_repeat = near->items[i]->context == access->context && access_same(near->items[i], access);
+        if (!is_repeat) {
+            LIST_PUSH(algebra->arena, *near, access);
             LIST_PUSH(algebra->arena, kept, access);
+        }
     }
     return kept;
 }

@@ -1,6 +1,8 @@
 /* Variables, parameters, and the statements that declare them. */
 #include "frontend/clang/converter.h"
+#include "frontend/tree/build.h"
 
+#include <math.h>
 #include <stdalign.h>
 #include <stdlib.h>
 
@@ -90,12 +92,36 @@ static struct variable *new_variable(struct converter *converter, CXCursor decla
     return variable;
 }
 
+/* An attribute may let another definition replace this one. */
+static const struct expr *constant_of(struct arena *arena, const struct type *type, CXCursor declaration)
+{
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    if (!type->is_const || type->is_volatile || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOATING) ||
+        type->size > type_long.size || clang_Cursor_isNull(definition) || clang_Cursor_hasAttrs(definition))
+        return NULL;
+    int64_t integer = 0;
+    if (type->kind == TYPE_INTEGER)
+        return evaluate_integer(definition, &integer) ? build_integer(arena, type, integer) : NULL;
+    CXEvalResult result = clang_Cursor_Evaluate(definition);
+    double value =
+        result && clang_EvalResult_getKind(result) == CXEval_Float ? clang_EvalResult_getAsDouble(result) : NAN;
+    clang_EvalResult_dispose(result);
+    if (!isfinite(value))
+        return NULL;
+    bool is_float = type->size == type_float.size;
+    struct expr *size =
+        ARENA_NEW(arena, struct expr, .kind = EXPR_FLOATING, .type = is_float ? &type_float : &type_double,
+                  .text = arena_format(arena, "%a%s", fabs(value), is_float ? "f" : ""));
+    return signbit(value) ? build_unary(arena, OPERATOR_NEGATE, size) : size;
+}
+
 static struct variable *global_variable(struct converter *converter, CXCursor declaration)
 {
     struct symbol *symbol = declare_symbol(converter, declaration, false);
     if (!symbol->variable) {
         symbol->variable = new_variable(converter, symbol->latest);
         symbol->variable->is_file_scope = symbol->is_file_scope;
+        symbol->variable->constant = constant_of(converter->arena, symbol->variable->type, symbol->latest);
     }
     const struct type *type = symbol->variable->type;
     if (type->kind == TYPE_ARRAY && type->length < 0 &&

@@ -31,6 +31,7 @@ struct variable {
     bool is_generated;     /* made by accc: never shown to users. Its name starts with `__acc_` */
     bool is_address_taken; /* `&` is applied to it, or to a part of it, somewhere in a converted function */
     bool is_thread_local;
+    bool is_inlined;           /* lowering made it for a callee's variable */
     bool is_file_scope;        /* has a declaration at file scope */
     struct span register_word; /* where the declaration says `register` */
     /* A parameter declared as an array with a bound: that array type. */
@@ -39,6 +40,7 @@ struct variable {
      * just before it (for a parameter, first in the body). Host code has no such variable: there its value is this
      * C text, such as `sizeof a[0] / sizeof a[0][0]`. */
     const char *host_extent;
+    const struct expr *constant;         /* the value of a const global number that is defined here; or null */
     struct region_storage *storage_plan; /* belongs to lowering */
 };
 
@@ -207,7 +209,7 @@ struct stmt {
         struct variable *variable;
         const char *label;
         struct directive *directive;
-        struct loop_plan *loop; /* STMT_FOR; belongs to lowering */
+        struct loop_plan *loop; /* STMT_FOR, and any inlined loop; belongs to lowering */
         struct atomic_plan *atomic;
         struct kernel *kernel;
         enum operator_kind op;

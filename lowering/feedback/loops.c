@@ -48,7 +48,7 @@ static void describe_uncounted_loops(struct messages *messages, const struct ker
         return;
     for (enum stmt_kind kind = STMT_WHILE; kind <= STMT_DO; kind++)
         FOR_EACH_OF (loop, find_statements(arena, kernel->body, kind))
-            if (loop->span.end && !(loop->value && expr_constant(loop->value, &(int64_t){0})))
+            if (loop->span.end && !loop->loop && !(loop->value && expr_constant(loop->value, &(int64_t){0})))
                 messages_add(messages, MESSAGE_LOOP, loop->span.begin,
                              "Loop not parallelized: it is not a 'for' loop; write it as 'for (i = first; i < limit; "
                              "i += step)'")

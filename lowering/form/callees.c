@@ -1,5 +1,6 @@
-/* A callee is inlined only if it is small and self-contained: it names no static variable, so no data clause changes,
- * and it has no effect but stores, so it gives no message that names it. Its early returns become branches. */
+/* A callee is inlined only if it is small and self-contained: it names no static variable but constants, so no data
+ * clause changes, and it has no effect but stores, so it gives no message that names it. Its early returns become
+ * branches. */
 #include "lowering/form/callees.h"
 
 #include "lowering/directives/normalize.h"
@@ -54,6 +55,7 @@ struct stmt *renaming_declare(struct renaming *renaming, const struct variable *
     struct variable *copy = variable_like(renaming->arena, variable, renamed_type(renaming, variable->type));
     copy->is_address_taken = variable->is_address_taken;
     copy->alignment = variable->alignment;
+    copy->is_inlined = true;
     renaming_bind(renaming, variable, build_variable(renaming->arena, copy));
     return build_declare(renaming->arena, copy, value);
 }
@@ -65,7 +67,8 @@ struct expr *renamed_expr(struct renaming *renaming, const struct expr *expr)
     struct arena *arena = renaming->arena;
     struct expr *copy = arena_copy(arena, expr, sizeof *expr);
     if (expr->kind == EXPR_VARIABLE) {
-        const struct expr *value = map_find_at(renaming->values, expr->variable);
+        const struct expr *value =
+            expr->variable->constant ? expr->variable->constant : map_find_at(renaming->values, expr->variable);
         if (value)
             copy = clone_expr(arena, value);
         copy->span = value && value->span.end ? value->span : expr->span;
@@ -91,7 +94,7 @@ struct stmt *renamed_stmt(struct renaming *renaming, const struct stmt *stmt)
     struct stmt *copy = arena_copy(arena, stmt, sizeof *stmt);
     if (stmt->kind == STMT_DECLARE)
         copy->variable = renaming_declare(renaming, stmt->variable, NULL)->variable;
-    if (stmt->kind == STMT_FOR)
+    if (stmt_is_loop(stmt))
         copy->loop = arena_copy(arena, stmt->loop, sizeof *stmt->loop);
     copy->children = (stmt_list){0};
     FOR_EACH (child, stmt->children)
@@ -224,7 +227,8 @@ static bool is_self_contained(struct arena *arena, const struct function *functi
         find_expressions(arena, function->body, EXPR_STATEMENT).count)
         return false;
     FOR_EACH (variable, effects->used)
-        if (variable_is_static(variable) || !variable->type->size || variable->type->size > LARGEST_VARIABLE_BYTES)
+        if ((variable_is_static(variable) && (!variable->constant || LIST_HAS(effects->escaped, variable))) ||
+            !variable->type->size || variable->type->size > LARGEST_VARIABLE_BYTES)
             return false;
     return true;
 }
@@ -257,13 +261,12 @@ static const struct callee *prepare(struct plan *plan, const struct function *fu
     if (!make_returns_last(arena, callee->body))
         return NULL;
     inline_inside(plan, function, callee->body);
-    FOR_EACH_OF (loop, find_statements(arena, callee->body, STMT_WHILE)) {
-        loop->kind = STMT_FOR;
-        loop->loop = ARENA_NEW(arena, struct loop_plan, 0);
-    }
-    FOR_EACH_OF (loop, find_statements(arena, callee->body, STMT_FOR)) {
-        loop->loop->is_inlined = true;
-        loop->loop->keeps_sums |= function->routine != NULL;
+    for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++) {
+        FOR_EACH_OF (loop, find_statements(arena, callee->body, kind)) {
+            loop->loop = loop->loop ? loop->loop : ARENA_NEW(arena, struct loop_plan, 0);
+            loop->loop->is_inlined = true;
+            loop->loop->keeps_sums |= function->routine != NULL;
+        }
     }
     FOR_EACH_OF (member, find_expressions(arena, callee->body, EXPR_MEMBER))
         callee->follows_struct_pointer |= !lvalue_owner(member);

@@ -2,8 +2,8 @@
  * become closed forms of its index. One whose test is of an induction variable gets a new header:
  *
  *     while (k < n) { ...; k++; }            for (int k2 = k; k2 < n; k2++)
- *     while (n--), if nothing else reads n   for (int count = 0; count < n; count++)
- *     for (p = a; p < a + n; p++)            for (long count = 0; count < n; count++)
+ *     while (n--), if nothing else reads n   for (int trip = 0; trip < n; trip++)
+ *     for (p = a; p < a + n; p++)            for (long trip = 0; trip < n; trip++)
  *
  * The variables get their last values after the loop, in assignments that are steps for the loop around it. */
 #include "lowering/directives/constructs.h"
@@ -200,7 +200,7 @@ static bool count_pointer(struct attempt *attempt, struct test test, int64_t ste
     if (!type_same(test.limit->type, pointer->type) || !element->size || element->size != element->alignment ||
         test.operand->kind != EXPR_VARIABLE)
         return false;
-    struct variable *count = build_temporary(arena, "count", &type_long);
+    struct variable *count = build_temporary(arena, "trip", &type_long);
     attempt->header = make_header(arena, count, build_integer(arena, &type_long, 0), test.comparison,
                                   pointer_distance(attempt, test.limit, pointer), step);
     test.control->base = build_binary(arena, OPERATOR_ADD, test.control->base, build_variable(arena, count));
@@ -213,7 +213,15 @@ static void count_integer(struct attempt *attempt, struct test test, int64_t ste
     struct induction *control = test.control;
     struct variable *index = variable_like(arena, control->variable, control->variable->type);
     struct expr *first = first_value(attempt, control->variable);
-    if (test.operand->kind == EXPR_INCREMENT && !test.operand->is_postfix) {
+    if (attempt->loop->kind == STMT_DO) {
+        /* The first iteration is not tested. One that starts at the limit of `!=` ends in an overflow. */
+        enum operator_kind farther = step > 0 ? OPERATOR_MAX : OPERATOR_MIN;
+        bool is_strict = test.comparison == OPERATOR_LESS || test.comparison == OPERATOR_GREATER;
+        struct expr *second = build_binary(arena, OPERATOR_ADD, clone_expr(arena, first),
+                                           build_integer(arena, &type_int, is_strict ? step : 0));
+        if (test.comparison != OPERATOR_NOT_EQUAL)
+            test.limit = build_binary(arena, farther, test.limit, second);
+    } else if (test.operand->kind == EXPR_INCREMENT && !test.operand->is_postfix) {
         first = induction_moved(arena, control, first, induction_amount(arena, control, test.operand));
         control->offset = build_unary(arena, OPERATOR_NEGATE, induction_amount(arena, control, test.operand));
     }
@@ -231,7 +239,7 @@ static void turn_upwards(struct attempt *attempt, int64_t step)
     if (attempt->control->reads > 1 || step != -1 || form->comparison != OPERATOR_GREATER ||
         !expr_constant(form->limit, &limit) || limit || !type_same(form->limit->type, form->index->type))
         return;
-    attempt->header = build_counted_loop(arena, build_temporary(arena, "count", form->index->type), form->first);
+    attempt->header = build_counted_loop(arena, build_temporary(arena, "trip", form->index->type), form->first);
     attempt->form = form_of(arena, attempt->header);
 }
 
@@ -244,6 +252,10 @@ static bool make_new_header(struct attempt *attempt)
     if (test.control->arithmetic == &type_unsigned)
         step = (int32_t)step;
     if (!step || step < -LONGEST_STEP || step > LONGEST_STEP)
+        return false;
+    if (attempt->loop->kind == STMT_DO &&
+        (test.control->may_wrap || !type_same(test.control->variable->type, test.limit->type) ||
+         test.limit->type->kind != TYPE_INTEGER || (test.operand->kind == EXPR_INCREMENT && test.operand->is_postfix)))
         return false;
     if (test.control->variable->type->kind != TYPE_POINTER)
         count_integer(attempt, test, step);
@@ -278,7 +290,7 @@ static struct stmt *last_value(const struct attempt *attempt, const struct induc
         build_conditional(arena, loop_form_runs(arena, &attempt->form),
                           build_binary(arena, OPERATOR_MULTIPLY, trips, clone_expr(arena, induction->stride)),
                           build_integer(arena, induction->arithmetic, 0));
-    if (induction->is_stepped_in_test)
+    if (induction->is_stepped_in_test && attempt->loop->kind != STMT_DO)
         distance =
             build_binary(arena, OPERATOR_ADD, distance, induction_amount(arena, induction, induction->steps.items[0]));
     struct expr *value = induction_moved(arena, induction, build_variable(arena, induction->variable), distance);
@@ -345,7 +357,7 @@ static void rebuild(const struct counter *counter, const struct attempt *attempt
         struct stmt *header = attempt->header;
         header->body = counted->body;
         header->span = loop->span;
-        header->loop = loop->kind == STMT_FOR ? loop->loop : header->loop;
+        header->loop = loop->loop ? loop->loop : header->loop;
         *counted = *header;
     }
     *loop = parts.count == 1 ? *counted : (struct stmt){STMT_BLOCK, loop->span, .children = parts};
@@ -438,7 +450,7 @@ static void count_in(struct counter *counter, struct stmt *stmt, stmt_list befor
     count_in(counter, stmt->body, (stmt_list){0});
     counter->depth -= is_loop;
     counter->gang_loops -= is_shared;
-    if (is_loop && stmt->kind != STMT_DO && stmt->value && !is_shared)
+    if (is_loop && stmt->value && !is_shared)
         count_loop(counter, stmt, before);
     const struct visitor visitor = {.expr = note_name, .context = counter};
     if (!counter->depth && is_loop)

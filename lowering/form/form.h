@@ -24,5 +24,8 @@ void inline_calls(const struct device_body *body);
 void close_inductions(const struct device_body *body);
 /* Gives each value of the scalars that a loop's body declares a declaration of its own, where it is assigned. */
 void declare_values(struct arena *arena, struct stmt *body);
+/* Part of that: replaces the small structs that the body declares, unless they are `pinned`, by their members. It
+ * leaves their declarations in inner blocks, which must then be flattened. */
+void split_structs(struct arena *arena, struct stmt *body, variable_list pinned);
 
 #endif

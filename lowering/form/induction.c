@@ -165,6 +165,20 @@ static void find_in_stmt(struct finder *finder, const struct stmt *stmt, bool is
     finder->switches -= stmt->kind == STMT_SWITCH;
 }
 
+/* Each use gets a copy of the stride, which is evaluated before the steps would have been. */
+static bool add_up_steps(struct arena *arena, struct induction *induction)
+{
+    induction->stride = build_integer(arena, induction->arithmetic, 0);
+    FOR_EACH (step, induction->steps) {
+        induction->stride =
+            build_binary(arena, OPERATOR_ADD, induction->stride, induction_amount(arena, induction, step));
+        struct stmt stride = {STMT_EXPRESSION, .value = induction->stride};
+        if (code_may_trap(&stride) || find_expressions(arena, &stride, EXPR_BINARY).count > LONGEST_STRIDE)
+            return false;
+    }
+    return true;
+}
+
 induction_list find_inductions(struct arena *arena, const struct stmt *loop, const struct changes *changes,
                                variable_list pinned)
 {
@@ -187,15 +201,9 @@ induction_list find_inductions(struct arena *arena, const struct stmt *loop, con
             LIST_HAS(pinned, variable) || LIST_HAS(changes->effects.declared, variable))
             continue;
         induction->arithmetic = arithmetic_for(induction);
-        induction->stride = build_integer(arena, induction->arithmetic, 0);
         induction->offset = build_integer(arena, induction->arithmetic, 0);
         induction->base = build_variable(arena, induction->variable);
-        FOR_EACH (step, induction->steps)
-            induction->stride =
-                build_binary(arena, OPERATOR_ADD, induction->stride, induction_amount(arena, induction, step));
-        /* Each use gets a copy of the stride, which is evaluated before the step would have been. */
-        struct stmt *stride = build_evaluate(arena, induction->stride);
-        if (!code_may_trap(stride) && find_expressions(arena, stride, EXPR_BINARY).count <= LONGEST_STRIDE)
+        if (add_up_steps(arena, induction))
             LIST_PUSH(arena, inductions, induction);
     }
     return inductions;
@@ -313,7 +321,8 @@ void apply_closed_forms(struct arena *arena, struct stmt *loop, induction_list i
     struct closer closer = {.arena = arena};
     FOR_EACH (induction, inductions)
         map_put_at(arena, &closer.inductions, induction->variable, induction);
-    close_in_expr(&closer, loop->value);
+    if (loop->kind != STMT_DO)
+        close_in_expr(&closer, loop->value);
     close_in_stmt(&closer, loop->body);
     loop->step = close_in_effects(&closer, loop->step);
 }

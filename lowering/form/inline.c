@@ -236,11 +236,15 @@ static bool inline_code(struct inliner *inliner, struct expr *call, const struct
     inliner->budget -= callee->size;
     struct variable *result = NULL;
     if (call->type->kind != TYPE_VOID) {
-        result = build_temporary(arena, callee->function->name, renamed_type(&renaming, call->type));
+        result = build_temporary(arena, arena_format(arena, "from_%s", callee->function->name),
+                                 renamed_type(&renaming, call->type));
         LIST_PUSH(arena, inliner->before, build_declare(arena, result, NULL));
     }
-    struct stmt computation = {STMT_RETURN, call->span, .value = callee->value};
-    LIST_PUSH(arena, block->children, renamed_stmt(&renaming, callee->value ? &computation : callee->body));
+    if (callee->value)
+        stmt_append(arena, block,
+                    renamed_stmt(&renaming, &(struct stmt){STMT_RETURN, call->span, .value = callee->value}));
+    for (size_t i = 0; !callee->value && i < callee->body->children.count; i++)
+        stmt_append(arena, block, renamed_stmt(&renaming, callee->body->children.items[i]));
     assign_results(arena, block, result);
     block->span = call->span;
     LIST_PUSH(arena, inliner->before, block);

@@ -262,6 +262,10 @@ void declare_values(struct arena *arena, struct stmt *body)
     struct renamer renamer = {arena, .pinned = variables_in_types(arena, body)};
     FOR_EACH (variable, effects.escaped)
         LIST_ADD(arena, renamer.pinned, variable);
+    variable_list whole = variables_in_clauses(arena, body);
+    FOR_EACH (variable, renamer.pinned)
+        LIST_ADD(arena, whole, variable);
+    split_structs(arena, body, whole);
     flatten(arena, body);
     visit_branch(&renamer, body);
     settle_versions(&renamer);

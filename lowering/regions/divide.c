@@ -55,8 +55,9 @@ static bool host_can_run(struct plan *plan, const struct region *region, const s
     FOR_EACH (variable, effects.used)
         if (!host_can_hold(plan, region, variable))
             return false;
+    /* A callee's names could hide the host's. */
     FOR_EACH (variable, effects.declared)
-        if (involves_local_record(variable->type))
+        if (involves_local_record(variable->type) || variable->is_inlined)
             return false;
     FOR_EACH_OF (conversion, find_expressions(arena, stmt, EXPR_CONVERT))
         if (!conversion->is_implicit && involves_local_record(conversion->type))

@@ -108,7 +108,7 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
 
 static bool find_nests(struct splitter *splitter, struct stmt *stmt)
 {
-    if (!stmt || (stmt->kind == STMT_FOR && stmt->loop->is_inlined))
+    if (!stmt || (stmt_is_loop(stmt) && stmt->loop && stmt->loop->is_inlined))
         return false;
     if (stmt->kind == STMT_BLOCK) {
         FOR_EACH (child, stmt->children)

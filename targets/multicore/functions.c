@@ -145,6 +145,19 @@ static void redirect_globals(struct printer *printer, const struct stmt *body)
     }
 }
 
+/* Inlining must not make the host compiler warn of an unused function or parameter. */
+static void use_inlined_names(struct printer *printer, const struct function *function)
+{
+    const struct effects *written = function_effects(function);
+    struct effects kept = effects_of_stmt(printer->arena, function->plan->bodies[DEVICE_CPU]);
+    FOR_EACH (callee, written->called)
+        if (callee->is_static && !LIST_HAS(kept.called, callee))
+            PRINT(printer, "(void)%s;", callee->name);
+    FOR_EACH (parameter, function->parameters)
+        if (LIST_HAS(written->used, parameter) && !LIST_HAS(kept.used, parameter))
+            PRINT(printer, "(void)%s;", parameter->name);
+}
+
 const char *multicore_routine_body(struct plan *plan, const struct function *function)
 {
     struct arena *arena = plan->arena;
@@ -159,6 +172,7 @@ const char *multicore_routine_body(struct plan *plan, const struct function *fun
         PRINT(&printer, "const struct accc_gang *__acc_gang = accc_gang_self();");
     if (plan->options->targets & ACCC_TARGET_SEPARATE)
         redirect_globals(&printer, body);
+    use_inlined_names(&printer, function);
     print_body(&printer, body);
     return arena_format(arena, "{\n%s%s}\n", text_string(&needs), text_string(&code));
 }

@@ -71,6 +71,11 @@ static void counted(void)
         for (k = 9, n = 0; n <= i; x += 0.5, n++, k -= i)
             sum += k + (long)x;
         *last++ = k + n;
+        k = 4;
+        do
+            sum += *p++;
+        while (++k < i);
+        *last++ = k + (p - in);
         *last = sum;
     }
     show(0);

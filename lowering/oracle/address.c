@@ -123,7 +123,8 @@ static bool note_declaration(struct stmt *stmt, void *context)
     return true;
 }
 
-static struct expr *spell_in(struct iteration *iteration, const struct expr *expr, const struct stmt *stmt, bool is_place)
+static struct expr *spell_in(struct iteration *iteration, const struct expr *expr, const struct stmt *stmt,
+                             bool is_place)
 {
     struct stmt *body = iteration->request.body;
     if (!iteration->declarations)
@@ -184,6 +185,22 @@ static bool is_subscript(const struct expr *expr)
     return expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREFERENCE;
 }
 
+static bool has_arithmetic(const struct expr *pointer)
+{
+    return pointer->operands.count && (pointer->operands.count > 1 || has_arithmetic(pointer->operands.items[0]));
+}
+
+/* A subscript that is the whole offset holds that of every element in its own type, which a GPU computes faster. */
+static void add_to_subscript(struct arena *arena, struct expr *part, const struct expr *steps, struct expr *length)
+{
+    struct expr *pointer = part->operands.items[0];
+    struct expr *old = part->kind == EXPR_INDEX ? part->operands.items[1] : build_integer(arena, &type_long, 0);
+    const struct type *type = has_arithmetic(pointer) || old->type->size < type_int.size ? &type_long : old->type;
+    struct expr *distance = build_binary(arena, OPERATOR_MULTIPLY, build_cast(arena, type, clone_expr(arena, steps)),
+                                         build_cast(arena, type, length));
+    *part = *build_index(arena, pointer, build_binary(arena, OPERATOR_ADD, build_cast(arena, type, old), distance));
+}
+
 bool oracle_move(struct iteration *iteration, struct expr *element, int level, struct poly stride,
                  const struct expr *steps)
 {
@@ -195,11 +212,7 @@ bool oracle_move(struct iteration *iteration, struct expr *element, int level, s
         if (!level && is_subscript(part) && size.count) {
             struct expr *length = oracle_express(iteration, poly_divide(algebra, stride, size, &rest));
             if (length && !rest.count) {
-                struct expr *distance = build_binary(arena, OPERATOR_MULTIPLY, clone_expr(arena, steps), length);
-                if (part->kind == EXPR_INDEX)
-                    distance = build_binary(arena, OPERATOR_ADD, build_cast(arena, &type_long, part->operands.items[1]),
-                                            distance);
-                *part = *build_index(arena, inner, distance);
+                add_to_subscript(arena, part, steps, length);
                 return !algebra->is_exhausted;
             }
         }

@@ -25,8 +25,19 @@ static bool lanes_would_race(struct arena *arena, const struct iteration *oracle
     return false;
 }
 
+/* The element must exist wherever the variable is loaded or stored. */
+static bool is_always_stored(const struct iteration *oracle, const struct access *store, const struct stmt *code)
+{
+    FOR_EACH_OF (access, oracle_accesses_in(oracle, code))
+        if (access->is_write && oracle_same_place(access, store) &&
+            access->context == oracle_visit(oracle, code)->context)
+            return true;
+    return false;
+}
+
+/* `code` is the step's loop, or the nest's body. */
 static const char *keep_obstacle(struct nest *nest, struct iteration *oracle, const struct step *step,
-                                 axis_set *repeated)
+                                 const struct stmt *code, axis_set *repeated)
 {
     struct arena *arena = nest->plan->arena;
     if (!oracle)
@@ -37,23 +48,35 @@ static const char *keep_obstacle(struct nest *nest, struct iteration *oracle, co
         !type_is_arithmetic(step->access->type) || expr_is_bit_field(step->access) ||
         step->access->kind == EXPR_VARIABLE)
         return "the loop does not store a number there";
-    struct expr *element = oracle_spell(oracle, step->access, loop);
-    if (!element || variables_meet(effects_of_expr(arena, element).used, effects_of_stmt(arena, loop).declared))
+    struct expr *element = oracle_spell(oracle, step->access, code);
+    if (!element || variables_meet(effects_of_expr(arena, element).used, effects_of_stmt(arena, code).declared))
         return "its address changes in the loop";
-    if (!loop_form_match(arena, loop, &(struct loop_form){0}, NULL) ||
-        store->context != oracle_visit(oracle, loop->body)->context)
+    if (code == loop ? !loop_form_match(arena, loop, &(struct loop_form){0}, NULL) ||
+                           !is_always_stored(oracle, store, loop->body)
+                     : !is_always_stored(oracle, store, code) || find_jump_out(code, JUMP_CONTINUE))
         return "the loop may not store it, and so it may not exist";
-    if (lanes_would_race(arena, oracle, loop, store))
+    if (code != loop && (nest->row_streams || oracle_sharing(oracle, store) != SHARED_BY_ALL))
+        return "it is carried to the next iteration, or the body ends in a streaming store";
+    if (lanes_would_race(arena, oracle, code, store))
         return "lanes share the loop, and do not reduce into it";
-    FOR_EACH_OF (access, oracle_accesses_in(oracle, loop)) {
-        /* A reduction clause says that nothing else touches its object. */
-        bool is_same = oracle_same_place(access, store);
-        if (is_same ? access->call || access->is_atomic
-                    : !reduction_into(loop, step->access) &&
-                          oracle_may_meet(oracle, store, access, oracle->request.may_assume ? repeated : NULL))
+    /* A reduction clause says that nothing else touches its object. */
+    bool is_vouched_for = code == loop && reduction_into(loop, step->access);
+    FOR_EACH_OF (access, oracle_accesses_in(oracle, code))
+        if (oracle_same_place(access, store)
+                ? access->call || access->is_atomic
+                : !is_vouched_for &&
+                      oracle_may_meet(oracle, store, access, oracle->request.may_assume ? repeated : NULL))
             return "another access in the loop may be to it";
-    }
     return NULL;
+}
+
+static bool needs_old_value(const struct iteration *oracle, const struct access *store, const struct stmt *code)
+{
+    access_list accesses = oracle_accesses_in(oracle, code);
+    size_t first = 0;
+    while (!oracle_same_place(accesses.items[first], store))
+        first++;
+    return !accesses.items[first]->is_write || accesses.items[first]->context != oracle_visit(oracle, code)->context;
 }
 
 static void replace_accesses(struct arena *arena, const struct iteration *oracle, struct stmt *loop,
@@ -74,30 +97,37 @@ const char *step_keep(struct nest *nest, const struct step *step)
 {
     struct arena *arena = nest->plan->arena;
     struct iteration *oracle = nest_oracle(nest, false);
+    struct stmt *loop = step->loop, *code = step->through_body ? nest->body : loop;
     axis_set repeated = 0;
-    const char *obstacle = keep_obstacle(nest, oracle, step, &repeated);
-    if (obstacle && (!oracle || keep_obstacle(nest, oracle = nest_oracle(nest, true), step, &repeated)))
+    const char *obstacle = keep_obstacle(nest, oracle, step, code, &repeated);
+    if (obstacle && (!oracle || keep_obstacle(nest, oracle = nest_oracle(nest, true), step, code, &repeated)))
         return obstacle;
 
-    struct stmt *loop = step->loop, *unchanged = clone_code(arena, loop);
-    struct loop_form form = form_of(arena, loop);
-    struct expr *runs = loop_form_runs(arena, &form), *element = oracle_spell(oracle, step->access, loop);
-    /* With no iterations, it still sets an index that is declared outside it. */
-    struct stmt *otherwise = form.declares_index ? NULL : clone_stmt(arena, loop->children.items[0]);
+    struct stmt *unchanged = clone_code(arena, code), *block = build_block(arena);
+    struct expr *element = oracle_spell(oracle, step->access, code);
+    const struct access *store = oracle_access(oracle, step->access);
     const struct variable *root = lvalue_root(element);
     struct variable *kept = build_temporary(arena, root && !root->is_generated ? root->name : "element",
                                             type_unqualified(arena, element->type));
     add_transformation(
         arena, loop,
         arena_format(arena, "%s is kept in a register through the loop", describe_expr(nest->plan, step->access)));
-    replace_accesses(arena, oracle, loop, oracle_access(oracle, step->access), kept);
-
-    struct stmt *block = arena_copy(arena, loop, sizeof *loop);
-    stmt_prepend(arena, block, build_declare(arena, kept, clone_expr(arena, element)));
+    stmt_append(arena, block,
+                build_declare(arena, kept, needs_old_value(oracle, store, code) ? clone_expr(arena, element) : NULL));
+    replace_accesses(arena, oracle, code, store, kept);
+    stmt_append(arena, block, arena_copy(arena, code, sizeof *code));
     stmt_append(arena, block, build_evaluate(arena, build_assign(arena, element, build_variable(arena, kept))));
-    block = build_if(arena, runs, block, otherwise);
+    if (code == loop) {
+        struct loop_form form = form_of(arena, unchanged);
+        /* With no iterations, it still sets an index that is declared outside it. */
+        block = build_if(arena, loop_form_runs(arena, &form), block,
+                         form.declares_index ? NULL : clone_stmt(arena, unchanged->children.items[0]));
+    }
     struct expr *condition = nest_condition(nest, oracle, repeated);
-    *loop = condition ? *build_if(arena, condition, block, unchanged) : *block;
-    nest->detail = condition ? ", where a test shows that nothing else touches it" : "";
+    *code = condition ? *build_if(arena, condition, block, unchanged) : *block;
+    if (code != loop && condition)
+        wrap_in_block(arena, code);
+    nest->detail = arena_format(arena, "%s%s", code == loop ? "" : " and the rest of the iteration",
+                                condition ? ", where a test shows that nothing else touches it" : "");
     return NULL;
 }

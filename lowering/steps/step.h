@@ -24,7 +24,8 @@ enum step_kind {
     STEP_JAM,
     /* libm calls come out of their conditions, so that jammed lanes can make them together. */
     STEP_SPECULATE,
-    /* The element that `access` stores stays in a variable while `loop` runs. */
+    /* The element that `access` stores stays in a variable while `loop` runs or, with `through_body`, all through the
+       iteration. */
     STEP_KEEP,
     /* The store `access` bypasses the cache, if `when` holds. */
     STEP_STREAM,
@@ -61,7 +62,7 @@ struct step {
     const struct expr *access;  /* a node of the nest's body */
     struct expr *when, *length; /* valid before the nest */
     int size, count, dimension;
-    bool uses_lanes, is_versioned, is_aligned;
+    bool uses_lanes, is_versioned, is_aligned, through_body;
     enum prefetch_site site;
     const struct geometry *geometry;
     uint64_t windows;

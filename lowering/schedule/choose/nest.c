@@ -108,7 +108,8 @@ static bool keep_store(const struct chooser *chooser, const struct expr *element
         const struct access *store = oracle ? oracle_access(oracle, element) : NULL;
         if (store && store->context == oracle_visit(oracle, loop->body)->context &&
             !(oracle_moves_with(store) & oracle_loop(oracle, loop)) && oracle_sharing(oracle, store) != SHARED_BY_NONE)
-            return apply(chooser, (struct step){STEP_KEEP, .loop = loop, .access = element});
+            return apply(chooser, (struct step){STEP_KEEP, loop, .access = element, .through_body = true}) ||
+                   apply(chooser, (struct step){STEP_KEEP, loop, .access = element});
     }
     return false;
 }

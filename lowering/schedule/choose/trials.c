@@ -41,6 +41,7 @@ static struct step draw_operands(struct nest *nest, enum step_kind kind)
     step.count = 1 + (int)draw(plan, 2);
     step.uses_lanes = nest->schedule->hardware.vector_bytes && draw(plan, 3) < 2;
     step.is_versioned = draw(plan, 4) < 3;
+    step.through_body = draw(plan, 2);
     step.is_aligned = nest->row_streams && draw(plan, 2);
     step.site = nest->strips.count ? PREFETCH_IN_STRIP + draw(plan, 2) : PREFETCH_IN_ROW;
     step.geometry = &geometries[nest->loops.count > 1 ? 3 + draw(plan, COUNT_OF(geometries) - 3) : draw(plan, 3)];
@@ -91,18 +92,21 @@ static step_list offers(struct nest *nest, struct step step)
     return list;
 }
 
-/* At one place after another, until it is legal. `operand` is empty, a count, "lines" for an aligned split, or the
- * index of the only loop to try.
+/* At one place after another, until it is legal. `operand` is empty, a count, "lines" for an aligned split, "body" to
+ * keep through that, or the index of the only loop to try.
  */
 static void offer(struct nest *nest, enum step_kind kind, const char *operand)
 {
     struct step wanted = draw_operands(nest, kind);
     wanted.count = isdigit((unsigned char)*operand) ? *operand - '0' : wanted.count;
     bool at_lines = !strcmp(operand, "lines");
+    bool is_whole = !strcmp(operand, "body");
     wanted.is_aligned |= at_lines;
+    wanted.through_body |= is_whole;
     step_list list = {0};
     FOR_EACH_OF (step, offers(nest, wanted))
-        if (!*operand || at_lines || !step.loop || !strcmp(operand, loop_name(nest->plan->arena, step.loop)))
+        if (!*operand || at_lines || is_whole || !step.loop ||
+            !strcmp(operand, loop_name(nest->plan->arena, step.loop)))
             LIST_PUSH(nest->plan->arena, list, step);
     size_t first = list.count ? draw(nest->plan, list.count) : 0;
     for (size_t i = 0; i < list.count && !step_apply(nest, list.items[(first + i) % list.count]); i++) {

@@ -215,6 +215,25 @@ static struct stmt *barrier(struct arena *arena)
     return ARENA_NEW(arena, struct stmt, .kind = STMT_BARRIER);
 }
 
+/* A size or a pointer that the address loads, such as `matrix->data`, would be loaded again after every barrier. */
+static void load_once(const struct stager *stager, const struct window *window, struct expr *part,
+                      const struct strip *strip, struct stmt *block)
+{
+    struct arena *arena = stager->arena;
+    variable_list used = effects_of_expr(arena, part).used;
+    bool moves = variables_meet(used, stager->varying) || LIST_HAS(used, window->offsets[0]) ||
+                 LIST_HAS(used, window->offsets[1]) || LIST_HAS(used, strip->first->variable);
+    if (part->is_steady && !moves && part != window->element && part->kind != EXPR_VARIABLE) {
+        struct expr *none = build_cast(arena, part->type, build_integer(arena, &type_int, 0));
+        *part =
+            *block_declare(arena, block, "loaded",
+                           build_conditional(arena, clone_expr(arena, strip->trips), clone_expr(arena, part), none));
+    } else if (part->kind != EXPR_CONDITIONAL && part->op != OPERATOR_AND && part->op != OPERATOR_OR) {
+        FOR_EACH (operand, part->operands)
+            load_once(stager, window, operand, strip, block);
+    }
+}
+
 /* Returns the block that is to hold the counted loop. */
 static struct stmt *loop_over_strips(struct stager *stager, const struct counter *counter, struct stmt *block)
 {
@@ -223,6 +242,9 @@ static struct stmt *loop_over_strips(struct stager *stager, const struct counter
     struct expr *size = build_integer(arena, &type_int, stager->geometry.strip);
     strip.trips =
         block_declare(arena, block, "trips", build_cast(arena, &type_long, loop_form_trips(arena, &strip.form)));
+    FOR_EACH (window, stager->windows)
+        if (window->array && window->model->stage->loop == counter->loop)
+            load_once(stager, window, window->element, &strip, block);
     struct stmt *strips = ARENA_NEW(arena, struct stmt, .kind = STMT_FOR, .body = build_block(arena),
                                     .loop = ARENA_NEW(arena, struct loop_plan, 0));
     strip_count_to(arena, &strip, strips, strip_covering(arena, &strip, size));

@@ -1,6 +1,8 @@
 // REDEFINE: %{flags} = -steps=collapse,keep
 // RUN: %{compare}
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
+// RUN: %accc -ta=multicore -steps=collapse,keep:body -dump=schedule %s -o %t.body -lm | FileCheck %s --check-prefix=BODY
+// RUN: %t.body | diff %t.expected -
 // An element stays in a register only if it surely exists, and nothing else in the loop may be it.
 #include "Inputs/arrays.h"
 
@@ -162,6 +164,38 @@ static void lanes_store(ARRAYS)
     }
 }
 
+// BODY-LABEL: kernel cleared_first_{{[0-9_]+}} on cpu
+// BODY: {{^ *}}keep aux[i] through k and the rest of the iteration
+static void cleared_first(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++) {
+        if (i % 2)
+            aux[i] = 0;
+        aux[i] *= 3;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            aux[i] += in[k];
+    }
+}
+
+// BODY-LABEL: kernel leaves_early_{{[0-9_]+}} on cpu
+// BODY: refused: keep aux[i] through k: the loop may not store it
+static void leaves_early(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++) {
+        aux[i] = 5;
+        if (i % 2)
+            continue;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            aux[i] += in[k];
+    }
+}
+
 int main(void)
 {
     run(by_restrict);
@@ -176,5 +210,7 @@ int main(void)
     run(address_is_stored);
     run(may_not_exist);
     run(lanes_store);
+    run(cleared_first);
+    run(leaves_early);
     return 0;
 }

@@ -15,7 +15,8 @@ static const char *find_obstacle(struct nest *nest, const struct geometry *geome
         return "the nest has no rows";
     for (size_t side = 0; side < SIDE_COUNT && side < nest->loops.count; side++) {
         const struct stmt *loop = nest_loop(nest, side);
-        if (form_of(arena, loop).index->type->size < type_int.size || !(geometry->strip ? loop_steps_by_one(arena, loop) : loop_can_be_cut(arena, loop, 0)))
+        if (form_of(arena, loop).index->type->size < type_int.size ||
+            !(geometry->strip ? loop_steps_by_one(arena, loop) : loop_can_be_cut(arena, loop, 0)))
             return "the parallel loops do not count up by one";
     }
     const char *obstacle = lockstep_obstacle(nest);
@@ -33,7 +34,8 @@ static const char *find_obstacle(struct nest *nest, const struct geometry *geome
 static void find_varying(struct stager *stager)
 {
     bool has_rows = stager->indices[SIDE_ROW];
-    stager->varying = varying_with(stager->arena, (variable_list){stager->indices + !has_rows, 1 + has_rows}, stager->body);
+    stager->varying =
+        varying_with(stager->arena, (variable_list){stager->indices + !has_rows, 1 + has_rows}, stager->body);
 }
 
 const char *stager_examine(struct stager *stager, struct nest *nest, const struct geometry *geometry)
@@ -54,7 +56,8 @@ const char *stager_examine(struct stager *stager, struct nest *nest, const struc
     stager_join_bounds(stager);
     stager->oracle = iteration_create(nest->plan->analysis, &request);
     nest_loop(nest, 0)->body = nest->body;
-    if (stager->oracle->is_blind || !side_symbol(stager, SIDE_COLUMN) || (stager->indices[SIDE_ROW] && !side_symbol(stager, SIDE_ROW)))
+    if (stager->oracle->is_blind || !side_symbol(stager, SIDE_COLUMN) ||
+        (stager->indices[SIDE_ROW] && !side_symbol(stager, SIDE_ROW)))
         return nest_blindness;
     find_varying(stager);
     stager_find_stages(stager);
@@ -104,7 +107,7 @@ static const char *declare_windows(struct stager *stager, uint64_t windows)
         LIST_PUSH(arena, window->model->stage->windows, window);
         struct variable *root = lvalue_root(window->element);
         if (root && !LIST_HAS(roots, root))
-            text_format(&names, "%s%s", roots.count ? ", " : "", root->name);
+            text_format(&names, "%s'%s'", roots.count ? ", " : "", root->name);
         if (root)
             LIST_ADD(arena, roots, root);
     }
@@ -113,14 +116,17 @@ static const char *declare_windows(struct stager *stager, uint64_t windows)
     return text_string(&names);
 }
 
-/* A work-item's rows are neighbours, which share loads. Its columns are far apart, so that its neighbours' lie between. */
+/* A work-item's rows are neighbours, which share loads. Its columns are far apart, so that its neighbours' lie between.
+ */
 static struct expr *place_in_block(const struct stager *stager, int side, struct expr *number, const struct expr *each)
 {
     struct arena *arena = stager->arena;
     struct expr *lane = clone_expr(arena, stager->lanes[side]);
     if (side == SIDE_ROW)
-        return build_binary(arena, OPERATOR_ADD, build_binary(arena, OPERATOR_MULTIPLY, lane, clone_expr(arena, each)), number);
-    return build_binary(arena, OPERATOR_ADD, lane, with_integer(arena, OPERATOR_MULTIPLY, number, stager->geometry.lanes[side]));
+        return build_binary(arena, OPERATOR_ADD, build_binary(arena, OPERATOR_MULTIPLY, lane, clone_expr(arena, each)),
+                            number);
+    return build_binary(arena, OPERATOR_ADD, lane,
+                        with_integer(arena, OPERATOR_MULTIPLY, number, stager->geometry.lanes[side]));
 }
 
 /* Past the edge, an iteration has the indices of the block's first. */
@@ -134,10 +140,12 @@ static void locate(const struct lockstep *lockstep, struct stmt *code, int row, 
         if (!stager->indices[side])
             continue;
         struct expr *each = build_integer(arena, &type_int, stager->geometry.each[side]);
-        stmt_append(arena, code, build_declare(arena, stager->places[side], place_in_block(stager, side, numbers[side], each)));
+        stmt_append(arena, code,
+                    build_declare(arena, stager->places[side], place_in_block(stager, side, numbers[side], each)));
         struct expr *is_inside = build_binary(arena, OPERATOR_LESS, build_variable(arena, stager->places[side]),
                                               clone_expr(arena, stager->strips[side]->length));
-        struct expr *clamped = build_conditional(arena, is_inside, build_variable(arena, stager->places[side]), build_integer(arena, &type_int, 0));
+        struct expr *clamped = build_conditional(arena, is_inside, build_variable(arena, stager->places[side]),
+                                                 build_integer(arena, &type_int, 0));
         stmt_append(arena, code, strip_index(arena, stager->strips[side], clamped));
         is_real = build_binary(arena, OPERATOR_BIT_AND, is_real, clone_expr(arena, is_inside));
     }
@@ -146,7 +154,8 @@ static void locate(const struct lockstep *lockstep, struct stmt *code, int row, 
 
 static struct expr *from_library(struct arena *arena, const char *name)
 {
-    struct variable *variable = ARENA_NEW(arena, struct variable, .name = name, .type = &type_int, .is_generated = true);
+    struct variable *variable =
+        ARENA_NEW(arena, struct variable, .name = name, .type = &type_int, .is_generated = true);
     variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
     return build_variable(arena, variable);
 }
@@ -166,8 +175,13 @@ static struct stmt *staged_body(struct stager *stager)
         LIST_PUSH(arena, stager->varying, stager->places[side]);
 
     const int *each = stager->geometry.each;
-    struct lockstep lockstep = {arena, stager->varying, .kind = COLUMNS_UNROLLED, .rows = each[SIDE_ROW],
-                                .columns = each[SIDE_COLUMN], .locate = locate, .context = stager};
+    struct lockstep lockstep = {arena,
+                                stager->varying,
+                                .kind = COLUMNS_UNROLLED,
+                                .rows = each[SIDE_ROW],
+                                .columns = each[SIDE_COLUMN],
+                                .locate = locate,
+                                .context = stager};
     struct stmt *body = lockstep_body(&lockstep, stager->body);
     FOR_EACH_OF (marker, find_statements(arena, body, STMT_BARRIER))
         *marker = *stager_fill(stager, stager->stages.items[marker_at]);
@@ -182,11 +196,15 @@ static struct stmt *plain_body(const struct stager *stager, struct stmt *body, s
     for (int side = SIDE_COLUMN; side >= 0 && stager->indices[side]; side--) {
         const struct strip *strip = stager->strips[side];
         struct variable *number = build_temporary(arena, "step", &type_int);
-        struct stmt *loop = build_counted_loop(arena, number, clone_expr(arena, each[side])), *real = build_block(arena);
-        struct expr *place = block_declare(arena, loop->body, "place", place_in_block(stager, side, build_variable(arena, number), each[side]));
+        struct stmt *loop = build_counted_loop(arena, number, clone_expr(arena, each[side])),
+                    *real = build_block(arena);
+        struct expr *place = block_declare(arena, loop->body, "place",
+                                           place_in_block(stager, side, build_variable(arena, number), each[side]));
         stmt_append(arena, real, strip_index(arena, strip, place));
         stmt_append(arena, real, body);
-        stmt_append(arena, loop->body, build_if(arena, build_binary(arena, OPERATOR_LESS, place, clone_expr(arena, strip->length)), real, NULL));
+        stmt_append(
+            arena, loop->body,
+            build_if(arena, build_binary(arena, OPERATOR_LESS, place, clone_expr(arena, strip->length)), real, NULL));
         body = loop;
     }
     return body;
@@ -201,13 +219,20 @@ static struct expr *cut_side(struct stager *stager, int side, const struct expr 
     struct strip *strip = stager->strips[side] = strip_of(nest, loop);
     int lanes = stager->geometry.lanes[side];
     struct expr *each = nest_declare(nest, "each",
-                                     build_conditional(arena, clone_expr(arena, has_blocks), build_integer(arena, &type_int, stager->geometry.each[side]), build_integer(arena, &type_int, 1)));
+                                     build_conditional(arena, clone_expr(arena, has_blocks),
+                                                       build_integer(arena, &type_int, stager->geometry.each[side]),
+                                                       build_integer(arena, &type_int, 1)));
     struct expr *whole = build_integer(arena, &type_int, block_size(&stager->geometry, side));
     struct expr *padded = with_integer(arena, OPERATOR_MULTIPLY, strip_covering(arena, strip, whole), lanes);
-    strip_count_to(arena, strip, loop, nest_declare(nest, "work_items", build_conditional(arena, clone_expr(arena, has_blocks), padded, clone_expr(arena, strip->trips))));
+    strip_count_to(
+        arena, strip, loop,
+        nest_declare(nest, "work_items",
+                     build_conditional(arena, clone_expr(arena, has_blocks), padded, clone_expr(arena, strip->trips))));
 
-    struct expr *number = build_variable(arena, strip->number), *size = with_integer(arena, OPERATOR_MULTIPLY, each, lanes);
-    stager->lanes[side] = block_declare(arena, code, "lane", build_cast(arena, &type_int, with_integer(arena, OPERATOR_REMAINDER, number, lanes)));
+    struct expr *number = build_variable(arena, strip->number),
+                *size = with_integer(arena, OPERATOR_MULTIPLY, each, lanes);
+    stager->lanes[side] = block_declare(
+        arena, code, "lane", build_cast(arena, &type_int, with_integer(arena, OPERATOR_REMAINDER, number, lanes)));
     struct expr *block = build_cast(arena, &type_long, with_integer(arena, OPERATOR_DIVIDE, number, lanes));
     strip_declare(arena, code, strip, build_binary(arena, OPERATOR_MULTIPLY, block, size), size);
     return each;
@@ -221,7 +246,8 @@ static struct expr *require_whole_blocks(struct stager *stager)
     struct expr *is_whole = build_integer(arena, &type_int, 1);
     for (int side = SIDE_COLUMN; side >= 0 && stager->indices[side] && stager->stages.count == 1; side--) {
         int size = block_size(&stager->geometry, side);
-        is_whole = build_binary(arena, OPERATOR_AND, is_whole, with_integer(arena, OPERATOR_EQUAL, stager->strips[side]->length, size));
+        is_whole = build_binary(arena, OPERATOR_AND, is_whole,
+                                with_integer(arena, OPERATOR_EQUAL, stager->strips[side]->length, size));
         stager->strips[side]->length = build_integer(arena, &type_int, size);
     }
     return is_whole;
@@ -235,7 +261,9 @@ static struct expr *require_shape(struct stager *stager, const struct expr *has_
     int width = stager->geometry.lanes[SIDE_COLUMN];
     schedule->stages = true;
     schedule->row_lanes = width;
-    schedule->vector_length = build_conditional(arena, clone_expr(arena, has_blocks), build_integer(arena, &type_int, block_lanes(&stager->geometry)), build_integer(arena, &type_int, 0));
+    schedule->vector_length = build_conditional(arena, clone_expr(arena, has_blocks),
+                                                build_integer(arena, &type_int, block_lanes(&stager->geometry)),
+                                                build_integer(arena, &type_int, 0));
     return build_binary(arena, OPERATOR_OR, build_unary(arena, OPERATOR_NOT, clone_expr(arena, stager->is_enabled)),
                         with_integer(arena, OPERATOR_EQUAL, from_library(arena, "ACC_BLOCK_WIDTH"), width));
 }
@@ -245,7 +273,8 @@ static void build_blocks(struct stager *stager, const struct step *step)
     struct arena *arena = stager->arena;
     struct nest *nest = stager->nest;
     struct expr *test = build_binary(arena, OPERATOR_AND, clone_expr(arena, step->when), stager->condition);
-    test = build_binary(arena, OPERATOR_AND, test, nest_condition(nest, stager->oracle, stager->repeated | stager->sides));
+    test =
+        build_binary(arena, OPERATOR_AND, test, nest_condition(nest, stager->oracle, stager->repeated | stager->sides));
     struct expr *has_blocks = nest_declare(nest, "has_blocks", test), *each[SIDE_COUNT] = {0};
     struct stmt *code = build_block(arena);
     stager->lanes[SIDE_ROW] = build_integer(arena, &type_int, 0);
@@ -254,7 +283,10 @@ static void build_blocks(struct stager *stager, const struct step *step)
         stager->places[side] = build_temporary(arena, "place", &type_int);
         each[side] = stager->indices[side] ? cut_side(stager, side, has_blocks, code) : NULL;
     }
-    stager->lane = build_binary(arena, OPERATOR_ADD, with_integer(arena, OPERATOR_MULTIPLY, stager->lanes[SIDE_ROW], stager->geometry.lanes[SIDE_COLUMN]), stager->lanes[SIDE_COLUMN]);
+    stager->lane = build_binary(
+        arena, OPERATOR_ADD,
+        with_integer(arena, OPERATOR_MULTIPLY, stager->lanes[SIDE_ROW], stager->geometry.lanes[SIDE_COLUMN]),
+        stager->lanes[SIDE_COLUMN]);
 
     struct stmt *plain = plain_body(stager, nest->body, each);
     test = has_blocks;
@@ -280,10 +312,18 @@ const char *step_stage(struct nest *nest, const struct step *step)
         const char *names = declare_windows(&stager, step->windows);
         int rows = block_size(geometry, SIDE_ROW), columns = block_size(geometry, SIDE_COLUMN);
         build_blocks(&stager, step);
-        nest->detail = arena_format(arena, " %s in blocks of %d x %d, with %d x %d iterations to a work-item", *names ? names : "nothing", rows, columns, geometry->each[SIDE_ROW], geometry->each[SIDE_COLUMN]);
-        add_transformation(arena, nest_loop(nest, 0),
-            *names ? arena_format(arena, "Staged: in a large nest, blocks of %d x %d iterations read %s from local memory", rows, columns, names)
-                   : arena_format(arena, "Unrolled and jammed: in a large nest, each work-item keeps %d x %d iterations in registers", geometry->each[SIDE_ROW], geometry->each[SIDE_COLUMN]));
+        nest->detail = arena_format(arena, " %s in blocks of %d x %d, with %d x %d iterations to a work-item",
+                                    *names ? names : "nothing", rows, columns, geometry->each[SIDE_ROW],
+                                    geometry->each[SIDE_COLUMN]);
+        add_transformation(
+            arena, nest_loop(nest, 0),
+            *names
+                ? arena_format(arena, "Staged: in a large nest, blocks of %d x %d iterations read %s from local memory",
+                               rows, columns, names)
+                : arena_format(
+                      arena,
+                      "Unrolled and jammed: in a large nest, each work-item keeps %d x %d iterations in registers",
+                      geometry->each[SIDE_ROW], geometry->each[SIDE_COLUMN]));
     }
     stager_release(&stager);
     return obstacle;

@@ -6,7 +6,7 @@
 #include "Inputs/arrays.h"
 
 // CHECK-LABEL: kernel product_{{[0-9_]+}} on opencl
-// CHECK: {{^ *}}stage in in blocks of 16 x 16
+// CHECK: {{^ *}}stage 'in' in blocks of 16 x 16
 // CHECK: {{^ *}}refused: reorder i_strip: work-groups rely
 // CHECK: {{^ *}}refused: split j_strip: work-groups rely
 static void product(ARRAYS)

@@ -46,7 +46,7 @@ static void line(int n, int r)
 
 // The corners of the window are outside the data.
 // CHECK-LABEL: star:
-// CHECK: Staged: in a large nest, blocks of 16 x 64 iterations read a from local memory
+// CHECK: Staged: in a large nest, blocks of 16 x 64 iterations read 'a' from local memory
 // CHECK: cache(a[(i-2)*n+j:4*n+1]) is staged on OpenCL in local memory, 20 x 67 elements at a time
 // CHECK: cache(b[i*n+j]) is not staged on OpenCL: no two iterations read the same element
 // CPU: cache(a[(i-2)*n+j:4*n+1]) is prefetched on the CPU
@@ -132,7 +132,7 @@ static void pairs(int n, int others)
 
 // No directive is needed for this.
 // CHECK-LABEL: transposes:
-// CHECK: Staged: in a large nest, blocks of 32 x 32 iterations read a from local memory
+// CHECK: Staged: in a large nest, blocks of 32 x 32 iterations read 'a' from local memory
 static void transposes(size_t planes, size_t m, size_t n)
 {
     int *a = numbers(planes * m * n), *b = numbers(planes * m * n);

@@ -7,7 +7,9 @@
 #include "lowering/rewrite.h"
 #include "support/map.h"
 
-enum { MOST_NODES = 400, DEEPEST_CALL = 8, LARGEST_VARIABLE_BYTES = 256 };
+enum { MOST_NODES = 600, DEEPEST_CALL = 8, LARGEST_VARIABLE_BYTES = 256 };
+/* Each loop takes a dependence test over the whole kernel. */
+enum { NODES_FOR_A_LOOP = 64 };
 
 static bool count_stmt(struct stmt *stmt, void *count)
 {
@@ -264,13 +266,14 @@ static const struct callee *prepare(struct plan *plan, const struct function *fu
     for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++) {
         FOR_EACH_OF (loop, find_statements(arena, callee->body, kind)) {
             loop->loop = loop->loop ? loop->loop : ARENA_NEW(arena, struct loop_plan, 0);
+            callee->size += NODES_FOR_A_LOOP;
             loop->loop->is_inlined = true;
             loop->loop->keeps_sums |= function->routine != NULL;
         }
     }
     FOR_EACH_OF (member, find_expressions(arena, callee->body, EXPR_MEMBER))
         callee->follows_struct_pointer |= !lvalue_owner(member);
-    callee->size = count_nodes(callee->body);
+    callee->size += count_nodes(callee->body);
     callee->changes = changes_of(arena, callee->body);
     callee->value = sole_value(arena, callee);
     return callee->size <= MOST_NODES ? callee : NULL;

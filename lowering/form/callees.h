@@ -13,7 +13,7 @@ struct callee {
     struct expr *value;
     stmt_list extents; /* declare the run-time lengths in its parameters' types */
     struct changes changes;
-    size_t size; /* in nodes */
+    size_t size; /* in nodes, with more for each loop */
     bool follows_struct_pointer;
 };
 

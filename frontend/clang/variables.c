@@ -93,8 +93,9 @@ static struct variable *new_variable(struct converter *converter, CXCursor decla
 }
 
 /* An attribute may let another definition replace this one. */
-static const struct expr *constant_of(struct arena *arena, const struct type *type, CXCursor declaration)
+static const struct expr *constant_of(struct converter *converter, const struct type *type, CXCursor declaration)
 {
+    struct arena *arena = converter->arena;
     CXCursor definition = clang_getCursorDefinition(declaration);
     if (!type->is_const || type->is_volatile || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOATING) ||
         type->size > type_long.size || clang_Cursor_isNull(definition) || clang_Cursor_hasAttrs(definition))
@@ -106,12 +107,12 @@ static const struct expr *constant_of(struct arena *arena, const struct type *ty
     double value =
         result && clang_EvalResult_getKind(result) == CXEval_Float ? clang_EvalResult_getAsDouble(result) : NAN;
     clang_EvalResult_dispose(result);
-    if (!isfinite(value))
+    if (!isfinite(value) || converter->options->single_precision_constants)
         return NULL;
     bool is_float = type->size == type_float.size;
     struct expr *size =
         ARENA_NEW(arena, struct expr, .kind = EXPR_FLOATING, .type = is_float ? &type_float : &type_double,
-                  .text = arena_format(arena, "%a%s", fabs(value), is_float ? "f" : ""));
+                  .text = arena_format(arena, "%.17e%s", fabs(value), is_float ? "f" : ""));
     return signbit(value) ? build_unary(arena, OPERATOR_NEGATE, size) : size;
 }
 
@@ -121,7 +122,7 @@ static struct variable *global_variable(struct converter *converter, CXCursor de
     if (!symbol->variable) {
         symbol->variable = new_variable(converter, symbol->latest);
         symbol->variable->is_file_scope = symbol->is_file_scope;
-        symbol->variable->constant = constant_of(converter->arena, symbol->variable->type, symbol->latest);
+        symbol->variable->constant = constant_of(converter, symbol->variable->type, symbol->latest);
     }
     const struct type *type = symbol->variable->type;
     if (type->kind == TYPE_ARRAY && type->length < 0 &&

@@ -126,8 +126,9 @@ static bool types_fit(const struct expr *expr)
         return agree(expr->type, expr->variable->type);
     case EXPR_BINARY:
         return binary_types_fit(expr, operands[0]->type, operands[1]->type);
-    case EXPR_ASSIGN:
-        return is_lvalue(operands[0]) && (expr->op != OPERATOR_NONE || agree(operands[0]->type, operands[1]->type));
+    case EXPR_ASSIGN: /* a store to a bit-field converts the value itself */
+        return is_lvalue(operands[0]) && (expr->op != OPERATOR_NONE || expr_is_bit_field(operands[0]) ||
+                                          agree(operands[0]->type, operands[1]->type));
     case EXPR_INCREMENT:
         return is_lvalue(operands[0]);
     case EXPR_CONDITIONAL:

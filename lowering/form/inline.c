@@ -188,7 +188,7 @@ static bool may_go_first(const struct inliner *inliner, const struct expr *call,
     bool writes = may_write(call);
     const struct expr *root = inliner->root;
     if (inliner->writers > writes)
-        return root == call;
+        return false;
     if (!writes || root->kind != EXPR_ASSIGN)
         return !writes || ignores_call(root, call, &callee->changes);
     struct expr *place = build_address(arena, root->operands.items[0]);

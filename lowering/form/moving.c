@@ -174,6 +174,27 @@ variable_list variables_in_types(struct arena *arena, const struct stmt *code)
 
 /* ---- Fitting in ---- */
 
+static bool is_pointer_sum(const struct expr *expr)
+{
+    return expr->kind == EXPR_BINARY && expr->op == OPERATOR_ADD && expr->type->kind == TYPE_POINTER;
+}
+
+static void cast_to_own_type(struct arena *arena, struct expr *expr)
+{
+    struct expr *operand = arena_copy(arena, expr, sizeof *expr);
+    *expr = (struct expr){EXPR_CONVERT, .type = type_unqualified(arena, operand->type), .span = operand->span};
+    LIST_PUSH(arena, expr->operands, operand);
+}
+
+/* Programs hand on a pointer into one row to reach the others. Compilers take a subscript of the row to stay in it. */
+static void hide_row(struct arena *arena, struct expr *pointer)
+{
+    while (is_pointer_sum(pointer) || (pointer->kind == EXPR_ADDRESS && pointer->operands.items[0]->kind == EXPR_INDEX))
+        pointer = (is_pointer_sum(pointer) ? pointer : pointer->operands.items[0])->operands.items[0];
+    if (pointer->kind == EXPR_DECAY && pointer->operands.items[0]->kind != EXPR_VARIABLE)
+        cast_to_own_type(arena, pointer);
+}
+
 void replace_value(struct arena *arena, struct expr *expr, struct expr *value)
 {
     struct span span = expr->span;
@@ -181,6 +202,10 @@ void replace_value(struct arena *arena, struct expr *expr, struct expr *value)
     *expr = *(type_same(expr->type, value->type) ? value : build_cast(arena, expr->type, value));
     if (is_implicit && expr->kind == EXPR_CONVERT)
         expr->is_implicit = false;
+    /* A narrow bit-field would be promoted to `int`, whatever its type. */
+    if (expr_is_bit_field(expr))
+        cast_to_own_type(arena, expr);
+    hide_row(arena, expr);
     expr->span = span;
 }
 
@@ -202,17 +227,11 @@ static struct expr *widened(struct arena *arena, const struct expr *expr)
                         right ? right : expr->operands.items[1]);
 }
 
-struct expr *add_offsets(struct arena *arena, struct expr *a, struct expr *b)
+/* The sum does not overflow where an `int` would, and may be negative. */
+static struct expr *add_offsets(struct arena *arena, struct expr *a, struct expr *b)
 {
-    const struct type *type = type_same(a->type, &type_unsigned_long) || type_same(b->type, &type_unsigned_long)
-                                  ? &type_unsigned_long
-                                  : &type_long;
+    const struct type *type = a->type->is_signed || b->type->is_signed ? &type_long : &type_unsigned_long;
     return build_binary(arena, OPERATOR_ADD, build_cast(arena, type, a), build_cast(arena, type, b));
-}
-
-static bool is_pointer_sum(const struct expr *expr)
-{
-    return expr->kind == EXPR_BINARY && expr->op == OPERATOR_ADD && expr->type->kind == TYPE_POINTER;
 }
 
 void fold_address(struct arena *arena, struct expr *expr)

@@ -24,8 +24,6 @@ variable_list variables_in_types(struct arena *arena, const struct stmt *code);
 
 /* Makes `expr` the value, which keeps its type in its new place. */
 void replace_value(struct arena *arena, struct expr *expr, struct expr *value);
-/* `a + b` for two offsets, which does not overflow if an `int` would. */
-struct expr *add_offsets(struct arena *arena, struct expr *a, struct expr *b);
 /* Simplifies a node whose operands have been replaced: `*(p + i)` and `(p + i)[j]` become subscripts of `p`, `*&x`
  * becomes `x`, and a subscript is computed in `long` where that saves an exact conversion. */
 void fold_address(struct arena *arena, struct expr *expr);

@@ -248,6 +248,52 @@ static void shapes(int n)
     show();
 }
 
+struct flags {
+    unsigned low : 3;
+};
+
+static unsigned low_bits(const struct flags *flags)
+{
+    return flags->low;
+}
+
+static int is_far_below(unsigned x)
+{
+    return x - 5 > 100;
+}
+
+static long strided_sum(const long *p, int n, int stride)
+{
+    long sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += p[k * stride];
+    return sum;
+}
+
+static void store_pair(long *to, int first, int second)
+{
+    *to += first * 200 + second * 200;
+}
+
+// CHECK: ((long *)square[0])[
+// CHECK: store_pair(&out[i], next(&state), next(&state));
+/* An argument has its parameter's type, and a pointer into a row is no subscript of that row. */
+static void arguments(int n)
+{
+    static long square[8][8];
+    for (int i = 0; i < 64; i++)
+        square[i / 8][i % 8] = i * i;
+#pragma acc parallel loop
+    for (int i = 0; i < N; i++) {
+        struct flags flags = {(unsigned)i % 8};
+        int state = i + 1;
+        out[i] = is_far_below(flags.low) + (low_bits(&flags) - 5 > 100);
+        out[i] += strided_sum(square[0], n * n, 1) + strided_sum(&square[i % 2][i % 8], n - 1, 8);
+        store_pair(&out[i], next(&state), next(&state));
+    }
+    show();
+}
+
 int main(void)
 {
     values();
@@ -257,5 +303,6 @@ int main(void)
     rows(out);
     show();
     shapes(8);
+    arguments(8);
     return 0;
 }

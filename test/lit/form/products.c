@@ -1,8 +1,7 @@
 // Every spelling of a matrix product gives its result, and is transformed as the plain one is.
-// REDEFINE: %{flags} = -DR=
 // RUN: %{compare}
 // RUN: %accc -ta=opencl,multicore -Minfo=accel -DR=restrict -c %s -o %t.o 2>&1 | FileCheck %s --check-prefixes=CHECK,ROWS
-// RUN: %accc -ta=opencl,multicore -Minfo=accel -DR= -DKERNELS -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %accc -ta=opencl,multicore -Minfo=accel -DKERNELS -c %s -o %t.o 2>&1 | FileCheck %s
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -67,7 +66,18 @@ static void show(const char *name, void (*product)(int, const double *, const do
 
 int main(void)
 {
-#define SHOW(name) show(#name, name);
-    ALL_PRODUCTS(SHOW)
+    show("plain", plain);
+    show("index_function", index_function);
+    show("walking", walking);
+    show("old_style", old_style);
+    show("pointer_bound", pointer_bound);
+    show("running_subscripts", running_subscripts);
+    show("dot_routine", dot_routine);
+    show("walking_routine", walking_routine);
+    show("array_parameters", array_parameters);
+    show("struct_values", struct_values);
+    show("struct_pointers", struct_pointers);
+    show("plain_rows", plain_rows);
+    show("axpy_routine", axpy_routine);
     return 0;
 }

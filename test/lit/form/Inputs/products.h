@@ -1,4 +1,7 @@
 /* One matrix product in many spellings. OUTER and INNER are the directives, and R is `restrict` or nothing. */
+#ifndef R
+#define R
+#endif
 #define PRAGMA(text) _Pragma(#text)
 #ifdef KERNELS
 #define OUTER(data) PRAGMA(acc kernels data)
@@ -247,7 +250,3 @@ PRODUCT(axpy_routine)
         for (int k = 0; k < n; k++)
             axpy(n, a[i * n + k], b + k * n, c + i * n);
 }
-
-#define ALL_PRODUCTS(X)                                                                                      \
-    X(plain) X(index_function) X(walking) X(old_style) X(pointer_bound) X(running_subscripts) X(dot_routine) \
-    X(walking_routine) X(array_parameters) X(struct_values) X(struct_pointers) X(plain_rows) X(axpy_routine)

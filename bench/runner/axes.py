@@ -160,6 +160,12 @@ def bare_regions(count: int) -> str:
     return block(HEADING, each(count, f"#pragma acc parallel loop\n{LOOP} a[i] += b[i] * @;"))
 
 
+def scratch(count: int) -> str:
+    """Regions that each use part of one small array."""
+    return block(HEADING, "double w[4];", each(
+        count, "#pragma acc parallel loop\nfor (int i = 0; i < 1000; i++) { w[0] = b[i] * @; a[i] += w[0]; }"))
+
+
 def queued(count: int) -> str:
     """Asynchronous regions on local arrays, with updates between them."""
     return block("void f(int n, double x)", "double a[1000], b[1000];", each(
@@ -198,4 +204,4 @@ def calls(count: int) -> str:
 AXES: dict[str, Callable[[int], str]] = {axis.__name__: axis for axis in (
     temporaries, summed, product, stencil, masked, libm, privates, listed, statics, sums, indices, statements,
     branches, arrays, scalars, pointers, walkers, clauses, inner_loops, nests, gang_loops, steps, regions,
-    bare_regions, queued, own_regions, functions, routines, inlined, calls)}
+    bare_regions, scratch, queued, own_regions, functions, routines, inlined, calls)}

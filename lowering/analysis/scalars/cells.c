@@ -44,6 +44,18 @@ bool cells_join(struct cells *cells, const struct cells *more)
     return added != 0;
 }
 
+void cells_intersect(struct cells *cells, const struct cells *others)
+{
+    for (size_t i = 0; i < COUNT_OF(cells->words); i++)
+        cells->words[i] &= others->words[i];
+}
+
+bool cells_include(const struct cells *cells, const struct cells *others)
+{
+    struct cells both = *cells;
+    return !cells_join(&both, others);
+}
+
 void cells_remove(struct cells *cells, uint64_t first, uint64_t count)
 {
     for (uint64_t cell = first; cell < first + count; cell++)

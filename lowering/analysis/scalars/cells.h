@@ -16,6 +16,8 @@ struct cells cells_of_type(const struct type *type);
 
 /* Returns whether `cells` grew. */
 bool cells_join(struct cells *cells, const struct cells *more);
+void cells_intersect(struct cells *cells, const struct cells *others);
+bool cells_include(const struct cells *cells, const struct cells *others);
 void cells_remove(struct cells *cells, uint64_t first, uint64_t count);
 bool cells_hold_any(const struct cells *cells, uint64_t first, uint64_t count);
 bool cells_are_empty(const struct cells *cells);

@@ -18,7 +18,8 @@ enum { UNROLL_BUDGET = 8192 };
 struct known_index {
     const struct variable *index;
     int64_t value;
-    const struct known_index *outer;
+    struct known_index *outer;
+    bool is_used;
 };
 
 struct label {
@@ -34,13 +35,14 @@ struct flow {
     struct outline *outline;
     struct flow_survey survey;
     bool is_survey;      /* of a variable that the code does not have */
+    bool is_iteration;   /* of the loop that is the code */
     bool pointers_reach; /* any access through a pointer counts as a read */
     struct cells live, leaving;
     struct cells *breaking, *continuing, *switching;
     bool has_default;
     LIST(struct label *) labels;
     bool labels_grew;
-    const struct known_index *known;
+    struct known_index *known;
     int unrolled;
     struct flow_result result;
 };
@@ -57,11 +59,14 @@ static void flow_stmt(struct flow *flow, const struct stmt *stmt);
 static bool evaluate(const struct flow *flow, const struct expr *expr, int64_t *value)
 {
     if (expr->kind == EXPR_VARIABLE) {
-        const struct known_index *known = flow->known;
+        struct known_index *known = flow->known;
         while (known && known->index != expr->variable)
             known = known->outer;
-        *value = known ? known->value : 0;
-        return known != NULL;
+        if (!known)
+            return false;
+        *value = known->value;
+        known->is_used = true;
+        return true;
     }
     if (expr->kind != EXPR_BINARY && expr->kind != EXPR_UNARY && expr->kind != EXPR_CONVERT)
         return expr_constant(expr, value);
@@ -261,7 +266,7 @@ static void flow_loop_body(struct flow *flow, const struct stmt *loop, struct ce
 }
 
 /* Whether the loop's condition is known to be `wanted` for that value of its index. */
-static bool condition_is(struct flow *flow, const struct stmt *loop, const struct known_index *index, bool wanted)
+static bool condition_is(struct flow *flow, const struct stmt *loop, struct known_index *index, bool wanted)
 {
     int64_t value;
     flow->known = index;
@@ -304,10 +309,11 @@ static bool flow_first_iterations(struct flow *flow, const struct stmt *loop, st
     index.index = form.index;
     bool unrolls = can_unroll(flow, loop, form.index);
     while (condition_is(flow, loop, &index, true) && flow->unrolled++ < UNROLL_BUDGET) {
+        index.is_used = false;
         flow->known = unrolls ? &index : index.outer;
         flow_loop_body(flow, loop, exits);
         flow->known = index.outer;
-        if (!unrolls)
+        if (!index.is_used || cells_are_empty(&flow->live)) /* more iterations would find nothing new */
             return false;
         index.value =
             (int64_t)type_wrap(form.index->type, index.value + (form.subtracts ? -(uint64_t)step : (uint64_t)step));
@@ -425,9 +431,12 @@ static void flow_directive(struct flow *flow, const struct stmt *stmt)
 static size_t pass_over(struct flow *flow, struct guide *guide, size_t at)
 {
     size_t entry = guide_next_entry(guide, at, flow->start);
-    if (cells_are_empty(&flow->live))
+    bool seeks_write = flow->is_iteration && !flow->result.written_at;
+    if (cells_are_empty(&flow->live) && !seeks_write)
         return entry;
-    size_t stop = flow->pointers_reach ? at : guide_next_stop(guide, at, flow->variable);
+    /* The guide knows nothing of unrolled indices, nor which write is the first. */
+    const struct cells *live = flow->known || seeks_write ? NULL : &flow->live;
+    size_t stop = flow->pointers_reach ? at : guide_next_stop(guide, at, flow->variable, live);
     size_t next = stop < entry ? stop : entry;
     if (guide_next_return(guide, at) < next)
         cells_join(&flow->leaving, &flow->live);
@@ -494,12 +503,12 @@ static void flow_stmt(struct flow *flow, const struct stmt *stmt)
         flow->live = cells_of_type(flow->variable->type);
 }
 
-static struct flow_result run(struct flow *flow, const struct stmt *code, bool is_iteration)
+static struct flow_result run(struct flow *flow, const struct stmt *code)
 {
     do {
         flow->labels_grew = false;
         flow->live = flow->start ? (struct cells){0} : cells_of_type(flow->variable->type);
-        if (is_iteration) {
+        if (flow->is_iteration) {
             flow_expr(flow, code->kind == STMT_DO ? NULL : code->value);
             flow_loop_body(flow, code, &flow->leaving);
             flow_expr(flow, code->kind == STMT_DO ? code->value : NULL);
@@ -507,7 +516,7 @@ static struct flow_result run(struct flow *flow, const struct stmt *code, bool i
             flow_stmt(flow, code);
         }
     } while (flow->labels_grew);
-    flow->result.reaches_end = !cells_are_empty(&flow->live);
+    flow->result.at_end = flow->live;
     cells_join(&flow->leaving, &flow->live);
     FOR_EACH (label, flow->labels)
         if (!label->is_inside)
@@ -524,18 +533,18 @@ struct flow_result flow_through(struct outline *outline, const struct stmt *code
                         !start || outline_mark_start(outline, start) ? outline : &none};
     flow.pointers_reach = variable->is_address_taken || (!type_is_scalar(variable->type) &&
                                                          LIST_HAS(outline_effects(outline, code)->escaped, variable));
-    return run(&flow, code, false);
+    return run(&flow, code);
 }
 
 struct flow_result flow_by_name(struct outline *outline, const struct stmt *code, const struct variable *variable)
 {
-    return run(&(struct flow){outline->arena, variable, .outline = outline}, code, false);
+    return run(&(struct flow){outline->arena, variable, .outline = outline}, code);
 }
 
 struct flow_result flow_through_iteration(struct outline *outline, const struct stmt *loop,
                                           const struct variable *variable)
 {
-    return run(&(struct flow){outline->arena, variable, .outline = outline}, loop, true);
+    return run(&(struct flow){outline->arena, variable, .outline = outline, .is_iteration = true}, loop);
 }
 
 struct flow_survey flow_survey(struct arena *arena, const struct stmt *stmt)

@@ -6,10 +6,10 @@
 
 struct flow_result {
     bool is_read;
-    bool reaches_end; /* some of it may reach the end of the code */
-    bool survives;    /* that, or a jump out */
+    bool survives;       /* some of it may reach the end of the code, or a jump out */
+    struct cells at_end; /* what may reach the end */
     size_t read_at;
-    size_t written_at; /* the first write met */
+    size_t written_at; /* the first write met, in an iteration */
 };
 
 /* From the end of `start`, or if that is null from the start of `code`. */

@@ -21,8 +21,10 @@ struct place {
 };
 
 struct stops {
-    position_list positions;
-    bool is_sifted;
+    position_list mentions;
+    bool is_sifted, is_read;
+    position_list sifted; /* those that read the value or overwrite some of it */
+    struct cells spared;  /* what none overwrites */
 };
 
 struct guide {
@@ -98,7 +100,7 @@ static void survey_child(struct guide *guide, size_t at)
     struct flow_survey survey = flow_survey(arena, guide->children.items[at]);
     FOR_EACH (variable, survey.variables) {
         struct stops *stops = map_slot_at(arena, &guide->stops, variable, sizeof *stops);
-        LIST_PUSH(arena, stops->positions, at);
+        LIST_PUSH(arena, stops->mentions, at);
     }
     if (survey.is_entered)
         LIST_PUSH(arena, guide->entries, at);
@@ -150,29 +152,30 @@ size_t guide_next_entry(const struct guide *guide, size_t at, const struct stmt 
     return next_of(guide->entries, at, is_ahead ? guide->start_at : guide->children.count);
 }
 
-/* The first write is kept, since messages name it. */
 static void sift(struct guide *guide, struct stops *stops, const struct variable *variable)
 {
-    position_list kept = {0};
-    bool has_write = false;
-    FOR_EACH (at, stops->positions) {
+    const struct cells all = stops->spared = cells_of_type(variable->type);
+    FOR_EACH (at, stops->mentions) {
         struct flow_result flow = flow_by_name(guide->outline, guide->children.items[at], variable);
-        if (flow.is_read || !flow.reaches_end || (flow.written_at && !has_write))
-            LIST_PUSH(guide->outline->arena, kept, at);
-        has_write |= flow.written_at != 0;
+        if (flow.is_read || !cells_include(&flow.at_end, &all))
+            LIST_PUSH(guide->outline->arena, stops->sifted, at);
+        stops->is_read |= flow.is_read;
+        cells_intersect(&stops->spared, &flow.at_end);
     }
-    *stops = (struct stops){kept, true};
+    stops->is_sifted = true;
 }
 
-size_t guide_next_stop(struct guide *guide, size_t at, const struct variable *variable)
+size_t guide_next_stop(struct guide *guide, size_t at, const struct variable *variable, const struct cells *live)
 {
-    struct stops *stops = map_find_at(guide->stops, variable);
-    if (stops && !stops->is_sifted && type_is_scalar(variable->type))
-        sift(guide, stops, variable);
     size_t next = next_of(guide->jumps, at, guide->children.count);
     if (variable_is_static(variable))
         next = next_of(guide->calls, at, next);
-    return stops ? next_of(stops->positions, at, next) : next;
+    struct stops *stops = map_find_at(guide->stops, variable);
+    if (!stops || !live)
+        return stops ? next_of(stops->mentions, at, next) : next;
+    if (!stops->is_sifted)
+        sift(guide, stops, variable);
+    return stops->is_read || !cells_include(&stops->spared, live) ? next_of(stops->sifted, at, next) : next;
 }
 
 size_t guide_next_return(const struct guide *guide, size_t at)

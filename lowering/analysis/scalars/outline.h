@@ -4,6 +4,7 @@
 
 #include "lowering/analysis/effects.h"
 #include "lowering/analysis/scalars.h"
+#include "lowering/analysis/scalars/cells.h"
 #include "support/map.h"
 
 /* One that has only its arena and code is valid, and has every statement visited. */
@@ -25,8 +26,9 @@ bool guide_has_variable(const struct guide *guide, const struct variable *variab
 /* These take and return positions in the block. The first of these is the next statement, from `at`, that matters where
  * the variable cannot hold the value: one that holds `start`, or that a jump may enter. */
 size_t guide_next_entry(const struct guide *guide, size_t at, const struct stmt *start);
-/* The next that may read the value, overwrite it for certain, or carry it off other than by `return`. */
-size_t guide_next_stop(struct guide *guide, size_t at, const struct variable *variable);
+/* The next that may read the value, overwrite some of `live` for certain, or carry it off other than by `return`. If
+ * `live` is null, any that names the variable counts too. */
+size_t guide_next_stop(struct guide *guide, size_t at, const struct variable *variable, const struct cells *live);
 size_t guide_next_return(const struct guide *guide, size_t at);
 
 #endif

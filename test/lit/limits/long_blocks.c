@@ -127,6 +127,38 @@ static int read_by_callee(void)
     return read_global();
 }
 
+// CHECK-LABEL: partly_overwritten:
+// CHECK-NOT: private(w)
+static int partly_overwritten(void)
+{
+    int w[2] = {0};
+#pragma acc kernels
+    for (int i = 0; i < N; i++) {
+        w[0] = w[1] = i;
+        a[i] = w[0];
+    }
+    FILLER
+    w[0] = 5;
+    w[0] = 6;
+    return w[0] + w[1];
+}
+
+// CHECK-LABEL: wholly_overwritten:
+// CHECK: Generating implicit private(w)
+static int wholly_overwritten(void)
+{
+    int w[2] = {0};
+#pragma acc kernels
+    for (int i = 0; i < N; i++) {
+        w[0] = w[1] = i;
+        a[i] = w[0];
+    }
+    FILLER
+    w[0] = 5;
+    w[1] = 6;
+    return w[0] + w[1];
+}
+
 int main(void)
 {
     assert(overwritten() == 5);
@@ -137,5 +169,7 @@ int main(void)
     assert(read_next_time(2) == 98);
     assert(read_through_pointer() == 98);
     assert(read_by_callee() == 98);
+    assert(partly_overwritten() == 105);
+    assert(wholly_overwritten() == 11);
     return 0;
 }

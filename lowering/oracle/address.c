@@ -145,6 +145,11 @@ struct expr *oracle_spell_value(struct iteration *iteration, const struct expr *
     return spell_in(iteration, value, iteration->request.body, false);
 }
 
+bool access_is_replaceable(struct arena *arena, const struct access *access)
+{
+    return !access->call && !access->is_atomic && expr_is_pure(arena, access->lvalue);
+}
+
 bool place_is_fragile(struct arena *arena, struct expr *element)
 {
     struct stmt *evaluation = build_evaluate(arena, element);
@@ -190,12 +195,13 @@ static bool has_arithmetic(const struct expr *pointer)
     return pointer->operands.count && (pointer->operands.count > 1 || has_arithmetic(pointer->operands.items[0]));
 }
 
-/* A subscript that is the whole offset holds that of every element in its own type, which a GPU computes faster. */
+/* A signed subscript that is the whole offset holds every element's in its own type, which a GPU computes faster. */
 static void add_to_subscript(struct arena *arena, struct expr *part, const struct expr *steps, struct expr *length)
 {
     struct expr *pointer = part->operands.items[0];
     struct expr *old = part->kind == EXPR_INDEX ? part->operands.items[1] : build_integer(arena, &type_long, 0);
-    const struct type *type = has_arithmetic(pointer) || old->type->size < type_int.size ? &type_long : old->type;
+    bool is_whole = !has_arithmetic(pointer) && old->type->is_signed && old->type->size >= type_int.size;
+    const struct type *type = is_whole ? old->type : &type_long;
     struct expr *distance = build_binary(arena, OPERATOR_MULTIPLY, build_cast(arena, type, clone_expr(arena, steps)),
                                          build_cast(arena, type, length));
     *part = *build_index(arena, pointer, build_binary(arena, OPERATOR_ADD, build_cast(arena, type, old), distance));

@@ -25,10 +25,13 @@ bool path_take_steps(struct iteration *iteration, struct poly *distance, struct 
 bool oracle_is_consecutive(struct iteration *iteration, const struct access *access, const struct symbol *symbol);
 
 /* A copy of an lvalue in `stmt`, with the constants that `stmt` declares replaced by their values. It may name the
- * indices of loops in `stmt`, and otherwise is the same place throughout `stmt`. Null if there is no such expression. */
+ * indices of loops in `stmt`, and otherwise is the same place throughout `stmt`. Null if there is no such expression.
+ */
 struct expr *oracle_spell(struct iteration *iteration, const struct expr *lvalue, const struct stmt *stmt);
 /* The same for a value, throughout the body. */
 struct expr *oracle_spell_value(struct iteration *iteration, const struct expr *value);
+/* Whether a variable that holds the element's value can take the place of the access's lvalue. */
+bool access_is_replaceable(struct arena *arena, const struct access *access);
 /* Whether finding the place needs a load, or may trap. */
 bool place_is_fragile(struct arena *arena, struct expr *element);
 /* A long that is valid throughout the body; or null. */

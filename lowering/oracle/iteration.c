@@ -62,12 +62,27 @@ static bool is_in_carried(const struct expr *lvalue)
     return lvalue->is_carried || (lvalue->operands.count && is_in_carried(lvalue->operands.items[0]));
 }
 
+/* A pointer that the model has lost track of may lead to any object of a lane's whose address is taken. */
+static bool may_lead_into_lane(const struct iteration *iteration, const struct base *pointer)
+{
+    if (pointer->kind != BASE_UNKNOWN && pointer->kind != BASE_LOADED)
+        return false;
+    FOR_EACH (base, iteration->model.bases) {
+        bool is_lanes = base->is_new;
+        FOR_EACH (object, iteration->request.reduced)
+            is_lanes |= lvalue_root(object) == base->variable;
+        if (is_lanes && (base->escapes || (base->is_copied && pointer->kind == BASE_UNKNOWN)))
+            return true;
+    }
+    return false;
+}
+
 enum sharing oracle_sharing(const struct iteration *iteration, const struct access *access)
 {
     const struct base *base = access->address.base;
     if (base->is_local)
         return SHARED_BY_NONE;
-    bool is_carried = base->is_new || is_in_carried(access->lvalue);
+    bool is_carried = base->is_new || is_in_carried(access->lvalue) || may_lead_into_lane(iteration, base);
     FOR_EACH (object, iteration->request.reduced)
         is_carried |= object->kind == EXPR_VARIABLE && object->variable == base->variable;
     return is_carried ? SHARED_BY_LANE : SHARED_BY_ALL;
@@ -158,7 +173,7 @@ bool oracle_may_meet(struct iteration *iteration, const struct access *a, const 
         return false;
     const struct access *store = a->is_write ? a : b, *load = a->is_write ? b : a;
     if (!repeated || !store->is_write || load->is_write || store->is_atomic || load->is_atomic ||
-        oracle_sharing(iteration, store) != SHARED_BY_ALL)
+        oracle_sharing(iteration, store) != SHARED_BY_ALL || oracle_sharing(iteration, load) != SHARED_BY_ALL)
         return true;
     axis_set axis = repeating_axis(iteration, load);
     *repeated |= axis;
@@ -291,7 +306,7 @@ struct iteration *iteration_create(struct analysis *analysis, const struct itera
     FOR_EACH (access, iteration->model.every_access) {
         struct expr *node = (struct expr *)(access->call ? access->call : access->lvalue);
         node->is_carried |= !access->is_scalar && oracle_sharing(iteration, access) == SHARED_BY_LANE;
-        node->is_steady |= access->is_stable && !access->call && !request->may_assume;
+        node->is_steady |= (access->is_stable || access->is_scalar) && !access->call && !request->may_assume;
         if (!access->call && !access->is_scalar)
             map_put(arena, &iteration->nodes, (const void *)&access->lvalue, sizeof(void *), access);
     }

@@ -59,12 +59,12 @@ static const char *keep_obstacle(struct nest *nest, struct iteration *oracle, co
         return "it is carried to the next iteration, or the body ends in a streaming store";
     if (lanes_would_race(arena, oracle, code, store))
         return "lanes share the loop, and do not reduce into it";
-    /* A reduction clause says that nothing else touches its object. */
+    /* A reduction clause says that only what is written as in it touches its object. */
     bool is_vouched_for = code == loop && reduction_into(loop, step->access);
     FOR_EACH_OF (access, oracle_accesses_in(oracle, code))
         if (oracle_same_place(access, store)
-                ? access->call || access->is_atomic
-                : !is_vouched_for &&
+                ? !access_is_replaceable(arena, access)
+                : (!is_vouched_for || expr_same(access->lvalue, step->access)) &&
                       oracle_may_meet(oracle, store, access, oracle->request.may_assume ? repeated : NULL))
             return "another access in the loop may be to it";
     return NULL;

@@ -93,6 +93,9 @@ static void expand(struct scope *scope, struct stmt *block, struct variable *sca
 static bool find_unsteady_load(struct expr *expr, void *found)
 {
     bool is_object = expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_MEMBER;
+    /* A store through a pointer may change such a scalar. */
+    is_object |= expr->kind == EXPR_VARIABLE && !expr->type->is_const &&
+                 (expr->variable->is_address_taken || variable_is_static(expr->variable));
     bool is_address = expr->kind == EXPR_ADDRESS || expr->kind == EXPR_MEMBER;
     *(bool *)found |= expr->kind == EXPR_CALL || (is_object && expr->type->kind != TYPE_ARRAY && !expr->is_steady);
     /* The object under these is not loaded itself. */

@@ -44,7 +44,7 @@ static bool can_wait(struct iteration *oracle, const struct access *store)
 {
     FOR_EACH_OF (access, oracle_accesses_in(oracle, oracle->request.body))
         if (access->position > store->position &&
-            (oracle_same_place(access, store) ? access->call || access->is_write
+            (oracle_same_place(access, store) ? access->is_write || !access_is_replaceable(oracle->results, access)
                                               : oracle_may_meet(oracle, store, access, NULL)))
             return false;
     return true;

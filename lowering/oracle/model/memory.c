@@ -127,9 +127,12 @@ static struct address locate_member(struct interpreter *interpreter, const struc
 static struct address locate_temporary(struct interpreter *interpreter, const struct expr *expr)
 {
     evaluate_expr(interpreter, expr);
-    return (struct address){.base = ARENA_NEW(interpreter->arena, struct base, .kind = BASE_OBJECT, .is_new = true,
-                                              .is_hidden = true, .is_constant = expr->kind == EXPR_STRING,
-                                              .is_local = interpreter->is_inside || interpreter->frame)};
+    struct base *base =
+        ARENA_NEW(interpreter->arena, struct base, .kind = BASE_OBJECT, .is_new = true, .is_hidden = true,
+                  .is_constant = expr->kind == EXPR_STRING, .is_local = interpreter->is_inside || interpreter->frame);
+    if (interpreter->request->is_iteration && !base->is_constant)
+        LIST_PUSH(interpreter->arena, interpreter->model.bases, base);
+    return (struct address){.base = base};
 }
 
 struct address memory_locate(struct interpreter *interpreter, const struct expr *lvalue)

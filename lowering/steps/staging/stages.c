@@ -242,6 +242,9 @@ static struct stmt *loop_over_strips(struct stager *stager, const struct counter
     struct expr *size = build_integer(arena, &type_int, stager->geometry.strip);
     strip.trips =
         block_declare(arena, block, "trips", build_cast(arena, &type_long, loop_form_trips(arena, &strip.form)));
+    /* The loop may change what its start was computed from. */
+    if (!expr_constant(strip.form.first, &(int64_t){0}))
+        strip.form.first = block_declare(arena, block, "start", clone_expr(arena, strip.form.first));
     FOR_EACH (window, stager->windows)
         if (window->array && window->model->stage->loop == counter->loop)
             load_once(stager, window, window->element, &strip, block);

@@ -151,6 +151,23 @@ static void wraps(ARRAYS)
         out[i] += i;
 }
 
+// CHECK-LABEL: kernel scalar_in_memory_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}jam 4 of i as SIMD lanes
+static void scalar_in_memory(ARRAYS)
+{
+    USED;
+    unsigned count = 1, *counter = &count;
+#pragma acc data copy(count)
+#pragma acc parallel loop present(count, counter, aux, in)
+    for (int i = 0; i < n % 2; i++) {
+        unsigned before = count + i;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            *counter += in[k];
+        aux[i] = before;
+    }
+}
+
 int main(void)
 {
     run(lanes);
@@ -163,5 +180,6 @@ int main(void)
     run(atomic);
     run(label);
     run(wraps);
+    run(scalar_in_memory);
     return 0;
 }

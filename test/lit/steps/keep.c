@@ -196,6 +196,66 @@ static void leaves_early(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel either_own_array_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep to[0] through k: another access in the loop may be to it
+static void either_own_array(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++) {
+        unsigned odd[2] = {in[i], 1}, even[2] = {2, 3}, *to = i % 2 ? odd : even;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            to[0] += odd[0] + k;
+        aux[i] = odd[0] + even[0];
+    }
+}
+
+// CHECK-LABEL: kernel both_by_pointer_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep to[0] through k: another access in the loop may be to it
+static void both_by_pointer(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++) {
+        unsigned many = in[i], few = 2, *to = i % 2 ? &many : &few, *from = n > 1 ? &many : &few;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            to[0] += from[0] + k;
+        aux[i] = many + few;
+    }
+}
+
+// CHECK-LABEL: kernel reduced_twice_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep {{.*}} through k: another access in the loop may be to it
+static void reduced_twice(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop reduction(+:aux[(int)(i * 1.5)])
+        for (int k = 0; k < n; k++) {
+            aux[(int)(i * 1.5)] += in[k];
+            aux[(int)(i * 1.5)] += 3;
+        }
+}
+
+// CHECK-LABEL: kernel address_has_effect_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: keep aux[2*i] through k: another access in the loop may be to it
+static void address_has_effect(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < n; k++) {
+            aux[2 * i] += in[k];
+            const unsigned *pair = aux + 2 * i;
+            unsigned first = *pair++;
+            aux[2 * i] ^= first * 3 + *pair;
+        }
+}
+
 int main(void)
 {
     run(by_restrict);
@@ -212,5 +272,9 @@ int main(void)
     run(lanes_store);
     run(cleared_first);
     run(leaves_early);
+    run(either_own_array);
+    run(both_by_pointer);
+    run(reduced_twice);
+    run(address_has_effect);
     return 0;
 }

@@ -122,6 +122,37 @@ static void too_large(ARRAYS)
                  in[i + 2000] + in[i + 2100] + in[i + 2200] + in[i + 2300] + in[i + 2400] + in[i + 2500];
 }
 
+// CHECK-LABEL: kernel start_changes_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage 'in' in blocks
+static void start_changes(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop collapse(2) present(out, in)
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            unsigned sum = 0;
+            int start = n / 20;
+#pragma acc loop seq
+            for (int k = start; k < n; k++) {
+                sum += in[i * W + k] * in[k * W + j];
+                start = k / 2;
+            }
+            out[i * W + j] = sum + start;
+        }
+}
+
+// CHECK-LABEL: kernel before_unsigned_zero_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage 'row' in blocks
+static void before_unsigned_zero(ARRAYS)
+{
+    USED;
+    const unsigned *row = in + W;
+    unsigned count = n * n;
+#pragma acc parallel loop present(out, row)
+    for (unsigned i = 0; i < count; i++)
+        out[i] = row[i] + (row - 1)[i] * 3 + (row - 2)[i] * 5;
+}
+
 int main(void)
 {
     run(product);
@@ -132,5 +163,7 @@ int main(void)
     run(calls_a_store);
     run(steps_by_two);
     run(too_large);
+    run(start_changes);
+    run(before_unsigned_zero);
     return 0;
 }

@@ -130,6 +130,20 @@ static void reduced_array(ARRAYS)
     printf("%u\n", sums[0] + sums[1]);
 }
 
+// CHECK-LABEL: kernel address_has_effect_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: stream aux[i]: a later access may be to it
+static void address_has_effect(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, aux, in)
+    for (int i = 0; i < n; i++) {
+        int next = i;
+        aux[i] = in[i];
+        unsigned stored = aux[next++];
+        out[i] = stored + next;
+    }
+}
+
 int main(void)
 {
     run(read_again);
@@ -142,5 +156,6 @@ int main(void)
     run(backwards);
     run(rounds);
     run(reduced_array);
+    run(address_has_effect);
     return 0;
 }

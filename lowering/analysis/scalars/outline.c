@@ -22,9 +22,9 @@ struct place {
 
 struct stops {
     position_list mentions;
-    bool is_sifted, is_read;
-    position_list sifted; /* those that read the value or overwrite some of it */
-    struct cells spared;  /* what none overwrites */
+    bool is_sifted;
+    position_list sifted;      /* those that read the value or overwrite some of it */
+    LIST(struct cells) spared; /* for each of these, what neither it nor a later one may read or overwrite */
 };
 
 struct guide {
@@ -132,8 +132,7 @@ bool guide_has_variable(const struct guide *guide, const struct variable *variab
     return map_find_at(guide->stops, variable);
 }
 
-/* The first of the positions that is at least `at`, if that is before `end`; else `end`. */
-static size_t next_of(position_list positions, size_t at, size_t end)
+static size_t count_before(position_list positions, size_t at)
 {
     size_t low = 0, high = positions.count;
     while (low < high) {
@@ -143,7 +142,14 @@ static size_t next_of(position_list positions, size_t at, size_t end)
         else
             high = middle;
     }
-    return low < positions.count && positions.items[low] < end ? positions.items[low] : end;
+    return low;
+}
+
+/* The first of the positions that is at least `at`, if that is before `end`; else `end`. */
+static size_t next_of(position_list positions, size_t at, size_t end)
+{
+    size_t next = count_before(positions, at);
+    return next < positions.count && positions.items[next] < end ? positions.items[next] : end;
 }
 
 size_t guide_next_entry(const struct guide *guide, size_t at, const struct stmt *start)
@@ -154,14 +160,16 @@ size_t guide_next_entry(const struct guide *guide, size_t at, const struct stmt 
 
 static void sift(struct guide *guide, struct stops *stops, const struct variable *variable)
 {
-    const struct cells all = stops->spared = cells_of_type(variable->type);
+    const struct cells all = cells_of_type(variable->type);
     FOR_EACH (at, stops->mentions) {
         struct flow_result flow = flow_by_name(guide->outline, guide->children.items[at], variable);
-        if (flow.is_read || !cells_include(&flow.at_end, &all))
-            LIST_PUSH(guide->outline->arena, stops->sifted, at);
-        stops->is_read |= flow.is_read;
-        cells_intersect(&stops->spared, &flow.at_end);
+        if (!flow.is_read && cells_include(&flow.at_end, &all))
+            continue;
+        LIST_PUSH(guide->outline->arena, stops->sifted, at);
+        LIST_PUSH(guide->outline->arena, stops->spared, flow.is_read ? (struct cells){0} : flow.at_end);
     }
+    for (size_t i = stops->spared.count; i-- > 1;)
+        cells_intersect(&stops->spared.items[i - 1], &stops->spared.items[i]);
     stops->is_sifted = true;
 }
 
@@ -175,7 +183,9 @@ size_t guide_next_stop(struct guide *guide, size_t at, const struct variable *va
         return stops ? next_of(stops->mentions, at, next) : next;
     if (!stops->is_sifted)
         sift(guide, stops, variable);
-    return stops->is_read || !cells_include(&stops->spared, live) ? next_of(stops->sifted, at, next) : next;
+    size_t first = count_before(stops->sifted, at);
+    bool is_spared = first == stops->sifted.count || cells_include(&stops->spared.items[first], live);
+    return is_spared ? next : next_of(stops->sifted, at, next);
 }
 
 size_t guide_next_return(const struct guide *guide, size_t at)

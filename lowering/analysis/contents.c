@@ -54,6 +54,25 @@ expr_list find_stores(struct arena *arena, const struct stmt *code)
     return search.found;
 }
 
+bool expr_is_literal_address(const struct expr *expr)
+{
+    if (expr->kind != EXPR_DECAY && expr->kind != EXPR_ADDRESS)
+        return false;
+    const struct expr *object = expr->operands.items[0];
+    while (object->kind == EXPR_MEMBER)
+        object = object->operands.items[0];
+    return object->kind == EXPR_LITERAL;
+}
+
+bool code_has_own_storage(struct arena *arena, const struct stmt *code)
+{
+    struct effects effects = effects_of_stmt(arena, code);
+    FOR_EACH (variable, effects.declared)
+        if (!type_is_scalar(variable->type) || LIST_HAS(effects.escaped, variable))
+            return true;
+    return stmt_has_expr(code, expr_is_literal_address);
+}
+
 bool expr_divides_by_unknown(const struct expr *expr)
 {
     bool divides = (expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN) &&

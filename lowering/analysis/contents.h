@@ -12,6 +12,10 @@ expr_list find_stores(struct arena *arena, const struct stmt *code);
 bool code_has_long_loop(struct arena *arena, const struct stmt *code);
 /* Whether it may stop the program, or take long, for some values of its variables, other than by an access. */
 bool code_may_trap(const struct stmt *code);
+/* The address of a compound literal, or of a part of one. */
+bool expr_is_literal_address(const struct expr *expr);
+/* Whether it makes more than plain scalars: an array, a struct, or an object whose address it takes. */
+bool code_has_own_storage(struct arena *arena, const struct stmt *code);
 /* An integer division or remainder by anything but a positive constant. */
 bool expr_divides_by_unknown(const struct expr *expr);
 /* Whether the code or a callee has one. */

@@ -2,7 +2,6 @@
 #include "lowering/oracle/uniform.h"
 
 #include "frontend/tree/query.h"
-#include "lowering/analysis/loop_form.h"
 
 static struct effects own_effects(struct arena *arena, const struct stmt *stmt)
 {
@@ -57,15 +56,4 @@ variable_list varying_with(struct arena *arena, variable_list indices, const str
         spread(arena, body, &varying);
     }
     return varying;
-}
-
-variable_list varying_in_loop(struct arena *arena, const struct stmt *loop, const struct stmt *body)
-{
-    struct variable *index = form_of(arena, loop).index;
-    return varying_with(arena, (variable_list){&index, 1}, body);
-}
-
-bool variation_is_visible(const struct effects *effects)
-{
-    return !effects->has_labels && !effects->has_side_effects && !variables_meet(effects->escaped, effects->declared);
 }

@@ -4,15 +4,11 @@
 
 #include "lowering/analysis/effects.h"
 
-/* The loop's index, whatever `body` changes outside itself, and each variable that it may set from one of those or
- * under the control of one. */
-variable_list varying_in_loop(struct arena *arena, const struct stmt *loop, const struct stmt *body);
-/* The same for the indices of several loops. */
+/* The indices, whatever `body` changes outside itself, and each variable that it may set from one of those or under
+ * the control of one. */
 variable_list varying_with(struct arena *arena, variable_list indices, const struct stmt *body);
 /* Whether every iteration runs a plain statement to the same effect, or takes the same way through an if or a loop. */
 bool stmt_is_uniform(struct arena *arena, const struct stmt *stmt, variable_list varying);
 bool expr_varies(struct arena *arena, const struct expr *expr, variable_list varying);
-/* Whether the above can be trusted of it: it has no label, side effect, or address of a variable of its own. */
-bool variation_is_visible(const struct effects *effects);
 
 #endif

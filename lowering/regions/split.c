@@ -1,6 +1,7 @@
 /* Chooses a region's kernels. Each outermost parallel nest becomes one, which orders it with its neighbours. For a
  * parallel construct that is as if one gang ran the code between the nests, which the standard allows unless the
  * program can tell: then the whole construct is one kernel, run by every gang. */
+#include "lowering/analysis/contents.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/oracle/dependence.h"
@@ -183,11 +184,6 @@ static void hand_reductions_down(struct arena *arena, struct region *region)
     }
 }
 
-static bool is_literal_address(const struct expr *expr)
-{
-    return (expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS) && expr->operands.items[0]->kind == EXPR_LITERAL;
-}
-
 /* A compound literal ends with its kernel, so code between the nests must not keep a pointer to one. */
 static bool keeps_literal_address(const struct splitter *splitter)
 {
@@ -196,11 +192,11 @@ static bool keeps_literal_address(const struct splitter *splitter)
     FOR_EACH_OF (nest, find_outer_loops(arena, between, loop_is_parallel))
         *nest = *build_block(arena);
     FOR_EACH_OF (declaration, find_statements(arena, between, STMT_DECLARE))
-        if (!type_is_arithmetic(declaration->variable->type) && stmt_has_expr(declaration, is_literal_address))
+        if (!type_is_arithmetic(declaration->variable->type) && stmt_has_expr(declaration, expr_is_literal_address))
             return true;
     FOR_EACH_OF (assignment, find_expressions(arena, between, EXPR_ASSIGN))
         if (!type_is_arithmetic(assignment->type) &&
-            stmt_has_expr(build_evaluate(arena, assignment), is_literal_address))
+            stmt_has_expr(build_evaluate(arena, assignment), expr_is_literal_address))
             return true;
     return false;
 }

@@ -335,9 +335,9 @@ const char *lockstep_obstacle(struct nest *nest)
     if (!body || find_statements(arena, body, STMT_EXPRESSION).count > MOST_STATEMENTS || !nest_oracle(nest, false))
         return nest_blindness;
     const struct effects *effects = &nest_oracle(nest, false)->effects;
-    bool has_array = variables_meet(effects->escaped, effects->declared);
+    bool has_array = code_has_own_storage(arena, body);
     FOR_EACH (variable, effects->declared)
-        has_array |= !type_is_scalar(variable->type) || variable->host_extent;
+        has_array |= variable->host_extent != NULL;
     if (has_array || find_expressions(arena, body, EXPR_STATEMENT).count)
         return "the loop has an array, a struct or an address of its own, or a statement expression";
     if (effects->has_side_effects || find_jump_out(body, JUMP_CONTINUE) || find_statements(arena, body, STMT_STREAM).count)

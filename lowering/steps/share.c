@@ -31,11 +31,8 @@ bool loop_relies_on_gang_order(const struct nest *nest, const struct stmt *loop)
 static bool can_be_simd(struct arena *arena, const struct stmt *first, const struct stmt *row)
 {
     struct effects effects = effects_of_stmt(arena, row->body);
-    if (effects.has_labels || effects.has_side_effects || variables_meet(effects.escaped, effects.declared))
+    if (effects.has_labels || effects.has_side_effects || code_has_own_storage(arena, row->body))
         return false;
-    FOR_EACH (variable, effects.declared)
-        if (!type_is_scalar(variable->type))
-            return false;
     FOR_EACH (reduction, first->loop->reductions) {
         enum type_kind kind = reduction.section.base->type->kind;
         if (kind != TYPE_INTEGER && kind != TYPE_FLOATING && kind != TYPE_BOOL)

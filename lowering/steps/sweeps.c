@@ -108,7 +108,9 @@ const char *step_fuse(struct nest *nest, const struct step *step)
     if (!block || !is_movable(nest, oracle, first, true) || !is_movable(nest, oracle, second, true))
         return "they are not neighbouring parallel loops, or one has a jump or changes an outer scalar";
     struct variable *index = form_of(arena, first).index, *other = form_of(arena, second).index;
+    /* Compared as an unsigned number, a negative index is past the limit. */
     if (!type_is_integer(index->type) || !type_same(index->type, other->type) ||
+        form_of(arena, first).limit->type->is_signed != form_of(arena, second).limit->type->is_signed ||
         !oracle_same_iterations(oracle, first, second))
         return "their iterations differ";
     if (!oracle_loops_align(oracle, first, second, NULL))

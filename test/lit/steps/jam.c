@@ -168,6 +168,21 @@ static void scalar_in_memory(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel own_literal_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: jam: the loop has an array
+static void own_literal(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++) {
+        unsigned *weights = (unsigned[]){in[i], 1}, sum = 0;
+#pragma acc loop seq
+        for (int k = 0; k < n; k++)
+            sum += weights[k % 2] * in[k * W + i];
+        aux[i] = sum;
+    }
+}
+
 int main(void)
 {
     run(lanes);
@@ -181,5 +196,6 @@ int main(void)
     run(label);
     run(wraps);
     run(scalar_in_memory);
+    run(own_literal);
     return 0;
 }

@@ -58,11 +58,22 @@ static void in_gang_order(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel own_literal_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: share i: the body has a label, a side effect, or an array
+static void own_literal(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, in)
+    for (int i = 0; i < n; i++)
+        out[i] = (unsigned[]){in[i], in[i + 1] * 3, 5, 7}[in[i] % 4];
+}
+
 int main(void)
 {
     run(scalars);
     run(own_array);
     run(atomic);
     run(in_gang_order);
+    run(own_literal);
     return 0;
 }

@@ -210,6 +210,23 @@ static void not_neighbours(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel compared_as_unsigned_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}refused: fuse j: their iterations differ
+static void compared_as_unsigned(ARRAYS)
+{
+    USED;
+    long width = n;
+#pragma acc parallel loop present(aux)
+    for (int i = 0; i < n; i++) {
+#pragma acc loop
+        for (long j = -2; j < width; j++)
+            aux[i * W + j + 2] += 1;
+#pragma acc loop
+        for (long j = -2; (unsigned long)j < (unsigned long)width; j++)
+            aux[i * W + j + 2] *= 3;
+    }
+}
+
 int main(void)
 {
     run(product);
@@ -225,5 +242,6 @@ int main(void)
     run(other_bounds);
     run(skips);
     run(not_neighbours);
+    run(compared_as_unsigned);
     return 0;
 }

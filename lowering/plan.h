@@ -48,8 +48,10 @@ struct loop_plan {
     bool is_inlined;                   /* it is a callee's */
     bool keeps_sums;                   /* that is a `routine seq`, so its floating-point operations keep their order */
     reduction_list reductions;
-    bool is_parallel;      /* its iterations may run in any order. It then declares its index */
-    bool is_guarded;       /* that is so only when the kernel's guard holds */
+    bool is_parallel; /* its iterations may run in any order. It then declares its index */
+    bool is_guarded;  /* that is so only when the kernel's guard holds */
+    /* It would be parallel too if each iteration made the loads that come before it in the loop around it. */
+    bool covers_preceding_loads;
     variable_list guessed; /* private copies that only the user's word shows to be unshared */
     string_list remarks;   /* why or why not, for -Minfo */
 

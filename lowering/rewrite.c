@@ -207,6 +207,16 @@ struct stmt *wrap_in_block(struct arena *arena, struct stmt *stmt)
     return inner;
 }
 
+struct stmt *loop_block(struct arena *arena, struct stmt *loop)
+{
+    struct stmt *body = loop->body;
+    if (body->kind != STMT_BLOCK) {
+        loop->body = build_block(arena);
+        stmt_append(arena, loop->body, body);
+    }
+    return loop->body;
+}
+
 void block_insert(struct arena *arena, struct stmt *block, size_t position, struct stmt *stmt)
 {
     LIST_PUSH(arena, block->children, stmt);

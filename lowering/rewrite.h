@@ -37,6 +37,8 @@ struct stmt *build_counted_loop(struct arena *arena, struct variable *index, str
 void wrap_in(struct arena *arena, struct stmt *stmt, enum stmt_kind kind);
 /* Makes `stmt` a block that holds what it was, and returns that inner statement. */
 struct stmt *wrap_in_block(struct arena *arena, struct stmt *stmt);
+/* The block of statements that the loop's body is made into. */
+struct stmt *loop_block(struct arena *arena, struct stmt *loop);
 void block_insert(struct arena *arena, struct stmt *block, size_t position, struct stmt *stmt);
 /* Inserts before or after all that `stmt` does, making it a block if need be. */
 void stmt_prepend(struct arena *arena, struct stmt *stmt, struct stmt *first);

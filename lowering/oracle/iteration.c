@@ -100,6 +100,17 @@ static bool mark_named_carried(struct expr *expr, void *context)
     return true;
 }
 
+bool oracle_keeps_fixed_loads(const struct iteration *iteration)
+{
+    FOR_EACH (load, iteration->model.every_access) {
+        const struct type *type = load->lvalue->type;
+        if (!load->is_write && !load->is_scalar && !load->is_stable && !oracle_moves_with(load) &&
+            !load->address.base->is_local && (type_is_integer(type) || type->kind == TYPE_POINTER))
+            return false;
+    }
+    return true;
+}
+
 /* ---- Control ---- */
 
 /* Joins what the contexts add, from the access's out to the statement's. */

@@ -71,6 +71,9 @@ uint64_t oracle_moves_with(const struct access *access);
 uint64_t oracle_axis(const struct iteration *iteration, size_t axis);
 uint64_t oracle_loop(const struct iteration *iteration, const struct stmt *loop);
 
+/* Whether no iteration changes an integer or a pointer that all of them load from one place. */
+bool oracle_keeps_fixed_loads(const struct iteration *iteration);
+
 /* ---- When they are made ---- */
 
 bool oracle_may_precede(const struct iteration *iteration, const struct access *earlier, const struct access *later);

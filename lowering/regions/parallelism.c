@@ -210,7 +210,10 @@ void judge_inner_loops(struct loop_search *search, struct stmt *loop)
     LIST_PUSH_ALL(search->plan->arena, inner.enclosing, search->enclosing);
     LIST_PUSH_ALL(search->plan->arena, inner.enclosing, loop->loop->reductions);
     judge_loops(&inner, loop->body);
+    cover_preceding_loads(&inner, loop);
     search->guard = inner.guard;
+    search->guard_loads = inner.guard_loads;
+    search->is_guard_remote = inner.is_guard_remote;
 }
 
 static bool judge_stmt(struct stmt *stmt, void *context)

@@ -190,3 +190,13 @@ bool variable_outlives(struct plan *plan, const struct region *region, const str
             LIST_HAS(function_effects(region->construct->function)->escaped, variable) ||
             variable_is_read_later(plan, region, variable) || device_copy_is_read(plan, region, variable));
 }
+
+struct iteration_request region_iteration(struct arena *arena, const struct region *region, const struct stmt *scope,
+                                          struct stmt *body)
+{
+    struct iteration_request request = {region->construct->function, scope, .body = body};
+    LIST_PUSH_ALL(arena, request.in_memory, region->in_memory);
+    LIST_PUSH_ALL(arena, request.in_memory, region->overwritten);
+    LIST_PUSH_ALL(arena, request.in_memory, region->effects.escaped);
+    return request;
+}

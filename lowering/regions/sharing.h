@@ -2,6 +2,7 @@
 #ifndef LOWERING_REGIONS_SHARING_H
 #define LOWERING_REGIONS_SHARING_H
 
+#include "lowering/oracle/iteration.h"
 #include "lowering/plan.h"
 
 bool region_is(const struct region *region, enum directive_kind kind);
@@ -26,5 +27,8 @@ bool variable_outlives(struct plan *plan, const struct region *region, const str
 
 /* Makes the host wait for an async construct, and says why. */
 void make_synchronous(struct arena *arena, struct region *region, const char *reason);
+/* A request for the oracle about some of the region's code. The caller adds its indices and reductions. */
+struct iteration_request region_iteration(struct arena *arena, const struct region *region, const struct stmt *scope,
+                                          struct stmt *body);
 
 #endif

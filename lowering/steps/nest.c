@@ -1,17 +1,9 @@
 /* The nest's loops keep their nodes through every step, and what is computed once for all of them goes before them. */
 #include "lowering/steps/nest.h"
 
-const char nest_blindness[] = "the loop is very long, or has a label, output or a call that cannot be followed";
+#include "lowering/regions/sharing.h"
 
-struct stmt *loop_block(struct arena *arena, struct stmt *loop)
-{
-    struct stmt *body = loop->body;
-    if (body->kind != STMT_BLOCK) {
-        loop->body = build_block(arena);
-        stmt_append(arena, loop->body, body);
-    }
-    return loop->body;
-}
+const char nest_blindness[] = "the loop is very long, or has a label, output or a call that cannot be followed";
 
 void nest_extend(struct nest *nest, struct stmt *loop)
 {
@@ -38,7 +30,10 @@ void nest_forget(struct nest *nest)
 struct iteration_request nest_request(const struct nest *nest, bool may_assume)
 {
     struct arena *arena = nest->plan->arena;
-    struct iteration_request request = {.scope = nest->block, .body = nest->body, .may_assume = may_assume};
+    struct iteration_request request = {.scope = nest->block, .body = nest->body};
+    if (nest->kernel)
+        request = region_iteration(arena, nest->kernel->region, nest->schedule->body, nest->body);
+    request.may_assume = may_assume;
     FOR_EACH (axis, nest->axes)
         LIST_PUSH(arena, request.indices, axis.index);
     FOR_EACH (loop, nest->loops)
@@ -46,15 +41,8 @@ struct iteration_request nest_request(const struct nest *nest, bool may_assume)
             LIST_PUSH(arena, request.reduced, reduction.section.base);
     if (!nest->kernel)
         return request;
-    const struct region *region = nest->kernel->region;
-    request.scope = nest->schedule->body;
-    request.function = region->construct->function;
     FOR_EACH (reduction, nest->kernel->reductions)
         LIST_PUSH(arena, request.reduced, reduction.section.base);
-    const variable_list reachable[] = {region->in_memory, region->overwritten, region->effects.escaped};
-    for (size_t i = 0; i < COUNT_OF(reachable); i++)
-        FOR_EACH (variable, reachable[i])
-            LIST_PUSH(arena, request.in_memory, variable);
     return request;
 }
 

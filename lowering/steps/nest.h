@@ -101,8 +101,6 @@ struct expr *with_integer(struct arena *arena, enum operator_kind op, const stru
 const char *loop_name(struct arena *arena, const struct stmt *loop);
 /* Adds to what -Minfo says of the loop. */
 void add_transformation(struct arena *arena, const struct stmt *loop, const char *text);
-/* The block of statements that the loop's body is made into. */
-struct stmt *loop_block(struct arena *arena, struct stmt *loop);
 /* The `for` that ends the loop's body, if only declarations of scalars come before it; else null. `before` gets those.
  */
 struct stmt *loop_after_declarations(const struct stmt *loop, struct stmt *before);

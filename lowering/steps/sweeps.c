@@ -24,15 +24,24 @@ static bool is_movable(struct nest *nest, const struct iteration *oracle, const 
     return true;
 }
 
-/* Whether every load in `outer` but for those in `inner`, a statement inside it, gives the same value all through it. */
+/* Whether every load in the outer loop, but for those in the inner one's body, may move into that body. If the inner
+ * loop covers a load, then no other iteration stores there in the same sweep, and so none whose store is the same in
+ * all. */
 static bool loads_stay(struct iteration *oracle, const struct stmt *outer, const struct stmt *inner)
 {
-    const struct visit *skipped = oracle_visit(oracle, inner);
+    const struct visit *body = oracle_visit(oracle, inner->body);
     access_list accesses = oracle_accesses_in(oracle, outer);
-    FOR_EACH (load, accesses)
-        for (size_t i = 0; i < accesses.count && (load->position < skipped->first || load->position >= skipped->end); i++)
-            if (accesses.items[i]->is_write && oracle_may_meet(oracle, accesses.items[i], load, NULL))
+    FOR_EACH (load, accesses) {
+        bool is_covered = inner->loop->covers_preceding_loads &&
+                          load->position >= oracle_visit(oracle, outer->body)->first &&
+                          load->position < oracle_visit(oracle, inner)->first;
+        for (size_t i = 0; i < accesses.count && (load->position < body->first || load->position >= body->end); i++) {
+            const struct access *store = accesses.items[i];
+            bool repeats = store->context == body->context && !(oracle_moves_with(store) & oracle_loop(oracle, outer));
+            if (store->is_write && !(is_covered && repeats) && oracle_may_meet(oracle, store, load, NULL))
                 return false;
+        }
+    }
     return true;
 }
 
@@ -65,7 +74,7 @@ const char *step_interchange(struct nest *nest, const struct step *step)
     variable_list used = effects_of_stmt(arena, header).used;
     if (variables_meet(used, moved.declared) || LIST_HAS(used, form_of(arena, outer).index))
         return "the inner loop's bounds depend on the outer loop";
-    if (!effects_are_pure(&moved) || all.has_side_effects || !loads_stay(oracle, outer, inner->body))
+    if (!effects_are_pure(&moved) || all.has_side_effects || !loads_stay(oracle, outer, inner))
         return "the inner loop may change what is computed before it";
     if (!oracle_loops_align(oracle, inner, inner, outer))
         return "an iteration of the inner loop may need what another did in an earlier sweep";
@@ -80,6 +89,7 @@ const char *step_interchange(struct nest *nest, const struct step *step)
         block_insert(arena, moved_in->body, declaration_at, declaration);
     *outer = *inner;
     outer->body = moved_in;
+    outer->loop->covers_preceding_loads = false;
     moved_in->loop->transformation = "Interchanged with the parallel loop inside it";
     return NULL;
 }
@@ -122,6 +132,7 @@ const char *step_fuse(struct nest *nest, const struct step *step)
     stmt_append(arena, both, first->body);
     stmt_append(arena, both, second->body);
     first->body = both;
+    first->loop->covers_preceding_loads = false;
     for (block->children.count--; position < block->children.count; position++)
         block->children.items[position] = block->children.items[position + 1];
     return NULL;

@@ -2,8 +2,10 @@
  * finds. What the user asserts is believed unless it is disproved. */
 #include "lowering/regions/memory/accesses.h"
 
+#include "lowering/analysis/contents.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/oracle/dependence.h"
+#include "lowering/oracle/iteration.h"
 #include "lowering/regions/memory/exposed.h"
 #include "lowering/regions/memory/places.h"
 #include "lowering/regions/memory/sections.h"
@@ -249,6 +251,84 @@ static bool accept_with_sections(struct loop_search *search, struct stmt *loop, 
     return accept(search, loop, variables, &rest);
 }
 
+/* Whether the nest is three loops deep where this one is, and so pays for a kernel that tests a guard. */
+static bool is_deep(struct arena *arena, const struct stmt *nest, const struct stmt *loop)
+{
+    size_t depth = stmt_has_loop(arena, loop->body);
+    FOR_EACH_OF (other, find_statements(arena, nest, STMT_FOR))
+        depth += stmt_contains(other, loop);
+    return depth >= 3;
+}
+
+static bool nest_keeps_what_it_loads(const struct loop_search *search)
+{
+    struct arena *arena = search->plan->arena;
+    struct stmt *nest = clone_code(arena, search->scope);
+    struct iteration_request request = region_iteration(arena, search->region, nest, loop_block(arena, nest));
+    LIST_PUSH(arena, request.indices, form_of(arena, nest).index);
+    FOR_EACH (reduction, nest->loop->reductions)
+        LIST_PUSH(arena, request.reduced, reduction.section.base);
+    struct iteration *iteration = iteration_create(search->plan->analysis, &request);
+    bool keeps = !iteration->is_blind && oracle_keeps_fixed_loads(iteration);
+    iteration_destroy(iteration);
+    return keeps;
+}
+
+/* Under a loop that needed no guard, an inner one may still need to compare pointers that are members, such as
+ * `a->data`.
+ */
+static bool accept_with_loads(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables,
+                              const struct dependence *dependence)
+{
+    if (dependence->kind != DEPENDENCE_POSSIBLE || !dependence->through_aliasing || !search->is_nest ||
+        loop == search->scope || search->guard || region_has(search->region, CLAUSE_ASYNC) ||
+        !is_deep(search->plan->arena, search->scope, loop) || !nest_keeps_what_it_loads(search))
+        return false;
+    search->guard_loads = search->is_guard_remote = true;
+    struct dependence rest = test(search, loop, variables, (reduction_list){0}, false);
+    return search->guard_loads = search->is_guard_remote =
+               rest.kind == DEPENDENCE_GUARDED && accept(search, loop, variables, &rest);
+}
+
+void cover_preceding_loads(struct loop_search *search, struct stmt *outer)
+{
+    struct arena *arena = search->plan->arena;
+    struct stmt *body = stmt_unwrapped(outer->body), *loads = build_block(arena);
+    struct stmt *loop = body->kind == STMT_BLOCK && body->children.count
+                            ? stmt_unwrapped(body->children.items[body->children.count - 1])
+                            : body;
+    if (outer->loop->is_parallel || loop == body || loop->kind != STMT_FOR || !loop->loop->is_guarded)
+        return;
+    variable_list written = effects_of_stmt(arena, body).written;
+    for (size_t i = 0; i + 1 < body->children.count; i++) {
+        const struct stmt *stmt = body->children.items[i];
+        struct expr *value = stmt->value;
+        if (stmt->kind == STMT_EXPRESSION && value->kind == EXPR_ASSIGN &&
+            value->operands.items[0]->kind == EXPR_VARIABLE)
+            value = value->operands.items[1];
+        else if (stmt->kind != STMT_DECLARE)
+            return;
+        struct effects effects = effects_of_expr(arena, value);
+        FOR_EACH (variable, effects.used)
+            if (type_is_scalar(variable->type) && LIST_HAS(written, variable))
+                return;
+        if (!effects_are_pure(&effects))
+            return;
+        if (value && find_accesses(arena, build_evaluate(arena, value)).count + effects.called.count)
+            stmt_append(arena, loads, build_evaluate(arena, clone_expr(arena, value)));
+    }
+    if (!loads->children.count)
+        return;
+    struct stmt *own = loop->body;
+    size_t remarks = loop->loop->remarks.count;
+    stmt_append(arena, loop->body = loads, own);
+    const struct loop_variables none = {0};
+    struct dependence dependence = test(search, loop, &none, (reduction_list){0}, false);
+    loop->body = own;
+    loop->loop->covers_preceding_loads = accept(search, loop, &none, &dependence);
+    loop->loop->remarks.count = remarks;
+}
+
 /* A gang runs its iterations in order, so they may meet in what it owns. */
 static bool is_within_gang(const struct loop_search *search, const struct stmt *loop,
                            const struct loop_variables *variables, const struct dependence *dependence)
@@ -273,7 +353,8 @@ static struct obstacle examine_dependence(struct loop_search *search, struct stm
         (is_within_gang(search, loop, variables, &dependence) || (search->is_redundant && loop_has_fixed_gangs(loop))))
         return none;
     if (accept_with_places(search, loop, variables, &dependence) ||
-        (!is_asserted && accept_with_sections(search, loop, variables, &dependence)))
+        (!is_asserted && (accept_with_sections(search, loop, variables, &dependence) ||
+                          accept_with_loads(search, loop, variables, &dependence))))
         return none;
     struct obstacle obstacle = describe_dependence(plan, loop, &dependence);
     if (!is_asserted || !directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))

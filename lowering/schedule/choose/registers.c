@@ -31,14 +31,17 @@ static void survey_innermost(struct survey *survey, const struct stmt *loop)
     struct effects effects = effects_of_stmt(arena, loop);
     survey->has_obstacle |= !effects_call_only_pure(&effects);
     FOR_EACH (variable, effects.written)
-        if (LIST_HAS(survey->oracle->effects.declared, variable) && LIST_HAS(survey->varying, variable) && !LIST_HAS(effects.declared, variable))
+        if (LIST_HAS(survey->oracle->effects.declared, variable) && LIST_HAS(survey->varying, variable) &&
+            !LIST_HAS(effects.declared, variable))
             LIST_ADD(arena, survey->accumulators, variable);
     FOR_EACH_OF (access, oracle_accesses_in(survey->oracle, loop->body)) {
         bool by_column = oracle_moves_with(access) & survey->column, by_row = oracle_moves_with(access) & survey->row;
         survey->shares_across_rows |= by_column && !by_row;
         survey->shares_across_columns |= by_row && !by_column;
     }
-    survey->gains_from_simd |= loop->kind != STMT_FOR || !loop->loop->is_parallel || cost_strides(arena, loop).strided;
+    struct strides strides =
+        loop->kind == STMT_FOR && loop->loop->is_parallel ? cost_strides(arena, loop) : (struct strides){.strided = 1};
+    survey->gains_from_simd |= strides.strided + strides.irregular;
 }
 
 static void survey_loops(struct survey *survey, const struct stmt *stmt)
@@ -67,8 +70,10 @@ static struct survey survey_nest(const struct chooser *chooser, bool with_rows)
     struct arena *arena = chooser->arena;
     struct nest *nest = chooser->nest;
     const struct iteration *oracle = nest_oracle(nest, true) ? nest_oracle(nest, true) : nest_oracle(nest, false);
-    struct variable *indices[] = {form_of(arena, nest_loop(nest, 0)).index, form_of(arena, nest_loop(nest, with_rows)).index};
-    struct survey survey = {arena, oracle, nest_loop_bits(nest, oracle, nest_loop(nest, 0)), nest_loop_bits(nest, oracle, nest_loop(nest, with_rows)),
+    struct variable *indices[] = {form_of(arena, nest_loop(nest, 0)).index,
+                                  form_of(arena, nest_loop(nest, with_rows)).index};
+    struct survey survey = {arena, oracle, nest_loop_bits(nest, oracle, nest_loop(nest, 0)),
+                            nest_loop_bits(nest, oracle, nest_loop(nest, with_rows)),
                             .varying = varying_with(arena, (variable_list){indices, 1 + with_rows}, nest->body)};
     survey_loops(&survey, nest->body);
     return survey;
@@ -87,7 +92,8 @@ static bool has_wide_vectors(const struct chooser *chooser)
 }
 
 /* Enough vectors to hide an operation's latency, and with rows as many as the registers hold. */
-static void size_tile(const struct chooser *chooser, const struct survey *survey, bool with_rows, int *rows, int *columns)
+static void size_tile(const struct chooser *chooser, const struct survey *survey, bool with_rows, int *rows,
+                      int *columns)
 {
     int vector = chooser->hardware->vector_bytes, widest = survey->has_masked_loop ? (int)type_double.size : 4;
     int count = survey->accumulators.count ? (int)survey->accumulators.count : 1;
@@ -109,15 +115,18 @@ static void jam_as_lanes(struct chooser *chooser, const struct survey *survey, b
     int rows = 1, columns = 1;
     size_tile(chooser, survey, with_rows, &rows, &columns);
     bool is_product = with_rows && survey->shares_across_rows;
-    struct expr *prefetches = !is_product && chooser->leading.count && chooser->walks_neighbours ? needs_prefetching(chooser) : NULL;
+    struct expr *prefetches =
+        !is_product && chooser->leading.count && chooser->walks_neighbours ? needs_prefetching(chooser) : NULL;
     if (is_product)
         cache_hints_decline(chooser->hints, "register tiles keep what they share in the cache");
     split_tile(chooser, rows, columns);
     bool is_prefetched = prefetches && prefetch_leading(chooser, PREFETCH_IN_STRIP, prefetches);
     if (apply(chooser, (struct step){STEP_JAM, .count = rows > 1 ? 2 : 1, .uses_lanes = true, .is_versioned = true}))
-        add_transformation(arena, nest_loop(nest, 0),
-                           rows > 1 ? arena_format(arena, "Unrolled and jammed: tiles of %d x %d iterations stay in registers", rows, columns)
-                                    : arena_format(arena, "%d iterations go through the inner loops as SIMD lanes", columns));
+        add_transformation(
+            arena, nest_loop(nest, 0),
+            rows > 1 ? arena_format(arena, "Unrolled and jammed: tiles of %d x %d iterations stay in registers", rows,
+                                    columns)
+                     : arena_format(arena, "%d iterations go through the inner loops as SIMD lanes", columns));
     if (is_prefetched)
         add_transformation(arena, nest_loop(nest, 0), "Large arrays are prefetched");
     /* What a column of tiles loads in common then stays in the cache, and it is the larger part. */
@@ -135,9 +144,13 @@ static bool jam_in_work_items(const struct chooser *chooser, const struct survey
     struct expr *total = build_integer(arena, &type_long, 1);
     FOR_EACH (loop, nest->loops)
         total = build_binary(arena, OPERATOR_MULTIPLY, total, nest_trips(nest, loop));
-    struct expr *is_wide = build_binary(arena, OPERATOR_AND, with_integer(arena, OPERATOR_GREATER_EQUAL, nest_trips(nest, nest_loop(nest, 1)), SHORT_LOOP),
-                     with_integer(arena, OPERATOR_GREATER_EQUAL, nest_trips(nest, nest_loop(nest, 0)), (int64_t)warp * (GRID_COLUMNS - 1)));
-    struct expr *is_large = build_binary(arena, OPERATOR_AND, with_integer(arena, OPERATOR_GREATER_EQUAL, total, FEWEST_FOR_GRID_TILES), is_wide);
+    struct expr *is_wide =
+        build_binary(arena, OPERATOR_AND,
+                     with_integer(arena, OPERATOR_GREATER_EQUAL, nest_trips(nest, nest_loop(nest, 1)), SHORT_LOOP),
+                     with_integer(arena, OPERATOR_GREATER_EQUAL, nest_trips(nest, nest_loop(nest, 0)),
+                                  (int64_t)warp * (GRID_COLUMNS - 1)));
+    struct expr *is_large = build_binary(
+        arena, OPERATOR_AND, with_integer(arena, OPERATOR_GREATER_EQUAL, total, FEWEST_FOR_GRID_TILES), is_wide);
     return apply(chooser, (struct step){STEP_STAGE, .when = is_large, .geometry = &geometry});
 }
 
@@ -145,17 +158,20 @@ bool choose_jam(struct chooser *chooser)
 {
     struct arena *arena = chooser->arena;
     struct nest *nest = chooser->nest;
-    if (!code_has_long_loop(arena, nest->body) || !loop_can_be_cut(arena, nest_loop(nest, 0), 2 * SHORT_LOOP) || lockstep_obstacle(nest))
+    if (!code_has_long_loop(arena, nest->body) || !loop_can_be_cut(arena, nest_loop(nest, 0), 2 * SHORT_LOOP) ||
+        lockstep_obstacle(nest))
         return false;
     bool has_rows = nest->loops.count > 1 && loop_can_be_cut(arena, nest_loop(nest, 1), SHORT_LOOP);
     struct survey tiled = has_rows ? survey_nest(chooser, true) : (struct survey){.has_obstacle = true};
-    bool can_tile = !tiled.has_obstacle && !tiled.has_masked_loop && (tiled.shares_across_rows || chooser->walks_rows) &&
-                    tiled.accumulators.count && tiled.accumulators.count <= 2;
+    bool can_tile = !tiled.has_obstacle && !tiled.has_masked_loop &&
+                    (tiled.shares_across_rows || chooser->walks_rows) && tiled.accumulators.count &&
+                    tiled.accumulators.count <= 2;
     if (chooser->hardware->has_work_items)
         return can_tile && tiled.shares_across_columns && jam_in_work_items(chooser, &tiled);
     struct survey survey = can_tile ? tiled : survey_nest(chooser, false);
     struct strides strides = cost_strides(arena, nest_loop(nest, 0));
-    if (survey.has_obstacle || (survey.has_masked_loop && nest->plan->options->observes_fenv) || strides.strided + strides.irregular ||
+    if (survey.has_obstacle || (survey.has_masked_loop && nest->plan->options->observes_fenv) ||
+        strides.strided + strides.irregular ||
         !(survey.gains_from_simd || survey.has_masked_loop || chooser->walks_neighbours))
         return false;
     jam_as_lanes(chooser, &survey, can_tile);
@@ -168,44 +184,51 @@ static bool is_dot_product(const struct chooser *chooser)
     struct arena *arena = chooser->arena;
     const struct stmt *body = chooser->nest->body;
     stmt_list loops = find_statements(arena, body, STMT_FOR);
-    if (loops.count != 1 || find_statements(arena, body, STMT_WHILE).count || find_statements(arena, body, STMT_DO).count)
+    if (loops.count != 1 || find_statements(arena, body, STMT_WHILE).count ||
+        find_statements(arena, body, STMT_DO).count)
         return false;
     const struct stmt *dot = loops.items[0];
-    if (!loop_is_parallel_on(dot, chooser->hardware->kind) || dot->loop->reductions.count != 1 || !loop_can_be_cut(arena, dot, LONG_DOT) ||
+    if (!loop_form_match(arena, dot, &(struct loop_form){0}, NULL) || !loop_can_be_cut(arena, dot, LONG_DOT) ||
         find_stores(arena, dot).count || code_may_trap(dot) || find_statements(arena, dot, STMT_IF).count)
         return false;
     struct strides strides = cost_strides(arena, dot);
     return !strides.strided && !strides.irregular && !cost_of_iteration(arena, dot).library_calls;
 }
 
-/* As in A times B transposed. The inner loop keeps its SIMD lanes, and sums for a few rows and columns at once, so that
- * each vector that it loads serves several of them. */
+/* As in A times B transposed. The inner loop sums for a few rows and columns at once, so that each load serves several
+ * of them. It keeps its SIMD lanes, if it has any. */
 bool choose_dot_tiles(struct chooser *chooser)
 {
     struct arena *arena = chooser->arena;
     struct nest *nest = chooser->nest;
-    if (!chooser->hardware->vector_bytes || nest->loops.count < 2 || !is_dot_product(chooser) || lockstep_obstacle(nest) ||
-        !loop_can_be_cut(arena, nest_loop(nest, 0), SHORT_LOOP) || !loop_can_be_cut(arena, nest_loop(nest, 1), SHORT_LOOP))
+    if (!chooser->hardware->vector_bytes || nest->loops.count < 2 || !is_dot_product(chooser) ||
+        lockstep_obstacle(nest) || !loop_can_be_cut(arena, nest_loop(nest, 0), SHORT_LOOP) ||
+        !loop_can_be_cut(arena, nest_loop(nest, 1), SHORT_LOOP))
         return false;
     struct survey survey = survey_nest(chooser, true);
-    if (survey.has_obstacle || survey.accumulators.count != 1 || !survey.shares_across_rows || !survey.shares_across_columns)
+    if (survey.has_obstacle || survey.accumulators.count != 1 || !survey.shares_across_rows ||
+        !survey.shares_across_columns)
         return false;
     int size = has_wide_vectors(chooser) ? 4 : 2;
     split_tile(chooser, size, size);
     cache_hints_decline(chooser->hints, "register tiles keep what they share in the cache");
     if (apply(chooser, (struct step){STEP_JAM, .count = 2, .is_versioned = true}))
-        add_transformation(arena, nest_loop(nest, 0), arena_format(arena, "Unrolled and jammed: %d x %d dot products stay in registers", size, size));
+        add_transformation(
+            arena, nest_loop(nest, 0),
+            arena_format(arena, "Unrolled and jammed: %d x %d dot products stay in registers", size, size));
     return true;
 }
 
 bool choose_speculation(struct chooser *chooser)
 {
     struct nest *nest = chooser->nest;
-    if (!loop_can_be_cut(chooser->arena, nest_loop(nest, 0), SPECULATED_LANES) || !apply(chooser, (struct step){.kind = STEP_SPECULATE}))
+    if (!loop_can_be_cut(chooser->arena, nest_loop(nest, 0), SPECULATED_LANES) ||
+        !apply(chooser, (struct step){.kind = STEP_SPECULATE}))
         return false;
     split_tile(chooser, 1, SPECULATED_LANES);
     cache_hints_decline(chooser->hints, "the loop spends its time on arithmetic");
     if (apply(chooser, (struct step){STEP_JAM, .count = 1, .uses_lanes = true}))
-        add_transformation(chooser->arena, nest_loop(nest, 0), "Math calls under a condition are made for a strip of SIMD lanes at once");
+        add_transformation(chooser->arena, nest_loop(nest, 0),
+                           "Math calls under a condition are made for a strip of SIMD lanes at once");
     return true;
 }

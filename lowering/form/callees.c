@@ -208,6 +208,8 @@ static struct expr *sole_value(struct arena *arena, const struct callee *callee)
 static bool has_only_sequential_loops(struct arena *arena, const struct function *function)
 {
     FOR_EACH_OF (stmt, find_statements(arena, function->body, STMT_DIRECTIVE)) {
+        if (stmt->directive->kind == DIRECTIVE_ATOMIC)
+            continue;
         if (stmt->directive->kind != DIRECTIVE_LOOP || !stmt->directive->clauses.count)
             return false;
         FOR_EACH (clause, stmt->directive->clauses)
@@ -222,10 +224,19 @@ static bool has_only_sequential_loops(struct arena *arena, const struct function
     return true;
 }
 
+static bool has_effects_besides_atomics(struct arena *arena, const struct function *function)
+{
+    struct stmt *plain = clone_stmt(arena, function->body);
+    FOR_EACH_OF (stmt, find_statements(arena, plain, STMT_DIRECTIVE))
+        if (stmt->directive->kind == DIRECTIVE_ATOMIC && !directive_clause(stmt->directive, CLAUSE_IF))
+            *stmt = *stmt->body;
+    return effects_of_stmt(arena, plain).has_side_effects;
+}
+
 static bool is_self_contained(struct arena *arena, const struct function *function)
 {
     const struct effects *effects = function_effects(function);
-    if (effects->has_side_effects || effects->has_labels ||
+    if ((effects->has_side_effects && has_effects_besides_atomics(arena, function)) || effects->has_labels ||
         find_expressions(arena, function->body, EXPR_STATEMENT).count)
         return false;
     FOR_EACH (variable, effects->used)

@@ -1,5 +1,5 @@
 /* If-conversion of a loop that only computes. A lane that has finished goes on computing into copies of its variables,
- * which it then does not keep. */
+ * which it then does not keep. So nothing in the pass may be undefined for any values. */
 #include "lowering/steps/lockstep.h"
 
 static stmt_list statements_of(const struct stmt *loop)
@@ -18,9 +18,55 @@ static struct stmt *before_exit(struct arena *arena, const struct stmt *stmt)
     return ARENA_NEW(arena, struct stmt, .kind = STMT_BLOCK, .children = {inside.items, inside.count - 1});
 }
 
+static const struct type *computed_in(const struct expr *expr)
+{
+    return expr->kind == EXPR_ASSIGN && expr->computation ? expr->computation : expr->type;
+}
+
+/* Other than by the overflows that make_modular removes. */
+static bool may_be_undefined(const struct expr *expr)
+{
+    const struct type *type = expr->kind == EXPR_CONVERT ? expr->operands.items[0]->type : computed_in(expr);
+    bool shifts = expr->op == OPERATOR_SHIFT_LEFT || expr->op == OPERATOR_SHIFT_RIGHT;
+    /* All of a signed left shift must be constant, and of any other the count. */
+    if (shifts && !expr_constant(expr->op == OPERATOR_SHIFT_LEFT && type->is_signed ? expr : expr->operands.items[1],
+                                 &(int64_t){0}))
+        return true;
+    if (expr->type->kind == TYPE_INTEGER)
+        return type->kind == TYPE_FLOATING || type->size > type_long.size;
+    return type->kind == TYPE_POINTER && (expr->op == OPERATOR_ADD || expr->op == OPERATOR_SUBTRACT);
+}
+
+static bool make_modular(struct expr *expr, void *arena)
+{
+    struct expr wrapping = *expr;
+    wrapping.wraps = true;
+    if (!expr_overflow_wraps(&wrapping) || expr_constant(expr, &(int64_t){0}))
+        return true;
+    const struct type *type = computed_in(expr)->size == type_long.size ? &type_unsigned_long : &type_unsigned;
+    struct expr *modular = ARENA_NEW(arena, struct expr, .kind = expr->kind, .op = expr->op, .type = type);
+    FOR_EACH (operand, expr->operands)
+        LIST_PUSH(arena, modular->operands,
+                  expr_is_assignment(expr) && !operand_at ? operand : build_cast(arena, type, operand));
+    if (expr->kind == EXPR_INCREMENT)
+        LIST_PUSH(arena, modular->operands, build_integer(arena, type, 1));
+    if (expr_is_assignment(expr))
+        *modular = (struct expr){.kind = EXPR_ASSIGN,
+                                 .op = expr->op,
+                                 .type = expr->type,
+                                 .computation = type,
+                                 .operands = modular->operands};
+    if (expr->kind == EXPR_INCREMENT && expr->is_postfix)
+        modular = build_binary(arena, expr->op == OPERATOR_ADD ? OPERATOR_SUBTRACT : OPERATOR_ADD, modular,
+                               build_integer(arena, type, 1));
+    *expr = *build_cast(arena, expr->type, modular);
+    return true;
+}
+
 bool loop_can_be_masked(struct arena *arena, const struct stmt *loop, variable_list own)
 {
-    if (code_may_trap(loop) || loop->kind == STMT_DO || find_accesses(arena, loop).count)
+    if (code_may_trap(loop) || stmt_has_expr(loop, may_be_undefined) || loop->kind == STMT_DO ||
+        find_accesses(arena, loop).count)
         return false;
     FOR_EACH_OF (variable, effects_of_stmt(arena, loop).written)
         if (!LIST_HAS(own, variable) || !type_is_scalar(variable->type))
@@ -114,5 +160,6 @@ struct stmt *masked_pass(struct arena *arena, const struct stmt *loop, const str
     if (loop->step)
         add(&pass, build_evaluate(arena, loop->step));
     keep_results(&pass);
+    walk_stmt(pass.block, &(struct visitor){.expr = make_modular, .context = arena});
     return pass.block;
 }

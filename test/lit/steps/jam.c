@@ -1,5 +1,6 @@
 // REDEFINE: %{flags} = -steps=collapse,speculate,split,jam
 // RUN: %{compare}
+// RUN: %accc -ta=multicore %{flags} -ftrapv %s -o %t.trapping -lm && %t.trapping | diff %t.expected -
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
 // Iterations take the statements in turn only if each has its own variables, and passes nothing on between two of them.
 #include "Inputs/arrays.h"
@@ -183,6 +184,23 @@ static void own_literal(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel ends_before_overflow_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}jam 4 of i as SIMD lanes
+static void ends_before_overflow(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, aux, in)
+    for (int i = 0; i < n; i++) {
+        int power = in[i] | 1, count = 0, left = i;
+        while (power < 1 << 30 && 2 * power > count) {
+            power *= 2;
+            count += left--;
+        }
+        aux[i] = power;
+        out[i] = count + left;
+    }
+}
+
 int main(void)
 {
     run(lanes);
@@ -197,5 +215,6 @@ int main(void)
     run(wraps);
     run(scalar_in_memory);
     run(own_literal);
+    run(ends_before_overflow);
     return 0;
 }

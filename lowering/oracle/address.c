@@ -85,7 +85,7 @@ static struct expr *spell_variable(struct speller *speller, struct expr *name)
         return name;
     }
     struct expr *value = spell(speller, declaration->value, false);
-    return build_convert(iteration->results, type_unqualified(iteration->results, variable->type), value);
+    return build_cast(iteration->results, type_unqualified(iteration->results, variable->type), value);
 }
 
 static struct expr *spell(struct speller *speller, const struct expr *expr, bool is_place)

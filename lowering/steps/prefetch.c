@@ -40,7 +40,7 @@ static struct expr *early_element(struct nest *nest, struct iteration *oracle, c
         struct expr *limit = oracle_spell_value(oracle, form.limit);
         if (!limit || !type_is_integer(form.index->type) || find_accesses(arena, build_evaluate(arena, limit)).count)
             return NULL;
-        substitute_in_expr(arena, element, form.index, build_convert(arena, form.index->type, limit));
+        substitute_in_expr(arena, element, form.index, build_cast(arena, form.index->type, limit));
     }
     if (variables_meet(effects_of_expr(arena, element).used, oracle->effects.declared))
         return NULL;

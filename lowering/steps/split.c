@@ -93,7 +93,7 @@ static void declare_aligned(struct nest *nest, struct stmt *block, struct strip 
     struct arena *arena = nest->plan->arena;
     struct expr *element = clone_expr(arena, stored);
     substitute_in_expr(arena, element, strip->form.index,
-                       build_convert(arena, strip->form.index->type, clone_expr(arena, strip->form.first)));
+                       build_cast(arena, strip->form.index->type, clone_expr(arena, strip->form.first)));
     struct expr *address = build_cast(arena, &type_unsigned_long, build_address(arena, element));
     struct expr *shift = with_integer(arena, OPERATOR_REMAINDER, address, nest->schedule->hardware.cache_line);
     shift = build_cast(arena, &type_long, with_integer(arena, OPERATOR_DIVIDE, shift, (int64_t)element->type->size));

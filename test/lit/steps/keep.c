@@ -256,6 +256,21 @@ static void address_has_effect(ARRAYS)
         }
 }
 
+// CHECK-LABEL: kernel converted_subscript_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}keep aux[{{.*}}] through k{{$}}
+static void converted_subscript(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++)
+#pragma acc loop seq
+        for (int k = 0; k < n; k++) {
+            int row = i * 1.5;
+            unsigned char column = i + 256;
+            aux[row * 2 + column] += in[k * W + i];
+        }
+}
+
 int main(void)
 {
     run(by_restrict);
@@ -276,5 +291,6 @@ int main(void)
     run(both_by_pointer);
     run(reduced_twice);
     run(address_has_effect);
+    run(converted_subscript);
     return 0;
 }

@@ -144,6 +144,18 @@ static void address_has_effect(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel converted_subscript_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}stream aux[{{.*}}] past the cache
+static void converted_subscript(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = n / 2.5; i < n; i++) {
+        unsigned char shift = n + 300;
+        aux[i + shift] = in[i];
+    }
+}
+
 int main(void)
 {
     run(read_again);
@@ -157,5 +169,6 @@ int main(void)
     run(rounds);
     run(reduced_array);
     run(address_has_effect);
+    run(converted_subscript);
     return 0;
 }

@@ -156,6 +156,11 @@ struct expr *with_integer(struct arena *arena, enum operator_kind op, const stru
     return build_binary(arena, op, clone_expr(arena, left), build_integer(arena, &type_int, right));
 }
 
+struct expr *value_or_zero(struct arena *arena, struct expr *test, struct expr *value)
+{
+    return build_cast(arena, value->type, build_conditional(arena, test, value, build_integer(arena, value->type, 0)));
+}
+
 const char *loop_name(struct arena *arena, const struct stmt *loop)
 {
     struct loop_form form;

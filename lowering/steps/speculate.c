@@ -129,8 +129,7 @@ static void flatten(struct flattener *flattener, struct stmt *stmt, const struct
         stmt = build_if(arena, clone_expr(arena, reached), stmt, NULL);
     } else if (reached && stmt->value) {
         flattener->failed |= stmt->value->kind == EXPR_INITIALIZER;
-        stmt->value = build_conditional(arena, clone_expr(arena, reached), stmt->value,
-                                        build_cast(arena, stmt->value->type, build_integer(arena, &type_int, 0)));
+        stmt->value = value_or_zero(arena, clone_expr(arena, reached), stmt->value);
     }
     stmt_append(arena, flattener->out, stmt);
 }

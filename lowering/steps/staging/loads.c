@@ -100,8 +100,7 @@ static void guard(const struct stager *stager, struct stmt *stmt, variable_list 
         FOR_EACH_OF (node, find_accesses(arena, stmt))
             load_at(stager, node)->is_repeated = true;
     } else if (stmt->kind == STMT_DECLARE) {
-        stmt->value = build_conditional(arena, build_variable(arena, stager->is_real), stmt->value,
-                                        build_cast(arena, stmt->value->type, build_integer(arena, &type_int, 0)));
+        stmt->value = value_or_zero(arena, build_variable(arena, stager->is_real), stmt->value);
     } else {
         *stmt = *build_if(arena, build_variable(arena, stager->is_real), arena_copy(arena, stmt, sizeof *stmt), NULL);
     }

@@ -224,10 +224,8 @@ static void load_once(const struct stager *stager, const struct window *window, 
     bool moves = variables_meet(used, stager->varying) || LIST_HAS(used, window->offsets[0]) ||
                  LIST_HAS(used, window->offsets[1]) || LIST_HAS(used, strip->first->variable);
     if (part->is_steady && !moves && part != window->element && part->kind != EXPR_VARIABLE) {
-        struct expr *none = build_cast(arena, part->type, build_integer(arena, &type_int, 0));
-        *part =
-            *block_declare(arena, block, "loaded",
-                           build_conditional(arena, clone_expr(arena, strip->trips), clone_expr(arena, part), none));
+        struct expr *loaded = value_or_zero(arena, clone_expr(arena, strip->trips), clone_expr(arena, part));
+        *part = *block_declare(arena, block, "loaded", loaded);
     } else if (part->kind != EXPR_CONDITIONAL && part->op != OPERATOR_AND && part->op != OPERATOR_OR) {
         FOR_EACH (operand, part->operands)
             load_once(stager, window, operand, strip, block);

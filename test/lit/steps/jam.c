@@ -201,6 +201,19 @@ static void ends_before_overflow(ARRAYS)
     }
 }
 
+// CHECK-LABEL: kernel speculates_narrow_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}speculate 1 libm call
+static void speculates_narrow(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(aux, in)
+    for (int i = 0; i < n; i++)
+        if (in[i] % 2) {
+            unsigned char low = in[i];
+            aux[i] = log(low + 0.5) * 4 + 10;
+        }
+}
+
 int main(void)
 {
     run(lanes);
@@ -216,5 +229,6 @@ int main(void)
     run(scalar_in_memory);
     run(own_literal);
     run(ends_before_overflow);
+    run(speculates_narrow);
     return 0;
 }

@@ -153,6 +153,18 @@ static void before_unsigned_zero(ARRAYS)
         out[i] = row[i] + (row - 1)[i] * 3 + (row - 2)[i] * 5;
 }
 
+// CHECK-LABEL: kernel narrow_past_the_edge_{{[0-9_]+}} on opencl
+// CHECK: {{^ *}}stage 'in' in blocks
+static void narrow_past_the_edge(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, in)
+    for (int i = 0; i < n * n; i++) {
+        unsigned char share = 1000 / (in[i] | 1) + 250;
+        out[i] = share + in[i + 1] + in[i + 2];
+    }
+}
+
 int main(void)
 {
     run(product);
@@ -165,5 +177,6 @@ int main(void)
     run(too_large);
     run(start_changes);
     run(before_unsigned_zero);
+    run(narrow_past_the_edge);
     return 0;
 }

@@ -88,6 +88,19 @@ static void note_reads(struct renamer *renamer, struct expr *expr)
     walk_expr(expr, &(struct visitor){.expr = note_read, .context = renamer});
 }
 
+static bool note_reductions(struct stmt *stmt, void *context)
+{
+    struct renamer *renamer = context;
+    for (size_t i = 0; stmt->kind == STMT_FOR && i < stmt->loop->reductions.count; i++) {
+        struct section *section = &stmt->loop->reductions.items[i].section;
+        *section = clone_section(renamer->arena, *section);
+        note_reads(renamer, section->base);
+        note_reads(renamer, section->lower);
+        note_reads(renamer, section->length);
+    }
+    return true;
+}
+
 static void open_version(struct renamer *renamer, struct stmt *definition, struct variable *variable,
                          const struct stmt *scope)
 {
@@ -134,7 +147,7 @@ static void visit(struct renamer *renamer, struct stmt *stmt, const struct stmt 
     } else if (stmt->kind == STMT_BLOCK || stmt->kind == STMT_IF || stmt_is_loop(stmt)) {
         visit_scope(renamer, stmt);
     } else {
-        walk_stmt(stmt, &(struct visitor){.expr = note_read, .context = renamer});
+        walk_stmt(stmt, &(struct visitor){note_reductions, note_read, renamer});
     }
 }
 
@@ -165,13 +178,7 @@ static void visit_scope(struct renamer *renamer, struct stmt *stmt)
     note_reads(renamer, stmt->step);
     visit_branch(renamer, stmt->body);
     visit_branch(renamer, stmt->otherwise);
-    for (size_t i = 0; stmt->kind == STMT_FOR && i < stmt->loop->reductions.count; i++) {
-        struct section *section = &stmt->loop->reductions.items[i].section;
-        *section = clone_section(renamer->arena, *section);
-        note_reads(renamer, section->base);
-        note_reads(renamer, section->lower);
-        note_reads(renamer, section->length);
-    }
+    note_reductions(stmt, renamer);
     renamer->loop_starts.count -= stmt_is_loop(stmt);
     close_versions(renamer, count);
 }

@@ -202,6 +202,22 @@ static struct expr *through_pointer(struct expr *lvalue)
     return lvalue;
 }
 
+/* An offset such as `-n + at[i]` has no known sign, but is meant to go back. So is that of a pointer that steps down.
+ */
+static bool has_negation(const struct expr *offset)
+{
+    int64_t value = 0;
+    if (expr_constant(offset, &value))
+        return value < 0;
+    if (offset->kind == EXPR_UNARY)
+        return offset->op == OPERATOR_NEGATE;
+    if (offset->kind == EXPR_CONVERT || offset->kind == EXPR_BINARY || offset->kind == EXPR_CONDITIONAL)
+        FOR_EACH (operand, offset->operands)
+            if (has_negation(operand))
+                return true;
+    return false;
+}
+
 struct end_search {
     const struct tracer *tracer;
     const struct kernel *kernel;
@@ -213,9 +229,10 @@ struct end_search {
 static bool find_ends(struct expr *expr, void *context)
 {
     const struct end_search *search = context;
+    bool adds_offset = expr->kind == EXPR_INDEX || (expr->op == OPERATOR_ADD && expr->operands.count == 2);
     bool steps_back = expr->op == OPERATOR_SUBTRACT ||
                       (expr->kind == EXPR_BINARY && operator_is_comparison(expr->op)) ||
-                      LIST_HAS(search->backward, expr);
+                      (adds_offset && has_negation(expr->operands.items[1])) || LIST_HAS(search->backward, expr);
     if (expr->kind == EXPR_CALL)
         FOR_EACH_OF (step, find_expressions(search->tracer->arena, call_body(expr), EXPR_INCREMENT))
             steps_back |= step->op == OPERATOR_SUBTRACT && step->type->kind == TYPE_POINTER;

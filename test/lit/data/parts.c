@@ -246,6 +246,32 @@ static void from_the_end(const double *end, const int *place)
     show("end", out, 2);
 }
 
+/* No offset here is provably negative. */
+static void some_way_back(const double *end, const int *place, int n)
+{
+    double out[2];
+#pragma acc parallel loop copyin(place[0:2])
+    for (int i = 0; i < 2; i++)
+        out[i] = end[-n + place[i]];
+    show("back", out, 2);
+#pragma acc parallel loop copyin(place[0:2])
+    for (int i = 0; i < 2; i++) {
+        const double *last = &end[-n];
+        out[i] = last[place[i]];
+    }
+    show("back", out, 2);
+#pragma acc parallel loop copyin(place[0:2])
+    for (int i = 0; i < 2; i++) {
+        const double *row = end;
+        out[i] = 0;
+        for (int j = 0; j < 2; j++) {
+            row -= n / 2;
+            out[i] += row[place[j] / 2];
+        }
+    }
+    show("back", out, 2);
+}
+
 static long distance(const double *from, const double *to)
 {
     return to - from;
@@ -324,6 +350,8 @@ int main(void)
     distances(line, line + N / 2, line);
 #pragma acc data copyin(line[0:N])
     from_the_end(line + N, (const int[]){0, 7});
+#pragma acc data copyin(line[0:N])
+    some_way_back(line + N, (const int[]){0, 7}, 8);
     derived(line);
     row_in_other_section();
     under_three_names();

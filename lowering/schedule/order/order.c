@@ -227,7 +227,7 @@ struct recheck recheck_of_lanes(struct plan *plan, const struct kernel *kernel, 
     if (object->kind != EXPR_VARIABLE || object->variable->storage_plan)
         return recheck;
     struct subject subject = examine(plan->arena, loop, reduction);
-    if (subject.risk == RISK_SUM || subject.risk == RISK_LOGICAL)
+    if (subject.risk == RISK_SUM)
         add_recheck(plan, kernel, &subject, NULL, &recheck);
     return recheck;
 }
@@ -304,24 +304,22 @@ static struct stmt *settle_loop(const struct keeper *keeper, struct stmt *loop)
     struct arena *arena = keeper->plan->arena;
     struct kernel *kernel = keeper->kernel;
     bool is_whole = kernel && is_nest(arena, kernel, loop);
-    struct recheck recheck = {0}, later = {0}; /* recheck_of_lanes makes the later ones again */
+    struct recheck recheck = {0};
     reduction_list marked = {0};
     FOR_EACH (reduction, loop->loop->reductions) {
         if (is_settled(keeper, loop, &reduction))
             continue;
         struct subject subject = examine(arena, is_whole ? kernel->body : loop, &reduction);
-        bool is_extremum = subject.risk == RISK_EXTREMUM;
         if (subject.risk == RISK_NONE || (subject.risk == RISK_SUM && !is_whole))
             continue;
         struct expr *guard = kernel && loop->loop->is_guarded ? kernel->guard : NULL;
-        bool is_rechecked =
-            has_place_for_recheck(keeper, loop, subject.risk) &&
-            add_recheck(keeper->plan, kernel, &subject, guard, is_whole || is_extremum ? &recheck : &later);
+        bool is_rechecked = has_place_for_recheck(keeper, loop, subject.risk) &&
+                            add_recheck(keeper->plan, kernel, &subject, guard, &recheck);
         if (!is_rechecked && subject.risk != RISK_SUM) {
             make_sequential(keeper, loop, &subject);
             return loop;
         }
-        if (is_extremum)
+        if (subject.risk == RISK_EXTREMUM)
             LIST_PUSH(arena, marked, reduction);
     }
     FOR_EACH (reduction, marked) {

@@ -8,7 +8,7 @@
 void keep_reduction_order(struct plan *plan, struct kernel *kernel);
 void keep_routine_reduction_order(struct plan *plan, struct stmt *body);
 
-/* For a loop that only lanes share, once it is scheduled. Empty unless it needs a recheck and has none yet. */
+/* For a loop that only lanes share, once it is scheduled. Empty unless it is a sum that can be replayed. */
 struct recheck recheck_of_lanes(struct plan *plan, const struct kernel *kernel, const struct stmt *loop,
                                 const struct reduction *reduction);
 /* Does nothing with an empty recheck. */

@@ -212,6 +212,22 @@ static void integers(int n, double limit)
     printf("%d %d %ld\n", all, any, most);
 }
 
+/* Only the guard shows that the stores leave the flags alone. A row with none set keeps its 5. */
+static void guarded_rows(const double *flags, double *marks)
+{
+#pragma acc kernels copyin(flags[0:N]) copy(marks[0:N])
+    for (int i = 0; i < ROWS; i++) {
+        int all = 5;
+        for (int j = 0; j < COLUMNS; j++) {
+            if (flags[i * COLUMNS + j] != 0)
+                all = all && flags[i * COLUMNS + j] > 1;
+            marks[i * COLUMNS + j] = j;
+        }
+        marks[i * COLUMNS] = all;
+    }
+    printf("%g %g %g\n", marks[0], marks[COLUMNS], marks[2 * COLUMNS]);
+}
+
 /* A clause allows any order, but a NaN at the end survives, and so does a sum's -0. */
 static void declared(void)
 {
@@ -251,5 +267,9 @@ int main(void)
     integers(N, N);
     integers(0, 0);
     declared();
+    for (int i = 0; i < N; i++)
+        a[i] = i % COLUMNS == 7 ? i / COLUMNS : 0;
+    void (*volatile unseen)(const double *, double *) = guarded_rows;
+    unseen(a, b);
     return 0;
 }

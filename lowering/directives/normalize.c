@@ -101,12 +101,13 @@ static void add_reductions(struct plan *plan, const struct directive *directive,
     }
 }
 
-static void unify_reduced_parts(struct plan *plan, const struct directive *directive, struct stmt *code)
+static void unify_reduced_parts(struct plan *plan, const struct directive *directive, struct stmt *code,
+                                const struct stmt *loop)
 {
     FOR_EACH (clause, directive->clauses)
         if (clause->kind == CLAUSE_REDUCTION)
             FOR_EACH (item, clause->items)
-                unify_spellings(plan, code, item, true);
+                unify_spellings(plan, code, loop, item, true);
 }
 
 static void check_independent_loop(struct plan *plan, const struct stmt *loop)
@@ -135,7 +136,7 @@ static void apply_private_clauses(struct plan *plan, const struct directive *dir
             }
             privatize_variables(arena, code, waiting);
             waiting = (variable_list){0};
-            unify_spellings(plan, code, item, false);
+            unify_spellings(plan, code, loops.count ? loops.items[0] : NULL, item, false);
             struct private_copy copy = privatize(arena, code, &section);
             declare_copy_in(arena, code, &copy);
             used = effects_of_stmt(arena, code).used;
@@ -191,7 +192,7 @@ static void attach_loop_directive(const struct normalizer *normalizer, const str
             private_scope = loop->body;
     }
     if (loop_claim(outer->loop, normalizer->construct) != CLAIM_SEQUENTIAL)
-        unify_reduced_parts(plan, directive, outer->body);
+        unify_reduced_parts(plan, directive, outer->body, outer);
     /* Sequential iterations share one private copy, so a value may pass from one to the next. */
     if (loop_claim(outer->loop, normalizer->construct) == CLAIM_SEQUENTIAL)
         private_scope = stmt;
@@ -274,7 +275,7 @@ void normalize_routine(struct plan *plan, struct stmt *body)
 static void name_part(struct plan *plan, struct region *region, struct clause_item *item)
 {
     struct arena *arena = plan->arena;
-    unify_spellings(plan, region->body, item, false);
+    unify_spellings(plan, region->body, NULL, item, false);
     const struct type *type = item->base->type;
     struct expr *value = clone_expr(arena, item->base);
     if (!type_is_scalar(type))
@@ -341,7 +342,7 @@ void normalize_region(struct plan *plan, struct region *region)
     } else {
         apply_private_clauses(plan, directive, region->body, (stmt_list){0});
         add_reductions(plan, directive, &region->reductions);
-        unify_reduced_parts(plan, directive, region->body);
+        unify_reduced_parts(plan, directive, region->body, NULL);
     }
     name_firstprivate_parts(plan, region);
     copy_firstprivates(plan, region);

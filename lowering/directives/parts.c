@@ -2,6 +2,9 @@
  * part cannot be redirected in that way, since it may be stepped to the shared parts beside it. */
 #include "lowering/directives/parts.h"
 
+#include "lowering/analysis/contents.h"
+#include "lowering/analysis/library.h"
+#include "lowering/oracle/aliasing/aliasing.h"
 #include "lowering/oracle/iteration.h"
 #include "lowering/rewrite.h"
 
@@ -143,6 +146,36 @@ static bool may_be_part(struct iteration *iteration, const struct unifier *unifi
     return (base == own || is_lost) && oracle_may_meet(iteration, part, access, NULL);
 }
 
+/* `effects` are those of the code; null for a callee, any of whose pointers may be the address. */
+static bool has_access_like_part(const struct unifier *unifier, const struct stmt *code, const struct effects *effects)
+{
+    struct arena *arena = unifier->arena;
+    const struct expr *part = unifier->item->base;
+    FOR_EACH_OF (lvalue, unifier->is_reduced ? find_stores(arena, code) : find_accesses(arena, code)) {
+        const struct variable *root = lvalue_root(lvalue);
+        bool is_by_name = path_to(arena, lvalue).items[0]->kind == EXPR_VARIABLE;
+        bool is_fixed = effects && root && !LIST_HAS(effects->declared, root) && !LIST_HAS(effects->written, root);
+        if (root == unifier->item->variable ? is_by_name : is_fixed || lvalue_owner(lvalue))
+            continue;
+        bool are_members = part->kind == EXPR_MEMBER && lvalue->kind == EXPR_MEMBER && type_is_scalar(part->type) &&
+                           type_is_scalar(lvalue->type) && !lvalue_may_be_punned(lvalue);
+        if (are_members ? lvalue->member == part->member
+                        : unifier->item->ranges.count || !aliasing_types_are_apart(lvalue, part))
+            return true;
+    }
+    return false;
+}
+
+/* For code that the oracle cannot follow, as it is long, recursive or has labels. This goes by types and members. */
+static bool types_may_reach_part(const struct unifier *unifier, const struct stmt *code)
+{
+    struct effects effects = effects_of_stmt(unifier->arena, code);
+    FOR_EACH_OF (callee, effects_callees(unifier->arena, &effects))
+        if (callee->body ? has_access_like_part(unifier, callee->body, NULL) : !library_is_pure(callee))
+            return true;
+    return effects.has_opaque || has_access_like_part(unifier, code, &effects);
+}
+
 static bool pointers_may_reach_part(struct plan *plan, const struct unifier *unifier, const struct stmt *code)
 {
     struct arena *arena = plan->arena;
@@ -153,9 +186,9 @@ static bool pointers_may_reach_part(struct plan *plan, const struct unifier *uni
     struct iteration *iteration =
         iteration_create(plan->analysis, &(struct iteration_request){.scope = both, .body = both});
     const struct access *place = iteration->is_blind ? NULL : oracle_access(iteration, part);
-    bool may_reach = !place;
+    bool may_reach = !place && types_may_reach_part(unifier, code);
     FOR_EACH (access, iteration->model.every_access)
-        may_reach = may_reach || may_be_part(iteration, unifier, place, access);
+        may_reach = may_reach || (place && may_be_part(iteration, unifier, place, access));
     iteration_destroy(iteration);
     return may_reach;
 }
@@ -171,7 +204,8 @@ static const struct variable *moving_subscript(struct arena *arena, const struct
     return NULL;
 }
 
-void unify_spellings(struct plan *plan, struct stmt *code, const struct clause_item *item, bool is_reduced)
+void unify_spellings(struct plan *plan, struct stmt *code, const struct stmt *loop, const struct clause_item *item,
+                     bool is_reduced)
 {
     if (item->base->kind == EXPR_VARIABLE)
         return;
@@ -182,7 +216,8 @@ void unify_spellings(struct plan *plan, struct stmt *code, const struct clause_i
                        moving->name, item->text, is_reduced ? "reduced" : "private");
     struct unifier unifier = {plan->arena, item, .is_reduced = is_reduced};
     walk_stmt(code, &(struct visitor){unify_in_stmt, unify_in_expr, &unifier});
-    if (!unifier.obstacle && unifier.escape && pointers_may_reach_part(plan, &unifier, code))
+    const struct stmt *scope = loop && !moving_subscript(plan->arena, loop, item->base) ? loop : code;
+    if (!unifier.obstacle && unifier.escape && pointers_may_reach_part(plan, &unifier, scope))
         unifier.obstacle = unifier.escape;
     if (unifier.obstacle)
         diagnose_error(plan->diagnostics, unifier.obstacle->span.begin,

@@ -6,7 +6,9 @@
 #include "lowering/plan.h"
 
 /* Makes every use of the part in `code` have the clause's spelling, or refuses a use that cannot. A reduction's part
- * has no meaningful value inside the loop, so there only stores count. */
-void unify_spellings(struct plan *plan, struct stmt *code, const struct clause_item *item, bool is_reduced);
+ * has no meaningful value inside the loop, so there only stores count. `loop`, if not null, is the one around the code,
+ * which bounds its subscripts. */
+void unify_spellings(struct plan *plan, struct stmt *code, const struct stmt *loop, const struct clause_item *item,
+                     bool is_reduced);
 
 #endif

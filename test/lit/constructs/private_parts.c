@@ -42,8 +42,39 @@ static void reduced_parts(int one)
     assert(counts[0] == 0 && counts[1] == 5 + 3 * N && state.sum == 1 + N * (N - 1));
 }
 
+static double scaled_by_steps(const struct state *state, int i)
+{
+    double total = 0;
+again:
+    total += state->scale;
+    if (i-- > 0)
+        goto again;
+    return total;
+}
+
+/* The loop's bounds keep the first pointer from the part, and the member that it names keeps the second. */
+static void pointers_that_miss(void)
+{
+    double t[N + 1] = {0, 1, 2}, out[N];
+#pragma acc parallel loop private(t[0]) copyout(out)
+    for (int i = 0; i < N; i++) {
+        const double *rest = &t[1];
+        t[0] = i;
+        out[i] = t[0] + rest[i];
+    }
+    assert(out[0] == 1 && out[1] == 3 && out[2] == 2);
+    struct state state = {1, 2, {0}};
+#pragma acc parallel loop private(state.sum) copyout(out)
+    for (int i = 0; i < N; i++) {
+        state.sum = i;
+        out[i] = state.sum + scaled_by_steps(&state, i);
+    }
+    assert(out[0] == 2 && out[N - 1] == N - 1 + 2 * N && state.sum == 1);
+}
+
 int main(void)
 {
+    pointers_that_miss();
     private_elements(2);
     reduced_parts(1);
 }

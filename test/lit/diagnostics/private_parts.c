@@ -36,6 +36,15 @@ void refused(int n, int k, double *out, struct state state)
         t[2] = i;
         out[i] = next[1];
     }
+#pragma acc parallel loop private(t[2])
+    for (int i = 0; i < n; i++) {
+        // CHECK: [[#@LINE+1]]:{{[0-9]+}}: error: this use of 't' may reach 't[2]'
+        const double *next = &t[1];
+        t[2] = i;
+    again:
+        if (*next++ < 0)
+            goto again;
+    }
     // This pointer is seen to miss the part.
 #pragma acc parallel loop private(t[2])
     for (int i = 0; i < n; i++) {

@@ -176,6 +176,24 @@ static bool types_may_reach_part(const struct unifier *unifier, const struct stm
     return effects.has_opaque || has_access_like_part(unifier, code, &effects);
 }
 
+/* A library function that is given only numbers and string literals, as printf often is, reaches nothing of the user's.
+ * The oracle would still stop at it, so only its arguments are kept. */
+static void drop_plain_calls(struct arena *arena, struct stmt *code)
+{
+    FOR_EACH_OF (stmt, find_statements(arena, code, STMT_EXPRESSION)) {
+        struct stmt *arguments = build_block(arena);
+        bool is_plain = library_name(expr_callee(stmt->value));
+        for (size_t i = 1; is_plain && i < stmt->value->operands.count; i++) {
+            struct expr *argument = expr_unconverted(stmt->value->operands.items[i]);
+            is_plain = type_is_arithmetic(argument->type) ||
+                       (argument->kind == EXPR_DECAY && argument->operands.items[0]->kind == EXPR_STRING);
+            stmt_append(arena, arguments, build_evaluate(arena, argument));
+        }
+        if (is_plain)
+            *stmt = *arguments;
+    }
+}
+
 static bool pointers_may_reach_part(struct plan *plan, const struct unifier *unifier, const struct stmt *code)
 {
     struct arena *arena = plan->arena;
@@ -183,6 +201,7 @@ static bool pointers_may_reach_part(struct plan *plan, const struct unifier *uni
     struct stmt *both = build_block(arena);
     stmt_append(arena, both, build_evaluate(arena, part));
     stmt_append(arena, both, clone_code(arena, code));
+    drop_plain_calls(arena, both);
     struct iteration *iteration =
         iteration_create(plan->analysis, &(struct iteration_request){.scope = both, .body = both});
     const struct access *place = iteration->is_blind ? NULL : oracle_access(iteration, part);

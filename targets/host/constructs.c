@@ -2,6 +2,8 @@
  * own text stays behind `if (0)`, so that the host compiler still warns about it and sees its variables used. */
 #include "targets/host/constructs.h"
 
+#include "frontend/tree/query.h"
+#include "lowering/analysis/effects/privates.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/rewrite.h"
 #include "targets/host/clauses.h"
@@ -125,6 +127,12 @@ static void print_compute(struct printer *printer, const struct construct *const
     }
     print_version(printer, construct);
     PRINT(printer, region->twin ? "}\nif (0) {" : "if (0) {");
+    /* The text has lost its inner directives, and a function that only those call may have been inlined. */
+    FOR_EACH_OF (inner, find_statements(printer->arena, construct->stmt->body, STMT_DIRECTIVE))
+        FOR_EACH_OF (input, privates_clause_inputs(printer->arena, inner))
+            FOR_EACH_OF (callee, effects_of_expr(printer->arena, input).called)
+                if (callee->is_static)
+                    PRINT(printer, "(void)%s;", callee->name);
 }
 
 static void print_device_directive(struct printer *printer, const struct construct *construct, const char *function)

@@ -39,7 +39,19 @@ static bool is_backward(struct algebra *algebra, const struct access *access)
     return pieces.count;
 }
 
-expr_list oracle_backward_accesses(struct arena *arena, const struct stmt *code)
+static bool goes_forward(struct algebra *algebra, const struct access *access)
+{
+    piece_list pieces;
+    if (access->address.base->kind != BASE_POINTER || !access->context->is_exact || access->context->has_condition ||
+        !range_find(algebra, access->address.offset, access->context->domain, RANGE_EXACT, &pieces))
+        return false;
+    FOR_EACH (piece, pieces)
+        if (!piece.is_exact || !sign_is_nonnegative(algebra, piece.high, piece.conditions))
+            return false;
+    return pieces.count && !algebra->is_exhausted;
+}
+
+expr_list oracle_backward_accesses(struct arena *arena, const struct stmt *code, variable_list *forward)
 {
     struct algebra algebra = {.arena = arena_create()};
     struct model model = model_build(&algebra, &(struct model_request){arena, code, .assumes_no_wrapping = true});
@@ -47,6 +59,9 @@ expr_list oracle_backward_accesses(struct arena *arena, const struct stmt *code)
     FOR_EACH (access, model.accesses)
         if (!algebra.is_exhausted && is_backward(&algebra, access))
             LIST_PUSH(arena, found, (struct expr *)(access->call ? access->call : access->lvalue));
+    FOR_EACH (access, model.accesses)
+        if (!LIST_HAS(*forward, access->address.base->variable) && goes_forward(&algebra, access))
+            LIST_ADD(arena, *forward, access->address.base->variable);
     arena_destroy(algebra.arena);
     return found;
 }

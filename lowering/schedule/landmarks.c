@@ -222,10 +222,12 @@ struct end_search {
     const struct tracer *tracer;
     const struct kernel *kernel;
     expr_list backward;
+    variable_list forward;
 };
 
 /* A pointer with no bounds that lies just past present data more likely starts an absent array, unless the kernel steps
- * back from it, compares it, or hands it to code that may. */
+ * back from it, compares it, or hands it to code that may. It surely does if the kernel also reaches forward from it.
+ */
 static bool find_ends(struct expr *expr, void *context)
 {
     const struct end_search *search = context;
@@ -240,7 +242,7 @@ static bool find_ends(struct expr *expr, void *context)
         if (!steps_back || operand->type->kind != TYPE_POINTER)
             continue;
         FOR_EACH_OF (origin, origins_in(*search->tracer, operand))
-            if (origin && mapped_parameter(search->kernel, origin))
+            if (origin && !LIST_HAS(search->forward, origin) && mapped_parameter(search->kernel, origin))
                 mapped_parameter(search->kernel, origin)->flags |= ACCC_MAY_BE_END;
     }
     return true;
@@ -290,7 +292,7 @@ void locate_landmarks(struct plan *plan, struct kernel *kernel)
     if (!plan_moves_data(plan))
         return;
     struct end_search search = {&tracer, kernel, {0}};
-    FOR_EACH_OF (lvalue, oracle_backward_accesses(arena, kernel->body))
+    FOR_EACH_OF (lvalue, oracle_backward_accesses(arena, kernel->body, &search.forward))
         LIST_ADD(arena, search.backward, through_pointer(lvalue));
     walk_stmt(kernel->body, &(struct visitor){.expr = find_ends, .context = &search});
     for (int equalities = 0; equalities < 2; equalities++)

@@ -22,23 +22,6 @@ const struct expr *oracle_overwritten_load(struct arena *arena, const struct exp
     return found;
 }
 
-/* An offset that only subtracts is taken to be negative, whatever the signs of its variables. */
-static bool is_backward(struct algebra *algebra, const struct access *access)
-{
-    size_t negative = 0;
-    FOR_EACH (term, access->address.offset)
-        negative += term.coefficient < 0;
-    piece_list pieces;
-    if (!negative || negative == access->address.offset.count)
-        return negative;
-    if (!range_find(algebra, access->address.offset, access->context->domain, RANGE_ENCLOSING, &pieces))
-        return false;
-    FOR_EACH (piece, pieces)
-        if (!sign_is_negative(algebra, piece.high, piece.conditions))
-            return false;
-    return pieces.count;
-}
-
 static bool goes_forward(struct algebra *algebra, const struct access *access)
 {
     piece_list pieces;
@@ -51,17 +34,41 @@ static bool goes_forward(struct algebra *algebra, const struct access *access)
     return pieces.count && !algebra->is_exhausted;
 }
 
-expr_list oracle_backward_accesses(struct arena *arena, const struct stmt *code, variable_list *forward)
+static bool is_before(struct algebra *algebra, const struct access *access)
+{
+    piece_list pieces;
+    if (!range_find(algebra, access->address.offset, access->context->domain, RANGE_ENCLOSING, &pieces))
+        return false;
+    FOR_EACH (piece, pieces)
+        if (!sign_is_negative(algebra, piece.high, piece.conditions))
+            return false;
+    return pieces.count && !algebra->is_exhausted;
+}
+
+struct directions oracle_directions(struct arena *arena, const struct stmt *code)
 {
     struct algebra algebra = {.arena = arena_create()};
     struct model model = model_build(&algebra, &(struct model_request){arena, code, .assumes_no_wrapping = true});
-    expr_list found = {0};
+    struct directions found = {0};
+    variable_list others = {0};
+    FOR_EACH (access, model.accesses) {
+        const struct base *base = access->address.base;
+        size_t negative = 0;
+        FOR_EACH (term, access->address.offset)
+            negative += term.coefficient < 0;
+        bool is_proven = negative && is_before(&algebra, access);
+        /* An offset that only subtracts seems negative, whatever the signs of its variables. */
+        if (is_proven || (negative && negative == access->address.offset.count))
+            LIST_PUSH(arena, found.backward, (struct expr *)(access->call ? access->call : access->lvalue));
+        if (base->kind == BASE_POINTER && (!is_proven || base->escapes))
+            LIST_ADD(arena, others, base->variable);
+        if (!LIST_HAS(found.forward, base->variable) && goes_forward(&algebra, access))
+            LIST_ADD(arena, found.forward, base->variable);
+    }
     FOR_EACH (access, model.accesses)
-        if (!algebra.is_exhausted && is_backward(&algebra, access))
-            LIST_PUSH(arena, found, (struct expr *)(access->call ? access->call : access->lvalue));
-    FOR_EACH (access, model.accesses)
-        if (!LIST_HAS(*forward, access->address.base->variable) && goes_forward(&algebra, access))
-            LIST_ADD(arena, *forward, access->address.base->variable);
+        if (access->address.base->kind == BASE_POINTER && !LIST_HAS(others, access->address.base->variable) &&
+            !model.follows_unknown_pointer && !algebra.is_exhausted)
+            LIST_ADD(arena, found.only_backward, access->address.base->variable);
     arena_destroy(algebra.arena);
     return found;
 }

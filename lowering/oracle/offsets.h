@@ -8,9 +8,14 @@
 /* An lvalue that `value` loads, and to which the code or a callee stores, however it is written there; or null. */
 const struct expr *oracle_overwritten_load(struct arena *arena, const struct expr *value, const struct stmt *code);
 
-/* The lvalues in the code that lie before the place to which their pointer points, as `end[-1]` and `end[i - n]` do.
- * A call stands for its callee's. `forward` gets the pointers through which the code, if its loops run, surely reaches
- * that place or one after it. */
-expr_list oracle_backward_accesses(struct arena *arena, const struct stmt *code, variable_list *forward);
+/* On which side of the place to which a pointer points the code reaches. */
+struct directions {
+    /* The lvalues that seem to lie before it, as `end[-1]` and `end[i - n]` do. A call stands for its callee's. */
+    expr_list backward;
+    variable_list forward;       /* pointers at or after which the code, if its loops run, surely reaches */
+    variable_list only_backward; /* pointers before which it has all its accesses */
+};
+
+struct directions oracle_directions(struct arena *arena, const struct stmt *code);
 
 #endif

@@ -291,8 +291,12 @@ void locate_landmarks(struct plan *plan, struct kernel *kernel)
                 locate(&tracer, kernel, parameter);
     if (!plan_moves_data(plan))
         return;
-    struct end_search search = {&tracer, kernel, {0}};
-    FOR_EACH_OF (lvalue, oracle_backward_accesses(arena, kernel->body, &search.forward))
+    struct directions directions = oracle_directions(arena, kernel->body);
+    struct end_search search = {&tracer, kernel, .forward = directions.forward};
+    FOR_EACH (pointer, directions.only_backward)
+        if (mapped_parameter(kernel, pointer))
+            mapped_parameter(kernel, pointer)->flags |= ACCC_LOOKS_BACK;
+    FOR_EACH (lvalue, directions.backward)
         LIST_ADD(arena, search.backward, through_pointer(lvalue));
     walk_stmt(kernel->body, &(struct visitor){.expr = find_ends, .context = &search});
     for (int equalities = 0; equalities < 2; equalities++)

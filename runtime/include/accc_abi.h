@@ -293,9 +293,10 @@ enum {
 };
 
 enum {
-    ACCC_ONLY_EQUATED = 1,     /* with its partner, which may therefore be of another array */
-    ACCC_MAY_BE_END = 2,       /* the kernel compares it or steps back from it, so it may point just past its array */
-    ACCC_MAY_LEAVE_SECTION = 4 /* its section is an enclosing construct's, and what it points into counts too */
+    ACCC_ONLY_EQUATED = 1,      /* with its partner, which may therefore be of another array */
+    ACCC_MAY_BE_END = 2,        /* the kernel compares it or steps back from it, so it may point just past its array */
+    ACCC_MAY_LEAVE_SECTION = 4, /* its section is an enclosing construct's, and what it points into counts too */
+    ACCC_LOOKS_BACK = 8         /* all that the kernel reaches through it lies before it */
 };
 
 struct accc_parameter {

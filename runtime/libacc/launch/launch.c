@@ -140,8 +140,10 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
         pointer->inside = NULL;
         return;
     }
-    struct mapping *mapping = find_mapping(preparation, parameter);
-    if (mapping) {
+    struct mapping *mapping = NULL;
+    if (pointer->bytes == 0 && (parameter->flags & ACCC_LOOKS_BACK))
+        mapping = present_find(&device->present, (const char *)((uintptr_t)pointer->base - 1), 1);
+    if (mapping || (mapping = find_mapping(preparation, parameter))) {
         use_mapping(preparation, pointer, mapping);
         return;
     }

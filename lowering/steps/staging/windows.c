@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { WIDEST_GAP = 8 };
+
 /* A load, taken apart. */
 struct placement {
     struct axis axes[2];
@@ -44,7 +46,8 @@ static bool take_out(struct stager *stager, struct path *path, struct symbol *sy
     movement->level = -1;
     for (int level = 0; level < path->depth; level++) {
         struct poly stride;
-        if (!path_stride(stager->oracle, path->offsets[level], symbol, &stride) || (stride.count && movement->level >= 0))
+        if (!path_stride(stager->oracle, path->offsets[level], symbol, &stride) ||
+            (stride.count && movement->level >= 0))
             return false;
         if (stride.count)
             *movement = (struct movement){level, poly_scale(algebra, stride, step)};
@@ -54,11 +57,13 @@ static bool take_out(struct stager *stager, struct path *path, struct symbol *sy
 }
 
 /* Finds or adds the axis along which it moves, and by how many steps; -1 if there can be none. */
-static int axis_for(struct algebra *algebra, struct placement *placement, struct movement movement, bool is_index, int64_t *steps)
+static int axis_for(struct algebra *algebra, struct placement *placement, struct movement movement, bool is_index,
+                    int64_t *steps)
 {
     for (int axis = 0; axis < placement->axis_count; axis++)
         if (placement->axes[axis].level == movement.level &&
-            is_multiple(algebra, movement.stride, placement->axes[axis].stride, steps) && (is_index ? *steps == 1 : llabs(*steps) <= 2))
+            is_multiple(algebra, movement.stride, placement->axes[axis].stride, steps) &&
+            (is_index ? *steps == 1 : llabs(*steps) <= 2))
             return axis;
     if (placement->axis_count == 2)
         return -1;
@@ -126,7 +131,8 @@ static bool place(struct stager *stager, const struct load *load, struct placeme
     /* A strip's start is the same for all loads in its stage, and so can be left out. */
     FOR_EACH (counter, load->counters) {
         const struct counted_loop *counted = counter->counted;
-        if (!take_out(stager, &placement->rest, counted->iterator, counted->counts_steps || counter->is_cut ? (struct poly){0} : counted->first,
+        if (!take_out(stager, &placement->rest, counted->iterator,
+                      counted->counts_steps || counter->is_cut ? (struct poly){0} : counted->first,
                       counted->counts_steps ? 1 : poly_constant_term(counted->step), &movements[counter_at]))
             return false;
     }
@@ -152,12 +158,14 @@ static bool place(struct stager *stager, const struct load *load, struct placeme
 }
 
 /* Restates the placement from the window's origin, if it is near that. */
-static bool move_into(struct stager *stager, const struct window *window, const struct load *load, struct placement *placement)
+static bool move_into(struct stager *stager, const struct window *window, const struct load *load,
+                      struct placement *placement)
 {
     struct algebra *algebra = &stager->oracle->algebra;
     struct placement moved = *placement;
     struct poly *rests = moved.rest.offsets;
-    if (moved.rest.root != window->origin.root || moved.rest.depth != window->origin.depth || !type_same(load->node->type, window->model->node->type))
+    if (moved.rest.root != window->origin.root || moved.rest.depth != window->origin.depth ||
+        !type_same(load->node->type, window->model->node->type))
         return false;
     for (int level = 0; level < moved.rest.depth; level++)
         rests[level] = poly_subtract(algebra, rests[level], window->origin.offsets[level]);
@@ -168,6 +176,10 @@ static bool move_into(struct stager *stager, const struct window *window, const 
         if (own->level != other->level || !poly_equal(own->stride, other->stride) ||
             memcmp(own->follows, other->follows, sizeof own->follows) != 0 ||
             (own->stride.count && !path_take_steps(stager->oracle, &rests[own->level], own->stride, &steps)))
+            return false;
+        /* In an array of constant size, another row or plane is a whole number of steps away too. */
+        if (window->axes[0].stride.count && poly_is_constant(window->axes[0].stride, NULL) &&
+            (steps > other->most + WIDEST_GAP || steps < other->least - WIDEST_GAP))
             return false;
         own->least += (int)steps;
         own->most += (int)steps;
@@ -186,12 +198,14 @@ static bool move_into(struct stager *stager, const struct window *window, const 
 static struct window *new_window(struct stager *stager, const struct load *load, const struct placement *placement)
 {
     struct arena *arena = stager->arena;
-    struct window *window = ARENA_NEW(arena, struct window, load, placement->rest, {placement->axes[0], placement->axes[1]},
-                                      clone_expr(arena, load->element), .number = (int)stager->windows.count);
+    struct window *window =
+        ARENA_NEW(arena, struct window, load, placement->rest, {placement->axes[0], placement->axes[1]},
+                  clone_expr(arena, load->element), .number = (int)stager->windows.count);
     for (int axis = 0; axis < 2; axis++) {
         const struct axis *along = &window->axes[axis];
         window->offsets[axis] = build_temporary(arena, "offset", &type_int);
-        if (along->stride.count && !oracle_move(stager->oracle, window->element, along->level, along->stride, build_variable(arena, window->offsets[axis])))
+        if (along->stride.count && !oracle_move(stager->oracle, window->element, along->level, along->stride,
+                                                build_variable(arena, window->offsets[axis])))
             return NULL;
     }
     FOR_EACH (counter, load->counters)
@@ -296,7 +310,8 @@ void stager_find_windows(struct stager *stager)
     for (int may_fill = 1; may_fill >= 0; may_fill--) {
         FOR_EACH (load, stager->loads) {
             const struct type *type = load->node->type;
-            if ((type->kind == TYPE_INTEGER || type->kind == TYPE_FLOATING) && type->size <= type_long.size && !expr_is_bit_field(load->node))
+            if ((type->kind == TYPE_INTEGER || type->kind == TYPE_FLOATING) && type->size <= type_long.size &&
+                !expr_is_bit_field(load->node))
                 add_load(stager, load, may_fill);
         }
     }
@@ -316,4 +331,3 @@ int window_pitch(const struct stager *stager, const struct window *window)
 {
     return window_size(stager, window, 1) | window->axes[0].follows[SIDE_COLUMN];
 }
-

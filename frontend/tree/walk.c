@@ -181,7 +181,9 @@ static bool same_payload(const struct expr *a, const struct expr *b)
     case EXPR_VARIABLE:
         return a->variable == b->variable;
     case EXPR_FUNCTION:
-        return a->function == b->function;
+        /* Each generated call of a library function has a declaration of its own. */
+        return a->function == b->function ||
+               (a->function->is_library && b->function->is_library && !strcmp(a->function->name, b->function->name));
     case EXPR_MEMBER:
         return a->member == b->member;
     case EXPR_INCREMENT:

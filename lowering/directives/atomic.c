@@ -1,8 +1,11 @@
 /* Matches an atomic construct's statement against the standard's forms. Passes rewrite the statement like any other,
- * so the targets match it again when they print it. */
+ * so the targets match it again when they print it. A pass must rewrite each mention of the location alike. */
 #include "lowering/directives/atomic.h"
 
 #include "lowering/rewrite.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 
 static bool is_atomic_operator(enum operator_kind op)
 {
@@ -202,7 +205,10 @@ bool atomic_normalize(struct plan *plan, struct stmt *stmt)
 struct atomic_form atomic_form_of(struct arena *arena, const struct stmt *atomic)
 {
     struct atomic_form form = {0};
-    match(arena, atomic->atomic->kind, atomic->body, &form);
+    if (!match(arena, atomic->atomic->kind, atomic->body, &form)) {
+        fputs("accc: internal error: a pass has changed the form of an atomic statement\n", stderr);
+        abort();
+    }
     return form;
 }
 

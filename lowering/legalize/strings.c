@@ -38,6 +38,19 @@ static void visit_printed(struct expr *argument, struct plan *plan)
     }
 }
 
+/* Equal literals share one, so that expressions that were the same stay the same. */
+static struct variable *variable_for(struct plan *plan, struct expr *literal)
+{
+    FOR_EACH (hoisted, plan->statics)
+        if (hoisted.variable->is_generated && expr_same(hoisted.value, literal) &&
+            type_same(hoisted.variable->type, literal->type))
+            return hoisted.variable;
+    struct variable *variable = build_temporary(plan->arena, "string", literal->type);
+    variable->storage = STORAGE_STATIC_LOCAL;
+    LIST_PUSH(plan->arena, plan->statics, (struct hoisted_static){variable, literal});
+    return variable;
+}
+
 static bool hoist(struct expr *expr, void *context)
 {
     struct plan *plan = context;
@@ -48,11 +61,7 @@ static bool hoist(struct expr *expr, void *context)
     }
     if (!is_literal_pointer(expr))
         return true;
-    struct expr *literal = expr->operands.items[0];
-    struct variable *variable = build_temporary(plan->arena, "string", literal->type);
-    variable->storage = STORAGE_STATIC_LOCAL;
-    LIST_PUSH(plan->arena, plan->statics, (struct hoisted_static){variable, literal});
-    expr->operands.items[0] = build_variable(plan->arena, variable);
+    expr->operands.items[0] = build_variable(plan->arena, variable_for(plan, expr->operands.items[0]));
     return false;
 }
 

@@ -123,11 +123,37 @@ static void holders_outside_the_heap(void)
     assert(found == global_items + 3 && *hidden == (uintptr_t)found);
 }
 
+/* Each statement names its location twice, and both mentions are converted. */
+static void atomics_through_rows(void)
+{
+    double **rows = malloc(2 * sizeof *rows);
+    for (int row = 0; row < 2; row++)
+        rows[row] = calloc(3, sizeof **rows);
+    global_items = calloc(2, sizeof *global_items);
+    double tickets = 0;
+#pragma acc parallel loop reduction(+ : tickets)
+    for (int i = 0; i < COUNT; i++) {
+        double ticket;
+#pragma acc atomic
+        rows[i % 2][0] = rows[i % 2][0] + 1;
+#pragma acc atomic
+        global_items["ab"[i % 2] - 'a'] = 2 + global_items["ab"[i % 2] - 'a'];
+#pragma acc atomic capture
+        {
+            ticket = rows[0][2];
+            rows[0][2] += 1;
+        }
+        tickets += ticket;
+    }
+    assert(2 * rows[1][0] == COUNT && global_items[1] == COUNT && 2 * tickets == COUNT * (COUNT - 1));
+}
+
 int main(void)
 {
     lists_built_on_the_host();
     lists_built_on_the_device();
     jagged_rows();
     holders_outside_the_heap();
+    atomics_through_rows();
     return 0;
 }

@@ -9,8 +9,9 @@ struct hardware hardware_of(const struct compile_options *options, enum device_k
                         .vector_registers = options->vector_bytes == WIDEST_VECTOR ? 32 : 16, .cache_line = 64,
                         .runs_host_code = true, .has_long_double = true, .has_exception_flags = true,
                         .has_growing_stack = true, .variable_bytes = 64 << 10, .stack_bytes = UINT64_MAX},
-        [DEVICE_OPENCL] = {"opencl", DEVICE_OPENCL, .has_work_items = true, .warp = 32, .block_lanes = 256, .local_bytes = 24 << 10,
-                           .variable_bytes = 8 << 10, .stack_bytes = 256 << 10 /* NVIDIA's GPUs allow twice this */},
+        [DEVICE_OPENCL] = {"opencl", DEVICE_OPENCL, .has_work_items = true, .warp = 32, .block_lanes = 256,
+                           .local_bytes = 24 << 10, .variable_bytes = 8 << 10,
+                           .stack_bytes = 256 << 10 /* NVIDIA's GPUs allow twice this */},
     };
     return table[kind];
 }

@@ -22,7 +22,7 @@ struct compile_options {
     int vector_bytes;         /* of the widest vectors that the host compiler may use */
     bool warnings_are_errors, warnings_are_off;
     const char *steps; /* -steps=LIST: what to offer each nest in place of the cost models' steps; or null */
-    const char *dump; /* -dump=PASS: "tree", a pass's name or "all"; or null */
+    const char *dump;  /* -dump=PASS: "tree", a pass's name or "all"; or null */
 };
 
 #endif

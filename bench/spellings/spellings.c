@@ -31,7 +31,7 @@ static double dot(const double *row, const double *column, int count)
 
 /* ---- Products ---- */
 
-static void plain(int n, double *a, double *b, double *c)
+static void plain(int n, const double *a, const double *b, double *c)
 {
 #pragma acc parallel loop collapse(2) present(a, b, c)
     for (int i = 0; i < n; i++)
@@ -43,7 +43,7 @@ static void plain(int n, double *a, double *b, double *c)
         }
 }
 
-static void index_function(int n, double *a, double *b, double *c)
+static void index_function(int n, const double *a, const double *b, double *c)
 {
 #pragma acc parallel loop collapse(2) present(a, b, c)
     for (int i = 0; i < n; i++)
@@ -55,7 +55,7 @@ static void index_function(int n, double *a, double *b, double *c)
         }
 }
 
-static void walking_pointers(int n, double *a, double *b, double *c)
+static void walking_pointers(int n, const double *a, const double *b, double *c)
 {
 #pragma acc parallel loop collapse(2) present(a, b, c)
     for (int i = 0; i < n; i++)
@@ -68,9 +68,10 @@ static void walking_pointers(int n, double *a, double *b, double *c)
         }
 }
 
-static void members(int n, double *a, double *b, double *c)
+static void members(int n, const double *a, const double *b, double *c)
 {
-    struct matrix all[] = {{n, n, a}, {n, n, b}, {n, n, c}}, *left = all, *right = all + 1, *result = all + 2;
+    struct matrix all[] = {{n, n, (double *)a}, {n, n, (double *)b}, {n, n, c}}, *left = all, *right = all + 1,
+                  *result = all + 2;
 #pragma acc parallel loop collapse(2) copyin(all, left->data[0:n * n], right->data[0:n * n], result->data[0:n * n])
     for (int i = 0; i < result->rows; i++)
         for (int j = 0; j < result->columns; j++) {
@@ -81,9 +82,9 @@ static void members(int n, double *a, double *b, double *c)
         }
 }
 
-static void accessors(int n, double *a, double *b, double *c)
+static void accessors(int n, const double *a, const double *b, double *c)
 {
-    struct matrix left = {n, n, a}, right = {n, n, b};
+    struct matrix left = {n, n, (double *)a}, right = {n, n, (double *)b};
 #pragma acc parallel loop collapse(2) copyin(left, right, left.data[0:n * n], right.data[0:n * n]) present(c)
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++) {
@@ -94,7 +95,7 @@ static void accessors(int n, double *a, double *b, double *c)
         }
 }
 
-static void routine(int n, double *a, double *b, double *c)
+static void routine(int n, const double *a, const double *b, double *c)
 {
 #pragma acc parallel loop collapse(2) present(a, b, c)
     for (int i = 0; i < n; i++)
@@ -102,7 +103,7 @@ static void routine(int n, double *a, double *b, double *c)
             c[i * n + j] = dot(a + (long)i * n, b + j, n);
 }
 
-static void in_memory(int n, double *a, double *b, double *c)
+static void in_memory(int n, const double *a, const double *b, double *c)
 {
     int i, j, k;
 #pragma acc parallel loop collapse(2) present(a, b, c)
@@ -114,7 +115,7 @@ static void in_memory(int n, double *a, double *b, double *c)
         }
 }
 
-static void two_dimensions(int n, double *a, double *b, double *c)
+static void two_dimensions(int n, const double *a, const double *b, double *c)
 {
     double(*left)[n] = (void *)a, (*right)[n] = (void *)b, (*result)[n] = (void *)c;
 #pragma acc parallel loop collapse(2) present(left, right, result)
@@ -129,7 +130,7 @@ static void two_dimensions(int n, double *a, double *b, double *c)
 
 /* ---- Stencils ---- */
 
-static void plain_stencil(int n, double *a, double *b, double *c)
+static void plain_stencil(int n, const double *a, const double *b, double *c)
 {
 #pragma acc parallel loop collapse(2) present(a, b, c)
     for (int i = 1; i < n - 1; i++)
@@ -137,7 +138,7 @@ static void plain_stencil(int n, double *a, double *b, double *c)
             c[i * n + j] = a[(i - 1) * n + j] + a[(i + 1) * n + j] + a[i * n + j - 1] + a[i * n + j + 1] - b[i * n + j];
 }
 
-static void stencil_by_function(int n, double *a, double *b, double *c)
+static void stencil_by_function(int n, const double *a, const double *b, double *c)
 {
 #pragma acc parallel loop collapse(2) present(a, b, c)
     for (int i = 1; i < n - 1; i++)
@@ -146,7 +147,7 @@ static void stencil_by_function(int n, double *a, double *b, double *c)
                 a[at(i - 1, j, n)] + a[at(i + 1, j, n)] + a[at(i, j - 1, n)] + a[at(i, j + 1, n)] - b[at(i, j, n)];
 }
 
-static void stencil_by_pointers(int n, double *a, double *b, double *c)
+static void stencil_by_pointers(int n, const double *a, const double *b, double *c)
 {
 #pragma acc parallel loop present(a, b, c)
     for (int i = 1; i < n - 1; i++) {
@@ -162,7 +163,7 @@ static void stencil_by_pointers(int n, double *a, double *b, double *c)
 
 struct spelling {
     const char *name;
-    void (*run)(int n, double *a, double *b, double *c);
+    void (*run)(int n, const double *a, const double *b, double *c);
 };
 
 static double now(void)

@@ -180,7 +180,8 @@ void estimate_shape(struct plan *plan, struct kernel *kernel)
             schedule->gangs[0] = build_integer(plan->arena, &type_long, 1);
         if (schedule->stages) {
             struct expr *lanes = estimate(&estimator, schedule->vector_length, 0);
-            schedule->vector_length = lanes ? lanes : build_integer(plan->arena, &type_int, schedule->hardware.block_lanes);
+            schedule->vector_length =
+                lanes ? lanes : build_integer(plan->arena, &type_int, schedule->hardware.block_lanes);
             continue;
         }
         schedule->workers = clause_value(&estimator, CLAUSE_NUM_WORKERS, 0);

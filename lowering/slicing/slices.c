@@ -262,6 +262,6 @@ void plan_slices(struct plan *plan, struct kernel *kernel)
         run_whole(&slicer, "it has atomic or volatile accesses");
     find_reaches(&slicer);
     slicing->fetched = slicer.host.fetched;
-    if (slicing->freedom == ACCC_RUNS_IN_SLICES)
+    if (slicer.loop && slicing->freedom == ACCC_RUNS_IN_SLICES)
         make_bounds_arguments(&slicer);
 }

@@ -45,7 +45,9 @@ static bool gather(struct nest *nest, struct iteration *oracle, deferral_list *d
         struct deferral found = {.op = commuting_operator(arena, &form)};
         if (found.op == OPERATOR_NONE || atomic->value)
             return false;
-        found.place = if_fixed(nest, form.location->kind == EXPR_VARIABLE ? form.location : oracle_spell(oracle, form.location, nest->body));
+        found.place =
+            if_fixed(nest, form.location->kind == EXPR_VARIABLE ? form.location
+                                                                : oracle_spell(oracle, form.location, nest->body));
         found.is_array = !found.place && form.location->kind == EXPR_INDEX;
         if (found.is_array)
             found.place = if_fixed(nest, oracle_spell_value(oracle, form.location->operands.items[0]));
@@ -64,7 +66,8 @@ static bool gather(struct nest *nest, struct iteration *oracle, deferral_list *d
     return deferrals->count && deferrals->count <= MOST_ARRAYS;
 }
 
-/* An iteration may plainly read what only it has updated, so an access that may come after an update must be elsewhere. */
+/* An iteration may plainly read what only it has updated, so an access that may come after an update must be elsewhere.
+ */
 static bool sees_no_update(struct iteration *oracle)
 {
     access_list accesses = oracle_accesses_in(oracle, oracle->request.body);
@@ -132,8 +135,8 @@ static struct stmt *each_element(struct arena *arena, const struct expr *count, 
     return loop;
 }
 
-static void defer(struct nest *nest, const struct step *step, const struct deferral *deferral, size_t arrays, struct stmt *before,
-                  struct stmt *after)
+static void defer(struct nest *nest, const struct step *step, const struct deferral *deferral, size_t arrays,
+                  struct stmt *before, struct stmt *after)
 {
     struct arena *arena = nest->plan->arena;
     bool is_shared = nest->schedule->hardware.has_work_items;
@@ -145,8 +148,7 @@ static void defer(struct nest *nest, const struct step *step, const struct defer
         struct expr *trips = build_integer(arena, &type_unsigned_long, 1);
         FOR_EACH (axis, nest->axes)
             trips = build_binary(arena, OPERATOR_MULTIPLY, trips, clone_expr(arena, axis.trips));
-        struct expr *earned = build_binary(arena, OPERATOR_DIVIDE, trips,
-                                           build_integer(arena, &type_int, step->count));
+        struct expr *earned = build_binary(arena, OPERATOR_DIVIDE, trips, build_integer(arena, &type_int, step->count));
         count = block_declare(arena, before, "mirrored", build_binary(arena, OPERATOR_MIN, earned, count));
     }
     struct expr *pending = build_variable(arena, build_temporary(arena, "pending", type_array_of(arena, type, room)));
@@ -183,7 +185,8 @@ const char *step_defer(struct nest *nest, const struct step *step)
     /* When rounding downwards, an element with no update could not be told from one whose updates came to +0. */
     if (nest->plan->options->observes_fenv)
         return "the program may round otherwise";
-    struct iteration *oracle = nest->body && find_statements(arena, nest->body, STMT_ATOMIC).count ? nest_oracle(nest, false) : NULL;
+    struct iteration *oracle =
+        nest->body && find_statements(arena, nest->body, STMT_ATOMIC).count ? nest_oracle(nest, false) : NULL;
     deferral_list deferrals = {0};
     if (!oracle || !gather(nest, oracle, &deferrals))
         return "the atomic constructs are not all updates of a few arrays by one operator that commutes";

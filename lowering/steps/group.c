@@ -18,7 +18,8 @@ static bool has_same_reductions(const struct stmt *outer, const struct stmt *inn
 static bool loads_stay(struct iteration *oracle, const struct stmt *inner)
 {
     access_list all = oracle_accesses_in(oracle, oracle->request.body);
-    for (size_t i = 0; i < oracle_visit(oracle, inner->body)->first - oracle_visit(oracle, oracle->request.body)->first; i++)
+    for (size_t i = 0; i < oracle_visit(oracle, inner->body)->first - oracle_visit(oracle, oracle->request.body)->first;
+         i++)
         FOR_EACH (store, all)
             if (store->is_write && oracle_may_meet(oracle, store, all.items[i], NULL))
                 return false;
@@ -69,8 +70,8 @@ const char *step_collapse(struct nest *nest, const struct step *step)
     struct effects moved = effects_of_stmt(arena, &before), effects = effects_of_stmt(arena, inner);
     struct effects bounds = effects_of_stmt(arena, stmt_header(arena, inner));
     /* A directive's bounds stay the same through its loop, and so do those that an outer loop's guard has tested. */
-    bool may_change = reads_objects(&moved) || (bounds.reads_memory && effects.writes_memory && !inner->loop->directive &&
-                                                nest->loops.items[0]->loop->directive);
+    bool may_change = reads_objects(&moved) || (bounds.reads_memory && effects.writes_memory &&
+                                                !inner->loop->directive && nest->loops.items[0]->loop->directive);
     bool asks = nest->block && (may_change || variables_meet(bounds.used, moved.declared));
     struct iteration *oracle = asks ? nest_oracle(nest, false) : NULL;
     if (!effects_are_pure(&moved) || changes_scalar(&effects, moved.used) ||

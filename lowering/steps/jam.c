@@ -1,5 +1,5 @@
-/* Unroll-and-jam. The iterations of a strip, or of a tile of two strips, are independent, so they may take each statement
- * of the body in turn. lockstep.c rewrites the body; this file puts it in the place of the strips' loops. */
+/* Unroll-and-jam. The iterations of a strip, or of a tile of two strips, are independent, so they may take each
+ * statement of the body in turn. lockstep.c rewrites the body; this file puts it in the place of the strips' loops. */
 #include "lowering/oracle/uniform.h"
 #include "lowering/steps/lockstep.h"
 #include "lowering/steps/strips.h"
@@ -40,7 +40,8 @@ static struct stmt *jammed(const struct nest *nest, struct tile tile, const stru
                                 nest->votes,
                                 tile.unrolled_columns ? COLUMNS_NONE : COLUMNS_AS_LANES,
                                 .may_mask = !nest->plan->options->observes_fenv,
-                                .rows = (tile.row ? tile.row->size : 1) * (tile.unrolled_columns ? tile.unrolled_columns : 1),
+                                .rows = (tile.row ? tile.row->size : 1) *
+                                        (tile.unrolled_columns ? tile.unrolled_columns : 1),
                                 .columns = tile.unrolled_columns ? 1 : tile.column->size,
                                 .column_count = columns,
                                 .locate = locate,
@@ -76,7 +77,8 @@ const char *step_jam(struct nest *nest, const struct step *step)
     struct stmt *outer = (row ? row : column)->loop;
     struct expr *is_whole = with_integer(arena, OPERATOR_EQUAL, column->length, column->size);
     if (row)
-        is_whole = build_binary(arena, OPERATOR_AND, is_whole, with_integer(arena, OPERATOR_EQUAL, row->length, row->size));
+        is_whole =
+            build_binary(arena, OPERATOR_AND, is_whole, with_integer(arena, OPERATOR_EQUAL, row->length, row->size));
     struct stmt *whole = NULL;
     if (step->is_versioned)
         whole = jammed(nest, (struct tile){column, row, step->uses_lanes ? 0 : column->size}, NULL);
@@ -93,9 +95,9 @@ const char *step_jam(struct nest *nest, const struct step *step)
 
     nest->body = NULL;
     nest->schedule->has_register_tiles |= step->is_versioned;
-    nest->detail = arena_format(arena, " %s%d %s %s",
-                                row ? arena_format(arena, "%d of %s unrolled, and ", row->size, row->form.index->name) : "",
-                                column->size, arena_format(arena, "of %s", column->form.index->name),
-                                step->uses_lanes ? "as SIMD lanes" : "unrolled");
+    nest->detail = arena_format(
+        arena, " %s%d %s %s",
+        row ? arena_format(arena, "%d of %s unrolled, and ", row->size, row->form.index->name) : "", column->size,
+        arena_format(arena, "of %s", column->form.index->name), step->uses_lanes ? "as SIMD lanes" : "unrolled");
     return NULL;
 }

@@ -46,7 +46,8 @@ static bool joins_lanes(const struct scope *scope, const struct stmt *stmt)
 
 static struct expr *lane_element(struct arena *arena, struct expansion expansion, int row, const struct expr *column)
 {
-    struct expr *line = build_index(arena, build_variable(arena, expansion.array), build_integer(arena, &type_int, row));
+    struct expr *line =
+        build_index(arena, build_variable(arena, expansion.array), build_integer(arena, &type_int, row));
     return build_index(arena, line, clone_expr(arena, column));
 }
 
@@ -61,7 +62,8 @@ static struct stmt *for_one_lane(const struct scope *scope, stmt_list run, int r
         if (stmt_uses(work, scope->recomputed.items[i]->variable))
             block_insert(arena, work, 0, clone_code(arena, scope->recomputed.items[i]));
     FOR_EACH (expansion, scope->expansions)
-        replace_object(arena, work, build_variable(arena, expansion.scalar), lane_element(arena, expansion, row, column));
+        replace_object(arena, work, build_variable(arena, expansion.scalar),
+                       lane_element(arena, expansion, row, column));
     FOR_EACH (stmt, work->children)
         LIST_PUSH(arena, lane->children, stmt);
     return lane;
@@ -72,11 +74,15 @@ static struct stmt *for_each_lane(const struct scope *scope, stmt_list run)
     struct arena *arena = scope->arena;
     const struct lockstep *lockstep = scope->lockstep;
     struct variable *column = build_temporary(arena, "column", &type_int);
-    struct stmt *loop = build_counted_loop(arena, column, lockstep->column_count ? clone_expr(arena, lockstep->column_count) : build_integer(arena, &type_int, lockstep->columns));
-    struct expr *place = lockstep->kind == COLUMNS_NONE ? build_integer(arena, &type_int, 0) : build_variable(arena, column);
+    struct stmt *loop = build_counted_loop(arena, column,
+                                           lockstep->column_count ? clone_expr(arena, lockstep->column_count)
+                                                                  : build_integer(arena, &type_int, lockstep->columns));
+    struct expr *place =
+        lockstep->kind == COLUMNS_NONE ? build_integer(arena, &type_int, 0) : build_variable(arena, column);
     for (int row = 0; row < lockstep->rows; row++)
         LIST_PUSH(arena, loop->body->children, for_one_lane(scope, run, row, place));
-    loop->loop->is_parallel = lockstep->kind == COLUMNS_AS_LANES && !joins_lanes(scope, &(struct stmt){.children = run});
+    loop->loop->is_parallel =
+        lockstep->kind == COLUMNS_AS_LANES && !joins_lanes(scope, &(struct stmt){.children = run});
     loop->loop->is_unrolled = lockstep->kind == COLUMNS_UNROLLED;
     return lockstep->kind == COLUMNS_NONE ? loop->body : loop;
 }
@@ -125,7 +131,8 @@ static bool is_recomputable(const struct scope *scope, variable_list written, co
 
 static bool is_masked(const struct scope *scope, const struct stmt *stmt)
 {
-    return scope->lockstep->kind == COLUMNS_AS_LANES && scope->lockstep->may_mask && stmt_is_loop(stmt) && loop_can_be_masked(scope->arena, stmt, scope->own);
+    return scope->lockstep->kind == COLUMNS_AS_LANES && scope->lockstep->may_mask && stmt_is_loop(stmt) &&
+           loop_can_be_masked(scope->arena, stmt, scope->own);
 }
 
 /* Whether it goes into a loop over the lanes as it is. */
@@ -217,9 +224,11 @@ static void expand_reductions(const struct scope *scope, struct loop_plan *plan)
     FOR_EACH (reduction, reductions) {
         size_t before = plan->reductions.count;
         FOR_EACH (expansion, scope->expansions) {
-            for (int row = 0; row < scope->lockstep->rows && expansion.scalar == reduction.section.base->variable; row++) {
+            for (int row = 0; row < scope->lockstep->rows && expansion.scalar == reduction.section.base->variable;
+                 row++) {
                 LIST_PUSH(arena, plan->reductions, reduction);
-                plan->reductions.items[before + row].section.base = lane_element(arena, expansion, row, build_integer(arena, &type_int, 0));
+                plan->reductions.items[before + row].section.base =
+                    lane_element(arena, expansion, row, build_integer(arena, &type_int, 0));
             }
         }
         if (plan->reductions.count == before)
@@ -297,7 +306,8 @@ static bool changes_only_carried(struct arena *arena, const struct stmt *stmt)
     variable_list declared = effects_of_stmt(arena, stmt).declared;
     for (enum expr_kind kind = EXPR_ASSIGN; kind <= EXPR_INCREMENT; kind++)
         FOR_EACH_OF (assignment, find_expressions(arena, stmt, kind))
-            if (!is_in_carried(assignment->operands.items[0]) && !LIST_HAS(declared, lvalue_owner(assignment->operands.items[0])))
+            if (!is_in_carried(assignment->operands.items[0]) &&
+                !LIST_HAS(declared, lvalue_owner(assignment->operands.items[0])))
                 return false;
     FOR_EACH_OF (call, find_expressions(arena, stmt, EXPR_CALL))
         if (effects_of_expr(arena, call).writes_memory)
@@ -340,7 +350,8 @@ const char *lockstep_obstacle(struct nest *nest)
         has_array |= variable->host_extent != NULL;
     if (has_array || find_expressions(arena, body, EXPR_STATEMENT).count)
         return "the loop has an array, a struct or an address of its own, or a statement expression";
-    if (effects->has_side_effects || find_jump_out(body, JUMP_CONTINUE) || find_statements(arena, body, STMT_STREAM).count)
+    if (effects->has_side_effects || find_jump_out(body, JUMP_CONTINUE) ||
+        find_statements(arena, body, STMT_STREAM).count)
         return "the loop has a jump, an atomic operation or a streaming store";
     return carried_stays_in_statements(arena, body) ? NULL : "the loop copies a reduction's variable";
 }

@@ -13,7 +13,8 @@ static struct stmt *build_prefetch(struct arena *arena, struct expr *element, in
     struct function *function = ARENA_NEW(arena, struct function, .name = "__acc_prefetch", .type = type,
                                           .is_file_scope = true, .is_library = true, .body = build_block(arena));
     struct expr *address = build_cast(arena, &type_unsigned_long, build_address(arena, element));
-    struct expr *arguments[] = {with_integer(arena, OPERATOR_ADD, address, ahead), build_integer(arena, &type_int, bytes)};
+    struct expr *arguments[] = {with_integer(arena, OPERATOR_ADD, address, ahead),
+                                build_integer(arena, &type_int, bytes)};
     struct expr *call = build_call(arena, function, (expr_list){arguments, COUNT_OF(arguments)});
     for (size_t i = 1; i < call->operands.count; i++) {
         LIST_PUSH(arena, type->parameters, call->operands.items[i]->type);
@@ -44,7 +45,8 @@ static struct expr *early_element(struct nest *nest, struct iteration *oracle, c
     }
     if (variables_meet(effects_of_expr(arena, element).used, oracle->effects.declared))
         return NULL;
-    return !place_is_fragile(arena, element) || access->context == oracle_visit(oracle, nest->body)->context ? element : NULL;
+    return !place_is_fragile(arena, element) || access->context == oracle_visit(oracle, nest->body)->context ? element
+                                                                                                             : NULL;
 }
 
 /* The body becomes an `if` around the calls, and the rest. The target makes them once for each run of iterations. */
@@ -84,13 +86,18 @@ static struct stmt *calls_for_next_tile(struct nest *nest, struct expr *when, in
     int width = column->loop->loop->usual_trips, each = (width + turns - 1) / turns;
     struct variable *line = build_temporary(arena, "line", &type_int);
     struct stmt *loop = build_counted_loop(arena, line, build_integer(arena, &type_int, each));
-    struct expr *turn = with_integer(arena, OPERATOR_REMAINDER, build_variable(arena, form_of(arena, row->loop).index), turns);
-    struct expr *next = with_integer(arena, OPERATOR_ADD, build_cast(arena, &type_long, build_variable(arena, column->number)), 1);
-    struct expr *ahead = build_binary(arena, OPERATOR_ADD, with_integer(arena, OPERATOR_MULTIPLY, turn, each), build_variable(arena, line));
-    ahead = block_declare(arena, loop->body, "ahead",
-                          build_binary(arena, OPERATOR_ADD, with_integer(arena, OPERATOR_MULTIPLY, next, width), ahead));
+    struct expr *turn =
+        with_integer(arena, OPERATOR_REMAINDER, build_variable(arena, form_of(arena, row->loop).index), turns);
+    struct expr *next =
+        with_integer(arena, OPERATOR_ADD, build_cast(arena, &type_long, build_variable(arena, column->number)), 1);
+    struct expr *ahead = build_binary(arena, OPERATOR_ADD, with_integer(arena, OPERATOR_MULTIPLY, turn, each),
+                                      build_variable(arena, line));
+    ahead =
+        block_declare(arena, loop->body, "ahead",
+                      build_binary(arena, OPERATOR_ADD, with_integer(arena, OPERATOR_MULTIPLY, next, width), ahead));
     ahead = build_binary(arena, OPERATOR_MIN, ahead, with_integer(arena, OPERATOR_SUBTRACT, column->trips, 1));
-    stmt_append(arena, loop->body, build_declare(arena, column->form.index, loop_form_index_at(arena, &column->form, ahead)));
+    stmt_append(arena, loop->body,
+                build_declare(arena, column->form.index, loop_form_index_at(arena, &column->form, ahead)));
     insert_before_loop(arena, column, build_if(arena, when, loop, NULL));
     row->is_tight = false;
     return loop->body;
@@ -103,9 +110,10 @@ static bool has_site(const struct nest *nest, enum prefetch_site site)
     const struct strip *column = nest->strips.count ? nest->strips.items[0] : NULL;
     if (!column || !column->is_tight)
         return false;
-    return site == PREFETCH_IN_STRIP ? column->size
-                                     : nest->strips.count > 1 && stmt_contains(nest->strips.items[1]->loop, column->holder) &&
-                                           nest->strips.items[1]->form.index != column->number;
+    return site == PREFETCH_IN_STRIP
+               ? column->size
+               : nest->strips.count > 1 && stmt_contains(nest->strips.items[1]->loop, column->holder) &&
+                     nest->strips.items[1]->form.index != column->number;
 }
 
 const char *step_prefetch(struct nest *nest, const struct step *step)
@@ -117,7 +125,9 @@ const char *step_prefetch(struct nest *nest, const struct step *step)
     struct iteration *oracle = nest_oracle(nest, false);
     const struct access *access = oracle ? oracle_access(oracle, step->access) : NULL;
     struct expr *element = access ? early_element(nest, oracle, access) : NULL;
-    if (!element || element->type->size > (uint64_t)line || (nest->strips.count && stmt_uses(build_evaluate(arena, element), form_of(arena, nest->strips.items[0]->loop).index)))
+    if (!element || element->type->size > (uint64_t)line ||
+        (nest->strips.count &&
+         stmt_uses(build_evaluate(arena, element), form_of(arena, nest->strips.items[0]->loop).index)))
         return "its address cannot be computed safely at the start of an iteration";
 
     int size = (int)element->type->size;

@@ -50,7 +50,8 @@ const char *step_share(struct nest *nest, const struct step *step)
         return "they are not the outer loops of a group";
     if (step->uses_lanes && (!nest->has_lanes || loop_relies_on_gang_order(nest, step->loop)))
         return "the lanes are taken, or a gang's iterations may pass values to each other";
-    if (step->uses_lanes && !hardware->has_work_items && !can_be_simd(arena, step->loop, nest->loops.items[step->count - 1]))
+    if (step->uses_lanes && !hardware->has_work_items &&
+        !can_be_simd(arena, step->loop, nest->loops.items[step->count - 1]))
         return "the body has a label, a side effect, or an array or address of its own";
     if (nest->is_grid && !(step->uses_lanes && (size_t)step->count == nest->loops.count))
         return "work-groups rely on the shape of the nest";

@@ -1,5 +1,6 @@
-/* The host compiler has no SIMD form of a libm call under a condition. So such a call becomes a statement of its own, with
- * a harmless argument where the condition fails. Once the iterations are jammed, that statement is a loop over lanes:
+/* The host compiler has no SIMD form of a libm call under a condition. So such a call becomes a statement of its own,
+ * with a harmless argument where the condition fails. Once the iterations are jammed, that statement is a loop over
+ * lanes:
  *
  *     if (x[i] > 0)                    for each lane:  holds = x[i] > 0, argument = holds ? x[i] : 0.5;
  *         y[i] = log(x[i]);  becomes   if any holds, for each lane:  result = log(argument);

@@ -110,7 +110,8 @@ class Nest:
 
     def header(self, index: str, limit: str) -> str:
         forms = [f"{self.index} {index} = 0; {index} < {limit}; {index}++"] * 5
-        forms += [f"int {index} = {limit} - 1; {index} >= 0; {index}--", f"long {index} = 1; {index} < {limit}; {index} += 2"]
+        forms += [f"int {index} = {limit} - 1; {index} >= 0; {index}--"]
+        forms += [f"long {index} = 1; {index} < {limit}; {index} += 2"]
         return f"for ({self.random.choice(forms)}) {{"
 
     def grid(self) -> list[str]:
@@ -135,7 +136,8 @@ class Nest:
         shift = self.random.choice(["1", "2", *k]) if self.chance(self.hazard * 2) else "0"
         stored = self.cell(target, "i", f"j + {shift}" if self.chance(0.5) else "j")
         other = self.cell(source, "i", self.random.choice([f"j + {shift}", "j"]))
-        value = f"{self.value(['3u'], k, 1) if not self.hazard else self.load(k)} + {other if self.chance(0.5) else '1'}"
+        term = self.load(k) if self.hazard else self.value(["3u"], k, 1)
+        value = f"{term} + {other if self.chance(0.5) else '1'}"
         limit = self.random.choice(["m - 1", *(f"m - {each}" for each in k)]) if self.chance(self.hazard) else "m"
         guard = "if (j % 3) " if self.chance(self.hazard) else ""
         lines = ["#pragma acc loop independent", f"for (int j = 0; j < {limit}; j++)",
@@ -158,7 +160,8 @@ class Nest:
         return [
             f"static inline int at_{seed}(int i, int j, int w)", "{", "return i * w + j;", "}",
             f"static unsigned nest_{seed}(int n, int m, int d, int w, unsigned *{outputs}out, unsigned *{outputs}same,",
-            f"unsigned *{restrict}aux, const unsigned *{restrict}a, const unsigned *{restrict}b, unsigned *{restrict}bins)",
+            f"unsigned *{restrict}aux, const unsigned *{restrict}a, const unsigned *{restrict}b,",
+            f"unsigned *{restrict}bins)",
             "{", "unsigned total = 0;",
             "#pragma acc parallel loop present(out, same, aux, a, b, bins)" + " reduction(+:total)" * self.reduces,
             *code, "return total;", "}",

@@ -251,7 +251,8 @@ static struct value evaluate_storing_call(struct interpreter *interpreter, const
         struct expr *result = ARENA_NEW(interpreter->request->results, struct expr, .kind = EXPR_DEREFERENCE,
                                         .type = argument->type->target, .span = argument->span);
         LIST_PUSH(interpreter->request->results, result->operands, argument);
-        struct access *store = memory_record(interpreter, result, (struct address){value.base, value.number, NULL}, true);
+        struct access *store =
+            memory_record(interpreter, result, (struct address){value.base, value.number, NULL}, true);
         if (store && !store->call)
             store->call = call;
     }

@@ -1,5 +1,5 @@
-/* The cost models. They choose the steps for a kernel's nest, and say in -Minfo what those add up to. None of them needs
- * to be right for the program to be: a step that is not legal refuses. */
+/* The cost models. They choose the steps for a kernel's nest, and say in -Minfo what those add up to. None of them
+ * needs to be right for the program to be: a step that is not legal refuses. */
 #ifndef LOWERING_SCHEDULE_CHOOSE_CHOOSE_H
 #define LOWERING_SCHEDULE_CHOOSE_CHOOSE_H
 
@@ -21,7 +21,8 @@ struct chooser {
 
 /* ---- nest.c ---- */
 
-/* All that comes before the nest is shared out. `spreads` says whether its own iterations are likely to get the lanes. */
+/* All that comes before the nest is shared out. `spreads` says whether its own iterations are likely to get the lanes.
+ */
 void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const struct nest *nest));
 /* Interchanges loops so that the innermost is the one that best steps through neighbouring elements. */
 void order_by_stride(struct nest *nest);

@@ -181,7 +181,7 @@ void find_leading_accesses(struct chooser *chooser)
     if (find_accesses(arena, nest->body).count > MOST_ACCESSES || !loop_steps_by_one(arena, nest_loop(nest, 0)))
         return;
     struct iteration *oracle = nest_oracle(nest, true);
-    if (oracle && oracle->effects.has_side_effects)
+    if (!oracle || oracle->effects.has_side_effects)
         return;
     expr_list streamed = streamed_elements(arena, nest->body), leading = {0};
     LIST(struct path) samples = {0}; /* in an inner loop's second iteration */

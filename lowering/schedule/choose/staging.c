@@ -1,8 +1,14 @@
 /* Which arrays are staged, and in blocks of what shape. The shapes are those that were fastest on an H100. */
-#include "lowering/schedule/choose/choose.h"
 #include "lowering/steps/staging/staging.h"
+#include "lowering/schedule/choose/choose.h"
 
-enum { FEWEST_BLOCKS = 32, FEWEST_LINE_BLOCKS = 128, MANY_TRIPS = 1 << 20, MOST_OPERATIONS = 160, FEWEST_NEIGHBOURS = 3 };
+enum {
+    FEWEST_BLOCKS = 32,
+    FEWEST_LINE_BLOCKS = 128,
+    MANY_TRIPS = 1 << 20,
+    MOST_OPERATIONS = 160,
+    FEWEST_NEIGHBOURS = 3
+};
 
 /* In each list, the first whose windows fit local memory is taken. An empty one ends it. */
 static const struct geometry for_products[] = {
@@ -26,7 +32,8 @@ static bool window_transposes(const struct window *window)
     while (element->kind == EXPR_MEMBER)
         element = element->operands.items[0];
     int64_t stride = 0;
-    return window->axes[0].follows[SIDE_COLUMN] && !window->axes[1].level && poly_is_constant(window->axes[1].stride, &stride) &&
+    return window->axes[0].follows[SIDE_COLUMN] && !window->axes[1].level &&
+           poly_is_constant(window->axes[1].stride, &stride) &&
            (uint64_t)(stride < 0 ? -stride : stride) == element->type->size;
 }
 
@@ -125,13 +132,16 @@ static struct expr *is_large(const struct stager *stager, bool is_guess)
     int64_t fewest = stager->indices[SIDE_ROW] || stager->stages.count == 1 ? FEWEST_BLOCKS : FEWEST_LINE_BLOCKS;
     FOR_EACH (loop, nest->loops) {
         int64_t likely = likely_trips(arena, loop);
-        struct expr *trips = is_guess ? build_integer(arena, &type_long, likely < 0 || likely > MANY_TRIPS ? MANY_TRIPS : likely) : nest_trips(nest, loop);
+        struct expr *trips =
+            is_guess ? build_integer(arena, &type_long, likely < 0 || likely > MANY_TRIPS ? MANY_TRIPS : likely)
+                     : nest_trips(nest, loop);
         total = build_binary(arena, OPERATOR_MULTIPLY, total, trips);
         if (loop_at + SIDE_COUNT < nest->loops.count)
             continue;
         int size = block_size(&stager->geometry, (int)(loop_at + SIDE_COUNT - nest->loops.count));
         fewest *= size;
-        test = build_binary(arena, OPERATOR_AND, test, with_integer(arena, OPERATOR_GREATER_EQUAL, trips, size * 3 / 4));
+        test =
+            build_binary(arena, OPERATOR_AND, test, with_integer(arena, OPERATOR_GREATER_EQUAL, trips, size * 3 / 4));
     }
     return build_binary(arena, OPERATOR_AND, test, with_integer(arena, OPERATOR_GREATER_EQUAL, total, fewest));
 }
@@ -149,7 +159,8 @@ static const char *choose_geometry(const struct chooser *chooser, struct stager 
         obstacle = stager_examine(stager, nest, geometry);
         if (obstacle || stager_bytes(stager, *windows) <= chooser->hardware->local_bytes) {
             int64_t holds = 1;
-            bool is_small = !obstacle && nest->loops.count <= 3 && expr_constant(is_large(stager, true), &holds) && !holds;
+            bool is_small =
+                !obstacle && nest->loops.count <= 3 && expr_constant(is_large(stager, true), &holds) && !holds;
             return is_small ? "the nest has too few iterations" : obstacle;
         }
     }
@@ -169,7 +180,8 @@ bool choose_staging(struct chooser *chooser)
         FOR_EACH (hint, chooser->hints)
             explain(&stager, windows, hint);
     bool is_staged = !obstacle && windows &&
-                     apply(chooser, (struct step){STEP_STAGE, .when = is_large(&stager, false), .geometry = &stager.geometry, .windows = windows});
+                     apply(chooser, (struct step){STEP_STAGE, .when = is_large(&stager, false),
+                                                  .geometry = &stager.geometry, .windows = windows});
     stager_release(&stager);
     return is_staged;
 }

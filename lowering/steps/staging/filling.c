@@ -50,8 +50,9 @@ static struct stmt *each_element(const struct stager *stager, struct part part, 
     loop->loop->is_unrolled = true;
     /* Where a turn is whole rows, the work-item stays in its column, and most of the arithmetic is done once. */
     int rows_a_turn = block_lanes(&stager->geometry) % part.columns ? 0 : block_lanes(&stager->geometry) / part.columns;
-    struct expr *number = build_binary(arena, OPERATOR_ADD, clone_expr(arena, stager->lane),
-                                       with_integer(arena, OPERATOR_MULTIPLY, turn, rows_a_turn ? 0 : block_lanes(&stager->geometry)));
+    struct expr *number =
+        build_binary(arena, OPERATOR_ADD, clone_expr(arena, stager->lane),
+                     with_integer(arena, OPERATOR_MULTIPLY, turn, rows_a_turn ? 0 : block_lanes(&stager->geometry)));
     number = build_cast(arena, &type_unsigned, number);
     struct expr *row = build_cast(arena, &type_int, with_integer(arena, OPERATOR_DIVIDE, number, part.columns));
     struct expr *column = build_cast(arena, &type_int, with_integer(arena, OPERATOR_REMAINDER, number, part.columns));

@@ -14,7 +14,8 @@ static bool may_follow_store(struct stager *stager, const struct access *load)
     struct iteration *oracle = stager->oracle;
     axis_set repeated = stager->repeated;
     FOR_EACH_OF (store, oracle_accesses_in(oracle, stager->body))
-        if (store->is_write && oracle_may_precede(oracle, store, load) && oracle_may_meet(oracle, store, load, &repeated))
+        if (store->is_write && oracle_may_precede(oracle, store, load) &&
+            oracle_may_meet(oracle, store, load, &repeated))
             return true;
     stager->repeated = repeated;
     return oracle_sharing(oracle, load) != SHARED_BY_ALL;
@@ -50,9 +51,11 @@ void stager_find_loads(struct stager *stager)
 {
     struct iteration *oracle = stager->oracle;
     FOR_EACH_OF (access, oracle_accesses_in(oracle, stager->body)) {
-        if (access->is_write || access->call || access->lvalue->kind == EXPR_VARIABLE || oracle_access(oracle, access->lvalue) != access)
+        if (access->is_write || access->call || access->lvalue->kind == EXPR_VARIABLE ||
+            oracle_access(oracle, access->lvalue) != access)
             continue;
-        struct load *load = ARENA_NEW(stager->arena, struct load, access, (struct expr *)access->lvalue, .follows_store = may_follow_store(stager, access));
+        struct load *load = ARENA_NEW(stager->arena, struct load, access, (struct expr *)access->lvalue,
+                                      .follows_store = may_follow_store(stager, access));
         load->element = load->follows_store ? NULL : oracle_spell(oracle, load->node, stager->body);
         place_in_loops(stager, load);
         LIST_PUSH(stager->arena, stager->loads, load);
@@ -77,10 +80,12 @@ static bool is_harmless(const struct stager *stager, const struct stmt *stmt, va
             return false;
     FOR_EACH_OF (node, find_accesses(arena, stmt)) {
         const struct load *load = load_at(stager, node);
-        if (!load || !load->element || !oracle_visit(stager->oracle, stmt) || !oracle_is_certain(stager->oracle, load->access, stmt))
+        if (!load || !load->element || !oracle_visit(stager->oracle, stmt) ||
+            !oracle_is_certain(stager->oracle, load->access, stmt))
             return false;
     }
-    return !effects.writes_memory && !find_stores(arena, stmt).count && !code_may_trap(stmt) && !stmt_has_loop(arena, stmt);
+    return !effects.writes_memory && !find_stores(arena, stmt).count && !code_may_trap(stmt) &&
+           !stmt_has_loop(arena, stmt);
 }
 
 static void guard(const struct stager *stager, struct stmt *stmt, variable_list own)
@@ -115,9 +120,11 @@ void stager_guard_statements(struct stager *stager)
 static bool is_worth_hoisting(const struct stager *stager, const struct load *load)
 {
     uint64_t loops = oracle_moves_with(load->access);
-    return !load->window && !load->is_in_header && load->element && load->is_certain && type_is_arithmetic(load->node->type) &&
+    return !load->window && !load->is_in_header && load->element && load->is_certain &&
+           type_is_arithmetic(load->node->type) &&
            load->access->loops == oracle_visit(stager->oracle, stager->body)->loops &&
-           loops & side_bits(stager, SIDE_COLUMN) && (!stager->indices[SIDE_ROW] || loops & side_bits(stager, SIDE_ROW));
+           loops & side_bits(stager, SIDE_COLUMN) &&
+           (!stager->indices[SIDE_ROW] || loops & side_bits(stager, SIDE_ROW));
 }
 
 void stager_hoist_loads(struct stager *stager)

@@ -1,5 +1,5 @@
-/* Staging. A work-group takes a block of a nest's iterations, and loads what they read of an array, a window on it, into
- * local memory. stager_examine finds the windows in a copy of the body, and step_stage then rewrites that copy. */
+/* Staging. A work-group takes a block of a nest's iterations, and loads what they read of an array, a window on it,
+ * into local memory. stager_examine finds the windows in a copy of the body, and step_stage then rewrites that copy. */
 #ifndef LOWERING_STEPS_STAGING_STAGING_H
 #define LOWERING_STEPS_STAGING_STAGING_H
 
@@ -48,11 +48,11 @@ struct load {
     struct expr *node;
     struct expr *element; /* spelled out; null if that cannot be done, or if an earlier store may change it */
     struct stage *stage;
-    counter_list counters; /* around it, in its stage; the innermost first */
-    bool is_certain;       /* every iteration makes it, for every value of those */
-    bool is_repeated;      /* by iterations past the edge */
+    counter_list counters;            /* around it, in its stage; the innermost first */
+    bool is_certain;                  /* every iteration makes it, for every value of those */
+    bool is_repeated;                 /* by iterations past the edge */
     bool follows_store, is_in_header; /* of a counter */
-    struct window *window; /* or null */
+    struct window *window;            /* or null */
     struct expr *offsets[2];
 };
 
@@ -65,10 +65,10 @@ struct axis {
 };
 
 struct window {
-    const struct load *model;  /* the first. Its element at the start of the block and the stage is the origin */
+    const struct load *model; /* the first. Its element at the start of the block and the stage is the origin */
     struct path origin;
-    struct axis axes[2];       /* the second has the shorter stride */
-    struct expr *element;      /* at the `offsets` from the origin */
+    struct axis axes[2];  /* the second has the shorter stride */
+    struct expr *element; /* at the `offsets` from the origin */
     struct variable *offsets[2];
     LIST(struct box) boxes;    /* what one iteration is certain to load */
     int side_least, side_most; /* offsets along the first axis, of the loads that have one along the second */

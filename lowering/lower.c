@@ -1,9 +1,11 @@
 /* The order of the passes. `-dump=NAME` prints the plan after the pass of that name. */
 #include "accc_abi.h"
+#include "lowering/affine/affine.h"
 #include "lowering/analysis/effects.h"
 #include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
 #include "lowering/form/verify.h"
+#include "lowering/fusion/fusion.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
 #include "lowering/schedule/order/order.h"
@@ -22,6 +24,7 @@ static const struct pass {
     {"routines", .on_unit = plan_routines},
     {"normalize", .on_region = normalize_region},
     {"form", .on_region = form_region},
+    {"nests", .on_region = reshape_nests, .needs_valid_code = true},
     {"split", .on_region = split_region, .needs_valid_code = true},
     {"twins", .on_region = plan_twin},
     {"locals", .on_kernel = form_locals},
@@ -30,6 +33,7 @@ static const struct pass {
     {"values", .on_kernel = copy_written_values, .needs_valid_code = true},
     {"order", .on_kernel = keep_reduction_order, .needs_valid_code = true},
     {"slices", .on_kernel = plan_slices, .needs_valid_code = true},
+    {"fusion", .on_unit = plan_fusion, .needs_valid_code = true},
     {"levels", .on_kernel = assign_levels},
     {"shape", .on_kernel = estimate_shape},
     {"reductions", .on_kernel = place_reductions},

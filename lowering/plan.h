@@ -193,6 +193,7 @@ struct kernel {
     LIST(struct parameter *) parameters;
     struct schedule *schedules[DEVICE_KIND_COUNT]; /* the CPU's is always there */
     struct slicing *slicing;                       /* null unless both kinds of device are targets */
+    struct fusion *fusion;                         /* null unless it may run together with its neighbours */
 };
 
 #define FOR_EACH_SCHEDULE(name, kernel)                                    \

@@ -2,6 +2,7 @@
  * vector both mean lanes. The clauses bind where the program could tell; elsewhere strides and sizes decide. */
 #include "lowering/schedule/levels.h"
 
+#include "lowering/affine/affine.h"
 #include "lowering/passes.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
@@ -223,7 +224,7 @@ static void schedule_nest(struct scheduler scheduler, hint_list hints)
     scheduler.nest = nest.loops.items[0];
     if (nest.plan->options->steps)
         try_steps(&nest);
-    else
+    else if (!choose_affine_steps(&nest))
         choose_steps(&nest, hints, spreads_over_work_items);
     share_group(scheduler, &nest, 1, shared_depth(&nest, 1));
     set_flags(nest.plan->arena, nest.kernel, nest.schedule, scheduler.nest);

@@ -13,6 +13,7 @@ static const struct {
     [STEP_REORDER] = {"reorder", step_reorder},
     [STEP_INTERCHANGE] = {"interchange", step_interchange},
     [STEP_FUSE] = {"fuse", step_fuse},
+    [STEP_RESCHEDULE] = {"reschedule", step_reschedule},
     [STEP_SPLIT] = {"split", step_split},
     [STEP_JAM] = {"jam", step_jam},
     [STEP_SPECULATE] = {"speculate", step_speculate},

@@ -14,6 +14,8 @@ enum step_kind {
     STEP_INTERCHANGE,
     /* Two neighbouring parallel loops of the body, `loop` and `other`, become one. */
     STEP_FUSE,
+    /* The nest and the loops inside it get a new order and tiles, as `affine` asks. */
+    STEP_RESCHEDULE,
     /* The nest's `loop` counts strips of `size` iterations, or of `length` if that is set. The loop over one strip goes
      * just inside the nest. If `other` is set, the nest's loops inside that one leave it first. With `is_aligned`,
      * strips start where the cache lines of a streamed array do. */
@@ -66,6 +68,7 @@ struct step {
     enum prefetch_site site;
     const struct geometry *geometry;
     uint64_t windows;
+    const struct affine_request *affine; /* null for one drawn at random */
 };
 
 const char *step_name(enum step_kind kind);
@@ -77,6 +80,7 @@ const char *step_collapse(struct nest *nest, const struct step *step);
 const char *step_reorder(struct nest *nest, const struct step *step);
 const char *step_interchange(struct nest *nest, const struct step *step);
 const char *step_fuse(struct nest *nest, const struct step *step);
+const char *step_reschedule(struct nest *nest, const struct step *step);
 const char *step_split(struct nest *nest, const struct step *step);
 const char *step_jam(struct nest *nest, const struct step *step);
 const char *step_speculate(struct nest *nest, const struct step *step);

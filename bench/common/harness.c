@@ -90,6 +90,7 @@ void bench_for_each(long count, void (*body)(long index))
 
 static struct {
     double *values;
+    float *floats;
     int stream;
 } filling;
 
@@ -104,6 +105,19 @@ double *bench_random_array(int stream, long count)
     filling.stream = stream;
     bench_for_each(count, fill_one);
     return filling.values;
+}
+
+static void fill_one_float(long index)
+{
+    filling.floats[index] = (float)bench_random(filling.stream, index);
+}
+
+float *bench_random_floats(int stream, long count)
+{
+    filling.floats = bench_allocate(count * sizeof(float));
+    filling.stream = stream;
+    bench_for_each(count, fill_one_float);
+    return filling.floats;
 }
 
 static struct {

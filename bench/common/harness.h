@@ -1,5 +1,6 @@
 /* What every benchmark shares. A benchmark is a folder: main.c makes the input and checks the result, and openacc.c,
- * openmp.c and cuda.cu each define its function of kernels.h. One program is main.c, harness.c and one of those. */
+ * openmp.c and cuda.cu each define its function of kernels.h or applications.h. One program is main.c, harness.c and
+ * one of those. */
 #ifndef BENCH_COMMON_HARNESS_H
 #define BENCH_COMMON_HARNESS_H
 
@@ -18,6 +19,7 @@ void *bench_allocate(size_t bytes) __attribute__((returns_nonnull));
 /* In [0, 1), and the same for the same arguments. */
 double bench_random(int stream, long index);
 double *bench_random_array(int stream, long count);
+float *bench_random_floats(int stream, long count);
 /* Calls body(i) for each i below count, on all cores. Setting up would otherwise take longer than the measurement. */
 void bench_for_each(long count, void (*body)(long index));
 

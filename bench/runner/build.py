@@ -52,7 +52,7 @@ class Builder:
             command += [f"-march={self.march}", "-pthread"]
         if variant.compiler == "accc":
             command += shlex.split(self.accc_flags)
-        return command + ["-I", str(ROOT / "common"), str(ROOT / program.benchmark / variant.source),
+        return command + ["-I", str(ROOT / "common"), str(program.sources / variant.source),
                           self.object_path(program.benchmark), self.object_path("harness"), "-lm",
                           "-o", str(program.path)]
 
@@ -63,12 +63,13 @@ class Builder:
         return run_all([self.program_command(program) for program in programs])
 
     def build_portable(self, programs: list[Program]) -> bool:
-        """Also makes the objects of every benchmark, which a later build of the CUDA twins links."""
+        """Builds all but the CUDA twins. It does make their objects, which a later build of those twins links."""
         (self.folder / "objects").mkdir(parents=True, exist_ok=True)
-        sources = {source.parent.name: source for source in ROOT.glob("*/main.c")}
+        sources = {program.benchmark: program.sources / "main.c" for program in programs}
         sources["harness"] = ROOT / "common/harness.c"
         if not run_all([self.object_command(name, source) for name, source in sources.items()]):
             return False
+        programs = [program for program in programs if not program.variant.is_cuda]
         succeeded = self.build(programs)
         for program in {each.variant: each for each in programs if each.path.exists()}.values():
             self.copy_libraries(program)

@@ -1,9 +1,12 @@
-"""Draws a run's ratios as SVG: a panel of bars for each target, on a logarithmic scale around 1."""
+"""Draws a run's ratios as SVG: a panel of bars for each group and target, on a logarithmic scale around 1."""
 import math
+import statistics
 from xml.sax.saxutils import escape
 
-PANEL_WIDTH, LABEL_WIDTH, ROW_HEIGHT, TOP = 440, 110, 22, 46
-LOWEST, HIGHEST = 0.5, 256.0
+PANEL_WIDTH, LABEL_WIDTH, ROW_HEIGHT, TOP = 440, 110, 22, 64
+LOWEST, HIGHEST = 0.25, 256.0
+
+Panels = dict[str, dict[str, float]]  # for each title, each benchmark's ratio
 
 
 def position(ratio: float) -> float:
@@ -15,9 +18,12 @@ def text(x: float, y: float, words: str, attributes: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" {attributes}>{escape(words)}</text>'
 
 
-def panel(title: str, ratios: dict[str, float]) -> list[str]:
+def panel(group: str, title: str, ratios: dict[str, float]) -> list[str]:
     one = position(1)
-    parts = [text(10, 20, title, 'font-weight="bold"'), text(one, TOP - 8, "1x", 'text-anchor="middle" fill="#555"')]
+    mean, lowest = statistics.geometric_mean(ratios.values()), min(ratios.values())
+    parts = [text(10, 20, title, 'font-weight="bold"'),
+             text(10, 37, f"{group}: geometric mean {mean:.2f}x, lowest {lowest:.2f}x"),
+             text(one, TOP - 8, "1x", 'text-anchor="middle" fill="#555"')]
     for row, (name, ratio) in enumerate(ratios.items()):
         y = TOP + row * ROW_HEIGHT
         left, right = sorted([one, position(ratio)])
@@ -28,11 +34,15 @@ def panel(title: str, ratios: dict[str, float]) -> list[str]:
     return parts + [f'<path d="M{one:.1f} {TOP - 4} v{len(ratios) * ROW_HEIGHT + 2}" stroke="#555"/>']
 
 
-def draw(panels: dict[str, dict[str, float]]) -> str:
-    width = PANEL_WIDTH * len(panels)
-    height = TOP + ROW_HEIGHT * max(map(len, panels.values()), default=0) + 10
-    lines = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
-             'font-size="13">', f'<rect width="{width}" height="{height}" fill="white"/>']
-    for number, (title, ratios) in enumerate(panels.items()):
-        lines += [f'<g transform="translate({number * PANEL_WIDTH})">', *panel(title, ratios), "</g>"]
-    return "\n".join([*lines, "</svg>", ""])
+def draw(groups: dict[str, Panels]) -> str:
+    """Each group is a row of panels."""
+    body, height = [], 0
+    for group, panels in groups.items():
+        for number, (title, ratios) in enumerate(panels.items()):
+            body += [f'<g transform="translate({number * PANEL_WIDTH} {height})">', *panel(group, title, ratios),
+                     "</g>"]
+        height += TOP + ROW_HEIGHT * max(map(len, panels.values())) + 10
+    width = PANEL_WIDTH * max(map(len, groups.values()), default=0)
+    head = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
+            'font-size="13">', f'<rect width="{width}" height="{height}" fill="white"/>']
+    return "\n".join([*head, *body, "</svg>", ""])

@@ -1,4 +1,4 @@
-"""One target's table. A row is printed as soon as it is measured, and a benchmark's variants run back to back."""
+"""The table of one group on one target. A row is printed as soon as it is measured, and a benchmark's variants run back to back."""
 import statistics
 
 from . import measure
@@ -20,7 +20,7 @@ class Table:
         self.yardsticks = [program for program in programs if program.benchmark == YARDSTICK]
         self.programs = [program for program in programs if program.benchmark != YARDSTICK]
         self.variants = list(dict.fromkeys(program.variant for program in self.programs))
-        self.ratios: dict[str, dict[str, float]] = {variant.group: {} for variant in self.variants if variant.group}
+        self.ratios: dict[str, dict[str, float]] = {variant.peer: {} for variant in self.variants if variant.peer}
         self.bandwidth: measure.Result | None = None
 
     def measure_and_print(self, title: str, size: str) -> bool:
@@ -34,8 +34,8 @@ class Table:
             succeeded &= self.bandwidth is not None
         if self.bandwidth:
             print(f"measured bandwidth: {self.bandwidth.rate:.1f} GB/s")
-        names = [variant.name if variant.group else "accc" for variant in self.variants]
-        print_row("", "accc's rate", names + [f"vs {group}" for group in self.ratios])
+        names = [variant.name if variant.peer else "accc" for variant in self.variants]
+        print_row("", "accc's rate", names + [f"vs {peer}" for peer in self.ratios])
         for benchmark in dict.fromkeys(program.benchmark for program in self.programs):
             succeeded &= self.add_row(benchmark, size)
         self.print_summary()
@@ -49,8 +49,8 @@ class Table:
         results = {each.variant: measure.run(each, size) for each in self.programs if each.benchmark == benchmark}
         own = results[self.variants[0]]
         cells = [format_time(result) for result in results.values()]
-        for group, ratios in self.ratios.items():
-            times = [result.seconds for variant, result in results.items() if result and variant.group == group]
+        for peer, ratios in self.ratios.items():
+            times = [result.seconds for variant, result in results.items() if result and variant.peer == peer]
             if own and times:
                 ratios[benchmark] = min(times) / own.seconds
             cells.append(f"{ratios[benchmark]:.2f}x" if benchmark in ratios else "-")
@@ -58,11 +58,11 @@ class Table:
         return all(results.values())
 
     def print_summary(self) -> None:
-        for group, ratios in self.ratios.items():
+        for peer, ratios in self.ratios.items():
             if len(ratios) < 2:
                 continue
             lowest = min(ratios, key=lambda name: ratios[name])
-            line = f"vs {group}: geometric mean of {len(ratios)}: {statistics.geometric_mean(ratios.values()):.2f}x"
+            line = f"vs {peer}: geometric mean of {len(ratios)}: {statistics.geometric_mean(ratios.values()):.2f}x"
             loops = [ratio for name, ratio in ratios.items() if name not in OVERHEADS]
             if 0 < len(loops) < len(ratios):
                 line += f", of the {len(loops)} that compute: {statistics.geometric_mean(loops):.2f}x"

@@ -4,8 +4,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = ["multicore", "opencl"]
-BENCHMARKS = ["triad", "dot", "jacobi", "wave", "matmul", "transpose", "nbody", "spmv", "mandelbrot", "transcendental",
-              "histogram", "regions", "empty", "upload", "download"]
+# Each group has its own table, mean and chart, in this order.
+GROUPS = {
+    "applications": ["lattice", "neighbours", "lines", "columns", "walks", "centres", "gauge", "edges", "sweeps",
+                     "solver", "layernorm", "channels"],
+    "micro": ["triad", "dot", "jacobi", "wave", "matmul", "transpose", "nbody", "spmv", "mandelbrot", "transcendental",
+              "histogram", "regions", "empty", "upload", "download"],
+}
+BENCHMARKS = [name for names in GROUPS.values() for name in names]
 # These are also given as a share of the yardstick's bandwidth.
 STREAMING = ["triad", "dot", "jacobi", "wave", "transpose", "spmv"]
 TRANSFERS = ["upload", "download"]
@@ -21,7 +27,7 @@ class Variant:
     source: str
     compiler: str
     flags: str
-    group: str = ""  # accc is compared with the fastest twin of each group; it has none itself
+    peer: str = ""  # accc is compared with the fastest twin of each peer; its own variants name none
     needs_gpu: bool = False
     measures_bandwidth: bool = False
 
@@ -53,14 +59,21 @@ class Program:
     folder: Path
 
     @property
+    def group(self) -> str:
+        return "applications" if self.benchmark in GROUPS["applications"] else "micro"
+
+    @property
+    def sources(self) -> Path:
+        return ROOT / "applications" / self.benchmark if self.group == "applications" else ROOT / self.benchmark
+
+    @property
     def path(self) -> Path:
         return self.folder / self.variant.name / self.benchmark
 
 
 def programs(folder: Path, benchmarks: list[str], targets: list[str], twins: list[str]) -> list[Program]:
     """Every chosen benchmark in every chosen variant, led by the yardstick if one of them needs it."""
-    benchmarks = benchmarks or BENCHMARKS
-    variants = [each for each in VARIANTS if each.target in targets and (not each.group or each.name in twins)]
+    variants = [each for each in VARIANTS if each.target in targets and (not each.peer or each.name in twins)]
     wants_yardstick = any(name in STREAMING for name in benchmarks)
     yardsticks = [Program(YARDSTICK, each, folder) for each in variants if each.measures_bandwidth and wants_yardstick]
     return yardsticks + [

@@ -2,6 +2,7 @@
 #ifndef BENCH_COMMON_CUDA_SUPPORT_CUH
 #define BENCH_COMMON_CUDA_SUPPORT_CUH
 
+#include "applications.h"
 #include "kernels.h"
 
 #include <cstdio>
@@ -67,6 +68,13 @@ template <typename T> struct device_array {
     void zero()
     {
         check(cudaMemsetAsync(data, 0, bytes));
+    }
+};
+
+struct add {
+    __device__ double operator()(double x, double y) const
+    {
+        return x + y;
     }
 };
 

@@ -1,4 +1,7 @@
-"""The table of one group on one target. A row is printed as soon as it is measured, and a benchmark's variants run back to back."""
+"""The table of one group on one target.
+
+A row is printed as soon as it is measured, and a benchmark's variants run back to back.
+"""
 import statistics
 
 from . import measure

@@ -1,29 +1,40 @@
+/* The row pointers are loaded outside the inner loops, which gcc needs in order to vectorise them. */
 #include "applications.h"
 
 void sweeps(int n, struct water next, struct water now, double **flux_x, double **flux_y, double dt, double gravity)
 {
-    double **h = now.h, **u = now.u, **v = now.v, **new_h = next.h, **new_u = next.u, **new_v = next.v;
     while (bench_repeat()) {
-#pragma omp parallel for
-        for (int i = 0; i < n - 1; i++)
+#pragma omp parallel firstprivate(n, dt, gravity)
+        {
+#pragma omp for
+            for (int i = 0; i < n - 1; i++) {
+                const double *h = now.h[i], *h_after = now.h[i + 1], *u = now.u[i], *v = now.v[i];
+                double *fx = flux_x[i], *fy = flux_y[i];
 #pragma omp simd
-            for (int j = 0; j < n - 1; j++) {
-                flux_x[i][j] = 0.5 * (h[i][j] + h[i][j + 1]) * u[i][j];
-                flux_y[i][j] = 0.5 * (h[i][j] + h[i + 1][j]) * v[i][j];
+                for (int j = 0; j < n - 1; j++) {
+                    fx[j] = 0.5 * (h[j] + h[j + 1]) * u[j];
+                    fy[j] = 0.5 * (h[j] + h_after[j]) * v[j];
+                }
             }
-#pragma omp parallel for
-        for (int i = 1; i < n - 1; i++)
+#pragma omp for
+            for (int i = 1; i < n - 1; i++) {
+                const double *h = now.h[i], *fx = flux_x[i], *fy = flux_y[i], *fy_before = flux_y[i - 1];
+                double *new_h = next.h[i];
 #pragma omp simd
-            for (int j = 1; j < n - 1; j++)
-                new_h[i][j] = h[i][j] - dt * (flux_x[i][j] - flux_x[i][j - 1] + flux_y[i][j] - flux_y[i - 1][j]);
-#pragma omp parallel for
-        for (int i = 1; i < n - 1; i++)
-#pragma omp simd
-            for (int j = 1; j < n - 1; j++) {
-                new_u[i][j] = u[i][j] - dt * (gravity * (new_h[i][j + 1] - new_h[i][j]) +
-                                              0.5 * u[i][j] * (u[i][j + 1] - u[i][j - 1]));
-                new_v[i][j] = v[i][j] - dt * (gravity * (new_h[i + 1][j] - new_h[i][j]) +
-                                              0.5 * v[i][j] * (v[i + 1][j] - v[i - 1][j]));
+                for (int j = 1; j < n - 1; j++)
+                    new_h[j] = h[j] - dt * (fx[j] - fx[j - 1] + fy[j] - fy_before[j]);
             }
+#pragma omp for nowait
+            for (int i = 1; i < n - 1; i++) {
+                const double *h = next.h[i], *h_after = next.h[i + 1], *u = now.u[i];
+                const double *v = now.v[i], *v_before = now.v[i - 1], *v_after = now.v[i + 1];
+                double *new_u = next.u[i], *new_v = next.v[i];
+#pragma omp simd
+                for (int j = 1; j < n - 1; j++) {
+                    new_u[j] = u[j] - dt * (gravity * (h[j + 1] - h[j]) + 0.5 * u[j] * (u[j + 1] - u[j - 1]));
+                    new_v[j] = v[j] - dt * (gravity * (h_after[j] - h[j]) + 0.5 * v[j] * (v_after[j] - v_before[j]));
+                }
+            }
+        }
     }
 }

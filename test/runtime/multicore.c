@@ -20,7 +20,8 @@ TEST(short_regions_get_fewer_threads)
 {
     check_choice(0, (struct accc_shape){.trips = {0}, .work = -1}, 1, 1);
     check_choice(0, (struct accc_shape){.trips = {1000}, .work = 4}, 1, 1);
-    check_choice(0, (struct accc_shape){.trips = {4096}, .work = 4}, 4, 4);
+    check_choice(0, (struct accc_shape){.trips = {4096}, .work = 4}, 16, 16);
+    check_choice(0, (struct accc_shape){.trips = {12}, .work = 1000}, 12, 12);
     check_choice(0, (struct accc_shape){.trips = {3}, .work = -1}, 3, 3);
     check_choice(0, (struct accc_shape){.trips = {1L << 40}, .work = 1L << 40}, 16, 16);
     check_choice(0, ANY_SHAPE, 16, 16);

@@ -3,11 +3,13 @@
 
 #include "runtime/libacc/base/error.h"
 
+#include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, FIRST_CAPACITY = 8 };
+enum { FIRST_CAPACITY = 8 };
 
 static void *checked(void *memory, size_t bytes)
 {
@@ -48,12 +50,22 @@ void *memory_grow(void *items, size_t count, size_t *capacity, size_t size)
     return checked(reallocarray(items, *capacity, size), *capacity * size);
 }
 
+void memory_prefer_huge_pages(void *start, size_t bytes)
+{
+    uintptr_t begin = memory_round_up((uintptr_t)start, MEMORY_HUGE_PAGE);
+    uintptr_t end = ((uintptr_t)start + bytes) / MEMORY_HUGE_PAGE * MEMORY_HUGE_PAGE;
+    int users_errno = errno;
+    if (begin < end)
+        madvise((void *)begin, end - begin, MADV_HUGEPAGE);
+    errno = users_errno;
+}
+
 void *memory_try_bulk(size_t bytes)
 {
-    if (bytes < 2 * (size_t)HUGE_PAGE)
+    if (bytes < MEMORY_LEAST_HUGE)
         return try_aligned(bytes, CACHE_LINE);
-    void *memory = try_aligned(bytes, HUGE_PAGE);
+    void *memory = try_aligned(bytes, MEMORY_HUGE_PAGE);
     if (memory)
-        madvise(memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+        memory_prefer_huge_pages(memory, bytes);
     return memory;
 }

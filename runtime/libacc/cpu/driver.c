@@ -4,6 +4,7 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/cpu/context.h"
 #include "runtime/libacc/cpu/kernel.h"
+#include "runtime/libacc/cpu/spares.h"
 #include "runtime/libacc/pool/parallel.h"
 #include "runtime/libacc/pool/placement.h"
 #include "runtime/libacc/pool/pool.h"
@@ -57,6 +58,7 @@ static struct device_context *start(const struct device_description *device)
 
 static void stop(struct device_context *context)
 {
+    spares_free_all();
     if (!is(context, CPU_HOST))
         pool_stop_threads(cpu_pool_of(&cpu_context_of(context)->description));
 }
@@ -94,12 +96,22 @@ static void touch_part(void *context, size_t index)
             memory->start[i] = 0;
 }
 
+/* Separate memory is for finding mistakes, and so is always fresh. */
+static bool has_spares(const struct device_context *context, size_t bytes)
+{
+    return !is(context, CPU_SEPARATE) && spares_serve(bytes);
+}
+
 static void *allocate(struct device_context *context, size_t bytes)
 {
     const struct device_description *device = &cpu_context_of(context)->description;
     struct fresh_memory memory = {.bytes = bytes, .parts = 1, .is_poisoned = is(context, CPU_SEPARATE)};
-    if (bytes > device->memory_bytes || !(memory.start = memory_try_bulk(bytes)))
+    if (bytes > device->memory_bytes)
         return NULL;
+    bool is_fresh = true;
+    memory.start = has_spares(context, bytes) ? spares_allocate(bytes, &is_fresh) : memory_try_bulk(bytes);
+    if (!memory.start || !is_fresh)
+        return memory.start;
     if (bytes >= LEAST_PARALLEL_BYTES && !is(context, CPU_HOST))
         memory.parts = pool_width(cpu_pool_of(device));
     if (memory.is_poisoned || memory.parts > 1)
@@ -109,8 +121,10 @@ static void *allocate(struct device_context *context, size_t bytes)
 
 static void release(struct device_context *context, void *address, size_t bytes)
 {
-    (void)context, (void)bytes;
-    free(address);
+    if (has_spares(context, bytes))
+        spares_release(address, bytes);
+    else
+        free(address);
 }
 
 /* ---- Streams ---- */

@@ -6,10 +6,14 @@
 #include <limits.h>
 
 enum {
-    /* Operations that take about as long as handing a job to the pool and getting it back. */
-    WORK_FOR_A_THREAD = 4096,
+    /* Operations that take about twice as long as handing a job to the pool and getting it back. */
+    LEAST_SHARED_WORK = 8192,
+    /* One more thread costs far less than the first. If neighbouring loops get the same threads, then each thread
+     * finds its part of their arrays in its own cache. */
+    WORK_FOR_A_THREAD = 512,
     /* With uneven iterations: enough gangs that the last one to end is a small part of its thread's work. */
     BALANCED_GANGS_FOR_A_THREAD = 16,
+    WORK_FOR_A_BALANCED_GANG = 16384,
     /* Beyond this, further gangs would cost more to initialise and combine than balance saves. */
     LARGEST_BALANCED_PARTIAL = 4096
 };
@@ -26,7 +30,7 @@ static unsigned long worthwhile_parts(const struct accc_shape *shape)
         return ULONG_MAX;
     unsigned long parts = (unsigned long)shape->trips[0], work;
     if (shape->work >= 0 && !__builtin_mul_overflow(parts, (unsigned long)shape->work, &work))
-        parts = least(parts, work / WORK_FOR_A_THREAD);
+        parts = work < LEAST_SHARED_WORK ? 1 : least(parts, work / WORK_FOR_A_THREAD);
     return parts ? parts : 1;
 }
 
@@ -39,12 +43,27 @@ bool gangs_are_brief(const struct accc_shape *shape)
 {
     long work;
     return shape->trips[0] >= 0 && shape->work >= 0 && !__builtin_mul_overflow(shape->trips[0], shape->work, &work) &&
-           work < 2L * WORK_FOR_A_THREAD;
+           work < LEAST_SHARED_WORK;
+}
+
+unsigned gangs_threads_for(double work, unsigned width)
+{
+    double parts = work / WORK_FOR_A_THREAD;
+    return work < LEAST_SHARED_WORK ? 1 : parts >= width ? width : (unsigned)parts;
 }
 
 static unsigned long requested_size(const struct accc_shape *shape, int dimension)
 {
     return shape->gangs[dimension] > 0 ? (unsigned long)shape->gangs[dimension] : 1;
+}
+
+/* The same number for each thread, so that a thread starts on the block that it has in other kernels. */
+static unsigned long gangs_for_a_thread(const struct accc_shape *shape, unsigned long threads)
+{
+    unsigned long each = BALANCED_GANGS_FOR_A_THREAD, work;
+    if (shape->trips[0] >= 0 && shape->work >= 0 && !__builtin_mul_overflow(shape->trips[0], shape->work, &work))
+        each = least(each, work / threads / WORK_FOR_A_BALANCED_GANG);
+    return each ? each : 1;
 }
 
 struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_shape *shape, unsigned width)
@@ -58,7 +77,7 @@ struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_sh
     unsigned long parts = worthwhile_parts(shape), wanted = least(parts, width);
     bool is_uneven = (kernel->cpu_flags & ACCC_KERNEL_UNEVEN) && wanted > 1;
     if (is_uneven && shape->partial_bytes <= LARGEST_BALANCED_PARTIAL)
-        wanted = least(parts, wanted * BALANCED_GANGS_FOR_A_THREAD);
+        wanted = least(parts, wanted * gangs_for_a_thread(shape, wanted));
 
     if (shape->gangs[0] <= 0 && outer > 1)
         inner = wanted > outer ? wanted / outer : 1;

@@ -19,6 +19,9 @@ bool gangs_need_one_thread(const struct accc_shape *shape);
 /* Whether it is known to take less time than moving its thread to another core would. */
 bool gangs_are_brief(const struct accc_shape *shape);
 
+/* How many of `width` threads are worth involving in so many operations. */
+unsigned gangs_threads_for(double work, unsigned width);
+
 struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_shape *shape, unsigned width);
 
 #endif

@@ -49,6 +49,7 @@ struct job {
     size_t partial_stride;
     unsigned count;
     unsigned short shares;
+    unsigned char argument_lines;
     bool is_plain; /* its details need not be read */
 };
 static_assert(sizeof(struct job) == POOL_JOB_BYTES, "a job fills the pool's cache line");
@@ -82,6 +83,9 @@ static void run_balanced(const struct job *job, struct accc_gang *gang, unsigned
 {
     for (unsigned i = 0; i < job->shares; i++) {
         unsigned owner = (share + i) % job->shares;
+        /* The others' cursors are in their caches: start those misses together. */
+        for (unsigned other = 0; i == 1 && other < job->shares; other++)
+            __builtin_prefetch(&job->details->cursors[other]);
         atomic_ulong *next = &job->details->cursors[owner].next;
         unsigned long end = block_start(job, owner + 1);
         /* Relaxed: the cursor only hands out numbers, and the pool orders the data. */
@@ -122,8 +126,8 @@ static void run_share(const void *bytes, unsigned share)
     struct job job;
     memcpy(&job, bytes, sizeof job);
     /* The arguments are in the caller's cache: start those misses together, and early. */
-    __builtin_prefetch(job.arguments);
-    __builtin_prefetch((const char *)job.arguments + CACHE_LINE);
+    for (size_t line = 0; line < job.argument_lines; line++)
+        __builtin_prefetch((const char *)job.arguments + line * CACHE_LINE);
     int64_t began = profile_switches.is_tracing ? clock_now() : 0;
     run_gangs(&job, share, block_start(&job, share), block_start(&job, share + 1));
     if (began)
@@ -141,6 +145,11 @@ static bool acquire_or_finish(struct pool *pool, const struct job *job, struct d
     return true;
 }
 
+/* Handing out gangs one by one costs about a microsecond, which is more than it can save in a brief launch. So each
+ * thread remembers some kernels that were brief the last time. That changes only which thread runs which gang. */
+enum { BRIEF_KERNELS = 16, BRIEF_LAUNCH = 16 * MICROSECOND };
+static _Thread_local unsigned brief_kernels[BRIEF_KERNELS];
+
 static void run_in_parallel(struct job *job, struct details *details, const struct gangs *gangs)
 {
     struct pool *pool = details->part_pool ? details->part_pool : pool_of_process();
@@ -150,7 +159,9 @@ static void run_in_parallel(struct job *job, struct details *details, const stru
     job->shares = (unsigned short)(left < gangs->threads ? left : gangs->threads);
 
     struct workspace cursors = {0};
-    if (gangs->is_balanced) {
+    unsigned name = (unsigned)(uintptr_t)job->run, *brief = &brief_kernels[name / 16 % BRIEF_KERNELS];
+    int64_t began = gangs->is_balanced ? clock_now() : 0;
+    if (gangs->is_balanced && *brief != name) {
         cursors = workspace_take(WORKSPACE_CURSORS, job->shares, sizeof(struct cursor), details->requests.site);
         details->cursors = (struct cursor *)cursors.memory;
         /* Relaxed: the pool publishes them with the job. */
@@ -161,6 +172,8 @@ static void run_in_parallel(struct job *job, struct details *details, const stru
         !details->size[0] && !details->first && !details->scratch_bytes && !details->cursors && !details->separate;
     pool_run(pool, job->shares, run_share, job);
     pool_release(pool);
+    if (began)
+        *brief = clock_now() - began < BRIEF_LAUNCH ? name : 0;
     workspace_give_back(WORKSPACE_CURSORS, cursors);
 }
 
@@ -177,6 +190,13 @@ static void run_finish(const struct accc_kernel *kernel, const struct job *job, 
     cpu_activity = outer;
 }
 
+static unsigned char lines_of(const struct accc_kernel *kernel, const void *arguments)
+{
+    enum { MOST_MISSES = 16 };
+    size_t lines = ((uintptr_t)arguments % CACHE_LINE + kernel->argument_bytes + CACHE_LINE - 1) / CACHE_LINE;
+    return (unsigned char)(lines < MOST_MISSES ? lines : MOST_MISSES);
+}
+
 static void run_own_gangs(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
                           unsigned width, struct details *details)
 {
@@ -188,7 +208,9 @@ static void run_own_gangs(const struct accc_kernel *kernel, const void *argument
 
     size_t stride = memory_round_up(shape->partial_bytes, CACHE_LINE);
     struct workspace partials = workspace_take(WORKSPACE_PARTIALS, gangs.count, stride, kernel->site);
-    struct job job = {kernel->run, arguments, details, partials.memory, stride, (unsigned)gangs.count, 1, false};
+    struct job job = {
+        kernel->run, arguments, details, partials.memory, stride, (unsigned)gangs.count, 1, lines_of(kernel, arguments),
+        false};
     if (gangs.threads == 1)
         run_gangs(&job, 0, 0, gangs.count);
     else
@@ -284,6 +306,12 @@ void cpu_run_on_device(const struct device_context *context, const struct accc_k
         run_on_part(pool, kernel, arguments, shape, separate);
     else
         cpu_run_on_pool(kernel, arguments, shape, separate);
+}
+
+unsigned cpu_threads_of(const struct device_context *context)
+{
+    const struct pool *pool = cpu_context_of(context)->part_pool;
+    return pool ? pool_width(pool) : available_threads();
 }
 
 void cpu_run_on_caller(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape)

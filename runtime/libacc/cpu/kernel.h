@@ -14,6 +14,9 @@ void cpu_run_on_pool(const struct accc_kernel *kernel, const void *arguments, co
 void cpu_run_on_device(const struct device_context *context, const struct accc_kernel *kernel, const void *arguments,
                        const struct accc_shape *shape, const struct device_launch *separate);
 
+/* The most threads that a kernel on that device would get now. */
+unsigned cpu_threads_of(const struct device_context *context);
+
 /* For the host device, for local regions, and for regions inside a kernel, which stay on that kernel's device. */
 void cpu_run_on_caller(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape);
 

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum workspace_use { WORKSPACE_PARTIALS, WORKSPACE_CURSORS, WORKSPACE_SCRATCH, WORKSPACE_USE_COUNT };
+enum workspace_use { WORKSPACE_PARTIALS, WORKSPACE_CURSORS, WORKSPACE_SCRATCH, WORKSPACE_SLICES, WORKSPACE_USE_COUNT };
 
 struct workspace {
     char *memory; /* uninitialised, and aligned to a cache line */

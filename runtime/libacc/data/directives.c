@@ -1,6 +1,7 @@
 /* Decides how much of the clauses' work a directive needs on its device. */
 #include "runtime/libacc/data/directives.h"
 
+#include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/profile/events.h"
@@ -46,6 +47,36 @@ static void count_shared_scalars(const struct directive *directive, enum counter
         else
             tally_remove(&device->shared_scalars, map->base, counter, map->flags & ACCC_MAP_FINALIZE);
         pthread_mutex_unlock(&device->data_lock);
+    }
+}
+
+/* The bytes of an explicit item that is not a table of pointers, from its first to its last. */
+static struct range extent_of(const struct accc_map *map)
+{
+    if (map->rank == 0)
+        return (struct range){map->base, map->bytes};
+    const struct accc_dimension *outer = map->dimensions;
+    if (outer->is_indirect || outer->length <= 0)
+        return (struct range){0};
+    return (struct range){(char *)((uintptr_t)map->base + (uintptr_t)outer->lower * outer->stride),
+                          (size_t)outer->length * outer->stride};
+}
+
+/* A device would allocate all of an array that the program does not copy in, and the host has often not touched its
+ * own. Huge pages then make kernels miss the TLB less. A thread remembers some arrays, to spare the system call. */
+static void prefer_huge_pages(const struct directive *directive)
+{
+    enum { REMEMBERED = 16, UNSUITED = ACCC_MAP_PRESENT | ACCC_MAP_NO_CREATE | ACCC_MAP_ATTACH | ACCC_MAP_IMPLICIT };
+    static _Thread_local unsigned advised[REMEMBERED];
+    if (!directive->device->shares_memory || directive->device->type == acc_device_host)
+        return;
+    for (const struct accc_map *map = directive->maps; map < directive->maps + directive->count; map++) {
+        struct range range = map->flags & UNSUITED ? (struct range){0} : extent_of(map);
+        unsigned page = (unsigned)((uintptr_t)range.start / MEMORY_HUGE_PAGE);
+        if (range.bytes < MEMORY_LEAST_HUGE || !map->base || advised[page % REMEMBERED] == page)
+            continue;
+        advised[page % REMEMBERED] = page;
+        memory_prefer_huge_pages(range.start, range.bytes);
     }
 }
 
@@ -114,8 +145,10 @@ void directive_begin_construct(const struct directive *directive, bool is_comput
 {
     struct profile_scope *scope =
         announce(acc_ev_enter_data_start, directive, is_compute ? acc_construct_parallel : acc_construct_data);
-    if (!is_compute)
+    if (!is_compute) {
         count_shared_scalars(directive, COUNTER_STRUCTURED, true);
+        prefer_huge_pages(directive);
+    }
     *pieces = act_on_items(directive, enter_structured);
     profile_end(scope);
 }
@@ -139,6 +172,7 @@ void directive_enter_data(const struct directive *directive)
 {
     struct profile_scope *scope = announce(acc_ev_enter_data_start, directive, acc_construct_enter_data);
     count_shared_scalars(directive, COUNTER_DYNAMIC, true);
+    prefer_huge_pages(directive);
     free(act_on_items(directive, enter_dynamic).items);
     profile_end(scope);
 }

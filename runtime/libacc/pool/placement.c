@@ -84,6 +84,17 @@ static void list_seats(struct placement *placement, hwloc_topology_t topology)
             placement->seats[count++] = seat_at(topology, processor);
 }
 
+static long cache_bytes_above(const struct placement *placement, hwloc_topology_t topology)
+{
+    long bytes = 0;
+    for (unsigned i = 0; i < placement->width; i++) {
+        int l3 = placement->seats[i].l3;
+        if (l3 >= 0 && (i == 0 || l3 != placement->seats[i - 1].l3))
+            bytes += (long)hwloc_get_obj_by_type(topology, HWLOC_OBJ_L3CACHE, (unsigned)l3)->attr->cache.size;
+    }
+    return bytes;
+}
+
 /* A launcher binds ranks to equal parts of the machine, such as sockets, or not at all. */
 static unsigned count_sharers(hwloc_topology_t topology, const struct cores *cores, unsigned rank_count)
 {
@@ -131,6 +142,7 @@ struct placement placement_choose(hwloc_topology_t topology, const struct placem
         placement.tenants = memory_allocate(placement.processor_limit, sizeof *placement.tenants);
         assign(&placement, &cores, request->allowed);
         list_seats(&placement, topology);
+        placement.cache_bytes = cache_bytes_above(&placement, topology);
     }
     free(cores.items);
     return placement;

@@ -26,6 +26,7 @@ struct placement {
     /* The threads' processors in the machine's order, which numbers a device's units; null if they have none. On a
      * topology that is not this machine's there are seats, but nothing is pinned. */
     struct seat *seats;
+    long cache_bytes; /* of the level-3 caches above those seats, together; 0 if that is not known */
 };
 
 struct placement_request {

@@ -439,6 +439,12 @@ void pool_make_way(void)
         move_to_free_core(pool);
 }
 
+const struct pool *pool_of_process_if_any(void)
+{
+    /* Acquires the pool's contents. */
+    return atomic_load_explicit(&process_pool, memory_order_acquire);
+}
+
 struct pool *pool_of_process(void)
 {
     /* Acquires the pool's contents. */

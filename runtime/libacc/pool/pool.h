@@ -23,6 +23,8 @@ void pool_destroy(struct pool *pool);
 
 /* The pool of all the process's cores. */
 struct pool *pool_of_process(void);
+/* Null if nothing has needed it yet. */
+const struct pool *pool_of_process_if_any(void);
 
 /* For a thread about to wait for another's job on that pool: gets it off the core of a worker that is awake. */
 void pool_make_way(void);

@@ -1,6 +1,8 @@
 /* A synchronous construct must have finished before the host could notice that it has not. With separate memory the
  * host notices only through a call, such as one that reads a clock, or a volatile object. So where constructs follow
  * each other with neither between them, the host waits once, at the end of that chain. */
+#include "lowering/directives/chains.h"
+
 #include "lowering/analysis/library.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/passes.h"
@@ -45,11 +47,51 @@ static bool find_loud_stmt(struct stmt *stmt, void *is_loud)
     return true;
 }
 
-static bool is_quiet(struct stmt *stmt)
+struct finder {
+    struct plan *plan;
+    bool (*is_quiet)(struct plan *plan, struct stmt *stmt);
+    struct map *regions; /* by their constructs' statements */
+    chain_list chains;
+};
+
+static bool has_text(const struct plan *plan, struct span span, const char *word)
+{
+    return span.begin < span.end &&
+           memmem(plan->unit->source->text + span.begin, span.end - span.begin, word, strlen(word));
+}
+
+/* Only OpenACC's pragmas are in the tree. */
+static bool has_other_pragma(const struct plan *plan, struct span span)
+{
+    const char *text = plan->unit->source->text, *end = text + span.end;
+    for (const char *at = text + span.begin;
+         at < end && (at = memmem(at, (size_t)(end - at), "#pragma ", strlen("#pragma "))); at++)
+        if (strncmp(at, "#pragma acc ", strlen("#pragma acc ")) != 0)
+            return true;
+    return false;
+}
+
+/* What the host does unseen: another pragma, such as OpenMP's barrier, or a call through a cleanup attribute. */
+static bool has_hidden_action(const struct plan *plan, const struct stmt *stmt)
+{
+    struct span host = stmt->span;
+    FOR_EACH_OF (construct, find_statements(plan->arena, stmt, STMT_DIRECTIVE)) {
+        if (!directive_is_compute(construct->directive) || construct->span.begin < host.begin)
+            continue;
+        struct span before = {host.begin, construct->span.begin};
+        if (has_other_pragma(plan, before) || has_text(plan, before, "cleanup"))
+            return true;
+        host.begin = construct->span.end;
+    }
+    return has_other_pragma(plan, host) || has_text(plan, host, "cleanup");
+}
+
+static bool is_quiet(const struct finder *finder, struct stmt *stmt)
 {
     bool is_loud = stmt->kind == STMT_DECLARE;
     walk_stmt(stmt, &(struct visitor){find_loud_stmt, find_loud_expr, &is_loud});
-    return !is_loud;
+    return !is_loud && !has_hidden_action(finder->plan, stmt) &&
+           (!finder->is_quiet || finder->is_quiet(finder->plan, stmt));
 }
 
 static bool has_construct(struct arena *arena, const struct stmt *stmt)
@@ -57,74 +99,84 @@ static bool has_construct(struct arena *arena, const struct stmt *stmt)
     return find_statements(arena, stmt, STMT_DIRECTIVE).count;
 }
 
-static void add_chain(struct plan *plan, const struct map *regions, stmt_list run)
+static void add_chain(struct finder *finder, stmt_list run)
 {
-    struct span span = {run.items[0]->span.begin, run.items[run.count - 1]->span.end};
-    stmt_list directives =
-        find_statements(plan->arena, &(struct stmt){.kind = STMT_BLOCK, .children = run}, STMT_DIRECTIVE);
-    LIST(struct region *) chained = {0};
-    size_t launches = 0;
-    FOR_EACH (directive, directives) {
-        struct region *region = map_find_at(regions, directive);
-        if (!region)
-            continue;
-        LIST_PUSH(plan->arena, chained, region);
-        launches += region->construct->host_loop && region->construct->host_loop->span.begin >= span.begin ? 2 : 1;
+    struct arena *arena = finder->plan->arena;
+    struct chain chain = {{run.items[0]->span.begin, run.items[run.count - 1]->span.end}};
+    LIST_PUSH_ALL(arena, chain.statements, run);
+    FOR_EACH_OF (directive,
+                 find_statements(arena, &(struct stmt){.kind = STMT_BLOCK, .children = run}, STMT_DIRECTIVE)) {
+        struct region *region = map_find_at(finder->regions, directive);
+        if (region)
+            LIST_PUSH(arena, chain.regions, region);
     }
-    if (launches < 2)
-        return;
-    LIST_PUSH(plan->arena, plan->chains, span);
-    FOR_EACH (region, chained)
-        region->is_chained = true;
+    LIST_PUSH(arena, finder->chains, chain);
 }
-
-static void find_in(struct plan *plan, const struct map *regions, struct stmt *stmt);
 
 /* A chain becomes a block, so it may not hold a declaration that later code needs; those of types leave no node. */
 static bool are_adjacent(const struct plan *plan, const struct stmt *first, const struct stmt *second)
 {
-    return first->span.end <= second->span.begin &&
-           !memchr(plan->unit->source->text + first->span.end, ';', second->span.begin - first->span.end);
+    struct span between = {first->span.end, second->span.begin};
+    return between.begin <= between.end && !has_text(plan, between, ";") && !has_other_pragma(plan, between);
 }
 
-static void find_in_list(struct plan *plan, const struct map *regions, stmt_list list)
+static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed);
+
+/* Another pragma, which stands after `before`, may claim the next statement: no other may join it, and if it is a
+ * nest of loops it must stay as it is. */
+static void find_in_list(struct finder *finder, stmt_list list, size_t before, bool is_in_claimed_nest)
 {
-    for (size_t at = 0; at < list.count; at++) {
+    const struct plan *plan = finder->plan;
+    for (size_t at = 0; at < list.count; before = list.items[at++]->span.end) {
         struct stmt *first = list.items[at];
         size_t begin = at, last = at;
         if (!has_construct(plan->arena, first))
             continue;
-        if (!is_quiet(first)) {
-            find_in(plan, regions, first);
+        bool follows_pragma = has_other_pragma(plan, (struct span){before, first->span.begin});
+        bool may_be_nest = first->kind == STMT_FOR || first->kind == STMT_BLOCK;
+        bool is_claimed = may_be_nest && (follows_pragma || is_in_claimed_nest);
+        if (is_claimed || !is_quiet(finder, first)) {
+            find_in(finder, first, is_claimed);
             continue;
         }
-        for (; at + 1 < list.count && is_quiet(list.items[at + 1]) &&
+        for (; !follows_pragma && at + 1 < list.count && is_quiet(finder, list.items[at + 1]) &&
                are_adjacent(plan, list.items[at], list.items[at + 1]);
              at++)
             last = has_construct(plan->arena, list.items[at + 1]) ? at + 1 : last;
-        add_chain(plan, regions, (stmt_list){list.items + begin, last + 1 - begin});
+        add_chain(finder, (stmt_list){list.items + begin, last + 1 - begin});
     }
 }
 
-static void find_in(struct plan *plan, const struct map *regions, struct stmt *stmt)
+static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed)
 {
     if (stmt->kind == STMT_DIRECTIVE && directive_is_compute(stmt->directive))
         return;
     if (stmt->kind == STMT_BLOCK)
-        find_in_list(plan, regions, stmt->children);
+        find_in_list(finder, stmt->children, stmt->span.begin, is_claimed);
     if (stmt->body)
-        find_in_list(plan, regions, (stmt_list){&stmt->body, 1});
+        find_in_list(finder, (stmt_list){&stmt->body, 1}, stmt->span.begin, is_claimed);
     if (stmt->otherwise)
-        find_in_list(plan, regions, (stmt_list){&stmt->otherwise, 1});
+        find_in_list(finder, (stmt_list){&stmt->otherwise, 1}, stmt->body->span.end, false);
 }
 
-/* Another pragma may need the statement after it to stay as it is. */
-static bool has_other_pragmas(const struct plan *plan, struct span span)
+chain_list chains_find(struct plan *plan, bool (*is_quiet_too)(struct plan *plan, struct stmt *stmt))
 {
-    const char *text = plan->unit->source->text, *end = text + span.end;
-    for (const char *at = text + span.begin; (at = memmem(at, (size_t)(end - at), "#pragma ", strlen("#pragma ")));
-         at++)
-        if (strncmp(at, "#pragma acc ", strlen("#pragma acc ")) != 0)
+    struct finder finder = {plan, is_quiet_too};
+    FOR_EACH (region, plan->regions)
+        if (!region->is_twin)
+            map_put_at(plan->arena, &finder.regions, region->construct->stmt, region);
+    FOR_EACH (function, plan->unit->functions)
+        if (function->body)
+            find_in(&finder, function->body, false);
+    return finder.chains;
+}
+
+bool chain_repeats(const struct chain *chain, const struct region *region)
+{
+    const struct construct *construct = region->construct;
+    for (; construct && construct->stmt && construct->stmt->span.begin >= chain->span.begin;
+         construct = construct->outer)
+        if (construct->host_loop && construct->host_loop->span.begin >= chain->span.begin)
             return true;
     return false;
 }
@@ -133,10 +185,11 @@ void find_chains(struct plan *plan)
 {
     if (hardware_of(plan->options, plan_main_device(plan)).runs_host_code || !plan->options->optimize)
         return;
-    struct map *regions = NULL; /* by their constructs' statements */
-    FOR_EACH (region, plan->regions)
-        map_put_at(plan->arena, &regions, region->construct->stmt, region);
-    FOR_EACH (function, plan->unit->functions)
-        if (function->body && !has_other_pragmas(plan, function->body->span))
-            find_in(plan, regions, function->body);
+    FOR_EACH_OF (chain, chains_find(plan, NULL)) {
+        if (!chain.regions.count || (chain.regions.count == 1 && !chain_repeats(&chain, chain.regions.items[0])))
+            continue;
+        LIST_PUSH(plan->arena, plan->chains, chain.span);
+        FOR_EACH (region, chain.regions)
+            region->is_chained = true;
+    }
 }

@@ -1,6 +1,7 @@
 /* -Minfo in PGI's layout, and as one JSON object a line for each file. */
 #include "lowering/feedback/feedback.h"
 #include "lowering/feedback/messages.h"
+#include "lowering/fusion/fusion.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -28,6 +29,19 @@ static int by_position(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
+static void describe_fusion(struct messages *messages, const struct region *region)
+{
+    FOR_EACH (kernel, region->kernels) {
+        const struct fusion *fusion = kernel->fusion;
+        if (fusion && fusion->obstacle)
+            messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Not fused with its neighbours: %s",
+                         fusion->obstacle);
+        else if (fusion_applies(kernel))
+            messages_add(messages, MESSAGE_KERNEL, kernel->offset, "May be fused with its neighbours, %s",
+                         fusion->moved ? "in slices of its outer loop" : "as a whole");
+    }
+}
+
 static struct messages gather(struct plan *plan, unsigned topics)
 {
     struct messages messages = {.plan = plan};
@@ -37,8 +51,10 @@ static struct messages gather(struct plan *plan, unsigned topics)
         messages.function = construct->function;
         if (topics & FEEDBACK_ACCEL && construct->function)
             describe_data(&messages, construct);
-        if (topics & FEEDBACK_ACCEL && construct->region)
+        if (topics & FEEDBACK_ACCEL && construct->region) {
             describe_region(&messages, construct->region);
+            describe_fusion(&messages, construct->region);
+        }
         if (topics & FEEDBACK_INTENSITY && construct->region)
             describe_intensity(&messages, construct->stmt);
     }

@@ -1,6 +1,7 @@
 /* Each access gives its extents. Those that lie a constant distance apart are joined. */
 #include "lowering/oracle/reach.h"
 
+#include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
 #include "lowering/oracle/algebra/express.h"
 #include "lowering/oracle/aliasing/extents.h"
@@ -8,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_RANGES = 32, LARGEST_JOINED_GAP = 1 << 16 };
+enum { MOST_RANGES = 32, MOST_MOVING_RANGES = 64, LARGEST_JOINED_GAP = 1 << 16, MOST_JOINED_ITERATIONS = 16 };
 
 struct reaches {
     struct arena *results;
@@ -16,6 +17,7 @@ struct reaches {
     struct algebra algebra;
     struct effects effects;
     struct model model;
+    struct symbol *lowest; /* stands for the request's lowest index in moving ranges, once one needs it */
 };
 
 struct span_of_bytes {
@@ -31,7 +33,11 @@ struct reaches *reaches_create(struct analysis *analysis, const struct reach_req
     struct arena *arena = arena_create();
     struct reaches *reaches = ARENA_NEW(arena, struct reaches, analysis->arena, *request, {.arena = arena},
                                         .effects = effects_of_stmt(arena, request->code));
-    struct model_request wanted = {.results = analysis->arena, .scope = request->code, .assumes_no_wrapping = true};
+    struct model_request wanted = {.results = analysis->arena,
+                                   .scope = request->code,
+                                   .assumes_no_wrapping = true,
+                                   .names_loads = request->names_loads,
+                                   .tests_loads = request->names_loads};
     reaches->model = model_build(&reaches->algebra, &wanted);
     return reaches;
 }
@@ -190,4 +196,157 @@ bool reach_of_variable(struct reaches *reaches, const struct variable *variable,
     bool is_found = find_ranges(reaches, variable, ranges);
     reaches->algebra = before;
     return is_found;
+}
+
+/* ---- One iteration at a time ---- */
+
+struct moving_span {
+    const struct base *base;
+    struct span_of_bytes bytes; /* of the iteration with the lowest index */
+    struct poly stride;
+    struct extent row; /* if `is_table` */
+    int depth;
+    bool is_table, is_loaded;
+};
+typedef LIST(struct moving_span) moving_span_list;
+
+/* Also inside a quotient or a choice, which the polynomial itself does not show. */
+static bool uses_bounds(struct reaches *reaches, struct poly poly)
+{
+    if (!reaches->request.first || poly_is_constant(poly, NULL))
+        return false;
+    const struct expr *value = express_poly(reaches->algebra.arena, poly);
+    return expr_uses(value, reaches->request.first) || expr_uses(value, reaches->request.last);
+}
+
+/* Narrows an end of a slice's extent to the lowest index alone, and finds how far it moves with that index. */
+static bool follow_index(struct reaches *reaches, struct poly *end, struct poly *stride)
+{
+    struct algebra *algebra = &reaches->algebra;
+    const struct reach_request *request = &reaches->request;
+    *stride = (struct poly){0};
+    if (!request->first)
+        return true;
+    const struct variable *lowest = request->counts_down ? request->last : request->first;
+    struct symbol *high = symbol_for(algebra, *end, request->counts_down ? request->first : request->last);
+    struct symbol *low = symbol_for(algebra, *end, lowest);
+    if (high && !low) {
+        low = reaches->lowest ? reaches->lowest
+                              : symbol_create(algebra, SYMBOL_PARAMETER, lowest->type, (struct traits){0});
+        low->variable = (struct variable *)lowest;
+    }
+    if (low && !reaches->lowest)
+        reaches->lowest = low;
+    if (high)
+        *end = poly_substitute(algebra, *end, high, poly_of_symbol(algebra, low));
+    if (!low)
+        return !uses_bounds(reaches, *end);
+    struct poly slope = poly_coefficient(algebra, *end, low);
+    struct poly rest = poly_substitute(algebra, *end, low, (struct poly){0});
+    *stride = poly_scale(algebra, slope, request->step);
+    *end = poly_substitute(algebra, *end, low, poly_of_symbol(algebra, reaches->lowest));
+    return !uses_bounds(reaches, slope) && !uses_bounds(reaches, rest);
+}
+
+/* Arrays that lie one after another in an object stay apart, or each would seem to reach into the other. */
+static bool join_moving(struct moving_span *known, const struct moving_span *span)
+{
+    int64_t stride, gap;
+    if (poly_is_constant(span->stride, &stride) && stride &&
+        poly_constant_sum(span->bytes.begin, -1, known->bytes.begin, &gap) &&
+        llabs(gap / stride) > MOST_JOINED_ITERATIONS)
+        return false;
+    return known->base == span->base && known->is_table == span->is_table && known->is_loaded == span->is_loaded &&
+           poly_equal(known->stride, span->stride) && poly_equal(known->row.start, span->row.start) &&
+           poly_equal(known->row.end, span->row.end) && join(&known->bytes, &span->bytes);
+}
+
+/* Adds a span like `span` for each extent of the access. Several extents are the cases of a stride's sign, or the like,
+ * and so keep their conditions. */
+static bool add_moving(struct reaches *reaches, const struct access *access, struct moving_span span,
+                       moving_span_list *spans)
+{
+    struct algebra *algebra = &reaches->algebra;
+    extent_list extents;
+    if (!extents_of_access(algebra, access, &extents))
+        return false;
+    span.depth = __builtin_popcountll(poly_traits(access->address.offset).loops) + span.is_table;
+    FOR_EACH (extent, extents) {
+        struct span_of_bytes *bytes = &span.bytes;
+        *bytes = (struct span_of_bytes){extent.start, extent.end, &formula_true, access->is_write, DIVISION_NONE};
+        FOR_EACH (fact, extent.facts)
+            if (extents.count > 1 && !poly_traits(fact).is_hidden && !uses_bounds(reaches, fact))
+                bytes->condition = formula_and(algebra, bytes->condition, formula_nonnegative(algebra, fact));
+        if (reaches->request.first)
+            bytes->division = find_division(reaches, bytes, (poly_list){0});
+        struct poly end_stride;
+        if (!follow_index(reaches, &bytes->begin, &span.stride) || !follow_index(reaches, &bytes->end, &end_stride) ||
+            !poly_equal(span.stride, end_stride))
+            return false;
+        size_t at = 0;
+        while (at < spans->count && !join_moving(&spans->items[at], &span))
+            at++;
+        if (at == spans->count)
+            LIST_PUSH(algebra->arena, *spans, span);
+    }
+    return spans->count <= MOST_MOVING_RANGES;
+}
+
+/* An access to a row of a table stands for the load of the row's pointer, with the row's bytes beside it. */
+static bool add_moving_access(struct reaches *reaches, const struct access *access, moving_span_list *spans)
+{
+    struct algebra *algebra = &reaches->algebra;
+    const struct base *base = access->address.base;
+    if (base->kind == BASE_OBJECT && (base->is_new || base->is_local || base->is_constant))
+        return true;
+    if (!base->is_hidden)
+        return add_moving(reaches, access, (struct moving_span){base, .is_loaded = access->is_stable}, spans);
+    const struct base *table = base->kind == BASE_LOADED ? base->holder.base : NULL;
+    extent_list rows;
+    if (!table || table->is_hidden || table->is_private || table->is_local || table->is_new ||
+        !extents_of_access(algebra, access, &rows))
+        return false;
+    struct access load = {.address = base->holder,
+                          .size = poly_constant(algebra, sizeof(void *)),
+                          .context = access->context,
+                          .is_write = access->is_write};
+    FOR_EACH (row, rows)
+        if (!add_moving(reaches, &load, (struct moving_span){table, .row = row, .is_table = true}, spans))
+            return false;
+    return true;
+}
+
+static struct moving_range express_moving(struct arena *results, const struct moving_span *span)
+{
+    const struct span_of_bytes *bytes = &span->bytes;
+    return (struct moving_range){
+        .base = base_start(results, span->base),
+        .begin = express_poly(results, bytes->begin),
+        .end = express_poly(results, bytes->end),
+        .stride = express_poly(results, span->stride),
+        .condition = bytes->condition == &formula_true ? NULL : express_formula(results, bytes->condition),
+        .row_begin = span->is_table ? express_poly(results, span->row.start) : NULL,
+        .row_end = span->is_table ? express_poly(results, span->row.end) : NULL,
+        .variable = span->base->variable,
+        .depth = span->depth,
+        .is_written = bytes->is_written,
+        .is_divided = bytes->division == DIVISION_POSSIBLE,
+        .is_loaded = span->is_loaded};
+}
+
+bool reach_by_iteration(struct reaches *reaches, moving_range_list *ranges, expr_list *preconditions)
+{
+    moving_span_list spans = {0};
+    if (!sees_every_access(reaches) || reaches->model.obstacles[0])
+        return false;
+    FOR_EACH (base, reaches->model.bases)
+        if (base->escapes && !base->is_new && !base->is_local)
+            return false;
+    FOR_EACH (access, reaches->model.accesses)
+        if (!add_moving_access(reaches, access, &spans) || reaches->algebra.is_exhausted)
+            return false;
+    FOR_EACH (span, spans)
+        LIST_PUSH(reaches->results, *ranges, express_moving(reaches->results, &span));
+    LIST_PUSH_ALL(reaches->results, *preconditions, reaches->model.preconditions);
+    return true;
 }

@@ -26,6 +26,10 @@ struct reach_request {
     /* Null, or the variables that bound one of its loops, both inclusive, and the length of that loop's step. */
     const struct variable *first, *last;
     int64_t step;
+    bool counts_down;
+    /* Results may load the sizes and pointers that the code loads, such as a struct's members. They then hold only if
+     * the code does not change those. */
+    bool names_loads;
 };
 
 struct reaches;
@@ -38,5 +42,26 @@ bool reach_of_variable(struct reaches *reaches, const struct variable *variable,
 bool reach_may_write(const struct reaches *reaches, const struct variable *variable);
 /* Null, or a condition without which the ranges mean nothing: no unsigned subscript wraps. */
 struct expr *reaches_assumption(const struct reaches *reaches);
+
+/* ---- One iteration at a time ---- */
+
+/* Bytes from `base`, a pointer. They are those of the iteration with the request's lowest index, and each iteration
+ * with the next higher index reaches `stride` bytes further. Without such a loop they are all that the code reaches. */
+struct moving_range {
+    struct expr *base, *begin, *end, *stride;
+    struct expr *condition; /* without which none of it is touched; or null */
+    /* Null, or these bytes hold pointers, and what is touched is that part of each pointer's target. */
+    struct expr *row_begin, *row_end;
+    const struct variable *variable; /* from which the base is reached */
+    int depth;                       /* the loops that move an access through it */
+    bool is_written;
+    bool is_divided; /* iterations may have a part each */
+    bool is_loaded;  /* some of these expressions may load it, and they take it to stay the same */
+};
+typedef LIST(struct moving_range) moving_range_list;
+
+/* Ranges for all that the code does not declare, except scalars that it names. Fails if an access is not understood,
+ * or does not move evenly with the loop. They may be evaluated only if each of the `preconditions` holds, in turn. */
+bool reach_by_iteration(struct reaches *reaches, moving_range_list *ranges, expr_list *preconditions);
 
 #endif

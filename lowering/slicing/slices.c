@@ -1,29 +1,19 @@
-/* A slice of a loop skips some of its first iterations and drops some of its last. One kernel serves the whole loop
- * and every slice, since those two counts are arguments. The host works out the bytes that each slice reaches, and
- * libacc, which knows the sizes and what aliases what, makes the last check that their writes are apart. */
+/* Whether the pool and an OpenCL device can each run a slice of a kernel's outer loop. The host works out the bytes
+ * that each slice reaches, and libacc, which knows the sizes and what aliases what, makes the last check that their
+ * writes are apart. */
 #include "accc_abi.h"
-#include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/host_value.h"
+#include "lowering/slicing/outer_loop.h"
 #include "lowering/slicing/slicing.h"
-
-enum { FEWEST_ITERATIONS = 10 };
 
 struct slicer {
     struct plan *plan;
     struct kernel *kernel;
     struct slicing *slicing;
-    struct kernel host;     /* the kernel, but with a list of its own for what must be fetched */
-    struct effects effects; /* of the kernel's body */
+    struct outer_loop outer;
     stmt_list loops;
-
-    /* Null unless its outer loop can be given other bounds. */
-    struct stmt *loop;
-    struct loop_form form;
-    int64_t step;
-    struct variable *first, *last; /* a slice's indices, in the analysed copy of the code */
 };
 
 static void run_whole(struct slicer *slicer, const char *reason)
@@ -36,112 +26,40 @@ static void run_whole(struct slicer *slicer, const char *reason)
 
 static struct expr *on_host(struct slicer *slicer, const struct expr *expr)
 {
-    return host_view_in(slicer->plan, &slicer->host, slicer->kernel->body, &slicer->effects, expr, HOST_EXACT);
+    return outer_loop_on_host(&slicer->outer, expr);
 }
 
-/* ---- The loop ---- */
-
-static const char *loop_obstacle(struct slicer *slicer, const struct stmt *loop)
-{
-    struct arena *arena = slicer->plan->arena;
-    const struct loop_form *form = &slicer->form;
-    if (!loop_is_parallel_everywhere(loop))
-        return "its outer loop is not parallel on both";
-    slicer->form = form_of(arena, loop);
-    if (!type_is_integer(form->index->type) || !type_is_integer(form->limit->type) ||
-        !expr_constant(form->step, &slicer->step))
-        return "its outer loop does not count in integers by a constant step";
-    if (!form->is_straight)
-        return "its outer loop's index may wrap";
-    int64_t trips = constant_trips(arena, loop);
-    if (trips >= 0 && trips < FEWEST_ITERATIONS)
-        return "its outer loop has fewer than ten iterations";
-    struct expr *iterations = on_host(slicer, loop_form_trips(arena, form));
-    if (!iterations)
-        return "its outer loop's bounds are read from memory; copy them to variables before the construct";
-    slicer->slicing->iterations = build_cast(arena, &type_long, iterations);
-    return NULL;
-}
-
-static void find_loop(struct slicer *slicer)
+static void declare_indices(struct slicer *slicer)
 {
     struct arena *arena = slicer->plan->arena;
     struct slicing *slicing = slicer->slicing;
-    struct stmt *loop = slicer->kernel->form == KERNEL_NEST
-                            ? find_outer_loops(arena, slicer->kernel->body, stmt_is_loop).items[0]
-                            : NULL;
-    const char *obstacle = loop ? loop_obstacle(slicer, loop) : "it is not a single parallel loop nest";
-    if (obstacle) {
-        run_whole(slicer, obstacle);
-        return;
-    }
+    const struct outer_loop *outer = &slicer->outer;
+    slicing->iterations = outer->iterations;
     struct expr *kept = build_binary(arena, OPERATOR_SUBTRACT, clone_expr(arena, slicing->iterations),
                                      build_variable(arena, slicing->dropped));
-    slicer->first = build_temporary(arena, "first", slicer->form.index->type);
-    slicer->last = build_temporary(arena, "last", slicer->form.index->type);
-    struct expr *first = loop_form_index_at(arena, &slicer->form, build_variable(arena, slicing->skipped));
+    struct expr *first = loop_form_index_at(arena, &outer->form, build_variable(arena, slicing->skipped));
     struct expr *last = loop_form_index_at(
-        arena, &slicer->form, build_binary(arena, OPERATOR_SUBTRACT, kept, build_integer(arena, &type_long, 1)));
-    LIST_PUSH(arena, slicing->indices, build_declare(arena, slicer->first, on_host(slicer, first)));
-    LIST_PUSH(arena, slicing->indices, build_declare(arena, slicer->last, on_host(slicer, last)));
-    slicer->loop = loop;
-}
-
-static void set_bounds(struct arena *arena, struct stmt *loop, struct expr *first, enum operator_kind comparison,
-                       struct expr *limit)
-{
-    struct variable *index = form_of(arena, loop).index;
-    loop->children.items[0]->value = build_cast(arena, index->type, first);
-    loop->value =
-        build_binary(arena, comparison, build_convert(arena, limit->type, build_variable(arena, index)), limit);
-}
-
-/* `bound`, moved by `count` steps, which is a new parameter. */
-static struct expr *moved_bound(struct slicer *slicer, struct expr *bound, struct variable *count, bool is_up)
-{
-    struct arena *arena = slicer->plan->arena;
-    const struct type *type = type_promoted(bound->type);
-    struct variable *distance = build_temporary(arena, count == slicer->slicing->skipped ? "skip" : "drop", type);
-    struct expr *value = build_binary(arena, OPERATOR_MULTIPLY, build_variable(arena, count),
-                                      build_integer(arena, &type_long, slicer->step));
-    LIST_PUSH(arena, slicer->kernel->parameters,
-              ARENA_NEW(arena, struct parameter, .name = "(slice)", .kind = ACCC_PARAMETER_VALUE, .variable = distance,
-                        .value = build_cast(arena, type, value)));
-    return build_binary(arena, is_up ? OPERATOR_ADD : OPERATOR_SUBTRACT, bound, build_variable(arena, distance));
-}
-
-static void add_assumption(struct arena *arena, struct slicing *slicing, struct expr *condition)
-{
-    slicing->assumption =
-        slicing->assumption ? build_binary(arena, OPERATOR_AND, slicing->assumption, condition) : condition;
+        arena, &outer->form, build_binary(arena, OPERATOR_SUBTRACT, kept, build_integer(arena, &type_long, 1)));
+    LIST_PUSH(arena, slicing->indices, build_declare(arena, outer->first, on_host(slicer, first)));
+    LIST_PUSH(arena, slicing->indices, build_declare(arena, outer->last, on_host(slicer, last)));
 }
 
 static void make_bounds_arguments(struct slicer *slicer)
 {
-    struct arena *arena = slicer->plan->arena;
     struct slicing *slicing = slicer->slicing;
-    const struct loop_form *form = &slicer->form;
-    int64_t trips = constant_trips(arena, slicer->loop);
-    if (trips >= 0)
-        slicer->loop->loop->usual_trips = trips < INT32_MAX ? (int)trips : INT32_MAX;
-    /* The distance that a bound moves must fit its type. */
-    bool is_narrow = form->index->type->size < type_long.size || form->limit->type->size < type_long.size;
-    struct expr *fits =
-        build_binary(arena, OPERATOR_LESS_EQUAL, clone_expr(arena, slicing->iterations),
-                     build_integer(arena, &type_long, (is_narrow ? INT32_MAX : INT64_MAX) / slicer->step));
-    int64_t always = 0;
-    if (!expr_constant(fits, &always) || !always)
-        add_assumption(arena, slicing, fits);
-    set_bounds(arena, slicer->loop, moved_bound(slicer, form->first, slicing->skipped, !form->subtracts),
-               form->comparison, moved_bound(slicer, form->limit, slicing->dropped, form->subtracts));
+    struct expr *fits = outer_loop_fits(&slicer->outer);
+    if (fits)
+        slicing->assumption =
+            slicing->assumption ? build_binary(slicer->plan->arena, OPERATOR_AND, slicing->assumption, fits) : fits;
+    outer_loop_move_bounds(&slicer->outer, slicing->skipped, slicing->dropped);
 }
 
 /* ---- What it reaches ---- */
 
 static bool is_reduced(const struct slicer *slicer, const struct variable *variable)
 {
-    return slicer->loop && (reduction_of(slicer->loop->loop->reductions, variable) ||
-                            reduction_of(slicer->kernel->reductions, variable));
+    return slicer->outer.loop && (reduction_of(slicer->outer.loop->loop->reductions, variable) ||
+                                  reduction_of(slicer->kernel->reductions, variable));
 }
 
 /* Combining partial results touches all of a section, whatever the loop itself does. */
@@ -207,13 +125,7 @@ static void add_reach(struct slicer *slicer, struct reaches *reaches, const stru
 static void find_reaches(struct slicer *slicer)
 {
     struct arena *arena = slicer->plan->arena;
-    struct stmt *code = clone_code(arena, slicer->kernel->body);
-    if (slicer->loop)
-        set_bounds(arena, find_outer_loops(arena, code, stmt_is_loop).items[0], build_variable(arena, slicer->first),
-                   slicer->form.subtracts ? OPERATOR_GREATER_EQUAL : OPERATOR_LESS_EQUAL,
-                   build_convert(arena, type_promoted(slicer->last->type), build_variable(arena, slicer->last)));
-    struct reaches *reaches = reaches_create(slicer->plan->analysis,
-                                             &(struct reach_request){code, slicer->first, slicer->last, slicer->step});
+    struct reaches *reaches = outer_loop_reaches(&slicer->outer);
     struct expr *assumption = reaches_assumption(reaches);
     slicer->slicing->assumption = assumption ? on_host(slicer, assumption) : NULL;
     FOR_EACH_OF (variable, free_variables_of(arena, slicer->kernel->body))
@@ -244,24 +156,21 @@ void plan_slices(struct plan *plan, struct kernel *kernel)
         return;
     slicing->skipped = build_temporary(arena, "skipped", &type_long);
     slicing->dropped = build_temporary(arena, "dropped", &type_long);
-    struct slicer slicer = {.plan = plan,
-                            .kernel = kernel,
-                            .slicing = slicing,
-                            .host = *kernel,
-                            .effects = effects_of_stmt(arena, kernel->body),
-                            .loops = find_statements(arena, kernel->body, STMT_FOR)};
-    slicer.host.fetched = (variable_list){0};
-    find_loop(&slicer);
-    if (slicer.loop) {
+    struct slicer slicer = {plan, kernel, slicing, outer_loop_find(plan, kernel, false),
+                            find_statements(arena, kernel->body, STMT_FOR)};
+    if (slicer.outer.obstacle) {
+        run_whole(&slicer, slicer.outer.obstacle);
+    } else {
+        declare_indices(&slicer);
         check_reductions(&slicer, kernel->reductions);
-        check_reductions(&slicer, slicer.loop->loop->reductions);
+        check_reductions(&slicer, slicer.outer.loop->loop->reductions);
     }
     if (kernel->recheck.after)
         run_whole(&slicer, "a reduction may have to be computed again in order; name it in a reduction clause");
-    if (slicer.effects.has_side_effects)
+    if (slicer.outer.effects.has_side_effects)
         run_whole(&slicer, "it has atomic or volatile accesses");
     find_reaches(&slicer);
-    slicing->fetched = slicer.host.fetched;
-    if (slicer.loop && slicing->freedom == ACCC_RUNS_IN_SLICES)
+    slicing->fetched = slicer.outer.host.fetched;
+    if (slicer.outer.loop && slicing->freedom == ACCC_RUNS_IN_SLICES)
         make_bounds_arguments(&slicer);
 }

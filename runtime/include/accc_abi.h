@@ -4,7 +4,7 @@
 #ifndef ACCC_ABI_H
 #define ACCC_ABI_H
 
-enum { ACCC_ABI_VERSION = 3 };
+enum { ACCC_ABI_VERSION = 4 };
 
 enum {
     ACCC_TARGET_HOST = 1,
@@ -160,8 +160,9 @@ struct accc_map {
 
 /* A data or compute construct in progress, on its function's stack. */
 struct accc_region {
-    unsigned target;   /* set by accc_region_begin: ACCC_TARGET_HOST, _MULTICORE or _OPENCL */
-    unsigned is_split; /* likewise: kernels that can should use accc_launch_slice */
+    unsigned target;    /* set by accc_region_begin: ACCC_TARGET_HOST, _MULTICORE or _OPENCL */
+    unsigned is_split;  /* likewise: kernels that can should use accc_launch_slice */
+    unsigned is_direct; /* likewise: launches run on the pool with their arguments as they are, and need no sections */
     void *state[15];
 };
 
@@ -240,6 +241,57 @@ void accc_shutdown(const struct accc_site *site, const char *type, int has_numbe
 void accc_set_device(const struct accc_site *site, const char *type, int has_number, int number);
 void accc_set_default_async(const struct accc_site *site, int async);
 
+/* ---- Kernels that may run together ---- */
+
+/* A variable that the host uses during a chain. A launch that writes it, or reads it if the host writes it, must have
+ * finished when it returns. */
+struct accc_watched {
+    const volatile void *address;
+    unsigned long bytes;
+    int is_written;
+};
+
+/* Host code in which launches may be held back, to run in slices among each other. */
+struct accc_chain {
+    const struct accc_watched *watched;
+    unsigned long count;
+};
+
+/* A cleanup function, which runs whatever is held. */
+void accc_end_fusion(struct accc_chain *chain);
+
+/* A launch comes with values, which the fields below give by their places. The first is 0. */
+enum { ACCC_VALUE_ITERATIONS = 1 };
+
+struct accc_number {
+    long constant;
+    unsigned long value; /* to add to it */
+};
+
+enum {
+    ACCC_SPAN_WRITTEN = 1,
+    ACCC_SPAN_ROWS = 2,  /* it holds pointers, and what is touched is the same part of each one's target */
+    ACCC_SPAN_LOADED = 4 /* the launch's values may have been computed from it */
+};
+
+/* Bytes that the outer loop's lowest iteration may touch. Each of the next touches those `stride` bytes further on. */
+struct accc_span {
+    unsigned flags;
+    unsigned short base;      /* the value from which the bytes count */
+    unsigned short condition; /* 0, or a value that is 0 if none of them is touched */
+    struct accc_number begin, end, stride, row_begin, row_end;
+};
+
+struct accc_fusion {
+    const struct accc_span *spans; /* all that the kernel reaches */
+    unsigned span_count;
+    /* The parameters that move the loop's lowest and highest index inwards, by `step` for each iteration left out. If
+     * `step` is 0 the kernel runs only as a whole, and counts as one iteration. */
+    unsigned low, high;
+    long step;
+    long grain; /* a slice runs at full speed if it has a multiple of so many iterations */
+};
+
 /* ---- Kernels ---- */
 
 /* A kernel's arguments are one struct. Each field but a value is a struct accc_pointer, whose `base` the kernel uses
@@ -252,29 +304,7 @@ struct accc_pointer {
 
 /* Widens `inside` and `bytes` to hold a map's first dimension, unless the pointer has changed since the map was made.
  */
-static __inline__ __attribute__((__unused__)) void accc_add_section(struct accc_pointer *pointer,
-                                                                    const struct accc_map *map)
-{
-    unsigned long begin, end, known = (unsigned long)pointer->inside;
-    if (map->base != pointer->base || !map->rank || map->dimensions->length <= 0)
-        return;
-    begin = (unsigned long)map->base + (unsigned long)map->dimensions->lower * map->dimensions->stride;
-    end = begin + (unsigned long)map->dimensions->length * map->dimensions->stride;
-    /* Inferred bounds may reach past an array, into its neighbours. */
-    if ((map->flags & ACCC_MAP_IMPLICIT) && map->bytes) {
-        unsigned long start = (unsigned long)map->base;
-        begin = (long)(begin - start) > 0 ? begin : start;
-        end = (long)(end - start) < (long)map->bytes ? end : start + map->bytes;
-        if ((long)(end - begin) <= 0)
-            return;
-    }
-    if (pointer->bytes && known + pointer->bytes > end)
-        end = known + pointer->bytes;
-    if (pointer->bytes && known < begin)
-        begin = known;
-    pointer->inside = (const void *)begin;
-    pointer->bytes = end - begin;
-}
+void accc_add_section(struct accc_pointer *pointer, const struct accc_map *map);
 
 enum {
     ACCC_PARAMETER_VALUE,
@@ -349,7 +379,8 @@ struct accc_kernel {
     const char *const *needs;
     unsigned pointer_use; /* as in struct accc_routine */
 
-    void *state; /* the runtime's; starts null */
+    const struct accc_fusion *fusion; /* or null */
+    void *state;                      /* the runtime's; starts null */
 };
 
 /* Any shape gives the right result; these steer the choice. */
@@ -364,6 +395,9 @@ struct accc_shape {
     unsigned long gang_bytes;    /* scratch memory for each gang */
     unsigned long lane_bytes;    /* and, in OpenCL, for each work-item */
     long row_lanes;              /* for a grid's work-groups, along dimension 0; 0 leaves it to the runtime */
+    /* Null, or the values for the kernel's `fusion`. The launch may then be held back until the chain ends. */
+    const long *values;
+    const struct accc_chain *chain;
 };
 
 /* Runs or queues a kernel on the region's device. `shape` is for the region's target. */
@@ -425,7 +459,7 @@ void accc_reach(struct accc_slice *slice, unsigned parameter, unsigned flags, lo
 int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
                       const struct accc_shape *shape, struct accc_slice *slice);
 
-/* Data larger than this cannot stay in the processor's caches. */
+/* Data larger than this cannot stay in the processor's caches. To a slice whose stores nothing reads soon, it is 0. */
 long accc_cache_bytes(void);
 
 /* For routines on the CPU: the gang that the calling thread is running, or gang 0 of 1 outside any kernel. */

@@ -4,6 +4,7 @@
 #include "lowering/slicing/slicing.h"
 #include "targets/host/clauses.h"
 #include "targets/host/constructs.h"
+#include "targets/host/fusion.h"
 #include "targets/host/profile.h"
 #include "targets/host/reach.h"
 #include "targets/multicore/multicore.h"
@@ -26,20 +27,13 @@ static void print_fetches(struct printer *printer, const struct kernel *kernel)
         print_copy(printer, kernel->region, variable, true);
 }
 
-static void print_argument(struct printer *printer, const struct kernel *kernel, size_t position)
+static const char *argument_field(struct printer *printer, const struct kernel *kernel, size_t position)
 {
-    const struct parameter *parameter = kernel->parameters.items[position];
-    const char *field = FORMAT("__acc_arguments.%s", parameter_field(printer->arena, kernel, position));
-    const char *value = print_expr(printer, parameter->value, PRECEDENCE_UNARY);
-    if (parameter->kind == ACCC_PARAMETER_VALUE) {
-        PRINT(printer, "%s = %s;", field, value);
-        return;
-    }
-    const struct lookup *lookup = &parameter->lookup;
-    const char *base = print_expr(printer, lookup->base, PRECEDENCE_UNARY);
-    const char *bytes = lookup->bytes ? print_expr(printer, lookup->bytes, PRECEDENCE_ASSIGN) : "0";
-    PRINT(printer, "%s = (struct accc_pointer){(void *)%s, (const void *)%s, %s};", field, base,
-          lookup->inside ? print_expr(printer, lookup->inside, PRECEDENCE_UNARY) : base, bytes);
+    return FORMAT("__acc_arguments.%s", parameter_field(printer->arena, kernel, position));
+}
+
+static void print_sections(struct printer *printer, const struct lookup *lookup, const char *field)
+{
     bool is_exact = lookup->bytes && lookup->sections.count;
     if (is_exact)
         PRINT(printer, "if (!%s.bytes) {", field);
@@ -51,8 +45,34 @@ static void print_argument(struct printer *printer, const struct kernel *kernel,
     if (lookup->whole_bytes)
         PRINT(printer, "if (!%s.bytes)\n    %s.bytes = %s;", field, field,
               print_expr(printer, lookup->whole_bytes, PRECEDENCE_ASSIGN));
-    if (lookup->base != parameter->value)
-        PRINT(printer, "%s.base = (void *)%s;", field, value);
+}
+
+/* Pointers need the addresses of the variables themselves, so they come before the fetches of the device's values. */
+static void print_pointers(struct printer *printer, const struct kernel *kernel, const char *region)
+{
+    bool has_sections = false;
+    FOR_EACH (parameter, kernel->parameters) {
+        const struct lookup *lookup = &parameter->lookup;
+        if (parameter->kind == ACCC_PARAMETER_VALUE)
+            continue;
+        const char *base = print_expr(printer, lookup->base, PRECEDENCE_UNARY);
+        PRINT(printer, "%s = (struct accc_pointer){(void *)%s, (const void *)%s, %s};",
+              argument_field(printer, kernel, parameter_at), base,
+              lookup->inside ? print_expr(printer, lookup->inside, PRECEDENCE_UNARY) : base,
+              lookup->bytes ? print_expr(printer, lookup->bytes, PRECEDENCE_ASSIGN) : "0");
+        has_sections |= lookup->sections.count || lookup->whole_bytes;
+    }
+    if (has_sections) {
+        PRINT(printer, "if (!%s.is_direct) {", region);
+        FOR_EACH (parameter, kernel->parameters)
+            if (parameter->kind != ACCC_PARAMETER_VALUE)
+                print_sections(printer, &parameter->lookup, argument_field(printer, kernel, parameter_at));
+        PRINT(printer, "}");
+    }
+    FOR_EACH (parameter, kernel->parameters)
+        if (parameter->kind != ACCC_PARAMETER_VALUE && parameter->lookup.base != parameter->value)
+            PRINT(printer, "%s.base = (void *)%s;", argument_field(printer, kernel, parameter_at),
+                  print_expr(printer, parameter->value, PRECEDENCE_UNARY));
 }
 
 static void print_field(struct printer *printer, const char *field, const struct expr *value)
@@ -81,12 +101,14 @@ static void print_shape(struct printer *printer, const struct schedule *schedule
         PRINT(printer, "__acc_shape.row_lanes = %d;", schedule->row_lanes);
 }
 
-static void print_values_and_shape(struct printer *printer, const struct kernel *kernel, const char *target)
+static void print_values_and_shape(struct printer *printer, const struct kernel *kernel, const char *target,
+                                   const char *fusion)
 {
-    PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0, 0};");
+    PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0, 0, %s};", fusion);
     FOR_EACH (parameter, kernel->parameters)
         if (parameter->kind == ACCC_PARAMETER_VALUE)
-            print_argument(printer, kernel, parameter_at);
+            PRINT(printer, "%s = %s;", argument_field(printer, kernel, parameter_at),
+                  print_expr(printer, parameter->value, PRECEDENCE_UNARY));
     if (kernel->schedules[DEVICE_OPENCL]) {
         PRINT(printer, "if (%s == ACCC_TARGET_OPENCL) {", target);
         print_shape(printer, kernel->schedules[DEVICE_OPENCL]);
@@ -102,7 +124,7 @@ static void print_sliced_launch(struct printer *printer, const struct kernel *ke
                                 const char *operands)
 {
     PRINT(printer, "if (!%s.is_split)\n    __acc_slice.target = %s.target;\nfor (;;) {", region, region);
-    print_values_and_shape(printer, kernel, "__acc_slice.target");
+    print_values_and_shape(printer, kernel, "__acc_slice.target", "0, 0");
     PRINT(printer, "if (!%s.is_split) {\naccc_launch(%s);\nbreak;\n}", region, operands);
     PRINT(printer, "if (__acc_slice.wants_reach) {");
     FOR_EACH (variable, kernel->slicing->fetched)
@@ -121,16 +143,14 @@ static void print_launch(struct printer *printer, const struct kernel *kernel)
     PRINT(printer, "struct __acc_arguments_%s __acc_arguments;", kernel->name);
     if (is_sliced)
         host_declare_slice(printer, kernel);
-    /* Pointers need the addresses of the variables themselves, and values those that the device has. */
-    FOR_EACH (parameter, kernel->parameters)
-        if (parameter->kind != ACCC_PARAMETER_VALUE)
-            print_argument(printer, kernel, parameter_at);
+    print_pointers(printer, kernel, region);
+    const char *fusion = host_print_fusion_values(printer, kernel);
     print_fetches(printer, kernel);
     host_print_counts(printer, kernel);
     if (is_sliced) {
         print_sliced_launch(printer, kernel, region, operands);
     } else {
-        print_values_and_shape(printer, kernel, FORMAT("%s.target", region));
+        print_values_and_shape(printer, kernel, FORMAT("%s.target", region), fusion);
         PRINT(printer, "accc_launch(%s);", operands);
     }
     print_leave_scope(printer, scope);

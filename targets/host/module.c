@@ -4,6 +4,7 @@
 #include "accc_abi.h"
 #include "targets/host/clauses.h"
 #include "targets/host/constructs.h"
+#include "targets/host/fusion.h"
 #include "targets/host/profile.h"
 #include "targets/multicore/multicore.h"
 
@@ -77,6 +78,7 @@ static void print_kernel(struct printer *printer, const struct device_function *
     const struct schedule *opencl = kernel->schedules[DEVICE_OPENCL];
     const char *name = kernel->name;
     const char *needs = print_needs(printer, function);
+    const char *fusion = host_define_fusion(printer, kernel);
     print_parameters(printer, kernel);
     PRINT(printer, "static struct accc_kernel __acc_kernel_%s = {", name);
     PRINT(printer, "&__acc_site_%d, __acc_parameters_%s, %zu, sizeof(struct __acc_arguments_%s),",
@@ -84,7 +86,7 @@ static void print_kernel(struct printer *printer, const struct device_function *
     PRINT(printer, "%u, __acc_run_%s, %s,", cpu->flags, name, cpu->finish ? FORMAT("__acc_finish_%s", name) : "0");
     PRINT(printer, "%u, %d, %s, %s,", opencl ? opencl->flags | function->flags : 0, opencl ? opencl->grid_rank : 0,
           text_quote(printer->arena, function->symbol), source_literal(printer, function->source));
-    PRINT(printer, "%s, %u, 0\n};", needs, function->pointer_use);
+    PRINT(printer, "%s, %u, %s, 0\n};", needs, function->pointer_use, fusion);
 }
 
 static void print_routines(struct printer *printer, const struct device_code *code)

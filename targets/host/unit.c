@@ -1,6 +1,7 @@
 /* Kernels come after the user's text, where every type and function that they use has been declared. */
 #include "targets/check/check.h"
 #include "targets/host/constructs.h"
+#include "targets/host/fusion.h"
 #include "targets/host/host.h"
 #include "targets/host/module.h"
 #include "targets/multicore/multicore.h"
@@ -14,6 +15,7 @@ static void edit_text(struct plan *plan, struct edits *edits)
             host_edit_construct(edits, construct);
     FOR_EACH (chain, plan->chains)
         host_edit_chain(edits, chain);
+    host_edit_fused_chains(edits);
     FOR_EACH (atomic, plan->host_atomics)
         host_edit_atomic(edits, atomic);
     FOR_EACH (function, plan->routines)

@@ -47,7 +47,7 @@ config.environment["LC_ALL"] = "C"
 config.environment["ACCC_VERIFY"] = "1"
 # PoCL's and libacc's caches of built programs stay in the build tree.
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
-for name in ["ACCC_CC", "OCL_ICD_VENDORS"]:
+for name in ["ACCC_CC", "ACC_FUSION", "OCL_ICD_VENDORS"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

@@ -240,9 +240,11 @@ static bool is_stable(const struct interpreter *interpreter, const struct expr *
     if (interpreter->atomic || lvalue->type->is_volatile || base->is_local || base->is_private ||
         base->variation != VARIATION_FIXED || poly_varies(address.offset) || expr_is_bit_field(lvalue))
         return false;
+    bool has_name = interpreter->request->names_loads && !base->is_hidden && !poly_traits(address.offset).is_hidden;
     if (interpreter->request->focus)
-        return interpreter->is_inside ||
-               (interpreter->request->names_loads && !base->is_hidden && !poly_traits(address.offset).is_hidden);
+        return interpreter->is_inside || has_name;
+    if (interpreter->request->tests_loads)
+        return has_name;
     const struct effects *effects = &interpreter->effects;
     return base->variable && !base->is_hidden && !LIST_HAS(effects->written, base->variable) &&
            !LIST_HAS(effects->written_through, base->variable) && !interpreter->in_memory.count;

@@ -7,6 +7,7 @@
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/fusion/batch.h"
 #include "runtime/libacc/launch/launch.h"
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/profile/events.h"
@@ -56,6 +57,11 @@ unsigned accc_current_target(const struct accc_site *site)
 
 /* ---- Constructs ---- */
 
+static bool runs_in_place(const struct directive *directive)
+{
+    return directive->device && !directive->queue && device_is_transparent(directive->device) && !check_is_on();
+}
+
 void accc_region_begin(struct accc_region *region, const struct accc_site *site, unsigned flags, int async,
                        const struct accc_map *maps, unsigned count)
 {
@@ -65,7 +71,7 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
         if (async != ACCC_ASYNC_SYNC && (flags & ACCC_REGION_COMPUTE) && !is_inside_kernel())
             queue_wait(queue_find(current_device(site), site, async));
         region->target = ACCC_TARGET_HOST;
-        region->is_split = false;
+        region->is_split = region->is_direct = false;
         *construct = (struct construct){0};
         if (profile_is_on() && (flags & ACCC_REGION_COMPUTE))
             construct->profiled = profile_construct_begin(&construct->directive, site);
@@ -75,6 +81,8 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
     const struct device *device = construct->directive.device;
     region->target = device->target;
     region->is_split = device->target == ACCC_TARGET_OPENCL && split_is_driver(device->driver);
+    region->is_direct =
+        device->target == ACCC_TARGET_MULTICORE && runs_in_place(&construct->directive) && !profile_is_on();
     construct->shutdown_count = device->shutdown_count;
     construct->is_compute = flags & ACCC_REGION_COMPUTE;
     construct->is_chained = flags & ACCC_REGION_CHAINED;
@@ -174,11 +182,6 @@ void accc_region_wait(struct accc_region *region)
         queue_wait(construct->directive.queue);
 }
 
-static bool runs_in_place(const struct directive *directive)
-{
-    return directive->device && !directive->queue && device_is_transparent(directive->device) && !check_is_on();
-}
-
 /* Apart from accc_launch, so that a tiny region does not pay for the registers that this saves. */
 __attribute__((noinline)) static void launch_anywhere(struct accc_region *region, struct accc_kernel *kernel,
                                                       void *arguments, const struct accc_shape *shape)
@@ -201,11 +204,20 @@ __attribute__((noinline)) static void launch_anywhere(struct accc_region *region
 void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *arguments,
                  const struct accc_shape *shape)
 {
-    const struct directive *directive = &construct_of(region)->directive;
-    if (region->target == ACCC_TARGET_MULTICORE && runs_in_place(directive) && !profile_is_on())
-        cpu_run_on_device(directive->device->context, kernel, arguments, shape, NULL);
+    const struct device *device = construct_of(region)->directive.device;
+    if (region->is_direct && shape->values && batch_take(device->context, kernel, arguments, shape))
+        return;
+    batch_finish();
+    if (region->is_direct)
+        cpu_run_on_device(device->context, kernel, arguments, shape, NULL);
     else
         launch_anywhere(region, kernel, arguments, shape);
+}
+
+void accc_end_fusion(struct accc_chain *chain)
+{
+    (void)chain;
+    batch_finish();
 }
 
 int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, void *arguments,

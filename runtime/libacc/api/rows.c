@@ -1,68 +1,58 @@
-/* Tests of whether the rows of tables of pointers overlap: their starts are sorted, and neighbours compared. */
+/* Tests of whether the rows of tables of pointers overlap, for the guards of loops. */
+#include "runtime/libacc/base/rows.h"
 #include "accc_abi.h"
 #include "runtime/libacc/api/regions.h"
+#include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
-#include "runtime/libacc/devices/heap.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/fusion/batch.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 
-struct rows {
-    uintptr_t *starts;
-    size_t count;
-    uintptr_t bytes;
+struct table {
+    struct rows rows;
+    row_pointer only; /* a plain pointer's */
+    void *copy;       /* of a table that the device has */
 };
 
-static int compare_addresses(const void *left, const void *right)
+static void free_table(struct table *table)
 {
-    uintptr_t a = *(const uintptr_t *)left, b = *(const uintptr_t *)right;
-    return (a > b) - (a < b);
-}
-
-static void sort(struct rows *rows)
-{
-    for (size_t i = 1; i < rows->count; i++) {
-        if (rows->starts[i - 1] > rows->starts[i]) {
-            qsort(rows->starts, rows->count, sizeof *rows->starts, compare_addresses);
-            return;
-        }
-    }
+    rows_free(&table->rows);
+    free(table->copy);
 }
 
 /* False if the table cannot be read. Bounds that cross, and null pointers, come from loops that do not run. */
 static bool find_rows(struct accc_region *region, const char *base, int is_table, long first, long last, long start,
-                      long end, struct rows *rows)
+                      long end, struct table *table)
 {
     static const struct accc_site nowhere = {.file = "", .function = ""};
     bool is_local = region->target == ACCC_TARGET_HOST;
     if (!base || end <= start || (is_table && last <= first))
         return true;
     region_map_now(region);
-    if (is_table && !is_local && heap_find(current_device(&nowhere), base + first).start)
+    if (!is_table) {
+        table->only = (uintptr_t)(is_local ? base : accc_use_device(&nowhere, "", base, base + start, 1));
+        return rows_sort(&table->rows, &table->only, 1, start, end);
+    }
+    size_t count = (size_t)(last - first) / sizeof(void *);
+    const struct directive *directive = region_directive(region);
+    if (is_local || (device_is_transparent(directive->device) && !directive->queue)) {
+        batch_finish_writes(base + first, count * sizeof(void *));
+        return rows_sort(&table->rows, base + first, count, start, end);
+    }
+    if (heap_find(current_device(&nowhere), base + first).start || !(table->copy = calloc(count + 1, sizeof(void *))))
         return false;
-    rows->count = is_table ? (size_t)(last - first) / sizeof(void *) : 1;
-    rows->bytes = (uintptr_t)(end - start);
-    rows->starts = calloc(rows->count + 1, sizeof *rows->starts);
-    if (!rows->starts)
-        return false;
-    if (is_table)
-        accc_scalar_read(region, base + first, rows->starts, rows->count * sizeof(void *));
-    else
-        rows->starts[0] = (uintptr_t)(is_local ? base : accc_use_device(&nowhere, "", base, base + start, 1));
-    for (size_t i = 0; i < rows->count; i++)
-        rows->starts[i] += (uintptr_t)start;
-    sort(rows);
-    return true;
+    accc_scalar_read(region, base + first, table->copy, count * sizeof(void *));
+    return rows_sort(&table->rows, table->copy, count, start, end);
 }
 
 int accc_rows_are_distinct(struct accc_region *region, const void *base, int is_table, long first, long last,
                            long start, long end)
 {
-    struct rows rows = {0};
-    bool are_distinct = find_rows(region, base, is_table, first, last, start, end, &rows);
-    for (size_t i = 1; are_distinct && i < rows.count; i++)
-        are_distinct = rows.starts[i] - rows.starts[i - 1] >= rows.bytes;
-    free(rows.starts);
+    struct table table = {0};
+    bool are_distinct =
+        find_rows(region, base, is_table, first, last, start, end, &table) && rows_are_distinct(&table.rows);
+    free_table(&table);
     return are_distinct;
 }
 
@@ -70,17 +60,13 @@ int accc_rows_are_apart(struct accc_region *region, const void *base, int is_tab
                         long end, const void *other_base, int other_is_table, long other_first, long other_last,
                         long other_start, long other_end)
 {
-    struct rows a = {0}, b = {0};
-    bool are_apart = find_rows(region, base, is_table, first, last, start, end, &a) &&
-                     find_rows(region, other_base, other_is_table, other_first, other_last, other_start, other_end, &b);
-    for (size_t i = 0, j = 0; are_apart && i < a.count && j < b.count;) {
-        if (a.starts[i] < b.starts[j])
-            are_apart = b.starts[j] - a.starts[i++] >= a.bytes;
-        else
-            are_apart = a.starts[i] - b.starts[j++] >= b.bytes;
-    }
-    free(a.starts);
-    free(b.starts);
+    struct table a = {0}, b = {0};
+    bool are_apart =
+        find_rows(region, base, is_table, first, last, start, end, &a) &&
+        find_rows(region, other_base, other_is_table, other_first, other_last, other_start, other_end, &b) &&
+        rows_are_apart(&a.rows, &b.rows);
+    free_table(&a);
+    free_table(&b);
     return are_apart;
 }
 

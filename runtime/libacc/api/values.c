@@ -5,6 +5,7 @@
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/fusion/batch.h"
 #include "runtime/libacc/queue/channel.h"
 
 #include <string.h>
@@ -33,8 +34,32 @@ static void read_scalar(const struct directive *directive, const void *variable,
     channel_close_and_wait(&channel);
 }
 
+void accc_add_section(struct accc_pointer *pointer, const struct accc_map *map)
+{
+    if (map->base != pointer->base || !map->rank || map->dimensions->length <= 0)
+        return;
+    uintptr_t known = (uintptr_t)pointer->inside;
+    uintptr_t begin = (uintptr_t)map->base + (uintptr_t)map->dimensions->lower * map->dimensions->stride;
+    uintptr_t end = begin + (uintptr_t)map->dimensions->length * map->dimensions->stride;
+    /* Inferred bounds may reach past an array, into its neighbours. */
+    if ((map->flags & ACCC_MAP_IMPLICIT) && map->bytes) {
+        uintptr_t start = (uintptr_t)map->base;
+        begin = (long)(begin - start) > 0 ? begin : start;
+        end = (long)(end - start) < (long)map->bytes ? end : start + map->bytes;
+        if ((long)(end - begin) <= 0)
+            return;
+    }
+    if (pointer->bytes && known + pointer->bytes > end)
+        end = known + pointer->bytes;
+    if (pointer->bytes && known < begin)
+        begin = known;
+    pointer->inside = (const void *)begin;
+    pointer->bytes = end - begin;
+}
+
 void accc_scalar_read(struct accc_region *region, const void *variable, void *value, unsigned long bytes)
 {
+    batch_finish_writes(variable, bytes);
     read_scalar(region_directive(region), variable, value, bytes);
 }
 

@@ -1,0 +1,142 @@
+/* No alias analysis is needed: libacc compares the addresses of these variables with what each launch reaches. */
+#include "lowering/fusion/host_uses.h"
+
+#include "lowering/directives/constructs.h"
+#include "lowering/fusion/spans.h"
+#include "lowering/rewrite.h"
+
+struct uses {
+    struct plan *plan;
+    variable_list read, written, declared;
+    bool is_unnamed;
+    bool has_loaded_bound, has_guard; /* a guard may compare sections, whose bounds must then be up to date */
+};
+
+static bool add_expr(struct expr *expr, void *context)
+{
+    struct uses *uses = context;
+    struct arena *arena = uses->plan->arena;
+    /* Taking a variable's address touches nothing. */
+    if ((expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS) && expr->operands.items[0]->kind == EXPR_VARIABLE)
+        return false;
+    uses->is_unnamed |= expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_INDEX || expr->kind == EXPR_LITERAL;
+    if (expr->kind == EXPR_VARIABLE)
+        LIST_ADD(arena, uses->read, expr->variable);
+    if (expr_is_assignment(expr) && lvalue_owner(expr->operands.items[0]))
+        LIST_ADD(arena, uses->written, lvalue_owner(expr->operands.items[0]));
+    return true;
+}
+
+/* A member of a struct is there to be loaded, whatever the kernels have yet to store. */
+static bool add_bound(struct expr *expr, void *context)
+{
+    struct uses *uses = context;
+    bool is_through_pointer = expr->kind == EXPR_MEMBER && expr->operands.items[0]->kind == EXPR_DEREFERENCE;
+    if (!is_through_pointer)
+        return add_expr(expr, context);
+    uses->has_loaded_bound = true;
+    walk_expr(expr->operands.items[0]->operands.items[0], &(struct visitor){.expr = add_bound, .context = uses});
+    return false;
+}
+
+/* Launches are held back only where data clauses do nothing. Their bounds then matter only to some guards. */
+static void add_directive(struct uses *uses, const struct directive *directive)
+{
+    struct visitor visitor = {.expr = add_expr, .context = uses}, lenient = {.expr = add_bound, .context = uses};
+    FOR_EACH (clause, directive->clauses) {
+        bool makes_copies =
+            clause->kind == CLAUSE_PRIVATE || clause->kind == CLAUSE_FIRSTPRIVATE || clause->kind == CLAUSE_REDUCTION;
+        uses->is_unnamed |= clause->modifiers & MODIFIER_CAPTURE;
+        FOR_EACH (value, clause->values)
+            walk_expr(value, &visitor);
+        FOR_EACH (item, clause->items) {
+            FOR_EACH (range, item->ranges) {
+                bool is_lenient = !makes_copies && expr_is_pure(uses->plan->arena, range.lower) &&
+                                  expr_is_pure(uses->plan->arena, range.length);
+                walk_expr(range.lower, is_lenient ? &lenient : &visitor);
+                walk_expr(range.length, is_lenient ? &lenient : &visitor);
+            }
+        }
+    }
+}
+
+/* A kernel that is held back could outlive the variable. */
+static bool may_be_reached(const struct plan *plan, const struct variable *variable)
+{
+    return !type_is_scalar(variable->type) || variable_may_be_present(plan, variable);
+}
+
+static bool add_stmt(struct stmt *stmt, void *context)
+{
+    struct uses *uses = context;
+    if (stmt->kind == STMT_DECLARE) {
+        uses->is_unnamed |= may_be_reached(uses->plan, stmt->variable);
+        LIST_ADD(uses->plan->arena, uses->written, stmt->variable);
+        LIST_ADD(uses->plan->arena, uses->declared, stmt->variable);
+    }
+    if (stmt->kind != STMT_DIRECTIVE)
+        return true;
+    add_directive(uses, stmt->directive);
+    return !directive_is_compute(stmt->directive);
+}
+
+bool host_uses_are_named(struct plan *plan, struct stmt *stmt)
+{
+    struct uses uses = {plan};
+    walk_stmt(stmt, &(struct visitor){add_stmt, add_expr, &uses});
+    for (size_t i = 0; uses.declared.count && i < plan->regions.count; i++) {
+        const struct region *region = plan->regions.items[i];
+        FOR_EACH (variable, region->outer)
+            uses.is_unnamed |= LIST_HAS(uses.declared, variable) && spans_may_refer_to(plan, region, variable);
+    }
+    return !uses.is_unnamed;
+}
+
+/* The host reads a construct's scalars for its launches, and stores those that it holds between them. The one scalar
+ * that it leaves alone is that which a kernel reduces. */
+static void add_region(struct uses *uses, const struct region *region)
+{
+    struct arena *arena = uses->plan->arena;
+    LIST_ADD_ALL(arena, uses->read, region->shadows);
+    FOR_EACH (variable, region->shadows)
+        if (LIST_HAS(region->effects.written, variable))
+            LIST_ADD(arena, uses->written, variable);
+    FOR_EACH (bound, region->bounds)
+        walk_expr(bound->value, &(struct visitor){.expr = add_expr, .context = uses});
+    FOR_EACH (kernel, region->kernels) {
+        struct effects effects = effects_of_stmt(arena, kernel->body);
+        uses->has_guard |= effects_of_expr(arena, kernel->guard).called.count > 0;
+        variable_list used = free_variables_of(arena, kernel->body);
+        LIST_ADD_ALL(arena, used, effects_of_expr(arena, kernel->guard).used);
+        FOR_EACH (variable, used) {
+            bool is_reduced = spans_may_refer_to(uses->plan, region, variable) && LIST_HAS(effects.written, variable);
+            if (type_is_scalar(variable->type) && LIST_HAS(region->outer, variable) && !is_reduced)
+                LIST_ADD(arena, uses->read, variable);
+        }
+    }
+}
+
+bool host_uses_watch(struct plan *plan, struct fused_chain *fused)
+{
+    const struct chain *chain = &fused->chain;
+    struct uses uses = {plan};
+    FOR_EACH (stmt, chain->statements)
+        walk_stmt(stmt, &(struct visitor){add_stmt, add_expr, &uses});
+    FOR_EACH (region, chain->regions) {
+        add_region(&uses, region);
+        if (region->twin)
+            add_region(&uses, region->twin);
+    }
+    LIST_ADD_ALL(plan->arena, uses.read, uses.written);
+    FOR_EACH (variable, uses.read) {
+        bool is_reached = may_be_reached(plan, variable);
+        FOR_EACH (region, chain->regions)
+            is_reached |= LIST_HAS(region->outer, variable) && spans_may_refer_to(plan, region, variable);
+        if (!is_reached || (variable->type->is_const && !LIST_HAS(uses.written, variable)))
+            continue;
+        if (variable->is_generated || variable->offset >= chain->span.begin || !variable->type->size)
+            return false;
+        LIST_PUSH(plan->arena, fused->watched, (struct watched){variable, LIST_HAS(uses.written, variable)});
+    }
+    return !uses.is_unnamed && !(uses.has_loaded_bound && uses.has_guard);
+}

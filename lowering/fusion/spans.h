@@ -1,0 +1,15 @@
+/* What one kernel reaches, in the form that libacc needs to fuse it with its neighbours. */
+#ifndef LOWERING_FUSION_SPANS_H
+#define LOWERING_FUSION_SPANS_H
+
+#include "lowering/fusion/fusion.h"
+#include "lowering/slicing/outer_loop.h"
+
+/* Fills in the values and spans, or the obstacle, and leaves the kernel as it is. It clears `outer->loop` if the kernel
+ * can run only as a whole. */
+void spans_describe(struct outer_loop *outer, struct fusion *fusion);
+
+/* Whether the kernel may be given the address of a scalar, rather than its value. */
+bool spans_may_refer_to(const struct plan *plan, const struct region *region, const struct variable *variable);
+
+#endif

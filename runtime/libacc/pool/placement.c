@@ -16,6 +16,9 @@ extern int omp_get_num_places(void) __attribute__((weak));
 extern int omp_get_place_num_procs(int place) __attribute__((weak));
 extern void omp_get_place_proc_ids(int place, int *processors) __attribute__((weak));
 
+/* From glibc 2.32 on. */
+extern char __libc_single_threaded __attribute__((weak)); /* NOLINT(bugprone-reserved-identifier) */
+
 /* The cores that have an allowed processor, in the machine's order. */
 struct cores {
     hwloc_obj_t *items;
@@ -182,13 +185,31 @@ unsigned placement_requested_threads(void)
     return environment_number("ACC_NUM_CORES", 1, PLACEMENT_MOST_THREADS, &threads) ? (unsigned)threads : 0;
 }
 
+/* hwloc's plugins describe other devices, and loading them takes several times as long as all the rest. Only the
+ * environment can prevent that, and changing it is safe only while there is no other thread. */
+static int init_without_plugins(hwloc_topology_t *topology)
+{
+    static const char name[] = "HWLOC_PLUGINS_PATH";
+    bool is_set = &__libc_single_threaded && __libc_single_threaded && !getenv(name) && setenv(name, "", 0) == 0;
+    int status = hwloc_topology_init(topology);
+    if (is_set)
+        unsetenv(name);
+    return status;
+}
+
 hwloc_topology_t placement_load_topology(void)
 {
     hwloc_topology_t topology;
     /* Otherwise hwloc visits every processor to question it. */
-    if (hwloc_topology_init(&topology) != 0 ||
-        hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING) != 0 ||
-        hwloc_topology_load(topology) != 0)
+    unsigned long flags = HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING;
+    if (init_without_plugins(&topology) != 0 || hwloc_topology_set_flags(topology, flags) != 0)
+        error_fatal(NULL, ERROR_DEVICE_INIT, "hwloc cannot start: %m");
+#if HWLOC_API_VERSION >= 0x20800
+    /* An older library refuses these, which only save time. */
+    (void)hwloc_topology_set_flags(topology, flags | HWLOC_TOPOLOGY_FLAG_NO_DISTANCES |
+                                                 HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS);
+#endif
+    if (hwloc_topology_load(topology) != 0)
         error_fatal(NULL, ERROR_DEVICE_INIT, "hwloc cannot read this machine's topology: %m");
     return topology;
 }

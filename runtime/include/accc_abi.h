@@ -348,7 +348,7 @@ struct accc_gang {
 };
 
 enum {
-    ACCC_KERNEL_ANY_GANGS = 1,     /* all its work is in one gang loop, so it may run with fewer gangs than asked for */
+    ACCC_KERNEL_ANY_GANGS = 1,     /* all its work is in one gang loop, so it may run with more gangs or fewer */
     ACCC_KERNEL_UNEVEN = 2,        /* iterations may differ in cost */
     ACCC_KERNEL_ONE_LANE = 4,      /* OpenCL: work-groups of one work-item */
     ACCC_KERNEL_USES_HEAP = 8,     /* OpenCL: its own code may allocate; routines say so for theirs */

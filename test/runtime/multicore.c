@@ -33,6 +33,10 @@ TEST(num_gangs_bounds_the_threads)
     check_choice(0, (struct accc_shape){.gangs = {1000}, .trips = {-1}}, 1000, 16);
     check_choice(ACCC_KERNEL_ANY_GANGS, (struct accc_shape){.gangs = {1000}, .trips = {-1}}, 16, 16);
     check_choice(ACCC_KERNEL_ANY_GANGS | ACCC_KERNEL_UNEVEN, (struct accc_shape){.gangs = {3}, .trips = {-1}}, 3, 3);
+    check_choice(ACCC_KERNEL_ANY_GANGS, (struct accc_shape){.gangs = {3}, .workers = 2, .trips = {-1}}, 6, 6);
+    check_choice(ACCC_KERNEL_ANY_GANGS, (struct accc_shape){.gangs = {3}, .vector_length = 128, .trips = {-1}}, 16, 16);
+    check_choice(ACCC_KERNEL_ANY_GANGS, (struct accc_shape){.gangs = {1}, .vector_length = 128, .trips = {-1}}, 1, 1);
+    check_choice(0, (struct accc_shape){.gangs = {3}, .vector_length = 128, .trips = {-1}}, 3, 3);
     check_choice(0, (struct accc_shape){.gangs = {0, 4}, .trips = {-1}}, 16, 16);
 }
 

@@ -57,6 +57,21 @@ static unsigned long requested_size(const struct accc_shape *shape, int dimensio
     return shape->gangs[dimension] > 0 ? (unsigned long)shape->gangs[dimension] : 1;
 }
 
+/* A program that gives its gangs several lanes has sized them for a GPU, and expects that much parallelism in all. With
+ * one gang it may count on its copies of variables lasting through the loop. */
+unsigned long gangs_allowed(const struct accc_shape *shape)
+{
+    unsigned long allowed = requested_size(shape, 0);
+    if (allowed == 1)
+        return shape->gangs[0] == 1 ? 1 : UINT_MAX;
+    allowed = least(allowed, UINT_MAX);
+    if (shape->workers > 1)
+        allowed = least(allowed * least((unsigned long)shape->workers, UINT_MAX), UINT_MAX);
+    if (shape->vector_length > 1)
+        allowed = least(allowed * least((unsigned long)shape->vector_length, UINT_MAX), UINT_MAX);
+    return allowed;
+}
+
 /* The same number for each thread, so that a thread starts on the block that it has in other kernels. */
 static unsigned long gangs_for_a_thread(const struct accc_shape *shape, unsigned long threads)
 {
@@ -84,7 +99,7 @@ struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_sh
     else if (shape->gangs[0] <= 0)
         inner = wanted;
     else if ((kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && outer == 1)
-        inner = least(inner, wanted);
+        inner = least(gangs_allowed(shape), wanted);
     count = inner * outer;
     unsigned threads = (unsigned)least(least(parts, width), count);
     return (struct gangs){count, {inner, middle, last}, threads, is_uneven && count > threads};

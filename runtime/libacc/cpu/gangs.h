@@ -22,6 +22,9 @@ bool gangs_are_brief(const struct accc_shape *shape);
 /* How many of `width` threads are worth involving in so many operations. */
 unsigned gangs_threads_for(double work, unsigned width);
 
+/* The most gangs for a kernel that has ACCC_KERNEL_ANY_GANGS. */
+unsigned long gangs_allowed(const struct accc_shape *shape);
+
 struct gangs gangs_choose(const struct accc_kernel *kernel, const struct accc_shape *shape, unsigned width);
 
 #endif

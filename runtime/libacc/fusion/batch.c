@@ -174,8 +174,7 @@ static bool can_be_held(const struct chained_launch *launch)
 {
     const struct accc_kernel *kernel = launch->kernel;
     const struct accc_shape *shape = launch->shape;
-    /* A program that asks for one gang may count on its copies of variables lasting through the loop. */
-    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && shape->gangs[0] != 1 && shape->gangs[1] <= 1 &&
+    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && gangs_allowed(shape) > 1 && shape->gangs[1] <= 1 &&
            shape->gangs[2] <= 1 && shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
            kernel->argument_bytes <= MOST_ARGUMENT_BYTES;
 }
@@ -184,8 +183,9 @@ static bool can_be_held(const struct chained_launch *launch)
 static bool can_be_sliced(const struct chained_launch *launch, const struct reach *reach, double work, unsigned threads)
 {
     const struct accc_fusion *fusion = launch->kernel->fusion;
-    long iterations = reach->iterations, gangs = launch->shape->gangs[0];
-    if (!fusion->step || iterations < 2 || iterations > INT_MAX / fusion->step || (gangs > 0 && gangs < threads))
+    long iterations = reach->iterations;
+    if (!fusion->step || iterations < 2 || iterations > INT_MAX / fusion->step ||
+        gangs_allowed(launch->shape) < threads)
         return false;
     if (iterations < launch->grain * threads)
         return false;
@@ -287,8 +287,7 @@ static bool start(struct batch *batch, const struct device_context *context, con
     unsigned threads = cpu_threads_of(context);
     if (work < (double)threads * WORK_FOR_A_SLICE)
         threads = (unsigned)(work / WORK_FOR_A_SLICE);
-    if (launch->shape->gangs[0] > 0)
-        threads = (unsigned)least(threads, launch->shape->gangs[0]);
+    threads = (unsigned)least(threads, (long)gangs_allowed(launch->shape));
     if (!can_be_sliced(launch, reach, work, threads))
         return false;
     if (!tracks_add(&batch->tracks, 0, reach, (struct skew){0})) {

@@ -1,6 +1,5 @@
 /* The order of the passes. `-dump=NAME` prints the plan after the pass of that name. */
 #include "accc_abi.h"
-#include "lowering/affine/affine.h"
 #include "lowering/analysis/effects.h"
 #include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
@@ -24,7 +23,6 @@ static const struct pass {
     {"routines", .on_unit = plan_routines},
     {"normalize", .on_region = normalize_region},
     {"form", .on_region = form_region},
-    {"nests", .on_region = reshape_nests, .needs_valid_code = true},
     {"split", .on_region = split_region, .needs_valid_code = true},
     {"twins", .on_region = plan_twin},
     {"locals", .on_kernel = form_locals},

@@ -12,6 +12,7 @@
 #include "lowering/regions/memory/exposed.h"
 #include "lowering/regions/memory/scalars.h"
 #include "lowering/regions/sharing.h"
+#include "lowering/regions/tiles.h"
 #include "lowering/rewrite.h"
 
 /* A launch costs more than this many iterations do. */
@@ -22,6 +23,7 @@ struct splitter {
     struct region *region;
     piece_list pieces;
     struct outline *outline; /* of the region's body */
+    bool is_in_fallback;     /* of a nest that has been rescheduled */
 };
 
 static struct loop_search search_in(const struct splitter *splitter, struct stmt *scope)
@@ -86,6 +88,41 @@ static struct stmt *test_before(struct arena *arena, struct stmt *block, struct 
     return loop;
 }
 
+/* Of the pieces from `first` on, which lie in `code`. */
+static void warn_of_order(const struct splitter *splitter, struct stmt *code, size_t first)
+{
+    struct region part = *splitter->region;
+    part.body = code;
+    stmt_list gang_loops = {0};
+    FOR_EACH (piece, splitter->pieces)
+        if (piece_at >= first && region_is(&part, DIRECTIVE_PARALLEL) && piece.form == KERNEL_NEST &&
+            loop_claims_gangs(piece.stmt))
+            LIST_PUSH(splitter->plan->arena, gang_loops, piece.stmt);
+    check_order(splitter->plan, &part, gang_loops, "accc runs them one after the other");
+}
+
+/* If the nest is rescheduled, the loop stays as the version that runs where the new code's condition fails. */
+static void find_nests_in_sequential(struct splitter *splitter, struct stmt *loop)
+{
+    struct rescheduled nest = splitter->is_in_fallback ? (struct rescheduled){loop}
+                                                       : reschedule_sequential_nest(splitter->plan, splitter->region,
+                                                                                    splitter->outline, loop);
+    if (nest.as_written == loop) {
+        find_nests_under(splitter, loop);
+        return;
+    }
+    outline_update(splitter->outline, loop);
+    if (nest.tiles)
+        LIST_PUSH(splitter->plan->arena, splitter->pieces, (struct piece){nest.tiles, KERNEL_NEST});
+    find_nests(splitter, nest.parts);
+    size_t first = splitter->pieces.count;
+    splitter->is_in_fallback = true;
+    find_nests_under(splitter, nest.as_written);
+    splitter->is_in_fallback = false;
+    /* Under the new condition, no dependence is certain. */
+    warn_of_order(splitter, nest.as_written, first);
+}
+
 static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
 {
     struct arena *arena = splitter->plan->arena;
@@ -97,7 +134,7 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     if (!loop->loop->is_parallel) {
         /* -acc=check must see all the iterations of a loop that is said to be independent, in one kernel. */
         if (!splitter->plan->options->check || loop_claim(loop->loop, splitter->region->construct) != CLAIM_INDEPENDENT)
-            find_nests_under(splitter, loop);
+            find_nests_in_sequential(splitter, loop);
         return;
     }
     search.scope = loop;
@@ -208,11 +245,7 @@ static bool try_to_split(struct splitter *splitter)
     splitter->outline = outline_of(plan->arena, region->body);
     if (!find_nests(splitter, region->body))
         return false;
-    stmt_list gang_loops = {0};
-    FOR_EACH (piece, splitter->pieces)
-        if (region_is(region, DIRECTIVE_PARALLEL) && piece.form == KERNEL_NEST && loop_claims_gangs(piece.stmt))
-            LIST_PUSH(plan->arena, gang_loops, piece.stmt);
-    check_order(plan, region, gang_loops, "accc runs them one after the other");
+    warn_of_order(splitter, region->body, 0);
     if (!absorb_declarations(splitter) &&
         (keeps_literal_address(splitter) || !divide_region(plan, region, &splitter->pieces))) {
         diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,

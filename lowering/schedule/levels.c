@@ -232,7 +232,7 @@ static void schedule_nest(struct scheduler scheduler, hint_list hints)
     nest_forget(&nest);
 }
 
-static struct schedule *make_schedule(struct plan *plan, const struct kernel *kernel, enum device_kind device)
+static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, enum device_kind device)
 {
     struct arena *arena = plan->arena;
     struct schedule *schedule =

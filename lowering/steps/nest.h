@@ -40,7 +40,7 @@ struct repetition {
 struct nest {
     struct plan *plan;
     struct schedule *schedule;
-    const struct kernel *kernel; /* null in a routine */
+    struct kernel *kernel; /* null in a routine */
     /* Those of the whole code, if a gang loop may rely on what is declared outside it being its gang's alone. */
     const struct effects *gang_effects;
     bool has_lanes; /* they are free here, and can run the code around their loops in step */

@@ -14,7 +14,7 @@ enum step_kind {
     STEP_INTERCHANGE,
     /* Two neighbouring parallel loops of the body, `loop` and `other`, become one. */
     STEP_FUSE,
-    /* The nest and the loops inside it get a new order and tiles, as `affine` asks. */
+    /* The nest and the loops inside it get the order and tiles that lowering/affine/ finds. */
     STEP_RESCHEDULE,
     /* The nest's `loop` counts strips of `size` iterations, or of `length` if that is set. The loop over one strip goes
      * just inside the nest. If `other` is set, the nest's loops inside that one leave it first. With `is_aligned`,
@@ -68,7 +68,6 @@ struct step {
     enum prefetch_site site;
     const struct geometry *geometry;
     uint64_t windows;
-    const struct affine_request *affine; /* null for one drawn at random */
 };
 
 const char *step_name(enum step_kind kind);

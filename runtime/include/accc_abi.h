@@ -461,6 +461,8 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
 
 /* Data larger than this cannot stay in the processor's caches. To a slice whose stores nothing reads soon, it is 0. */
 long accc_cache_bytes(void);
+/* For the host: how many threads are likely to share a kernel on the CPU. It is at least 1, and only steers choices. */
+long accc_thread_count(void);
 
 /* For routines on the CPU: the gang that the calling thread is running, or gang 0 of 1 outside any kernel. */
 const struct accc_gang *accc_gang_self(void);

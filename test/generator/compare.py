@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
+import affine
 import schedules
 from hazards import kinds
 from nests import indented
@@ -45,7 +46,7 @@ PROGRAM_SECONDS = {Device.SHARED: 3, Device.SEPARATE: 3, Device.OPENCL: 120}
 OWN_FAULT = "__acc|In function|internal|out_of_memory|the OpenCL compiler"
 
 # These use the harness of the regions.
-PLAIN_KINDS = {"regions": regions.make, "schedules": schedules.make}
+PLAIN_KINDS = {"regions": regions.make, "schedules": schedules.make, "affine": affine.make}
 
 Tally = Counter[tuple[str, str]]
 
@@ -179,7 +180,8 @@ class Batch:
                                  if message.get("target") and re.search(pattern, message["message"])}
 
     def note_steps(self, dump: str) -> None:
-        steps = "collapse|reorder|interchange|fuse|split|jam|speculate|keep|stream|prefetch|stage|defer|share"
+        steps = ("collapse|reorder|interchange|fuse|reschedule|split|jam|speculate|keep|stream|prefetch|stage|defer|"
+                 "share")
         self.tally.update(("steps refused" if refusal else "steps taken", step)
                           for refusal, step in re.findall(rf"(?m)^    (refused: )?({steps})\b", dump))
 

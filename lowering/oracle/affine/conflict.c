@@ -272,6 +272,17 @@ static bool moves_on_both_sides(const struct problem *problem, struct poly equat
     return true;
 }
 
+/* Whether a few iterations span the equation's constant, as they do if it is one row of a flattened matrix. */
+static bool is_few_iterations_away(const struct problem *problem, struct poly equation)
+{
+    int64_t step = 0;
+    FOR_EACH (term, problem->test->separation)
+        if (poly_is_constant(poly_coefficient(problem->algebra, equation, term.factors[0]), &step) && step &&
+            llabs(poly_constant_term(equation) / step) < FAR_OFFSET)
+            return true;
+    return false;
+}
+
 /* For an equation such as that of `a[i] = a[i + k]`: the offset is too large for the loops to span, or is 0. Sets
  * `depends` if the offset's value matters. */
 static const struct formula *apart_by_offset(const struct problem *problem, poly_list equations, size_t position,
@@ -291,7 +302,7 @@ static const struct formula *apart_by_offset(const struct problem *problem, poly
                       !sign_is_negative(algebra, poly_scale(algebra, offset, -1), piece.conditions);
     }
     /* Against `a[k]`, the guard would be that k is outside the loop's range, which it seldom is. */
-    if (!moves_on_both_sides(problem, equation))
+    if (!moves_on_both_sides(problem, equation) || (!offset.count && is_few_iterations_away(problem, equation)))
         return &formula_false;
     const struct formula *guard = &formula_false;
     if (has_range)

@@ -233,12 +233,17 @@ void memory_record_scalar(struct interpreter *interpreter, const struct expr *na
         access->is_scalar = true;
 }
 
+static bool is_known_to_change(const struct interpreter *interpreter, const struct expr *lvalue)
+{
+    return map_find(interpreter->request->unstable, (const void *)&lvalue, sizeof(void *));
+}
+
 /* With a focus this is only a guess, which holds if the dependence test finds no store to the address. */
 static bool is_stable(const struct interpreter *interpreter, const struct expr *lvalue, struct address address)
 {
     const struct base *base = address.base;
     if (interpreter->atomic || lvalue->type->is_volatile || base->is_local || base->is_private ||
-        base->variation != VARIATION_FIXED || poly_varies(address.offset) || expr_is_bit_field(lvalue))
+        base->variation != VARIATION_FIXED || poly_varies(address.offset) || expr_is_bit_field(lvalue) || is_known_to_change(interpreter, lvalue))
         return false;
     bool has_name = interpreter->request->names_loads && !base->is_hidden && !poly_traits(address.offset).is_hidden;
     if (interpreter->request->focus)
@@ -255,7 +260,7 @@ static bool follows_from_address(const struct interpreter *interpreter, const st
                                  struct address address)
 {
     return interpreter->is_inside && !interpreter->atomic && !address.base->is_local && !expr_is_bit_field(lvalue) &&
-           !map_find(interpreter->request->unstable, (const void *)&lvalue, sizeof(void *));
+           !is_known_to_change(interpreter, lvalue);
 }
 
 static struct value loaded_value(struct interpreter *interpreter, const struct expr *lvalue, struct address address,

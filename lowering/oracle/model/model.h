@@ -120,13 +120,14 @@ struct model_request {
     /* Stable loads are not hidden. The scope is the focus, or has been shown not to change what they load. */
     bool names_loads;
     bool tests_loads; /* the caller makes sure, at run time, that the scope changes no stable load */
+    bool notes_visits; /* as the model of an iteration does */
 };
 
 struct model {
     access_list accesses;          /* in the order of the code, without repeats */
     access_list every_access;      /* with the repeats, and those to an iteration's own arrays */
     LIST(struct model_loop) loops; /* inner ones first */
-    struct map *visits;            /* for an iteration: from the address of each statement to its struct visit */
+    struct map *visits;            /* from the address of each statement in the focus to its struct visit */
     symbol_list indices;           /* for each of the request's, its symbol; null for a pointer */
     bool has_labels;
     LIST(struct base *) bases;

@@ -222,7 +222,9 @@ void run_stmt(struct interpreter *interpreter, const struct stmt *stmt)
     bool is_iteration = interpreter->request->is_iteration;
     if (is_iteration && stmt == interpreter->request->focus)
         enter_iteration(interpreter, stmt);
-    (is_iteration && interpreter->is_inside && !interpreter->frame ? run_and_note : run_kind)(interpreter, stmt);
+    bool is_in_focus = interpreter->is_inside || stmt == interpreter->request->focus;
+    bool is_noted = (is_iteration || interpreter->request->notes_visits) && is_in_focus && !interpreter->frame;
+    (is_noted ? run_and_note : run_kind)(interpreter, stmt);
     interpreter->is_inside &= !is_iteration || stmt != interpreter->request->focus;
     interpreter->part = part;
 }

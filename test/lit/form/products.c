@@ -8,43 +8,43 @@
 #include "Inputs/products.h"
 
 // CHECK-LABEL: {{^}}plain:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}index_function:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}walking:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}old_style:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}pointer_bound:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}running_subscripts:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}dot_routine:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}walking_routine:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}array_parameters:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}struct_values:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: {{^}}struct_pointers:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: Staged
 // CHECK-LABEL: plain_rows:
-// ROWS: Unrolled and jammed
+// ROWS: has packed operands
 // ROWS: Staged
 // CHECK-LABEL: axpy_routine:
-// ROWS: Unrolled and jammed
+// ROWS: has packed operands
 // ROWS: Staged
 
 static void show(const char *name, void (*product)(int, const double *, const double *, double *))

@@ -33,7 +33,7 @@ static void product(int rows, int columns, int depth, double *c, const double *a
 }
 
 // CHECK-LABEL: in_memory:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 // CHECK: c[i*columns+j] is kept in a register through the loop
 static void in_memory(int rows, int columns, int depth, double *c, const double *a, const double *b)
 {
@@ -51,7 +51,7 @@ static void in_memory(int rows, int columns, int depth, double *c, const double 
 }
 
 // CHECK-LABEL: by_rows:
-// CHECK: Unrolled and jammed
+// CHECK: has packed operands
 static void by_rows(int rows, int columns, int depth, double *restrict c, const double *restrict a, const double *b)
 {
 #pragma acc parallel loop copyin(a[0:rows * depth], b[0:depth * columns]) copy(c[0:rows * columns])

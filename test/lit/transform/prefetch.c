@@ -58,7 +58,8 @@ static void last_row(int n)
 // CHECK: dot products stay in registers
 static void dots(int n, int m, int depth)
 {
-#pragma acc parallel loop collapse(2)
+    unsigned total = 0;
+#pragma acc parallel loop collapse(2) reduction(+:total)
     for (int i = 0; i < n; i++)
         for (int j = m - 1; j >= 0; j--) {
             unsigned sum = (unsigned)j;
@@ -66,7 +67,9 @@ static void dots(int n, int m, int depth)
             for (int k = 0; k < depth; k++)
                 sum += in[i * depth + k] * in[9999 + j * depth + k];
             out[i * m + j] -= sum;
+            total += sum;
         }
+    printf("%u ", total);
     show();
 }
 

@@ -1,0 +1,317 @@
+/* The cost model. It tiles five kinds of nest, and leaves all others to the steps that follow:
+ *
+ * - one with a product in it, along the product's rows and columns;
+ * - a sequential loop down the columns of a matrix, so that each thread walks along its own part of every row;
+ * - a stencil in a time loop, in diamonds;
+ * - one with no parallel loop, in wavefronts;
+ * - an innermost loop that reads one element of the row that it changes, which is only divided there. */
+#include "lowering/affine/tiling.h"
+
+enum {
+    SHORT_PRODUCT = 32, /* a loop that is known to be shorter does not pay for packing */
+    SHORT_SWEEP = 64,
+    FEW_STEPS = 4,
+    MOST_DIMENSIONS = 3,
+    ROW_BYTES = 8 << 10, /* of all arrays together, in one row of a stencil's tile */
+    PACKED_ROWS = 264,
+    PACKED_COLUMNS = 256,
+    DEEPEST_PACKING = 256,
+    WAVEFRONT_ROWS = 4 /* of a block. A wavefront's tiles are small squares, which whole blocks should fill */
+};
+
+static const struct cut batch_cut = {1, 1, 1, 1};
+/* Parts of rows are long enough for the processor to prefetch along, and short enough to stay in the first cache. */
+static const struct cut sweep_cut = {.unit = 16, .least = 32, .most = 2048, .share = 1};
+static const struct cut wavefront_cut = {.unit = 32, .least = 64, .most = 256, .parts = 32};
+
+/* Below `count`, and the same for the same trial. */
+static int draw(const struct tiling *tiling, int which, int count)
+{
+    return (int)((tiling->request->trial >> (8 + 4 * which)) % (unsigned)count);
+}
+
+static bool is_shorter_than(const struct affine_loop *loop, int64_t trips)
+{
+    return loop->trips >= 0 && loop->trips < trips;
+}
+
+static int count_strides(struct tiling *tiling, const struct affine_loop *loop, enum stride stride)
+{
+    int count = 0;
+    FOR_EACH (access, tiling->main->accesses)
+        count += affine_stride(tiling->nest, access, loop) == stride;
+    return count;
+}
+
+/* A block takes three quarters of the registers. The column operands of one block fill most of the first cache. */
+static void size_blocks(const struct tiling *tiling, struct product *product)
+{
+    enum { FEWEST_LANES = 8 };
+    struct hardware hardware = hardware_of(tiling->request->plan->options, DEVICE_CPU);
+    int lanes = hardware.vector_bytes / (int)product->accumulator->type->size, bytes = 0;
+    bool is_wide = hardware.vector_registers > 16;
+    product->columns = lanes * (is_wide ? 4 : 2) < FEWEST_LANES ? FEWEST_LANES : lanes * (is_wide ? 4 : 2);
+    product->rows = hardware.vector_registers * 3 / 4 / (product->columns / lanes);
+    FOR_EACH (operand, product->operands)
+        bytes += operand.is_of_column ? (int)operand.value->type->size * product->columns : 0;
+    product->packed_depth = (is_wide ? 32 << 10 : 16 << 10) / bytes;
+    product->packed_depth = product->packed_depth > DEEPEST_PACKING ? DEEPEST_PACKING : product->packed_depth;
+    product->packed_rows = PACKED_ROWS;
+    product->packed_strips = (PACKED_COLUMNS + product->columns - 1) / product->columns;
+    if (!tiling->request->trial)
+        return;
+    product->rows = 1 + draw(tiling, 0, 3);
+    product->columns = 2 << draw(tiling, 1, 3);
+    product->packed_depth = 1 + draw(tiling, 2, 7);
+    product->packed_rows = product->rows * (1 + draw(tiling, 3, 3));
+    product->packed_strips = 1 + draw(tiling, 3, 2);
+}
+
+static void find_products(struct tiling *tiling)
+{
+    const struct compile_options *options = tiling->request->plan->options;
+    /* Blocks at the edges compute results that are not used. */
+    if (options->observes_fenv || !options->vector_bytes)
+        return;
+    FOR_EACH (statement, tiling->nest->statements) {
+        struct product *product = product_of(tiling, statement);
+        bool pays = product && !product->row->slides && !product->column->slides && !product->depth->slides &&
+                    !is_shorter_than(product->row, SHORT_PRODUCT) && !is_shorter_than(product->column, SHORT_PRODUCT) &&
+                    !is_shorter_than(product->depth, SHORT_PRODUCT);
+        if (product && (pays || tiling->request->trial)) {
+            size_blocks(tiling, product);
+            LIST_PUSH(tiling->arena, tiling->products, product);
+        }
+    }
+}
+
+/* The loop of the main statement that best walks along rows; null if none does. */
+static const struct affine_loop *row_loop(struct tiling *tiling)
+{
+    const struct affine_loop *best = NULL;
+    int best_score = 0;
+    FOR_EACH (loop, tiling->main->loops) {
+        int score = count_strides(tiling, loop, STRIDE_UNIT) - 2 * count_strides(tiling, loop, STRIDE_OTHER);
+        if (score > 0 && score >= best_score && !loop->slides && !is_shorter_than(loop, SHORT_SWEEP)) {
+            best = loop;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool reads_fixed_element(struct tiling *tiling)
+{
+    const struct affine_loop *loop = tiling->main->loops.items[0];
+    bool is_found = false;
+    FOR_EACH (access, tiling->main->accesses) {
+        enum stride stride = affine_stride(tiling->nest, access, loop);
+        if (stride == STRIDE_OTHER || (stride == STRIDE_NONE && access->is_write))
+            return false;
+        is_found |= stride == STRIDE_NONE && affine_nest_writes(tiling->nest, access->address.base);
+    }
+    return is_found && !is_shorter_than(loop, SHORT_SWEEP);
+}
+
+bool tiling_is_promising(struct tiling *tiling)
+{
+    find_products(tiling);
+    for (size_t i = tiling->products.count; i-- > 0;)
+        if (tiling->products.items[i]->statement->loops.count == tiling->main->loops.count)
+            tiling->main = tiling->products.items[i]->statement;
+    if (tiling->request->root == ROOT_INNERMOST)
+        return reads_fixed_element(tiling);
+    if (tiling->products.count || tiling->request->trial)
+        return true;
+    return tiling->request->root == ROOT_SEQUENTIAL && tiling->main->loops.count > 1 && row_loop(tiling);
+}
+
+static bool add_axis(struct tiling *tiling, const struct affine_loop *loop, bool must_be_parallel, struct cut cut)
+{
+    struct axis axis;
+    if (!axis_along(tiling, loop, must_be_parallel, &axis))
+        return false;
+    axis.cut = cut;
+    LIST_PUSH(tiling->arena, tiling->axes, axis);
+    return true;
+}
+
+static size_t count_parallel_axes(const struct tiling *tiling)
+{
+    size_t count = 0;
+    FOR_EACH (axis, tiling->axes)
+        count += axis.is_parallel;
+    return count;
+}
+
+/* One ordered axis alone lets no two tiles run together. */
+static bool has_parallel_tiles(const struct tiling *tiling)
+{
+    return count_parallel_axes(tiling) || (tiling->request->root == ROOT_SEQUENTIAL && tiling->axes.count > 1);
+}
+
+static void cut_for_wavefronts(struct tiling *tiling)
+{
+    for (size_t i = 0; i < tiling->axes.count; i++)
+        tiling->axes.items[i].cut = wavefront_cut;
+    FOR_EACH (product, tiling->products)
+        if (product->rows > WAVEFRONT_ROWS && !tiling->request->trial)
+            product->rows = WAVEFRONT_ROWS;
+}
+
+/* Larger tiles pack each operand fewer times. Several for each thread even out the tiles of a triangle. */
+static bool tile_product(struct tiling *tiling, const struct product *product)
+{
+    enum { ROW_PARTS = 8, SHARE = 4, LONE_SHARE = 2 };
+    FOR_EACH (loop, tiling->main->loops)
+        if (loop != product->row && loop != product->column && loop != product->depth &&
+            !add_axis(tiling, loop, true, batch_cut))
+            return false;
+    size_t batches = tiling->axes.count;
+    struct cut rows = {product->rows, 4 * product->rows, PACKED_ROWS, ROW_PARTS, 1};
+    struct cut columns = {product->columns, 2 * product->columns, PACKED_COLUMNS, .share = SHARE};
+    add_axis(tiling, product->row, false, rows);
+    add_axis(tiling, product->column, false, columns);
+    for (size_t i = batches; i < tiling->axes.count; i++) {
+        struct axis *axis = &tiling->axes.items[i];
+        if (!axis->is_parallel)
+            axis->cut.most = axis->cut.least; /* what depends on the tile itself is slow, and grows with its length */
+        else if (count_parallel_axes(tiling) == batches + 1)
+            axis->cut = (struct cut){axis->cut.unit, axis->cut.least, axis->cut.most, .share = LONE_SHARE};
+    }
+    if (!count_parallel_axes(tiling)) {
+        cut_for_wavefronts(tiling);
+        for (size_t i = 0; i < tiling->axes.count; i++)
+            tiling->axes.items[i].cut.least =
+                product->columns > wavefront_cut.unit ? product->columns : wavefront_cut.unit;
+    }
+    return has_parallel_tiles(tiling);
+}
+
+/* Each thread keeps its own parts of the rows through all the sweeps, so one launch replaces one for each row. */
+static bool tile_sweeps(struct tiling *tiling)
+{
+    const struct affine_loop *along = row_loop(tiling);
+    struct axis axis;
+    if (!along || !axis_along(tiling, along, true, &axis))
+        return false;
+    FOR_EACH (loop, tiling->main->loops)
+        if (loop != along && loop->depth && !loop->slides && loop->depth < along->depth)
+            add_axis(tiling, loop, true, batch_cut);
+    axis.cut = sweep_cut;
+    LIST_PUSH(tiling->arena, tiling->axes, axis);
+    return true;
+}
+
+/* The bytes that one point has in the arrays that the nest sweeps. */
+static int bytes_at_point(struct tiling *tiling)
+{
+    LIST(const struct base *) arrays = {0};
+    int64_t total = 0, size = 0;
+    FOR_EACH (access, tiling->nest->model.accesses) {
+        if (access->is_scalar || LIST_HAS(arrays, access->address.base) || !poly_is_constant(access->size, &size) ||
+            (size_t)__builtin_popcountll(poly_traits(access->address.offset).loops) < tiling->main->stored.count)
+            continue;
+        LIST_PUSH(tiling->nest->algebra.arena, arrays, access->address.base);
+        total += size;
+    }
+    return total < (int64_t)type_double.size ? (int)type_double.size
+           : total > ROW_BYTES / SHORT_SWEEP ? ROW_BYTES / SHORT_SWEEP
+                                             : (int)total;
+}
+
+/* A diamond of one dimension stays in the first cache. Others stay in the second, and a few of their rows in the first.
+ * A wavefront should cover two time steps or more. */
+static void cut_for_diamonds(struct tiling *tiling)
+{
+    enum { MOST_ROWS = 64, MOST_PLANES = 24, ROWS_OF_PLANE = 16 };
+    struct axis *axes = tiling->axes.items;
+    size_t last = tiling->axes.count - 1;
+    int row = ROW_BYTES / bytes_at_point(tiling), slopes = axis_slope(&axes[0]) + axis_slope(&axes[1]);
+    axes[0].cut = last == 1 ? (struct cut){1, row / 2, 4 * row}
+                            : (struct cut){1, 2 * slopes, last == 2 ? MOST_ROWS : MOST_PLANES};
+    for (size_t i = 2; i <= last; i++)
+        axes[i].cut = i == last ? (struct cut){1, row, row, 1} : (struct cut){1, ROWS_OF_PLANE, ROWS_OF_PLANE, 1};
+}
+
+/* Every step stores the same elements again, so a tile can take its part of the arrays through several steps. */
+static bool tile_time(struct tiling *tiling)
+{
+    const struct affine_statement *main = tiling->main;
+    size_t dimensions = main->stored.count;
+    struct axis axis;
+    if (tiling->nest->scalars.count || main->loops.count < 2 || dimensions > MOST_DIMENSIONS ||
+        is_shorter_than(main->loops.items[0], FEW_STEPS))
+        return false;
+    for (size_t i = 0; i <= dimensions; i++) {
+        bool is_found =
+            dimensions && axis_in_time(tiling, i < 2 ? dimensions - 1 : dimensions - i, i == 1 ? -1 : 1, &axis);
+        if (is_found)
+            LIST_PUSH(tiling->arena, tiling->axes, axis);
+        if (!is_found && (i < 2 || !tiling->request->trial)) {
+            tiling->axes.count = 0;
+            return false;
+        }
+    }
+    cut_for_diamonds(tiling);
+    tiling->products.count = 0;
+    return tiling->has_diamonds = true;
+}
+
+static bool tile_recurrence(struct tiling *tiling)
+{
+    struct affine_nest *nest = tiling->nest;
+    FOR_EACH (loop, tiling->main->loops)
+        if (loop->slides || (loop->depth && is_shorter_than(loop, 4 * (int64_t)wavefront_cut.least)) ||
+            !loop_carries(nest, loop, nest->dependences))
+            return false;
+    add_skewed_axes(tiling);
+    cut_for_wavefronts(tiling);
+    return has_parallel_tiles(tiling);
+}
+
+static bool tile_for_trial(struct tiling *tiling)
+{
+    if (tiling->request->root == ROOT_SEQUENTIAL && draw(tiling, 12, 4) && tile_time(tiling))
+        return true;
+    FOR_EACH (loop, tiling->main->loops)
+        if (tiling->axes.count < 2 && draw(tiling, 4 + loop->depth, 4))
+            add_axis(tiling, loop, false, sweep_cut);
+    if (has_parallel_tiles(tiling))
+        return true;
+    tiling->axes.count = 0;
+    if (tiling->request->root == ROOT_PARALLEL)
+        return add_axis(tiling, tiling->main->loops.items[0], true, sweep_cut);
+    add_skewed_axes(tiling);
+    cut_for_wavefronts(tiling);
+    return has_parallel_tiles(tiling);
+}
+
+static bool choose_axes(struct tiling *tiling)
+{
+    FOR_EACH (product, tiling->products)
+        if (product->statement == tiling->main && tile_product(tiling, product))
+            return true;
+    tiling->axes.count = 0;
+    if (tiling->request->trial)
+        return tile_for_trial(tiling);
+    tiling->products.count = 0;
+    return tiling->request->root == ROOT_SEQUENTIAL &&
+           (tile_sweeps(tiling) || tile_time(tiling) || tile_recurrence(tiling));
+}
+
+const char *tiling_choose_axes(struct tiling *tiling)
+{
+    if (!choose_axes(tiling))
+        return "its dependences allow no tiles that run together";
+    if (tiling->nest->scalars.count && tiling->axes.count > 2 && !count_parallel_axes(tiling))
+        return "its scalars would need too much memory";
+    for (size_t i = 0; i < tiling->axes.count && tiling->request->trial; i++) {
+        int size = 2 + draw(tiling, 9 + (int)i, 9);
+        if (tiling->has_diamonds && !i)
+            tiling->axes.items[i].cut = (struct cut){1, 1, size};
+        else if (tiling->axes.items[i].cut.most > 1)
+            tiling->axes.items[i].cut = (struct cut){1, 1 + size / 2, size, 3, size % 2};
+    }
+    return NULL;
+}

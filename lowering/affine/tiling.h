@@ -1,0 +1,214 @@
+/* What the files of this folder share: the decisions about one nest, and the means of printing them as a tree of C. */
+#ifndef LOWERING_AFFINE_TILING_H
+#define LOWERING_AFFINE_TILING_H
+
+#include "lowering/affine/affine.h"
+#include "lowering/oracle/nests/nest.h"
+#include "lowering/rewrite.h"
+
+/* An affine function of one statement's coordinates. */
+struct placement {
+    int coefficients[MOST_NEST_DEPTH];
+    struct poly offset; /* of the parameters */
+};
+
+/* A bit for each statement's number. */
+typedef unsigned statement_set;
+
+/* The length of a tile is chosen at run time. It is a multiple of `unit`. If the limits allow, the axis is cut into
+ * equal parts: enough for each thread to get its `share` of parallel tiles, but at most `parts`. Either may be 0, for
+ * none. */
+struct cut {
+    int unit, least, most, parts, share;
+};
+
+/* A direction in which the nest is cut into tiles. It gives each instance a position, and no dependence leads to a
+ * lower one. So tiles may run in the order of their positions, along any axis first. */
+struct axis {
+    const char *name;
+    struct placement positions[MOST_NEST_STATEMENTS];
+    bool is_parallel; /* no dependence leads to a higher position either */
+    struct cut cut;
+    struct variable *first, *last; /* the positions that the current tile has */
+};
+
+/* A value that a product needs for a whole row, or a whole column, of its results. */
+struct operand {
+    struct expr *value;
+    struct variable *placeholder;
+    bool is_of_column;
+};
+
+/* A statement that updates one accumulator for each row and column, at each depth, from such operands alone. */
+struct product {
+    const struct affine_statement *statement;
+    const struct affine_loop *row, *column, *depth;
+    struct expr *accumulator;
+    struct variable *placeholder; /* for the accumulator */
+    LIST(struct operand) operands;
+    struct stmt *update; /* the statement's code, on the placeholders */
+    int rows, columns;   /* of a block, whose accumulators stay in registers */
+    int packed_rows, packed_strips,
+        packed_depth; /* for which operands are packed at once. A strip has a block's columns */
+};
+
+struct tiling {
+    const struct tiling_request *request;
+    struct arena *arena;
+    struct affine_nest *nest;
+    const struct affine_statement *main; /* the one that is likely to take most of the time */
+    LIST(struct axis) axes;
+    /* The first two axes go opposite ways through space, and both rise with time. Their tiles are diamonds. */
+    bool has_diamonds;
+    LIST(struct product *) products;
+
+    isl_set *context;           /* what is known of the parameters in a tile */
+    isl_union_map *dependences; /* inside one tile */
+    isl_union_map *cell_writes;
+    struct map *cells; /* from each of the nest's scalars to the array that holds it, for each position in a tile */
+    bool has_failed;
+
+    /* What was done, for -Minfo. */
+    const struct product *packed;
+    const struct affine_loop *sunk, *skewed, *divided;
+};
+
+/* ---- prepare.c ---- */
+
+/* Looks only at the kinds and numbers of the loop's statements. */
+const char *nest_shape_obstacle(const struct tiling_request *request);
+/* A copy in which each scalar is declared as deep as it can be. Null if one that changes stays declared outside. */
+struct stmt *nest_with_own_scalars(struct arena *arena, const struct stmt *loop);
+
+/* ---- choose.c ---- */
+
+/* Sets `products`, and may prefer one as `main`. Returns whether the nest is worth isl's time. */
+bool tiling_is_promising(struct tiling *tiling);
+/* Sets `axes`, or returns why not. */
+const char *tiling_choose_axes(struct tiling *tiling);
+
+/* ---- axes.c ---- */
+
+/* Looks for a legal axis along one of the main statement's loops. It is parallel if it can be. */
+bool axis_along(struct tiling *tiling, const struct affine_loop *loop, bool must_be_parallel, struct axis *axis);
+/* Adds the legal axes that isl's scheduler finds, which may be skewed. */
+void add_skewed_axes(struct tiling *tiling);
+/* Checks an axis that has only its positions, and names it. */
+bool axis_accept(struct tiling *tiling, struct axis *axis);
+isl_pw_aff *axis_value(struct affine_nest *nest, const struct axis *axis, const struct affine_statement *statement);
+/* Whether the statement's position is that loop's coordinate, plus a constant. */
+bool axis_follows(const struct axis *axis, const struct affine_statement *statement, const struct affine_loop *loop);
+/* Whether two instances that differ in this loop, and in none around it, have one of these dependences. */
+bool loop_carries(struct affine_nest *nest, const struct affine_loop *loop, isl_union_map *dependences);
+/* Those dependences. */
+isl_union_map *carried_by(struct affine_nest *nest, const struct affine_loop *loop, isl_union_map *dependences);
+/* Whether every one of the pairs has a higher value at its second instance. */
+bool all_rise(struct affine_nest *nest, isl_union_map *pairs, isl_multi_union_pw_aff *values);
+/* The caller owns what these two return: the positions of some statements, and a coordinate for those in its loop. */
+isl_multi_union_pw_aff *axis_values(struct affine_nest *nest, const struct axis *axis, statement_set statements);
+isl_multi_union_pw_aff *loop_coordinate(struct affine_nest *nest, const struct affine_loop *loop);
+
+/* For reports. An index that replaced a walking pointer has no name that the user knows. */
+static inline const char *affine_loop_name(const struct affine_loop *loop)
+{
+    return loop->index->is_generated ? "trip" : loop->index->name;
+}
+
+static inline bool statement_is_in(const struct affine_statement *statement, const struct affine_loop *loop)
+{
+    return (int)statement->loops.count > loop->depth && statement->loops.items[loop->depth] == loop;
+}
+
+/* ---- time.c ---- */
+
+/* Looks for a legal axis that rises with the outermost loop, and goes along one subscript of the stores: forwards if
+ * `way` is 1, or backwards if it is -1. */
+bool axis_in_time(struct tiling *tiling, size_t from_last, int way, struct axis *axis);
+
+static inline int axis_slope(const struct axis *axis)
+{
+    return axis->positions[0].coefficients[0];
+}
+
+/* ---- distribute.c ---- */
+
+bool distribution_is_promising(struct tiling *tiling);
+/* A block with a copy of the nest for each group of its statements. Null unless a deep group is then parallel. */
+struct stmt *distributed_loops(struct tiling *tiling);
+
+/* ---- parameters.c ---- */
+
+/* Appends the declarations of the nest's parameters, and sets the tiling's `context`. Returns a variable that says
+ * whether the parameters are small, and the main statement has instances. */
+struct variable *declare_parameters(struct tiling *tiling, struct stmt *block);
+/* `runs`, and everything that the nest's model rests on. */
+struct expr *tiling_condition(struct tiling *tiling, struct variable *runs);
+
+/* ---- tiles.c ---- */
+
+void tiling_generate(struct tiling *tiling, struct tiled_nest *result);
+
+/* ---- inside.c ---- */
+
+/* The code of one tile, whose axes' `first` and `last` are in scope. */
+struct stmt *tile_code(struct tiling *tiling);
+/* Replaces the nest's scalars by their cells, in code of that statement. */
+void use_cells(const struct tiling *tiling, const struct affine_statement *statement, struct stmt *code);
+
+/* ---- order.c ---- */
+
+/* What a mark in a schedule tree says of the band below it. */
+struct band {
+    const struct affine_loop *loop;
+    bool is_parallel;
+};
+
+/* An order for those instances of a tile. Null if there are none. */
+isl_schedule *order_instances(struct tiling *tiling, isl_union_set *instances);
+
+/* ---- products.c ---- */
+
+/* Null unless the statement is one. */
+struct product *product_of(struct tiling *tiling, const struct affine_statement *statement);
+
+/* Instances of a product that may run in blocks: all those in a box that are also in a convex mask. */
+struct bulk {
+    isl_set *instances;
+    isl_set *mask; /* it does not involve the depth. Null if it holds the whole box */
+};
+
+/* Looks among the instances of a tile that have not run yet. */
+bool find_bulk(struct tiling *tiling, const struct product *product, isl_union_set *remaining, struct bulk *bulk);
+
+/* ---- blocks.c ---- */
+
+struct stmt *bulk_code(struct tiling *tiling, const struct product *product, struct bulk bulk);
+
+/* ---- code.c. These consume their isl arguments, but for `context` ---- */
+
+struct stmt *code_of_schedule(struct tiling *tiling, isl_schedule *schedule);
+/* Of sets and functions of the parameters alone. They are valid where `context` holds. */
+struct expr *code_of_test(struct tiling *tiling, isl_set *context, isl_set *test);
+struct expr *code_of_value(struct tiling *tiling, isl_set *context, isl_pw_aff *value);
+/* Gives the statement's indices these coordinates, in a piece of its code. */
+void place_instance(struct arena *arena, const struct affine_statement *statement, struct stmt *code,
+                    struct expr *const *coordinates);
+
+/* Appends the declaration of a temporary to the block. */
+struct variable *declare_in(struct arena *arena, struct stmt *block, const char *name, const struct type *type,
+                            struct expr *value);
+/* Appends a loop from 0 to before `count`, and returns it. */
+struct stmt *loop_in(struct arena *arena, struct stmt *block, const char *name, struct expr *count,
+                     struct variable **index);
+/* `variable op number` */
+struct expr *variable_with(struct arena *arena, struct variable *variable, enum operator_kind op, int64_t number);
+/* Of two variables. */
+struct expr *variables_with(struct arena *arena, struct variable *left, enum operator_kind op, struct variable *right);
+/* `test ? value : otherwise` */
+struct expr *value_or(struct arena *arena, struct variable *test, struct expr *value, int64_t otherwise);
+/* For a positive divisor, rounded down. */
+struct expr *quotient_down(struct arena *arena, struct expr *dividend, struct expr *divisor);
+/* For positive numbers, rounded up. */
+struct expr *quotient_up(struct arena *arena, struct expr *dividend, struct expr *divisor);
+
+#endif

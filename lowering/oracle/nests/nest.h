@@ -1,0 +1,127 @@
+/* The polyhedral model of a loop nest whose bounds and stored subscripts are affine. Each statement has a set of
+ * instances, with one coordinate for each loop around it, and relations say which elements each instance reads and
+ * writes. Dependences follow from those exactly.
+ *
+ * The model is made in two stages. Finding the statements is cheap, and is enough for a cost model to reject most
+ * nests. Only the second stage calls isl. */
+#ifndef LOWERING_ORACLE_NESTS_NEST_H
+#define LOWERING_ORACLE_NESTS_NEST_H
+
+#include "lowering/oracle/dependence.h"
+#include "lowering/oracle/model/model.h"
+#include "lowering/oracle/nests/objects.h"
+
+enum {
+    MOST_NEST_DEPTH = 5,
+    MOST_NEST_STATEMENTS = 12,
+    /* Parameters are tested against the first of these, which keeps every coordinate within the second. Sums of a few
+     * coordinates then fit an int. */
+    LARGEST_PARAMETER = 1 << 26,
+    LARGEST_COORDINATE = 1 << 28
+};
+
+struct affine_loop {
+    const struct stmt *stmt;
+    struct variable *index;
+    struct symbol *iterator;
+    int way; /* the coordinate is the index times this, so that it counts up */
+    int depth;
+    int64_t trips;  /* -1 unless constant */
+    bool slides;    /* both its bounds move with outer loops, as in a band matrix */
+    double largest; /* that its index can be, in size */
+};
+typedef LIST(struct affine_loop *) affine_loop_list;
+
+/* A scalar that passes values between statements, or between iterations. Each run of its declaration makes a new one.
+ */
+struct affine_scalar {
+    struct variable *variable;
+    int depth; /* the loops around its declaration */
+};
+
+/* A run of the program's statements, with no loop in it. */
+struct affine_statement {
+    size_t number;
+    affine_loop_list loops; /* outermost first */
+    struct stmt *code;      /* a block, in which the nest's constants are replaced by their values */
+    access_list accesses;
+    const struct context *context;
+    const struct stmt *source; /* the first of the program's statements */
+    poly_list stored;          /* the subscripts of its first store, outermost first */
+    isl_set *instances;
+    isl_union_map *reads, *writes; /* of the arrays that the nest changes */
+    isl_union_map *inputs;         /* the reads, but for those that are spelled as one of its writes is */
+};
+typedef LIST(struct affine_statement *) affine_statement_list;
+
+/* A product of values that are fixed while the nest runs. To isl it is one unknown. */
+struct affine_parameter {
+    struct term term;
+    struct variable *variable; /* a long, which the generated code must declare */
+};
+
+struct affine_nest {
+    struct arena *arena; /* for code; the rest is in the algebra's */
+    struct analysis *analysis;
+    const struct function *function;
+    const struct stmt *root;
+    bool keeps_statements_apart; /* each of the program's is one of the nest's */
+    struct algebra algebra;
+    struct model model;
+    affine_statement_list statements; /* in the order of the code */
+    LIST(struct affine_scalar) scalars;
+
+    struct objects objects;
+    LIST(struct affine_parameter) parameters;
+    LIST(const void *) arrays;       /* what the relations lead to */
+    const struct formula *condition; /* without which the relations are wrong */
+    isl_union_set *instances;
+    isl_union_map *writes;
+    isl_union_map *order;       /* from each instance to all later ones */
+    isl_union_map *dependences; /* the part of `order` that touches one element, at least once to write it */
+    isl_union_map *sharing;     /* the pairs that use the same copy of a scalar */
+};
+
+/* These two return null, or the reason why the nest has no model. Every loop must declare its index, and every scalar
+ * that changes must be declared in the nest. The caller destroys the nest in any case. */
+const char *affine_nest_find_statements(struct affine_nest *nest);
+/* If `is_root_parallel`, dependences between iterations of the outermost loop are left out. */
+const char *affine_nest_find_dependences(struct affine_nest *nest, bool is_root_parallel);
+void affine_nest_destroy(struct affine_nest *nest);
+/* Whether the step budget ran out, which leaves every result meaningless. */
+bool affine_nest_is_exhausted(const struct affine_nest *nest);
+
+bool affine_nest_writes(const struct affine_nest *nest, const struct base *base);
+const struct affine_scalar *affine_nest_scalar(const struct affine_nest *nest, const struct variable *variable);
+/* These two consume nothing, and the nest holds their results. The first gives the pairs of instances that two
+ * relations lead to one element. The second gives the dependences of instances that read and write so. */
+isl_union_map *affine_nest_meetings(struct affine_nest *nest, isl_union_map *first, isl_union_map *second);
+isl_union_map *affine_nest_conflicts(struct affine_nest *nest, isl_union_map *reads, isl_union_map *writes,
+                                     isl_union_map *order);
+
+/* In size, for a polynomial that is affine in those loops and in parameters that have passed their test. */
+double affine_largest_value(struct poly poly, affine_loop_list loops);
+
+enum stride { STRIDE_NONE, STRIDE_UNIT, STRIDE_OTHER };
+enum stride affine_stride(struct affine_nest *nest, const struct access *access, const struct affine_loop *loop);
+
+/* ---- sets.c. The caller owns what these return ---- */
+
+isl_space *affine_space(struct affine_nest *nest, const struct affine_statement *statement);
+isl_pw_aff *affine_coordinate(const struct affine_statement *statement, int depth);
+/* The variable, as a parameter of the statement's instances. */
+isl_pw_aff *affine_variable(struct affine_nest *nest, const struct affine_statement *statement,
+                            struct variable *variable);
+/* These two return null unless they are given something affine in the statement's loops. */
+isl_pw_aff *affine_value(struct affine_nest *nest, const struct affine_statement *statement, struct poly poly);
+isl_set *affine_set(struct affine_nest *nest, const struct affine_statement *statement, const struct formula *formula);
+/* From the statement's instances to the element with these subscripts, of the array that `identity` stands for. */
+isl_union_map *affine_element(struct affine_nest *nest, const struct affine_statement *statement, const void *identity,
+                              isl_pw_aff_list *subscripts);
+
+/* ---- subscripts.c ---- */
+
+/* Adds the accesses to that base to the statements' relations, and what that rests on to the nest's condition. */
+bool affine_add_array(struct affine_nest *nest, const struct base *base);
+
+#endif

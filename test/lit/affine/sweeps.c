@@ -1,0 +1,66 @@
+// RUN: %accc -noacc -O1 -w %s -o %t.reference && %t.reference > %t.expected
+// RUN: %accc -ta=multicore -O2 -march=native %{warnings} -Minfo %s -o %t 2>&1 | FileCheck %s
+// RUN: %S/Inputs/compare %t %t.expected
+// A sequential outer loop is distributed or tiled where that brings parallel work outside it.
+#include "Inputs/arrays.h"
+
+// CHECK-LABEL: both_products:
+// CHECK: Distributed into 2 loops
+// CHECK: Tiled along j{{$}}
+static void both_products(ARRAYS)
+{
+    USED;
+#pragma acc kernels present(a, b, c)
+    for (int i = 0; i < n; i++) {
+        b[i] = 0;
+        for (int j = 0; j < m; j++) {
+            c[j] = c[j] * 3 + AT(a, i, j);
+            b[i] = b[i] * 5 + AT(a, i, j);
+        }
+    }
+}
+
+// The rows' statement needs each value that the columns' has on the way.
+// CHECK-LABEL: cycle:
+// CHECK-NOT: Distributed
+static void cycle(ARRAYS)
+{
+    USED;
+#pragma acc kernels present(a, b, c)
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < m; j++) {
+            c[j] = c[j] * 3 + AT(a, i, j);
+            b[i] = b[i] * 5 + c[j];
+        }
+}
+
+// CHECK-LABEL: down_the_columns:
+// CHECK: Tiled along j{{$}}
+static void down_the_columns(ARRAYS)
+{
+    USED;
+#pragma acc kernels present(a, b)
+    for (int i = n - 1; i > 0; i--)
+        for (int j = 0; j < m; j++)
+            AT(a, i - 1, j) -= AT(a, i, j) * AT(b, i, j);
+}
+
+// CHECK-LABEL: own_element:
+// CHECK: The loop over j is parallel on either side of one iteration
+static void own_element(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(a)
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < m; j++)
+            AT(a, i, j) = AT(a, i, j) * 3 + AT(a, i, d);
+}
+
+int main(void)
+{
+    run(both_products);
+    run(cycle);
+    run(down_the_columns);
+    run(own_element);
+    return 0;
+}

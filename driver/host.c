@@ -5,14 +5,20 @@
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 
-bool host_run(const struct job *job, struct process process)
+struct running_process host_start(const struct job *job, struct process process)
 {
     string_list arguments = process.command;
     process.command = (string_list){0};
     words_extend(job->arena, &process.command, job->toolchain.compiler);
     words_extend(job->arena, &process.command, arguments);
     process.echo = job->line.verbose;
-    return process_run(job->arena, &process) == 0;
+    return process_start(job->arena, &process);
+}
+
+bool host_run(const struct job *job, struct process process)
+{
+    struct running_process running = host_start(job, process);
+    return process_finish(&running) == 0;
 }
 
 bool host_write(const struct job *job, struct process process, const char *output)

@@ -7,7 +7,9 @@
 
 /* The process's command holds only the arguments. Returns whether the compiler succeeded. */
 bool host_run(const struct job *job, struct process process);
-/* The same, for a run that writes `output`, which is removed if the run fails or is interrupted. */
+/* The same, but process_finish waits for it. */
+struct running_process host_start(const struct job *job, struct process process);
+/* As host_run, for a run that writes `output`, which is removed if the run fails or is interrupted. */
 bool host_write(const struct job *job, struct process process, const char *output);
 
 /* These go before the user's flags, which therefore override them. */

@@ -20,6 +20,8 @@ struct compile_options {
     bool debug;               /* -g: generated code keeps to the user's lines and names */
     bool verify;              /* -verify-form: the code is checked after every pass and step */
     int vector_bytes;         /* of the widest vectors that the host compiler may use */
+    int most_parts;           /* into which the kernels may be divided, to be compiled beside the rest; or 0 */
+    uint64_t flags_hash;      /* of the host compiler's options, for the names that those parts export */
     bool warnings_are_errors, warnings_are_off;
     const char *steps; /* -steps=LIST: what to offer each nest in place of the cost models' steps; or null */
     const char *dump;  /* -dump=PASS: "tree", a pass's name or "all"; or null */

@@ -42,6 +42,6 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
     FOR_EACH (kernel, device_code->kernels)
         result->has_register_tiles |= kernel->kernel->schedules[DEVICE_CPU]->has_register_tiles;
     result->has_lax_aliasing = unit->has_lax_aliasing;
-    result->host_code = host_print_unit(&plan, device_code);
+    result->host_code = host_print_unit(&plan, device_code, &result->parts);
     return true;
 }

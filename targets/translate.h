@@ -7,6 +7,8 @@
 struct translation {
     /* Preprocessed C with no OpenACC left, for `cc -x cpp-output -fopenmp-simd`. Device code is embedded in it. */
     const char *host_code;
+    /* Empty, or the same code as several units. The first has the user's text, and the others some kernels each. */
+    string_list parts;
     bool has_register_tiles; /* in CPU code, which needs its short loops unrolled and its long ones left alone */
     bool has_lax_aliasing;   /* it needs -fno-strict-aliasing */
     bool observes_fenv;      /* it needs -frounding-math and -ftrapping-math */

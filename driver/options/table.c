@@ -306,6 +306,7 @@ void option_print_help(FILE *stream)
     fputs("\nThe usual options of cc, pgcc and nvc work too.\n\nEnvironment:\n"
           "  ACCC_CC              The host compiler, cc by default\n"
           "  ACCC_FLAGS           Options to add after those on the command line\n"
+          "  ACCC_JOBS            The most host compilers to run at once, 8 by default\n"
           "  ACCC_TIME_LIMIT      Processor seconds for translating a file, 120 by default\n"
           "\naccc(1) has more, and the variables that programs read, such as ACC_TIME.\n",
           stream);

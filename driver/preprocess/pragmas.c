@@ -68,3 +68,16 @@ bool pragmas_relax_after_directive(struct arena *arena, line_list lines)
     }
     return false;
 }
+
+bool pragmas_steer_compiler(struct arena *arena, line_list lines)
+{
+    static const char *const starts[] = {"GCC optimize",  "GCC target",  "clang",       "STDC",
+                                         "float_control", "fp_contract", "fenv_access", "redefine_extname"};
+    FOR_EACH (line, lines) {
+        const char *words = pragma_words(arena, line);
+        for (size_t i = 0; *words && i < COUNT_OF(starts); i++)
+            if (starts_with(words, starts[i]) && !starts_with(words, "clang diagnostic"))
+                return true;
+    }
+    return false;
+}

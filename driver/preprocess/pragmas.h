@@ -12,4 +12,7 @@ string_list pragmas_strict_flags(struct arena *arena, line_list lines);
 /* Whether a pragma after the first directive lets the host compiler change the results of arithmetic. */
 bool pragmas_relax_after_directive(struct arena *arena, line_list lines);
 
+/* Whether some pragma may change how the host compiler translates the functions after it. */
+bool pragmas_steer_compiler(struct arena *arena, line_list lines);
+
 #endif

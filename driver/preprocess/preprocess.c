@@ -150,8 +150,10 @@ bool preprocess_for_translation(const struct job *job, const struct input *input
     if (input->language != INPUT_C && lines.items[0].kind != LINE_MARKER)
         text_format(&unit->text, "# 1 %s\n", text_quote(arena, input->path));
     write_without_definitions(lines, unit->directives, &unit->text);
-    if (unit->directives.count)
+    if (unit->directives.count) {
         unit->strict_flags = pragmas_strict_flags(arena, lines);
+        unit->has_steering_pragmas = pragmas_steer_compiler(arena, lines);
+    }
     /* The kernels follow this text, and the pragma was not meant for all of them. */
     if (!unit->host_is_clang && pragmas_relax_after_directive(arena, lines))
         text_add(&unit->text, "#pragma GCC optimize(\"no-fast-math\")\n");

@@ -5,10 +5,11 @@
 #include "driver/job.h"
 
 struct preprocessed {
-    bool is_changed;          /* else the host compiler can read the source itself, and the other fields are not set */
-    string_list directives;   /* what follows `acc` in each */
-    struct text text;         /* as frontend_parse takes it */
-    string_list strict_flags; /* what its pragmas ask for: see pragmas.h */
+    bool is_changed;           /* else the host compiler can read the source itself, and the other fields are not set */
+    string_list directives;    /* what follows `acc` in each */
+    struct text text;          /* as frontend_parse takes it */
+    string_list strict_flags;  /* what its pragmas ask for: see pragmas.h */
+    bool has_steering_pragmas; /* likewise */
     bool host_is_clang, has_openmp;
     int vector_bytes;
     const char *standard_flag; /* the -std= that matches the host compiler's language */

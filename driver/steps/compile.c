@@ -4,6 +4,7 @@
 
 #include "driver/host.h"
 #include "driver/report.h"
+#include "driver/steps/parts.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/files.h"
@@ -66,7 +67,8 @@ static void add_quiet_flags(struct arena *arena, bool host_is_clang, string_list
     words_add(arena, arguments, "-Wno-pass-failed", "-undef", NULL);
 }
 
-static bool compile_translation(const struct job *job, const struct preprocessed *unit, const char *path,
+/* `paths` has the whole translation, and then any parts of it. */
+static bool compile_translation(const struct job *job, const struct preprocessed *unit, string_list paths,
                                 const char *object, const struct translation *needs)
 {
     const struct command_line *line = &job->line;
@@ -91,9 +93,17 @@ static bool compile_translation(const struct job *job, const struct preprocessed
     if (needs->has_lax_aliasing)
         words_add(arena, arguments, "-fno-strict-aliasing", NULL);
     add_quiet_flags(arena, unit->host_is_clang, arguments);
-    words_add(arena, arguments, "-fopenmp-simd", "-x", "cpp-output", path, NULL);
+    words_add(arena, arguments, "-fopenmp-simd", "-x", "cpp-output", NULL);
 
-    const char *output = object ? object : line->output;
+    const char *path = paths.items[0], *output = object ? object : line->output;
+    if (paths.count > 1) {
+        const char *usual = arena_format(arena, "%s.o", path_without_suffix(arena, path_base(path)));
+        enum parts_outcome outcome =
+            parts_compile(job, *arguments, (string_list){paths.items + 1, paths.count - 1}, output ? output : usual);
+        if (outcome != PARTS_FAILED)
+            return outcome == PARTS_COMPILED;
+    }
+    words_add(arena, arguments, path, NULL);
     if (object)
         words_add(arena, arguments, "-c", NULL);
     if (output)
@@ -101,18 +111,26 @@ static bool compile_translation(const struct job *job, const struct preprocessed
     return host_write(job, process, output);
 }
 
-/* Returns the path of the translation, or null. */
-static const char *write_translation(const struct job *job, const char *name, const struct translation *translation)
+static bool write_unit(const struct job *job, const char *name, const char *code, string_list *paths)
 {
-    if (job->line.keep && !keep_translation(job, name, translation))
-        return NULL;
     const char *path = cleanup_temporary(arena_format(job->arena, "%s.i", name));
-    return path && file_write(path, translation->host_code, strlen(translation->host_code)) ? path : NULL;
+    LIST_PUSH(job->arena, *paths, path);
+    return path && file_write(path, code, strlen(code));
+}
+
+static bool write_translation(const struct job *job, const char *name, const struct translation *translation,
+                              string_list *paths)
+{
+    bool is_written = (!job->line.keep || keep_translation(job, name, translation)) &&
+                      write_unit(job, name, translation->host_code, paths);
+    FOR_EACH (part, translation->parts)
+        is_written = is_written && write_unit(job, name, part, paths);
+    return is_written;
 }
 
 /* `needs` gets the translation's flags, without its text. */
-static const char *translate_to_file(const struct job *job, const char *name, const struct preprocessed *unit,
-                                     struct translation *needs)
+static bool translate_to_files(const struct job *job, const char *name, const struct preprocessed *unit,
+                               struct translation *needs, string_list *paths)
 {
     struct translation_call call = {
         .module = job->toolchain.translator,
@@ -132,21 +150,24 @@ static const char *translate_to_file(const struct job *job, const char *name, co
     words_extend(job->arena, &frontend->layout_flags, job->line.compile.frontend.layout_flags);
 
     /* -Minfo's text goes to standard error, where no message could say that it was lost. */
-    bool is_translated = stack_call_deep(call_translate, &call) && file_flush_standard_output() &&
-                         !(call.options.feedback && ferror(stderr));
-    const char *path = is_translated ? write_translation(job, name, &call.result) : NULL;
+    bool is_translated = parts_allow(job, unit, &call.options) && stack_call_deep(call_translate, &call) &&
+                         file_flush_standard_output() && !(call.options.feedback && ferror(stderr));
+    bool is_written = is_translated && write_translation(job, name, &call.result, paths);
     *needs = call.result;
     needs->host_code = needs->opencl_code = NULL;
+    needs->parts = (string_list){0};
     arena_destroy(call.arena);
-    return path;
+    return is_written;
 }
 
 bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object)
 {
     const char *name = path_without_suffix(job->arena, path_base(input->path));
     struct translation needs = {0};
-    const char *path = unit->directives.count
-                           ? translate_to_file(job, name, unit, &needs)
-                           : write_translation(job, name, &(struct translation){.host_code = text_string(&unit->text)});
-    return path && compile_translation(job, unit, path, object, &needs);
+    string_list paths = {0};
+    bool is_written =
+        unit->directives.count
+            ? translate_to_files(job, name, unit, &needs, &paths)
+            : write_translation(job, name, &(struct translation){.host_code = text_string(&unit->text)}, &paths);
+    return is_written && compile_translation(job, unit, paths, object, &needs);
 }

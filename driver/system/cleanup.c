@@ -22,8 +22,8 @@ struct temporary {
 static struct arena *arena; /* lives as long as the process, as the handlers do */
 static const struct temporary *_Atomic temporaries;
 static const char *_Atomic output;
-static struct stat output_before; /* zeroed if there was no such file */
-static _Atomic pid_t running_child;
+static struct stat output_before;                     /* zeroed if there was no such file */
+static _Atomic pid_t children[CLEANUP_MOST_CHILDREN]; /* 0 in free places */
 
 static void remove_output(void)
 {
@@ -60,10 +60,12 @@ static void remove_files(void)
 static void end_by_signal(int number)
 {
     static const char crash[] = "accc: internal error: the compiler crashed on this input\n";
-    pid_t child = running_child;
-    if (child > 0) {
-        kill(child, number);
-        waitpid(child, NULL, 0);
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        pid_t child = children[i];
+        if (child > 0) {
+            kill(child, number);
+            waitpid(child, NULL, 0);
+        }
     }
     remove_files();
     if (number == SIGSEGV || number == SIGBUS || number == SIGABRT || number == SIGFPE || number == SIGILL)
@@ -127,7 +129,22 @@ void cleanup_end_output(bool complete)
     output = NULL;
 }
 
-void cleanup_set_child(pid_t child)
+static void replace_child(pid_t old, pid_t new)
 {
-    running_child = child;
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        if (children[i] == old) {
+            children[i] = new;
+            return;
+        }
+    }
+}
+
+void cleanup_add_child(pid_t child)
+{
+    replace_child(0, child);
+}
+
+void cleanup_remove_child(pid_t child)
+{
+    replace_child(child, 0);
 }

@@ -19,7 +19,9 @@ void cleanup_end_output(bool complete);
 /* Prints the message and ends the process with status 1. Safe in a signal handler, and while another thread runs. */
 _Noreturn void cleanup_and_fail(const char *message);
 
-/* The child that a fatal signal is passed on to, or 0. */
-void cleanup_set_child(pid_t child);
+/* A fatal signal is passed on to the children that are running, of which there may be this many. */
+enum { CLEANUP_MOST_CHILDREN = 32 };
+void cleanup_add_child(pid_t child);
+void cleanup_remove_child(pid_t child);
 
 #endif

@@ -13,8 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAM_COUNT = 3 };
-
 static void echo_command(struct arena *arena, string_list command)
 {
     struct text line = {.arena = arena};
@@ -55,7 +53,8 @@ static int spawn(struct arena *arena, string_list command, const int streams[STR
     posix_spawnattr_setsigmask(&attributes, &previous);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     int error = posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
-    cleanup_set_child(error ? 0 : *child);
+    if (!error)
+        cleanup_add_child(*child);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 
     posix_spawnattr_destroy(&attributes);
@@ -67,7 +66,7 @@ static int wait_for(pid_t child, const char *program)
 {
     int status = 0;
     waitpid(child, &status, 0);
-    cleanup_set_child(0);
+    cleanup_remove_child(child);
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
     if (WTERMSIG(status) != SIGPIPE)
@@ -80,22 +79,27 @@ static bool collect(int descriptor, struct text *contents)
     return descriptor < 0 || (!lseek(descriptor, 0, SEEK_SET) && file_read_descriptor(descriptor, contents));
 }
 
-int process_run(struct arena *arena, const struct process *process)
+struct running_process process_start(struct arena *arena, const struct process *process)
 {
-    const char *program = process->command.items[0];
     if (process->echo)
         echo_command(arena, process->command);
-
     const bool redirected[STREAM_COUNT] = {process->input, process->output, process->errors};
-    int streams[STREAM_COUNT] = {-1, -1, -1}, error = 0;
-    for (int stream = 0; stream < STREAM_COUNT && !error; stream++)
-        if (redirected[stream] && (streams[stream] = memory_file(stream == STDIN_FILENO ? process->input : NULL)) < 0)
-            error = errno;
+    struct running_process running = {*process, .streams = {-1, -1, -1}};
+    for (int stream = 0; stream < STREAM_COUNT && !running.error; stream++)
+        if (redirected[stream] &&
+            (running.streams[stream] = memory_file(stream == STDIN_FILENO ? process->input : NULL)) < 0)
+            running.error = errno;
+    if (!running.error)
+        running.error = spawn(arena, process->command, running.streams, &running.child);
+    return running;
+}
 
-    pid_t child = 0;
-    if (!error)
-        error = spawn(arena, process->command, streams, &child);
-    int status = error ? 1 : wait_for(child, program);
+int process_finish(const struct running_process *running)
+{
+    const struct process *process = &running->process;
+    const char *program = process->command.items[0];
+    const int *streams = running->streams;
+    int error = running->error, status = error ? 1 : wait_for(running->child, program);
     if (!error &&
         !(collect(streams[STDOUT_FILENO], process->output) && collect(streams[STDERR_FILENO], process->errors)))
         error = errno;
@@ -106,4 +110,10 @@ int process_run(struct arena *arena, const struct process *process)
     if (error)
         report_error("cannot run '%s': %s", program, strerror(error));
     return error ? 1 : status;
+}
+
+int process_run(struct arena *arena, const struct process *process)
+{
+    struct running_process running = process_start(arena, process);
+    return process_finish(&running);
 }

@@ -5,6 +5,10 @@
 #include "support/list.h"
 #include "support/text.h"
 
+#include <sys/types.h>
+
+enum { STREAM_COUNT = 3 };
+
 /* A stream that is null here stays the driver's own. */
 struct process {
     string_list command;
@@ -15,5 +19,16 @@ struct process {
 
 /* Returns the exit status; 1, after a message, if the program could not start or was killed. */
 int process_run(struct arena *arena, const struct process *process);
+
+struct running_process {
+    struct process process;
+    pid_t child;
+    int streams[STREAM_COUNT];
+    int error; /* an errno value, if it could not start */
+};
+
+/* The same in two halves, so that several may run at once. */
+struct running_process process_start(struct arena *arena, const struct process *process);
+int process_finish(const struct running_process *running);
 
 #endif

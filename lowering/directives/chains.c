@@ -155,7 +155,7 @@ static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed)
         find_in_list(finder, stmt->children, stmt->span.begin, is_claimed);
     if (stmt->body)
         find_in_list(finder, (stmt_list){&stmt->body, 1}, stmt->span.begin, is_claimed);
-    if (stmt->otherwise)
+    if (stmt->body && stmt->otherwise)
         find_in_list(finder, (stmt_list){&stmt->otherwise, 1}, stmt->body->span.end, false);
 }
 

@@ -36,7 +36,7 @@ static void describe_fusion(struct messages *messages, const struct region *regi
         if (fusion && fusion->obstacle)
             messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Not fused with its neighbours: %s",
                          fusion->obstacle);
-        else if (fusion_applies(kernel))
+        else if (fusion && fusion_applies(kernel))
             messages_add(messages, MESSAGE_KERNEL, kernel->offset, "May be fused with its neighbours, %s",
                          fusion->moved ? "in slices of its outer loop" : "as a whole");
     }

@@ -132,7 +132,9 @@ const char *print_function(struct printer *printer, const struct function *funct
 {
     bool is_builtin = !strncmp(function->name, "__builtin_", strlen("__builtin_")) ||
                       (function->is_library && function->is_undeclared);
-    if (!function->is_file_scope && !is_builtin && is_undeclared(printer, function))
+    bool is_in_scope =
+        printer->is_apart ? !strncmp(function->name, "__acc_", strlen("__acc_")) : function->is_file_scope;
+    if (!is_in_scope && !is_builtin && is_undeclared(printer, function))
         text_lines(printer->needs, "extern %s;", print_declarator(printer, function->type, function->name));
     return function->name;
 }

@@ -61,6 +61,7 @@ struct printer {
      * scope. */
     struct text *needs;
     bool marks_lines, is_for_messages;
+    bool is_apart;                 /* from the user's text, so that `needs` gets even what is declared at file scope */
     int record_depth;              /* of the definitions being printed */
     LIST(struct binding) bindings; /* innermost last */
     const struct expr *last_binary;

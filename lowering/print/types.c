@@ -129,7 +129,7 @@ static const char *record_name(struct printer *printer, const struct type *type,
     const struct record *record = type->record;
     if (!printer->needs)
         return record->spelling ? record->spelling : "void";
-    bool is_visible = record->spelling && !record->is_local && !printer->dialect->is_foreign;
+    bool is_visible = record->spelling && !record->is_local && !printer->dialect->is_foreign && !printer->is_apart;
     if (is_visible && record->tag)
         return record->spelling;
     const char *name = NULL;

@@ -62,7 +62,7 @@ const char *host_print_fusion_values(struct printer *printer, const struct kerne
     const struct fusion *fusion = kernel->fusion;
     if (fusion && fusion->moved)
         print_bind_as(printer, fusion->moved, "0L");
-    if (!fusion_applies(kernel))
+    if (!fusion || !fusion_applies(kernel))
         return "0, 0";
     struct text test = {.arena = printer->arena};
     FOR_EACH (condition, fusion->preconditions)

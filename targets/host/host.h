@@ -5,6 +5,7 @@
 
 #include "lowering/device_code.h"
 
-const char *host_print_unit(struct plan *plan, const struct device_code *device_code);
+/* `parts` is as in struct translation. */
+const char *host_print_unit(struct plan *plan, const struct device_code *device_code, string_list *parts);
 
 #endif

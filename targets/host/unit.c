@@ -1,9 +1,11 @@
 /* Kernels come after the user's text, where every type and function that they use has been declared. */
+#include "support/hash.h"
 #include "targets/check/check.h"
 #include "targets/host/constructs.h"
 #include "targets/host/fusion.h"
 #include "targets/host/host.h"
 #include "targets/host/module.h"
+#include "targets/host/parts.h"
 #include "targets/multicore/multicore.h"
 
 extern const char accc_abi_text[];
@@ -28,34 +30,70 @@ static void edit_text(struct plan *plan, struct edits *edits)
         edits_blank(edits, pragma);
 }
 
-const char *host_print_unit(struct plan *plan, const struct device_code *device_code)
+struct unit_text {
+    struct plan *plan;
+    const struct device_code *code;
+    const char *start; /* the first line marker, which names the object file's source, and what all code needs */
+    const char *users;
+    placed_kernel_list kernels;
+    uint64_t hash;
+};
+
+static const char *print_users_text(struct plan *plan, const struct device_code *code)
 {
-    struct arena *arena = plan->arena;
-    const struct source *source = plan->unit->source;
-    struct text out = {.arena = arena};
-    struct text needs = {.arena = arena};
-    struct text end = {.arena = arena};
-    struct printer printer = {arena, plan, &multicore_dialect, &out, .needs = &needs};
+    struct text out = {.arena = plan->arena};
+    struct printer printer = {plan->arena, plan, &multicore_dialect, &out};
     struct edits edits = {plan, {0}};
     edit_text(plan, &edits);
-
-    /* The first line marker names the object file's source. */
-    if (source->text[0] == '#')
-        text_append(&out, source->text, strcspn(source->text, "\n") + 1);
-    text_format(&out, "# 1 \"<accc>\" 3\n%s%s", accc_abi_text, multicore_library_text);
-    host_declare_module(&printer, device_code);
+    host_declare_module(&printer, code);
     edits_apply(&edits, &out);
+    return out.data;
+}
 
-    printer.out = &end;
-    printer.marks_lines = true;
-    FOR_EACH (function, device_code->kernels)
-        multicore_print_kernel(&printer, function->kernel);
+/* Part 0 has the user's text, the tables and every kernel that is in no other part. */
+static const char *print_part(struct unit_text *unit, int part)
+{
+    struct plan *plan = unit->plan;
+    struct arena *arena = plan->arena;
+    struct text needs = {.arena = arena}, end = {.arena = arena};
+    struct printer printer = {arena, plan, &multicore_dialect, &end, &needs, .marks_lines = true, .is_apart = part > 0};
+    FOR_EACH (placed, unit->kernels) {
+        size_t before = end.length;
+        if (placed.part != part)
+            continue;
+        if (part)
+            multicore_print_arguments(&printer, placed.kernel);
+        multicore_print_kernel(&printer, placed.kernel);
+        unit->kernels.items[placed_at].length = end.length - before;
+    }
     printer.marks_lines = false;
     text_add(&end, "# 1 \"<accc>\" 3\n");
-    host_define_module(&printer, device_code);
-    if (plan->options->check)
+    FOR_EACH (placed, unit->kernels)
+        if (placed.part && (!part || placed.part == part))
+            (part ? parts_print_export : parts_print_import)(&printer, placed.kernel, unit->hash);
+    if (!part)
+        host_define_module(&printer, unit->code);
+    if (!part && plan->options->check)
         check_print_references(&printer);
-    text_format(&out, "\n# 1 \"<accc>\" 3\n#pragma pack()\n%s%s", text_string(&needs),
-                print_hold_lines(plan, end.data));
-    return out.data;
+    return arena_format(arena, "%s%s\n# 1 \"<accc>\" 3\n#pragma pack()\n%s%s", unit->start, part ? "" : unit->users,
+                        text_string(&needs), print_hold_lines(plan, end.data));
+}
+
+const char *host_print_unit(struct plan *plan, const struct device_code *device_code, string_list *parts)
+{
+    struct arena *arena = plan->arena;
+    const char *text = plan->unit->source->text;
+    int marker_length = text[0] == '#' ? (int)strcspn(text, "\n") + 1 : 0;
+    struct unit_text unit = {
+        plan, device_code,
+        arena_format(arena, "%.*s# 1 \"<accc>\" 3\n%s%s", marker_length, text, accc_abi_text, multicore_library_text),
+        print_users_text(plan, device_code)};
+    FOR_EACH (function, device_code->kernels)
+        LIST_PUSH(arena, unit.kernels, (struct placed_kernel){function->kernel});
+    const char *whole = print_part(&unit, 0);
+    int count = parts_assign(plan, unit.kernels);
+    unit.hash = count ? hash_string(plan->options->flags_hash, whole) : 0;
+    for (int part = 0; count && part <= count; part++)
+        LIST_PUSH(arena, *parts, print_part(&unit, part));
+    return whole;
 }

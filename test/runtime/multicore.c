@@ -1,5 +1,6 @@
 /* Kernels on the pool, with shared memory. */
 #include "runtime/libacc/cpu/gangs.h"
+#include "runtime/libacc/cpu/spares.h"
 #include "support/checks.h"
 
 #include <pthread.h>
@@ -44,6 +45,29 @@ TEST(uneven_work_gets_more_gangs_unless_their_results_are_large)
 {
     check_choice(ACCC_KERNEL_UNEVEN, ANY_SHAPE, 256, 16);
     check_choice(ACCC_KERNEL_UNEVEN, (struct accc_shape){.trips = {-1}, .partial_bytes = 1 << 20}, 16, 16);
+}
+
+/* ---- Memory ---- */
+
+TEST(large_blocks_are_given_out_again_once_freed)
+{
+    enum { BYTES = 5 << 20 };
+    bool is_fresh;
+    char *first = spares_allocate(BYTES, &is_fresh), *second = spares_allocate(BYTES, &is_fresh);
+    assert_true(is_fresh && (uintptr_t)second % 64 == 0 && (first + BYTES <= second || second + BYTES <= first));
+    second[0] = second[BYTES - 1] = 1;
+    spares_release(second, BYTES);
+    char *longer = spares_allocate(BYTES + 1, &is_fresh);
+    assert_true(is_fresh);
+    assert_ptr_equal(spares_allocate(BYTES, &is_fresh), second);
+    assert_false(is_fresh);
+    spares_release(first, BYTES);
+    spares_release(second, BYTES);
+    spares_release(longer, BYTES + 1);
+    spares_free_all();
+    spares_release(spares_allocate(BYTES, &is_fresh), BYTES);
+    assert_true(is_fresh);
+    spares_free_all();
 }
 
 /* ---- Running ---- */
@@ -243,6 +267,7 @@ int main(void)
         cmocka_unit_test(short_regions_get_fewer_threads),
         cmocka_unit_test(num_gangs_bounds_the_threads),
         cmocka_unit_test(uneven_work_gets_more_gangs_unless_their_results_are_large),
+        cmocka_unit_test(large_blocks_are_given_out_again_once_freed),
         cmocka_unit_test(gangs_of_three_dimensions_run_once_each_in_blocks),
         cmocka_unit_test(a_reduction_repeats_exactly_whoever_runs_its_gangs),
         cmocka_unit_test(a_local_region_stays_on_its_thread),

@@ -164,7 +164,7 @@ void batch_finish_writes(const void *address, size_t bytes)
 static double work_of(const struct accc_shape *shape, const struct reach *reach)
 {
     if (setting == FUSION_ALWAYS)
-        return LONG_WORK / 2;
+        return LONG_WORK / 2.0;
     if (shape->trips[0] >= 0 && shape->work >= 0)
         return (double)shape->trips[0] * (double)shape->work;
     return (double)reach->iterations * (double)reach_iteration_bytes(reach);

@@ -19,7 +19,7 @@ static long run(unsigned long state, long n, long spread)
 #pragma acc parallel loop
             for (long i = 0; i < trips; i++)
                 for (long j = 0; j < width; j++)
-                    to[i * width + j] = 0.5 * to[i * width + j] + 0.25 * (from[i * width + j] + from[i * width + reach]);
+                    to[i * width + j] = to[i * width + j] / 2 + (from[i * width + j] + from[i * width + reach]) / 4;
         } else if (kind < 5) {
 #pragma acc parallel loop
             for (long i = 2 * trips; i > reach; i -= 2)

@@ -12,7 +12,6 @@ enum {
     SHORT_SWEEP = 64,
     FEW_STEPS = 4,
     MOST_DIMENSIONS = 3,
-    ROW_BYTES = 8 << 10, /* of all arrays together, in one row of a stencil's tile */
     PACKED_ROWS = 264,
     PACKED_COLUMNS = 256,
     DEEPEST_PACKING = 256,
@@ -54,8 +53,9 @@ static void size_blocks(const struct tiling *tiling, struct product *product)
     product->rows = hardware.vector_registers * 3 / 4 / (product->columns / lanes);
     FOR_EACH (operand, product->operands)
         bytes += operand.is_of_column ? (int)operand.value->type->size * product->columns : 0;
-    product->packed_depth = (is_wide ? 32 << 10 : 16 << 10) / bytes;
-    product->packed_depth = product->packed_depth > DEEPEST_PACKING ? DEEPEST_PACKING : product->packed_depth;
+    product->packed_depth = DEEPEST_PACKING;
+    while (product->packed_depth * bytes > (is_wide ? 32 << 10 : 16 << 10))
+        product->packed_depth /= 2;
     product->packed_rows = PACKED_ROWS;
     product->packed_strips = (PACKED_COLUMNS + product->columns - 1) / product->columns;
     if (!tiling->request->trial)
@@ -150,13 +150,17 @@ static bool has_parallel_tiles(const struct tiling *tiling)
     return count_parallel_axes(tiling) || (tiling->request->root == ROOT_SEQUENTIAL && tiling->axes.count > 1);
 }
 
+/* Small tiles give a wavefront many, and leave little of a product outside its bulk. */
 static void cut_for_wavefronts(struct tiling *tiling)
 {
-    for (size_t i = 0; i < tiling->axes.count; i++)
-        tiling->axes.items[i].cut = wavefront_cut;
-    FOR_EACH (product, tiling->products)
+    struct cut cut = wavefront_cut;
+    FOR_EACH (product, tiling->products) {
+        cut.least = product->columns > cut.unit ? product->columns : cut.unit;
         if (product->rows > WAVEFRONT_ROWS && !tiling->request->trial)
             product->rows = WAVEFRONT_ROWS;
+    }
+    for (size_t i = 0; i < tiling->axes.count; i++)
+        tiling->axes.items[i].cut = cut;
 }
 
 /* Larger tiles pack each operand fewer times. Several for each thread even out the tiles of a triangle. */
@@ -179,12 +183,8 @@ static bool tile_product(struct tiling *tiling, const struct product *product)
         else if (count_parallel_axes(tiling) == batches + 1)
             axis->cut = (struct cut){axis->cut.unit, axis->cut.least, axis->cut.most, .share = LONE_SHARE};
     }
-    if (!count_parallel_axes(tiling)) {
+    if (!count_parallel_axes(tiling))
         cut_for_wavefronts(tiling);
-        for (size_t i = 0; i < tiling->axes.count; i++)
-            tiling->axes.items[i].cut.least =
-                product->columns > wavefront_cut.unit ? product->columns : wavefront_cut.unit;
-    }
     return has_parallel_tiles(tiling);
 }
 
@@ -195,29 +195,38 @@ static bool tile_sweeps(struct tiling *tiling)
     struct axis axis;
     if (!along || !axis_along(tiling, along, true, &axis))
         return false;
-    FOR_EACH (loop, tiling->main->loops)
-        if (loop != along && loop->depth && !loop->slides && loop->depth < along->depth)
-            add_axis(tiling, loop, true, batch_cut);
+    FOR_EACH (loop, tiling->main->loops) {
+        if (!loop->depth || loop->depth >= along->depth || loop->slides || add_axis(tiling, loop, true, batch_cut))
+            continue;
+        /* As written, threads can share that loop too. The rows alone may be too short for them. */
+        if (!loop_carries(tiling->nest, loop, tiling->nest->dependences)) {
+            tiling->axes.count = 0;
+            return false;
+        }
+    }
     axis.cut = sweep_cut;
     LIST_PUSH(tiling->arena, tiling->axes, axis);
     return true;
 }
 
-/* The bytes that one point has in the arrays that the nest sweeps. */
-static int bytes_at_point(struct tiling *tiling)
+/* The points in one row of a stencil's tile. It counts the arrays that have as many dimensions as the main one. */
+static int row_length(struct tiling *tiling)
 {
+    enum { ROW_BYTES = 12 << 10, LONGEST_ROW = 1024 };
     LIST(const struct base *) arrays = {0};
-    int64_t total = 0, size = 0;
+    int64_t bytes = 0, size = 0;
     FOR_EACH (access, tiling->nest->model.accesses) {
-        if (access->is_scalar || LIST_HAS(arrays, access->address.base) || !poly_is_constant(access->size, &size) ||
-            (size_t)__builtin_popcountll(poly_traits(access->address.offset).loops) < tiling->main->stored.count)
+        size_t loops = (size_t)__builtin_popcountll(poly_traits(access->address.offset).loops);
+        if (loops < tiling->main->stored.count || LIST_HAS(arrays, access->address.base) ||
+            !poly_is_constant(access->size, &size))
             continue;
         LIST_PUSH(tiling->nest->algebra.arena, arrays, access->address.base);
-        total += size;
+        bytes += size;
     }
-    return total < (int64_t)type_double.size ? (int)type_double.size
-           : total > ROW_BYTES / SHORT_SWEEP ? ROW_BYTES / SHORT_SWEEP
-                                             : (int)total;
+    int length = LONGEST_ROW;
+    while (length > SHORT_SWEEP && length * bytes > ROW_BYTES)
+        length /= 2;
+    return length;
 }
 
 /* A diamond of one dimension stays in the first cache. Others stay in the second, and a few of their rows in the first.
@@ -227,35 +236,42 @@ static void cut_for_diamonds(struct tiling *tiling)
     enum { MOST_ROWS = 64, MOST_PLANES = 24, ROWS_OF_PLANE = 16 };
     struct axis *axes = tiling->axes.items;
     size_t last = tiling->axes.count - 1;
-    int row = ROW_BYTES / bytes_at_point(tiling), slopes = axis_slope(&axes[0]) + axis_slope(&axes[1]);
+    int row = row_length(tiling), slopes = axis_slope(&axes[0]) + axis_slope(&axes[1]);
     axes[0].cut = last == 1 ? (struct cut){1, row / 2, 4 * row}
                             : (struct cut){1, 2 * slopes, last == 2 ? MOST_ROWS : MOST_PLANES};
     for (size_t i = 2; i <= last; i++)
         axes[i].cut = i == last ? (struct cut){1, row, row, 1} : (struct cut){1, ROWS_OF_PLANE, ROWS_OF_PLANE, 1};
 }
 
-/* Every step stores the same elements again, so a tile can take its part of the arrays through several steps. */
+static bool add_axis_in_time(struct tiling *tiling, size_t from_last, int way)
+{
+    struct axis axis;
+    if (!axis_in_time(tiling, from_last, way, &axis))
+        return false;
+    LIST_PUSH(tiling->arena, tiling->axes, axis);
+    return true;
+}
+
+/* Every step stores the same elements again, so a tile can take its part of the arrays through several steps. Diamonds
+ * go along the outermost dimension, and the others are only skewed. */
 static bool tile_time(struct tiling *tiling)
 {
     const struct affine_statement *main = tiling->main;
     size_t dimensions = main->stored.count;
-    struct axis axis;
-    if (tiling->nest->scalars.count || main->loops.count < 2 || dimensions > MOST_DIMENSIONS ||
+    if (tiling->nest->scalars.count || main->loops.count < 2 || !dimensions || dimensions > MOST_DIMENSIONS ||
         is_shorter_than(main->loops.items[0], FEW_STEPS))
         return false;
-    for (size_t i = 0; i <= dimensions; i++) {
-        bool is_found =
-            dimensions && axis_in_time(tiling, i < 2 ? dimensions - 1 : dimensions - i, i == 1 ? -1 : 1, &axis);
-        if (is_found)
-            LIST_PUSH(tiling->arena, tiling->axes, axis);
-        if (!is_found && (i < 2 || !tiling->request->trial)) {
-            tiling->axes.count = 0;
-            return false;
-        }
+    bool is_legal = add_axis_in_time(tiling, dimensions - 1, 1) && add_axis_in_time(tiling, dimensions - 1, -1);
+    for (size_t from_last = dimensions - 1; is_legal && from_last-- > 0;)
+        is_legal = add_axis_in_time(tiling, from_last, 1) || tiling->request->trial;
+    if (!is_legal) {
+        tiling->axes.count = 0;
+        return false;
     }
     cut_for_diamonds(tiling);
     tiling->products.count = 0;
-    return tiling->has_diamonds = true;
+    tiling->has_diamonds = true;
+    return true;
 }
 
 static bool tile_recurrence(struct tiling *tiling)
@@ -267,6 +283,7 @@ static bool tile_recurrence(struct tiling *tiling)
             return false;
     add_skewed_axes(tiling);
     cut_for_wavefronts(tiling);
+    tiling->fewest_trips = wavefront_cut.least;
     return has_parallel_tiles(tiling);
 }
 

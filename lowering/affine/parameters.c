@@ -20,6 +20,17 @@ static const struct formula *is_moderate(struct algebra *algebra, struct poly va
     return all;
 }
 
+static isl_set *sizes_worth_tiling(const struct tiling *tiling)
+{
+    isl_set *instances = tiling->main->instances;
+    if (!tiling->fewest_trips)
+        return isl_set_params(COPY(instances));
+    int inner = (int)tiling->main->loops.count - 1;
+    isl_pw_aff *span = isl_pw_aff_sub(isl_set_dim_max(COPY(instances), inner), isl_set_dim_min(COPY(instances), inner));
+    isl_val *shortfall = isl_val_int_from_si(tiling->nest->objects.context, 1 - tiling->fewest_trips);
+    return isl_pw_aff_nonneg_set(isl_pw_aff_add_constant_val(span, shortfall));
+}
+
 struct variable *declare_parameters(struct tiling *tiling, struct stmt *block)
 {
     struct arena *arena = tiling->arena;
@@ -36,7 +47,7 @@ struct variable *declare_parameters(struct tiling *tiling, struct stmt *block)
         struct expr *value = express_poly(arena, poly_of_term(algebra, parameter.term));
         LIST_PUSH(arena, block->children, build_declare(arena, parameter.variable, value_or(arena, fits, value, 0)));
     }
-    tiling->context = HOLD(nest, isl_set_coalesce(isl_set_params(COPY(tiling->main->instances))));
+    tiling->context = HOLD(nest, isl_set_coalesce(sizes_worth_tiling(tiling)));
     isl_set *anything = HOLD(nest, isl_set_universe(isl_set_get_space(tiling->context)));
     test = build_binary(arena, OPERATOR_AND, build_variable(arena, fits),
                         code_of_test(tiling, anything, COPY(tiling->context)));

@@ -199,6 +199,15 @@ static bool has_own_accumulators(struct tiling *tiling, const struct product *pr
     return is_one_batch && surely(isl_union_map_is_subset(affine_nest_meetings(nest, stores, stores), allowed));
 }
 
+/* Whether the instances can have two rows and two columns, without which packing is wasted. */
+static bool can_fill_block(struct affine_nest *nest, const struct product *product, isl_set *instances)
+{
+    isl_map *pairs = isl_map_from_domain_and_range(COPY(instances), COPY(instances));
+    pairs = isl_map_order_lt(pairs, isl_dim_in, product->row->depth, isl_dim_out, product->row->depth);
+    pairs = isl_map_order_lt(pairs, isl_dim_in, product->column->depth, isl_dim_out, product->column->depth);
+    return !surely(isl_map_is_empty(HOLD(nest, pairs)));
+}
+
 /* The bulk has the depths at which every accumulator has an instance, and none is entangled. */
 bool find_bulk(struct tiling *tiling, const struct product *product, isl_union_set *remaining, struct bulk *bulk)
 {
@@ -212,7 +221,7 @@ bool find_bulk(struct tiling *tiling, const struct product *product, isl_union_s
     isl_set *unfit = HOLD(nest, isl_set_union(missing, entangled(tiling, statement, own, remaining)));
     bulk->instances =
         HOLD(nest, isl_set_coalesce(isl_set_subtract(COPY(own), COPY(shadow(nest, unfit, product->depth)))));
-    if (surely(isl_set_is_empty(bulk->instances)))
+    if (!can_fill_block(nest, product, bulk->instances))
         return false;
     isl_set *box = HOLD(nest, isl_set_universe(isl_set_get_space(own)));
     FOR_EACH (loop, statement->loops) {

@@ -17,7 +17,7 @@ struct grid {
     struct tiling *tiling;
     struct arena *arena;
     struct stmt *constants;
-    struct variable *runs; /* the parameters are small, and the main statement has instances */
+    struct variable *runs; /* from declare_parameters */
     struct stmt *threads;  /* null until it is needed */
     struct expr *pays;     /* null, or whether the nest is large enough for these tiles */
     LIST(struct grid_axis) axes;
@@ -49,7 +49,7 @@ static struct expr *threads_times(struct grid *grid, int factor)
 static struct expr *tile_length(struct grid *grid, struct cut cut, struct variable *extent, struct expr *tiles)
 {
     struct arena *arena = grid->arena;
-    if (cut.least == cut.most)
+    if (cut.least >= cut.most)
         return number(arena, cut.most);
     struct expr *wanted =
         cut.share ? quotient_up(arena, threads_times(grid, cut.share), tiles) : number(arena, cut.parts);
@@ -283,8 +283,7 @@ static struct stmt *add_diamonds(struct grid *grid, const struct diamonds *diamo
     result->code = loop_in(arena, build_block(arena), "wave", build_variable(arena, diamonds->waves), &wave);
     result->tiles = add_tile_loop(grid, result->code->body, true);
     struct stmt *block = result->tiles->body;
-    /* The wavefront's tile 0 along `u` reaches this far in space. Its first real tile is the first to reach the grid.
-     */
+    /* How far in space the wavefront's tile 0 along `u` reaches. The loop starts at the first that reaches the grid. */
     struct expr *v_first = build_binary(arena, OPERATOR_ADD, build_variable(arena, v->low),
                                         variables_with(arena, wave, OPERATOR_MULTIPLY, v->length));
     struct expr *reach =

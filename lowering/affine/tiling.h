@@ -15,9 +15,9 @@ struct placement {
 /* A bit for each statement's number. */
 typedef unsigned statement_set;
 
-/* The length of a tile is chosen at run time. It is a multiple of `unit`. If the limits allow, the axis is cut into
- * equal parts: enough for each thread to get its `share` of parallel tiles, but at most `parts`. Either may be 0, for
- * none. */
+/* The length of a tile is chosen at run time. It never exceeds `most`, and is a multiple of `unit`. If the limits
+ * allow, the axis is cut into equal parts: enough for each thread to get its `share` of parallel tiles, but at most
+ * `parts`. Either may be 0, for none. */
 struct cut {
     int unit, least, most, parts, share;
 };
@@ -60,6 +60,7 @@ struct tiling {
     LIST(struct axis) axes;
     /* The first two axes go opposite ways through space, and both rise with time. Their tiles are diamonds. */
     bool has_diamonds;
+    int fewest_trips; /* that the main statement's innermost loop must span, for the tiles to be used */
     LIST(struct product *) products;
 
     isl_set *context;           /* what is known of the parameters in a tile */
@@ -139,7 +140,7 @@ struct stmt *distributed_loops(struct tiling *tiling);
 /* ---- parameters.c ---- */
 
 /* Appends the declarations of the nest's parameters, and sets the tiling's `context`. Returns a variable that says
- * whether the parameters are small, and the main statement has instances. */
+ * whether the parameters are small, and the main statement has enough instances. */
 struct variable *declare_parameters(struct tiling *tiling, struct stmt *block);
 /* `runs`, and everything that the nest's model rests on. */
 struct expr *tiling_condition(struct tiling *tiling, struct variable *runs);

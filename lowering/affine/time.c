@@ -89,7 +89,7 @@ static bool find_shifts(size_t count, struct reach reaches[][MOST_NEST_STATEMENT
 bool axis_in_time(struct tiling *tiling, size_t from_last, int way, struct axis *axis)
 {
     struct affine_nest *nest = tiling->nest;
-    struct reach reaches[MOST_NEST_STATEMENTS][MOST_NEST_STATEMENTS];
+    struct reach reaches[MOST_NEST_STATEMENTS][MOST_NEST_STATEMENTS] = {0};
     int shifts[MOST_NEST_STATEMENTS], slope = way > 0;
     *axis = (struct axis){0};
     FOR_EACH (statement, nest->statements)

@@ -60,7 +60,7 @@ class Nest:
         return "s" if self.declares_early else "unsigned s"
 
     def term(self, row: str) -> str:
-        left = self.random.choice([self.cell("a", row, "k"), self.cell("a", "k", row), self.cell("a", row, "k") + " / 3"])
+        left = self.random.choice([self.cell("a", row, "k"), self.cell("a", "k", row)]) + " / 3" * self.chance(0.3)
         right = self.random.choice([self.cell("b", "k", "j"), self.cell("b", "j", "k"), self.cell("a", "j", "k")])
         return f"({left} {self.random.choice('**+^')} {right})"
 
@@ -85,7 +85,8 @@ class Nest:
                       self.open("k", *depths), self.update(self.cell("c", row, "j"), self.term(row)), self.close(),
                       f"{self.cell('c', 'j', 'i')} = {self.cell('c', row, 'j')};" * self.chance(0.3), self.close()]
         if self.chance(0.2):
-            lines += [self.open("j", "0", "m"), f"{self.cell('a', row, 'j')} = {self.cell('c', row, 'j')};", self.close()]
+            lines += [self.open("j", "0", "m"), f"{self.cell('a', row, 'j')} = {self.cell('c', row, 'j')};",
+                      self.close()]
         return lines + [self.close()] + ["}"] * is_batched
 
     def factorization(self) -> list[str]:
@@ -95,9 +96,11 @@ class Nest:
                     self.open("i", "k + 1", "n"), self.open("j", "k + 1", self.random.choice(["n", "i + 1"])),
                     self.update(self.cell("a", "i", "j"), f"{self.cell('a', 'i', 'k')} * {self.cell('a', 'k', 'j')}"),
                     self.close(), self.close(), self.close()]
-        return [self.open("i", "0", "n"), self.open("j", "0", "i + 1"), f"{self.scalar()} = {self.cell('a', 'i', 'j')};",
+        return [self.open("i", "0", "n"), self.open("j", "0", "i + 1"),
+                f"{self.scalar()} = {self.cell('a', 'i', 'j')};",
                 self.open("k", "0", "j"), self.update("s", f"{self.cell('a', 'i', 'k')} * {self.cell('a', 'j', 'k')}"),
-                self.close(), f"{self.cell('a', 'i', 'j')} = s ^ {self.cell('a', 'j', 'j')};", self.close(), self.close()]
+                self.close(), f"{self.cell('a', 'i', 'j')} = s ^ {self.cell('a', 'j', 'j')};",
+                self.close(), self.close()]
 
     def neighbours(self, array: str, row: str) -> str:
         offsets = ["", "", " + 1", " - 1", " + 1", " - 1", " + 2"]
@@ -113,7 +116,8 @@ class Nest:
     def time_loop(self) -> list[str]:
         row = self.random.choice(["i", "i", "1"])
         lines = [self.open("t", "0", "d")]
-        for target, source in self.random.choice([["aa"], ["ba", "ab"], ["ba", "ab"], ["ba", "ca", "ab"]]):
+        exchange = [("b", "a"), ("a", "b")]
+        for target, source in self.random.choice([[("a", "a")], exchange, exchange, [("c", "a"), *exchange]]):
             if self.chance(0.1):
                 lines += [f"{self.cell(source, '1', '0')} += (unsigned)t;"]
             elif self.chance(0.15):

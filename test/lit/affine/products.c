@@ -1,6 +1,6 @@
 // RUN: %accc -noacc -O1 -w %s -o %t.reference && %t.reference > %t.expected
 // RUN: %accc -ta=multicore -O2 -march=native %{warnings} -Minfo %s -o %t 2>&1 | FileCheck %s
-// RUN: %S/Inputs/compare %t %t.expected
+// RUN: %S/Inputs/compare.sh %t %t.expected
 // RUN: %accc -ta=multicore:separate -O1 --optimize=0 %s -o %t.separate && %t.separate | diff %t.expected -
 // Whatever has the shape of a matrix product runs from packed operands, and each result takes its updates in order.
 #include "Inputs/arrays.h"
@@ -39,7 +39,7 @@ static void mirrored_triangle(ARRAYS)
 static void batches_in_place(ARRAYS)
 {
     USED;
-    unsigned (*in)[W / 4][W] = (void *)a, (*sum)[W / 4][W] = (void *)c;
+    unsigned(*in)[W / 4][W] = (void *)a, (*sum)[W / 4][W] = (void *)c;
 #pragma acc kernels present(in, sum, b)
     for (int r = 0; r < 3; r++)
         for (int i = 0; i < n / 4; i++) {
@@ -69,11 +69,28 @@ static void factorization(ARRAYS)
     }
 }
 
+// The accumulator is narrower than its operands.
+// CHECK-LABEL: bytes:
+// CHECK: has packed operands
+static void bytes(ARRAYS)
+{
+    unsigned char *out = (unsigned char *)c;
+#pragma acc kernels present(a, b, out)
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < m; j++) {
+            unsigned char sum = 1;
+            for (int k = 0; k < d; k++)
+                sum = sum * 3 + (AT(a, i, k) ^ AT(b, k, j));
+            AT(out, i, j) = sum;
+        }
+}
+
 int main(void)
 {
     run(scaled);
     run(mirrored_triangle);
     run(batches_in_place);
     run(factorization);
+    run(bytes);
     return 0;
 }

@@ -1,6 +1,6 @@
 // RUN: %accc -noacc -O1 -w %s -o %t.reference && %t.reference > %t.expected
 // RUN: %accc -ta=multicore -O2 -march=native %{warnings} -Minfo %s -o %t 2>&1 | FileCheck %s
-// RUN: %S/Inputs/compare %t %t.expected
+// RUN: %S/Inputs/compare.sh %t %t.expected
 // A sequential outer loop is distributed or tiled where that brings parallel work outside it.
 #include "Inputs/arrays.h"
 

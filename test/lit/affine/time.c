@@ -1,6 +1,6 @@
 // RUN: %accc -noacc -O1 -w %s -o %t.reference && %t.reference > %t.expected
 // RUN: %accc -ta=multicore -O2 -march=native %{warnings} -Minfo %s -o %t 2>&1 | FileCheck %s
-// RUN: %S/Inputs/compare %t %t.expected
+// RUN: %S/Inputs/compare.sh %t %t.expected
 // RUN: %accc -ta=multicore,opencl -O2 -Minfo -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=BOTH
 // A time loop inside a construct is tiled with its sweeps, unless another device must run the same kernels.
 // BOTH-NOT: Tiled along
@@ -45,7 +45,7 @@ static void fields_with_boundaries(ARRAYS)
 static void box(ARRAYS)
 {
     USED;
-    unsigned (*x)[40][32] = (void *)a, (*y)[40][32] = (void *)b;
+    unsigned(*x)[40][32] = (void *)a, (*y)[40][32] = (void *)b;
 #pragma acc kernels present(x, y)
     for (int t = 0; t < d; t++) {
         for (int i = 1; i < n / 4; i++)

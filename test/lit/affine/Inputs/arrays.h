@@ -24,7 +24,8 @@ static void run_once(void (*nest)(ARRAYS), int n, int m, int d, int distance)
 
 static void run(void (*nest)(ARRAYS))
 {
-    static const int sizes[][3] = {{0, 5, 5}, {5, 0, 5}, {5, 5, 0}, {1, 1, 1}, {37, 45, 7}, {301, 290, 33}, {70, 67, 270}};
+    static const int sizes[][3] = {{0, 5, 5},   {5, 0, 5},      {5, 5, 0},    {1, 1, 1},
+                                   {37, 45, 7}, {301, 290, 33}, {70, 67, 270}};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
         run_once(nest, sizes[i][0], sizes[i][1], sizes[i][2], SIZE);
     run_once(nest, 90, 80, 9, W + 1);

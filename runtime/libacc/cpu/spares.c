@@ -14,7 +14,7 @@ extern void __asan_init(void) __attribute__((weak)); /* NOLINT(bugprone-reserved
 
 enum {
     LEAST_BYTES = 128 << 10, /* the C library reuses smaller blocks itself */
-    MOST_KEPT = 32,
+    MOST_KEPT = 128,
     KEPT_FRACTION = 8, /* of the machine's memory */
     /* Blocks on huge pages start at different multiples of this, or the same element of each would compete for one set
      * of the cache. */

@@ -36,23 +36,38 @@ static bool is_quiet_directive(const struct directive *directive)
     return !is_loud;
 }
 
-static bool find_loud_stmt(struct stmt *stmt, void *is_loud)
+struct finder {
+    struct plan *plan;
+    chain_test *is_quiet;
+    struct map *regions; /* by their constructs' statements */
+    struct map *pauses;
+    chain_list chains;
+    bool is_loud;
+};
+
+struct gathering {
+    const struct finder *finder;
+    stmt_list found;
+};
+
+static bool find_loud_host_expr(struct expr *expr, void *finder)
 {
+    return find_loud_expr(expr, &((struct finder *)finder)->is_loud);
+}
+
+static bool find_loud_stmt(struct stmt *stmt, void *context)
+{
+    struct finder *finder = context;
+    if (map_find_at(finder->pauses, stmt))
+        return false;
     if (stmt->kind == STMT_DIRECTIVE) {
-        *(bool *)is_loud |= !is_quiet_directive(stmt->directive);
+        finder->is_loud |= !is_quiet_directive(stmt->directive);
         return !directive_is_compute(stmt->directive);
     }
     /* No jump may enter a chain. */
-    *(bool *)is_loud |= stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
+    finder->is_loud |= stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
     return true;
 }
-
-struct finder {
-    struct plan *plan;
-    bool (*is_quiet)(struct plan *plan, struct stmt *stmt);
-    struct map *regions; /* by their constructs' statements */
-    chain_list chains;
-};
 
 static bool has_text(const struct plan *plan, struct span span, const char *word)
 {
@@ -86,12 +101,54 @@ static bool has_hidden_action(const struct plan *plan, const struct stmt *stmt)
     return has_other_pragma(plan, host) || has_text(plan, host, "cleanup");
 }
 
-static bool is_quiet(const struct finder *finder, struct stmt *stmt)
+static bool is_quiet(struct finder *finder, struct stmt *stmt)
 {
-    bool is_loud = stmt->kind == STMT_DECLARE;
-    walk_stmt(stmt, &(struct visitor){find_loud_stmt, find_loud_expr, &is_loud});
-    return !is_loud && !has_hidden_action(finder->plan, stmt) &&
-           (!finder->is_quiet || finder->is_quiet(finder->plan, stmt));
+    finder->is_loud = stmt->kind == STMT_DECLARE;
+    walk_stmt(stmt, &(struct visitor){find_loud_stmt, find_loud_host_expr, finder});
+    return !finder->is_loud && !has_hidden_action(finder->plan, stmt) &&
+           (!finder->is_quiet || finder->is_quiet(finder->plan, stmt, finder->pauses));
+}
+
+static bool can_be_pause(struct finder *finder, struct stmt *branch)
+{
+    struct arena *arena = finder->plan->arena;
+    if (!branch || branch->kind == STMT_DIRECTIVE || find_statements(arena, branch, STMT_LABEL).count ||
+        find_statements(arena, branch, STMT_CASE).count)
+        return false;
+    FOR_EACH_OF (inner, find_statements(arena, branch, STMT_DIRECTIVE))
+        if (directive_is_compute(inner->directive))
+            return false;
+    return !is_quiet(finder, branch);
+}
+
+static bool list_host_ifs(struct stmt *stmt, void *context)
+{
+    struct gathering *gathering = context;
+    if (stmt->kind == STMT_IF)
+        LIST_PUSH(gathering->finder->plan->arena, gathering->found, stmt);
+    return stmt->kind != STMT_DIRECTIVE || !directive_is_compute(stmt->directive);
+}
+
+/* Inner branches come first, so that a pause is as small as it can be. */
+static void find_pauses(struct finder *finder, struct stmt *body)
+{
+    struct gathering ifs = {finder};
+    walk_stmt(body, &(struct visitor){.stmt = list_host_ifs, .context = &ifs});
+    for (size_t at = ifs.found.count; at-- > 0;) {
+        struct stmt *branches[] = {ifs.found.items[at]->body, ifs.found.items[at]->otherwise};
+        for (size_t i = 0; i < COUNT_OF(branches); i++)
+            if (can_be_pause(finder, branches[i]))
+                map_put_at(finder->plan->arena, &finder->pauses, branches[i], branches[i]);
+    }
+}
+
+static bool list_pauses(struct stmt *stmt, void *context)
+{
+    struct gathering *gathering = context;
+    bool is_pause = map_find_at(gathering->finder->pauses, stmt);
+    if (is_pause)
+        LIST_PUSH(gathering->finder->plan->arena, gathering->found, stmt);
+    return !is_pause;
 }
 
 static bool has_construct(struct arena *arena, const struct stmt *stmt)
@@ -110,6 +167,10 @@ static void add_chain(struct finder *finder, stmt_list run)
         if (region)
             LIST_PUSH(arena, chain.regions, region);
     }
+    struct gathering pauses = {finder};
+    FOR_EACH (stmt, run)
+        walk_stmt(stmt, &(struct visitor){.stmt = list_pauses, .context = &pauses});
+    chain.pauses = pauses.found;
     LIST_PUSH(arena, finder->chains, chain);
 }
 
@@ -159,15 +220,19 @@ static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed)
         find_in_list(finder, (stmt_list){&stmt->otherwise, 1}, stmt->body->span.end, false);
 }
 
-chain_list chains_find(struct plan *plan, bool (*is_quiet_too)(struct plan *plan, struct stmt *stmt))
+chain_list chains_find(struct plan *plan, chain_test *is_quiet_too)
 {
     struct finder finder = {plan, is_quiet_too};
     FOR_EACH (region, plan->regions)
         if (!region->is_twin)
             map_put_at(plan->arena, &finder.regions, region->construct->stmt, region);
-    FOR_EACH (function, plan->unit->functions)
-        if (function->body)
-            find_in(&finder, function->body, false);
+    FOR_EACH (function, plan->unit->functions) {
+        if (!function->body || !has_construct(plan->arena, function->body))
+            continue;
+        if (is_quiet_too)
+            find_pauses(&finder, function->body);
+        find_in(&finder, function->body, false);
+    }
     return finder.chains;
 }
 

@@ -7,6 +7,7 @@
 
 struct uses {
     struct plan *plan;
+    const struct map *pauses;
     variable_list read, written, declared;
     bool is_unnamed;
     bool has_loaded_bound, has_guard; /* a guard may compare sections, whose bounds must then be up to date */
@@ -69,6 +70,8 @@ static bool may_be_reached(const struct plan *plan, const struct variable *varia
 static bool add_stmt(struct stmt *stmt, void *context)
 {
     struct uses *uses = context;
+    if (map_find_at(uses->pauses, stmt))
+        return false;
     if (stmt->kind == STMT_DECLARE) {
         uses->is_unnamed |= may_be_reached(uses->plan, stmt->variable);
         LIST_ADD(uses->plan->arena, uses->written, stmt->variable);
@@ -80,9 +83,9 @@ static bool add_stmt(struct stmt *stmt, void *context)
     return !directive_is_compute(stmt->directive);
 }
 
-bool host_uses_are_named(struct plan *plan, struct stmt *stmt)
+bool host_uses_are_named(struct plan *plan, struct stmt *stmt, const struct map *pauses)
 {
-    struct uses uses = {plan};
+    struct uses uses = {plan, pauses};
     walk_stmt(stmt, &(struct visitor){add_stmt, add_expr, &uses});
     for (size_t i = 0; uses.declared.count && i < plan->regions.count; i++) {
         const struct region *region = plan->regions.items[i];
@@ -119,7 +122,10 @@ static void add_region(struct uses *uses, const struct region *region)
 bool host_uses_watch(struct plan *plan, struct fused_chain *fused)
 {
     const struct chain *chain = &fused->chain;
-    struct uses uses = {plan};
+    struct map *pauses = NULL;
+    FOR_EACH (pause, chain->pauses)
+        map_put_at(plan->arena, &pauses, pause, pause);
+    struct uses uses = {plan, pauses};
     FOR_EACH (stmt, chain->statements)
         walk_stmt(stmt, &(struct visitor){add_stmt, add_expr, &uses});
     FOR_EACH (region, chain->regions) {

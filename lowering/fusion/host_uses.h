@@ -5,7 +5,7 @@
 #include "lowering/fusion/fusion.h"
 
 /* Whether the host touches memory only by naming variables, of which any that a kernel may reach outlives `stmt`. */
-bool host_uses_are_named(struct plan *plan, struct stmt *stmt);
+bool host_uses_are_named(struct plan *plan, struct stmt *stmt, const struct map *pauses);
 
 /* Adds the variables that a kernel might reach and the host uses. Fails if one has no name where the chain starts. */
 bool host_uses_watch(struct plan *plan, struct fused_chain *chain);

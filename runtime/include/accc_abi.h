@@ -257,7 +257,7 @@ struct accc_chain {
     unsigned long count;
 };
 
-/* A cleanup function, which runs whatever is held. */
+/* Runs whatever is held: as a cleanup function, and before a part of the chain that could tell. */
 void accc_end_fusion(struct accc_chain *chain);
 
 /* A launch comes with values, which the fields below give by their places. The first is 0. */

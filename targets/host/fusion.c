@@ -22,6 +22,10 @@ static void edit_chain(struct edits *edits, const struct fused_chain *fused)
                fused->watched.count ? "__acc_watched" : "0", fused->watched.count);
     edits_generate(edits, (struct span){span.begin, span.begin}, text.data);
     edits_replace(edits, (struct span){span.end, span.end}, " }");
+    FOR_EACH (pause, fused->chain.pauses) {
+        edits_replace(edits, (struct span){pause->span.begin, pause->span.begin}, "{ accc_end_fusion(&__acc_fused); ");
+        edits_replace(edits, (struct span){pause->span.end, pause->span.end}, " }");
+    }
 }
 
 void host_edit_fused_chains(struct edits *edits)

@@ -92,8 +92,8 @@ static struct batch *get_batch(void)
 
 /* ---- Sizes ---- */
 
-/* What a thread may keep in use while it walks. The planes of a large grid overflow its core's own cache, but its part of
- * the shared one still spares it the way to memory. */
+/* What a thread may keep in use while it walks. The planes of a large grid overflow its core's own cache, but its part
+ * of the shared one still spares it the way to memory. */
 static double cache_budget(const struct reach *reach, unsigned threads)
 {
     double own = (double)cache_core_bytes() * 3 / 4, shared = (double)accc_cache_bytes() / 2;
@@ -179,8 +179,8 @@ static bool can_be_held(const struct chained_launch *launch)
 {
     const struct accc_kernel *kernel = launch->kernel;
     const struct accc_shape *shape = launch->shape;
-    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && gangs_allowed(shape) > 1 && shape->gangs[1] <= 1 &&
-           shape->gangs[2] <= 1 && shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
+    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && shape->gangs[1] <= 1 && shape->gangs[2] <= 1 &&
+           shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
            kernel->argument_bytes <= MOST_ARGUMENT_BYTES;
 }
 
@@ -191,7 +191,7 @@ static bool can_be_sliced(const struct batch *batch, const struct chained_launch
     const struct accc_fusion *fusion = launch->kernel->fusion;
     long iterations = reach->iterations;
     if (!fusion->step || iterations < 2 || iterations > INT_MAX / fusion->step ||
-        gangs_allowed(launch->shape) < threads)
+        (long)gangs_allowed(launch->shape) < most(threads, 2))
         return false;
     if (iterations < launch->grain * threads)
         return false;

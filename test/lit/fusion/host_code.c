@@ -1,4 +1,5 @@
 // RUN: %{fused}
+// RUN: FileCheck %s < %t.report
 // The host never sees that a kernel has been held back, and no kernel sees what the host does after its launch.
 #include "Inputs/arrays.h"
 
@@ -66,6 +67,29 @@ static double leaves_early(int n, double *a, double *b, int way)
     largest++;
 out:
     return largest + b[n - 1];
+}
+
+static double with_output(int n, double *a, double *b)
+{
+    double seen = 0;
+    for (int step = 1; step <= 20; step++) {
+        // CHECK: host_code.c:[[@LINE+1]]: fused 14 launches
+        LOOP(a[i] += b[i]);
+        LOOP(b[i] -= a[i]);
+        if (step < 0)
+            seen++;
+        else if (step == 7)
+            printf("%g\n", b[n - 1]);
+        else if (step % 8 == 0) {
+#pragma acc update self(a[0:n])
+            if (step > 10)
+                seen += by_pointer(n, b, a);
+            b[0] = a[1];
+        }
+        if (step == 19)
+            return seen + a[n - 1];
+    }
+    return 0;
 }
 
 static void with_own_variables(int n, double *a, double *b)
@@ -149,6 +173,7 @@ int main(void)
     show("by_name", by_name(COUNT, first, &level, &level));
     for (int way = 0; way < 3; way++)
         show("leaves_early", leaves_early(COUNT, first, second, way));
+    show("with_output", with_output(COUNT, first, second));
     with_own_variables(COUNT, first, second);
     show("with_own_variables", 0);
     loaded_sizes(COUNT - 2000, first, second, shifts, &(struct settings){0, 9, third});

@@ -100,9 +100,10 @@ static const struct affine_loop *row_loop(struct tiling *tiling)
     return best;
 }
 
+/* Whether the innermost loop walks along rows, and reads one element of an array that it changes. */
 static bool reads_fixed_element(struct tiling *tiling)
 {
-    const struct affine_loop *loop = tiling->main->loops.items[0];
+    const struct affine_loop *loop = tiling->main->loops.items[tiling->main->loops.count - 1];
     bool is_found = false;
     FOR_EACH (access, tiling->main->accesses) {
         enum stride stride = affine_stride(tiling->nest, access, loop);
@@ -120,7 +121,7 @@ bool tiling_is_promising(struct tiling *tiling)
         if (tiling->products.items[i]->statement->loops.count == tiling->main->loops.count)
             tiling->main = tiling->products.items[i]->statement;
     if (tiling->request->root == ROOT_INNERMOST)
-        return reads_fixed_element(tiling);
+        return tiling->may_divide = reads_fixed_element(tiling);
     if (tiling->products.count || tiling->request->trial)
         return true;
     return tiling->request->root == ROOT_SEQUENTIAL && tiling->main->loops.count > 1 && row_loop(tiling);
@@ -284,11 +285,17 @@ static bool tile_recurrence(struct tiling *tiling)
     add_skewed_axes(tiling);
     cut_for_wavefronts(tiling);
     tiling->fewest_trips = wavefront_cut.least;
+    tiling->may_divide = reads_fixed_element(tiling);
+    /* Diagonals cross the rows, which costs more than waiting for an integer does. */
+    FOR_EACH (access, tiling->main->accesses)
+        tiling->may_skew |= access->is_write && !type_is_integer(access->lvalue->type) && !tiling->may_divide;
     return has_parallel_tiles(tiling);
 }
 
 static bool tile_for_trial(struct tiling *tiling)
 {
+    tiling->may_divide = draw(tiling, 13, 2);
+    tiling->may_skew = !tiling->may_divide;
     if (tiling->request->root == ROOT_SEQUENTIAL && draw(tiling, 12, 4) && tile_time(tiling))
         return true;
     FOR_EACH (loop, tiling->main->loops)

@@ -62,8 +62,10 @@ static isl_schedule *divided_loop(const struct orderer *orderer, const struct af
 {
     struct affine_nest *nest = orderer->nest;
     isl_union_map *carried = carried_by(nest, loop, orderer->dependences);
+    /* The iteration at which to divide may lie in another tile. */
+    isl_union_map *anywhere = carried_by(nest, loop, nest->dependences);
     isl_union_set *both =
-        HOLD(nest, isl_union_set_intersect(isl_union_map_domain(COPY(carried)), isl_union_map_range(COPY(carried))));
+        HOLD(nest, isl_union_set_intersect(isl_union_map_domain(COPY(anywhere)), isl_union_map_range(COPY(anywhere))));
     isl_set *own = HOLD(nest, instances_of(orderer, statement));
     isl_set *hull =
         isl_set_from_basic_set(isl_set_affine_hull(isl_union_set_extract_set(both, isl_set_get_space(own))));
@@ -184,15 +186,15 @@ static isl_schedule *order_loop(const struct orderer *orderer, affine_statement_
         return order_sequence(orderer, statements, loop->depth + 1, loop);
     }
     bool is_parallel = is_innermost && !loop_carries(orderer->nest, loop, orderer->dependences);
-    isl_schedule *divided =
-        is_innermost && !is_parallel && statements.count == 1 && orderer->tiling->request->root == ROOT_INNERMOST
-            ? divided_loop(orderer, statements.items[0], loop)
-            : NULL;
+    isl_schedule *divided = is_innermost && !is_parallel && statements.count == 1 && orderer->tiling->may_divide
+                                ? divided_loop(orderer, statements.items[0], loop)
+                                : NULL;
     if (divided)
         return divided;
     isl_schedule *schedule = under_loop(orderer, order_sequence(orderer, statements, loop->depth + 1, sunk), loop,
                                         is_innermost, is_parallel);
-    isl_multi_union_pw_aff *diagonals = sunk ? NULL : diagonals_of(orderer, statements, loop);
+    isl_multi_union_pw_aff *diagonals =
+        sunk || !orderer->tiling->may_skew ? NULL : diagonals_of(orderer, statements, loop);
     if (!diagonals)
         return schedule;
     orderer->tiling->skewed = loop;

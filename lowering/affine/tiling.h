@@ -60,7 +60,8 @@ struct tiling {
     LIST(struct axis) axes;
     /* The first two axes go opposite ways through space, and both rise with time. Their tiles are diamonds. */
     bool has_diamonds;
-    int fewest_trips; /* that the main statement's innermost loop must span, for the tiles to be used */
+    bool may_divide, may_skew; /* a tile's innermost loops, as order.c says */
+    int fewest_trips;          /* that the main statement's innermost loop must span, for the tiles to be used */
     LIST(struct product *) products;
 
     isl_set *context;           /* what is known of the parameters in a tile */

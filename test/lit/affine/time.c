@@ -60,7 +60,7 @@ static void box(ARRAYS)
 }
 
 // CHECK-LABEL: in_place:
-// CHECK: with the tiles in wavefronts; a tile goes diagonal by diagonal
+// CHECK: with the tiles in wavefronts{{$}}
 static void in_place(ARRAYS)
 {
     USED;
@@ -69,6 +69,23 @@ static void in_place(ARRAYS)
         for (int i = 1; i < n; i++)
             for (int j = 1; j < m; j++)
                 AT(a, i, j) = AT(a, i - 1, j + 1) * 3 + AT(a, i, j - 1) + AT(a, i, j + 1) + AT(a, i + 1, j - 1);
+}
+
+// Only a slow recurrence is worth crossing the rows for. Sums of such small whole numbers are exact.
+// CHECK-LABEL: in_place_floating:
+// CHECK: with the tiles in wavefronts; a tile goes diagonal by diagonal
+static void in_place_floating(ARRAYS)
+{
+    USED;
+    static float grid[W][W];
+    for (int at = 0; at < SIZE; at++)
+        grid[at / W][at % W] = (float)a[at];
+#pragma acc kernels copy(grid)
+    for (int i = 1; i < n; i++)
+        for (int j = 1; j < m; j++)
+            grid[i][j] = (float)(int)((grid[i - 1][j + 1] + grid[i][j - 1] + grid[i][j + 1] + grid[i + 1][j]) / 4);
+    for (int at = 0; at < SIZE; at++)
+        a[at] = (unsigned)grid[at / W][at % W];
 }
 
 // Each end depends on the other, which no slope allows.
@@ -110,6 +127,7 @@ int main(void)
     run(fields_with_boundaries);
     run(box);
     run(in_place);
+    run(in_place_floating);
     run(periodic);
     run(index_needed_afterwards);
     return 0;

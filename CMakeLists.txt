@@ -53,7 +53,6 @@ accc_embed(accc_targets accc_abi_text STRIP_DIRECTIVES FILES runtime/include/acc
 accc_embed(accc_targets accc_check_text STRIP_DIRECTIVES FILES runtime/include/accc_check.h)
 accc_embed(accc_targets multicore_library_text STRIP_DIRECTIVES FILES ${multicore_library}
     runtime/libacc/opencl/library/trips.cl)
-accc_embed(accc_targets multicore_streams_text STRIP_DIRECTIVES FILES targets/multicore/streams.h)
 
 # The compiler proper is a module that the driver loads only for files with directives: loading libclang takes as long
 # as compiling a small file.

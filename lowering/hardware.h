@@ -15,8 +15,10 @@ struct hardware {
     int block_lanes;                    /* the work-items in a group that shares arrays in local memory */
     int local_bytes;                    /* that a gang's lanes can share and a kernel should use; 0 if there are none */
     int vector_bytes, vector_registers; /* of SIMD lanes; 0 if there are none */
-    int cache_line;                     /* 0 unless code can prefetch lines and store past the cache */
-    bool runs_host_code;                /* it shares the host's compiler and addresses */
+    bool has_vector_types;              /* the host compiler can take the vectoriser's code */
+    bool has_square_roots, has_masked_memory, has_fma, has_mask_registers; /* see vector/instructions.h */
+    int cache_line;      /* 0 unless code can prefetch lines and store past the cache */
+    bool runs_host_code; /* it shares the host's compiler and addresses */
     bool has_long_double, has_exception_flags;
     bool has_growing_stack;  /* which can hold variable-length arrays */
     uint64_t variable_bytes; /* of the largest variable that should be on a lane's stack */

@@ -43,6 +43,7 @@ static const struct pass {
     {"landmarks", .on_kernel = locate_landmarks},
     {"host", .on_unit = plan_host_side},
     {"legalize", .on_unit = legalize, .needs_valid_code = true},
+    {"vectors", .on_unit = make_vector_code, .needs_valid_code = true},
     {"idioms", .on_unit = choose_idioms, .needs_valid_code = true},
 };
 

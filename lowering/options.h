@@ -6,6 +6,9 @@
 
 enum feedback_topic { FEEDBACK_ACCEL = 1, FEEDBACK_INTENSITY = 2, FEEDBACK_JSON = 4 };
 
+/* The vector instructions that the host compiler may use. Each has all those of the ones before it. */
+enum processor { PROCESSOR_OTHER, PROCESSOR_SSE2, PROCESSOR_AVX2, PROCESSOR_AVX512 };
+
 struct compile_options {
     struct frontend_options frontend;
     unsigned targets;         /* ACCC_TARGET_ bits of accc_abi.h */
@@ -19,9 +22,12 @@ struct compile_options {
     bool check;               /* -acc=check: each kernel gets a sequential reference */
     bool debug;               /* -g: generated code keeps to the user's lines and names */
     bool verify;              /* -verify-form: the code is checked after every pass and step */
-    int vector_bytes;         /* of the widest vectors that the host compiler may use */
     int most_parts;           /* into which the kernels may be divided, to be compiled beside the rest; or 0 */
     uint64_t flags_hash;      /* of the host compiler's options, for the names that those parts export */
+    bool relaxes_math;        /* -ffast-math or a part of it: the host compiler may divide by multiplying */
+    enum processor processor;
+    bool has_fma; /* it has fused multiply-add too */
+    int host_version; /* the major one, of gcc or clang */
     bool warnings_are_errors, warnings_are_off;
     const char *steps; /* -steps=LIST: what to offer each nest in place of the cost models' steps; or null */
     const char *dump;  /* -dump=PASS: "tree", a pass's name or "all"; or null */

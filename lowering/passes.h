@@ -52,6 +52,8 @@ void locate_landmarks(struct plan *plan, struct kernel *kernel);
 void plan_host_side(struct plan *plan);
 /* Fits the code to what its device lacks, and lists what each kernel and routine needs. */
 void legalize(struct plan *plan);
+/* Makes the code of the loops that have SIMD lanes. */
+void make_vector_code(struct plan *plan);
 /* Chooses unrolling, SIMD versions of functions, and the width of vectors. */
 void choose_idioms(struct plan *plan);
 

@@ -22,23 +22,28 @@ struct reduction {
 };
 typedef LIST(struct reduction) reduction_list;
 
-enum row_shape {
-    ROW_PLAIN,      /* one loop */
-    ROW_REDUCING,   /* strips with an array of each accumulator, and then a plain loop */
-    ROW_STREAMING,  /* a plain loop up to the first cache line, strips that store whole lines, and a plain loop */
-    ROW_OVERLAPPING /* such strips alone, of which those at the ends overlap their neighbours and store a part */
+/* What runs the iterations that whole strips leave. */
+enum row_rest {
+    REST_NONE,
+    REST_SCALAR,
+    REST_MASKED, /* strips of one register, with the lanes beyond the row's end masked off */
+    REST_ONLY    /* there are only masked strips, of the full width */
 };
 
 /* How a thread runs consecutive iterations of a group's innermost loop. A strip is one iteration for each lane. */
 struct row_plan {
-    enum row_shape shape;
-    int64_t step;           /* if not 0, the loop runs on its own index, which vectorisers see through, by this step */
-    int lanes, fewest;      /* in a strip; and the iterations from which strips are used */
-    bool has_scalar_strips; /* they are unrolled, and not vectorised */
-    bool forbids_simd;      /* the host compiler must not vectorise it */
-    /* If the loop `prefetches`: the iterations between a plain loop's requests; those to ask for before the row starts;
-     * and how many must be left, if the row's length decides. */
-    int run, prefetched_first, prefetches_above;
+    int unit, lanes; /* in a register and in a strip; 0 if there is no vector code */
+    enum row_rest rest;
+    bool is_left_to_host; /* the host compiler is asked to vectorise the plain loop */
+    /* The vector code advances `next` towards `end`. Both count iterations, from the index `first` by `step`. */
+    struct stmt *code;
+    struct variable *next, *end, *first, *step;
+    bool is_complete;      /* it leaves no iteration to the plain loop */
+    variable_list globals; /* that it names for routines, and that no other variable may hide */
+    int64_t native_step;   /* if not 0, the plain loop runs on its own index, by this step */
+    /* If the loop `prefetches`: the iterations between a plain loop's requests; and how many must be left, if the row's
+     * length decides. */
+    int run, prefetches_above;
 };
 
 /* Every STMT_FOR in device code has one. */
@@ -68,8 +73,7 @@ struct loop_plan {
     /* It asks for the arrays that it steps through, ahead of their use. Its body is then two statements: an `if` around
      * the calls for one iteration, and the rest. If the condition is a constant, the row's length decides. */
     bool prefetches;
-    /* An iteration may be run again, on whatever its first run stored, with its streaming stores left out. */
-    bool can_repeat;
+    bool streams; /* its STMT_STREAMs store neighbouring elements */
     /* Null, or a `long` variable declared before the nest. It holds the trip count, or 0 if a loop around this one has
      * no iterations. Whatever changes the loop's header resets it. */
     struct expr *trips;
@@ -80,6 +84,7 @@ struct loop_plan {
 struct atomic_plan {
     enum clause_kind kind; /* read, write, update or capture; the statement's `value` is its `if` clause */
     size_t offset;
+    bool is_private; /* only one thread can reach the location, but its SIMD lanes may meet there */
 };
 
 /* ---- Variables ---- */
@@ -99,9 +104,9 @@ struct region_storage {
     enum space space;
     const struct type *object; /* what is provided */
     struct expr *offset;
+    struct expr *bytes;         /* null, or its size, for SIMD lanes that need a copy each */
     enum operator_kind reduces; /* an accumulator's operator */
     bool is_per_lane;           /* lanes must not share it */
-    bool is_never_nan;          /* a maximum or minimum, whose updates never take a NaN */
 };
 
 /* ---- Kernels ---- */
@@ -147,7 +152,7 @@ struct schedule {
     bool has_register_tiles; /* CPU: arrays of a few vectors each, which should be registers */
     bool stages;             /* OpenCL: `shared` holds windows on arrays, and `vector_length` is set */
     bool wants_widest_vectors, is_lightly_optimized; /* for the host compiler */
-    bool is_of_routine;                              /* made by all_schedules, with only `hardware` and `body` */
+    bool is_of_routine;                              /* it has only `hardware` and `body` */
     stmt_list host_values; /* declare, on the host, those of its constants that the next fields use */
     /* On the host, for struct accc_shape; null where unknown or unset. */
     struct expr *gangs[3], *workers, *vector_length, *trips[3], *work;
@@ -295,13 +300,12 @@ struct region {
 /* ---- Routines ---- */
 
 struct routine_plan {
-    bool is_gang;        /* has loops that gangs share, or calls a routine that does */
-    bool is_gang_safe;   /* and changes memory nowhere else, so that any number of gangs gives one result */
-    bool is_called;      /* from a compute construct of this unit, however indirectly */
-    bool is_rewritten;   /* the CPU needs a body other than the one written */
-    bool always_returns; /* on the main device, it never stops the program */
-    /* Null, or the function of which this one is the version for SIMD lanes. That of a routine has a body to inline. */
-    const struct function *scalar_version;
+    bool is_gang;         /* has loops that gangs share, or calls a routine that does */
+    bool is_gang_safe;    /* and changes memory nowhere else, so that any number of gangs gives one result */
+    bool is_called;       /* from a compute construct of this unit, however indirectly */
+    bool is_rewritten;    /* the CPU needs a body other than the one written */
+    bool always_returns;  /* on the main device, it never stops the program */
+    unsigned instruction; /* 0, or the enum instruction that a call of it stands for */
     struct stmt *bodies[DEVICE_KIND_COUNT]; /* null if it cannot run on a device */
     bool is_examined;                       /* for inlining */
     const struct callee *callee;            /* null unless it may be inlined */
@@ -333,7 +337,7 @@ struct plan {
     int kernel_count;
     uint64_t draws; /* the state of -steps=random, which starts afresh from each function's name */
     int inlining_depth;
-    function_list vector_versions;
+    int label_count; /* in vector code */
     struct device_code *device_code;
     bool needs_other_target;     /* the main device cannot run the unit, which must be lowered again without that one */
     struct map *outlines;        /* of functions as they were written, by function */

@@ -80,15 +80,38 @@ static bool read_predefined_macros(const struct job *job, struct text *macros)
     return host_run(job, process);
 }
 
-static void identify_host(const char *macros, struct preprocessed *unit)
+/* 0 if it is not defined. */
+static long macro_value(struct arena *arena, const char *macros, const char *name)
 {
-    static const char version_macro[] = "#define __STDC_VERSION__ ";
-    const char *definition = strstr(macros, version_macro);
-    long version = definition ? strtol(definition + strlen(version_macro), NULL, 10) : 0;
+    const char *start = arena_format(arena, "#define %s ", name), *definition = strstr(macros, start);
+    return definition ? strtol(definition + strlen(start), NULL, 10) : 0;
+}
+
+static enum processor processor_of(struct arena *arena, const char *macros)
+{
+    static const char *const needs[] = {
+        [PROCESSOR_SSE2] = "__x86_64__ __SSE2__",
+        [PROCESSOR_AVX2] = "__AVX2__",
+        [PROCESSOR_AVX512] = "__AVX512F__ __AVX512VL__ __AVX512DQ__ __AVX512BW__",
+    };
+    for (enum processor next = PROCESSOR_SSE2; next <= PROCESSOR_AVX512; next++)
+        FOR_EACH_OF (name, words_split(arena, needs[next], " "))
+            if (!macro_value(arena, macros, name))
+                return next - 1;
+    return PROCESSOR_AVX512;
+}
+
+static void identify_host(struct arena *arena, const char *macros, struct preprocessed *unit)
+{
+    long version = macro_value(arena, macros, "__STDC_VERSION__");
     unit->standard_flag = version > 201710 ? "-std=gnu2x" : version ? "-std=gnu17" : "-std=gnu89";
-    unit->host_is_clang = strstr(macros, "#define __clang__ ");
+    unit->host_is_clang = macro_value(arena, macros, "__clang__");
+    unit->host_version = (int)macro_value(arena, macros, unit->host_is_clang ? "__clang_major__" : "__GNUC__");
     unit->has_openmp = strstr(macros, "#define _OPENMP ");
-    unit->vector_bytes = strstr(macros, "#define __AVX512F__ ") ? 64 : strstr(macros, "#define __AVX__ ") ? 32 : 16;
+    unit->relaxes_math =
+        macro_value(arena, macros, "__FAST_MATH__") || macro_value(arena, macros, "__RECIPROCAL_MATH__");
+    unit->has_fma = macro_value(arena, macros, "__FMA__");
+    unit->processor = processor_of(arena, macros);
 }
 
 static void add_line(struct text *text, struct line line, string_list directives, size_t *next_directive)
@@ -146,7 +169,7 @@ bool preprocess_for_translation(const struct job *job, const struct input *input
         macros = text;
     else if (!read_predefined_macros(job, &macros))
         return false;
-    identify_host(text_string(&macros), unit);
+    identify_host(job->arena, text_string(&macros), unit);
     if (input->language != INPUT_C && lines.items[0].kind != LINE_MARKER)
         text_format(&unit->text, "# 1 %s\n", text_quote(arena, input->path));
     write_without_definitions(lines, unit->directives, &unit->text);

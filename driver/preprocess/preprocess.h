@@ -11,7 +11,9 @@ struct preprocessed {
     string_list strict_flags;  /* what its pragmas ask for: see pragmas.h */
     bool has_steering_pragmas; /* likewise */
     bool host_is_clang, has_openmp;
-    int vector_bytes;
+    bool relaxes_math, has_fma;
+    enum processor processor;
+    int host_version;
     const char *standard_flag; /* the -std= that matches the host compiler's language */
 };
 

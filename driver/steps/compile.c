@@ -139,7 +139,10 @@ static bool translate_to_files(const struct job *job, const char *name, const st
         .options = job->line.compile,
     };
     struct frontend_options *frontend = &call.options.frontend;
-    call.options.vector_bytes = unit->vector_bytes;
+    call.options.relaxes_math = unit->relaxes_math;
+    call.options.has_fma = unit->has_fma;
+    call.options.processor = unit->processor;
+    call.options.host_version = unit->host_version;
     call.options.no_contraction |= words_contain(unit->strict_flags, "-ffp-contract=off");
     frontend->no_strict_aliasing |= words_contain(unit->strict_flags, "-fno-strict-aliasing");
     frontend->wraps |= words_contain(unit->strict_flags, "-fwrapv");

@@ -42,6 +42,7 @@ struct variable {
     const char *host_extent;
     const struct expr *constant;         /* the value of a const global number that is defined here; or null */
     struct region_storage *storage_plan; /* belongs to lowering */
+    const struct variable *points_to; /* likewise: the variable that a kernel reaches through this pointer, or null */
 };
 
 /* One per function: redeclarations share it. */

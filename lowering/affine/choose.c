@@ -71,7 +71,7 @@ static void find_products(struct tiling *tiling)
 {
     const struct compile_options *options = tiling->request->plan->options;
     /* Blocks at the edges compute results that are not used. */
-    if (options->observes_fenv || !options->vector_bytes)
+    if (options->observes_fenv)
         return;
     FOR_EACH (statement, tiling->nest->statements) {
         struct product *product = product_of(tiling, statement);

@@ -1,56 +1,22 @@
-/* The last choices for speed, which change how finished code is spelled for a device's compiler: what to unroll, which
- * calls go to SIMD versions, and how wide the vectors are. */
+/* The last choices for speed, which change how finished code is spelled for a device's compiler: what to unroll, and
+ * how wide the vectors are. */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/analysis/cost.h"
 #include "lowering/groups.h"
-#include "lowering/idioms/vector_calls.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/storage.h"
 
 /* ---- SIMD lanes ---- */
 
-/* Only a loop with none inside it is vectorised. */
-static void unroll_short_loops(struct plan *plan, struct schedule *schedule, const struct stmt *body)
-{
-    enum { MOST_TRIPS = 16 };
-    FOR_EACH_OF (loop, find_statements(plan->arena, body, STMT_FOR)) {
-        int64_t trips = loop->children.count == 1 && !loop->loop->depth ? constant_trips(plan->arena, loop) : 0;
-        if (trips <= 1 || trips > MOST_TRIPS)
-            continue;
-        loop->loop->unroll_factor = (int)trips;
-        add_step(plan, schedule, loop, "unrolled completely");
-    }
-}
-
-/* A long row of a nest with so many accesses waits for the load units. */
-static bool is_wide_stencil(struct arena *arena, const struct stmt *loop)
-{
-    enum { MANY_ACCESSES = 12 };
-    return loop->loop->prefetches && loop->body->children.items[0]->value->kind != EXPR_INTEGER &&
-           (find_accesses(arena, loop->body).count >= MANY_ACCESSES || stmt_has_loop(arena, loop->body));
-}
-
 static void choose_for_simd(struct plan *plan, struct schedule *schedule)
 {
-    enum { WIDEST_VECTOR = 64 };
-    struct arena *arena = plan->arena;
-    bool gains_by_width = schedule->has_register_tiles;
-    FOR_EACH_OF (loop, find_statements(arena, schedule->body, STMT_FOR))
-        gains_by_width |= is_wide_stencil(arena, loop);
-    FOR_EACH_OF (loop, find_outer_loops(arena, schedule->body, loop_uses_lanes)) {
-        struct stmt *row = group_row(loop);
-        unroll_short_loops(plan, schedule, row->body);
-        if (!call_vector_versions(plan, row->body, !schedule->is_of_routine))
-            continue;
-        add_step(plan, schedule, row, "SIMD versions of math functions");
-        gains_by_width = true;
-    }
-    /* Compilers hold back from 512 bits, which lower the clock of some processors. */
-    schedule->wants_widest_vectors = gains_by_width && schedule->hardware.vector_bytes == WIDEST_VECTOR;
-    if (schedule->wants_widest_vectors)
-        add_step(plan, schedule, NULL, "vectors of 512 bits");
+    /* Left to themselves, compilers hold back from 512 bits, and clang then splits even explicit vectors. */
+    FOR_EACH_OF (loop, find_statements(plan->arena, schedule->body, STMT_FOR))
+        schedule->wants_widest_vectors |= loop->loop->row.code && plan->options->frontend.host_is_clang;
+    schedule->wants_widest_vectors |= schedule->has_register_tiles;
+    schedule->wants_widest_vectors &= schedule->hardware.has_mask_registers;
     /* Code that only backs up another device's takes half as long to compile this way. */
     schedule->is_lightly_optimized = plan->options->optimize &&
                                      !(plan->options->targets & (ACCC_TARGET_MULTICORE | ACCC_TARGET_HOST)) &&

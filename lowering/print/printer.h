@@ -68,6 +68,7 @@ struct printer {
     struct text last_binary_text;
     LIST(struct named_record) records;
     LIST(const void *) declared; /* functions and variables that `needs` has */
+    struct map *named;           /* the same, for what has only a name */
     size_t marked;               /* the offset of the last line marker */
     variable_list copied;        /* which leave their names to their copies */
     void *context;               /* the dialect's */

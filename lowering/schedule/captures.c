@@ -36,6 +36,7 @@ static struct parameter *add_reference(struct arena *arena, struct kernel *kerne
 {
     const struct type *type = variable->type;
     struct variable *handle = variable_like(arena, variable, handle_type(arena, type_writable(arena, type)));
+    handle->points_to = variable;
     struct expr *object = build_variable(arena, variable);
     struct expr *address = type->kind == TYPE_ARRAY ? build_decay(arena, object) : build_address(arena, object);
     struct parameter *parameter = add_parameter(arena, kernel, handle, kind, address);

@@ -38,16 +38,6 @@ static bool is_parallel(const struct nest *nest, const struct stmt *loop)
     return loop_is_parallel_on(loop, nest->schedule->hardware.kind);
 }
 
-/* Its inner loops are short enough to unroll. */
-static bool suits_simd(struct arena *arena, const struct stmt *row)
-{
-    FOR_EACH_OF (inner, find_statements(arena, row->body, STMT_FOR))
-        if (!is_shorter_than(arena, inner, UNROLLED_TRIPS))
-            return false;
-    return !is_shorter_than(arena, row, UNROLLED_TRIPS) && !find_statements(arena, row, STMT_WHILE).count &&
-           !find_statements(arena, row, STMT_DO).count;
-}
-
 /* A loop that one lane would have to run while the others wait. */
 static bool has_lone_loop(const struct nest *nest, const struct stmt *code)
 {
@@ -123,7 +113,8 @@ static void share_group(struct scheduler scheduler, struct nest *group, int dime
         step.uses_lanes =
             try_lanes(plan, spreads_over_work_items(group)) || group->is_grid || !scheduler.context.has_lanes;
     else
-        step.uses_lanes = may_reorder(group) && try_lanes(plan, suits_simd(plan->arena, group->loops.items[depth - 1]));
+        step.uses_lanes = may_reorder(group) && group->has_lanes && 
+                          choose_simd_lanes(group, &step);
     if (!(step.uses_lanes && group->has_lanes && step_apply(group, step)) && dimension) {
         step.uses_lanes = false;
         step_apply(group, step);
@@ -153,7 +144,7 @@ static void schedule_loop(struct scheduler scheduler, struct stmt *loop)
     for (struct stmt before, *inner; (inner = loop_after_declarations(nest_loop(&group, 0), &before));)
         if ((is_literal && !inner->loop->is_collapsed) || !step_apply(&group, (struct step){.kind = STEP_COLLAPSE}))
             break;
-    group.row_streams = find_statements(group.plan->arena, loop, STMT_STREAM).count;
+    group.row_streams = nest_loop(&group, 0)->loop->streams;
     group.row_prefetches = nest_loop(&group, 0)->loop->prefetches;
     if (!is_literal && may_reorder(&group))
         order_by_stride(&group);
@@ -272,7 +263,7 @@ void assign_levels(struct plan *plan, struct kernel *kernel)
 
 void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang)
 {
-    struct schedule schedule = {hardware_of(plan->options, device), .body = body};
+    struct schedule schedule = {hardware_of(plan->options, device), .body = body, .is_of_routine = true};
     struct effects effects = effects_of_stmt(plan->arena, body);
     struct nest context = {plan, &schedule, .gang_effects = is_gang ? &effects : NULL,
                            .has_lanes = !schedule.hardware.has_work_items};

@@ -65,8 +65,11 @@ static bool move_to_scratch(struct plan *plan, struct kernel *kernel, struct sch
         return false;
     struct expr *offset =
         reserve_bytes(arena, kernel, is_per_lane ? &schedule->lane_bytes : &schedule->gang_bytes, bytes);
-    relocate(arena, schedule->body, declaration,
-             (struct region_storage){is_per_lane ? SPACE_LANE_SCRATCH : SPACE_GANG_SCRATCH, .offset = offset});
+    struct region_storage storage = {is_per_lane ? SPACE_LANE_SCRATCH : SPACE_GANG_SCRATCH, .offset = offset};
+    FOR_EACH_OF (loop, find_statements(arena, schedule->body, STMT_FOR))
+        if (loop->loop->row.lanes && stmt_contains(loop, declaration))
+            storage.bytes = pass_host_value(arena, kernel, "bytes", clone_expr(arena, bytes));
+    relocate(arena, schedule->body, declaration, storage);
     return true;
 }
 

@@ -90,11 +90,10 @@ static struct stmt *build_update(struct arena *arena, const struct stmt *like, s
                   .computation = type_common(arena, target->type, operand->type));
     LIST_PUSH(arena, update->operands, target);
     LIST_PUSH(arena, update->operands, build_convert(arena, update->computation, operand));
-    struct stmt *plain = build_evaluate(arena, update);
-    if (!is_atomic)
-        return plain;
-    return ARENA_NEW(arena, struct stmt, .kind = STMT_ATOMIC, .span = like->span, .body = plain,
-                     .atomic = like->atomic);
+    struct atomic_plan *plan =
+        ARENA_NEW(arena, struct atomic_plan, like->atomic->kind, like->atomic->offset, !is_atomic);
+    return ARENA_NEW(arena, struct stmt, .kind = STMT_ATOMIC, .span = like->span, .body = build_evaluate(arena, update),
+                     .atomic = plan);
 }
 
 static struct expr *element_of(struct arena *arena, const struct deferral *deferral, const struct expr *index)

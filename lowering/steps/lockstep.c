@@ -4,8 +4,6 @@
 
 #include "lowering/oracle/uniform.h"
 
-/* Asking whether any lane is still active costs as much as a short pass. */
-enum { PASSES_BETWEEN_TESTS = 4 };
 enum { MOST_STATEMENTS = 60 };
 
 struct expansion {
@@ -34,14 +32,6 @@ static bool uses_carried(const struct stmt *stmt)
     bool found = false;
     walk_stmt((struct stmt *)stmt, &(struct visitor){.expr = find_carried, .context = &found});
     return found;
-}
-
-static bool joins_lanes(const struct scope *scope, const struct stmt *stmt)
-{
-    FOR_EACH_OF (variable, effects_of_stmt(scope->arena, stmt).written)
-        if (!LIST_HAS(scope->own, variable) && type_is_scalar(variable->type))
-            return true;
-    return uses_carried(stmt);
 }
 
 static struct expr *lane_element(struct arena *arena, struct expansion expansion, int row, const struct expr *column)
@@ -74,15 +64,11 @@ static struct stmt *for_each_lane(const struct scope *scope, stmt_list run)
     struct arena *arena = scope->arena;
     const struct lockstep *lockstep = scope->lockstep;
     struct variable *column = build_temporary(arena, "column", &type_int);
-    struct stmt *loop = build_counted_loop(arena, column,
-                                           lockstep->column_count ? clone_expr(arena, lockstep->column_count)
-                                                                  : build_integer(arena, &type_int, lockstep->columns));
+    struct stmt *loop = build_counted_loop(arena, column, build_integer(arena, &type_int, lockstep->columns));
     struct expr *place =
         lockstep->kind == COLUMNS_NONE ? build_integer(arena, &type_int, 0) : build_variable(arena, column);
     for (int row = 0; row < lockstep->rows; row++)
         LIST_PUSH(arena, loop->body->children, for_one_lane(scope, run, row, place));
-    loop->loop->is_parallel =
-        lockstep->kind == COLUMNS_AS_LANES && !joins_lanes(scope, &(struct stmt){.children = run});
     loop->loop->is_unrolled = lockstep->kind == COLUMNS_UNROLLED;
     return lockstep->kind == COLUMNS_NONE ? loop->body : loop;
 }
@@ -129,17 +115,10 @@ static bool is_recomputable(const struct scope *scope, variable_list written, co
     return effects_are_pure(&effects) && !may_change && !LIST_HAS(written, stmt->variable);
 }
 
-static bool is_masked(const struct scope *scope, const struct stmt *stmt)
-{
-    return scope->lockstep->kind == COLUMNS_AS_LANES && scope->lockstep->may_mask && stmt_is_loop(stmt) &&
-           loop_can_be_masked(scope->arena, stmt, scope->own);
-}
-
 /* Whether it goes into a loop over the lanes as it is. */
 static bool is_per_lane(const struct scope *scope, const struct stmt *stmt)
 {
-    return stmt->kind != STMT_BLOCK && !stmt_is_uniform(scope->arena, stmt, scope->lockstep->varying) &&
-           !is_masked(scope, stmt);
+    return stmt->kind != STMT_BLOCK && !stmt_is_uniform(scope->arena, stmt, scope->lockstep->varying);
 }
 
 /* Adds a statement to the run. What it declares becomes an array, unless nothing outside the run uses it. */
@@ -182,39 +161,6 @@ static struct stmt *distribute_block(struct scope scope, const struct stmt *bloc
     return result;
 }
 
-static struct stmt *lane_statement(const struct scope *scope, struct stmt *stmt)
-{
-    return for_each_lane(scope, (stmt_list){&stmt, 1});
-}
-
-static struct stmt *distribute_masked(struct scope scope, const struct stmt *loop)
-{
-    struct arena *arena = scope.arena;
-    struct stmt *result = build_block(arena);
-    struct expr *is_active = build_variable(arena, build_temporary(arena, "active", &type_int));
-    stmt_list start = {0};
-    LIST_PUSH(arena, scope.own, is_active->variable);
-    FOR_EACH (child, loop->children)
-        add_to_run(&scope, result, &start, child, (stmt_list){(struct stmt **)&loop, 1});
-    expand(&scope, result, is_active->variable);
-    LIST_PUSH(arena, start, build_initialization(arena, is_active, build_integer(arena, &type_int, 1)));
-    LIST_PUSH(arena, result->children, for_each_lane(&scope, start));
-
-    struct expr *any = block_declare(arena, result, "any", build_integer(arena, &type_int, 1));
-    struct stmt *passes = build_counted_loop(arena, build_temporary(arena, "pass", &type_int),
-                                             build_integer(arena, &type_int, PASSES_BETWEEN_TESTS));
-    passes->body = lane_statement(&scope, masked_pass(arena, loop, is_active));
-    struct stmt *rounds = ARENA_NEW(arena, struct stmt, .kind = STMT_WHILE, .value = any, .body = build_block(arena));
-    struct expr *either = build_binary(arena, OPERATOR_BIT_OR, clone_expr(arena, any), clone_expr(arena, is_active));
-    stmt_append(arena, rounds->body, passes);
-    stmt_append(arena, rounds->body,
-                build_initialization(arena, clone_expr(arena, any), build_integer(arena, &type_int, 0)));
-    stmt_append(arena, rounds->body,
-                lane_statement(&scope, build_initialization(arena, clone_expr(arena, any), either)));
-    LIST_PUSH(arena, result->children, rounds);
-    return result;
-}
-
 /* A loop that all iterations go through together reduces into the copies of them all. */
 static void expand_reductions(const struct scope *scope, struct loop_plan *plan)
 {
@@ -243,8 +189,6 @@ static struct stmt *distribute(struct scope scope, const struct stmt *stmt)
         return distribute_block(scope, stmt);
     if (is_per_lane(&scope, stmt))
         return distribute_block(scope, &(struct stmt){.children = {(struct stmt **)&stmt, 1}});
-    if (!stmt_is_uniform(arena, stmt, scope.lockstep->varying))
-        return distribute_masked(scope, stmt);
     struct stmt *copy = clone_code(arena, stmt);
     if (stmt->kind == STMT_FOR)
         expand_reductions(&scope, copy->loop);
@@ -272,26 +216,15 @@ static bool keeps_lanes(struct arena *arena, const struct stmt *loop, variable_l
     return !effects.writes_memory && !find_stores(arena, loop).count;
 }
 
-static variable_list without(struct arena *arena, variable_list variables, variable_list others)
-{
-    variable_list rest = {0};
-    FOR_EACH (variable, variables)
-        if (!LIST_HAS(others, variable))
-            LIST_PUSH(arena, rest, variable);
-    return rest;
-}
-
 struct stmt *lockstep_body(const struct lockstep *lockstep, struct stmt *body)
 {
     struct arena *arena = lockstep->arena;
-    struct lockstep voting = *lockstep;
-    voting.varying = without(arena, lockstep->varying, lockstep->votes);
-    variable_list own = without(arena, effects_of_stmt(arena, body).declared, lockstep->votes);
+    variable_list own = effects_of_stmt(arena, body).declared;
     FOR_EACH_OF (loop, find_statements(arena, body, STMT_FOR)) {
         loop->loop->is_parallel &= lockstep->kind == COLUMNS_NONE && keeps_lanes(arena, loop, own);
         loop->loop->reductions.count *= loop->loop->is_parallel;
     }
-    return distribute((struct scope){&voting, arena, .own = own}, body);
+    return distribute((struct scope){lockstep, arena, .own = own}, body);
 }
 
 /* ---- Legality ---- */

@@ -54,7 +54,7 @@ struct nest {
     bool row_streams, row_prefetches; /* the innermost loop does, and so must stay innermost */
     bool is_grid;                     /* its loops count the work-items of blocks */
     struct stmt *prefetches[3];       /* the calls at each enum prefetch_site */
-    variable_list votes;              /* of the body. Each may be true for all lanes if it is for one */
+    struct expr *streamed;            /* null, or the first element that the body streams, in terms of the indices */
     LIST(struct repetition) repetitions;
     struct iteration *oracles[2];
     const char *refusal, *detail; /* of the last step: why it was illegal, or the end of its line in the dump */
@@ -109,6 +109,8 @@ struct stmt *loop_after_declarations(const struct stmt *loop, struct stmt *befor
 /* Makes harmless those bounds that need only be valid where `outer` has iterations, since the loop is to leave it. */
 void guard_bounds(struct arena *arena, const struct stmt *loop, const struct stmt *outer);
 bool loop_asks_for_lanes(const struct nest *nest, const struct stmt *loop);
+/* `row` is the innermost loop of the group that `first` starts. */
+bool host_can_vectorize(const struct plan *plan, const struct stmt *first, const struct stmt *row);
 /* Whether a gang's iterations may pass values to each other: in its own variables, or anywhere under `static:`. */
 bool loop_relies_on_gang_order(const struct nest *nest, const struct stmt *loop);
 

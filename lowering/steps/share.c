@@ -27,32 +27,39 @@ bool loop_relies_on_gang_order(const struct nest *nest, const struct stmt *loop)
     return false;
 }
 
-/* The host compiler gives each SIMD lane its own copy only of plain scalars. */
-static bool can_be_simd(struct arena *arena, const struct stmt *first, const struct stmt *row)
+/* The host compiler gives each SIMD lane its own copy only of plain scalars. Where a division ends up under a
+ * condition, clang 19's vectoriser may take its value from a lane that skipped it. */
+bool host_can_vectorize(const struct plan *plan, const struct stmt *first, const struct stmt *row)
 {
+    struct arena *arena = plan->arena;
     struct effects effects = effects_of_stmt(arena, row->body);
-    if (effects.has_labels || effects.has_side_effects || code_has_own_storage(arena, row->body))
-        return false;
-    FOR_EACH (reduction, first->loop->reductions) {
-        enum type_kind kind = reduction.section.base->type->kind;
-        if (kind != TYPE_INTEGER && kind != TYPE_FLOATING && kind != TYPE_BOOL)
-            return false;
-    }
-    /* Only the loop that a store streams along can gather its lines. */
-    return !stmt_has_loop(arena, row->body) || !find_statements(arena, row, STMT_STREAM).count;
+    return !effects.has_labels && !effects.has_side_effects && !code_has_own_storage(arena, row->body) &&
+           !first->loop->reductions.count && !stmt_has_loop(arena, row->body) &&
+           !(plan->options->frontend.host_is_clang && code_divides_by_unknown(arena, row->body));
+}
+
+static const char *describe_row(struct arena *arena, const struct row_plan *row)
+{
+    static const char *const rests[] = {[REST_NONE] = "",
+                                        [REST_SCALAR] = ", then one by one",
+                                        [REST_MASKED] = ", then under masks",
+                                        [REST_ONLY] = " under masks"};
+    return row->is_left_to_host ? ", by the host compiler"
+           : row->lanes         ? arena_format(arena, ", %d at a time%s", row->lanes, rests[row->rest])
+                                : "";
 }
 
 const char *step_share(struct nest *nest, const struct step *step)
 {
     struct arena *arena = nest->plan->arena;
-    const struct hardware *hardware = &nest->schedule->hardware;
     if (step->count < 1 || (size_t)step->count > nest->loops.count || step->loop != nest->loops.items[0])
         return "they are not the outer loops of a group";
     if (step->uses_lanes && (!nest->has_lanes || loop_relies_on_gang_order(nest, step->loop)))
         return "the lanes are taken, or a gang's iterations may pass values to each other";
-    if (step->uses_lanes && !hardware->has_work_items &&
-        !can_be_simd(arena, step->loop, nest->loops.items[step->count - 1]))
-        return "the body has a label, a side effect, or an array or address of its own";
+    /* The vectoriser checks its own legality, when it makes the code. */
+    struct stmt *row = nest->loops.items[step->count - 1];
+    if (step->uses_lanes && step->row.is_left_to_host && !host_can_vectorize(nest->plan, step->loop, row))
+        return "the body has a label, a side effect, a loop, or an array or address of its own";
     if (nest->is_grid && !(step->uses_lanes && (size_t)step->count == nest->loops.count))
         return "work-groups rely on the shape of the nest";
 
@@ -60,10 +67,12 @@ const char *step_share(struct nest *nest, const struct step *step)
     plan->uses_lanes = step->uses_lanes;
     plan->gang_dimension = step->dimension;
     plan->depth = step->count;
+    row->loop->row = step->uses_lanes ? step->row : (struct row_plan){0};
     struct text detail = {.arena = arena};
     for (int i = 1; i < step->count; i++)
         text_format(&detail, ", %s", loop_name(arena, nest->loops.items[i]));
     text_format(&detail, " among %s", !step->dimension ? "lanes" : step->uses_lanes ? "gangs and lanes" : "gangs");
+    text_add(&detail, describe_row(arena, &row->loop->row));
     nest->detail = text_string(&detail);
     return NULL;
 }

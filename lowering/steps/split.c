@@ -143,7 +143,7 @@ static const char *split_obstacle(const struct nest *nest, const struct step *st
         return "the innermost loop streams or prefetches along its row";
     if (nest->is_grid)
         return "work-groups rely on the shape of the nest";
-    return step->is_aligned && !(is_row && nest->row_streams) ? "the loop streams nothing" : NULL;
+    return step->is_aligned && !(is_row && nest->row_streams && nest->streamed) ? "the loop streams nothing" : NULL;
 }
 
 const char *step_split(struct nest *nest, const struct step *step)
@@ -166,7 +166,6 @@ const char *step_split(struct nest *nest, const struct step *step)
                    nest_declare(nest, named_after(arena, strip, "strips"), strip_covering(arena, strip, size)));
 
     struct stmt *inside = last->body, *block = strip->holder = build_block(arena);
-    stmt_list streams = holds_body ? find_statements(arena, inside, STMT_STREAM) : (stmt_list){0};
     struct strip *next = nest->strips.count ? nest->strips.items[nest->strips.count - 1] : NULL;
     if (next && next->holder == inside)
         hoist_bounds(arena, inside, block, strip->form.index);
@@ -174,21 +173,19 @@ const char *step_split(struct nest *nest, const struct step *step)
         build_binary(arena, OPERATOR_MULTIPLY, build_cast(arena, &type_long, build_variable(arena, strip->number)),
                      clone_expr(arena, size));
     if (step->is_aligned)
-        declare_aligned(nest, block, strip, start, size, streams.items[0]->body->value->operands.items[0]);
+        declare_aligned(nest, block, strip, start, size, nest->streamed);
     else
         strip_declare(arena, block, strip, start, size);
     strip->loop = strip_loop(arena, strip, NULL);
     strip->loop->loop->usual_trips = step->size;
     strip->is_tight = holds_body || (is_whole_nest && next && next->holder == inside && inside->children.count == 1);
-    /* The target finds a line's address from the index of the row's own loop. */
-    FOR_EACH (stream, streams)
-        substitute_in_stmt(arena, stream, strip->form.index, strip->loop->body->children.items[0]->value);
     stmt_append(arena, strip->loop->body, inside);
     stmt_append(arena, block, strip->loop);
     last->body = block;
     if (holds_body) {
         strip->loop->loop->is_parallel = true;
-        strip->loop->loop->can_repeat = last->loop->can_repeat;
+        strip->loop->loop->streams = step->loop->loop->streams;
+        step->loop->loop->streams = false;
         give_reductions(arena, strip->loop, nest);
     }
     LIST_PUSH(arena, nest->strips, strip);

@@ -16,7 +16,6 @@ static const struct {
     [STEP_RESCHEDULE] = {"reschedule", step_reschedule},
     [STEP_SPLIT] = {"split", step_split},
     [STEP_JAM] = {"jam", step_jam},
-    [STEP_SPECULATE] = {"speculate", step_speculate},
     [STEP_KEEP] = {"keep", step_keep},
     [STEP_STREAM] = {"stream", step_stream},
     [STEP_PREFETCH] = {"prefetch", step_prefetch, true},

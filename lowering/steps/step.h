@@ -20,12 +20,9 @@ enum step_kind {
      * just inside the nest. If `other` is set, the nest's loops inside that one leave it first. With `is_aligned`,
      * strips start where the cache lines of a streamed array do. */
     STEP_SPLIT,
-    /* The iterations of the `count` innermost strips go through the body together, statement by statement. Those of
-     * the innermost are SIMD lanes if `uses_lanes`, and the rest are unrolled. With `is_versioned`, which unrolling
-     * needs, whole strips have code of their own. */
+    /* The iterations of the `count` innermost strips go through the body together, statement by statement, where the
+     * strips are whole. With `uses_lanes` the innermost of two stays a loop, for SIMD lanes. */
     STEP_JAM,
-    /* libm calls come out of their conditions, so that jammed lanes can make them together. */
-    STEP_SPECULATE,
     /* The element that `access` stores stays in a variable while `loop` runs or, with `through_body`, all through the
        iteration. */
     STEP_KEEP,
@@ -64,9 +61,10 @@ struct step {
     const struct expr *access;  /* a node of the nest's body */
     struct expr *when, *length; /* valid before the nest */
     int size, count, dimension;
-    bool uses_lanes, is_versioned, is_aligned, through_body;
+    bool uses_lanes, is_aligned, through_body;
     enum prefetch_site site;
     const struct geometry *geometry;
+    struct row_plan row; /* for SIMD lanes: the widths, or `is_left_to_host` */
     uint64_t windows;
 };
 
@@ -82,7 +80,6 @@ const char *step_fuse(struct nest *nest, const struct step *step);
 const char *step_reschedule(struct nest *nest, const struct step *step);
 const char *step_split(struct nest *nest, const struct step *step);
 const char *step_jam(struct nest *nest, const struct step *step);
-const char *step_speculate(struct nest *nest, const struct step *step);
 const char *step_keep(struct nest *nest, const struct step *step);
 const char *step_stream(struct nest *nest, const struct step *step);
 const char *step_prefetch(struct nest *nest, const struct step *step);

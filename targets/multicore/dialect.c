@@ -1,7 +1,9 @@
-/* What the CPU's code needs beyond plain C: shared loops, scratch memory, atomics, and libm that vectorises. */
+/* What the CPU's code needs beyond plain C: shared loops, scratch memory, atomics, vectors, and fmax and fmin without a
+ * call. */
 #include "lowering/analysis/library.h"
 #include "lowering/elementwise.h"
 #include "lowering/rewrite.h"
+#include "lowering/vector/instructions.h"
 #include "targets/multicore/multicore.h"
 
 #include "accc_abi.h"
@@ -43,8 +45,8 @@ static const char *print_call(struct printer *printer, const struct expr *expr)
     const struct function *callee = expr_callee(expr);
     if (callee && expr->function)
         return print_bound_call(printer, expr);
-    if (callee && callee->plan && callee->plan->scalar_version)
-        multicore_declare_vector_version(printer, callee);
+    if (instruction_of(expr))
+        return multicore_print_instruction(printer, expr);
     const char *name = callee ? library_name(callee) : NULL;
     /* A comparison with a NaN raises an exception, and fmax does not. */
     if (printer->plan->options->observes_fenv)
@@ -68,8 +70,8 @@ static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
         multicore_print_loop(printer, stmt);
         return true;
     }
-    if (stmt->kind == STMT_STREAM && printer->context) {
-        multicore_print_stream(printer, stmt);
+    if (stmt->kind == STMT_ATOMIC && stmt->atomic->is_private) {
+        print_stmt(printer, stmt->body);
         return true;
     }
     if (stmt->kind == STMT_FOR && stmt->loop && stmt->loop->unroll_factor && !printer_is_c89(printer))
@@ -110,4 +112,5 @@ static void print_atomic_step(struct printer *printer, const struct atomic_text 
     }
 }
 
-const struct dialect multicore_dialect = {.expr = print_own_expr, .stmt = print_own_stmt, .atomic = print_atomic_step};
+const struct dialect multicore_dialect = {
+    .type = multicore_vector_type, .expr = print_own_expr, .stmt = print_own_stmt, .atomic = print_atomic_step};

@@ -4,14 +4,6 @@
 #include "lowering/rewrite.h"
 #include "targets/multicore/multicore.h"
 
-#ifdef __x86_64__
-enum { IS_X86 = 1 };
-#else
-enum { IS_X86 = 0 };
-#endif
-
-extern const char multicore_streams_text[];
-
 const char *parameter_field(struct arena *arena, const struct kernel *kernel, size_t position)
 {
     return arena_format(arena, "%s_%zu", kernel->parameters.items[position]->variable->name, position);
@@ -33,6 +25,7 @@ static void print_function_body(struct printer *printer, const struct kernel *ke
     variable_list used = free_variables_of(printer->arena, body);
     print_leave_names_to_copies(printer, kernel, body);
     print_reserve_functions(printer, body);
+    multicore_reserve_row_names(printer, body);
     FOR_EACH (variable, used)
         if (variable->storage_plan)
             print_bind_as(printer, variable, variable->name);
@@ -52,25 +45,15 @@ static void print_function_body(struct printer *printer, const struct kernel *ke
     print_leave_scope(printer, scope);
 }
 
-/* Which builtin stores past the cache depends on the host compiler and its options. */
-static void declare_store_lines(struct printer *printer)
+/* The fence runs wherever the kernel returns. */
+static void declare_cache_bytes(struct printer *printer)
 {
-    static const char name[] = "__acc_store_lines";
-    const struct compile_options *options = printer->plan->options;
-    int width = options->vector_bytes > 16 ? 32 : 16;
-    if (LIST_HAS(printer->declared, name))
-        return;
-    LIST_PUSH(printer->arena, printer->declared, name);
-    text_lines(printer->needs, "typedef long long __acc_vector __attribute__((vector_size(%d), may_alias));", width);
-    text_lines(printer->needs,
-               "static __inline__ void __acc_store_vector(__acc_vector *to, __acc_vector value)\n{\n%s;\n}",
-               !IS_X86                           ? "*to = value"
-               : options->frontend.host_is_clang ? "__builtin_nontemporal_store(value, to)"
-               : width == 32                     ? "__builtin_ia32_movntdq256(to, value)"
-                                                 : "__builtin_ia32_movntdq(to, value)");
-    text_lines(printer->needs, "static __inline__ void __acc_store_fence(const long *unused)\n{\n%s;\n}",
-               IS_X86 ? "__builtin_ia32_sfence()" : "(void)0");
-    text_add(printer->needs, multicore_streams_text);
+    static const char name[] = "__acc_store_fence";
+    if (!LIST_HAS(printer->declared, name))
+        text_lines(printer->needs, "static __inline__ void %s(const long *unused)\n{\n%s;\n}", name,
+                   multicore_store_fence(printer->plan));
+    LIST_ADD(printer->arena, printer->declared, name);
+    PRINT(printer, "long __acc_cache_bytes __attribute__((cleanup(%s))) = accc_cache_bytes();", name);
 }
 
 void multicore_print_kernel(struct printer *printer, const struct kernel *kernel)
@@ -87,11 +70,8 @@ void multicore_print_kernel(struct printer *printer, const struct kernel *kernel
           kernel->name);
     if (schedule->finish)
         PRINT(printer, "char *__acc_partial = __acc_gang->partial;");
-    bool streams = find_statements(printer->arena, schedule->body, STMT_STREAM).count;
-    if (streams) {
-        declare_store_lines(printer);
-        PRINT(printer, "long __acc_cache_bytes __attribute__((cleanup(__acc_store_fence))) = accc_cache_bytes();");
-    }
+    if (find_statements(printer->arena, schedule->body, STMT_STREAM).count)
+        declare_cache_bytes(printer);
     print_function_body(printer, kernel, schedule->body);
     if (!schedule->finish)
         return;
@@ -101,35 +81,6 @@ void multicore_print_kernel(struct printer *printer, const struct kernel *kernel
           "unsigned long __acc_stride)\n{\nchar *__acc_partials = __acc_results;",
           kernel->name);
     print_function_body(printer, kernel, schedule->finish);
-}
-
-void multicore_declare_vector_version(struct printer *printer, const struct function *version)
-{
-    if (LIST_HAS(printer->declared, version))
-        return;
-    LIST_PUSH(printer->arena, printer->declared, version);
-    if (!version->body) {
-        text_lines(printer->needs, "extern %s __asm__(\"%s\") __attribute__((simd(\"notinbranch\"), const, nothrow));",
-                   print_declarator(printer, version->type, version->name),
-                   library_name(version->plan->scalar_version));
-        return;
-    }
-    struct text definition = {.arena = printer->arena}, head = {.arena = printer->arena};
-    struct text *out = printer->out;
-    __typeof__(printer->bindings) bindings = printer->bindings;
-    printer->bindings = (__typeof__(bindings)){0};
-    printer->out = &definition;
-    print_reserve_names(printer, version->body);
-    FOR_EACH (parameter, version->parameters)
-        text_format(&head, "%s%s", parameter_at ? ", " : "",
-                    print_declarator(printer, parameter->type, print_bind(printer, parameter)));
-    PRINT(printer, "static __inline__ __attribute__((always_inline)) %s\n{",
-          print_declarator(printer, version->type->target, FORMAT("%s(%s)", version->name, text_string(&head))));
-    print_body(printer, version->body);
-    PRINT(printer, "}");
-    text_add(printer->needs, definition.data);
-    printer->out = out;
-    printer->bindings = bindings;
 }
 
 /* In separate memory a routine works on the device's copy of a global, where there is one. */
@@ -166,6 +117,7 @@ const char *multicore_routine_body(struct plan *plan, const struct function *fun
     struct text code = {.arena = arena, .depth = 1};
     struct printer printer = {arena, plan, &multicore_dialect, &code, &needs, .marks_lines = true};
     print_reserve_names(&printer, body);
+    multicore_reserve_row_names(&printer, body);
     FOR_EACH (parameter, function->parameters)
         print_bind_as(&printer, parameter, parameter->name);
     if (function->plan->is_gang)

@@ -14,7 +14,7 @@ static void print_rows(struct printer *printer, const struct printed_loop *loops
         places[i] = print_loop_temporary(printer, &loops[i], "next");
         PRINT(printer, "unsigned long %s = %s;", places[i], print_place(printer, loops, count, i, block.next));
     }
-    struct row row = {&loops[count - 1], block.plan, block.stmt, .next = places[count - 1],
+    struct row row = {&loops[count - 1], block.stmt, .next = places[count - 1],
                       .end = print_loop_temporary(printer, &loops[count - 1], "end")};
     PRINT(printer, "do {\nunsigned long %s = %s + (%s - %s);", row.end, row.next, block.end, block.next);
     PRINT(printer, "if (%s > %s)\n    %s = %s;", row.end, row.loop->trips, row.end, row.loop->trips);
@@ -37,7 +37,7 @@ void multicore_print_loop(struct printer *printer, const struct stmt *loop)
     stmt_list group = group_loops(printer->arena, loop);
     const struct printed_loop *loops = print_group_bounds(printer, group);
     const char *total = loops->trips;
-    struct row block = {.loop = loops, .plan = loop->loop, .stmt = group_row(loop)};
+    struct row block = {.loop = loops, .stmt = group_row(loop)};
     if (group.count > 1) {
         total = print_temporary(printer, "total");
         PRINT(printer, "unsigned long %s = %s * %s;", total, loops->trips,

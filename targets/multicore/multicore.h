@@ -18,22 +18,22 @@ const char *multicore_routine_body(struct plan *plan, const struct function *fun
 
 /* ---- For this folder ---- */
 
-/* Adds to what the code needs: libmvec's function under that name, or the copy of a routine. */
-void multicore_declare_vector_version(struct printer *printer, const struct function *version);
+/* Both return null for what is not a vector type or instruction. */
+const char *multicore_vector_type(struct printer *printer, const struct type *type);
+const char *multicore_print_instruction(struct printer *printer, const struct expr *call);
+/* An expression that orders streaming stores before what follows. */
+const char *multicore_store_fence(const struct plan *plan);
 
 /* Consecutive iterations of a group's innermost loop. */
 struct row {
     const struct printed_loop *loop;
-    const struct loop_plan *plan; /* the group's */
     const struct stmt *stmt;
     const char *next, *end; /* iterations; `next` is a variable */
-    /* Set by multicore_print_row: the loop's body, and the prefetching that it has taken out of that or null. */
-    const struct stmt *body, *prefetching;
 };
 
-void multicore_print_row(struct printer *printer, struct row *row);
-/* Only inside a strip of lanes, where the printer has a context. */
-void multicore_print_stream(struct printer *printer, const struct stmt *stream);
+/* Keeps the names that the code's vector rows use from outside them. */
+void multicore_reserve_row_names(struct printer *printer, const struct stmt *body);
+void multicore_print_row(struct printer *printer, const struct row *row);
 
 void multicore_print_loop(struct printer *printer, const struct stmt *loop);
 

@@ -56,7 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                       .feedback = FEEDBACK_ACCEL,
                                       .find_parallelism = true,
                                       .optimize = true,
-                                      .vector_bytes = 32};
+                                      .processor = PROCESSOR_AVX2,
+                                      .host_version = 12};
     struct translation result = {0};
     if (translate(arena, text_string(&program), program.length, &options, &result))
         assert(!strstr(result.host_code, "\n#pragma acc "));

@@ -22,6 +22,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 import affine
+import lanes
 import schedules
 from hazards import kinds
 from nests import indented
@@ -33,20 +34,20 @@ HERE = Path(__file__).resolve().parent
 TRANSFORMATIONS = {
     "collapsing": r"collapse\(", "interchange of a strided loop": "Loop moved innermost",
     "interchange of a row sweep": "Interchanged", "scalar replacement": "kept in a register",
-    "register tiles": "Unrolled and jammed", "outer-loop SIMD": "as SIMD lanes", "reductions": r"reduction\(",
+    "register tiles": "Unrolled and jammed", "reductions": r"reduction\(",
     "cache tiles of a transpose": r"Tiled \d|Tiled: work", "cache tiles of a stencil": "large planes",
     "streaming stores": "bypass the cache", "deferred atomics": "adds up its atomic", "staging": "[Ss]taged",
     "prefetching": "prefetched", "tiles of dot products": "dot products",
 }
 # -Minfo is silent on these, so they are looked for in the generated code.
-GENERATED = {("opencl", "chains"): "__acc_chain", ("multicore", "vector libm"): "__acc_simd_"}
+GENERATED = {("opencl", "chains"): "__acc_chain", ("multicore", "vector libm"): "_ZGV"}
 # The processor time of one program. On OpenCL, the first one also builds the kernels of the whole file.
 PROGRAM_SECONDS = {Device.SHARED: 3, Device.SEPARATE: 3, Device.OPENCL: 120}
 # Errors that name a line, but whose cause is accc's own code and not the program.
 OWN_FAULT = "__acc|In function|internal|out_of_memory|the OpenCL compiler"
 
 # These use the harness of the regions.
-PLAIN_KINDS = {"regions": regions.make, "schedules": schedules.make, "affine": affine.make}
+PLAIN_KINDS = {"regions": regions.make, "schedules": schedules.make, "affine": affine.make, "lanes": lanes.make}
 
 Tally = Counter[tuple[str, str]]
 
@@ -180,10 +181,10 @@ class Batch:
                                  if message.get("target") and re.search(pattern, message["message"])}
 
     def note_steps(self, dump: str) -> None:
-        steps = ("collapse|reorder|interchange|fuse|reschedule|split|jam|speculate|keep|stream|prefetch|stage|defer|"
-                 "share")
+        steps = "collapse|reorder|interchange|fuse|reschedule|split|jam|keep|stream|prefetch|stage|defer|share"
         self.tally.update(("steps refused" if refusal else "steps taken", step)
                           for refusal, step in re.findall(rf"(?m)^    (refused: )?({steps})\b", dump))
+        self.tally.update(("SIMD lanes", why or "given") for why in re.findall(r"at a time|no SIMD lanes: (.*)", dump))
 
     def note_generated(self, path: Path) -> None:
         seed = None

@@ -90,6 +90,25 @@ bool aliasing_may_overlap(struct algebra *algebra, const struct model *model, co
     return bases_may_overlap(&(struct comparer){&(struct conflict_test){0}, algebra, model, .origins = origins}, a, b);
 }
 
+static const struct variable *object_behind(const struct variable *origin)
+{
+    return origin->type->kind == TYPE_POINTER ? origin->points_to : origin;
+}
+
+static bool is_restricted_parameter(const struct variable *origin)
+{
+    return origin->type->is_restrict && origin->storage == STORAGE_PARAMETER && !origin->points_to;
+}
+
+bool aliasing_origins_are_apart(const struct variable *a, const struct variable *b)
+{
+    if (!a || !b || a == b)
+        return false;
+    if (object_behind(a) && object_behind(b))
+        return object_behind(a) != object_behind(b);
+    return is_restricted_parameter(a) && is_restricted_parameter(b);
+}
+
 /* Programs do view an array of numbers as another type, but not a pointer, a member or a scalar variable. */
 static bool has_certain_type(const struct expr *lvalue)
 {

@@ -22,6 +22,9 @@ bool aliasing_may_overlap(struct algebra *algebra, const struct model *model, co
 /* Whether the two are reached by the same steps from one table of pointers, as `a[i]` and `a[k]` are. */
 bool aliasing_are_rows(const struct base *a, const struct base *b);
 
+/* The same for what is reached from two variables, which may be null. Each is an array, a struct or a pointer. */
+bool aliasing_origins_are_apart(const struct variable *a, const struct variable *b);
+
 /* Whether the types of two lvalues leave no doubt that they are different objects (C11 6.5p7). */
 bool aliasing_types_are_apart(const struct expr *a, const struct expr *b);
 

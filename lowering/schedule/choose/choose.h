@@ -38,7 +38,13 @@ static inline bool apply(const struct chooser *chooser, struct step step)
 
 bool choose_dot_tiles(struct chooser *chooser);
 bool choose_jam(struct chooser *chooser);
-bool choose_speculation(struct chooser *chooser);
+
+/* ---- lanes.c ---- */
+
+/* For a STEP_SHARE of the group. Returns whether its innermost loop should have the lanes, and sets the step's `row`.
+ */
+bool choose_simd_lanes(struct nest *group, struct step *step);
+void report_no_lanes(struct plan *plan, struct schedule *schedule, const struct stmt *loop, const char *why);
 
 /* ---- memory.c ---- */
 
@@ -68,5 +74,8 @@ bool choose_staging(struct chooser *chooser);
 void try_steps(struct nest *nest);
 /* Whether lanes are to be tried for a group; `usual` is what the cost model says. */
 bool try_lanes(struct plan *plan, bool usual);
+/* The same for the width of SIMD strips, and for what follows the whole ones. */
+int try_width(struct plan *plan, int usual);
+enum row_rest try_rest(struct plan *plan, enum row_rest usual);
 
 #endif

@@ -3,7 +3,11 @@
 #include "lowering/schedule/choose/choose.h"
 
 /* A longer body is not held back by memory. */
-enum { MOST_STREAMING_OPERATIONS = 100, MOST_STREAMS = 3, SHORTEST_STREAM = 256 };
+enum {
+    MOST_STREAMING_OPERATIONS = 40 /* for each store */,
+    MOST_STREAMS = 32,
+    SHORTEST_STREAM = 256
+};
 
 enum {
     MOST_PREFETCHING_OPERATIONS = 200,
@@ -19,6 +23,18 @@ static bool is_element(const struct access *access)
     return !access->call && cost_is_in_memory(access->lvalue);
 }
 
+/* How many elements it comes to in one iteration of the nest, through short inner loops. */
+static int64_t elements_of(struct nest *nest, const struct iteration *oracle, const struct access *access)
+{
+    int64_t count = 1;
+    FOR_EACH_OF (loop, find_statements(nest->plan->arena, nest->body, STMT_FOR)) {
+        int64_t trips = constant_trips(nest->plan->arena, loop);
+        if (trips > 0 && count * trips <= MOST_STREAMS && oracle_moves_with(access) & oracle_loop(oracle, loop))
+            count *= trips;
+    }
+    return count;
+}
+
 /* Whether rows are so long, and the nest goes through roughly more bytes than that. */
 static struct expr *exceeds(const struct chooser *chooser, const char *name, int row, struct expr *bytes)
 {
@@ -27,13 +43,17 @@ static struct expr *exceeds(const struct chooser *chooser, const char *name, int
     const struct iteration *oracle = nest_oracle(nest, false);
     LIST(const struct base *) roots = {0};
     int64_t each = 0;
+    uint64_t axes = 0;
+    for (size_t axis = 0; axis < nest->axes.count; axis++)
+        axes |= oracle_axis(oracle, axis);
     FOR_EACH_OF (access, oracle_accesses_in(oracle, nest->body)) {
         /* The members of one struct lead to different arrays. */
         const struct base *base = access->address.base, *root = base->loops ? path_of(access).root : base;
         if (!is_element(access) || LIST_HAS(roots, root) || (access->is_stable && !oracle_moves_with(access)) ||
-            access->lvalue->type->kind == TYPE_POINTER)
+            access->lvalue->type->kind == TYPE_POINTER || oracle_sharing(oracle, access) == SHARED_BY_NONE ||
+            !(oracle_moves_with(access) & axes))
             continue;
-        each += (int64_t)access->lvalue->type->size;
+        each += (int64_t)access->lvalue->type->size * elements_of(nest, oracle, access);
         LIST_PUSH(arena, roots, root);
     }
     struct expr *total = build_integer(arena, &type_long, each);
@@ -51,16 +71,30 @@ static bool is_worth_streaming(struct nest *nest, const struct expr *element)
 {
     struct iteration *oracle = nest_oracle(nest, false);
     const struct access *store = oracle ? oracle_access(oracle, element) : NULL;
-    if (!store || !oracle_is_certain(oracle, store, nest->body) ||
-        !oracle_is_consecutive(oracle, store,
-                               nest_symbol(nest, oracle, form_of(nest->plan->arena, nest_loop(nest, 0)).index)))
+    if (!store || !oracle_is_consecutive(
+                      oracle, store, nest_symbol(nest, oracle, form_of(nest->plan->arena, nest_loop(nest, 0)).index)))
         return false;
     FOR_EACH_OF (access, oracle_accesses_in(oracle, nest->body))
-        if (access->position < store->position && (access->address.base == store->address.base ||
-                                                   (store->address.base->loops && access->address.base->is_steady &&
-                                                    path_of(access).root == path_of(store).root)))
+        if (!access->is_write && access->position < store->position &&
+            (access->address.base == store->address.base ||
+             (store->address.base->loops && access->address.base->is_steady &&
+              path_of(access).root == path_of(store).root)))
             return false;
     return true;
+}
+
+static bool has_only_short_loops(struct arena *arena, const struct stmt *body)
+{
+    FOR_EACH_OF (loop, find_statements(arena, body, STMT_FOR))
+        if (constant_trips(arena, loop) < 0 || constant_trips(arena, loop) > MOST_STREAMS)
+            return false;
+    return !find_statements(arena, body, STMT_WHILE).count && !find_statements(arena, body, STMT_DO).count;
+}
+
+static bool is_in_short_row(const struct expr *element, int64_t limit)
+{
+    const struct expr *row = lvalue_array(element);
+    return row && row->type->length >= 0 && row->type->length < limit;
 }
 
 void choose_streams(struct chooser *chooser)
@@ -68,17 +102,19 @@ void choose_streams(struct chooser *chooser)
     struct arena *arena = chooser->arena;
     struct nest *nest = chooser->nest;
     const struct stmt *loop = nest_loop(nest, 0);
-    if (stmt_has_loop(arena, nest->body) || !loop_can_be_cut(arena, loop, SHORTEST_STREAM))
+    if (!has_only_short_loops(arena, nest->body) || !loop_can_be_cut(arena, loop, SHORTEST_STREAM))
         return;
     struct cost cost = cost_of_iteration(arena, loop);
-    if (cost.library_calls || cost.floating_operations > MOST_STREAMING_OPERATIONS ||
+    if (cost.library_calls ||
+        cost.floating_operations > MOST_STREAMING_OPERATIONS * (2 + find_stores(arena, nest->body).count) ||
         (cost_strides(arena, loop).strided && !is_tiled_in_squares(chooser)))
         return;
     struct step step = {STEP_STREAM, .when = build_integer(arena, &type_int, 0)};
     int count = 0;
     FOR_EACH_OF (element, find_stores(arena, nest->body)) {
         step.access = element;
-        count += count < MOST_STREAMS && is_worth_streaming(nest, element) && apply(chooser, step);
+        count += count < MOST_STREAMS && !is_in_short_row(element, SHORTEST_STREAM) && is_worth_streaming(nest, element) &&
+                 apply(chooser, step);
     }
     if (!count)
         return;
@@ -255,7 +291,8 @@ void choose_row_prefetches(struct chooser *chooser)
     if (!chooser->leading.count || !nest_oracle(chooser->nest, false))
         return;
     struct cost cost = cost_of_iteration(arena, loop);
-    if (!loop_can_be_cut(arena, loop, LONG_ROW) || is_known_small(chooser))
+    if (!loop_can_be_cut(arena, loop, LONG_ROW) || is_known_small(chooser) ||
+        is_in_short_row(chooser->leading.items[0], 2 * LONG_ROW))
         cache_hints_decline(chooser->hints, "the nest has too few iterations");
     else if (code_has_long_loop(arena, loop->body) || cost_strides(arena, loop).strided || cost.library_calls ||
              cost.floating_operations > MOST_PREFETCHING_OPERATIONS)

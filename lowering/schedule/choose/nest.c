@@ -138,8 +138,7 @@ void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const stru
     bool may_stage = chooser.hardware->local_bytes && spreads(nest);
     if (chooser.hardware->local_bytes && !may_stage)
         cache_hints_decline(hints, "a work-group shares out an inner loop, and not the nest");
-    if ((may_stage && choose_staging(&chooser)) || choose_dot_tiles(&chooser) || choose_jam(&chooser) ||
-        choose_speculation(&chooser))
+    if ((may_stage && choose_staging(&chooser)) || choose_dot_tiles(&chooser) || choose_jam(&chooser))
         return;
     choose_row_prefetches(&chooser);
     choose_cache_tiles(&chooser);

@@ -1,5 +1,4 @@
-/* When iterations are jammed. With SIMD lanes, a nest's innermost loop goes around inner loops that would not vectorise
- * well themselves. On any device, where the inner loops load values that a whole row or column of iterations needs, a
+/* When iterations are jammed. Where the inner loops load values that a whole row or column of iterations needs, a
  * tile of results stays in registers and each load serves several of them. */
 #include "lowering/schedule/choose/choose.h"
 
@@ -10,7 +9,6 @@ enum {
     SHORT_LOOP = 8,
     LONG_DOT = 32,
     STENCIL_ROWS = 4,
-    SPECULATED_LANES = 64,
     GRID_COLUMNS = 4,
     /* Fewer iterations would leave a GPU with too few tiles to be busy. */
     FEWEST_FOR_GRID_TILES = 1 << 20
@@ -21,7 +19,7 @@ struct survey {
     const struct iteration *oracle;
     uint64_t column, row; /* the loops' bits */
     variable_list varying, accumulators;
-    bool gains_from_simd, has_masked_loop, has_obstacle;
+    bool gains_from_simd, has_obstacle;
     bool shares_across_rows, shares_across_columns;
 };
 
@@ -53,10 +51,7 @@ static void survey_loops(struct survey *survey, const struct stmt *stmt)
         FOR_EACH (child, stmt->children)
             survey_loops(survey, child);
     } else if (!stmt_is_uniform(arena, stmt, survey->varying)) {
-        bool can_mask = stmt_is_loop(stmt) && loop_can_be_masked(arena, stmt, survey->oracle->effects.declared) &&
-                        !(stmt->kind == STMT_FOR && stmt->loop->is_parallel);
-        survey->has_masked_loop |= can_mask;
-        survey->has_obstacle |= !can_mask;
+        survey->has_obstacle = true;
     } else if (stmt_is_loop(stmt) && !code_has_long_loop(arena, stmt->body)) {
         survey_innermost(survey, stmt);
     } else {
@@ -95,7 +90,7 @@ static bool has_wide_vectors(const struct chooser *chooser)
 static void size_tile(const struct chooser *chooser, const struct survey *survey, bool with_rows, int *rows,
                       int *columns)
 {
-    int vector = chooser->hardware->vector_bytes, widest = survey->has_masked_loop ? (int)type_double.size : 4;
+    int vector = chooser->hardware->vector_bytes, widest = (int)type_float.size;
     int count = survey->accumulators.count ? (int)survey->accumulators.count : 1;
     FOR_EACH (variable, survey->accumulators)
         widest = (int)variable->type->size > widest ? (int)variable->type->size : widest;
@@ -121,12 +116,10 @@ static void jam_as_lanes(struct chooser *chooser, const struct survey *survey, b
         cache_hints_decline(chooser->hints, "register tiles keep what they share in the cache");
     split_tile(chooser, rows, columns);
     bool is_prefetched = prefetches && prefetch_leading(chooser, PREFETCH_IN_STRIP, prefetches);
-    if (apply(chooser, (struct step){STEP_JAM, .count = rows > 1 ? 2 : 1, .uses_lanes = true, .is_versioned = true}))
+    if (rows > 1 && apply(chooser, (struct step){STEP_JAM, .count = 2, .uses_lanes = true}))
         add_transformation(
             arena, nest_loop(nest, 0),
-            rows > 1 ? arena_format(arena, "Unrolled and jammed: tiles of %d x %d iterations stay in registers", rows,
-                                    columns)
-                     : arena_format(arena, "%d iterations go through the inner loops as SIMD lanes", columns));
+            arena_format(arena, "Unrolled and jammed: tiles of %d x %d iterations stay in registers", rows, columns));
     if (is_prefetched)
         add_transformation(arena, nest_loop(nest, 0), "Large arrays are prefetched");
     /* What a column of tiles loads in common then stays in the cache, and it is the larger part. */
@@ -163,16 +156,14 @@ bool choose_jam(struct chooser *chooser)
         return false;
     bool has_rows = nest->loops.count > 1 && loop_can_be_cut(arena, nest_loop(nest, 1), SHORT_LOOP);
     struct survey tiled = has_rows ? survey_nest(chooser, true) : (struct survey){.has_obstacle = true};
-    bool can_tile = !tiled.has_obstacle && !tiled.has_masked_loop &&
-                    (tiled.shares_across_rows || chooser->walks_rows) && tiled.accumulators.count &&
-                    tiled.accumulators.count <= 2;
+    bool can_tile = !tiled.has_obstacle && (tiled.shares_across_rows || chooser->walks_rows) &&
+                    tiled.accumulators.count && tiled.accumulators.count <= 2;
     if (chooser->hardware->has_work_items)
         return can_tile && tiled.shares_across_columns && jam_in_work_items(chooser, &tiled);
     struct survey survey = can_tile ? tiled : survey_nest(chooser, false);
     struct strides strides = cost_strides(arena, nest_loop(nest, 0));
-    if (survey.has_obstacle || (survey.has_masked_loop && nest->plan->options->observes_fenv) ||
-        strides.strided + strides.irregular ||
-        !(survey.gains_from_simd || survey.has_masked_loop || chooser->walks_neighbours))
+    if (survey.has_obstacle || strides.strided + strides.irregular ||
+        !((can_tile && survey.gains_from_simd) || chooser->walks_neighbours))
         return false;
     jam_as_lanes(chooser, &survey, can_tile);
     return true;
@@ -212,23 +203,9 @@ bool choose_dot_tiles(struct chooser *chooser)
     int size = has_wide_vectors(chooser) ? 4 : 2;
     split_tile(chooser, size, size);
     cache_hints_decline(chooser->hints, "register tiles keep what they share in the cache");
-    if (apply(chooser, (struct step){STEP_JAM, .count = 2, .is_versioned = true}))
+    if (apply(chooser, (struct step){STEP_JAM, .count = 2}))
         add_transformation(
             arena, nest_loop(nest, 0),
             arena_format(arena, "Unrolled and jammed: %d x %d dot products stay in registers", size, size));
-    return true;
-}
-
-bool choose_speculation(struct chooser *chooser)
-{
-    struct nest *nest = chooser->nest;
-    if (!loop_can_be_cut(chooser->arena, nest_loop(nest, 0), SPECULATED_LANES) ||
-        !apply(chooser, (struct step){.kind = STEP_SPECULATE}))
-        return false;
-    split_tile(chooser, 1, SPECULATED_LANES);
-    cache_hints_decline(chooser->hints, "the loop spends its time on arithmetic");
-    if (apply(chooser, (struct step){STEP_JAM, .count = 1, .uses_lanes = true}))
-        add_transformation(chooser->arena, nest_loop(nest, 0),
-                           "Math calls under a condition are made for a strip of SIMD lanes at once");
     return true;
 }

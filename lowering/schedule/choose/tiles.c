@@ -12,6 +12,8 @@ enum {
     STENCIL_POINTS = 5,
     TRANSPOSING_LANES = 8,
     MOST_PREFETCHED = 2,
+    MOST_TILED_ACCESSES = 40,
+    ENOUGH_TILES = 64,
     LARGEST_TILE = 4096
 };
 
@@ -66,6 +68,18 @@ static expr_list loads_down_columns(const struct chooser *chooser)
     return loads;
 }
 
+/* A small nest gets tiles of fewer rows, so that there are some for every thread. */
+static struct expr *rows_of_tile(struct nest *nest, int most)
+{
+    struct arena *arena = nest->plan->arena;
+    struct expr *rows = build_integer(arena, &type_long, 1);
+    FOR_EACH (loop, nest->loops)
+        rows = build_binary(arena, OPERATOR_MULTIPLY, rows, nest_trips(nest, loop));
+    rows = nest_declare(nest, "share", with_integer(arena, OPERATOR_DIVIDE, rows, ENOUGH_TILES));
+    return nest_declare(nest, "rows",
+                        with_integer(arena, OPERATOR_MAX, with_integer(arena, OPERATOR_MIN, rows, most), 1));
+}
+
 static void tile_squares(struct chooser *chooser)
 {
     struct arena *arena = chooser->arena;
@@ -74,10 +88,9 @@ static void tile_squares(struct chooser *chooser)
     int columns = asked_size(chooser, 0, SQUARE),
         rows = asked_size(chooser, 1, nest->row_streams ? STREAMED_ROWS : SQUARE);
     chooser->leading = loads_down_columns(chooser);
-    if (!apply(chooser,
-               (struct step){STEP_SPLIT, nest_loop(nest, 0), .size = columns, .is_aligned = nest->row_streams}))
+    if (!apply(chooser, (struct step){STEP_SPLIT, nest_loop(nest, 0), .size = columns, .is_aligned = nest->streamed}))
         return;
-    apply(chooser, (struct step){STEP_SPLIT, nest_loop(nest, 1), .size = rows});
+    apply(chooser, (struct step){STEP_SPLIT, nest_loop(nest, 1), .size = rows, .length = rows_of_tile(nest, rows)});
     prefetch_leading(chooser, PREFETCH_NEXT_TILE, build_integer(arena, &type_int, 1));
     add_transformation(arena, nest_loop(nest, 0), arena_format(arena, "Tiled %d x %d for the cache", rows, columns));
 }
@@ -121,9 +134,16 @@ static bool has_long_rows(const struct chooser *chooser, size_t from_inside)
            loop_can_be_cut(chooser->arena, nest_loop(chooser->nest, from_inside), 2 * SQUARE);
 }
 
+/* With inner loops or many arrays, a square would not stay in the cache. */
+static bool is_light(const struct chooser *chooser)
+{
+    return !code_has_long_loop(chooser->arena, chooser->nest->body) &&
+           find_accesses(chooser->arena, chooser->nest->body).count <= MOST_TILED_ACCESSES;
+}
+
 bool is_tiled_in_squares(const struct chooser *chooser)
 {
-    return has_long_rows(chooser, 1) && has_long_rows(chooser, 0) && is_transposing(chooser);
+    return has_long_rows(chooser, 1) && has_long_rows(chooser, 0) && is_light(chooser) && is_transposing(chooser);
 }
 
 void choose_cache_tiles(struct chooser *chooser)
@@ -133,6 +153,6 @@ void choose_cache_tiles(struct chooser *chooser)
         shape_work_groups(chooser);
     else if (is_tiled_in_squares(chooser))
         tile_squares(chooser);
-    else if (nest->loops.count > 2 && has_long_rows(chooser, 1) && is_stencil(nest))
+    else if (nest->loops.count > 2 && has_long_rows(chooser, 1) && nest->body && is_stencil(nest))
         tile_planes(chooser);
 }

@@ -1,13 +1,15 @@
 /* For testing the steps. `-steps=random:SEED` offers each nest a few steps at random, legal or not.
- * `-steps=NAME,NAME:INDEX,...` offers each step that it names at the first place where it is legal. Either way sizes
- * are small, and no step waits for large data. */
+ * `-steps=NAME,NAME:INDEX,...` offers each step that it names at the first place where it is legal, and the name
+ * `lanes` gives lanes to the outermost loops that can have them. Either way sizes are small, and no step waits for
+ * large data. */
 #include "lowering/schedule/choose/choose.h"
 
+#include "lowering/vector/vector.h"
 #include "support/hash.h"
 
 #include <ctype.h>
 
-static const char random_prefix[] = "random:";
+static const char random_prefix[] = "random:", lanes_word[] = "lanes";
 
 static const struct geometry geometries[] = {
     {{1, 256}, {1, 2}, 3}, {{1, 256}, {1, 1}, 8}, {{1, 4}, {1, 3}, 0},  {{16, 16}, {1, 1}, 4},
@@ -39,8 +41,7 @@ static struct step draw_operands(struct nest *nest, enum step_kind kind)
     struct step step = {kind, .when = build_integer(plan->arena, &type_int, draw(plan, 8) < 7)};
     step.size = sizes[draw(plan, COUNT_OF(sizes))];
     step.count = 1 + (int)draw(plan, 2);
-    step.uses_lanes = nest->schedule->hardware.vector_bytes && draw(plan, 3) < 2;
-    step.is_versioned = draw(plan, 4) < 3;
+    step.uses_lanes = nest->schedule->hardware.vector_bytes && step.count > 1 && draw(plan, 3) < 2;
     step.through_body = draw(plan, 2);
     step.is_aligned = nest->row_streams && draw(plan, 2);
     step.site = nest->strips.count ? PREFETCH_IN_STRIP + draw(plan, 2) : PREFETCH_IN_ROW;
@@ -99,6 +100,7 @@ static void offer(struct nest *nest, enum step_kind kind, const char *operand)
 {
     struct step wanted = draw_operands(nest, kind);
     wanted.count = isdigit((unsigned char)*operand) ? *operand - '0' : wanted.count;
+    wanted.uses_lanes |= *operand == '2' && nest->schedule->hardware.vector_bytes;
     bool at_lines = !strcmp(operand, "lines");
     bool is_whole = !strcmp(operand, "body");
     wanted.is_aligned |= at_lines;
@@ -116,10 +118,10 @@ static void offer(struct nest *nest, enum step_kind kind, const char *operand)
 /* Most offers follow an order in which they have a chance, since few steps are legal once the body is jammed. */
 static void offer_at_random(struct nest *nest)
 {
-    static const enum step_kind likely[] = {
-        STEP_INTERCHANGE, STEP_INTERCHANGE, STEP_FUSE,     STEP_COLLAPSE, STEP_FUSE,      STEP_COLLAPSE,
-        STEP_REORDER,     STEP_KEEP,        STEP_KEEP,     STEP_STREAM,   STEP_SPECULATE, STEP_STAGE,
-        STEP_SPLIT,       STEP_SPLIT,       STEP_PREFETCH, STEP_JAM,      STEP_REORDER,   STEP_SPLIT};
+    static const enum step_kind likely[] = {STEP_INTERCHANGE, STEP_INTERCHANGE, STEP_FUSE,  STEP_COLLAPSE, STEP_FUSE,
+                                            STEP_COLLAPSE,    STEP_REORDER,     STEP_KEEP,  STEP_KEEP,     STEP_STREAM,
+                                            STEP_STAGE,       STEP_SPLIT,       STEP_SPLIT, STEP_PREFETCH, STEP_JAM,
+                                            STEP_REORDER,     STEP_SPLIT};
     for (size_t i = 0; i < COUNT_OF(likely); i++) {
         unsigned luck = draw(nest->plan, 12);
         if (luck < 9)
@@ -139,7 +141,7 @@ void try_steps(struct nest *nest)
             kind++;
         if (kind < STEP_DEFER)
             offer(nest, kind, arena_substring(plan->arena, name + skipped, length - skipped));
-        else
+        else if (strcmp(arena_substring(plan->arena, name, length), lanes_word) != 0)
             diagnose_error(plan->diagnostics, nest->kernel->offset,
                            "-steps: '%.*s' is no step that can be offered; see docs/testing.md", (int)word, name);
         name += length;
@@ -148,5 +150,17 @@ void try_steps(struct nest *nest)
 
 bool try_lanes(struct plan *plan, bool usual)
 {
+    if (plan->options->steps && strstr(plan->options->steps, lanes_word))
+        return true;
     return draw(plan, 3) == 2 ? !usual : usual;
+}
+
+int try_width(struct plan *plan, int usual)
+{
+    return is_random(plan) ? (int)draw(plan, STRIP_WIDTHS) : usual;
+}
+
+enum row_rest try_rest(struct plan *plan, enum row_rest usual)
+{
+    return is_random(plan) ? REST_SCALAR + draw(plan, 3) : usual;
 }

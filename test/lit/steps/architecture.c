@@ -20,4 +20,4 @@ void add_columns(int n, const double *restrict a, double *restrict sums)
 // RUN: %{translate} -dump=locals | FileCheck %s
 // CHECK: *sum += a[i * n + j];
 // RUN: %{translate} -dump=schedule > %t.schedule
-// RUN: grep -A10 '^kernel add_columns_9_1 on cpu' %S/../../../docs/architecture.md | diff %t.schedule -
+// RUN: grep -A7 '^kernel add_columns_9_1 on cpu' %S/../../../docs/architecture.md | diff %t.schedule -

@@ -1,13 +1,13 @@
-// REDEFINE: %{flags} = -steps=collapse,speculate,split,jam
+// REDEFINE: %{flags} = -steps=collapse,split,jam
 // RUN: %{compare}
-// RUN: %accc -ta=multicore %{flags} -ftrapv %s -o %t.trapping -lm && %t.trapping | diff %t.expected -
+// RUN: %accc -ta=multicore -steps=lanes -ftrapv %s -o %t.trapping -lm && %t.trapping | diff %t.expected -
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
 // Iterations take the statements in turn only if each has its own variables, and passes nothing on between two of them.
 #include "Inputs/arrays.h"
 
 // CHECK-LABEL: kernel lanes_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}split j into strips of 4
-// CHECK: {{^ *}}jam 4 of j as SIMD lanes
+// CHECK: {{^ *}}jam 4 of j unrolled
 static void lanes(ARRAYS)
 {
     USED;
@@ -27,7 +27,7 @@ static void lanes(ARRAYS)
 }
 
 // CHECK-LABEL: kernel changed_address_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}jam 4 of i as SIMD lanes
+// CHECK: {{^ *}}jam 4 of i unrolled
 static void changed_address(ARRAYS)
 {
     USED;
@@ -39,29 +39,6 @@ static void changed_address(ARRAYS)
             aux[i] += k;
         out[i] = old;
     }
-}
-
-// CHECK-LABEL: kernel speculates_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}speculate 1 libm call
-// CHECK: {{^ *}}jam 4 of i as SIMD lanes
-static void speculates(ARRAYS)
-{
-    USED;
-#pragma acc parallel loop present(out, twin, aux, in)
-    for (int i = 0; i < n; i++)
-        if (in[i] % 3)
-            out[i] = (unsigned)(exp2(in[i] % 8) + 0.5);
-}
-
-// CHECK-LABEL: kernel argument_has_effect_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: speculate: a call's arguments cannot be computed before
-static void argument_has_effect(ARRAYS)
-{
-    USED;
-#pragma acc parallel loop present(out, twin, aux, in)
-    for (int i = 0; i < n; i++)
-        if (in[i] % 3)
-            out[i] = (aux[i] = 3, (unsigned)(exp2(aux[i]) + 0.5));
 }
 
 // CHECK-LABEL: kernel copies_total_{{[0-9_]+}} on cpu
@@ -153,7 +130,7 @@ static void wraps(ARRAYS)
 }
 
 // CHECK-LABEL: kernel scalar_in_memory_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}jam 4 of i as SIMD lanes
+// CHECK: {{^ *}}jam 4 of i unrolled
 static void scalar_in_memory(ARRAYS)
 {
     USED;
@@ -185,7 +162,7 @@ static void own_literal(ARRAYS)
 }
 
 // CHECK-LABEL: kernel ends_before_overflow_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}jam 4 of i as SIMD lanes
+// CHECK: {{^ *}}jam 4 of i unrolled
 static void ends_before_overflow(ARRAYS)
 {
     USED;
@@ -201,25 +178,10 @@ static void ends_before_overflow(ARRAYS)
     }
 }
 
-// CHECK-LABEL: kernel speculates_narrow_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}speculate 1 libm call
-static void speculates_narrow(ARRAYS)
-{
-    USED;
-#pragma acc parallel loop present(aux, in)
-    for (int i = 0; i < n; i++)
-        if (in[i] % 2) {
-            unsigned char low = in[i];
-            aux[i] = log(low + 0.5) * 4 + 10;
-        }
-}
-
 int main(void)
 {
     run(lanes);
     run(changed_address);
-    run(speculates);
-    run(argument_has_effect);
     run(copies_total);
     run(own_array);
     run(skips);
@@ -229,6 +191,5 @@ int main(void)
     run(scalar_in_memory);
     run(own_literal);
     run(ends_before_overflow);
-    run(speculates_narrow);
     return 0;
 }

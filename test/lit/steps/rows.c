@@ -7,7 +7,7 @@
 // CHECK-LABEL: kernel streams_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}stream out[i*48+j] past the cache
 // CHECK: {{^ *}}refused: split i: the innermost loop streams
-// CHECK: {{^ *}}prefetch in[j] 2048 bytes ahead
+// CHECK: {{^ *}}prefetch out[i*48+j] 2048 bytes ahead
 // CHECK: {{^ *}}refused: reorder i: the innermost loop streams or prefetches
 // CHECK: {{^ *}}refused: split j: the innermost loop streams or prefetches
 static void streams(ARRAYS)

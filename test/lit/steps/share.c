@@ -1,7 +1,7 @@
-// REDEFINE: %{flags} = -steps=collapse
+// REDEFINE: %{flags} = -steps=collapse,lanes
 // RUN: %{compare}
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
-// SIMD lanes get their own copies only of plain scalars.
+// SIMD lanes have their own copies of what the body declares, and cannot share what a gang passes on.
 #include "Inputs/arrays.h"
 
 // CHECK-LABEL: kernel scalars_{{[0-9_]+}} on cpu
@@ -17,8 +17,7 @@ static void scalars(ARRAYS)
 }
 
 // CHECK-LABEL: kernel own_array_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: share i: the body has a label, a side effect, or an array
-// CHECK: {{^ *}}share i among gangs{{$}}
+// CHECK: {{^ *}}share i among gangs and lanes
 static void own_array(ARRAYS)
 {
     USED;
@@ -31,7 +30,7 @@ static void own_array(ARRAYS)
 }
 
 // CHECK-LABEL: kernel atomic_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: share i: the body has a label, a side effect, or an array
+// CHECK: {{^ *}}share i among gangs and lanes
 static void atomic(ARRAYS)
 {
     USED;
@@ -59,7 +58,7 @@ static void in_gang_order(ARRAYS)
 }
 
 // CHECK-LABEL: kernel own_literal_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: share i: the body has a label, a side effect, or an array
+// CHECK: {{^ *}}share i among gangs and lanes
 static void own_literal(ARRAYS)
 {
     USED;

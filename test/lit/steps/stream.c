@@ -1,15 +1,12 @@
-// REDEFINE: %{flags} = -steps=collapse,stream,split:lines,reorder,jam
+// REDEFINE: %{flags} = -steps=collapse,stream,split:lines,reorder
 // RUN: %{compare}
 // RUN: %accc -ta=multicore %{flags} -dump=schedule -fsyntax-only %s | FileCheck %s
-// RUN: %accc -ta=multicore -steps=collapse,stream,split,jam -dump=schedule -fsyntax-only %s | FileCheck %s --check-prefix=JAM
-// JAM: refused: jam: the loop has a jump, an atomic operation or a streaming store
-// A store waits for its cache line only if nothing later in the iteration may need it.
+// Any store to neighbouring elements may bypass the cache, whatever the iteration does with them afterwards.
 #include "Inputs/arrays.h"
 
 // CHECK-LABEL: kernel read_again_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}stream out[i*48+j] past the cache
 // CHECK: {{^ *}}split j into strips of 4 that start at cache lines
-// CHECK: {{^ *}}refused: jam: the strips are not
 static void read_again(ARRAYS)
 {
     USED;
@@ -23,7 +20,7 @@ static void read_again(ARRAYS)
 }
 
 // CHECK-LABEL: kernel other_name_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: stream out[i]: a later access may be to it
+// CHECK: {{^ *}}stream out[i] past the cache
 static void other_name(ARRAYS)
 {
     USED;
@@ -35,7 +32,7 @@ static void other_name(ARRAYS)
 }
 
 // CHECK-LABEL: kernel stored_again_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: stream aux[i]: a later access may be to it
+// CHECK: {{^ *}}stream aux[i] past the cache
 static void stored_again(ARRAYS)
 {
     USED;
@@ -71,7 +68,7 @@ static void own_array(ARRAYS)
 }
 
 // CHECK-LABEL: kernel sometimes_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: stream out[i]: not every iteration assigns
+// CHECK: {{^ *}}stream out[i] past the cache
 static void sometimes(ARRAYS)
 {
     USED;
@@ -82,7 +79,7 @@ static void sometimes(ARRAYS)
 }
 
 // CHECK-LABEL: kernel skips_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: stream out[i]: the body is not one straight pass
+// CHECK: {{^ *}}stream out[i] past the cache
 static void skips(ARRAYS)
 {
     USED;
@@ -95,7 +92,7 @@ static void skips(ARRAYS)
 }
 
 // CHECK-LABEL: kernel backwards_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: stream out[i]: the body is not one straight pass
+// CHECK: {{^ *}}refused: stream out[i]: the loop does not count up by one
 static void backwards(ARRAYS)
 {
     USED;
@@ -131,7 +128,7 @@ static void reduced_array(ARRAYS)
 }
 
 // CHECK-LABEL: kernel address_has_effect_{{[0-9_]+}} on cpu
-// CHECK: {{^ *}}refused: stream aux[i]: a later access may be to it
+// CHECK: {{^ *}}stream aux[i] past the cache
 static void address_has_effect(ARRAYS)
 {
     USED;

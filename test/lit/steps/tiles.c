@@ -7,7 +7,7 @@
 // CHECK-LABEL: kernel tile_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}split j into strips of 4
 // CHECK: {{^ *}}split i into strips of 4
-// CHECK: {{^ *}}jam 4 of i unrolled, and 4 of j as SIMD lanes
+// CHECK: {{^ *}}jam 4 of i unrolled, and 4 of j left to SIMD lanes
 static void tile(ARRAYS)
 {
     USED;

@@ -1,5 +1,5 @@
 // RUN: %{compare}
-// RUN: %accc -ta=multicore,opencl -mavx512f -Minfo -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %accc -ta=multicore,opencl -march=x86-64-v4 -Minfo -c %s -o %t.o 2>&1 | FileCheck %s
 // Iterations that go through their inner loops together compute what they would alone, at every edge.
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,7 +70,7 @@ static void by_rows(int rows, int columns, int depth, double *restrict c, const 
 }
 
 // CHECK-LABEL: recurrence:
-// CHECK: 32 iterations go through the inner loops as SIMD lanes
+// CHECK: #pragma acc loop gang, vector
 static void recurrence(int rows, int columns, double *c)
 {
 #pragma acc parallel loop copy(c[0:rows * columns])
@@ -88,7 +88,7 @@ static void recurrence(int rows, int columns, double *c)
 }
 
 // CHECK-LABEL: escapes:
-// CHECK: iterations go through the inner loops as SIMD lanes
+// CHECK: #pragma acc loop gang, vector
 static void escapes(int count, double *out)
 {
 #pragma acc parallel loop copyout(out[0:count])

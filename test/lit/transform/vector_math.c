@@ -1,7 +1,7 @@
 // RUN: %accc -ta=multicore %s -o %t -lm && %t
 // RUN: env ACCC_CC=gcc %accc -ta=multicore -S %s -o - | FileCheck %s
+// RUN: %if clang %{ env ACCC_CC=clang %accc -ta=multicore -S %s -o - | FileCheck %s %}
 // RUN: %accc -ta=multicore -Kieee -S %s -o - | FileCheck %s --check-prefix=SCALAR
-// RUN: env ACCC_CC=gcc %accc -ta=multicore -Minfo -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=REPORT
 // CHECK: _ZGV{{.*}}_exp
 // SCALAR-NOT: _ZGV
 // SIMD loops call libmvec, whose results are within a few units in the last place.
@@ -22,7 +22,6 @@ static double piecewise(int i)
     return i > 900 ? exp(1000.0 / i) : 0;
 }
 
-// REPORT: Math calls under a condition are made for a strip of SIMD lanes at once
 static void under_conditions(int count, double *values)
 {
     int taken = 0;

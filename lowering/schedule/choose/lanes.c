@@ -1,0 +1,176 @@
+/* Which loop gets the SIMD lanes, and how many. The vectoriser estimates the cycles of a loop with and without them. A
+ * loop takes the lanes if that beats leaving them to the parallel loops inside it. */
+#include "lowering/regions/parallelism.h"
+#include "lowering/schedule/choose/choose.h"
+#include "lowering/vector/vector.h"
+
+#include <stdio.h>  // DBG
+#include <stdlib.h> // DBG
+enum {
+    USUAL_THREADS = 16,
+    USUAL_SHARE = 4096, /* of a thread, in a kernel's only loop */
+    USUAL_ROW = 250,
+    LONG_BODY = 300, /* instructions, from which a second copy of the code costs too much time to compile */
+    ROW_CYCLES = 4,
+    REDUCTION_CYCLES = 12
+};
+
+/* How much faster lanes, or a wider strip, must seem. */
+static const double gain_for_lanes = 0.85, gain_for_width = 0.93;
+
+struct candidate {
+    struct plan *plan;
+    const struct schedule *schedule;
+    const struct stmt *loop;
+    reduction_list reductions;
+    double trips;
+    bool is_exact; /* every row has so many */
+    struct lane_estimate estimate;
+};
+
+static bool streams(const struct candidate *candidate)
+{
+    return candidate->loop->loop->streams;
+}
+
+static enum row_rest rest_for(const struct candidate *candidate, int lanes)
+{
+    const struct hardware *hardware = &candidate->schedule->hardware;
+    const struct lane_estimate *estimate = &candidate->estimate;
+    if (streams(candidate))
+        return REST_MASKED;
+    if (candidate->is_exact && (int64_t)candidate->trips % lanes == 0)
+        return REST_NONE;
+    if (!hardware->has_masked_memory)
+        return REST_SCALAR;
+    if (candidate->trips < lanes || (hardware->has_mask_registers && estimate->instructions > LONG_BODY))
+        return REST_ONLY;
+    return hardware->has_mask_registers || estimate->has_loops || lanes > estimate->unit ? REST_MASKED : REST_SCALAR;
+}
+
+static double row_cycles(const struct candidate *candidate, int width)
+{
+    const struct lane_estimate *estimate = &candidate->estimate;
+    int unit = estimate->unit, lanes = unit << width;
+    enum row_rest rest = rest_for(candidate, lanes);
+    double masking = candidate->schedule->hardware.has_mask_registers ? 1.1 : 1.4;
+    double left =
+        candidate->is_exact || candidate->trips < lanes ? (double)((int64_t)candidate->trips % lanes) : lanes / 2.0;
+    double whole = (candidate->trips - left) / lanes * estimate->strip[width];
+    double ends = ROW_CYCLES + (double)candidate->reductions.count * REDUCTION_CYCLES * (rest == REST_MASKED ? 1.7 : 1);
+    if (rest == REST_ONLY)
+        return ends + (whole + (left > 0) * estimate->strip[width]) * masking;
+    if (rest == REST_MASKED)
+        return ends + whole + (double)(((int64_t)left + unit - 1) / unit) * (estimate->strip[0] * masking + 2);
+    return ends + whole + left * estimate->iteration;
+}
+
+/* A streaming store needs a strip to fill a cache line. */
+static int narrowest_width(const struct candidate *candidate)
+{
+    int width = 0;
+    FOR_EACH_OF (stream, find_statements(candidate->plan->arena, candidate->loop, STMT_STREAM))
+        while (streams(candidate) && width + 1 < STRIP_WIDTHS && candidate->estimate.strip[width + 1] > 0 &&
+               (candidate->estimate.unit << width) * (int)stream->body->value->type->size <
+                   candidate->schedule->hardware.cache_line)
+            width++;
+    return width;
+}
+
+static int best_width(const struct candidate *candidate)
+{
+    int best = narrowest_width(candidate);
+    for (int width = best + 1; width < STRIP_WIDTHS && candidate->estimate.strip[width] > 0; width++)
+        if (row_cycles(candidate, width) < gain_for_width * row_cycles(candidate, best))
+            best = width;
+    return best;
+}
+
+static struct candidate examine(struct plan *plan, const struct schedule *schedule, const struct stmt *loop,
+                                reduction_list reductions)
+{
+    return (struct candidate){plan,
+                              schedule,
+                              loop,
+                              reductions,
+                              expected_trips(plan->arena, loop),
+                              constant_trips(plan->arena, loop) >= 0,
+                              vector_estimate(plan, schedule, loop, reductions)};
+}
+
+/* With the lanes left to the loops inside it. */
+static double cycles_without(const struct candidate *candidate)
+{
+    double iteration = candidate->estimate.iteration;
+    FOR_EACH (inner, candidate->estimate.parallel_loops) {
+        struct candidate other =
+            examine(candidate->plan, candidate->schedule, inner.loop, inner.loop->loop->reductions);
+        if (getenv("DBG"))
+            fprintf(stderr, "DBG  inner %s runs %g it %g\n", other.estimate.refusal, inner.runs,
+                    other.estimate.iteration);
+        if (other.estimate.refusal || !loop_is_parallel_on(inner.loop, candidate->schedule->hardware.kind))
+            continue;
+        double with = row_cycles(&other, best_width(&other)), without = cycles_without(&other);
+        iteration -= inner.runs * (other.estimate.iteration * other.trips - (with < without ? with : without));
+    }
+    double least = candidate->estimate.iteration / MOST_LANES * 4;
+    return (iteration > least ? iteration : least) * candidate->trips;
+}
+
+void report_no_lanes(struct plan *plan, struct schedule *schedule, const struct stmt *loop, const char *why)
+{
+    add_step(plan, schedule, loop, arena_format(plan->arena, "no SIMD lanes: %s", why));
+    add_transformation(plan->arena, loop, arena_format(plan->arena, "Not vectorized: %s", why));
+}
+
+/* A thread runs only its own part of a row that gangs share. */
+static void estimate_share(struct candidate *candidate, int depth)
+{
+    int64_t trips = likely_trips(candidate->plan->arena, candidate->loop);
+    candidate->is_exact = false;
+    if (depth > 1)
+        candidate->trips = trips < 0 ? USUAL_ROW : (double)trips;
+    else
+        candidate->trips = trips < 0 ? USUAL_SHARE : (double)((trips + USUAL_THREADS - 1) / USUAL_THREADS);
+}
+
+bool choose_simd_lanes(struct nest *group, struct step *step)
+{
+    struct plan *plan = group->plan;
+    const struct stmt *loop = group->loops.items[step->count - 1];
+    struct candidate candidate = examine(plan, group->schedule, loop, step->loop->loop->reductions);
+    const struct lane_estimate *estimate = &candidate.estimate;
+    if (step->dimension)
+        estimate_share(&candidate, step->count);
+    /* The host compiler packs more bytes and shorts into a register. */
+    bool is_barred = !group->schedule->hardware.has_vector_types || plan->options->observes_fenv;
+    if ((is_barred || (estimate->is_narrow && !streams(&candidate) && !plan->options->steps)) &&
+        host_can_vectorize(plan, step->loop, loop)) {
+        step->row.is_left_to_host = true;
+        return true;
+    }
+    if (estimate->refusal) {
+        if (!find_outer_loops(plan->arena, loop->body, loop_is_parallel).count)
+            report_no_lanes(plan, group->schedule, loop, estimate->refusal);
+        return false;
+    }
+    int width = best_width(&candidate);
+    bool gains = streams(&candidate) || row_cycles(&candidate, width) < gain_for_lanes * cycles_without(&candidate);
+    if (getenv("DBG"))
+        fprintf(stderr, "DBG line %d trips %g unit %d it %.1f strips %.1f %.1f %.1f instr %d with %.1f without %.1f\n",
+                plan_line(plan, loop->span.begin), candidate.trips, estimate->unit, estimate->iteration,
+                estimate->strip[0], estimate->strip[1], estimate->strip[2], estimate->instructions,
+                row_cycles(&candidate, width) / candidate.trips, cycles_without(&candidate) / candidate.trips);
+    if (getenv("DBG_W") && step->dimension) {
+        gains = atoi(getenv("DBG_W")) >= 0;
+        width = gains ? atoi(getenv("DBG_W")) : 0;
+    } // DBG
+    if (getenv("DBG_W") && !step->dimension && atoi(getenv("DBG_W")) >= 0)
+        width = atoi(getenv("DBG_W")); // DBG
+    width = try_width(plan, width);
+    while (!(estimate->strip[width] > 0))
+        width--;
+    step->row = (struct row_plan){estimate->unit, estimate->unit << width};
+    step->row.rest = try_rest(plan, rest_for(&candidate, step->row.lanes));
+    return try_lanes(plan, gains);
+}

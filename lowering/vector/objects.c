@@ -1,0 +1,356 @@
+/* The variables of the body. A variable is taken apart into its numbers, and each of those is a slot. A slot remembers
+ * the value last stored for as long as every way to the code in hand passes that store. Only a slot that is read
+ * elsewhere needs a variable in the vector code, which has the best shape that suits all its stores.
+ *
+ * An array whose subscripts are not constant lies in memory, with the lanes' copies of each element side by side. */
+#include "lowering/vector/lanes.h"
+
+enum { MOST_LEAVES = 160, LARGEST_VARIABLE_ARRAY = 16 << 10, USUAL_VARIABLE_ARRAY = 512 };
+
+struct slot_finding {
+    bool needs_variable, is_stored, wraps;
+    enum shape shape;
+    int64_t stride;
+};
+
+struct object_finding {
+    bool is_in_memory;
+    struct slot_finding slots[];
+};
+
+struct slot {
+    struct value known;
+    struct form form; /* of that value */
+    const bool *is_known;
+    const struct real_loop *loop; /* in which it became known */
+    struct value variable;        /* has no type unless there is one */
+    struct object *pointee;       /* if the slot is a pointer into that, its variable is the offset */
+    bool is_plain;                /* it has been a number, or a pointer to other memory */
+    unsigned loops;               /* that its values have changed in */
+};
+
+struct object {
+    const char *name;
+    const struct type *type;
+    int level, depth; /* of its declaration: the masks and the loops around it */
+    bool is_pointed_to;
+    struct object_finding *finding;
+    leaf_list leaves;
+    struct slot *slots; /* null if it is in memory */
+    struct expr *memory, *bytes;
+    uint64_t leaf_size;
+    const struct real_loop *reading_loop; /* the last that loaded from that memory */
+};
+
+void *finding_of(struct lanes *lanes, const void *key, size_t bytes)
+{
+    return map_slot_at(lanes->arena, &lanes->findings, key, bytes);
+}
+
+static int loop_depth(const struct lanes *lanes)
+{
+    return lanes->loop ? lanes->loop->depth : 0;
+}
+
+/* ---- Making objects ---- */
+
+/* 0 if they differ in size. */
+static uint64_t common_leaf_size(struct lanes *lanes, const struct type *type)
+{
+    leaf_list leaves = leaves_of(lanes, type_innermost(type));
+    FOR_EACH (leaf, leaves)
+        if (leaf.type->size != leaves.items[0].type->size)
+            return 0;
+    return leaves.count ? leaves.items[0].type->size : 0;
+}
+
+static void put_in_memory(struct lanes *lanes, struct object *object, const struct region_storage *storage)
+{
+    struct arena *arena = lanes->arena;
+    object->leaf_size = common_leaf_size(lanes, object->type);
+    if (!object->leaf_size || type_has_union(object->type))
+        refuse(lanes, "one of its own arrays has variable subscripts, and parts of several sizes");
+    object->bytes = build_integer(arena, &type_long, (int64_t)object->type->size);
+    if (!object->type->size && !lanes->is_trial) {
+        if (!storage || !storage->bytes)
+            refuse(lanes, "the length of one of its own arrays is not known before the loop");
+        object->bytes = build_cast(arena, &type_long, storage->bytes);
+        lanes->guard = build_binary(arena, OPERATOR_AND, lanes->guard,
+                                    build_binary(arena, OPERATOR_LESS_EQUAL, object->bytes,
+                                                 build_integer(arena, &type_long, LARGEST_VARIABLE_ARRAY)));
+    }
+    lanes->private_bytes += object->type->size ? object->type->size : USUAL_VARIABLE_ARRAY;
+    object->bytes =
+        build_binary(arena, OPERATOR_MULTIPLY, object->bytes, build_integer(arena, &type_long, lanes->count));
+    object->memory = declare_buffer(lanes, object->name, object->bytes);
+}
+
+static void declare_slot(struct lanes *lanes, const struct object *object, size_t number)
+{
+    struct arena *arena = lanes->arena;
+    const struct slot_finding *finding = &object->finding->slots[number];
+    const struct type *type = object->leaves.items[number].type;
+    struct value *variable = &object->slots[number].variable;
+    if (finding->shape == SHAPE_VARYING) {
+        *variable = varying(type, (expr_list){0});
+        for (int i = 0; i < part_count(lanes, lane_type(type)->size); i++)
+            LIST_PUSH(arena, variable->parts,
+                      declare_changing(lanes, object->name, part_type(lanes, type),
+                                       zero_vector(lanes, part_type(lanes, type))));
+        return;
+    }
+    const struct type *held = type->kind == TYPE_POINTER       ? address_type(lanes)
+                              : finding->shape == SHAPE_LINEAR ? &type_long
+                                                               : type;
+    struct expr *scalar = declare_changing(lanes, object->name, held, build_integer(arena, held, 0));
+    *variable = finding->shape == SHAPE_UNIFORM
+                    ? uniform(type, scalar)
+                    : linear(lanes, type, scalar, build_integer(arena, &type_long, finding->stride), finding->wraps);
+}
+
+struct object *make_object(struct lanes *lanes, const void *key, const char *name, const struct type *type,
+                           const struct region_storage *storage)
+{
+    struct object *object = ARENA_NEW(lanes->arena, struct object, name, type, lanes->level, loop_depth(lanes));
+    bool is_small = type->size && type->size <= MOST_LEAVES * type_long.size;
+    object->leaves = is_small ? leaves_of(lanes, type) : (leaf_list){0};
+    object->finding =
+        finding_of(lanes, key, sizeof(struct object_finding) + object->leaves.count * sizeof(struct slot_finding));
+    if (!is_small || object->leaves.count > MOST_LEAVES || object->finding->is_in_memory) {
+        put_in_memory(lanes, object, storage);
+        return object;
+    }
+    object->slots = arena_allocate(lanes->arena, object->leaves.count * sizeof(struct slot));
+    for (size_t i = 0; i < object->leaves.count; i++)
+        if (object->finding->slots[i].needs_variable)
+            declare_slot(lanes, object, i);
+    return object;
+}
+
+struct object *make_accumulator(struct lanes *lanes, const void *key, const char *name, const struct type *type)
+{
+    size_t count = leaves_of(lanes, type).count;
+    struct object_finding *finding =
+        finding_of(lanes, key, sizeof(struct object_finding) + count * sizeof(struct slot_finding));
+    for (size_t i = 0; i < count; i++)
+        finding->slots[i] = (struct slot_finding){.needs_variable = true, .is_stored = true, .shape = SHAPE_VARYING};
+    struct object *object = make_object(lanes, key, name, type, NULL);
+    object->depth = -1;
+    return object;
+}
+
+struct object *object_of(const struct lanes *lanes, const struct variable *variable)
+{
+    return map_find_at(lanes->objects, variable);
+}
+
+void name_object(struct lanes *lanes, const struct variable *variable, struct object *object)
+{
+    map_put_at(lanes->arena, &lanes->objects, variable, object);
+}
+
+void confine_to_loop(struct lanes *lanes, struct object *object)
+{
+    object->level = lanes->level;
+}
+
+void forget_values(struct object *object)
+{
+    for (size_t i = 0; object && object->slots && i < object->leaves.count; i++)
+        object->slots[i].is_known = NULL;
+}
+
+struct place place_of_object(struct lanes *lanes, struct object *object)
+{
+    struct value offset = integer(lanes, &type_long, 0);
+    return (struct place){object->type,
+                          {type_pointer_to(lanes->arena, object->type), SHAPE_UNIFORM, .object = object,
+                           .index = arena_copy(lanes->arena, &offset, sizeof offset), .scale = 1}};
+}
+
+struct form object_form(const struct object *object)
+{
+    const struct slot *slot = object->slots;
+    return slot && slot->is_known && *slot->is_known ? slot->form : (struct form){0};
+}
+
+void set_object_form(struct object *object, struct form form)
+{
+    if (form.is_known && object->slots && type_is_scalar(object->type) && object->slots->form.terms)
+        object->slots->form = form;
+}
+
+static void set_known(struct lanes *lanes, struct slot *slot, struct value value)
+{
+    int64_t constant = 0;
+    slot->known = value;
+    slot->is_known = lanes->is_open;
+    slot->loop = lanes->loop;
+    slot->form = value.type->kind == TYPE_FLOATING                ? (struct form){0}
+                 : !value.object && is_constant(value, &constant) ? (struct form){true, .constant = (uint64_t)constant}
+                                                                  : atom_form(lanes, NULL);
+}
+
+/* ---- Finding a number in an object ---- */
+
+static struct place in_memory(struct lanes *lanes, struct place place)
+{
+    const struct object *object = place.address.object;
+    if (place.type->size != object->leaf_size)
+        refuse(lanes, "it uses one of its own variables as a type of another size");
+    struct value first = linear(lanes, address_type(lanes), object->memory,
+                                build_integer(lanes->arena, &type_long, (int64_t)object->leaf_size), false);
+    place.address = advance(lanes, first, *place.address.index, integer(lanes, &type_long, lanes->count));
+    return place;
+}
+
+/* Returns false if there is none: the place is outside the object, and so in code that no lane runs, or this run will
+ * be repeated. */
+static bool find_slot(struct lanes *lanes, struct place place, size_t *number)
+{
+    struct object *object = place.address.object;
+    int64_t offset = 0;
+    if (!is_constant(*place.address.index, &offset)) {
+        object->finding->is_in_memory |= !unroll_loops(lanes, place.address.history.loops);
+        lanes->is_stale = true;
+        return false;
+    }
+    if (offset < 0 || (uint64_t)offset >= object->type->size)
+        return false;
+    FOR_EACH (leaf, object->leaves) {
+        *number = leaf_at;
+        if (leaf.offset == offset && leaf.type->size == place.type->size &&
+            (leaf.type->kind == TYPE_BOOL) == (place.type->kind == TYPE_BOOL))
+            return true;
+    }
+    refuse(lanes, "it uses one of its own variables as a type of another size");
+}
+
+/* ---- Loading ---- */
+
+static struct value read_variable(struct lanes *lanes, const struct object *object, size_t number)
+{
+    struct slot *slot = &object->slots[number];
+    const struct type *type = object->leaves.items[number].type;
+    if (!slot->variable.type) {
+        object->finding->slots[number].needs_variable = lanes->is_stale = true;
+        declare_slot(lanes, object, number);
+    }
+    struct value value = slot->variable;
+    slot->is_plain |= !slot->pointee;
+    if (value.shape == SHAPE_VARYING)
+        value = from_parts(lanes, type, value.parts);
+    if (slot->pointee) {
+        struct value offset = convert(lanes, &type_long, value);
+        value = place_of_object(lanes, slot->pointee).address;
+        value.type = type;
+        value.index = arena_copy(lanes->arena, &offset, sizeof offset);
+    }
+    unsigned carrying = (2U << loop_depth(lanes)) - (1U << (object->depth + 1));
+    value.history = (struct history){carrying && value.shape == SHAPE_VARYING ? SOON : 0, slot->loops | carrying};
+    return value;
+}
+
+struct value load_object(struct lanes *lanes, struct place place)
+{
+    struct object *object = place.address.object;
+    size_t number = 0;
+    if (!object->slots) {
+        object->reading_loop = lanes->loop;
+        if (lanes->loop && !lanes->loop->is_parallel && LIST_HAS(lanes->loop->stored, place.root))
+            note_input(lanes, (struct history){MEMORY_LATENCY});
+        return load_memory(lanes, in_memory(lanes, place));
+    }
+    if (!find_slot(lanes, place, &number))
+        return from_parts(lanes, place.type, parts_of(lanes, zero_of(lanes, place.type)));
+    struct slot *slot = &object->slots[number];
+    bool is_known = slot->is_known && *slot->is_known;
+    struct value value = is_known ? slot->known : read_variable(lanes, object, number);
+    if (is_known && slot->loop != lanes->loop)
+        value.history.latency = 0;
+    if (!is_known && value.type->kind != TYPE_FLOATING)
+        set_known(lanes, slot, value = settle(lanes, value, object->name));
+    note_input(lanes, value.history);
+    return reinterpret(lanes, place.type, value);
+}
+
+/* ---- Storing ---- */
+
+/* Returns whether the slot's variable, if it has one, can hold the value. */
+static bool note_shape(struct lanes *lanes, struct slot_finding *finding, struct value value, bool blends)
+{
+    struct slot_finding old = *finding;
+    enum shape shape = blends || value.shape == SHAPE_MASK ? SHAPE_VARYING : value.shape;
+    int64_t stride = shape == SHAPE_LINEAR ? likely_stride(value) : 0;
+    if ((shape == SHAPE_LINEAR && !stride) || (old.is_stored && (old.shape != shape || old.stride != stride)))
+        shape = SHAPE_VARYING;
+    *finding = (struct slot_finding){old.needs_variable, true, shape == SHAPE_LINEAR && (old.wraps || value.wraps),
+                                     shape, shape == SHAPE_LINEAR ? stride : 0};
+    bool is_same = old.shape == finding->shape && old.wraps == finding->wraps;
+    lanes->is_stale |= old.needs_variable && !is_same;
+    return !lanes->is_stale;
+}
+
+static void write_variable(struct lanes *lanes, const struct object *object, size_t number, struct value value)
+{
+    struct slot *slot = &object->slots[number];
+    struct slot_finding *finding = &object->finding->slots[number];
+    bool blends = lanes->level > object->level;
+    if (finding->needs_variable &&
+        ((slot->pointee && slot->pointee != value.object) || (value.object && slot->is_plain)))
+        doubt(lanes, "a pointer may lead to one of its own variables or elsewhere");
+    slot->pointee = value.object;
+    slot->is_plain |= !value.object;
+    if (value.object)
+        value = convert(lanes, value.type, *value.index);
+    if (!note_shape(lanes, finding, value, blends) || !slot->variable.type)
+        return;
+    if (slot->variable.shape != SHAPE_VARYING) {
+        emit_assignment(lanes, slot->variable.scalar, value.scalar);
+        return;
+    }
+    if (blends)
+        value = choose(lanes, *lanes->mask, value, from_parts(lanes, value.type, slot->variable.parts));
+    FOR_EACH_OF (part, parts_of(lanes, value))
+        emit_assignment(lanes, slot->variable.parts.items[part_at], part);
+    if (object->depth < loop_depth(lanes)) {
+        note_chain(lanes);
+        LIST_ADD_ALL(lanes->arena, lanes->tally.carried, slot->variable.parts);
+    }
+}
+
+void store_object(struct lanes *lanes, struct place place, struct value value)
+{
+    struct object *object = place.address.object;
+    size_t number = 0;
+    if (!object->slots) {
+        if (object->depth < loop_depth(lanes) && object->reading_loop == lanes->loop)
+            note_chain(lanes);
+        store_memory(lanes, in_memory(lanes, place), value);
+        return;
+    }
+    if (!find_slot(lanes, place, &number))
+        return;
+    if (value.object && !value.object->is_pointed_to) {
+        value.object->is_pointed_to = true;
+        LIST_PUSH(lanes->arena, lanes->pointees, value.object);
+    }
+    struct slot *slot = &object->slots[number];
+    value = settle(lanes, reinterpret(lanes, object->leaves.items[number].type, value), object->name);
+    value.history = lanes->inputs;
+    set_known(lanes, slot, value);
+    slot->loops |= value.history.loops;
+    write_variable(lanes, object, number, value);
+}
+
+void clear_object(struct lanes *lanes, struct object *object)
+{
+    struct arena *arena = lanes->arena;
+    if (object->slots)
+        store(lanes, place_of_object(lanes, object), zero_of(lanes, object->type));
+    else
+        emit(lanes,
+             build_evaluate(arena, build_library_call(arena, "__builtin_memset", &type_void,
+                                                      EXPRESSIONS(object->memory, build_integer(arena, &type_int, 0),
+                                                                  object->bytes))));
+}

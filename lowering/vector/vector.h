@@ -1,0 +1,41 @@
+/* The vectoriser: SIMD lanes run the iterations of a parallel loop, at any depth, through whatever its body does.
+ *
+ * It is one interpreter, which runs the body on values that stand for all lanes and writes vector code as it goes. A
+ * trial run tells the cost models whether a loop can have lanes and what they would gain. The last run, after every
+ * other pass, makes the code. lanes.h describes the parts. */
+#ifndef LOWERING_VECTOR_VECTOR_H
+#define LOWERING_VECTOR_VECTOR_H
+
+#include "lowering/plan.h"
+
+/* A strip is the iterations that run at once: 1, 2 or 4 times as many as a register holds. */
+enum { STRIP_WIDTHS = 3, MOST_LANES = 64 };
+
+struct inner_loop {
+    const struct stmt *loop;
+    double runs; /* in one iteration */
+};
+typedef LIST(struct inner_loop) inner_loop_list;
+
+/* Times are in cycles, and only steer choices. */
+struct lane_estimate {
+    const char *refusal;            /* null if lanes can run the loop. Nothing else is set otherwise */
+    int unit;                       /* the lanes in a register of the loop's usual type */
+    double iteration;               /* without lanes */
+    double strip[STRIP_WIDTHS];     /* 0 if it is too wide */
+    int instructions;               /* in the code for the narrowest strip */
+    bool has_loops;                 /* that stay loops */
+    bool is_narrow;                 /* most of its arrays are of bytes or shorts */
+    inner_loop_list parallel_loops; /* the outermost ones in the body and its callees */
+};
+
+/* How many iterations the estimates take a loop to have. */
+double expected_trips(struct arena *arena, const struct stmt *loop);
+/* `reductions` are those of the loop's group. */
+struct lane_estimate vector_estimate(struct plan *plan, const struct schedule *schedule, const struct stmt *loop,
+                                     reduction_list reductions);
+/* Makes the `code` of the loop's row, for the widths that the row has. Returns null, or why it cannot. */
+const char *vector_make_row(struct plan *plan, const struct schedule *schedule, const struct loop_plan *group,
+                            struct stmt *loop);
+
+#endif

@@ -4,8 +4,8 @@
 #include "lowering/schedule/choose/choose.h"
 #include "lowering/vector/vector.h"
 
-#include <stdio.h>  // DBG
-#include <stdlib.h> // DBG
+#include <stdio.h>
+
 enum {
     USUAL_THREADS = 16,
     USUAL_SHARE = 4096, /* of a thread, in a kernel's only loop */
@@ -105,9 +105,6 @@ static double cycles_without(const struct candidate *candidate)
     FOR_EACH (inner, candidate->estimate.parallel_loops) {
         struct candidate other =
             examine(candidate->plan, candidate->schedule, inner.loop, inner.loop->loop->reductions);
-        if (getenv("DBG"))
-            fprintf(stderr, "DBG  inner %s runs %g it %g\n", other.estimate.refusal, inner.runs,
-                    other.estimate.iteration);
         if (other.estimate.refusal || !loop_is_parallel_on(inner.loop, candidate->schedule->hardware.kind))
             continue;
         double with = row_cycles(&other, best_width(&other)), without = cycles_without(&other);
@@ -156,17 +153,12 @@ bool choose_simd_lanes(struct nest *group, struct step *step)
     }
     int width = best_width(&candidate);
     bool gains = streams(&candidate) || row_cycles(&candidate, width) < gain_for_lanes * cycles_without(&candidate);
-    if (getenv("DBG"))
-        fprintf(stderr, "DBG line %d trips %g unit %d it %.1f strips %.1f %.1f %.1f instr %d with %.1f without %.1f\n",
-                plan_line(plan, loop->span.begin), candidate.trips, estimate->unit, estimate->iteration,
-                estimate->strip[0], estimate->strip[1], estimate->strip[2], estimate->instructions,
-                row_cycles(&candidate, width) / candidate.trips, cycles_without(&candidate) / candidate.trips);
-    if (getenv("DBG_W") && step->dimension) {
-        gains = atoi(getenv("DBG_W")) >= 0;
-        width = gains ? atoi(getenv("DBG_W")) : 0;
-    } // DBG
-    if (getenv("DBG_W") && !step->dimension && atoi(getenv("DBG_W")) >= 0)
-        width = atoi(getenv("DBG_W")); // DBG
+    if (plan->options->dump && !strcmp(plan->options->dump, "lanes"))
+        printf(
+            "line %d: %.0f iterations; cycles for each: %.1f as it is, %.1f with lanes inside it, %.1f with %d lanes\n",
+            plan_line(plan, loop->span.begin), candidate.trips, estimate->iteration,
+            cycles_without(&candidate) / candidate.trips, row_cycles(&candidate, width) / candidate.trips,
+            estimate->unit << width);
     width = try_width(plan, width);
     while (!(estimate->strip[width] > 0))
         width--;

@@ -48,11 +48,11 @@ static void in_gang_order(ARRAYS)
     USED;
 #pragma acc parallel num_gangs(1) present(out, twin, aux, in)
     {
-        unsigned last[1] = {0};
+        unsigned last[4] = {0};
 #pragma acc loop gang
         for (int i = 0; i < n; i++) {
-            out[i] += last[0];
-            last[0] = in[i];
+            out[i] += last[i % 4];
+            last[(i + 1) % 4] = in[i];
         }
     }
 }

@@ -41,7 +41,7 @@ static double with_maximum(int shift)
 }
 
 // CHECK-LABEL: may_overlap:
-// CHECK-NOT: Stores bypass
+// CHECK: Stores bypass the cache
 static void may_overlap(double *first, const double *same)
 {
 #pragma acc parallel loop

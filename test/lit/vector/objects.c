@@ -1,0 +1,120 @@
+// RUN: bash %S/Inputs/machines.sh %accc %s %t
+// RUN: %accc -ta=multicore -steps=lanes -dump=schedule -fsyntax-only %s | FileCheck %s --implicit-check-not="no SIMD"
+// Each lane has its own arrays, structs, unions and complex numbers.
+#include "Inputs/digest.h"
+
+#include <complex.h>
+#include <math.h>
+
+struct particle {
+    double place[2];
+    float mass;
+    char kind;
+};
+
+#pragma acc routine seq
+static struct particle moved(struct particle particle, double by)
+{
+    particle.place[0] += by;
+    return particle;
+}
+
+// CHECK: share i among gangs and lanes
+static void structs(int n)
+{
+    static struct particle all[MOST];
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+        struct particle own = {{x[i], 2}, .kind = (char)(keys[i] - 50)}, other = own;
+        own.mass = single[i];
+        if (own.kind < 0)
+            other = (struct particle){{own.place[1], own.place[0]}, 3, 4};
+        all[i] = i % 3 ? moved(own, 5) : other;
+        y[i] = all[i].place[0] * 7 + all[i].place[1] + all[i].mass + all[i].kind;
+    }
+}
+
+// CHECK: share i among gangs and lanes
+static void arrays(int n)
+{
+    double column[12];
+#pragma acc parallel loop private(column)
+    for (int i = 0; i < n; i++) {
+        int tally[300] = {1}, few[3] = {i, 2, 3}, *end = few + 3;
+        for (int k = 0; k < 12; k++) {
+            column[k] = (k ? column[k - 1] : 0) + x[k * n + i];
+            tally[keys[i + k] % 5]++;
+        }
+        for (int *at = few; at < end; at++)
+            counts[i] = counts[i] * 3 + *at + tally[*at % 5];
+        y[i] = column[keys[i] % 12] + (double)(end - few);
+    }
+}
+
+/* The longest are too long for a copy in each lane. */
+// CHECK: share i among gangs and lanes
+static void variable_arrays(int n)
+{
+    int length = 1 + n * n / 10;
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+        double sums[length];
+        for (int k = 0; k < length; k++)
+            sums[k] = (k ? sums[k - 1] : 0) + x[(i + k) % SIZE];
+        y[i] = sums[keys[i] % length] + sizeof sums;
+    }
+}
+
+// CHECK: share i among gangs and lanes
+static void unions(int n)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+        union {
+            float number;
+            unsigned bits;
+        } both = {single[i]};
+        both.bits += 1 << 23;
+        single[i] = both.number;
+    }
+}
+
+/* An infinity times a number is an infinity, where the textbook formula gives NaNs. */
+// CHECK: share i among gangs and lanes
+static void complex_numbers(int n)
+{
+    double complex total = 0;
+#pragma acc parallel loop reduction(+:total)
+    for (int i = 0; i < n; i++) {
+        double complex z = x[i] + single[i] * I, w = conj(z) * (1 + 2 * I) / 2;
+        __imag__ w -= 1;
+        total += z * w + (z == 3) + w / (2 * I);
+        double complex far = __builtin_complex(keys[i] % 7 ? 1.0 : (double)INFINITY, (double)(i % 2 ? INFINITY : 1));
+        counts[i] = isinf(creal(far * (1 + 0 * I))) || isinf(cimag(far * (1 + 0 * I)));
+        y[i] = cabs(3 * x[i] + 4 * x[i] * I);
+    }
+    printf("%g %g\n", creal(total), cimag(total));
+}
+
+/* The gang's array is no lane's own, although each iteration fills it afresh. */
+static void passes_through_gangs_array(int n)
+{
+    int scratch[8] = {0};
+#pragma acc parallel loop gang firstprivate(scratch)
+    for (int i = 0; i < n; i++) {
+        scratch[keys[i] % 8] = i;
+        scratch[(keys[i] + 1) % 8] = 5;
+        counts[i] = scratch[(keys[i] + i % 2) % 8];
+    }
+}
+
+int main(void)
+{
+    RUN(structs);
+    RUN(arrays);
+    RUN(variable_arrays);
+    RUN(unions);
+    RUN(complex_numbers);
+    RUN(passes_through_gangs_array);
+    return 0;
+}

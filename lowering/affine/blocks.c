@@ -8,8 +8,9 @@
  *                 for each block's worth of rows
  *                     load the accumulators into registers, update them at each depth, and store them
  *
- * Packed operands are padded with zeros, so every block is computed whole. One at an edge, or across the mask, passes
- * its accumulators through an array in which the missing ones do no harm. */
+ * A block is one parallel loop over its columns, with a variable for each row, which the vectoriser turns into
+ * registers. Packed operands are padded with zeros, so every block is computed whole. One at an edge, or across the
+ * mask, loads and stores only the accumulators that exist. */
 #include "lowering/affine/tiling.h"
 
 enum { CACHE_LINE = 64 };
@@ -230,92 +231,74 @@ static struct expr *is_whole(const struct blocker *blocker)
     return test;
 }
 
-/* Copies a whole block between the registers and `edge` or, if that is null, the accumulators themselves. */
-static struct stmt *copy_block(const struct blocker *blocker, struct variable *registers, struct variable *edge,
-                               bool loads)
-{
-    struct variable *lane = NULL;
-    struct stmt *block = build_block(blocker->arena), *body = lanes_in(blocker, block, &lane);
-    for (int row = 0; row < blocker->product->rows; row++) {
-        struct expr *held = element(blocker, registers, integer(blocker, row), named(blocker, lane));
-        struct expr *home =
-            edge ? element(blocker, edge, integer(blocker, row), named(blocker, lane))
-                 : instance_of(blocker, blocker->product->accumulator,
-                               plus(blocker, blocker->block_row, integer(blocker, row)), named(blocker, lane), NULL);
-        assign(blocker, body, loads ? held : home, loads ? home : held);
-    }
-    return block;
-}
-
-/* Copies between `edge` and those accumulators that exist. */
-static struct stmt *copy_edge(const struct blocker *blocker, struct variable *edge, bool loads)
+static struct expr *exists_in_block(const struct blocker *blocker, int row, struct variable *lane)
 {
     struct arena *arena = blocker->arena;
-    struct variable *row = NULL, *column = NULL;
-    struct stmt *block = build_block(arena), *copy = build_block(arena);
-    if (loads) {
-        struct stmt *clear = lanes_in(
-            blocker, loop_in(arena, block, "row", integer(blocker, blocker->product->rows), &row)->body, &column);
-        assign(blocker, clear, element(blocker, edge, named(blocker, row), named(blocker, column)),
-               integer(blocker, 0));
+    struct expr *has_row = build_binary(arena, OPERATOR_LESS, plus(blocker, blocker->block_row, integer(blocker, row)),
+                                        named(blocker, blocker->rows.count));
+    struct expr *test =
+        build_binary(arena, OPERATOR_AND, has_row, variables_with(arena, lane, OPERATOR_LESS, blocker->columns.count));
+    return blocker->mask ? build_binary(arena, OPERATOR_AND, test,
+                                        is_in_mask(blocker, integer(blocker, row), named(blocker, lane)))
+                         : test;
+}
+
+/* Copies one column of a block between the accumulators and the variables that hold them. */
+static struct stmt *copy_column(const struct blocker *blocker, variable_list held, struct variable *lane, bool loads,
+                                bool is_edge)
+{
+    struct arena *arena = blocker->arena;
+    struct stmt *block = build_block(arena);
+    FOR_EACH (variable, held) {
+        int row = (int)variable_at;
+        struct expr *home =
+            instance_of(blocker, blocker->product->accumulator,
+                        plus(blocker, blocker->block_row, integer(blocker, row)), named(blocker, lane), NULL);
+        struct stmt *copy = build_evaluate(arena, loads ? build_assign(arena, named(blocker, variable), home)
+                                                        : build_assign(arena, home, named(blocker, variable)));
+        LIST_PUSH(arena, block->children,
+                  is_edge ? build_if(arena, exists_in_block(blocker, row, lane), copy, NULL) : copy);
     }
-    struct expr *rows = build_binary(arena, OPERATOR_MIN,
-                                     variables_with(arena, blocker->rows.count, OPERATOR_SUBTRACT, blocker->block_row),
-                                     integer(blocker, blocker->product->rows));
-    struct stmt *inner = loop_in(arena, loop_in(arena, block, "row", rows, &row)->body, "column",
-                                 named(blocker, blocker->columns.count), &column);
-    struct expr *held = element(blocker, edge, named(blocker, row), named(blocker, column));
-    struct expr *home =
-        instance_of(blocker, blocker->product->accumulator, plus(blocker, blocker->block_row, named(blocker, row)),
-                    named(blocker, column), NULL);
-    assign(blocker, copy, loads ? held : home, loads ? home : held);
-    inner->body = blocker->mask
-                      ? build_if(arena, is_in_mask(blocker, named(blocker, row), named(blocker, column)), copy, NULL)
-                      : copy;
     return block;
 }
 
-static void update_block(const struct blocker *blocker, struct stmt *block, struct variable *registers)
+static void update_column(const struct blocker *blocker, struct stmt *block, variable_list held, struct variable *lane)
 {
     struct arena *arena = blocker->arena;
     const struct product *product = blocker->product;
-    struct variable *down = NULL, *lane = NULL;
+    struct variable *down = NULL;
     struct stmt *loop = loop_in(arena, block, "down", named(blocker, blocker->depths.count), &down);
     loop->span = product->depth->stmt->span;
-    struct stmt *body = lanes_in(blocker, loop->body, &lane);
-    for (int row = 0; row < product->rows; row++) {
+    FOR_EACH (variable, held) {
         struct stmt *update = clone_code(arena, product->update);
-        substitute_in_stmt(arena, update, product->placeholder,
-                           element(blocker, registers, integer(blocker, row), named(blocker, lane)));
+        replace_variable(arena, update, product->placeholder, variable);
         FOR_EACH (operand, product->operands) {
-            struct variable *array = blocker->packed.items[operand_at];
+            struct expr *row = plus(blocker, blocker->block_row, integer(blocker, (int)variable_at));
             substitute_in_stmt(arena, update, operand.placeholder,
                                operand.is_of_column
                                    ? packed_column(blocker, operand_at, blocker->columns.number, down, lane)
-                                   : element(blocker, array, plus(blocker, blocker->block_row, integer(blocker, row)),
-                                             named(blocker, down)));
+                                   : element(blocker, blocker->packed.items[operand_at], row, named(blocker, down)));
         }
-        LIST_PUSH_ALL(arena, body->children, update->children);
+        LIST_PUSH_ALL(arena, loop->body->children, update->children);
     }
 }
 
 static void add_block(const struct blocker *blocker, struct stmt *block)
 {
     struct arena *arena = blocker->arena;
-    const struct product *product = blocker->product;
-    struct variable *whole = declare_in(arena, block, "is_whole", &type_int, is_whole(blocker));
-    struct variable *registers =
-        declare_matrix(blocker, block, "block", product->placeholder->type, product->rows, product->columns);
-    struct variable *edge =
-        declare_matrix(blocker, block, "edge", product->placeholder->type, product->rows, product->columns);
-    struct stmt *load = copy_edge(blocker, edge, true), *store = copy_block(blocker, registers, edge, false);
-    LIST_PUSH(arena, load->children, copy_block(blocker, registers, edge, true));
-    LIST_PUSH(arena, store->children, copy_edge(blocker, edge, false));
-    LIST_PUSH(arena, block->children,
-              build_if(arena, named(blocker, whole), copy_block(blocker, registers, NULL, true), load));
-    update_block(blocker, block, registers);
-    LIST_PUSH(arena, block->children,
-              build_if(arena, named(blocker, whole), copy_block(blocker, registers, NULL, false), store));
+    struct variable *whole = declare_in(arena, block, "is_whole", &type_int, is_whole(blocker)), *lane = NULL;
+    struct stmt *body = lanes_in(blocker, block, &lane);
+    variable_list held = {0};
+    for (int row = 0; row < blocker->product->rows; row++)
+        LIST_PUSH(arena, held,
+                  declare_in(arena, body, "held", blocker->product->placeholder->type, integer(blocker, 0)));
+    LIST_PUSH(arena, body->children,
+              build_if(arena, named(blocker, whole), copy_column(blocker, held, lane, true, false),
+                       copy_column(blocker, held, lane, true, true)));
+    update_column(blocker, body, held, lane);
+    LIST_PUSH(arena, body->children,
+              build_if(arena, named(blocker, whole), copy_column(blocker, held, lane, false, false),
+                       copy_column(blocker, held, lane, false, true)));
 }
 
 /* ---- The loops around the blocks ---- */

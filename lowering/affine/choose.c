@@ -70,8 +70,8 @@ static void size_blocks(const struct tiling *tiling, struct product *product)
 static void find_products(struct tiling *tiling)
 {
     const struct compile_options *options = tiling->request->plan->options;
-    /* Blocks at the edges compute results that are not used. */
-    if (options->observes_fenv)
+    /* Blocks at the edges compute results that are not used, and only explicit vectors keep a block in registers. */
+    if (options->observes_fenv || !hardware_of(options, DEVICE_CPU).has_vector_types)
         return;
     FOR_EACH (statement, tiling->nest->statements) {
         struct product *product = product_of(tiling, statement);
@@ -169,8 +169,7 @@ static bool tile_product(struct tiling *tiling, const struct product *product)
 {
     enum { ROW_PARTS = 8, SHARE = 4, LONE_SHARE = 2 };
     FOR_EACH (loop, tiling->main->loops)
-        if (loop != product->row && loop != product->column && loop != product->depth &&
-            !add_axis(tiling, loop, true, batch_cut))
+        if (!is_of_product(product, loop) && !add_axis(tiling, loop, true, batch_cut))
             return false;
     size_t batches = tiling->axes.count;
     struct cut rows = {product->rows, 4 * product->rows, PACKED_ROWS, ROW_PARTS, 1};
@@ -186,7 +185,13 @@ static bool tile_product(struct tiling *tiling, const struct product *product)
     }
     if (!count_parallel_axes(tiling))
         cut_for_wavefronts(tiling);
-    return has_parallel_tiles(tiling);
+    if (!has_parallel_tiles(tiling))
+        return false;
+    FOR_EACH (loop, tiling->main->loops)
+        if (is_of_product(product, loop) && !tiling->request->trial)
+            LIST_PUSH(tiling->arena, tiling->measured, loop);
+    tiling->fewest_trips = SHORT_PRODUCT;
+    return true;
 }
 
 /* Each thread keeps its own parts of the rows through all the sweeps, so one launch replaces one for each row. */
@@ -284,6 +289,7 @@ static bool tile_recurrence(struct tiling *tiling)
             return false;
     add_skewed_axes(tiling);
     cut_for_wavefronts(tiling);
+    LIST_PUSH(tiling->arena, tiling->measured, tiling->main->loops.items[tiling->main->loops.count - 1]);
     tiling->fewest_trips = wavefront_cut.least;
     tiling->may_divide = reads_fixed_element(tiling);
     /* Diagonals cross the rows, which costs more than waiting for an integer does. */

@@ -20,15 +20,21 @@ static const struct formula *is_moderate(struct algebra *algebra, struct poly va
     return all;
 }
 
-static isl_set *sizes_worth_tiling(const struct tiling *tiling)
+/* Appends what it needs to the block. */
+static struct expr *is_worth_tiling(struct tiling *tiling, struct stmt *block, struct variable *exists)
 {
+    struct arena *arena = tiling->arena;
     isl_set *instances = tiling->main->instances;
-    if (!tiling->fewest_trips)
-        return isl_set_params(COPY(instances));
-    int inner = (int)tiling->main->loops.count - 1;
-    isl_pw_aff *span = isl_pw_aff_sub(isl_set_dim_max(COPY(instances), inner), isl_set_dim_min(COPY(instances), inner));
-    isl_val *shortfall = isl_val_int_from_si(tiling->nest->objects.context, 1 - tiling->fewest_trips);
-    return isl_pw_aff_nonneg_set(isl_pw_aff_add_constant_val(span, shortfall));
+    struct expr *is_long = NULL;
+    FOR_EACH (loop, tiling->measured) {
+        isl_pw_aff *span = isl_pw_aff_sub(isl_set_dim_max(COPY(instances), loop->depth),
+                                          isl_set_dim_min(COPY(instances), loop->depth));
+        struct variable *value = declare_in(arena, block, "span", &type_long,
+                                            value_or(arena, exists, code_of_value(tiling, tiling->context, span), 0));
+        struct expr *test = variable_with(arena, value, OPERATOR_GREATER_EQUAL, tiling->fewest_trips - 1);
+        is_long = is_long ? build_binary(arena, OPERATOR_OR, is_long, test) : test;
+    }
+    return is_long;
 }
 
 struct variable *declare_parameters(struct tiling *tiling, struct stmt *block)
@@ -42,15 +48,17 @@ struct variable *declare_parameters(struct tiling *tiling, struct stmt *block)
     struct expr *test = express_formula(arena, moderate);
     for (size_t i = nest->model.preconditions.count; i-- > 0;)
         test = build_binary(arena, OPERATOR_AND, nest->model.preconditions.items[i], test);
-    struct variable *fits = declare_in(arena, block, "fits", &type_int, test);
+    struct variable *fits = tiling->fits = declare_in(arena, block, "fits", &type_int, test);
     FOR_EACH (parameter, nest->parameters) {
         struct expr *value = express_poly(arena, poly_of_term(algebra, parameter.term));
         LIST_PUSH(arena, block->children, build_declare(arena, parameter.variable, value_or(arena, fits, value, 0)));
     }
-    tiling->context = HOLD(nest, isl_set_coalesce(sizes_worth_tiling(tiling)));
+    tiling->context = HOLD(nest, isl_set_coalesce(isl_set_params(COPY(tiling->main->instances))));
     isl_set *anything = HOLD(nest, isl_set_universe(isl_set_get_space(tiling->context)));
     test = build_binary(arena, OPERATOR_AND, build_variable(arena, fits),
                         code_of_test(tiling, anything, COPY(tiling->context)));
+    if (tiling->measured.count)
+        test = is_worth_tiling(tiling, block, declare_in(arena, block, "exists", &type_int, test));
     return declare_in(arena, block, "runs", &type_int, test);
 }
 

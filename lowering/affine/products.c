@@ -188,7 +188,7 @@ static bool has_own_accumulators(struct tiling *tiling, const struct product *pr
     isl_map *same = isl_map_universe(isl_space_map_from_set(isl_set_get_space(own)));
     bool is_one_batch = true;
     FOR_EACH (loop, product->statement->loops) {
-        bool is_fixed = loop == product->row || loop == product->column || loop == product->depth;
+        bool is_fixed = is_of_product(product, loop);
         FOR_EACH (axis, tiling->axes)
             is_fixed |= axis.cut.most == 1 && axis_follows(&axis, product->statement, loop);
         is_one_batch &= is_fixed;

@@ -4,9 +4,6 @@
  * slices of time, each of which is as wide as the grid. */
 #include "lowering/affine/tiling.h"
 
-/* The parallel loop's iterations where the tiles cannot run. */
-enum { FALLBACK_TILES = 64 };
-
 /* Variables that are declared before the nest, but for the last. */
 struct grid_axis {
     struct axis *axis;
@@ -130,6 +127,18 @@ static bool is_counted(const struct grid *grid, size_t which, bool has_waves)
     return has_waves ? which > 0 : grid->axes.items[which].axis->is_parallel;
 }
 
+/* The parallel loop's iterations where the tiles do not run. A nest whose loops are all short needs one thread. */
+static struct expr *fallback_count(const struct grid *grid)
+{
+    enum { FALLBACK_TILES = 64 };
+    const struct tiling *tiling = grid->tiling;
+    struct expr *many = number(grid->arena, FALLBACK_TILES);
+    return tiling->measured.count < tiling->main->loops.count
+               ? many
+               : build_conditional(grid->arena, build_variable(grid->arena, tiling->fits), number(grid->arena, 1),
+                                   many);
+}
+
 static struct stmt *add_tile_loop(struct grid *grid, struct stmt *block, bool has_waves)
 {
     struct arena *arena = grid->arena;
@@ -138,7 +147,8 @@ static struct stmt *add_tile_loop(struct grid *grid, struct stmt *block, bool ha
         if (is_counted(grid, axis_at, has_waves))
             total = build_binary(arena, OPERATOR_MULTIPLY, total, build_variable(arena, axis.count));
     struct variable *tiles =
-        declare_in(arena, grid->constants, "tiles", &type_long, value_or(arena, grid->runs, total, FALLBACK_TILES));
+        declare_in(arena, grid->constants, "tiles", &type_long,
+                   build_conditional(arena, build_variable(arena, grid->runs), total, fallback_count(grid)));
     struct variable *tile = NULL;
     struct stmt *loop = loop_in(arena, block, "tile", build_variable(arena, tiles), &tile);
     loop->loop->is_parallel = true;

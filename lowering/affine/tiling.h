@@ -61,9 +61,12 @@ struct tiling {
     /* The first two axes go opposite ways through space, and both rise with time. Their tiles are diamonds. */
     bool has_diamonds;
     bool may_divide, may_skew; /* a tile's innermost loops, as order.c says */
-    int fewest_trips;          /* that the main statement's innermost loop must span, for the tiles to be used */
+    /* If there are any, tiles are used only where one of these loops of the main statement spans so many trips. */
+    affine_loop_list measured;
+    int fewest_trips;
     LIST(struct product *) products;
 
+    struct variable *fits;      /* the parameters are small enough for the model */
     isl_set *context;           /* what is known of the parameters in a tile */
     isl_union_map *dependences; /* inside one tile */
     isl_union_map *cell_writes;
@@ -172,6 +175,12 @@ isl_schedule *order_instances(struct tiling *tiling, isl_union_set *instances);
 
 /* Null unless the statement is one. */
 struct product *product_of(struct tiling *tiling, const struct affine_statement *statement);
+
+/* The statement's other loops count products in a batch. */
+static inline bool is_of_product(const struct product *product, const struct affine_loop *loop)
+{
+    return loop == product->row || loop == product->column || loop == product->depth;
+}
 
 /* Instances of a product that may run in blocks: all those in a box that are also in a convex mask. */
 struct bulk {

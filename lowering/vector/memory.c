@@ -162,10 +162,21 @@ static expr_list each_element(struct lanes *lanes, struct place place)
     return elements;
 }
 
+/* Rows that are a multiple of a page apart share one set of the first cache. Lanes that walk along several of them
+ * evict each other's lines, where one iteration alone would not. */
+static void charge_conflicts(struct lanes *lanes, struct place place)
+{
+    enum { PAGE_BYTES = 4096, MISS_CYCLES = 8 };
+    int64_t stride = likely_stride(place.address);
+    if (lanes->loop && stride && stride % PAGE_BYTES == 0)
+        charge(lanes, &type_int, (double)MISS_CYCLES * lanes->count);
+}
+
 static expr_list gather(struct lanes *lanes, struct place place)
 {
     const struct type *type = part_type(lanes, place.type);
     expr_list parts = {0};
+    charge_conflicts(lanes, place);
     /* Some processors' gathers are slower than loading the lanes one by one. */
     if ((lanes->mask ? lanes->hardware->has_masked_memory : lanes->hardware->has_mask_registers) && !is_narrow(place)) {
         struct indexing at = index_lanes(lanes, place);
@@ -195,6 +206,7 @@ static expr_list gather(struct lanes *lanes, struct place place)
 static void scatter(struct lanes *lanes, struct place place, struct value value)
 {
     struct arena *arena = lanes->arena;
+    charge_conflicts(lanes, place);
     if (lanes->hardware->has_mask_registers && !is_narrow(place)) {
         struct indexing at = index_lanes(lanes, place);
         FOR_EACH_OF (part, regroup(lanes, parts_of(lanes, value), (int)at.type->length)) {

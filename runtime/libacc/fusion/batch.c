@@ -44,7 +44,6 @@ struct batch {
     struct walk walk;
     struct accc_shape first_shape;
     double work, largest_work, whole_work; /* the last is of launches that are not sliced */
-    double cache_budget;
     long grain;
     long lowest_left, highest_left; /* of the skews */
     long iteration_bytes;           /* the most of any launch */
@@ -92,21 +91,17 @@ static struct batch *get_batch(void)
 
 /* ---- Sizes ---- */
 
-/* What a thread may keep in use while it walks. The planes of a large grid overflow its core's own cache, but its part
- * of the shared one still spares it the way to memory. */
-static double cache_budget(const struct reach *reach, unsigned threads)
+/* What a thread may keep in use while it walks. */
+static double cache_budget(void)
 {
-    double own = (double)cache_core_bytes() * 3 / 4, shared = (double)accc_cache_bytes() / 2;
-    double bytes = (double)reach_iteration_bytes(reach);
-    bool needs_shared = 2 * bytes > own && bytes * (double)reach->iterations > 2 * shared;
-    return needs_shared && shared / threads > own ? shared / threads : own;
+    return (double)cache_core_bytes() * 3 / 4;
 }
 
 /* How many more positions fit in the cache, beside those between the launches that are furthest ahead and behind. */
 static double spare_positions(const struct batch *batch, long lowest_left, long highest_left)
 {
     double each = batch->tracks.position_bytes + 1;
-    return (batch->cache_budget - (double)batch->iteration_bytes) / each - (double)(highest_left - lowest_left);
+    return (cache_budget() - (double)batch->iteration_bytes) / each - (double)(highest_left - lowest_left);
 }
 
 static long choose_step(const struct batch *batch)
@@ -179,15 +174,14 @@ static bool can_be_held(const struct chained_launch *launch)
 {
     const struct accc_kernel *kernel = launch->kernel;
     const struct accc_shape *shape = launch->shape;
-    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && shape->gangs[1] <= 1 && shape->gangs[2] <= 1 &&
-           shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
+    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && shape->gangs[1] <= 1 &&
+           shape->gangs[2] <= 1 && shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
            kernel->argument_bytes <= MOST_ARGUMENT_BYTES;
 }
 
 /* Threads get whole iterations here, whereas a launch on its own may share out inner loops too. */
-static bool can_be_sliced(const struct batch *batch, const struct chained_launch *launch, double work, unsigned threads)
+static bool can_be_sliced(const struct chained_launch *launch, const struct reach *reach, double work, unsigned threads)
 {
-    const struct reach *reach = &batch->reach;
     const struct accc_fusion *fusion = launch->kernel->fusion;
     long iterations = reach->iterations;
     if (!fusion->step || iterations < 2 || iterations > INT_MAX / fusion->step ||
@@ -199,7 +193,7 @@ static bool can_be_sliced(const struct batch *batch, const struct chained_launch
         return true;
     double bytes = (double)reach_iteration_bytes(reach);
     long idle = (threads - iterations % threads) % threads;
-    return idle <= iterations / 8 && bytes * (double)launch->grain <= batch->cache_budget &&
+    return idle <= iterations / 8 && bytes * (double)launch->grain <= cache_budget() &&
            work <= HIGH_INTENSITY * bytes * (double)iterations;
 }
 
@@ -251,7 +245,7 @@ static bool join_in_slices(const struct batch *batch, const struct chained_launc
 {
     const struct reach *reach = &batch->reach;
     long positions = batch->walk.positions, slack = positions / 8 + 2;
-    if (labs(reach->iterations - positions) > slack || !can_be_sliced(batch, launch, work, batch->walk.threads) ||
+    if (labs(reach->iterations - positions) > slack || !can_be_sliced(launch, reach, work, batch->walk.threads) ||
         !tracks_place(&batch->tracks, reach, skew))
         return false;
     return skew->left <= slack && skew->right >= -slack && has_room(batch, *skew) &&
@@ -294,8 +288,7 @@ static bool start(struct batch *batch, const struct device_context *context, con
     if (work < (double)threads * WORK_FOR_A_SLICE)
         threads = (unsigned)(work / WORK_FOR_A_SLICE);
     threads = (unsigned)least(threads, (long)gangs_allowed(launch->shape));
-    batch->cache_budget = cache_budget(reach, threads);
-    if (!can_be_sliced(batch, launch, work, threads))
+    if (!can_be_sliced(launch, reach, work, threads))
         return false;
     if (!tracks_add(&batch->tracks, 0, reach, (struct skew){0})) {
         tracks_clear(&batch->tracks);

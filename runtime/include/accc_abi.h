@@ -345,6 +345,7 @@ struct accc_gang {
     unsigned long id[3], size[3]; /* the same by gang dimension; dimension 1 varies fastest */
     void *partial;                /* this gang's partial results, aligned to 64 bytes */
     void *scratch;                /* this gang's alone during the call, aligned to 64 bytes */
+    long sliced_bytes;            /* for a slice of fused launches, the size of all their data; else 0 */
 };
 
 enum {

@@ -3,11 +3,7 @@
 #include "lowering/schedule/choose/choose.h"
 
 /* A longer body is not held back by memory. */
-enum {
-    MOST_STREAMING_OPERATIONS = 40 /* for each store */,
-    MOST_STREAMS = 32,
-    SHORTEST_STREAM = 256
-};
+enum { MOST_STREAMING_OPERATIONS = 40 /* for each store */, MOST_STREAMS = 32, SHORTEST_STREAM = 256 };
 
 enum {
     MOST_PREFETCHING_OPERATIONS = 200,
@@ -113,8 +109,8 @@ void choose_streams(struct chooser *chooser)
     int count = 0;
     FOR_EACH_OF (element, find_stores(arena, nest->body)) {
         step.access = element;
-        count += count < MOST_STREAMS && !is_in_short_row(element, SHORTEST_STREAM) && is_worth_streaming(nest, element) &&
-                 apply(chooser, step);
+        count += count < MOST_STREAMS && !is_in_short_row(element, SHORTEST_STREAM) &&
+                 is_worth_streaming(nest, element) && apply(chooser, step);
     }
     if (!count)
         return;
@@ -248,7 +244,15 @@ void find_leading_accesses(struct chooser *chooser)
 
 struct expr *needs_prefetching(struct chooser *chooser)
 {
-    return exceeds(chooser, "prefetches", LONG_ROW, build_integer(chooser->arena, &type_int, LARGE_BYTES));
+    struct arena *arena = chooser->arena;
+    struct expr *large = build_integer(arena, &type_int, LARGE_BYTES);
+    if (chooser->nest->kernel && chooser->nest->kernel->fusion) {
+        /* A slice of a fused kernel is small, so libacc tells it about the whole. */
+        struct variable *whole = build_temporary(arena, "gang->sliced_bytes", &type_long);
+        whole->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
+        large = build_binary(arena, OPERATOR_SUBTRACT, large, build_variable(arena, whole));
+    }
+    return exceeds(chooser, "prefetches", LONG_ROW, large);
 }
 
 bool prefetch_leading(struct chooser *chooser, enum prefetch_site site, struct expr *when)

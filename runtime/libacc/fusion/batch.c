@@ -10,6 +10,7 @@
 #include "runtime/libacc/fusion/walk.h"
 
 #include <limits.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdalign.h>
 #include <stdio.h>
@@ -120,7 +121,7 @@ static long choose_step(const struct batch *batch)
 /* A slice is too short to decide that for itself. */
 static void choose_streams(struct batch *batch)
 {
-    bool is_large = batch->tracks.position_bytes * (double)batch->walk.positions > (double)accc_cache_bytes();
+    bool is_large = batch->walk.bytes > accc_cache_bytes();
     for (unsigned i = 0; is_large && i < batch->walk.count; i++)
         batch->launches[i].streams = !batch->tracks.writes_shared[i];
 }
@@ -134,6 +135,7 @@ static void run_batch(struct batch *batch)
     } else if (walk->count > 1) {
         walk->threads = gangs_threads_for(batch->work, walk->threads);
         walk->step = choose_step(batch);
+        walk->bytes = (long)fmin(batch->tracks.position_bytes * (double)walk->positions, INT64_MAX / 2.0);
         choose_streams(batch);
         if (setting == FUSION_REPORTED)
             fprintf(stderr, "%s: fused %u launches: %u threads, %ld iterations in steps of %ld, gaps of up to %ld\n",
@@ -174,8 +176,8 @@ static bool can_be_held(const struct chained_launch *launch)
 {
     const struct accc_kernel *kernel = launch->kernel;
     const struct accc_shape *shape = launch->shape;
-    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && shape->gangs[1] <= 1 &&
-           shape->gangs[2] <= 1 && shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
+    return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && shape->gangs[1] <= 1 && shape->gangs[2] <= 1 &&
+           shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
            kernel->argument_bytes <= MOST_ARGUMENT_BYTES;
 }
 

@@ -99,6 +99,7 @@ static void run_stretch(const void *arguments, const struct accc_gang *own)
     struct edge from = edge_of(&pass.walk, stretch), to = edge_of(&pass.walk, stretch + 1);
     struct accc_gang gang = cpu_only_gang;
     gang.scratch = own->scratch;
+    gang.sliced_bytes = pass.walk.bytes;
     long end = end_position(&pass, stretch);
     for (long position = first_position(&pass, stretch); position < end; position += pass.walk.step) {
         size_t reduction = 0;

@@ -33,6 +33,7 @@ struct walk {
     long positions; /* from 0, to be shared among the threads. Each must get at least `widest_gap` */
     long widest_gap;
     long step;
+    long bytes; /* of all the data */
     unsigned long scratch_bytes;
 };
 

@@ -14,6 +14,7 @@
 #include <assert.h>
 #include <stdalign.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Null unless the program has an OpenMP runtime. */
@@ -276,15 +277,42 @@ static void run_one_call(const struct accc_kernel *kernel, const void *arguments
     serve_requests(details);
 }
 
+/* A loop that is too short for the pool still costs less there if a neighbour has spread its data over the threads'
+ * caches. So for a few launches after one that was shared, a loop of much the same length gets the same threads. */
+enum { MOST_FOLLOWERS = 3, FEWEST_FOLLOWED_TRIPS = 768 };
+static _Thread_local struct {
+    long trips, work;
+    int followers;
+} last_shared;
+
+/* A reduction does not follow, since its result would then depend on the launches before it. */
+static bool follows_last_shared(const struct accc_kernel *kernel, const struct accc_shape *shape)
+{
+    if (!last_shared.followers)
+        return false;
+    last_shared.followers--;
+    return !kernel->finish && (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && !shape->gangs[0] && shape->trips[0] >= 0 &&
+           labs(shape->trips[0] - last_shared.trips) <= last_shared.trips / 8;
+}
+
 void cpu_run_on_pool(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
                      const struct device_launch *separate)
 {
     struct details details = {.separate = separate};
-    bool is_alone = gangs_need_one_thread(shape);
-    if (is_alone && is_one_call(kernel, shape))
+    if (!gangs_need_one_thread(shape)) {
+        last_shared.trips = shape->trips[0];
+        last_shared.work = shape->work;
+        last_shared.followers = shape->trips[0] >= FEWEST_FOLLOWED_TRIPS ? MOST_FOLLOWERS : 0;
+        run_kernel(kernel, arguments, shape, available_threads(), &details);
+    } else if (follows_last_shared(kernel, shape)) {
+        struct accc_shape longer = *shape;
+        longer.work = last_shared.work;
+        run_kernel(kernel, arguments, &longer, available_threads(), &details);
+    } else if (is_one_call(kernel, shape)) {
         run_one_call(kernel, arguments, &details);
-    else
-        run_kernel(kernel, arguments, shape, is_alone ? 1 : available_threads(), &details);
+    } else {
+        run_kernel(kernel, arguments, shape, 1, &details);
+    }
 }
 
 /* A part keeps all its threads inside an OpenMP team, each of whose threads usually has a part of its own. */

@@ -34,6 +34,10 @@ enum row_rest {
 struct row_plan {
     int unit, lanes; /* in a register and in a strip; 0 if there is no vector code */
     enum row_rest rest;
+    /* 0, or the iterations in a multiple of which a gang's share should start. If `is_balanced`, there are more gangs
+     * than threads, so some may go without. */
+    int grain;
+    bool is_balanced;
     bool is_left_to_host; /* the host compiler is asked to vectorise the plain loop */
     /* The vector code advances `next` towards `end`. Both count iterations, from the index `first` by `step`. */
     struct stmt *code;

@@ -1,5 +1,6 @@
 /* How a thread runs a row, which is consecutive iterations of a group's innermost loop. The vector code is made last,
  * once no pass will change the loop again. */
+#include "accc_abi.h"
 #include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/schedule/choose/choose.h"
@@ -25,6 +26,7 @@ static void plan_row(struct plan *plan, struct schedule *schedule, struct loop_p
     struct loop_form form = form_of(arena, loop);
     struct row_plan *row = &loop->loop->row;
     row->native_step = native_step(&form);
+    row->is_balanced = schedule->flags & ACCC_KERNEL_UNEVEN;
     row->run = loop->loop->prefetches ? PREFETCHED_RUN : 0;
     if (!row->lanes || !group->accumulators.count || loop->loop->streams)
         return;

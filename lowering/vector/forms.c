@@ -30,8 +30,26 @@ static struct form constant_form(uint64_t number)
 
 struct form atom_form(struct lanes *lanes, const void *atom)
 {
-    struct terms terms = {1, {{atom ? atom : ARENA_NEW(lanes->arena, char, 0), 1}}};
+    struct terms terms = {1, {{atom, 1}}};
     return (struct form){true, unique(lanes, &terms, sizeof terms)};
+}
+
+struct form fresh_form(struct lanes *lanes, unsigned loops)
+{
+    unsigned *atom = ARENA_NEW(lanes->arena, unsigned, loops);
+    map_put_at(lanes->arena, &lanes->atom_loops, atom, atom);
+    return atom_form(lanes, atom);
+}
+
+bool moves_by_little(const struct lanes *lanes, struct form address)
+{
+    uint64_t line = (uint64_t)lanes->hardware->cache_line;
+    for (size_t i = 0; address.terms && i < address.terms->count; i++) {
+        const unsigned *loops = map_find_at(lanes->atom_loops, address.terms->items[i].atom);
+        if (loops && *loops >> lanes->loop->depth & 1 && address.terms->items[i].factor + line < 2 * line)
+            return true;
+    }
+    return false;
 }
 
 /* `left + factor * right`. */

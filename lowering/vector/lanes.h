@@ -130,12 +130,13 @@ struct lanes {
     struct expr *skew;
 
     struct map *objects, *changing;
-    struct map *forms, *addresses;
+    struct map *forms, *atom_loops, *addresses;
     LIST(struct element *) elements; /* of memory, whose values are at hand */
     object_list pointees;            /* to which some variable has pointed */
     expr_list reduced;               /* the lvalues that stand for the accumulators */
     object_list accumulators;
     variable_list loaded, raised; /* the roots of loads, and of stores that all lanes make to one place */
+    variable_list left_behind;    /* those of such stores that are not of constants */
     variable_list globals;        /* that callees name */
     uint64_t private_bytes;       /* of one lane's arrays in memory */
     struct expr *guard;           /* without which the code must not run */
@@ -281,8 +282,11 @@ struct value load_packed(struct lanes *lanes, struct place place);
 
 /* ---- forms.c ---- */
 
-/* With a null `atom`, it is unlike any other. */
 struct form atom_form(struct lanes *lanes, const void *atom);
+/* One that is unlike any other, for a value that changes in those loops. */
+struct form fresh_form(struct lanes *lanes, unsigned loops);
+/* Whether the innermost loop seems to move the address by less than a cache line. */
+bool moves_by_little(const struct lanes *lanes, struct form address);
 /* Both are unknown if the expression has an effect, or loads what is not at hand. */
 struct form value_form(struct lanes *lanes, const struct expr *expr);
 struct form address_form(struct lanes *lanes, const struct expr *lvalue);

@@ -380,9 +380,14 @@ static void count_access(struct lanes *lanes, struct place place, double cycles)
     lanes->tally.scalar += cycles * lanes->tally.scalar_share;
     lanes->accesses++;
     lanes->narrow_accesses += is_narrow(place);
-    /* An inner loop comes to another page or line with each access, and a wider strip makes fewer. */
-    if (lanes->loop)
-        lanes->tally.fixed += 0.5 * lanes->tally.vector_share;
+    if (!lanes->loop || place.address.shape == SHAPE_UNIFORM)
+        return;
+    /* An inner loop that goes down a column comes to another line and page each time. A wider strip does so less often.
+     */
+    bool is_far = place.lvalue && !is_gathered(lanes, place) && place.address.history.loops >> lanes->loop->depth & 1 &&
+                  !moves_by_little(lanes, place.form);
+    lanes->tally.scalar += (is_far ? 3 : 0) * lanes->tally.scalar_share;
+    lanes->tally.fixed += (is_far ? 4 : 0.3) * lanes->tally.vector_share;
 }
 
 bool is_gathered(const struct lanes *lanes, struct place place)
@@ -409,17 +414,33 @@ struct value load_memory(struct lanes *lanes, struct place place)
     return settle(lanes, from_parts(lanes, place.type, parts), NULL);
 }
 
+/* A constant is a flag that any iteration may raise. A variable may also get the last iteration's value, from a single
+ * store. Anything else may be an update that lanes would lose. */
+static void store_to_one_place(struct lanes *lanes, struct place place, struct value value)
+{
+    struct arena *arena = lanes->arena;
+    struct expr *target = scalar_at(lanes, place.address.scalar, place.type);
+    const struct variable *root = place.root, *variable = root && root->points_to ? root->points_to : root;
+    bool is_flag = value.shape == SHAPE_UNIFORM && !value.object && !effects_of_expr(arena, value.scalar).used.count;
+    bool is_last = variable && type_is_arithmetic(variable->type) && !lanes->loop && !LIST_HAS(lanes->raised, root);
+    if ((!is_flag && !is_last) || LIST_HAS(lanes->left_behind, root))
+        doubt(lanes, "all iterations store to one place");
+    LIST_ADD(arena, lanes->raised, place.root);
+    lanes->needs_a_lane = true;
+    if (is_flag) {
+        emit_assignment(lanes, target, value.scalar);
+        return;
+    }
+    LIST_ADD(arena, lanes->left_behind, place.root);
+    struct lane_loop loop = begin_lane_loop(lanes);
+    end_lane_loop(lanes, &loop, build_evaluate(arena, build_assign(arena, target, in_lane(lanes, &loop, value))), 0);
+}
+
 void store_memory(struct lanes *lanes, struct place place, struct value value)
 {
     count_access(lanes, place, 0.7);
     if (place.address.shape == SHAPE_UNIFORM) {
-        /* Such as a flag that any iteration may raise. Anything else may be an update that lanes would lose. */
-        if (value.shape != SHAPE_UNIFORM || value.object || effects_of_expr(lanes->arena, value.scalar).used.count) {
-            doubt(lanes, "all iterations store to one place");
-            return;
-        }
-        lanes->needs_a_lane = true;
-        emit_assignment(lanes, scalar_at(lanes, place.address.scalar, place.type), value.scalar);
+        store_to_one_place(lanes, place, value);
         return;
     }
     if (part_count(lanes, lane_type(place.type)->size) > 1 || place.address.shape == SHAPE_VARYING) {

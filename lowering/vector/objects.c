@@ -188,7 +188,7 @@ static void set_known(struct lanes *lanes, struct slot *slot, struct value value
     slot->loop = lanes->loop;
     slot->form = value.type->kind == TYPE_FLOATING                ? (struct form){0}
                  : !value.object && is_constant(value, &constant) ? (struct form){true, .constant = (uint64_t)constant}
-                                                                  : atom_form(lanes, NULL);
+                                                                  : fresh_form(lanes, value.history.loops);
 }
 
 /* ---- Finding a number in an object ---- */
@@ -201,6 +201,7 @@ static struct place in_memory(struct lanes *lanes, struct place place)
     struct value first = linear(lanes, address_type(lanes), object->memory,
                                 build_integer(lanes->arena, &type_long, (int64_t)object->leaf_size), false);
     place.address = advance(lanes, first, *place.address.index, integer(lanes, &type_long, lanes->count));
+    place.lvalue = NULL;
     return place;
 }
 

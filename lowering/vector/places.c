@@ -228,8 +228,6 @@ void store(struct lanes *lanes, struct place place, struct value value)
     } else {
         if (lanes->loop && LIST_HAS(lanes->loaded, place.root))
             note_chain(lanes);
-        if (place.address.shape == SHAPE_UNIFORM)
-            LIST_ADD(lanes->arena, lanes->raised, place.root);
         store_shared(lanes, place, value);
     }
 }

@@ -32,6 +32,17 @@ static void print_rows(struct printer *printer, const struct printed_loop *loops
     print_leave_scope(printer, scope);
 }
 
+/* Only a kernel's nest is shared like this, and its gangs have one dimension. */
+static void print_share_of_strips(struct printer *printer, const struct row *block, const char *total)
+{
+    enum { BUSY_GANGS = 32 };
+    const struct row_plan *plan = &block->stmt->loop->row;
+    for (int is_end = 0; is_end <= 1; is_end++)
+        PRINT(printer, "unsigned long %s = __acc_strips_start(%s, __acc_gang->id[0]%s, __acc_gang->size[0], %d, %d);",
+              is_end ? block->end : block->next, total, is_end ? " + 1" : "", plan->grain,
+              plan->is_balanced ? BUSY_GANGS : -1);
+}
+
 void multicore_print_loop(struct printer *printer, const struct stmt *loop)
 {
     stmt_list group = group_loops(printer->arena, loop);
@@ -48,6 +59,8 @@ void multicore_print_loop(struct printer *printer, const struct stmt *loop)
     int dimension = loop->loop->gang_dimension - 1;
     if (dimension < 0)
         PRINT(printer, "unsigned long %s = 0, %s = %s;", block.next, block.end, total);
+    else if (block.stmt->loop->row.grain)
+        print_share_of_strips(printer, &block, total);
     else
         print_gang_share(printer, loop->loop,
                          (struct gang_share){block.next, block.end, total, FORMAT("__acc_gang->id[%d]", dimension),

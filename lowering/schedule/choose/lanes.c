@@ -163,6 +163,7 @@ bool choose_simd_lanes(struct nest *group, struct step *step)
     while (!(estimate->strip[width] > 0))
         width--;
     step->row = (struct row_plan){estimate->unit, estimate->unit << width};
+    step->row.grain = estimate->has_loops && step->count == 1 && group->block ? step->row.lanes : 0;
     step->row.rest = try_rest(plan, rest_for(&candidate, step->row.lanes));
     return try_lanes(plan, gains);
 }

@@ -12,4 +12,14 @@ static __inline__ __attribute__((unused)) unsigned long __acc_block_start(unsign
     return each >= 256 && gang < gangs ? start & ~15UL : start;
 }
 
+/* The same, on a multiple of `grain` or a part of it, as long as that leaves work for `busy` gangs. */
+static __inline__ __attribute__((unused)) unsigned long __acc_strips_start(unsigned long trips, unsigned long gang,
+                                                                           unsigned long gangs, unsigned long grain,
+                                                                           unsigned long busy)
+{
+    while (grain > 1 && trips < grain * (busy < gangs ? busy : gangs))
+        grain /= 2;
+    return gang < gangs ? __acc_block_start(trips, gang, gangs) & -grain : trips;
+}
+
 #endif

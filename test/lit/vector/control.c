@@ -119,6 +119,18 @@ static void meets_in_atomics(int n)
     }
 }
 
+// CHECK: share i among gangs and lanes
+static void leaves_last_value(int n)
+{
+    double last = -1;
+#pragma acc kernels copy(last)
+    for (int i = 0; i < n; i++) {
+        last = x[i] * 2;
+        y[i] = last + 1;
+    }
+    y[n] = last;
+}
+
 int main(void)
 {
     RUN(guarded);
@@ -127,5 +139,6 @@ int main(void)
     RUN(returns_from_loops);
     RUN(raises_a_flag);
     RUN(meets_in_atomics);
+    RUN(leaves_last_value);
     return 0;
 }

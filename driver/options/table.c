@@ -28,7 +28,7 @@ static const struct option options[] = {
     OPTION("-gopt", FLAG, ALIAS, .meaning = "-g", HELP("-gopt", "Same as -g, but leave optimisation on")),
     OPTION("-keep", FLAG, KEEP, HELP("-keep", "Save NAME.acc.c and NAME.acc.cl beside the output")),
     OPTION("-dump", EQUALS, DUMP,
-           HELP("-dump=PASS", "Print the compiler's state: tree, schedule, a pass's name, or all")),
+           HELP("-dump=PASS", "Print the compiler's state: tree, schedule, lanes, a pass's name, or all")),
     OPTION("-steps", EQUALS, STEPS),
     OPTION("-verify-form", FLAG, VERIFY),
     OPTION("-static-libacc", FLAG, STATIC_RUNTIME, HELP("-static-libacc", "Link the runtime into the program")),

@@ -41,15 +41,15 @@ struct form fresh_form(struct lanes *lanes, unsigned loops)
     return atom_form(lanes, atom);
 }
 
-bool moves_by_little(const struct lanes *lanes, struct form address)
+int64_t step_in_loop(const struct lanes *lanes, struct form address)
 {
-    uint64_t line = (uint64_t)lanes->hardware->cache_line;
+    int64_t step = 0;
     for (size_t i = 0; address.terms && i < address.terms->count; i++) {
         const unsigned *loops = map_find_at(lanes->atom_loops, address.terms->items[i].atom);
-        if (loops && *loops >> lanes->loop->depth & 1 && address.terms->items[i].factor + line < 2 * line)
-            return true;
+        if (loops && *loops >> lanes->loop->depth & 1)
+            step = (int64_t)((uint64_t)step + address.terms->items[i].factor);
     }
-    return false;
+    return step > INT32_MIN && step < INT32_MAX ? step : 0;
 }
 
 /* `left + factor * right`. */

@@ -96,6 +96,7 @@ struct real_loop {
     const struct effects *effects;
     variable_list stored; /* arrays through which it may carry values */
     bool is_parallel, can_unroll;
+    int direction; /* -1 if it is seen to count down; else 1 */
     bool is_divergent;   /* lanes leave it at different times */
     int level;           /* of its body */
     struct stmt *before; /* a block that ends where the loop starts */
@@ -132,6 +133,7 @@ struct lanes {
     struct map *objects, *changing;
     struct map *forms, *atom_loops, *addresses;
     LIST(struct element *) elements; /* of memory, whose values are at hand */
+    LIST(struct form) followed; /* an address in each stream of consecutive elements */
     object_list pointees;            /* to which some variable has pointed */
     expr_list reduced;               /* the lvalues that stand for the accumulators */
     object_list accumulators;
@@ -285,8 +287,8 @@ struct value load_packed(struct lanes *lanes, struct place place);
 struct form atom_form(struct lanes *lanes, const void *atom);
 /* One that is unlike any other, for a value that changes in those loops. */
 struct form fresh_form(struct lanes *lanes, unsigned loops);
-/* Whether the innermost loop seems to move the address by less than a cache line. */
-bool moves_by_little(const struct lanes *lanes, struct form address);
+/* The bytes by which the address moves with a variable that the innermost loop changes; 0 if that is not known. */
+int64_t step_in_loop(const struct lanes *lanes, struct form address);
 /* Both are unknown if the expression has an effect, or loads what is not at hand. */
 struct form value_form(struct lanes *lanes, const struct expr *expr);
 struct form address_form(struct lanes *lanes, const struct expr *lvalue);
@@ -302,6 +304,11 @@ void store_shared(struct lanes *lanes, struct place place, struct value value);
 /* Some lanes may not come to the code that follows. */
 void keep_stores(struct lanes *lanes);
 void forget_memory(struct lanes *lanes);
+
+/* ---- prefetching.c ---- */
+
+/* Before an access to memory. */
+void follow_stream(struct lanes *lanes, struct place place);
 
 /* ---- tidy.c ---- */
 

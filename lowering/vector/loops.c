@@ -279,6 +279,12 @@ static void run_real_loop(struct lanes *lanes, struct real_loop *loop, struct lo
     add_inner_tally(lanes, inner, loop->trips, !loop->is_divergent ? 0 : stmt->kind == STMT_FOR ? 0.35 : 0.8);
 }
 
+static int direction_of(struct arena *arena, const struct stmt *loop)
+{
+    struct loop_form form;
+    return loop->kind == STMT_FOR && loop_form_match(arena, loop, &form, NULL) && !loop_form_counts_up(&form) ? -1 : 1;
+}
+
 static struct loop_finding *examine(struct lanes *lanes, const struct stmt *loop)
 {
     struct loop_finding *finding = finding_of(lanes, loop, sizeof *finding);
@@ -320,7 +326,7 @@ void run_inner_loop(struct lanes *lanes, const struct stmt *stmt)
                                  .stored = finding->stored,
                                  .is_parallel = is_parallel,
                                  .is_divergent = finding->is_divergent,
-                                 .can_unroll = can_unroll};
+                                 .can_unroll = can_unroll, .direction = direction_of(lanes->arena, stmt)};
         run_real_loop(lanes, arena_copy(lanes->arena, &loop, sizeof loop), finding);
     }
     lanes->is_in_parallel_loop = was_in_parallel;

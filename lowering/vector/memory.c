@@ -384,8 +384,9 @@ static void count_access(struct lanes *lanes, struct place place, double cycles)
         return;
     /* An inner loop that goes down a column comes to another line and page each time. A wider strip does so less often.
      */
+    int64_t step = step_in_loop(lanes, place.form);
     bool is_far = place.lvalue && !is_gathered(lanes, place) && place.address.history.loops >> lanes->loop->depth & 1 &&
-                  !moves_by_little(lanes, place.form);
+                  (!step || llabs(step) >= lanes->hardware->cache_line);
     lanes->tally.scalar += (is_far ? 3 : 0) * lanes->tally.scalar_share;
     lanes->tally.fixed += (is_far ? 4 : 0.3) * lanes->tally.vector_share;
 }

@@ -124,6 +124,7 @@ struct value load_shared(struct lanes *lanes, struct place place)
     FOR_EACH (element, lanes->elements)
         if (element->store && may_meet(&element->place, &place))
             element->store = NULL;
+    follow_stream(lanes, place);
     if (is_gathered(lanes, place))
         unroll_repeating_loops(lanes, place);
     return add_element(lanes, place, load_packed(lanes, place))->value;
@@ -147,6 +148,7 @@ static void forget_overwritten(struct lanes *lanes, struct place place)
 void store_shared(struct lanes *lanes, struct place place, struct value value)
 {
     forget_overwritten(lanes, place);
+    follow_stream(lanes, place);
     value = settle(lanes, value, NULL);
     struct element *element = add_element(lanes, place, value);
     struct stmt *out = lanes->out;

@@ -26,7 +26,7 @@ struct compile_options {
     uint64_t flags_hash;      /* of the host compiler's options, for the names that those parts export */
     bool relaxes_math;        /* -ffast-math or a part of it: the host compiler may divide by multiplying */
     enum processor processor;
-    bool has_fma; /* it has fused multiply-add too */
+    bool has_fma;     /* it has fused multiply-add too */
     int host_version; /* the major one, of gcc or clang */
     bool warnings_are_errors, warnings_are_off;
     const char *steps; /* -steps=LIST: what to offer each nest in place of the cost models' steps; or null */

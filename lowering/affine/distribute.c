@@ -78,7 +78,8 @@ static statement_set component_of(const struct graph *graph, size_t number, stat
 /* Statements stay together unless that would cost some of them their parallelism. */
 static bool can_join(const struct graph *graph, struct group group, statement_set members)
 {
-    return !group.members || (is_parallel(graph, members) == group.is_parallel && is_parallel(graph, group.members | members) == group.is_parallel);
+    return !group.members || (is_parallel(graph, members) == group.is_parallel &&
+                              is_parallel(graph, group.members | members) == group.is_parallel);
 }
 
 static group_list groups_of(struct arena *arena, const struct graph *graph)

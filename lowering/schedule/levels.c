@@ -113,8 +113,7 @@ static void share_group(struct scheduler scheduler, struct nest *group, int dime
         step.uses_lanes =
             try_lanes(plan, spreads_over_work_items(group)) || group->is_grid || !scheduler.context.has_lanes;
     else
-        step.uses_lanes = may_reorder(group) && group->has_lanes && 
-                          choose_simd_lanes(group, &step);
+        step.uses_lanes = may_reorder(group) && group->has_lanes && choose_simd_lanes(group, &step);
     if (!(step.uses_lanes && group->has_lanes && step_apply(group, step)) && dimension) {
         step.uses_lanes = false;
         step_apply(group, step);

@@ -27,8 +27,8 @@ struct stmt *emit_marker(struct lanes *lanes)
 
 static struct branch begin(struct lanes *lanes, struct stmt *before, struct value test, double share)
 {
-    struct branch branch = {lanes->out, build_block(lanes->arena), before,       lanes->mask,
-                            test,       lanes->needs_a_lane,       lanes->tally, open_extent(lanes), share};
+    struct branch branch = {lanes->out,   build_block(lanes->arena), before, lanes->mask, test, lanes->needs_a_lane,
+                            lanes->tally, open_extent(lanes),        share};
     lanes->out = branch.block;
     lanes->needs_a_lane = false;
     lanes->tally.scalar_share *= share;
@@ -111,7 +111,9 @@ void leave_branch(struct lanes *lanes, struct branch *branch, struct value *valu
         struct expr *test = any_lane(lanes, branch->test);
         if (!branch->share || (is_uniform && branch->share >= 0.9))
             test = build_library_call(lanes->arena, "__builtin_expect", &type_long,
-                EXPRESSIONS(build_binary(lanes->arena, OPERATOR_NOT_EQUAL, test, build_integer(lanes->arena, &type_int, 0)), build_integer(lanes->arena, &type_int, branch->share > 0)));
+                                      EXPRESSIONS(build_binary(lanes->arena, OPERATOR_NOT_EQUAL, test,
+                                                               build_integer(lanes->arena, &type_int, 0)),
+                                                  build_integer(lanes->arena, &type_int, branch->share > 0)));
         emit(lanes, build_if(lanes->arena, test, branch->block, NULL));
     } else {
         emit(lanes, branch->block);

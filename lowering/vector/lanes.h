@@ -96,7 +96,7 @@ struct real_loop {
     const struct effects *effects;
     variable_list stored; /* arrays through which it may carry values */
     bool is_parallel, can_unroll;
-    int direction; /* -1 if it is seen to count down; else 1 */
+    int direction;       /* -1 if it is seen to count down; else 1 */
     bool is_divergent;   /* lanes leave it at different times */
     int level;           /* of its body */
     struct stmt *before; /* a block that ends where the loop starts */
@@ -133,7 +133,7 @@ struct lanes {
     struct map *objects, *changing;
     struct map *forms, *atom_loops, *addresses;
     LIST(struct element *) elements; /* of memory, whose values are at hand */
-    LIST(struct form) followed; /* an address in each stream of consecutive elements */
+    LIST(struct form) followed;      /* an address in each stream of consecutive elements */
     object_list pointees;            /* to which some variable has pointed */
     expr_list reduced;               /* the lvalues that stand for the accumulators */
     object_list accumulators;

@@ -326,7 +326,8 @@ void run_inner_loop(struct lanes *lanes, const struct stmt *stmt)
                                  .stored = finding->stored,
                                  .is_parallel = is_parallel,
                                  .is_divergent = finding->is_divergent,
-                                 .can_unroll = can_unroll, .direction = direction_of(lanes->arena, stmt)};
+                                 .can_unroll = can_unroll,
+                                 .direction = direction_of(lanes->arena, stmt)};
         run_real_loop(lanes, arena_copy(lanes->arena, &loop, sizeof loop), finding);
     }
     lanes->is_in_parallel_loop = was_in_parallel;

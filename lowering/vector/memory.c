@@ -181,7 +181,7 @@ static expr_list gather(struct lanes *lanes, struct place place)
     if ((lanes->mask ? lanes->hardware->has_masked_memory : lanes->hardware->has_mask_registers) && !is_narrow(place)) {
         struct indexing at = index_lanes(lanes, place);
         FOR_EACH (index, at.indices) {
-            charge(lanes, at.type, 3 + 0.9 * (double)at.type->length);
+            charge(lanes, at.type, 2 + 0.8 * (double)at.type->length);
             LIST_PUSH(
                 lanes->arena, parts,
                 INSTRUCTION(lanes, INSTRUCTION_GATHER, at.type, at.origin, at.masks.items[index_at], index, at.scale));

@@ -1,5 +1,5 @@
-/* A processor prefetches a few dozen streams at most, and waits for the misses of stores one by one. So a body with more
- * streams asks for each one's next lines itself. */
+/* A processor prefetches a few dozen streams at most, and waits for the misses of stores one by one. So a body with
+ * more streams asks for each one's next lines itself. */
 #include "lowering/vector/lanes.h"
 
 #include <stdlib.h>
@@ -35,8 +35,10 @@ void follow_stream(struct lanes *lanes, struct place place)
     lanes->is_stale |= !*has_many && lanes->followed.count >= MANY_STREAMS;
     *has_many |= lanes->followed.count >= MANY_STREAMS;
     for (int64_t at = 0; *has_many && at < bytes; at += line) {
-        struct expr *address = build_binary(arena, OPERATOR_ADD, place.address.scalar, build_integer(arena, &type_long, ahead + at));
-        expr_list operands = EXPRESSIONS(address, build_integer(arena, &type_int, 0), build_integer(arena, &type_int, getenv("PF0") ? 3 : 2));
+        struct expr *address =
+            build_binary(arena, OPERATOR_ADD, place.address.scalar, build_integer(arena, &type_long, ahead + at));
+        expr_list operands = EXPRESSIONS(address, build_integer(arena, &type_int, 0),
+                                         build_integer(arena, &type_int, getenv("PF0") ? 3 : 2));
         emit(lanes, build_evaluate(arena, build_library_call(arena, "__builtin_prefetch", &type_void, operands)));
     }
 }

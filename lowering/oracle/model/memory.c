@@ -243,7 +243,8 @@ static bool is_stable(const struct interpreter *interpreter, const struct expr *
 {
     const struct base *base = address.base;
     if (interpreter->atomic || lvalue->type->is_volatile || base->is_local || base->is_private ||
-        base->variation != VARIATION_FIXED || poly_varies(address.offset) || expr_is_bit_field(lvalue) || is_known_to_change(interpreter, lvalue))
+        base->variation != VARIATION_FIXED || poly_varies(address.offset) || expr_is_bit_field(lvalue) ||
+        is_known_to_change(interpreter, lvalue))
         return false;
     bool has_name = interpreter->request->names_loads && !base->is_hidden && !poly_traits(address.offset).is_hidden;
     if (interpreter->request->focus)

@@ -119,7 +119,7 @@ struct model_request {
     bool assumes_plain_quotients;
     /* Stable loads are not hidden. The scope is the focus, or has been shown not to change what they load. */
     bool names_loads;
-    bool tests_loads; /* the caller makes sure, at run time, that the scope changes no stable load */
+    bool tests_loads;  /* the caller makes sure, at run time, that the scope changes no stable load */
     bool notes_visits; /* as the model of an iteration does */
 };
 

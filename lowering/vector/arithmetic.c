@@ -227,7 +227,7 @@ static struct value operate_lanes(struct lanes *lanes, enum operator_kind op, st
     FOR_EACH (part, a) {
         charge(lanes, type, cycles_of(op, type));
         LIST_PUSH(lanes->arena, parts,
-                  build_cast(lanes->arena, type, build_operation(lanes, op, computed, part, b.items[part_at])));
+                  build_cast(lanes->arena, type, build_operation(lanes, op, computed, part, nth(b, part_at))));
     }
     struct value result = varying(left.type, parts);
     result.usual_stride = left.type->kind == TYPE_INTEGER ? usual_stride_of(op, left, right) : 0;

@@ -11,6 +11,7 @@
 #include "lowering/vector/instructions.h"
 #include "lowering/vector/vector.h"
 
+#include <assert.h>
 #include <setjmp.h>
 
 enum { MOST_INSTRUCTIONS = 40000, MEMORY_LATENCY = 5 };
@@ -157,6 +158,13 @@ struct lanes {
     inner_loop_list parallel_loops;
 };
 
+/* A list of vectors is never empty. */
+static inline struct expr *nth(expr_list parts, size_t position)
+{
+    assert(parts.items && position < parts.count);
+    return parts.items[position];
+}
+
 /* ---- values.c ---- */
 
 /* Ends the run. */
@@ -276,6 +284,19 @@ void stream_memory(struct lanes *lanes, struct place place, struct value value);
 bool is_gathered(const struct lanes *lanes, struct place place);
 /* The lvalue at a `char *`. */
 struct expr *scalar_at(struct lanes *lanes, struct expr *address, const struct type *type);
+
+/* The masks of the active lanes, for vectors of `length` lanes of `size` bytes. */
+expr_list active_parts(struct lanes *lanes, uint64_t size, int length);
+
+static inline bool is_narrow(struct place place)
+{
+    return place.type->size < type_int.size;
+}
+
+/* ---- gathers.c ---- */
+
+expr_list gather(struct lanes *lanes, struct place place);
+void scatter(struct lanes *lanes, struct place place, struct value value);
 
 /* ---- packing.c ---- */
 
@@ -430,7 +451,7 @@ void run(struct lanes *lanes, const struct stmt *stmt);
 
 /* ---- loops.c ---- */
 
-void run_inner_loop(struct lanes *lanes, const struct stmt *loop);
+void run_inner_loop(struct lanes *lanes, const struct stmt *stmt);
 /* Asks for the loops around the code that have those bits to be unrolled. Returns whether any can be. */
 bool unroll_loops(struct lanes *lanes, unsigned loops);
 /* Whether code with those effects may store to anything but the body's objects. */

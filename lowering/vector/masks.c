@@ -14,13 +14,14 @@ static const struct type *mask_type(const struct lanes *lanes, uint64_t size, in
 
 static int mask_length(const struct lanes *lanes, struct value mask)
 {
+    assert(mask.parts.count);
     return lanes->count / (int)mask.parts.count;
 }
 
 /* Mask registers do not depend on it. */
 static uint64_t mask_size(struct value mask)
 {
-    return type_is_vector(mask.parts.items[0]->type) ? mask.parts.items[0]->type->target->size : type_int.size;
+    return type_is_vector(nth(mask.parts, 0)->type) ? nth(mask.parts, 0)->type->target->size : type_int.size;
 }
 
 static struct value mask_of(expr_list parts)
@@ -49,10 +50,10 @@ static expr_list regroup_bits(struct lanes *lanes, struct value mask, int length
     struct expr *half = build_integer(arena, &type_int, had < length ? had : length);
     expr_list parts = {0};
     for (size_t i = 0; i < mask.parts.count; i++) {
-        struct expr *part = settle_expr(lanes, mask.parts.items[i], NULL);
+        struct expr *part = settle_expr(lanes, nth(mask.parts, i), NULL);
         if (had < length)
             part = build_binary(arena, OPERATOR_BIT_OR, part,
-                                build_binary(arena, OPERATOR_SHIFT_LEFT, mask.parts.items[++i], half));
+                                build_binary(arena, OPERATOR_SHIFT_LEFT, nth(mask.parts, ++i), half));
         LIST_PUSH(arena, parts, build_cast(arena, type, part));
         if (had > length)
             LIST_PUSH(arena, parts, build_cast(arena, type, build_binary(arena, OPERATOR_SHIFT_RIGHT, part, half)));
@@ -111,7 +112,7 @@ struct value compare(struct lanes *lanes, enum operator_kind op, struct value le
     FOR_EACH (part, a) {
         struct expr *test =
             INSTRUCTION(lanes, INSTRUCTION_COMPARE, mask_type(lanes, part->type->target->size, (int)part->type->length),
-                        part, b.items[part_at]);
+                        part, nth(b, part_at));
         test->op = op;
         charge(lanes, part->type, 0.7);
         LIST_PUSH(lanes->arena, parts, test);
@@ -148,7 +149,7 @@ struct value combine(struct lanes *lanes, enum operator_kind op, struct value le
     expr_list others = mask_parts(lanes, right, mask_size(left), mask_length(lanes, left)), parts = {0};
     FOR_EACH (part, left.parts) {
         charge(lanes, &type_int, 0.4);
-        LIST_PUSH(lanes->arena, parts, build_operation(lanes, op, part->type, part, others.items[part_at]));
+        LIST_PUSH(lanes->arena, parts, build_operation(lanes, op, part->type, part, nth(others, part_at)));
     }
     return mask_of(parts);
 }
@@ -187,9 +188,9 @@ struct expr *any_lane(struct lanes *lanes, struct value truth)
 {
     if (truth.shape == SHAPE_UNIFORM)
         return truth.scalar;
-    struct expr *all = NULL;
-    FOR_EACH (part, truth.parts)
-        all = all ? build_operation(lanes, OPERATOR_BIT_OR, part->type, all, part) : part;
+    struct expr *all = nth(truth.parts, 0);
+    for (size_t i = 1; i < truth.parts.count; i++)
+        all = build_operation(lanes, OPERATOR_BIT_OR, all->type, all, nth(truth.parts, i));
     return bits_of(lanes, all);
 }
 
@@ -251,9 +252,9 @@ struct value choose(struct lanes *lanes, struct value truth, struct value yes, s
         return yes;
     }
     expr_list a = parts_of(lanes, yes), b = parts_of(lanes, no), parts = {0};
-    const struct type *type = a.items[0]->type;
+    const struct type *type = nth(a, 0)->type;
     FOR_EACH_OF (mask, mask_parts(lanes, truth, type->target->size, (int)type->length))
-        LIST_PUSH(arena, parts, select_part(lanes, mask, a.items[mask_at], b.items[mask_at]));
+        LIST_PUSH(arena, parts, select_part(lanes, mask, nth(a, mask_at), nth(b, mask_at)));
     struct value result = from_parts(lanes, yes.type, parts);
     result.usual_stride = likely_stride(yes) ? likely_stride(yes) : likely_stride(no);
     return result;

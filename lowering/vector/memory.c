@@ -17,11 +17,6 @@ struct expr *scalar_at(struct lanes *lanes, struct expr *address, const struct t
     return build_dereference(arena, build_cast(arena, type_pointer_to(arena, type), address));
 }
 
-static bool is_narrow(struct place place)
-{
-    return place.type->size < type_int.size;
-}
-
 /* One part of the place, as it is in memory. */
 static const struct type *stored_type(const struct lanes *lanes, struct place place)
 {
@@ -59,7 +54,7 @@ static int64_t element_step(const struct lanes *lanes, struct place place)
     return step >= -1 && step <= WIDEST_INTERLEAVING ? step : 0;
 }
 
-static expr_list active_parts(struct lanes *lanes, uint64_t size, int length)
+expr_list active_parts(struct lanes *lanes, uint64_t size, int length)
 {
     if (lanes->mask)
         return mask_parts(lanes, *lanes->mask, size, length);
@@ -104,133 +99,6 @@ static int covering_start(int number, int step, int length)
     return number + 1 < step ? number * length : (length - 1) * (step - 1);
 }
 
-/* ---- Gathers and scatters ---- */
-
-struct indexing {
-    struct expr *origin, *scale;
-    expr_list indices, masks;
-    const struct type *type; /* of the vectors that go with them */
-};
-
-static struct indexing index_lanes(struct lanes *lanes, struct place place)
-{
-    struct arena *arena = lanes->arena;
-    struct value address = place.address, index;
-    int64_t scale = 1, stride = likely_stride(address);
-    if (address.shape == SHAPE_LINEAR) {
-        bool is_near = stride && stride > INT32_MIN / MOST_LANES && stride < INT32_MAX / MOST_LANES;
-        index =
-            linear(lanes, is_near ? &type_int : &type_long, build_integer(arena, &type_long, 0), address.stride, false);
-    } else {
-        while (scale < 8 && address.scale % (2 * scale) == 0)
-            scale *= 2;
-        index = *address.index;
-        if (scale != address.scale)
-            index = operate(lanes, OPERATOR_MULTIPLY, convert(lanes, &type_long, index),
-                            integer(lanes, &type_long, address.scale / scale));
-    }
-    int length = part_lanes(lanes, index.type->size > place.type->size ? index.type->size : place.type->size);
-    struct expr *origin = address.scalar ? address.scalar : build_integer(arena, address_type(lanes), 0);
-    struct indexing indexing = {settle_expr(lanes, origin, NULL), build_integer(arena, &type_int, scale),
-                                .type = vector_type(arena, lane_type(place.type), length)};
-    indexing.indices = regroup(lanes, parts_of(lanes, index), length);
-    indexing.masks = active_parts(lanes, place.type->size, length);
-    return indexing;
-}
-
-/* The lvalue of each lane, for code that handles them one by one without a loop. */
-static expr_list each_element(struct lanes *lanes, struct place place)
-{
-    struct arena *arena = lanes->arena;
-    struct value address = settle(lanes, place.address, NULL);
-    expr_list indices = address.index
-                            ? settle(lanes, varying(address.index->type, parts_of(lanes, *address.index)), NULL).parts
-                            : (expr_list){0};
-    expr_list elements = {0};
-    for (int i = 0; i < lanes->count; i++) {
-        int length = indices.count ? (int)indices.items[0]->type->length : 1;
-        struct expr *steps = indices.count ? lane_of_vector(lanes, indices.items[i / length], i % length)
-                                           : build_integer(arena, &type_long, i);
-        struct expr *bytes =
-            build_binary(arena, OPERATOR_MULTIPLY, steps,
-                         indices.count ? build_integer(arena, &type_long, address.scale) : address.stride);
-        LIST_PUSH(arena, elements,
-                  scalar_at(lanes, address.scalar ? build_binary(arena, OPERATOR_ADD, address.scalar, bytes) : bytes,
-                            place.type));
-        charge(lanes, &type_int, indices.count ? 1.8 : 1.1);
-    }
-    return elements;
-}
-
-/* Rows that are a multiple of a page apart share one set of the first cache. Lanes that walk along several of them
- * evict each other's lines, where one iteration alone would not. */
-static void charge_conflicts(struct lanes *lanes, struct place place)
-{
-    enum { PAGE_BYTES = 4096, MISS_CYCLES = 8 };
-    int64_t stride = likely_stride(place.address);
-    if (lanes->loop && stride && stride % PAGE_BYTES == 0)
-        charge(lanes, &type_int, (double)MISS_CYCLES * lanes->count);
-}
-
-static expr_list gather(struct lanes *lanes, struct place place)
-{
-    const struct type *type = part_type(lanes, place.type);
-    expr_list parts = {0};
-    charge_conflicts(lanes, place);
-    /* Some processors' gathers are slower than loading the lanes one by one. */
-    if ((lanes->mask ? lanes->hardware->has_masked_memory : lanes->hardware->has_mask_registers) && !is_narrow(place)) {
-        struct indexing at = index_lanes(lanes, place);
-        FOR_EACH (index, at.indices) {
-            charge(lanes, at.type, 2 + 0.8 * (double)at.type->length);
-            LIST_PUSH(
-                lanes->arena, parts,
-                INSTRUCTION(lanes, INSTRUCTION_GATHER, at.type, at.origin, at.masks.items[index_at], index, at.scale));
-        }
-        return regroup(lanes, parts, (int)type->length);
-    }
-    if (lanes->mask) {
-        struct lane_loop loop = begin_lane_loop(lanes);
-        struct expr *element = scalar_at(lanes, in_lane(lanes, &loop, place.address), place.type);
-        return parts_of(lanes, collect_lanes(lanes, &loop, place.type, element, 1));
-    }
-    expr_list elements = each_element(lanes, place);
-    FOR_EACH (element, elements)
-        elements.items[element_at] = build_cast(lanes->arena, type->target, element);
-    for (int i = 0; i < lanes->count; i += (int)type->length)
-        LIST_PUSH(
-            lanes->arena, parts,
-            build_instruction(lanes, INSTRUCTION_LIST, type, (expr_list){elements.items + i, (size_t)type->length}));
-    return parts;
-}
-
-static void scatter(struct lanes *lanes, struct place place, struct value value)
-{
-    struct arena *arena = lanes->arena;
-    charge_conflicts(lanes, place);
-    if (lanes->hardware->has_mask_registers && !is_narrow(place)) {
-        struct indexing at = index_lanes(lanes, place);
-        FOR_EACH_OF (part, regroup(lanes, parts_of(lanes, value), (int)at.type->length)) {
-            charge(lanes, at.type, 3 + 1.5 * (double)at.type->length);
-            emit(lanes, build_evaluate(arena, INSTRUCTION(lanes, INSTRUCTION_SCATTER, &type_void, at.origin,
-                                                          at.masks.items[part_at], at.indices.items[part_at], at.scale,
-                                                          part)));
-        }
-    } else if (lanes->mask) {
-        struct lane_loop loop = begin_lane_loop(lanes);
-        struct expr *element = scalar_at(lanes, in_lane(lanes, &loop, place.address), place.type);
-        end_lane_loop(lanes, &loop, build_evaluate(arena, build_assign(arena, element, in_lane(lanes, &loop, value))),
-                      1);
-    } else {
-        expr_list parts = settle(lanes, varying(value.type, parts_of(lanes, value)), NULL).parts;
-        int length = (int)parts.items[0]->type->length;
-        FOR_EACH_OF (element, each_element(lanes, place))
-            emit_assignment(
-                lanes, element,
-                build_cast(arena, element->type,
-                           lane_of_vector(lanes, parts.items[element_at / length], (int)element_at % length)));
-    }
-}
-
 /* ---- Whole vectors ---- */
 
 static struct expr *load_interleaved(struct lanes *lanes, struct place place, struct expr *address, int step)
@@ -259,7 +127,7 @@ static expr_list load_vectors(struct lanes *lanes, struct place place, struct ex
     expr_list parts = {0};
     for (int lane = 0; lane < lanes->count; lane += (int)type->length) {
         struct expr *start = moved(lanes, address, (step < 0 ? 1 - lane - type->length : lane * step) * size);
-        struct expr *part = lanes->mask ? load_masked(lanes, type, start, masks.items[parts.count])
+        struct expr *part = lanes->mask ? load_masked(lanes, type, start, nth(masks, parts.count))
                                         : load_interleaved(lanes, place, start, step);
         charge(lanes, type, 0.7 * abs(step));
         LIST_PUSH(lanes->arena, parts, step < 0 ? reversed(lanes, part) : part);
@@ -300,7 +168,7 @@ static void store_vectors(struct lanes *lanes, struct place place, struct expr *
         charge(lanes, type, 1.2 * abs(step));
         if (lanes->mask)
             emit(lanes, build_evaluate(lanes->arena,
-                                       INSTRUCTION(lanes, INSTRUCTION_STORE, &type_void, start, masks.items[part_at],
+                                       INSTRUCTION(lanes, INSTRUCTION_STORE, &type_void, start, nth(masks, part_at),
                                                    resized(lanes, part, maskable_length(type)))));
         else if (step > 1)
             store_interleaved(lanes, place, start, step, part);
@@ -327,7 +195,7 @@ static struct value test_consecutive(struct lanes *lanes, struct place place, st
     struct expr *first = index.scalar, *holds = index.is_linear;
     if (!holds || index.usual_stride != step) {
         index = settle(lanes, varying(index.type, parts_of(lanes, index)), NULL);
-        first = settle_expr(lanes, build_cast(arena, &type_long, lane_of_vector(lanes, index.parts.items[0], 0)), NULL);
+        first = settle_expr(lanes, build_cast(arena, &type_long, lane_of_vector(lanes, nth(index.parts, 0), 0)), NULL);
         struct value expected = linear(lanes, index.type, first, build_integer(arena, &type_long, step), false);
         holds = build_unary(arena, OPERATOR_NOT, any_lane(lanes, compare(lanes, OPERATOR_NOT_EQUAL, index, expected)));
         if (index.type->size == type_int.size)
@@ -354,7 +222,7 @@ static expr_list load_by_test(struct lanes *lanes, struct place place)
     for (int is_gather = 0; is_gather <= 1; is_gather++) {
         branch = is_gather ? enter_otherwise(lanes, &branch, holds, 0.1) : enter_branch(lanes, holds, 0.9);
         FOR_EACH_OF (part, is_gather ? gather(lanes, place) : load_vectors(lanes, place, start, 1))
-            emit_assignment(lanes, result.items[part_at], part);
+            emit_assignment(lanes, nth(result, part_at), part);
         leave_branch(lanes, &branch, NULL);
     }
     return result;

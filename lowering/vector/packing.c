@@ -69,7 +69,7 @@ struct value load_packed(struct lanes *lanes, struct place place)
 
     struct branch miss = enter_otherwise(lanes, &hit, is_kept, 1 / outer->trips);
     FOR_EACH_OF (part, parts_of(lanes, load_memory(lanes, place)))
-        emit_assignment(lanes, result.items[part_at], part);
+        emit_assignment(lanes, nth(result, part_at), part);
     struct expr *is_first = build_unary(arena, OPERATOR_NOT, count);
     struct expr *fits =
         both(lanes, build_binary(arena, OPERATOR_OR, is_first, has_stride), OPERATOR_EQUAL, pass, count);

@@ -170,15 +170,15 @@ struct expr *shuffle(struct lanes *lanes, struct expr *first, struct expr *secon
 
 expr_list regroup(struct lanes *lanes, expr_list parts, int length)
 {
-    int had = (int)parts.items[0]->type->length, picks[MOST_LANES];
+    int had = (int)nth(parts, 0)->type->length, picks[MOST_LANES];
     if (had == length)
         return parts;
     for (int i = 0; i < MOST_LANES; i++)
         picks[i] = i;
     expr_list result = {0};
     for (size_t i = 0; i < parts.count; i += had < length ? 2 : 1) {
-        struct expr *part = settle_expr(lanes, parts.items[i], NULL);
-        LIST_PUSH(lanes->arena, result, shuffle(lanes, part, had < length ? parts.items[i + 1] : part, length, picks));
+        struct expr *part = settle_expr(lanes, nth(parts, i), NULL);
+        LIST_PUSH(lanes->arena, result, shuffle(lanes, part, had < length ? nth(parts, i + 1) : part, length, picks));
         if (had > length)
             LIST_PUSH(lanes->arena, result, shuffle(lanes, part, part, length, picks + length));
     }
@@ -187,7 +187,7 @@ expr_list regroup(struct lanes *lanes, expr_list parts, int length)
 
 expr_list convert_parts(struct lanes *lanes, expr_list parts, const struct type *element)
 {
-    const struct type *from = parts.items[0]->type;
+    const struct type *from = nth(parts, 0)->type;
     int wanted = part_lanes(lanes, lane_type(element)->size),
         length = from->length < wanted ? (int)from->length : wanted;
     const struct type *type = vector_type(lanes->arena, element, length);
@@ -277,8 +277,8 @@ struct value settle(struct lanes *lanes, struct value value, const char *name)
     expr_list parts = {0};
     FOR_EACH (part, value.parts)
         LIST_PUSH(lanes->arena, parts,
-                  part_at && part == value.parts.items[part_at - 1] ? parts.items[part_at - 1]
-                                                                    : settle_expr(lanes, part, name));
+                  part_at && part == nth(value.parts, part_at - 1) ? nth(parts, part_at - 1)
+                                                                   : settle_expr(lanes, part, name));
     value.parts = parts;
     value.scalar = settle_expr(lanes, value.scalar, name);
     value.stride = settle_expr(lanes, value.stride, "__acc_stride");

@@ -318,12 +318,12 @@ const char *multicore_print_instruction(struct printer *printer, const struct ex
                  [INSTRUCTION_FMA] = {multiply_and_add, 0, 0},
                  [INSTRUCTION_SCATTER] = {scatter, 5, 5}};
     enum instruction kind = instruction_of(call);
-    if (kind == INSTRUCTION_NONE)
-        return NULL;
     if (kind == INSTRUCTION_LIST)
         return FORMAT("(%s){%s}", print_type(printer, call->type), list(printer, call, 1));
     if (kind == INSTRUCTION_CONVERT)
         return FORMAT("__builtin_convertvector(%s, %s)", list(printer, call, 1), print_type(printer, call->type));
+    if (!table[kind].print)
+        return NULL;
     const struct compile_options *options = printer->plan->options;
     const struct type *type = table[kind].typed ? call->operands.items[table[kind].typed]->type : call->type;
     struct instruction_text text = {printer,

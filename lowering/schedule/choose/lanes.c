@@ -63,8 +63,9 @@ static double row_cycles(const struct candidate *candidate, int width)
         masking *= 2;
     if (rest == REST_ONLY)
         return ends + (whole + (left > 0) * estimate->strip[width]) * masking;
+    int64_t masked_strips = ((int64_t)left + unit - 1) / unit;
     if (rest == REST_MASKED)
-        return ends + whole + (double)(((int64_t)left + unit - 1) / unit) * (estimate->strip[0] * masking + 2);
+        return ends + whole + (double)masked_strips * (estimate->strip[0] * masking + 2);
     return ends + whole + left * estimate->iteration;
 }
 
@@ -127,11 +128,12 @@ void report_no_lanes(struct plan *plan, struct schedule *schedule, const struct 
 static void estimate_share(struct candidate *candidate, int depth)
 {
     int64_t trips = likely_trips(candidate->plan->arena, candidate->loop);
+    int64_t share = (trips + USUAL_THREADS - 1) / USUAL_THREADS;
     candidate->is_exact = false;
     if (depth > 1)
         candidate->trips = trips < 0 ? USUAL_ROW : (double)trips;
     else
-        candidate->trips = trips < 0 ? USUAL_SHARE : (double)((trips + USUAL_THREADS - 1) / USUAL_THREADS);
+        candidate->trips = trips < 0 ? USUAL_SHARE : (double)share;
 }
 
 bool choose_simd_lanes(struct nest *group, struct step *step)

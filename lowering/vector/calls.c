@@ -122,7 +122,7 @@ struct value evaluate_call(struct lanes *lanes, const struct expr *call)
     struct function *callee = expr_callee(call);
     const char *name = callee && !callee->plan && !call->function ? library_name(callee) : NULL;
     bool is_prefetch = name && !strcmp(name, "__acc_prefetch"), is_stop = name && !strcmp(name, "__assert_fail");
-    if (name ? !library_is_pure(callee) && !library_stores_results(callee) && !is_prefetch && !is_stop
+    if (name ? !library_is_pure(callee) && !library_stores_results(callee) && !is_prefetch && !is_stop && !is_copy(call)
              : !can_run_in_place(lanes, call))
         refuse(lanes, "it calls a function that is recursive, has side effects or is not defined in this file");
     if (name && !effects_of_expr(lanes->arena, call).used.count && library_is_pure(callee) &&
@@ -132,11 +132,17 @@ struct value evaluate_call(struct lanes *lanes, const struct expr *call)
     struct value *arguments = arena_allocate(lanes->arena, call->operands.count * sizeof *arguments), result;
     bool are_uniform = true;
     for (size_t i = 1; i < call->operands.count; i++) {
-        arguments[i - 1] = settle(lanes, evaluate(lanes, call->operands.items[i]), NULL);
+        arguments[i - 1] = evaluate(lanes, call->operands.items[i]);
+        if (i < 3 || !name || !is_copy(call))
+            arguments[i - 1] = settle(lanes, arguments[i - 1], NULL);
         are_uniform &= arguments[i - 1].shape == SHAPE_UNIFORM;
     }
     if (!name)
         return run_routine(lanes, call, arguments);
+    if (is_copy(call)) {
+        run_copy(lanes, call, arguments);
+        return arguments[0];
+    }
     if (is_prefetch) {
         prefetch(lanes, call, arguments);
         return (struct value){call->type};

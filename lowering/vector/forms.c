@@ -10,6 +10,13 @@ struct term {
     uint64_t factor;
 };
 
+/* What is known of an atom. One with no entry is a variable from outside the loop. */
+struct atom_facts {
+    bool is_uniform;
+    int depth;      /* it is the same all through any inner loop that is deeper than this, if memory does not change */
+    unsigned loops; /* a guess at those that change it */
+};
+
 /* Equal ones are the same object. */
 struct terms {
     size_t count;
@@ -28,25 +35,62 @@ static struct form constant_form(uint64_t number)
     return (struct form){true, .constant = number};
 }
 
-struct form atom_form(struct lanes *lanes, const void *atom)
+static struct form atom_form(struct lanes *lanes, const void *atom)
 {
     struct terms terms = {1, {{atom, 1}}};
     return (struct form){true, unique(lanes, &terms, sizeof terms)};
 }
 
-struct form fresh_form(struct lanes *lanes, unsigned loops)
+static struct form described(struct lanes *lanes, const void *atom, struct atom_facts facts)
 {
-    unsigned *atom = ARENA_NEW(lanes->arena, unsigned, loops);
-    map_put_at(lanes->arena, &lanes->atom_loops, atom, atom);
+    map_put_at(lanes->arena, &lanes->atoms, atom, arena_copy(lanes->arena, &facts, sizeof facts));
     return atom_form(lanes, atom);
+}
+
+static struct atom_facts facts_of(const struct lanes *lanes, const void *atom)
+{
+    const struct atom_facts *facts = map_find_at(lanes->atoms, atom);
+    return facts ? *facts : (struct atom_facts){.is_uniform = true};
+}
+
+static void add_facts(const struct lanes *lanes, struct atom_facts *all, struct form form)
+{
+    for (size_t i = 0; form.terms && i < form.terms->count; i++) {
+        struct atom_facts facts = facts_of(lanes, form.terms->items[i].atom);
+        all->is_uniform &= facts.is_uniform;
+        all->depth = facts.depth > all->depth ? facts.depth : all->depth;
+    }
+}
+
+struct form fresh_form(struct lanes *lanes, struct value value)
+{
+    return described(lanes, ARENA_NEW(lanes->arena, char, 0),
+                     (struct atom_facts){value.shape == SHAPE_UNIFORM && !value.object,
+                                         lanes->loop ? lanes->loop->depth : 0, value.history.loops});
+}
+
+struct form form_of_element(struct lanes *lanes, const void *element, struct form address)
+{
+    struct atom_facts facts = {.is_uniform = true};
+    add_facts(lanes, &facts, address);
+    return described(lanes, element, facts);
+}
+
+bool lanes_keep_distances(const struct lanes *lanes, struct form address, const struct real_loop *loop)
+{
+    for (size_t i = 0; address.terms && i < address.terms->count; i++) {
+        struct atom_facts facts = facts_of(lanes, address.terms->items[i].atom);
+        if (!facts.is_uniform && facts.depth >= loop->depth)
+            return false;
+    }
+    return address.is_known;
 }
 
 int64_t step_in_loop(const struct lanes *lanes, struct form address)
 {
     int64_t step = 0;
     for (size_t i = 0; address.terms && i < address.terms->count; i++) {
-        const unsigned *loops = map_find_at(lanes->atom_loops, address.terms->items[i].atom);
-        if (loops && *loops >> lanes->loop->depth & 1)
+        if (facts_of(lanes, address.terms->items[i].atom).loops >> lanes->loop->depth & 1)
             step = (int64_t)((uint64_t)step + address.terms->items[i].factor);
     }
     return step > INT32_MIN && step < INT32_MAX ? step : 0;
@@ -82,13 +126,15 @@ static struct form add_multiple(struct lanes *lanes, struct form left, struct fo
 static struct form opaque_form(struct lanes *lanes, uint64_t operation, const struct form *operands, size_t count)
 {
     uint64_t key[7] = {operation};
+    struct atom_facts facts = {.is_uniform = true};
     for (size_t i = 0; i < count; i++) {
         if (!operands[i].is_known)
             return unknown;
+        add_facts(lanes, &facts, operands[i]);
         key[2 * i + 1] = (uintptr_t)operands[i].terms;
         key[2 * i + 2] = operands[i].constant;
     }
-    return atom_form(lanes, unique(lanes, key, sizeof key));
+    return described(lanes, unique(lanes, key, sizeof key), facts);
 }
 
 static struct form product(struct lanes *lanes, struct form left, struct form right)

@@ -132,7 +132,7 @@ struct lanes {
     struct expr *skew;
 
     struct map *objects, *changing;
-    struct map *forms, *atom_loops, *addresses;
+    struct map *forms, *atoms, *addresses;
     LIST(struct element *) elements; /* of memory, whose values are at hand */
     LIST(struct form) followed;      /* an address in each stream of consecutive elements */
     object_list pointees;            /* to which some variable has pointed */
@@ -305,9 +305,11 @@ struct value load_packed(struct lanes *lanes, struct place place);
 
 /* ---- forms.c ---- */
 
-struct form atom_form(struct lanes *lanes, const void *atom);
-/* One that is unlike any other, for a value that changes in those loops. */
-struct form fresh_form(struct lanes *lanes, unsigned loops);
+/* One that is unlike any other, for a value that has just been computed. */
+struct form fresh_form(struct lanes *lanes, struct value value);
+struct form form_of_element(struct lanes *lanes, const void *element, struct form address);
+/* Whether the lanes' addresses stay equally far apart all through the loop, provided that it changes no memory. */
+bool lanes_keep_distances(const struct lanes *lanes, struct form address, const struct real_loop *loop);
 /* The bytes by which the address moves with a variable that the innermost loop changes; 0 if that is not known. */
 int64_t step_in_loop(const struct lanes *lanes, struct form address);
 /* Both are unknown if the expression has an effect, or loads what is not at hand. */
@@ -357,6 +359,9 @@ void set_object_form(struct object *object, struct form form);
 struct value load_object(struct lanes *lanes, struct place place);
 void store_object(struct lanes *lanes, struct place place, struct value value);
 void clear_object(struct lanes *lanes, struct object *object);
+/* Returns false, and does nothing, unless the pointer is to the start of an object in memory that all lanes clear
+ * alike. */
+bool clear_start_of_array(struct lanes *lanes, struct value pointer, struct value bytes);
 /* What is known of `key`, which is zeroed at first and lasts from run to run. */
 void *finding_of(struct lanes *lanes, const void *key, size_t bytes);
 
@@ -460,6 +465,11 @@ struct tally fresh_tally(double runs);
 /* The cycles of one iteration, without lanes and for each width of strip. */
 double tally_scalar(const struct tally *tally);
 double tally_vector(const struct lanes *lanes, const struct tally *tally, int width);
+
+/* ---- copies.c: for calls of the library ---- */
+
+bool is_copy(const struct expr *call);
+void run_copy(struct lanes *lanes, const struct expr *call, const struct value *arguments);
 
 /* ---- calls.c, math.c ---- */
 

@@ -188,7 +188,7 @@ static void set_known(struct lanes *lanes, struct slot *slot, struct value value
     slot->loop = lanes->loop;
     slot->form = value.type->kind == TYPE_FLOATING                ? (struct form){0}
                  : !value.object && is_constant(value, &constant) ? (struct form){true, .constant = (uint64_t)constant}
-                                                                  : fresh_form(lanes, value.history.loops);
+                                                                  : fresh_form(lanes, value);
 }
 
 /* ---- Finding a number in an object ---- */
@@ -344,14 +344,49 @@ void store_object(struct lanes *lanes, struct place place, struct value value)
     write_variable(lanes, object, number, value);
 }
 
-void clear_object(struct lanes *lanes, struct object *object)
+static void clear_memory(struct lanes *lanes, const struct object *object, struct expr *bytes)
 {
     struct arena *arena = lanes->arena;
+    expr_list operands = EXPRESSIONS(object->memory, build_integer(arena, &type_int, 0), bytes);
+    emit(lanes, build_evaluate(arena, build_library_call(arena, "__builtin_memset", &type_void, operands)));
+}
+
+void clear_object(struct lanes *lanes, struct object *object)
+{
     if (object->slots)
         store(lanes, place_of_object(lanes, object), zero_of(lanes, object->type));
     else
-        emit(lanes,
-             build_evaluate(arena, build_library_call(arena, "__builtin_memset", &type_void,
-                                                      EXPRESSIONS(object->memory, build_integer(arena, &type_int, 0),
-                                                                  object->bytes))));
+        clear_memory(lanes, object, object->bytes);
+}
+
+static bool is_multiple(const struct expr *number, int64_t unit)
+{
+    if (number->kind == EXPR_INTEGER)
+        return (int64_t)number->integer % unit == 0;
+    if (number->kind == EXPR_CONVERT && type_is_integer(number->operands.items[0]->type))
+        return number->type->kind == TYPE_INTEGER && is_multiple(number->operands.items[0], unit);
+    return number->kind == EXPR_BINARY && number->op == OPERATOR_MULTIPLY &&
+           (is_multiple(number->operands.items[0], unit) || is_multiple(number->operands.items[1], unit));
+}
+
+bool clear_start_of_array(struct lanes *lanes, struct value pointer, struct value bytes)
+{
+    const struct object *object = pointer.object;
+    int64_t offset = 0, known = 0;
+    if (!object || object->level != lanes->level || bytes.shape != SHAPE_UNIFORM ||
+        !is_constant(*pointer.index, &offset) || offset)
+        return false;
+    if (object->slots) {
+        object->finding->is_in_memory |= !is_constant(bytes, &known);
+        lanes->is_stale |= object->finding->is_in_memory;
+        return object->finding->is_in_memory;
+    }
+    /* A part of an element would be spread over the wrong lanes. */
+    bool is_whole = is_multiple(bytes.scalar, (int64_t)object->leaf_size);
+    if (is_whole) {
+        lanes->needs_a_lane = true;
+        clear_memory(lanes, object,
+                     operate(lanes, OPERATOR_MULTIPLY, bytes, integer(lanes, bytes.type, lanes->count)).scalar);
+    }
+    return is_whole;
 }

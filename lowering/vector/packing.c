@@ -1,6 +1,6 @@
 /* Gathers that a loop around the innermost one would repeat, as when each point's coordinates meet every centre's. The
- * first pass keeps the vectors, and the later ones load them. Each is kept with its address, so a wrong guess that the
- * address repeats is only slow. */
+ * first pass keeps the vectors, and the later ones load them. Each is kept with its first address, so a wrong guess
+ * that the address repeats is only slow. */
 #include "lowering/vector/lanes.h"
 
 enum { PACKED_BYTES = 32 << 10, FEWEST_REPEATS = 3 };
@@ -9,7 +9,7 @@ enum { PACKED_BYTES = 32 << 10, FEWEST_REPEATS = 3 };
 static bool is_repeated(const struct lanes *lanes, struct place place)
 {
     const struct real_loop *inner = lanes->loop, *outer = inner ? inner->outer : NULL;
-    return outer && place.address.shape == SHAPE_LINEAR && is_gathered(lanes, place) &&
+    return outer && is_gathered(lanes, place) && lanes_keep_distances(lanes, place.form, outer) &&
            place.type->size >= type_int.size && !outer->is_divergent && outer->level == lanes->level &&
            outer->trips >= FEWEST_REPEATS && !(place.address.history.loops >> outer->depth & 1) &&
            !changes_memory(lanes, outer->effects);
@@ -31,6 +31,14 @@ static struct expr *both(struct lanes *lanes, struct expr *left, enum operator_k
     return build_binary(lanes->arena, OPERATOR_AND, left, build_binary(lanes->arena, op, a, b));
 }
 
+static struct expr *first_address(struct lanes *lanes, struct value address)
+{
+    if (address.shape == SHAPE_LINEAR)
+        return address.scalar;
+    struct expr *number = lane_of_vector(lanes, nth(parts_of(lanes, address), 0), 0);
+    return settle_expr(lanes, build_cast(lanes->arena, address_type(lanes), number), "__acc_first");
+}
+
 struct value load_packed(struct lanes *lanes, struct place place)
 {
     if (!is_repeated(lanes, place))
@@ -43,7 +51,6 @@ struct value load_packed(struct lanes *lanes, struct place place)
     if (!inner->passes)
         inner->passes = declare_before(lanes, inner, "__acc_passes", &type_long);
     struct expr *pass = inner->passes, *count = declare_before(lanes, outer, "__acc_packed_count", &type_long);
-    struct expr *stride = declare_before(lanes, outer, "__acc_packed_stride", &type_long);
     struct expr *address = build_index(
         arena, declare_before(lanes, outer, "__acc_packed_from", type_array_of(arena, address_type(lanes), room)),
         pass);
@@ -56,9 +63,9 @@ struct value load_packed(struct lanes *lanes, struct place place)
     for (int i = 0; i < parts; i++)
         LIST_PUSH(arena, result, declare_changing(lanes, NULL, type, NULL));
 
-    struct expr *has_stride = build_binary(arena, OPERATOR_EQUAL, stride, place.address.stride);
-    struct value is_kept = uniform(&type_int, both(lanes, both(lanes, has_stride, OPERATOR_LESS, pass, count),
-                                                   OPERATOR_EQUAL, address, place.address.scalar));
+    struct expr *first = first_address(lanes, place.address);
+    struct value is_kept = uniform(
+        &type_int, both(lanes, build_binary(arena, OPERATOR_LESS, pass, count), OPERATOR_EQUAL, address, first));
     struct branch hit = enter_branch(lanes, is_kept, 1);
     FOR_EACH (part, result) {
         charge(lanes, type, 0.5);
@@ -70,15 +77,12 @@ struct value load_packed(struct lanes *lanes, struct place place)
     struct branch miss = enter_otherwise(lanes, &hit, is_kept, 1 / outer->trips);
     FOR_EACH_OF (part, parts_of(lanes, load_memory(lanes, place)))
         emit_assignment(lanes, nth(result, part_at), part);
-    struct expr *is_first = build_unary(arena, OPERATOR_NOT, count);
-    struct expr *fits =
-        both(lanes, build_binary(arena, OPERATOR_OR, is_first, has_stride), OPERATOR_EQUAL, pass, count);
+    struct expr *fits = build_binary(arena, OPERATOR_EQUAL, pass, count);
     struct branch keep = enter_branch(
         lanes, uniform(&type_int, both(lanes, fits, OPERATOR_LESS, pass, build_integer(arena, &type_long, room))), 1);
     FOR_EACH (part, result)
         emit_assignment(lanes, build_index(arena, kept, build_integer(arena, &type_int, (int64_t)part_at)), part);
-    emit_assignment(lanes, address, place.address.scalar);
-    emit_assignment(lanes, stride, place.address.stride);
+    emit_assignment(lanes, address, first);
     emit_assignment(lanes, count, build_binary(arena, OPERATOR_ADD, count, build_integer(arena, &type_long, 1)));
     leave_branch(lanes, &keep, NULL);
     leave_branch(lanes, &miss, NULL);

@@ -77,7 +77,7 @@ static const struct element *find_element(const struct lanes *lanes, struct form
 struct form loaded_form(struct lanes *lanes, struct form address, const struct type *type)
 {
     const struct element *element = find_element(lanes, address, type);
-    return element ? atom_form(lanes, element) : (struct form){0};
+    return element ? form_of_element(lanes, element, address) : (struct form){0};
 }
 
 static struct element *add_element(struct lanes *lanes, struct place place, struct value value)

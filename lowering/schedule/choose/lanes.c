@@ -12,6 +12,7 @@ enum {
     USUAL_ROW = 250,
     LONG_BODY = 300, /* instructions, from which a second copy of the code costs too much time to compile */
     ROW_CYCLES = 4,
+    STALL_CYCLES = 20,
     REDUCTION_CYCLES = 12
 };
 
@@ -59,8 +60,8 @@ static double row_cycles(const struct candidate *candidate, int width)
     double whole = (candidate->trips - left) / lanes * estimate->strip[width];
     double ends = ROW_CYCLES + (double)candidate->reductions.count * REDUCTION_CYCLES * (rest == REST_MASKED ? 1.7 : 1);
     /* What so few lanes store is soon loaded one by one, which has to wait for the store to end. */
-    if (candidate->is_exact && 2 * candidate->trips <= unit)
-        masking *= 2;
+    if (candidate->is_exact && candidate->trips < unit)
+        ends += STALL_CYCLES + estimate->strip[0];
     if (rest == REST_ONLY)
         return ends + (whole + (left > 0) * estimate->strip[width]) * masking;
     int64_t masked_strips = ((int64_t)left + unit - 1) / unit;

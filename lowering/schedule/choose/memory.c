@@ -310,7 +310,7 @@ void choose_reduction_prefetches(struct plan *plan, struct schedule *schedule, s
 {
     struct arena *arena = plan->arena;
     if (loop->loop->prefetches || find_accesses(arena, loop->body).count > 2 * MOST_IN_REDUCTION ||
-        !loop_steps_by_one(arena, loop))
+        !loop_steps_by_one(arena, loop) || !loop_can_be_cut(arena, loop, LONG_ROW))
         return;
     struct nest nest = {plan, schedule, .block = loop};
     nest_extend(&nest, loop);

@@ -89,6 +89,29 @@ static void repeated_gathers(int n)
     }
 }
 
+/* In the second nest only the first lane's row stays the same. */
+// CHECK: share i among gangs and lanes
+static void repeated_rows(int n)
+{
+    double *rows[MOST];
+    for (int i = 0; i < n; i++)
+        rows[i] = x + 7 * keys[i];
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+        double sum = 0;
+        for (int centre = 0; centre < n % 6 + 3; centre++)
+            for (int d = 0; d < n % 11; d++)
+                sum += rows[i][d] * keys[centre + d];
+        for (int centre = 0, row = 0; centre < n % 6 + 3; centre++) {
+            for (int d = 0; d < n % 11; d++)
+                sum += rows[row][d] + x[row * 3 + d];
+            if (centre == 1)
+                row = i % 4;
+        }
+        y[i] = sum;
+    }
+}
+
 // CHECK: share j among lanes
 static void row_tables(int n)
 {
@@ -107,6 +130,7 @@ int main(void)
     RUN(wraps);
     RUN(aliases);
     RUN(repeated_gathers);
+    RUN(repeated_rows);
     RUN(row_tables);
     return 0;
 }

@@ -79,6 +79,28 @@ static void unions(int n)
     }
 }
 
+// CHECK: share i among gangs and lanes
+static void copies(int n)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+        double window[4], tally[200], part[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+        unsigned bits;
+        memset(tally, 0, sizeof tally);
+        memset(part, 0, (size_t)(n % 8) * sizeof *part);
+        memcpy(window, x + i, sizeof window);
+        memcpy(&bits, single + i, sizeof bits);
+        if (keys[i] % 2)
+            memmove(window + 1, window, 3 * sizeof *window);
+        else
+            memset(window, 0, 2 * sizeof *window);
+        tally[keys[i]] += window[1] + part[i % 8];
+        window[0] = tally[keys[i]] + tally[keys[i + 1]];
+        counts[i] = (int)(bits >> 20);
+        memcpy(y + 4 * i, window, sizeof window);
+    }
+}
+
 /* An infinity times a number is an infinity, where the textbook formula gives NaNs. */
 // CHECK: share i among gangs and lanes
 static void complex_numbers(int n)
@@ -114,6 +136,7 @@ int main(void)
     RUN(arrays);
     RUN(variable_arrays);
     RUN(unions);
+    RUN(copies);
     RUN(complex_numbers);
     RUN(passes_through_gangs_array);
     return 0;

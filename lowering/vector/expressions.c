@@ -261,6 +261,9 @@ static struct value evaluate_floating(struct lanes *lanes, const struct expr *ex
 
 bool variable_is_fixed(const struct lanes *lanes, const struct variable *variable)
 {
+    FOR_EACH (reduced, lanes->reduced)
+        if (reduced->kind == EXPR_VARIABLE && reduced->variable == variable)
+            return false;
     return !object_of(lanes, variable) && !lanes->callers.count && type_is_scalar(variable->type) &&
            variable->type->kind != TYPE_COMPLEX && !variable->is_thread_local &&
            !LIST_HAS(lanes->effects->written, variable);

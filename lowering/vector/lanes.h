@@ -138,6 +138,7 @@ struct lanes {
     object_list pointees;            /* to which some variable has pointed */
     expr_list reduced;               /* the lvalues that stand for the accumulators */
     object_list accumulators;
+    int accumulated;              /* elements of arrays among those */
     variable_list loaded, raised; /* the roots of loads, and of stores that all lanes make to one place */
     variable_list left_behind;    /* those of such stores that are not of constants */
     variable_list globals;        /* that callees name */
@@ -333,6 +334,13 @@ void forget_memory(struct lanes *lanes);
 /* Before an access to memory. */
 void follow_stream(struct lanes *lanes, struct place place);
 
+/* ---- accumulators.c ---- */
+
+/* Adds to `lanes->accumulators`. */
+void start_accumulator(struct lanes *lanes, struct reduction reduction);
+/* Combines the lanes' results into the reduction's own variable. */
+void finish_accumulator(struct lanes *lanes, struct reduction reduction, struct object *object);
+
 /* ---- tidy.c ---- */
 
 struct stmt *tidy_code(struct arena *arena, struct stmt *code);
@@ -342,6 +350,8 @@ struct stmt *tidy_code(struct arena *arena, struct stmt *code);
 /* `key` is what findings about it are filed under. `storage` is null unless memory was provided for it. */
 struct object *make_object(struct lanes *lanes, const void *key, const char *name, const struct type *type,
                            const struct region_storage *storage);
+/* The `char *` to an object that lies in memory. */
+struct expr *object_memory(const struct object *object);
 /* One that lasts from strip to strip. */
 struct object *make_accumulator(struct lanes *lanes, const void *key, const char *name, const struct type *type);
 struct object *object_of(const struct lanes *lanes, const struct variable *variable);

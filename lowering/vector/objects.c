@@ -129,14 +129,20 @@ struct object *make_object(struct lanes *lanes, const void *key, const char *nam
 
 struct object *make_accumulator(struct lanes *lanes, const void *key, const char *name, const struct type *type)
 {
-    size_t count = leaves_of(lanes, type).count;
+    size_t count = type->kind == TYPE_ARRAY ? 0 : leaves_of(lanes, type).count;
     struct object_finding *finding =
         finding_of(lanes, key, sizeof(struct object_finding) + count * sizeof(struct slot_finding));
     for (size_t i = 0; i < count; i++)
         finding->slots[i] = (struct slot_finding){.needs_variable = true, .is_stored = true, .shape = SHAPE_VARYING};
+    finding->is_in_memory = !count;
     struct object *object = make_object(lanes, key, name, type, NULL);
     object->depth = -1;
     return object;
+}
+
+struct expr *object_memory(const struct object *object)
+{
+    return object->memory;
 }
 
 struct object *object_of(const struct lanes *lanes, const struct variable *variable)
@@ -373,7 +379,7 @@ bool clear_start_of_array(struct lanes *lanes, struct value pointer, struct valu
 {
     const struct object *object = pointer.object;
     int64_t offset = 0, known = 0;
-    if (!object || object->level != lanes->level || bytes.shape != SHAPE_UNIFORM ||
+    if (!object || object->depth < 0 || object->level != lanes->level || bytes.shape != SHAPE_UNIFORM ||
         !is_constant(*pointer.index, &offset) || offset)
         return false;
     if (object->slots) {

@@ -1,6 +1,5 @@
 /* A row is the consecutive iterations that a thread runs. Its code has whole strips, and then strips whose lanes beyond
- * the row's end are masked off. Each lane has its own accumulators, which are combined in a fixed order. */
-#include "lowering/elementwise.h"
+ * the row's end are masked off. */
 #include "lowering/vector/lanes.h"
 
 enum { MOST_RUNS = 200, MOST_PRIVATE_BYTES = 512 << 10, CACHED_PRIVATE_BYTES = 32 << 10 };
@@ -14,91 +13,6 @@ struct phase {
     struct expr *stop; /* null unless the strips are masked: the iteration before which they end */
     struct expr *cut;  /* null, or a variable that whole strips set if masked ones should now lead to a cache line */
 };
-
-/* ---- Accumulators ---- */
-
-static void start_accumulators(struct lanes *lanes, reduction_list reductions)
-{
-    FOR_EACH (reduction, reductions) {
-        struct expr *base = reduction.section.base;
-        if (reduction.section.length || !type_is_arithmetic(base->type))
-            refuse(lanes, "it reduces an array or a struct");
-        const char *name = base->kind == EXPR_VARIABLE ? base->variable->name : "__acc_accumulator";
-        struct object *object = make_accumulator(lanes, base, name, base->type);
-        initialize(lanes, object, reduction_identity(lanes->arena, reduction.op, base->type));
-        forget_values(object);
-        LIST_PUSH(lanes->arena, lanes->reduced, base);
-        LIST_PUSH(lanes->arena, lanes->accumulators, object);
-    }
-}
-
-static struct expr *named(struct lanes *lanes, struct value value)
-{
-    struct variable *variable = build_temporary(lanes->arena, "total", type_unqualified(lanes->arena, value.type));
-    name_object(lanes, variable, make_object(lanes, variable, variable->name, variable->type, NULL));
-    store(lanes, place_of_object(lanes, object_of(lanes, variable)), value);
-    return build_variable(lanes->arena, variable);
-}
-
-/* Each lane gets the value of the lane that is so far from it. */
-static struct value exchanged(struct lanes *lanes, struct value value, int distance)
-{
-    if (value.shape == SHAPE_AGGREGATE)
-        return complex_of(lanes, value.type, exchanged(lanes, value.leaves[0], distance),
-                          exchanged(lanes, value.leaves[1], distance));
-    expr_list parts = parts_of(lanes, value), others = {0};
-    int length = (int)parts.items[0]->type->length, picks[MOST_LANES];
-    for (int i = 0; i < length; i++)
-        picks[i] = i ^ distance;
-    FOR_EACH (part, parts)
-        LIST_PUSH(lanes->arena, others,
-                  distance < length ? shuffle(lanes, part, part, length, picks)
-                                    : parts.items[part_at ^ (size_t)(distance / length)]);
-    return varying(value.type, others);
-}
-
-/* The first lanes of the value, as many as a strip now has; or the ones after them. */
-static struct value half_of(struct lanes *lanes, struct value value, bool is_second)
-{
-    if (value.shape == SHAPE_AGGREGATE)
-        return complex_of(lanes, value.type, half_of(lanes, value.leaves[0], is_second),
-                          half_of(lanes, value.leaves[1], is_second));
-    size_t count = value.parts.count / 2;
-    value.parts = (expr_list){value.parts.items + (is_second ? count : 0), count};
-    return value;
-}
-
-static struct expr *in_first_lane(struct lanes *lanes, struct value value)
-{
-    if (value.shape != SHAPE_AGGREGATE)
-        return build_cast(lanes->arena, value.type, lane_of_vector(lanes, parts_of(lanes, value).items[0], 0));
-    struct expr *real = in_first_lane(lanes, value.leaves[0]);
-    return build_library_call(lanes->arena, "__builtin_complex", value.type,
-                              EXPRESSIONS(real, in_first_lane(lanes, value.leaves[1])));
-}
-
-static struct value combined(struct lanes *lanes, enum operator_kind op, struct value left, struct value right)
-{
-    struct expr *first = named(lanes, left);
-    struct value result = evaluate(lanes, reduction_apply(lanes->arena, op, first, named(lanes, right)));
-    return settle(lanes, result.shape == SHAPE_MASK ? varying(result.type, parts_of(lanes, result)) : result, NULL);
-}
-
-static void finish_accumulator(struct lanes *lanes, struct reduction reduction, struct object *object)
-{
-    int count = lanes->count;
-    forget_values(object);
-    struct value total = settle(lanes, load(lanes, place_of_object(lanes, object)), NULL);
-    while (lanes->count > lanes->unit) {
-        lanes->count /= 2;
-        total = combined(lanes, reduction.op, half_of(lanes, total, false), half_of(lanes, total, true));
-    }
-    for (int distance = lanes->unit / 2; distance; distance /= 2)
-        total = combined(lanes, reduction.op, total, exchanged(lanes, total, distance));
-    lanes->count = count;
-    struct expr *result = declare_constant(lanes, "__acc_total", in_first_lane(lanes, total));
-    emit(lanes, reduction_combine(lanes->arena, reduction.op, reduction.section.base, result));
-}
 
 /* ---- One strip ---- */
 
@@ -219,7 +133,8 @@ static void run_phase(struct lanes *lanes, const struct phase *phase)
     emit(lanes, build_if(arena, has_strip, block, NULL));
     lanes->out = block;
     lanes->prologue = emit_marker(lanes);
-    start_accumulators(lanes, phase->reductions);
+    FOR_EACH (reduction, phase->reductions)
+        start_accumulator(lanes, reduction);
     struct stmt *strips =
         ARENA_NEW(arena, struct stmt, .kind = STMT_DO, .value = has_strip, .body = build_block(arena));
     emit(lanes, strips);
@@ -290,6 +205,7 @@ static struct lane_estimate summarize(struct plan *plan, const struct lanes *lan
     struct lane_estimate estimate = {lanes->refusal,
                                      lanes->unit,
                                      tally_scalar(&lanes->tally),
+                                     .accumulated = lanes->accumulated,
                                      .instructions = lanes->instructions,
                                      .has_loops = lanes->has_loops,
                                      .is_narrow = 2 * lanes->narrow_accesses > lanes->accesses};
@@ -351,7 +267,7 @@ const char *vector_make_row(struct plan *plan, const struct schedule *schedule, 
     struct phase whole = begin_phase(plan, arena, schedule, loop, row);
     FOR_EACH (accumulator, group->accumulators) {
         if (accumulator->storage_plan->space != SPACE_AUTOMATIC)
-            return "it reduces an array or a struct";
+            return "it reduces a large array";
         LIST_PUSH(arena, whole.reductions,
                   (struct reduction){accumulator->storage_plan->reduces, {build_variable(arena, accumulator)}});
     }

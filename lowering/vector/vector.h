@@ -23,6 +23,7 @@ struct lane_estimate {
     int unit;                       /* the lanes in a register of the loop's usual type */
     double iteration;               /* without lanes */
     double strip[STRIP_WIDTHS];     /* 0 if it is too wide */
+    int accumulated;                /* the elements of the arrays that it reduces */
     int instructions;               /* in the code for the narrowest strip */
     bool has_loops;                 /* that stay loops */
     bool is_narrow;                 /* most of its arrays are of bytes or shorts */

@@ -59,6 +59,7 @@ static double row_cycles(const struct candidate *candidate, int width)
         candidate->is_exact || candidate->trips < lanes ? (double)((int64_t)candidate->trips % lanes) : lanes / 2.0;
     double whole = (candidate->trips - left) / lanes * estimate->strip[width];
     double ends = ROW_CYCLES + (double)candidate->reductions.count * REDUCTION_CYCLES * (rest == REST_MASKED ? 1.7 : 1);
+    ends += 4.0 * estimate->accumulated * lanes;
     /* What so few lanes store is soon loaded one by one, which has to wait for the store to end. */
     if (candidate->is_exact && candidate->trips < unit)
         ends += STALL_CYCLES + estimate->strip[0];

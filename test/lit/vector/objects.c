@@ -118,6 +118,22 @@ static void complex_numbers(int n)
     printf("%g %g\n", creal(total), cimag(total));
 }
 
+// CHECK: share i among gangs and lanes
+static void reduces_arrays(int n)
+{
+    int most[2][3] = {{0}};
+    double *sums = y;
+#pragma acc parallel loop reduction(+:sums[2:9]) reduction(max:most)
+    for (int i = 0; i < n; i++) {
+        sums[2 + keys[i] % 9] += x[i];
+        if (keys[i] % 2)
+            sums[3]++;
+        for (int k = 0; k < n % 4; k++)
+            most[i % 2][k] = keys[i + k] > most[i % 2][k] ? keys[i + k] : most[i % 2][k];
+    }
+    memcpy(counts, most, sizeof most);
+}
+
 /* The gang's array is no lane's own, although each iteration fills it afresh. */
 static void passes_through_gangs_array(int n)
 {
@@ -137,6 +153,7 @@ int main(void)
     RUN(variable_arrays);
     RUN(unions);
     RUN(copies);
+    RUN(reduces_arrays);
     RUN(complex_numbers);
     RUN(passes_through_gangs_array);
     return 0;

@@ -141,6 +141,7 @@ struct lanes {
     int accumulated;              /* elements of arrays among those */
     variable_list loaded, raised; /* the roots of loads, and of stores that all lanes make to one place */
     variable_list left_behind;    /* those of such stores that are not of constants */
+    variable_list of_gang;        /* arrays that the kernel or routine declares, and pointers that may lead into them */
     variable_list globals;        /* that callees name */
     uint64_t private_bytes;       /* of one lane's arrays in memory */
     struct expr *guard;           /* without which the code must not run */

@@ -183,6 +183,27 @@ static struct lanes *run_until_stable(struct phase *phase, struct stmt *code)
     }
 }
 
+static variable_list gang_storage(struct arena *arena, const struct schedule *schedule, const struct effects *body)
+{
+    struct effects effects = effects_of_stmt(arena, schedule->body);
+    variable_list arrays = {0}, pointers = {0};
+    bool is_pointed_to = false;
+    FOR_EACH (variable, effects.declared) {
+        bool is_handle = variable->storage_plan && variable->storage_plan->space == SPACE_GANG_SCRATCH;
+        if (variable->type->kind == TYPE_POINTER && !is_handle) {
+            LIST_PUSH(arena, pointers, variable);
+        } else if ((is_handle || !type_is_scalar(variable->type)) && !LIST_HAS(body->declared, variable)) {
+            LIST_PUSH(arena, arrays, variable);
+            is_pointed_to |= is_handle || LIST_HAS(effects.escaped, variable);
+        }
+    }
+    if (is_pointed_to) {
+        LIST_PUSH_ALL(arena, arrays, pointers);
+        LIST_PUSH(arena, arrays, NULL);
+    }
+    return arrays;
+}
+
 static struct phase begin_phase(struct plan *plan, struct arena *arena, const struct schedule *schedule,
                                 const struct stmt *loop, struct row_plan *row)
 {
@@ -193,7 +214,8 @@ static struct phase begin_phase(struct plan *plan, struct arena *arena, const st
     row->first = build_temporary(arena, "first", type_unqualified(arena, form.index->type));
     row->step = build_temporary(arena, "step", type_unqualified(arena, form.step->type));
     return (struct phase){{plan, arena, &schedule->hardware, arena_copy(arena, &effects, sizeof effects), row->lanes,
-                           row->unit, .is_in_routine = schedule->is_of_routine, .copies = 1},
+                           row->unit, .is_in_routine = schedule->is_of_routine, .copies = 1,
+                           .of_gang = gang_storage(arena, schedule, &effects)},
                           loop,
                           row};
 }

@@ -5,6 +5,9 @@
 #include "frontend/directive.h"
 #include "lowering/options.h"
 
+/* Addresses that are a multiple of this apart share one set of a processor's first cache. */
+enum { CACHE_WAY_BYTES = 4096 };
+
 struct hardware {
     const char *name;      /* for dumps */
     enum device_kind kind; /* says which clauses apply, after `device_type` */

@@ -31,9 +31,6 @@ static const char *describe(const struct tiling *tiling, bool has_waves)
     else if (tiling->skewed)
         text_format(&text, "; a tile goes diagonal by diagonal, with %s as its innermost loop",
                     affine_loop_name(tiling->skewed));
-    if (tiling->divided)
-        text_format(&text, "%s %s is parallel on either side of one iteration",
-                    text.length ? "; the loop over" : "The loop over", affine_loop_name(tiling->divided));
     return text_string(&text);
 }
 
@@ -42,40 +39,42 @@ static const char exhaustion[] = "its analysis takes too many steps";
 static const char *run_tiling(struct tiling *tiling, struct tiled_nest *result)
 {
     struct affine_nest *nest = tiling->nest;
-    enum tiling_root root = tiling->request->root;
     const char *obstacle = tiling_is_promising(tiling) ? NULL : "tiles would gain nothing";
     if (!obstacle)
-        obstacle = affine_nest_find_dependences(nest, root == ROOT_PARALLEL);
-    if (!obstacle && root != ROOT_INNERMOST)
+        obstacle = affine_nest_find_dependences(nest, tiling->request->root == ROOT_PARALLEL);
+    if (!obstacle)
         obstacle = tiling_choose_axes(tiling);
     if (obstacle)
         return obstacle;
     tiling_generate(tiling, result);
     if (tiling->has_failed || affine_nest_is_exhausted(nest))
         return exhaustion;
-    if (root == ROOT_INNERMOST ? !tiling->divided
-                               : tiling->products.count && !tiling->packed && !tiling->request->trial)
+    if (tiling->products.count && !tiling->packed && !tiling->request->trial)
         return "its dependences leave nothing to gain";
     result->has_register_tiles = tiling->packed;
-    result->description = describe(tiling, result->tiles && result->tiles != result->code);
+    result->description = describe(tiling, result->tiles != result->code);
     return NULL;
 }
 
-static const char *run_distribution(struct tiling *tiling, struct tiled_nest *result)
+static const char *run_cutting(struct tiling *tiling, struct tiled_nest *result)
 {
     static const char useless[] = "no part of it would be parallel alone";
-    const char *obstacle =
-        distribution_is_promising(tiling) ? affine_nest_find_dependences(tiling->nest, false) : useless;
+    struct arena *arena = tiling->arena;
+    const char *obstacle = cutting_is_promising(tiling) ? affine_nest_find_dependences(tiling->nest, false) : useless;
     if (obstacle)
         return obstacle;
-    result->code = distributed_loops(tiling);
-    if (!result->code)
-        return useless;
-    struct stmt *constants = build_block(tiling->arena);
+    struct stmt *constants = build_block(arena);
     result->condition = tiling_condition(tiling, declare_parameters(tiling, constants));
     result->declarations = constants->children;
-    result->description = arena_format(tiling->arena, "Distributed into %zu loops", result->code->children.count);
-    return tiling->has_failed || affine_nest_is_exhausted(tiling->nest) ? exhaustion : NULL;
+    result->code = tiling->request->root == ROOT_SEQUENTIAL ? distributed_loops(tiling) : NULL;
+    if (result->code) {
+        result->description = arena_format(arena, "Distributed into %zu loops", result->code->children.count);
+    } else {
+        result->code = divided_loops(tiling);
+        result->description = arena_format(arena, "The loop over %s is parallel on either side of one iteration",
+                                           affine_loop_name(tiling->main->loops.items[0]));
+    }
+    return tiling->has_failed || affine_nest_is_exhausted(tiling->nest) ? exhaustion : result->code ? NULL : useless;
 }
 
 /* The deepest, and of those the one with the most accesses. */
@@ -89,22 +88,21 @@ static const struct affine_statement *main_statement(const struct affine_nest *n
     return main;
 }
 
-static const char *reschedule(const struct tiling_request *request, bool distributes, struct tiled_nest *result)
+static const char *reschedule(const struct tiling_request *request, bool cuts, struct tiled_nest *result)
 {
     struct plan *plan = request->plan;
     const char *obstacle = nest_shape_obstacle(request);
     if (obstacle)
         return obstacle;
     struct affine_nest nest = {plan->arena, plan->analysis, request->region->construct->function,
-                               nest_with_own_scalars(plan->arena, request->loop),
-                               .keeps_statements_apart = distributes};
+                               nest_with_own_scalars(plan->arena, request->loop), .keeps_statements_apart = cuts};
     if (!nest.root)
         return "a scalar passes from one iteration to the next";
     *result = (struct tiled_nest){0};
     obstacle = affine_nest_find_statements(&nest);
     if (!obstacle)
-        obstacle = (distributes ? run_distribution : run_tiling)(
-            &(struct tiling){request, plan->arena, &nest, main_statement(&nest)}, result);
+        obstacle = (cuts ? run_cutting
+                         : run_tiling)(&(struct tiling){request, plan->arena, &nest, main_statement(&nest)}, result);
     affine_nest_destroy(&nest);
     return obstacle;
 }
@@ -114,7 +112,7 @@ const char *tile_nest(const struct tiling_request *request, struct tiled_nest *r
     return reschedule(request, false, result);
 }
 
-const char *distribute_nest(const struct tiling_request *request, struct tiled_nest *result)
+const char *cut_nest(const struct tiling_request *request, struct tiled_nest *result)
 {
     FOR_EACH_OF (loop, find_statements(request->plan->arena, request->loop, STMT_FOR))
         if (loop->loop->reductions.count)

@@ -11,7 +11,7 @@
 enum tiling_root {
     ROOT_PARALLEL,   /* a kernel's parallel loop. The tiles are then one parallel loop too */
     ROOT_SEQUENTIAL, /* a loop that the host would run. No scalar that it changes is needed after it */
-    ROOT_INNERMOST   /* a loop inside a kernel. It is one tile, and runs on one thread */
+    ROOT_INNERMOST   /* a loop inside a kernel, which can only be cut */
 };
 
 struct tiling_request {
@@ -31,7 +31,7 @@ struct tiled_nest {
     struct expr *condition;
     struct stmt *code;
     /* The parallel loop over tiles, which is `code` unless a loop over wavefronts holds it. It counts from 0, and has
-     * iterations even where the condition fails. Null for ROOT_INNERMOST. */
+     * iterations even where the condition fails. Null if the loop was cut. */
     struct stmt *tiles;
     bool has_register_tiles;
     const char *description; /* a sentence for -Minfo */
@@ -39,14 +39,10 @@ struct tiled_nest {
 
 /* Returns null, or why the nest is left alone. */
 const char *tile_nest(const struct tiling_request *request, struct tiled_nest *result);
-/* The same for loop distribution. The code is a block of loops, which have yet to be judged, and there are no tiles. */
-const char *distribute_nest(const struct tiling_request *request, struct tiled_nest *result);
+/* The same for cutting a sequential loop into several: by its statements, or else around one iteration. The code is a
+ * block. Its loops have yet to be judged, unless they are marked parallel. */
+const char *cut_nest(const struct tiling_request *request, struct tiled_nest *result);
 /* The `trial` that -steps= asks for in the region; 0 if it asks for none. */
 uint64_t tiling_trial(const struct plan *plan, const struct region *region);
-
-/* The cost model for a kernel's nest, which comes before the others. Returns whether it has left them nothing to do. It
- * is in steps/reschedule.c. */
-struct nest;
-bool choose_affine_steps(struct nest *nest);
 
 #endif

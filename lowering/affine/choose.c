@@ -1,10 +1,9 @@
-/* The cost model. It tiles five kinds of nest, and leaves all others to the steps that follow:
+/* The cost model. It tiles four kinds of nest, and leaves all others to the steps that follow:
  *
  * - one with a product in it, along the product's rows and columns;
  * - a sequential loop down the columns of a matrix, so that each thread walks along its own part of every row;
  * - a stencil in a time loop, in diamonds;
- * - one with no parallel loop, in wavefronts;
- * - an innermost loop that reads one element of the row that it changes, which is only divided there. */
+ * - one with no parallel loop, in wavefronts. */
 #include "lowering/affine/tiling.h"
 
 enum {
@@ -114,14 +113,25 @@ static bool reads_fixed_element(struct tiling *tiling)
     return is_found && !is_shorter_than(loop, SHORT_SWEEP);
 }
 
+bool cutting_is_promising(struct tiling *tiling)
+{
+    const struct affine_statement *main = tiling->main;
+    if (tiling->request->root == ROOT_INNERMOST)
+        return reads_fixed_element(tiling);
+    FOR_EACH (statement, tiling->nest->statements)
+        FOR_EACH (access, statement->accesses)
+            if (access->is_write && statement->loops.count == main->loops.count && main->loops.count > 1 &&
+                affine_stride(tiling->nest, access, main->loops.items[0]) != STRIDE_NONE)
+                return true;
+    return false;
+}
+
 bool tiling_is_promising(struct tiling *tiling)
 {
     find_products(tiling);
     for (size_t i = tiling->products.count; i-- > 0;)
         if (tiling->products.items[i]->statement->loops.count == tiling->main->loops.count)
             tiling->main = tiling->products.items[i]->statement;
-    if (tiling->request->root == ROOT_INNERMOST)
-        return tiling->may_divide = reads_fixed_element(tiling);
     if (tiling->products.count || tiling->request->trial)
         return true;
     return tiling->request->root == ROOT_SEQUENTIAL && tiling->main->loops.count > 1 && row_loop(tiling);
@@ -291,17 +301,15 @@ static bool tile_recurrence(struct tiling *tiling)
     cut_for_wavefronts(tiling);
     LIST_PUSH(tiling->arena, tiling->measured, tiling->main->loops.items[tiling->main->loops.count - 1]);
     tiling->fewest_trips = wavefront_cut.least;
-    tiling->may_divide = reads_fixed_element(tiling);
     /* Diagonals cross the rows, which costs more than waiting for an integer does. */
     FOR_EACH (access, tiling->main->accesses)
-        tiling->may_skew |= access->is_write && !type_is_integer(access->lvalue->type) && !tiling->may_divide;
+        tiling->may_skew |= access->is_write && !type_is_integer(access->lvalue->type);
     return has_parallel_tiles(tiling);
 }
 
 static bool tile_for_trial(struct tiling *tiling)
 {
-    tiling->may_divide = draw(tiling, 13, 2);
-    tiling->may_skew = !tiling->may_divide;
+    tiling->may_skew = draw(tiling, 13, 4);
     if (tiling->request->root == ROOT_SEQUENTIAL && draw(tiling, 12, 4) && tile_time(tiling))
         return true;
     FOR_EACH (loop, tiling->main->loops)

@@ -14,17 +14,6 @@ struct group {
 };
 typedef LIST(struct group) group_list;
 
-bool distribution_is_promising(struct tiling *tiling)
-{
-    const struct affine_statement *main = tiling->main;
-    bool is_found = false;
-    FOR_EACH (statement, tiling->nest->statements)
-        FOR_EACH (access, statement->accesses)
-            is_found |= access->is_write && statement->loops.count == main->loops.count &&
-                        affine_stride(tiling->nest, access, main->loops.items[0]) != STRIDE_NONE;
-    return is_found && main->loops.count > 1 && tiling->nest->statements.count > 1;
-}
-
 static isl_stat add_edge(isl_map *pairs, void *edges)
 {
     isl_id *source = isl_map_get_tuple_id(pairs, isl_dim_in), *sink = isl_map_get_tuple_id(pairs, isl_dim_out);

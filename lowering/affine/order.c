@@ -1,7 +1,6 @@
 /* Orders some of a tile's instances, as a schedule tree. The tree is the program's own, with these changes:
  *
  * - A loop that carries no dependence here may sink below the loops inside it. Each statement then gets a copy of it.
- * - An innermost loop whose dependences all start or end in one iteration is divided there, into two parallel loops.
  * - Two innermost loops that both carry dependences go diagonal by diagonal, so that no iteration waits for the last.
  * - The sweeps of one time step advance together, row by row, so that each finds the others' rows in the first cache.
  */
@@ -44,51 +43,6 @@ static isl_schedule *under_loop(const struct orderer *orderer, isl_schedule *ins
 static isl_schedule *leaf(isl_set *instances)
 {
     return isl_schedule_from_domain(isl_union_set_from_set(instances));
-}
-
-/* The instances that have the same outer coordinates as one of `pivots`, and a lower innermost one, or a higher. */
-static isl_set *beside(isl_set *pivots, int depth, bool is_lower)
-{
-    isl_map *step = isl_map_universe(isl_space_map_from_set(isl_set_get_space(pivots)));
-    for (int i = 0; i < depth; i++)
-        step = isl_map_equate(step, isl_dim_in, i, isl_dim_out, i);
-    step = (is_lower ? isl_map_order_gt : isl_map_order_lt)(step, isl_dim_in, depth, isl_dim_out, depth);
-    return isl_set_apply(COPY(pivots), step);
-}
-
-/* Null unless the loop, which holds only this statement, can be divided. */
-static isl_schedule *divided_loop(const struct orderer *orderer, const struct affine_statement *statement,
-                                  const struct affine_loop *loop)
-{
-    struct affine_nest *nest = orderer->nest;
-    isl_union_map *carried = carried_by(nest, loop, orderer->dependences);
-    /* The iteration at which to divide may lie in another tile. */
-    isl_union_map *anywhere = carried_by(nest, loop, nest->dependences);
-    isl_union_set *both =
-        HOLD(nest, isl_union_set_intersect(isl_union_map_domain(COPY(anywhere)), isl_union_map_range(COPY(anywhere))));
-    isl_set *own = HOLD(nest, instances_of(orderer, statement));
-    isl_set *hull =
-        isl_set_from_basic_set(isl_set_affine_hull(isl_union_set_extract_set(both, isl_set_get_space(own))));
-    isl_set *pivots = HOLD(nest, isl_set_drop_constraints_not_involving_dims(hull, isl_dim_set, loop->depth, 1));
-    isl_set *lower = HOLD(nest, isl_set_intersect(COPY(own), beside(pivots, loop->depth, true)));
-    isl_set *higher = HOLD(nest, isl_set_intersect(COPY(own), beside(pivots, loop->depth, false)));
-    isl_set *middle = HOLD(nest, isl_set_intersect(COPY(own), COPY(pivots)));
-    isl_set *all = HOLD(nest, isl_set_union(isl_set_union(COPY(lower), COPY(middle)), COPY(higher)));
-    if (!surely(isl_set_is_disjoint(lower, higher)) || !surely(isl_set_is_disjoint(lower, middle)) ||
-        !surely(isl_set_is_disjoint(middle, higher)) || !surely(isl_set_is_equal(all, own)))
-        return NULL;
-    isl_set *sides[] = {lower, higher};
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        isl_union_set *side = HOLD(nest, isl_union_set_from_set(COPY(sides[i])));
-        isl_union_map *within =
-            isl_union_map_intersect_range(isl_union_map_intersect_domain(COPY(carried), COPY(side)), COPY(side));
-        if (!surely(isl_union_map_is_empty(HOLD(nest, within))))
-            return NULL;
-    }
-    orderer->tiling->divided = loop;
-    isl_schedule *schedule = under_loop(orderer, leaf(COPY(lower)), loop, true, true);
-    schedule = isl_schedule_sequence(schedule, under_loop(orderer, leaf(COPY(middle)), loop, true, false));
-    return isl_schedule_sequence(schedule, under_loop(orderer, leaf(COPY(higher)), loop, true, true));
 }
 
 static bool is_fixed_in_tile(const struct tiling *tiling, const struct affine_statement *statement,
@@ -186,11 +140,6 @@ static isl_schedule *order_loop(const struct orderer *orderer, affine_statement_
         return order_sequence(orderer, statements, loop->depth + 1, loop);
     }
     bool is_parallel = is_innermost && !loop_carries(orderer->nest, loop, orderer->dependences);
-    isl_schedule *divided = is_innermost && !is_parallel && statements.count == 1 && orderer->tiling->may_divide
-                                ? divided_loop(orderer, statements.items[0], loop)
-                                : NULL;
-    if (divided)
-        return divided;
     isl_schedule *schedule = under_loop(orderer, order_sequence(orderer, statements, loop->depth + 1, sunk), loop,
                                         is_innermost, is_parallel);
     isl_multi_union_pw_aff *diagonals =

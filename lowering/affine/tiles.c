@@ -4,6 +4,8 @@
  * slices of time, each of which is as wide as the grid. */
 #include "lowering/affine/tiling.h"
 
+#include <assert.h>
+
 /* Variables that are declared before the nest, but for the last. */
 struct grid_axis {
     struct axis *axis;
@@ -188,6 +190,7 @@ static struct stmt *add_parallel_tiles(struct grid *grid, struct tiled_nest *res
 static struct stmt *add_wavefronts(struct grid *grid, struct tiled_nest *result)
 {
     struct arena *arena = grid->arena;
+    assert(grid->axes.count > 1);
     struct expr *waves = build_integer(arena, &type_long, 1);
     FOR_EACH (axis, grid->axes)
         waves = build_binary(arena, OPERATOR_ADD, waves, variable_with(arena, axis.count, OPERATOR_SUBTRACT, 1));
@@ -328,10 +331,9 @@ void tiling_generate(struct tiling *tiling, struct tiled_nest *result)
         if (axis->is_parallel)
             tiles = build_binary(arena, OPERATOR_MULTIPLY, tiles, build_variable(arena, grid.axes.items[i].count));
     }
-    struct stmt *block = !grid.axes.count       ? (result->code = build_block(arena))
-                         : tiling->has_diamonds ? add_diamonds(&grid, &diamonds, result)
-                         : has_parallel_axis    ? add_parallel_tiles(&grid, result)
-                                                : add_wavefronts(&grid, result);
+    struct stmt *block = tiling->has_diamonds ? add_diamonds(&grid, &diamonds, result)
+                         : has_parallel_axis  ? add_parallel_tiles(&grid, result)
+                                              : add_wavefronts(&grid, result);
     block = add_ordered_loops(&grid, block);
     for (size_t i = 0; i < grid.axes.count; i++)
         enter_tile(arena, block, &grid.axes.items[i]);

@@ -60,7 +60,7 @@ struct tiling {
     LIST(struct axis) axes;
     /* The first two axes go opposite ways through space, and both rise with time. Their tiles are diamonds. */
     bool has_diamonds;
-    bool may_divide, may_skew; /* a tile's innermost loops, as order.c says */
+    bool may_skew; /* a tile's innermost loops, as order.c says */
     /* If there are any, tiles are used only where one of these loops of the main statement spans so many trips. */
     affine_loop_list measured;
     int fewest_trips;
@@ -75,7 +75,7 @@ struct tiling {
 
     /* What was done, for -Minfo. */
     const struct product *packed;
-    const struct affine_loop *sunk, *skewed, *divided;
+    const struct affine_loop *sunk, *skewed;
 };
 
 /* ---- prepare.c ---- */
@@ -89,6 +89,8 @@ struct stmt *nest_with_own_scalars(struct arena *arena, const struct stmt *loop)
 
 /* Sets `products`, and may prefer one as `main`. Returns whether the nest is worth isl's time. */
 bool tiling_is_promising(struct tiling *tiling);
+/* The same for distributing the outermost loop, or dividing it. */
+bool cutting_is_promising(struct tiling *tiling);
 /* Sets `axes`, or returns why not. */
 const char *tiling_choose_axes(struct tiling *tiling);
 
@@ -137,9 +139,13 @@ static inline int axis_slope(const struct axis *axis)
 
 /* ---- distribute.c ---- */
 
-bool distribution_is_promising(struct tiling *tiling);
 /* A block with a copy of the nest for each group of its statements. Null unless a deep group is then parallel. */
 struct stmt *distributed_loops(struct tiling *tiling);
+
+/* ---- divide.c ---- */
+
+/* A block that is valid in the tiling's `context`. Null unless the outermost loop has a pivot. */
+struct stmt *divided_loops(struct tiling *tiling);
 
 /* ---- parameters.c ---- */
 

@@ -6,6 +6,7 @@
 #include "lowering/analysis/cost.h"
 #include "lowering/analysis/effects.h"
 #include "lowering/analysis/library.h"
+#include "lowering/hardware.h"
 #include "lowering/oracle/model/model.h"
 #include <stdlib.h>
 
@@ -52,6 +53,24 @@ static void classify_stride(struct algebra *algebra, const struct counted_loop *
     }
 }
 
+static unsigned count_crowded_rows(struct algebra *algebra, const struct model *model)
+{
+    access_list rows = {0};
+    FOR_EACH (access, model->accesses) {
+        int64_t bytes = 0, distance = 0;
+        bool is_new =
+            poly_is_constant(poly_coefficient(algebra, access->address.offset, model->focus.iterator), &bytes) &&
+            bytes && bytes % CACHE_WAY_BYTES == 0;
+        FOR_EACH (known, rows)
+            is_new &= known->address.base != access->address.base ||
+                      !poly_constant_sum(known->address.offset, -1, access->address.offset, &distance) ||
+                      llabs(distance) >= CACHE_WAY_BYTES / 2;
+        if (is_new)
+            LIST_PUSH(algebra->arena, rows, access);
+    }
+    return (unsigned)rows.count;
+}
+
 struct strides cost_strides(struct arena *arena, const struct stmt *loop)
 {
     struct algebra algebra = {.arena = arena_create()};
@@ -61,6 +80,8 @@ struct strides cost_strides(struct arena *arena, const struct stmt *loop)
     FOR_EACH (access, model.accesses)
         if (!algebra.is_exhausted && cost_is_in_memory(access->lvalue))
             classify_stride(&algebra, &model.focus, access, &strides);
+    if (strides.strided)
+        strides.crowded = count_crowded_rows(&algebra, &model);
     arena_destroy(algebra.arena);
     return strides;
 }

@@ -11,6 +11,7 @@ struct strides {
     unsigned unit;      /* to the neighbouring element */
     unsigned strided;   /* further, by a fixed distance */
     unsigned irregular;
+    unsigned crowded;                 /* rows, each of whose next one is in the same sets of the first cache */
     const struct expr *first_strided; /* as the user wrote it */
 };
 struct strides cost_strides(struct arena *arena, const struct stmt *loop);

@@ -130,7 +130,8 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     search.is_nest = true;
     search.can_run_as_written = needs_version_as_written(arena, splitter->region, stmt);
     struct stmt *as_written = search.can_run_as_written ? clone_code(arena, stmt) : NULL;
-    struct stmt *loop = calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
+    /* The parts of a loop that was cut may be known to be parallel. */
+    struct stmt *loop = stmt->loop->is_parallel || calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
     if (!loop->loop->is_parallel) {
         /* -acc=check must see all the iterations of a loop that is said to be independent, in one kernel. */
         if (!splitter->plan->options->check || loop_claim(loop->loop, splitter->region->construct) != CLAIM_INDEPENDENT)

@@ -37,8 +37,8 @@ static bool needs_device(struct arena *arena, const struct stmt *code)
 static bool find_new_code(struct plan *plan, struct region *region, const struct stmt *loop, struct tiled_nest *tiled)
 {
     struct tiling_request request = {plan, region, loop, ROOT_SEQUENTIAL, tiling_trial(plan, region)};
-    bool may_distribute = loop_claim(loop->loop, region->construct) == CLAIM_UNKNOWN;
-    const char *obstacle = may_distribute && !distribute_nest(&request, tiled) ? NULL : tile_nest(&request, tiled);
+    bool may_cut = loop_claim(loop->loop, region->construct) == CLAIM_UNKNOWN;
+    const char *obstacle = may_cut && !cut_nest(&request, tiled) ? NULL : tile_nest(&request, tiled);
     if (obstacle && plan->options->steps)
         LIST_PUSH(plan->arena, region->remarks,
                   (struct remark){loop->span.begin, arena_format(plan->arena, "Loop nest is not tiled: %s", obstacle)});

@@ -2,7 +2,6 @@
  * vector both mean lanes. The clauses bind where the program could tell; elsewhere strides and sizes decide. */
 #include "lowering/schedule/levels.h"
 
-#include "lowering/affine/affine.h"
 #include "lowering/passes.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"

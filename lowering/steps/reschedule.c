@@ -87,7 +87,7 @@ static const char *divide_inner_loop(struct nest *nest, struct stmt *loop)
     privatize_index(arena, own);
     struct tiling_request request = request_for(nest, own, ROOT_INNERMOST);
     struct tiled_nest tiled;
-    const char *obstacle = tile_nest(&request, &tiled);
+    const char *obstacle = cut_nest(&request, &tiled);
     if (obstacle)
         return obstacle;
     FOR_EACH_OF (part, find_statements(arena, tiled.code, STMT_FOR))
@@ -113,20 +113,4 @@ const char *step_reschedule(struct nest *nest, const struct step *step)
         if (!divide_inner_loop(nest, loop))
             return NULL;
     return obstacle;
-}
-
-bool choose_affine_steps(struct nest *nest)
-{
-    const struct stmt *loop = nest->loops.items[0];
-    /* The loop is already over tiles if the region's sequential loop was tiled. */
-    if (loop->loop->transformation) {
-        add_step(nest->plan, nest->schedule, NULL,
-                 arena_format(nest->plan->arena, "reschedule: %s", loop->loop->transformation));
-        nest->schedule->has_register_tiles = true;
-        return true;
-    }
-    /* A cache directive asks for the other cost models' prefetches. */
-    if (nest->kernel->is_fallback || nest->kernel->region->caches.count || nest->plan->options->check)
-        return false;
-    return step_apply(nest, (struct step){.kind = STEP_RESCHEDULE}) && !nest->body;
 }

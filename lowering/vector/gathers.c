@@ -61,9 +61,9 @@ static expr_list each_element(struct lanes *lanes, struct place place)
  * evict each other's lines, where one iteration alone would not. */
 static void charge_conflicts(struct lanes *lanes, struct place place)
 {
-    enum { PAGE_BYTES = 4096, MISS_CYCLES = 8 };
+    enum { MISS_CYCLES = 8 };
     int64_t stride = likely_stride(place.address);
-    if (lanes->loop && stride && stride % PAGE_BYTES == 0)
+    if (lanes->loop && stride && stride % CACHE_WAY_BYTES == 0)
         charge(lanes, &type_int, (double)MISS_CYCLES * lanes->count);
 }
 

@@ -148,14 +148,15 @@ class Nest:
         return lines + [self.close()]
 
     def row_update(self) -> list[str]:
-        """Every iteration of the inner loop reads an element that one of them changes."""
+        """Every iteration of a loop reads what one of them changes."""
+        row, column = self.random.choice([("i", "d"), ("i", "i"), ("i", "0"), ("d", "j"), ("n - 1", "j"), ("j", "d")])
         return [self.open("i", "0", "n"), self.open("j", "0", "m"),
-                self.update(self.cell("a", "i", "j"), self.cell("a", "i", self.random.choice(["d", "i", "0"]))),
-                self.close(), self.close()]
+                self.update(self.cell("a", "i", "j"), self.cell("a", row, column)), self.close(), self.close()]
 
     def lines(self) -> list[str]:
         shape = self.random.choice([self.product] * 5 + [self.time_loop] * 5 + [self.any_loop] * 3 + [
-            self.factorization, self.factorization, self.matrix_vector, self.matrix_vector, self.row_update])
+            self.factorization, self.factorization, self.matrix_vector, self.matrix_vector, self.row_update,
+            self.row_update])
         code, seed = shape(), self.seed
         parameters = ", ".join(f"unsigned (*{name})[w]" if self.has_rows else f"unsigned *{name}" for name in ARRAYS)
         places = list(range(len(ARRAYS)))

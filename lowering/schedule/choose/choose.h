@@ -24,6 +24,8 @@ struct chooser {
 /* All that comes before the nest is shared out. `spreads` says whether its own iterations are likely to get the lanes.
  */
 void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const struct nest *nest));
+/* It comes before choose_steps, and returns whether it has left that nothing to do. */
+bool choose_affine_steps(struct nest *nest);
 /* Interchanges loops so that the innermost is the one that best steps through neighbouring elements. */
 void order_by_stride(struct nest *nest);
 
@@ -38,6 +40,7 @@ static inline bool apply(const struct chooser *chooser, struct step step)
 
 bool choose_dot_tiles(struct chooser *chooser);
 bool choose_jam(struct chooser *chooser);
+bool choose_interleaving(struct chooser *chooser);
 
 /* ---- lanes.c ---- */
 

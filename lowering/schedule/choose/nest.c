@@ -123,6 +123,22 @@ static void keep_elements(const struct chooser *chooser)
                     keep_store(chooser, element);
 }
 
+bool choose_affine_steps(struct nest *nest)
+{
+    const struct stmt *loop = nest->loops.items[0];
+    /* The loop is already over tiles if the region's sequential loop was tiled. */
+    if (loop->loop->transformation) {
+        add_step(nest->plan, nest->schedule, NULL,
+                 arena_format(nest->plan->arena, "reschedule: %s", loop->loop->transformation));
+        nest->schedule->has_register_tiles = true;
+        return true;
+    }
+    /* A cache directive asks for the other cost models' prefetches. */
+    if (nest->kernel->is_fallback || nest->kernel->region->caches.count || nest->plan->options->check)
+        return false;
+    return step_apply(nest, (struct step){.kind = STEP_RESCHEDULE}) && !nest->body;
+}
+
 void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const struct nest *nest))
 {
     struct chooser chooser = {nest, nest->plan->arena, &nest->schedule->hardware, .hints = hints};
@@ -138,7 +154,8 @@ void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const stru
     bool may_stage = chooser.hardware->local_bytes && spreads(nest);
     if (chooser.hardware->local_bytes && !may_stage)
         cache_hints_decline(hints, "a work-group shares out an inner loop, and not the nest");
-    if ((may_stage && choose_staging(&chooser)) || choose_dot_tiles(&chooser) || choose_jam(&chooser))
+    if ((may_stage && choose_staging(&chooser)) || choose_dot_tiles(&chooser) || choose_jam(&chooser) ||
+        choose_interleaving(&chooser))
         return;
     choose_row_prefetches(&chooser);
     choose_cache_tiles(&chooser);

@@ -3,6 +3,7 @@
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/oracle/uniform.h"
+#include "lowering/regions/parallelism.h"
 #include "lowering/steps/lockstep.h"
 
 enum {
@@ -207,5 +208,29 @@ bool choose_dot_tiles(struct chooser *chooser)
         add_transformation(
             arena, nest_loop(nest, 0),
             arena_format(arena, "Unrolled and jammed: %d x %d dot products stay in registers", size, size));
+    return true;
+}
+
+/* Lanes across rows that crowd one set of the cache evict each other. A few such rows do fit, and unrolled they still
+ * hide the latency of each other's recurrences. */
+bool choose_interleaving(struct chooser *chooser)
+{
+    enum { WAYS = 8 };
+    struct arena *arena = chooser->arena;
+    struct nest *nest = chooser->nest;
+    stmt_list inner = find_statements(arena, nest->body, STMT_FOR);
+    if (!chooser->hardware->cache_line || !inner.count || find_outer_loops(arena, nest->body, loop_is_parallel).count ||
+        !code_has_long_loop(arena, nest->body) || !loop_can_be_cut(arena, nest_loop(nest, 0), SHORT_LOOP))
+        return false;
+    struct cost cost = cost_of_iteration(arena, inner.items[inner.count - 1]);
+    unsigned crowded = cost_strides(arena, nest_loop(nest, 0)).crowded;
+    if (!crowded || 2 * crowded > WAYS || !cost.floating_operations || cost.library_calls || lockstep_obstacle(nest) ||
+        survey_nest(chooser, false).has_obstacle)
+        return false;
+    int rows = 4 * crowded <= WAYS ? 4 : 2;
+    split_tile(chooser, 1, rows);
+    if (apply(chooser, (struct step){STEP_JAM, .count = 1}))
+        add_transformation(arena, nest_loop(nest, 0),
+                           arena_format(arena, "Unrolled and jammed: %d recurrences are interleaved", rows));
     return true;
 }

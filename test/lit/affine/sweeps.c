@@ -56,11 +56,27 @@ static void own_element(ARRAYS)
             AT(a, i, j) = AT(a, i, j) * 3 + AT(a, i, d);
 }
 
+// Each step has one row that the others read.
+// CHECK-LABEL: pivot_row:
+// CHECK: The loop over i is parallel on either side of one iteration
+// CHECK: The loop over j is parallel on either side of one iteration
+static void pivot_row(ARRAYS)
+{
+    USED;
+    unsigned(*x)[W] = (void *)a;
+#pragma acc kernels present(x)
+    for (int k = 0; k < d; k++)
+        for (int i = n - 1; i >= 0; i--)
+            for (int j = 0; j < m; j++)
+                x[i][j] = x[i][j] * 3 + (x[i][k] ^ x[k][j]);
+}
+
 int main(void)
 {
     run(both_products);
     run(cycle);
     run(down_the_columns);
     run(own_element);
+    run(pivot_row);
     return 0;
 }

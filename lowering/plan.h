@@ -77,6 +77,9 @@ struct loop_plan {
     /* It asks for the arrays that it steps through, ahead of their use. Its body is then two statements: an `if` around
      * the calls for one iteration, and the rest. If the condition is a constant, the row's length decides. */
     bool prefetches;
+    /* Only the user's word says that its iterations are independent, and one thread could run them all the same, since
+     * they belong to one gang or use its arrays. Programs rely on that. */
+    bool may_meet;
     bool streams; /* its STMT_STREAMs store neighbouring elements */
     /* Null, or a `long` variable declared before the nest. It holds the trip count, or 0 if a loop around this one has
      * no iterations. Whatever changes the loop's header resets it. */
@@ -341,7 +344,8 @@ struct plan {
     int kernel_count;
     uint64_t draws; /* the state of -steps=random, which starts afresh from each function's name */
     int inlining_depth;
-    int label_count; /* in vector code */
+    bool has_untyped_copies; /* vector code does a memcpy or memset by types that the memory need not have */
+    int label_count;         /* in vector code */
     struct device_code *device_code;
     bool needs_other_target;     /* the main device cannot run the unit, which must be lowered again without that one */
     struct map *outlines;        /* of functions as they were written, by function */

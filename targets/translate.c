@@ -41,7 +41,7 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
     feedback_report(&plan);
     FOR_EACH (kernel, device_code->kernels)
         result->has_register_tiles |= kernel->kernel->schedules[DEVICE_CPU]->has_register_tiles;
-    result->has_lax_aliasing = unit->has_lax_aliasing;
+    result->has_lax_aliasing = unit->has_lax_aliasing || plan.has_untyped_copies;
     result->host_code = host_print_unit(&plan, device_code, &result->parts);
     return true;
 }

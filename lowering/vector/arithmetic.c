@@ -17,6 +17,12 @@ static struct expr *stride_of(struct lanes *lanes, struct value value)
     return value.stride ? value.stride : build_integer(lanes->arena, &type_long, 0);
 }
 
+/* The code may run where the program would not have reached it. */
+static bool is_speculated(const struct lanes *lanes)
+{
+    return lanes->level > lanes->body_level || lanes->arms;
+}
+
 /* On longs. Where they may overflow, they must do so in the defined way. */
 static struct expr *long_operation(struct lanes *lanes, enum operator_kind op, struct expr *left, struct expr *right,
                                    bool may_overflow)
@@ -149,11 +155,14 @@ static bool operate_linear(struct lanes *lanes, enum operator_kind op, struct va
     int64_t count = 0;
     if (!is_integer_sum(left) || !is_integer_sum(right))
         return false;
-    if (op == OPERATOR_SHIFT_LEFT && is_constant(right, &count) && count >= 0 && count < 31)
+    /* gcc and clang let a shift reach the sign. */
+    if (op == OPERATOR_SHIFT_LEFT && is_constant(right, &count) && count >= 0 && count < 31) {
+        left.wraps = true;
         return operate_linear(lanes, OPERATOR_MULTIPLY, left, integer(lanes, type, INT64_C(1) << count), result);
+    }
     /* A signed operation does not overflow in an active lane. The first lane need not be one. */
     bool wraps = !type->is_signed || left.wraps || right.wraps || lanes->plan->options->frontend.wraps;
-    bool may_overflow = wraps || lanes->level > lanes->body_level;
+    bool may_overflow = wraps || is_speculated(lanes);
     struct expr *stride = NULL;
     if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT) {
         stride = op == OPERATOR_SUBTRACT && left.stride && right.stride && expr_same(left.stride, right.stride)
@@ -256,6 +265,22 @@ static struct value divide_integers(struct lanes *lanes, enum operator_kind op, 
     return operate(lanes, OPERATOR_SUBTRACT, left, operate(lanes, OPERATOR_MULTIPLY, quotient, right));
 }
 
+/* Where no lane may want the result, computing it must not be undefined. */
+static struct expr *operate_scalars(struct lanes *lanes, enum operator_kind op, struct value left, struct value right)
+{
+    struct arena *arena = lanes->arena;
+    const struct type *type = left.type, *computed = type;
+    if (type->kind != TYPE_INTEGER || !is_speculated(lanes))
+        return build_binary(arena, op, left.scalar, right.scalar);
+    if (op <= OPERATOR_MULTIPLY || op == OPERATOR_SHIFT_LEFT)
+        computed = type->size < type_long.size ? &type_unsigned : &type_unsigned_long;
+    struct expr *second = op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT
+                              ? build_binary(arena, OPERATOR_BIT_AND, right.scalar,
+                                             build_integer(arena, &type_int, 8 * (int64_t)type->size - 1))
+                              : build_cast(arena, computed, right.scalar);
+    return build_cast(arena, type, build_binary(arena, op, build_cast(arena, computed, left.scalar), second));
+}
+
 struct value operate(struct lanes *lanes, enum operator_kind op, struct value left, struct value right)
 {
     const struct type *type = left.type;
@@ -265,7 +290,7 @@ struct value operate(struct lanes *lanes, enum operator_kind op, struct value le
         (op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER) && type->kind == TYPE_INTEGER && !(is_known && known > 0);
     struct value result;
     if (left.shape == SHAPE_UNIFORM && right.shape == SHAPE_UNIFORM) {
-        result = uniform(type, build_binary(lanes->arena, op, left.scalar, right.scalar));
+        result = uniform(type, operate_scalars(lanes, op, left, right));
         lanes->needs_a_lane |= may_trap;
         return may_trap ? settle(lanes, result, NULL) : result;
     }

@@ -133,7 +133,9 @@ static struct value evaluate_test(struct lanes *lanes, const struct expr *test, 
 
 static struct value evaluate_arm(struct lanes *lanes, struct branch *branch, const struct expr *arm, bool is_test)
 {
+    lanes->arms++;
     struct value value = is_test ? truth_of(lanes, evaluate(lanes, arm)) : evaluate(lanes, arm);
+    lanes->arms--;
     leave_branch(lanes, branch, &value);
     return value;
 }

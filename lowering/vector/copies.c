@@ -15,6 +15,7 @@ static struct place bytes_at(struct lanes *lanes, const struct expr *argument, s
     if (!is_constant(size, &bytes) || bytes <= 0 || element->kind == TYPE_VOID || !element->size ||
         (uint64_t)bytes % element->size)
         refuse(lanes, refusal);
+    lanes->plan->has_untyped_copies |= !lanes->is_trial && !address.object;
     uint64_t covered = 0;
     FOR_EACH_OF (leaf, leaves_of(lanes, element))
         covered += leaf.type->kind == TYPE_BOOL ? 0 : leaf.type->size;

@@ -346,8 +346,10 @@ struct value evaluate(struct lanes *lanes, const struct expr *expr)
     struct history outer = lanes->inputs;
     lanes->inputs = (struct history){0};
     check_type(lanes, expr->type);
-    if (lanes->instructions > MOST_INSTRUCTIONS)
+    if (lanes->instructions > MOST_INSTRUCTIONS || ++lanes->nodes > MOST_NODES) {
+        lanes->is_stale = lanes->must_restart = false;
         refuse(lanes, "its vector code would be too long");
+    }
     struct value value = evaluate_node(lanes, expr);
     value.type = expr->type;
     value.history = lanes->inputs;

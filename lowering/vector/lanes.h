@@ -14,7 +14,7 @@
 #include <assert.h>
 #include <setjmp.h>
 
-enum { MOST_INSTRUCTIONS = 40000, MEMORY_LATENCY = 5 };
+enum { MOST_INSTRUCTIONS = 40000, MOST_NODES = 60000, MEMORY_LATENCY = 5 };
 /* The latency of a value that a loop carries, where an iteration first reads it. */
 #define SOON 0.01
 
@@ -41,7 +41,7 @@ struct value {
      * which a varying one is `index` times `scale` bytes away; it may then be null. */
     struct expr *scalar;
     struct expr *stride; /* a long; in bytes, for a pointer */
-    bool wraps;          /* a linear integer must still be reduced to its type */
+    bool wraps;          /* a linear integer may have passed an end of its type, and must still be reduced to it */
     expr_list parts;     /* a vector or a mask for each register */
     const struct value *index;
     int64_t scale;
@@ -113,6 +113,7 @@ struct lanes {
     const struct effects *effects; /* of the body */
     int count, unit;               /* lanes in a strip, and in a register of the loop's usual type */
     bool is_trial, is_in_routine;
+    bool may_meet; /* as in struct loop_plan */
 
     struct stmt *out, *prologue; /* the block being written, and one before the loop over strips */
     struct span span;            /* of the statement being run */
@@ -120,6 +121,7 @@ struct lanes {
     const struct value *mask;    /* of the active lanes; null if all are */
     int level;                   /* how many masks have narrowed it */
     int body_level;              /* at which the first lane is sure to be active */
+    int arms;                    /* of `?:`, `&&` and `||` around the code, whose values may be computed and not used */
     bool needs_a_lane;           /* the block has code that must not run with none active */
     struct target *targets;      /* that jumps may go to, innermost first */
     uint64_t jumped;             /* bit n: some lanes have gone to the target at depth n */
@@ -138,13 +140,14 @@ struct lanes {
     object_list pointees;            /* to which some variable has pointed */
     expr_list reduced;               /* the lvalues that stand for the accumulators */
     object_list accumulators;
-    int accumulated;              /* elements of arrays among those */
-    variable_list loaded, raised; /* the roots of loads, and of stores that all lanes make to one place */
-    variable_list left_behind;    /* those of such stores that are not of constants */
-    variable_list of_gang;        /* arrays that the kernel or routine declares, and pointers that may lead into them */
-    variable_list globals;        /* that callees name */
-    uint64_t private_bytes;       /* of one lane's arrays in memory */
-    struct expr *guard;           /* without which the code must not run */
+    int accumulated;                         /* elements of arrays among those */
+    variable_list loaded, raised;            /* the roots of loads, and of stores that all lanes make to one place */
+    LIST(struct place) flags, uniform_loads; /* constant stores and loads, each at one place */
+    variable_list left_behind;               /* those of such stores that are not of constants */
+    variable_list globals;                   /* that callees name */
+    uint64_t private_bytes;                  /* of one lane's arrays in memory */
+    struct expr *variable_bytes;             /* the same, for those whose length is known only at run time */
+    int packings;                            /* gathers that are kept */
 
     struct map *findings, *unrollings;
     bool is_stale;     /* a finding was added */
@@ -155,7 +158,7 @@ struct lanes {
     struct tally tally;
     struct history inputs; /* of the expression being run */
     double work[2];        /* on lanes of 4 bytes, and of 8 */
-    int instructions, accesses, narrow_accesses;
+    int nodes, instructions, accesses, narrow_accesses;
     bool has_loops, is_in_parallel_loop;
     inner_loop_list parallel_loops;
 };
@@ -326,6 +329,8 @@ struct form loaded_form(struct lanes *lanes, struct form address, const struct t
 /* Of one number or pointer, which is not in one of the body's objects. */
 struct value load_shared(struct lanes *lanes, struct place place);
 void store_shared(struct lanes *lanes, struct place place, struct value value);
+/* Whether the strip may load a flag that it stores, under any name. */
+bool loads_flag(const struct lanes *lanes);
 /* Some lanes may not come to the code that follows. */
 void keep_stores(struct lanes *lanes);
 void forget_memory(struct lanes *lanes);

@@ -205,9 +205,9 @@ static struct value small_power(struct lanes *lanes, struct value base, const st
 {
     int64_t whole = 0;
     exponent = expr_unconverted(exponent);
-    double power = exponent->kind == EXPR_FLOATING   ? strtod(exponent->text, NULL)
-                   : expr_constant(exponent, &whole) ? (double)whole
-                                                     : 0;
+    double power = exponent->kind == EXPR_FLOATING                                ? strtod(exponent->text, NULL)
+                   : exponent->type->is_signed && expr_constant(exponent, &whole) ? (double)whole
+                                                                                  : 0;
     return power == 2    ? times(lanes, base, base)
            : power == 1  ? base
            : power == -1 ? operate(lanes, OPERATOR_DIVIDE, integer(lanes, base.type, 1), base)

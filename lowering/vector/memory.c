@@ -96,7 +96,8 @@ static struct expr *reversed(struct lanes *lanes, struct expr *vector)
  * since nothing need exist beyond that. */
 static int covering_start(int number, int step, int length)
 {
-    return number + 1 < step ? number * length : (length - 1) * (step - 1);
+    int last = (length - 1) * (step - 1);
+    return number + 1 < step && number * length < last ? number * length : last;
 }
 
 /* ---- Whole vectors ---- */
@@ -297,6 +298,7 @@ static void store_to_one_place(struct lanes *lanes, struct place place, struct v
     LIST_ADD(arena, lanes->raised, place.root);
     lanes->needs_a_lane = true;
     if (is_flag) {
+        LIST_PUSH(arena, lanes->flags, place);
         emit_assignment(lanes, target, value.scalar);
         return;
     }

@@ -5,7 +5,7 @@
  * An array whose subscripts are not constant lies in memory, with the lanes' copies of each element side by side. */
 #include "lowering/vector/lanes.h"
 
-enum { MOST_LEAVES = 160, LARGEST_VARIABLE_ARRAY = 16 << 10, USUAL_VARIABLE_ARRAY = 512 };
+enum { MOST_LEAVES = 160, USUAL_VARIABLE_ARRAY = 512 };
 
 struct slot_finding {
     bool needs_variable, is_stored, wraps;
@@ -75,9 +75,7 @@ static void put_in_memory(struct lanes *lanes, struct object *object, const stru
         if (!storage || !storage->bytes)
             refuse(lanes, "the length of one of its own arrays is not known before the loop");
         object->bytes = build_cast(arena, &type_long, storage->bytes);
-        lanes->guard = build_binary(arena, OPERATOR_AND, lanes->guard,
-                                    build_binary(arena, OPERATOR_LESS_EQUAL, object->bytes,
-                                                 build_integer(arena, &type_long, LARGEST_VARIABLE_ARRAY)));
+        lanes->variable_bytes = build_binary(arena, OPERATOR_ADD, lanes->variable_bytes, object->bytes);
     }
     lanes->private_bytes += object->type->size ? object->type->size : USUAL_VARIABLE_ARRAY;
     object->bytes =
@@ -134,7 +132,7 @@ struct object *make_accumulator(struct lanes *lanes, const void *key, const char
         finding_of(lanes, key, sizeof(struct object_finding) + count * sizeof(struct slot_finding));
     for (size_t i = 0; i < count; i++)
         finding->slots[i] = (struct slot_finding){.needs_variable = true, .is_stored = true, .shape = SHAPE_VARYING};
-    finding->is_in_memory = !count;
+    finding->is_in_memory |= !count;
     struct object *object = make_object(lanes, key, name, type, NULL);
     object->depth = -1;
     return object;

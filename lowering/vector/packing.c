@@ -3,16 +3,16 @@
  * that the address repeats is only slow. */
 #include "lowering/vector/lanes.h"
 
-enum { PACKED_BYTES = 32 << 10, FEWEST_REPEATS = 3 };
+enum { PACKED_BYTES = 32 << 10, MOST_PACKINGS = 8, FEWEST_REPEATS = 3 };
 
 /* The same lanes must be active each time, and the memory must not change. */
 static bool is_repeated(const struct lanes *lanes, struct place place)
 {
     const struct real_loop *inner = lanes->loop, *outer = inner ? inner->outer : NULL;
-    return outer && is_gathered(lanes, place) && lanes_keep_distances(lanes, place.form, outer) &&
-           place.type->size >= type_int.size && !outer->is_divergent && outer->level == lanes->level &&
-           outer->trips >= FEWEST_REPEATS && !(place.address.history.loops >> outer->depth & 1) &&
-           !changes_memory(lanes, outer->effects);
+    return outer && lanes->packings < MOST_PACKINGS && is_gathered(lanes, place) &&
+           lanes_keep_distances(lanes, place.form, outer) && place.type->size >= type_int.size &&
+           !outer->is_divergent && outer->level == lanes->level && outer->trips >= FEWEST_REPEATS &&
+           !(place.address.history.loops >> outer->depth & 1) && !changes_memory(lanes, outer->effects);
 }
 
 static struct expr *declare_before(struct lanes *lanes, const struct real_loop *loop, const char *name,
@@ -47,7 +47,7 @@ struct value load_packed(struct lanes *lanes, struct place place)
     struct real_loop *inner = lanes->loop, *outer = inner->outer;
     const struct type *type = part_type(lanes, place.type);
     int parts = part_count(lanes, type->target->size), room = PACKED_BYTES / (parts * (int)type->size);
-    lanes->private_bytes += PACKED_BYTES / MOST_LANES;
+    lanes->packings++;
     if (!inner->passes)
         inner->passes = declare_before(lanes, inner, "__acc_passes", &type_long);
     struct expr *pass = inner->passes, *count = declare_before(lanes, outer, "__acc_packed_count", &type_long);

@@ -228,12 +228,8 @@ void store(struct lanes *lanes, struct place place, struct value value)
     } else {
         if (lanes->loop && LIST_HAS(lanes->loaded, place.root))
             note_chain(lanes);
-        /* Without lanes, iterations could safely meet in an array that is only their gang's, and programs let them. */
-        const struct variable *start = place.form.is_known && place.form.origin ? place.form.origin
-                                       : lanes->callers.count                   ? NULL
-                                                                                : place.root;
-        if (place.address.shape == SHAPE_VARYING && LIST_HAS(lanes->of_gang, start))
-            refuse(lanes, "it stores through computed subscripts into an array that is private to its gang");
+        if (place.address.shape == SHAPE_VARYING && lanes->may_meet)
+            refuse(lanes, "iterations of one gang may store to the same element, through a computed subscript");
         store_shared(lanes, place, value);
     }
 }

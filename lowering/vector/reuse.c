@@ -66,6 +66,15 @@ static bool may_meet(const struct place *a, const struct place *b)
     return !a->lvalue || !b->lvalue || !aliasing_types_are_apart(a->lvalue, b->lvalue);
 }
 
+bool loads_flag(const struct lanes *lanes)
+{
+    FOR_EACH (flag, lanes->flags)
+        FOR_EACH (loaded, lanes->uniform_loads)
+            if (may_meet(&flag, &loaded))
+                return true;
+    return variables_meet(lanes->raised, lanes->loaded);
+}
+
 static const struct element *find_element(const struct lanes *lanes, struct form form, const struct type *type)
 {
     FOR_EACH (element, lanes->elements)
@@ -114,6 +123,8 @@ static void unroll_repeating_loops(struct lanes *lanes, struct place place)
 struct value load_shared(struct lanes *lanes, struct place place)
 {
     const struct element *known = find_element(lanes, place.form, place.type);
+    if (place.address.shape == SHAPE_UNIFORM)
+        LIST_PUSH(lanes->arena, lanes->uniform_loads, place);
     if (known) {
         struct value value = known->value;
         value.type = place.type;

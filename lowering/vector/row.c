@@ -101,7 +101,7 @@ static void run_strip(struct lanes *lanes, const struct phase *phase)
     open_target(lanes, &end, JUMP_CONTINUE, body);
     run(lanes, body);
     close_target(lanes, &end);
-    if (variables_meet(lanes->raised, lanes->loaded))
+    if (loads_flag(lanes))
         doubt(lanes, "all iterations store to one place, and load from it");
     emit_assignment(lanes, next, build_binary(arena, OPERATOR_ADD, next, length));
     lanes->mask = NULL;
@@ -168,7 +168,7 @@ static struct lanes *run_until_stable(struct phase *phase, struct stmt *code)
         struct lanes *lanes = arena_copy(arena, &phase->start, sizeof phase->start);
         struct stmt *out = lanes->out = build_block(arena);
         lanes->is_open = ARENA_NEW(arena, bool, true);
-        lanes->guard = build_integer(arena, &type_int, 1);
+        lanes->variable_bytes = build_integer(arena, &type_long, 0);
         lanes->tally = fresh_tally(1);
         run_until_refusal(lanes, phase);
         phase->start.findings = lanes->must_restart ? NULL : lanes->findings;
@@ -183,27 +183,6 @@ static struct lanes *run_until_stable(struct phase *phase, struct stmt *code)
     }
 }
 
-static variable_list gang_storage(struct arena *arena, const struct schedule *schedule, const struct effects *body)
-{
-    struct effects effects = effects_of_stmt(arena, schedule->body);
-    variable_list arrays = {0}, pointers = {0};
-    bool is_pointed_to = false;
-    FOR_EACH (variable, effects.declared) {
-        bool is_handle = variable->storage_plan && variable->storage_plan->space == SPACE_GANG_SCRATCH;
-        if (variable->type->kind == TYPE_POINTER && !is_handle) {
-            LIST_PUSH(arena, pointers, variable);
-        } else if ((is_handle || !type_is_scalar(variable->type)) && !LIST_HAS(body->declared, variable)) {
-            LIST_PUSH(arena, arrays, variable);
-            is_pointed_to |= is_handle || LIST_HAS(effects.escaped, variable);
-        }
-    }
-    if (is_pointed_to) {
-        LIST_PUSH_ALL(arena, arrays, pointers);
-        LIST_PUSH(arena, arrays, NULL);
-    }
-    return arrays;
-}
-
 static struct phase begin_phase(struct plan *plan, struct arena *arena, const struct schedule *schedule,
                                 const struct stmt *loop, struct row_plan *row)
 {
@@ -215,7 +194,7 @@ static struct phase begin_phase(struct plan *plan, struct arena *arena, const st
     row->step = build_temporary(arena, "step", type_unqualified(arena, form.step->type));
     return (struct phase){{plan, arena, &schedule->hardware, arena_copy(arena, &effects, sizeof effects), row->lanes,
                            row->unit, .is_in_routine = schedule->is_of_routine, .copies = 1,
-                           .of_gang = gang_storage(arena, schedule, &effects)},
+                           .may_meet = loop->loop->may_meet},
                           loop,
                           row};
 }
@@ -305,9 +284,11 @@ const char *vector_make_row(struct plan *plan, const struct schedule *schedule, 
     masked.start.unrollings = whole.start.unrollings;
     if (row->rest >= REST_MASKED && (last = run_until_stable(&masked, place))->refusal)
         return last->refusal;
-    bool is_guarded = last->guard->kind != EXPR_INTEGER;
+    bool is_guarded = last->variable_bytes->kind != EXPR_INTEGER;
+    struct expr *fits = build_binary(arena, OPERATOR_LESS_EQUAL, last->variable_bytes,
+                                     build_integer(arena, &type_long, MOST_PRIVATE_BYTES / row->lanes));
     row->is_complete = row->rest != REST_SCALAR && !is_guarded;
     row->globals = last->globals;
-    row->code = tidy_code(arena, is_guarded ? build_if(arena, last->guard, code, NULL) : code);
+    row->code = tidy_code(arena, is_guarded ? build_if(arena, fits, code, NULL) : code);
     return NULL;
 }

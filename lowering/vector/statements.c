@@ -132,6 +132,23 @@ static struct value matches_none(struct lanes *lanes, struct value selector, stm
     return opposite(lanes, any);
 }
 
+static bool find_own_label(struct stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_CASE;
+    return stmt->kind != STMT_SWITCH;
+}
+
+static bool has_nested_label(stmt_list list)
+{
+    bool found = false;
+    FOR_EACH (stmt, list) {
+        while (stmt && stmt->kind == STMT_CASE)
+            stmt = stmt->body;
+        walk_stmt(stmt, &(struct visitor){.stmt = find_own_label, .context = &found});
+    }
+    return found;
+}
+
 /* The statements from each label to the next are run by the lanes that have come to a label and not left. */
 static void run_switch(struct lanes *lanes, const struct stmt *stmt)
 {
@@ -139,6 +156,8 @@ static void run_switch(struct lanes *lanes, const struct stmt *stmt)
     selector = settle(lanes, convert(lanes, type_promoted(selector.type), selector), NULL);
     stmt_list list =
         stmt->body->kind == STMT_BLOCK ? stmt->body->children : (stmt_list){(struct stmt **)&stmt->body, 1};
+    if (has_nested_label(list))
+        refuse(lanes, "a case label is inside another statement");
     uint64_t earlier = lanes->jumped;
     lanes->jumped = 0;
     struct target target;
@@ -175,6 +194,10 @@ static void run_declaration(struct lanes *lanes, const struct stmt *stmt)
             refuse(lanes, "it has a static variable");
         return;
     }
+    if (type_is_variable_array(variable->type) &&
+        (lanes->is_in_routine || lanes->callers.count ||
+         evaluate(lanes, build_size_of(lanes->arena, variable->type)).shape != SHAPE_UNIFORM))
+        refuse(lanes, "the length of one of its own arrays is not known before the loop");
     bool is_handle = storage && storage->space == SPACE_GANG_SCRATCH;
     struct object *object = make_object(lanes, variable, variable->name, variable->type, NULL);
     name_object(lanes, variable, object);

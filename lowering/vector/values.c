@@ -239,8 +239,7 @@ struct value linear(struct lanes *lanes, const struct type *type, struct expr *f
 {
     if (stride->kind == EXPR_INTEGER && !stride->integer)
         return uniform(type, type->kind == TYPE_POINTER ? first : build_cast(lanes->arena, type, first));
-    return (struct value){type, SHAPE_LINEAR, .scalar = first, .stride = stride,
-                          .wraps = wraps && type->size < type_long.size};
+    return (struct value){type, SHAPE_LINEAR, .scalar = first, .stride = stride, .wraps = wraps};
 }
 
 bool is_constant(struct value value, int64_t *number)

@@ -138,10 +138,21 @@ static void estimate_share(struct candidate *candidate, int depth)
         candidate->trips = trips < 0 ? USUAL_SHARE : (double)share;
 }
 
+static bool has_one_gang(const struct nest *group)
+{
+    const struct clause *gangs = group->kernel ? directive_clause_for(group->kernel->region->construct->directive,
+                                                                      CLAUSE_NUM_GANGS, group->schedule->hardware.kind)
+                                               : NULL;
+    int64_t count = 0;
+    return gangs && expr_constant(gangs->values.items[0], &count) && count == 1;
+}
+
 bool choose_simd_lanes(struct nest *group, struct step *step)
 {
     struct plan *plan = group->plan;
     const struct stmt *loop = group->loops.items[step->count - 1];
+    loop->loop->may_meet =
+        step->dimension ? group->gang_effects || has_one_gang(group) : loop->loop->directive || has_one_gang(group);
     struct candidate candidate = examine(plan, group->schedule, loop, step->loop->loop->reductions);
     const struct lane_estimate *estimate = &candidate.estimate;
     if (step->dimension)

@@ -64,6 +64,35 @@ static void as_scratch(int n)
     }
 }
 
+static void with_one_gang(int n)
+{
+#pragma acc parallel loop num_gangs(1) vector_length(1)
+    for (int i = 0; i < n; i++)
+        y[keys[i] % 4] += x[i];
+}
+
+#pragma acc routine seq
+static void classify(double value, int *kind)
+{
+    for (int k = 0; k < 3; k++) {
+        if (value > 6 - 2 * k) {
+            kind[0] = 1;
+            return;
+        }
+    }
+    kind[0] = 2;
+}
+
+static void as_a_result(int n)
+{
+    int kind[1] = {0};
+#pragma acc parallel loop gang vector firstprivate(kind)
+    for (int i = 0; i < n; i++) {
+        classify(x[i], kind);
+        counts[i] = kind[0];
+    }
+}
+
 int main(void)
 {
     RUN(on_the_construct);
@@ -71,5 +100,7 @@ int main(void)
     RUN(through_a_pointer);
     RUN(in_a_private_array);
     RUN(as_scratch);
+    RUN(with_one_gang);
+    RUN(as_a_result);
     return 0;
 }

@@ -55,7 +55,7 @@ static void arrays(int n)
 // CHECK: share i among gangs and lanes
 static void variable_arrays(int n)
 {
-    int length = 1 + n * n / 10;
+    int length = 1 + n * n / 2;
 #pragma acc parallel loop
     for (int i = 0; i < n; i++) {
         double sums[length];
@@ -134,18 +134,6 @@ static void reduces_arrays(int n)
     memcpy(counts, most, sizeof most);
 }
 
-/* The gang's array is no lane's own, although each iteration fills it afresh. */
-static void passes_through_gangs_array(int n)
-{
-    int scratch[8] = {0};
-#pragma acc parallel loop gang firstprivate(scratch)
-    for (int i = 0; i < n; i++) {
-        scratch[keys[i] % 8] = i;
-        scratch[(keys[i] + 1) % 8] = 5;
-        counts[i] = scratch[(keys[i] + i % 2) % 8];
-    }
-}
-
 int main(void)
 {
     RUN(structs);
@@ -155,6 +143,5 @@ int main(void)
     RUN(copies);
     RUN(reduces_arrays);
     RUN(complex_numbers);
-    RUN(passes_through_gangs_array);
     return 0;
 }

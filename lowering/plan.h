@@ -81,9 +81,11 @@ struct loop_plan {
      * they belong to one gang or use its arrays. Programs rely on that. */
     bool may_meet;
     bool streams; /* its STMT_STREAMs store neighbouring elements */
-    /* Null, or a `long` variable declared before the nest. It holds the trip count, or 0 if a loop around this one has
+    /* Null, or a `long` variable declared before the group. It holds the trip count, or 0 if a loop around this one has
      * no iterations. Whatever changes the loop's header resets it. */
     struct expr *trips;
+    struct expr *piece_trips;   /* null, or roughly those of one piece, if gangs share it in pieces */
+    bool counts_pieces;         /* it is the outermost loop of such a nest, and is not the user's */
     int usual_trips;            /* where its bounds do not show that; or 0 */
     const char *transformation; /* what was done to it for speed, for -Minfo; or null */
 };
@@ -138,6 +140,21 @@ struct parameter {
     const struct parameter *partner;
     unsigned flags;   /* as in struct accc_parameter */
     bool is_followed; /* the main device's code may use what it points to, and does not only test it */
+    bool moves_bound; /* of the outer loop, for a slice; it is 0 for the whole loop */
+};
+
+/* The most iterations of a nest for which gangs keep partial results. */
+enum { MOST_SPREAD_ROWS = 64 };
+
+/* The reductions of an inner loop that gangs share in pieces. steps/spread.c leaves empty blocks for the `reductions`
+ * pass to fill. */
+struct pieces {
+    struct expr *halvings;     /* there are 2 to this power */
+    struct expr *rows, *row;   /* the nest's iterations, and which of them this is */
+    struct stmt *whole_loop;   /* a copy from before it was cut */
+    reduction_list reductions; /* its own, of scalars that the nest's body declares */
+    /* With several pieces, these run before the nest, before and after a piece, and in `finish` in the loop's place. */
+    struct stmt *start, *reset, *save, *combine;
 };
 
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
@@ -148,7 +165,8 @@ struct schedule {
     /* Null, or run by one gang after all the others. In `body`, `__acc_partial` points to the gang's partial results;
      * here, `__acc_partials` points to `__acc_count` of them, `__acc_stride` bytes apart. */
     struct stmt *finish;
-    unsigned flags; /* ACCC_KERNEL_ */
+    struct pieces *pieces; /* or null */
+    unsigned flags;        /* ACCC_KERNEL_ */
     bool has_gangs;
     /* OpenCL: the first group of loops is spread over all work-items, in so many dimensions. If it is 0, a
      * work-group's lanes run the code outside their loops in step. */

@@ -87,3 +87,10 @@ bool library_stores_results(const struct function *function)
     const char *name = library_name(function);
     return name && find_in_any_precision(storing_math, COUNT_OF(storing_math), name);
 }
+
+bool library_defers_updates(const struct function *function)
+{
+    static const char prefix[] = "__acc_defer_";
+    const char *name = library_name(function);
+    return name && !strncmp(name, prefix, strlen(prefix));
+}

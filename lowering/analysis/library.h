@@ -17,4 +17,7 @@ bool library_is_pure(const struct function *function);
 /* It would be pure but that it also stores one result through each pointer argument, as frexp and sincos do. */
 bool library_stores_results(const struct function *function);
 
+/* It is one of those that generated code calls for a gang's table of deferred atomic updates. */
+bool library_defers_updates(const struct function *function);
+
 #endif

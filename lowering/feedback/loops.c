@@ -90,6 +90,8 @@ static void list_group(struct listing *listing, stmt_list group)
     struct arena *arena = listing->messages->plan->arena;
     const struct loop_plan *plan = group.items[0]->loop;
     bool is_warp = listing->schedule && listing->schedule->flags & ACCC_KERNEL_WARP_GANGS && plan->uses_lanes;
+    if (plan->counts_pieces)
+        group = (stmt_list){group.items + 1, group.count - 1};
     FOR_EACH (loop, group) {
         if (is_listed(listing, loop))
             continue;

@@ -198,9 +198,7 @@ static void defer_atomics(struct nest *nest)
     bool is_local = nest->schedule->hardware.has_work_items;
     struct step step = {STEP_DEFER, .size = is_local ? 16 << 10 : 64 << 10, .count = is_local ? 4096 : 128};
     step.count = nest->plan->options->steps ? 2 : step.count;
-    /* A loop that has left the nest may have been collapsed with one in the body. */
-    nest->body = nest->body && stmt_contains(nest->block, nest->body) ? nest->body : NULL;
-    nest_forget(nest);
+    step.entries = is_local ? 0 : nest->plan->options->steps ? 64 : 32 << 10;
     if (find_statements(nest->plan->arena, nest->block, STMT_ATOMIC).count)
         step_apply(nest, step);
 }
@@ -217,6 +215,10 @@ static void schedule_nest(struct scheduler scheduler, hint_list hints)
         choose_steps(&nest, hints, spreads_over_work_items);
     share_group(scheduler, &nest, 1, shared_depth(&nest, 1));
     set_flags(nest.plan->arena, nest.kernel, nest.schedule, scheduler.nest);
+    /* A loop that has left the nest may have been collapsed with one in the body. */
+    nest.body = nest.body && stmt_contains(nest.block, nest.body) ? nest.body : NULL;
+    nest_forget(&nest);
+    choose_pieces(&nest);
     defer_atomics(&nest);
     nest_forget(&nest);
 }

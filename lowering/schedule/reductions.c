@@ -237,6 +237,46 @@ static bool reduce_loop(struct stmt *loop, void *context)
     return false;
 }
 
+/* A gang has a partial result for each iteration of the nest, at `offset`, to which it adds each of its pieces. */
+static void reduce_across_pieces(struct reducer *reducer, const struct reduction *reduction, int64_t offset)
+{
+    struct arena *arena = reducer->plan->arena;
+    const struct pieces *pieces = reducer->schedule->pieces;
+    const struct expr *scalar = reduction->section.base;
+    struct combination combination = combination_of(arena, pieces->whole_loop, reduction);
+    const struct type *table = type_array_of(arena, type_unqualified(arena, scalar->type), MOST_SPREAD_ROWS);
+    struct expr *start = build_integer(arena, &type_long, offset);
+    struct expr *own = build_binary(arena, OPERATOR_ADD, provided(arena, "partial", type_pointer_to(arena, &type_char)),
+                                    clone_expr(arena, start));
+    own = build_cast(arena, handle_type(arena, table), own);
+
+    struct variable *row = build_temporary(arena, "row", &type_long),
+                    *gang = build_temporary(arena, "other", &type_long);
+    struct stmt *clear = build_counted_loop(arena, row, clone_expr(arena, pieces->rows));
+    clear->body = reduction_start(arena, combination.op, build_index(arena, own, build_variable(arena, row)));
+    stmt_append(arena, pieces->start, clear);
+    stmt_append(arena, pieces->reset, reduction_start(arena, combination.op, scalar));
+    stmt_append(arena, pieces->save,
+                reduction_combine(arena, combination.op, build_index(arena, own, pieces->row), scalar));
+
+    struct stmt *gangs = build_counted_loop(arena, gang, provided(arena, "count", &type_long));
+    reducer->drops_nan = combination.drops_nan;
+    gangs->body = deliver(reducer, combination.op, scalar,
+                          build_index(arena, partial_of(arena, gang, start, table), pieces->row));
+    surround_with_recheck(arena, gangs,
+                          recheck_of_lanes(reducer->plan, reducer->kernel, pieces->whole_loop, reduction));
+    stmt_append(arena, pieces->combine, gangs);
+}
+
+static void reduce_pieces(struct reducer *reducer)
+{
+    int64_t offset = 0;
+    FOR_EACH (reduction, reducer->schedule->pieces->reductions) {
+        reduce_across_pieces(reducer, &reduction, offset);
+        offset += MOST_SPREAD_ROWS * (int64_t)reduction.section.base->type->size;
+    }
+}
+
 static void place_recheck(struct arena *arena, const struct kernel *kernel, struct schedule *schedule)
 {
     struct recheck recheck = {.before = clone_code(arena, kernel->recheck.before),
@@ -260,6 +300,8 @@ void place_reductions(struct plan *plan, struct kernel *kernel)
 {
     FOR_EACH_SCHEDULE (schedule, kernel) {
         struct reducer reducer = {plan, kernel, .schedule = schedule};
+        if (schedule->pieces)
+            reduce_pieces(&reducer);
         FOR_EACH (reduction, kernel->reductions)
             reduce_across_gangs(&reducer, schedule->body, clone_reduction(plan->arena, &reduction), false);
         walk_stmt(schedule->body, &(struct visitor){.stmt = reduce_loop, .context = &reducer});

@@ -102,7 +102,9 @@ static struct expr *estimate_work(struct estimator *estimator, const struct stmt
         struct loop_form form;
         struct expr *trips =
             loop_form_match(arena, inner, &form, NULL) ? estimate_trips(estimator, (stmt_list){&inner, 1}) : NULL;
-        if (inner->loop->usual_trips)
+        if (inner->loop->piece_trips)
+            trips = estimate(estimator, inner->loop->piece_trips, 0);
+        else if (inner->loop->usual_trips)
             trips = build_integer(arena, &type_int, inner->loop->usual_trips);
         struct expr *each = trips ? estimate_work(estimator, inner) : NULL;
         if (!each)
@@ -120,7 +122,7 @@ static bool may_loop(struct arena *arena, const struct stmt *code, int depth)
         find_statements(arena, code, STMT_DO).count || (depth && find_statements(arena, code, STMT_FOR).count))
         return true;
     FOR_EACH (function, effects.called)
-        if (!library_is_pure(function) &&
+        if (!library_is_pure(function) && !library_defers_updates(function) &&
             (!function->body || depth == DEEPEST_CALL || may_loop(arena, function->body, depth + 1)))
             return true;
     return false;

@@ -113,7 +113,7 @@ static struct expr *moved_bound(struct outer_loop *outer, struct expr *bound, co
                                       build_integer(arena, &type_long, outer->step));
     LIST_PUSH(arena, outer->kernel->parameters,
               ARENA_NEW(arena, struct parameter, .name = "(slice)", .kind = ACCC_PARAMETER_VALUE, .variable = distance,
-                        .value = build_cast(arena, type, value)));
+                        .value = build_cast(arena, type, value), .moves_bound = true));
     return build_binary(arena, is_up ? OPERATOR_ADD : OPERATOR_SUBTRACT, bound, build_variable(arena, distance));
 }
 

@@ -21,6 +21,7 @@ static const struct {
     [STEP_PREFETCH] = {"prefetch", step_prefetch, true},
     [STEP_STAGE] = {"stage", step_stage},
     [STEP_DEFER] = {"defer", step_defer},
+    [STEP_SPREAD] = {"spread", step_spread},
     [STEP_SHARE] = {"share", step_share, true},
 };
 

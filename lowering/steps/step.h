@@ -33,8 +33,12 @@ enum step_kind {
     /* If `when` holds, work-groups take blocks of the nest in that `geometry`, and each work-item jams its share. They
      * read from local memory those windows on arrays whose bits are in `windows`. */
     STEP_STAGE,
-    /* Each gang adds up its atomic updates in `size` bytes of its own, with an element for every `count` iterations. */
+    /* Each gang adds up its atomic updates in `size` bytes of its own, with an element for every `count` iterations,
+     * and in tables of about `entries` in all. That is 0, or a power of two from 8. */
     STEP_DEFER,
+    /* Once the nest is shared: gangs also share `loop`, in the body. It is halved `length` times, which the host
+     * computes, into pieces that start at multiples of `size`. */
+    STEP_SPREAD,
     /* `count` tightly nested loops, from `loop`, are shared among the gangs of `dimension` and, if `uses_lanes`, lanes.
      */
     STEP_SHARE,
@@ -60,7 +64,7 @@ struct step {
     struct stmt *loop, *other;
     const struct expr *access;  /* a node of the nest's body */
     struct expr *when, *length; /* valid before the nest */
-    int size, count, dimension;
+    int size, count, dimension, entries;
     bool uses_lanes, is_aligned, through_body;
     enum prefetch_site site;
     const struct geometry *geometry;
@@ -85,6 +89,7 @@ const char *step_stream(struct nest *nest, const struct step *step);
 const char *step_prefetch(struct nest *nest, const struct step *step);
 const char *step_stage(struct nest *nest, const struct step *step);
 const char *step_defer(struct nest *nest, const struct step *step);
+const char *step_spread(struct nest *nest, const struct step *step);
 const char *step_share(struct nest *nest, const struct step *step);
 
 #endif

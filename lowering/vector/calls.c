@@ -122,7 +122,8 @@ struct value evaluate_call(struct lanes *lanes, const struct expr *call)
     struct function *callee = expr_callee(call);
     const char *name = callee && !callee->plan && !call->function ? library_name(callee) : NULL;
     bool is_prefetch = name && !strcmp(name, "__acc_prefetch"), is_stop = name && !strcmp(name, "__assert_fail");
-    if (name ? !library_is_pure(callee) && !library_stores_results(callee) && !is_prefetch && !is_stop && !is_copy(call)
+    if (name ? !library_is_pure(callee) && !library_stores_results(callee) && !is_prefetch && !is_stop &&
+                   !is_copy(call) && !library_defers_updates(callee)
              : !can_run_in_place(lanes, call))
         refuse(lanes, "it calls a function that is recursive, has side effects or is not defined in this file");
     if (name && !effects_of_expr(lanes->arena, call).used.count && library_is_pure(callee) &&
@@ -142,6 +143,10 @@ struct value evaluate_call(struct lanes *lanes, const struct expr *call)
     if (is_copy(call)) {
         run_copy(lanes, call, arguments);
         return arguments[0];
+    }
+    if (library_defers_updates(callee)) {
+        forget_memory(lanes);
+        return call_in_each_lane(lanes, call, arguments, false);
     }
     if (is_prefetch) {
         prefetch(lanes, call, arguments);

@@ -384,6 +384,9 @@ struct accc_kernel {
     void *state;                      /* the runtime's; starts null */
 };
 
+/* A launch with more `partial_bytes` is never held back, or run in slices among others. */
+enum { ACCC_LARGEST_FUSED_PARTIAL = 256 };
+
 /* Any shape gives the right result; these steer the choice. */
 struct accc_shape {
     long gangs[3];               /* from num_gangs or the compiler; 0 leaves it to the runtime */
@@ -392,7 +395,7 @@ struct accc_shape {
      * other OpenCL kernels, [0] is of the gang loop and [1] of the longest loop that lanes share. */
     long trips[3];
     long work;                   /* rough operations in one iteration of the gang loop or grid, or -1 if unknown */
-    unsigned long partial_bytes; /* for each gang; 0 without reductions */
+    unsigned long partial_bytes; /* for each gang; if it is 0, `finish` does not run */
     unsigned long gang_bytes;    /* scratch memory for each gang */
     unsigned long lane_bytes;    /* and, in OpenCL, for each work-item */
     long row_lanes;              /* for a grid's work-groups, along dimension 0; 0 leaves it to the runtime */

@@ -181,7 +181,7 @@ class Batch:
                                  if message.get("target") and re.search(pattern, message["message"])}
 
     def note_steps(self, dump: str) -> None:
-        steps = "collapse|reorder|interchange|fuse|reschedule|split|jam|keep|stream|prefetch|stage|defer|share"
+        steps = "collapse|reorder|interchange|fuse|reschedule|split|jam|keep|stream|prefetch|stage|defer|spread|share"
         self.tally.update(("steps refused" if refusal else "steps taken", step)
                           for refusal, step in re.findall(rf"(?m)^    (refused: )?({steps})\b", dump))
         self.tally.update(("SIMD lanes", why or "given") for why in re.findall(r"at a time|no SIMD lanes: (.*)", dump))

@@ -7,6 +7,7 @@ from random import Random
 from programs import Program
 
 FLAGS = ("-steps=random:1",)
+BINS = 90
 MARGIN = 8  # around each row and array, for stencils and shifted sweeps
 
 
@@ -17,7 +18,7 @@ class Nest:
         self.hazard = self.random.choice([0.0, 0.1, 0.3])
         self.is_aliased = self.chance(0.6)
         self.restrict = "restrict " if self.chance(0.5) else ""
-        self.reduces, self.counts = self.chance(0.25), self.chance(0.12)
+        self.reduces, self.counts = self.chance(0.25), self.chance(0.2)
         self.index = self.random.choice(["int"] * 5 + ["long", "unsigned", "size_t"])
         self.spelling = self.random.choice(["{0}[({1}) * w + {2}]"] * 3 + [
             "(*({0} + ({1}) * w + {2}))", "({0} + ({1}) * w)[{2}]", f"{{0}}[at_{seed}({{1}}, {{2}}, w)]"])
@@ -104,8 +105,13 @@ class Nest:
                           f"total += {value};"]
         if self.counts and self.chance(0.3):
             lines += ["#pragma acc atomic", "aux[i * w + j] += 2;", "out[i * w + j] ^= aux[i * w + j];"]
+        elif self.counts and self.chance(0.4):
+            lines += ["#pragma acc loop seq", "for (int turn = 0; turn < d; turn++) {", "#pragma acc atomic",
+                      f"{self.cell('out', 'i', 'j')} -= {value};",
+                      f"{value} += {self.cell('same', 'i', 'j')};" * self.chance(0.6),
+                      "}", f"{self.cell('aux', 'i', 'j')} += {value};"]
         elif self.counts:
-            lines += ["#pragma acc atomic", f"bins[{value} % 16] += 2;"]
+            lines += ["#pragma acc atomic", f"bins[{value} % {self.random.choice([16, 16, BINS])}] += 2;"]
         return lines
 
     def header(self, index: str, limit: str) -> str:
@@ -154,8 +160,26 @@ class Nest:
         lines = [line for _ in range(self.random.randint(1, 3)) for line in self.sweep(*self.random.choice(pairs))]
         return [self.header("i", "n"), *lines, "}"]
 
+    def row(self) -> list[str]:
+        """One loop along a row, which gangs may share. It may change what the code before it has read."""
+        op = self.random.choice(["+", "+", "^", "max"])
+        first = self.cell(self.random.choice(["same", "out"]) if self.chance(self.hazard * 2) else "a", "i", "1")
+        before = [f"unsigned top = {first}, sum = {self.random.choice(['0', 'top', self.cell('aux', 'i', 'm')])};",
+                  f"{self.cell('aux', 'i', 'm + 1')} += top;" * self.chance(self.hazard),
+                  "if (top % 4 == 0) continue;" * self.chance(0.2)]
+        body = [f"unsigned v = {self.value(['top'], [], 1)};", *self.block(["v"], [], self.random.choice([0, 0, 1])),
+                "sum = v > sum ? v : sum;" if op == "max" else f"sum {op}= v;", *self.ending("v")]
+        loop = [f"#pragma acc loop reduction({op}:sum)" + " reduction(+:total)" * self.reduces, self.header("j", "m"),
+                *body, "}"]
+        if self.chance(0.2):
+            loop = ["if (top % 3) {", *loop, "} else {", f"{self.cell('out', 'i', 'm')} += 5;", "}"]
+        after = [f"{self.cell('aux', 'i', 'm')} ^= sum + {self.random.choice(['top', self.cell('same', 'i', '1')])};",
+                 "total += sum;" * self.reduces]
+        return [self.header("i", "n"), *before, *loop, *after, "}"]
+
     def lines(self) -> list[str]:
-        code, seed, restrict = self.sweeps() if self.chance(0.25) else self.grid(), self.seed, self.restrict
+        shape = self.random.choice([self.sweeps, self.row, self.grid, self.grid, self.grid])
+        code, seed, restrict = shape(), self.seed, self.restrict
         outputs = "" if self.is_aliased else restrict
         return [
             f"static inline int at_{seed}(int i, int j, int w)", "{", "return i * w + j;", "}",
@@ -167,11 +191,13 @@ class Nest:
             *code, "return total;", "}",
             f"static void program_{seed}(int n, int m, int d)", "{",
             f"int w = (n > m ? n : m) + d + {MARGIN}, size = w * w;",
-            "unsigned *all = allocate((5 * size + 16) * sizeof *all), total;",
-            "fill(all, 5 * size + 16, sizeof *all, KIND(unsigned));", "#pragma acc data copy(all[0:5 * size + 16])",
+            f"unsigned *all = allocate((5 * size + {BINS}) * sizeof *all), total;",
+            f"fill(all, 5 * size + {BINS}, sizeof *all, KIND(unsigned));",
+            f"#pragma acc data copy(all[0:5 * size + {BINS}])",
             f"total = nest_{seed}(n, m, d, w, all, all + {'0' if self.is_aliased else 'size'}, all + 2 * size, "
             "all + 3 * size, all + 4 * size, all + 5 * size);",
-            "digest(all, 5 * size + 16, sizeof *all, KIND(unsigned));", "digest(&total, 1, 0, KIND(unsigned));", "}"]
+            f"digest(all, 5 * size + {BINS}, sizeof *all, KIND(unsigned));",
+            "digest(&total, 1, 0, KIND(unsigned));", "}"]
 
 
 def make(seed: int) -> Program:

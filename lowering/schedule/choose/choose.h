@@ -67,6 +67,11 @@ void choose_reduction_prefetches(struct plan *plan, struct schedule *schedule, s
 bool is_tiled_in_squares(const struct chooser *chooser);
 void choose_cache_tiles(struct chooser *chooser);
 
+/* ---- pieces.c ---- */
+
+/* For a nest that has been shared out. */
+void choose_pieces(struct nest *nest);
+
 /* ---- staging.c ---- */
 
 bool choose_staging(struct chooser *chooser);
@@ -77,7 +82,9 @@ bool choose_staging(struct chooser *chooser);
 void try_steps(struct nest *nest);
 /* Whether lanes are to be tried for a group; `usual` is what the cost model says. */
 bool try_lanes(struct plan *plan, bool usual);
-/* The same for the width of SIMD strips, and for what follows the whole ones. */
+/* Whether gangs are to be offered an inner loop. */
+bool try_pieces(struct plan *plan);
+/* As try_lanes, for the width of SIMD strips, and for what follows the whole ones. */
 int try_width(struct plan *plan, int usual);
 enum row_rest try_rest(struct plan *plan, enum row_rest usual);
 

@@ -1,9 +1,10 @@
 /* For testing the steps. `-steps=random:SEED` offers each nest a few steps at random, legal or not.
  * `-steps=NAME,NAME:INDEX,...` offers each step that it names at the first place where it is legal, and the name
- * `lanes` gives lanes to the outermost loops that can have them. Either way sizes are small, and no step waits for
- * large data. */
+ * `lanes` gives lanes to the outermost loops that can have them. `spread` is always offered last. Either way sizes are
+ * small, and no step waits for large data. */
 #include "lowering/schedule/choose/choose.h"
 
+#include "lowering/regions/parallelism.h"
 #include "lowering/vector/vector.h"
 #include "support/hash.h"
 
@@ -115,6 +116,13 @@ static void offer(struct nest *nest, enum step_kind kind, const char *operand)
     }
 }
 
+/* Whether gangs might share an inner loop, provided that the nest gets no strips. */
+static bool may_spread(const struct nest *nest)
+{
+    return !nest->schedule->hardware.has_work_items && nest->body &&
+           find_outer_loops(nest->plan->arena, nest->body, loop_is_parallel).count;
+}
+
 /* Most offers follow an order in which they have a chance, since few steps are legal once the body is jammed. */
 static void offer_at_random(struct nest *nest)
 {
@@ -123,6 +131,8 @@ static void offer_at_random(struct nest *nest)
                                             STEP_STAGE,       STEP_SPLIT,       STEP_SPLIT, STEP_PREFETCH, STEP_JAM,
                                             STEP_REORDER,     STEP_SPLIT};
     for (size_t i = 0; i < COUNT_OF(likely); i++) {
+        if (likely[i] == STEP_STREAM && may_spread(nest) && draw(nest->plan, 3))
+            return;
         unsigned luck = draw(nest->plan, 12);
         if (luck < 9)
             offer(nest, luck ? likely[i] : (enum step_kind)draw(nest->plan, STEP_DEFER), "");
@@ -141,7 +151,8 @@ void try_steps(struct nest *nest)
             kind++;
         if (kind < STEP_DEFER)
             offer(nest, kind, arena_substring(plan->arena, name + skipped, length - skipped));
-        else if (strcmp(arena_substring(plan->arena, name, length), lanes_word) != 0)
+        else if (strcmp(arena_substring(plan->arena, name, length), lanes_word) != 0 &&
+                 strcmp(arena_substring(plan->arena, name, length), step_name(STEP_SPREAD)) != 0)
             diagnose_error(plan->diagnostics, nest->kernel->offset,
                            "-steps: '%.*s' is no step that can be offered; see docs/testing.md", (int)word, name);
         name += length;
@@ -153,6 +164,11 @@ bool try_lanes(struct plan *plan, bool usual)
     if (plan->options->steps && strstr(plan->options->steps, lanes_word))
         return true;
     return draw(plan, 3) == 2 ? !usual : usual;
+}
+
+bool try_pieces(struct plan *plan)
+{
+    return is_random(plan) ? draw(plan, 4) < 3 : strstr(plan->options->steps, step_name(STEP_SPREAD)) != NULL;
 }
 
 int try_width(struct plan *plan, int usual)

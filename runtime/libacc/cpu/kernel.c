@@ -217,7 +217,7 @@ static void run_own_gangs(const struct accc_kernel *kernel, const void *argument
     else
         run_in_parallel(&job, details, &gangs);
 
-    if (kernel->finish)
+    if (kernel->finish && shape->partial_bytes)
         run_finish(kernel, &job, gangs.threads);
     workspace_give_back(WORKSPACE_PARTIALS, partials);
 }
@@ -260,10 +260,10 @@ static void run_kernel(const struct accc_kernel *kernel, const void *arguments, 
 }
 
 /* For a kernel that gets one thread: whether it is also one gang, which needs no memory of its own. */
-static bool is_one_call(const struct accc_kernel *kernel, const struct accc_shape *shape)
+static bool is_one_call(const struct accc_shape *shape)
 {
     return shape->gangs[0] <= 1 && shape->gangs[1] <= 1 && shape->gangs[2] <= 1 && !shape->partial_bytes &&
-           !shape->gang_bytes && !kernel->finish;
+           !shape->gang_bytes;
 }
 
 /* A tiny region would spend longer on choosing its gangs and describing a job than in its loop. */
@@ -291,8 +291,8 @@ static bool follows_last_shared(const struct accc_kernel *kernel, const struct a
     if (!last_shared.followers)
         return false;
     last_shared.followers--;
-    return !kernel->finish && (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && !shape->gangs[0] && shape->trips[0] >= 0 &&
-           labs(shape->trips[0] - last_shared.trips) <= last_shared.trips / 8;
+    return !shape->partial_bytes && (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && !shape->gangs[0] &&
+           shape->trips[0] >= 0 && labs(shape->trips[0] - last_shared.trips) <= last_shared.trips / 8;
 }
 
 void cpu_run_on_pool(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
@@ -308,7 +308,7 @@ void cpu_run_on_pool(const struct accc_kernel *kernel, const void *arguments, co
         struct accc_shape longer = *shape;
         longer.work = last_shared.work;
         run_kernel(kernel, arguments, &longer, available_threads(), &details);
-    } else if (is_one_call(kernel, shape)) {
+    } else if (is_one_call(shape)) {
         run_one_call(kernel, arguments, &details);
     } else {
         run_kernel(kernel, arguments, shape, 1, &details);

@@ -19,7 +19,6 @@
 
 enum {
     ROOM_FOR_ARGUMENTS = 32 << 10,
-    LARGEST_PARTIAL = 256,
     /* Operations in one thread's part of a launch, below which running a slice costs more than the slice does. */
     WORK_FOR_A_SLICE = 768,
     /* Operations in a launch, above which neither that cost matters, nor a meeting of the threads. */
@@ -177,7 +176,7 @@ static bool can_be_held(const struct chained_launch *launch)
     const struct accc_kernel *kernel = launch->kernel;
     const struct accc_shape *shape = launch->shape;
     return (kernel->cpu_flags & ACCC_KERNEL_ANY_GANGS) && shape->gangs[1] <= 1 && shape->gangs[2] <= 1 &&
-           shape->partial_bytes <= (kernel->finish ? LARGEST_PARTIAL : 0) &&
+           shape->partial_bytes <= (kernel->finish ? ACCC_LARGEST_FUSED_PARTIAL : 0) &&
            kernel->argument_bytes <= MOST_ARGUMENT_BYTES;
 }
 
@@ -273,7 +272,7 @@ static bool join(struct batch *batch, const struct chained_launch *launch, doubl
     if ((double)batch->tracks.count * batch->reach.count * WORK_FOR_A_COMPARISON > work + batch->largest_work)
         return false;
     bool is_sliced = join_in_slices(batch, launch, work, &skew);
-    if (!(is_sliced || (!launch->kernel->finish && join_whole(batch, work, &skew))) ||
+    if (!(is_sliced || (!launch->shape->partial_bytes && join_whole(batch, work, &skew))) ||
         !tracks_add(&batch->tracks, batch->walk.count, &batch->reach, skew))
         return false;
     hold(batch, launch, work, skew);

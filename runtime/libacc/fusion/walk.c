@@ -106,7 +106,7 @@ static void run_stretch(const void *arguments, const struct accc_gang *own)
         for (const struct held_launch *launch = launches; launch < launches + pass.walk.count; launch++) {
             long first = most(iteration_at(launch, from), position + launch->skew.left);
             long last = least(iteration_at(launch, to), position + pass.walk.step + launch->skew.left);
-            char *partials = launch->kernel->finish ? partials_of(&pass, reduction++, stretch) : NULL;
+            char *partials = launch->partial_bytes ? partials_of(&pass, reduction++, stretch) : NULL;
             if (first >= last)
                 continue;
             gang.partial = partials ? partials + ++*(size_t *)partials * pass.partial_stride : NULL;
@@ -168,7 +168,7 @@ void walk_run(const struct device_context *context, const struct walk *walk)
         pass.end = most(pass.end, launch->iterations - launch->skew.left);
         pass.partial_stride =
             (size_t)most((long)pass.partial_stride, (long)memory_round_up(launch->partial_bytes, CACHE_LINE));
-        reductions += launch->kernel->finish != NULL;
+        reductions += launch->partial_bytes != 0;
     }
     struct workspace partials = reductions ? prepare_partials(&pass, reductions) : (struct workspace){0};
     run_pass(context, &pass, 0);
@@ -176,7 +176,7 @@ void walk_run(const struct device_context *context, const struct walk *walk)
         run_pass(context, &pass, 1);
     size_t reduction = 0;
     for (const struct held_launch *launch = walk->launches; reduction < reductions; launch++)
-        if (launch->kernel->finish)
+        if (launch->partial_bytes)
             finish_reduction(&pass, reduction++, launch);
     workspace_give_back(WORKSPACE_SLICES, partials);
 }

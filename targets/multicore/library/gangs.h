@@ -22,4 +22,18 @@ static __inline__ __attribute__((unused)) unsigned long __acc_strips_start(unsig
     return gang < gangs ? __acc_block_start(trips, gang, gangs) & -grain : trips;
 }
 
+/* How often to halve the inner loop of a nest that has `rows` iterations, so that there are enough pieces to divide
+ * evenly. The more rows there are, the less that gains, and the longer the loop must be. The number of threads plays no
+ * part. */
+static __inline__ __attribute__((unused)) int __acc_count_halvings(unsigned long rows, unsigned long trips,
+                                                                   unsigned long shortest, unsigned long most_rows)
+{
+    int wanted, possible;
+    if (!rows || rows >= most_rows || trips < rows * shortest)
+        return 0;
+    wanted = __builtin_clzl(rows) - __builtin_clzl(4 * most_rows);
+    possible = __builtin_clzl(shortest) - __builtin_clzl(trips);
+    return wanted < possible ? wanted : possible;
+}
+
 #endif

@@ -24,7 +24,7 @@ static void scatter(int *restrict middle, double *restrict weights, const int *r
 }
 
 // CHECK-LABEL: reads_its_own:
-// CHECK-NOT: adds up
+// CHECK: Each gang adds up its atomic updates
 static void reads_its_own(int *counts, const int *same, int *seen)
 {
 #pragma acc parallel loop copy(counts[0:BINS]) copyout(seen[0:BINS])

@@ -222,8 +222,7 @@ void run_in_slices(struct run *run)
     turn_share(&slices.turn);
 
     struct accc_kernel kernel = *run->launch->kernel;
-    if (kernel.finish)
-        kernel.finish = finish_after_device;
+    kernel.finish = kernel.finish && plan->parts[POOL_SLICE].shape.partial_bytes ? finish_after_device : NULL;
     running = &slices;
     slices.pool_began = clock_now();
     cpu_run_on_pool(&kernel, arguments, &plan->parts[POOL_SLICE].shape, NULL);

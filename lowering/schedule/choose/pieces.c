@@ -1,0 +1,123 @@
+/* When gangs share an inner loop too. That pays if the nest has few iterations, the inner loop is long, and the code
+ * around it is light. The host tests the first two at each launch. */
+#include "lowering/schedule/choose/choose.h"
+
+#include "lowering/regions/parallelism.h"
+#include "lowering/schedule/host_value.h"
+#include "lowering/vector/vector.h"
+
+enum {
+    PIECE_OPERATIONS = 16384, /* roughly the least that a piece should have */
+    ALIGNED_PIECE = 256,      /* iterations from which pieces start on a multiple of GRAIN */
+    GRAIN = 16
+};
+
+/* For the whole loop and not a slice of it, so that results do not depend on how libacc cuts the nest. */
+static struct expr *trips_on_host(struct nest *nest, stmt_list loops)
+{
+    struct arena *arena = nest->plan->arena;
+    struct expr *trips = without_locals(arena, nest->schedule->body, group_trips(arena, loops));
+    FOR_EACH (parameter, nest->kernel->parameters)
+        if (trips && parameter->moves_bound)
+            substitute_in_expr(arena, trips, parameter->variable, build_integer(arena, parameter->variable->type, 0));
+    return trips ? host_view(nest->plan, nest->kernel, nest->schedule, trips, HOST_ESTIMATE) : NULL;
+}
+
+/* Pieces get about `shortest` iterations, or more. */
+static struct step spread_step(struct nest *nest, struct stmt *loop, int shortest, int grain)
+{
+    struct arena *arena = nest->plan->arena;
+    struct step step = {STEP_SPREAD, loop, .size = grain};
+    struct expr *arguments[] = {trips_on_host(nest, nest->loops), trips_on_host(nest, (stmt_list){&loop, 1}),
+                                build_integer(arena, &type_unsigned_long, shortest),
+                                build_integer(arena, &type_unsigned_long, MOST_SPREAD_ROWS)};
+    if (arguments[0] && arguments[1])
+        step.length =
+            build_library_call(arena, "__acc_count_halvings", &type_int, (expr_list){arguments, COUNT_OF(arguments)});
+    return step;
+}
+
+static double operations_in(struct arena *arena, const struct stmt *loop)
+{
+    enum { LIBRARY_CALL_OPERATIONS = 20 };
+    struct cost cost = cost_of_iteration(arena, loop);
+    double count = 2 + cost.floating_operations + cost.other_operations + LIBRARY_CALL_OPERATIONS * cost.library_calls;
+    FOR_EACH_OF (inner, find_outer_loops(arena, loop->body, stmt_is_loop))
+        count += expected_trips(arena, inner) * operations_in(arena, inner);
+    return count;
+}
+
+/* The body's only long loop, if one thread can afford the rest of every iteration. The replays of reductions, which
+ * have no place in the source, seldom run. */
+static struct stmt *main_loop(struct arena *arena, const struct stmt *body)
+{
+    struct stmt *found = NULL;
+    FOR_EACH_OF (loop, find_outer_loops(arena, body, stmt_is_loop)) {
+        if (!code_has_long_loop(arena, loop) || (found && !loop->span.end && !loop->loop->is_inlined))
+            continue;
+        if (found)
+            return NULL;
+        found = loop;
+    }
+    if (!found || !found->loop->is_parallel)
+        return NULL;
+    struct stmt loop = *found;
+    *found = *build_block(arena);
+    struct effects around = effects_of_stmt(arena, body);
+    bool is_light = effects_call_only_pure(&around) && !find_statements(arena, body, STMT_WHILE).count &&
+                    !find_statements(arena, body, STMT_DO).count;
+    *found = loop;
+    return is_light ? found : NULL;
+}
+
+/* An array of rows with constant lengths bounds the loop that steps along one. */
+static bool walks_short_rows(struct arena *arena, const struct stmt *loop, int64_t limit)
+{
+    FOR_EACH_OF (element, find_accesses(arena, loop->body)) {
+        const struct expr *row = element->kind == EXPR_INDEX ? lvalue_array(element) : NULL;
+        const struct expr *index = row ? expr_unconverted(element->operands.items[1]) : NULL;
+        if (index && index->kind == EXPR_VARIABLE && index->variable == form_of(arena, loop).index &&
+            row->type->length >= 0 && row->type->length < limit)
+            return true;
+    }
+    return false;
+}
+
+/* The step costs time to compile, so it is left out where it would seldom be used: if several of the nest's trip counts
+ * are unknown, or the inner loop's grows only with the nest's. */
+static bool may_have_few_rows(const struct nest *nest, struct stmt *inner)
+{
+    struct arena *arena = nest->plan->arena;
+    int64_t known = 1;
+    int unknown = 0;
+    FOR_EACH (loop, nest->loops) {
+        int64_t trips = likely_trips(arena, loop);
+        unknown += trips < 0;
+        if (unknown > 1 || trips >= MOST_SPREAD_ROWS || (known *= trips < 0 ? 1 : trips) >= MOST_SPREAD_ROWS)
+            return false;
+    }
+    variable_list outer = effects_of_expr(arena, group_trips(arena, nest->loops)).used;
+    FOR_EACH_OF (variable, effects_of_expr(arena, group_trips(arena, (stmt_list){&inner, 1})).used)
+        if (!type_is_scalar(variable->type) || !LIST_HAS(outer, variable))
+            return true;
+    return likely_trips(arena, inner) >= 0;
+}
+
+void choose_pieces(struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    if (nest->schedule->hardware.has_work_items || !nest->body || nest->strips.count)
+        return;
+    if (nest->plan->options->steps) {
+        FOR_EACH_OF (loop, find_outer_loops(arena, nest->body, loop_is_parallel))
+            if (try_pieces(nest->plan) && step_apply(nest, spread_step(nest, loop, 1, 1)))
+                break;
+        return;
+    }
+    struct stmt *loop = main_loop(arena, nest->body);
+    if (!loop || nest->kernel->is_fallback || !may_have_few_rows(nest, loop))
+        return;
+    int shortest = 1 + (int)(PIECE_OPERATIONS / operations_in(arena, loop));
+    if (loop_can_be_cut(arena, loop, 2L * shortest) && !walks_short_rows(arena, loop, 2L * shortest))
+        step_apply(nest, spread_step(nest, loop, shortest, shortest >= ALIGNED_PIECE ? GRAIN : 1));
+}

@@ -1,0 +1,396 @@
+/* Sharing out the inner loop of a nest that has too few iterations for the gangs. The inner loop is cut into pieces,
+ * and a loop over the pieces becomes the outermost of the nest. With one piece the code does what it did before. With
+ * several, each piece repeats the code before the inner loop, and leaves the code after it to the kernel's last step:
+ *
+ *     for (piece) for (i) {                       finish: if (several) for (i) {
+ *         sum = start(i);                             sum = start(i);
+ *         if (several) sum = 0;                       for (gang)
+ *         for (j in piece) sum += f(i, j);                sum += partial[gang][i];
+ *         if (several) partial[i] += sum;             result[i] = sum;
+ *         else result[i] = sum;                   }
+ *     }
+ *
+ * The `reductions` pass writes the statements that use the partial results. */
+#include "lowering/steps/strips.h"
+#include "runtime/include/accc_abi.h"
+
+/* The inner loop, and the rest of the nest's body as it lies around that loop. */
+struct layout_of_body {
+    struct stmt *loop;
+    struct stmt *before; /* a block of all that runs before the loop's body, and that each piece repeats */
+    stmt_list after;     /* the statements that follow the loop, and the branches that avoid it */
+    reduction_list own;  /* the loop's reductions of the body's scalars */
+};
+
+/* ---- Legality ---- */
+
+/* Returns false unless only blocks and `if` statements lead to the loop. */
+static bool find_layout(struct arena *arena, struct stmt *stmt, struct layout_of_body *layout)
+{
+    if (stmt == layout->loop) {
+        struct loop_form form = form_of(arena, stmt);
+        stmt_append(arena, layout->before, build_evaluate(arena, form.first));
+        stmt_append(arena, layout->before, build_evaluate(arena, form.limit));
+        return true;
+    }
+    if (stmt->kind == STMT_IF) {
+        bool is_in_body = stmt_contains(stmt->body, layout->loop);
+        stmt_append(arena, layout->before, build_evaluate(arena, stmt->value));
+        if (stmt->otherwise)
+            LIST_PUSH(arena, layout->after, is_in_body ? stmt->otherwise : stmt->body);
+        return (is_in_body || stmt->otherwise) && find_layout(arena, is_in_body ? stmt->body : stmt->otherwise, layout);
+    }
+    for (size_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->children.count; i++) {
+        struct stmt *child = stmt->children.items[i];
+        if (stmt_contains(child, layout->loop)) {
+            for (size_t later = i + 1; later < stmt->children.count; later++)
+                LIST_PUSH(arena, layout->after, stmt->children.items[later]);
+            return find_layout(arena, child, layout);
+        }
+        stmt_append(arena, layout->before, child);
+    }
+    return false;
+}
+
+/* Whether a reduction of the nest or the kernel covers the variable. */
+static bool gangs_reduce(const struct nest *nest, const struct variable *variable)
+{
+    FOR_EACH_OF (object, nest_request(nest, false).reduced)
+        if (object->kind == EXPR_VARIABLE && object->variable == variable)
+            return true;
+    return false;
+}
+
+/* Pieces can pass on nothing but memory and reductions. Sets `own`. */
+static bool find_reductions(const struct nest *nest, struct layout_of_body *layout, variable_list locals)
+{
+    struct arena *arena = nest->plan->arena;
+    variable_list reduced = {0};
+    FOR_EACH (reduction, layout->loop->loop->reductions) {
+        const struct expr *base = reduction.section.base;
+        if (base->kind != EXPR_VARIABLE)
+            return false;
+        if (LIST_HAS(locals, base->variable) && type_is_arithmetic(base->type)) {
+            LIST_PUSH(arena, layout->own, reduction);
+            LIST_PUSH(arena, reduced, base->variable);
+        } else if (!gangs_reduce(nest, base->variable)) {
+            return false;
+        }
+    }
+    struct effects effects = effects_of_stmt(arena, layout->loop);
+    FOR_EACH (variable, effects.written)
+        if (type_is_scalar(variable->type) && !LIST_HAS(effects.declared, variable) && !LIST_HAS(reduced, variable) &&
+            !gangs_reduce(nest, variable))
+            return false;
+    return !variables_meet(effects_of_stmt(arena, stmt_header(arena, layout->loop)).used, reduced);
+}
+
+/* Whether the code before the loop gives the same values when it is repeated, after other pieces have run. */
+static bool can_be_repeated(struct nest *nest, const struct layout_of_body *layout)
+{
+    struct effects effects = effects_of_stmt(nest->plan->arena, layout->before);
+    if (effects.writes_memory || effects.has_side_effects)
+        return false;
+    FOR_EACH (variable, effects.used)
+        if (gangs_reduce(nest, variable) ||
+            (LIST_HAS(effects.written, variable) && !LIST_HAS(effects.declared, variable)))
+            return false;
+    struct iteration *oracle = nest_oracle(nest, false);
+    access_list all = oracle_accesses_in(oracle, nest->body);
+    size_t count = oracle_visit(oracle, layout->loop->body)->first - oracle_visit(oracle, nest->body)->first;
+    FOR_EACH_OF (store, oracle_accesses_in(oracle, layout->loop->body))
+        for (size_t i = 0; i < count && store->is_write; i++)
+            if (oracle_may_meet(oracle, store, all.items[i], NULL))
+                return false;
+    return true;
+}
+
+/* The declarations before the nest that `code` needs, in order. */
+static stmt_list outer_declarations(const struct nest *nest, const struct stmt *code)
+{
+    struct arena *arena = nest->plan->arena;
+    stmt_list all = find_statements(arena, nest->schedule->body, STMT_DECLARE);
+    variable_list needed = free_variables_of(arena, code);
+    struct stmt *found = build_block(arena);
+    for (size_t i = all.count; i-- > 0;) {
+        if (!LIST_HAS(needed, all.items[i]->variable))
+            continue;
+        block_insert(arena, found, 0, all.items[i]);
+        FOR_EACH_OF (variable, effects_of_stmt(arena, all.items[i]).used)
+            LIST_ADD(arena, needed, variable);
+    }
+    return found->children;
+}
+
+/* A gang's own variables reach neither other gangs nor the last step, which can only compute constants again. */
+static bool uses_only_constants(const struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    variable_list written = effects_of_stmt(arena, nest->schedule->body).written;
+    FOR_EACH_OF (declaration, outer_declarations(nest, nest->loops.items[0])) {
+        struct effects effects = effects_of_stmt(arena, declaration);
+        if (LIST_HAS(written, declaration->variable) || code_has_own_storage(arena, declaration) ||
+            !effects_are_pure(&effects) || effects.reads_memory || find_accesses(arena, declaration).count)
+            return false;
+    }
+    return true;
+}
+
+static const char *shape_obstacle(const struct nest *nest, const struct step *step)
+{
+    const struct loop_plan *group = nest->loops.items[0]->loop;
+    if (nest->schedule->hardware.has_work_items || !group->gang_dimension)
+        return "the nest's gangs are not threads";
+    if (!nest->body || nest->strips.count || nest->row_streams || nest->row_prefetches)
+        return "the nest has strips, or streams or prefetches along its row";
+    bool are_straight = loop_is_parallel_on(step->loop, nest->schedule->hardware.kind) &&
+                        loop_can_be_cut(nest->plan->arena, step->loop, 0);
+    FOR_EACH (loop, nest->loops)
+        are_straight &= loop_can_be_cut(nest->plan->arena, loop, 0);
+    if (!are_straight)
+        return "the inner loop is sequential, or an index does not go straight to its limit";
+    return step->length ? NULL : "the host cannot estimate the trip counts";
+}
+
+static const char *spread_obstacle(struct nest *nest, const struct step *step, struct layout_of_body *layout)
+{
+    struct arena *arena = nest->plan->arena;
+    const char *obstacle = shape_obstacle(nest, step);
+    if (obstacle)
+        return obstacle;
+    if (!find_layout(arena, nest->body, layout))
+        return "it is inside another loop";
+    struct stmt *around = build_block(arena);
+    LIST_PUSH(arena, around->children, layout->before);
+    LIST_PUSH_ALL(arena, around->children, layout->after);
+    struct effects effects = effects_of_stmt(arena, nest->body);
+    if (code_has_own_storage(arena, around) || !uses_only_constants(nest) ||
+        variables_meet(effects.escaped, effects_of_stmt(arena, around).declared))
+        return "the pieces would share an array or a variable of one gang's";
+    if (!find_reductions(nest, layout, effects.declared))
+        return "it changes a scalar that it does not reduce, or reduces something other than a scalar";
+    if (!nest_oracle(nest, false))
+        return nest_blindness;
+    return can_be_repeated(nest, layout) ? NULL : "the code before it cannot be repeated";
+}
+
+/* ---- Rewriting ---- */
+
+/* Declares the logarithm of the number of pieces. The host chooses it from estimates, so the kernel makes sure that the
+ * partial results fit. */
+static struct expr *declare_halvings(struct nest *nest, const struct step *step, const struct expr *rows)
+{
+    struct arena *arena = nest->plan->arena;
+    struct variable *asked = build_temporary(arena, "asked", &type_int);
+    LIST_PUSH(arena, nest->kernel->parameters,
+              ARENA_NEW(arena, struct parameter, .name = "(pieces)", .kind = ACCC_PARAMETER_VALUE, .variable = asked,
+                        .value = clone_expr(arena, step->length)));
+    struct expr *fits = with_integer(arena, OPERATOR_LESS_EQUAL, rows, MOST_SPREAD_ROWS);
+    return nest_declare(nest, "halvings", value_or_zero(arena, fits, build_variable(arena, asked)));
+}
+
+/* Which of the nest's iterations this is, from 0. */
+static struct expr *row_number(struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    struct expr *number = NULL;
+    FOR_EACH (loop, nest->loops) {
+        struct loop_form form = form_of(arena, loop);
+        const struct type *type = form.index->type->size < type_long.size ? &type_long : &type_unsigned_long;
+        struct expr *ends[] = {build_cast(arena, type, build_variable(arena, form.index)),
+                               build_cast(arena, type, clone_expr(arena, form.first))};
+        struct expr *place = build_binary(arena, OPERATOR_SUBTRACT, ends[form.subtracts], ends[!form.subtracts]);
+        place = build_binary(arena, OPERATOR_DIVIDE, place, clone_expr(arena, form.step));
+        number = !number ? place
+                         : build_binary(arena, OPERATOR_ADD,
+                                        build_binary(arena, OPERATOR_MULTIPLY, number, nest_trips(nest, loop)), place);
+    }
+    return number;
+}
+
+/* A sequential copy of the nest, with `combine` in place of the inner loop. */
+static void make_finish(struct nest *nest, struct pieces *pieces, const struct stmt *inner)
+{
+    struct arena *arena = nest->plan->arena;
+    struct stmt *copy = clone_code(arena, nest->loops.items[0]);
+    stmt_list loops = find_statements(arena, copy, STMT_FOR);
+    FOR_EACH (loop, loops)
+        *loop->loop = (struct loop_plan){0};
+    FOR_EACH_OF (original, find_statements(arena, nest->loops.items[0], STMT_FOR))
+        if (original == inner)
+            pieces->combine = loops.items[original_at];
+    *pieces->combine = *build_block(arena);
+    struct stmt *uses = build_block(arena), *finish = nest->schedule->finish = build_block(arena);
+    copy = build_if(arena, clone_expr(arena, pieces->halvings), copy, NULL);
+    LIST_PUSH(arena, uses->children, copy);
+    LIST_PUSH(arena, uses->children, build_evaluate(arena, pieces->rows));
+    FOR_EACH_OF (declaration, outer_declarations(nest, uses))
+        stmt_append(arena, finish, clone_code(arena, declaration));
+    stmt_append(arena, finish, copy);
+}
+
+/* libacc must not run a launch with several pieces in slices, and it never does so with this many partial results. */
+static void reserve_partials(struct nest *nest, const struct step *step, reduction_list reductions)
+{
+    struct arena *arena = nest->plan->arena;
+    int64_t bytes = 0, least = 2 * (int64_t)ACCC_LARGEST_FUSED_PARTIAL;
+    FOR_EACH (reduction, reductions)
+        bytes += MOST_SPREAD_ROWS * (int64_t)reduction.section.base->type->size;
+    nest->schedule->partial_bytes = value_or_zero(arena, clone_expr(arena, step->length),
+                                                  build_integer(arena, &type_long, bytes > least ? bytes : least));
+}
+
+/* Whether there are several pieces. That seldom holds where the test's own cost could matter. */
+static struct expr *are_several(struct arena *arena, const struct expr *halvings)
+{
+    struct expr *arguments[] = {build_cast(arena, &type_long, with_integer(arena, OPERATOR_NOT_EQUAL, halvings, 0)),
+                                build_integer(arena, &type_long, 0)};
+    return build_library_call(arena, "__builtin_expect", &type_long, (expr_list){arguments, COUNT_OF(arguments)});
+}
+
+/* Makes what follows or avoids the loop run only if there is one piece. The statements of one block share a test, since
+ * they may declare variables for each other. */
+static void skip_after(struct arena *arena, struct stmt *stmt, const struct stmt *loop, const struct expr *halvings)
+{
+    if (!stmt || stmt == loop)
+        return;
+    if (!stmt_contains(stmt, loop)) {
+        wrap_in(arena, stmt, STMT_IF);
+        stmt->value = build_unary(arena, OPERATOR_NOT, are_several(arena, halvings));
+        return;
+    }
+    skip_after(arena, stmt->body, loop, halvings);
+    skip_after(arena, stmt->otherwise, loop, halvings);
+    struct stmt *rest = NULL;
+    stmt_list kept = {0};
+    FOR_EACH (child, stmt->children) {
+        LIST_PUSH(arena, *(rest ? &rest->children : &kept), child);
+        if (!rest && stmt_contains(child, loop)) {
+            skip_after(arena, child, loop, halvings);
+            rest = build_block(arena);
+        }
+    }
+    if (rest && rest->children.count) {
+        skip_after(arena, rest, loop, halvings);
+        LIST_PUSH(arena, kept, rest);
+    }
+    stmt->children = kept;
+}
+
+/* The iteration at which a piece starts, if `offset` is 0, or ends. */
+static struct expr *piece_bound(struct arena *arena, struct variable *piece, int offset, const struct expr *length,
+                                const struct expr *trips)
+{
+    struct expr *number = with_integer(arena, OPERATOR_ADD, build_variable(arena, piece), offset);
+    return build_binary(arena, OPERATOR_MIN, build_binary(arena, OPERATOR_MULTIPLY, number, clone_expr(arena, length)),
+                        clone_expr(arena, trips));
+}
+
+/* Narrows the loop to one piece, whose bounds go into `block`. Pieces start at multiples of `grain`, a power of two. */
+static void narrow(struct arena *arena, struct stmt *loop, struct stmt *block, struct variable *piece,
+                   const struct expr *halvings, int grain)
+{
+    struct loop_form form = form_of(arena, loop);
+    struct expr *trips =
+        block_declare(arena, block, "whole_trips", build_cast(arena, &type_long, loop_form_trips(arena, &form)));
+    loop->loop->piece_trips =
+        build_binary(arena, OPERATOR_SHIFT_RIGHT, clone_expr(arena, trips), clone_expr(arena, halvings));
+    struct expr *length = with_integer(arena, OPERATOR_BIT_OR, loop->loop->piece_trips, grain - 1);
+    length = block_declare(arena, block, "piece_length", with_integer(arena, OPERATOR_ADD, length, 1));
+    struct expr *start = block_declare(arena, block, "piece_start", piece_bound(arena, piece, 0, length, trips));
+    struct expr *end = block_declare(arena, block, "piece_end", piece_bound(arena, piece, 1, length, trips));
+    loop->loop->trips =
+        block_declare(arena, block, "piece_trips",
+                      build_binary(arena, OPERATOR_SUBTRACT, clone_expr(arena, end), clone_expr(arena, start)));
+    struct expr *first = block_declare(arena, block, "piece_first", loop_form_index_at(arena, &form, start));
+    struct expr *limit = block_declare(arena, block, "piece_limit", loop_form_index_at(arena, &form, end));
+    loop->children.items[0]->value = first;
+    loop->value = build_binary(arena, form.subtracts ? OPERATOR_GREATER : OPERATOR_LESS,
+                               build_variable(arena, form.index), limit);
+    /* Whole strips filled the loop, but need not fill a piece. */
+    if (loop->loop->row.lanes && loop->loop->row.rest == REST_NONE)
+        loop->loop->row.rest = REST_SCALAR;
+}
+
+/* The loop over the pieces takes over the group's plan. */
+static void add_piece_loop(struct nest *nest, struct variable *piece, const struct expr *halvings)
+{
+    struct arena *arena = nest->plan->arena;
+    struct expr *count = nest_declare(
+        nest, "pieces",
+        build_binary(arena, OPERATOR_SHIFT_LEFT, build_integer(arena, &type_long, 1), clone_expr(arena, halvings)));
+    struct stmt *first = nest->loops.items[0], *loop = build_counted_loop(arena, piece, clone_expr(arena, count));
+    struct loop_plan *group = first->loop;
+    *loop->loop = (struct loop_plan){.reductions = group->reductions,
+                                     .is_parallel = true,
+                                     .depth = group->depth + 1,
+                                     .gang_dimension = group->gang_dimension,
+                                     .uses_lanes = group->uses_lanes,
+                                     .trips = count,
+                                     .counts_pieces = true};
+    group->reductions = (reduction_list){0};
+    group->depth = group->gang_dimension = 0;
+    group->uses_lanes = false;
+    loop->body = first;
+    struct stmt block = {STMT_BLOCK, .children = nest->loops}, rest = {STMT_BLOCK};
+    block_insert(arena, &block, 0, loop);
+    nest->loops = block.children;
+    FOR_EACH (child, nest->block->children)
+        LIST_PUSH(arena, rest.children, child == first ? loop : child);
+    nest->block->children = rest.children;
+}
+
+static struct pieces *plan_pieces(struct nest *nest, const struct step *step, reduction_list reductions)
+{
+    struct arena *arena = nest->plan->arena;
+    struct pieces *pieces = ARENA_NEW(arena, struct pieces, .rows = build_integer(arena, &type_long, 1),
+                                      .row = row_number(nest), .whole_loop = clone_code(arena, step->loop));
+    FOR_EACH (reduction, reductions) {
+        reduction.section = clone_section(arena, reduction.section);
+        LIST_PUSH(arena, pieces->reductions, reduction);
+    }
+    FOR_EACH (loop, nest->loops)
+        pieces->rows = build_binary(arena, OPERATOR_MULTIPLY, pieces->rows, nest_trips(nest, loop));
+    pieces->halvings = declare_halvings(nest, step, pieces->rows);
+    return pieces;
+}
+
+/* Inserts a test for several pieces, `from_end` statements before the block's end. Returns its empty body. */
+static struct stmt *insert_test(struct arena *arena, struct stmt *block, size_t from_end, const struct expr *halvings)
+{
+    struct stmt *test = build_if(arena, are_several(arena, halvings), build_block(arena), NULL);
+    block_insert(arena, block, block->children.count - from_end, test);
+    return test->body;
+}
+
+const char *step_spread(struct nest *nest, const struct step *step)
+{
+    struct arena *arena = nest->plan->arena;
+    struct layout_of_body layout = {step->loop, build_block(arena)};
+    const char *obstacle = spread_obstacle(nest, step, &layout);
+    if (obstacle)
+        return obstacle;
+
+    struct pieces *pieces = plan_pieces(nest, step, layout.own);
+    if (layout.after.count) {
+        make_finish(nest, pieces, step->loop);
+        reserve_partials(nest, step, layout.own);
+    }
+    skip_after(arena, nest->body, step->loop, pieces->halvings);
+    struct variable *piece = build_temporary(arena, "piece", &type_long);
+    struct stmt *block = step->loop, *loop = wrap_in_block(arena, block);
+    block->children = (stmt_list){0};
+    narrow(arena, loop, block, piece, pieces->halvings, step->size);
+    stmt_append(arena, block, loop);
+    add_piece_loop(nest, piece, pieces->halvings);
+    /* With nothing after the loop, nothing needs its own reductions. */
+    if (layout.after.count && layout.own.count) {
+        nest->schedule->pieces = pieces;
+        pieces->start = insert_test(arena, nest->block, 1, pieces->halvings);
+        pieces->reset = insert_test(arena, block, 1, pieces->halvings);
+        pieces->save = insert_test(arena, block, 0, pieces->halvings);
+    }
+    add_transformation(arena, loop, "Gangs share this loop too, if it is long and the loops around it are short");
+    nest->detail = " among gangs, if the nest has few iterations";
+    return NULL;
+}

@@ -113,7 +113,7 @@ static __inline__ __attribute__((unused)) void __acc_settle_bytes(struct __acc_d
     }
 }
 
-/* A table that rests has one entry, so that looking into it misses no cache. */
+/* A mask of 0 shows that the table has rested since its last trial. */
 static __inline__ __attribute__((cold, unused)) void __acc_end_trial(struct __acc_deferred *table)
 {
     unsigned long count = table->tried;
@@ -174,12 +174,12 @@ static __inline__ __attribute__((always_inline, unused)) void __acc_defer_double
 {
     struct __acc_deferred *table = memory;
     struct __acc_pending *entry = __acc_entry_of(table, (unsigned long)at, sizeof value);
-    if (__builtin_expect(entry->at == at, 1)) {
-        table->hits++;
-        entry->total.of_double += value;
-    } else if (table->rest) {
+    if (table->rest) {
         table->rest--;
         __acc_add_double(at, value);
+    } else if (__builtin_expect(entry->at == at, 1)) {
+        table->hits++;
+        entry->total.of_double += value;
     } else {
         __acc_admit(table, at, sizeof value)->total.of_double = value;
     }
@@ -189,12 +189,12 @@ static __inline__ __attribute__((always_inline, unused)) void __acc_defer_float(
 {
     struct __acc_deferred *table = memory;
     struct __acc_pending *entry = __acc_entry_of(table, (unsigned long)at, sizeof value);
-    if (__builtin_expect(entry->at == at, 1)) {
-        table->hits++;
-        entry->total.of_float += value;
-    } else if (table->rest) {
+    if (table->rest) {
         table->rest--;
         __acc_add_float(at, value);
+    } else if (__builtin_expect(entry->at == at, 1)) {
+        table->hits++;
+        entry->total.of_float += value;
     } else {
         __acc_admit(table, at, sizeof value)->total.of_float = value;
     }
@@ -205,13 +205,13 @@ static __inline__ __attribute__((always_inline, unused)) void __acc_defer_intege
 {
     struct __acc_deferred *table = memory;
     struct __acc_pending *entry = __acc_entry_of(table, (unsigned long)at, size);
-    if (__builtin_expect(entry->at == at, 1)) {
+    if (table->rest) {
+        table->rest--;
+        __acc_update_integer(at, value, size, op);
+    } else if (__builtin_expect(entry->at == at, 1)) {
         unsigned long total = entry->total.of_integer;
         table->hits++;
         entry->total.of_integer = op == '+' ? total + value : op == '|' ? total | value : total ^ value;
-    } else if (table->rest) {
-        table->rest--;
-        __acc_update_integer(at, value, size, op);
     } else {
         __acc_admit(table, at, size)->total.of_integer = value;
     }

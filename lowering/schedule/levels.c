@@ -103,6 +103,16 @@ static int shared_depth(const struct nest *group, int dimension)
 
 static void schedule_loops(struct scheduler scheduler, struct stmt *code);
 
+/* `dimension` is the one that the loop itself takes, or 0. */
+static bool holds_gang_loop(struct scheduler scheduler, const struct stmt *loop, int dimension)
+{
+    scheduler.gang_limit = dimension ? dimension : scheduler.gang_limit;
+    FOR_EACH_OF (inner, find_statements(scheduler.context.plan->arena, loop->body, STMT_FOR))
+        if (is_parallel(&scheduler.context, inner) && gang_dimension_for(&scheduler, inner))
+            return true;
+    return false;
+}
+
 static void share_group(struct scheduler scheduler, struct nest *group, int dimension, int depth)
 {
     struct plan *plan = group->plan;
@@ -112,7 +122,9 @@ static void share_group(struct scheduler scheduler, struct nest *group, int dime
         step.uses_lanes =
             try_lanes(plan, spreads_over_work_items(group)) || group->is_grid || !scheduler.context.has_lanes;
     else
-        step.uses_lanes = may_reorder(group) && group->has_lanes && choose_simd_lanes(group, &step);
+        step.uses_lanes = may_reorder(group) && group->has_lanes &&
+                          !holds_gang_loop(scheduler, group->loops.items[depth - 1], dimension) &&
+                          choose_simd_lanes(group, &step);
     if (!(step.uses_lanes && group->has_lanes && step_apply(group, step)) && dimension) {
         step.uses_lanes = false;
         step_apply(group, step);

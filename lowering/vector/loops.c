@@ -300,6 +300,8 @@ static struct loop_finding *examine(struct lanes *lanes, const struct stmt *loop
 
 void run_inner_loop(struct lanes *lanes, const struct stmt *stmt)
 {
+    if (stmt->kind == STMT_FOR && stmt->loop->gang_dimension)
+        refuse(lanes, "gangs share a loop inside it");
     FOR_EACH (child, stmt->children)
         run(lanes, child);
     struct loop_finding *finding = examine(lanes, stmt);

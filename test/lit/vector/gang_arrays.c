@@ -93,6 +93,17 @@ static void as_a_result(int n)
     }
 }
 
+/* Lanes must leave each gang its own part of an inner loop. */
+static void in_two_dimensions(int n)
+{
+#pragma acc parallel num_gangs(3, 2)
+#pragma acc loop gang(dim:2)
+    for (int i = 0; i < n; i++)
+#pragma acc loop gang(dim:1)
+        for (int j = 0; j < 9; j++)
+            y[j * n + i] += x[i] + j;
+}
+
 int main(void)
 {
     RUN(on_the_construct);
@@ -102,5 +113,6 @@ int main(void)
     RUN(as_scratch);
     RUN(with_one_gang);
     RUN(as_a_result);
+    RUN(in_two_dimensions);
     return 0;
 }

@@ -29,7 +29,11 @@ enum {
     WORK_FOR_A_COMPARISON = 48,
     /* A step of the walk brings in so many bytes, or if there is room so many rows, for kernels that take several. */
     STEP_BYTES = 24 << 10,
-    STEP_ROWS = 8
+    STEP_ROWS = 8,
+    /* Operations on each thread that pay for testing one table of pointers. After a batch that had fewer, so many
+     * launches with tables run alone. */
+    WORK_FOR_A_TABLE = 3 << 19,
+    RESTING_LAUNCHES = 1024
 };
 
 struct chained_launch {
@@ -48,6 +52,7 @@ struct batch {
     long lowest_left, highest_left; /* of the skews */
     long iteration_bytes;           /* the most of any launch */
     size_t argument_bytes;
+    int resting_launches;
     struct tracks tracks;
     struct reach reach; /* of the launch in question */
     struct held_launch launches[MOST_LAUNCHES];
@@ -60,18 +65,26 @@ static pthread_key_t thread_exit_key;
 
 static void free_batch(void *batch)
 {
+    tables_forget(&((struct batch *)batch)->tracks.tables);
     free(batch);
     own_batch = NULL;
 }
 
-static enum { FUSION_ON, FUSION_OFF, FUSION_REPORTED, FUSION_ALWAYS } setting;
+static const struct setting {
+    const char *word;
+    bool is_off, reports, ignores_cost;
+} settings[] = {{"on"},
+                {"off", .is_off = true},
+                {"report", .reports = true},
+                {"always", .ignores_cost = true},
+                {"always,report", .reports = true, .ignores_cost = true}},
+  *setting = settings;
 
 static void set_up(void)
 {
-    static const char *const words[] = {"on", "off", "report", "always"};
     char *word = environment_word("ACC_FUSION");
-    while (word && strcmp(word, words[setting]) != 0)
-        if (setting++ == FUSION_ALWAYS)
+    while (word && strcmp(word, setting->word) != 0)
+        if (++setting == settings + sizeof settings / sizeof *settings)
             error_fatal(NULL, ERROR_INVALID_ARGUMENT, "ACC_FUSION is '%s', but must be on, off, report or always",
                         word);
     free(word);
@@ -114,7 +127,7 @@ static long choose_step(const struct batch *batch)
     unit = most(unit, batch->grain);
     long by_bytes = (long)(STEP_BYTES / (batch->tracks.position_bytes + 1));
     long by_work = (long)(4.0 * WORK_FOR_A_SLICE * walk->count * (double)walk->positions / batch->work);
-    return setting == FUSION_ALWAYS ? 3 : most(most(by_bytes, by_work) / unit, 1) * unit;
+    return setting->ignores_cost ? 3 : most(most(by_bytes, by_work) / unit, 1) * unit;
 }
 
 /* A slice is too short to decide that for itself. */
@@ -136,14 +149,16 @@ static void run_batch(struct batch *batch)
         walk->step = choose_step(batch);
         walk->bytes = (long)fmin(batch->tracks.position_bytes * (double)walk->positions, INT64_MAX / 2.0);
         choose_streams(batch);
-        if (setting == FUSION_REPORTED)
+        if (setting->reports)
             fprintf(stderr, "%s: fused %u launches: %u threads, %ld iterations in steps of %ld, gaps of up to %ld\n",
                     error_site_text(walk->launches->kernel->site).text, walk->count, walk->threads, walk->positions,
                     walk->step, walk->widest_gap);
         walk_run(batch->context, walk);
     }
     walk->count = 0;
-    tracks_clear(&batch->tracks);
+    double needed = (double)tracks_clear(&batch->tracks) * WORK_FOR_A_TABLE * walk->threads;
+    if (batch->work < needed && !setting->ignores_cost)
+        batch->resting_launches = RESTING_LAUNCHES;
 }
 
 void batch_run_held(void)
@@ -164,7 +179,7 @@ void batch_finish_writes(const void *address, size_t bytes)
 /* Without the compiler's estimate, each byte counts as an operation. */
 static double work_of(const struct accc_shape *shape, const struct reach *reach)
 {
-    if (setting == FUSION_ALWAYS)
+    if (setting->ignores_cost)
         return LONG_WORK / 2.0;
     if (shape->trips[0] >= 0 && shape->work >= 0)
         return (double)shape->trips[0] * (double)shape->work;
@@ -293,6 +308,7 @@ static bool start(struct batch *batch, const struct device_context *context, con
         return false;
     if (!tracks_add(&batch->tracks, 0, reach, (struct skew){0})) {
         tracks_clear(&batch->tracks);
+        batch->resting_launches = setting->ignores_cost ? 0 : RESTING_LAUNCHES;
         return false;
     }
     batch->context = context;
@@ -326,13 +342,21 @@ static bool has_stale_values(const struct batch *batch)
     return false;
 }
 
+static bool is_resting(struct batch *batch, const struct accc_fusion *fusion)
+{
+    for (unsigned i = 0; batch->resting_launches && i < fusion->span_count; i++)
+        if (fusion->spans[i].flags & ACCC_SPAN_ROWS)
+            return batch->resting_launches--;
+    return false;
+}
+
 bool batch_take(const struct device_context *context, const struct accc_kernel *kernel, const void *arguments,
                 const struct accc_shape *shape)
 {
     struct batch *batch = get_batch();
     const struct chained_launch *launch =
-        &(struct chained_launch){kernel, arguments, shape, setting == FUSION_ALWAYS ? 1 : kernel->fusion->grain};
-    if (setting == FUSION_OFF || !can_be_held(launch) ||
+        &(struct chained_launch){kernel, arguments, shape, setting->ignores_cost ? 1 : kernel->fusion->grain};
+    if (setting->is_off || !can_be_held(launch) || is_resting(batch, kernel->fusion) ||
         !reach_evaluate(&batch->reach, launch->kernel->fusion, shape->values) || has_stale_values(batch)) {
         batch_finish();
         return false;

@@ -1,16 +1,17 @@
 /* Each span of a launch is compared with each track. A time loop comes back to the same arrays, so tracks stay few. */
 #include "runtime/libacc/fusion/tracks.h"
 
-#include "runtime/libacc/base/readable.h"
-
 #include <limits.h>
 
-void tracks_clear(struct tracks *tracks)
+unsigned tracks_clear(struct tracks *tracks)
 {
-    for (unsigned i = 0; i < tracks->table_count; i++)
-        rows_free(&tracks->tables[i].rows);
-    tracks->count = tracks->table_count = 0;
+    unsigned tables = tables_end_batch(&tracks->tables);
+    if (tracks->has_failed)
+        tables_forget(&tracks->tables);
+    tracks->has_failed = false;
+    tracks->count = 0;
     tracks->position_bytes = 0;
+    return tables;
 }
 
 static bool overlaps(const struct track *track, const struct span *span)
@@ -73,57 +74,18 @@ double tracks_shared_fraction(const struct tracks *tracks, const struct reach *r
 
 static bool rows_meet_track(const struct table *table, const struct track *track)
 {
-    return !track->is_rows && (table->is_written || track->is_written) &&
+    return table->is_used && !track->is_rows && (table->is_written || track->is_written) &&
            rows_meet(&table->rows, (uintptr_t)track->low, (uintptr_t)track->high);
 }
 
-static bool table_is_apart(const struct tracks *tracks, const struct table *table)
-{
-    if (table->is_written && !rows_are_distinct(&table->rows))
-        return false;
-    for (const struct table *other = tracks->tables; other < tracks->tables + tracks->table_count; other++)
-        if (other != table && (table->is_written || other->is_written) && !rows_are_apart(&table->rows, &other->rows))
-            return false;
-    for (unsigned i = 0; i < tracks->count; i++)
-        if (rows_meet_track(table, &tracks->items[i]))
-            return false;
-    return true;
-}
-
-/* A span may be wider than what the kernel reads, and so may run off the end of the table's pages. */
-static bool is_readable(const struct table *known, long low, long high)
-{
-    enum { PAGE_BYTES = 4096 };
-    if (known->high && low / PAGE_BYTES >= known->low / PAGE_BYTES &&
-        (high - 1) / PAGE_BYTES <= (known->high - 1) / PAGE_BYTES)
-        return true;
-    struct range range = range_between((uintptr_t)low, (uintptr_t)high);
-    return readable_around(range, range.start).bytes == range.bytes;
-}
-
-/* The pointers themselves must stay as they are until the batch has run. */
 static bool add_table(struct tracks *tracks, const struct span *span)
 {
-    struct table *table = tracks->tables, *end = table + tracks->table_count;
-    while (table < end && !(span->begin < table->high && table->low < span->high))
-        table++;
-    if (table == tracks->tables + MOST_TABLES || (span->begin | span->end | span->stride) % (long)sizeof(void *))
-        return false;
-    if (table == end)
-        tracks->tables[tracks->table_count++] = (struct table){0};
-    bool is_known = table->high, is_written = table->is_written || (span->flags & ACCC_SPAN_WRITTEN);
-    long low = is_known ? least(table->low, span->begin) : span->begin, high = most(table->high, span->high);
-    long row_begin = is_known ? least(table->rows.begin, span->row_begin) : span->row_begin;
-    long row_end = is_known ? most(table->rows.end, span->row_end) : span->row_end;
-    if (low == table->low && high == table->high && row_begin == table->rows.begin && row_end == table->rows.end &&
-        is_written == table->is_written)
-        return true;
-    if (!is_readable(table, low, high))
-        return false;
-    rows_free(&table->rows);
-    *table = (struct table){low, high, .is_written = is_written};
-    return rows_sort(&table->rows, (const void *)low, (size_t)(high - low) / sizeof(void *), row_begin, row_end) &&
-           table_is_apart(tracks, table);
+    const struct table *table = tables_use(&tracks->tables, span);
+    for (unsigned i = 0; table && i < tracks->count; i++)
+        if (rows_meet_track(table, &tracks->items[i]))
+            table = NULL;
+    tracks->has_failed |= !table;
+    return table;
 }
 
 /* ---- Adding a launch ---- */
@@ -179,8 +141,8 @@ static bool add_track(struct tracks *tracks, unsigned launch, const struct span 
     track->high = most(track->high, added.high);
     track->lowest = least(track->lowest, added.lowest);
     track->highest = most(track->highest, added.highest);
-    for (unsigned i = 0; i < tracks->table_count; i++)
-        if (rows_meet_track(&tracks->tables[i], track))
+    for (unsigned i = 0; i < tracks->tables.count; i++)
+        if (rows_meet_track(&tracks->tables.items[i], track))
             return false;
     return true;
 }
@@ -198,8 +160,9 @@ bool tracks_add(struct tracks *tracks, unsigned launch, const struct reach *reac
     for (const struct span *span = reach->spans; span < end; span++)
         if ((span->flags & ACCC_SPAN_LOADED) && tracks_meet(tracks, span->begin, span->high, false))
             return false;
-    for (unsigned i = 0; i < tracks->table_count; i++)
-        if (tracks_meet(tracks, tracks->tables[i].low, tracks->tables[i].high, false))
+    /* The pointers themselves must stay as they are until the batch has run. */
+    for (const struct table *table = tracks->tables.items; table < tracks->tables.items + tracks->tables.count; table++)
+        if (table->is_used && tracks_meet(tracks, table->low, table->high, false))
             return false;
     return true;
 }
@@ -209,8 +172,9 @@ bool tracks_meet(const struct tracks *tracks, long low, long high, bool counts_r
     for (const struct track *track = tracks->items; track < tracks->items + tracks->count; track++)
         if (low < track->high && track->low < high && !track->is_rows && (counts_reads || track->is_written))
             return true;
-    for (const struct table *table = tracks->tables; table < tracks->tables + tracks->table_count; table++)
-        if ((counts_reads || table->is_written) && rows_meet(&table->rows, (uintptr_t)low, (uintptr_t)high))
+    for (const struct table *table = tracks->tables.items; table < tracks->tables.items + tracks->tables.count; table++)
+        if (table->is_used && (counts_reads || table->is_written) &&
+            rows_meet(&table->rows, (uintptr_t)low, (uintptr_t)high))
             return true;
     return false;
 }

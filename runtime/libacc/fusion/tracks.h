@@ -11,10 +11,9 @@
 #ifndef LIBACC_FUSION_TRACKS_H
 #define LIBACC_FUSION_TRACKS_H
 
-#include "runtime/libacc/base/rows.h"
-#include "runtime/libacc/fusion/reach.h"
+#include "runtime/libacc/fusion/tables.h"
 
-enum { MOST_LAUNCHES = 256, MOST_TRACKS = 192, MOST_TABLES = 32 };
+enum { MOST_LAUNCHES = 256, MOST_TRACKS = 192 };
 
 struct skew {
     long left, right; /* left <= right */
@@ -30,22 +29,18 @@ struct track {
     bool is_written, is_rows;
 };
 
-struct table {
-    long low, high; /* of its pointers */
-    struct rows rows;
-    bool is_written; /* some row is */
-};
-
 /* Starts zeroed. */
 struct tracks {
-    unsigned count, table_count;
+    unsigned count;
     double position_bytes;             /* how many new bytes the arrays add up to, from one position to the next */
     bool writes_shared[MOST_LAUNCHES]; /* by launch: another touches an array that it writes */
     struct track items[MOST_TRACKS];
-    struct table tables[MOST_TABLES];
+    struct tables tables;
+    bool has_failed; /* a table did not pass its tests */
 };
 
-void tracks_clear(struct tracks *tracks);
+/* Returns how many tables the launches used. */
+unsigned tracks_clear(struct tracks *tracks);
 
 /* The least skew that keeps a launch behind all that it depends on. Fails if there is none. */
 bool tracks_place(const struct tracks *tracks, const struct reach *reach, struct skew *skew);

@@ -1,5 +1,5 @@
 // RUN: %{fused}
-// RUN: FileCheck %s < %t.report
+// RUN: env ACC_NUM_CORES=2 ACC_FUSION=always,report %t 2>&1 > %t.actual | FileCheck %s
 // Tables of pointers are fused by row, unless rows overlap each other or anything else that the kernels reach.
 #include "Inputs/arrays.h"
 
@@ -56,14 +56,17 @@ int main(void)
     // CHECK-NEXT: fused 2 launches
     sweep(ROWS - 3, in, flux, in + 3, weights);
     show("shifted", 0);
+    // CHECK-NEXT: fused 2 launches
+    sweep(ROWS, in, flux, out, weights);
+    show("apart again", 0);
     // CHECK-NOT: fused
-    sweep(ROWS, in, flux, out, flux[ROWS - 5]);
-    show("weights in a row", 0);
     out[3] = in[ROWS - 4] + 7;
     out[ROWS - 4] = in[3] - 7;
     sweep(ROWS, in, flux, out, weights);
     show("rows of two tables", 0);
     lay_out();
+    sweep(ROWS, in, flux, out, flux[ROWS - 5]);
+    show("weights in a row", 0);
     flux[ROWS - 1] = NULL;
     out[0] = out[ROWS - 1] = NULL;
     for (int i = 1; i < ROWS - 1; i++)

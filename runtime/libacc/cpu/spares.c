@@ -68,25 +68,28 @@ static void *allocate_fresh(size_t bytes)
     return block ? block + offset : NULL;
 }
 
-static void lock_spares(void)
+/* Another thread may have been changing the list. The lock is not held across the fork, which would take it before the
+ * devices' locks. */
+static void start_afresh(void)
 {
-    pthread_mutex_lock(&lock);
-}
-
-static void unlock_spares(void)
-{
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_init(&lock, NULL);
+    kept_count = kept_bytes = 0;
 }
 
 static void survive_fork(void)
 {
-    pthread_atfork(lock_spares, unlock_spares, unlock_spares);
+    pthread_atfork(NULL, NULL, start_afresh);
+}
+
+static void lock_spares(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, survive_fork);
+    pthread_mutex_lock(&lock);
 }
 
 void *spares_allocate(size_t bytes, bool *is_fresh)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, survive_fork);
     lock_spares();
     size_t at = kept_count;
     while (at > 0 && kept[at - 1].bytes != bytes)
@@ -95,7 +98,7 @@ void *spares_allocate(size_t bytes, bool *is_fresh)
     void *address = at > 0 ? take(at - 1) : allocate_fresh(bytes);
     used_bytes += address ? bytes : 0;
     most_used_bytes = used_bytes > most_used_bytes ? used_bytes : most_used_bytes;
-    unlock_spares();
+    pthread_mutex_unlock(&lock);
     return address;
 }
 
@@ -111,12 +114,12 @@ void spares_release(void *address, size_t bytes)
     used_bytes -= bytes;
     trim(MOST_KEPT,
          2 * most_used_bytes < machine_bytes / KEPT_FRACTION ? 2 * most_used_bytes : machine_bytes / KEPT_FRACTION);
-    unlock_spares();
+    pthread_mutex_unlock(&lock);
 }
 
 void spares_free_all(void)
 {
     lock_spares();
     trim(0, 0);
-    unlock_spares();
+    pthread_mutex_unlock(&lock);
 }

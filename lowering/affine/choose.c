@@ -293,13 +293,18 @@ static bool tile_time(struct tiling *tiling)
 static bool tile_recurrence(struct tiling *tiling)
 {
     struct affine_nest *nest = tiling->nest;
+    struct affine_loop *inner = tiling->main->loops.items[tiling->main->loops.count - 1];
+    /* As written, a loop that accumulates in one element is likely to be a reduction with SIMD lanes. */
+    FOR_EACH (access, tiling->main->accesses)
+        if (access->is_write && affine_stride(nest, access, inner) == STRIDE_NONE)
+            return false;
     FOR_EACH (loop, tiling->main->loops)
         if (loop->slides || (loop->depth && is_shorter_than(loop, 4 * (int64_t)wavefront_cut.least)) ||
             !loop_carries(nest, loop, nest->dependences))
             return false;
     add_skewed_axes(tiling);
     cut_for_wavefronts(tiling);
-    LIST_PUSH(tiling->arena, tiling->measured, tiling->main->loops.items[tiling->main->loops.count - 1]);
+    LIST_PUSH(tiling->arena, tiling->measured, inner);
     tiling->fewest_trips = wavefront_cut.least;
     /* Diagonals cross the rows, which costs more than waiting for an integer does. */
     FOR_EACH (access, tiling->main->accesses)

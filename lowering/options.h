@@ -24,7 +24,7 @@ struct compile_options {
     bool verify;              /* -verify-form: the code is checked after every pass and step */
     int most_parts;           /* into which the kernels may be divided, to be compiled beside the rest; or 0 */
     uint64_t flags_hash;      /* of the host compiler's options, for the names that those parts export */
-    bool relaxes_math;        /* -ffast-math or a part of it: the host compiler may divide by multiplying */
+    bool relaxes_math;        /* -ffast-math or a part of it: the host compiler may regroup, or divide by multiplying */
     enum processor processor;
     bool has_fma;     /* it has fused multiply-add too */
     int host_version; /* the major one, of gcc or clang */

@@ -108,8 +108,9 @@ static void identify_host(struct arena *arena, const char *macros, struct prepro
     unit->host_is_clang = macro_value(arena, macros, "__clang__");
     unit->host_version = (int)macro_value(arena, macros, unit->host_is_clang ? "__clang_major__" : "__GNUC__");
     unit->has_openmp = strstr(macros, "#define _OPENMP ");
-    unit->relaxes_math =
-        macro_value(arena, macros, "__FAST_MATH__") || macro_value(arena, macros, "__RECIPROCAL_MATH__");
+    unit->relaxes_math = macro_value(arena, macros, "__FAST_MATH__") ||
+                         macro_value(arena, macros, "__RECIPROCAL_MATH__") ||
+                         macro_value(arena, macros, "__ASSOCIATIVE_MATH__");
     unit->has_fma = macro_value(arena, macros, "__FMA__");
     unit->processor = processor_of(arena, macros);
 }

@@ -88,8 +88,29 @@ static struct value convert_pointer(struct lanes *lanes, const struct type *type
     return convert(lanes, type, varying(&type_long, parts_of(lanes, value)));
 }
 
+/* Before AVX-512 there is no instruction for it. Each half of the integer becomes the digits of a double, from which
+ * the leading one is then taken away. Only the last addition rounds. */
+static struct value long_to_double(struct lanes *lanes, struct value value)
+{
+    const struct type *bits = &type_unsigned_long;
+    bool is_signed = value.type->is_signed;
+    value = settle(lanes, varying(bits, convert_parts(lanes, parts_of(lanes, value), bits)), NULL);
+    struct value low = operate(lanes, OPERATOR_BIT_AND, value, integer(lanes, bits, UINT32_MAX));
+    struct value high = operate(lanes, OPERATOR_SHIFT_RIGHT, value, integer(lanes, bits, 32));
+    low = operate(lanes, OPERATOR_BIT_OR, low, integer(lanes, bits, 0x4330000000000000));
+    high = operate(lanes, OPERATOR_BIT_XOR, high,
+                   integer(lanes, bits, is_signed ? 0x4530000080000000 : 0x4530000000000000));
+    struct value excess =
+        reinterpret(lanes, &type_double, integer(lanes, bits, is_signed ? 0x4530000080100000 : 0x4530000000100000));
+    high = operate(lanes, OPERATOR_SUBTRACT, reinterpret(lanes, &type_double, high), excess);
+    return operate(lanes, OPERATOR_ADD, high, reinterpret(lanes, &type_double, low));
+}
+
 static struct value convert_lanes(struct lanes *lanes, const struct type *type, struct value value)
 {
+    if (value.type->kind == TYPE_INTEGER && value.type->size == type_long.size && type_same(type, &type_double) &&
+        !lanes->hardware->has_mask_registers && !lanes->plan->options->relaxes_math)
+        return long_to_double(lanes, value);
     /* To LLVM, a lane that is out of range spoils whatever is computed from it, even under a mask. */
     if (value.type->kind == TYPE_FLOATING && type->kind == TYPE_INTEGER && lanes->mask &&
         lanes->plan->options->frontend.host_is_clang)

@@ -11,7 +11,7 @@ enum {
     DEEPEST_LOOP = 24,
     MASK_LATENCY = 14,
     /* Guesses at trip counts. */
-    USUAL_TRIPS = 100,
+    USUAL_TRIPS = 160,
     LOADED_TRIPS = 30,
     UNCOUNTED_TRIPS = 20
 };
@@ -276,7 +276,7 @@ static void run_real_loop(struct lanes *lanes, struct real_loop *loop, struct lo
     lanes->level = outer.level;
     lanes->needs_a_lane = lanes->has_loops = true;
     close_target(lanes, &end);
-    add_inner_tally(lanes, inner, loop->trips, !loop->is_divergent ? 0 : stmt->kind == STMT_FOR ? 0.35 : 0.8);
+    add_inner_tally(lanes, inner, loop->trips, !loop->is_divergent ? 0 : stmt->kind == STMT_FOR ? 0.35 : 0.6);
 }
 
 static int direction_of(struct arena *arena, const struct stmt *loop)

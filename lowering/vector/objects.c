@@ -11,6 +11,7 @@ struct slot_finding {
     bool needs_variable, is_stored, wraps;
     enum shape shape;
     int64_t stride;
+    bool outlives_loop; /* lanes that have left a loop need the value that they left with */
 };
 
 struct object_finding {
@@ -22,11 +23,12 @@ struct slot {
     struct value known;
     struct form form; /* of that value */
     const bool *is_known;
-    const struct real_loop *loop; /* in which it became known */
-    struct value variable;        /* has no type unless there is one */
-    struct object *pointee;       /* if the slot is a pointer into that, its variable is the offset */
-    bool is_plain;                /* it has been a number, or a pointer to other memory */
-    unsigned loops;               /* that its values have changed in */
+    const struct real_loop *loop;    /* in which it became known */
+    struct value variable;           /* has no type unless there is one */
+    const struct real_loop *spoiler; /* null, or a loop whose stores also reach lanes that have left it */
+    struct object *pointee;          /* if the slot is a pointer into that, its variable is the offset */
+    bool is_plain;                   /* it has been a number, or a pointer to other memory */
+    unsigned loops;                  /* that its values have changed in */
 };
 
 struct object {
@@ -233,6 +235,14 @@ static bool find_slot(struct lanes *lanes, struct place place, size_t *number)
 
 /* ---- Loading ---- */
 
+static bool is_inside(const struct lanes *lanes, const struct real_loop *loop)
+{
+    const struct real_loop *around = lanes->loop;
+    while (around && around != loop)
+        around = around->outer;
+    return around;
+}
+
 static struct value read_variable(struct lanes *lanes, const struct object *object, size_t number)
 {
     struct slot *slot = &object->slots[number];
@@ -241,6 +251,8 @@ static struct value read_variable(struct lanes *lanes, const struct object *obje
         object->finding->slots[number].needs_variable = lanes->is_stale = true;
         declare_slot(lanes, object, number);
     }
+    if (slot->spoiler && !is_inside(lanes, slot->spoiler))
+        object->finding->slots[number].outlives_loop = lanes->is_stale = true;
     struct value value = slot->variable;
     slot->is_plain |= !slot->pointee;
     if (value.shape == SHAPE_VARYING)
@@ -289,8 +301,12 @@ static bool note_shape(struct lanes *lanes, struct slot_finding *finding, struct
     int64_t stride = shape == SHAPE_LINEAR ? likely_stride(value) : 0;
     if ((shape == SHAPE_LINEAR && !stride) || (old.is_stored && (old.shape != shape || old.stride != stride)))
         shape = SHAPE_VARYING;
-    *finding = (struct slot_finding){old.needs_variable, true, shape == SHAPE_LINEAR && (old.wraps || value.wraps),
-                                     shape, shape == SHAPE_LINEAR ? stride : 0};
+    *finding = (struct slot_finding){old.needs_variable,
+                                     true,
+                                     shape == SHAPE_LINEAR && (old.wraps || value.wraps),
+                                     shape,
+                                     shape == SHAPE_LINEAR ? stride : 0,
+                                     old.outlives_loop};
     bool is_same = old.shape == finding->shape && old.wraps == finding->wraps;
     lanes->is_stale |= old.needs_variable && !is_same;
     return !lanes->is_stale;
@@ -300,7 +316,12 @@ static void write_variable(struct lanes *lanes, const struct object *object, siz
 {
     struct slot *slot = &object->slots[number];
     struct slot_finding *finding = &object->finding->slots[number];
-    bool blends = lanes->level > object->level;
+    const struct real_loop *loop = lanes->loop;
+    /* The loop is the outermost one since the declaration, so a lane that has left it does not come back. */
+    bool spoils = loop && loop->is_divergent && loop->level == lanes->level && loop->depth == object->depth + 1 &&
+                  object->level < lanes->level && !finding->outlives_loop && (!slot->spoiler || slot->spoiler == loop);
+    bool blends = lanes->level > object->level && !spoils;
+    slot->spoiler = spoils ? loop : slot->spoiler;
     if (finding->needs_variable &&
         ((slot->pointee && slot->pointee != value.object) || (value.object && slot->is_plain)))
         doubt(lanes, "a pointer may lead to one of its own variables or elsewhere");

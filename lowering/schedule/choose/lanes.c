@@ -16,8 +16,8 @@ enum {
     REDUCTION_CYCLES = 12
 };
 
-/* How much faster lanes, or a wider strip, must seem. */
-static const double gain_for_lanes = 0.85, gain_for_width = 0.93;
+/* How much faster lanes, or a wider strip, must seem; and how much slower they may, since only lanes can stream. */
+static const double gain_for_lanes = 0.85, gain_for_width = 0.93, loss_for_streams = 1.6;
 
 struct candidate {
     struct plan *plan;
@@ -170,7 +170,8 @@ bool choose_simd_lanes(struct nest *group, struct step *step)
         return false;
     }
     int width = best_width(&candidate);
-    bool gains = streams(&candidate) || row_cycles(&candidate, width) < gain_for_lanes * cycles_without(&candidate);
+    bool gains = row_cycles(&candidate, width) <
+                 (streams(&candidate) ? loss_for_streams : gain_for_lanes) * cycles_without(&candidate);
     if (plan->options->dump && !strcmp(plan->options->dump, "lanes"))
         printf(
             "line %d: %.0f iterations; cycles for each: %.1f as it is, %.1f with lanes inside it, %.1f with %d lanes\n",

@@ -8,6 +8,8 @@ static void wraps_in_64_bits(int n)
     for (unsigned long i = 0; i < (unsigned long)n; i++) {
         unsigned long hash = i * 0x9e3779b97f4a7c15;
         counts[i] = (long)hash < (long)(hash + 0x4000000000000000);
+        y[i] = (double)(hash >> keys[i] % 64);
+        y[n + i] = (double)((long)hash >> keys[i] % 64);
     }
 }
 

@@ -112,6 +112,7 @@ struct lanes {
     const struct hardware *hardware;
     const struct effects *effects; /* of the body */
     int count, unit;               /* lanes in a strip, and in a register of the loop's usual type */
+    const struct variable *index;
     bool is_trial, is_in_routine;
     bool may_meet; /* as in struct loop_plan */
 
@@ -150,6 +151,7 @@ struct lanes {
     int packings;                            /* gathers that are kept */
 
     struct map *findings, *unrollings;
+    bool unhoisted;    /* a finding: nothing may be loaded before the strips */
     bool is_stale;     /* a finding was added */
     bool must_restart; /* a loop will be unrolled, so the findings no longer apply */
     const char *refusal;
@@ -331,6 +333,8 @@ struct value load_shared(struct lanes *lanes, struct place place);
 void store_shared(struct lanes *lanes, struct place place, struct value value);
 /* Whether the strip may load a flag that it stores, under any name. */
 bool loads_flag(const struct lanes *lanes);
+/* The elements at hand serve every strip. If a store turns out to reach one, the run is repeated with `unhoisted`. */
+void pin_elements(struct lanes *lanes);
 /* Some lanes may not come to the code that follows. */
 void keep_stores(struct lanes *lanes);
 void forget_memory(struct lanes *lanes);
@@ -346,6 +350,11 @@ void follow_stream(struct lanes *lanes, struct place place);
 void start_accumulator(struct lanes *lanes, struct reduction reduction);
 /* Combines the lanes' results into the reduction's own variable. */
 void finish_accumulator(struct lanes *lanes, struct reduction reduction, struct object *object);
+
+/* ---- hoisting.c ---- */
+
+/* Before the loop over strips. */
+void hoist_loads(struct lanes *lanes, const struct stmt *body);
 
 /* ---- tidy.c ---- */
 

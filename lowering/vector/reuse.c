@@ -21,6 +21,7 @@ struct element {
     struct stmt *store;
     double cycles;
     int instructions;
+    bool is_pinned;
 };
 
 /* ---- Addresses ---- */
@@ -106,7 +107,17 @@ void keep_stores(struct lanes *lanes)
 
 void forget_memory(struct lanes *lanes)
 {
-    lanes->elements.count = 0;
+    size_t kept = 0;
+    FOR_EACH (element, lanes->elements)
+        if (element->is_pinned)
+            lanes->elements.items[kept++] = element;
+    lanes->elements.count = kept;
+}
+
+void pin_elements(struct lanes *lanes)
+{
+    FOR_EACH (element, lanes->elements)
+        element->is_pinned = true;
 }
 
 /* Unrolled, short loops that come to one address again would make its gather only once. */
@@ -152,6 +163,8 @@ static void forget_overwritten(struct lanes *lanes, struct place place)
         }
         if (*element->is_open && !may_meet(&element->place, &place))
             lanes->elements.items[kept++] = element;
+        else if (element->is_pinned)
+            lanes->unhoisted = lanes->is_stale = true;
     }
     lanes->elements.count = kept;
 }

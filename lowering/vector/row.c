@@ -135,6 +135,7 @@ static void run_phase(struct lanes *lanes, const struct phase *phase)
     lanes->prologue = emit_marker(lanes);
     FOR_EACH (reduction, phase->reductions)
         start_accumulator(lanes, reduction);
+    hoist_loads(lanes, phase->loop->loop->prefetches ? phase->loop->body->children.items[1] : phase->loop->body);
     struct stmt *strips =
         ARENA_NEW(arena, struct stmt, .kind = STMT_DO, .value = has_strip, .body = build_block(arena));
     emit(lanes, strips);
@@ -173,6 +174,7 @@ static struct lanes *run_until_stable(struct phase *phase, struct stmt *code)
         run_until_refusal(lanes, phase);
         phase->start.findings = lanes->must_restart ? NULL : lanes->findings;
         phase->start.unrollings = lanes->unrollings;
+        phase->start.unhoisted = lanes->unhoisted;
         if (runs == MOST_RUNS)
             lanes->refusal = "it is too complicated";
         else if (lanes->is_stale || lanes->must_restart)
@@ -192,9 +194,9 @@ static struct phase begin_phase(struct plan *plan, struct arena *arena, const st
     row->end = build_temporary(arena, "end", &type_unsigned_long);
     row->first = build_temporary(arena, "first", type_unqualified(arena, form.index->type));
     row->step = build_temporary(arena, "step", type_unqualified(arena, form.step->type));
-    return (struct phase){{plan, arena, &schedule->hardware, arena_copy(arena, &effects, sizeof effects), row->lanes,
-                           row->unit, .is_in_routine = schedule->is_of_routine, .copies = 1,
-                           .may_meet = loop->loop->may_meet},
+    return (struct phase){{plan, arena, &schedule->hardware, arena_copy(arena, &effects, sizeof effects),
+                           .count = row->lanes, .unit = row->unit, .is_in_routine = schedule->is_of_routine,
+                           .copies = 1, .index = form.index, .may_meet = loop->loop->may_meet},
                           loop,
                           row};
 }

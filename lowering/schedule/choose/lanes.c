@@ -11,6 +11,7 @@ enum {
     USUAL_SHARE = 4096, /* of a thread, in a kernel's only loop */
     USUAL_ROW = 250,
     LONG_BODY = 300, /* instructions, from which a second copy of the code costs too much time to compile */
+    SHORTER = 4,
     ROW_CYCLES = 4,
     STALL_CYCLES = 20,
     REDUCTION_CYCLES = 12
@@ -26,6 +27,7 @@ struct candidate {
     reduction_list reductions;
     double trips;
     bool is_exact; /* every row has so many */
+    bool is_guess; /* nothing is known of them, so the choice must suit short rows too */
     struct lane_estimate estimate;
 };
 
@@ -44,12 +46,13 @@ static enum row_rest rest_for(const struct candidate *candidate, int lanes)
         return REST_NONE;
     if (!hardware->has_masked_memory)
         return REST_SCALAR;
-    if (candidate->trips < lanes || (hardware->has_mask_registers && estimate->instructions > LONG_BODY))
+    if ((candidate->trips < lanes && !candidate->is_guess) ||
+        (hardware->has_mask_registers && estimate->instructions > LONG_BODY))
         return REST_ONLY;
     return hardware->has_mask_registers || estimate->has_loops || lanes > estimate->unit ? REST_MASKED : REST_SCALAR;
 }
 
-static double row_cycles(const struct candidate *candidate, int width)
+static double cycles_of_row(const struct candidate *candidate, int width)
 {
     const struct lane_estimate *estimate = &candidate->estimate;
     int unit = estimate->unit, lanes = unit << width;
@@ -69,6 +72,14 @@ static double row_cycles(const struct candidate *candidate, int width)
     if (rest == REST_MASKED)
         return ends + whole + (double)masked_strips * (estimate->strip[0] * masking + 2);
     return ends + whole + left * estimate->iteration;
+}
+
+static double row_cycles(const struct candidate *candidate, int width)
+{
+    struct candidate shorter = *candidate;
+    shorter.trips /= SHORTER;
+    double cycles = cycles_of_row(candidate, width);
+    return candidate->is_guess ? (cycles + SHORTER * cycles_of_row(&shorter, width)) / 2 : cycles;
 }
 
 /* A streaming store needs a strip to fill a cache line. */
@@ -101,6 +112,7 @@ static struct candidate examine(struct plan *plan, const struct schedule *schedu
                               reductions,
                               expected_trips(plan->arena, loop),
                               constant_trips(plan->arena, loop) >= 0,
+                              likely_trips(plan->arena, loop) < 0,
                               vector_estimate(plan, schedule, loop, reductions)};
 }
 
@@ -131,7 +143,7 @@ static void estimate_share(struct candidate *candidate, int depth)
 {
     int64_t trips = likely_trips(candidate->plan->arena, candidate->loop);
     int64_t share = (trips + USUAL_THREADS - 1) / USUAL_THREADS;
-    candidate->is_exact = false;
+    candidate->is_exact = candidate->is_guess = false;
     if (depth > 1)
         candidate->trips = trips < 0 ? USUAL_ROW : (double)trips;
     else

@@ -112,6 +112,18 @@ static void repeated_rows(int n)
     }
 }
 
+/* A single iteration may change what all iterations would otherwise load alike. */
+// CHECK: share i among gangs and lanes
+static void fixed_loads(int n)
+{
+    int *tables[2] = {counts, keys};
+#pragma acc parallel loop
+    for (int i = 0; i < n % 2; i++) {
+        tables[0][i] = tables[1][tables[0][0] + 3] % 50;
+        y[i] = x[tables[0][0] + 1];
+    }
+}
+
 // CHECK: share j among lanes
 static void row_tables(int n)
 {
@@ -131,6 +143,7 @@ int main(void)
     RUN(aliases);
     RUN(repeated_gathers);
     RUN(repeated_rows);
+    RUN(fixed_loads);
     RUN(row_tables);
     return 0;
 }

@@ -63,6 +63,9 @@ static void charge_conflicts(struct lanes *lanes, struct place place)
 {
     enum { MISS_CYCLES = 8 };
     int64_t stride = likely_stride(place.address);
+    /* Where the lanes' rows have different lengths, each lane also comes to its next line at a time of its own. */
+    if (lanes->loop && lanes->loop->is_divergent)
+        charge(lanes, &type_int, lanes->count);
     if (lanes->loop && stride && stride % CACHE_WAY_BYTES == 0)
         charge(lanes, &type_int, (double)MISS_CYCLES * lanes->count);
 }

@@ -45,6 +45,18 @@ bool unroll_loops(struct lanes *lanes, unsigned loops)
 
 /* ---- Costs ---- */
 
+int64_t array_bound(struct arena *arena, const struct stmt *loop, int64_t guess)
+{
+    const struct variable *index = form_of(arena, loop).index;
+    FOR_EACH_OF (element, find_expressions(arena, loop->body, EXPR_INDEX)) {
+        const struct expr *array = lvalue_array(element), *subscript = expr_unconverted(element->operands.items[1]);
+        if (array && array->type->length > 1 && array->type->length < guess && subscript->kind == EXPR_VARIABLE &&
+            subscript->variable == index)
+            guess = array->type->length;
+    }
+    return guess;
+}
+
 double expected_trips(struct arena *arena, const struct stmt *loop)
 {
     struct loop_form form;
@@ -54,7 +66,8 @@ double expected_trips(struct arena *arena, const struct stmt *loop)
     if (trips >= 0 || loop->loop->usual_trips)
         return trips >= 0 ? (double)trips : loop->loop->usual_trips;
     const struct expr *limit = expr_unconverted(form.limit);
-    return limit->kind == EXPR_INDEX && limit->operands.items[1]->kind != EXPR_INTEGER ? LOADED_TRIPS : USUAL_TRIPS;
+    bool is_loaded = limit->kind == EXPR_INDEX && limit->operands.items[1]->kind != EXPR_INTEGER;
+    return (double)array_bound(arena, loop, is_loaded ? LOADED_TRIPS : USUAL_TRIPS);
 }
 
 static double larger(double a, double b)

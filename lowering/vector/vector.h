@@ -30,6 +30,8 @@ struct lane_estimate {
     inner_loop_list parallel_loops; /* the outermost ones in the body and its callees */
 };
 
+/* The length of the shortest array that the counted loop's index alone subscripts, if that is under the guess. */
+int64_t array_bound(struct arena *arena, const struct stmt *loop, int64_t guess);
 /* How many iterations the estimates take a loop to have. */
 double expected_trips(struct arena *arena, const struct stmt *loop);
 /* `reductions` are those of the loop's group. */

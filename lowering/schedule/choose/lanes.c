@@ -10,11 +10,12 @@ enum {
     USUAL_THREADS = 16,
     USUAL_SHARE = 4096, /* of a thread, in a kernel's only loop */
     USUAL_ROW = 250,
+    SHORT_ROW = 100,
     LONG_BODY = 300, /* instructions, from which a second copy of the code costs too much time to compile */
     SHORTER = 4,
     ROW_CYCLES = 4,
     STALL_CYCLES = 20,
-    REDUCTION_CYCLES = 12
+    REDUCTION_CYCLES = 5
 };
 
 /* How much faster lanes, or a wider strip, must seem; and how much slower they may, since only lanes can stream. */
@@ -29,6 +30,7 @@ struct candidate {
     bool is_exact; /* every row has so many */
     bool is_guess; /* nothing is known of them, so the choice must suit short rows too */
     struct lane_estimate estimate;
+    bool is_shortened; /* it stands for those short rows */
 };
 
 static bool streams(const struct candidate *candidate)
@@ -46,6 +48,9 @@ static enum row_rest rest_for(const struct candidate *candidate, int lanes)
         return REST_NONE;
     if (!hardware->has_masked_memory)
         return REST_SCALAR;
+    /* The lanes' results are then combined once, and not after each kind of strip. */
+    if (hardware->has_mask_registers && candidate->is_guess && candidate->reductions.count && lanes == estimate->unit)
+        return REST_ONLY;
     if ((candidate->trips < lanes && !candidate->is_guess) ||
         (hardware->has_mask_registers && estimate->instructions > LONG_BODY))
         return REST_ONLY;
@@ -64,7 +69,7 @@ static double cycles_of_row(const struct candidate *candidate, int width)
     double ends = ROW_CYCLES + (double)candidate->reductions.count * REDUCTION_CYCLES * (rest == REST_MASKED ? 1.7 : 1);
     ends += 4.0 * estimate->accumulated * lanes;
     /* What so few lanes store is soon loaded one by one, which has to wait for the store to end. */
-    if (candidate->is_exact && candidate->trips < unit)
+    if (candidate->trips < unit && !candidate->is_shortened)
         ends += STALL_CYCLES + estimate->strip[0];
     if (rest == REST_ONLY)
         return ends + (whole + (left > 0) * estimate->strip[width]) * masking;
@@ -77,9 +82,11 @@ static double cycles_of_row(const struct candidate *candidate, int width)
 static double row_cycles(const struct candidate *candidate, int width)
 {
     struct candidate shorter = *candidate;
-    shorter.trips /= SHORTER;
+    shorter.is_shortened = true;
+    shorter.trips = candidate->trips < SHORTER ? 1 : candidate->trips / SHORTER;
     double cycles = cycles_of_row(candidate, width);
-    return candidate->is_guess ? (cycles + SHORTER * cycles_of_row(&shorter, width)) / 2 : cycles;
+    return candidate->is_guess ? (cycles + candidate->trips / shorter.trips * cycles_of_row(&shorter, width)) / 2
+                               : cycles;
 }
 
 /* A streaming store needs a strip to fill a cache line. */
@@ -144,6 +151,8 @@ static void estimate_share(struct candidate *candidate, int depth)
     int64_t trips = likely_trips(candidate->plan->arena, candidate->loop);
     int64_t share = (trips + USUAL_THREADS - 1) / USUAL_THREADS;
     candidate->is_exact = candidate->is_guess = false;
+    if (trips < 0 && array_bound(candidate->plan->arena, candidate->loop, SHORT_ROW) < SHORT_ROW)
+        return;
     if (depth > 1)
         candidate->trips = trips < 0 ? USUAL_ROW : (double)trips;
     else

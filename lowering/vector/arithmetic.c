@@ -247,6 +247,9 @@ static expr_list operand_parts(struct lanes *lanes, struct value value, const st
 static struct value operate_lanes(struct lanes *lanes, enum operator_kind op, struct value left, struct value right)
 {
     const struct type *type = part_type(lanes, left.type), *computed = type;
+    if (lanes->loop && !type->target->is_signed && (op == OPERATOR_BIT_XOR || op == OPERATOR_MULTIPLY) &&
+        left.type->kind == TYPE_INTEGER)
+        lanes->loop->hashes = true;
     /* A lane that is not active may overflow. */
     if (type->target->is_signed && (op <= OPERATOR_MULTIPLY || op == OPERATOR_SHIFT_LEFT))
         computed = part_type(lanes, type->target->size == type_int.size ? &type_unsigned : &type_unsigned_long);

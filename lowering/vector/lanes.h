@@ -99,6 +99,7 @@ struct real_loop {
     bool is_parallel, can_unroll;
     int direction;       /* -1 if it is seen to count down; else 1 */
     bool is_divergent;   /* lanes leave it at different times */
+    bool hashes;         /* as a random generator does, so neighbouring lanes have unrelated trip counts */
     int level;           /* of its body */
     struct stmt *before; /* a block that ends where the loop starts */
     struct expr *passes; /* null, or a variable that counts its iterations so far */

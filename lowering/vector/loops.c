@@ -289,7 +289,11 @@ static void run_real_loop(struct lanes *lanes, struct real_loop *loop, struct lo
     lanes->level = outer.level;
     lanes->needs_a_lane = lanes->has_loops = true;
     close_target(lanes, &end);
-    add_inner_tally(lanes, inner, loop->trips, !loop->is_divergent ? 0 : stmt->kind == STMT_FOR ? 0.35 : 0.6);
+    add_inner_tally(lanes, inner, loop->trips,
+                    !loop->is_divergent      ? 0
+                    : loop->hashes           ? 2
+                    : stmt->kind == STMT_FOR ? 0.35
+                                             : 0.6);
 }
 
 static int direction_of(struct arena *arena, const struct stmt *loop)

@@ -11,7 +11,7 @@ enum {
     USUAL_SHARE = 4096, /* of a thread, in a kernel's only loop */
     USUAL_ROW = 250,
     SHORT_ROW = 100,
-    LONG_BODY = 300, /* instructions, from which a second copy of the code costs too much time to compile */
+    LONG_BODY = 200, /* instructions, from which a second copy of the code costs too much time to compile */
     SHORTER = 4,
     ROW_CYCLES = 4,
     STALL_CYCLES = 20,
@@ -19,7 +19,7 @@ enum {
 };
 
 /* How much faster lanes, or a wider strip, must seem; and how much slower they may, since only lanes can stream. */
-static const double gain_for_lanes = 0.85, gain_for_width = 0.93, loss_for_streams = 1.6;
+static const double gain_for_lanes = 0.85, gain_for_long_code = 0.35, gain_for_width = 0.93, loss_for_streams = 1.6;
 
 struct candidate {
     struct plan *plan;
@@ -159,6 +159,14 @@ static void estimate_share(struct candidate *candidate, int depth)
         candidate->trips = trips < 0 ? USUAL_SHARE : (double)share;
 }
 
+/* With two lanes to a register and no masks, a long body takes several times as long to compile. */
+static double needed_gain(const struct candidate *candidate)
+{
+    if (!candidate->schedule->hardware.has_masked_memory && candidate->estimate.instructions > LONG_BODY)
+        return gain_for_long_code;
+    return streams(candidate) ? loss_for_streams : gain_for_lanes;
+}
+
 static bool has_one_gang(const struct nest *group)
 {
     const struct clause *gangs = group->kernel ? directive_clause_for(group->kernel->region->construct->directive,
@@ -191,8 +199,7 @@ bool choose_simd_lanes(struct nest *group, struct step *step)
         return false;
     }
     int width = best_width(&candidate);
-    bool gains = row_cycles(&candidate, width) <
-                 (streams(&candidate) ? loss_for_streams : gain_for_lanes) * cycles_without(&candidate);
+    bool gains = row_cycles(&candidate, width) < needed_gain(&candidate) * cycles_without(&candidate);
     if (plan->options->dump && !strcmp(plan->options->dump, "lanes"))
         printf(
             "line %d: %.0f iterations; cycles for each: %.1f as it is, %.1f with lanes inside it, %.1f with %d lanes\n",

@@ -26,7 +26,27 @@ static isl_stat add_edge(isl_map *pairs, void *edges)
     return isl_stat_ok;
 }
 
-/* Statements that share a scalar depend on each other both ways. */
+/* Whether the nest's source computes the statement with the variable: in the statement, or in a loop's header or a
+ * condition around it. Only the source shows the latter, which the model folds into the statement's instances. */
+static bool needs(const struct stmt *code, const struct stmt *statement, const struct variable *variable)
+{
+    if (!code || !stmt_contains(code, statement))
+        return false;
+    if (code == statement)
+        return stmt_uses(code, variable) || (code->kind == STMT_DECLARE && code->variable == variable);
+    if (code->kind == STMT_BLOCK) {
+        FOR_EACH (child, code->children)
+            if (needs(child, statement, variable))
+                return true;
+        return false;
+    }
+    struct stmt header = *code;
+    header.body = header.otherwise = NULL;
+    return stmt_uses(&header, variable) || needs(code->body, statement, variable) ||
+           needs(code->otherwise, statement, variable);
+}
+
+/* Statements that share a scalar depend on each other both ways. A constant's declaration goes into every copy. */
 static struct graph graph_of(struct tiling *tiling)
 {
     struct affine_nest *nest = tiling->nest;
@@ -34,10 +54,10 @@ static struct graph graph_of(struct tiling *tiling)
     isl_union_map_foreach_map(nest->dependences, add_edge, graph.reached);
     isl_union_map_foreach_map(carried_by(nest, tiling->main->loops.items[0], nest->dependences), add_edge,
                               graph.carried);
-    FOR_EACH (scalar, nest->scalars) {
+    FOR_EACH (variable, nest->changing) {
         statement_set users = 0;
         FOR_EACH (statement, nest->statements)
-            users |= (unsigned)stmt_uses(statement->code, scalar.variable) << statement->number;
+            users |= (unsigned)needs(nest->root, statement->source, variable) << statement->number;
         for (size_t i = 0; i < graph.count; i++)
             graph.reached[i] |= users >> i & 1 ? users : 0;
     }

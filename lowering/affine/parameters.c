@@ -20,18 +20,26 @@ static const struct formula *is_moderate(struct algebra *algebra, struct poly va
     return all;
 }
 
+struct variable *declare_trips(struct tiling *tiling, struct stmt *block, const struct affine_loop *loop,
+                               struct variable *exists)
+{
+    struct arena *arena = tiling->arena;
+    isl_set *instances = tiling->main->instances;
+    isl_pw_aff *span =
+        isl_pw_aff_sub(isl_set_dim_max(COPY(instances), loop->depth), isl_set_dim_min(COPY(instances), loop->depth));
+    struct expr *trips = build_binary(arena, OPERATOR_ADD, code_of_value(tiling, tiling->context, span),
+                                      build_integer(arena, &type_long, 1));
+    return declare_in(arena, block, "trips", &type_long, value_or(arena, exists, trips, 0));
+}
+
 /* Appends what it needs to the block. */
 static struct expr *is_worth_tiling(struct tiling *tiling, struct stmt *block, struct variable *exists)
 {
     struct arena *arena = tiling->arena;
-    isl_set *instances = tiling->main->instances;
     struct expr *is_long = NULL;
     FOR_EACH (loop, tiling->measured) {
-        isl_pw_aff *span = isl_pw_aff_sub(isl_set_dim_max(COPY(instances), loop->depth),
-                                          isl_set_dim_min(COPY(instances), loop->depth));
-        struct variable *value = declare_in(arena, block, "span", &type_long,
-                                            value_or(arena, exists, code_of_value(tiling, tiling->context, span), 0));
-        struct expr *test = variable_with(arena, value, OPERATOR_GREATER_EQUAL, tiling->fewest_trips - 1);
+        struct expr *test = variable_with(arena, declare_trips(tiling, block, loop, exists), OPERATOR_GREATER_EQUAL,
+                                          tiling->fewest_trips);
         is_long = is_long ? build_binary(arena, OPERATOR_OR, is_long, test) : test;
     }
     return is_long;

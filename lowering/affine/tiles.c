@@ -95,15 +95,14 @@ static struct variable *measure_range(struct grid *grid, const char *role, struc
                                          number(arena, 1)));
 }
 
-static struct grid_axis measure_axis(struct grid *grid, struct axis *axis, const struct expr *tiles)
+static void add_axis(struct grid *grid, struct grid_axis measured, struct variable *extent, const struct expr *tiles)
 {
     struct arena *arena = grid->arena;
-    struct grid_axis measured = {axis};
-    struct variable *extent = measure_range(grid, "", &measured);
-    measured.length = declare_constant(grid, "length", tile_length(grid, axis->cut, extent, clone_expr(arena, tiles)));
+    measured.length =
+        declare_constant(grid, "length", tile_length(grid, measured.axis->cut, extent, clone_expr(arena, tiles)));
     measured.count = declare_constant(
         grid, "count", quotient_up(arena, build_variable(arena, extent), build_variable(arena, measured.length)));
-    return measured;
+    LIST_PUSH(arena, grid->axes, measured);
 }
 
 /* Declares the positions of the tile with the axis's `number`. */
@@ -222,21 +221,56 @@ struct diamonds {
     struct variable *stride; /* in `space`, from one tile of a wavefront to the next */
 };
 
-/* Measures `first * u + second * v`. */
-static struct variable *measure_sum(struct grid *grid, const char *role, int first, int second, struct grid_axis *sum)
+/* Measures `first * u + second * v + third * w`, where `w` is the axis with that number. */
+static struct variable *measure_sum(struct grid *grid, const char *role, const int factors[3], size_t w,
+                                    struct grid_axis *sum)
 {
     struct affine_nest *nest = grid->tiling->nest;
     struct algebra *algebra = &nest->algebra;
     sum->axis = ARENA_NEW(algebra->arena, struct axis, .name = role);
     for (size_t i = 0; i < nest->statements.count; i++) {
-        struct placement u = grid->tiling->axes.items[0].positions[i], v = grid->tiling->axes.items[1].positions[i];
         struct placement *position = &sum->axis->positions[i];
-        for (int depth = 0; depth < MOST_NEST_DEPTH; depth++)
-            position->coefficients[depth] = first * u.coefficients[depth] + second * v.coefficients[depth];
-        position->offset =
-            poly_add(algebra, poly_scale(algebra, u.offset, first), poly_scale(algebra, v.offset, second));
+        for (size_t term = 0; term < 3; term++) {
+            struct placement part = grid->tiling->axes.items[term < 2 ? term : w].positions[i];
+            for (int depth = 0; depth < MOST_NEST_DEPTH; depth++)
+                position->coefficients[depth] += factors[term] * part.coefficients[depth];
+            position->offset = poly_add(algebra, position->offset, poly_scale(algebra, part.offset, factors[term]));
+        }
     }
     return measure_range(grid, role, sum);
+}
+
+/* A further axis `w = s * t + y` drifts with time, so each diamond cuts only the part of it that its own steps reach.
+ * That is found from `(p + q) * w - s * (u + v)`, which measures `y` alone. Its lowest value is the axis's `low`. */
+static void add_drifting_axis(struct grid *grid)
+{
+    struct arena *arena = grid->arena;
+    struct axis *axes = grid->tiling->axes.items, *w = &axes[grid->axes.count];
+    int scale = axis_slope(&axes[0]) + axis_slope(&axes[1]), s = axis_slope(w);
+    struct grid_axis steady = {0};
+    struct variable *width = measure_sum(grid, "steady_", (int[]){-s, -s, scale}, grid->axes.count, &steady);
+    struct expr *reach = build_binary(arena, OPERATOR_ADD, variable_with(arena, width, OPERATOR_ADD, scale - 2 * s),
+                                      variable_with(arena, grid->axes.items[0].length, OPERATOR_MULTIPLY, 2 * s));
+    struct variable *extent = declare_constant(grid, "extent", quotient_up(arena, reach, number(arena, scale)));
+    add_axis(grid, (struct grid_axis){w, steady.low}, extent, number(arena, 1));
+}
+
+/* Makes the `low` of those axes the first position in the diamond. */
+static void follow_drift(struct grid *grid, struct stmt *block, struct variable *time_low, struct variable *wave)
+{
+    struct arena *arena = grid->arena;
+    struct grid_axis *axes = grid->axes.items;
+    int scale = axis_slope(axes[0].axis) + axis_slope(axes[1].axis);
+    for (size_t i = 2; i < grid->axes.count; i++) {
+        struct expr *time = build_binary(arena, OPERATOR_ADD, build_variable(arena, time_low),
+                                         variables_with(arena, wave, OPERATOR_MULTIPLY, axes[0].length));
+        struct expr *drift = build_binary(arena, OPERATOR_MULTIPLY, time, number(arena, axis_slope(axes[i].axis)));
+        struct variable *scaled =
+            declare_in(arena, block, "scaled", &type_long,
+                       build_binary(arena, OPERATOR_ADD, build_variable(arena, axes[i].low), drift));
+        axes[i].low = declare_in(arena, block, "low", &type_long,
+                                 quotient_down(arena, build_variable(arena, scaled), number(arena, scale)));
+    }
 }
 
 /* Each thread gets as many of a wavefront's tiles, of which the two at its ends add up to one. It gets at least two if
@@ -263,8 +297,8 @@ static struct diamonds measure_diamonds(struct grid *grid)
     struct axis *u = &grid->tiling->axes.items[0], *v = &grid->tiling->axes.items[1];
     int p = axis_slope(u), q = axis_slope(v);
     struct diamonds diamonds = {0};
-    struct variable *duration = measure_sum(grid, "time_", 1, 1, &diamonds.time);
-    struct variable *extent = measure_sum(grid, "space_", q, -p, &diamonds.space);
+    struct variable *duration = measure_sum(grid, "time_", (int[]){1, 1, 0}, 0, &diamonds.time);
+    struct variable *extent = measure_sum(grid, "space_", (int[]){q, -p, 0}, 0, &diamonds.space);
     struct variable *width =
         declare_constant(grid, "width", quotient_up(arena, build_variable(arena, extent), number(arena, p + q)));
     struct variable *length = declare_constant(grid, "length", diamond_length(grid, u->cut, width));
@@ -285,6 +319,8 @@ static struct diamonds measure_diamonds(struct grid *grid)
                                            variable_with(arena, length, OPERATOR_SUBTRACT, 1)));
     LIST_PUSH(arena, grid->axes, (struct grid_axis){v, origin, NULL, length});
     grid->pays = variable_with(arena, length, OPERATOR_GREATER_EQUAL, u->cut.least);
+    while (grid->axes.count < grid->tiling->axes.count)
+        add_drifting_axis(grid);
     return diamonds;
 }
 
@@ -313,7 +349,51 @@ static struct stmt *add_diamonds(struct grid *grid, const struct diamonds *diamo
                      quotient_down(arena, build_variable(arena, excess), build_variable(arena, diamonds->stride))));
     v->number =
         declare_in(arena, block, "number", &type_long, variables_with(arena, wave, OPERATOR_SUBTRACT, u->number));
+    follow_drift(grid, block, v->low, wave);
     return block;
+}
+
+/* Skewed axes make a box of tiles of which most are empty, if one loop is far longer than the others. The nest runs as
+ * written where visiting them would cost more than its work. */
+static void require_full_tiles(struct grid *grid)
+{
+    enum { INSTANCES_PER_TILE = 8 };
+    struct arena *arena = grid->arena;
+    struct tiling *tiling = grid->tiling;
+    struct expr *tiles = build_cast(arena, &type_double, number(arena, INSTANCES_PER_TILE));
+    struct expr *instances = build_cast(arena, &type_double, number(arena, 1));
+    FOR_EACH (axis, grid->axes)
+        tiles = build_binary(arena, OPERATOR_MULTIPLY, tiles, build_variable(arena, axis.count));
+    FOR_EACH (loop, tiling->main->loops)
+        instances = build_binary(arena, OPERATOR_MULTIPLY, instances,
+                                 build_variable(arena, declare_trips(tiling, grid->constants, loop, grid->runs)));
+    grid->runs = declare_in(arena, grid->constants, "is_full", &type_int,
+                            build_binary(arena, OPERATOR_AND, build_variable(arena, grid->runs),
+                                         build_binary(arena, OPERATOR_LESS_EQUAL, tiles, instances)));
+}
+
+/* Returns whether any is parallel. */
+static bool measure_axes(struct grid *grid)
+{
+    struct arena *arena = grid->arena;
+    struct tiling *tiling = grid->tiling;
+    struct expr *tiles = number(arena, 1);
+    bool has_parallel_axis = false, is_skewed = false;
+    for (size_t i = 0; i < tiling->axes.count; i++) {
+        struct grid_axis measured = {&tiling->axes.items[i]};
+        struct variable *extent = measure_range(grid, "", &measured);
+        add_axis(grid, measured, extent, tiles);
+        has_parallel_axis |= measured.axis->is_parallel;
+        if (measured.axis->is_parallel)
+            tiles = build_binary(arena, OPERATOR_MULTIPLY, tiles, build_variable(arena, grid->axes.items[i].count));
+        bool follows_loop = false;
+        FOR_EACH (loop, tiling->main->loops)
+            follows_loop |= axis_follows(measured.axis, tiling->main, loop);
+        is_skewed |= !follows_loop;
+    }
+    if (is_skewed && !tiling->request->trial)
+        require_full_tiles(grid);
+    return has_parallel_axis;
 }
 
 void tiling_generate(struct tiling *tiling, struct tiled_nest *result)
@@ -322,15 +402,7 @@ void tiling_generate(struct tiling *tiling, struct tiled_nest *result)
     struct grid grid = {tiling, arena, build_block(arena)};
     grid.runs = declare_parameters(tiling, grid.constants);
     struct diamonds diamonds = tiling->has_diamonds ? measure_diamonds(&grid) : (struct diamonds){0};
-    struct expr *tiles = number(arena, 1);
-    bool has_parallel_axis = false;
-    for (size_t i = grid.axes.count; i < tiling->axes.count; i++) {
-        struct axis *axis = &tiling->axes.items[i];
-        LIST_PUSH(arena, grid.axes, measure_axis(&grid, axis, tiles));
-        has_parallel_axis |= axis->is_parallel;
-        if (axis->is_parallel)
-            tiles = build_binary(arena, OPERATOR_MULTIPLY, tiles, build_variable(arena, grid.axes.items[i].count));
-    }
+    bool has_parallel_axis = !tiling->has_diamonds && measure_axes(&grid);
     struct stmt *block = tiling->has_diamonds ? add_diamonds(&grid, &diamonds, result)
                          : has_parallel_axis  ? add_parallel_tiles(&grid, result)
                                               : add_wavefronts(&grid, result);

@@ -152,6 +152,9 @@ struct stmt *divided_loops(struct tiling *tiling);
 /* Appends the declarations of the nest's parameters, and sets the tiling's `context`. Returns a variable that says
  * whether the parameters are small, and the main statement has enough instances. */
 struct variable *declare_parameters(struct tiling *tiling, struct stmt *block);
+/* Appends the number of values that one of the main statement's coordinates spans. It is 0 unless `exists`. */
+struct variable *declare_trips(struct tiling *tiling, struct stmt *block, const struct affine_loop *loop,
+                               struct variable *exists);
 /* `runs`, and everything that the nest's model rests on. */
 struct expr *tiling_condition(struct tiling *tiling, struct variable *runs);
 

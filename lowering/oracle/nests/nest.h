@@ -70,6 +70,7 @@ struct affine_nest {
     struct model model;
     affine_statement_list statements; /* in the order of the code */
     LIST(struct affine_scalar) scalars;
+    variable_list changing; /* those, and the scalars that one statement has to itself: all but the constants */
 
     struct objects objects;
     LIST(struct affine_parameter) parameters;

@@ -199,6 +199,7 @@ static void walk(struct walker *walker, affine_loop_list loops, const struct stm
 static void place_scalar(struct walker *walker, struct affine_scalar scalar)
 {
     struct affine_nest *nest = walker->nest;
+    LIST_PUSH(walker->arena, nest->changing, scalar.variable);
     affine_statement_list users = {0};
     FOR_EACH (statement, nest->statements)
         if (stmt_uses(statement->code, scalar.variable))

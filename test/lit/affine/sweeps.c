@@ -34,6 +34,33 @@ static void cycle(ARRAYS)
         }
 }
 
+// The bounds and the condition need scalars that no statement names, but for the one that sets them.
+// CHECK-LABEL: scalars_in_headers:
+static void scalars_in_headers(ARRAYS)
+{
+    USED;
+    int length, is_on;
+#pragma acc kernels present(a, b, c)
+    for (int i = 0; i < n; i++) {
+        length = i + 1;
+        for (int j = 0; j < length; j++)
+            b[i] += AT(a, i, j);
+        for (int j = 0; j < length; j++)
+            c[j] += AT(a, i, j) * b[i];
+    }
+#pragma acc kernels present(a, b, c)
+    for (int i = 0; i < n; i++) {
+        int first = i;
+        first++;
+        is_on = i - 5;
+        for (int j = first; j < m; j++)
+            b[i] += AT(a, i, j);
+        if (is_on > 0)
+            for (int j = 0; j < m; j++)
+                c[j] += AT(a, i, j) * b[i];
+    }
+}
+
 // CHECK-LABEL: down_the_columns:
 // CHECK: Tiled along j{{$}}
 static void down_the_columns(ARRAYS)
@@ -75,6 +102,7 @@ int main(void)
 {
     run(both_products);
     run(cycle);
+    run(scalars_in_headers);
     run(down_the_columns);
     run(own_element);
     run(pivot_row);

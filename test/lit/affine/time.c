@@ -127,6 +127,9 @@ int main(void)
     run(fields_with_boundaries);
     run(box);
     run(in_place);
+    /* Far more steps than points along any side. */
+    run_once(box, 120, 80, 9000, SIZE);
+    run_once(in_place, 40, 40, 100000, SIZE);
     run(in_place_floating);
     run(periodic);
     run(index_needed_afterwards);

@@ -48,6 +48,11 @@ static void print_members(struct printer *printer, struct text *out, const struc
     text_lines(out, "%s {", head);
     uint64_t end = 0;
     FOR_EACH (member, record->members) {
+        /* Threads may store the bit-fields on either side of one of no width. It rounds up to a byte here. */
+        if (member->is_bit_field && !member->bit_width && !printer->dialect->is_foreign) {
+            text_lines(out, "unsigned char : 0;");
+            end = (end + 7) / 8 * 8;
+        }
         if (member->is_bit_field && (!member->name || printer->dialect->is_foreign))
             continue;
         print_padding(out, end, member->bit_offset, fillers);
@@ -66,7 +71,9 @@ static void print_members(struct printer *printer, struct text *out, const struc
         if (!record->is_union)
             end = member->bit_offset + (member->is_bit_field ? member->bit_width : 8 * member->type->size);
     }
-    print_padding(out, end, 8 * record->size, fillers);
+    /* An array must stay the last member, or the compiler takes its length at its word. */
+    if (printer->dialect->is_foreign || record->is_union || end + 8 * record->alignment <= 8 * record->size)
+        print_padding(out, end, 8 * record->size, fillers);
     bool is_big_endian = record->is_big_endian && !printer->dialect->is_foreign;
     text_lines(out, "} __attribute__((%s%saligned(%lu)));", needs_packing(record) ? "packed, " : "",
                is_big_endian ? "scalar_storage_order(\"big-endian\"), " : "", (unsigned long)record->alignment);

@@ -24,6 +24,8 @@
 #include "../Inputs/check.h"
 
 #include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
 
 enum { N = 300 };
 
@@ -60,6 +62,23 @@ static double add(int n, const item *from)
     return total;
 }
 
+/* Its array is allocated longer than it is declared, and padding follows it. */
+struct list {
+    long count;
+    int values[1];
+};
+
+static void search(struct list *list, int n, int *places)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+        int j = 0;
+        while (j < list->count && list->values[j] < 10 * i)
+            j++;
+        places[i] = j;
+    }
+}
+
 int main(void)
 {
 #ifdef WARN
@@ -72,5 +91,14 @@ int main(void)
     offset = 5;
     EXPECT(add(N, items) == 136.0 * N * (N + 1) / 2);
     EXPECT_EACH(N, sums[i] == 16 * (i + 1) + 5);
+
+    struct list *list = malloc(sizeof *list + N * sizeof(int));
+    int places[8], *values = (int *)((char *)list + offsetof(struct list, values));
+    list->count = N;
+    for (int i = 0; i < N; i++)
+        values[i] = i;
+    search(list, 8, places);
+    EXPECT_EACH(8, places[i] == 10 * i);
+    free(list);
     return failures;
 }

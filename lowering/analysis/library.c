@@ -94,3 +94,26 @@ bool library_defers_updates(const struct function *function)
     const char *name = library_name(function);
     return name && !strncmp(name, prefix, strlen(prefix));
 }
+
+/* Those of the glibc that accc was built with. */
+static const char *const vector_functions[] = {
+    "",
+#if defined(__x86_64__) && defined(__GLIBC__)
+    "cos",   "exp",   "log",   "pow",   "sin",
+#if __GLIBC_PREREQ(2, 35)
+    "acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh", "cbrt", "cosh", "erf",  "erfc",
+    "exp10", "exp2",  "expm1", "hypot", "log10", "log1p", "log2",  "sinh", "tan",  "tanh",
+#endif
+#endif
+};
+
+bool library_has_vector_version(const char *name)
+{
+    if (!name)
+        return false;
+    name = !strcmp(name, "sincos") ? "sin" : !strcmp(name, "cabs") ? "hypot" : name;
+    for (size_t i = 0; i < COUNT_OF(vector_functions); i++)
+        if (!strcmp(name, vector_functions[i]))
+            return true;
+    return false;
+}

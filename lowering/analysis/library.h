@@ -11,6 +11,9 @@ const char *library_name(const struct function *function);
 /* For a libm function, real or complex, the name of its double version ("sqrt" for sqrtf); else null. */
 const char *library_math_name(const struct function *function);
 
+/* Whether libmvec serves for that math name, which may be null. Its last bits may differ from libm's. */
+bool library_has_vector_version(const char *name);
+
 /* Its result depends only on its arguments' values, and it changes nothing but errno. */
 bool library_is_pure(const struct function *function);
 

@@ -12,6 +12,7 @@ static bool find_loud_expr(struct expr *expr, void *is_loud)
 {
     *(bool *)is_loud |= expr->kind == EXPR_OPAQUE || expr->type->is_volatile || expr->type->kind == TYPE_OPAQUE ||
                         (expr->kind == EXPR_CALL && !library_is_pure(expr_callee(expr)));
+    walk_named_extents(expr, &(struct visitor){.expr = find_loud_expr, .context = is_loud});
     return true;
 }
 
@@ -86,7 +87,13 @@ static bool has_other_pragma(const struct plan *plan, struct span span)
     return false;
 }
 
-/* What the host does unseen: another pragma, such as OpenMP's barrier, or a call through a cleanup attribute. */
+/* What the host does unseen: another pragma, such as OpenMP's barrier; a call through a cleanup attribute; or working
+ * out the length of a type that it names. */
+static bool hides_action(const struct plan *plan, struct span span)
+{
+    return has_other_pragma(plan, span) || has_text(plan, span, "cleanup") || has_text(plan, span, "typedef");
+}
+
 static bool has_hidden_action(const struct plan *plan, const struct stmt *stmt)
 {
     struct span host = stmt->span;
@@ -94,11 +101,11 @@ static bool has_hidden_action(const struct plan *plan, const struct stmt *stmt)
         if (!directive_is_compute(construct->directive) || construct->span.begin < host.begin)
             continue;
         struct span before = {host.begin, construct->span.begin};
-        if (has_other_pragma(plan, before) || has_text(plan, before, "cleanup"))
+        if (hides_action(plan, before))
             return true;
         host.begin = construct->span.end;
     }
-    return has_other_pragma(plan, host) || has_text(plan, host, "cleanup");
+    return hides_action(plan, host);
 }
 
 static bool is_quiet(struct finder *finder, struct stmt *stmt)

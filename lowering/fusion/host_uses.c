@@ -21,6 +21,7 @@ static bool add_expr(struct expr *expr, void *context)
     if ((expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS) && expr->operands.items[0]->kind == EXPR_VARIABLE)
         return false;
     uses->is_unnamed |= expr->kind == EXPR_DEREFERENCE || expr->kind == EXPR_INDEX || expr->kind == EXPR_LITERAL;
+    walk_named_extents(expr, &(struct visitor){.expr = add_expr, .context = uses});
     if (expr->kind == EXPR_VARIABLE)
         LIST_ADD(arena, uses->read, expr->variable);
     if (expr_is_assignment(expr) && lvalue_owner(expr->operands.items[0]))
@@ -40,6 +41,33 @@ static bool add_bound(struct expr *expr, void *context)
     return false;
 }
 
+static bool may_trap(const struct expr *expr)
+{
+    int64_t divisor = 0;
+    return expr->kind == EXPR_BINARY && (expr->op == OPERATOR_DIVIDE || expr->op == OPERATOR_REMAINDER) &&
+           !(expr_constant(expr->operands.items[1], &divisor) && divisor > 0);
+}
+
+/* Whether stale members can do no more than give it a wrong value. */
+static bool is_harmless(struct arena *arena, struct expr *bound)
+{
+    return !bound || (expr_is_pure(arena, bound) && !stmt_has_expr(build_evaluate(arena, bound), may_trap));
+}
+
+/* No kernel that is held back stores a pointer, so only the subscripts on the way to an item can be stale. */
+static bool add_subscripts(struct expr *expr, void *context)
+{
+    bool is_step = expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER || expr->kind == EXPR_DEREFERENCE ||
+                   expr->kind == EXPR_DECAY;
+    if (is_step)
+        return true;
+    if (expr->kind == EXPR_INDEX)
+        walk_expr(expr->operands.items[0], &(struct visitor){.expr = add_subscripts, .context = context});
+    walk_expr(expr->kind == EXPR_INDEX ? expr->operands.items[1] : expr,
+              &(struct visitor){.expr = add_expr, .context = context});
+    return false;
+}
+
 /* Launches are held back only where data clauses do nothing. Their bounds then matter only to some guards. */
 static void add_directive(struct uses *uses, const struct directive *directive)
 {
@@ -51,9 +79,10 @@ static void add_directive(struct uses *uses, const struct directive *directive)
         FOR_EACH (value, clause->values)
             walk_expr(value, &visitor);
         FOR_EACH (item, clause->items) {
+            walk_expr(item->base, &(struct visitor){.expr = add_subscripts, .context = uses});
             FOR_EACH (range, item->ranges) {
-                bool is_lenient = !makes_copies && expr_is_pure(uses->plan->arena, range.lower) &&
-                                  expr_is_pure(uses->plan->arena, range.length);
+                bool is_lenient = !makes_copies && is_harmless(uses->plan->arena, range.lower) &&
+                                  is_harmless(uses->plan->arena, range.length);
                 walk_expr(range.lower, is_lenient ? &lenient : &visitor);
                 walk_expr(range.length, is_lenient ? &lenient : &visitor);
             }
@@ -74,6 +103,8 @@ static bool add_stmt(struct stmt *stmt, void *context)
         return false;
     if (stmt->kind == STMT_DECLARE) {
         uses->is_unnamed |= may_be_reached(uses->plan, stmt->variable);
+        walk_named_extents(&(struct expr){.kind = EXPR_CONVERT, .type = stmt->variable->type},
+                           &(struct visitor){.expr = add_expr, .context = uses});
         LIST_ADD(uses->plan->arena, uses->written, stmt->variable);
         LIST_ADD(uses->plan->arena, uses->declared, stmt->variable);
     }

@@ -44,6 +44,9 @@ static const char *code_obstacle(const struct outer_loop *outer)
     if (stmt_has_expr(kernel->body, may_store_pointer))
         return "it stores pointers";
     FOR_EACH_OF (callee, effects_callees(arena, &outer->effects)) {
+        /* The iterations after a slice's last whole strip call the scalar function. */
+        if (library_has_vector_version(library_math_name(callee)) && !outer->plan->options->scalar_math)
+            return arena_format(arena, "the last bits of '%s' would depend on where a slice ends", callee->name);
         if (library_is_pure(callee) || library_stores_results(callee))
             continue;
         bool is_seen = callee->body && !stmt_has_expr(callee->body, may_store_pointer) &&
@@ -123,6 +126,11 @@ static bool is_load(const struct expr *expr)
     return expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREFERENCE;
 }
 
+static bool may_be_stale(const struct expr *expr)
+{
+    return is_load(expr) || expr->kind == EXPR_MEMBER;
+}
+
 /* What the host loads may be out of date, and so must not decide where else it loads. A callee's loads are not
  * seen here. */
 static bool is_unsafe_on_host(const struct expr *expr)
@@ -131,7 +139,7 @@ static bool is_unsafe_on_host(const struct expr *expr)
         return !library_is_pure(expr_callee(expr));
     bool is_subscript = expr->kind == EXPR_INDEX || (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_POINTER);
     return is_subscript &&
-           stmt_has_expr(&(struct stmt){.kind = STMT_EXPRESSION, .value = expr->operands.items[1]}, is_load);
+           stmt_has_expr(&(struct stmt){.kind = STMT_EXPRESSION, .value = expr->operands.items[1]}, may_be_stale);
 }
 
 /* A clone of an expression of the kernel's, with the whole loop in place of a slice. Unlike most host values it may

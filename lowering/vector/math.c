@@ -6,18 +6,6 @@
 
 #include <stdlib.h>
 
-/* Those of the glibc that accc was built with. */
-static const char *const vector_functions[] = {
-    "",
-#if defined(__x86_64__) && defined(__GLIBC__)
-    "cos",   "exp",   "log",   "pow",   "sin",
-#if __GLIBC_PREREQ(2, 35)
-    "acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh", "cbrt", "cosh", "erf",  "erfc",
-    "exp10", "exp2",  "expm1", "hypot", "log10", "log1p", "log2",  "sinh", "tan",  "tanh",
-#endif
-#endif
-};
-
 static bool is(const char *name, const char *wanted)
 {
     return !strcmp(name, wanted);
@@ -110,10 +98,7 @@ static struct value rounded(struct lanes *lanes, struct value value, enum roundi
 
 static bool has_vector_version(const struct lanes *lanes, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(vector_functions); i++)
-        if (is(name, vector_functions[i]))
-            return lanes->hardware->has_square_roots && !lanes->plan->options->scalar_math;
-    return false;
+    return library_has_vector_version(name) && lanes->hardware->has_square_roots && !lanes->plan->options->scalar_math;
 }
 
 /* Lanes that are not active get an argument that needs no slow path. */
@@ -258,7 +243,7 @@ static struct value complex_function(struct lanes *lanes, const char *name, stru
         return z.leaves[is(name, "cimag")];
     if (is(name, "conj"))
         return complex_of(lanes, z.type, z.leaves[0], negate(lanes, z.leaves[1]));
-    if (is(name, "cabs") && has_vector_version(lanes, "hypot"))
+    if (is(name, "cabs") && has_vector_version(lanes, name))
         return convert(lanes, z.type->target, hypotenuse(lanes, z.leaves[0], z.leaves[1]));
     return (struct value){0};
 }
@@ -296,7 +281,7 @@ bool call_library(struct lanes *lanes, const struct expr *call, const struct val
         return false;
     if (!name)
         *result = other_function(lanes, call, library_name(callee), arguments);
-    else if (is(name, "sincos") && has_vector_version(lanes, "sin"))
+    else if (is(name, "sincos") && has_vector_version(lanes, name))
         *result = sine_and_cosine(lanes, arguments);
     else if (arguments[0].type->kind == TYPE_COMPLEX)
         *result = complex_function(lanes, name, arguments[0]);

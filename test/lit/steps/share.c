@@ -42,7 +42,7 @@ static void atomic(ARRAYS)
 }
 
 // CHECK-LABEL: kernel in_gang_order_{{[0-9_]+}} on cpu
-// CHECK: refused: share i: the lanes are taken, or a gang's iterations may pass values to each other
+// CHECK: no SIMD lanes: iterations of one gang may store to the same element
 static void in_gang_order(ARRAYS)
 {
     USED;

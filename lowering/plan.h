@@ -86,6 +86,7 @@ struct loop_plan {
     struct expr *trips;
     struct expr *piece_trips;   /* null, or roughly those of one piece, if gangs share it in pieces */
     bool counts_pieces;         /* it is the outermost loop of such a nest, and is not the user's */
+    bool is_window;             /* it seems to visit the few neighbours of an outer loop's element */
     int usual_trips;            /* where its bounds do not show that; or 0 */
     const char *transformation; /* what was done to it for speed, for -Minfo; or null */
 };

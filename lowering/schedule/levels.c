@@ -241,6 +241,8 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
     struct schedule *schedule =
         ARENA_NEW(arena, struct schedule, hardware_of(plan->options, device), .body = build_block(arena));
     LIST_PUSH(arena, schedule->body->children, clone_code(arena, kernel->body));
+    if (!schedule->hardware.has_work_items)
+        guess_short_loops(arena, schedule->body);
     const struct clause *count = directive_clause_for(kernel->region->construct->directive, CLAUSE_NUM_GANGS, device);
     plan->draws = hash_string(HASH_START, kernel->region->construct->function->name);
     struct effects effects = effects_of_stmt(arena, schedule->body);

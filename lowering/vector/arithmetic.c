@@ -106,8 +106,19 @@ static struct value long_to_double(struct lanes *lanes, struct value value)
     return operate(lanes, OPERATOR_ADD, high, reinterpret(lanes, &type_double, low));
 }
 
+/* Processors convert signed integers best. */
+static struct value unsigned_to_double(struct lanes *lanes, struct value value)
+{
+    value = operate(lanes, OPERATOR_BIT_XOR, value, integer(lanes, value.type, (int64_t)INT32_MAX + 1));
+    value = convert(lanes, &type_double, reinterpret(lanes, &type_int, value));
+    return operate(lanes, OPERATOR_ADD, value, floating(lanes, &type_double, "2147483648.0"));
+}
+
 static struct value convert_lanes(struct lanes *lanes, const struct type *type, struct value value)
 {
+    if (type->kind == TYPE_FLOATING && type->size == type_double.size && type_is_integer(value.type) &&
+        value.type->size == type_int.size && !value.type->is_signed)
+        return unsigned_to_double(lanes, value);
     if (value.type->kind == TYPE_INTEGER && value.type->size == type_long.size && type_same(type, &type_double) &&
         !lanes->hardware->has_mask_registers && !lanes->plan->options->relaxes_math)
         return long_to_double(lanes, value);

@@ -63,6 +63,7 @@ static void charge_conflicts(struct lanes *lanes, struct place place)
 {
     enum { MISS_CYCLES = 8 };
     int64_t stride = likely_stride(place.address);
+    note_distance(lanes, place);
     /* Where the lanes' rows have different lengths, each lane also comes to its next line at a time of its own. */
     if (lanes->loop && lanes->loop->is_divergent)
         charge(lanes, &type_int, lanes->count);

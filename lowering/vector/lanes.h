@@ -149,7 +149,9 @@ struct lanes {
     variable_list globals;                   /* that callees name */
     uint64_t private_bytes;                  /* of one lane's arrays in memory */
     struct expr *variable_bytes;             /* the same, for those whose length is known only at run time */
-    int packings;                            /* gathers that are kept */
+    LIST(struct place) walkers; /* for each array, a gather in an inner loop whose stride is not a constant */
+    bool may_leave_row;         /* the strips are under a test */
+    int packings;               /* gathers that are kept */
 
     struct map *findings, *unrollings;
     bool unhoisted;    /* a finding: nothing may be loaded before the strips */
@@ -305,6 +307,13 @@ static inline bool is_narrow(struct place place)
 
 expr_list gather(struct lanes *lanes, struct place place);
 void scatter(struct lanes *lanes, struct place place, struct value value);
+
+/* ---- crowding.c ---- */
+
+/* Of a gather or a scatter. */
+void note_distance(struct lanes *lanes, struct place place);
+/* May put the loop over strips under a test. */
+void avoid_crowding(struct lanes *lanes, struct stmt *strips);
 
 /* ---- packing.c ---- */
 

@@ -13,6 +13,7 @@ enum {
     /* Guesses at trip counts. */
     USUAL_TRIPS = 160,
     LOADED_TRIPS = 30,
+    WINDOW_TRIPS = 7,
     UNCOUNTED_TRIPS = 20
 };
 
@@ -65,6 +66,8 @@ double expected_trips(struct arena *arena, const struct stmt *loop)
     int64_t trips = constant_trips(arena, loop);
     if (trips >= 0 || loop->loop->usual_trips)
         return trips >= 0 ? (double)trips : loop->loop->usual_trips;
+    if (loop->loop->is_window)
+        return WINDOW_TRIPS;
     const struct expr *limit = expr_unconverted(form.limit);
     bool is_loaded = limit->kind == EXPR_INDEX && limit->operands.items[1]->kind != EXPR_INTEGER;
     return (double)array_bound(arena, loop, is_loaded ? LOADED_TRIPS : USUAL_TRIPS);
@@ -324,9 +327,7 @@ void run_inner_loop(struct lanes *lanes, const struct stmt *stmt)
     struct loop_finding *finding = examine(lanes, stmt);
     int64_t trips = known_trips(lanes, stmt);
     bool is_parallel = stmt->kind == STMT_FOR && stmt->loop->is_parallel, was_in_parallel = lanes->is_in_parallel_loop;
-    if (is_parallel && !was_in_parallel)
-        LIST_PUSH(lanes->arena, lanes->parallel_loops,
-                  (struct inner_loop){stmt, lanes->tally.runs * lanes->tally.scalar_share});
+    struct tally before = lanes->tally;
     lanes->is_in_parallel_loop |= is_parallel;
 
     const struct unrolling *unrolling = unrolling_of(lanes, stmt);
@@ -350,4 +351,8 @@ void run_inner_loop(struct lanes *lanes, const struct stmt *stmt)
         run_real_loop(lanes, arena_copy(lanes->arena, &loop, sizeof loop), finding);
     }
     lanes->is_in_parallel_loop = was_in_parallel;
+    double cycles = lanes->tally.scalar + lanes->tally.inner_scalar - before.scalar - before.inner_scalar;
+    if (is_parallel && !was_in_parallel)
+        LIST_PUSH(lanes->arena, lanes->parallel_loops,
+                  (struct inner_loop){stmt, before.runs * before.scalar_share, before.runs * cycles});
 }

@@ -144,6 +144,9 @@ static void run_phase(struct lanes *lanes, const struct phase *phase)
     run_strip(lanes, phase);
     if (phase->cut)
         cut_at_line(lanes, phase);
+    /* Streaming phases take turns until the row is done, and no other loop can finish it. */
+    if (!lanes->skew)
+        avoid_crowding(lanes, strips);
     lanes->out = block;
     FOR_EACH (reduction, phase->reductions)
         if (!lanes->is_trial)
@@ -289,7 +292,7 @@ const char *vector_make_row(struct plan *plan, const struct schedule *schedule, 
     bool is_guarded = last->variable_bytes->kind != EXPR_INTEGER;
     struct expr *fits = build_binary(arena, OPERATOR_LESS_EQUAL, last->variable_bytes,
                                      build_integer(arena, &type_long, MOST_PRIVATE_BYTES / row->lanes));
-    row->is_complete = row->rest != REST_SCALAR && !is_guarded;
+    row->is_complete = row->rest != REST_SCALAR && !is_guarded && !last->may_leave_row;
     row->globals = last->globals;
     row->code = tidy_code(arena, is_guarded ? build_if(arena, fits, code, NULL) : code);
     return NULL;

@@ -13,7 +13,7 @@ enum { STRIP_WIDTHS = 3, MOST_LANES = 64 };
 
 struct inner_loop {
     const struct stmt *loop;
-    double runs; /* in one iteration */
+    double runs, cycles; /* in one iteration: how often it runs, and what that takes without lanes */
 };
 typedef LIST(struct inner_loop) inner_loop_list;
 

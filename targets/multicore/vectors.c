@@ -115,6 +115,28 @@ static const char *list(struct printer *printer, const struct expr *call, size_t
     return text_string(&text);
 }
 
+/* Where the lanes change size, gcc's builtin works on halves. It finds the one instruction from a list of the lanes, in
+ * a function that it optimises before it sees where they come from. */
+static const char *convert(struct printer *printer, const struct expr *call)
+{
+    const struct type *from = call->operands.items[1]->type, *to = call->type;
+    const char *operand = list(printer, call, 1), *type = print_type(printer, to);
+    if (printer->plan->options->frontend.host_is_clang || printer->plan->options->processor < PROCESSOR_AVX2 ||
+        from->size == to->size)
+        return FORMAT("__builtin_convertvector(%s, %s)", operand, type);
+    const char *source = print_type(printer, from), *name = FORMAT("%s_from%s", type, source + strlen("__acc"));
+    if (printer->needs && is_new(printer, name)) {
+        struct text lanes = {.arena = printer->arena};
+        for (int i = 0; i < (int)to->length; i++)
+            text_format(&lanes, "%s(%s)__acc_v[%d]", i ? ", " : "", print_type(printer, to->target), i);
+        text_lines(printer->needs,
+                   "static __inline__ __attribute__((always_inline, unused)) %s %s(%s __acc_v)\n{\n"
+                   "return __extension__(%s){%s};\n}",
+                   type, name, source, type, text_string(&lanes));
+    }
+    return FORMAT("%s(%s)", name, operand);
+}
+
 /* gcc has had the general builtin only since version 12. */
 static const char *shuffle(const struct instruction_text *text)
 {
@@ -321,7 +343,7 @@ const char *multicore_print_instruction(struct printer *printer, const struct ex
     if (kind == INSTRUCTION_LIST)
         return FORMAT("(%s){%s}", print_type(printer, call->type), list(printer, call, 1));
     if (kind == INSTRUCTION_CONVERT)
-        return FORMAT("__builtin_convertvector(%s, %s)", list(printer, call, 1), print_type(printer, call->type));
+        return convert(printer, call);
     if (!table[kind].print)
         return NULL;
     const struct compile_options *options = printer->plan->options;

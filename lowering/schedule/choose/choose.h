@@ -49,6 +49,11 @@ bool choose_interleaving(struct chooser *chooser);
 bool choose_simd_lanes(struct nest *group, struct step *step);
 void report_no_lanes(struct plan *plan, struct schedule *schedule, const struct stmt *loop, const char *why);
 
+/* ---- trips.c ---- */
+
+/* Sets the `usual_trips` and `is_window` of inner loops. */
+void guess_short_loops(struct arena *arena, struct stmt *code);
+
 /* ---- memory.c ---- */
 
 void choose_streams(struct chooser *chooser);

@@ -1,5 +1,6 @@
 /* Which loop gets the SIMD lanes, and how many. The vectoriser estimates the cycles of a loop with and without them. A
  * loop takes the lanes if that beats leaving them to the parallel loops inside it. */
+#include "lowering/analysis/cost.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/schedule/choose/choose.h"
 #include "lowering/vector/vector.h"
@@ -12,6 +13,7 @@ enum {
     USUAL_ROW = 250,
     SHORT_ROW = 100,
     LONG_BODY = 200, /* instructions, from which a second copy of the code costs too much time to compile */
+    UNROLLED_TRIPS = 16,
     SHORTER = 4,
     ROW_CYCLES = 4,
     STALL_CYCLES = 20,
@@ -123,6 +125,22 @@ static struct candidate examine(struct plan *plan, const struct schedule *schedu
                               vector_estimate(plan, schedule, loop, reductions)};
 }
 
+/* The host compiler unrolls so short a loop, and then keeps the kernel's own small arrays in registers. Lanes would
+ * force them into memory, and wait to load as a vector what was stored one by one. */
+static bool is_better_unrolled(const struct candidate *candidate)
+{
+    struct arena *arena = candidate->plan->arena;
+    if (!candidate->is_exact || candidate->trips > UNROLLED_TRIPS || candidate->estimate.has_loops ||
+        cost_of_iteration(arena, candidate->loop).library_calls)
+        return false;
+    variable_list inside = effects_of_stmt(arena, candidate->loop).declared;
+    variable_list own = effects_of_stmt(arena, candidate->schedule->body).declared;
+    FOR_EACH_OF (access, find_accesses(arena, candidate->loop->body))
+        if (LIST_HAS(own, lvalue_owner(access)) && !LIST_HAS(inside, lvalue_owner(access)))
+            return true;
+    return false;
+}
+
 /* With the lanes left to the loops inside it. */
 static double cycles_without(const struct candidate *candidate)
 {
@@ -133,7 +151,8 @@ static double cycles_without(const struct candidate *candidate)
         if (other.estimate.refusal || !loop_is_parallel_on(inner.loop, candidate->schedule->hardware.kind))
             continue;
         double with = row_cycles(&other, best_width(&other)), without = cycles_without(&other);
-        iteration -= inner.runs * (other.estimate.iteration * other.trips - (with < without ? with : without));
+        double saved = inner.cycles - inner.runs * (with < without && !is_better_unrolled(&other) ? with : without);
+        iteration -= saved > 0 ? saved : 0;
     }
     double least = candidate->estimate.iteration / MOST_LANES * 4;
     return (iteration > least ? iteration : least) * candidate->trips;
@@ -199,7 +218,8 @@ bool choose_simd_lanes(struct nest *group, struct step *step)
         return false;
     }
     int width = best_width(&candidate);
-    bool gains = row_cycles(&candidate, width) < needed_gain(&candidate) * cycles_without(&candidate);
+    bool gains = row_cycles(&candidate, width) < needed_gain(&candidate) * cycles_without(&candidate) &&
+                 !is_better_unrolled(&candidate);
     if (plan->options->dump && !strcmp(plan->options->dump, "lanes"))
         printf(
             "line %d: %.0f iterations; cycles for each: %.1f as it is, %.1f with lanes inside it, %.1f with %d lanes\n",

@@ -111,7 +111,7 @@ bool library_has_vector_version(const char *name)
 {
     if (!name)
         return false;
-    name = !strcmp(name, "sincos") ? "sin" : !strcmp(name, "cabs") ? "hypot" : name;
+    name = !strcmp(name, "sincos") || !strcmp(name, "cexp") ? "sin" : !strcmp(name, "cabs") ? "hypot" : name;
     for (size_t i = 0; i < COUNT_OF(vector_functions); i++)
         if (!strcmp(name, vector_functions[i]))
             return true;

@@ -87,8 +87,8 @@ static void prefetch(struct lanes *lanes, const struct expr *call, const struct 
     emit(lanes, build_evaluate(arena, build_call(arena, expr_callee(call), EXPRESSIONS(arguments[0].scalar, size))));
 }
 
-static struct value call_in_each_lane(struct lanes *lanes, const struct expr *call, const struct value *arguments,
-                                      bool are_uniform)
+struct value call_in_each_lane(struct lanes *lanes, const struct expr *call, const struct value *arguments,
+                               bool are_uniform)
 {
     struct arena *arena = lanes->arena;
     struct lane_loop loop = begin_lane_loop(lanes);

@@ -509,6 +509,8 @@ void run_copy(struct lanes *lanes, const struct expr *call, const struct value *
 /* ---- calls.c, math.c ---- */
 
 struct value evaluate_call(struct lanes *lanes, const struct expr *call);
+struct value call_in_each_lane(struct lanes *lanes, const struct expr *call, const struct value *arguments,
+                               bool are_uniform);
 /* Returns false if the function has no vector form. Some argument is not uniform. */
 bool call_library(struct lanes *lanes, const struct expr *call, const struct value *arguments, struct value *result);
 /* What a callee's global is called in the vector code. */

@@ -67,7 +67,7 @@ double expected_trips(struct arena *arena, const struct stmt *loop)
     if (trips >= 0 || loop->loop->usual_trips)
         return trips >= 0 ? (double)trips : loop->loop->usual_trips;
     if (loop->loop->is_window)
-        return WINDOW_TRIPS;
+        return loop->loop->directive && loop->loop->is_parallel ? LOADED_TRIPS : WINDOW_TRIPS;
     const struct expr *limit = expr_unconverted(form.limit);
     bool is_loaded = limit->kind == EXPR_INDEX && limit->operands.items[1]->kind != EXPR_INTEGER;
     return (double)array_bound(arena, loop, is_loaded ? LOADED_TRIPS : USUAL_TRIPS);

@@ -237,8 +237,34 @@ static struct value real_function(struct lanes *lanes, const struct expr *call, 
                : result;
 }
 
-static struct value complex_function(struct lanes *lanes, const char *name, struct value z)
+/* libm gets the arguments that are not finite, or whose exponential might overflow before it is multiplied. */
+static struct value complex_exponential(struct lanes *lanes, const struct expr *call, struct value z)
 {
+    const struct type *type = z.type->target;
+    struct value size = call_corrected(lanes, "exp", &z.leaves[0], 1);
+    struct value real = kept(lanes, times(lanes, size, call_corrected(lanes, "cos", &z.leaves[1], 1)));
+    struct value imaginary = kept(lanes, times(lanes, size, call_corrected(lanes, "sin", &z.leaves[1], 1)));
+    struct place result = place_of_object(lanes, make_object(lanes, call, "__acc_exponential", z.type, NULL));
+    store(lanes, result, complex_of(lanes, z.type, real, imaginary));
+    struct value is_usual =
+        combine(lanes, OPERATOR_BIT_AND,
+                compare(lanes, OPERATOR_LESS, magnitude(lanes, z.leaves[0]), floating(lanes, type, "80.0")),
+                compare(lanes, OPERATOR_LESS, magnitude(lanes, z.leaves[1]), infinity(lanes, type)));
+    struct branch rare = enter_branch(lanes, opposite(lanes, is_usual), 0);
+    store(lanes, result, call_in_each_lane(lanes, call, &z, false));
+    leave_branch(lanes, &rare, NULL);
+    spend(lanes, real, 2 * scalar_call_cycles("sin"), 0);
+    return load(lanes, result);
+}
+
+static struct value complex_function(struct lanes *lanes, const struct expr *call, const char *name, struct value z)
+{
+    if (is(name, "cexp") && has_vector_version(lanes, name) && type_same(call->type, z.type)) {
+        struct value leaves[2];
+        for (int i = 0; i < 2; i++)
+            leaves[i] = kept(lanes, varying(z.leaves[i].type, parts_of(lanes, z.leaves[i])));
+        return complex_exponential(lanes, call, complex_of(lanes, z.type, leaves[0], leaves[1]));
+    }
     if (is(name, "creal") || is(name, "cimag"))
         return z.leaves[is(name, "cimag")];
     if (is(name, "conj"))
@@ -284,7 +310,7 @@ bool call_library(struct lanes *lanes, const struct expr *call, const struct val
     else if (is(name, "sincos") && has_vector_version(lanes, name))
         *result = sine_and_cosine(lanes, arguments);
     else if (arguments[0].type->kind == TYPE_COMPLEX)
-        *result = complex_function(lanes, name, arguments[0]);
+        *result = complex_function(lanes, call, name, arguments[0]);
     else
         *result =
             type_same(call->type, arguments[0].type) ? real_function(lanes, call, name, arguments) : (struct value){0};

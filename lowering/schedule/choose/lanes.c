@@ -32,6 +32,7 @@ struct candidate {
     bool is_exact; /* every row has so many */
     bool is_guess; /* nothing is known of them, so the choice must suit short rows too */
     struct lane_estimate estimate;
+    bool is_share;     /* of a row that gangs divide */
     bool is_shortened; /* it stands for those short rows */
 };
 
@@ -65,8 +66,8 @@ static double cycles_of_row(const struct candidate *candidate, int width)
     int unit = estimate->unit, lanes = unit << width;
     enum row_rest rest = rest_for(candidate, lanes);
     double masking = candidate->schedule->hardware.has_mask_registers ? 1.1 : 1.4;
-    double left =
-        candidate->is_exact || candidate->trips < lanes ? (double)((int64_t)candidate->trips % lanes) : lanes / 2.0;
+    bool is_whole = candidate->is_exact || (!candidate->is_guess && !candidate->is_share);
+    double left = is_whole || candidate->trips < lanes ? (double)((int64_t)candidate->trips % lanes) : lanes / 2.0;
     double whole = (candidate->trips - left) / lanes * estimate->strip[width];
     double ends = ROW_CYCLES + (double)candidate->reductions.count * REDUCTION_CYCLES * (rest == REST_MASKED ? 1.7 : 1);
     ends += 4.0 * estimate->accumulated * lanes;
@@ -170,6 +171,7 @@ static void estimate_share(struct candidate *candidate, int depth)
     int64_t trips = likely_trips(candidate->plan->arena, candidate->loop);
     int64_t share = (trips + USUAL_THREADS - 1) / USUAL_THREADS;
     candidate->is_exact = candidate->is_guess = false;
+    candidate->is_share = true;
     if (trips < 0 && array_bound(candidate->plan->arena, candidate->loop, SHORT_ROW) < SHORT_ROW)
         return;
     if (depth > 1)

@@ -63,7 +63,7 @@ static bool sees_no_update(struct deferral *deferral, bool may_test)
 /* Only a table can tell whether an address has updates that wait. */
 static bool tests_can_stand_in(struct deferral *deferral)
 {
-    mirrors_drop(deferral);
+    tables_watch_mirrors(deferral);
     tables_assign(deferral);
     return all_can_wait(deferral) && sees_no_update(deferral, true);
 }

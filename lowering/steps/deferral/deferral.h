@@ -23,6 +23,7 @@ struct table {
     const struct base *base; /* of what is updated */
     const struct type *type;
     struct variable *memory;
+    struct mirror *watched; /* null, or a mirror whose elements the table's tests settle too */
 };
 
 struct deferred_update {
@@ -56,7 +57,6 @@ struct deferral {
 
 /* Gives a mirror to each update that can have one, unless there would be too many. */
 void mirrors_assign(struct deferral *deferral);
-void mirrors_drop(struct deferral *deferral);
 void mirrors_declare(struct deferral *deferral);
 /* Appends to `block` what the update's place needs to have computed. Returns the place, and sets its element's index.
  */
@@ -73,6 +73,8 @@ struct stmt *build_atomic_update(struct arena *arena, const struct stmt *like, s
 
 /* Gives a table to each update that can have one, and that may miss its mirror. */
 void tables_assign(struct deferral *deferral);
+/* Leaves only the mirrors that a table can watch. */
+void tables_watch_mirrors(struct deferral *deferral);
 /* Plans a run-time test for a plain access that may see the update. Returns false if there can be none. */
 bool tables_expose(struct deferral *deferral, const struct deferred_update *update, const struct access *access);
 /* Also puts in the tests. */

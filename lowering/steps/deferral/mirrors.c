@@ -36,12 +36,8 @@ void mirrors_assign(struct deferral *deferral)
 {
     FOR_EACH (update, deferral->updates)
         update->mirror = mirror_for(deferral, update);
-    if (deferral->mirrors.count > MOST_MIRRORS)
-        mirrors_drop(deferral);
-}
-
-void mirrors_drop(struct deferral *deferral)
-{
+    if (deferral->mirrors.count <= MOST_MIRRORS)
+        return;
     FOR_EACH (update, deferral->updates)
         update->mirror = NULL;
     deferral->mirrors.count = 0;

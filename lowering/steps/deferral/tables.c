@@ -46,6 +46,28 @@ void tables_assign(struct deferral *deferral)
 
 /* ---- Accesses that may see an update ---- */
 
+/* Its array is located before the nest, where a load might not be allowed. */
+static bool can_be_watched(const struct deferral *deferral, struct mirror *mirror)
+{
+    struct stmt *place = mirror ? build_evaluate(deferral->arena, mirror->place) : NULL;
+    return mirror && !LIST_HAS(deferral->mirrors, mirror) && !find_accesses(deferral->arena, place).count &&
+           !code_may_trap(place);
+}
+
+void tables_watch_mirrors(struct deferral *deferral)
+{
+    deferral->mirrors.count = 0;
+    FOR_EACH (update, deferral->updates) {
+        struct table *table = update->table;
+        if (table && !table->watched && can_be_watched(deferral, update->mirror)) {
+            table->watched = update->mirror;
+            LIST_PUSH(deferral->arena, deferral->mirrors, update->mirror);
+        }
+        if (!table || table->watched != update->mirror)
+            update->mirror = NULL;
+    }
+}
+
 static bool has_node(struct arena *arena, const struct stmt *code, const struct expr *node)
 {
     expr_list nodes = find_expressions(arena, code, node->kind);
@@ -66,13 +88,14 @@ static bool can_be_respelled(const struct deferral *deferral, const struct acces
     return true;
 }
 
-/* A test pays only if each time that it is made, an update is saved. */
-static bool is_no_rarer(const struct access *update, const struct access *access)
+/* A test pays only if each time that it is made, some update is saved. */
+static bool saves_an_update(const struct deferral *deferral, const struct access *access)
 {
-    const struct context *context = access->context;
-    while (context && context != update->context)
-        context = context->outer;
-    return context && !(access->loops & ~update->loops);
+    FOR_EACH (update, deferral->updates)
+        for (const struct context *context = access->context; context && update->store; context = context->outer)
+            if (context == update->store->context && !(access->loops & ~update->store->loops))
+                return true;
+    return false;
 }
 
 bool tables_expose(struct deferral *deferral, const struct deferred_update *update, const struct access *access)
@@ -80,7 +103,7 @@ bool tables_expose(struct deferral *deferral, const struct deferred_update *upda
     FOR_EACH (known, deferral->exposures)
         if (known.lvalue == access->lvalue && known.table == update->table)
             return true;
-    if (!access->lvalue->type->size || !can_be_respelled(deferral, access) || !is_no_rarer(update->store, access))
+    if (!access->lvalue->type->size || !can_be_respelled(deferral, access) || !saves_an_update(deferral, access))
         return false;
     LIST_PUSH(deferral->arena, deferral->exposures, (struct exposure){(struct expr *)access->lvalue, update->table});
     return deferral->exposures.count <= TESTS_FOR_AN_UPDATE * deferral->updates.count;
@@ -120,6 +143,14 @@ static void expose(struct arena *arena, const struct exposure *exposure)
     exposure->lvalue->may_alias = lvalue->may_alias;
 }
 
+static struct expr *watch(struct arena *arena, const struct table *table)
+{
+    const struct mirror *mirror = table->watched;
+    struct expr *arguments[] = {untyped(arena, build_decay(arena, clone_expr(arena, mirror->pending))),
+                                untyped(arena, clone_expr(arena, mirror->place)), clone_expr(arena, mirror->count)};
+    return call_with_table(arena, "watch", &type_void, table, (expr_list){arguments, COUNT_OF(arguments)});
+}
+
 void tables_declare(struct deferral *deferral)
 {
     struct arena *arena = deferral->arena;
@@ -135,6 +166,8 @@ void tables_declare(struct deferral *deferral)
         struct expr *start = call_with_table(arena, "start", &type_void, table, (expr_list){traits, COUNT_OF(traits)});
         stmt_append(arena, deferral->before, build_declare(arena, table->memory, NULL));
         stmt_append(arena, deferral->before, build_evaluate(arena, start));
+        if (table->watched)
+            stmt_append(arena, deferral->before, build_evaluate(arena, watch(arena, table)));
         stmt_append(arena, deferral->after,
                     build_evaluate(arena, call_with_table(arena, "finish", &type_void, table, (expr_list){0})));
     }

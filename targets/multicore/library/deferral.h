@@ -25,6 +25,10 @@ struct __acc_deferred {
     unsigned long hits, misses_left; /* in this trial */
     unsigned long tried;             /* the entries in the last trial */
     long size, op;                   /* of the elements; and '+', '|' or '^' for integers, or 'f' for a floating sum */
+    /* The gang may also keep the totals for the addresses from `begin` to `end` in an array of its own, which kernels
+     * update directly. An element with no update has the bits of `nothing`. */
+    char *mirror;
+    unsigned long begin, end, nothing;
 };
 
 /* ---- Atomic instructions. The memory orders are numbers: 0 is relaxed, and 4 acquires and releases. ---- */
@@ -97,8 +101,27 @@ static __inline__ __attribute__((unused)) void __acc_settle_all(struct __acc_def
     for (; entry <= last; entry++)
         if (entry->at)
             __acc_settle(table, entry);
-    table->low = ~0UL;
-    table->high = 0;
+    table->low = table->begin;
+    table->high = table->end;
+}
+
+static __inline__ __attribute__((unused)) void __acc_settle_mirrored(const struct __acc_deferred *table,
+                                                                     unsigned long place)
+{
+    char *element = table->mirror + (place - table->begin);
+    struct __acc_pending entry;
+    entry.at = (void *)place;
+    if (table->size == sizeof(long)) {
+        __builtin_memcpy(&entry.total, element, sizeof(long));
+        __builtin_memcpy(element, &table->nothing, sizeof(long));
+    } else {
+        unsigned bits, nothing = (unsigned)table->nothing;
+        __builtin_memcpy(&bits, element, sizeof bits);
+        __builtin_memcpy(element, &nothing, sizeof bits);
+        entry.total.of_integer = bits;
+    }
+    if (entry.total.of_integer != table->nothing)
+        __acc_settle(table, &entry);
 }
 
 /* An element may start before the bytes, and end among them. */
@@ -111,6 +134,9 @@ static __inline__ __attribute__((unused)) void __acc_settle_bytes(struct __acc_d
         if (entry->at && (unsigned long)entry->at < end && (unsigned long)entry->at + size > begin)
             __acc_settle(table, entry);
     }
+    place = begin > table->begin ? begin - ((begin - table->begin) & (size - 1)) : table->begin;
+    for (; place < end && place < table->end; place += size)
+        __acc_settle_mirrored(table, place);
 }
 
 /* A mask of 0 shows that the table has rested since its last trial. */
@@ -160,14 +186,25 @@ static __inline__ __attribute__((unused)) struct __acc_pending *__acc_admit(stru
 static __inline__ __attribute__((unused)) void __acc_defer_start(void *memory, int most, int size, int op)
 {
     struct __acc_deferred *table = memory;
-    table->mask = table->high = table->hits = table->misses_left = 0;
+    table->mask = table->high = table->end = table->hits = table->misses_left = 0;
     table->most = most;
-    table->low = ~0UL;
+    table->low = table->begin = ~0UL;
     table->rest = most / 16;
     table->tried = most < 512 ? 1 : most / 512;
     table->size = size;
     table->op = op;
     __acc_entries_of(table)->at = 0;
+}
+
+/* Lets plain accesses see the updates that wait in a mirror of the array's first elements. */
+static __inline__ __attribute__((unused)) void __acc_defer_watch(void *memory, void *mirror, void *array,
+                                                                 unsigned long count)
+{
+    struct __acc_deferred *table = memory;
+    table->mirror = mirror;
+    table->low = table->begin = (unsigned long)array;
+    table->high = table->end = table->begin + count * table->size;
+    table->nothing = table->op == 'f' ? 1UL << (8 * table->size - 1) : 0;
 }
 
 static __inline__ __attribute__((always_inline, unused)) void __acc_defer_double(void *memory, void *at, double value)

@@ -44,6 +44,23 @@ static void looks_at_bytes(ARRAYS)
     }
 }
 
+// The loads in the inner loop may see either update, and are tested more often than the first is made.
+// CHECK-LABEL: kernel adds_up_clusters_{{[0-9_]+}} on cpu
+// CHECK: {{^ *}}defer atomic updates until an access may see them
+static void adds_up_clusters(ARRAYS)
+{
+    USED;
+#pragma acc parallel loop present(out, twin, aux, in)
+    for (int i = 0; i < n; i++) {
+#pragma acc atomic
+        aux[in[i] % 4]++;
+        for (int k = 0; k < 3; k++) {
+#pragma acc atomic
+            out[3 * i + k + i / 32 * 3] += twin[3 * i + (k + 2) % 3 + i / 32 * 3];
+        }
+    }
+}
+
 // CHECK-LABEL: kernel looks_at_a_bound_{{[0-9_]+}} on cpu
 // CHECK: {{^ *}}refused: defer: another access may see an update
 static void looks_at_a_bound(ARRAYS)
@@ -104,6 +121,7 @@ int main(void)
     run(counts);
     run(looks);
     run(looks_at_bytes);
+    run(adds_up_clusters);
     run(looks_at_a_bound);
     run(own_array);
     run(captures);

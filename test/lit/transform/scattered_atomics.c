@@ -15,6 +15,7 @@ static struct node {
 static double cells[NODES * WIDTH], seen[NODES], *rows[NODES];
 static unsigned long bits[NODES];
 static int ends[EDGES];
+static float levels[NODES];
 
 // CHECK-LABEL: members:
 // CHECK: Each gang adds up its atomic updates
@@ -71,6 +72,21 @@ static void reads_back(double *sums, const double *same, double *restrict last, 
     }
 }
 
+// The first elements wait in a gang's own array, where loads and stores must find them too.
+// CHECK-LABEL: overwrites:
+// CHECK: Each gang adds up its atomic updates
+static void overwrites(float *sums, float *same, int count)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < count; i++) {
+#pragma acc atomic
+        sums[i] -= 3;
+        same[i] = same[i] * 2;
+#pragma acc atomic
+        sums[i] += 5;
+    }
+}
+
 int main(void)
 {
     for (int i = 0; i < NODES; i++)
@@ -83,10 +99,11 @@ int main(void)
         rows_of_a_table(rows, ends, 6 * count);
         toggles(6 * count);
         reads_back(cells, cells, seen, count);
+        overwrites(levels, levels, count);
         unsigned long hash = 0;
         for (int i = 0; i < NODES; i++)
             hash = hash * 31 + bits[i] + (long)nodes[i].weight * 3 + nodes[i].degree * 5 + nodes[i].marks +
-                   (long)(7 * rows[i][0] + 11 * rows[i][2] + seen[i]);
+                   (long)(7 * rows[i][0] + 11 * rows[i][2] + seen[i] + 13 * levels[i]);
         printf("%lu\n", hash);
     }
     return 0;

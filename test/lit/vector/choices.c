@@ -44,6 +44,33 @@ void along_rows(int n, double *restrict y, const double *a, const double *x)
     }
 }
 
+// CHECK-LABEL: kernel around_a_window
+// CHECK: share x among gangs and lanes
+void around_a_window(int n, int r, float *restrict out, const unsigned char *in)
+{
+#pragma acc parallel loop
+    for (int x = 0; x < n; x++) {
+        float sum = 0;
+        for (int k = -r; k <= r; k++)
+            sum += in[x + k < 0 ? 0 : x + k];
+        out[x] = sum;
+    }
+}
+
+// A short loop over a small array is left for the host compiler to unroll.
+// CHECK-LABEL: kernel own_array
+// CHECK-NOT: share k among lanes
+void own_array(int n, long double *out, const float *in)
+{
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++) {
+        float own[16] = {in[i], in[i + n]};
+        for (int k = 0; k < 16; k++)
+            own[k] = own[k] * in[k] / 3;
+        out[i] = own[0] + own[1];
+    }
+}
+
 // CHECK-LABEL: kernel bytes
 // CHECK: share i among gangs and lanes, by the host compiler
 void bytes(int n, unsigned char *restrict out, const unsigned char *in)

@@ -131,13 +131,15 @@ static struct candidate examine(struct plan *plan, const struct schedule *schedu
 static bool is_better_unrolled(const struct candidate *candidate)
 {
     struct arena *arena = candidate->plan->arena;
-    if (!candidate->is_exact || candidate->trips > UNROLLED_TRIPS || candidate->estimate.has_loops ||
+    if (form_of(arena, candidate->loop).index->is_generated || candidate->is_share ||
+        candidate->trips > UNROLLED_TRIPS || candidate->estimate.has_loops ||
         cost_of_iteration(arena, candidate->loop).library_calls)
         return false;
     variable_list inside = effects_of_stmt(arena, candidate->loop).declared;
     variable_list own = effects_of_stmt(arena, candidate->schedule->body).declared;
     FOR_EACH_OF (access, find_accesses(arena, candidate->loop->body))
-        if (LIST_HAS(own, lvalue_owner(access)) && !LIST_HAS(inside, lvalue_owner(access)))
+        if (LIST_HAS(own, lvalue_owner(access)) && !lvalue_owner(access)->is_generated &&
+            !LIST_HAS(inside, lvalue_owner(access)))
             return true;
     return false;
 }

@@ -20,14 +20,13 @@
 #include <isl/union_set.h>
 #include <isl/val.h>
 
-#define HELD_TYPES(X)                                                                                            \
-    X(set)                                                                                                       \
-    X(map)                                                                                                       \
-    X(union_set)                                                                                                 \
-    X(union_map)                                                                                                 \
-    X(aff)                                                                                                       \
-    X(pw_aff) X(multi_union_pw_aff) X(schedule_node) X(ast_node) X(ast_node_list) X(ast_expr) X(ast_build) X(id) \
-        X(val)
+#define HELD_TYPES(X) \
+    X(set)            \
+    X(map)            \
+    X(union_set)      \
+    X(union_map)      \
+    X(aff)            \
+    X(pw_aff) X(multi_union_pw_aff) X(schedule_node) X(ast_node) X(ast_node_list) X(ast_expr) X(ast_build) X(id) X(val)
 
 #define HELD_KIND(type) HELD_##type,
 enum held_kind { HELD_TYPES(HELD_KIND) };

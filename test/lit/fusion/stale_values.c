@@ -45,6 +45,7 @@ struct grid {
 
 static void in_clauses(int n, double **rows, double *a, int *pick, struct grid *grid)
 {
+    (void)rows;
     pick[0] = INT_MAX;
     LOOP(a[i] += 1);
     LOOP(pick[i] = a[i] > 0);

@@ -103,11 +103,23 @@ void refusals(int n, double *a, long double *wide, struct flags *flags)
         a[i] = flags[i].low;
 }
 
-#define FOUR_CALLS(outer, inner) \
-    static double outer(double x) { return inner(x) + inner(x + 1) * inner(x + 2) - inner(x + 3); }
-static double f0(double x) { return x * 1.5 + 1; }
-FOUR_CALLS(f1, f0) FOUR_CALLS(f2, f1) FOUR_CALLS(f3, f2) FOUR_CALLS(f4, f3) FOUR_CALLS(f5, f4) FOUR_CALLS(f6, f5)
-FOUR_CALLS(f7, f6) FOUR_CALLS(f8, f7)
+#define FOUR_CALLS(outer, inner)                                      \
+    static double outer(double x)                                     \
+    {                                                                 \
+        return inner(x) + inner(x + 1) * inner(x + 2) - inner(x + 3); \
+    }
+static double f0(double x)
+{
+    return x * 1.5 + 1;
+}
+FOUR_CALLS(f1, f0)
+FOUR_CALLS(f2, f1)
+FOUR_CALLS(f3, f2)
+FOUR_CALLS(f4, f3)
+FOUR_CALLS(f5, f4)
+FOUR_CALLS(f6, f5)
+FOUR_CALLS(f7, f6)
+FOUR_CALLS(f8, f7)
 
 void many_calls(int n, double *a, double u)
 {

@@ -128,7 +128,7 @@ static void fixed_loads(int n)
 static void row_tables(int n)
 {
     double *rows[3] = {y + 2 * MOST, y, y + MOST};
-    double (*grid)[n + 1] = (void *)x;
+    double(*grid)[n + 1] = (void *)x;
 #pragma acc parallel num_gangs(1)
     for (int i = 0; i < 3; i++)
 #pragma acc loop vector

@@ -2,6 +2,8 @@
  * but does not describe: which arm of a _Generic was chosen, the type in `sizeof(T[n])`, and requested alignments. */
 #include "frontend/clang/copy.h"
 
+#include <ctype.h>
+
 /* How far back in a list of attributes its opening is looked for. */
 enum { MOST_ATTRIBUTE_TOKENS = 64 };
 
@@ -128,14 +130,19 @@ static bool is_aligned_attribute(const struct tokens *tokens, size_t at)
     return open > 2 && token_is_one_of(tokens, open - 2, "__attribute__ __attribute");
 }
 
-/* The request becomes the size of an array type, which libclang prints as a number. */
+/* The request becomes the size of an array type, which libclang prints as a number. Only `_Alignas` can evaluate what
+ * may be a type, but `#pragma pack` caps a member's alignment, so it serves only where nothing else does. */
 static void write_alignment(struct writer *writer, size_t at)
 {
-    size_t close = writer->tokens->at[at + 1].partner;
-    write_text(writer, at, token_text(writer->tokens, at));
-    write_text(writer, at + 1, "(" ALIGNMENT_PREFIX "__alignof__(struct { _Alignas(");
+    const struct tokens *tokens = writer->tokens;
+    size_t close = tokens->at[at + 1].partner;
+    bool is_number = !token_is(tokens, at, "_Alignas") || isdigit((unsigned char)*token_text(tokens, at + 2)) ||
+                     token_is_one_of(tokens, at + 2, "( sizeof _Alignof __alignof__");
+    write_text(writer, at, token_text(tokens, at));
+    write_text(writer, at + 1,
+               is_number ? "(" ALIGNMENT_PREFIX "(" : "(" ALIGNMENT_PREFIX "__alignof__(struct { _Alignas(");
     write_range(writer, at + 2, close);
-    write_text(writer, close, ") char c; })]))");
+    write_text(writer, close, is_number ? ")]))" : ") char c; })]))");
 }
 
 /* Returns whether it wrote the word with its parentheses. */

@@ -44,6 +44,8 @@ static bool add_bound(struct expr *expr, void *context)
 static bool may_trap(const struct expr *expr)
 {
     int64_t divisor = 0;
+    if (spans_is_unsafe_on_host(expr))
+        return true;
     return expr->kind == EXPR_BINARY && (expr->op == OPERATOR_DIVIDE || expr->op == OPERATOR_REMAINDER) &&
            !(expr_constant(expr->operands.items[1], &divisor) && divisor > 0);
 }

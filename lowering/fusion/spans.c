@@ -131,15 +131,60 @@ static bool may_be_stale(const struct expr *expr)
     return is_load(expr) || expr->kind == EXPR_MEMBER;
 }
 
-/* What the host loads may be out of date, and so must not decide where else it loads. A callee's loads are not
- * seen here. */
-static bool is_unsafe_on_host(const struct expr *expr)
+static bool uses_stale(struct expr *expr)
+{
+    return stmt_has_expr(&(struct stmt){.kind = STMT_EXPRESSION, .value = expr}, may_be_stale);
+}
+
+struct arm {
+    const struct expr *test, *wanted;
+    bool is_found, loads_more;
+};
+
+static bool find_same(struct expr *expr, void *context)
+{
+    struct arm *arm = context;
+    arm->is_found |= expr_same(expr, arm->wanted);
+    return !arm->is_found;
+}
+
+static bool find_new_load(struct expr *expr, void *context)
+{
+    struct arm *arm = context;
+    if (!is_load(expr))
+        return true;
+    arm->wanted = expr;
+    arm->is_found = false;
+    walk_expr((struct expr *)arm->test, &(struct visitor){.expr = find_same, .context = arm});
+    arm->loads_more |= !arm->is_found;
+    return !arm->is_found;
+}
+
+/* Whether a test that may be stale chooses a pointer, or guards a load that the test does not make itself. */
+static bool steers_loads(const struct expr *choice)
+{
+    struct arm arm = {choice->operands.items[0]};
+    if (!uses_stale(choice->operands.items[0]))
+        return false;
+    for (size_t i = 1; i < choice->operands.count; i++)
+        walk_expr(choice->operands.items[i], &(struct visitor){.expr = find_new_load, .context = &arm});
+    return arm.loads_more || choice->type->kind == TYPE_POINTER;
+}
+
+/* No kernel that is held back stores a pointer. A callee's loads are not seen here. */
+bool spans_is_unsafe_on_host(const struct expr *expr)
 {
     if (expr->kind == EXPR_CALL)
         return !library_is_pure(expr_callee(expr));
-    bool is_subscript = expr->kind == EXPR_INDEX || (expr->kind == EXPR_BINARY && expr->type->kind == TYPE_POINTER);
-    return is_subscript &&
-           stmt_has_expr(&(struct stmt){.kind = STMT_EXPRESSION, .value = expr->operands.items[1]}, may_be_stale);
+    if (expr->kind == EXPR_CONDITIONAL ||
+        (expr->kind == EXPR_BINARY && (expr->op == OPERATOR_AND || expr->op == OPERATOR_OR)))
+        return steers_loads(expr);
+    bool makes_address = expr->kind == EXPR_INDEX || ((expr->kind == EXPR_BINARY || expr->kind == EXPR_CONVERT) &&
+                                                      expr->type->kind == TYPE_POINTER);
+    FOR_EACH (operand, expr->operands)
+        if (makes_address && type_is_integer(operand->type) && uses_stale(operand))
+            return true;
+    return false;
 }
 
 /* A clone of an expression of the kernel's, with the whole loop in place of a slice. Unlike most host values it may
@@ -156,7 +201,7 @@ static struct expr *on_host(struct describer *describer, const struct expr *expr
         substitute_in_expr(arena, whole, outer->last, loop_form_index_at(arena, &outer->form, steps));
     }
     struct expr *view = outer_loop_on_host(outer, whole);
-    describer->has_failed |= !view || stmt_has_expr(build_evaluate(arena, view), is_unsafe_on_host);
+    describer->has_failed |= !view || stmt_has_expr(build_evaluate(arena, view), spans_is_unsafe_on_host);
     return view ? view : whole;
 }
 

@@ -9,6 +9,11 @@
  * can run only as a whole. */
 void spans_describe(struct outer_loop *outer, struct fusion *fusion);
 
+/* What the host loads during a chain may be out of date. Returns whether this node lets that decide where else it
+ * loads.
+ */
+bool spans_is_unsafe_on_host(const struct expr *expr);
+
 /* Whether the kernel may be given the address of a scalar, rather than its value. */
 bool spans_may_refer_to(const struct plan *plan, const struct region *region, const struct variable *variable);
 

@@ -99,8 +99,8 @@ void multicore_print_row(struct printer *printer, const struct row *row)
     print_vector_code(printer, row);
     if (plan->is_complete)
         return;
-    /* Without this test, gcc warns of a loop that constant bounds leave empty. */
-    PRINT(printer, "if (%s < %s) {", row->next, row->end);
+    /* gcc warns of a loop that constant bounds leave empty, unless it cannot tell where the loop starts. */
+    PRINT(printer, "if (%s < %s) {\n__asm__(\"\" : \"+r\"(%s));", row->next, row->end, row->next);
     print_plain_row(printer, row);
     PRINT(printer, "}");
 }

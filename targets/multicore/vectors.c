@@ -125,12 +125,16 @@ static const char *convert(struct printer *printer, const struct expr *call)
         from->size == to->size)
         return FORMAT("__builtin_convertvector(%s, %s)", operand, type);
     const char *source = print_type(printer, from), *name = FORMAT("%s_from%s", type, source + strlen("__acc"));
+    struct text lanes = {.arena = printer->arena};
+    for (int i = 0; i < (int)to->length; i++)
+        text_format(&lanes, "%s(%s)__acc_lanes[%d]", i ? ", " : "", print_type(printer, to->target), i);
+    /* A routine's needs stand inside its braces, where no function can be defined. */
+    if (printer->needs && printer->needs->depth)
+        return FORMAT("(__extension__({ %s __acc_lanes = %s; (%s){%s}; }))", source, operand, type,
+                      text_string(&lanes));
     if (printer->needs && is_new(printer, name)) {
-        struct text lanes = {.arena = printer->arena};
-        for (int i = 0; i < (int)to->length; i++)
-            text_format(&lanes, "%s(%s)__acc_v[%d]", i ? ", " : "", print_type(printer, to->target), i);
         text_lines(printer->needs,
-                   "static __inline__ __attribute__((always_inline, unused)) %s %s(%s __acc_v)\n{\n"
+                   "static __inline__ __attribute__((always_inline, unused)) %s %s(%s __acc_lanes)\n{\n"
                    "return __extension__(%s){%s};\n}",
                    type, name, source, type, text_string(&lanes));
     }

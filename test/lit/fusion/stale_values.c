@@ -40,7 +40,8 @@ static void in_subscript(int n, double **rows, double *a)
 }
 
 struct grid {
-    int parts;
+    int parts, count;
+    struct grid *finer;
 };
 
 static void in_clauses(int n, double **rows, double *a, int *pick, struct grid *grid)
@@ -61,6 +62,18 @@ static void in_clauses(int n, double **rows, double *a, int *pick, struct grid *
         a[i] += 1;
 }
 
+/* Until the second construct has run, each of these would load from nowhere. */
+#define STEERED(name, clause, limit)                                 \
+    static void name(int n, double *a, struct grid *grid)            \
+    {                                                                \
+        LOOP(a[i] += 1);                                             \
+        _Pragma("acc serial") grid->parts = 0;                       \
+        _Pragma(clause) for (int i = 0; i < (limit); i++) a[i] += 1; \
+    }
+STEERED(by_test_in_bound, "acc parallel loop", grid->parts ? grid->finer->count : n)
+STEERED(by_test_in_clause, "acc parallel loop copy(a[0:grid->parts ? grid->finer->count : n])", n)
+STEERED(by_offset, "acc parallel loop copy(a[0:(grid + grid->parts)->count])", n)
+
 int main(void)
 {
     reset();
@@ -69,5 +82,9 @@ int main(void)
     show("in_subscript", 0);
     in_clauses(COUNT, (double *[]){second, third}, first, numbers, &(struct grid){0});
     show("in_clauses", 0);
+    by_test_in_bound(COUNT, first, &(struct grid){1, COUNT, NULL});
+    by_test_in_clause(COUNT, first, &(struct grid){1, COUNT, NULL});
+    by_offset(COUNT, first, &(struct grid){INT_MAX, COUNT, NULL});
+    show("steered", 0);
     return 0;
 }

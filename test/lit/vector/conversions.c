@@ -32,7 +32,7 @@ int main(void)
 #pragma acc parallel loop gang
     for (int i = 0; i < 2; i++)
         quarter(N / 2, wide + N / 2 * i, narrow + N / 2 * i);
-    EXPECT_EACH(N, of_unsigned[i] == i * 2654435761U);
+    EXPECT_EACH(N, of_unsigned[i] == (unsigned)i * 2654435761U);
     EXPECT_EACH(N, cells[i].value == i / 2.0);
     EXPECT_EACH(N, wide[i] == i / 8.0);
     return failures;

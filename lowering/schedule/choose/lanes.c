@@ -51,8 +51,10 @@ static enum row_rest rest_for(const struct candidate *candidate, int lanes)
         return REST_NONE;
     if (!hardware->has_masked_memory)
         return REST_SCALAR;
-    /* The lanes' results are then combined once, and not after each kind of strip. */
-    if (hardware->has_mask_registers && candidate->is_guess && candidate->reductions.count && lanes == estimate->unit)
+    /* The lanes' results are then combined once, and not after each kind of strip. A long row would wait for its one
+     * masked accumulator. */
+    if (hardware->has_mask_registers && candidate->is_guess && candidate->reductions.count && lanes == estimate->unit &&
+        expected_trips(candidate->plan->arena, candidate->loop) < SHORT_ROW)
         return REST_ONLY;
     if ((candidate->trips < lanes && !candidate->is_guess) ||
         (hardware->has_mask_registers && estimate->instructions > LONG_BODY))

@@ -115,30 +115,49 @@ static const char *list(struct printer *printer, const struct expr *call, size_t
     return text_string(&text);
 }
 
-/* Where the lanes change size, gcc's builtin works on halves. It finds the one instruction from a list of the lanes, in
- * a function that it optimises before it sees where they come from. */
-static const char *convert(struct printer *printer, const struct expr *call)
+/* Null unless one instruction makes wider lanes from those. */
+static const char *widening(const struct instruction_text *text, const struct type *from)
 {
-    const struct type *from = call->operands.items[1]->type, *to = call->type;
-    const char *operand = list(printer, call, 1), *type = print_type(printer, to);
-    if (printer->plan->options->frontend.host_is_clang || printer->plan->options->processor < PROCESSOR_AVX2 ||
-        from->size == to->size)
-        return FORMAT("__builtin_convertvector(%s, %s)", operand, type);
-    const char *source = print_type(printer, from), *name = FORMAT("%s_from%s", type, source + strlen("__acc"));
-    struct text lanes = {.arena = printer->arena};
-    for (int i = 0; i < (int)to->length; i++)
-        text_format(&lanes, "%s(%s)__acc_lanes[%d]", i ? ", " : "", print_type(printer, to->target), i);
-    /* A routine's needs stand inside its braces, where no function can be defined. */
-    if (printer->needs && printer->needs->depth)
-        return FORMAT("(__extension__({ %s __acc_lanes = %s; (%s){%s}; }))", source, operand, type,
-                      text_string(&lanes));
-    if (printer->needs && is_new(printer, name)) {
-        text_lines(printer->needs,
-                   "static __inline__ __attribute__((always_inline, unused)) %s %s(%s __acc_lanes)\n{\n"
-                   "return __extension__(%s){%s};\n}",
-                   type, name, source, type, text_string(&lanes));
-    }
-    return FORMAT("%s(%s)", name, operand);
+    const struct type *lane = from->target;
+    if (text->type->size <= from->size || text->bits < 128 || text->printer->plan->options->processor < PROCESSOR_AVX2)
+        return NULL;
+    if (lane->kind != TYPE_FLOATING && !is_floating(text))
+        return arena_format(text->printer->arena, "pmov%cx%c%s", lane->is_signed ? 's' : 'z',
+                            lane->size == 1   ? 'b'
+                            : lane->size == 2 ? 'w'
+                                              : 'd',
+                            suffix(text));
+    if (!is_floating(text) || lane->size != type_int.size || text->bits == 128)
+        return NULL;
+    return lane->kind == TYPE_FLOATING ? "cvtps2pd" : lane->is_signed ? "cvtdq2pd" : NULL;
+}
+
+/* Builtins take no vector of under 16 bytes, so a shorter one becomes the start of one. */
+static const char *padded(const struct instruction_text *text, const struct type *from)
+{
+    struct printer *printer = text->printer;
+    if (from->size >= 16)
+        return as_builtin(text, 0);
+    const struct type *whole = from->size == type_long.size ? &type_long : &type_int;
+    return FORMAT("(%s)(%s){(%s)(%s)}",
+                  builtin_type(text, vector_type(printer->arena, from->target, 16 / (int)from->target->size)),
+                  print_type(printer, vector_type(printer->arena, whole, 16 / (int)whole->size)),
+                  print_type(printer, whole), text->operands[0]);
+}
+
+/* gcc's general builtin widens a half at a time. A list of the lanes would be no remedy: gcc 12 then takes a round trip
+ * from double through float to change nothing. */
+static const char *convert(const struct instruction_text *text)
+{
+    struct printer *printer = text->printer;
+    const struct type *from = text->call->operands.items[1]->type;
+    const char *name = text->is_clang ? NULL : widening(text, from), *type = print_type(printer, text->type);
+    if (!name)
+        return FORMAT("__builtin_convertvector(%s, %s)", text->operands[0], type);
+    if (text->bits < WIDEST)
+        return FORMAT("(%s)__builtin_ia32_%s%d(%s)", type, name, text->bits, padded(text, from));
+    return FORMAT("(%s)__builtin_ia32_%s512_mask(%s, %s, -1%s)", type, name, padded(text, from), zeros(text),
+                  from->target->kind == TYPE_FLOATING ? FORMAT(", %d", CURRENT_ROUNDING) : "");
 }
 
 /* gcc has had the general builtin only since version 12. */
@@ -330,24 +349,16 @@ const char *multicore_print_instruction(struct printer *printer, const struct ex
         size_t typed; /* the operand, from 1, that has the type of the vectors; 0 for the result */
         size_t printed;
         bool loses_sign;
-    } table[] = {[INSTRUCTION_SHUFFLE] = {shuffle, 0, 2},
-                 [INSTRUCTION_COMPARE] = {compare, 1, 2},
-                 [INSTRUCTION_SELECT] = {select_lanes, 0, 3, true},
-                 [INSTRUCTION_BITS] = {mask_bits, 1, 1},
-                 [INSTRUCTION_STREAM] = {stream, 2, 2},
-                 [INSTRUCTION_SQRT] = {square_root, 0, 1},
-                 [INSTRUCTION_LIBM] = {call_libmvec, 0, 0},
-                 [INSTRUCTION_LOAD] = {load, 0, 2, true},
-                 [INSTRUCTION_STORE] = {store, 3, 3},
-                 [INSTRUCTION_GATHER] = {gather, 0, 4, true},
-                 [INSTRUCTION_ROUND] = {round_lanes, 0, 1},
-                 [INSTRUCTION_FMA] = {multiply_and_add, 0, 0},
-                 [INSTRUCTION_SCATTER] = {scatter, 5, 5}};
+    } table[] = {[INSTRUCTION_SHUFFLE] = {shuffle, 0, 2},      [INSTRUCTION_CONVERT] = {convert, 0, 1},
+                 [INSTRUCTION_COMPARE] = {compare, 1, 2},      [INSTRUCTION_SELECT] = {select_lanes, 0, 3, true},
+                 [INSTRUCTION_BITS] = {mask_bits, 1, 1},       [INSTRUCTION_STREAM] = {stream, 2, 2},
+                 [INSTRUCTION_SQRT] = {square_root, 0, 1},     [INSTRUCTION_LIBM] = {call_libmvec, 0, 0},
+                 [INSTRUCTION_LOAD] = {load, 0, 2, true},      [INSTRUCTION_STORE] = {store, 3, 3},
+                 [INSTRUCTION_GATHER] = {gather, 0, 4, true},  [INSTRUCTION_ROUND] = {round_lanes, 0, 1},
+                 [INSTRUCTION_FMA] = {multiply_and_add, 0, 0}, [INSTRUCTION_SCATTER] = {scatter, 5, 5}};
     enum instruction kind = instruction_of(call);
     if (kind == INSTRUCTION_LIST)
         return FORMAT("(%s){%s}", print_type(printer, call->type), list(printer, call, 1));
-    if (kind == INSTRUCTION_CONVERT)
-        return convert(printer, call);
     if (!table[kind].print)
         return NULL;
     const struct compile_options *options = printer->plan->options;

@@ -1,6 +1,8 @@
 /* Names with linkage, and the functions among them. A name stands for one entity however often it is declared. */
 #include "frontend/clang/converter.h"
 
+#include <stdio.h>
+
 struct symbol *find_symbol(const struct converter *converter, const char *name)
 {
     return map_find(converter->symbols, name, strlen(name));
@@ -108,6 +110,36 @@ static bool keeps_calls(struct converter *converter, CXCursor definition, bool i
     return strstr(text, "((noinline))") || strstr(text, "((optimize(") || strstr(text, "((target(");
 }
 
+/* `#pragma redefine_extname NAME OTHER` and `#pragma weak NAME = OTHER`, which libclang is not shown. */
+static bool pragma_renames(const struct pragma *pragma, const char *wanted)
+{
+    char name[64] = "", other = 0;
+    return (sscanf(pragma->text, "redefine_extname %63s %c", name, &other) == 2 ||
+            sscanf(pragma->text, "weak %63[^ \t\n=]%*[ \t=]%c", name, &other) == 2) &&
+           other != '\n' && !strcmp(name, wanted);
+}
+
+/* The C library's own labels only choose among versions of one function. */
+static bool is_renamed(struct converter *converter, const struct symbol *symbol)
+{
+    FOR_EACH (pragma, converter->tokens->pragmas)
+        if (pragma_renames(&pragma, symbol->name))
+            return true;
+    if (!clang_Cursor_hasAttrs(symbol->latest))
+        return false;
+    FOR_EACH_OF (child, children_of(converter, symbol->latest)) {
+        enum CXCursorKind kind = clang_getCursorKind(child);
+        if (!clang_isAttribute(kind) || is_in_library_header(converter, child))
+            continue;
+        if (kind == CXCursor_AsmLabelAttr
+                ? strcmp(take_string(converter, clang_getCursorSpelling(child)), symbol->name) != 0
+                : token_is_one_of(converter->tokens, range_of(converter, child).first,
+                                  "alias __alias__ ifunc __ifunc__"))
+            return true;
+    }
+    return false;
+}
+
 struct function *function_of(struct converter *converter, struct symbol *symbol)
 {
     if (symbol->function)
@@ -125,7 +157,9 @@ struct function *function_of(struct converter *converter, struct symbol *symbol)
                        !strncmp(symbol->name, "__sync_", strlen("__sync_"));
     bool is_builtin =
         is_implicit(converter, first) && (is_reserved || clang_getCursorType(first).kind == CXType_FunctionProto);
-    bool is_users = symbol->has_definition && !is_in_library_header(converter, symbol->definition);
+    function->is_renamed = is_renamed(converter, symbol);
+    bool is_users =
+        function->is_renamed || (symbol->has_definition && !is_in_library_header(converter, symbol->definition));
     function->is_library =
         !is_users && (is_builtin || (!is_implicit(converter, first) && is_in_library_header(converter, first)));
     function->is_undeclared = !is_reserved && !symbol->is_file_scope && is_implicit(converter, symbol->latest);

@@ -55,6 +55,7 @@ struct function {
     bool is_file_scope;        /* has a declaration at file scope */
     bool is_undeclared;        /* only ever declared implicitly, by a call */
     bool is_library;           /* a builtin, or first declared in a system header or in accc's own headers */
+    bool is_renamed;           /* an asm label, an alias or a pragma of the user's makes it another function */
     bool keeps_calls;          /* an attribute forbids inlining it, or may let another definition replace it */
     struct directive *routine; /* its routine directive, named or not, or null */
     variable_list parameters;

@@ -58,7 +58,7 @@ static bool is_absolute_value(const char *name)
 const char *library_name(const struct function *function)
 {
     static const char prefix[] = "__builtin_";
-    if (!function)
+    if (!function || function->is_renamed)
         return NULL;
     const char *name = function->name;
     if (!strncmp(name, prefix, strlen(prefix)))

@@ -5,7 +5,7 @@
 #include "frontend/tree/tree.h"
 
 /* Its name without any `__builtin_`; null unless it is the library's. A function that the user declares with a libm
- * name, and does not define, is the library's. */
+ * name, and neither defines nor renames, is the library's. */
 const char *library_name(const struct function *function);
 
 /* For a libm function, real or complex, the name of its double version ("sqrt" for sqrtf); else null. */

@@ -16,8 +16,8 @@ double shifted(double x)
 double cbrt(double);
 double sin(double) __asm__("shifted");
 double tanh(double) __attribute__((alias("shifted")));
-double erf(double);
 #pragma weak erf = shifted
+double erf(double);
 
 int main(void)
 {

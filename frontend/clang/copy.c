@@ -2,8 +2,6 @@
  * but does not describe: which arm of a _Generic was chosen, the type in `sizeof(T[n])`, and requested alignments. */
 #include "frontend/clang/copy.h"
 
-#include <ctype.h>
-
 /* How far back in a list of attributes its opening is looked for. */
 enum { MOST_ATTRIBUTE_TOKENS = 64 };
 
@@ -131,18 +129,20 @@ static bool is_aligned_attribute(const struct tokens *tokens, size_t at)
 }
 
 /* The request becomes the size of an array type, which libclang prints as a number. Only `_Alignas` can evaluate what
- * may be a type, but `#pragma pack` caps a member's alignment, so it serves only where nothing else does. */
+ * may be a type or a number, so that goes on a member. The user's `#pragma pack` would cap the member's alignment, and
+ * is lifted inside an outer struct, which is the only place in an expression that can hold a pragma. */
 static void write_alignment(struct writer *writer, size_t at)
 {
     const struct tokens *tokens = writer->tokens;
     size_t close = tokens->at[at + 1].partner;
-    bool is_number = !token_is(tokens, at, "_Alignas") || isdigit((unsigned char)*token_text(tokens, at + 2)) ||
-                     token_is_one_of(tokens, at + 2, "( sizeof _Alignof __alignof__");
+    bool is_number = !token_is(tokens, at, "_Alignas");
     write_text(writer, at, token_text(tokens, at));
     write_text(writer, at + 1,
-               is_number ? "(" ALIGNMENT_PREFIX "(" : "(" ALIGNMENT_PREFIX "__alignof__(struct { _Alignas(");
+               is_number ? "(" ALIGNMENT_PREFIX "("
+                         : "(" ALIGNMENT_PREFIX "__alignof__(__typeof__(((struct {\n"
+                           "#pragma pack(push)\n#pragma pack()\nstruct { _Alignas(");
     write_range(writer, at + 2, close);
-    write_text(writer, close, is_number ? ")]))" : ") char c; })]))");
+    write_text(writer, close, is_number ? ")]))" : ") char c; } inner;\n#pragma pack(pop)\n} *)0)->inner))]))");
 }
 
 /* Returns whether it wrote the word with its parentheses. */

@@ -10,7 +10,8 @@ struct frontend_options {
     bool host_is_clang;
     bool has_openmp; /* -fopenmp */
     bool no_strict_aliasing;
-    bool wraps; /* -fwrapv */
+    bool wraps;         /* -fwrapv */
+    bool packs_records; /* -fpack-struct, with or without a size */
     /* -funsigned-bitfields, -fsso-struct=big-endian and -fsingle-precision-constant, which only gcc obeys */
     bool unsigned_bit_fields, big_endian_records, single_precision_constants;
     bool strict; /* directives outside the standard are errors */

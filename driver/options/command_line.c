@@ -271,6 +271,8 @@ static void read_meaning_of_c(struct arena *arena, struct command_line *line)
             if (words_contain(on, flag) || words_contain(off, flag))
                 *switches[i].setting = words_contain(on, flag);
     }
+    FOR_EACH (flag, line->compiler_flags)
+        frontend->packs_records |= !strncmp(flag, "-fpack-struct", strlen("-fpack-struct"));
     line->compile.observes_fenv = rounds || traps || signals;
 }
 

@@ -98,6 +98,8 @@ void print_unbind_since(struct printer *printer, size_t scope);
 
 /* ---- types.c ---- */
 
+/* Definitions of structs that libacc shares, shielded from -fpack-struct. */
+const char *print_unpacked(const struct plan *plan, const char *definitions);
 /* `name` may be empty. A `const` on the object itself is left out. */
 const char *print_declarator(struct printer *printer, const struct type *type, const char *name);
 const char *print_type(struct printer *printer, const struct type *type);

@@ -19,6 +19,19 @@ const char *print_member_name(struct printer *printer, const struct member *memb
     return arena_format(printer->arena, "%s%s", printer->dialect->prefix ? printer->dialect->prefix : "", member->name);
 }
 
+const char *print_unpacked(const struct plan *plan, const char *definitions)
+{
+    if (!plan->options->frontend.packs_records)
+        return definitions;
+    const char *text = arena_format(plan->arena, "#pragma pack(push, 16)\n%s\n#pragma pack(pop)\n", definitions);
+    if (plan->options->frontend.host_is_clang)
+        return text;
+    /* gcc ignores `#pragma pack` while the option's form without a size is in force. */
+    return arena_format(
+        plan->arena, "#pragma GCC push_options\n#pragma GCC optimize(\"no-pack-struct\")\n%s#pragma GCC pop_options\n",
+        text);
+}
+
 static bool needs_packing(const struct record *record)
 {
     FOR_EACH (member, record->members) {

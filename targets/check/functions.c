@@ -194,7 +194,7 @@ void check_print_references(struct printer *printer)
     const struct plan *plan = printer->plan;
     const struct dialect *outer = printer->dialect;
     printer->dialect = &check_dialect;
-    text_add(printer->out, accc_check_text);
+    text_add(printer->out, print_unpacked(plan, accc_check_text));
     FOR_EACH (routine, plan->routines) {
         const char *name = check_routine_name(printer, routine);
         if (name)

@@ -39,6 +39,14 @@ struct unit_text {
     uint64_t hash;
 };
 
+/* An option or a pragma can make gcc's structs big-endian. That is for the user's text alone. */
+static const char *storage_order(const struct plan *plan, const char *order)
+{
+    return plan->options->frontend.host_is_clang
+               ? ""
+               : arena_format(plan->arena, "#pragma scalar_storage_order %s\n", order);
+}
+
 static const char *print_users_text(struct plan *plan, const struct device_code *code)
 {
     struct text out = {.arena = plan->arena};
@@ -46,6 +54,7 @@ static const char *print_users_text(struct plan *plan, const struct device_code 
     struct edits edits = {plan, {0}};
     edit_text(plan, &edits);
     host_declare_module(&printer, code);
+    text_add(&out, storage_order(plan, "default"));
     edits_apply(&edits, &out);
     return out.data;
 }
@@ -75,8 +84,8 @@ static const char *print_part(struct unit_text *unit, int part)
         host_define_module(&printer, unit->code);
     if (!part && plan->options->check)
         check_print_references(&printer);
-    return arena_format(arena, "%s%s\n# 1 \"<accc>\" 3\n#pragma pack()\n%s%s", unit->start, part ? "" : unit->users,
-                        text_string(&needs), print_hold_lines(plan, end.data));
+    return arena_format(arena, "%s%s\n# 1 \"<accc>\" 3\n#pragma pack()\n%s%s%s", unit->start, part ? "" : unit->users,
+                        storage_order(plan, "little-endian"), text_string(&needs), print_hold_lines(plan, end.data));
 }
 
 const char *host_print_unit(struct plan *plan, const struct device_code *device_code, string_list *parts)
@@ -84,10 +93,11 @@ const char *host_print_unit(struct plan *plan, const struct device_code *device_
     struct arena *arena = plan->arena;
     const char *text = plan->unit->source->text;
     int marker_length = text[0] == '#' ? (int)strcspn(text, "\n") + 1 : 0;
-    struct unit_text unit = {
-        plan, device_code,
-        arena_format(arena, "%.*s# 1 \"<accc>\" 3\n%s%s", marker_length, text, accc_abi_text, multicore_library_text),
-        print_users_text(plan, device_code)};
+    struct unit_text unit = {plan, device_code,
+                             arena_format(arena, "%.*s# 1 \"<accc>\" 3\n%s%s%s", marker_length, text,
+                                          storage_order(plan, "little-endian"), print_unpacked(plan, accc_abi_text),
+                                          multicore_library_text),
+                             print_users_text(plan, device_code)};
     FOR_EACH (function, device_code->kernels)
         LIST_PUSH(arena, unit.kernels, (struct placed_kernel){function->kernel});
     const char *whole = print_part(&unit, 0);

@@ -11,12 +11,15 @@ const char *parameter_field(struct arena *arena, const struct kernel *kernel, si
 
 void multicore_print_arguments(struct printer *printer, const struct kernel *kernel)
 {
-    PRINT(printer, "struct __acc_arguments_%s {", kernel->name);
+    struct text text = {.arena = printer->arena};
+    text_lines(&text, "struct __acc_arguments_%s {", kernel->name);
     FOR_EACH (parameter, kernel->parameters)
-        PRINT(printer, "%s %s;",
-              parameter->kind == ACCC_PARAMETER_VALUE ? parameter->variable->type->spelling : "struct accc_pointer",
-              parameter_field(printer->arena, kernel, parameter_at));
-    PRINT(printer, "%s};", kernel->parameters.count ? "" : "char unused;\n");
+        text_lines(&text, "%s %s;",
+                   parameter->kind == ACCC_PARAMETER_VALUE ? parameter->variable->type->spelling
+                                                           : "struct accc_pointer",
+                   parameter_field(printer->arena, kernel, parameter_at));
+    text_lines(&text, "%s};", kernel->parameters.count ? "" : "char unused;\n");
+    text_add(printer->out, print_unpacked(printer->plan, text.data));
 }
 
 static void print_function_body(struct printer *printer, const struct kernel *kernel, const struct stmt *body)

@@ -11,7 +11,8 @@ struct frontend_options {
     bool has_openmp; /* -fopenmp */
     bool no_strict_aliasing;
     bool wraps;         /* -fwrapv */
-    bool packs_records; /* -fpack-struct, with or without a size */
+    bool packs_records; /* -fpack-struct */
+    int pack_limit;     /* -fpack-struct=N, or 0 */
     /* -funsigned-bitfields, -fsso-struct=big-endian and -fsingle-precision-constant, which only gcc obeys */
     bool unsigned_bit_fields, big_endian_records, single_precision_constants;
     bool strict; /* directives outside the standard are errors */

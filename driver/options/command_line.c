@@ -262,6 +262,7 @@ static void read_meaning_of_c(struct arena *arena, struct command_line *line)
         {&frontend->wraps, "-fwrapv -fno-strict-overflow", "-fno-wrapv -fstrict-overflow -ftrapv"},
         {&frontend->unsigned_bit_fields, "-funsigned-bitfields -fno-signed-bitfields",
          "-fsigned-bitfields -fno-unsigned-bitfields"},
+        {&frontend->packs_records, "-fpack-struct", "-fno-pack-struct"},
         {&frontend->big_endian_records, "-fsso-struct=big-endian", "-fsso-struct=little-endian -fsso-struct=native"},
         {&frontend->single_precision_constants, "-fsingle-precision-constant", "-fno-single-precision-constant"},
     };
@@ -272,7 +273,8 @@ static void read_meaning_of_c(struct arena *arena, struct command_line *line)
                 *switches[i].setting = words_contain(on, flag);
     }
     FOR_EACH (flag, line->compiler_flags)
-        frontend->packs_records |= !strncmp(flag, "-fpack-struct", strlen("-fpack-struct"));
+        if (!strncmp(flag, "-fpack-struct=", strlen("-fpack-struct=")))
+            frontend->pack_limit = (int)strtol(strchr(flag, '=') + 1, NULL, 0);
     line->compile.observes_fenv = rounds || traps || signals;
 }
 

@@ -120,7 +120,7 @@ bool convert_unit(struct directive_reader *reader, const struct frontend_options
                                   .options = options,
                                   .diagnostics = reader->diagnostics,
                                   .reader = reader,
-                                  .copy = parse_copy_create(reader, options->host_is_clang),
+                                  .copy = parse_copy_create(reader, options),
                                   .must_be_whole = arena_allocate(reader->arena, reader->tokens->count * sizeof(bool))};
     CXIndex index = start_libclang();
     CXTranslationUnit translation = parse(&converter, index);

@@ -10,6 +10,10 @@ struct writer {
     const struct tokens *tokens;
     struct parse_copy *copy;
     bool host_is_clang;
+    /* -fpack-struct is spelled out in the copy, because libclang's option means something else than gcc's. With a size,
+     * it is the default of `#pragma pack`. Without one, gcc makes every record `packed` and ignores that pragma. */
+    int pack_limit;
+    bool packs_all;
     size_t next_pragma;
 };
 
@@ -183,6 +187,28 @@ static const char *gcc_type_spelling(const struct writer *writer, size_t at)
     return NULL;
 }
 
+/* `pack()` returns to the default, and so does a size of 0 under clang. */
+static void write_pack(struct writer *writer, size_t token, const char *text)
+{
+    struct arena *arena = writer->reader->arena;
+    const char *close = strchr(text, ')'), *last = close ? close : text;
+    while (last > text && strchr(" \t", last[-1]))
+        last--;
+    bool is_zero = last > text && last[-1] == '0' && strchr("(, \t", last[-2]);
+    if (last > text && (last[-1] == '(' || (is_zero && writer->host_is_clang)))
+        text = arena_format(arena, "%.*s%d)", (int)(last - text - is_zero), text, writer->pack_limit);
+    write_text(writer, token, arena_format(arena, "\n#pragma %s\n", text));
+}
+
+static bool starts_record_definition(const struct tokens *tokens, size_t at)
+{
+    if (!token_is_one_of(tokens, at++, "struct union"))
+        return false;
+    while (token_is_one_of(tokens, at, "__attribute__ __attribute"))
+        at = token_after(tokens, at + 1);
+    return tokens->at[at + (tokens->at[at].kind == TOKEN_WORD)].symbol == '{';
+}
+
 /* Of the other pragmas, only `pack` bears on types. */
 static void write_pragmas(struct writer *writer, size_t token)
 {
@@ -191,8 +217,8 @@ static void write_pragmas(struct writer *writer, size_t token)
         const struct pragma *pragma = &tokens->pragmas.items[writer->next_pragma];
         if (pragma->next_token > token)
             return;
-        if (!strncmp(pragma->text, "pack", strlen("pack")))
-            write_text(writer, token, arena_format(tokens->arena, "\n#pragma %s\n", pragma->text));
+        if (!strncmp(pragma->text, "pack", strlen("pack")) && !writer->packs_all)
+            write_pack(writer, token, pragma->text);
     }
 }
 
@@ -210,6 +236,9 @@ static void write_range(struct writer *writer, size_t first, size_t end)
             at = token->partner;
         } else if (token->kind == TOKEN_WORD && token[1].symbol == '(' && write_group(writer, at)) {
             at = token[1].partner;
+        } else if (writer->packs_all && starts_record_definition(tokens, at)) {
+            write_text(writer, at, token_text(tokens, at));
+            write_text(writer, at, "__attribute__((packed))");
         } else if (spelling) {
             write_text(writer, at, spelling);
         } else {
@@ -218,11 +247,17 @@ static void write_range(struct writer *writer, size_t first, size_t end)
     }
 }
 
-struct parse_copy *parse_copy_create(const struct directive_reader *reader, bool host_is_clang)
+struct parse_copy *parse_copy_create(const struct directive_reader *reader, const struct frontend_options *options)
 {
     struct parse_copy *copy = ARENA_NEW(reader->arena, struct parse_copy, .text = {.arena = reader->arena});
-    struct writer writer = {reader, reader->tokens, copy, host_is_clang, 0};
-    write_text(&writer, 0, "");
+    struct writer writer = {reader,
+                            reader->tokens,
+                            copy,
+                            options->host_is_clang,
+                            .pack_limit = options->pack_limit ? options->pack_limit
+                                                              : options->packs_records && options->host_is_clang,
+                            .packs_all = options->packs_records && !options->host_is_clang};
+    write_pack(&writer, 0, "pack()");
     write_range(&writer, 1, reader->tokens->count - 1);
     return copy;
 }

@@ -10,6 +10,7 @@
 #define FRONTEND_CLANG_COPY_H
 
 #include "frontend/directives/written.h"
+#include "frontend/frontend.h"
 #include "support/text.h"
 
 /* In a declaration as libclang prints it, each alignment that it requests follows this text. */
@@ -24,7 +25,7 @@ struct parse_copy {
     LIST(struct copied_token) pieces;
 };
 
-struct parse_copy *parse_copy_create(const struct directive_reader *reader, bool host_is_clang);
+struct parse_copy *parse_copy_create(const struct directive_reader *reader, const struct frontend_options *options);
 size_t parse_copy_token(const struct parse_copy *copy, size_t offset);
 
 #endif

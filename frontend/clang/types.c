@@ -241,6 +241,17 @@ static void apply_plain_sign(struct converter *converter, struct member *member,
     member->type = type;
 }
 
+/* gcc's option, unlike `#pragma pack`, caps the boundary that such a member moves to. libclang cannot be made to. */
+static void refuse_capped_gap(struct converter *converter, const struct member *member, CXCursor field)
+{
+    const struct frontend_options *options = converter->options;
+    if (!member->bit_width && options->pack_limit && !options->host_is_clang &&
+        member->type->alignment > (uint64_t)options->pack_limit)
+        give_up(converter, range_of(converter, field).first,
+                "a bit-field of width 0 cannot be laid out under -fpack-struct=N; use '#pragma pack(N)' instead of the "
+                "option");
+}
+
 static enum CXVisitorResult add_member(CXCursor field, CXClientData data)
 {
     const struct record_filler *filler = data;
@@ -255,6 +266,7 @@ static enum CXVisitorResult add_member(CXCursor field, CXClientData data)
     if (member->is_bit_field) {
         member->bit_width = (unsigned)clang_getFieldDeclBitWidth(field);
         apply_plain_sign(converter, member, field);
+        refuse_capped_gap(converter, member, field);
     }
     const struct type *element = type_innermost(member->type);
     member->is_byte_swapped =

@@ -21,7 +21,7 @@ const char *print_member_name(struct printer *printer, const struct member *memb
 
 const char *print_unpacked(const struct plan *plan, const char *definitions)
 {
-    if (!plan->options->frontend.packs_records)
+    if (!plan->options->frontend.packs_records && !plan->options->frontend.pack_limit)
         return definitions;
     const char *text = arena_format(plan->arena, "#pragma pack(push, 16)\n%s\n#pragma pack(pop)\n", definitions);
     if (plan->options->frontend.host_is_clang)

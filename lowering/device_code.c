@@ -73,7 +73,8 @@ static void find_needs(struct device_code *code, struct device_function *functio
     function->pointer_use = survey_pointers(plan->arena, function->body, result_slots(plan->arena, function)).use;
     if (function->kernel)
         FOR_EACH (parameter, function->kernel->parameters)
-            parameter->is_followed = LIST_HAS(effects.followed, parameter->variable);
+            parameter->flags |= (LIST_HAS(effects.followed, parameter->variable) ? ACCC_FOLLOWED : 0) |
+                                (LIST_HAS(effects.written_through, parameter->variable) ? ACCC_STORED_THROUGH : 0);
     FOR_EACH (callee, effects.called)
         if (callee->plan || !library_name(callee))
             LIST_PUSH(plan->arena, function->callees, add_routine(code, callee));
@@ -123,6 +124,29 @@ static void describe_pointers(struct device_code *code)
     }
 }
 
+const char *device_version_name(struct arena *arena, const struct kernel *kernel, const struct schedule *schedule)
+{
+    int number = 1;
+    for (const struct schedule *each = kernel->schedules[schedule->hardware.kind]; each != schedule; each = each->next)
+        number++;
+    return number > 1 ? arena_format(arena, "%s_v%d", kernel->name, number) : kernel->name;
+}
+
+static void add_versions(struct device_code *code, const struct kernel *kernel)
+{
+    struct arena *arena = code->plan->arena;
+    for (const struct schedule *each = kernel->schedules[plan_main_device(code->plan)]; each; each = each->next)
+        LIST_PUSH(arena, code->kernels,
+                  ARENA_NEW(arena, struct device_function,
+                            .symbol = arena_format(arena, "k_%s", device_version_name(arena, kernel, each)),
+                            .body = whole_schedule(arena, each), .kernel = kernel, .schedule = each));
+}
+
+bool device_is_first_version(const struct device_function *function)
+{
+    return function->schedule == function->kernel->schedules[function->schedule->hardware.kind];
+}
+
 struct device_code *device_code_collect(struct plan *plan)
 {
     struct arena *arena = plan->arena;
@@ -130,10 +154,7 @@ struct device_code *device_code_collect(struct plan *plan)
     struct device_code *code = ARENA_NEW(arena, struct device_code, .plan = plan);
     FOR_EACH (region, plan->regions)
         FOR_EACH (kernel, region->kernels)
-            LIST_PUSH(arena, code->kernels,
-                      ARENA_NEW(arena, struct device_function, .symbol = arena_format(arena, "k_%s", kernel->name),
-                                .body = whole_schedule(arena, kernel->schedules[plan_main_device(plan)]),
-                                .kernel = kernel));
+            add_versions(code, kernel);
     if (!plan_moves_data(plan))
         return code;
     code->module_hash = hash_bytes(HASH_START, source->text, source->length);

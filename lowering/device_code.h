@@ -12,7 +12,8 @@ struct device_function {
     const struct stmt *body;
     const struct function *routine;
     const struct kernel *kernel;
-    unsigned flags; /* the ACCC_KERNEL_ ones that printing decides */
+    const struct schedule *schedule; /* of a kernel: the version that this is */
+    unsigned flags;                  /* the ACCC_KERNEL_ ones that printing decides */
     unsigned pointer_use;
     LIST(struct device_function *) callees;
     bool is_recursive; /* set on at least one routine of every cycle of calls */
@@ -30,7 +31,7 @@ struct device_code {
     struct plan *plan;
     uint64_t module_hash;
     const char *declarations;
-    LIST(struct device_function *) kernels; /* region by region */
+    LIST(struct device_function *) kernels; /* region by region, and then version by version */
     LIST(struct device_function *) routines;
     LIST(struct device_global *) globals;
     struct map *known; /* the routines by function, and the globals by variable */
@@ -39,6 +40,9 @@ struct device_code {
 /* Lists the kernels and all that they, and the routines that other files may call, need. Leaves out the sources. */
 struct device_code *device_code_collect(struct plan *plan);
 
+/* The first version has the kernel's own name, and stands for all of them where the host launches it. */
+const char *device_version_name(struct arena *arena, const struct kernel *kernel, const struct schedule *schedule);
+bool device_is_first_version(const struct device_function *function);
 const char *device_routine_symbol(const struct device_code *code, const struct function *function);
 const char *device_global_symbol(const struct device_code *code, const struct variable *variable);
 

@@ -3,6 +3,7 @@
 
 #include "frontend/tree/build.h"
 #include "frontend/tree/query.h"
+#include "frontend/tree/walk.h"
 #include "lowering/analysis/loop_form.h"
 
 bool loop_is_parallel_on(const struct stmt *loop, enum device_kind device)
@@ -62,6 +63,12 @@ int64_t likely_trips(struct arena *arena, const struct stmt *loop)
     return trips < 0 && loop->loop->usual_trips ? loop->loop->usual_trips : trips;
 }
 
+bool loop_is_shorter_than(struct arena *arena, const struct stmt *loop, int64_t limit)
+{
+    int64_t trips = likely_trips(arena, loop);
+    return trips >= 0 && trips < limit;
+}
+
 int64_t likely_group_trips(struct arena *arena, stmt_list loops)
 {
     int64_t product = 1;
@@ -69,6 +76,26 @@ int64_t likely_group_trips(struct arena *arena, stmt_list loops)
         if (likely_trips(arena, loop) < 0 || __builtin_mul_overflow(product, likely_trips(arena, loop), &product))
             return -1;
     return product;
+}
+
+int64_t piece_result_bytes(const struct hardware *hardware, const struct reduction *reduction)
+{
+    enum { WIDEST_NUMBER = 32 };
+    return hardware->has_work_items ? WIDEST_NUMBER : MOST_SPREAD_ROWS * (int64_t)reduction->section.base->type->size;
+}
+
+/* A nest gives the same results in any shape, and sizes that suited one GPU starve another. A 1 is no such size. */
+struct expr *binding_size(const struct plan *plan, const struct kernel *kernel, const struct hardware *hardware,
+                          enum clause_kind kind, size_t position)
+{
+    const struct clause *clause = directive_clause_for(kernel->region->construct->directive, kind, hardware->kind);
+    struct expr *size = clause && position < clause->values.count ? clause->values.items[position] : NULL;
+    if (!size || !hardware->has_work_items || kernel->form != KERNEL_NEST || !plan->options->optimize ||
+        plan->options->obeys_tuning)
+        return size;
+    int64_t value = 0;
+    return kind != CLAUSE_NUM_WORKERS && clause->values.count == 1 && expr_constant(size, &value) && value == 1 ? size
+                                                                                                                : NULL;
 }
 
 schedule_list all_schedules(const struct plan *plan)

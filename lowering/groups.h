@@ -16,7 +16,14 @@ stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension
 struct expr *group_trips(struct arena *arena, stmt_list loops);
 /* Estimates, which are -1 where there is none. */
 int64_t likely_trips(struct arena *arena, const struct stmt *loop);
+bool loop_is_shorter_than(struct arena *arena, const struct stmt *loop, int64_t limit);
 int64_t likely_group_trips(struct arena *arena, stmt_list loops);
+
+/* What a gang's partial results need for a reduction of a loop that is shared in pieces. */
+int64_t piece_result_bytes(const struct hardware *hardware, const struct reduction *reduction);
+/* The value of a clause that says how many gangs or lanes to use. Null if there is none, or if it is only advice. */
+struct expr *binding_size(const struct plan *plan, const struct kernel *kernel, const struct hardware *hardware,
+                          enum clause_kind kind, size_t position);
 
 /* Those of every kernel, and one that stands for each body of each routine. */
 schedule_list all_schedules(const struct plan *plan);

@@ -18,6 +18,7 @@ struct compile_options {
     bool no_contraction;      /* -ffp-contract=off: no fused multiply-add on any device */
     bool observes_fenv;       /* the code may trap, round otherwise or test exception flags, so nothing is speculated */
     bool narrows_long_double; /* -gpu=narrow_long_double: OpenCL computes it as double */
+    bool obeys_tuning;        /* -gpu=literal: clauses that only tune a nest are obeyed, and are not mere advice */
     bool optimize;            /* off under -O0 and -Og: loops keep the shape they were written in */
     bool check;               /* -acc=check: each kernel gets a sequential reference */
     bool debug;               /* -g: generated code keeps to the user's lines and names */

@@ -31,6 +31,8 @@ void count_work(struct plan *plan, struct kernel *kernel);
 void copy_written_values(struct plan *plan, struct kernel *kernel);
 /* Decides whether the pool and an OpenCL device can share the kernel, and makes its loop's bounds arguments if so. */
 void plan_slices(struct plan *plan, struct kernel *kernel);
+/* Finds whether a version of the kernel may take its arrays not to overlap. */
+void find_arrays(struct plan *plan, struct kernel *kernel);
 /* Gives each device its copy of the kernel, and each parallel loop there its levels. */
 void assign_levels(struct plan *plan, struct kernel *kernel);
 /* Estimates trip counts and work, for the runtime to shape the launch. */
@@ -39,6 +41,8 @@ void estimate_shape(struct plan *plan, struct kernel *kernel);
 void place_reductions(struct plan *plan, struct kernel *kernel);
 /* OpenCL: decides what a work-group's lanes do outside their loops, and which variables they share. */
 void plan_team(struct plan *plan, struct kernel *kernel);
+/* OpenCL: lets a work-group hold several gangs, where they share nothing. */
+void plan_warps(struct plan *plan, struct kernel *kernel);
 /* Moves large variables out of private memory. */
 void place_variables(struct plan *plan, struct kernel *kernel);
 /* Decides how SIMD lanes run each loop that they share. */

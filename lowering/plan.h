@@ -84,8 +84,11 @@ struct loop_plan {
     /* Null, or a `long` variable declared before the group. It holds the trip count, or 0 if a loop around this one has
      * no iterations. Whatever changes the loop's header resets it. */
     struct expr *trips;
-    struct expr *piece_trips;   /* null, or roughly those of one piece, if gangs share it in pieces */
-    bool counts_pieces;         /* it is the outermost loop of such a nest, and is not the user's */
+    struct expr *piece_trips; /* null, or roughly those of one piece, if gangs share it in pieces */
+    bool counts_pieces;       /* it is the outermost loop of such a nest, and is not the user's */
+    /* Its gangs are teams that are fitted to the data. Its body then starts by declaring how long its lanes' loop is.
+     */
+    bool fits_teams;
     bool is_window;             /* it seems to visit the few neighbours of an outer loop's element */
     int usual_trips;            /* where its bounds do not show that; or 0 */
     const char *transformation; /* what was done to it for speed, for -Minfo; or null */
@@ -140,7 +143,6 @@ struct parameter {
     /* Null, or one that the kernel subtracts from it or compares with it. */
     const struct parameter *partner;
     unsigned flags;   /* as in struct accc_parameter */
-    bool is_followed; /* the main device's code may use what it points to, and does not only test it */
     bool moves_bound; /* of the outer loop, for a slice; it is 0 for the whole loop */
 };
 
@@ -158,11 +160,25 @@ struct pieces {
     struct stmt *start, *reset, *save, *combine;
 };
 
+/* How a nest is laid over work-items. */
+enum layout_kind {
+    LAYOUT_GRID,   /* a work-item takes an iteration */
+    LAYOUT_TEAMS,  /* a gang takes an iteration, and its lanes share the loops in the body */
+    LAYOUT_PIECES, /* several such gangs take an iteration */
+    LAYOUT_RELAY,  /* a gang takes a few iterations, and its lanes compute the terms of their sequential loops */
+    LAYOUT_COUNT
+};
+
 /* A kernel as one kind of device runs it. Lowering adds one thing to C: an array may be assigned. */
 struct schedule {
     struct hardware hardware;
-    string_list steps; /* one short line for each decision, for -dump=schedule */
-    struct stmt *body; /* run by every gang */
+    /* Null, or another version for the same device. libacc chooses one at each launch. */
+    struct schedule *next;
+    enum layout_kind layout;
+    bool is_apart;         /* it takes the kernel's `arrays` not to overlap */
+    bool restricts_stores; /* and the device's compiler may be told so of those that it changes too */
+    string_list steps;     /* one short line for each decision, for -dump=schedule */
+    struct stmt *body;     /* run by every gang */
     /* Null, or run by one gang after all the others. In `body`, `__acc_partial` points to the gang's partial results;
      * here, `__acc_partials` points to `__acc_count` of them, `__acc_stride` bytes apart. */
     struct stmt *finish;
@@ -183,6 +199,8 @@ struct schedule {
     /* On the host, for struct accc_shape; null where unknown or unset. */
     struct expr *gangs[3], *workers, *vector_length, *trips[3], *work;
     struct expr *partial_bytes, *gang_bytes, *lane_bytes;
+    /* Null, or the first two `trips` as the body would compute them, where its loops no longer show them. */
+    struct expr *extents[2];
 };
 
 typedef LIST(struct schedule *) schedule_list;
@@ -220,6 +238,10 @@ struct kernel {
     variable_list results;        /* variables that the host holds, and must get back */
     variable_list fetched;        /* scalars of which the host needs the device's value, for the guard or for a size */
     struct kernel_counts *counts; /* for profiling tools */
+    /* The pointers and objects through which it reaches all its memory; or none, if it has other ways. With
+     * `tests_arrays`, only libacc can tell whether they overlap. */
+    variable_list arrays;
+    bool tests_arrays;
     LIST(struct touched_range) touched; /* of arrays of which clauses name sections */
     LIST(struct parameter *) parameters;
     struct schedule *schedules[DEVICE_KIND_COUNT]; /* the CPU's is always there */
@@ -229,7 +251,7 @@ struct kernel {
 
 #define FOR_EACH_SCHEDULE(name, kernel)                                    \
     for (size_t name##_at = 0; name##_at < DEVICE_KIND_COUNT; name##_at++) \
-        for (struct schedule *name = (kernel)->schedules[name##_at]; (name); (name) = NULL)
+        for (struct schedule *name = (kernel)->schedules[name##_at]; (name); (name) = (name)->next)
 
 /* ---- Constructs in host code ---- */
 

@@ -345,3 +345,10 @@ variable_list free_variables_of(struct arena *arena, const struct stmt *stmt)
     struct effects effects = effects_of_stmt(arena, all);
     return free_variables(arena, &effects);
 }
+
+struct expr *build_provided(struct arena *arena, const char *name, const struct type *type)
+{
+    struct variable *variable = build_temporary(arena, name, type);
+    variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
+    return build_variable(arena, variable);
+}

@@ -30,6 +30,8 @@ struct expr *object_at(struct arena *arena, struct expr *pointer, const struct t
 const struct type *type_writable(struct arena *arena, const struct type *type);
 /* `target = value` for any type, with `value` as a declaration may have it. */
 struct stmt *build_initialization(struct arena *arena, struct expr *target, struct expr *value);
+/* A variable that the target declares, as `__acc_` and the name. */
+struct expr *build_provided(struct arena *arena, const char *name, const struct type *type);
 /* for (index = 0; index < count; index++) {}, which declares the index. */
 struct stmt *build_counted_loop(struct arena *arena, struct variable *index, struct expr *count);
 

@@ -299,6 +299,7 @@ bool command_line_parse(struct arena *arena, string_list words, struct command_l
     read_debug_level(arena, words, line);
     line->keep |= parser.targets.keep;
     line->compile.targets = target_choice_bits(&parser.targets);
+    line->compile.obeys_tuning = parser.targets.obeys_tuning;
     line->compile.narrows_long_double = parser.targets.narrows_long_double;
     line->compile.check = parser.targets.check;
     const char *verify = getenv("ACCC_VERIFY");

@@ -26,6 +26,7 @@ enum {
     WORD_KEEP = 1 << 13,
     WORD_CHECK = 1 << 14,
     WORD_NARROW = 1 << 15,
+    WORD_LITERAL = 1 << 16,
 };
 
 static const struct keyword_group target_words[] = {
@@ -40,6 +41,7 @@ static const struct keyword_group target_words[] = {
     {"noautopar", WORD_NO_AUTOPAR},
     {"nofma", WORD_NO_FMA},
     {"narrow_long_double", WORD_NARROW},
+    {"literal", WORD_LITERAL},
     /* A kernel and its sequential run must round alike. */
     {"check autocompare", WORD_CHECK | WORD_NO_FMA},
     {"keep keepgpu keepptx keepbin", WORD_KEEP},
@@ -168,6 +170,7 @@ bool keywords_read_targets(struct arena *arena, const char *option, const char *
     choice->no_fused_multiply_add |= (meanings & WORD_NO_FMA) != 0;
     choice->check |= (meanings & WORD_CHECK) != 0;
     choice->narrows_long_double |= (meanings & WORD_NARROW) != 0;
+    choice->obeys_tuning |= (meanings & WORD_LITERAL) != 0;
     choice->keep |= (meanings & WORD_KEEP) != 0;
     return valid;
 }

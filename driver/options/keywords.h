@@ -7,7 +7,7 @@
 
 struct target_choice {
     unsigned named; /* ACCC_TARGET_ bits from the last option that named a target; 0 if none did */
-    bool managed, strict, no_autopar, no_fused_multiply_add, keep, check, narrows_long_double;
+    bool managed, strict, no_autopar, no_fused_multiply_add, keep, check, narrows_long_double, obeys_tuning;
 };
 
 /* -acc, -ta, -gpu and -target share one vocabulary, as Makefiles mix them freely. */

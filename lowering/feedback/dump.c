@@ -1,4 +1,5 @@
 /* The plan between passes, for those who work on the compiler. */
+#include "accc_abi.h"
 #include "lowering/feedback/feedback.h"
 #include "lowering/feedback/messages.h"
 #include "lowering/print/printer.h"
@@ -63,13 +64,30 @@ static void list_steps(struct text *out, string_list steps)
     }
 }
 
+/* Whether an earlier version for the device has the same steps. */
+static bool repeats_steps(const struct kernel *kernel, const struct schedule *schedule)
+{
+    for (const struct schedule *other = kernel->schedules[schedule->hardware.kind]; other != schedule;
+         other = other->next) {
+        bool is_same = other->steps.count == schedule->steps.count;
+        FOR_EACH (step, other->steps)
+            is_same = is_same && !strcmp(step, schedule->steps.items[step_at]);
+        if (is_same)
+            return true;
+    }
+    return false;
+}
+
 const char *feedback_dump_schedules(struct plan *plan)
 {
     struct text out = {.arena = plan->arena};
     FOR_EACH (region, plan->regions) {
         FOR_EACH (kernel, region->kernels) {
             FOR_EACH_SCHEDULE (schedule, kernel) {
-                text_format(&out, "kernel %s on %s:%s\n", kernel->name, schedule->hardware.name,
+                if (repeats_steps(kernel, schedule))
+                    continue;
+                text_format(&out, "kernel %s on %s%s:%s\n", kernel->name, schedule->hardware.name,
+                            schedule->flags & ACCC_KERNEL_SELDOM ? ", where arrays may overlap" : "",
                             schedule->steps.count ? "" : " as written");
                 list_steps(&out, schedule->steps);
             }

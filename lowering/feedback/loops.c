@@ -85,6 +85,11 @@ static void hint_at_strides(const struct listing *listing, const struct stmt *lo
                            describe_expr(plan, strides.first_strided)));
 }
 
+static bool has_other_layout(const struct schedule *schedule)
+{
+    return schedule && schedule->next && !(schedule->next->flags & ACCC_KERNEL_SELDOM);
+}
+
 static void list_group(struct listing *listing, stmt_list group)
 {
     struct arena *arena = listing->messages->plan->arena;
@@ -99,7 +104,7 @@ static void list_group(struct listing *listing, stmt_list group)
         list_line(listing, MESSAGE_SCHEDULE, loop,
                   loop_at ? "  /* collapsed */"
                           : arena_format(arena, "#pragma acc loop %s%s%s", describe_levels(plan), collapse,
-                                         is_warp ? " /* one warp */" : ""));
+                                         is_warp ? " /* as many lanes as suit its length */" : ""));
         FOR_EACH (reduction, plan->reductions)
             if (!loop_at)
                 list_line(listing, MESSAGE_DETAIL, loop,
@@ -107,7 +112,7 @@ static void list_group(struct listing *listing, stmt_list group)
                                        operator_spelling(reduction.op), reduction.text));
         if (loop->loop->transformation)
             list_line(listing, MESSAGE_DETAIL, loop, loop->loop->transformation);
-        if (loop_at + 1 == group.count && plan->uses_lanes)
+        if (loop_at + 1 == group.count && plan->uses_lanes && !has_other_layout(listing->schedule))
             hint_at_strides(listing, loop);
     }
 }
@@ -143,6 +148,28 @@ static void describe_slicing(struct messages *messages, const struct slicing *sl
                      slicing->freedom == ACCC_RUNS_WHOLE ? "either device" : "the OpenCL device", slicing->reason);
 }
 
+/* The launches at which libacc prefers a later version. */
+static const char *occasion_of(const struct schedule *schedule)
+{
+    if (schedule->layout == LAYOUT_PIECES)
+        return "the outer loops are very short";
+    return schedule->flags & ACCC_KERNEL_ROWS ? "the inner loops are long" : "the outer loops cannot fill the device";
+}
+
+static void describe_advice(struct messages *messages, const struct kernel *kernel, const struct schedule *schedule)
+{
+    static const enum clause_kind kinds[] = {CLAUSE_NUM_GANGS, CLAUSE_NUM_WORKERS, CLAUSE_VECTOR_LENGTH};
+    struct text names = {.arena = messages->plan->arena};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (directive_clause_for(kernel->region->construct->directive, kinds[i], schedule->hardware.kind) &&
+            !binding_size(messages->plan, kernel, &schedule->hardware, kinds[i], 0))
+            text_format(&names, "%s%s", names.length ? ", " : "", clause_name(kinds[i]));
+    if (names.length)
+        messages_add(messages, MESSAGE_KERNEL, kernel->offset,
+                     "Sized for the device, and not by %s; -gpu=literal obeys such clauses", names.data)
+            ->target = target_names[schedule->hardware.kind];
+}
+
 /* Returns whether anything in it runs in parallel. */
 static bool describe_kernel(struct messages *messages, const struct kernel *kernel)
 {
@@ -151,10 +178,18 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
     describe_remarks(messages, kernel->body);
     describe_uncounted_loops(messages, kernel);
     FOR_EACH_SCHEDULE (schedule, kernel) {
-        if (!is_reported(plan, schedule->hardware.kind))
+        if (!is_reported(plan, schedule->hardware.kind) || schedule->flags & ACCC_KERNEL_SELDOM)
             continue;
         bool has_lanes = find_outer_loops(plan->arena, schedule->body, loop_uses_lanes).count;
         const char *target = target_names[schedule->hardware.kind];
+        struct listing listing = {messages, kernel->offset, target, schedule->hardware.kind, schedule, {0}};
+        if (schedule != kernel->schedules[schedule->hardware.kind]) {
+            messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Generating OpenCL code for when %s",
+                         occasion_of(schedule))
+                ->target = target;
+            list_loops(listing, schedule->body);
+            continue;
+        }
         messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Generating %s code%s",
                      target_titles[schedule->hardware.kind],
                      schedule->has_gangs ? ""
@@ -165,8 +200,8 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
             messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Generating reduction(%s:%s)",
                          operator_spelling(reduction.op), reduction.text)
                 ->target = target;
-        list_loops((struct listing){messages, kernel->offset, target, schedule->hardware.kind, schedule, {0}},
-                   schedule->body);
+        describe_advice(messages, kernel, schedule);
+        list_loops(listing, schedule->body);
         is_parallel |= schedule->has_gangs;
     }
     if (kernel->slicing)

@@ -64,6 +64,9 @@ static void choose_for_work_items(struct plan *plan, struct schedule *schedule)
         if (factor && loop->span.end)
             add_step(plan, schedule, loop, arena_format(arena, "unrolled %d times", factor));
     }
+    /* The compiler may move a restricted access past a barrier or a fence, so lanes must pass nothing through it. */
+    schedule->restricts_stores = (schedule->grid_rank || schedule->flags & ACCC_KERNEL_ONE_LANE) && !schedule->pieces &&
+                                 !effects_of_stmt(arena, schedule->body).has_side_effects;
     /* A loop makes the compiler keep what is invariant in registers, of which a single step needs far fewer. */
     if (schedule->has_exact_trips && !schedule->gangs[0] && !schedule->partial_bytes && !schedule->gang_bytes &&
         !schedule->lane_bytes && !has_heap_array(arena, schedule->body) &&

@@ -152,6 +152,12 @@ static bool offsets_are_apart(struct iteration *iteration, const struct access *
     return is_apart;
 }
 
+static bool is_taken_apart(const struct iteration *iteration, const struct base *base)
+{
+    return (base->kind == BASE_POINTER || base->kind == BASE_OBJECT) &&
+           LIST_HAS(iteration->request.apart, base->variable);
+}
+
 /* `separation` is as in struct conflict_test. */
 static bool are_apart(struct iteration *iteration, const struct access *a, const struct access *b,
                       struct poly separation)
@@ -161,7 +167,9 @@ static bool are_apart(struct iteration *iteration, const struct access *a, const
         return true;
     if (first == second)
         return first->variation < VARIATION_INNER && offsets_are_apart(iteration, a, b, separation, false);
-    if (aliasing_types_are_apart(a->lvalue, b->lvalue))
+    if (aliasing_types_are_apart(a->lvalue, b->lvalue) ||
+        ((a->is_write || b->is_write) && is_taken_apart(iteration, first) && is_taken_apart(iteration, second) &&
+         first->variable != second->variable))
         return true;
     if (aliasing_are_rows(first, second))
         return first->is_restrict && second->is_restrict && offsets_are_apart(iteration, a, b, separation, true);

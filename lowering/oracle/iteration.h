@@ -20,6 +20,7 @@ struct iteration_request {
     variable_list in_memory;         /* outer scalars that a store through a pointer may change */
     /* Every answer may rest on the iteration's `assumption` and `repeated`, which the caller then tests at run time. */
     bool may_assume;
+    variable_list apart; /* pointers and objects, of which what is stored through one is reached through no other */
 };
 
 struct iteration {

@@ -9,18 +9,13 @@
 #include "runtime/include/accc_abi.h"
 #include "support/hash.h"
 
-enum { UNROLLED_TRIPS = 8, SHORT_ROW = 64, FEW_GANGS = 1024, ALL_DIMENSIONS = 4 };
-
-static bool is_shorter_than(struct arena *arena, const struct stmt *loop, int64_t limit)
-{
-    int64_t trips = likely_trips(arena, loop);
-    return trips >= 0 && trips < limit;
-}
+enum { SHORT_ROW = 64, ALL_DIMENSIONS = 4 };
 
 struct scheduler {
     struct nest context; /* with no loops */
     struct stmt *nest;   /* the loop of a KERNEL_NEST, or null */
     int gang_limit;      /* gang dimensions below this are free */
+    unsigned *layouts;   /* null, or where the first version says which others there should be */
     bool has_dimensions; /* dim: means what it says; otherwise the outermost gang loop gets every gang */
 };
 
@@ -35,43 +30,6 @@ static bool may_reorder(const struct nest *nest)
 static bool is_parallel(const struct nest *nest, const struct stmt *loop)
 {
     return loop_is_parallel_on(loop, nest->schedule->hardware.kind);
-}
-
-/* A loop that one lane would have to run while the others wait. */
-static bool has_lone_loop(const struct nest *nest, const struct stmt *code)
-{
-    struct arena *arena = nest->plan->arena;
-    FOR_EACH_OF (loop, find_outer_loops(arena, code, stmt_is_loop)) {
-        if (is_parallel(nest, loop) || is_shorter_than(arena, loop, UNROLLED_TRIPS))
-            continue;
-        if (!find_outer_loops(arena, loop, loop_is_parallel).count || has_lone_loop(nest, loop->body))
-            return true;
-    }
-    return false;
-}
-
-/* Whether work-items are better spent on the group than on the parallel loops inside it. */
-static bool spreads_over_work_items(const struct nest *group)
-{
-    struct arena *arena = group->plan->arena;
-    const struct stmt *last = nest_loop(group, 0);
-    int64_t trips = likely_group_trips(arena, group->loops) < 0 ? FEW_GANGS : likely_group_trips(arena, group->loops);
-    int scatters = -1; /* whether neighbouring work-items would use distant memory, once that is known */
-    FOR_EACH_OF (inner, find_statements(arena, last->body, STMT_FOR)) {
-        if (!is_parallel(group, inner) || is_shorter_than(arena, inner, group->schedule->hardware.warp))
-            continue;
-        if (directive_clause_for(last->loop->directive, CLAUSE_VECTOR, group->schedule->hardware.kind))
-            return true;
-        if (loop_asks_for_lanes(group, inner) || (trips < FEW_GANGS && !is_shorter_than(arena, inner, trips)))
-            return false;
-        if (scatters < 0) {
-            struct strides outer = cost_strides(arena, last);
-            scatters = outer.strided + outer.irregular && !has_lone_loop(group, last->body);
-        }
-        if (scatters && cost_strides(arena, inner).unit && (group->loops.count == 1 || !inner->loop->reductions.count))
-            return false;
-    }
-    return true;
 }
 
 static int gang_dimension_for(const struct scheduler *scheduler, const struct stmt *loop)
@@ -92,7 +50,7 @@ static int shared_depth(const struct nest *group, int dimension)
     stmt_list loops = group->loops;
     if (group->schedule->hardware.has_work_items || group->strips.count || group->row_streams || group->row_prefetches)
         return (int)loops.count;
-    for (; loops.count > 1 && (!dimension || is_shorter_than(arena, loops.items[loops.count - 1], SHORT_ROW));
+    for (; loops.count > 1 && (!dimension || loop_is_shorter_than(arena, loops.items[loops.count - 1], SHORT_ROW));
          loops.count--) {
         int64_t trips = likely_group_trips(arena, (stmt_list){loops.items, loops.count - 1});
         if (dimension && trips >= 0 && trips < SHORT_ROW)
@@ -113,14 +71,19 @@ static bool holds_gang_loop(struct scheduler scheduler, const struct stmt *loop,
     return false;
 }
 
+static bool prefers_lanes(const struct nest *group)
+{
+    return group->block && !group->plan->options->steps ? group->wanted == LAYOUT_GRID
+                                                        : try_lanes(group->plan, spreads_over_work_items(group));
+}
+
 static void share_group(struct scheduler scheduler, struct nest *group, int dimension, int depth)
 {
     struct plan *plan = group->plan;
     struct stmt *loop = group->loops.items[0];
     struct step step = {STEP_SHARE, loop, .count = depth, .dimension = dimension};
     if (group->schedule->hardware.has_work_items)
-        step.uses_lanes =
-            try_lanes(plan, spreads_over_work_items(group)) || group->is_grid || !scheduler.context.has_lanes;
+        step.uses_lanes = prefers_lanes(group) || group->is_grid || !scheduler.context.has_lanes;
     else
         step.uses_lanes = may_reorder(group) && group->has_lanes &&
                           !holds_gang_loop(scheduler, group->loops.items[depth - 1], dimension) &&
@@ -202,6 +165,8 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->grid_rank = nest->loop->depth < 3 ? nest->loop->depth : 3;
     if (!find_outer_loops(arena, schedule->body, loop_uses_lanes).count)
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
+    else if (nest && nest->loop->gang_dimension && !nest->loop->uses_lanes && schedule->layout == LAYOUT_GRID)
+        schedule->layout = LAYOUT_TEAMS;
 }
 
 /* Where work-items update one array in local memory, only a long loop pays for clearing it and adding it up. */
@@ -215,16 +180,30 @@ static void defer_atomics(struct nest *nest)
         step_apply(nest, step);
 }
 
+/* The first version learns which layouts the nest should have, and takes the first of them. */
+static void choose_layout(const struct scheduler *scheduler, struct nest *nest)
+{
+    unsigned layouts = choose_layouts(nest);
+    if (scheduler->layouts) {
+        nest->wanted = __builtin_ctz(layouts);
+        *scheduler->layouts = layouts & (layouts - 1);
+    }
+}
+
 static void schedule_nest(struct scheduler scheduler, hint_list hints)
 {
     struct nest nest = scheduler.context;
     nest.has_lanes = true;
     nest_open(&nest, scheduler.nest);
     scheduler.nest = nest.loops.items[0];
-    if (nest.plan->options->steps)
+    if (nest.plan->options->steps) {
         try_steps(&nest);
-    else if (!choose_affine_steps(&nest))
-        choose_steps(&nest, hints, spreads_over_work_items);
+    } else if (!choose_affine_steps(&nest)) {
+        choose_shape(&nest);
+        if (nest.schedule->hardware.has_work_items)
+            choose_layout(&scheduler, &nest);
+        choose_steps(&nest, hints);
+    }
     share_group(scheduler, &nest, 1, shared_depth(&nest, 1));
     set_flags(nest.plan->arena, nest.kernel, nest.schedule, scheduler.nest);
     /* A loop that has left the nest may have been collapsed with one in the body. */
@@ -235,11 +214,20 @@ static void schedule_nest(struct scheduler scheduler, hint_list hints)
     nest_forget(&nest);
 }
 
-static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, enum device_kind device)
+struct version {
+    enum device_kind device;
+    bool is_apart;
+    enum layout_kind layout;
+    unsigned *layouts; /* as in struct scheduler */
+};
+
+static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, struct version version)
 {
+    static const unsigned layout_flags[] = {0, ACCC_KERNEL_TEAMS, ACCC_KERNEL_PIECES, ACCC_KERNEL_RELAY};
+    enum device_kind device = version.device;
     struct arena *arena = plan->arena;
-    struct schedule *schedule =
-        ARENA_NEW(arena, struct schedule, hardware_of(plan->options, device), .body = build_block(arena));
+    struct schedule *schedule = ARENA_NEW(arena, struct schedule, hardware_of(plan->options, device),
+                                          .is_apart = version.is_apart, .body = build_block(arena));
     LIST_PUSH(arena, schedule->body->children, clone_code(arena, kernel->body));
     if (!schedule->hardware.has_work_items)
         guess_short_loops(arena, schedule->body);
@@ -249,12 +237,14 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
     bool gangs_keep_variables = kernel->form != KERNEL_NEST && region_is(kernel->region, DIRECTIVE_PARALLEL);
     struct scheduler scheduler = {
         {plan, schedule, kernel, gangs_keep_variables ? &effects : NULL,
-         .has_lanes = !schedule->hardware.has_work_items || can_run_in_step(arena, schedule->body)},
+         .has_lanes = !schedule->hardware.has_work_items || can_run_in_step(arena, schedule->body),
+         .wanted = version.layout},
+        .layouts = version.layouts,
         .nest = kernel->form == KERNEL_NEST ? find_outer_loops(arena, schedule->body, stmt_is_loop).items[0] : NULL,
         .gang_limit = kernel->form == KERNEL_REDUNDANT ? ALL_DIMENSIONS : 0,
         .has_dimensions = (count && count->values.count > 1) || calls_gang_routine(arena, schedule->body),
     };
-    hint_list hints = kernel->is_fallback ? (hint_list){0} : cache_hints_of(arena, kernel);
+    hint_list hints = kernel->is_fallback || kernel->schedules[device] ? (hint_list){0} : cache_hints_of(arena, kernel);
     cache_hints_decline(hints, plan->options->optimize ? "the kernel is not one nest of parallel loops"
                                                        : "optimisation is off");
     if (scheduler.nest && may_reorder(&scheduler.context) && loop_is_parallel_on(scheduler.nest, device)) {
@@ -263,16 +253,44 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
         schedule_loops(scheduler, schedule->body);
         set_flags(arena, kernel, schedule, scheduler.nest);
     }
+    schedule->flags |= layout_flags[schedule->layout];
     if (!schedule->hardware.runs_host_code || plan->options->targets & ACCC_TARGET_MULTICORE)
         cache_hints_report(arena, kernel->region, hints, &schedule->hardware);
     return schedule;
 }
 
+/* Appends a version for each layout that the nest should have and can. Returns where the list then ends. */
+static struct schedule **add_versions(struct plan *plan, struct kernel *kernel, struct schedule **end,
+                                      struct version version, unsigned flags)
+{
+    unsigned layouts = 0;
+    version.layouts = &layouts;
+    do {
+        struct schedule *schedule = make_schedule(plan, kernel, version);
+        schedule->flags |= flags;
+        if (version.layouts || schedule->layout == version.layout) {
+            *end = schedule;
+            end = &schedule->next;
+        }
+        layouts &= ~(1U << version.layout);
+        version.layouts = NULL;
+        version.layout = layouts ? __builtin_ctz(layouts) : LAYOUT_GRID;
+    } while (layouts);
+    return end;
+}
+
 void assign_levels(struct plan *plan, struct kernel *kernel)
 {
-    for (enum device_kind device = 0; device < DEVICE_KIND_COUNT; device++)
-        if (hardware_of(plan->options, device).runs_host_code || plan_targets_opencl(plan))
-            kernel->schedules[device] = make_schedule(plan, kernel, device);
+    for (enum device_kind device = 0; device < DEVICE_KIND_COUNT; device++) {
+        struct hardware hardware = hardware_of(plan->options, device);
+        if (!hardware.runs_host_code && !plan_targets_opencl(plan))
+            continue;
+        struct version version = {device, .is_apart = !hardware.runs_host_code && kernel->arrays.count};
+        bool is_tested = version.is_apart && kernel->tests_arrays;
+        struct schedule **end = add_versions(plan, kernel, &kernel->schedules[device], version, 0);
+        if (is_tested)
+            add_versions(plan, kernel, end, (struct version){device}, ACCC_KERNEL_SELDOM);
+    }
 }
 
 void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang)

@@ -1,7 +1,9 @@
 /* A reduction gets an accumulator at each level that shares its loop. Lanes combine theirs when the loop ends. Gangs
  * store theirs as partial results, which the kernel's last step combines in a fixed order, so results repeat. */
+#include "accc_abi.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/elementwise.h"
+#include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
@@ -20,13 +22,6 @@ struct reducer {
     stmt_list before, after; /* the whole body */
     bool drops_nan;          /* of the reduction in hand, as in struct combination */
 };
-
-static struct expr *provided(struct arena *arena, const char *name, const struct type *type)
-{
-    struct variable *variable = build_temporary(arena, name, type);
-    variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
-    return build_variable(arena, variable);
-}
 
 static void mark_accumulator(struct arena *arena, struct variable *variable, enum operator_kind op, bool is_per_lane)
 {
@@ -58,9 +53,9 @@ static struct private_copy make_accumulator(struct reducer *reducer, struct stmt
 static struct expr *partial_of(struct arena *arena, struct variable *gang, const struct expr *offset,
                                const struct type *type)
 {
-    struct expr *start = provided(arena, "partials", type_pointer_to(arena, &type_char));
-    struct expr *skipped =
-        build_binary(arena, OPERATOR_MULTIPLY, build_variable(arena, gang), provided(arena, "stride", &type_long));
+    struct expr *start = build_provided(arena, "partials", type_pointer_to(arena, &type_char));
+    struct expr *skipped = build_binary(arena, OPERATOR_MULTIPLY, build_variable(arena, gang),
+                                        build_provided(arena, "stride", &type_long));
     skipped = build_binary(arena, OPERATOR_ADD, skipped, clone_expr(arena, offset));
     return object_at(arena, build_binary(arena, OPERATOR_ADD, start, skipped), type);
 }
@@ -102,7 +97,7 @@ static void add_to_finish(struct reducer *reducer, enum operator_kind op, struct
 {
     struct arena *arena = reducer->plan->arena;
     struct variable *gang = build_temporary(arena, "other", &type_long);
-    struct stmt *step = build_counted_loop(arena, gang, provided(arena, "count", &type_long));
+    struct stmt *step = build_counted_loop(arena, gang, build_provided(arena, "count", &type_long));
     struct expr *partial = partial_of(arena, gang, offset, type);
     if (reducer->schedule->hardware.has_work_items) {
         step = finish_in_lanes(reducer, op, target, step, partial);
@@ -128,7 +123,7 @@ static void store_partial(struct reducer *reducer, enum operator_kind op, struct
         host_view(reducer->plan, reducer->kernel, schedule, build_size_of(arena, accumulator->type), HOST_CLAUSE);
     struct expr *offset = reserve_bytes(arena, reducer->kernel, &schedule->partial_bytes, bytes);
     struct expr *place =
-        build_binary(arena, OPERATOR_ADD, provided(arena, "partial", type_pointer_to(arena, &type_char)), offset);
+        build_binary(arena, OPERATOR_ADD, build_provided(arena, "partial", type_pointer_to(arena, &type_char)), offset);
     struct stmt *store =
         build_initialization(arena, object_at(arena, place, accumulator->type), build_variable(arena, accumulator));
     if (schedule->grid_rank)
@@ -212,6 +207,40 @@ static bool spans_gangs(const struct reducer *reducer, const struct stmt *loop, 
            !LIST_HAS(effects_of_stmt(reducer->plan->arena, reducer->schedule->body).declared, root);
 }
 
+/* Whether the nest's gangs can leave their results with their first lanes, which any work-group can then combine. */
+static bool can_reduce_in_teams(const struct reducer *reducer, const struct stmt *loop)
+{
+    if (!reducer->kernel || !(reducer->schedule->flags & ACCC_KERNEL_TEAMS) || !loop->loop->gang_dimension ||
+        reducer->kernel->reductions.count || find_jump_out(group_row(loop)->body, JUMP_CONTINUE))
+        return false;
+    FOR_EACH (reduction, loop->loop->reductions)
+        if (!spans_gangs(reducer, loop, &reduction) || reduction.section.length ||
+            !type_is_arithmetic(reduction.section.base->type) ||
+            (reduction.is_implicit && reduction.op != OPERATOR_ADD))
+            return false;
+    return true;
+}
+
+/* Each iteration has a result of its own, which the team's first lane adds to its accumulator. */
+static void reduce_in_teams(struct reducer *reducer, struct stmt *loop, struct reduction reduction)
+{
+    struct arena *arena = reducer->plan->arena;
+    struct variable *accumulator = reduce_across_gangs(reducer, loop, reduction, true);
+    if (!accumulator)
+        return;
+    LIST_PUSH(arena, loop->loop->accumulators, accumulator);
+    enum operator_kind op = accumulator->storage_plan->reduces;
+    struct variable *own = build_temporary(arena, "own", accumulator->type);
+    struct stmt *body = loop_block(arena, group_row(loop));
+    replace_variable(arena, body, accumulator, own);
+    stmt_prepend(arena, body, build_declare(arena, own, reduction_identity(arena, op, own->type)));
+    struct expr *is_first = build_unary(arena, OPERATOR_NOT, build_provided(arena, "lane", &type_unsigned));
+    stmt_append(arena, body,
+                build_if(arena, is_first,
+                         reduction_combine(arena, op, build_variable(arena, accumulator), build_variable(arena, own)),
+                         NULL));
+}
+
 static bool reduce_loop(struct stmt *loop, void *context)
 {
     struct reducer *reducer = context;
@@ -219,10 +248,13 @@ static bool reduce_loop(struct stmt *loop, void *context)
     if (loop->kind != STMT_FOR)
         return true;
     /* Each step rewrites the sections, so they are read afresh. */
+    bool has_teams = can_reduce_in_teams(reducer, loop);
     for (size_t i = 0; i < loop->loop->reductions.count; i++) {
         const struct reduction *reduction = &loop->loop->reductions.items[i];
         bool needs_lanes = loop->loop->uses_lanes;
-        if (spans_gangs(reducer, loop, reduction)) {
+        if (has_teams) {
+            reduce_in_teams(reducer, loop, clone_reduction(arena, reduction));
+        } else if (spans_gangs(reducer, loop, reduction)) {
             bool is_per_lane = needs_lanes && reducer->kernel->form == KERNEL_NEST;
             struct variable *accumulator =
                 reduce_across_gangs(reducer, loop, clone_reduction(arena, reduction), is_per_lane);
@@ -246,8 +278,9 @@ static void reduce_across_pieces(struct reducer *reducer, const struct reduction
     struct combination combination = combination_of(arena, pieces->whole_loop, reduction);
     const struct type *table = type_array_of(arena, type_unqualified(arena, scalar->type), MOST_SPREAD_ROWS);
     struct expr *start = build_integer(arena, &type_long, offset);
-    struct expr *own = build_binary(arena, OPERATOR_ADD, provided(arena, "partial", type_pointer_to(arena, &type_char)),
-                                    clone_expr(arena, start));
+    struct expr *own =
+        build_binary(arena, OPERATOR_ADD, build_provided(arena, "partial", type_pointer_to(arena, &type_char)),
+                     clone_expr(arena, start));
     own = build_cast(arena, handle_type(arena, table), own);
 
     struct variable *row = build_temporary(arena, "row", &type_long),
@@ -259,7 +292,7 @@ static void reduce_across_pieces(struct reducer *reducer, const struct reduction
     stmt_append(arena, pieces->save,
                 reduction_combine(arena, combination.op, build_index(arena, own, pieces->row), scalar));
 
-    struct stmt *gangs = build_counted_loop(arena, gang, provided(arena, "count", &type_long));
+    struct stmt *gangs = build_counted_loop(arena, gang, build_provided(arena, "count", &type_long));
     reducer->drops_nan = combination.drops_nan;
     gangs->body = deliver(reducer, combination.op, scalar,
                           build_index(arena, partial_of(arena, gang, start, table), pieces->row));
@@ -268,12 +301,46 @@ static void reduce_across_pieces(struct reducer *reducer, const struct reduction
     stmt_append(arena, pieces->combine, gangs);
 }
 
+/* Each work-group has one piece of one iteration, and so one partial result. */
+static void reduce_across_groups(struct reducer *reducer, const struct reduction *reduction, int64_t offset)
+{
+    struct arena *arena = reducer->plan->arena;
+    const struct pieces *pieces = reducer->schedule->pieces;
+    const struct expr *scalar = reduction->section.base;
+    const struct type *type = type_unqualified(arena, scalar->type);
+    struct combination combination = combination_of(arena, pieces->whole_loop, reduction);
+    struct expr *start = build_integer(arena, &type_long, offset);
+    struct expr *own =
+        build_binary(arena, OPERATOR_ADD, build_provided(arena, "partial", type_pointer_to(arena, &type_char)),
+                     clone_expr(arena, start));
+    stmt_append(arena, pieces->reset, reduction_start(arena, combination.op, scalar));
+    stmt_append(arena, pieces->save,
+                build_initialization(arena, object_at(arena, own, type), clone_expr(arena, scalar)));
+
+    struct variable *piece = build_temporary(arena, "piece", &type_long),
+                    *gang = build_temporary(arena, "other", &type_long);
+    struct stmt *all = build_counted_loop(arena, piece,
+                                          build_binary(arena, OPERATOR_SHIFT_LEFT, build_integer(arena, &type_long, 1),
+                                                       clone_expr(arena, pieces->halvings)));
+    struct expr *first =
+        build_binary(arena, OPERATOR_MULTIPLY, build_variable(arena, piece), clone_expr(arena, pieces->rows));
+    stmt_append(arena, all->body,
+                build_declare(arena, gang,
+                              build_cast(arena, &type_long,
+                                         build_binary(arena, OPERATOR_ADD, first, clone_expr(arena, pieces->row)))));
+    reducer->drops_nan = combination.drops_nan;
+    stmt_append(arena, all->body, deliver(reducer, combination.op, scalar, partial_of(arena, gang, start, type)));
+    surround_with_recheck(arena, all, recheck_of_lanes(reducer->plan, reducer->kernel, pieces->whole_loop, reduction));
+    stmt_append(arena, pieces->combine, all);
+}
+
 static void reduce_pieces(struct reducer *reducer)
 {
     int64_t offset = 0;
     FOR_EACH (reduction, reducer->schedule->pieces->reductions) {
-        reduce_across_pieces(reducer, &reduction, offset);
-        offset += MOST_SPREAD_ROWS * (int64_t)reduction.section.base->type->size;
+        const struct hardware *hardware = &reducer->schedule->hardware;
+        (hardware->has_work_items ? reduce_across_groups : reduce_across_pieces)(reducer, &reduction, offset);
+        offset += piece_result_bytes(hardware, &reduction);
     }
 }
 

@@ -32,6 +32,19 @@ static bool fold_constants(struct expr *expr, void *arena)
 
 static struct expr *estimate(struct estimator *estimator, const struct expr *expr, int depth);
 
+/* The index of a loop around a triangular one stands for its middle value. */
+static const struct expr *middle_index(const struct estimator *estimator, const struct variable *index)
+{
+    struct arena *arena = estimator->plan->arena;
+    struct loop_form form;
+    FOR_EACH_OF (loop, find_statements(arena, estimator->schedule->body, STMT_FOR))
+        if (type_is_integer(index->type) && loop_form_match(arena, loop, &form, NULL) && form.index == index)
+            return loop_form_index_at(arena, &form,
+                                      build_binary(arena, OPERATOR_DIVIDE, loop_form_trips(arena, &form),
+                                                   build_integer(arena, &type_int, 2)));
+    return NULL;
+}
+
 /* The host computes each of the kernel's constant locals once. */
 static struct expr *estimate_local(struct estimator *estimator, struct variable *local, int depth)
 {
@@ -40,7 +53,9 @@ static struct expr *estimate_local(struct estimator *estimator, struct variable 
         if (known == local)
             return estimator->values.items[known_at];
     const struct expr *first = first_value(arena, estimator->schedule->body, local);
-    if (!first || depth == DEEPEST_CHAIN || LIST_HAS(estimator->effects.written, local))
+    if (LIST_HAS(estimator->effects.written, local))
+        first = estimator->schedule->flags & ACCC_KERNEL_TEAMS ? middle_index(estimator, local) : NULL;
+    if (!first || depth == DEEPEST_CHAIN)
         return NULL;
     struct expr *value = estimate(estimator, build_cast(arena, local->type, clone_expr(arena, first)), depth + 1);
     if (value && value->operands.count && type_is_arithmetic(local->type)) {
@@ -160,13 +175,14 @@ static void estimate_loops(struct estimator *estimator)
         if (!trips || loop_at == 2)
             break;
     }
+    for (size_t i = 0; i < COUNT_OF(schedule->extents); i++)
+        if (schedule->extents[i])
+            schedule->trips[i] = estimate(estimator, schedule->extents[i], 0);
 }
 
 static struct expr *clause_value(const struct estimator *estimator, enum clause_kind kind, size_t position)
 {
-    const struct clause *clause =
-        directive_clause_for(estimator->kernel->region->construct->directive, kind, estimator->schedule->hardware.kind);
-    return clause && position < clause->values.count ? clause->values.items[position] : NULL;
+    return binding_size(estimator->plan, estimator->kernel, &estimator->schedule->hardware, kind, position);
 }
 
 void estimate_shape(struct plan *plan, struct kernel *kernel)

@@ -180,19 +180,6 @@ static void synchronize(struct team *team, struct stmt *block, bool is_in_step)
     block->children = result;
 }
 
-/* A reduction over a short loop in each of many gangs: a warp does that with no barrier and no local memory. */
-static bool suits_warps(const struct team *team, const struct kernel *kernel)
-{
-    const struct schedule *schedule = team->schedule;
-    if (kernel->form != KERNEL_NEST || !schedule->has_gangs || schedule->finish || schedule->shared.count ||
-        schedule->vector_length || schedule->gangs[0])
-        return false;
-    FOR_EACH_OF (loop, find_outer_loops(team->arena, schedule->body, loop_uses_lanes))
-        if (!loop->loop->accumulators.count)
-            return false;
-    return !schedule->trips[1];
-}
-
 /* What is declared inside a lane loop or a statement that one lane runs is that lane's own. */
 static void share_escaped(struct team *team, const struct stmt *stmt, variable_list escaped)
 {
@@ -224,10 +211,6 @@ static void form_team(struct plan *plan, const struct kernel *kernel, struct sch
         return;
     }
     synchronize(&team, schedule->body, true);
-    if (schedule->hardware.warp && suits_warps(&team, kernel)) {
-        schedule->flags |= ACCC_KERNEL_WARP_GANGS;
-        add_step(plan, schedule, NULL, "one warp for each gang");
-    }
 }
 
 void plan_team(struct plan *plan, struct kernel *kernel)

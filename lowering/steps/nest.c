@@ -41,6 +41,8 @@ struct iteration_request nest_request(const struct nest *nest, bool may_assume)
             LIST_PUSH(arena, request.reduced, reduction.section.base);
     if (!nest->kernel)
         return request;
+    if (nest->schedule->is_apart)
+        request.apart = nest->kernel->arrays;
     FOR_EACH (reduction, nest->kernel->reductions)
         LIST_PUSH(arena, request.reduced, reduction.section.base);
     return request;

@@ -51,6 +51,7 @@ struct nest {
     LIST(struct strip *) strips; /* innermost first */
     struct stmt *body;           /* a block that runs one iteration; null once iterations are interleaved */
 
+    enum layout_kind wanted;          /* by this version, which a step that refuses may deny it */
     bool row_streams, row_prefetches; /* the innermost loop does, and so must stay innermost */
     bool is_grid;                     /* its loops count the work-items of blocks */
     struct stmt *prefetches[3];       /* the calls at each enum prefetch_site */

@@ -14,6 +14,8 @@
 #include "lowering/steps/strips.h"
 #include "runtime/include/accc_abi.h"
 
+enum { SCRATCH_GRAIN = 64 };
+
 /* The inner loop, and the rest of the nest's body as it lies around that loop. */
 struct layout_of_body {
     struct stmt *loop;
@@ -139,8 +141,9 @@ static bool uses_only_constants(const struct nest *nest)
 static const char *shape_obstacle(const struct nest *nest, const struct step *step)
 {
     const struct loop_plan *group = nest->loops.items[0]->loop;
-    if (nest->schedule->hardware.has_work_items || !group->gang_dimension)
-        return "the nest's gangs are not threads";
+    bool has_work_items = nest->schedule->hardware.has_work_items;
+    if (!group->gang_dimension || (has_work_items && (group->uses_lanes || !step->loop->loop->uses_lanes)))
+        return "the nest has no gangs, or the loop has not their work-items";
     if (!nest->body || nest->strips.count || nest->row_streams || nest->row_prefetches)
         return "the nest has strips, or streams or prefetches along its row";
     bool are_straight = loop_is_parallel_on(step->loop, nest->schedule->hardware.kind) &&
@@ -149,7 +152,7 @@ static const char *shape_obstacle(const struct nest *nest, const struct step *st
         are_straight &= loop_can_be_cut(nest->plan->arena, loop, 0);
     if (!are_straight)
         return "the inner loop is sequential, or an index does not go straight to its limit";
-    return step->length ? NULL : "the host cannot estimate the trip counts";
+    return step->length || has_work_items ? NULL : "the host cannot estimate the trip counts";
 }
 
 static const char *spread_obstacle(struct nest *nest, const struct step *step, struct layout_of_body *layout)
@@ -177,10 +180,18 @@ static const char *spread_obstacle(struct nest *nest, const struct step *step, s
 /* ---- Rewriting ---- */
 
 /* Declares the logarithm of the number of pieces. The host chooses it from estimates, so the kernel makes sure that the
- * partial results fit. */
+ * partial results fit. Work-groups take one piece each, and there are as many pieces as that allows. */
 static struct expr *declare_halvings(struct nest *nest, const struct step *step, const struct expr *rows)
 {
     struct arena *arena = nest->plan->arena;
+    if (nest->schedule->hardware.has_work_items) {
+        struct expr *each = build_binary(arena, OPERATOR_DIVIDE, build_provided(arena, "gangs", &type_unsigned_long),
+                                         with_integer(arena, OPERATOR_MAX, rows, 1));
+        each = with_integer(arena, OPERATOR_BIT_OR, each, 1);
+        struct expr *zeros = build_library_call(arena, "__builtin_clzl", &type_int, (expr_list){&each, 1});
+        return nest_declare(nest, "halvings",
+                            build_binary(arena, OPERATOR_SUBTRACT, build_integer(arena, &type_int, 63), zeros));
+    }
     struct variable *asked = build_temporary(arena, "asked", &type_int);
     LIST_PUSH(arena, nest->kernel->parameters,
               ARENA_NEW(arena, struct parameter, .name = "(pieces)", .kind = ACCC_PARAMETER_VALUE, .variable = asked,
@@ -208,7 +219,7 @@ static struct expr *row_number(struct nest *nest)
     return number;
 }
 
-/* A sequential copy of the nest, with `combine` in place of the inner loop. */
+/* A copy of the nest, with `combine` in place of the inner loop. Work-items share it, unless it has reductions. */
 static void make_finish(struct nest *nest, struct pieces *pieces, const struct stmt *inner)
 {
     struct arena *arena = nest->plan->arena;
@@ -220,6 +231,14 @@ static void make_finish(struct nest *nest, struct pieces *pieces, const struct s
         if (original == inner)
             pieces->combine = loops.items[original_at];
     *pieces->combine = *build_block(arena);
+    if (nest->schedule->hardware.has_work_items && nest_request(nest, false).reduced.count) {
+        wrap_in(arena, copy, STMT_LEADER);
+    } else if (nest->schedule->hardware.has_work_items) {
+        for (size_t i = 0; i < nest->loops.count; i++)
+            loops.items[i]->loop->is_parallel = true;
+        copy->loop->depth = (int)nest->loops.count;
+        copy->loop->uses_lanes = true;
+    }
     struct stmt *uses = build_block(arena), *finish = nest->schedule->finish = build_block(arena);
     copy = build_if(arena, clone_expr(arena, pieces->halvings), copy, NULL);
     LIST_PUSH(arena, uses->children, copy);
@@ -235,7 +254,11 @@ static void reserve_partials(struct nest *nest, const struct step *step, reducti
     struct arena *arena = nest->plan->arena;
     int64_t bytes = 0, least = 2 * (int64_t)ACCC_LARGEST_FUSED_PARTIAL;
     FOR_EACH (reduction, reductions)
-        bytes += MOST_SPREAD_ROWS * (int64_t)reduction.section.base->type->size;
+        bytes += piece_result_bytes(&nest->schedule->hardware, &reduction);
+    if (nest->schedule->hardware.has_work_items) {
+        nest->schedule->partial_bytes = build_integer(arena, &type_long, (bytes | (SCRATCH_GRAIN - 1)) + 1);
+        return;
+    }
     nest->schedule->partial_bytes = value_or_zero(arena, clone_expr(arena, step->length),
                                                   build_integer(arena, &type_long, bytes > least ? bytes : least));
 }
@@ -372,6 +395,11 @@ const char *step_spread(struct nest *nest, const struct step *step)
         return obstacle;
 
     struct pieces *pieces = plan_pieces(nest, step, layout.own);
+    if (nest->schedule->hardware.has_work_items) {
+        nest->schedule->layout = LAYOUT_PIECES;
+        nest->schedule->extents[0] = clone_expr(arena, pieces->rows);
+        nest->schedule->extents[1] = group_trips(arena, (stmt_list){&layout.loop, 1});
+    }
     if (layout.after.count) {
         make_finish(nest, pieces, step->loop);
         reserve_partials(nest, step, layout.own);

@@ -326,7 +326,9 @@ enum {
     ACCC_ONLY_EQUATED = 1,      /* with its partner, which may therefore be of another array */
     ACCC_MAY_BE_END = 2,        /* the kernel compares it or steps back from it, so it may point just past its array */
     ACCC_MAY_LEAVE_SECTION = 4, /* its section is an enclosing construct's, and what it points into counts too */
-    ACCC_LOOKS_BACK = 8         /* all that the kernel reaches through it lies before it */
+    ACCC_LOOKS_BACK = 8,        /* all that the kernel reaches through it lies before it */
+    ACCC_FOLLOWED = 16,         /* OpenCL code may use what it points to */
+    ACCC_STORED_THROUGH = 32    /* and change that */
 };
 
 struct accc_parameter {
@@ -353,9 +355,19 @@ enum {
     ACCC_KERNEL_UNEVEN = 2,        /* iterations may differ in cost */
     ACCC_KERNEL_ONE_LANE = 4,      /* OpenCL: work-groups of one work-item */
     ACCC_KERNEL_USES_HEAP = 8,     /* OpenCL: its own code may allocate; routines say so for theirs */
-    ACCC_KERNEL_WARP_GANGS = 16,   /* OpenCL: each gang is a warp or a part of one, where the device has them */
+    ACCC_KERNEL_WARP_GANGS = 16,   /* OpenCL: a work-group may hold several gangs, where the device has warps */
     ACCC_KERNEL_COSTLY_GANGS = 32, /* OpenCL: a gang has much to do besides its iterations */
-    ACCC_KERNEL_PRINTS = 2048,     /* OpenCL: its own code may send text to the host; routines say so for theirs */
+    /* These describe one of a kernel's versions for OpenCL. */
+    /* It runs if a parameter may reach what is stored through another, since the versions before it assume not. */
+    ACCC_KERNEL_SELDOM = 1 << 17,
+    ACCC_KERNEL_TEAMS = 1 << 18,      /* a gang takes an iteration of a nest, and its lanes share the body's loops */
+    ACCC_KERNEL_PIECES = 1 << 19,     /* the same, but spare gangs take pieces of the body's loop */
+    ACCC_KERNEL_RELAY = 1 << 20,      /* a gang takes a few iterations, and its lanes feed their sequential loops */
+    ACCC_KERNEL_ROWS = 1 << 21,       /* neighbouring elements belong to the body's loops, and not to the nest's */
+    ACCC_KERNEL_COLUMNS = 1 << 22,    /* the opposite */
+    ACCC_KERNEL_COMBINES = 1 << 23,   /* lanes combine results after the body's loops */
+    ACCC_KERNEL_FITS_TEAMS = 1 << 24, /* each warp divides itself into gangs, by the lengths of the body's loops */
+    ACCC_KERNEL_PRINTS = 2048,        /* OpenCL: its own code may send text to the host; routines say so for theirs */
     ACCC_KERNEL_USES_QUEUE = 4096, /* OpenCL: likewise a stop or a call, which the host serves before any later work */
     ACCC_KERNEL_ONE_STEP =
         64 /* OpenCL: the grid has exact trips and no scratch memory, and needs a work-item for each */
@@ -402,6 +414,9 @@ struct accc_shape {
     /* Null, or the values for the kernel's `fusion`. The launch may then be held back until the chain ends. */
     const long *values;
     const struct accc_chain *chain;
+    /* OpenCL: null, or the version of the kernel that this shape is for; and null, or the shape of another version. */
+    struct accc_kernel *version;
+    const struct accc_shape *next;
 };
 
 /* Runs or queues a kernel on the region's device. `shape` is for the region's target. */

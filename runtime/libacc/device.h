@@ -29,7 +29,10 @@ struct device_description {
     size_t memory_bytes;
     acc_device_t vendor_type; /* acc_device_nvidia, acc_device_radeon or acc_device_none */
     bool is_gpu;              /* or another accelerator: anything but the host's own cores */
-    void *handle;             /* the driver's */
+    /* The work-items that keep it busy, if they may share the loops inside a nest; else 0. */
+    size_t resident_lanes;
+    bool has_warps;
+    void *handle; /* the driver's */
 };
 
 /* Where the device keeps a variable that the kernel's routines use. */
@@ -60,6 +63,12 @@ struct device_launch {
 static inline struct accc_pointer *parameter_pointer(const struct accc_parameter *parameter, const void *arguments)
 {
     return (struct accc_pointer *)((const char *)arguments + parameter->offset);
+}
+
+/* What an OpenCL device is to run. */
+static inline struct accc_kernel *shape_kernel(const struct accc_shape *shape, const struct accc_kernel *kernel)
+{
+    return shape->version ? shape->version : (struct accc_kernel *)kernel;
 }
 
 struct device_driver {

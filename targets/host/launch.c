@@ -1,5 +1,6 @@
 /* The host's side of a compute construct: its copies of scalars, the code between kernels, and each launch. */
 #include "accc_abi.h"
+#include "lowering/device_code.h"
 #include "lowering/rewrite.h"
 #include "lowering/slicing/slicing.h"
 #include "targets/host/clauses.h"
@@ -75,47 +76,72 @@ static void print_pointers(struct printer *printer, const struct kernel *kernel,
                   print_expr(printer, parameter->value, PRECEDENCE_UNARY));
 }
 
-static void print_field(struct printer *printer, const char *field, const struct expr *value)
+static void print_field(struct printer *printer, const char *shape, const char *field, const struct expr *value)
 {
     if (value)
-        PRINT(printer, "__acc_shape.%s = %s;", field, print_expr(printer, value, PRECEDENCE_ASSIGN));
+        PRINT(printer, "%s.%s = %s;", shape, field, print_expr(printer, value, PRECEDENCE_ASSIGN));
 }
 
-static void print_shape(struct printer *printer, const struct schedule *schedule)
+static void print_shape(struct printer *printer, const char *shape, const struct schedule *schedule)
 {
     FOR_EACH (declaration, schedule->host_values)
         print_stmt(printer, declaration);
     for (size_t i = 0; i < COUNT_OF(schedule->gangs); i++) {
-        print_field(printer, FORMAT("gangs[%zu]", i), schedule->gangs[i]);
-        print_field(printer, FORMAT("trips[%zu]", i), schedule->trips[i]);
+        print_field(printer, shape, FORMAT("gangs[%zu]", i), schedule->gangs[i]);
+        print_field(printer, shape, FORMAT("trips[%zu]", i), schedule->trips[i]);
     }
-    print_field(printer, "workers", schedule->workers);
-    print_field(printer, "vector_length", schedule->vector_length);
+    print_field(printer, shape, "workers", schedule->workers);
+    print_field(printer, shape, "vector_length", schedule->vector_length);
     if (schedule->work)
-        PRINT(printer, "__acc_shape.work = (long)__acc_fmin_number(1e15, %s);",
+        PRINT(printer, "%s.work = (long)__acc_fmin_number(1e15, %s);", shape,
               print_expr(printer, schedule->work, PRECEDENCE_ASSIGN));
-    print_field(printer, "partial_bytes", schedule->partial_bytes);
-    print_field(printer, "gang_bytes", schedule->gang_bytes);
-    print_field(printer, "lane_bytes", schedule->lane_bytes);
+    print_field(printer, shape, "partial_bytes", schedule->partial_bytes);
+    print_field(printer, shape, "gang_bytes", schedule->gang_bytes);
+    print_field(printer, shape, "lane_bytes", schedule->lane_bytes);
     if (schedule->row_lanes)
-        PRINT(printer, "__acc_shape.row_lanes = %d;", schedule->row_lanes);
+        PRINT(printer, "%s.row_lanes = %d;", shape, schedule->row_lanes);
+}
+
+/* Each version's shape starts as a copy of the blank one, and leads to the next. */
+static void print_opencl_shapes(struct printer *printer, const struct kernel *kernel)
+{
+    const struct schedule *first = kernel->schedules[DEVICE_OPENCL];
+    int number = 0;
+    for (const struct schedule *version = first->next; version; version = version->next, number++) {
+        const char *shape = FORMAT("__acc_shapes[%d]", number);
+        PRINT(printer, "%s = __acc_shape;\n%s.version = &__acc_kernel_%s;", shape, shape,
+              device_version_name(printer->arena, kernel, version));
+        if (version->next)
+            PRINT(printer, "%s.next = &__acc_shapes[%d];", shape, number + 1);
+        print_shape(printer, shape, version);
+    }
+    if (number)
+        PRINT(printer, "__acc_shape.next = __acc_shapes;");
+    print_shape(printer, "__acc_shape", first);
 }
 
 static void print_values_and_shape(struct printer *printer, const struct kernel *kernel, const char *target,
                                    const char *fusion)
 {
-    PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0, 0, %s};", fusion);
+    const struct schedule *opencl = kernel->schedules[DEVICE_OPENCL];
+    int others = 0;
+    for (const struct schedule *version = opencl; version && version->next; version = version->next)
+        others++;
+    PRINT(printer, "struct accc_shape __acc_shape = {{0, 0, 0}, 0, 0, {-1, -1, -1}, -1, 0, 0, 0, 0, %s, 0, 0};",
+          fusion);
+    if (others)
+        PRINT(printer, "struct accc_shape __acc_shapes[%d];", others);
     FOR_EACH (parameter, kernel->parameters)
         if (parameter->kind == ACCC_PARAMETER_VALUE)
             PRINT(printer, "%s = %s;", argument_field(printer, kernel, parameter_at),
                   print_expr(printer, parameter->value, PRECEDENCE_UNARY));
-    if (kernel->schedules[DEVICE_OPENCL]) {
+    if (opencl) {
         PRINT(printer, "if (%s == ACCC_TARGET_OPENCL) {", target);
-        print_shape(printer, kernel->schedules[DEVICE_OPENCL]);
+        print_opencl_shapes(printer, kernel);
         PRINT(printer, "} else {");
     }
-    print_shape(printer, kernel->schedules[DEVICE_CPU]);
-    if (kernel->schedules[DEVICE_OPENCL])
+    print_shape(printer, "__acc_shape", kernel->schedules[DEVICE_CPU]);
+    if (opencl)
         PRINT(printer, "}");
 }
 

@@ -13,6 +13,11 @@ static const char *file_at(struct printer *printer, size_t offset)
     return text_quote(printer->arena, source_position(printer->plan->unit->source, offset).file);
 }
 
+static const char *name_of(struct printer *printer, const struct device_function *function)
+{
+    return device_version_name(printer->arena, function->kernel, function->schedule);
+}
+
 void host_declare_module(struct printer *printer, const struct device_code *code)
 {
     PRINT(printer, "static struct accc_module __acc_module;");
@@ -24,8 +29,9 @@ void host_declare_module(struct printer *printer, const struct device_code *code
               plan_line(printer->plan, offset), host_site_details(printer, construct));
     }
     FOR_EACH (function, code->kernels) {
-        PRINT(printer, "static struct accc_kernel __acc_kernel_%s;", function->kernel->name);
-        multicore_print_arguments(printer, function->kernel);
+        PRINT(printer, "static struct accc_kernel __acc_kernel_%s;", name_of(printer, function));
+        if (device_is_first_version(function))
+            multicore_print_arguments(printer, function->kernel);
     }
 }
 
@@ -75,12 +81,13 @@ static void print_kernel(struct printer *printer, const struct device_function *
 {
     const struct kernel *kernel = function->kernel;
     const struct schedule *cpu = kernel->schedules[DEVICE_CPU];
-    const struct schedule *opencl = kernel->schedules[DEVICE_OPENCL];
+    const struct schedule *opencl = kernel->schedules[DEVICE_OPENCL] ? function->schedule : NULL;
     const char *name = kernel->name;
     const char *needs = print_needs(printer, function);
-    const char *fusion = host_define_fusion(printer, kernel);
-    print_parameters(printer, kernel);
-    PRINT(printer, "static struct accc_kernel __acc_kernel_%s = {", name);
+    const char *fusion = device_is_first_version(function) ? host_define_fusion(printer, kernel) : "0";
+    if (device_is_first_version(function))
+        print_parameters(printer, kernel);
+    PRINT(printer, "static struct accc_kernel __acc_kernel_%s = {", name_of(printer, function));
     PRINT(printer, "&__acc_site_%d, __acc_parameters_%s, %zu, sizeof(struct __acc_arguments_%s),",
           kernel->region->construct->number, name, kernel->parameters.count, name);
     PRINT(printer, "%u, __acc_run_%s, %s,", cpu->flags, name, cpu->finish ? FORMAT("__acc_finish_%s", name) : "0");
@@ -123,7 +130,7 @@ void host_define_module(struct printer *printer, const struct device_code *code)
     print_globals(printer, code);
     PRINT(printer, "static struct accc_kernel *const __acc_kernels[] = {");
     FOR_EACH (function, code->kernels)
-        PRINT(printer, "&__acc_kernel_%s,", function->kernel->name);
+        PRINT(printer, "&__acc_kernel_%s,", name_of(printer, function));
     PRINT(printer, "0\n};\nstatic struct accc_module __acc_module = {");
     PRINT(printer, "%d, %u, %s, %s,", ACCC_ABI_VERSION, plan->options->targets,
           file_at(printer, plan->unit->source->length - 1), source_literal(printer, code->declarations));

@@ -99,7 +99,8 @@ const char *host_print_unit(struct plan *plan, const struct device_code *device_
                                           multicore_library_text),
                              print_users_text(plan, device_code)};
     FOR_EACH (function, device_code->kernels)
-        LIST_PUSH(arena, unit.kernels, (struct placed_kernel){function->kernel});
+        if (device_is_first_version(function))
+            LIST_PUSH(arena, unit.kernels, (struct placed_kernel){function->kernel});
     const char *whole = print_part(&unit, 0);
     int count = parts_assign(plan, unit.kernels);
     unit.hash = count ? hash_string(plan->options->flags_hash, whole) : 0;

@@ -101,6 +101,7 @@ static const char *print_routine(struct printer *printer, const struct device_fu
 static const char *print_parameters(struct printer *printer, const struct device_function *function)
 {
     struct text list = {.arena = printer->arena};
+    const struct schedule *schedule = function->schedule;
     FOR_EACH (parameter, function->kernel->parameters) {
         const struct variable *variable = parameter->variable;
         const char *name = print_bind(printer, variable);
@@ -109,10 +110,13 @@ static const char *print_parameters(struct printer *printer, const struct device
             text_format(&list, "%s,\n    ", declarator);
             continue;
         }
-        text_format(&list, "__global char *buffer_%s, long offset_%s,\n    ", name, name);
+        bool is_restricted =
+            schedule->is_apart && (schedule->restricts_stores || !(parameter->flags & ACCC_STORED_THROUGH));
+        text_format(&list, "__global char *%sbuffer_%s, long offset_%s,\n    ", is_restricted ? "restrict " : "", name,
+                    name);
         /* A pointer that is only tested may have a null buffer and not be null. */
         PRINT(printer, "%s = ACC_AT(%s, %sbuffer_%s + offset_%s);", declarator, print_type(printer, variable->type),
-              parameter->is_followed ? "" : "(ulong)", name, name);
+              parameter->flags & ACCC_FOLLOWED ? "" : "(ulong)", name, name);
     }
     text_add(&list, "__global char *acc_scratch, acc_launch acc_shape, acc_globals acc_addresses");
     return list.data;
@@ -122,7 +126,7 @@ static void print_prologue(struct printer *printer, const char *start)
 {
     const struct opencl_function *current = opencl_current(printer);
     text_add(printer->out, start);
-    PRINT(printer, "ACC_%s_GANGS;", current->schedule->flags & ACCC_KERNEL_WARP_GANGS ? "WARP" : "GROUP");
+    PRINT(printer, "ACC_GROUP_GANGS;");
     if (current->slot_bytes)
         PRINT(printer, "__local ulong acc_slots[ACC_SLOTS * %lu] __attribute__((aligned(16)));",
               (unsigned long)((current->slot_bytes + 7) / 8));
@@ -174,7 +178,7 @@ static void print_piece(struct printer *printer, struct device_code *code, struc
 {
     const struct kernel *kernel = function->kernel;
     struct text source = {.arena = printer->arena};
-    struct opencl_function current = {code, function, kernel ? kernel->schedules[DEVICE_OPENCL] : NULL,
+    struct opencl_function current = {code, function, function->schedule,
                                       .offset = kernel ? kernel->offset : function->body->span.begin};
     printer->out = &source;
     printer->context = &current;

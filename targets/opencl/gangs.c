@@ -57,6 +57,30 @@ static void open_unrolled_lanes(struct printer *printer, const struct printed_lo
     print_indices(printer, loop, 1, FORMAT("(acc_lane + %s * acc_lanes)", step));
 }
 
+/* The warp takes a batch of iterations, finds the lengths of their lanes' loops, and forms teams for them. */
+static int open_fitted_teams(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
+{
+    size_t count = (size_t)loop->loop->depth;
+    const char *total = print_product(printer, loops, count), *batch = print_temporary(printer, "batch");
+    const char *first = print_temporary(printer, "first"), *end = print_temporary(printer, "end");
+    const char *length = print_temporary(printer, "seen");
+    PRINT(printer, "const uint %s = acc_batch(%s, ACC_TEAMS);", batch, total);
+    PRINT(printer, "for (ulong %s = ACC_TEAM * %s; %s < %s; %s += ACC_STEP(ACC_TEAMS * %s)) {", first, batch, first,
+          total, first, batch);
+    PRINT(printer, "ulong %s = min(%s + %s, (ulong)%s), %s = 0;", end, first, batch, total, length);
+    size_t scope = print_enter_scope(printer);
+    PRINT(printer, "if (%s + get_local_id(0) < %s) {", first, end);
+    loops->counter = &type_unsigned_long;
+    print_indices(printer, loops, count, FORMAT("(%s + get_local_id(0))", first));
+    PRINT(printer, "%s = %s;\n}", length,
+          print_expr(printer, group_row(loop)->body->children.items[0]->value, PRECEDENCE_ASSIGN));
+    print_leave_scope(printer, scope);
+    PRINT(printer, "ACC_JOIN_TEAM(acc_fit_team(%s, %s));", length, batch);
+    open_strided(printer, loops, count, FORMAT("min(%s + (get_local_id(0) >> (31 - clz(acc_lanes))), %s)", first, end),
+                 end, "(get_local_size(0) >> (31 - clz(acc_lanes)))");
+    return 2;
+}
+
 static int open_shared_loop(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
 {
     const struct opencl_function *current = opencl_current(printer);
@@ -73,6 +97,13 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
     }
     if (current->schedule && current->schedule->grid_rank)
         return open_grid(printer, loop, loops);
+    if (plan->fits_teams)
+        return open_fitted_teams(printer, loop, loops);
+    if (current->schedule && current->schedule->flags & ACCC_KERNEL_WARP_GANGS) {
+        PRINT(printer, "{\nACC_JOIN_TEAM(get_local_size(0));");
+        open_strided(printer, loops, count, "ACC_TEAM", total, "ACC_TEAMS");
+        return 2;
+    }
     if (current->schedule && current->function->kernel->form == KERNEL_NEST) {
         open_strided(printer, loops, count, "acc_gang", total, "acc_gangs");
         return 1;

@@ -21,10 +21,11 @@ struct chooser {
 
 /* ---- nest.c ---- */
 
-/* All that comes before the nest is shared out. `spreads` says whether its own iterations are likely to get the lanes.
- */
-void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const struct nest *nest));
-/* It comes before choose_steps, and returns whether it has left that nothing to do. */
+/* Brings into the nest the loops that can join it, in their best order. */
+void choose_shape(struct nest *nest);
+/* The rest of what comes before the nest is shared out. */
+void choose_steps(struct nest *nest, hint_list hints);
+/* It comes before those, and returns whether it has left them nothing to do. */
 bool choose_affine_steps(struct nest *nest);
 /* Interchanges loops so that the innermost is the one that best steps through neighbouring elements. */
 void order_by_stride(struct nest *nest);
@@ -48,6 +49,15 @@ bool choose_interleaving(struct chooser *chooser);
  */
 bool choose_simd_lanes(struct nest *group, struct step *step);
 void report_no_lanes(struct plan *plan, struct schedule *schedule, const struct stmt *loop, const char *why);
+
+/* ---- layouts.c ---- */
+
+/* For a group other than a kernel's nest: whether work-items are better spent on it than on the loops inside it. */
+bool spreads_over_work_items(const struct nest *group);
+/* The layouts that may suit a nest, with a bit for each. Sets the flags by which libacc chooses among them. */
+unsigned choose_layouts(struct nest *nest);
+/* ACCC_KERNEL_ROWS, ACCC_KERNEL_COLUMNS or 0, from the strides of a nest's innermost loop and of one in its body. */
+unsigned direction_of(struct strides outer, struct strides inner);
 
 /* ---- trips.c ---- */
 
@@ -74,6 +84,8 @@ void choose_cache_tiles(struct chooser *chooser);
 
 /* ---- pieces.c ---- */
 
+/* The loop of the body that gangs should be able to share too; or null. */
+struct stmt *loop_to_spread(struct nest *nest);
 /* For a nest that has been shared out. */
 void choose_pieces(struct nest *nest);
 

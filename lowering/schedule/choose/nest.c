@@ -139,23 +139,29 @@ bool choose_affine_steps(struct nest *nest)
     return step_apply(nest, (struct step){.kind = STEP_RESCHEDULE}) && !nest->body;
 }
 
-void choose_steps(struct nest *nest, hint_list hints, bool (*spreads)(const struct nest *nest))
+void choose_shape(struct nest *nest)
 {
-    struct chooser chooser = {nest, nest->plan->arena, &nest->schedule->hardware, .hints = hints};
+    struct chooser chooser = {nest, nest->plan->arena, &nest->schedule->hardware};
     collapse_all(nest);
     gather_sweeps(&chooser);
     order_by_stride(nest);
     keep_elements(&chooser);
+}
+
+void choose_steps(struct nest *nest, hint_list hints)
+{
+    struct chooser chooser = {nest, nest->plan->arena, &nest->schedule->hardware, .hints = hints};
+    if (nest->wanted != LAYOUT_GRID) {
+        cache_hints_decline(hints, "a work-group shares out an inner loop, and not the nest");
+        return;
+    }
     if (chooser.hardware->cache_line) {
         cache_hints_decline(hints, "it stays in the cache, or the innermost parallel loop does not step through it");
         choose_streams(&chooser);
         find_leading_accesses(&chooser);
     }
-    bool may_stage = chooser.hardware->local_bytes && spreads(nest);
-    if (chooser.hardware->local_bytes && !may_stage)
-        cache_hints_decline(hints, "a work-group shares out an inner loop, and not the nest");
-    if ((may_stage && choose_staging(&chooser)) || choose_dot_tiles(&chooser) || choose_jam(&chooser) ||
-        choose_interleaving(&chooser))
+    if ((chooser.hardware->local_bytes && choose_staging(&chooser)) || choose_dot_tiles(&chooser) ||
+        choose_jam(&chooser) || choose_interleaving(&chooser))
         return;
     choose_row_prefetches(&chooser);
     choose_cache_tiles(&chooser);

@@ -9,7 +9,9 @@
 enum {
     PIECE_OPERATIONS = 16384, /* roughly the least that a piece should have */
     ALIGNED_PIECE = 256,      /* iterations from which pieces start on a multiple of GRAIN */
-    GRAIN = 16
+    GRAIN = 16,
+    MOST_ROWS_FOR_GROUPS = 1024,
+    FEWEST_TRIPS_FOR_GROUPS = 8192
 };
 
 /* For the whole loop and not a slice of it, so that results do not depend on how libacc cuts the nest. */
@@ -28,6 +30,8 @@ static struct step spread_step(struct nest *nest, struct stmt *loop, int shortes
 {
     struct arena *arena = nest->plan->arena;
     struct step step = {STEP_SPREAD, loop, .size = grain};
+    if (nest->schedule->hardware.has_work_items)
+        return step;
     struct expr *arguments[] = {trips_on_host(nest, nest->loops), trips_on_host(nest, (stmt_list){&loop, 1}),
                                 build_integer(arena, &type_unsigned_long, shortest),
                                 build_integer(arena, &type_unsigned_long, MOST_SPREAD_ROWS)};
@@ -88,12 +92,12 @@ static bool walks_short_rows(struct arena *arena, const struct stmt *loop, int64
 static bool may_have_few_rows(const struct nest *nest, struct stmt *inner)
 {
     struct arena *arena = nest->plan->arena;
-    int64_t known = 1;
+    int64_t known = 1, most = nest->schedule->hardware.has_work_items ? MOST_ROWS_FOR_GROUPS : MOST_SPREAD_ROWS;
     int unknown = 0;
     FOR_EACH (loop, nest->loops) {
         int64_t trips = likely_trips(arena, loop);
         unknown += trips < 0;
-        if (unknown > 1 || trips >= MOST_SPREAD_ROWS || (known *= trips < 0 ? 1 : trips) >= MOST_SPREAD_ROWS)
+        if (unknown > 1 || trips >= most || (known *= trips < 0 ? 1 : trips) >= most)
             return false;
     }
     variable_list outer = effects_of_expr(arena, group_trips(arena, nest->loops)).used;
@@ -103,10 +107,30 @@ static bool may_have_few_rows(const struct nest *nest, struct stmt *inner)
     return likely_trips(arena, inner) >= 0;
 }
 
+static int shortest_piece(const struct nest *nest, const struct stmt *loop)
+{
+    return nest->schedule->hardware.has_work_items
+               ? FEWEST_TRIPS_FOR_GROUPS / 2
+               : 1 + (int)(PIECE_OPERATIONS / operations_in(nest->plan->arena, loop));
+}
+
+struct stmt *loop_to_spread(struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    struct stmt *loop = main_loop(arena, nest->body);
+    if (!loop || nest->kernel->is_fallback || !may_have_few_rows(nest, loop))
+        return NULL;
+    int64_t fewest = 2L * shortest_piece(nest, loop);
+    if (nest->schedule->hardware.has_work_items &&
+        !(trips_on_host(nest, nest->loops) && trips_on_host(nest, (stmt_list){&loop, 1})))
+        return NULL;
+    return loop_can_be_cut(arena, loop, fewest) && !walks_short_rows(arena, loop, fewest) ? loop : NULL;
+}
+
 void choose_pieces(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
-    if (nest->schedule->hardware.has_work_items || !nest->body || nest->strips.count)
+    if (!nest->body || nest->strips.count)
         return;
     if (nest->plan->options->steps) {
         FOR_EACH_OF (loop, find_outer_loops(arena, nest->body, loop_is_parallel))
@@ -114,10 +138,10 @@ void choose_pieces(struct nest *nest)
                 break;
         return;
     }
-    struct stmt *loop = main_loop(arena, nest->body);
-    if (!loop || nest->kernel->is_fallback || !may_have_few_rows(nest, loop))
-        return;
-    int shortest = 1 + (int)(PIECE_OPERATIONS / operations_in(arena, loop));
-    if (loop_can_be_cut(arena, loop, 2L * shortest) && !walks_short_rows(arena, loop, 2L * shortest))
-        step_apply(nest, spread_step(nest, loop, shortest, shortest >= ALIGNED_PIECE ? GRAIN : 1));
+    const struct hardware *hardware = &nest->schedule->hardware;
+    struct stmt *loop = hardware->has_work_items && nest->wanted != LAYOUT_PIECES ? NULL : loop_to_spread(nest);
+    int shortest = loop ? shortest_piece(nest, loop) : 0;
+    int grain = hardware->has_work_items ? hardware->block_lanes : shortest >= ALIGNED_PIECE ? GRAIN : 1;
+    if (loop)
+        step_apply(nest, spread_step(nest, loop, shortest, grain));
 }

@@ -117,7 +117,7 @@ static bool is_left_alone(const struct chooser *chooser)
     const struct nest *nest = chooser->nest;
     enum device_kind kind = chooser->hardware->kind;
     struct cost cost = cost_of_iteration(chooser->arena, nest_loop(nest, 0));
-    bool is_shaped = directive_clause_for(nest->kernel->region->construct->directive, CLAUSE_VECTOR_LENGTH, kind);
+    bool is_shaped = binding_size(nest->plan, nest->kernel, chooser->hardware, CLAUSE_VECTOR_LENGTH, 0);
     FOR_EACH (loop, nest->loops)
         is_shaped |= directive_clause_for(loop->loop->directive, CLAUSE_TILE, kind) != NULL;
     return !chooser->hints.count && (is_shaped || cost.library_calls || cost.floating_operations > MOST_OPERATIONS);

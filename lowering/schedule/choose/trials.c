@@ -119,8 +119,7 @@ static void offer(struct nest *nest, enum step_kind kind, const char *operand)
 /* Whether gangs might share an inner loop, provided that the nest gets no strips. */
 static bool may_spread(const struct nest *nest)
 {
-    return !nest->schedule->hardware.has_work_items && nest->body &&
-           find_outer_loops(nest->plan->arena, nest->body, loop_is_parallel).count;
+    return nest->body && find_outer_loops(nest->plan->arena, nest->body, loop_is_parallel).count;
 }
 
 /* Most offers follow an order in which they have a chance, since few steps are legal once the body is jammed. */

@@ -9,6 +9,7 @@
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/fusion/batch.h"
 #include "runtime/libacc/launch/launch.h"
+#include "runtime/libacc/launch/versions.h"
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/profile/events.h"
 #include "runtime/libacc/split/split.h"
@@ -191,6 +192,9 @@ __attribute__((noinline)) static void launch_anywhere(struct accc_region *region
     if (construct->may_take_shortcut)
         leave_shortcut(construct);
     bool is_in_place = runs_in_place(directive);
+    struct accc_shape room[2];
+    if (region->target == ACCC_TARGET_OPENCL)
+        shape = versions_choose(directive->device->description, kernel, shape, room);
     struct profile_scope *profiled = profile_is_on() ? profile_launch_begin(directive, kernel, shape) : NULL;
     if (is_in_place && region->target == ACCC_TARGET_MULTICORE)
         cpu_run_on_device(directive->device->context, kernel, arguments, shape, NULL);
@@ -231,7 +235,11 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
         }
         leave_shortcut(construct);
     }
-    if (plan_take_answer(kernel, arguments, shape, slice))
+    struct accc_shape room[2];
+    if (slice->target == ACCC_TARGET_OPENCL)
+        shape = versions_choose(construct->directive.device->description, kernel, shape, room);
+    /* Parts are planned before their pointers are translated. */
+    if (plan_take_answer(kernel, arguments, shape->next ? shape->next : shape, slice))
         return 1;
     struct split_plan *plan = slice->state;
     struct accc_shape whole = plan->parts[DEVICE_WHOLE].shape;

@@ -8,6 +8,7 @@
 #include "runtime/libacc/launch/gather.h"
 #include "runtime/libacc/launch/globals.h"
 #include "runtime/libacc/launch/managed.h"
+#include "runtime/libacc/launch/versions.h"
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/queue/launch_memory.h"
 
@@ -348,6 +349,9 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
     preparation.arguments = launch->arguments;
     if (is_translated)
         translate_and_unlock(&preparation, launch);
+    if (shape->next && !versions_arrays_are_apart(launch, arguments))
+        launch->shape = *shape->next;
+    launch->shape.next = NULL;
 
     take_snapshots(&preparation);
     (check_is_on() ? check_launch : managed_launch)(channel, launch);

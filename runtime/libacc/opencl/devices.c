@@ -177,6 +177,8 @@ static void insert(struct opencl_device *device)
         .memory_bytes = device->memory_bytes,
         .vendor_type = device->vendor_type,
         .is_gpu = device->limits.is_gpu,
+        .resident_lanes = shape_resident_lanes(&device->limits),
+        .has_warps = device->limits.has_warps,
         .handle = device,
     };
 }

@@ -97,13 +97,12 @@ struct profile_event describe_event(acc_event_t type, const struct accc_site *si
 static void describe_opencl_shape(acc_launch_event_info *launch, const struct opencl_device *device,
                                   const struct accc_kernel *kernel, const struct accc_shape *shape, size_t gangs[3])
 {
-    struct launch_shape chosen = shape_choose(&device->limits, MOST_LANES, kernel, shape);
+    struct launch_shape chosen = shape_choose(&device->limits, MOST_LANES, shape_kernel(shape, kernel), shape);
     for (int i = 0; i < 3; i++)
         gangs[i] = chosen.header.gangs[i];
     size_t lanes = chosen.lanes[0] * chosen.lanes[1] * chosen.lanes[2];
-    size_t groups = chosen.groups[0] * chosen.groups[1] * chosen.groups[2];
-    bool has_warp_gangs = gangs[0] * gangs[1] * gangs[2] > groups;
-    launch->vector_length = has_warp_gangs ? chosen.lanes[0] : lanes;
+    launch->vector_length = chosen.has_warp_gangs ? chosen.lanes[0] : lanes;
+    launch->num_workers = lanes / launch->vector_length;
 }
 
 void describe_launch(struct profile_event *event, const struct accc_kernel *kernel, const struct accc_shape *shape,

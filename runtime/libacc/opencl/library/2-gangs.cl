@@ -26,20 +26,54 @@ static inline void acc_no_simd(void)
     const uint acc_lanes = get_local_size(0) * get_local_size(1) * get_local_size(2);                  \
     const uint acc_lane =                                                                              \
         get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)); \
+    const uint acc_group_lanes = acc_lanes, acc_group_lane = acc_lane; \
     const uint acc_mask = acc_lanes < 32 ? (1u << acc_lanes) - 1 : ~0u;                                \
     const ulong acc_gang =                                                                             \
         get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)); \
     const ulong acc_gangs = acc_shape.gangs[0] * acc_shape.gangs[1] * acc_shape.gangs[2]
 
+#define __acc_lane acc_lane
+#define __acc_gangs acc_gangs
+
+/* Inside a loop whose gangs are teams, acc_lanes and the like describe the team. A work-group holds one in each row, and
+ * has only one row unless it has warps. */
+#define ACC_TEAM (acc_gang * get_local_size(1) + get_local_id(1))
+#define ACC_TEAMS (acc_gangs * get_local_size(1))
+
 #ifdef ACC_NVIDIA
-#define ACC_WARP_GANGS                                                                 \
-    enum { acc_is_warp = 1 };                                                          \
-    const uint acc_lanes = get_local_size(0), acc_lane = get_local_id(0);              \
-    const uint acc_mask = ~0u >> (32 - acc_lanes) << get_local_id(1) * acc_lanes % 32; \
-    const ulong acc_gang = get_group_id(0) * get_local_size(1) + get_local_id(1);      \
-    const ulong acc_gangs = acc_shape.gangs[0] * acc_shape.gangs[1] * acc_shape.gangs[2]
+
+#define ACC_JOIN_TEAM(lanes)                                  \
+    enum { acc_is_warp = 1 };                                 \
+    const uint acc_lanes = lanes;                             \
+    const uint acc_lane = acc_group_lane & (acc_lanes - 1);   \
+    const uint acc_mask = ~0u >> (32 - min(acc_lanes, 32u)) << (acc_group_lane - acc_lane) % 32
+
+/* Where teams are fitted to the data, a row of the work-group is a whole warp. It takes this many iterations at a time,
+ * and each lane looks at one of them. */
+static inline uint acc_batch(ulong trips, ulong warps)
+{
+    return 1u << clamp((int)clz(warps) - (int)clz(trips), 0, 5);
+}
+
+/* A lane should take several steps, since each team has to combine its lanes' results. */
+static inline uint acc_fit_team(ulong length, uint batch)
+{
+    uint total = min(length, 1UL << 20);
+    _Pragma("unroll") for (uint step = 16; step; step /= 2)
+    {
+        uint other;
+        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(total), "r"(step));
+        total += other;
+    }
+    return max(1u << min(31 - clz(total / batch / 8 | 1), 5u), 32 / batch);
+}
+
 #else
-#define ACC_WARP_GANGS ACC_GROUP_GANGS
+
+#define ACC_JOIN_TEAM(lanes) (void)0
+#define acc_batch(trips, warps) 1u
+#define acc_fit_team(length, batch) acc_lanes
+
 #endif
 
 /* The width of a work-group that is one plane of 256 work-items, as kernels that stage arrays need; else 0. */
@@ -57,7 +91,7 @@ static inline void acc_no_simd(void)
 #define ACC_GANG_SCRATCH (ACC_PARTIALS + acc_gangs * acc_shape.partial_bytes + acc_gang * acc_shape.gang_bytes)
 #define ACC_LANE_SCRATCH                                                           \
     (ACC_PARTIALS + acc_gangs * (acc_shape.partial_bytes + acc_shape.gang_bytes) + \
-     (acc_gang * acc_lanes + acc_lane) * acc_shape.lane_bytes)
+     (acc_gang * acc_group_lanes + acc_group_lane) * acc_shape.lane_bytes)
 
 static inline ulong acc_gang_id(__private const acc_context *acc, int dimension)
 {
@@ -83,7 +117,7 @@ static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
 
 #define ACC_BARRIER                                                       \
     do {                                                                  \
-        if (acc_is_warp)                                                  \
+        if (acc_is_warp && acc_lanes <= 32)                                                  \
             asm volatile("bar.warp.sync %0;" ::"r"(acc_mask) : "memory"); \
         else                                                              \
             ACC_GROUP_BARRIER;                                            \

@@ -14,6 +14,7 @@
 struct call {
     struct opencl_stream *stream;
     const struct device_launch *launch;
+    const struct accc_kernel *kernel; /* the version to run */
     struct built_kernel *built;
     struct launch_shape shape;
     const struct buffer *scratch;
@@ -35,7 +36,7 @@ static void pass_pointer(const struct call *call, struct kernel_object *object, 
 
 static void pass_arguments(const struct call *call, struct kernel_object *object)
 {
-    const struct accc_kernel *kernel = call->launch->kernel;
+    const struct accc_kernel *kernel = call->kernel;
     unsigned index = 0;
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const struct accc_parameter *parameter = &kernel->parameters[i];
@@ -83,7 +84,7 @@ static void enqueue(const struct call *call, struct kernel_object *object, unsig
 static void enqueue_part(const struct call *call, const size_t *offsets, const size_t *groups)
 {
     struct call part = *call;
-    if (source_widens_ids(call->launch->kernel, call->stream->context->device)) {
+    if (source_widens_ids(call->kernel, call->stream->context->device)) {
         part.shape.header.partial_bytes = offsets[0];
         part.shape.header.gang_bytes = offsets[1];
         part.shape.header.lane_bytes = offsets[2];
@@ -113,7 +114,7 @@ static void enqueue_parts(const struct call *call, unsigned undivided, size_t *o
 /* Its work-group is no larger than a gang's, so that it has scratch memory for each work-item. */
 static void enqueue_finish(const struct call *call)
 {
-    const struct accc_kernel *kernel = call->launch->kernel;
+    const struct accc_kernel *kernel = call->kernel;
     struct kernel_object *finish = &call->built->finish;
     if (!finish->handle) {
         char *symbol = opencl_text_format("%s_finish", kernel->symbol);
@@ -131,8 +132,9 @@ static void enqueue_finish(const struct call *call)
 void opencl_launch_kernel(struct opencl_stream *stream, const struct device_launch *launch)
 {
     const struct opencl_context *context = stream->context;
-    const struct accc_kernel *kernel = launch->kernel;
-    struct call call = {.stream = stream, .launch = launch, .built = programs_find(context->programs, kernel)};
+    const struct accc_kernel *kernel = shape_kernel(&launch->shape, launch->kernel);
+    struct call call = {
+        .stream = stream, .launch = launch, .kernel = kernel, .built = programs_find(context->programs, kernel)};
     call.shape = shape_choose(&context->device->limits, call.built->main.lane_limit, kernel, &launch->shape);
     if (call.shape.scratch_bytes)
         call.scratch = stream_scratch(stream, call.shape.scratch_bytes);

@@ -11,8 +11,7 @@ enum {
     GPU_ROW_LANES = 32, /* along the stride-1 loop of a nest: whole cache lines, in a tile that stencils reuse */
     GPU_PLANES = 2,     /* in such a tile, where a nest has three loops */
     WARPS_IN_GROUP = 4,
-    /* Rows whose lengths are data are mostly short. Where they are many, a part of a warp takes each. */
-    SHORT_ROW_LANES = 16,
+    FITTED_WAVES = 3,
 
     /* A CPU driver compiles a kernel anew for each size of work-group, so these do not follow the loops. */
     CPU_GANG_LANES = 16,
@@ -125,9 +124,7 @@ static size_t filling_gangs(const struct request *request, size_t lanes)
     const struct shape_limits *limits = request->limits;
     if (!limits->is_gpu)
         return limits->compute_units * CPU_GROUPS_PER_UNIT;
-    size_t groups =
-        request->flags & ACCC_KERNEL_WARP_GANGS ? GPU_RESIDENT_GROUPS * WARPS_IN_GROUP : GPU_RESIDENT_GROUPS;
-    return limits->compute_units * smaller(GPU_RESIDENT_LANES / lanes, groups);
+    return limits->compute_units * smaller(GPU_RESIDENT_LANES / lanes, GPU_RESIDENT_GROUPS);
 }
 
 /* The most gangs worth having, when `needed` would each take one step of the loops. */
@@ -333,29 +330,24 @@ static void choose_group_gangs(struct launch_shape *shape, const struct request 
         shape->header.gangs[d] = gangs[d];
 }
 
-/* Every row of every work-group is a gang: none is left over. */
+/* Each row of a work-group is a gang. One that fits its gangs to the data starts from whole warps, and puts several
+ * iterations in each if there are not warps enough. */
 static void choose_warp_gangs(struct launch_shape *shape, const struct request *request)
 {
-    size_t gangs[3];
     const struct accc_shape *wanted = request->wanted;
-    bool are_many =
-        wanted->trips[0] >= 0 && (size_t)wanted->trips[0] >= WARPS_IN_GROUP * filling_gangs(request, WARP_LANES);
-    size_t lanes = are_many ? SHORT_ROW_LANES : WARP_LANES;
-    size_t rows = larger(smaller(WARPS_IN_GROUP * WARP_LANES, request->lane_limit) / lanes, 1);
-    count_gangs(gangs, request, WARP_LANES);
-    if (request->wanted->gangs[0] <= 0 && gangs[0] > rows) {
-        size_t rounded = divide_up(gangs[0], rows) * rows;
-        bool fits = product(rounded, product(gangs[1], gangs[2])) <= gangs_that_fit(request, WARP_LANES);
-        gangs[0] = fits ? rounded : gangs[0] / rows * rows;
-    }
-    while (volume(gangs) % rows != 0)
-        rows /= 2;
+    bool fits_teams = request->flags & ACCC_KERNEL_FITS_TEAMS;
+    size_t lanes = fits_teams ? WARP_LANES : gang_lanes(request);
+    size_t rows = lanes > WARP_LANES ? 1 : larger(smaller(WARPS_IN_GROUP * WARP_LANES, request->lane_limit) / lanes, 1);
+    size_t filling = filling_gangs(request, lanes * rows);
+    size_t groups = wanted->trips[0] >= 0 ? divide_up(larger(wanted->trips[0], 1), rows) : FITTED_WAVES * filling;
+    if (fits_teams)
+        groups = smaller(groups, larger(divide_up(groups, WARP_LANES), FITTED_WAVES * filling));
+    groups = smaller(groups, smaller(worthwhile_gangs(request, lanes * rows, groups), MOST_CHOSEN_GANGS));
     shape->rank = 2;
+    shape->has_warp_gangs = true;
     shape->lanes[0] = lanes;
     shape->lanes[1] = rows;
-    shape->groups[0] = volume(gangs) / rows;
-    for (int d = 0; d < 3; d++)
-        shape->header.gangs[d] = gangs[d];
+    shape->groups[0] = shape->header.gangs[0] = groups;
 }
 
 /* ---- Either ---- */
@@ -369,9 +361,14 @@ static size_t count_scratch(const struct launch_shape *shape, const struct reque
 {
     const uint64_t *gangs = shape->header.gangs;
     size_t count = product(product(gangs[0], gangs[1]), gangs[2]);
-    size_t lanes = request->flags & ACCC_KERNEL_WARP_GANGS ? shape->lanes[0] : volume(shape->lanes);
-    size_t bytes = product(count, bytes_of_gang(request, lanes));
+    size_t bytes = product(count, bytes_of_gang(request, volume(shape->lanes)));
     return bytes ? sum(SCRATCH_HEADER_BYTES, bytes) : 0;
+}
+
+size_t shape_resident_lanes(const struct shape_limits *limits)
+{
+    /* Tests give a CPU lanes, so that it runs what a small GPU would. */
+    return limits->is_gpu || limits->gang_lanes > 1 ? limits->compute_units * GPU_RESIDENT_LANES : 0;
 }
 
 struct launch_shape shape_choose(const struct shape_limits *limits, size_t lane_limit, const struct accc_kernel *kernel,

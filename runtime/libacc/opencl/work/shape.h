@@ -19,9 +19,13 @@ struct shape_limits {
 struct launch_shape {
     unsigned rank;
     size_t groups[3], lanes[3];  /* 1 beyond the rank */
+    bool has_warp_gangs;         /* each row of a work-group is a gang, though the header counts work-groups */
     struct launch_header header; /* without the heap */
     size_t scratch_bytes;        /* 0 if none is needed; SIZE_MAX if too many to count */
 };
+
+/* As in struct device_description. */
+size_t shape_resident_lanes(const struct shape_limits *limits);
 
 /* `lane_limit` is the most work-items in one work-group of this kernel. */
 struct launch_shape shape_choose(const struct shape_limits *limits, size_t lane_limit, const struct accc_kernel *kernel,

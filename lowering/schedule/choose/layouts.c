@@ -1,0 +1,146 @@
+/* Which loops get work-items. They should go where neighbouring ones use neighbouring memory, and where there are
+ * iterations enough to fill the device. Where that depends on sizes, the nest gets a version for each answer, and
+ * runtime/libacc/launch/versions.c chooses. */
+#include "lowering/schedule/choose/choose.h"
+
+#include "lowering/regions/parallelism.h"
+#include "runtime/include/accc_abi.h"
+
+enum {
+    UNROLLED_TRIPS = 8,
+    UNROLLED_SUM = 32, /* a shorter sum of constant length is better unrolled than shared */
+    LONG_ROW = 64,
+    FEW_GANGS = 1024,
+    FILLING_TRIPS = 1 << 17
+};
+
+static bool is_parallel(const struct nest *nest, const struct stmt *loop)
+{
+    return loop_is_parallel_on(loop, nest->schedule->hardware.kind);
+}
+
+/* A loop that one lane would have to run while the others wait. */
+static bool has_lone_loop(const struct nest *nest, const struct stmt *code)
+{
+    struct arena *arena = nest->plan->arena;
+    FOR_EACH_OF (loop, find_outer_loops(arena, code, stmt_is_loop)) {
+        if (is_parallel(nest, loop) || loop_is_shorter_than(arena, loop, UNROLLED_TRIPS))
+            continue;
+        if (!find_outer_loops(arena, loop, loop_is_parallel).count || has_lone_loop(nest, loop->body))
+            return true;
+    }
+    return false;
+}
+
+bool spreads_over_work_items(const struct nest *group)
+{
+    struct arena *arena = group->plan->arena;
+    const struct stmt *last = nest_loop(group, 0);
+    int64_t trips = likely_group_trips(arena, group->loops) < 0 ? FEW_GANGS : likely_group_trips(arena, group->loops);
+    int scatters = -1; /* whether neighbouring work-items would use distant memory, once that is known */
+    FOR_EACH_OF (inner, find_statements(arena, last->body, STMT_FOR)) {
+        if (!is_parallel(group, inner) || loop_is_shorter_than(arena, inner, group->schedule->hardware.warp))
+            continue;
+        if (directive_clause_for(last->loop->directive, CLAUSE_VECTOR, group->schedule->hardware.kind))
+            return true;
+        if (loop_asks_for_lanes(group, inner) || (trips < FEW_GANGS && !loop_is_shorter_than(arena, inner, trips)))
+            return false;
+        if (scatters < 0) {
+            struct strides outer = cost_strides(arena, last);
+            scatters = outer.strided + outer.irregular && !has_lone_loop(group, last->body);
+        }
+        if (scatters && cost_strides(arena, inner).unit && (group->loops.count == 1 || !inner->loop->reductions.count))
+            return false;
+    }
+    return true;
+}
+
+/* What the parallel loops of a nest's body offer to lanes. */
+struct offer {
+    struct strides outer; /* of their accesses, as the nest's innermost loop steps */
+    struct strides inner; /* and as they do themselves */
+    int64_t longest;      /* of their trip counts; -1 if one is not known */
+    bool exists, combines;
+};
+
+static void add_strides(struct strides *total, struct strides more)
+{
+    total->unit += more.unit;
+    total->strided += more.strided + more.irregular;
+}
+
+/* A short loop is left to be unrolled, unless its lanes would update neighbouring elements atomically. */
+static bool is_worth_sharing(const struct nest *nest, const struct stmt *loop)
+{
+    struct arena *arena = nest->plan->arena;
+    if (loop->loop->reductions.count)
+        return !loop_is_shorter_than(arena, loop, UNROLLED_SUM);
+    return !loop_is_shorter_than(arena, loop, UNROLLED_TRIPS) || find_statements(arena, loop, STMT_ATOMIC).count;
+}
+
+/* The strides of a part of the nest's body. */
+static struct strides strides_across(const struct nest *nest, const struct stmt *part)
+{
+    struct arena *arena = nest->plan->arena;
+    struct strides all = cost_strides(arena, nest_loop(nest, 0));
+    struct stmt *loop = (struct stmt *)part, *body = loop->body;
+    loop->body = build_block(arena);
+    struct strides rest = cost_strides(arena, nest_loop(nest, 0));
+    loop->body = body;
+    unsigned far = all.strided + all.irregular, others = rest.strided + rest.irregular;
+    return (struct strides){.unit = all.unit > rest.unit ? all.unit - rest.unit : 0,
+                            .strided = far > others ? far - others : 0};
+}
+
+static struct offer find_offer(const struct nest *nest)
+{
+    enum { MOST_SURVEYED = 8 };
+    struct arena *arena = nest->plan->arena;
+    struct offer offer = {0};
+    int surveyed = 0;
+    FOR_EACH_OF (loop, find_statements(arena, nest->body, STMT_FOR)) {
+        if (!is_parallel(nest, loop) || !is_worth_sharing(nest, loop))
+            continue;
+        int64_t trips = likely_trips(arena, loop);
+        offer.longest = trips < 0 || offer.longest < 0 ? -1 : trips > offer.longest ? trips : offer.longest;
+        offer.exists = true;
+        offer.combines |= loop->loop->reductions.count > 0;
+        if (surveyed++ < MOST_SURVEYED) {
+            add_strides(&offer.outer, strides_across(nest, loop));
+            add_strides(&offer.inner, cost_strides(arena, loop));
+        }
+    }
+    return offer;
+}
+
+unsigned direction_of(struct strides outer, struct strides inner)
+{
+    unsigned across = outer.strided + outer.irregular, along = inner.strided + inner.irregular;
+    return along < across && inner.unit ? ACCC_KERNEL_ROWS : across < along && outer.unit ? ACCC_KERNEL_COLUMNS : 0;
+}
+
+unsigned choose_layouts(struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    if (nest->plan->options->obeys_tuning || nest->kernel->is_fallback)
+        return 1U << (spreads_over_work_items(nest) ? LAYOUT_GRID : LAYOUT_TEAMS);
+    struct offer offer = find_offer(nest);
+    unsigned direction = direction_of(offer.outer, offer.inner);
+    bool is_lonely = has_lone_loop(nest, nest->body);
+    /* Sums over a tile of rows and columns share their loads, in a grid. */
+    if (direction == ACCC_KERNEL_ROWS && (is_lonely || (nest->loops.count > 1 && offer.combines)))
+        direction = 0;
+    nest->schedule->flags |= direction | (offer.combines ? ACCC_KERNEL_COMBINES : 0);
+
+    int64_t rows = likely_group_trips(arena, nest->loops);
+    bool is_long = offer.longest < 0 || offer.longest >= LONG_ROW;
+    bool may_starve = rows < FILLING_TRIPS && !is_lonely && (offer.longest < 0 || offer.longest >= UNROLLED_TRIPS);
+    bool has_teams =
+        offer.exists && (direction == ACCC_KERNEL_ROWS || may_starve || (is_lonely && !spreads_over_work_items(nest)));
+    unsigned layouts = 1U << LAYOUT_GRID;
+    if (has_teams)
+        layouts |= 1U << LAYOUT_TEAMS;
+    if (has_teams && is_long && loop_to_spread(nest))
+        layouts |= 1U << LAYOUT_PIECES;
+    return layouts;
+}

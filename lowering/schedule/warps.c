@@ -1,0 +1,83 @@
+/* Gangs whose lanes share no variable need no local memory, and up to a warp of lanes need no barrier of the whole
+ * work-group. So a work-group may hold many such gangs. Where only the device knows how long the lanes' loop is, as in
+ * a sparse matrix, each warp looks at its rows and divides itself into gangs to suit them. */
+#include "accc_abi.h"
+#include "lowering/analysis/contents.h"
+#include "lowering/groups.h"
+#include "lowering/passes.h"
+#include "lowering/rewrite.h"
+#include "lowering/schedule/host_value.h"
+
+/* A store of a floating number changes no bound. */
+static bool leaves_bounds_alone(struct arena *arena, const struct stmt *stmt)
+{
+    struct effects effects = effects_of_stmt(arena, stmt);
+    FOR_EACH_OF (store, find_stores(arena, stmt))
+        if (store->type->kind != TYPE_FLOATING)
+            return false;
+    return !effects.has_side_effects && !effects.has_labels && !effects.called.count &&
+           !find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
+}
+
+/* Whether every run of `stmt` comes to the loop, with the integers in memory as they were. */
+static bool leads_to(struct arena *arena, const struct stmt *stmt, const struct stmt *loop)
+{
+    for (size_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->children.count; i++) {
+        if (stmt_contains(stmt->children.items[i], loop))
+            return leads_to(arena, stmt->children.items[i], loop);
+        if (!leaves_bounds_alone(arena, stmt->children.items[i]))
+            return false;
+    }
+    return stmt == loop;
+}
+
+static bool fit_teams(struct arena *arena, struct schedule *schedule, struct stmt *nest)
+{
+    struct stmt *body = loop_block(arena, group_row(nest));
+    stmt_list loops = find_outer_loops(arena, body, loop_uses_lanes);
+    struct effects effects = effects_of_stmt(arena, body);
+    if (schedule->trips[1] || !(schedule->flags & ACCC_KERNEL_ROWS) || !effects_call_only_pure(&effects))
+        return false;
+    FOR_EACH (loop, loops) {
+        if (constant_trips(arena, loop) >= 0 || loop->loop->depth > 1 || !leads_to(arena, body, loop))
+            continue;
+        struct expr *length = without_locals(arena, body, group_trips(arena, (stmt_list){&loop, 1}));
+        if (!length || !expr_is_pure(arena, length))
+            continue;
+        block_insert(arena, body, 0, build_declare(arena, build_temporary(arena, "length", length->type), length));
+        return nest->loop->fits_teams = true;
+    }
+    return false;
+}
+
+static bool is_gang_loop(const struct stmt *loop)
+{
+    return loop->loop->gang_dimension;
+}
+
+/* Arrays on the heap and partial results of a gang's own belong to a work-group. */
+static bool suits_warps(struct arena *arena, const struct schedule *schedule, const struct stmt *nest)
+{
+    FOR_EACH_OF (declaration, find_statements(arena, schedule->body, STMT_DECLARE))
+        if (type_is_variable_array(declaration->variable->type))
+            return false;
+    return (!schedule->finish || nest->loop->accumulators.count) && !schedule->shared.count &&
+           !schedule->vector_length && !schedule->workers && !schedule->gangs[0];
+}
+
+void plan_warps(struct plan *plan, struct kernel *kernel)
+{
+    FOR_EACH_SCHEDULE (schedule, kernel) {
+        if (!schedule->hardware.warp ||
+            (schedule->flags & (ACCC_KERNEL_TEAMS | ACCC_KERNEL_ONE_LANE)) != ACCC_KERNEL_TEAMS)
+            continue;
+        struct stmt *nest = find_outer_loops(plan->arena, schedule->body, is_gang_loop).items[0];
+        if (!suits_warps(plan->arena, schedule, nest))
+            continue;
+        bool fits = fit_teams(plan->arena, schedule, nest);
+        schedule->flags |= ACCC_KERNEL_WARP_GANGS | (fits ? ACCC_KERNEL_FITS_TEAMS : 0);
+        add_step(plan, schedule, NULL,
+                 fits ? "each warp divides itself into gangs, by the lengths of its rows"
+                      : "a gang may be a part of a warp");
+    }
+}

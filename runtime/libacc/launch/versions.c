@@ -1,0 +1,192 @@
+/* A nest's iterations are its rows, and the longest loop in its body gives their length. A row gets as many lanes as
+ * read its memory together, or as the device needs to be busy. */
+#include "runtime/libacc/launch/versions.h"
+
+#include "runtime/libacc/devices/heap.h"
+#include "runtime/libacc/managed/arena.h"
+
+#include <limits.h>
+#include <stdint.h>
+
+enum {
+    WARP = 32,
+    GROUP = 256,
+    STEPS_TO_COMBINE = 8, /* that a lane should take, to pay for combining its result with the others' */
+    LONG_ROW = 2048,      /* from here on a row gets more than a warp, so that it stays in the cache between loops */
+    PIECE_STEPS = 8,
+    MOST_PIECES = 256, /* one lane adds up a row's pieces */
+    RELAYED_LENGTH = 256,
+    GUESSED_LENGTH = 128,
+    MOST_TESTED = 128
+};
+
+struct versions {
+    const struct device_description *device;
+    const struct accc_shape *grid, *teams, *pieces, *relay;
+    unsigned team_flags, relay_flags;
+};
+
+static long smaller(long a, long b)
+{
+    return a < b ? a : b;
+}
+
+static long larger(long a, long b)
+{
+    return a > b ? a : b;
+}
+
+/* The largest power of two up to `n`, or 1. */
+static long power_within(long n)
+{
+    return n > 0 ? 1L << (63 - __builtin_clzl(n)) : 1;
+}
+
+static long rows_of(const struct accc_shape *shape)
+{
+    return shape->trips[0] < 0 ? LONG_MAX : larger(shape->trips[0], 1);
+}
+
+static long lanes_for_a_row(const struct versions *versions)
+{
+    unsigned flags = versions->team_flags;
+    long length = versions->teams->trips[1] < 0 ? GUESSED_LENGTH : smaller(versions->teams->trips[1], INT_MAX);
+    long useful = power_within(flags & ACCC_KERNEL_COMBINES ? length / 2 : 2 * length - 1);
+    long filling = power_within((long)versions->device->resident_lanes / 2 / rows_of(versions->teams));
+    long together = 1;
+    if (flags & ACCC_KERNEL_ROWS && length >= LONG_ROW)
+        together = power_within(length / (2L * STEPS_TO_COMBINE));
+    else if (flags & ACCC_KERNEL_ROWS)
+        together =
+            smaller(flags & ACCC_KERNEL_COMBINES ? power_within(length / (STEPS_TO_COMBINE / 2) / 2) : useful, WARP);
+    else if (filling < 4)
+        return 1;
+    /* Across columns, the rows of a work-group share the memory that they fetch, unless there are too few anyway. */
+    bool shares_lines = flags & ACCC_KERNEL_COLUMNS && filling < GROUP;
+    return smaller(larger(together, smaller(filling, useful)), shares_lines ? WARP : GROUP);
+}
+
+static long pieces_for_a_row(const struct versions *versions)
+{
+    const struct accc_shape *shape = versions->pieces;
+    long groups = (long)versions->device->resident_lanes / GROUP;
+    if (!shape || rows_of(shape) > groups / 2)
+        return 1;
+    return power_within(
+        smaller(smaller(4 * groups / rows_of(shape), MOST_PIECES), shape->trips[1] / GROUP / PIECE_STEPS));
+}
+
+/* Lanes that walk down columns read well enough by themselves, once there are enough of them. */
+static bool relay_pays(const struct versions *versions)
+{
+    const struct accc_shape *shape = versions->relay;
+    return shape && shape->trips[1] >= RELAYED_LENGTH &&
+           (versions->relay_flags & ACCC_KERNEL_ROWS || rows_of(shape) < (long)versions->device->resident_lanes / 64);
+}
+
+static struct accc_shape with_lanes(const struct accc_shape *shape, long lanes, long gangs)
+{
+    struct accc_shape chosen = *shape;
+    if (shape->vector_length <= 0 && shape->workers <= 0)
+        chosen.vector_length = lanes;
+    chosen.gangs[0] = gangs;
+    return chosen;
+}
+
+static struct accc_shape best_of(const struct versions *versions)
+{
+    const struct accc_shape *plain = versions->grid ? versions->grid : versions->teams;
+    if (!plain)
+        plain = versions->pieces ? versions->pieces : versions->relay;
+    if (!versions->device->resident_lanes)
+        return *plain;
+    if (relay_pays(versions))
+        return *versions->relay;
+    long pieces = pieces_for_a_row(versions);
+    if (pieces > 2 || (pieces > 1 && plain == versions->pieces)) {
+        struct accc_shape chosen = with_lanes(versions->pieces, GROUP, pieces * rows_of(versions->pieces));
+        chosen.trips[0] = chosen.gangs[0];
+        return chosen;
+    }
+    if (!versions->teams)
+        return *plain;
+    long lanes = lanes_for_a_row(versions);
+    /* Where a gang is a whole work-group, a narrow one wastes most of it. */
+    bool can_be_narrow = versions->device->has_warps && versions->team_flags & ACCC_KERNEL_WARP_GANGS;
+    if (versions->grid && lanes < (can_be_narrow ? 2 : WARP / 2))
+        return *versions->grid;
+    return with_lanes(versions->teams, can_be_narrow ? lanes : larger(lanes, WARP), versions->teams->gangs[0]);
+}
+
+const struct accc_shape *versions_choose(const struct device_description *device, const struct accc_kernel *kernel,
+                                         const struct accc_shape *shapes, struct accc_shape room[2])
+{
+    if (!shapes->next && !(kernel->opencl_flags & (ACCC_KERNEL_TEAMS | ACCC_KERNEL_PIECES)))
+        return shapes;
+    struct versions sets[2] = {{.device = device}, {.device = device}};
+    bool has_second = false;
+    for (const struct accc_shape *shape = shapes; shape; shape = shape->next) {
+        unsigned flags = shape_kernel(shape, kernel)->opencl_flags;
+        has_second = flags & ACCC_KERNEL_SELDOM;
+        struct versions *set = &sets[has_second];
+        if (flags & ACCC_KERNEL_RELAY) {
+            set->relay = shape;
+            set->relay_flags = flags;
+        } else if (flags & ACCC_KERNEL_PIECES) {
+            set->pieces = shape;
+        } else if (flags & ACCC_KERNEL_TEAMS) {
+            set->teams = shape;
+            set->team_flags = flags;
+        } else {
+            set->grid = shape;
+        }
+    }
+    for (int i = 0; i <= has_second; i++) {
+        room[i] = best_of(&sets[i]);
+        room[i].next = i < has_second ? &room[1] : NULL;
+    }
+    return room;
+}
+
+/* What tells a parameter's memory from all other: the start of its allocation. Null if that is not certain. A pointer
+ * that no mapping vouches for may have been counted from outside its array, unless it is that array's start. */
+static const void *allocation_of(const struct device_launch *launch, const struct accc_parameter *parameter,
+                                 const void *host_arguments)
+{
+    const struct accc_pointer *pointer = parameter_pointer(parameter, launch->arguments);
+    bool was_mapped = pointer->base != parameter_pointer(parameter, host_arguments)->base;
+    const char *start = heap_find(launch->device, pointer->inside).start;
+    if (was_mapped)
+        return start;
+    const struct span *span = start || !arena_contains(pointer->base) ? NULL : arena_span(pointer->base);
+    if (span && (const char *)pointer->base >= span->block)
+        start = span->block +
+                (span->slab ? ((char *)pointer->base - span->block) / span->slot_bytes * span->slot_bytes : 0);
+    return start == pointer->base && !(parameter->flags & (ACCC_MAY_BE_END | ACCC_LOOKS_BACK)) ? start : NULL;
+}
+
+bool versions_arrays_are_apart(const struct device_launch *launch, const void *host_arguments)
+{
+    const struct accc_kernel *kernel = launch->kernel;
+    struct {
+        const void *start;
+        unsigned flags;
+    } seen[MOST_TESTED];
+    size_t count = 0;
+    for (unsigned i = 0; i < kernel->parameter_count; i++) {
+        const struct accc_parameter *parameter = &kernel->parameters[i];
+        /* Snapshots and results get memory of their own. */
+        if (!(parameter->flags & ACCC_FOLLOWED) || parameter->kind == ACCC_PARAMETER_SNAPSHOT ||
+            parameter->kind == ACCC_PARAMETER_RESULT || !parameter_pointer(parameter, launch->arguments)->base)
+            continue;
+        const void *start = allocation_of(launch, parameter, host_arguments);
+        if (!start || count == MOST_TESTED)
+            return false;
+        for (size_t other = 0; other < count; other++)
+            if (seen[other].start == start && (seen[other].flags | parameter->flags) & ACCC_STORED_THROUGH)
+                return false;
+        seen[count].start = start;
+        seen[count++].flags = parameter->flags;
+    }
+    return true;
+}

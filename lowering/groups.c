@@ -42,8 +42,8 @@ struct stmt *group_row(const struct stmt *loop)
 stmt_list grid_loops(struct arena *arena, const struct stmt *loop, int dimension)
 {
     stmt_list loops = group_loops(arena, loop);
-    size_t end = loops.count - (size_t)dimension;
-    size_t begin = dimension < 2 ? end - 1 : 0;
+    size_t joined = loop->loop->joins_rows, end = loops.count - (dimension ? (size_t)dimension + joined : 0);
+    size_t begin = dimension == 2 ? 0 : end - 1 - (dimension ? 0 : joined);
     return (stmt_list){loops.items + begin, end - begin};
 }
 

@@ -89,6 +89,8 @@ struct loop_plan {
     /* Its gangs are teams that are fitted to the data. Its body then starts by declaring how long its lanes' loop is.
      */
     bool fits_teams;
+    bool has_like_teams;        /* all its iterations come to the same barriers */
+    bool joins_rows;            /* its two innermost loops are one dimension of a grid */
     bool is_window;             /* it seems to visit the few neighbours of an outer loop's element */
     int usual_trips;            /* where its bounds do not show that; or 0 */
     const char *transformation; /* what was done to it for speed, for -Minfo; or null */
@@ -156,16 +158,19 @@ struct pieces {
     struct expr *rows, *row;   /* the nest's iterations, and which of them this is */
     struct stmt *whole_loop;   /* a copy from before it was cut */
     reduction_list reductions; /* its own, of scalars that the nest's body declares */
-    /* With several pieces, these run before the nest, before and after a piece, and in `finish` in the loop's place. */
+    /* With several pieces, these run before the nest, before and after a piece, and in `finish` in the loop's place.
+     * For work-groups, `start` runs before the nest's copy in `finish` instead. */
     struct stmt *start, *reset, *save, *combine;
 };
 
 /* How a nest is laid over work-items. */
 enum layout_kind {
-    LAYOUT_GRID,   /* a work-item takes an iteration */
-    LAYOUT_TEAMS,  /* a gang takes an iteration, and its lanes share the loops in the body */
-    LAYOUT_PIECES, /* several such gangs take an iteration */
-    LAYOUT_RELAY,  /* a gang takes a few iterations, and its lanes compute the terms of their sequential loops */
+    LAYOUT_GRID,      /* a work-item takes an iteration */
+    LAYOUT_FETCHING,  /* and its loops ask for memory early, since too few others run while it waits */
+    LAYOUT_DEFERRING, /* or it adds up its atomic updates with its work-group's */
+    LAYOUT_TEAMS,     /* a gang takes an iteration, and its lanes share the loops in the body */
+    LAYOUT_PIECES,    /* several such gangs take an iteration */
+    LAYOUT_RELAY,     /* a gang takes a few iterations, and its lanes compute the terms of their sequential loops */
     LAYOUT_COUNT
 };
 
@@ -190,6 +195,7 @@ struct schedule {
     int grid_rank;
     int row_lanes;           /* the work-items that a work-group should have along the innermost loop, or 0 */
     bool has_exact_trips;    /* the grid's `trips` are no mere estimates */
+    stmt_list unrolled;      /* loops that were written out, for -Minfo */
     variable_list shared;    /* declared once for a gang's lanes */
     bool has_register_tiles; /* CPU: arrays of a few vectors each, which should be registers */
     bool stages;             /* OpenCL: `shared` holds windows on arrays, and `vector_length` is set */

@@ -155,6 +155,10 @@ struct expr *convert_opaque(struct converter *converter, CXCursor cursor, const 
 /* Stands for tokens of which libclang made nothing. */
 struct expr *convert_hole(struct converter *converter, struct token_range range);
 
+/* constants.c */
+/* Sets the variable's `constant` or `table`, if its definition gives one. */
+void note_constant_value(struct converter *converter, struct variable *variable, CXCursor declaration);
+
 /* initializers.c */
 struct expr *convert_initializer(struct converter *converter, const struct type *type, CXCursor cursor);
 bool is_designated(CXCursor cursor, const struct converter *converter);

@@ -92,37 +92,13 @@ static struct variable *new_variable(struct converter *converter, CXCursor decla
     return variable;
 }
 
-/* An attribute may let another definition replace this one. */
-static const struct expr *constant_of(struct converter *converter, const struct type *type, CXCursor declaration)
-{
-    struct arena *arena = converter->arena;
-    CXCursor definition = clang_getCursorDefinition(declaration);
-    if (!type->is_const || type->is_volatile || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOATING) ||
-        type->size > type_long.size || clang_Cursor_isNull(definition) || clang_Cursor_hasAttrs(definition))
-        return NULL;
-    int64_t integer = 0;
-    if (type->kind == TYPE_INTEGER)
-        return evaluate_integer(definition, &integer) ? build_integer(arena, type, integer) : NULL;
-    CXEvalResult result = clang_Cursor_Evaluate(definition);
-    double value =
-        result && clang_EvalResult_getKind(result) == CXEval_Float ? clang_EvalResult_getAsDouble(result) : NAN;
-    clang_EvalResult_dispose(result);
-    if (!isfinite(value) || converter->options->single_precision_constants)
-        return NULL;
-    bool is_float = type->size == type_float.size;
-    struct expr *size =
-        ARENA_NEW(arena, struct expr, .kind = EXPR_FLOATING, .type = is_float ? &type_float : &type_double,
-                  .text = arena_format(arena, "%.17e%s", fabs(value), is_float ? "f" : ""));
-    return signbit(value) ? build_unary(arena, OPERATOR_NEGATE, size) : size;
-}
-
 static struct variable *global_variable(struct converter *converter, CXCursor declaration)
 {
     struct symbol *symbol = declare_symbol(converter, declaration, false);
     if (!symbol->variable) {
         symbol->variable = new_variable(converter, symbol->latest);
         symbol->variable->is_file_scope = symbol->is_file_scope;
-        symbol->variable->constant = constant_of(converter, symbol->variable->type, symbol->latest);
+        note_constant_value(converter, symbol->variable, symbol->latest);
     }
     const struct type *type = symbol->variable->type;
     if (type->kind == TYPE_ARRAY && type->length < 0 &&
@@ -140,6 +116,7 @@ struct variable *variable_of(struct converter *converter, CXCursor declaration)
     if (variable)
         return variable;
     variable = new_variable(converter, declaration);
+    note_constant_value(converter, variable, declaration);
     map_put(converter->arena, &converter->locals, &token, sizeof token, variable);
     if (converter->errors.count) {
         size_t length = strlen(variable->name);

@@ -40,7 +40,8 @@ struct variable {
      * just before it (for a parameter, first in the body). Host code has no such variable: there its value is this
      * C text, such as `sizeof a[0] / sizeof a[0][0]`. */
     const char *host_extent;
-    const struct expr *constant;         /* the value of a const global number that is defined here; or null */
+    const struct expr *constant; /* the value of a const global number that is defined here; or null */
+    expr_list table; /* the numbers of a small const array that is defined here, in their order in memory; or none */
     struct region_storage *storage_plan; /* belongs to lowering */
     const struct variable *points_to; /* likewise: the variable that a kernel reaches through this pointer, or null */
 };

@@ -131,6 +131,14 @@ static void list_loops(struct listing listing, const struct stmt *code)
     }
 }
 
+static void list_unrolled(struct listing listing)
+{
+    FOR_EACH (loop, listing.schedule->unrolled)
+        if (!is_listed(&listing, loop))
+            list_line(&listing, MESSAGE_SCHEDULE, loop,
+                      "#pragma acc loop seq /* unrolled, so that small arrays are registers */");
+}
+
 static bool is_reported(const struct plan *plan, enum device_kind device)
 {
     return device == DEVICE_OPENCL ? plan_targets_opencl(plan) : plan->options->targets & ACCC_TARGET_MULTICORE;
@@ -151,6 +159,12 @@ static void describe_slicing(struct messages *messages, const struct slicing *sl
 /* The launches at which libacc prefers a later version. */
 static const char *occasion_of(const struct schedule *schedule)
 {
+    if (schedule->layout == LAYOUT_FETCHING)
+        return "few work-items run";
+    if (schedule->layout == LAYOUT_DEFERRING)
+        return "the arrays that it updates may be small";
+    if (schedule->layout == LAYOUT_RELAY)
+        return "an inner loop is long and keeps its order";
     if (schedule->layout == LAYOUT_PIECES)
         return "the outer loops are very short";
     return schedule->flags & ACCC_KERNEL_ROWS ? "the inner loops are long" : "the outer loops cannot fill the device";
@@ -202,6 +216,7 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
                 ->target = target;
         describe_advice(messages, kernel, schedule);
         list_loops(listing, schedule->body);
+        list_unrolled(listing);
         is_parallel |= schedule->has_gangs;
     }
     if (kernel->slicing)

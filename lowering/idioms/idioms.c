@@ -41,13 +41,20 @@ static int sequential_unrolling(struct plan *plan, const struct stmt *loop)
     return only_loads && cost.floating_operations + cost.other_operations <= MOST_OPERATIONS ? FACTOR : 0;
 }
 
-/* So can those of a lane's share of a reduction, if its steps are counted beforehand. */
-static int shared_unrolling(struct arena *arena, const struct stmt *loop)
+/* So can those of a lane's share of a loop, if its steps are counted beforehand and no store is in their way. */
+static int shared_unrolling(struct arena *arena, const struct schedule *schedule, const struct stmt *loop)
 {
-    enum { FACTOR = 4 };
+    enum { FACTOR = 4, MOST_OPERATIONS = 48 };
     const struct loop_plan *plan = loop->loop;
     bool is_plain = !plan->gang_dimension && plan->depth == 1 && !stmt_has_loop(arena, loop->body);
-    return is_plain && plan->accumulators.count && form_of(arena, loop).index->type->size <= type_int.size ? FACTOR : 0;
+    struct cost cost = cost_of_iteration(arena, loop);
+    bool streams = schedule->is_apart && loop->span.end && cost.bytes_loaded && !cost.library_calls &&
+                   cost.floating_operations + cost.other_operations <= MOST_OPERATIONS &&
+                   !loop_is_shorter_than(arena, loop, 2L * schedule->hardware.warp) &&
+                   !effects_of_stmt(arena, loop).has_side_effects;
+    return is_plain && (plan->accumulators.count || streams) && form_of(arena, loop).index->type->size <= type_int.size
+               ? FACTOR
+               : 0;
 }
 
 static void choose_for_work_items(struct plan *plan, struct schedule *schedule)
@@ -59,7 +66,7 @@ static void choose_for_work_items(struct plan *plan, struct schedule *schedule)
             continue;
         if (loop->loop->depth)
             grouped = group_loops(arena, loop);
-        int factor = loop->loop->depth ? shared_unrolling(arena, loop) : sequential_unrolling(plan, loop);
+        int factor = loop->loop->depth ? shared_unrolling(arena, schedule, loop) : sequential_unrolling(plan, loop);
         loop->loop->unroll_factor = factor;
         if (factor && loop->span.end)
             add_step(plan, schedule, loop, arena_format(arena, "unrolled %d times", factor));

@@ -261,6 +261,27 @@ bool oracle_loops_align(struct iteration *iteration, const struct stmt *first, c
     return !algebra->is_exhausted;
 }
 
+bool oracle_loop_is_free(struct iteration *iteration, const struct stmt *loop)
+{
+    struct algebra *algebra = &iteration->algebra;
+    struct poly index = poly_of_symbol(algebra, oracle_visit(iteration, loop)->counted.iterator);
+    struct poly separation = poly_subtract(algebra, index, poly_twin(algebra, index));
+    variable_list own = effects_of_stmt(algebra->arena, loop->body).declared;
+    size_t first = oracle_visit(iteration, loop->body)->first;
+    access_list accesses = oracle_accesses_in(iteration, loop);
+    FOR_EACH (store, accesses) {
+        const struct base *base = store->address.base;
+        if (!store->is_write || store->is_scalar || (base->kind == BASE_OBJECT && LIST_HAS(own, base->variable)))
+            continue;
+        if (oracle_sharing(iteration, store) != SHARED_BY_ALL)
+            return false;
+        FOR_EACH (other, accesses)
+            if (!are_apart(iteration, store, other, other->position < first ? (struct poly){0} : separation))
+                return false;
+    }
+    return !algebra->is_exhausted;
+}
+
 /* ---- Building the model ---- */
 
 static bool is_changed(struct iteration *iteration, const struct access *load)

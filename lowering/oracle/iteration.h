@@ -86,6 +86,9 @@ bool oracle_is_certain(const struct iteration *iteration, const struct access *a
  * are compared. */
 bool oracle_loops_align(struct iteration *iteration, const struct stmt *first, const struct stmt *second,
                         const struct stmt *around);
+/* Whether no iteration of a counted loop of the body touches what another does, or what its header loads, one of them
+ * writing. */
+bool oracle_loop_is_free(struct iteration *iteration, const struct stmt *loop);
 bool oracle_same_iterations(const struct iteration *iteration, const struct stmt *first, const struct stmt *second);
 
 #endif

@@ -6,6 +6,7 @@
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/schedule/choose/choose.h"
+#include "lowering/steps/tables.h"
 #include "runtime/include/accc_abi.h"
 #include "support/hash.h"
 
@@ -73,7 +74,7 @@ static bool holds_gang_loop(struct scheduler scheduler, const struct stmt *loop,
 
 static bool prefers_lanes(const struct nest *group)
 {
-    return group->block && !group->plan->options->steps ? group->wanted == LAYOUT_GRID
+    return group->block && !group->plan->options->steps ? group->wanted < LAYOUT_TEAMS
                                                         : try_lanes(group->plan, spreads_over_work_items(group));
 }
 
@@ -98,7 +99,8 @@ static void share_group(struct scheduler scheduler, struct nest *group, int dime
         loop->loop->chunk = clone_expr(plan->arena, gang->chunk);
     scheduler.gang_limit = dimension ? dimension : scheduler.gang_limit;
     scheduler.context.has_lanes &= !loop->loop->uses_lanes;
-    schedule_loops(scheduler, loop->loop->depth ? group->loops.items[depth - 1]->body : loop->body);
+    if (group->schedule->layout != LAYOUT_RELAY)
+        schedule_loops(scheduler, loop->loop->depth ? group->loops.items[depth - 1]->body : loop->body);
 }
 
 static void schedule_loop(struct scheduler scheduler, struct stmt *loop)
@@ -143,6 +145,16 @@ static bool can_run_in_step(struct arena *arena, const struct stmt *body)
     return !labels;
 }
 
+/* A short innermost loop would leave some of each row's work-items idle, unless its length is a power of two. */
+static void shape_grid(struct arena *arena, struct schedule *schedule, const struct stmt *nest)
+{
+    int64_t length = constant_trips(arena, group_row(nest));
+    nest->loop->joins_rows = nest->loop->depth > 1 && length > 0 && length < schedule->hardware.warp &&
+                             (length & (length - 1)) && !schedule->row_lanes && !schedule->stages;
+    int rank = nest->loop->depth - nest->loop->joins_rows;
+    schedule->grid_rank = rank < 3 ? rank : 3;
+}
+
 static void set_flags(struct arena *arena, const struct kernel *kernel, struct schedule *schedule,
                       const struct stmt *nest)
 {
@@ -162,7 +174,7 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
     if (!schedule->hardware.has_work_items)
         return;
     if (nest && nest->loop->gang_dimension && nest->loop->uses_lanes)
-        schedule->grid_rank = nest->loop->depth < 3 ? nest->loop->depth : 3;
+        shape_grid(arena, schedule, nest);
     if (!find_outer_loops(arena, schedule->body, loop_uses_lanes).count)
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
     else if (nest && nest->loop->gang_dimension && !nest->loop->uses_lanes && schedule->layout == LAYOUT_GRID)
@@ -176,8 +188,10 @@ static void defer_atomics(struct nest *nest)
     struct step step = {STEP_DEFER, .size = is_local ? 16 << 10 : 64 << 10, .count = is_local ? 4096 : 128};
     step.count = nest->plan->options->steps ? 2 : step.count;
     step.entries = is_local ? 0 : nest->plan->options->steps ? 64 : 32 << 10;
-    if (find_statements(nest->plan->arena, nest->block, STMT_ATOMIC).count)
-        step_apply(nest, step);
+    if (is_local && !nest->plan->options->steps && nest->wanted != LAYOUT_DEFERRING)
+        return;
+    if (find_statements(nest->plan->arena, nest->block, STMT_ATOMIC).count && step_apply(nest, step) && is_local)
+        nest->schedule->layout = LAYOUT_DEFERRING;
 }
 
 /* The first version learns which layouts the nest should have, and takes the first of them. */
@@ -223,7 +237,10 @@ struct version {
 
 static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, struct version version)
 {
-    static const unsigned layout_flags[] = {0, ACCC_KERNEL_TEAMS, ACCC_KERNEL_PIECES, ACCC_KERNEL_RELAY};
+    static const unsigned layout_flags[] = {[LAYOUT_FETCHING] = ACCC_KERNEL_FETCHES,
+                                            [LAYOUT_TEAMS] = ACCC_KERNEL_TEAMS,
+                                            [LAYOUT_PIECES] = ACCC_KERNEL_PIECES,
+                                            [LAYOUT_RELAY] = ACCC_KERNEL_RELAY};
     enum device_kind device = version.device;
     struct arena *arena = plan->arena;
     struct schedule *schedule = ARENA_NEW(arena, struct schedule, hardware_of(plan->options, device),
@@ -231,6 +248,8 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
     LIST_PUSH(arena, schedule->body->children, clone_code(arena, kernel->body));
     if (!schedule->hardware.has_work_items)
         guess_short_loops(arena, schedule->body);
+    else if (plan->options->optimize)
+        fold_constants_in(arena, schedule->body);
     const struct clause *count = directive_clause_for(kernel->region->construct->directive, CLAUSE_NUM_GANGS, device);
     plan->draws = hash_string(HASH_START, kernel->region->construct->function->name);
     struct effects effects = effects_of_stmt(arena, schedule->body);

@@ -301,6 +301,41 @@ static void reduce_across_pieces(struct reducer *reducer, const struct reduction
     stmt_append(arena, pieces->combine, gangs);
 }
 
+/* All the lanes first fold the pieces' results into a few for each iteration. Returns how many that leaves. */
+static struct expr *fold_pieces(struct reducer *reducer, enum operator_kind op, const struct expr *offset,
+                                const struct type *type)
+{
+    enum { FOLDED_HALVINGS = 4 };
+    struct arena *arena = reducer->plan->arena;
+    const struct pieces *pieces = reducer->schedule->pieces;
+    struct expr *halvings = build_binary(arena, OPERATOR_MIN, clone_expr(arena, pieces->halvings),
+                                         build_integer(arena, &type_int, FOLDED_HALVINGS));
+    struct expr *left = build_binary(arena, OPERATOR_SHIFT_LEFT, build_integer(arena, &type_long, 1), halvings);
+    struct expr *width =
+        build_binary(arena, OPERATOR_MULTIPLY, clone_expr(arena, left), clone_expr(arena, pieces->rows));
+    struct expr *rounds = build_binary(
+        arena, OPERATOR_SHIFT_LEFT, build_integer(arena, &type_long, 1),
+        build_binary(arena, OPERATOR_SUBTRACT, clone_expr(arena, pieces->halvings), clone_expr(arena, halvings)));
+    struct variable *slot = build_temporary(arena, "slot", &type_long),
+                    *round = build_temporary(arena, "round", &type_long);
+    struct variable *other = build_temporary(arena, "other", &type_long);
+    struct expr *total = build_variable(arena, build_temporary(arena, "total", type));
+    struct stmt *slots = build_counted_loop(arena, slot, clone_expr(arena, width)),
+                *later = build_counted_loop(arena, round, rounds);
+    stmt_append(
+        arena, later->body,
+        build_declare(arena, other,
+                      build_binary(arena, OPERATOR_ADD, build_variable(arena, slot),
+                                   build_binary(arena, OPERATOR_MULTIPLY, build_variable(arena, round), width))));
+    stmt_append(arena, later->body, reduction_combine(arena, op, total, partial_of(arena, other, offset, type)));
+    stmt_append(arena, slots->body, build_declare(arena, total->variable, reduction_identity(arena, op, type)));
+    stmt_append(arena, slots->body, later);
+    stmt_append(arena, slots->body, build_initialization(arena, partial_of(arena, slot, offset, type), total));
+    share_among_lanes(slots);
+    stmt_append(arena, pieces->start, slots);
+    return left;
+}
+
 /* Each work-group has one piece of one iteration, and so one partial result. */
 static void reduce_across_groups(struct reducer *reducer, const struct reduction *reduction, int64_t offset)
 {
@@ -319,9 +354,7 @@ static void reduce_across_groups(struct reducer *reducer, const struct reduction
 
     struct variable *piece = build_temporary(arena, "piece", &type_long),
                     *gang = build_temporary(arena, "other", &type_long);
-    struct stmt *all = build_counted_loop(arena, piece,
-                                          build_binary(arena, OPERATOR_SHIFT_LEFT, build_integer(arena, &type_long, 1),
-                                                       clone_expr(arena, pieces->halvings)));
+    struct stmt *all = build_counted_loop(arena, piece, fold_pieces(reducer, combination.op, start, type));
     struct expr *first =
         build_binary(arena, OPERATOR_MULTIPLY, build_variable(arena, piece), clone_expr(arena, pieces->rows));
     stmt_append(arena, all->body,

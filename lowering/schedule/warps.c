@@ -4,6 +4,7 @@
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/groups.h"
+#include "lowering/oracle/uniform.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
@@ -50,6 +51,39 @@ static bool fit_teams(struct arena *arena, struct schedule *schedule, struct stm
     return false;
 }
 
+/* A loop over lanes ends with all of them together, however long each has taken. */
+static bool is_followed_alike(struct arena *arena, const struct stmt *stmt, variable_list varying)
+{
+    if (!stmt || (stmt->kind == STMT_FOR && stmt->loop->uses_lanes))
+        return true;
+    if (find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE))
+        return false;
+    if (!find_statements(arena, stmt, STMT_BARRIER).count && !find_statements(arena, stmt, STMT_COMBINE).count)
+        return true;
+    bool is_alike = true;
+    if (stmt->kind == STMT_IF || stmt_is_loop(stmt)) {
+        struct effects header = effects_of_stmt(arena, stmt_header(arena, stmt));
+        is_alike = stmt_is_uniform(arena, stmt, varying) && !header.reads_memory && !header.has_side_effects &&
+                   !find_accesses(arena, stmt_header(arena, stmt)).count;
+    }
+    for (size_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->children.count; i++)
+        is_alike &= is_followed_alike(arena, stmt->children.items[i], varying);
+    return is_alike && is_followed_alike(arena, stmt->body, varying) &&
+           is_followed_alike(arena, stmt->otherwise, varying);
+}
+
+/* What is loaded counts as varying, since another team may be storing there. */
+static bool has_like_teams(struct arena *arena, const struct stmt *nest)
+{
+    const struct stmt *body = group_row(nest)->body;
+    variable_list varying = indices_of(arena, group_loops(arena, nest));
+    FOR_EACH_OF (declaration, find_statements(arena, body, STMT_DECLARE))
+        if (!declaration->value || effects_of_stmt(arena, declaration).reads_memory ||
+            find_accesses(arena, declaration).count || !type_is_integer(declaration->variable->type))
+            LIST_PUSH(arena, varying, declaration->variable);
+    return is_followed_alike(arena, body, varying_with(arena, varying, body));
+}
+
 static bool is_gang_loop(const struct stmt *loop)
 {
     return loop->loop->gang_dimension;
@@ -75,6 +109,7 @@ void plan_warps(struct plan *plan, struct kernel *kernel)
         if (!suits_warps(plan->arena, schedule, nest))
             continue;
         bool fits = fit_teams(plan->arena, schedule, nest);
+        nest->loop->has_like_teams = has_like_teams(plan->arena, nest);
         schedule->flags |= ACCC_KERNEL_WARP_GANGS | (fits ? ACCC_KERNEL_FITS_TEAMS : 0);
         add_step(plan, schedule, NULL,
                  fits ? "each warp divides itself into gangs, by the lengths of its rows"

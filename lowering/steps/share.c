@@ -60,6 +60,8 @@ const char *step_share(struct nest *nest, const struct step *step)
     struct stmt *row = nest->loops.items[step->count - 1];
     if (step->uses_lanes && step->row.is_left_to_host && !host_can_vectorize(nest->plan, step->loop, row))
         return "the body has a label, a side effect, a loop, or an array or address of its own";
+    if (step->uses_lanes && nest->block && nest->schedule->layout == LAYOUT_RELAY)
+        return "the lanes feed a loop in the body";
     if (nest->is_grid && !(step->uses_lanes && (size_t)step->count == nest->loops.count))
         return "work-groups rely on the shape of the nest";
 

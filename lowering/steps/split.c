@@ -121,7 +121,7 @@ static void hoist_bounds(struct arena *arena, struct stmt *from, struct stmt *to
     from->children = kept;
 }
 
-static void give_reductions(struct arena *arena, struct stmt *loop, const struct nest *nest)
+void strip_give_reductions(struct arena *arena, struct stmt *loop, const struct nest *nest)
 {
     loop->loop->reductions = (reduction_list){0};
     FOR_EACH (reduction, nest->loops.items[0]->loop->reductions) {
@@ -157,7 +157,7 @@ const char *step_split(struct nest *nest, const struct step *step)
     struct strip *strip = strip_of(nest, step->loop);
     bool is_whole_nest = last == nest_loop(nest, 0), holds_body = last->body == nest->body;
     while (nest_loop(nest, 0) != last) {
-        give_reductions(arena, nest_loop(nest, 0), nest);
+        strip_give_reductions(arena, nest_loop(nest, 0), nest);
         nest->loops.count--;
     }
     struct expr *size = step->length ? step->length : build_integer(arena, &type_int, step->size);
@@ -186,7 +186,7 @@ const char *step_split(struct nest *nest, const struct step *step)
         strip->loop->loop->is_parallel = true;
         strip->loop->loop->streams = step->loop->loop->streams;
         step->loop->loop->streams = false;
-        give_reductions(arena, strip->loop, nest);
+        strip_give_reductions(arena, strip->loop, nest);
     }
     LIST_PUSH(arena, nest->strips, strip);
     nest->row_streams = nest->row_prefetches = false;

@@ -11,57 +11,13 @@
  *     }
  *
  * The `reductions` pass writes the statements that use the partial results. */
+#include "lowering/steps/around.h"
 #include "lowering/steps/strips.h"
 #include "runtime/include/accc_abi.h"
 
 enum { SCRATCH_GRAIN = 64 };
 
-/* The inner loop, and the rest of the nest's body as it lies around that loop. */
-struct layout_of_body {
-    struct stmt *loop;
-    struct stmt *before; /* a block of all that runs before the loop's body, and that each piece repeats */
-    stmt_list after;     /* the statements that follow the loop, and the branches that avoid it */
-    reduction_list own;  /* the loop's reductions of the body's scalars */
-};
-
 /* ---- Legality ---- */
-
-/* Returns false unless only blocks and `if` statements lead to the loop. */
-static bool find_layout(struct arena *arena, struct stmt *stmt, struct layout_of_body *layout)
-{
-    if (stmt == layout->loop) {
-        struct loop_form form = form_of(arena, stmt);
-        stmt_append(arena, layout->before, build_evaluate(arena, form.first));
-        stmt_append(arena, layout->before, build_evaluate(arena, form.limit));
-        return true;
-    }
-    if (stmt->kind == STMT_IF) {
-        bool is_in_body = stmt_contains(stmt->body, layout->loop);
-        stmt_append(arena, layout->before, build_evaluate(arena, stmt->value));
-        if (stmt->otherwise)
-            LIST_PUSH(arena, layout->after, is_in_body ? stmt->otherwise : stmt->body);
-        return (is_in_body || stmt->otherwise) && find_layout(arena, is_in_body ? stmt->body : stmt->otherwise, layout);
-    }
-    for (size_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->children.count; i++) {
-        struct stmt *child = stmt->children.items[i];
-        if (stmt_contains(child, layout->loop)) {
-            for (size_t later = i + 1; later < stmt->children.count; later++)
-                LIST_PUSH(arena, layout->after, stmt->children.items[later]);
-            return find_layout(arena, child, layout);
-        }
-        stmt_append(arena, layout->before, child);
-    }
-    return false;
-}
-
-/* Whether a reduction of the nest or the kernel covers the variable. */
-static bool gangs_reduce(const struct nest *nest, const struct variable *variable)
-{
-    FOR_EACH_OF (object, nest_request(nest, false).reduced)
-        if (object->kind == EXPR_VARIABLE && object->variable == variable)
-            return true;
-    return false;
-}
 
 /* Pieces can pass on nothing but memory and reductions. Sets `own`. */
 static bool find_reductions(const struct nest *nest, struct layout_of_body *layout, variable_list locals)
@@ -85,26 +41,6 @@ static bool find_reductions(const struct nest *nest, struct layout_of_body *layo
             !gangs_reduce(nest, variable))
             return false;
     return !variables_meet(effects_of_stmt(arena, stmt_header(arena, layout->loop)).used, reduced);
-}
-
-/* Whether the code before the loop gives the same values when it is repeated, after other pieces have run. */
-static bool can_be_repeated(struct nest *nest, const struct layout_of_body *layout)
-{
-    struct effects effects = effects_of_stmt(nest->plan->arena, layout->before);
-    if (effects.writes_memory || effects.has_side_effects)
-        return false;
-    FOR_EACH (variable, effects.used)
-        if (gangs_reduce(nest, variable) ||
-            (LIST_HAS(effects.written, variable) && !LIST_HAS(effects.declared, variable)))
-            return false;
-    struct iteration *oracle = nest_oracle(nest, false);
-    access_list all = oracle_accesses_in(oracle, nest->body);
-    size_t count = oracle_visit(oracle, layout->loop->body)->first - oracle_visit(oracle, nest->body)->first;
-    FOR_EACH_OF (store, oracle_accesses_in(oracle, layout->loop->body))
-        for (size_t i = 0; i < count && store->is_write; i++)
-            if (oracle_may_meet(oracle, store, all.items[i], NULL))
-                return false;
-    return true;
 }
 
 /* The declarations before the nest that `code` needs, in order. */
@@ -245,6 +181,11 @@ static void make_finish(struct nest *nest, struct pieces *pieces, const struct s
     LIST_PUSH(arena, uses->children, build_evaluate(arena, pieces->rows));
     FOR_EACH_OF (declaration, outer_declarations(nest, uses))
         stmt_append(arena, finish, clone_code(arena, declaration));
+    if (nest->schedule->hardware.has_work_items) {
+        pieces->start = build_block(arena);
+        stmt_append(arena, finish, build_if(arena, clone_expr(arena, pieces->halvings), pieces->start, NULL));
+        stmt_append(arena, finish, ARENA_NEW(arena, struct stmt, .kind = STMT_BARRIER));
+    }
     stmt_append(arena, finish, copy);
 }
 
@@ -414,7 +355,7 @@ const char *step_spread(struct nest *nest, const struct step *step)
     /* With nothing after the loop, nothing needs its own reductions. */
     if (layout.after.count && layout.own.count) {
         nest->schedule->pieces = pieces;
-        pieces->start = insert_test(arena, nest->block, 1, pieces->halvings);
+        pieces->start = pieces->start ? pieces->start : insert_test(arena, nest->block, 1, pieces->halvings);
         pieces->reset = insert_test(arena, block, 1, pieces->halvings);
         pieces->save = insert_test(arena, block, 0, pieces->halvings);
     }

@@ -20,6 +20,12 @@ static const struct {
     [STEP_STREAM] = {"stream", step_stream},
     [STEP_PREFETCH] = {"prefetch", step_prefetch, true},
     [STEP_STAGE] = {"stage", step_stage},
+    [STEP_FREE] = {"free", step_free, true},
+    [STEP_FETCH] = {"fetch", step_fetch},
+    [STEP_HOLD] = {"hold", step_hold},
+    [STEP_UNROLL] = {"unroll", step_unroll},
+    [STEP_SELECT] = {"select", step_select},
+    [STEP_RELAY] = {"relay", step_relay},
     [STEP_DEFER] = {"defer", step_defer},
     [STEP_SPREAD] = {"spread", step_spread},
     [STEP_SHARE] = {"share", step_share, true},
@@ -47,7 +53,8 @@ bool step_apply(struct nest *nest, struct step step)
     struct plan *plan = nest->plan;
     const char *line = describe_operands(nest, &step);
     nest->detail = "";
-    nest->refusal = steps[step.kind].apply(nest, &step);
+    bool is_final = nest->schedule->layout == LAYOUT_RELAY && step.kind != STEP_SHARE;
+    nest->refusal = is_final ? "the nest has been laid out" : steps[step.kind].apply(nest, &step);
     if (nest->refusal && plan->options->steps)
         add_step(plan, nest->schedule, NULL, arena_format(plan->arena, "refused: %s: %s", line, nest->refusal));
     if (nest->refusal)

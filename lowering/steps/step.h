@@ -33,6 +33,20 @@ enum step_kind {
     /* If `when` holds, work-groups take blocks of the nest in that `geometry`, and each work-item jams its share. They
      * read from local memory those windows on arrays whose bits are in `windows`. */
     STEP_STAGE,
+    /* `loop`, in the body, becomes parallel, where this version knows more of the arrays than the kernel does. */
+    STEP_FREE,
+    /* Each iteration of `loop`, in the body, asks for what the one `count` later is sure to load. */
+    STEP_FETCH,
+    /* If `other` has `size` iterations at most, what it loads anew in each iteration of `loop` is loaded only once. */
+    STEP_HOLD,
+    /* `loop`, in the body, is written out. The elements of constant tables that it then names become their values. */
+    STEP_UNROLL,
+    /* The load `access`, from a small array of the iteration's own, chooses among its elements by comparisons. */
+    STEP_SELECT,
+    /* Gangs take a few of the nest's iterations each, in that `geometry`. Their lanes compute what `loop` needs nothing
+     * earlier for, and pass it through `size` bytes to one lane for each. With `is_aligned`, neighbouring lanes work
+     * for neighbouring iterations of the nest. */
+    STEP_RELAY,
     /* Each gang adds up its atomic updates in `size` bytes of its own, with an element for every `count` iterations,
      * and in tables of about `entries` in all. That is 0, or a power of two from 8. */
     STEP_DEFER,
@@ -88,6 +102,12 @@ const char *step_keep(struct nest *nest, const struct step *step);
 const char *step_stream(struct nest *nest, const struct step *step);
 const char *step_prefetch(struct nest *nest, const struct step *step);
 const char *step_stage(struct nest *nest, const struct step *step);
+const char *step_free(struct nest *nest, const struct step *step);
+const char *step_fetch(struct nest *nest, const struct step *step);
+const char *step_hold(struct nest *nest, const struct step *step);
+const char *step_unroll(struct nest *nest, const struct step *step);
+const char *step_select(struct nest *nest, const struct step *step);
+const char *step_relay(struct nest *nest, const struct step *step);
 const char *step_defer(struct nest *nest, const struct step *step);
 const char *step_spread(struct nest *nest, const struct step *step);
 const char *step_share(struct nest *nest, const struct step *step);

@@ -21,5 +21,7 @@ void strip_declare(struct arena *arena, struct stmt *block, struct strip *strip,
 struct stmt *strip_index(struct arena *arena, const struct strip *strip, struct expr *steps);
 /* A loop of `strip->length` iterations, whose body declares the old index. It makes its own index if `step` is null. */
 struct stmt *strip_loop(struct arena *arena, const struct strip *strip, struct variable *step);
+/* Makes a loop inside the nest reduce what the nest does. */
+void strip_give_reductions(struct arena *arena, struct stmt *loop, const struct nest *nest);
 
 #endif

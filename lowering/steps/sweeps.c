@@ -6,7 +6,8 @@
  *                                                         }
  *
  * The order within each j is kept, and the oracle must show that nothing passes from one j to another. */
-#include "lowering/steps/step.h"
+#include "lowering/directives/normalize.h"
+#include "lowering/steps/strips.h"
 
 /* It runs all its iterations, passes no scalar from one to the next but in memory, and leaves none behind. */
 static bool is_movable(struct nest *nest, const struct iteration *oracle, const struct stmt *loop, bool is_parallel)
@@ -135,5 +136,27 @@ const char *step_fuse(struct nest *nest, const struct step *step)
     first->loop->covers_preceding_loads = false;
     for (block->children.count--; position < block->children.count; position++)
         block->children.items[position] = block->children.items[position + 1];
+    return NULL;
+}
+
+const char *step_free(struct nest *nest, const struct step *step)
+{
+    struct arena *arena = nest->plan->arena;
+    struct iteration *oracle = nest_oracle(nest, false);
+    struct stmt *loop = step->loop;
+    if (!oracle)
+        return nest_blindness;
+    if (loop->loop->is_parallel || !loop->span.end || !nest->plan->options->find_parallelism ||
+        loop_claim(loop->loop, nest->kernel->region->construct) != CLAIM_UNKNOWN ||
+        directive_clause_for(loop->loop->directive, CLAUSE_SEQ, nest->schedule->hardware.kind))
+        return "it is parallel already, or is to be left as it is";
+    if (!is_movable(nest, oracle, loop, false) || !loop_can_be_cut(arena, loop, 0) ||
+        LIST_HAS(effects_of_stmt(arena, loop->body).written, form_of(arena, loop).index) ||
+        oracle_visit(oracle, loop)->counted.comparison == OPERATOR_NONE)
+        return "it is not counted, or has a jump or changes an outer scalar";
+    if (!oracle_loop_is_free(oracle, loop))
+        return "an iteration may touch what another does";
+    loop->loop->is_parallel = true;
+    add_transformation(arena, loop, "Loop is parallel where its arrays lie in different allocations");
     return NULL;
 }

@@ -367,6 +367,8 @@ enum {
     ACCC_KERNEL_COLUMNS = 1 << 22,    /* the opposite */
     ACCC_KERNEL_COMBINES = 1 << 23,   /* lanes combine results after the body's loops */
     ACCC_KERNEL_FITS_TEAMS = 1 << 24, /* each warp divides itself into gangs, by the lengths of the body's loops */
+    ACCC_KERNEL_FETCHES = 1 << 25,    /* it asks for memory early, which pays where work-items are few */
+    ACCC_KERNEL_HOLDS = 1 << 26,      /* a work-item keeps rows of up to ACCC_LONGEST_HELD_ROW elements in registers */
     ACCC_KERNEL_PRINTS = 2048,        /* OpenCL: its own code may send text to the host; routines say so for theirs */
     ACCC_KERNEL_USES_QUEUE = 4096, /* OpenCL: likewise a stop or a call, which the host serves before any later work */
     ACCC_KERNEL_ONE_STEP =
@@ -395,6 +397,8 @@ struct accc_kernel {
     const struct accc_fusion *fusion; /* or null */
     void *state;                      /* the runtime's; starts null */
 };
+
+enum { ACCC_LONGEST_HELD_ROW = 32 };
 
 /* A launch with more `partial_bytes` is never held back, or run in slices among others. */
 enum { ACCC_LARGEST_FUSED_PARTIAL = 256 };

@@ -99,6 +99,8 @@ static const struct translation {
     {"expect", NULL, FORM_FIRST},
     {"assume_aligned", NULL, FORM_FIRST},
     {"prefetch", NULL, FORM_FIRST},
+    {"acc_fetch", "acc_fetch", FORM_PLAIN},
+    {"acc_end_fetches", "acc_end_fetches", FORM_PLAIN},
     {"unreachable", "0", FORM_CONSTANT},
 };
 

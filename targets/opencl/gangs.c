@@ -14,9 +14,10 @@ static bool has_lanes(const struct printer *printer)
 /* ---- Loops ---- */
 
 /* Opens a loop over the iterations from `first` to `end`, `step` apart, and declares the indices. 32 bits count them
- * where the index has no more; the step saturates, so that it cannot wrap. With no step it runs once at most. */
-static void open_strided(struct printer *printer, struct printed_loop *loops, size_t count, const char *first,
-                         const char *end, const char *step)
+ * where the index has no more; the step saturates, so that it cannot wrap. With no step it runs once at most.
+ * Returns the counter. */
+static const char *open_strided(struct printer *printer, struct printed_loop *loops, size_t count, const char *first,
+                                const char *end, const char *step)
 {
     const char *at = count == 1 ? print_loop_temporary(printer, loops, "at") : print_temporary(printer, "at");
     bool is_narrow = count == 1 && loops->form.index->type->size <= type_int.size;
@@ -30,6 +31,7 @@ static void open_strided(struct printer *printer, struct printed_loop *loops, si
     else
         PRINT(printer, "for (ulong %s = %s; %s < %s; %s += ACC_STEP(%s)) {", at, first, at, end, at, step);
     print_indices(printer, loops, count, at);
+    return at;
 }
 
 static int open_grid(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
@@ -57,6 +59,13 @@ static void open_unrolled_lanes(struct printer *printer, const struct printed_lo
     print_indices(printer, loop, 1, FORMAT("(acc_lane + %s * acc_lanes)", step));
 }
 
+static void open_teams(struct printer *printer, const struct stmt *loop, struct printed_loop *loops, const char *first,
+                       const char *end, const char *step)
+{
+    const char *at = open_strided(printer, loops, (size_t)loop->loop->depth, first, end, step);
+    PRINT(printer, "ACC_START_ITERATION(%d, %s, %s);", loop->loop->has_like_teams, at, end);
+}
+
 /* The warp takes a batch of iterations, finds the lengths of their lanes' loops, and forms teams for them. */
 static int open_fitted_teams(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
 {
@@ -76,8 +85,8 @@ static int open_fitted_teams(struct printer *printer, const struct stmt *loop, s
           print_expr(printer, group_row(loop)->body->children.items[0]->value, PRECEDENCE_ASSIGN));
     print_leave_scope(printer, scope);
     PRINT(printer, "ACC_JOIN_TEAM(acc_fit_team(%s, %s));", length, batch);
-    open_strided(printer, loops, count, FORMAT("min(%s + (get_local_id(0) >> (31 - clz(acc_lanes))), %s)", first, end),
-                 end, "(get_local_size(0) >> (31 - clz(acc_lanes)))");
+    open_teams(printer, loop, loops, FORMAT("min(%s + (get_local_id(0) >> (31 - clz(acc_lanes))), %s)", first, end),
+               end, "(get_local_size(0) >> (31 - clz(acc_lanes)))");
     return 2;
 }
 
@@ -101,7 +110,7 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
         return open_fitted_teams(printer, loop, loops);
     if (current->schedule && current->schedule->flags & ACCC_KERNEL_WARP_GANGS) {
         PRINT(printer, "{\nACC_JOIN_TEAM(get_local_size(0));");
-        open_strided(printer, loops, count, "ACC_TEAM", total, "ACC_TEAMS");
+        open_teams(printer, loop, loops, "ACC_TEAM", total, "ACC_TEAMS");
         return 2;
     }
     if (current->schedule && current->function->kernel->form == KERNEL_NEST) {

@@ -56,8 +56,18 @@ void report_no_lanes(struct plan *plan, struct schedule *schedule, const struct 
 bool spreads_over_work_items(const struct nest *group);
 /* The layouts that may suit a nest, with a bit for each. Sets the flags by which libacc chooses among them. */
 unsigned choose_layouts(struct nest *nest);
-/* ACCC_KERNEL_ROWS, ACCC_KERNEL_COLUMNS or 0, from the strides of a nest's innermost loop and of one in its body. */
-unsigned direction_of(struct strides outer, struct strides inner);
+void choose_relay(struct nest *nest);
+
+/* ---- loads.c ---- */
+
+/* Those of the body in which a work-item would wait for one load after another. */
+stmt_list loops_that_wait(const struct nest *nest);
+void choose_fetches(struct nest *nest);
+bool choose_held_rows(const struct chooser *chooser);
+
+/* ---- arrays.c ---- */
+
+void choose_small_arrays(struct nest *nest);
 
 /* ---- trips.c ---- */
 

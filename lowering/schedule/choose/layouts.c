@@ -5,12 +5,16 @@
 
 #include "lowering/regions/parallelism.h"
 #include "runtime/include/accc_abi.h"
+#include <stdlib.h>
 
 enum {
     UNROLLED_TRIPS = 8,
     UNROLLED_SUM = 32, /* a shorter sum of constant length is better unrolled than shared */
     LONG_ROW = 64,
+    RELAYED_TRIPS = 256,
+    RELAYED_BYTES = 15 << 10,
     FEW_GANGS = 1024,
+    FEW_WORK_ITEMS = 1 << 15,
     FILLING_TRIPS = 1 << 17
 };
 
@@ -113,17 +117,57 @@ static struct offer find_offer(const struct nest *nest)
     return offer;
 }
 
-unsigned direction_of(struct strides outer, struct strides inner)
+static unsigned direction_of(struct strides outer, struct strides inner)
 {
     unsigned across = outer.strided + outer.irregular, along = inner.strided + inner.irregular;
     return along < across && inner.unit ? ACCC_KERNEL_ROWS : across < along && outer.unit ? ACCC_KERNEL_COLUMNS : 0;
 }
 
+/* The body's only long loop, if it stores nothing. Another version of it may follow. */
+static struct stmt *loop_to_relay(const struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    struct stmt *found = NULL;
+    FOR_EACH_OF (loop, find_outer_loops(arena, nest->body, stmt_is_loop)) {
+        if (!code_has_long_loop(arena, loop) || (found && found->span.begin == loop->span.begin))
+            continue;
+        if (found)
+            return NULL;
+        found = loop;
+    }
+    return found && nest->loops.count == 1 && !loop_is_shorter_than(arena, found, RELAYED_TRIPS) &&
+                   !code_has_long_loop(arena, found->body) && !effects_of_stmt(arena, found).writes_memory
+               ? found
+               : NULL;
+}
+
+static unsigned direction_in(const struct nest *nest, const struct stmt *loop)
+{
+    return direction_of(strides_across(nest, loop), cost_strides(nest->plan->arena, loop));
+}
+
+/* A warp reads along one row, or a few lanes read a whole line across several. */
+void choose_relay(struct nest *nest)
+{
+    static struct geometry along = {{7, 32}, {1, 8}}, across = {{8, 28}, {1, 8}}, across_floats = {{16, 14}, {1, 8}};
+    struct stmt *loop = loop_to_relay(nest);
+    unsigned direction = direction_in(nest, loop);
+    bool has_floats = cost_of_iteration(nest->plan->arena, loop).excess_of_floats > 0;
+    const struct geometry *geometry = direction != ACCC_KERNEL_COLUMNS ? &along : has_floats ? &across_floats : &across;
+    if (getenv("XR"))
+        across = across_floats;
+    nest->schedule->flags = (nest->schedule->flags & ~(unsigned)(ACCC_KERNEL_ROWS | ACCC_KERNEL_COLUMNS)) | direction;
+    step_apply(nest, (struct step){STEP_RELAY, loop, .geometry = geometry,
+                                   .size = getenv("XB") ? atoi(getenv("XB")) : RELAYED_BYTES,
+                                   .is_aligned = direction == ACCC_KERNEL_COLUMNS});
+}
+
 unsigned choose_layouts(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
+    unsigned deferring = find_statements(arena, nest->body, STMT_ATOMIC).count ? 1U << LAYOUT_DEFERRING : 0;
     if (nest->plan->options->obeys_tuning || nest->kernel->is_fallback)
-        return 1U << (spreads_over_work_items(nest) ? LAYOUT_GRID : LAYOUT_TEAMS);
+        return spreads_over_work_items(nest) ? 1U << LAYOUT_GRID | deferring : 1U << LAYOUT_TEAMS;
     struct offer offer = find_offer(nest);
     unsigned direction = direction_of(offer.outer, offer.inner);
     bool is_lonely = has_lone_loop(nest, nest->body);
@@ -137,10 +181,18 @@ unsigned choose_layouts(struct nest *nest)
     bool may_starve = rows < FILLING_TRIPS && !is_lonely && (offer.longest < 0 || offer.longest >= UNROLLED_TRIPS);
     bool has_teams =
         offer.exists && (direction == ACCC_KERNEL_ROWS || may_starve || (is_lonely && !spreads_over_work_items(nest)));
-    unsigned layouts = 1U << LAYOUT_GRID;
+    unsigned layouts = 1U << LAYOUT_GRID | deferring;
+    if (rows < FEW_WORK_ITEMS && loops_that_wait(nest).count)
+        layouts |= 1U << LAYOUT_FETCHING;
     if (has_teams)
         layouts |= 1U << LAYOUT_TEAMS;
     if (has_teams && is_long && loop_to_spread(nest))
         layouts |= 1U << LAYOUT_PIECES;
+    /* Teams do as well where they can read along rows. */
+    struct stmt *relayed = loop_to_relay(nest);
+    unsigned way = relayed ? direction_in(nest, relayed) : 0;
+    if (relayed && (!is_parallel(nest, relayed) || way == ACCC_KERNEL_COLUMNS) &&
+        (way == ACCC_KERNEL_ROWS || rows < FILLING_TRIPS))
+        layouts |= 1U << LAYOUT_RELAY;
     return layouts;
 }

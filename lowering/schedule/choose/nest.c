@@ -139,9 +139,22 @@ bool choose_affine_steps(struct nest *nest)
     return step_apply(nest, (struct step){.kind = STEP_RESCHEDULE}) && !nest->body;
 }
 
+/* Those that were found sequential without knowing that the arrays are apart. */
+static void free_loops(struct nest *nest)
+{
+    enum { MOST_TRIED = 8 };
+    FOR_EACH_OF (loop, find_statements(nest->plan->arena, nest->body, STMT_FOR))
+        if (loop_at < MOST_TRIED && !loop->loop->is_parallel && loop->loop->remarks.count)
+            step_apply(nest, (struct step){STEP_FREE, .loop = loop});
+}
+
 void choose_shape(struct nest *nest)
 {
     struct chooser chooser = {nest, nest->plan->arena, &nest->schedule->hardware};
+    if (chooser.hardware->has_work_items)
+        choose_small_arrays(nest);
+    if (nest->schedule->is_apart && nest->kernel->tests_arrays)
+        free_loops(nest);
     collapse_all(nest);
     gather_sweeps(&chooser);
     order_by_stride(nest);
@@ -151,10 +164,16 @@ void choose_shape(struct nest *nest)
 void choose_steps(struct nest *nest, hint_list hints)
 {
     struct chooser chooser = {nest, nest->plan->arena, &nest->schedule->hardware, .hints = hints};
+    if (nest->wanted == LAYOUT_FETCHING)
+        choose_fetches(nest);
+    if (nest->wanted == LAYOUT_RELAY)
+        choose_relay(nest);
     if (nest->wanted != LAYOUT_GRID) {
         cache_hints_decline(hints, "a work-group shares out an inner loop, and not the nest");
         return;
     }
+    if (!hints.count && choose_held_rows(&chooser))
+        return;
     if (chooser.hardware->cache_line) {
         cache_hints_decline(hints, "it stays in the cache, or the innermost parallel loop does not step through it");
         choose_streams(&chooser);

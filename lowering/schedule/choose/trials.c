@@ -17,6 +17,8 @@ static const struct geometry geometries[] = {
     {{8, 32}, {2, 1}, 5},  {{64, 4}, {1, 2}, 3},  {{32, 8}, {2, 2}, 2}, {{2, 4}, {3, 2}, 0},
 };
 
+static const struct geometry relays[] = {{{3, 2}, {1, 2}}, {{7, 32}, {1, 1}}, {{1, 5}, {1, 3}}, {{8, 3}, {1, 1}}};
+
 typedef LIST(struct step) step_list;
 
 static bool is_random(const struct plan *plan)
@@ -47,6 +49,11 @@ static struct step draw_operands(struct nest *nest, enum step_kind kind)
     step.is_aligned = nest->row_streams && draw(plan, 2);
     step.site = nest->strips.count ? PREFETCH_IN_STRIP + draw(plan, 2) : PREFETCH_IN_ROW;
     step.geometry = &geometries[nest->loops.count > 1 ? 3 + draw(plan, COUNT_OF(geometries) - 3) : draw(plan, 3)];
+    if (kind == STEP_RELAY) {
+        step.geometry = &relays[draw(plan, COUNT_OF(relays))];
+        step.is_aligned = draw(plan, 2);
+        step.size = 8 << 10;
+    }
     step.windows = draw(plan, 3) < 2 ? UINT64_MAX : draw(plan, 1 << 16);
     return step;
 }
@@ -81,6 +88,18 @@ static step_list offers(struct nest *nest, struct step step)
             }
         }
         break;
+    case STEP_FREE:
+    case STEP_FETCH:
+    case STEP_HOLD:
+    case STEP_UNROLL:
+    case STEP_RELAY:
+        FOR_EACH (loop, inner) {
+            step.loop = loop;
+            step.other = loop_at + 1 < inner.count ? inner.items[loop_at + 1] : NULL;
+            LIST_PUSH(arena, list, step);
+        }
+        break;
+    case STEP_SELECT:
     case STEP_STREAM:
     case STEP_PREFETCH:
         FOR_EACH_OF (access, (step.kind == STEP_STREAM ? find_stores : find_accesses)(arena, nest->body)) {
@@ -129,7 +148,13 @@ static void offer_at_random(struct nest *nest)
                                             STEP_COLLAPSE,    STEP_REORDER,     STEP_KEEP,  STEP_KEEP,     STEP_STREAM,
                                             STEP_STAGE,       STEP_SPLIT,       STEP_SPLIT, STEP_PREFETCH, STEP_JAM,
                                             STEP_REORDER,     STEP_SPLIT};
-    for (size_t i = 0; i < COUNT_OF(likely); i++) {
+    bool has_work_items = nest->schedule->hardware.has_work_items;
+    for (enum step_kind kind = STEP_FREE; has_work_items && kind <= STEP_SELECT; kind++)
+        if (!draw(nest->plan, 3))
+            offer(nest, kind, "");
+    for (size_t i = 0; i < COUNT_OF(likely) && nest->schedule->layout != LAYOUT_RELAY; i++) {
+        if (likely[i] == STEP_STREAM && has_work_items && !draw(nest->plan, 3))
+            offer(nest, STEP_RELAY, "");
         if (likely[i] == STEP_STREAM && may_spread(nest) && draw(nest->plan, 3))
             return;
         unsigned luck = draw(nest->plan, 12);

@@ -194,7 +194,7 @@ __attribute__((noinline)) static void launch_anywhere(struct accc_region *region
     bool is_in_place = runs_in_place(directive);
     struct accc_shape room[2];
     if (region->target == ACCC_TARGET_OPENCL)
-        shape = versions_choose(directive->device->description, kernel, shape, room);
+        shape = versions_choose(directive->device->description, kernel, arguments, shape, room);
     struct profile_scope *profiled = profile_is_on() ? profile_launch_begin(directive, kernel, shape) : NULL;
     if (is_in_place && region->target == ACCC_TARGET_MULTICORE)
         cpu_run_on_device(directive->device->context, kernel, arguments, shape, NULL);
@@ -237,7 +237,7 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
     }
     struct accc_shape room[2];
     if (slice->target == ACCC_TARGET_OPENCL)
-        shape = versions_choose(construct->directive.device->description, kernel, shape, room);
+        shape = versions_choose(construct->directive.device->description, kernel, arguments, shape, room);
     /* Parts are planned before their pointers are translated. */
     if (plan_take_answer(kernel, arguments, shape->next ? shape->next : shape, slice))
         return 1;

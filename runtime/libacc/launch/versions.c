@@ -6,15 +6,16 @@
 #include "runtime/libacc/managed/arena.h"
 
 #include <limits.h>
-#include <stdint.h>
+#include <stdlib.h>
 
 enum {
     WARP = 32,
     GROUP = 256,
-    STEPS_TO_COMBINE = 8, /* that a lane should take, to pay for combining its result with the others' */
-    LONG_ROW = 2048,      /* from here on a row gets more than a warp, so that it stays in the cache between loops */
+    STEPS_IN_WARP = 4,  /* that a lane should take, to pay for combining its result with its neighbours' */
+    STEPS_IN_GROUP = 8, /* and with other warps' */
+    LARGEST_DEFERRED_BYTES = 1 << 20,
     PIECE_STEPS = 8,
-    MOST_PIECES = 256, /* one lane adds up a row's pieces */
+    MOST_PIECES = 1024,
     RELAYED_LENGTH = 256,
     GUESSED_LENGTH = 128,
     MOST_TESTED = 128
@@ -22,8 +23,9 @@ enum {
 
 struct versions {
     const struct device_description *device;
-    const struct accc_shape *grid, *teams, *pieces, *relay;
-    unsigned team_flags, relay_flags;
+    const struct accc_shape *grid, *fetching, *deferring, *teams, *pieces, *relay;
+    bool stores_widely;
+    unsigned grid_flags, team_flags, relay_flags;
 };
 
 static long smaller(long a, long b)
@@ -47,6 +49,15 @@ static long rows_of(const struct accc_shape *shape)
     return shape->trips[0] < 0 ? LONG_MAX : larger(shape->trips[0], 1);
 }
 
+static long items_of(const struct accc_shape *grid)
+{
+    long items = rows_of(grid);
+    for (int d = 1; d < 3; d++)
+        if (grid->trips[d] > 0 && __builtin_mul_overflow(items, grid->trips[d], &items))
+            return LONG_MAX;
+    return items;
+}
+
 static long lanes_for_a_row(const struct versions *versions)
 {
     unsigned flags = versions->team_flags;
@@ -54,11 +65,9 @@ static long lanes_for_a_row(const struct versions *versions)
     long useful = power_within(flags & ACCC_KERNEL_COMBINES ? length / 2 : 2 * length - 1);
     long filling = power_within((long)versions->device->resident_lanes / 2 / rows_of(versions->teams));
     long together = 1;
-    if (flags & ACCC_KERNEL_ROWS && length >= LONG_ROW)
-        together = power_within(length / (2L * STEPS_TO_COMBINE));
-    else if (flags & ACCC_KERNEL_ROWS)
-        together =
-            smaller(flags & ACCC_KERNEL_COMBINES ? power_within(length / (STEPS_TO_COMBINE / 2) / 2) : useful, WARP);
+    if (flags & ACCC_KERNEL_ROWS && !(length <= ACCC_LONGEST_HELD_ROW && versions->grid_flags & ACCC_KERNEL_HOLDS))
+        together = larger(smaller(flags & ACCC_KERNEL_COMBINES ? power_within(length / STEPS_IN_WARP) : useful, WARP),
+                          power_within(length / STEPS_IN_GROUP));
     else if (filling < 4)
         return 1;
     /* Across columns, the rows of a work-group share the memory that they fetch, unless there are too few anyway. */
@@ -73,15 +82,17 @@ static long pieces_for_a_row(const struct versions *versions)
     if (!shape || rows_of(shape) > groups / 2)
         return 1;
     return power_within(
-        smaller(smaller(4 * groups / rows_of(shape), MOST_PIECES), shape->trips[1] / GROUP / PIECE_STEPS));
+        smaller(smaller(8 * groups / rows_of(shape), MOST_PIECES), shape->trips[1] / GROUP / PIECE_STEPS));
 }
 
-/* Lanes that walk down columns read well enough by themselves, once there are enough of them. */
+/* Lanes that walk down columns read well enough by themselves, once there are enough of them. With very few rows the
+ * lanes that go through the terms take too long, and teams are better if the loop allows them. */
 static bool relay_pays(const struct versions *versions)
 {
     const struct accc_shape *shape = versions->relay;
-    return shape && shape->trips[1] >= RELAYED_LENGTH &&
-           (versions->relay_flags & ACCC_KERNEL_ROWS || rows_of(shape) < (long)versions->device->resident_lanes / 64);
+    long groups = (long)versions->device->resident_lanes / GROUP;
+    return shape && shape->trips[1] >= RELAYED_LENGTH && (!versions->teams || rows_of(shape) >= groups / 4) &&
+           (versions->relay_flags & ACCC_KERNEL_ROWS || rows_of(shape) < 4 * groups);
 }
 
 static struct accc_shape with_lanes(const struct accc_shape *shape, long lanes, long gangs)
@@ -96,12 +107,29 @@ static struct accc_shape with_lanes(const struct accc_shape *shape, long lanes, 
 static struct accc_shape best_of(const struct versions *versions)
 {
     const struct accc_shape *plain = versions->grid ? versions->grid : versions->teams;
+    if (versions->deferring && (!plain || !versions->stores_widely))
+        return *versions->deferring;
     if (!plain)
         plain = versions->pieces ? versions->pieces : versions->relay;
     if (!versions->device->resident_lanes)
         return *plain;
+#ifndef NOX
+    {
+        const char *x = getenv("XL");
+        if (x && *x == 'r') {
+            if (versions->relay)
+                return with_lanes(versions->relay, GROUP, 0);
+        } else if (x && atoi(x) == 1)
+            return *plain;
+        else if (x && versions->teams)
+            return with_lanes(versions->teams, atoi(x), 0);
+    }
+#endif
+    if (versions->fetching && !getenv("XNF") &&
+        items_of(versions->fetching) <= (long)versions->device->resident_lanes / 8)
+        plain = versions->fetching;
     if (relay_pays(versions))
-        return *versions->relay;
+        return with_lanes(versions->relay, GROUP, 0);
     long pieces = pieces_for_a_row(versions);
     if (pieces > 2 || (pieces > 1 && plain == versions->pieces)) {
         struct accc_shape chosen = with_lanes(versions->pieces, GROUP, pieces * rows_of(versions->pieces));
@@ -114,12 +142,23 @@ static struct accc_shape best_of(const struct versions *versions)
     /* Where a gang is a whole work-group, a narrow one wastes most of it. */
     bool can_be_narrow = versions->device->has_warps && versions->team_flags & ACCC_KERNEL_WARP_GANGS;
     if (versions->grid && lanes < (can_be_narrow ? 2 : WARP / 2))
-        return *versions->grid;
+        return *plain;
     return with_lanes(versions->teams, can_be_narrow ? lanes : larger(lanes, WARP), versions->teams->gangs[0]);
 }
 
+/* A work-group's copy holds only the first few elements of such arrays. */
+static bool stores_widely(const struct accc_kernel *kernel, const void *arguments)
+{
+    for (unsigned i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].flags & ACCC_STORED_THROUGH &&
+            parameter_pointer(&kernel->parameters[i], arguments)->bytes <= LARGEST_DEFERRED_BYTES)
+            return false;
+    return true;
+}
+
 const struct accc_shape *versions_choose(const struct device_description *device, const struct accc_kernel *kernel,
-                                         const struct accc_shape *shapes, struct accc_shape room[2])
+                                         const void *arguments, const struct accc_shape *shapes,
+                                         struct accc_shape room[2])
 {
     if (!shapes->next && !(kernel->opencl_flags & (ACCC_KERNEL_TEAMS | ACCC_KERNEL_PIECES)))
         return shapes;
@@ -137,8 +176,14 @@ const struct accc_shape *versions_choose(const struct device_description *device
         } else if (flags & ACCC_KERNEL_TEAMS) {
             set->teams = shape;
             set->team_flags = flags;
+        } else if (flags & ACCC_KERNEL_FETCHES && set->grid) {
+            set->fetching = shape;
+        } else if (flags & ACCC_KERNEL_COSTLY_GANGS) {
+            set->deferring = shape;
+            set->stores_widely = stores_widely(kernel, arguments);
         } else {
             set->grid = shape;
+            set->grid_flags = flags;
         }
     }
     for (int i = 0; i <= has_second; i++) {

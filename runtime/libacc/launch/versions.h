@@ -8,7 +8,8 @@
 /* Returns the best of the listed shapes, which it puts in `room`. If that version needs its arrays to be apart, its
  * `next` is the best of those that do not; else null. */
 const struct accc_shape *versions_choose(const struct device_description *device, const struct accc_kernel *kernel,
-                                         const struct accc_shape *shapes, struct accc_shape room[2]);
+                                         const void *arguments, const struct accc_shape *shapes,
+                                         struct accc_shape room[2]);
 
 /* Whether no parameter through which the launch stores leads into the same allocation as another. Its pointers have
  * been translated, and `host_arguments` are what they were before. */

@@ -68,6 +68,8 @@ static bool device_text_starts(cl_device_id id, cl_device_info what, const char 
 
 /* ---- One device ---- */
 
+enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 }; /* of cl_nv_device_attribute_query */
+
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -124,6 +126,7 @@ static void read_traits(struct opencl_device *device)
     device->memory_bytes = device_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     device->has_own_memory = is_gpu && !device_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     device->has_exact_divide = device_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device->generation = device->has_ptx ? device_uint(id, COMPUTE_CAPABILITY_MAJOR_NV) : 0;
     device->has_narrow_ids = device->has_ptx;
     device->keeps_parts = is_pocl;
     device->has_own_cache = is_pocl || device->is_simulator;

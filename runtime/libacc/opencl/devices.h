@@ -19,6 +19,7 @@ struct opencl_device {
     const char *language; /* the value of -cl-std */
     bool has_generic_pointers;
     bool has_ptx;
+    unsigned generation;   /* with that, the major number of its compute capability */
     bool has_exact_divide; /* correctly rounded float division and square root */
     bool has_own_cache;    /* of built programs, which is faster than asking it for a binary */
     bool has_own_memory;   /* across a bus, so that transfers gain from pinned memory */

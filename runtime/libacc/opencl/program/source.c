@@ -121,7 +121,7 @@ static void print_preamble(struct opencl_text *text, const struct program_source
     if (device->has_generic_pointers)
         opencl_text_add(text, "#define ACC_GENERIC 1\n");
     if (device->has_ptx)
-        opencl_text_add(text, "#define ACC_NVIDIA 1\n");
+        opencl_text_add(text, "#define ACC_NVIDIA %u\n", device->generation);
     if (device->is_simulator)
         opencl_text_add(text, "#define ACC_OCLGRIND 1\n");
     opencl_text_add(text, "%s#define ACC_STOPS 0\n", source->uses_queue ? "#define ACC_QUEUE 1\n" : "");

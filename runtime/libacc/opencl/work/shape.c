@@ -2,16 +2,18 @@
  * They do when each has scratch memory or a partial result to combine, and a few for each compute unit then stride
  * over the loops. */
 #include "runtime/libacc/opencl/work/shape.h"
+#include <stdlib.h>
 
 enum {
     GPU_RESIDENT_LANES = 2048, /* on one compute unit at once */
     GPU_RESIDENT_GROUPS = 32,
     GPU_GANG_LANES = 128,
-    GPU_FEWEST_GRID_LANES = 64,
+    GPU_FEWEST_GRID_LANES = 32,
     GPU_ROW_LANES = 32, /* along the stride-1 loop of a nest: whole cache lines, in a tile that stencils reuse */
     GPU_PLANES = 2,     /* in such a tile, where a nest has three loops */
     WARPS_IN_GROUP = 4,
     FITTED_WAVES = 3,
+    TEAM_WAVES = 16, /* forming teams takes as long as a short row does */
 
     /* A CPU driver compiles a kernel anew for each size of work-group, so these do not follow the loops. */
     CPU_GANG_LANES = 16,
@@ -136,7 +138,7 @@ static size_t worthwhile_gangs(const struct request *request, size_t lanes, size
     /* A kernel with many registers runs only some of these at once. Three times as many make whole waves at nearly
      * every occupancy, and balance uneven work. */
     if (needed >= LONG_STRIDE_STEPS * gangs || (request->flags & ACCC_KERNEL_UNEVEN))
-        gangs *= 3;
+        gangs *= getenv("XW") ? atoi(getenv("XW")) : 3;
     if (request->partial_bytes)
         gangs = smaller(gangs, larger(COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
     return smaller(gangs, gangs_that_fit(request, lanes));
@@ -186,7 +188,9 @@ static bool asks_for_rows(const struct request *request)
 static void arrange_for_gpu(struct launch_shape *shape, const struct request *request, const size_t trips[3],
                             size_t lanes)
 {
-    size_t row = request->wanted->row_lanes > 0 ? power_within(request->wanted->row_lanes) : GPU_ROW_LANES;
+    size_t row = request->wanted->row_lanes > 0 ? power_within(request->wanted->row_lanes)
+                 : getenv("XROW")               ? (size_t)atoi(getenv("XROW"))
+                                                : GPU_ROW_LANES;
     size_t widths[3] = {
         row, shape->rank == 3 && trips[2] > 1 && !asks_for_rows(request) ? larger(lanes / row / GPU_PLANES, 1) : lanes,
         lanes};
@@ -302,7 +306,8 @@ static size_t leading_gangs(const struct request *request, size_t lanes, size_t 
     if (wanted->gangs[0] > 0)
         gangs = wanted->trips[0] >= 0 ? smaller(wanted->gangs[0], gangs) : (size_t)wanted->gangs[0];
     size_t most = request->limits->is_gpu ? MOST_CHOSEN_GANGS : 3 * filling_gangs(request, lanes);
-    most = smaller(most, worthwhile_gangs(request, lanes, product(gangs, others)));
+    if (!(request->flags & ACCC_KERNEL_PIECES))
+        most = smaller(most, worthwhile_gangs(request, lanes, product(gangs, others)));
     return share_evenly(gangs, most / others);
 }
 
@@ -342,7 +347,7 @@ static void choose_warp_gangs(struct launch_shape *shape, const struct request *
     size_t groups = wanted->trips[0] >= 0 ? divide_up(larger(wanted->trips[0], 1), rows) : FITTED_WAVES * filling;
     if (fits_teams)
         groups = smaller(groups, larger(divide_up(groups, WARP_LANES), FITTED_WAVES * filling));
-    groups = smaller(groups, smaller(worthwhile_gangs(request, lanes * rows, groups), MOST_CHOSEN_GANGS));
+    groups = smaller(groups, smaller(worthwhile_gangs(request, lanes * rows, groups), TEAM_WAVES * filling));
     shape->rank = 2;
     shape->has_warp_gangs = true;
     shape->lanes[0] = lanes;

@@ -12,9 +12,10 @@
 const char *device_routine_symbol(const struct device_code *code, const struct function *function)
 {
     struct arena *arena = code->plan->arena;
+    const char *version = function->plan && function->plan->original ? "l" : "";
     return function->is_static || function->is_bare_inline
-               ? arena_format(arena, "s_%s_%lx", function->name, (unsigned long)code->module_hash)
-               : arena_format(arena, "r_%s", function->name);
+               ? arena_format(arena, "%ss_%s_%lx", version, function->name, (unsigned long)code->module_hash)
+               : arena_format(arena, "%sr_%s", version, function->name);
 }
 
 const char *device_global_symbol(const struct device_code *code, const struct variable *variable)
@@ -75,9 +76,13 @@ static void find_needs(struct device_code *code, struct device_function *functio
         FOR_EACH (parameter, function->kernel->parameters)
             parameter->flags |= (LIST_HAS(effects.followed, parameter->variable) ? ACCC_FOLLOWED : 0) |
                                 (LIST_HAS(effects.written_through, parameter->variable) ? ACCC_STORED_THROUGH : 0);
-    FOR_EACH (callee, effects.called)
+    FOR_EACH (callee, effects.called) {
+        /* The CPU runs the original, whose file may have been compiled for the CPU alone and have no lane version. */
+        if (callee->plan && callee->plan->original && !callee->body)
+            LIST_PUSH(plan->arena, function->callees, add_routine(code, callee->plan->original));
         if (callee->plan || !library_name(callee))
             LIST_PUSH(plan->arena, function->callees, add_routine(code, callee));
+    }
     FOR_EACH (callee, function->callees)
         LIST_PUSH(plan->arena, function->needs, callee->symbol);
     FOR_EACH (variable, effects.used) {
@@ -147,6 +152,14 @@ bool device_is_first_version(const struct device_function *function)
     return function->schedule == function->kernel->schedules[function->schedule->hardware.kind];
 }
 
+static bool is_needed(const struct device_function *function, const char *symbol)
+{
+    FOR_EACH (need, function->needs)
+        if (!strcmp(need, symbol))
+            return true;
+    return false;
+}
+
 struct device_code *device_code_collect(struct plan *plan)
 {
     struct arena *arena = plan->arena;
@@ -158,10 +171,17 @@ struct device_code *device_code_collect(struct plan *plan)
     if (!plan_moves_data(plan))
         return code;
     code->module_hash = hash_bytes(HASH_START, source->text, source->length);
-    FOR_EACH (kernel, code->kernels)
+    struct device_function *first = NULL;
+    FOR_EACH (kernel, code->kernels) {
         find_needs(code, kernel);
+        /* A launch maps globals before it knows which version will run. */
+        first = device_is_first_version(kernel) ? kernel : first;
+        FOR_EACH (symbol, kernel->needs)
+            if (first && !is_needed(first, symbol))
+                LIST_PUSH(arena, first->needs, symbol);
+    }
     FOR_EACH (function, plan->routines)
-        if (function->routine && !function->is_static && function->plan->bodies[DEVICE_CPU])
+        if (function->routine && !function->is_static && function->plan->bodies[plan_main_device(plan)])
             add_routine(code, function);
     FOR_EACH (routine, code->routines)
         find_needs(code, routine);

@@ -80,7 +80,8 @@ struct loop_plan {
     /* Only the user's word says that its iterations are independent, and one thread could run them all the same, since
      * they belong to one gang or use its arrays. Programs rely on that. */
     bool may_meet;
-    bool streams; /* its STMT_STREAMs store neighbouring elements */
+    bool needs_gang_order; /* a routine's gang loop, whose iterations may meet in an array of the calling gang's */
+    bool streams;          /* its STMT_STREAMs store neighbouring elements */
     /* Null, or a `long` variable declared before the group. It holds the trip count, or 0 if a loop around this one has
      * no iterations. Whatever changes the loop's header resets it. */
     struct expr *trips;
@@ -364,6 +365,11 @@ struct routine_plan {
     bool is_examined;                       /* for inlining */
     const struct callee *callee;            /* null unless it may be inlined */
     struct stmt *unscheduled;               /* what those were made from */
+    /* See schedule/lane_routines.h. A lane version is a routine of its own, with a body for one device at most. */
+    struct function *lane_version;   /* null unless lanes share some of its loops */
+    const char *why_one_lane;        /* null, or why they share none of its parallel loops, for -Minfo */
+    const struct function *original; /* of a lane version; else null */
+    uint64_t frame_bytes;            /* of local memory, for the variables that a lane version's lanes share */
 };
 
 /* A static variable declared in device code, which moves to file scope. */
@@ -380,9 +386,10 @@ struct plan {
     struct analysis *analysis;
     LIST(struct construct *) constructs; /* outer ones first */
     LIST(struct region *) regions;
-    LIST(struct span) chains; /* runs of host statements, at whose end alone the host waits for the device */
-    stmt_list host_atomics;   /* atomic constructs outside regions */
-    function_list routines;   /* those with a body here */
+    LIST(struct span) chains;  /* runs of host statements, at whose end alone the host waits for the device */
+    stmt_list host_atomics;    /* atomic constructs outside regions */
+    function_list routines;    /* those with a body here */
+    struct map *lane_versions; /* of other files' routines, by function */
     LIST(struct hoisted_static) statics;
     variable_list in_data_clauses; /* scalars that some directive maps */
     /* What the directives other than compute constructs name; and of that, what they may read on the device. */

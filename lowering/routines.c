@@ -1,5 +1,6 @@
 /* A routine is any function that has a routine directive, has loop directives of its own, or is called from device
- * code. On a device it runs in one lane of its caller, except that gangs share a gang routine's loops. */
+ * code. Gangs share a gang routine's loops. SIMD lanes share loops in any routine, and work-items in its lane version.
+ */
 #include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/library.h"
 #include "lowering/directives/constructs.h"
@@ -9,6 +10,7 @@
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
+#include "lowering/schedule/lane_routines.h"
 #include "lowering/schedule/levels.h"
 #include "lowering/schedule/order/order.h"
 #include "lowering/schedule/storage.h"
@@ -166,7 +168,7 @@ static void plan_routine(struct plan *plan, struct function *function)
     routine->unscheduled = body;
     for (enum device_kind device = 0; device <= plan_main_device(plan); device++) {
         routine->bodies[device] = clone_code(arena, body);
-        assign_routine_levels(plan, routine->bodies[device], device, is_gang);
+        assign_routine_levels(plan, routine->bodies[device], device, is_gang, false);
     }
     struct stmt *cpu = routine->bodies[DEVICE_CPU];
     routine->is_gang = find_outer_loops(arena, cpu, is_shared_by_gangs).count || calls_gang_routine(arena, cpu);
@@ -194,4 +196,5 @@ void plan_routines(struct plan *plan)
             add_routine(plan, function, false);
     FOR_EACH (function, plan->routines)
         plan_routine(plan, function);
+    plan_lane_versions(plan);
 }

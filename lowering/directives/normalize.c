@@ -21,6 +21,7 @@ enum loop_claim loop_claim(const struct loop_plan *loop, const struct construct 
         return CLAIM_SEQUENTIAL;
     if (!loop->directive)
         return CLAIM_UNKNOWN;
+    around = loop->is_inlined ? DIRECTIVE_ROUTINE : around;
     enum loop_claim claim = CLAIM_SEQUENTIAL;
     for (enum device_kind device = 0; device < DEVICE_KIND_COUNT; device++) {
         if (directive_clause_for(loop->directive, CLAUSE_SEQ, device))

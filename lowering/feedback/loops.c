@@ -8,6 +8,7 @@
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
+#include "lowering/schedule/lane_calls.h"
 #include "lowering/slicing/slicing.h"
 
 struct listing {
@@ -117,6 +118,15 @@ static void list_group(struct listing *listing, stmt_list group)
     }
 }
 
+static void list_lane_calls(const struct listing *listing, const struct stmt *code)
+{
+    struct arena *arena = listing->messages->plan->arena;
+    FOR_EACH_OF (call, find_expressions(arena, code, EXPR_CALL))
+        if (expr_is_lane_call(call))
+            list_line(listing, MESSAGE_SCHEDULE, build_evaluate(arena, call),
+                      arena_format(arena, "The gang's lanes call '%s' together", expr_callee(call)->name));
+}
+
 static void list_loops(struct listing listing, const struct stmt *code)
 {
     struct arena *arena = listing.messages->plan->arena;
@@ -129,6 +139,7 @@ static void list_loops(struct listing listing, const struct stmt *code)
                 list_line(&listing, MESSAGE_DETAIL, loop, loop->loop->transformation);
         }
     }
+    list_lane_calls(&listing, code);
 }
 
 static void list_unrolled(struct listing listing)
@@ -194,7 +205,8 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
     FOR_EACH_SCHEDULE (schedule, kernel) {
         if (!is_reported(plan, schedule->hardware.kind) || schedule->flags & ACCC_KERNEL_SELDOM)
             continue;
-        bool has_lanes = find_outer_loops(plan->arena, schedule->body, loop_uses_lanes).count;
+        bool has_lanes = find_outer_loops(plan->arena, schedule->body, loop_uses_lanes).count ||
+                         stmt_has_expr(schedule->body, expr_is_lane_call);
         const char *target = target_names[schedule->hardware.kind];
         struct listing listing = {messages, kernel->offset, target, schedule->hardware.kind, schedule, {0}};
         if (schedule != kernel->schedules[schedule->hardware.kind]) {
@@ -217,7 +229,7 @@ static bool describe_kernel(struct messages *messages, const struct kernel *kern
         describe_advice(messages, kernel, schedule);
         list_loops(listing, schedule->body);
         list_unrolled(listing);
-        is_parallel |= schedule->has_gangs;
+        is_parallel |= schedule->has_gangs || has_lanes;
     }
     if (kernel->slicing)
         describe_slicing(messages, kernel->slicing);
@@ -263,9 +275,14 @@ void describe_routine(struct messages *messages, const struct function *function
             continue;
         messages_add(messages, MESSAGE_KERNEL, offset, "Generating %s code", target_titles[device])->target =
             target_names[device];
-        if (levels[level] != CLAUSE_SEQ)
+        const struct function *in_lanes = device == DEVICE_OPENCL ? function->plan->lane_version : NULL;
+        if (device == DEVICE_OPENCL && function->plan->why_one_lane)
+            messages_add(messages, MESSAGE_KERNEL, offset, "Runs in one lane of each gang, because %s",
+                         function->plan->why_one_lane)
+                ->target = target_names[device];
+        if (levels[level] != CLAUSE_SEQ || in_lanes)
             list_loops((struct listing){messages, offset, target_names[device], device, NULL, {0}},
-                       function->plan->bodies[device]);
+                       (in_lanes ? in_lanes : function)->plan->bodies[device]);
     }
 }
 

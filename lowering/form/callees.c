@@ -1,13 +1,13 @@
 /* A callee is inlined only if it is small and self-contained: it names no static variable but constants, so no data
  * clause changes, and it has no effect but stores, so it gives no message that names it. Its early returns become
- * branches. */
+ * branches. The parallel loops of a worker or vector routine become inner parallel loops of its caller. */
 #include "lowering/form/callees.h"
 
 #include "lowering/directives/normalize.h"
 #include "lowering/rewrite.h"
 #include "support/map.h"
 
-enum { MOST_NODES = 600, DEEPEST_CALL = 8, LARGEST_VARIABLE_BYTES = 256 };
+enum { MOST_NODES = 600, MOST_NODES_WITH_LANES = 1500, DEEPEST_CALL = 8, LARGEST_VARIABLE_BYTES = 256 };
 /* Each loop takes a dependence test over the whole kernel. */
 enum { NODES_FOR_A_LOOP = 64 };
 
@@ -88,6 +88,20 @@ struct expr *renamed_expr(struct renaming *renaming, const struct expr *expr)
     return copy;
 }
 
+static struct loop_plan *renamed_plan(struct renaming *renaming, const struct loop_plan *plan)
+{
+    struct loop_plan *copy = arena_copy(renaming->arena, plan, sizeof *plan);
+    copy->reductions = (reduction_list){0};
+    FOR_EACH (reduction, plan->reductions) {
+        struct section section = reduction.section;
+        reduction.section =
+            (struct section){renamed_expr(renaming, section.base), renamed_expr(renaming, section.lower),
+                             renamed_expr(renaming, section.length)};
+        LIST_PUSH(renaming->arena, copy->reductions, reduction);
+    }
+    return copy;
+}
+
 struct stmt *renamed_stmt(struct renaming *renaming, const struct stmt *stmt)
 {
     if (!stmt)
@@ -97,7 +111,7 @@ struct stmt *renamed_stmt(struct renaming *renaming, const struct stmt *stmt)
     if (stmt->kind == STMT_DECLARE)
         copy->variable = renaming_declare(renaming, stmt->variable, NULL)->variable;
     if (stmt_is_loop(stmt))
-        copy->loop = arena_copy(arena, stmt->loop, sizeof *stmt->loop);
+        copy->loop = renamed_plan(renaming, stmt->loop);
     copy->children = (stmt_list){0};
     FOR_EACH (child, stmt->children)
         LIST_PUSH(arena, copy->children, renamed_stmt(renaming, child));
@@ -205,23 +219,84 @@ static struct expr *sole_value(struct arena *arena, const struct callee *callee)
 
 /* ---- Which may be inlined ---- */
 
-static bool has_only_sequential_loops(struct arena *arena, const struct function *function)
+static bool has_lane_level(const struct directive *directive)
+{
+    return directive_clause(directive, CLAUSE_WORKER) || directive_clause(directive, CLAUSE_VECTOR);
+}
+
+static bool is_sequential(const struct directive *directive)
+{
+    FOR_EACH (clause, directive->clauses)
+        if (clause->kind != CLAUSE_SEQ)
+            return false;
+    return directive->clauses.count;
+}
+
+/* Only a worker or vector routine may have parallel loops, and only lanes may share them. */
+static bool has_movable_directives(struct arena *arena, const struct function *function)
 {
     FOR_EACH_OF (stmt, find_statements(arena, function->body, STMT_DIRECTIVE)) {
-        if (stmt->directive->kind == DIRECTIVE_ATOMIC)
+        const struct directive *directive = stmt->directive;
+        if (directive->kind == DIRECTIVE_ATOMIC)
             continue;
-        if (stmt->directive->kind != DIRECTIVE_LOOP || !stmt->directive->clauses.count)
+        if (directive->kind != DIRECTIVE_LOOP || directive_clause(directive, CLAUSE_GANG) ||
+            !(is_sequential(directive) || has_lane_level(function->routine)))
             return false;
-        FOR_EACH (clause, stmt->directive->clauses)
-            if (clause->kind != CLAUSE_SEQ)
-                return false;
     }
-    static const enum clause_kind others[] = {CLAUSE_GANG, CLAUSE_WORKER, CLAUSE_VECTOR, CLAUSE_BIND,
-                                              CLAUSE_DEVICE_TYPE};
+    static const enum clause_kind others[] = {CLAUSE_GANG, CLAUSE_BIND, CLAUSE_DEVICE_TYPE};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (directive_clause(function->routine, others[i]))
             return false;
     return true;
+}
+
+/* A loop that cannot be parallel has had its warning, which each copy would repeat. */
+static bool has_refused_loop(struct arena *arena, const struct routine_plan *routine)
+{
+    FOR_EACH_OF (loop, find_statements(arena, routine->unscheduled, STMT_FOR))
+        if (!loop->loop->is_parallel && loop_claim(loop->loop, NULL) == CLAIM_INDEPENDENT)
+            return true;
+    return !routine->unscheduled;
+}
+
+/* Clauses may make large private copies, or name a parameter, which a copy of the code may not have. */
+static bool has_small_clauses(struct arena *arena, const struct stmt *body)
+{
+    variable_list declared = effects_of_stmt(arena, body).declared;
+    FOR_EACH (variable, declared)
+        if (!variable->type->size || variable->type->size > LARGEST_VARIABLE_BYTES)
+            return false;
+    FOR_EACH_OF (loop, find_statements(arena, body, STMT_FOR)) {
+        FOR_EACH (reduction, loop->loop->reductions) {
+            struct variable *owner = lvalue_owner(reduction.section.base);
+            if (!owner || !LIST_HAS(declared, owner) || reduction.section.base->type->kind == TYPE_POINTER)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The directive as the caller must read it. The clauses that name variables have been applied. A loop with no level
+ * gets one, since in a construct it would be taken for a gang loop. */
+static const struct directive *moved_directive(struct arena *arena, const struct directive *directive)
+{
+    struct directive *moved = ARENA_NEW(arena, struct directive, directive->kind, .span = directive->span);
+    FOR_EACH (clause, directive->clauses)
+        if (!clause->items.count)
+            LIST_PUSH(arena, moved->clauses, clause);
+    if (!has_lane_level(directive))
+        LIST_PUSH(arena, moved->clauses,
+                  ARENA_NEW(arena, struct clause, CLAUSE_WORKER, directive->span.begin, .devices = ~0U));
+    return moved;
+}
+
+static void mark_inlined(struct arena *arena, const struct function *function, struct loop_plan *loop)
+{
+    enum loop_claim claim = loop_claim(loop, NULL);
+    loop->is_inlined = true;
+    loop->keeps_sums |= function->routine && claim != CLAIM_INDEPENDENT;
+    if (claim == CLAIM_INDEPENDENT)
+        loop->directive = moved_directive(arena, loop->directive);
 }
 
 static bool has_effects_besides_atomics(struct arena *arena, const struct function *function)
@@ -265,21 +340,23 @@ static const struct callee *prepare(struct plan *plan, const struct function *fu
                                     void (*inline_inside)(struct plan *, const struct function *, struct stmt *))
 {
     struct arena *arena = plan->arena;
-    if (function->keeps_calls || function->type->is_variadic || count_nodes(function->body) > MOST_NODES ||
-        !is_self_contained(arena, function) || !has_only_sequential_loops(arena, function))
+    bool has_lanes = has_lane_level(function->routine);
+    size_t most_nodes = has_lanes ? MOST_NODES_WITH_LANES : MOST_NODES;
+    if (function->keeps_calls || function->type->is_variadic || count_nodes(function->body) > most_nodes ||
+        !is_self_contained(arena, function) || !has_movable_directives(arena, function) ||
+        (has_lanes && has_refused_loop(arena, function->plan)))
         return NULL;
     struct callee *callee = ARENA_NEW(arena, struct callee, function, .body = clone_stmt(arena, function->body));
     normalize_routine(plan, callee->body);
     take_extents(arena, callee);
-    if (!make_returns_last(arena, callee->body))
+    if ((has_lanes && !has_small_clauses(arena, callee->body)) || !make_returns_last(arena, callee->body))
         return NULL;
     inline_inside(plan, function, callee->body);
     for (enum stmt_kind kind = STMT_FOR; kind <= STMT_DO; kind++) {
         FOR_EACH_OF (loop, find_statements(arena, callee->body, kind)) {
             loop->loop = loop->loop ? loop->loop : ARENA_NEW(arena, struct loop_plan, 0);
             callee->size += NODES_FOR_A_LOOP;
-            loop->loop->is_inlined = true;
-            loop->loop->keeps_sums |= function->routine != NULL;
+            mark_inlined(arena, function, loop->loop);
         }
     }
     FOR_EACH_OF (member, find_expressions(arena, callee->body, EXPR_MEMBER))
@@ -287,7 +364,7 @@ static const struct callee *prepare(struct plan *plan, const struct function *fu
     callee->size += count_nodes(callee->body);
     callee->changes = changes_of(arena, callee->body);
     callee->value = sole_value(arena, callee);
-    return callee->size <= MOST_NODES ? callee : NULL;
+    return callee->size <= most_nodes ? callee : NULL;
 }
 
 /* A function that calls itself counts as having side effects, and so is not inlined. */

@@ -181,21 +181,6 @@ static bool ignores_call(const struct expr *expr, const struct expr *call, const
     return true;
 }
 
-/* A compound literal, or an array in a struct that is only a value, would not live long enough in the callee's block.
- */
-static bool find_temporary_address(struct expr *expr, void *found)
-{
-    if (expr->kind != EXPR_ADDRESS && expr->kind != EXPR_DECAY)
-        return true;
-    const struct expr *object = expr->operands.items[0];
-    while (object->kind == EXPR_MEMBER)
-        object = object->operands.items[0];
-    bool is_value = object->type->kind == TYPE_RECORD && object->kind != EXPR_VARIABLE && object->kind != EXPR_INDEX &&
-                    object->kind != EXPR_DEREFERENCE;
-    *(bool *)found |= is_value || object->kind == EXPR_LITERAL;
-    return true;
-}
-
 /* C leaves the order of a call and its neighbours open. Where that order could matter, the host compiler keeps it. */
 static bool may_go_first(const struct inliner *inliner, const struct expr *call, const struct callee *callee)
 {
@@ -280,8 +265,8 @@ static bool inline_call(struct inliner *inliner, struct expr *call, bool is_alwa
     if (!callee)
         return false;
     bool writes = may_write(call);
-    bool lends_temporary = false;
-    walk_expr(call, &(struct visitor){.expr = find_temporary_address, .context = &lends_temporary});
+    /* A temporary would not live long enough in the callee's block. */
+    bool lends_temporary = stmt_has_expr(build_evaluate(arena, call), is_temporary_address);
     bool can_move = is_always_evaluated && !lends_temporary && may_go_first(inliner, call, callee);
     /* A call is never interleaved with its neighbours, so its loads cannot be put among their stores. */
     bool can_stay = callee->value && (call == inliner->root || (!writes && !inliner->writers));

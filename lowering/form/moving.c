@@ -257,3 +257,15 @@ void fold_address(struct arena *arena, struct expr *expr)
         expr->operands = parts;
     }
 }
+
+bool is_temporary_address(const struct expr *expr)
+{
+    if (expr->kind != EXPR_ADDRESS && expr->kind != EXPR_DECAY)
+        return false;
+    const struct expr *object = expr->operands.items[0];
+    while (object->kind == EXPR_MEMBER)
+        object = object->operands.items[0];
+    bool is_value = object->type->kind == TYPE_RECORD && object->kind != EXPR_VARIABLE && object->kind != EXPR_INDEX &&
+                    object->kind != EXPR_DEREFERENCE;
+    return is_value || object->kind == EXPR_LITERAL;
+}

@@ -28,4 +28,7 @@ void replace_value(struct arena *arena, struct expr *expr, struct expr *value);
  * becomes `x`, and a subscript is computed in `long` where that saves an exact conversion. */
 void fold_address(struct arena *arena, struct expr *expr);
 
+/* The address of a compound literal, or of an array in a struct that is only a value. */
+bool is_temporary_address(const struct expr *expr);
+
 #endif

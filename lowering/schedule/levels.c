@@ -6,6 +6,7 @@
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/schedule/choose/choose.h"
+#include "lowering/schedule/lane_calls.h"
 #include "lowering/steps/tables.h"
 #include "runtime/include/accc_abi.h"
 #include "support/hash.h"
@@ -175,7 +176,8 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         return;
     if (nest && nest->loop->gang_dimension && nest->loop->uses_lanes)
         shape_grid(arena, schedule, nest);
-    if (!find_outer_loops(arena, schedule->body, loop_uses_lanes).count)
+    bool lends_lanes = !region_is(kernel->region, DIRECTIVE_SERIAL) && code_calls_lane_routine(arena, schedule->body);
+    if (!lends_lanes && !find_outer_loops(arena, schedule->body, loop_uses_lanes).count)
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
     else if (nest && nest->loop->gang_dimension && !nest->loop->uses_lanes && schedule->layout == LAYOUT_GRID)
         schedule->layout = LAYOUT_TEAMS;
@@ -312,12 +314,14 @@ void assign_levels(struct plan *plan, struct kernel *kernel)
     }
 }
 
-void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang)
+void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang,
+                           bool is_lane_version)
 {
     struct schedule schedule = {hardware_of(plan->options, device), .body = body, .is_of_routine = true};
     struct effects effects = effects_of_stmt(plan->arena, body);
     struct nest context = {plan, &schedule, .gang_effects = is_gang ? &effects : NULL,
-                           .has_lanes = !schedule.hardware.has_work_items};
+                           .has_lanes = !schedule.hardware.has_work_items ||
+                                        (is_lane_version && can_run_in_step(plan->arena, body))};
     schedule_loops((struct scheduler){context, .gang_limit = is_gang ? ALL_DIMENSIONS : 0, .has_dimensions = true},
                    body);
 }

@@ -4,8 +4,9 @@
 
 #include "lowering/plan.h"
 
-/* On OpenCL a routine runs in one lane of its caller. */
-void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang);
+/* Work-items share loops only in a routine's lane version. */
+void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kind device, bool is_gang,
+                           bool is_lane_version);
 void place_routine_reductions(struct plan *plan, struct schedule *schedule);
 
 #endif

@@ -7,6 +7,7 @@
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
+#include "lowering/schedule/lane_calls.h"
 
 /* What stands for the initialiser of a variable that is too large to be built on the stack: it is cleared byte by
  * byte, and the given parts are assigned. */
@@ -104,6 +105,29 @@ void place_variables(struct plan *plan, struct kernel *kernel)
 {
     FOR_EACH_SCHEDULE (schedule, kernel)
         place_in_kernel(plan, kernel, schedule);
+}
+
+/* What a lane version's lanes share goes in its frame, on a stack in local memory. The routine cannot know what its
+ * callers need of that, so its arrays take a small part, and a smaller one if it has callees of its own. */
+uint64_t place_in_frame(struct arena *arena, const struct schedule *schedule)
+{
+    enum { FRAME_ALIGNMENT = 16 };
+    bool is_leaf = !stmt_has_expr(schedule->body, expr_is_lane_call);
+    uint64_t room = (uint64_t)schedule->hardware.local_bytes / (is_leaf ? 3 : 12), end = 0;
+    FOR_EACH_OF (declaration, find_statements(arena, schedule->body, STMT_DECLARE)) {
+        const struct type *type = declaration->variable->type;
+        if (!LIST_HAS(schedule->shared, declaration->variable))
+            continue;
+        struct region_storage storage = {SPACE_HEAP};
+        if (type_is_scalar(type) || (type->size && type->size <= room && type->alignment <= FRAME_ALIGNMENT)) {
+            storage =
+                (struct region_storage){SPACE_GANG_LOCAL, .offset = build_integer(arena, &type_long, (int64_t)end)};
+            end += (type->size + FRAME_ALIGNMENT - 1) / FRAME_ALIGNMENT * FRAME_ALIGNMENT;
+            room -= type_is_scalar(type) ? 0 : type->size;
+        }
+        relocate(arena, schedule->body, declaration, storage);
+    }
+    return end;
 }
 
 void place_routine_variables(struct plan *plan, struct schedule *schedule)

@@ -1,17 +1,21 @@
 /* Outside their loops, a work-group's lanes all run the same code, each on its own copy of the variables, so they
  * agree on every branch and all reach every barrier. A statement that changes anything else is run by the first lane
- * alone, between barriers, and the variables that it or a lane loop sets are then shared by all the lanes. */
+ * alone, between barriers, and the variables that it or a lane loop sets are then shared by all the lanes. They
+ * all make a lane call, between barriers. */
+#include "lowering/schedule/team.h"
+
 #include "accc_abi.h"
 #include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
+#include "lowering/schedule/lane_calls.h"
 
 enum { LARGEST_REPLICATED_BYTES = 256 };
 
 struct team {
     struct arena *arena;
     struct schedule *schedule;
-    variable_list declared; /* in the kernel */
+    variable_list declared; /* in the kernel or routine */
     bool changed, failed;
 };
 
@@ -44,8 +48,9 @@ static void share_written(struct team *team, const struct stmt *stmt)
 static bool changes_common_state(const struct team *team, const struct stmt *stmt)
 {
     struct effects effects = effects_of_stmt(team->arena, stmt);
+    /* Taking a variable's address counts as writing it, but changes nothing. */
     FOR_EACH (variable, effects.written)
-        if (is_common(team, variable))
+        if (effects.assigns && is_common(team, variable))
             return true;
     return effects.writes_memory || effects.has_side_effects;
 }
@@ -55,11 +60,18 @@ static bool is_lane_loop(const struct stmt *stmt)
     return stmt->kind == STMT_FOR && stmt->loop->uses_lanes;
 }
 
+static bool is_lane_call(const struct stmt *stmt)
+{
+    return (stmt->kind == STMT_DECLARE || stmt->kind == STMT_EXPRESSION) && stmt->value &&
+           expr_is_lane_call(stmt->value);
+}
+
 /* Every lane must follow its control flow. */
 static bool is_structural(const struct team *team, const struct stmt *stmt)
 {
     return find_outer_loops(team->arena, stmt, loop_uses_lanes).count ||
-           find_statements(team->arena, stmt, STMT_COMBINE).count || find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
+           find_statements(team->arena, stmt, STMT_COMBINE).count || stmt_has_expr(stmt, expr_is_lane_call) ||
+           find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE | JUMP_RETURN);
 }
 
 static bool is_single(const struct team *team, const struct stmt *stmt)
@@ -110,7 +122,8 @@ static void examine_control(struct team *team, struct stmt *stmt)
 
 static void examine(struct team *team, struct stmt *stmt)
 {
-    if (!stmt || stmt->kind == STMT_COMBINE || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE)
+    if (!stmt || stmt->kind == STMT_COMBINE || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE ||
+        stmt->kind == STMT_RETURN || is_lane_call(stmt))
         return;
     if (is_lane_loop(stmt) || is_single(team, stmt)) {
         share_written(team, stmt);
@@ -118,7 +131,7 @@ static void examine(struct team *team, struct stmt *stmt)
         return;
     } else if (stmt->kind == STMT_BLOCK) {
         FOR_EACH (child, stmt->children) {
-            if (child->kind == STMT_DECLARE)
+            if (child->kind == STMT_DECLARE && !is_lane_call(child))
                 examine_declaration(team, stmt, child_at);
             else
                 examine(team, child);
@@ -161,7 +174,7 @@ static void synchronize(struct team *team, struct stmt *block, bool is_in_step)
             continue;
         }
         leader = is_alone ? child : NULL;
-        bool is_fenced = is_alone || (is_lane_loop(child) && changes_common_state(team, child));
+        bool is_fenced = is_alone || is_lane_call(child) || (is_lane_loop(child) && changes_common_state(team, child));
         if (is_fenced)
             add_barrier(arena, &result, &is_in_step);
         if (is_alone) {
@@ -193,24 +206,31 @@ static void share_escaped(struct team *team, const struct stmt *stmt, variable_l
     share_escaped(team, stmt->otherwise, escaped);
 }
 
-static void form_team(struct plan *plan, const struct kernel *kernel, struct schedule *schedule)
+bool put_lanes_in_step(struct arena *arena, struct schedule *schedule)
 {
-    struct effects effects = effects_of_stmt(plan->arena, schedule->body);
-    struct team team = {plan->arena, schedule, effects.declared, true, false};
+    struct effects effects = effects_of_stmt(arena, schedule->body);
+    struct team team = {arena, schedule, effects.declared, true, false};
     share_escaped(&team, schedule->body, effects.escaped);
     while (team.changed && !team.failed) {
         team.changed = false;
         examine(&team, schedule->body);
     }
-    if (team.failed) {
+    if (!team.failed)
+        synchronize(&team, schedule->body, true);
+    return !team.failed;
+}
+
+static void form_team(struct plan *plan, const struct kernel *kernel, struct schedule *schedule)
+{
+    if (code_calls_lane_routine(plan->arena, schedule->body))
+        separate_lane_calls(plan, schedule->body);
+    if (!put_lanes_in_step(plan->arena, schedule)) {
         schedule->flags |= ACCC_KERNEL_ONE_LANE;
         schedule->shared.count = 0;
         diagnose_warning(plan->diagnostics, kernel->offset,
                          "each gang of this kernel has one lane, because of a jump in a switch or an address taken "
                          "of a gang loop's index; move that code into a function");
-        return;
     }
-    synchronize(&team, schedule->body, true);
 }
 
 void plan_team(struct plan *plan, struct kernel *kernel)

@@ -8,6 +8,7 @@
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
+#include "lowering/schedule/lane_calls.h"
 
 /* A store of a floating number changes no bound. */
 static bool leaves_bounds_alone(struct arena *arena, const struct stmt *stmt)
@@ -89,14 +90,15 @@ static bool is_gang_loop(const struct stmt *loop)
     return loop->loop->gang_dimension;
 }
 
-/* Arrays on the heap and partial results of a gang's own belong to a work-group. */
+/* Arrays on the heap, routines' frames and partial results of a gang's own belong to a work-group. */
 static bool suits_warps(struct arena *arena, const struct schedule *schedule, const struct stmt *nest)
 {
     FOR_EACH_OF (declaration, find_statements(arena, schedule->body, STMT_DECLARE))
         if (type_is_variable_array(declaration->variable->type))
             return false;
     return (!schedule->finish || nest->loop->accumulators.count) && !schedule->shared.count &&
-           !schedule->vector_length && !schedule->workers && !schedule->gangs[0];
+           !stmt_has_expr(schedule->body, expr_is_lane_call) && !schedule->vector_length && !schedule->workers &&
+           !schedule->gangs[0];
 }
 
 void plan_warps(struct plan *plan, struct kernel *kernel)

@@ -166,7 +166,7 @@ struct expr *value_or_zero(struct arena *arena, struct expr *test, struct expr *
 const char *loop_name(struct arena *arena, const struct stmt *loop)
 {
     struct loop_form form;
-    if (!loop_form_match(arena, loop, &form, NULL))
+    if (loop->kind != STMT_FOR || !loop_form_match(arena, loop, &form, NULL))
         return "a loop";
     return form.index->name + (form.index->is_generated ? strlen("__acc_") : 0);
 }

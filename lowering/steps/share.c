@@ -14,7 +14,7 @@ bool loop_relies_on_gang_order(const struct nest *nest, const struct stmt *loop)
 {
     if (!nest->gang_effects || !loop_claims_gangs(loop) || loop_asks_for_lanes(nest, loop))
         return false;
-    if (loop_has_fixed_gangs(loop))
+    if (loop_has_fixed_gangs(loop) || loop->loop->needs_gang_order)
         return true;
     struct effects effects = effects_of_stmt(nest->plan->arena, loop);
     FOR_EACH (variable, nest->gang_effects->declared) {

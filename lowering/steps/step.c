@@ -26,6 +26,7 @@ static const struct {
     [STEP_UNROLL] = {"unroll", step_unroll},
     [STEP_SELECT] = {"select", step_select},
     [STEP_RELAY] = {"relay", step_relay},
+    [STEP_REFILL] = {"refill", step_refill},
     [STEP_DEFER] = {"defer", step_defer},
     [STEP_SPREAD] = {"spread", step_spread},
     [STEP_SHARE] = {"share", step_share, true},

@@ -47,6 +47,9 @@ enum step_kind {
      * earlier for, and pass it through `size` bytes to one lane for each. With `is_aligned`, neighbouring lanes work
      * for neighbouring iterations of the nest. */
     STEP_RELAY,
+    /* A work-item takes several of the nest's iterations, as long as that leaves `size` work-items, and starts the next
+     * as soon as `loop`, in the body, ends. */
+    STEP_REFILL,
     /* Each gang adds up its atomic updates in `size` bytes of its own, with an element for every `count` iterations,
      * and in tables of about `entries` in all. That is 0, or a power of two from 8. */
     STEP_DEFER,
@@ -108,6 +111,7 @@ const char *step_hold(struct nest *nest, const struct step *step);
 const char *step_unroll(struct nest *nest, const struct step *step);
 const char *step_select(struct nest *nest, const struct step *step);
 const char *step_relay(struct nest *nest, const struct step *step);
+const char *step_refill(struct nest *nest, const struct step *step);
 const char *step_defer(struct nest *nest, const struct step *step);
 const char *step_spread(struct nest *nest, const struct step *step);
 const char *step_share(struct nest *nest, const struct step *step);

@@ -221,6 +221,8 @@ static const char *call_routine(struct printer *printer, const struct expr *call
                              "give it a fixed list");
     struct text text = {.arena = printer->arena};
     text_format(&text, "%s(%s", device_routine_symbol(opencl_current(printer)->code, callee), opencl_context(printer));
+    if (opencl_is_lane_version(callee))
+        text_format(&text, ", %s", opencl_lend_memory(printer));
     for (size_t i = 1; i < call->operands.count; i++) {
         const struct expr *argument = call->operands.items[i];
         const struct type *wanted = i <= callee->parameters.count ? callee->parameters.items[i - 1]->type : NULL;

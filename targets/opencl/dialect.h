@@ -17,7 +17,7 @@ struct stretch {
 struct opencl_function {
     struct device_code *code;
     struct device_function *function;
-    const struct schedule *schedule; /* null in a routine */
+    const struct schedule *schedule; /* null in a routine that is not a lane version */
     size_t offset;                   /* of the statement being printed */
     bool uses_context;
     uint64_t slot_bytes;    /* of the widest value that lanes exchange */
@@ -106,6 +106,8 @@ const char *opencl_leave(struct printer *printer);
 const char *opencl_checked_call(struct printer *printer, const struct expr *call, const char *text);
 /* Follows the declaration of an array on the heap, which stops the program if there is no room. */
 void opencl_print_heap_check(struct printer *printer);
+/* Where all lanes meet: they all leave if one has stopped. */
+void opencl_print_stop_together(struct printer *printer);
 /* False, and nothing to close, inside another stretch. Closing says whether a lane may have left early. */
 bool opencl_open_stretch(struct printer *printer);
 bool opencl_close_stretch(struct printer *printer);
@@ -115,6 +117,18 @@ bool opencl_close_stretch(struct printer *printer);
 /* Shared loops, barriers, and variables in provided memory. Returns false for any other statement. */
 bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt);
 void opencl_print_heap_release(struct printer *printer);
+
+/* ---- frames.c ---- */
+
+bool opencl_is_lane_version(const struct function *function);
+/* The arguments after the context, by which a lane version gets its local memory. */
+const char *opencl_lend_memory(struct printer *printer);
+/* Names a variable that lanes share in a routine. */
+void opencl_print_frame_variable(struct printer *printer, const struct variable *handle);
+/* These follow the printing of the body. The first says how much local memory a lane version needs, and the second
+ * declares a kernel's. */
+void opencl_print_memory_needs(struct printer *printer);
+void opencl_print_local_memory(struct printer *printer);
 
 /* ---- atomics.c ---- */
 

@@ -65,7 +65,9 @@ static void start_body(struct printer *printer)
     bind_globals(printer);
     FOR_EACH_OF (declaration, find_statements(printer->arena, current->function->body, STMT_DECLARE)) {
         const struct variable *handle = declaration->variable;
-        if (variable_is_local_memory(handle)) {
+        if (variable_is_local_memory(handle) && current->function->routine) {
+            opencl_print_frame_variable(printer, handle);
+        } else if (variable_is_local_memory(handle)) {
             PRINT(printer, "%s;",
                   print_declarator(printer, handle->storage_plan->object,
                                    FORMAT("__local %s", print_bind(printer, handle))));
@@ -81,17 +83,26 @@ static void start_body(struct printer *printer)
 static const char *print_routine(struct printer *printer, const struct device_function *routine)
 {
     const struct function *function = routine->routine;
-    struct text list = {.arena = printer->arena};
-    text_format(&list, "%s(__private const acc_context *acc", routine->symbol);
+    bool has_lanes = opencl_is_lane_version(function);
+    struct text *out = printer->out, list = {.arena = printer->arena}, code = {.arena = printer->arena};
+    text_format(&list, "%s(__private const acc_context *acc%s", routine->symbol,
+                has_lanes ? ", __local ulong *acc_slots, __local ulong *acc_frame" : "");
     FOR_EACH (parameter, function->parameters)
         text_format(&list, ", %s", print_declarator(printer, parameter->type, print_bind(printer, parameter)));
     text_add(&list, ")");
     const char *head = FORMAT("static %s", print_declarator(printer, function->type->target, list.data));
+    printer->out = &code;
     PRINT(printer, "%s\n{", head);
     start_body(printer);
+    if (has_lanes)
+        PRINT(printer, "ACC_ROUTINE_LANES;%s", function->plan->frame_bytes ? "\nACC_OPEN_FRAME;" : "");
     print_body(printer, routine->body);
     opencl_print_heap_release(printer);
     PRINT(printer, "}");
+    printer->out = out;
+    if (has_lanes)
+        opencl_print_memory_needs(printer);
+    text_add(out, text_string(&code));
     return head;
 }
 
@@ -127,9 +138,7 @@ static void print_prologue(struct printer *printer, const char *start)
     const struct opencl_function *current = opencl_current(printer);
     text_add(printer->out, start);
     PRINT(printer, "ACC_GROUP_GANGS;");
-    if (current->slot_bytes)
-        PRINT(printer, "__local ulong acc_slots[ACC_SLOTS * %lu] __attribute__((aligned(16)));",
-              (unsigned long)((current->slot_bytes + 7) / 8));
+    opencl_print_local_memory(printer);
     if (!current->uses_context)
         return;
     /* What a nest calls is inside its gang loop, where each iteration is on its own. */
@@ -180,6 +189,9 @@ static void print_piece(struct printer *printer, struct device_code *code, struc
     struct text source = {.arena = printer->arena};
     struct opencl_function current = {code, function, function->schedule,
                                       .offset = kernel ? kernel->offset : function->body->span.begin};
+    const struct schedule of_routine = {.is_of_routine = true};
+    if (opencl_is_lane_version(function->routine))
+        current.schedule = &of_routine;
     printer->out = &source;
     printer->context = &current;
     if (kernel) {

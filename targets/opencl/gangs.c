@@ -113,7 +113,7 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
         open_teams(printer, loop, loops, "ACC_TEAM", total, "ACC_TEAMS");
         return 2;
     }
-    if (current->schedule && current->function->kernel->form == KERNEL_NEST) {
+    if (current->function->kernel && current->function->kernel->form == KERNEL_NEST) {
         open_strided(printer, loops, count, "acc_gang", total, "acc_gangs");
         return 1;
     }
@@ -139,8 +139,9 @@ static void close_stretch(struct printer *printer)
 {
     if (!opencl_close_stretch(printer) || opencl_current(printer)->schedule->grid_rank)
         return;
-    need_slots(printer, type_int.size);
-    PRINT(printer, "#if ACC_STOPS\nACC_STOP_TOGETHER;\n#endif");
+    PRINT(printer, "#if ACC_STOPS");
+    opencl_print_stop_together(printer);
+    PRINT(printer, "#endif");
 }
 
 static void print_leader(struct printer *printer, const struct stmt *stmt)

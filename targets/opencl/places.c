@@ -51,9 +51,12 @@ static bool is_behind_pointer(const struct expr *lvalue)
     return !is_local_handle(pointer->kind == EXPR_CONVERT ? pointer->operands.items[0] : pointer);
 }
 
-static const char *as_any(struct printer *printer, const struct type *type, const char *pointer)
+/* `pointer` is the text of `address`. */
+static const char *as_any(struct printer *printer, const struct expr *address, const char *pointer)
 {
-    return FORMAT("ACC_ANY(%s, (%s))", print_type(printer, type), pointer);
+    const struct variable *root = lvalue_root(address);
+    return FORMAT("ACC_ANY(%s, %s(%s))", print_type(printer, address->type),
+                  root && variable_is_local_memory(root) ? "ACC_LENT" : "", pointer);
 }
 
 static const char *address(struct printer *printer, const struct expr *expr)
@@ -63,7 +66,7 @@ static const char *address(struct printer *printer, const struct expr *expr)
         return print_expr(printer, object, PRECEDENCE_POSTFIX);
     if (object->type->kind == TYPE_FUNCTION || is_behind_pointer(object))
         return NULL;
-    return as_any(printer, expr->type, print_plain_expr(printer, expr, PRECEDENCE_COMMA));
+    return as_any(printer, expr, print_plain_expr(printer, expr, PRECEDENCE_COMMA));
 }
 
 /* ---- Variable-length arrays ---- */
@@ -202,7 +205,7 @@ static const char *variable_use(struct printer *printer, const struct expr *expr
 {
     if (!is_local_handle(expr))
         return NULL;
-    return as_any(printer, expr->type, FORMAT("&%s", print_variable(printer, expr->variable)));
+    return as_any(printer, expr, FORMAT("&%s", print_variable(printer, expr->variable)));
 }
 
 const char *opencl_place(struct printer *printer, const struct expr *expr)

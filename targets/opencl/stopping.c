@@ -45,8 +45,14 @@ void opencl_print_heap_check(struct printer *printer)
         PRINT(printer, "if (ACC_HAS_STOPPED) %s", opencl_leave(printer));
         return;
     }
+    opencl_print_stop_together(printer);
+}
+
+void opencl_print_stop_together(struct printer *printer)
+{
+    struct opencl_function *current = opencl_current(printer);
     current->slot_bytes = current->slot_bytes ? current->slot_bytes : type_long.size;
-    PRINT(printer, "ACC_STOP_TOGETHER;");
+    PRINT(printer, "ACC_STOP_TOGETHER;\nif (acc->has_stopped) %s", opencl_leave(printer));
 }
 
 bool opencl_open_stretch(struct printer *printer)

@@ -37,7 +37,7 @@ TRANSFORMATIONS = {
     "register tiles": "Unrolled and jammed", "reductions": r"reduction\(",
     "cache tiles of a transpose": r"Tiled \d|Tiled: work", "cache tiles of a stencil": "large planes",
     "streaming stores": "bypass the cache", "deferred atomics": "adds up its atomic", "staging": "[Ss]taged",
-    "prefetching": "prefetched", "tiles of dot products": "dot products",
+    "prefetching": "prefetched", "tiles of dot products": "dot products", "lane calls": "lanes call",
 }
 # -Minfo is silent on these, so they are looked for in the generated code.
 GENERATED = {("opencl", "chains"): "__acc_chain", ("multicore", "vector libm"): "_ZGV"}
@@ -47,7 +47,8 @@ PROGRAM_SECONDS = {Device.SHARED: 3, Device.SEPARATE: 3, Device.OPENCL: 120}
 OWN_FAULT = "__acc|In function|internal|out_of_memory|the OpenCL compiler"
 
 # These use the harness of the regions.
-PLAIN_KINDS = {"regions": regions.make, "schedules": schedules.make, "affine": affine.make, "lanes": lanes.make}
+PLAIN_KINDS = {"regions": regions.make, "routines": regions.make_with_routines, "schedules": schedules.make,
+               "affine": affine.make, "lanes": lanes.make}
 
 Tally = Counter[tuple[str, str]]
 
@@ -157,7 +158,8 @@ class Batch:
         sources = Sources(self.folder, f"{self.kind}_{programs[0].seed}_{len(programs)}", programs)
         path = sources.paths[0].with_suffix(f".{self.builds}")
         has_trials = any(flag.startswith("-steps=") for flag in flags + programs[0].flags)
-        report = ["-dump=schedule"] if has_trials else ["-Minfo=json", "-keep"] if self.kind == "regions" else []
+        is_reported = self.kind in ("regions", "routines")
+        report = ["-dump=schedule"] if has_trials else ["-Minfo=json", "-keep"] if is_reported else []
         result = self.execute([self.options.accc, "-w", *report, f"-I{harness_folder(self.kind)}",
                                *map(str, sources.paths), str(self.harness), *flags, *programs[0].flags,
                                "-o", str(path), "-lm"], {})

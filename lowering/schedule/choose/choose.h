@@ -65,6 +65,10 @@ stmt_list loops_that_wait(const struct nest *nest);
 void choose_fetches(struct nest *nest);
 bool choose_held_rows(const struct chooser *chooser);
 
+/* ---- walks.c ---- */
+
+bool choose_refills(const struct chooser *chooser);
+
 /* ---- arrays.c ---- */
 
 void choose_small_arrays(struct nest *nest);

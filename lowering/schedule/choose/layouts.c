@@ -4,6 +4,7 @@
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/regions/parallelism.h"
+#include "lowering/schedule/lane_calls.h"
 #include "runtime/include/accc_abi.h"
 #include <stdlib.h>
 
@@ -40,6 +41,8 @@ bool spreads_over_work_items(const struct nest *group)
 {
     struct arena *arena = group->plan->arena;
     const struct stmt *last = nest_loop(group, 0);
+    if (code_calls_lane_routine(arena, last->body))
+        return directive_clause_for(last->loop->directive, CLAUSE_VECTOR, group->schedule->hardware.kind);
     int64_t trips = likely_group_trips(arena, group->loops) < 0 ? FEW_GANGS : likely_group_trips(arena, group->loops);
     int scatters = -1; /* whether neighbouring work-items would use distant memory, once that is known */
     FOR_EACH_OF (inner, find_statements(arena, last->body, STMT_FOR)) {
@@ -166,7 +169,7 @@ unsigned choose_layouts(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
     unsigned deferring = find_statements(arena, nest->body, STMT_ATOMIC).count ? 1U << LAYOUT_DEFERRING : 0;
-    if (nest->plan->options->obeys_tuning || nest->kernel->is_fallback)
+    if (nest->plan->options->obeys_tuning || nest->kernel->is_fallback || code_calls_lane_routine(arena, nest->body))
         return spreads_over_work_items(nest) ? 1U << LAYOUT_GRID | deferring : 1U << LAYOUT_TEAMS;
     struct offer offer = find_offer(nest);
     unsigned direction = direction_of(offer.outer, offer.inner);

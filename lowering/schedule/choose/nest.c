@@ -172,7 +172,7 @@ void choose_steps(struct nest *nest, hint_list hints)
         cache_hints_decline(hints, "a work-group shares out an inner loop, and not the nest");
         return;
     }
-    if (!hints.count && choose_held_rows(&chooser))
+    if (!hints.count && (choose_held_rows(&chooser) || choose_refills(&chooser)))
         return;
     if (chooser.hardware->cache_line) {
         cache_hints_decline(hints, "it stays in the cache, or the innermost parallel loop does not step through it");

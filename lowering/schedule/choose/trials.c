@@ -99,6 +99,13 @@ static step_list offers(struct nest *nest, struct step step)
             LIST_PUSH(arena, list, step);
         }
         break;
+    case STEP_REFILL:
+        FOR_EACH_OF (child, nest->body ? nest->body->children : (stmt_list){0}) {
+            step.loop = child;
+            if (stmt_is_loop(child))
+                LIST_PUSH(arena, list, step);
+        }
+        break;
     case STEP_SELECT:
     case STEP_STREAM:
     case STEP_PREFETCH:
@@ -153,8 +160,8 @@ static void offer_at_random(struct nest *nest)
         if (!draw(nest->plan, 3))
             offer(nest, kind, "");
     for (size_t i = 0; i < COUNT_OF(likely) && nest->schedule->layout != LAYOUT_RELAY; i++) {
-        if (likely[i] == STEP_STREAM && has_work_items && !draw(nest->plan, 3))
-            offer(nest, STEP_RELAY, "");
+        if (likely[i] == STEP_STREAM && has_work_items && draw(nest->plan, 5) < 2)
+            offer(nest, draw(nest->plan, 3) ? STEP_RELAY : STEP_REFILL, "");
         if (likely[i] == STEP_STREAM && may_spread(nest) && draw(nest->plan, 3))
             return;
         unsigned luck = draw(nest->plan, 12);

@@ -136,7 +136,7 @@ static struct accc_shape best_of(const struct versions *versions)
         chosen.trips[0] = chosen.gangs[0];
         return chosen;
     }
-    if (!versions->teams)
+    if (!versions->teams || (!versions->grid && versions->teams->trips[1] < 0))
         return *plain;
     long lanes = lanes_for_a_row(versions);
     /* Where a gang is a whole work-group, a narrow one wastes most of it. */

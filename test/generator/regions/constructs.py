@@ -85,6 +85,7 @@ def whole_block(scope: Scope) -> tuple[str, list[str], list[Total]]:
 def construct(parts: Parts, known: list[Value]) -> Construct:
     """`known` are variables of the function that it may read."""
     scope = Scope(parts, readable=list(known), levels=LEVELS, construct="kernels" if parts.chance(0.25) else "parallel")
-    kind = 0 if parts.is_huge() or (parts.pipeline and parts.chance(0.8)) else parts.random.random()
+    is_pattern = parts.calls_routines or parts.is_huge() or (parts.pipeline and parts.chance(0.8))
+    kind = 0 if is_pattern else parts.random.random()
     directive, body, results = whole_block(scope) if kind > 0.85 else one_nest(scope, kind < 0.45)
     return Construct(directive, body, [view.array for view in scope.views if view.array.form != "local"], results)

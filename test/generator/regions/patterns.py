@@ -5,7 +5,7 @@ Each function takes a scope with no arrays yet, and returns the outer directive'
 from collections.abc import Callable
 from dataclasses import replace
 
-from . import loops, statements, totals, values
+from . import loops, routines, statements, totals, values
 from .arrays import Array
 from .scope import OUTPUT_BOUND, Parts, Scope, View
 from .values import Type, Value
@@ -200,29 +200,21 @@ def tally(scope: Scope) -> Nest:
 
 
 def row_routine(scope: Scope) -> Nest:
-    """Gangs that call a routine with a parallel loop of its own."""
-    parts, level = scope.parts, scope.parts.random.choice(["worker", "vector"])
-    out, name = add(scope, "nm", True), parts.name(f"row_{parts.seed}_")
-    grid, inside = Grid(scope, "n"), Scope(parts, axes="n", levels=(level,), construct="parallel")
+    """Gangs that call a routine with parallel loops of its own."""
+    parts = scope.parts
+    out, grid = add(scope, "nm", True), Grid(scope, "n")
     if out.form == "records":
         return grid.around(loops.block(grid.inside, 1))
-    inside.add_array(Array("row", out.type, out.bound, "m", "pointer", []), True)
-    total = totals.new_total(inside, may_be_array=False)
-    inside.totals.append(total)
-    declarations, parts.declarations = parts.declarations, []
-    clauses, nest = loops.parallel_nest(inside, 0)
-    parts.definitions += [f"#pragma acc routine {level}",
-                          f"static {total.type.name} {name}({out.type.name} *row, int n, int m, int d)", "{",
-                          *parts.declarations, total.declaration(1), f"#pragma acc loop{clauses}", *nest,
-                          f"return {total.name};", "}"]
-    parts.declarations = declarations
-    returned, row = replace(totals.result_of(total), text=parts.name("v")), grid.indices[0]
-    clauses, nest = grid.around([f"{total.type.name} {returned.text} = {name}(&{out.at([row, '0'])}, n, m, d);",
-                                 store(element(out, row, "m"), returned)])
-    return " gang" + clauses, nest
+    row = grid.indices[0]
+    call = routines.define(parts, out, parts.random.choice(["worker", "vector"]))
+    body, returned = routines.use(grid.inside, call, f"&{out.at([row, '0'])}")
+    clauses, nest = grid.around([*body, store(element(out, row, "m"), returned)])
+    return parts.random.choice([" gang"] * 5 + ["", " gang vector"]) + clauses, nest
 
 
 def choose(parts: Parts) -> Callable[[Scope], Nest]:
+    if parts.calls_routines:
+        return row_routine
     if parts.is_huge():
         return parts.random.choice([product, product, transpose, stencil, window, stream])
     if parts.pipeline:

@@ -44,10 +44,10 @@ def copies(arrays: list[Array]) -> str:
 
 
 class Program:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, calls_routines: bool) -> None:
         self.random = random = Random(seed)
         pipeline = random.choice(values.WIDE) if random.random() < 0.08 else None
-        self.parts = Parts(seed, random, choose_sizes(random), pipeline)
+        self.parts = Parts(seed, random, choose_sizes(random), pipeline, calls_routines)
         self.known = [values.result(name, random.choice(values.TYPES), INPUT_BOUND) for name in ("alpha", "beta")]
         self.is_async = self.parts.chance(0.25)
         self.queue = 0
@@ -122,6 +122,13 @@ class Program:
         return f"{{{self.parts.seed}, program_{self.parts.seed}, {{{sizes}}}}},"
 
 
+def finished(made: Program) -> programs.Program:
+    return programs.Program(made.parts.seed, made.lines(), made.entry(), made.parts.elsewhere)
+
+
 def make(seed: int) -> programs.Program:
-    made = Program(seed)
-    return programs.Program(seed, made.lines(), made.entry())
+    return finished(Program(seed, calls_routines=False))
+
+
+def make_with_routines(seed: int) -> programs.Program:
+    return finished(Program(seed, calls_routines=True))

@@ -48,8 +48,10 @@ class Parts:
     sizes: list[Sizes]  # the program runs once with each
     # If set, the program is a pipeline: each construct works on what the others left in a few arrays of this type.
     pipeline: Type | None = None
+    calls_routines: bool = False  # every construct is a loop that calls a worker or vector routine
     arrays: list[Array] = field(default_factory=list)
     definitions: list[str] = field(default_factory=list)  # before the function
+    elsewhere: list[str] = field(default_factory=list)  # in another file
     declarations: list[str] = field(default_factory=list)  # at its start
     names: int = 0
 

@@ -21,6 +21,14 @@ ulong __attribute__((overloadable)) atomic_cmpxchg(volatile __global ulong *, ul
 #define ACC_LOCAL(type, pointer) ((volatile __local type *)(ulong)(pointer))
 #endif
 
+/* The address of local memory, on its way to a routine. PoCL gives each work-group its own only where the kernel names
+ * it, so the optimiser must not put the name into the routine. What is added is 0. */
+#ifdef ACC_GENERIC
+#define ACC_LENT(pointer) (pointer)
+#else
+#define ACC_LENT(pointer) ((pointer) + get_work_dim() / 4)
+#endif
+
 /* A device address as a pointer. The step through __global lets the compiler use that space's instructions. NVIDIA's
  * compiler infers the space by itself, and its inference may never end if a __global pointer that was made from an
  * integer is converted to a generic one. No code for NVIDIA may do that. */

@@ -9,12 +9,11 @@
 #define ACC_HAS_STOPPED (ACC_STOPS && acc->has_stopped)
 
 /* For all of a gang's lanes, where they meet again: none may go on to use what a stopped one left undone. */
-#define ACC_STOP_TOGETHER                                  \
-    do {                                                   \
-        uint acc_any_stopped = acc->has_stopped;           \
-        ACC_COMBINE(uint, acc_any_stopped, acc_a | acc_b); \
-        if (acc_any_stopped)                               \
-            return;                                        \
+#define ACC_STOP_TOGETHER                                              \
+    do {                                                               \
+        uint acc_any_stopped = acc->has_stopped;                       \
+        ACC_COMBINE(uint, acc_any_stopped, acc_a | acc_b);             \
+        ((__private acc_context *)acc)->has_stopped = acc_any_stopped; \
     } while (0)
 
 enum {

@@ -242,6 +242,7 @@ struct kernel {
     struct expr *guard;
     struct kernel *fallback;
     bool is_fallback;
+    bool is_alternative;          /* on OpenCL, to a loop on the host that would launch small nests */
     variable_list results;        /* variables that the host holds, and must get back */
     variable_list fetched;        /* scalars of which the host needs the device's value, for the guard or for a size */
     struct kernel_counts *counts; /* for profiling tools */

@@ -24,8 +24,8 @@ static const char *const pure_others[] = {
     "bswap16",   "bswap32",        "bswap64"};
 
 /* Functions that only generated code calls. */
-static const char *const pure_helpers[] = {"acc_rebase", "accc_thread_count", "__acc_steps_beyond",
-                                           "__acc_last_passing", "__acc_last_passingf"};
+static const char *const pure_helpers[] = {"acc_rebase",         "accc_thread_count",  "accc_current_target",
+                                           "__acc_steps_beyond", "__acc_last_passing", "__acc_last_passingf"};
 
 static const char *find_name(const char *const *table, size_t count, const char *name, size_t length)
 {

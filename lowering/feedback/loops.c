@@ -253,7 +253,11 @@ void describe_region(struct messages *messages, const struct region *region)
                 messages_add(messages, MESSAGE_LOOP, loop->span.begin,
                              "Loop runs on the host and launches the kernels inside it; no data moves");
     FOR_EACH (kernel, region->kernels)
-        if (!kernel->is_fallback)
+        if (kernel->is_alternative && !kernel->is_fallback)
+            messages_add(messages, MESSAGE_KERNEL, kernel->offset,
+                         "Where the nests inside it are small, OpenCL runs this loop in one gang, with one launch")
+                ->target = target_names[DEVICE_OPENCL];
+        else if (!kernel->is_fallback)
             is_parallel |= describe_kernel(messages, kernel);
     if (!is_parallel && !region_is(region, DIRECTIVE_SERIAL))
         messages_add(messages, MESSAGE_HINT, offset,

@@ -10,6 +10,7 @@ struct piece {
     enum kernel_form form;
     struct expr *guard;
     struct stmt *as_written; /* null, or what runs if the guard fails */
+    bool is_alternative;     /* to launching the nests inside it, where they are small */
 };
 typedef LIST(struct piece) piece_list;
 

@@ -37,7 +37,8 @@ static struct kernel *new_kernel(struct plan *plan, struct region *region, struc
     size_t offset = piece->stmt->span.begin ? piece->stmt->span.begin : region->construct->stmt->span.begin;
     struct kernel *kernel = ARENA_NEW(arena, struct kernel, .region = region, .offset = offset, .form = piece->form,
                                       .name = kernel_name(plan, region, offset), .guard = piece->guard,
-                                      .reductions = region->reductions, .body = clone_code(arena, piece->stmt));
+                                      .is_alternative = piece->is_alternative, .reductions = region->reductions,
+                                      .body = clone_code(arena, piece->stmt));
     struct effects effects = effects_of_stmt(arena, piece->stmt);
     variable_list privates = {0};
     FOR_EACH (variable, effects.written) {

@@ -8,6 +8,7 @@
 #include "lowering/passes.h"
 #include "lowering/regions/divide.h"
 #include "lowering/regions/gangs.h"
+#include "lowering/regions/launches.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/exposed.h"
 #include "lowering/regions/memory/scalars.h"
@@ -59,6 +60,42 @@ static bool is_worth_launching(const struct splitter *splitter, const struct stm
 
 static bool find_nests(struct splitter *splitter, struct stmt *stmt);
 
+static void forget_remarks(struct arena *arena, const struct stmt *code)
+{
+    FOR_EACH_OF (loop, find_statements(arena, code, STMT_FOR))
+        loop->loop->remarks.count = 0;
+}
+
+/* Gives the loop a second version, as one kernel. Its pieces are those from `first` on, and `body` is as it was before
+ * they were found. */
+static void offer_one_gang(struct splitter *splitter, struct stmt *loop, struct stmt *body, size_t first)
+{
+    struct plan *plan = splitter->plan;
+    struct arena *arena = plan->arena;
+    piece_list inside = {splitter->pieces.items + first, splitter->pieces.count - first};
+    struct stmt *declaration = NULL, launched = *loop, whole = *loop;
+    struct expr *test = launches_are_costly(plan, splitter->region) && !splitter->is_in_fallback
+                            ? suits_one_gang(plan, loop, inside, &declaration)
+                            : NULL;
+    if (!test)
+        return;
+    whole.body = body;
+    *loop = *clone_code(arena, &whole);
+    outline_update(splitter->outline, loop);
+    struct loop_search search = search_in(splitter, loop);
+    judge_loops(&search, loop);
+    bool is_parallel = keeps_parallel_loops(arena, loop, inside);
+    *loop = launched;
+    if (is_parallel) {
+        struct stmt *kernel = clone_code(arena, &whole);
+        *loop = (struct stmt){STMT_BLOCK, launched.span};
+        stmt_append(arena, loop, declaration);
+        stmt_append(arena, loop, build_if(arena, test, kernel, arena_copy(arena, &launched, sizeof launched)));
+        LIST_PUSH(arena, splitter->pieces, (struct piece){kernel, KERNEL_ONE_GANG, .is_alternative = true});
+    }
+    outline_update(splitter->outline, loop);
+}
+
 static void find_nests_under(struct splitter *splitter, struct stmt *loop)
 {
     size_t before = splitter->pieces.count;
@@ -66,8 +103,10 @@ static void find_nests_under(struct splitter *splitter, struct stmt *loop)
     find_nests(splitter, loop->body);
     for (size_t i = before; i < splitter->pieces.count; i++) {
         const struct piece *piece = &splitter->pieces.items[i];
-        if (piece->form != KERNEL_NEST || is_worth_launching(splitter, loop, piece->stmt))
+        if (piece->form != KERNEL_NEST || is_worth_launching(splitter, loop, piece->stmt)) {
+            offer_one_gang(splitter, loop, untouched, before);
             return;
+        }
     }
     splitter->pieces.count = before;
     loop->body = untouched;
@@ -247,6 +286,8 @@ static bool try_to_split(struct splitter *splitter)
     if (!find_nests(splitter, region->body))
         return false;
     warn_of_order(splitter, region->body, 0);
+    if (launches_are_costly(plan, region))
+        merge_nests(plan, region, &splitter->pieces);
     if (!absorb_declarations(splitter) &&
         (keeps_literal_address(splitter) || !divide_region(plan, region, &splitter->pieces))) {
         diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
@@ -261,6 +302,8 @@ static bool try_to_split(struct splitter *splitter)
         if (piece->form == KERNEL_ONE_GANG) {
             judge_loops(&search, piece->stmt);
             piece->guard = search.guard;
+            if (piece->is_alternative)
+                forget_remarks(plan->arena, piece->stmt);
         }
     }
     region->reductions.count = 0;

@@ -1,5 +1,5 @@
 /* All devices run a region's kernels, and these tiles suit only a processor's threads. So they are made only where no
- * other device is a target. */
+ * other device is a target. Cutting a loop into parallel parts suits any. */
 #include "lowering/regions/tiles.h"
 
 #include "accc_abi.h"
@@ -8,13 +8,13 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
-static bool allows_tiles(const struct plan *plan, const struct region *region)
+static bool allows_new_code(const struct plan *plan, const struct region *region)
 {
     const struct compile_options *options = plan->options;
     bool is_offered = !options->steps || strstr(options->steps, "reschedule") || strstr(options->steps, "random:");
     return options->optimize && options->find_parallelism && !options->check && is_offered &&
-           options->targets & ACCC_TARGET_MULTICORE && !plan_moves_data(plan) && !region->reductions.count &&
-           !region->caches.count && !region->is_twin;
+           (plan_targets_opencl(plan) || (options->targets & ACCC_TARGET_MULTICORE && !plan_moves_data(plan))) &&
+           !region->reductions.count && !region->caches.count && !region->is_twin;
 }
 
 static bool leaves_scalar(struct plan *plan, const struct region *region, struct outline *outline,
@@ -38,7 +38,9 @@ static bool find_new_code(struct plan *plan, struct region *region, const struct
 {
     struct tiling_request request = {plan, region, loop, ROOT_SEQUENTIAL, tiling_trial(plan, region)};
     bool may_cut = loop_claim(loop->loop, region->construct) == CLAIM_UNKNOWN;
-    const char *obstacle = may_cut && !cut_nest(&request, tiled) ? NULL : tile_nest(&request, tiled);
+    const char *obstacle = may_cut && !cut_nest(&request, tiled) ? NULL
+                           : plan_targets_opencl(plan)           ? "tiles suit only the CPU"
+                                                                 : tile_nest(&request, tiled);
     if (obstacle && plan->options->steps)
         LIST_PUSH(plan->arena, region->remarks,
                   (struct remark){loop->span.begin, arena_format(plan->arena, "Loop nest is not tiled: %s", obstacle)});
@@ -51,7 +53,7 @@ struct rescheduled reschedule_sequential_nest(struct plan *plan, struct region *
     struct arena *arena = plan->arena;
     struct rescheduled unchanged = {loop};
     struct tiled_nest tiled;
-    if (!allows_tiles(plan, region) || !find_new_code(plan, region, loop, &tiled) ||
+    if (!allows_new_code(plan, region) || !find_new_code(plan, region, loop, &tiled) ||
         leaves_scalar(plan, region, outline, loop))
         return unchanged;
     struct stmt *choice = build_if(arena, tiled.condition, tiled.code, NULL);

@@ -33,7 +33,8 @@ void find_arrays(struct plan *plan, struct kernel *kernel)
 {
     struct arena *arena = plan->arena;
     const struct region *region = kernel->region;
-    if (!plan_targets_opencl(plan) || !plan->options->optimize || kernel->is_fallback || region->is_twin)
+    if (!plan_targets_opencl(plan) || !plan->options->optimize || plan->options->check || kernel->is_fallback ||
+        region->is_twin)
         return;
     struct effects effects = effects_of_stmt(arena, kernel->body);
     if (has_other_ways(plan, kernel, &effects))

@@ -178,7 +178,8 @@ static struct stmt *written_out(const struct holder *holder, const struct stmt *
     if (end < holder->size)
         LIST_PUSH(arena, whole->children, written_out(holder, body, step, end));
     for (int at = end - 1; at-- > first;) {
-        struct stmt *one = iteration_at(holder, body, step, at);
+        struct stmt *one = build_block(arena);
+        LIST_PUSH(arena, one->children, iteration_at(holder, body, step, at));
         if (rest)
             LIST_PUSH(arena, one->children, rest);
         rest = build_if(arena, with_integer(arena, OPERATOR_GREATER, holder->trips, at), one, NULL);

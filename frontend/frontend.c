@@ -27,7 +27,7 @@ static struct unit *parse_tokens(struct tokens *tokens, const struct frontend_op
     read_directives(&reader);
     if (!reader.directives.count)
         return unit;
-    omit_unused_code(tokens);
+    omit_unused_code(tokens, options->lists_host_functions);
     if (!check_nesting(tokens, diagnostics) || !convert_unit(&reader, options, unit))
         return NULL;
     list_directives(&reader, unit);

@@ -16,6 +16,7 @@ struct frontend_options {
     /* -funsigned-bitfields, -fsso-struct=big-endian and -fsingle-precision-constant, which only gcc obeys */
     bool unsigned_bit_fields, big_endian_records, single_precision_constants;
     bool strict; /* directives outside the standard are errors */
+    bool lists_host_functions;
 };
 
 struct unit {
@@ -24,6 +25,9 @@ struct unit {
      * and each one defined in the unit that those call from a compute construct or a routine, however indirectly.
      * A function with a loop or atomic directive outside any compute construct counts as a routine for this. */
     function_list functions;
+    /* On request, the definitions that only the host runs and that libclang reads in full: those with directives, those
+     * that call one of these, however indirectly, and those that any of them names. */
+    function_list host_functions;
     /* Directives outside any function, in order: declare, routine, and (not standard) update and enter data. */
     LIST(struct directive *) file_directives;
     /* Every directive, in source order. */

@@ -74,8 +74,9 @@ static void find_needs(struct device_code *code, struct device_function *functio
     function->pointer_use = survey_pointers(plan->arena, function->body, result_slots(plan->arena, function)).use;
     if (function->kernel)
         FOR_EACH (parameter, function->kernel->parameters)
-            parameter->flags |= (LIST_HAS(effects.followed, parameter->variable) ? ACCC_FOLLOWED : 0) |
-                                (LIST_HAS(effects.written_through, parameter->variable) ? ACCC_STORED_THROUGH : 0);
+            if (parameter->kind != ACCC_PARAMETER_VALUE)
+                parameter->flags |= (LIST_HAS(effects.followed, parameter->variable) ? ACCC_FOLLOWED : 0) |
+                                    (LIST_HAS(effects.written_through, parameter->variable) ? ACCC_STORED_THROUGH : 0);
     FOR_EACH (callee, effects.called) {
         /* The CPU runs the original, whose file may have been compiled for the CPU alone and have no lane version. */
         if (callee->plan && callee->plan->original && !callee->body)

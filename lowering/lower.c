@@ -19,7 +19,7 @@ static const struct pass {
     bool needs_valid_code;
 } passes[] = {
     {"constructs", .on_unit = find_constructs},
-    {"chains", .on_unit = find_chains},
+    {"waits", .on_unit = plan_waits},
     {"routines", .on_unit = plan_routines},
     {"normalize", .on_region = normalize_region},
     {"form", .on_region = form_region},
@@ -43,6 +43,7 @@ static const struct pass {
     {"check", .on_kernel = check_prepare_kernel},
     {"captures", .on_kernel = capture_variables},
     {"landmarks", .on_kernel = locate_landmarks},
+    {"results", .on_region = find_near_results, .needs_valid_code = true},
     {"host", .on_unit = plan_host_side},
     {"legalize", .on_unit = legalize, .needs_valid_code = true},
     {"vectors", .on_unit = make_vector_code, .needs_valid_code = true},

@@ -6,8 +6,8 @@
 
 /* Finds the directives of host code and what their data clauses map. */
 void find_constructs(struct plan *plan);
-/* Finds the constructs for which the host need not wait at once. */
-void find_chains(struct plan *plan);
+/* Decides where the host waits for the work of synchronous directives. */
+void plan_waits(struct plan *plan);
 /* Finds the functions that device code calls, and plans their bodies. */
 void plan_routines(struct plan *plan);
 
@@ -51,6 +51,8 @@ void plan_rows(struct plan *plan);
 void capture_variables(struct plan *plan, struct kernel *kernel);
 /* Says which pointers are looked up by the data of others, and which must keep their distance. */
 void locate_landmarks(struct plan *plan, struct kernel *kernel);
+/* Finds the scalar results that may stay in host memory. */
+void find_near_results(struct plan *plan, struct region *region);
 
 /* Decides which scalars the host asks the device for, and which pointers may be attached. */
 void plan_host_side(struct plan *plan);

@@ -350,7 +350,6 @@ struct region {
     bool is_synchronous;           /* in spite of its async clause */
     LIST(const struct directive *) caches; /* its cache directives */
     LIST(struct remark) remarks;
-    bool is_chained; /* it lies in one of the plan's chains */
 };
 
 /* ---- Routines ---- */
@@ -387,7 +386,7 @@ struct plan {
     struct analysis *analysis;
     LIST(struct construct *) constructs; /* outer ones first */
     LIST(struct region *) regions;
-    LIST(struct span) chains;  /* runs of host statements, at whose end alone the host waits for the device */
+    struct waits *waits;       /* where the host waits for the device */
     stmt_list host_atomics;    /* atomic constructs outside regions */
     function_list routines;    /* those with a body here */
     struct map *lane_versions; /* of other files' routines, by function */

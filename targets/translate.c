@@ -15,6 +15,7 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
     struct compile_options *options = arena_copy(arena, given, sizeof *given);
     options->observes_fenv |= fenv_use_of(text).is_observed;
     result->observes_fenv = options->observes_fenv;
+    options->frontend.lists_host_functions = options->optimize && (options->targets & ACCC_TARGET_OPENCL);
     const struct source *source = source_create(arena, text, length);
     struct diagnostics diagnostics = {.arena = arena,
                                       .source = source,

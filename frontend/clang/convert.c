@@ -111,6 +111,8 @@ static void convert_translation(struct converter *converter, CXTranslationUnit t
     unit->has_lax_aliasing = converter->has_lax_aliasing || converter->options->no_strict_aliasing;
     for (size_t i = 0; unit->has_lax_aliasing && i < unit->functions.count; i++)
         walk_stmt(unit->functions.items[i]->body, &(struct visitor){.expr = mark_may_alias});
+    if (converter->options->lists_host_functions)
+        convert_host_functions(converter, scope.definitions, unit);
 }
 
 bool convert_unit(struct directive_reader *reader, const struct frontend_options *options, struct unit *unit)

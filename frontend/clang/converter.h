@@ -177,4 +177,7 @@ void convert_function(struct converter *converter, struct symbol *symbol);
 /* Gives functions their routine directives, then converts whatever device code reaches. */
 void convert_device_functions(struct converter *converter, symbol_list with_directives);
 
+/* host_code.c: once the unit is otherwise complete. */
+void convert_host_functions(struct converter *converter, symbol_list definitions, struct unit *unit);
+
 #endif

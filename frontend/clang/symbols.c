@@ -150,6 +150,7 @@ struct function *function_of(struct converter *converter, struct symbol *symbol)
                                           .offset = token_offset(converter->tokens, name_token(converter, first)),
                                           .is_static = clang_getCursorLinkage(symbol->latest) == CXLinkage_Internal,
                                           .is_file_scope = symbol->is_file_scope);
+    function->is_defined = symbol->has_definition;
     function->keeps_calls = symbol->has_definition && keeps_calls(converter, symbol->definition, function->is_static);
     function->is_bare_inline = !function->is_static && is_bare_inline(converter, symbol);
     /* libclang declares a builtin, `sqrt` for one, with its true type just before the program first mentions it. */

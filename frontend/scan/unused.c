@@ -22,6 +22,7 @@ struct declaration {
     size_t body; /* its opening brace, or 0 */
     bool is_extern, defines_type;
 };
+typedef LIST(struct declaration) declaration_list;
 
 static bool takes_parentheses(const struct tokens *tokens, size_t word)
 {
@@ -133,9 +134,41 @@ static void visit(struct sweep *sweep, struct token_range range)
     }
 }
 
-void omit_unused_code(struct tokens *tokens)
+static bool leads_to_directive(const struct tokens *tokens, const struct declaration *definition,
+                               const struct map *leading)
+{
+    for (size_t i = definition->body; i < definition->last; i++) {
+        struct span word = tokens->at[i].span;
+        if (tokens->at[i].kind == TOKEN_DIRECTIVE ||
+            (tokens->at[i].kind == TOKEN_WORD &&
+             map_find(leading, tokens->source->text + word.begin, word.end - word.begin)))
+            return true;
+    }
+    return false;
+}
+
+static void mention_callers(struct sweep *sweep, declaration_list definitions)
+{
+    struct tokens *tokens = sweep->tokens;
+    struct map *leading = NULL;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH (definition, definitions) {
+            struct span name = tokens->at[definition.name].span;
+            const char *key = tokens->source->text + name.begin;
+            if (map_find(leading, key, name.end - name.begin) || !leads_to_directive(tokens, &definition, leading))
+                continue;
+            map_put(tokens->arena, &leading, key, name.end - name.begin, tokens);
+            mention(sweep, name);
+            has_grown = true;
+        }
+    }
+}
+
+void omit_unused_code(struct tokens *tokens, bool keeps_callers)
 {
     struct sweep sweep = {.tokens = tokens};
+    declaration_list definitions = {0};
     for (size_t at = 1; tokens->at[at].kind != TOKEN_EDGE;) {
         if (tokens->at[at].kind == TOKEN_DIRECTIVE) {
             at = token_after(tokens, at);
@@ -143,8 +176,11 @@ void omit_unused_code(struct tokens *tokens)
         }
         struct declaration declaration = read_declaration(tokens, at);
         consider(&sweep, &declaration);
+        if (keeps_callers && declaration.name && declaration.body)
+            LIST_PUSH(tokens->arena, definitions, declaration);
         at = declaration.last + 1;
     }
+    mention_callers(&sweep, definitions);
     LIST_PUSH(tokens->arena, sweep.unvisited, (struct token_range){1, tokens->count - 2});
     FOR_EACH (range, sweep.unvisited)
         visit(&sweep, range);

@@ -52,6 +52,7 @@ struct function {
     const struct type *type;
     size_t offset;
     bool is_static;
+    bool is_defined;           /* in this unit, whether or not it has a `body` */
     bool is_bare_inline;       /* an inline definition that provides no external one (C11 6.7.4) */
     bool is_file_scope;        /* has a declaration at file scope */
     bool is_undeclared;        /* only ever declared implicitly, by a call */
@@ -61,6 +62,7 @@ struct function {
     struct directive *routine; /* its routine directive, named or not, or null */
     variable_list parameters;
     struct stmt *body;                /* null unless it is defined here and was converted: see struct unit */
+    struct stmt *host_body;           /* null unless it is among the unit's `host_functions` */
     struct routine_plan *plan;        /* belongs to lowering */
     struct function_summary *summary; /* likewise */
 };

@@ -1,29 +1,30 @@
-/* A synchronous construct must have finished before the host could notice that it has not. With separate memory the
- * host notices only through a call, such as one that reads a clock, or a volatile object. So where constructs follow
- * each other with neither between them, the host waits once, at the end of that chain. */
+/* Finds the longest runs of statements that some rules allow in a chain, and has the rules for chains that hold no
+ * call. */
 #include "lowering/directives/chains.h"
 
 #include "lowering/analysis/library.h"
 #include "lowering/directives/constructs.h"
-#include "lowering/passes.h"
 #include "lowering/rewrite.h"
+
+bool chain_is_broken_by(const struct expr *expr)
+{
+    return expr->kind == EXPR_OPAQUE || expr->type->is_volatile || expr->type->kind == TYPE_OPAQUE ||
+           (expr->kind == EXPR_CALL && !library_is_pure(expr_callee(expr)));
+}
 
 static bool find_loud_expr(struct expr *expr, void *is_loud)
 {
-    *(bool *)is_loud |= expr->kind == EXPR_OPAQUE || expr->type->is_volatile || expr->type->kind == TYPE_OPAQUE ||
-                        (expr->kind == EXPR_CALL && !library_is_pure(expr_callee(expr)));
+    *(bool *)is_loud |= chain_is_broken_by(expr);
     walk_named_extents(expr, &(struct visitor){.expr = find_loud_expr, .context = is_loud});
     return true;
 }
 
-static bool is_quiet_directive(const struct directive *directive)
+bool chain_is_broken_by_clauses(const struct directive *directive)
 {
-    bool is_loud =
-        !directive_is_compute(directive) && directive->kind != DIRECTIVE_DATA && directive->kind != DIRECTIVE_UPDATE;
+    bool is_loud = false;
     struct visitor visitor = {.expr = find_loud_expr, .context = &is_loud};
     FOR_EACH (clause, directive->clauses) {
-        is_loud |= clause->kind == CLAUSE_ASYNC || clause->kind == CLAUSE_WAIT || clause->kind == CLAUSE_IF ||
-                   clause->kind == CLAUSE_SELF;
+        walk_expr(clause->device_number, &visitor);
         FOR_EACH (value, clause->values)
             walk_expr(value, &visitor);
         FOR_EACH (item, clause->items) {
@@ -34,11 +35,23 @@ static bool is_quiet_directive(const struct directive *directive)
             }
         }
     }
-    return !is_loud;
+    return is_loud;
+}
+
+static bool is_quiet_directive(const struct directive *directive)
+{
+    FOR_EACH (clause, directive->clauses)
+        if (clause->kind == CLAUSE_ASYNC || clause->kind == CLAUSE_WAIT || clause->kind == CLAUSE_IF ||
+            clause->kind == CLAUSE_SELF)
+            return false;
+    return (directive_is_compute(directive) || directive->kind == DIRECTIVE_DATA ||
+            directive->kind == DIRECTIVE_UPDATE) &&
+           !chain_is_broken_by_clauses(directive);
 }
 
 struct finder {
     struct plan *plan;
+    struct chain_rules rules;
     chain_test *is_quiet;
     struct map *regions; /* by their constructs' statements */
     struct map *pauses;
@@ -88,13 +101,15 @@ static bool has_other_pragma(const struct plan *plan, struct span span)
 }
 
 /* What the host does unseen: another pragma, such as OpenMP's barrier; a call through a cleanup attribute; or working
- * out the length of a type that it names. */
+ * out the length of a type that it names. A call that must be a tail call cannot leave a chain either. */
 static bool hides_action(const struct plan *plan, struct span span)
 {
-    return has_other_pragma(plan, span) || has_text(plan, span, "cleanup") || has_text(plan, span, "typedef");
+    bool has_attribute = has_text(plan, span, "__attribute") || has_text(plan, span, "[[");
+    return has_other_pragma(plan, span) || (has_attribute && has_text(plan, span, "cleanup")) ||
+           has_text(plan, span, "typedef") || has_text(plan, span, "musttail");
 }
 
-static bool has_hidden_action(const struct plan *plan, const struct stmt *stmt)
+bool chain_has_hidden_action(const struct plan *plan, const struct stmt *stmt)
 {
     struct span host = stmt->span;
     FOR_EACH_OF (construct, find_statements(plan->arena, stmt, STMT_DIRECTIVE)) {
@@ -108,12 +123,13 @@ static bool has_hidden_action(const struct plan *plan, const struct stmt *stmt)
     return hides_action(plan, host);
 }
 
-static bool is_quiet(struct finder *finder, struct stmt *stmt)
+static bool is_quiet(void *context, struct stmt *stmt)
 {
+    struct finder *finder = context;
     finder->is_loud = stmt->kind == STMT_DECLARE;
     walk_stmt(stmt, &(struct visitor){find_loud_stmt, find_loud_host_expr, finder});
-    return !finder->is_loud && !has_hidden_action(finder->plan, stmt) &&
-           (!finder->is_quiet || finder->is_quiet(finder->plan, stmt, finder->pauses));
+    return !finder->is_loud && !chain_has_hidden_action(finder->plan, stmt) &&
+           finder->is_quiet(finder->plan, stmt, finder->pauses);
 }
 
 static bool can_be_pause(struct finder *finder, struct stmt *branch)
@@ -158,9 +174,10 @@ static bool list_pauses(struct stmt *stmt, void *context)
     return !is_pause;
 }
 
-static bool has_construct(struct arena *arena, const struct stmt *stmt)
+static bool has_construct(void *context, struct stmt *stmt)
 {
-    return find_statements(arena, stmt, STMT_DIRECTIVE).count;
+    const struct finder *finder = context;
+    return find_statements(finder->plan->arena, stmt, STMT_DIRECTIVE).count;
 }
 
 static void add_chain(struct finder *finder, stmt_list run)
@@ -195,22 +212,23 @@ static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed);
 static void find_in_list(struct finder *finder, stmt_list list, size_t before, bool is_in_claimed_nest)
 {
     const struct plan *plan = finder->plan;
+    const struct chain_rules *rules = &finder->rules;
     for (size_t at = 0; at < list.count; before = list.items[at++]->span.end) {
         struct stmt *first = list.items[at];
         size_t begin = at, last = at;
-        if (!has_construct(plan->arena, first))
+        if (!rules->may_launch(rules->context, first))
             continue;
         bool follows_pragma = has_other_pragma(plan, (struct span){before, first->span.begin});
         bool may_be_nest = first->kind == STMT_FOR || first->kind == STMT_BLOCK;
         bool is_claimed = may_be_nest && (follows_pragma || is_in_claimed_nest);
-        if (is_claimed || !is_quiet(finder, first)) {
+        if (is_claimed || !rules->may_hold(rules->context, first)) {
             find_in(finder, first, is_claimed);
             continue;
         }
-        for (; !follows_pragma && at + 1 < list.count && is_quiet(finder, list.items[at + 1]) &&
+        for (; !follows_pragma && at + 1 < list.count && rules->may_hold(rules->context, list.items[at + 1]) &&
                are_adjacent(plan, list.items[at], list.items[at + 1]);
              at++)
-            last = has_construct(plan->arena, list.items[at + 1]) ? at + 1 : last;
+            last = rules->may_launch(rules->context, list.items[at + 1]) ? at + 1 : last;
         add_chain(finder, (stmt_list){list.items + begin, last + 1 - begin});
     }
 }
@@ -227,17 +245,23 @@ static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed)
         find_in_list(finder, (stmt_list){&stmt->otherwise, 1}, stmt->body->span.end, false);
 }
 
+chain_list chains_find_in(struct plan *plan, struct stmt *body, const struct chain_rules *rules)
+{
+    struct finder finder = {plan, *rules};
+    find_in(&finder, body, false);
+    return finder.chains;
+}
+
 chain_list chains_find(struct plan *plan, chain_test *is_quiet_too)
 {
-    struct finder finder = {plan, is_quiet_too};
+    struct finder finder = {plan, {is_quiet, has_construct, &finder}, is_quiet_too};
     FOR_EACH (region, plan->regions)
         if (!region->is_twin)
             map_put_at(plan->arena, &finder.regions, region->construct->stmt, region);
     FOR_EACH (function, plan->unit->functions) {
-        if (!function->body || !has_construct(plan->arena, function->body))
+        if (!function->body || !has_construct(&finder, function->body))
             continue;
-        if (is_quiet_too)
-            find_pauses(&finder, function->body);
+        find_pauses(&finder, function->body);
         find_in(&finder, function->body, false);
     }
     return finder.chains;
@@ -251,17 +275,4 @@ bool chain_repeats(const struct chain *chain, const struct region *region)
         if (construct->host_loop && construct->host_loop->span.begin >= chain->span.begin)
             return true;
     return false;
-}
-
-void find_chains(struct plan *plan)
-{
-    if (hardware_of(plan->options, plan_main_device(plan)).runs_host_code || !plan->options->optimize)
-        return;
-    FOR_EACH_OF (chain, chains_find(plan, NULL)) {
-        if (!chain.regions.count || (chain.regions.count == 1 && !chain_repeats(&chain, chain.regions.items[0])))
-            continue;
-        LIST_PUSH(plan->arena, plan->chains, chain.span);
-        FOR_EACH (region, chain.regions)
-            region->is_chained = true;
-    }
 }

@@ -42,6 +42,8 @@ struct message *messages_add(struct messages *messages, enum message_kind kind, 
 
 /* data.c */
 void describe_data(struct messages *messages, const struct construct *construct);
+/* waits.c */
+void describe_waits(struct messages *messages);
 /* loops.c */
 void describe_region(struct messages *messages, const struct region *region);
 void describe_routine(struct messages *messages, const struct function *function);

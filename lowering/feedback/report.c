@@ -63,6 +63,8 @@ static struct messages gather(struct plan *plan, unsigned topics)
         if (topics & FEEDBACK_ACCEL && function->plan->bodies[DEVICE_CPU])
             describe_routine(&messages, function);
     }
+    if (topics & FEEDBACK_ACCEL)
+        describe_waits(&messages);
     if (messages.list.count)
         qsort((void *)messages.list.items, messages.list.count, sizeof(struct message *), by_position);
     return messages;

@@ -274,7 +274,7 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
         schedule_loops(scheduler, schedule->body);
         set_flags(arena, kernel, schedule, scheduler.nest);
     }
-    schedule->flags |= layout_flags[schedule->layout];
+    schedule->flags |= layout_flags[schedule->layout] | (version.is_apart ? ACCC_KERNEL_APART : 0);
     if (!schedule->hardware.runs_host_code || plan->options->targets & ACCC_TARGET_MULTICORE)
         cache_hints_report(arena, kernel->region, hints, &schedule->hardware);
     return schedule;

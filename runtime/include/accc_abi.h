@@ -135,7 +135,10 @@ enum {
     ACCC_MAP_SPARSE = 65536, /* some of its bytes may not be written, and those must not be copied out */
     ACCC_MAP_CONSTANT = 131072,  /* the object may be in read-only memory */
     ACCC_MAP_UNBOUNDED = 262144, /* a pointer that is followed to unknown places: nothing is mapped for it */
-    ACCC_MAP_REMAINDER = 524288  /* explicit clauses may name some of its members, and alone say how those are copied */
+    ACCC_MAP_REMAINDER = 524288, /* explicit clauses may name some of its members, and alone say how those are copied */
+    /* With IN, and with or without IMPLICIT: a scalar that the construct's kernels touch only a few times, such as a
+     * reduction's result. Its device copy may lie in host memory that the device can reach. */
+    ACCC_MAP_NEAR = 1048576
 };
 
 struct accc_dimension {
@@ -168,8 +171,7 @@ struct accc_region {
 
 enum {
     ACCC_REGION_COMPUTE = 1,
-    ACCC_REGION_LOCAL = 2,  /* `if` was false or `self` true: map nothing, and run kernels on the calling thread */
-    ACCC_REGION_CHAINED = 4 /* its kernels may still be running when it ends, until the thread calls accc_end_chain */
+    ACCC_REGION_LOCAL = 2 /* `if` was false or `self` true: map nothing, and run kernels on the calling thread */
 };
 
 /* The target of the calling thread's current device, as in struct accc_region. */
@@ -181,8 +183,13 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
 void accc_region_end(struct accc_region *region);
 /* Waits for the queue on which it began, if any. */
 void accc_region_wait(struct accc_region *region);
-/* A cleanup function. */
-void accc_end_chain(void *unused);
+
+/* While a thread's chain is open, its synchronous directives may return before the device has finished their work.
+ * Closing the chain waits for that work. A chain starts closed. This opens or closes it, and returns whether it was
+ * open. */
+int accc_open_chain(int is_open);
+/* A cleanup function, which puts back what accc_open_chain returned. */
+void accc_restore_chain(const int *was_open);
 
 void accc_enter_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
 void accc_exit_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count);
@@ -327,8 +334,9 @@ enum {
     ACCC_MAY_BE_END = 2,        /* the kernel compares it or steps back from it, so it may point just past its array */
     ACCC_MAY_LEAVE_SECTION = 4, /* its section is an enclosing construct's, and what it points into counts too */
     ACCC_LOOKS_BACK = 8,        /* all that the kernel reaches through it lies before it */
-    ACCC_FOLLOWED = 16,         /* OpenCL code may use what it points to */
-    ACCC_STORED_THROUGH = 32    /* and change that */
+    ACCC_MAY_BE_NEAR = 16,      /* a result that the kernel touches only a few times, as for ACCC_MAP_NEAR */
+    ACCC_FOLLOWED = 32,         /* OpenCL code may use what it points to */
+    ACCC_STORED_THROUGH = 64    /* and change that */
 };
 
 struct accc_parameter {
@@ -357,9 +365,17 @@ enum {
     ACCC_KERNEL_USES_HEAP = 8,     /* OpenCL: its own code may allocate; routines say so for theirs */
     ACCC_KERNEL_WARP_GANGS = 16,   /* OpenCL: a work-group may hold several gangs, where the device has warps */
     ACCC_KERNEL_COSTLY_GANGS = 32, /* OpenCL: a gang has much to do besides its iterations */
-    /* These describe one of a kernel's versions for OpenCL. */
-    /* It runs if a parameter may reach what is stored through another, since the versions before it assume not. */
-    ACCC_KERNEL_SELDOM = 1 << 17,
+    ACCC_KERNEL_PRINTS = 2048,     /* OpenCL: its own code may send text to the host; routines say so for theirs */
+    ACCC_KERNEL_USES_QUEUE = 4096, /* OpenCL: likewise a stop or a call, which the host serves before any later work */
+    ACCC_KERNEL_PACKED = 65536,    /* OpenCL: with ACC_NVIDIA, it takes its parameters in one struct */
+    ACCC_KERNEL_ONE_STEP =
+        64 /* OpenCL: the grid has exact trips and no scratch memory, and needs a work-item for each */
+};
+
+/* More of them, by which libacc chooses among a kernel's versions for OpenCL. */
+enum {
+    ACCC_KERNEL_APART = 1 << 27,      /* it assumes that no parameter reaches what is stored through another */
+    ACCC_KERNEL_SELDOM = 1 << 17,     /* it follows those that do, and runs where that is false */
     ACCC_KERNEL_TEAMS = 1 << 18,      /* a gang takes an iteration of a nest, and its lanes share the body's loops */
     ACCC_KERNEL_PIECES = 1 << 19,     /* the same, but spare gangs take pieces of the body's loop */
     ACCC_KERNEL_RELAY = 1 << 20,      /* a gang takes a few iterations, and its lanes feed their sequential loops */
@@ -368,11 +384,7 @@ enum {
     ACCC_KERNEL_COMBINES = 1 << 23,   /* lanes combine results after the body's loops */
     ACCC_KERNEL_FITS_TEAMS = 1 << 24, /* each warp divides itself into gangs, by the lengths of the body's loops */
     ACCC_KERNEL_FETCHES = 1 << 25,    /* it asks for memory early, which pays where work-items are few */
-    ACCC_KERNEL_HOLDS = 1 << 26,      /* a work-item keeps rows of up to ACCC_LONGEST_HELD_ROW elements in registers */
-    ACCC_KERNEL_PRINTS = 2048,        /* OpenCL: its own code may send text to the host; routines say so for theirs */
-    ACCC_KERNEL_USES_QUEUE = 4096, /* OpenCL: likewise a stop or a call, which the host serves before any later work */
-    ACCC_KERNEL_ONE_STEP =
-        64 /* OpenCL: the grid has exact trips and no scratch memory, and needs a work-item for each */
+    ACCC_KERNEL_HOLDS = 1 << 26       /* a work-item keeps rows of up to ACCC_LONGEST_HELD_ROW elements in registers */
 };
 
 struct accc_kernel {

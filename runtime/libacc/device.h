@@ -83,6 +83,9 @@ struct device_driver {
 
     /* At least one byte, aligned to 64 or more. Null when memory has run out. */
     void *(*allocate)(struct device_context *context, size_t bytes);
+    /* The same, in host memory that kernels can reach: slow for them, but copied with no command to the device. The
+     * first operation on it is a `copy_in`. It returns null if there is none, and may itself be null. */
+    void *(*allocate_near)(struct device_context *context, size_t bytes);
     /* `address` and `bytes` are those of an allocation that no unfinished operation uses. */
     void (*release)(struct device_context *context, void *address, size_t bytes);
 
@@ -94,6 +97,9 @@ struct device_driver {
     void (*finish)(struct device_stream *stream);
     /* Makes sure that the device starts what it has been given. Null if it always does. */
     void (*flush)(struct device_stream *stream);
+    /* Whether an unfinished `copy_in` has yet to read the host's memory. Null in a driver whose operations, other than
+     * launches, must all be waited for at once. */
+    bool (*reads_host)(struct device_stream *stream);
 
     /* Each range has at least one byte, and may be any part of an allocation. `site` is for errors. */
     void (*zero)(struct device_stream *stream, const struct accc_site *site, void *to, size_t bytes);

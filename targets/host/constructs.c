@@ -34,9 +34,7 @@ static void print_begin(struct printer *printer, const struct construct *constru
 {
     const char *condition = device_condition(printer, construct);
     const char *site = host_site(printer, construct);
-    const char *flags = !construct->region              ? "0"
-                        : construct->region->is_chained ? "ACCC_REGION_COMPUTE | ACCC_REGION_CHAINED"
-                                                        : "ACCC_REGION_COMPUTE";
+    const char *flags = construct->region ? "ACCC_REGION_COMPUTE" : "0";
     PRINT(printer, condition ? "if (%s) {" : "{", condition);
     PRINT(printer, "int __acc_queue = %s;", host_queue(printer, construct));
     host_print_waits(printer, construct, "__acc_queue");
@@ -262,13 +260,6 @@ void host_edit_construct(struct edits *edits, const struct construct *construct)
     if (construct->region)
         FOR_EACH (variable, construct->region->outer)
             edits_blank(edits, variable->register_word);
-}
-
-void host_edit_chain(struct edits *edits, struct span chain)
-{
-    edits_generate(edits, (struct span){chain.begin, chain.begin},
-                   "{ char __acc_chain __attribute__((cleanup(accc_end_chain), unused));\n");
-    edits_replace(edits, (struct span){chain.end, chain.end}, " }");
 }
 
 void host_edit_atomic(struct edits *edits, const struct stmt *atomic)

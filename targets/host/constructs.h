@@ -5,7 +5,6 @@
 #include "targets/host/edits.h"
 
 void host_edit_construct(struct edits *edits, const struct construct *construct);
-void host_edit_chain(struct edits *edits, struct span chain);
 void host_edit_atomic(struct edits *edits, const struct stmt *atomic);
 /* A directive at file scope, for the module's constructor. */
 void host_print_file_directive(struct printer *printer, const struct construct *construct);

@@ -91,8 +91,9 @@ static void print_kernel(struct printer *printer, const struct device_function *
     PRINT(printer, "&__acc_site_%d, __acc_parameters_%s, %zu, sizeof(struct __acc_arguments_%s),",
           kernel->region->construct->number, name, kernel->parameters.count, name);
     PRINT(printer, "%u, __acc_run_%s, %s,", cpu->flags, name, cpu->finish ? FORMAT("__acc_finish_%s", name) : "0");
-    PRINT(printer, "%u, %d, %s, %s,", opencl ? opencl->flags | function->flags : 0, opencl ? opencl->grid_rank : 0,
-          text_quote(printer->arena, function->symbol), source_literal(printer, function->source));
+    PRINT(printer, "%u, %d, %s, %s,", opencl ? opencl->flags | function->flags | ACCC_KERNEL_PACKED : 0,
+          opencl ? opencl->grid_rank : 0, text_quote(printer->arena, function->symbol),
+          source_literal(printer, function->source));
     PRINT(printer, "%s, %u, %s, 0\n};", needs, function->pointer_use, fusion);
 }
 

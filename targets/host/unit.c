@@ -1,6 +1,7 @@
 /* Kernels come after the user's text, where every type and function that they use has been declared. */
 #include "support/hash.h"
 #include "targets/check/check.h"
+#include "targets/host/chains.h"
 #include "targets/host/constructs.h"
 #include "targets/host/fusion.h"
 #include "targets/host/host.h"
@@ -15,8 +16,7 @@ static void edit_text(struct plan *plan, struct edits *edits)
     FOR_EACH (construct, plan->constructs)
         if (construct->function && !(construct->region && construct->region->is_twin))
             host_edit_construct(edits, construct);
-    FOR_EACH (chain, plan->chains)
-        host_edit_chain(edits, chain);
+    host_edit_chains(edits);
     host_edit_fused_chains(edits);
     FOR_EACH (atomic, plan->host_atomics)
         host_edit_atomic(edits, atomic);
@@ -54,6 +54,7 @@ static const char *print_users_text(struct plan *plan, const struct device_code 
     struct edits edits = {plan, {0}};
     edit_text(plan, &edits);
     host_declare_module(&printer, code);
+    host_declare_callees(&printer);
     text_add(&out, storage_order(plan, "default"));
     edits_apply(&edits, &out);
     return out.data;
@@ -80,8 +81,10 @@ static const char *print_part(struct unit_text *unit, int part)
     FOR_EACH (placed, unit->kernels)
         if (placed.part && (!part || placed.part == part))
             (part ? parts_print_export : parts_print_import)(&printer, placed.kernel, unit->hash);
-    if (!part)
+    if (!part) {
         host_define_module(&printer, unit->code);
+        host_define_callees(&printer);
+    }
     if (!part && plan->options->check)
         check_print_references(&printer);
     return arena_format(arena, "%s%s\n# 1 \"<accc>\" 3\n#pragma pack()\n%s%s%s", unit->start, part ? "" : unit->users,

@@ -4,6 +4,7 @@
 #include "lowering/schedule/host_value.h"
 #include "targets/opencl/dialect.h"
 #include "targets/opencl/opencl.h"
+#include "targets/opencl/packing.h"
 
 static const char *printed_body(struct printer *printer, const struct stmt *body)
 {
@@ -112,7 +113,6 @@ static const char *print_routine(struct printer *printer, const struct device_fu
 static const char *print_parameters(struct printer *printer, const struct device_function *function)
 {
     struct text list = {.arena = printer->arena};
-    const struct schedule *schedule = function->schedule;
     FOR_EACH (parameter, function->kernel->parameters) {
         const struct variable *variable = parameter->variable;
         const char *name = print_bind(printer, variable);
@@ -121,10 +121,7 @@ static const char *print_parameters(struct printer *printer, const struct device
             text_format(&list, "%s,\n    ", declarator);
             continue;
         }
-        bool is_restricted =
-            schedule->is_apart && (schedule->restricts_stores || !(parameter->flags & ACCC_STORED_THROUGH));
-        text_format(&list, "__global char *%sbuffer_%s, long offset_%s,\n    ", is_restricted ? "restrict " : "", name,
-                    name);
+        text_format(&list, "%s, long offset_%s,\n    ", opencl_buffer(printer, function->schedule, parameter), name);
         /* A pointer that is only tested may have a null buffer and not be null. */
         PRINT(printer, "%s = ACC_AT(%s, %sbuffer_%s + offset_%s);", declarator, print_type(printer, variable->type),
               parameter->flags & ACCC_FOLLOWED ? "" : "(ulong)", name, name);
@@ -159,12 +156,17 @@ static void print_kernel(struct printer *printer, const struct device_function *
         print_bind_as(printer, NULL, provided[i]);
     printer->out = &start;
     start_body(printer);
+    struct text pointers = {.arena = printer->arena, .depth = 1};
+    printer->out = &pointers;
     const char *arguments = print_parameters(printer, function);
+    printer->out = &start;
+    arguments = opencl_pack_parameters(printer, function, arguments, out);
+    text_add(&start, text_string(&pointers));
     const char *body = printed_body(printer, schedule->body);
     const char *finish = schedule->finish ? printed_body(printer, schedule->finish) : NULL;
     printer->out = out;
 
-    PRINT(printer, "__kernel void %s(\n    %s)\n{", function->symbol, arguments);
+    PRINT(printer, "__kernel void %s(\n%s\n{", function->symbol, arguments);
     print_prologue(printer, text_string(&start));
     if (!schedule->grid_rank)
         PRINT(printer, "enum { acc_is_alone = ACC_LONE_GANGS };\nACC_ADMIT_LANES;");
@@ -173,7 +175,7 @@ static void print_kernel(struct printer *printer, const struct device_function *
         text_add(out, body);
         PRINT(printer, "#ifdef ACC_NVIDIA\n__local uint acc_verdict;");
         PRINT(printer, "if (!acc_is_last_gang(acc_scratch, acc_lane, acc_gangs, &acc_verdict))\n    return;\n#else\n}");
-        PRINT(printer, "\n__kernel void %s_finish(\n    %s)\n{", function->symbol, arguments);
+        PRINT(printer, "\n__kernel void %s_finish(\n%s\n{", function->symbol, arguments);
         print_prologue(printer, text_string(&start));
         PRINT(printer, "#endif\nacc_any char *__acc_partials = ACC_PARTIALS;");
         PRINT(printer, "const long __acc_count = acc_gangs, __acc_stride = acc_shape.partial_bytes;");

@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct directive_reader reader = {
             .arena = arena, .tokens = tokens, .diagnostics = &diagnostics, .strict = size % 4 == 0};
         read_directives(&reader);
-        omit_unused_code(tokens);
+        omit_unused_code(tokens, true);
         is_accepted = check_nesting(tokens, &diagnostics);
         FOR_EACH (written, reader.directives)
             is_accepted &= !written->has_failed;

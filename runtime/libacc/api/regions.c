@@ -12,6 +12,7 @@
 #include "runtime/libacc/launch/versions.h"
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/queue/chain.h"
 #include "runtime/libacc/split/split.h"
 #include "runtime/libacc/split/work/plan.h"
 #include "runtime/libacc/split/work/shortcut.h"
@@ -26,8 +27,7 @@ struct __attribute__((may_alias)) construct {
     struct pieces pieces;           /* unset if it has no items */
     struct profile_scope *profiled; /* or null */
     unsigned shutdown_count;
-    bool is_compute, is_chained;
-    bool is_unfinished;                    /* the device may still be running its last synchronous kernel */
+    bool is_compute;
     bool may_take_shortcut, took_shortcut; /* while it may, its data clauses have done nothing */
 };
 static_assert(sizeof(struct construct) <= sizeof((struct accc_region){0}.state), "a construct fits its region");
@@ -48,7 +48,7 @@ static struct directive make_directive(const struct accc_site *site, int async, 
 {
     struct device *device = current_device(site);
     struct queue *queue = async == ACCC_ASYNC_SYNC ? NULL : queue_get(device, site, async);
-    return (struct directive){device, queue, site, maps, count};
+    return (struct directive){device, queue, site, maps, count, .may_end_early = true};
 }
 
 unsigned accc_current_target(const struct accc_site *site)
@@ -71,6 +71,9 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
         /* It keeps its place in its queue, whose earlier work may write the host memory that it reads. */
         if (async != ACCC_ASYNC_SYNC && (flags & ACCC_REGION_COMPUTE) && !is_inside_kernel())
             queue_wait(queue_find(current_device(site), site, async));
+        /* Code on the host may print, or read a clock. */
+        if (flags & ACCC_REGION_COMPUTE)
+            chain_finish();
         region->target = ACCC_TARGET_HOST;
         region->is_split = region->is_direct = false;
         *construct = (struct construct){0};
@@ -86,8 +89,6 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
         device->target == ACCC_TARGET_MULTICORE && runs_in_place(&construct->directive) && !profile_is_on();
     construct->shutdown_count = device->shutdown_count;
     construct->is_compute = flags & ACCC_REGION_COMPUTE;
-    construct->is_chained = flags & ACCC_REGION_CHAINED;
-    construct->is_unfinished = false;
     construct->profiled =
         profile_is_on() && construct->is_compute ? profile_construct_begin(&construct->directive, site) : NULL;
     construct->may_take_shortcut = region->is_split && construct->is_compute && !construct->directive.queue &&
@@ -95,6 +96,8 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
     construct->took_shortcut = false;
     if (count > 0 && !construct->may_take_shortcut)
         directive_begin_construct(&construct->directive, construct->is_compute, &construct->pieces);
+    if (!construct->is_compute)
+        chain_settle();
 }
 
 static void leave_shortcut(struct construct *construct)
@@ -127,29 +130,14 @@ bool region_infers(struct accc_region *region, unsigned index)
     return false;
 }
 
-/* Some drivers queue kernels without limit. */
-enum { LONGEST_CHAIN = 1024 };
-
-static _Thread_local struct {
-    struct device *device; /* null unless it may be running this thread's synchronous kernels */
-    unsigned length;
-} chain;
-
-void accc_end_chain(void *unused)
+int accc_open_chain(int is_open)
 {
-    (void)unused;
-    if (chain.device)
-        channel_finish_stream(chain.device);
-    chain.device = NULL;
-    chain.length = 0;
+    return chain_set_open(is_open);
 }
 
-static void finish_kernels(const struct construct *construct)
+void accc_restore_chain(const int *was_open)
 {
-    struct device *device = construct->directive.device;
-    chain.device = device;
-    if (!construct->is_chained || device->shares_memory || ++chain.length == LONGEST_CHAIN)
-        accc_end_chain(NULL);
+    chain_set_open(*was_open);
 }
 
 static void end_construct(struct construct *construct)
@@ -163,10 +151,12 @@ static void end_construct(struct construct *construct)
             free(construct->pieces.items);
         return;
     }
-    if (construct->is_unfinished)
-        finish_kernels(construct);
+    /* The copies of an async data construct must follow the synchronous work in its body. */
+    if (construct->directive.queue)
+        chain_finish();
     if (has_data)
         directive_end_construct(&construct->directive, construct->is_compute, &construct->pieces);
+    chain_settle();
 }
 
 void accc_region_end(struct accc_region *region)
@@ -201,7 +191,7 @@ __attribute__((noinline)) static void launch_anywhere(struct accc_region *region
     else if (is_in_place || !directive->device)
         cpu_run_on_caller(kernel, arguments, shape);
     else
-        construct->is_unfinished = launch_submit(directive, kernel, arguments, shape, NULL);
+        launch_submit(directive, kernel, arguments, shape, NULL);
     profile_end(profiled);
 }
 
@@ -245,7 +235,7 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
     struct accc_shape whole = plan->parts[DEVICE_WHOLE].shape;
     struct profile_scope *profiled =
         profile_is_on() ? profile_launch_begin(&construct->directive, kernel, &whole) : NULL;
-    construct->is_unfinished = launch_submit(&construct->directive, kernel, arguments, &whole, plan);
+    launch_submit(&construct->directive, kernel, arguments, &whole, plan);
     profile_end(profiled);
     return 0;
 }
@@ -264,6 +254,7 @@ static void run_directive(void (*run)(const struct directive *), const struct ac
         return;
     struct directive directive = make_directive(site, async, maps, count);
     run(&directive);
+    chain_settle();
 }
 
 void accc_enter_data(const struct accc_site *site, int async, const struct accc_map *maps, unsigned count)

@@ -8,17 +8,18 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-static struct block *create(struct channel *channel, const char *name, struct range host, size_t padding)
+static struct block *create(struct channel *channel, const char *name, struct range host, size_t padding, bool may_be_near)
 {
     struct block *block = memory_allocate(1, sizeof *block);
     block->host = range_between((uintptr_t)host.start - padding, range_end(host));
-    block->allocation = (struct range){channel_allocate(channel, name, block->host.bytes), block->host.bytes};
+    block->allocation =
+        (struct range){channel_allocate(channel, name, block->host.bytes, may_be_near), block->host.bytes};
     return block;
 }
 
 struct block *block_create_joint(struct channel *channel, const char *name, struct range host)
 {
-    struct block *block = create(channel, name, host, (uintptr_t)host.start % CACHE_LINE);
+    struct block *block = create(channel, name, host, (uintptr_t)host.start % CACHE_LINE, false);
     block->is_joint = true;
     DL_PREPEND(channel->device->present.joint_blocks, block);
     return block;
@@ -26,7 +27,8 @@ struct block *block_create_joint(struct channel *channel, const char *name, stru
 
 /* The device's copy of `base` is as aligned as a kernel may assume of the host's, and on a cache line where that
  * leaves a choice. Most arrays therefore start their allocation, and AddressSanitizer guards both their ends. */
-struct block *block_for(struct channel *channel, const char *name, struct range host, const void *base)
+struct block *block_for(struct channel *channel, const char *name, struct range host, const void *base,
+                        bool may_be_near)
 {
     struct block *block = channel->device->present.joint_blocks;
     while (block && !range_contains(block->host, host.start, host.bytes))
@@ -38,7 +40,7 @@ struct block *block_for(struct channel *channel, const char *name, struct range 
         block->users &= queue_bit(channel->queue);
     } else {
         uintptr_t aligned_base = (uintptr_t)base / alignof(max_align_t) * alignof(max_align_t);
-        block = create(channel, name, host, ((uintptr_t)host.start - aligned_base) % CACHE_LINE);
+        block = create(channel, name, host, ((uintptr_t)host.start - aligned_base) % CACHE_LINE, may_be_near);
     }
     block->references++;
     return block;

@@ -17,8 +17,9 @@ struct block {
 };
 
 /* Room for a new mapping, with a reference: in a joint block that spans it, or else in a new block. `base` is the
- * address that a kernel may take to be aligned. */
-struct block *block_for(struct channel *channel, const char *name, struct range host, const void *base);
+ * address that a kernel may take to be aligned. `may_be_near` is as for channel_allocate. */
+struct block *block_for(struct channel *channel, const char *name, struct range host, const void *base,
+                        bool may_be_near);
 /* It has no references yet. */
 struct block *block_create_joint(struct channel *channel, const char *name, struct range host);
 /* Gives up a reference; the last frees the memory. Does nothing for null. */

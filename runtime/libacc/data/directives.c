@@ -112,8 +112,13 @@ static void act(const struct directive *directive, clause_action *action, struct
     struct present_table *table = &channel.device->present;
     while (action != clauses_exit_structured && meets_reservation(table, pieces))
         pthread_cond_wait(&table->is_unreserved, &channel.device->data_lock);
+    channel_await_uploads(&channel);
     action(&channel, pieces);
-    channel_close(&channel);
+    if (directive->may_end_early && channel.has_upload) {
+        channel.device->has_early_upload = true;
+        channel.device->uploader = pthread_self();
+    }
+    (directive->may_end_early ? channel_close_early : channel_close)(&channel);
     pthread_mutex_unlock(&channel.device->data_lock);
 }
 

@@ -12,6 +12,7 @@ struct directive {
     const struct accc_site *site;
     const struct accc_map *maps;
     unsigned count;
+    bool may_end_early; /* its caller settles the thread's chain, so synchronous work may be left to that */
 };
 
 /* A construct's data. The pieces of its beginning go to its end, which frees them. */

@@ -20,7 +20,7 @@ enum { NEVER_CREATES = ACCC_MAP_PRESENT | ACCC_MAP_NO_CREATE };
 
 struct mapping *clauses_find_whole(const struct channel *channel, const char *name, struct range range)
 {
-    struct mapping *mapping = present_find(&channel->device->present, range.start, range.bytes);
+    struct mapping *mapping = present_find_often(&channel->device->present, range.start, range.bytes);
     if (mapping && !range_contains(mapping->host, range.start, range.bytes))
         present_fail_collision(channel->site, name, range, mapping, true);
     return mapping;
@@ -60,7 +60,8 @@ static struct mapping *create_mapping(struct channel *channel, struct piece *con
 {
     struct device *device = channel->device;
     const struct accc_map *map = channel->map = pieces[0]->map;
-    struct block *block = block_for(channel, map->name, range, pieces[0]->base);
+    bool may_be_near = count == 1 && (map->flags & ACCC_MAP_NEAR) && !check_is_on();
+    struct block *block = block_for(channel, map->name, range, pieces[0]->base, may_be_near);
     channel->map = NULL;
     struct mapping *mapping =
         present_add(&device->present, range, block_translate(block, range.start), map->name, channel->site);
@@ -313,8 +314,12 @@ void clauses_enter(struct channel *channel, struct pieces *pieces, enum counter 
 {
     struct present_table *table = &channel->device->present;
     uint64_t first_turn = ++table->turn;
+    bool has_stage[STAGE_COUNT] = {false};
+    for (size_t i = 0; i < pieces->count; i++)
+        has_stage[stage_of(pieces->items[i].map)] = true;
     for (enum stage stage = STAGE_EXPLICIT; stage < STAGE_COUNT; stage++)
-        map_pieces(channel, pieces, stage);
+        if (has_stage[stage])
+            map_pieces(channel, pieces, stage);
     for (size_t i = 0; i < pieces->count; i++) {
         if (i > 0 && pieces->items[i].map != pieces->items[i - 1].map)
             table->turn++;

@@ -110,7 +110,7 @@ static void remove_mapping(struct channel *channel, struct mapping *mapping)
 }
 
 /* Data that is going waits for the other queues that have used it, so that a missing `wait` cannot leave a kernel
- * with freed memory. */
+ * with freed memory. A queue also waits for chains, whose constructs give up their data before they have finished. */
 static void exit_pieces(struct channel *channel, const struct pieces *pieces, enum counter counter)
 {
     struct ending ending = {0};
@@ -122,6 +122,8 @@ static void exit_pieces(struct channel *channel, const struct pieces *pieces, en
             tally_remove(&channel->device->empty_sections, piece->base, counter, finalizes(piece));
     }
     channel_await(channel, channel->device, ending.users, true);
+    if (channel->queue && ending.count > 0)
+        channel_finish_stream(channel->device);
     detach_pieces(channel, pieces);
     copy_out_pieces(channel, pieces, counter);
     for (size_t i = 0; i < ending.count; i++)

@@ -106,14 +106,14 @@ static void divide_at_mappings(const struct channel *channel, struct pieces *pie
 
 void implicit_divide(const struct channel *channel, struct pieces *pieces, size_t position)
 {
-    const struct present_table *table = &channel->device->present;
+    struct present_table *table = &channel->device->present;
     struct piece *piece = &pieces->items[position];
     const struct accc_map *map = piece->map;
     struct range whole = map->bytes > 0 ? (struct range){map->base, map->bytes} : piece->range;
     if (whole.bytes == 0 || !whole.start)
         return;
     struct range used = range_overlap(piece->range, whole);
-    struct mapping *found = present_find(table, whole.start, whole.bytes);
+    struct mapping *found = present_find_often(table, whole.start, whole.bytes);
     if (found && range_contains(found->host, whole.start, whole.bytes)) {
         set_part(piece, whole, found);
     } else if (!found && (map->bytes > 0 || (map->flags & ACCC_MAP_PRESENT))) {

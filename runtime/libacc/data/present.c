@@ -65,6 +65,9 @@ void present_remove(struct present_table *table, struct mapping *mapping)
     pthread_rwlock_unlock(&table->shape_lock);
     range_set_remove(&table->stranded, &mapping->host);
     atomic_fetch_sub(&table->count, 1);
+    for (size_t i = 0; mapping->is_recent && i < 1 << PRESENT_RECENT_BITS; i++)
+        if (table->recent[i] == mapping)
+            table->recent[i] = NULL;
     for (struct alias *alias = mapping->aliases, *next; alias; alias = next) {
         next = alias->sibling;
         remove_alias(table, alias);
@@ -187,6 +190,20 @@ void present_unreserve(struct present_table *table, struct mapping *mapping)
 struct mapping *present_find(const struct present_table *table, const void *host, size_t bytes)
 {
     return (struct mapping *)range_set_find(&table->by_host, host, bytes);
+}
+
+/* An implicit mapping is not worth remembering, since it ends with its construct. */
+struct mapping *present_find_often(struct present_table *table, const void *host, size_t bytes)
+{
+    struct mapping **recent = &table->recent[hash_address((const void *)&host) >> (32 - PRESENT_RECENT_BITS)];
+    if (*recent && range_contains((*recent)->host, host, bytes))
+        return *recent;
+    struct mapping *found = present_find(table, host, bytes);
+    if (found && !mapping_is_implicit(found)) {
+        found->is_recent = true;
+        *recent = found;
+    }
+    return found;
 }
 
 struct mapping *present_next(const struct present_table *table, struct range range, const struct mapping *after)

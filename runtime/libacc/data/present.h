@@ -50,6 +50,7 @@ struct mapping {
     bool is_target;   /* a pointer on the device has been attached to it */
     bool is_constant; /* the host's copy may be read-only */
     bool must_return; /* all of it is copied out as it ends, whatever the clauses say */
+    bool is_recent;   /* the table's `recent` may hold it */
     bool is_reserved; /* for `owner`: the directives of other threads wait while it is */
     pthread_t owner;
     char *snapshot; /* null, or the bytes that it started with: only those that differ are copied out */
@@ -65,12 +66,15 @@ struct mapping {
     const char *name;
 };
 
+enum { PRESENT_RECENT_BITS = 8 };
+
 struct present_table {
     pthread_rwlock_t shape_lock; /* also held while the next two change, for readers without the data lock */
     struct range_set by_host, by_device;
     /* By host address, mappings to which a pointer in managed memory should have been attached. That pointer is the
      * host's too, so it cannot be. */
     struct range_set stranded;
+    struct mapping *recent[1 << PRESENT_RECENT_BITS]; /* that present_find_often has found, by a hash of the address */
     struct alias_set *aliases;
     struct alias_set *divided;  /* those that are attached somewhere, and have had several mappings at once */
     size_t farthest_alias;      /* from its mapping, of all that there have been */
@@ -112,6 +116,8 @@ void present_unreserve(struct present_table *table, struct mapping *mapping);
 
 /* A mapping that overlaps these bytes, or null. */
 struct mapping *present_find(const struct present_table *table, const void *host, size_t bytes);
+/* The same, for look-ups that every run of a construct repeats. It remembers the answer. */
+struct mapping *present_find_often(struct present_table *table, const void *host, size_t bytes);
 /* The lowest mapping that overlaps the part of a range beyond `after`, which may be null; or null. */
 struct mapping *present_next(const struct present_table *table, struct range range, const struct mapping *after);
 #define FOR_EACH_MAPPING(name, table, range)                                  \

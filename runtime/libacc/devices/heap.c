@@ -15,6 +15,16 @@ struct block {
     enum heap_owner owner;
 };
 
+static void *record(struct heap *heap, void *address, size_t bytes, enum heap_owner owner)
+{
+    struct block *block = memory_copy(&(struct block){{address, bytes}, owner}, sizeof *block);
+    pthread_mutex_lock(&heap->lock);
+    range_set_add(&heap->blocks, &block->range);
+    pthread_mutex_unlock(&heap->lock);
+    atomic_fetch_add(&heap->used_bytes, bytes);
+    return address;
+}
+
 void *heap_allocate(struct device *device, size_t bytes, enum heap_owner owner)
 {
     struct heap *heap = &device->heap;
@@ -26,13 +36,13 @@ void *heap_allocate(struct device *device, size_t bytes, enum heap_owner owner)
         if (!(address = device->driver->allocate(device->context, bytes)))
             return NULL;
     }
+    return record(heap, address, bytes, owner);
+}
 
-    struct block *block = memory_copy(&(struct block){{address, bytes}, owner}, sizeof *block);
-    pthread_mutex_lock(&heap->lock);
-    range_set_add(&heap->blocks, &block->range);
-    pthread_mutex_unlock(&heap->lock);
-    atomic_fetch_add(&heap->used_bytes, bytes);
-    return address;
+void *heap_allocate_near(struct device *device, size_t bytes)
+{
+    void *address = device->driver->allocate_near ? device->driver->allocate_near(device->context, bytes) : NULL;
+    return address ? record(&device->heap, address, bytes, HEAP_RUNTIME) : NULL;
 }
 
 void heap_release(struct device *device, void *address)

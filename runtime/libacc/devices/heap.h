@@ -22,6 +22,8 @@ enum heap_owner { HEAP_RUNTIME, HEAP_USER };
 
 /* Null when memory has run out, even after queued releases. */
 void *heap_allocate(struct device *device, size_t bytes, enum heap_owner owner);
+/* Null if the driver has no near memory for it. */
+void *heap_allocate_near(struct device *device, size_t bytes);
 void heap_release(struct device *device, void *address);
 void heap_release_all(struct device *device);
 

@@ -14,6 +14,7 @@
 #include "runtime/libacc/modules.h"
 #include "runtime/libacc/pool/pool.h"
 #include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/queue/channel.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -172,7 +173,7 @@ void lifecycle_stop(struct device *device)
         pthread_mutex_lock(&device->data_lock);
         coherence_leave(device);
         queue_stop_all(device);
-        device->driver->finish(device->stream);
+        channel_finish_for_good(device);
         blocks_forget_all(&device->present);
         tally_clear(&device->empty_sections);
         tally_clear(&device->shared_scalars);

@@ -43,9 +43,14 @@ struct device {
     struct tally shared_scalars; /* in shared memory, those that directives have made present */
     struct kernel_globals *kernel_globals;
     unsigned kernel_globals_generation;
+    bool has_early_upload; /* a directive of `uploader` has returned before its copies to the device were done */
+    pthread_t uploader;
 
     pthread_mutex_t stream_lock;
     struct device_stream *stream; /* for synchronous work */
+    atomic_bool is_unfinished;    /* some thread's chain has work in the stream. It is read without the lock */
+    struct operation *unretired;  /* the stream's operations that need retiring once it has finished */
+    size_t unretired_count, unretired_capacity;
 
     struct queue_set queues;
     struct heap heap;

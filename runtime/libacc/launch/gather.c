@@ -143,8 +143,8 @@ static struct mapping *join(struct gathering *gathering, const char *name, struc
 
 struct mapping *gather_range(struct gathering *gathering, const char *name, struct range range)
 {
-    const struct present_table *table = &gathering->channel->device->present;
-    struct mapping *any = present_find(table, range.start, range.bytes);
+    struct present_table *table = &gathering->channel->device->present;
+    struct mapping *any = present_find_often(table, range.start, range.bytes);
     if (!any || range_contains(any->host, range.start, range.bytes))
         return any;
     struct group group = {0};
@@ -156,8 +156,8 @@ struct mapping *gather_range(struct gathering *gathering, const char *name, stru
 /* The pointer of a one-based array may lie in the array before it, and then nothing says which of the two is meant. */
 struct mapping *gather_target(struct gathering *gathering, const char *name, const void *pointer)
 {
-    const struct present_table *table = &gathering->channel->device->present;
-    struct mapping *around = present_find(table, pointer, 1);
+    struct present_table *table = &gathering->channel->device->present;
+    struct mapping *around = present_find_often(table, pointer, 1);
     const struct alias *aliases = present_find_aliases(table, pointer);
     if (!aliases || (aliases->mapping == around && !aliases->next))
         return around;

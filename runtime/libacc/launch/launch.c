@@ -240,7 +240,8 @@ static void take_snapshots(struct preparation *preparation)
         size_t padding = (uintptr_t)pointer->inside % CACHE_LINE;
         struct range *copy = &preparation->copies[i];
         copy->bytes = padding + pointer->bytes;
-        copy->start = channel_allocate(channel, parameter->name, copy->bytes);
+        copy->start = channel_allocate(channel, parameter->name, copy->bytes,
+                                       (parameter->flags & ACCC_MAY_BE_NEAR) && !check_is_on());
         if (channel->queue && !is_result)
             channel_write(channel, copy->start + padding, pointer->inside, pointer->bytes);
         else
@@ -293,6 +294,7 @@ static struct launch_globals lock_and_gather(struct preparation *preparation)
     struct device *device = preparation->channel.device;
     struct launch_globals globals = {0};
     pthread_mutex_lock(&device->data_lock);
+    channel_await_uploads(&preparation->channel);
     preparation->gathering.pointer_use = preparation->kernel->pointer_use;
     if (!device->shares_memory)
         globals = globals_map(&preparation->gathering, preparation->construct, preparation->kernel);
@@ -320,7 +322,7 @@ static void translate_and_unlock(struct preparation *preparation, const struct d
     pthread_mutex_unlock(&device->data_lock);
 }
 
-bool launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
+void launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
                    const struct accc_shape *shape, struct split_plan *split)
 {
     struct device *device = construct->device;
@@ -356,11 +358,10 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
     take_snapshots(&preparation);
     (check_is_on() ? check_launch : managed_launch)(channel, launch);
     return_snapshots(&preparation);
-    bool is_unfinished = false;
     if (preparation.has_result)
         channel_close_and_wait(channel);
     else
-        is_unfinished = channel_close_early(channel);
+        channel_close_early(channel);
     if (is_translated && !check_is_on())
         atomic_fetch_sub(&device->present.launches, 1);
 
@@ -373,5 +374,4 @@ bool launch_submit(const struct directive *construct, struct accc_kernel *kernel
         channel_close(channel);
         pthread_mutex_unlock(&device->data_lock);
     }
-    return is_unfinished;
 }

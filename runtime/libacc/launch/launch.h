@@ -4,9 +4,9 @@
 
 #include "runtime/libacc/data/directives.h"
 
-/* `construct` is the compute construct that the kernel belongs to. True if a synchronous kernel may still be running:
- * see channel_close_early. `split` is that of struct device_launch. */
-bool launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
+/* `construct` is the compute construct that the kernel belongs to. A synchronous kernel may be left to the thread's
+ * chain. `split` is that of struct device_launch. */
+void launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
                    const struct accc_shape *shape, struct split_plan *split);
 
 #endif

@@ -26,6 +26,8 @@ static struct accc_pointer *managed_pointer(const struct device_launch *launch, 
 
 static bool has_managed_pointer(const struct device_launch *launch)
 {
+    if (arena_range().bytes == 0)
+        return false;
     for (unsigned i = 0; i < launch->kernel->parameter_count; i++)
         if (managed_pointer(launch, i))
             return true;

@@ -4,6 +4,7 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/opencl/memory/allocator.h"
 #include "runtime/libacc/opencl/memory/kernel_heap.h"
+#include "runtime/libacc/opencl/memory/near.h"
 #include "runtime/libacc/opencl/program/programs.h"
 #include "runtime/libacc/profile/events.h"
 
@@ -21,6 +22,7 @@ struct opencl_context *context_start(const struct opencl_device *device)
     context->service_queue = context_create_queue(context, device);
     context->buffers = buffers_create(context);
     context->allocator = allocator_create(context->buffers, !device->is_simulator);
+    context->near = near_create(context);
     context->heap = kernel_heap_create(context);
     context->programs = programs_create(context);
     return context;
@@ -30,6 +32,7 @@ void context_stop(struct opencl_context *context)
 {
     programs_destroy(context->programs);
     kernel_heap_destroy(context->heap);
+    near_destroy(context->near);
     allocator_destroy(context->allocator);
     buffers_destroy(context->buffers);
     opencl.ReleaseCommandQueue(context->service_queue);

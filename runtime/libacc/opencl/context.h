@@ -12,6 +12,7 @@ struct opencl_context {
     cl_command_queue service_queue; /* for short commands that must not wait behind a stream's kernels */
     struct buffers *buffers;
     struct allocator *allocator;
+    struct near_memory *near;
     struct kernel_heap *heap;
     struct programs *programs;
     atomic_size_t outbox_bytes; /* of all its streams */

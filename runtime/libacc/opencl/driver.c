@@ -2,6 +2,7 @@
  * can exit, and all others are errors. An OpenCL driver's compiler and threads must not get the program's traps. */
 #include "runtime/libacc/base/floating.h"
 #include "runtime/libacc/opencl/memory/allocator.h"
+#include "runtime/libacc/opencl/memory/near.h"
 #include "runtime/libacc/opencl/parts.h"
 #include "runtime/libacc/opencl/program/programs.h"
 #include "runtime/libacc/opencl/work/launch.h"
@@ -49,9 +50,19 @@ static void *allocate(struct device_context *context, size_t bytes)
     return (void *)allocator_take(own_context(context)->allocator, bytes);
 }
 
+static void *allocate_near(struct device_context *context, size_t bytes)
+{
+    loader_refuse_forked(NULL);
+    return near_take(own_context(context)->near, bytes);
+}
+
 static void release(struct device_context *context, void *address, size_t bytes)
 {
-    if (!loader_is_forked())
+    if (loader_is_forked())
+        return;
+    if (near_contains(own_context(context)->near, (uintptr_t)address))
+        near_give(own_context(context)->near, (uintptr_t)address);
+    else
         allocator_give(own_context(context)->allocator, (uintptr_t)address, bytes);
 }
 
@@ -133,11 +144,13 @@ const struct device_driver opencl_driver = {
     .stop = stop,
     .forget = forget,
     .allocate = allocate,
+    .allocate_near = allocate_near,
     .release = release,
     .open_stream = open_stream,
     .close_stream = close_stream,
     .finish = finish,
     .flush = flush,
+    .reads_host = stream_reads_host,
     .zero = zero,
     .copy_in = copy_in,
     .copy_out = copy_out,

@@ -111,7 +111,7 @@ void describe_launch(struct profile_event *event, const struct accc_kernel *kern
     acc_launch_event_info *launch = &event->details.launch_event;
     const struct device *device = event->device;
     launch->valid_bytes = VALID_BYTES(acc_launch_event_info, num_gangs_per_dim);
-    launch->kernel_name = kernel->symbol;
+    launch->kernel_name = shape_kernel(shape, kernel)->symbol;
     launch->num_workers = launch->vector_length = 1;
     if (device->type == acc_device_opencl) {
         describe_opencl_shape(launch, device->description->handle, kernel, shape, gangs + 1);

@@ -7,16 +7,30 @@
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/profile/activity.h"
 #include "runtime/libacc/profile/describe.h"
+#include "runtime/libacc/queue/chain.h"
 
 #include <stdlib.h>
 
 enum { LARGEST_EAGER_COPY = 4096 };
+/* Larger allocations are worth a wait, so that the next construct can have the same memory. */
+enum { LARGEST_LATE_RELEASE = 64 << 10 };
 
 static void take_stream(struct channel *channel)
 {
     if (!channel->has_stream)
         pthread_mutex_lock(&channel->device->stream_lock);
     channel->has_stream = true;
+}
+
+static bool may_stay_unfinished(const struct device *device, const struct operation *operation)
+{
+    if (operation->kind == OPERATION_LAUNCH)
+        return true;
+    if (!device->driver->reads_host || operation->kind == OPERATION_COPY_OUT)
+        return false;
+    if (operation->kind == OPERATION_COPY_IN)
+        return !device->driver->reads_host(device->stream);
+    return operation->kind == OPERATION_ZERO || operation->bytes <= LARGEST_LATE_RELEASE;
 }
 
 static void submit(struct channel *channel, struct operation operation)
@@ -35,13 +49,15 @@ static void submit(struct channel *channel, struct operation operation)
 
     take_stream(channel);
     operation_issue(device, device->stream, &operation);
+    channel->must_wait |= !may_stay_unfinished(device, &operation);
+    channel->has_upload |= operation.kind != OPERATION_LAUNCH && operation.kind != OPERATION_RELEASE;
     if (operation.timed) {
         device->driver->finish(device->stream);
         operation_retire(device, &operation);
     } else if (operation_needs_retiring(&operation)) {
-        channel->unretired =
-            memory_grow(channel->unretired, channel->unretired_count, &channel->unretired_capacity, sizeof operation);
-        channel->unretired[channel->unretired_count++] = operation;
+        device->unretired =
+            memory_grow(device->unretired, device->unretired_count, &device->unretired_capacity, sizeof operation);
+        device->unretired[device->unretired_count++] = operation;
     }
 }
 
@@ -180,10 +196,12 @@ void channel_launch(struct channel *channel, struct device_launch *launch)
     submit(channel, operation);
 }
 
-void *channel_allocate(struct channel *channel, const char *name, size_t bytes)
+void *channel_allocate(struct channel *channel, const char *name, size_t bytes, bool may_be_near)
 {
     struct device *device = channel->device;
-    void *address = heap_allocate(device, bytes, HEAP_RUNTIME);
+    void *address = may_be_near && !channel->queue ? heap_allocate_near(device, bytes) : NULL;
+    if (!address)
+        address = heap_allocate(device, bytes, HEAP_RUNTIME);
     if (!address)
         error_fatal(channel->site, ERROR_OUT_OF_MEMORY,
                     "cannot allocate %zu bytes for '%s' on %s, which has %zu of its %zu bytes free", bytes, name,
@@ -223,17 +241,28 @@ void channel_await(const struct channel *channel, struct device *device, queue_m
     }
 }
 
+static void finish_held_stream(struct device *device)
+{
+    device->driver->finish(device->stream);
+    for (size_t i = 0; i < device->unretired_count; i++)
+        operation_retire(device, &device->unretired[i]);
+    device->unretired_count = 0;
+    atomic_store(&device->is_unfinished, false);
+    chain_note_finished(device);
+}
+
+static void give_stream(struct channel *channel)
+{
+    pthread_mutex_unlock(&channel->device->stream_lock);
+    *channel = (struct channel){.device = channel->device, .site = channel->site};
+}
+
 void channel_close(struct channel *channel)
 {
     if (!channel->has_stream)
         return;
-    struct device *device = channel->device;
-    device->driver->finish(device->stream);
-    pthread_mutex_unlock(&device->stream_lock);
-    for (size_t i = 0; i < channel->unretired_count; i++)
-        operation_retire(device, &channel->unretired[i]);
-    free(channel->unretired);
-    *channel = (struct channel){.device = device, .site = channel->site};
+    finish_held_stream(channel->device);
+    give_stream(channel);
 }
 
 void channel_close_and_wait(struct channel *channel)
@@ -243,22 +272,42 @@ void channel_close_and_wait(struct channel *channel)
         channel_await(&(struct channel){.site = channel->site}, channel->device, queue_bit(channel->queue), true);
 }
 
-bool channel_close_early(struct channel *channel)
+void channel_close_early(struct channel *channel)
 {
-    if (!channel->has_stream || channel->unretired_count > 0) {
+    if (!channel->has_stream || channel->must_wait || !chain_add(channel->device)) {
         channel_close(channel);
-        return false;
+        return;
     }
-    pthread_mutex_unlock(&channel->device->stream_lock);
-    channel->has_stream = false;
-    return true;
+    /* Relaxed: this thread reads it next, or another after taking a lock that this one has given up. */
+    atomic_store_explicit(&channel->device->is_unfinished, true, memory_order_relaxed);
+    give_stream(channel);
 }
 
 void channel_finish_stream(struct device *device)
 {
+    if (!atomic_load(&device->is_unfinished))
+        return;
     struct profile_scope *scope = profile_is_on() ? profile_wait_begin(NULL, device, NULL, true) : NULL;
     pthread_mutex_lock(&device->stream_lock);
-    device->driver->finish(device->stream);
+    finish_held_stream(device);
     pthread_mutex_unlock(&device->stream_lock);
     profile_end(scope);
+}
+
+void channel_finish_for_good(struct device *device)
+{
+    finish_held_stream(device);
+    free(device->unretired);
+    device->unretired = NULL;
+    device->unretired_capacity = 0;
+}
+
+/* This thread may go on to use the data in a queue, or hand it to a library. */
+void channel_await_uploads(const struct channel *channel)
+{
+    struct device *device = channel->device;
+    if (!device->has_early_upload || pthread_equal(device->uploader, pthread_self()))
+        return;
+    channel_finish_stream(device);
+    device->has_early_upload = false;
 }

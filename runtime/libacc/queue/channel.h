@@ -12,8 +12,8 @@ struct channel {
     const struct accc_map *map; /* the item that is being copied, for tools; or null */
 
     bool has_stream;
-    struct operation *unretired;
-    size_t unretired_count, unretired_capacity;
+    bool must_wait;  /* it has an operation that cannot be left unfinished */
+    bool has_upload; /* it has copied to the device, or zeroed there */
 };
 
 /* Copies of no bytes do nothing. Either side may be managed memory. */
@@ -30,8 +30,9 @@ void channel_begin_managed(struct channel *channel);
 /* Takes over the launch, which is one allocation. */
 void channel_launch(struct channel *channel, struct device_launch *launch);
 
-/* Device memory; running out is an error that names the variable. */
-void *channel_allocate(struct channel *channel, const char *name, size_t bytes);
+/* Device memory; running out is an error that names the variable. With `may_be_near` it may be the driver's near
+ * memory, and the caller must copy into it next. */
+void *channel_allocate(struct channel *channel, const char *name, size_t bytes, bool may_be_near);
 /* Frees it once the channel's earlier operations have finished. */
 void channel_release(struct channel *channel, void *address, size_t bytes);
 
@@ -42,9 +43,16 @@ void channel_await(const struct channel *channel, struct device *device, queue_m
 void channel_close(struct channel *channel);
 /* The same, but for a queue's operations too. */
 void channel_close_and_wait(struct channel *channel);
-/* Closes it without waiting if that can be done. True if synchronous work may then be unfinished: later synchronous
- * work still follows it, and channel_finish_stream waits for it. */
-bool channel_close_early(struct channel *channel);
+/* Closes it without waiting if the host needs nothing from its operations. They then join the thread's chain, which the
+ * caller settles. */
+void channel_close_early(struct channel *channel);
+
+/* Waits for the work that any thread's chain has left in the device's stream. */
 void channel_finish_stream(struct device *device);
+/* The same for a device that is stopping, whose stream no thread uses. */
+void channel_finish_for_good(struct device *device);
+
+/* With the data lock held, before looking for data: waits for copies that another thread has left unfinished. */
+void channel_await_uploads(const struct channel *channel);
 
 #endif

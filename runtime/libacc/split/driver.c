@@ -213,6 +213,7 @@ const struct device_driver *split_choose_driver(unsigned targets)
     driver.stop = stop;
     driver.forget = forget;
     driver.allocate = allocate;
+    driver.allocate_near = NULL;
     driver.release = release;
     driver.adopt = adopt;
     driver.open_stream = open_stream;
@@ -220,6 +221,7 @@ const struct device_driver *split_choose_driver(unsigned targets)
     driver.close_stream = close_stream;
     driver.finish = finish;
     driver.flush = flush;
+    driver.reads_host = NULL;
     driver.zero = zero;
     driver.copy_in = copy_in;
     driver.copy_out = copy_out;

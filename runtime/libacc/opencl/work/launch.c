@@ -2,6 +2,7 @@
  * NVIDIA queues one command. */
 #include "runtime/libacc/opencl/work/launch.h"
 
+#include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/opencl/memory/kernel_heap.h"
 #include "runtime/libacc/opencl/program/programs.h"
 #include "runtime/libacc/opencl/program/text.h"
@@ -32,6 +33,37 @@ static void pass_pointer(const struct call *call, struct kernel_object *object, 
     cl_ulong offset = (uintptr_t)pointer.base - (buffer ? buffer->address : 0);
     kernel_set_buffer(object, index, buffer);
     kernel_set_value(object, index + 1, &offset, sizeof offset);
+}
+
+static char *pack(char *to, const void *from, size_t bytes)
+{
+    size_t padded = memory_round_up(bytes, sizeof(uint64_t));
+    memset(to + padded - sizeof(uint64_t), 0, sizeof(uint64_t));
+    memcpy(to, from, bytes);
+    return to + padded;
+}
+
+/* A pointer's field is its address, as an offset from a null buffer. The program was built, so this fits the device's
+ * limit on arguments. */
+static void pass_packed(const struct call *call, struct kernel_object *object)
+{
+    const struct accc_kernel *kernel = call->kernel;
+    char packed[call->stream->context->device->argument_bytes];
+    char *end = pack(packed, &call->shape.header, sizeof call->shape.header);
+    end = pack(end, call->built->addresses, source_address_bytes(call->built->source));
+    for (unsigned i = 0; i < kernel->parameter_count; i++) {
+        const struct accc_parameter *parameter = &kernel->parameters[i];
+        if (parameter->kind == ACCC_PARAMETER_VALUE)
+            end = pack(end, (const char *)call->launch->arguments + parameter->offset, parameter->bytes);
+        else
+            end = pack(end, &parameter_pointer(parameter, call->launch->arguments)->base, sizeof(void *));
+    }
+    kernel_set_buffer(object, 0, NULL);
+    kernel_set_buffer(object, 1, call->scratch);
+    kernel_set_value(object, 2, packed, (size_t)(end - packed));
+    for (unsigned i = 0, index = 3; i < kernel->parameter_count && kernel->opencl_flags & ACCC_KERNEL_APART; i++)
+        if (kernel->parameters[i].flags & ACCC_FOLLOWED)
+            kernel_set_buffer(object, index++, NULL);
 }
 
 static void pass_arguments(const struct call *call, struct kernel_object *object)
@@ -73,7 +105,10 @@ static void enqueue(const struct call *call, struct kernel_object *object, unsig
     for (unsigned d = 0; d < rank; d++)
         if (__builtin_mul_overflow(groups[d], lanes[d], &items[d]) || groups[d] > INT32_MAX)
             error_fatal(object->site, ERROR_INVALID_ARGUMENT, "%zu gangs are more than the device can run", groups[d]);
-    pass_arguments(call, object);
+    if (call->stream->context->device->has_ptx && (call->kernel->opencl_flags & ACCC_KERNEL_PACKED))
+        pass_packed(call, object);
+    else
+        pass_arguments(call, object);
     stream_check(call->stream,
                  opencl.EnqueueNDRangeKernel(call->stream->queue, object->handle, rank, offsets, items, lanes, 0, NULL,
                                              profile_kernel_event()),

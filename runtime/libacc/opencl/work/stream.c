@@ -83,7 +83,7 @@ void stream_drain(struct opencl_stream *stream)
         stream->stage_events[i] = NULL;
     }
     stream->delivery_count = stream->mailbox_used = 0;
-    stream->is_busy = stream->writes_host = false;
+    stream->is_busy = stream->writes_host = stream->reads_host = false;
     stream->kernel_site = NULL;
 }
 
@@ -97,6 +97,15 @@ void stream_finish(struct opencl_stream *stream)
     if (stream->scratch && stream->scratch->bytes > LARGEST_KEPT_SCRATCH)
         drop_scratch(stream);
     pthread_mutex_unlock(&stream->lock);
+}
+
+bool stream_reads_host(struct device_stream *handle)
+{
+    struct opencl_stream *stream = (struct opencl_stream *)handle;
+    pthread_mutex_lock(&stream->lock);
+    bool reads_host = stream->reads_host;
+    pthread_mutex_unlock(&stream->lock);
+    return reads_host;
 }
 
 const struct buffer *stream_scratch(struct opencl_stream *stream, size_t bytes)

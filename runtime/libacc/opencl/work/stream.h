@@ -3,8 +3,8 @@
 #define LIBACC_OPENCL_WORK_STREAM_H
 
 #include "runtime/libacc/opencl/memory/buffers.h"
+#include "runtime/libacc/opencl/memory/pinned.h"
 #include "runtime/libacc/opencl/work/outbox.h"
-#include "runtime/libacc/opencl/work/pinned.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -38,6 +38,7 @@ struct opencl_stream {
     struct delivery deliveries[STREAM_DELIVERIES];
     size_t delivery_count;
     bool writes_host; /* an unfinished command writes straight to the user's memory */
+    bool reads_host;  /* or reads straight from it */
 
     /* Large copies go through these equal parts of `staging` in turn. Each event is of the last command to use one. */
     struct pinned staging;
@@ -50,6 +51,8 @@ struct opencl_stream *stream_open(struct opencl_context *context, const struct o
 void stream_close(struct opencl_stream *stream);
 /* Waits for every command, and prints what the kernels have sent. */
 void stream_finish(struct opencl_stream *stream);
+/* The driver's `reads_host`. */
+bool stream_reads_host(struct device_stream *handle);
 
 cl_command_queue stream_expose(struct device_stream *handle, const struct accc_site *site);
 /* Finishes the stream's work, and goes on in the user's queue. */

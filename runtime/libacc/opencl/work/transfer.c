@@ -2,11 +2,14 @@
  * device across a bus, copies go through the stream's pinned memory instead: small ones through the mailbox, with no
  * wait, and large ones in pieces, several threads copying one while the bus carries another.
  *
+ * Small copies to any other device also go through the mailbox, so that the host need not wait for them.
+ *
  * Staging touches the user's memory at a different time than a plain command would. Where an earlier copy could
  * notice, the stream is drained first. */
 #include "runtime/libacc/opencl/work/transfer.h"
 
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/opencl/memory/near.h"
 #include "runtime/libacc/pool/parallel.h"
 
 #include <string.h>
@@ -186,21 +189,52 @@ static bool large_out(struct opencl_stream *stream, char *to, struct place from,
     return true;
 }
 
+/* ---- Near memory, which the host reads and writes itself once the stream's earlier commands have finished ---- */
+
+static bool is_near(const struct opencl_stream *stream, uintptr_t address)
+{
+    return near_contains(stream->context->near, address);
+}
+
+/* No command has used a slot before its first write, so that need not wait. */
+static void *near_to_write(struct opencl_stream *stream, uintptr_t address)
+{
+    if (!near_note_write(stream->context->near, address))
+        stream_drain(stream);
+    return (void *)address;
+}
+
+static const void *near_to_read(struct opencl_stream *stream, uintptr_t address)
+{
+    stream_drain(stream);
+    return (const void *)address;
+}
+
 /* ---- The operations ---- */
 
 void opencl_transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, size_t bytes)
 {
+    if (is_near(stream, to)) {
+        settle(stream, from, bytes);
+        memmove(near_to_write(stream, to), from, bytes);
+        return;
+    }
     struct place place = locate(stream, to, bytes);
-    if (is_staged(stream)) {
+    if (is_staged(stream) || (bytes <= LARGEST_SMALL_COPY && !stream->is_exposed && !stream->writes_host)) {
         settle(stream, from, bytes);
         if (bytes <= LARGEST_SMALL_COPY ? small_in(stream, place, from, bytes) : large_in(stream, place, from, bytes))
             return;
     }
     queue_write(stream, place, from, bytes, NULL);
+    stream->reads_host = true;
 }
 
 void opencl_transfer_out(struct opencl_stream *stream, void *to, uintptr_t from, size_t bytes)
 {
+    if (is_near(stream, from)) {
+        memmove(to, near_to_read(stream, from), bytes);
+        return;
+    }
     struct place place = locate(stream, from, bytes);
     if (is_staged(stream)) {
         /* Deliveries are made last and in order, so a small copy overtakes nothing. */
@@ -228,6 +262,16 @@ static void copy_through_spare(struct opencl_stream *stream, struct place to, st
 
 void opencl_transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_t from, size_t bytes)
 {
+    if (is_near(stream, to)) {
+        opencl_transfer_out(stream, near_to_write(stream, to), from, bytes);
+        stream_drain(stream);
+        return;
+    }
+    if (is_near(stream, from)) {
+        opencl_transfer_in(stream, to, near_to_read(stream, from), bytes);
+        stream_drain(stream);
+        return;
+    }
     struct place target = locate(stream, to, bytes), source = locate(stream, from, bytes);
     size_t distance = to > from ? to - from : from - to;
     if (distance >= bytes)
@@ -248,6 +292,10 @@ static void queue_fill(struct opencl_stream *stream, struct place to, size_t byt
 
 void opencl_transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes)
 {
+    if (is_near(stream, to)) {
+        memset(near_to_write(stream, to), 0, bytes);
+        return;
+    }
     /* Drivers store one pattern at a time, and its size must divide the offset and the length. */
     struct place place = locate(stream, to, bytes);
     size_t words = place.offset % sizeof(cl_uint) == 0 ? bytes - bytes % sizeof(cl_uint) : 0;

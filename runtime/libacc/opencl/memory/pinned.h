@@ -1,6 +1,6 @@
 /* Page-locked host memory, which a device reads and writes by DMA at the full speed of the bus. */
-#ifndef LIBACC_OPENCL_WORK_PINNED_H
-#define LIBACC_OPENCL_WORK_PINNED_H
+#ifndef LIBACC_OPENCL_MEMORY_PINNED_H
+#define LIBACC_OPENCL_MEMORY_PINNED_H
 
 #include "runtime/libacc/opencl/context.h"
 

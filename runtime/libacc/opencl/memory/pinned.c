@@ -1,5 +1,5 @@
 /* OpenCL has no call for pinned memory. Drivers give it as the mapping of a CL_MEM_ALLOC_HOST_PTR buffer. */
-#include "runtime/libacc/opencl/work/pinned.h"
+#include "runtime/libacc/opencl/memory/pinned.h"
 
 bool pinned_reserve(struct pinned *pinned, const struct opencl_context *context, size_t bytes)
 {

@@ -1,0 +1,15 @@
+/* NVIDIA's driver spends time on every argument of every launch, so there a kernel takes its parameters in one struct.
+ * docs/abi.md gives the layout. */
+#ifndef TARGETS_OPENCL_PACKING_H
+#define TARGETS_OPENCL_PACKING_H
+
+#include "targets/opencl/dialect.h"
+
+/* The declaration of the buffer into which a pointer leads. */
+const char *opencl_buffer(struct printer *printer, const struct schedule *schedule, const struct parameter *parameter);
+/* Adds the struct's type to `types`, and prints the code that declares what the `separate` parameters would have.
+ * Returns both parameter lists, each with its closing parenthesis, for the device's preprocessor to choose from. */
+const char *opencl_pack_parameters(struct printer *printer, const struct device_function *function,
+                                   const char *separate, struct text *types);
+
+#endif

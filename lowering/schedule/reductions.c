@@ -8,6 +8,7 @@
 #include "lowering/regions/loop_variables.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
+#include "lowering/schedule/lane_calls.h"
 #include "lowering/schedule/levels.h"
 #include "lowering/schedule/order/order.h"
 #include "lowering/schedule/order/spelling.h"
@@ -211,7 +212,8 @@ static bool spans_gangs(const struct reducer *reducer, const struct stmt *loop, 
 static bool can_reduce_in_teams(const struct reducer *reducer, const struct stmt *loop)
 {
     if (!reducer->kernel || !(reducer->schedule->flags & ACCC_KERNEL_TEAMS) || !loop->loop->gang_dimension ||
-        reducer->kernel->reductions.count || find_jump_out(group_row(loop)->body, JUMP_CONTINUE))
+        reducer->kernel->reductions.count || find_jump_out(group_row(loop)->body, JUMP_CONTINUE) ||
+        code_calls_lane_routine(reducer->plan->arena, loop))
         return false;
     FOR_EACH (reduction, loop->loop->reductions)
         if (!spans_gangs(reducer, loop, &reduction) || reduction.section.length ||

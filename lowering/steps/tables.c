@@ -7,6 +7,14 @@
 
 enum { MOST_COPIES = 64, MOST_CHOICES = 32 };
 
+/* The array of which the lvalue is `array[subscript]`; or null. */
+static const struct expr *subscripted(const struct expr *lvalue)
+{
+    return lvalue->kind == EXPR_INDEX && lvalue->operands.items[0]->kind == EXPR_DECAY
+               ? lvalue->operands.items[0]->operands.items[0]
+               : NULL;
+}
+
 const struct variable *table_of(const struct expr *element)
 {
     const struct variable *owner =
@@ -19,7 +27,7 @@ static int64_t position_of(const struct expr *lvalue)
 {
     if (lvalue->kind == EXPR_VARIABLE)
         return 0;
-    const struct expr *row = lvalue->kind == EXPR_INDEX ? lvalue_array(lvalue) : NULL;
+    const struct expr *row = subscripted(lvalue);
     int64_t index = 0, start = row ? position_of(row) : -1;
     if (start < 0 || !expr_constant(lvalue->operands.items[1], &index) || index < 0 || index >= row->type->length)
         return -1;
@@ -87,7 +95,7 @@ const char *step_select(struct nest *nest, const struct step *step)
     struct expr *element = (struct expr *)step->access;
     const struct iteration *oracle = nest_oracle(nest, false);
     const struct access *load = oracle ? oracle_access(oracle, element) : NULL;
-    const struct expr *array = element->kind == EXPR_INDEX ? lvalue_array(element) : NULL;
+    const struct expr *array = subscripted(element);
     if (!load || load->is_write || !array || array->kind != EXPR_VARIABLE || !type_is_arithmetic(element->type) ||
         !LIST_HAS(oracle->effects.declared, array->variable) || array->type->length < 1 ||
         array->type->length > MOST_CHOICES || !access_is_replaceable(arena, load) ||

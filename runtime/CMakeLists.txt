@@ -2,6 +2,12 @@
 # collide with a user's.
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET GLOBAL hwloc)
 
+# The process that builds OpenCL programs ahead. It is not installed: libacc carries it inside itself.
+add_executable(accc-builder builder/main.c)
+target_link_libraries(accc-builder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(accc-builder PRIVATE -s)
+set_target_properties(accc-builder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/runtime)
+
 # accc_add_runtime_objects(<target> [<option>...]): libacc's object files, built and linked with these options too.
 function(accc_add_runtime_objects target)
     set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libacc)
@@ -10,6 +16,10 @@ function(accc_add_runtime_objects target)
     add_library(${target} OBJECT ${sources})
     accc_embed(${target} opencl_library_text FILES ${device_library})
     accc_embed(${target} ceilings_kernels_text FILES ${folder}/profile/ceilings/kernels.cl)
+    set(builder ${PROJECT_BINARY_DIR}/runtime/accc-builder)
+    add_dependencies(${target} accc-builder)
+    set_source_files_properties(${folder}/opencl/program/spawn.c PROPERTIES
+        COMPILE_DEFINITIONS BUILDER_PATH="${builder}" OBJECT_DEPENDS ${builder})
     # These loops measure the processor, so they must be at their fastest in every build.
     set_source_files_properties(${folder}/profile/ceilings/loops.c PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)

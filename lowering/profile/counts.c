@@ -5,40 +5,17 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/cost.h"
-#include "lowering/oracle/algebra/express.h"
 #include "lowering/passes.h"
-#include "lowering/profile/traffic.h"
+#include "lowering/profile/rows.h"
 #include "lowering/rewrite.h"
-#include "lowering/schedule/host_value.h"
 
 /* The model tells no more loops apart than this. */
 enum { LIBRARY_CALL_OPERATIONS = 20, MOST_LOOPS = 63 };
 
-struct counter {
-    struct plan *plan;
-    struct arena *arena;
-    struct algebra *algebra;
-    struct kernel *kernel;
-    struct effects effects;   /* of the kernel */
-    measured_loop_list loops; /* outer ones first */
-};
-
 /* ---- Trip counts ---- */
 
-/* A symbol's value in the middle of the loops that have been measured; or the symbol itself, if that is not known. */
-static struct poly at_middle(struct algebra *algebra, struct symbol *symbol, void *context)
+static struct poly modelled_trips(struct algebra *algebra, const struct counted_loop *counted, struct poly step)
 {
-    const struct counter *counter = context;
-    FOR_EACH (outer, counter->loops)
-        if (outer.loop.counted.iterator == symbol && outer.trips)
-            return outer.middle;
-    return symbol_rebuild(algebra, symbol, at_middle, context);
-}
-
-/* A long for the host to evaluate, made from the model; or null. */
-static struct expr *modelled_trips(struct counter *counter, const struct counted_loop *counted, struct poly step)
-{
-    struct algebra *algebra = counter->algebra;
     int way = counted->comparison == OPERATOR_LESS || counted->comparison == OPERATOR_LESS_EQUAL ? 1 : -1;
     bool excludes_limit = counted->comparison == OPERATOR_LESS || counted->comparison == OPERATOR_GREATER;
     struct poly beyond = poly_add(algebra, poly_subtract(algebra, counted->limit, counted->first), step);
@@ -48,39 +25,42 @@ static struct expr *modelled_trips(struct counter *counter, const struct counted
     struct poly trips = poly_is_constant(step, &length) && length > 0
                             ? symbol_floor(algebra, beyond, length)
                             : symbol_operation(algebra, OPERATOR_DIVIDE, beyond, step);
-    trips = poly_map(algebra, trips, at_middle, counter);
-    trips = symbol_select(algebra, formula_nonnegative(algebra, trips), trips, (struct poly){0});
-    return counted->comparison == OPERATOR_NONE || poly_traits(trips).is_hidden || algebra->is_exhausted
-               ? NULL
-               : express_poly(counter->arena, trips);
+    return symbol_select(algebra, formula_nonnegative(algebra, trips), trips, (struct poly){0});
 }
 
-/* For bounds that the model does not follow, such as `sqrt(n)`. */
-static struct expr *written_trips(const struct counter *counter, const struct loop_form *form)
+/* For the host to evaluate, or null. Given a form, it works from the bounds as they are written, which serves where the
+ * model does not follow them, as in `sqrt(n)`. `middle` is left as it was on failure. */
+static struct expr *mean_trips(struct point *middle, const struct measured_loop *measured, const struct loop_form *form)
 {
-    struct expr *trips = loop_form_trips(counter->arena, form);
-    FOR_EACH_OF (variable, effects_of_expr(counter->arena, trips).used)
-        if (!LIST_HAS(counter->effects.used, variable) || LIST_HAS(counter->effects.declared, variable) ||
-            (type_is_scalar(variable->type) && LIST_HAS(counter->effects.written, variable)))
-            return NULL;
+    struct counter *counter = middle->counter;
+    struct point trial = {counter, build_block(counter->arena), .known = {0}};
+    LIST_PUSH_ALL(counter->algebra->arena, trial.known, middle->known);
+    struct expr *trips = form                 ? point_evaluate(&trial, loop_form_trips(counter->arena, form))
+                         : measured->has_rows ? rows_mean(&trial, measured)
+                                              : point_express(&trial, measured->each);
+    if (!trips || (counter->algebra->is_exhausted && !form))
+        return NULL;
+    LIST_PUSH_ALL(counter->arena, middle->code->children, trial.code->children);
+    middle->known = trial.known;
+    middle->has_peeked |= trial.has_peeked;
+    middle->has_followed |= trial.has_followed;
     return trips;
 }
 
-static struct variable *declare_trips(const struct counter *counter, struct expr *trips)
+static struct variable *declare_trips(const struct point *middle, struct expr *trips)
 {
-    struct arena *arena = counter->arena;
-    stmt_list *declarations = &counter->kernel->counts->trips;
-    FOR_EACH (declaration, *declarations)
+    struct counter *counter = middle->counter;
+    FOR_EACH (declaration, counter->trips)
         if (expr_same(declaration->value, trips))
             return declaration->variable;
-    struct variable *variable =
-        build_temporary(arena, arena_format(arena, "trips_%zu", declarations->count), &type_double);
-    LIST_PUSH(arena, *declarations, build_declare(arena, variable, trips));
+    struct variable *variable = counter_declare(counter, middle->code, "trips", trips)->variable;
+    LIST_PUSH(counter->arena, counter->trips, middle->code->children.items[middle->code->children.count - 1]);
     return variable;
 }
 
-static struct measured_loop measure_loop(struct counter *counter, struct model_loop loop)
+static struct measured_loop measure_loop(struct point *middle, struct model_loop loop)
 {
+    struct counter *counter = middle->counter;
     struct arena *arena = counter->arena;
     struct algebra *algebra = counter->algebra;
     const struct counted_loop *counted = &loop.counted;
@@ -91,19 +71,23 @@ static struct measured_loop measure_loop(struct counter *counter, struct model_l
         return measured;
     const struct type *type = form.index->type;
     int64_t unit = type->kind == TYPE_POINTER ? (int64_t)type->target->size : 1;
-    struct expr *trips = modelled_trips(counter, counted, poly_scale(algebra, counted->step, unit));
-    trips = trips ? trips : written_trips(counter, &form);
-    struct schedule nothing = {.body = build_block(arena)};
-    trips = trips ? host_view(counter->plan, counter->kernel, &nothing, trips, HOST_ESTIMATE) : NULL;
+    struct expr *trips = NULL;
+    if (counted->comparison != OPERATOR_NONE) {
+        measured.each = modelled_trips(algebra, counted, poly_scale(algebra, counted->step, unit));
+        measured.has_rows = rows_are_loaded(algebra, measured.each);
+        measured.row_edges = rows_edges(algebra, counted);
+        trips = mean_trips(middle, &measured, NULL);
+    }
+    measured.is_modelled = trips;
+    trips = trips ? trips : mean_trips(middle, &measured, &form);
     if (!trips)
         return measured;
-    struct symbol *count = symbol_create(algebra, SYMBOL_PARAMETER, &type_long, (struct traits){0});
-    count->variable = measured.trips = declare_trips(counter, build_cast(arena, &type_double, trips));
-    count->interval.low = 0;
-    struct poly half = symbol_floor(algebra, poly_of_symbol(algebra, count), 2);
+    measured.trips = declare_trips(middle, build_cast(arena, &type_double, trips));
+    struct poly count = point_adopt(middle, build_cast(arena, &type_long, build_variable(arena, measured.trips)));
+    count.items->factors[0]->interval.low = 0;
+    measured.middle = symbol_floor(algebra, count, 2);
     if (!counted->counts_steps)
-        half = poly_add(algebra, counted->first, poly_multiply(algebra, half, counted->step));
-    measured.middle = poly_map(algebra, half, at_middle, counter);
+        measured.middle = poly_add(algebra, counted->first, poly_multiply(algebra, measured.middle, counted->step));
     return measured;
 }
 
@@ -145,8 +129,9 @@ static void count_loops(struct counter *counter, const struct model *model)
     struct kernel_counts *counts = counter->kernel->counts;
     int excess_of_floats = count_body(counter, counter->kernel->body, 0);
     uint64_t repeating = 0;
+    struct point middle = {counter, counts->trips = build_block(arena), .known = {0}};
     for (size_t i = model->loops.count; i-- > 0;) {
-        struct measured_loop measured = measure_loop(counter, model->loops.items[i]);
+        struct measured_loop measured = measure_loop(&middle, model->loops.items[i]);
         uint64_t own = measured.loop.counted.iterator->traits.loops;
         LIST_PUSH(counter->algebra->arena, counter->loops, measured);
         excess_of_floats += count_body(counter, measured.loop.stmt->body, measured.loop.around | own);
@@ -156,8 +141,10 @@ static void count_loops(struct counter *counter, const struct model *model)
         if (!(measured.loop.around & repeating))
             counts->iterations = measured.trips && !repeating ? build_variable(arena, measured.trips)
                                                               : build_integer(arena, &type_double, -1);
+        counts->flags |= !repeating && middle.has_followed ? ACCC_COUNTS_LOADED_ITERATIONS : 0;
         repeating |= own;
     }
+    counts->peeks = middle.has_peeked;
     counts->flags |= excess_of_floats > 0 ? ACCC_COUNTS_SINGLE : 0;
 }
 
@@ -174,20 +161,21 @@ void count_work(struct plan *plan, struct kernel *kernel)
 {
     struct arena *arena = plan->arena;
     struct algebra algebra = {.arena = arena_create()};
-    struct counter counter = {plan, arena, &algebra, kernel, effects_of_stmt(arena, kernel->body), {0}};
+    struct counter counter = {plan, arena, &algebra, kernel, effects_of_stmt(arena, kernel->body), .loops = {0}};
     struct kernel_counts *counts = kernel->counts =
         ARENA_NEW(arena, struct kernel_counts, .iterations = build_integer(arena, &type_double, 1));
     /* Taken as one iteration, the kernel loads the same size or row from the same place every time. */
     struct stmt whole = {.kind = STMT_BLOCK, .children = {&kernel->body, 1}};
-    struct model model =
-        model_build(&algebra, &(struct model_request){arena, &whole, &whole, .is_iteration = true,
-                                                      .assumes_no_wrapping = true, .names_loads = true});
+    struct model model = model_build(&algebra, &(struct model_request){arena, &whole, &whole, .is_iteration = true,
+                                                                       .assumes_no_wrapping = true, .is_estimate = true,
+                                                                       .names_loads = true});
     bool is_too_large = algebra.is_exhausted || model.loops.count > MOST_LOOPS;
     if (is_too_large) {
         model = (struct model){0};
         counts->iterations = build_integer(arena, &type_double, -1);
     }
     algebra.steps = 0;
+    counter.model = &model;
     count_loops(&counter, &model);
     struct traffic traffic = traffic_of(arena, &algebra, &model, counter.loops);
     counts->moved_bytes = traffic.moved_bytes;

@@ -46,6 +46,7 @@ struct sorter {
     /* For the access in hand: the loops that its quotients follow, which are left out of its offset. */
     uint64_t divided_loops;
     bool has_quotient;
+    symbol_list row_edges; /* of the loops that move it */
 };
 
 /* ---- Offsets as they are away from the edges ---- */
@@ -110,6 +111,9 @@ static struct poly usual_value(struct algebra *algebra, struct symbol *symbol, v
             return poly_add(algebra, poly_map(algebra, counted->first, usual_value, sorter),
                             poly_multiply(algebra, self, poly_map(algebra, counted->step, usual_value, sorter)));
     }
+    if (LIST_HAS(sorter->row_edges, symbol) && !symbol->load->address.base->loops)
+        return poly_multiply(algebra, sorter->row,
+                             poly_map(algebra, symbol->load->address.offset, usual_value, sorter));
     if (symbol->kind == SYMBOL_SELECT)
         return poly_map(algebra, usual_arm(symbol), usual_value, sorter);
     if (symbol->kind == SYMBOL_OPERATION)
@@ -242,6 +246,10 @@ static void add_access(struct sorter *sorter, const struct access *access)
     const struct base *base = access->address.base;
     int depth = 0;
     sorter->divided_loops = 0;
+    sorter->row_edges = (symbol_list){0};
+    FOR_EACH (measured, sorter->loops)
+        if (poly_mentions(access->address.offset, measured.loop.counted.iterator))
+            LIST_PUSH_ALL(algebra->arena, sorter->row_edges, measured.row_edges);
     struct poly offset = usual_offset(sorter, access->address.offset), unit = sorter->row;
     for (; base->kind == BASE_LOADED && base->variation != VARIATION_FIXED; base = base->holder.base, depth++) {
         offset = poly_add(algebra, offset, poly_multiply(algebra, unit, usual_offset(sorter, base->holder.offset)));

@@ -11,6 +11,10 @@ struct measured_loop {
     struct model_loop loop;
     struct variable *trips; /* a double on the host: their mean. Null if unknown, and then one is counted */
     struct poly middle;     /* the iterator's value half way through, if the trips are known */
+    struct poly each;       /* the trips of one run of the loop, if `is_modelled` */
+    bool is_modelled;
+    bool has_rows;         /* `each` is loaded anew for each run */
+    symbol_list row_edges; /* its loads from a table of rows' starts, if any. Such rows do not overlap */
 };
 typedef LIST(struct measured_loop) measured_loop_list;
 

@@ -440,9 +440,10 @@ void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *a
                  const struct accc_shape *shape);
 
 enum {
-    ACCC_COUNTS_SINGLE = 1,        /* the operations are on floats, not doubles */
-    ACCC_COUNTS_UNKNOWN_TRIPS = 2, /* some loop is counted as one iteration */
-    ACCC_COUNTS_INDIRECT = 4       /* `moved_bytes` leaves out accesses whose addresses depend on data */
+    ACCC_COUNTS_SINGLE = 1,           /* the operations are on floats, not doubles */
+    ACCC_COUNTS_UNKNOWN_TRIPS = 2,    /* some loop is counted as one iteration */
+    ACCC_COUNTS_INDIRECT = 4,         /* `moved_bytes` leaves out accesses whose addresses depend on data */
+    ACCC_COUNTS_LOADED_ITERATIONS = 8 /* `iterations` means nothing if a peek has failed */
 };
 
 /* The compiler's estimate of all that one launch does. */
@@ -459,6 +460,19 @@ struct accc_counts {
 /* While the variable is set, the function describes the calling thread's next launch. */
 extern int accc_wants_counts;
 void accc_count_launch(const struct accc_counts *counts);
+
+enum { ACCC_PEEK_SIGNED = 1, ACCC_PEEK_VARIABLE = 2 /* the host's own copy will do if no other can be had */ };
+
+/* Before that call, for loop bounds in memory: the integer or pointer that the kernel will find at a host or device
+ * address. Any address is safe. One that cannot be read gives 0, and the counts are then marked as unknown. */
+void accc_peek_begin(struct accc_region *region, const struct accc_module *module);
+long accc_peek(unsigned long address, unsigned bytes, unsigned flags);
+double accc_peek_real(unsigned long address, unsigned bytes);
+/* The host address of the module's only global of that name, or 0. */
+unsigned long accc_peek_global(const char *name);
+/* How many of so many iterations to look at, and where each lies, between 0 and 1. A negative place is skipped. */
+long accc_sample_count(double iterations);
+double accc_sample_place(long sample, double iterations);
 
 /* ---- Kernels that the pool and an OpenCL device share ---- */
 

@@ -59,6 +59,14 @@ void modules_set_link_targets(unsigned targets)
     modules_unlock();
 }
 
+const struct accc_module *modules_at(size_t index)
+{
+    modules_lock();
+    const struct accc_module *module = index < module_count ? modules[index] : NULL;
+    modules_unlock();
+    return module;
+}
+
 unsigned modules_generation(void)
 {
     return atomic_load(&generation);

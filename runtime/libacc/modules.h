@@ -29,6 +29,9 @@ struct needs {
 void modules_add_needs(struct needs *needs, const char *const *symbols);
 void modules_free_needs(struct needs *needs);
 
+/* The registered modules, in order, and then null. */
+const struct accc_module *modules_at(size_t index);
+
 /* Changes whenever a module is registered or unregistered: a routine that was missing may now be there. */
 unsigned modules_generation(void);
 

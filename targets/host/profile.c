@@ -50,8 +50,10 @@ void host_print_counts(struct printer *printer, const struct kernel *kernel)
     size_t scope = print_enter_scope(printer);
     PRINT(printer, "if (__builtin_expect(accc_wants_counts, 0)) {");
     PRINT(printer, "struct accc_counts __acc_counts;");
-    FOR_EACH (declaration, counts->trips)
-        print_stmt(printer, declaration);
+    if (counts->peeks)
+        PRINT(printer, "accc_peek_begin(&__acc_region_%d, &__acc_module);", kernel->region->construct->number);
+    FOR_EACH (stmt, counts->trips->children)
+        print_stmt(printer, stmt);
     PRINT(printer, "__acc_counts.line = %d;", kernel_line(printer->plan, kernel));
     PRINT(printer, "__acc_counts.flags = %u;", counts->flags);
     print_count(printer, "iterations", counts->iterations);

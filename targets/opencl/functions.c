@@ -170,6 +170,8 @@ static void print_kernel(struct printer *printer, const struct device_function *
     print_prologue(printer, text_string(&start));
     if (!schedule->grid_rank)
         PRINT(printer, "enum { acc_is_alone = ACC_LONE_GANGS };\nACC_ADMIT_LANES;");
+    else if (!(schedule->flags & ACCC_KERNEL_ONE_STEP))
+        PRINT(printer, "enum { acc_is_alone = ACC_GRID_BLOCKS };\nACC_ADMIT_LANES;");
     if (finish) {
         PRINT(printer, "acc_any char *__acc_partial = ACC_PARTIALS + acc_gang * acc_shape.partial_bytes;");
         text_add(out, body);

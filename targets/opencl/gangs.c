@@ -4,6 +4,7 @@
 #include "lowering/elementwise.h"
 #include "lowering/groups.h"
 #include "targets/opencl/dialect.h"
+#include "targets/opencl/grids.h"
 
 static bool has_lanes(const struct printer *printer)
 {
@@ -38,11 +39,14 @@ static int open_grid(struct printer *printer, const struct stmt *loop, struct pr
 {
     const struct schedule *schedule = opencl_current(printer)->schedule;
     int rank = schedule->grid_rank;
+    if (!(schedule->flags & ACCC_KERNEL_ONE_STEP)) {
+        opencl_open_grid_shares(printer, loop, loops);
+        return rank;
+    }
     for (int dimension = rank - 1; dimension >= 0; dimension--) {
         size_t count = grid_loops(printer->arena, loop, dimension).count;
         open_strided(printer, loops, count, FORMAT("get_global_id(%d)", dimension),
-                     print_product(printer, loops, count),
-                     schedule->flags & ACCC_KERNEL_ONE_STEP ? NULL : FORMAT("get_global_size(%d)", dimension));
+                     print_product(printer, loops, count), NULL);
         loops += count;
     }
     return rank;

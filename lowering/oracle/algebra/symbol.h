@@ -26,6 +26,7 @@ struct symbol {
     const struct formula *definition; /* all that is known of it, but for an iterator's bounds */
     struct variable *variable;
     const struct expr *value, *origin;
+    const struct access *load; /* in the model of an iteration, the one that gives its value; or null */
     enum operator_kind op;
     struct poly left, right;
     const struct formula *test;

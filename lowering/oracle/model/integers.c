@@ -42,6 +42,9 @@ bool integer_stays_within(struct interpreter *interpreter, struct poly number, s
     bool high_fits = values.high <= limits.high || limits.high >= (double)INT64_MAX;
     if (low_fits && high_fits)
         return true;
+    if (interpreter->request->is_estimate && limits.high >= INT_MAX && poly_traits(number).is_hidden &&
+        poly_largest_coefficient(number) <= largest_stride)
+        return true;
     piece_list pieces;
     if (poly_is_constant(number, NULL) || poly_traits(number).is_uncertain ||
         (limits.high <= UINT_MAX && poly_largest_coefficient(number) > largest_stride) ||

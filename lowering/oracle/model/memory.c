@@ -310,6 +310,8 @@ struct value memory_load(struct interpreter *interpreter, const struct expr *lva
             symbol->value = lvalue;
     }
     bool is_named = load_name(interpreter, lvalue, address, &value);
+    if (is_iteration)
+        *(value.base ? &value.base->load : &value.number.items[0].factors[0]->load) = access;
     LIST_PUSH(interpreter->arena, interpreter->remembered, (struct remembered){address, lvalue, value, is_named});
     return value;
 }

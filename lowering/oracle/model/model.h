@@ -30,6 +30,7 @@ struct base {
     enum base_kind kind;
     struct variable *variable; /* for a loaded one, its holder's */
     struct address holder;
+    const struct access *load;  /* of `holder`, if `is_steady` */
     const struct expr *pointer; /* a loaded one that is not hidden: the lvalue that holds it when the scope starts */
     struct poly element_size;   /* without a focus, if `variable` is a pointer or an array */
     enum variation variation;
@@ -115,6 +116,7 @@ struct model_request {
     variable_list privates, private_targets;
     expr_list reduced;
     bool assumes_no_wrapping; /* where a condition on sizes can make sure of it */
+    bool is_estimate;         /* an int or a long that rests on data is then taken not to wrap either */
     /* Likewise that no dividend is negative, and that a constant divisor divides the sizes that are strides in one. */
     bool assumes_plain_quotients;
     /* Stable loads are not hidden. The scope is the focus, or has been shown not to change what they load. */

@@ -9,22 +9,36 @@
 #include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+/* A GPU may admit only one process, and a builder may have come first. Its place comes free soon after it has ended. */
+static cl_context create_handle(const struct opencl_context *context)
+{
+    enum { RETRIES = 20, PAUSE_MICROSECONDS = 100000 };
+    const struct opencl_device *device = context->device;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform, 0};
+    cl_int status;
+    cl_context handle = opencl.CreateContext(properties, 1, &device->id, NULL, NULL, &status);
+    for (int left = !handle && programs_make_room(context->programs) ? RETRIES : 0; !handle && left > 0; left--) {
+        usleep(PAUSE_MICROSECONDS);
+        handle = opencl.CreateContext(properties, 1, &device->id, NULL, NULL, &status);
+    }
+    loader_check(status, NULL, ERROR_DEVICE_INIT, "start the device");
+    return handle;
+}
 
 struct opencl_context *context_start(const struct opencl_device *device)
 {
     struct opencl_context *context = memory_allocate(1, sizeof *context);
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform, 0};
-    cl_int status;
     context->device = device;
-    context->handle = opencl.CreateContext(properties, 1, &device->id, NULL, NULL, &status);
-    loader_check(status, NULL, ERROR_DEVICE_INIT, "start the device");
-
+    /* A context takes as long to make as a program, so the builders make theirs at the same time. */
+    context->programs = programs_create(context);
+    context->handle = create_handle(context);
     context->service_queue = context_create_queue(context, device);
     context->buffers = buffers_create(context);
     context->allocator = allocator_create(context->buffers, !device->is_simulator);
     context->near = near_create(context);
     context->heap = kernel_heap_create(context);
-    context->programs = programs_create(context);
     return context;
 }
 

@@ -1,5 +1,6 @@
 /* Asks every platform for its devices, drops those that cannot run C, and orders the rest by likely speed. */
 #include "runtime/libacc/opencl/devices.h"
+#include "runtime/libacc/opencl/program/spawn.h"
 #include "runtime/libacc/opencl/program/text.h"
 #include "runtime/libacc/opencl/settings.h"
 
@@ -225,6 +226,7 @@ static void consider_platform(cl_platform_id platform)
 size_t devices_discover(const struct device_description **devices, const char **reason)
 {
     *devices = NULL;
+    spawn_keep_environment();
     *reason = loader_open();
     if (*reason)
         return 0;

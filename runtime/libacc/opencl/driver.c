@@ -47,7 +47,11 @@ static void forget(struct device_context *context, const struct accc_module *mod
 static void *allocate(struct device_context *context, size_t bytes)
 {
     loader_refuse_forked(NULL);
-    return (void *)allocator_take(own_context(context)->allocator, bytes);
+    struct opencl_context *own = own_context(context);
+    uintptr_t address = allocator_take(own->allocator, bytes);
+    if (!address && programs_make_room(own->programs))
+        address = allocator_take(own->allocator, bytes);
+    return (void *)address;
 }
 
 static void *allocate_near(struct device_context *context, size_t bytes)

@@ -32,3 +32,16 @@ size_t settings_bytes(const char *variable, size_t fallback)
                     text);
     return count << shift;
 }
+
+size_t settings_count(const char *variable, size_t fallback, size_t most)
+{
+    const char *text = settings_text(variable);
+    if (!text)
+        return fallback;
+    char *end;
+    size_t count = strtoul(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || count > most)
+        error_fatal(NULL, ERROR_INVALID_ARGUMENT, "%s is '%s', but must be a number from 0 to %zu", variable, text,
+                    most);
+    return count;
+}

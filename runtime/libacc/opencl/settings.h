@@ -10,4 +10,7 @@ const char *settings_text(const char *variable);
 /* A positive size with an optional K, M or G. Any other value is an error that names the variable. */
 size_t settings_bytes(const char *variable, size_t fallback);
 
+/* A number from 0 to `most`. Any other value is such an error too. */
+size_t settings_count(const char *variable, size_t fallback, size_t most);
+
 #endif

@@ -9,6 +9,7 @@
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/profile/activity.h"
 #include "runtime/libacc/profile/describe.h"
+#include "runtime/libacc/profile/peeks.h"
 #include "runtime/libacc/profile/session.h"
 
 #include <stdlib.h>
@@ -161,6 +162,11 @@ void accc_count_launch(const struct accc_counts *counts)
 {
     thread.counts = *counts;
     thread.has_counts = true;
+    if (peeks_end())
+        return;
+    thread.counts.flags |= ACCC_COUNTS_UNKNOWN_TRIPS;
+    if (counts->flags & ACCC_COUNTS_LOADED_ITERATIONS)
+        thread.counts.iterations = -1;
 }
 
 static struct activity launch_activity(const struct profile_event *event, const struct accc_kernel *kernel)

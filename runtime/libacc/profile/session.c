@@ -6,6 +6,7 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/event.h"
 #include "runtime/libacc/profile/describe.h"
+#include "runtime/libacc/profile/peeks.h"
 #include "runtime/libacc/profile/tools/ledger.h"
 #include "runtime/libacc/profile/tools/tools.h"
 
@@ -111,8 +112,10 @@ static void start_own_tools(void)
     has_table = number_setting("ACC_TIME");
     profile_switches.is_tracing = start_with_file("ACC_TRACE", trace_start);
     bool has_ledger = start_with_file("ACC_ROOFLINE", roofline_start) || has_table;
-    if (has_ledger)
+    if (has_ledger) {
         ledger_start();
+        peeks_allow();
+    }
     profile_switches.is_timing = has_ledger || profile_switches.is_tracing;
     accc_wants_counts = notices || profile_switches.is_timing;
     if (profile_switches.is_timing)

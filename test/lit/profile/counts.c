@@ -114,7 +114,8 @@ static void gather(int n)
         y[i] = x[order[i]];
 }
 
-// CHECK: unknown operations=1 bytes=16
+// A trace alone reads no bound from memory.
+// CHECK: unknown operations=0 bytes=0
 static void unknown(const int *n)
 {
 #pragma acc parallel loop

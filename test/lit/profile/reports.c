@@ -59,7 +59,7 @@ int main(int argc, char **argv)
         // SVG-DAG: trip counts unknown
 #pragma acc parallel loop wait(1)
         for (int i = 0; i < N; i++)
-            for (int k = 0; k <= order[i]; k++)
+            for (int k = 1; k <= order[i] + 1; k *= 2)
                 a[i] += 1;
         odd();
     }

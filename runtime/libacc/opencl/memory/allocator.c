@@ -124,7 +124,7 @@ uintptr_t allocator_take(struct allocator *allocator, size_t bytes)
 {
     if (bytes > allocator->largest_shared) {
         const struct buffer *buffer = buffers_take(allocator->buffers, bytes);
-        return buffer ? buffer->address : 0;
+        return buffer ? buffer->address + buffer->lead : 0;
     }
     pthread_mutex_lock(&allocator->lock);
     uintptr_t address = take_slot(allocator, class_of(bytes));

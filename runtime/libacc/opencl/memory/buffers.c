@@ -88,7 +88,7 @@ static void insert(struct buffers *buffers, struct entry *entry)
     memmove(buffers->sorted + place + 1, buffers->sorted + place, (buffers->count - place) * sizeof *buffers->sorted);
     buffers->sorted[place] = entry;
     buffers->count++;
-    buffers->bytes += added->bytes;
+    buffers->bytes += added->bytes - added->lead;
 }
 
 static void discard(struct buffers *buffers, struct entry *entry)
@@ -96,7 +96,7 @@ static void discard(struct buffers *buffers, struct entry *entry)
     size_t after = count_up_to(buffers, entry->buffer.address);
     memmove(buffers->sorted + after - 1, buffers->sorted + after, (buffers->count - after) * sizeof *buffers->sorted);
     buffers->count--;
-    buffers->bytes -= entry->buffer.bytes;
+    buffers->bytes -= entry->buffer.bytes - entry->buffer.lead;
     opencl.ReleaseMemObject(entry->buffer.handle);
     free(entry);
 }
@@ -119,7 +119,7 @@ static struct entry *reuse(struct buffers *buffers, size_t bytes)
     size_t best = IDLE_COUNT_LIMIT, best_bytes = bytes + bytes / 4;
     pthread_mutex_lock(&buffers->lock);
     for (size_t i = 0; i < buffers->idle_count; i++) {
-        size_t size = buffers->idle[i]->buffer.bytes;
+        size_t size = buffers->idle[i]->buffer.bytes - buffers->idle[i]->buffer.lead;
         if (size >= bytes && size <= best_bytes) {
             best = i;
             best_bytes = size;
@@ -154,10 +154,23 @@ static bool discard_all_idle(struct buffers *buffers)
     return had_any;
 }
 
+/* A CPU driver starts all large buffers at the same place in a page. Equal elements of different arrays would then
+ * compete for one set of the first cache, and loads would wait for stores to other arrays. */
+static size_t choose_lead(const struct buffers *buffers, size_t bytes)
+{
+    enum { PAGE_BYTES = 4096, STAGGER_BYTES = 9 * 128 };
+    const struct opencl_device *device = buffers->context->device;
+    /* A buffer may have a quarter of the memory for sure. */
+    bool is_staggered = !device->limits.is_gpu && !device->is_simulator && bytes < device->memory_bytes / 4;
+    return is_staggered ? buffers->last_serial * STAGGER_BYTES % PAGE_BYTES : 0;
+}
+
 static struct entry *create(struct buffers *buffers, size_t bytes)
 {
     cl_int status;
-    struct entry entry = {.buffer = {.bytes = bytes, .serial = ++buffers->last_serial}};
+    size_t lead = choose_lead(buffers, bytes);
+    bytes += lead;
+    struct entry entry = {.buffer = {.bytes = bytes, .lead = lead, .serial = ++buffers->last_serial}};
     entry.buffer.handle = opencl.CreateBuffer(buffers->context->handle, CL_MEM_READ_WRITE, bytes, NULL, &status);
     if (status == CL_SUCCESS) {
         status = probe_address(&buffers->probe, entry.buffer.handle, &entry.buffer.address);

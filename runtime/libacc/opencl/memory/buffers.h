@@ -13,6 +13,7 @@ struct buffer {
     cl_mem handle;
     uintptr_t address;
     size_t bytes;
+    size_t lead;     /* extra bytes among those, after which an array should start */
     uint64_t serial; /* never 0; unlike handles and addresses, it is not used again */
     void *owner;     /* for whoever took the buffer; starts null */
 };

@@ -11,12 +11,18 @@
 #include <string.h>
 
 /* Nothing here relaxes arithmetic. The host compiler has already given the user's warnings. */
-static char *choose_options(const struct opencl_device *device)
+char *build_options(const struct opencl_device *device)
 {
     const char *extra = settings_text("ACC_OPENCL_OPTIONS");
     return opencl_text_format("-cl-std=%s -w%s%s%s", device->language,
                               device->has_exact_divide ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
                               extra ? " " : "", extra ? extra : "");
+}
+
+char *build_key(const struct opencl_device *device, const char *options, const char *source)
+{
+    return opencl_text_format("%s\n%s\n%s\n%s\n%s\n%s", device->vendor, device->name, device->driver,
+                              device->platform_version, options, source);
 }
 
 static char *read_log(cl_program program, cl_device_id id)
@@ -50,21 +56,20 @@ static cl_program build_source(const struct opencl_context *context, const char 
     return NULL;
 }
 
-static cl_program build_cached(const struct opencl_context *context, const char *folder, const char *key,
-                               const char *options)
+cl_program build_binary(const struct opencl_context *context, struct binary binary)
 {
-    size_t bytes;
-    unsigned char *binary = cache_load(folder, key, &bytes);
-    if (!binary)
+    if (!binary.data)
         return NULL;
     const cl_device_id *id = &context->device->id;
-    cl_program program =
-        opencl.CreateProgramWithBinary(context->handle, 1, id, &bytes, (const unsigned char **)&binary, NULL, NULL);
-    free(binary);
+    cl_program program = opencl.CreateProgramWithBinary(context->handle, 1, id, &binary.bytes,
+                                                        (const unsigned char **)&binary.data, NULL, NULL);
+    free(binary.data);
+    char *options = build_options(context->device);
     if (program && opencl.BuildProgram(program, 1, id, options, NULL, NULL) != CL_SUCCESS) {
         opencl.ReleaseProgram(program);
-        return NULL;
+        program = NULL;
     }
+    free(options);
     return program;
 }
 
@@ -82,10 +87,10 @@ static void store(cl_program program, const char *folder, const char *key)
 static cl_program build_through_cache(const struct opencl_context *context, const char *folder, const char *source,
                                       const char *options, char **log)
 {
-    const struct opencl_device *device = context->device;
-    char *key = opencl_text_format("%s\n%s\n%s\n%s\n%s\n%s", device->vendor, device->name, device->driver,
-                                   device->platform_version, options, source);
-    cl_program program = build_cached(context, folder, key, options);
+    char *key = build_key(context->device, options, source);
+    struct binary cached = {0};
+    cached.data = cache_load(folder, key, &cached.bytes);
+    cl_program program = build_binary(context, cached);
     if (!program) {
         program = build_source(context, source, options, log);
         if (program)
@@ -97,7 +102,7 @@ static cl_program build_through_cache(const struct opencl_context *context, cons
 
 cl_program build_program(const struct opencl_context *context, const char *source, char **log)
 {
-    char *options = choose_options(context->device);
+    char *options = build_options(context->device);
     char *folder = cache_folder(!context->device->has_own_cache);
     cl_program program = folder ? build_through_cache(context, folder, source, options, log)
                                 : build_source(context, source, options, log);

@@ -135,6 +135,14 @@ unsigned char *cache_load(const char *folder, const char *key, size_t *bytes)
     return binary;
 }
 
+bool cache_has(const char *folder, const char *key)
+{
+    FILE *file = open_entry(folder, key);
+    if (file)
+        (void)fclose(file);
+    return file;
+}
+
 /* ---- Pruning ---- */
 
 struct aged_entry {

@@ -11,6 +11,8 @@ char *cache_folder(bool by_default);
 
 /* `key` is everything that the binary depends on. The result is null or released with free(). */
 unsigned char *cache_load(const char *folder, const char *key, size_t *bytes);
+/* Whether a load is likely to succeed. It reads nothing. */
+bool cache_has(const char *folder, const char *key);
 void cache_store(const char *folder, const char *key, const unsigned char *binary, size_t bytes);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/modules.h"
-#include "runtime/libacc/opencl/program/build.h"
+#include "runtime/libacc/opencl/program/builders.h"
 #include "runtime/libacc/opencl/program/text.h"
 #include "runtime/libacc/opencl/settings.h"
 #include "runtime/libacc/opencl/work/convention.h"
@@ -28,35 +28,39 @@ struct program {
     unsigned generation; /* of the modules, when it was put together */
     bool is_retired;
     struct program_source source;
-    cl_program handle;  /* null until a kernel of it is launched */
-    struct slot *slots; /* one for each of the module's kernels */
+    cl_program handle;         /* null until a kernel of it is launched */
+    struct build_order *order; /* null unless it is being built ahead */
+    bool is_building;          /* by a thread that is to launch from it */
+    struct slot *slots;        /* one for each of the module's kernels */
 };
 
 struct programs {
     const struct opencl_context *context;
-    /* Guards the list, and is held for a whole build. Taken before `table_lock`. */
+    struct builders *builders;      /* or null */
+    atomic_uint ordered_generation; /* of the modules, when they were last looked through */
+    /* Guards the list, and is given up during a build. Taken before `table_lock`. */
     pthread_mutex_t build_lock;
+    pthread_cond_t is_built;
     struct program *list;
     pthread_mutex_t table_lock;
     struct slot *table;
 };
 
-struct programs *programs_create(const struct opencl_context *context)
-{
-    struct programs *programs = memory_allocate(1, sizeof *programs);
-    programs->context = context;
-    pthread_mutex_init(&programs->build_lock, NULL);
-    pthread_mutex_init(&programs->table_lock, NULL);
-    return programs;
-}
-
 /* ---- Dropping programs ---- */
+
+static void cancel_order(struct programs *programs, struct program *program)
+{
+    if (program->order)
+        builders_cancel(programs->builders, program->order);
+    program->order = NULL;
+}
 
 static void retire(struct programs *programs, struct program *program)
 {
     if (program->is_retired)
         return;
     program->is_retired = true;
+    cancel_order(programs, program);
     pthread_mutex_lock(&programs->table_lock);
     for (unsigned i = 0; i < program->source.kernel_count; i++)
         if (program->slots[i].key && programs->table)
@@ -85,6 +89,8 @@ static void free_program(struct program *program)
 void programs_forget(struct programs *programs, const struct accc_module *module)
 {
     pthread_mutex_lock(&programs->build_lock);
+    /* The module stays listed for a moment, and must not be ordered again. Its removal starts a new generation. */
+    atomic_store(&programs->ordered_generation, modules_generation());
     for (struct program **link = &programs->list; *link;) {
         struct program *program = *link;
         if (source_uses_module(&program->source, module))
@@ -105,8 +111,12 @@ void programs_destroy(struct programs *programs)
     while (programs->list) {
         struct program *program = programs->list;
         programs->list = program->next;
+        cancel_order(programs, program);
         free_program(program);
     }
+    if (programs->builders)
+        builders_destroy(programs->builders);
+    pthread_cond_destroy(&programs->is_built);
     pthread_mutex_destroy(&programs->build_lock);
     pthread_mutex_destroy(&programs->table_lock);
     free(programs);
@@ -127,13 +137,26 @@ static void keep_source(const struct program *program)
     free(path);
 }
 
-static void build(const struct opencl_context *context, struct program *program, const struct accc_kernel *wanted)
+/* Other files' kernels are found and built meanwhile. */
+static void build(struct programs *programs, struct program *program, const struct accc_kernel *wanted)
 {
-    char *log;
+    const struct opencl_context *context = programs->context;
+    struct build_order *order = program->order;
+    program->order = NULL;
+    program->is_building = true;
+    pthread_mutex_unlock(&programs->build_lock);
+
+    char *log = NULL;
     keep_source(program);
-    program->handle = build_program(context, program->source.text, &log);
-    if (program->handle)
+    cl_program handle = order ? build_binary(context, builders_collect(programs->builders, order)) : NULL;
+    handle = handle ? handle : build_program(context, program->source.text, &log);
+    if (handle) {
+        pthread_mutex_lock(&programs->build_lock);
+        program->handle = handle;
+        program->is_building = false;
+        pthread_cond_broadcast(&programs->is_built);
         return;
+    }
     const struct accc_kernel *blamed = source_blame(program->module, log);
     error_fatal((blamed ? blamed : wanted)->site, ERROR_EXECUTION,
                 "the OpenCL compiler for '%s' refuses the device code of %s\n%s\n"
@@ -141,27 +164,92 @@ static void build(const struct opencl_context *context, struct program *program,
                 context->device->name, program->module->file, log);
 }
 
-/* The module's program as it stands for its kernel `index`. */
-static struct program *current_program(struct programs *programs, const struct accc_module *module, unsigned index)
+static struct program *find_program(const struct programs *programs, const struct accc_module *module)
 {
     struct program *program = programs->list;
     while (program && (program->module != module || program->is_retired))
         program = program->next;
-    unsigned generation = modules_generation();
-    /* A library loaded since may define the routine that was missing. */
-    if (program && (!program->source.refusals[index] || program->generation == generation))
-        return program;
-    if (program)
-        retire(programs, program);
+    return program;
+}
 
-    program = memory_allocate(1, sizeof *program);
+static struct program *add_program(struct programs *programs, const struct accc_module *module)
+{
+    struct program *program = memory_allocate(1, sizeof *program);
     program->module = module;
-    program->generation = generation;
+    program->generation = modules_generation();
     program->slots = memory_allocate(module->kernel_count, sizeof *program->slots);
     source_assemble(&program->source, module, programs->context->device);
     program->next = programs->list;
     programs->list = program;
     return program;
+}
+
+/* The module's program as it stands for its kernel `index`. */
+static struct program *current_program(struct programs *programs, const struct accc_module *module, unsigned index)
+{
+    struct program *program = find_program(programs, module);
+    /* A library loaded since may define the routine that was missing. */
+    if (program && (!program->source.refusals[index] || program->generation == modules_generation()))
+        return program;
+    if (program)
+        retire(programs, program);
+    return add_program(programs, module);
+}
+
+/* A library registers its files one by one, so they are ordered at the next launch, when all their routines are known.
+ */
+static void order_new_modules(struct programs *programs)
+{
+    if (!programs->builders || atomic_load(&programs->ordered_generation) == modules_generation())
+        return;
+    pthread_mutex_lock(&programs->build_lock);
+    unsigned generation = modules_generation();
+    if (atomic_exchange(&programs->ordered_generation, generation) != generation) {
+        const struct accc_module *module;
+        for (size_t i = 0; (module = modules_at(i)); i++) {
+            if (!module->kernel_count || !(module->targets & ACCC_TARGET_OPENCL) || find_program(programs, module))
+                continue;
+            struct program *program = add_program(programs, module);
+            program->order = builders_order(programs->builders, program->source.text);
+        }
+        builders_start(programs->builders);
+    }
+    pthread_mutex_unlock(&programs->build_lock);
+}
+
+struct programs *programs_create(const struct opencl_context *context)
+{
+    struct programs *programs = memory_allocate(1, sizeof *programs);
+    programs->context = context;
+    programs->builders = builders_create(context->device);
+    pthread_mutex_init(&programs->build_lock, NULL);
+    pthread_cond_init(&programs->is_built, NULL);
+    pthread_mutex_init(&programs->table_lock, NULL);
+    order_new_modules(programs);
+    return programs;
+}
+
+bool programs_make_room(struct programs *programs)
+{
+    pthread_mutex_lock(&programs->build_lock);
+    bool has_made_room = programs->builders && builders_dismiss(programs->builders);
+    pthread_mutex_unlock(&programs->build_lock);
+    return has_made_room;
+}
+
+static struct program *built_program(struct programs *programs, const struct accc_kernel *kernel, unsigned index)
+{
+    for (;;) {
+        struct program *program = current_program(programs, kernel->site->module, index);
+        if (program->source.refusals[index])
+            error_fatal(kernel->site, ERROR_EXECUTION, "%s", program->source.refusals[index]);
+        if (program->handle)
+            return program;
+        if (program->is_building)
+            pthread_cond_wait(&programs->is_built, &programs->build_lock);
+        else
+            build(programs, program, kernel);
+    }
 }
 
 static unsigned index_in_module(const struct accc_kernel *kernel)
@@ -176,12 +264,7 @@ static unsigned index_in_module(const struct accc_kernel *kernel)
 static struct slot *prepare(struct programs *programs, const struct accc_kernel *kernel)
 {
     unsigned index = index_in_module(kernel);
-    struct program *program = current_program(programs, kernel->site->module, index);
-    if (program->source.refusals[index])
-        error_fatal(kernel->site, ERROR_EXECUTION, "%s", program->source.refusals[index]);
-    if (!program->handle)
-        build(programs->context, program, kernel);
-
+    struct program *program = built_program(programs, kernel, index);
     struct slot *slot = &program->slots[index];
     if (slot->key)
         return slot;
@@ -204,6 +287,7 @@ static struct slot *prepare(struct programs *programs, const struct accc_kernel 
 struct built_kernel *programs_find(struct programs *programs, const struct accc_kernel *kernel)
 {
     struct slot *slot;
+    order_new_modules(programs);
     pthread_mutex_lock(&programs->table_lock);
     HASH_FIND_PTR(programs->table, &kernel, slot);
     pthread_mutex_unlock(&programs->table_lock);

@@ -1,5 +1,5 @@
-/* A device's programs: one for each module, built when one of its kernels is first launched. Any thread may call these
- * functions. */
+/* A device's programs: one for each module, built ahead by builders.h or else when one of its kernels is first
+ * launched. Any thread may call these functions. */
 #ifndef LIBACC_OPENCL_PROGRAM_PROGRAMS_H
 #define LIBACC_OPENCL_PROGRAM_PROGRAMS_H
 
@@ -25,6 +25,9 @@ void programs_destroy(struct programs *programs);
 
 /* Ends the process if the kernel cannot be built. */
 struct built_kernel *programs_find(struct programs *programs, const struct accc_kernel *kernel);
+
+/* Stops building ahead, which frees some of the device's memory. Returns whether any builder was at work. */
+bool programs_make_room(struct programs *programs);
 
 /* Drops the module's program. Those that took routines from it are built again when next needed. */
 void programs_forget(struct programs *programs, const struct accc_module *module);

@@ -5,6 +5,7 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/modules.h"
 #include "runtime/libacc/opencl/program/text.h"
+#include "runtime/libacc/opencl/work/blocks.h"
 #include "runtime/libacc/opencl/work/convention.h"
 
 #include <stdlib.h>
@@ -127,6 +128,7 @@ static void print_preamble(struct opencl_text *text, const struct program_source
     opencl_text_add(text, "%s#define ACC_STOPS 0\n", source->uses_queue ? "#define ACC_QUEUE 1\n" : "");
     opencl_text_add(text, "#define ACC_STAGES %d\n", device->limits.is_gpu || device->limits.gang_lanes >= 256);
     opencl_text_add(text, "#define ACC_LONE_GANGS %d\n", device->limits.gang_lanes == 1);
+    opencl_text_add(text, "#define ACC_GRID_BLOCKS %d\n", blocks_suit(&device->limits));
     opencl_text_add(text, "#define ACC_DEVICE_TYPES 0x%x\n", types);
 
     opencl_text_add(text, "typedef struct {\n");

@@ -4,6 +4,8 @@
 #include "runtime/libacc/opencl/work/shape.h"
 #include <stdlib.h>
 
+#include "runtime/libacc/opencl/work/blocks.h"
+
 enum {
     GPU_RESIDENT_LANES = 2048, /* on one compute unit at once */
     GPU_RESIDENT_GROUPS = 32,
@@ -277,6 +279,17 @@ static void choose_grid(struct launch_shape *shape, const struct request *reques
     }
 }
 
+static void choose_blocks(struct launch_shape *shape, const struct request *request)
+{
+    const long *asked = request->wanted->gangs;
+    size_t most = gangs_that_fit(request, 1);
+    if (request->partial_bytes)
+        most = smaller(most, larger(CPU_COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
+    if (asked[0] > 0)
+        most = smaller(most, product(asked[0], product(at_least_one(asked[1]), at_least_one(asked[2]))));
+    blocks_choose(shape, request->limits, request->wanted, request->flags, most);
+}
+
 /* ---- Kernels whose gangs are work-groups or warps ---- */
 
 static size_t gang_lanes(const struct request *request)
@@ -401,7 +414,9 @@ struct launch_shape shape_choose(const struct shape_limits *limits, size_t lane_
         .lanes = {1, 1, 1},
         .header = {{1, 1, 1}, request.partial_bytes, request.gang_bytes, request.lane_bytes, 0, 0},
     };
-    if (kernel->grid_rank > 0)
+    if (kernel->grid_rank > 0 && blocks_suit(limits) && !(request.flags & ACCC_KERNEL_ONE_STEP))
+        choose_blocks(&shape, &request);
+    else if (kernel->grid_rank > 0)
         choose_grid(&shape, &request);
     else if (request.flags & ACCC_KERNEL_WARP_GANGS)
         choose_warp_gangs(&shape, &request);

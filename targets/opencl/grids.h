@@ -1,0 +1,10 @@
+/* The loops of a grid that may have fewer work-items than iterations. */
+#ifndef TARGETS_OPENCL_GRIDS_H
+#define TARGETS_OPENCL_GRIDS_H
+
+#include "lowering/print/printer.h"
+
+/* Opens one brace for each dimension, and declares the indices. */
+void opencl_open_grid_shares(struct printer *printer, const struct stmt *loop, struct printed_loop *loops);
+
+#endif

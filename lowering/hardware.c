@@ -18,9 +18,9 @@ struct hardware hardware_of(const struct compile_options *options, enum device_k
                         .has_mask_registers = processor == PROCESSOR_AVX512, .cache_line = 64, .runs_host_code = true,
                         .has_long_double = true, .has_exception_flags = true, .has_growing_stack = true,
                         .variable_bytes = 64 << 10, .stack_bytes = UINT64_MAX},
-        [DEVICE_OPENCL] = {"opencl", DEVICE_OPENCL, .has_work_items = true, .warp = 32, .block_lanes = 256,
-                           .local_bytes = getenv("XB") ? 48 << 10 : 24 << 10, .variable_bytes = 8 << 10,
-                           .stack_bytes = 256 << 10 /* NVIDIA's GPUs allow twice this */},
+        [DEVICE_OPENCL] = {"opencl", DEVICE_OPENCL, .has_work_items = true, .warp = 32, .warp_line = 128,
+                           .block_lanes = 256, .local_bytes = getenv("XB") ? 48 << 10 : 24 << 10,
+                           .variable_bytes = 8 << 10, .stack_bytes = 256 << 10 /* NVIDIA's GPUs allow twice this */},
     };
     return table[kind];
 }

@@ -15,6 +15,7 @@ struct hardware {
      * they are the SIMD lanes of one thread. */
     bool has_work_items;
     int warp;                           /* work-items whose loads of neighbouring elements are made as one */
+    int warp_line;                      /* bytes of memory that a warp should store whole */
     int block_lanes;                    /* the work-items in a group that shares arrays in local memory */
     int local_bytes;                    /* that a gang's lanes can share and a kernel should use; 0 if there are none */
     int vector_bytes, vector_registers; /* of SIMD lanes; 0 if there are none */

@@ -352,3 +352,11 @@ struct expr *build_provided(struct arena *arena, const char *name, const struct 
     variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
     return build_variable(arena, variable);
 }
+
+struct expr *build_library_constant(struct arena *arena, const char *name)
+{
+    struct variable *variable =
+        ARENA_NEW(arena, struct variable, .name = name, .type = &type_int, .is_generated = true);
+    variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
+    return build_variable(arena, variable);
+}

@@ -44,15 +44,16 @@ static int sequential_unrolling(struct plan *plan, const struct stmt *loop)
 /* So can those of a lane's share of a loop, if its steps are counted beforehand and no store is in their way. */
 static int shared_unrolling(struct arena *arena, const struct schedule *schedule, const struct stmt *loop)
 {
-    enum { FACTOR = 4, MOST_OPERATIONS = 48 };
+    enum { FACTOR = 4, MOST_OPERATIONS = 32 };
     const struct loop_plan *plan = loop->loop;
     bool is_plain = !plan->gang_dimension && plan->depth == 1 && !stmt_has_loop(arena, loop->body);
     struct cost cost = cost_of_iteration(arena, loop);
-    bool streams = schedule->is_apart && loop->span.end && cost.bytes_loaded && !cost.library_calls &&
-                   cost.floating_operations + cost.other_operations <= MOST_OPERATIONS &&
+    bool is_light = !cost.library_calls && cost.floating_operations + cost.other_operations <= MOST_OPERATIONS;
+    bool streams = schedule->is_apart && loop->span.end && cost.bytes_loaded &&
                    !loop_is_shorter_than(arena, loop, 2L * schedule->hardware.warp) &&
                    !effects_of_stmt(arena, loop).has_side_effects;
-    return is_plain && (plan->accumulators.count || streams) && form_of(arena, loop).index->type->size <= type_int.size
+    return is_plain && is_light && (plan->accumulators.count || streams) &&
+                   form_of(arena, loop).index->type->size <= type_int.size
                ? FACTOR
                : 0;
 }

@@ -219,6 +219,7 @@ static void schedule_nest(struct scheduler scheduler, hint_list hints)
         if (nest.schedule->hardware.has_work_items)
             choose_layout(&scheduler, &nest);
         choose_steps(&nest, hints);
+        choose_lines(&nest);
     }
     share_group(scheduler, &nest, 1, shared_depth(&nest, 1));
     set_flags(nest.plan->arena, nest.kernel, nest.schedule, scheduler.nest);

@@ -1,6 +1,6 @@
 /* Gangs whose lanes share no variable need no local memory, and up to a warp of lanes need no barrier of the whole
  * work-group. So a work-group may hold many such gangs. Where only the device knows how long the lanes' loop is, as in
- * a sparse matrix, each warp looks at its rows and divides itself into gangs to suit them. */
+ * a sparse matrix, each work-group looks at its rows and divides itself into gangs to suit them. */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/groups.h"
@@ -10,24 +10,29 @@
 #include "lowering/schedule/host_value.h"
 #include "lowering/schedule/lane_calls.h"
 
-/* A store of a floating number changes no bound. */
-static bool leaves_bounds_alone(struct arena *arena, const struct stmt *stmt)
+/* All a work-group's warps must see the same lengths, and a store of a floating number changes none. */
+static bool leaves_lengths_alone(struct arena *arena, const struct schedule *schedule, const struct stmt *body,
+                                 const struct expr *length)
 {
-    struct effects effects = effects_of_stmt(arena, stmt);
-    FOR_EACH_OF (store, find_stores(arena, stmt))
-        if (store->type->kind != TYPE_FLOATING)
+    struct effects effects = effects_of_stmt(arena, schedule->body);
+    variable_list used = effects_of_expr(arena, length).used;
+    bool is_apart = schedule->is_apart && !variables_meet(used, effects.written_through);
+    FOR_EACH (variable, used)
+        is_apart &= type_is_integer(variable->type) ||
+                    (!LIST_HAS(effects.written, variable) && !LIST_HAS(effects.declared, variable));
+    FOR_EACH_OF (store, find_stores(arena, body))
+        if (!is_apart && store->type->kind != TYPE_FLOATING)
             return false;
-    return !effects.has_side_effects && !effects.has_labels && !effects.called.count &&
-           !find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE);
+    return true;
 }
 
-/* Whether every run of `stmt` comes to the loop, with the integers in memory as they were. */
+/* Whether every run of `stmt` comes to the loop. */
 static bool leads_to(struct arena *arena, const struct stmt *stmt, const struct stmt *loop)
 {
     for (size_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->children.count; i++) {
         if (stmt_contains(stmt->children.items[i], loop))
             return leads_to(arena, stmt->children.items[i], loop);
-        if (!leaves_bounds_alone(arena, stmt->children.items[i]))
+        if (find_jump_out(stmt->children.items[i], JUMP_BREAK | JUMP_CONTINUE))
             return false;
     }
     return stmt == loop;
@@ -38,14 +43,19 @@ static bool fit_teams(struct arena *arena, struct schedule *schedule, struct stm
     struct stmt *body = loop_block(arena, group_row(nest));
     stmt_list loops = find_outer_loops(arena, body, loop_uses_lanes);
     struct effects effects = effects_of_stmt(arena, body);
-    if (schedule->trips[1] || !(schedule->flags & ACCC_KERNEL_ROWS) || !effects_call_only_pure(&effects))
+    if (schedule->trips[1] || !(schedule->flags & ACCC_KERNEL_ROWS) || !effects_call_only_pure(&effects) ||
+        effects.has_labels || effects.has_opaque)
         return false;
     FOR_EACH (loop, loops) {
         if (constant_trips(arena, loop) >= 0 || loop->loop->depth > 1 || !leads_to(arena, body, loop))
             continue;
         struct expr *length = without_locals(arena, body, group_trips(arena, (stmt_list){&loop, 1}));
-        if (!length || !expr_is_pure(arena, length))
+        if (!length || !expr_is_pure(arena, length) || !leaves_lengths_alone(arena, schedule, body, length) ||
+            variables_meet(effects_of_expr(arena, length).used, effects.written))
             continue;
+        /* Several results take longer to combine, so their lanes should be fewer. */
+        if (loop->loop->accumulators.count > 1)
+            length = build_binary(arena, OPERATOR_DIVIDE, length, build_integer(arena, &type_int, 2));
         block_insert(arena, body, 0, build_declare(arena, build_temporary(arena, "length", length->type), length));
         return nest->loop->fits_teams = true;
     }
@@ -114,7 +124,7 @@ void plan_warps(struct plan *plan, struct kernel *kernel)
         nest->loop->has_like_teams = has_like_teams(plan->arena, nest);
         schedule->flags |= ACCC_KERNEL_WARP_GANGS | (fits ? ACCC_KERNEL_FITS_TEAMS : 0);
         add_step(plan, schedule, NULL,
-                 fits ? "each warp divides itself into gangs, by the lengths of its rows"
+                 fits ? "each work-group divides itself into gangs, by the lengths of its rows"
                       : "a gang may be a part of a warp");
     }
 }

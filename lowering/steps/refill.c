@@ -2,13 +2,16 @@
  * work-item takes several iterations, and the two loops become one, so that it starts the next as soon as one has
  * ended:
  *
- *     for (;;) {
+ *     the code before the walk;
+ *     while (there is an iteration) {
  *         if (goes) { a step of the walk; goes = its condition; }
- *         if (!goes) { the code after the walk; take the next iteration, or leave; the code before the walk; }
- *     } */
+ *         if (!goes) { the code after the walk; take the next iteration; if (there is one) the code before the walk; }
+ *     }
+ *
+ * With a `break` in place of the loop's test, compilers make two loops of it again. */
 #include "lowering/steps/strips.h"
 
-enum { MOST_TURNS = 32 };
+enum { MOST_TURNS = 16 };
 
 static const char *refill_obstacle(const struct nest *nest, const struct stmt *loop)
 {
@@ -108,27 +111,18 @@ const char *step_refill(struct nest *nest, const struct step *step)
     LIST_PUSH(arena, before->children,
               loop->kind == STMT_DO ? assignment_of(arena, goes, build_integer(arena, &type_int, 1))
                                     : test_of(arena, goes, loop));
-    LIST_PUSH(arena, before->children,
-              assignment_of(arena, next,
-                            build_binary(arena, OPERATOR_ADD, clone_expr(arena, next), clone_expr(arena, items))));
 
+    struct expr *exists = build_binary(arena, OPERATOR_LESS, clone_expr(arena, next), clone_expr(arena, strip->trips));
     struct stmt *change = build_block(arena), *turn = build_block(arena);
+    LIST_PUSH(arena, change->children, after);
     LIST_PUSH(arena, change->children,
-              build_if(arena,
-                       build_binary(arena, OPERATOR_GREATER_EQUAL, clone_expr(arena, next), clone_expr(arena, items)),
-                       after, NULL));
-    LIST_PUSH(
-        arena, change->children,
-        build_if(arena,
-                 build_binary(arena, OPERATOR_GREATER_EQUAL, clone_expr(arena, next), clone_expr(arena, strip->trips)),
-                 ARENA_NEW(arena, struct stmt, .kind = STMT_BREAK), NULL));
-    LIST_PUSH(arena, change->children, before);
+              assignment_of(arena, next, build_binary(arena, OPERATOR_ADD, clone_expr(arena, next), items)));
+    LIST_PUSH(arena, change->children, build_if(arena, clone_expr(arena, exists), clone_code(arena, before), NULL));
     LIST_PUSH(arena, turn->children, one_step(arena, goes, loop));
     LIST_PUSH(arena, turn->children,
               build_if(arena, build_unary(arena, OPERATOR_NOT, clone_expr(arena, goes)), change, NULL));
-    LIST_PUSH(
-        arena, block->children,
-        ARENA_NEW(arena, struct stmt, .kind = STMT_WHILE, .body = turn, .value = build_integer(arena, &type_int, 1)));
+    LIST_PUSH(arena, block->children, before);
+    LIST_PUSH(arena, block->children, ARENA_NEW(arena, struct stmt, .kind = STMT_WHILE, .body = turn, .value = exists));
     FOR_EACH_OF (declaration, block->children) {
         const struct variable *old = declaration->kind == STMT_DECLARE ? declaration->variable : NULL;
         if (!old || !type_innermost(old->type)->is_const)

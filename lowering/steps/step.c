@@ -27,6 +27,7 @@ static const struct {
     [STEP_SELECT] = {"select", step_select},
     [STEP_RELAY] = {"relay", step_relay},
     [STEP_REFILL] = {"refill", step_refill},
+    [STEP_ROTATE] = {"rotate", step_rotate},
     [STEP_DEFER] = {"defer", step_defer},
     [STEP_SPREAD] = {"spread", step_spread},
     [STEP_SHARE] = {"share", step_share, true},

@@ -50,6 +50,8 @@ enum step_kind {
     /* A work-item takes several of the nest's iterations, as long as that leaves `size` work-items, and starts the next
      * as soon as `loop`, in the body, ends. */
     STEP_REFILL,
+    /* The parallel `loop` starts where the store `access` comes to a line of memory, if it covers over `size` lines. */
+    STEP_ROTATE,
     /* Each gang adds up its atomic updates in `size` bytes of its own, with an element for every `count` iterations,
      * and in tables of about `entries` in all. That is 0, or a power of two from 8. */
     STEP_DEFER,
@@ -112,6 +114,7 @@ const char *step_unroll(struct nest *nest, const struct step *step);
 const char *step_select(struct nest *nest, const struct step *step);
 const char *step_relay(struct nest *nest, const struct step *step);
 const char *step_refill(struct nest *nest, const struct step *step);
+const char *step_rotate(struct nest *nest, const struct step *step);
 const char *step_defer(struct nest *nest, const struct step *step);
 const char *step_spread(struct nest *nest, const struct step *step);
 const char *step_share(struct nest *nest, const struct step *step);

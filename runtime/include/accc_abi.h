@@ -374,6 +374,7 @@ enum {
 
 /* More of them, by which libacc chooses among a kernel's versions for OpenCL. */
 enum {
+    ACCC_KERNEL_WIDE_ROWS = 1 << 28,  /* its grid's work-groups should lie along the rows */
     ACCC_KERNEL_APART = 1 << 27,      /* it assumes that no parameter reaches what is stored through another */
     ACCC_KERNEL_SELDOM = 1 << 17,     /* it follows those that do, and runs where that is false */
     ACCC_KERNEL_TEAMS = 1 << 18,      /* a gang takes an iteration of a nest, and its lanes share the body's loops */
@@ -382,7 +383,7 @@ enum {
     ACCC_KERNEL_ROWS = 1 << 21,       /* neighbouring elements belong to the body's loops, and not to the nest's */
     ACCC_KERNEL_COLUMNS = 1 << 22,    /* the opposite */
     ACCC_KERNEL_COMBINES = 1 << 23,   /* lanes combine results after the body's loops */
-    ACCC_KERNEL_FITS_TEAMS = 1 << 24, /* each warp divides itself into gangs, by the lengths of the body's loops */
+    ACCC_KERNEL_FITS_TEAMS = 1 << 24, /* a work-group divides itself into gangs, by the lengths of its rows */
     ACCC_KERNEL_FETCHES = 1 << 25,    /* it asks for memory early, which pays where work-items are few */
     ACCC_KERNEL_HOLDS = 1 << 26       /* a work-item keeps rows of up to ACCC_LONGEST_HELD_ROW elements in registers */
 };

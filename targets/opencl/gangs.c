@@ -70,27 +70,27 @@ static void open_teams(struct printer *printer, const struct stmt *loop, struct 
     PRINT(printer, "ACC_START_ITERATION(%d, %s, %s);", loop->loop->has_like_teams, at, end);
 }
 
-/* The warp takes a batch of iterations, finds the lengths of their lanes' loops, and forms teams for them. */
+/* The work-group takes a batch of iterations, samples the lengths of their lanes' loops, and forms teams for them. */
 static int open_fitted_teams(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
 {
     size_t count = (size_t)loop->loop->depth;
     const char *total = print_product(printer, loops, count), *batch = print_temporary(printer, "batch");
-    const char *first = print_temporary(printer, "first"), *end = print_temporary(printer, "end");
+    const char *first = print_temporary(printer, "first"), *size = print_temporary(printer, "size");
     const char *length = print_temporary(printer, "seen");
     PRINT(printer, "const uint %s = acc_batch(%s, ACC_TEAMS);", batch, total);
-    PRINT(printer, "for (ulong %s = ACC_TEAM * %s; %s < %s; %s += ACC_STEP(ACC_TEAMS * %s)) {", first, batch, first,
-          total, first, batch);
-    PRINT(printer, "ulong %s = min(%s + %s, (ulong)%s), %s = 0;", end, first, batch, total, length);
+    PRINT(printer, "for (ulong %s = acc_gang * get_local_size(1) * %s; %s < %s; %s += ACC_STEP(ACC_TEAMS * %s)) {",
+          first, batch, first, total, first, batch);
+    PRINT(printer, "const uint %s = min((ulong)get_local_size(1) * %s, (ulong)%s - %s);", size, batch, total, first);
+    PRINT(printer, "ulong %s;\n{", length);
     size_t scope = print_enter_scope(printer);
-    PRINT(printer, "if (%s + get_local_id(0) < %s) {", first, end);
     loops->counter = &type_unsigned_long;
-    print_indices(printer, loops, count, FORMAT("(%s + get_local_id(0))", first));
+    print_indices(printer, loops, count, FORMAT("(%s + (uint)get_local_id(0) %% 32 * %s / 32)", first, size));
     PRINT(printer, "%s = %s;\n}", length,
           print_expr(printer, group_row(loop)->body->children.items[0]->value, PRECEDENCE_ASSIGN));
     print_leave_scope(printer, scope);
     PRINT(printer, "ACC_JOIN_TEAM(acc_fit_team(%s, %s));", length, batch);
-    open_teams(printer, loop, loops, FORMAT("min(%s + (get_local_id(0) >> (31 - clz(acc_lanes))), %s)", first, end),
-               end, "(get_local_size(0) >> (31 - clz(acc_lanes)))");
+    open_teams(printer, loop, loops, FORMAT("%s + min(acc_group_lane >> (31 - clz(acc_lanes)), %s)", first, size),
+               FORMAT("(%s + %s)", first, size), "(acc_group_lanes >> (31 - clz(acc_lanes)))");
     return 2;
 }
 

@@ -65,6 +65,11 @@ stmt_list loops_that_wait(const struct nest *nest);
 void choose_fetches(struct nest *nest);
 bool choose_held_rows(const struct chooser *chooser);
 
+/* ---- lines.c ---- */
+
+/* It comes last, since it hides the strides that the others go by. */
+void choose_lines(struct nest *nest);
+
 /* ---- walks.c ---- */
 
 bool choose_refills(const struct chooser *chooser);

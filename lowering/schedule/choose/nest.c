@@ -1,5 +1,6 @@
 /* The order in which the cost models have their say, and those that shape the nest itself. */
 #include "lowering/schedule/choose/choose.h"
+#include <stdlib.h>
 
 enum { SHORT_LOOP = 8, MOST_KEPT = 16 };
 
@@ -179,7 +180,7 @@ void choose_steps(struct nest *nest, hint_list hints)
         choose_streams(&chooser);
         find_leading_accesses(&chooser);
     }
-    if ((chooser.hardware->local_bytes && choose_staging(&chooser)) || choose_dot_tiles(&chooser) ||
+    if ((chooser.hardware->local_bytes && !getenv("XNS") && choose_staging(&chooser)) || choose_dot_tiles(&chooser) ||
         choose_jam(&chooser) || choose_interleaving(&chooser))
         return;
     choose_row_prefetches(&chooser);

@@ -99,6 +99,17 @@ static step_list offers(struct nest *nest, struct step step)
             LIST_PUSH(arena, list, step);
         }
         break;
+    case STEP_ROTATE:
+        LIST_PUSH(arena, inner, nest_loop(nest, 0));
+        step.size = 1;
+        FOR_EACH (loop, inner) {
+            step.loop = loop;
+            FOR_EACH_OF (store, find_stores(arena, loop)) {
+                step.access = store;
+                LIST_PUSH(arena, list, step);
+            }
+        }
+        break;
     case STEP_REFILL:
         FOR_EACH_OF (child, nest->body ? nest->body->children : (stmt_list){0}) {
             step.loop = child;
@@ -164,6 +175,8 @@ static void offer_at_random(struct nest *nest)
             offer(nest, draw(nest->plan, 3) ? STEP_RELAY : STEP_REFILL, "");
         if (likely[i] == STEP_STREAM && may_spread(nest) && draw(nest->plan, 3))
             return;
+        if (likely[i] == STEP_STAGE && has_work_items && !draw(nest->plan, 4))
+            offer(nest, STEP_ROTATE, "");
         unsigned luck = draw(nest->plan, 12);
         if (luck < 9)
             offer(nest, luck ? likely[i] : (enum step_kind)draw(nest->plan, STEP_DEFER), "");

@@ -152,14 +152,6 @@ static void locate(const struct lockstep *lockstep, struct stmt *code, int row, 
     stmt_append(arena, code, build_declare(arena, stager->is_real, is_real));
 }
 
-static struct expr *from_library(struct arena *arena, const char *name)
-{
-    struct variable *variable =
-        ARENA_NEW(arena, struct variable, .name = name, .type = &type_int, .is_generated = true);
-    variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
-    return build_variable(arena, variable);
-}
-
 static struct stmt *staged_body(struct stager *stager)
 {
     struct arena *arena = stager->arena;
@@ -265,7 +257,7 @@ static struct expr *require_shape(struct stager *stager, const struct expr *has_
                                                 build_integer(arena, &type_int, block_lanes(&stager->geometry)),
                                                 build_integer(arena, &type_int, 0));
     return build_binary(arena, OPERATOR_OR, build_unary(arena, OPERATOR_NOT, clone_expr(arena, stager->is_enabled)),
-                        with_integer(arena, OPERATOR_EQUAL, from_library(arena, "ACC_BLOCK_WIDTH"), width));
+                        with_integer(arena, OPERATOR_EQUAL, build_library_constant(arena, "ACC_BLOCK_WIDTH"), width));
 }
 
 static void build_blocks(struct stager *stager, const struct step *step)
@@ -278,7 +270,7 @@ static void build_blocks(struct stager *stager, const struct step *step)
     struct expr *has_blocks = nest_declare(nest, "has_blocks", test), *each[SIDE_COUNT] = {0};
     struct stmt *code = build_block(arena);
     stager->lanes[SIDE_ROW] = build_integer(arena, &type_int, 0);
-    stager->is_enabled = from_library(arena, "ACC_STAGES");
+    stager->is_enabled = build_library_constant(arena, "ACC_STAGES");
     for (int side = SIDE_COLUMN; side >= 0; side--) {
         stager->places[side] = build_temporary(arena, "place", &type_int);
         each[side] = stager->indices[side] ? cut_side(stager, side, has_blocks, code) : NULL;

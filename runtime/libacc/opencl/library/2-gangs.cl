@@ -54,8 +54,8 @@ static inline void acc_no_simd(void)
 #define ACC_START_ITERATION(are_alike, at, end) \
     const bool acc_is_whole = acc_lanes >= 32 || ((are_alike) && ((at) | (31 >> (31 - clz(acc_lanes)))) < (end))
 
-/* Where teams are fitted to the data, a row of the work-group is a whole warp. It takes this many iterations at a time,
- * and each lane looks at one of them. */
+/* Where teams are fitted to the data, a row of the work-group is a whole warp. The work-group takes a batch of this many
+ * iterations for each warp at a time. Each warp looks at the same 32 of them, so all form the same teams. */
 static inline uint acc_batch(ulong trips, ulong warps)
 {
     return 1u << clamp((int)clz(warps) - (int)clz(trips), 0, 5);
@@ -71,7 +71,7 @@ static inline uint acc_fit_team(ulong length, uint batch)
         asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(total), "r"(step));
         total += other;
     }
-    return max(1u << min(31 - clz(total >> (33 - clz(batch)) | 1), 5u), 32u >> (31 - clz(batch)));
+    return max(1u << min(31 - clz(total / 32 / 4 | 1), 5u), 32u >> (31 - clz(batch)));
 }
 
 #else

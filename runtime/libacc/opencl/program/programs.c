@@ -129,7 +129,8 @@ static void keep_source(const struct program *program)
     const char *folder = settings_text("ACC_OPENCL_KEEP");
     if (!folder)
         return;
-    char *path = opencl_text_format("%s/%s.cl", folder, basename(program->module->file));
+    char *path = opencl_text_format("%s/%s%s.cl", folder, basename(program->module->file),
+                                    program->source.is_seldom ? ".overlapping" : "");
     FILE *file = fopen(path, "we");
     bool is_written = file && fputs(program->source.text, file) >= 0;
     if ((file && fclose(file) != 0) || !is_written)
@@ -164,21 +165,21 @@ static void build(struct programs *programs, struct program *program, const stru
                 context->device->name, program->module->file, log);
 }
 
-static struct program *find_program(const struct programs *programs, const struct accc_module *module)
+static struct program *find_program(const struct programs *programs, const struct accc_module *module, bool is_seldom)
 {
     struct program *program = programs->list;
-    while (program && (program->module != module || program->is_retired))
+    while (program && (program->module != module || program->source.is_seldom != is_seldom || program->is_retired))
         program = program->next;
     return program;
 }
 
-static struct program *add_program(struct programs *programs, const struct accc_module *module)
+static struct program *add_program(struct programs *programs, const struct accc_module *module, bool is_seldom)
 {
     struct program *program = memory_allocate(1, sizeof *program);
     program->module = module;
     program->generation = modules_generation();
     program->slots = memory_allocate(module->kernel_count, sizeof *program->slots);
-    source_assemble(&program->source, module, programs->context->device);
+    source_assemble(&program->source, module, is_seldom, programs->context->device);
     program->next = programs->list;
     programs->list = program;
     return program;
@@ -187,13 +188,14 @@ static struct program *add_program(struct programs *programs, const struct accc_
 /* The module's program as it stands for its kernel `index`. */
 static struct program *current_program(struct programs *programs, const struct accc_module *module, unsigned index)
 {
-    struct program *program = find_program(programs, module);
+    bool is_seldom = module->kernels[index]->opencl_flags & ACCC_KERNEL_SELDOM;
+    struct program *program = find_program(programs, module, is_seldom);
     /* A library loaded since may define the routine that was missing. */
     if (program && (!program->source.refusals[index] || program->generation == modules_generation()))
         return program;
     if (program)
         retire(programs, program);
-    return add_program(programs, module);
+    return add_program(programs, module, is_seldom);
 }
 
 /* A library registers its files one by one, so they are ordered at the next launch, when all their routines are known.
@@ -207,9 +209,10 @@ static void order_new_modules(struct programs *programs)
     if (atomic_exchange(&programs->ordered_generation, generation) != generation) {
         const struct accc_module *module;
         for (size_t i = 0; (module = modules_at(i)); i++) {
-            if (!module->kernel_count || !(module->targets & ACCC_TARGET_OPENCL) || find_program(programs, module))
+            if (!module->kernel_count || !(module->targets & ACCC_TARGET_OPENCL) ||
+                find_program(programs, module, false))
                 continue;
-            struct program *program = add_program(programs, module);
+            struct program *program = add_program(programs, module, false);
             program->order = builders_order(programs->builders, program->source.text);
         }
         builders_start(programs->builders);

@@ -161,7 +161,7 @@ static char *print_program(const struct program_source *source, const struct acc
     }
     for (unsigned i = 0; i < module->kernel_count; i++) {
         const struct accc_kernel *kernel = module->kernels[i];
-        if (source->refusals[i])
+        if (source->refusals[i] || source->is_seldom != ((kernel->opencl_flags & ACCC_KERNEL_SELDOM) != 0))
             continue;
         print_stopping(&text, source, kernel->opencl_flags, kernel->needs);
         if (source_widens_ids(kernel, device))
@@ -173,11 +173,11 @@ static char *print_program(const struct program_source *source, const struct acc
     return opencl_text_close(&text);
 }
 
-void source_assemble(struct program_source *source, const struct accc_module *module,
+void source_assemble(struct program_source *source, const struct accc_module *module, bool is_seldom,
                      const struct opencl_device *device)
 {
     struct needs needs = {0};
-    *source = (struct program_source){.kernel_count = module->kernel_count};
+    *source = (struct program_source){.is_seldom = is_seldom, .kernel_count = module->kernel_count};
     source->refusals = memory_allocate(module->kernel_count + 1, sizeof *source->refusals);
     for (unsigned i = 0; i < module->kernel_count; i++) {
         source->refusals[i] = refuse_incomplete(module->kernels[i]);

@@ -6,7 +6,8 @@
 
 struct program_source {
     char *text;
-    /* For each of the module's kernels: null if it is in the text, and else the error that launching it is. */
+    bool is_seldom; /* it has the versions with ACCC_KERNEL_SELDOM, in place of all the others */
+    /* For each of the module's kernels: null, or the error that launching it is. It is then not in the text. */
     char **refusals;
     unsigned kernel_count;
     /* The fields of acc_globals, in the order of strcmp. */
@@ -18,7 +19,7 @@ struct program_source {
     size_t module_count, module_capacity;
 };
 
-void source_assemble(struct program_source *source, const struct accc_module *module,
+void source_assemble(struct program_source *source, const struct accc_module *module, bool is_seldom,
                      const struct opencl_device *device);
 void source_free(struct program_source *source);
 

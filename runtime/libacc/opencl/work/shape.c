@@ -140,7 +140,7 @@ static size_t worthwhile_gangs(const struct request *request, size_t lanes, size
     /* A kernel with many registers runs only some of these at once. Three times as many make whole waves at nearly
      * every occupancy, and balance uneven work. */
     if (needed >= LONG_STRIDE_STEPS * gangs || (request->flags & ACCC_KERNEL_UNEVEN))
-        gangs *= getenv("XW") ? atoi(getenv("XW")) : 3;
+        gangs *= getenv("XW") ? (size_t)atoi(getenv("XW")) : 3;
     if (request->partial_bytes)
         gangs = smaller(gangs, larger(COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
     return smaller(gangs, gangs_that_fit(request, lanes));
@@ -190,9 +190,10 @@ static bool asks_for_rows(const struct request *request)
 static void arrange_for_gpu(struct launch_shape *shape, const struct request *request, const size_t trips[3],
                             size_t lanes)
 {
-    size_t row = request->wanted->row_lanes > 0 ? power_within(request->wanted->row_lanes)
-                 : getenv("XROW")               ? (size_t)atoi(getenv("XROW"))
-                                                : GPU_ROW_LANES;
+    size_t row = request->wanted->row_lanes > 0 ? power_within(request->wanted->row_lanes) : GPU_ROW_LANES;
+    if (request->flags & ACCC_KERNEL_WIDE_ROWS && request->flags & ACCC_KERNEL_ONE_STEP)
+        for (size_t wider = 2 * row; wider <= lanes; wider *= 2)
+            row = divide_up(trips[0], wider) * wider - trips[0] <= trips[0] / 8 ? wider : row;
     size_t widths[3] = {
         row, shape->rank == 3 && trips[2] > 1 && !asks_for_rows(request) ? larger(lanes / row / GPU_PLANES, 1) : lanes,
         lanes};
@@ -355,7 +356,8 @@ static void choose_warp_gangs(struct launch_shape *shape, const struct request *
     const struct accc_shape *wanted = request->wanted;
     bool fits_teams = request->flags & ACCC_KERNEL_FITS_TEAMS;
     size_t lanes = fits_teams ? WARP_LANES : gang_lanes(request);
-    size_t rows = lanes > WARP_LANES ? 1 : larger(smaller(WARPS_IN_GROUP * WARP_LANES, request->lane_limit) / lanes, 1);
+    size_t most = fits_teams ? MOST_LANES : WARPS_IN_GROUP * WARP_LANES;
+    size_t rows = lanes > WARP_LANES ? 1 : larger(smaller(most, request->lane_limit) / lanes, 1);
     size_t filling = filling_gangs(request, lanes * rows);
     size_t groups = wanted->trips[0] >= 0 ? divide_up(larger(wanted->trips[0], 1), rows) : FITTED_WAVES * filling;
     if (fits_teams)

@@ -207,6 +207,15 @@ static void add_to_subscript(struct arena *arena, struct expr *part, const struc
     *part = *build_index(arena, pointer, build_binary(arena, OPERATOR_ADD, build_cast(arena, type, old), distance));
 }
 
+/* Whether the stride leads out of the struct's member into which the pointer points, as to the next struct. */
+static bool leaves_member(const struct expr *pointer, struct poly stride)
+{
+    const struct member *member = pointer->kind == EXPR_DECAY ? lvalue_member(pointer->operands.items[0]) : NULL;
+    int64_t bytes = 0;
+    return member && member->type->size && poly_is_constant(stride, &bytes) &&
+           (uint64_t)llabs(bytes) >= member->type->size;
+}
+
 bool oracle_move(struct iteration *iteration, struct expr *element, int level, struct poly stride,
                  const struct expr *steps)
 {
@@ -215,7 +224,7 @@ bool oracle_move(struct iteration *iteration, struct expr *element, int level, s
     for (struct expr *part = element; level >= 0 && part->operands.count; part = part->operands.items[0]) {
         struct expr *inner = part->operands.items[0];
         struct poly rest, size = poly_constant(algebra, (int64_t)part->type->size);
-        if (!level && is_subscript(part) && size.count) {
+        if (!level && is_subscript(part) && size.count && !leaves_member(inner, stride)) {
             struct expr *length = oracle_express(iteration, poly_divide(algebra, stride, size, &rest));
             if (length && !rest.count) {
                 add_to_subscript(arena, part, steps, length);

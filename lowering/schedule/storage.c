@@ -52,7 +52,9 @@ static void relocate(struct arena *arena, struct stmt *body, struct stmt *declar
     handle->storage_plan = arena_copy(arena, &storage, sizeof storage);
     replace_object(arena, body, build_variable(arena, variable),
                    object_at(arena, build_variable(arena, handle), variable->type));
-    declaration->variable = handle;
+    /* A step may have copied the code, and a work-item is in only one of the copies at a time. */
+    FOR_EACH_OF (each, find_statements(arena, body, STMT_DECLARE))
+        each->variable = each->variable == variable ? handle : each->variable;
 }
 
 /* Returns false if the host does not know the size. */

@@ -20,6 +20,7 @@ static const struct {
     [STEP_STREAM] = {"stream", step_stream},
     [STEP_PREFETCH] = {"prefetch", step_prefetch, true},
     [STEP_STAGE] = {"stage", step_stage},
+    [STEP_TRANSPOSE] = {"transpose", step_transpose},
     [STEP_FREE] = {"free", step_free, true},
     [STEP_FETCH] = {"fetch", step_fetch},
     [STEP_HOLD] = {"hold", step_hold},

@@ -33,6 +33,9 @@ enum step_kind {
     /* If `when` holds, work-groups take blocks of the nest in that `geometry`, and each work-item jams its share. They
      * read from local memory those windows on arrays whose bits are in `windows`. */
     STEP_STAGE,
+    /* If `when` holds, work-groups of `count` work-items move through local memory those of their rows or records whose
+     * bits are in `windows`. A row goes in chunks of `size` iterations, if it has `entries` or more. */
+    STEP_TRANSPOSE,
     /* `loop`, in the body, becomes parallel, where this version knows more of the arrays than the kernel does. */
     STEP_FREE,
     /* Each iteration of `loop`, in the body, asks for what the one `count` later is sure to load. */
@@ -107,6 +110,7 @@ const char *step_keep(struct nest *nest, const struct step *step);
 const char *step_stream(struct nest *nest, const struct step *step);
 const char *step_prefetch(struct nest *nest, const struct step *step);
 const char *step_stage(struct nest *nest, const struct step *step);
+const char *step_transpose(struct nest *nest, const struct step *step);
 const char *step_free(struct nest *nest, const struct step *step);
 const char *step_fetch(struct nest *nest, const struct step *step);
 const char *step_hold(struct nest *nest, const struct step *step);

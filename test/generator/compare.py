@@ -37,7 +37,8 @@ TRANSFORMATIONS = {
     "register tiles": "Unrolled and jammed", "reductions": r"reduction\(",
     "cache tiles of a transpose": r"Tiled \d|Tiled: work", "cache tiles of a stencil": "large planes",
     "streaming stores": "bypass the cache", "deferred atomics": "adds up its atomic", "staging": "[Ss]taged",
-    "prefetching": "prefetched", "tiles of dot products": "dot products", "lane calls": "lanes call",
+    "transposing": "Transposed", "prefetching": "prefetched", "tiles of dot products": "dot products",
+    "lane calls": "lanes call",
 }
 # -Minfo is silent on these, so they are looked for in the generated code.
 GENERATED = {("opencl", "chains"): "__acc_chain", ("multicore", "vector libm"): "_ZGV"}
@@ -183,7 +184,8 @@ class Batch:
                                  if message.get("target") and re.search(pattern, message["message"])}
 
     def note_steps(self, dump: str) -> None:
-        steps = "collapse|reorder|interchange|fuse|reschedule|split|jam|keep|stream|prefetch|stage|defer|spread|share"
+        steps = ("collapse|reorder|interchange|fuse|reschedule|split|jam|keep|stream|prefetch|stage|transpose|defer|"
+                 "spread|share")
         self.tally.update(("steps refused" if refusal else "steps taken", step)
                           for refusal, step in re.findall(rf"(?m)^    (refused: )?({steps})\b", dump))
         self.tally.update(("SIMD lanes", why or "given") for why in re.findall(r"at a time|no SIMD lanes: (.*)", dump))

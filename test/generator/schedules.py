@@ -5,6 +5,7 @@ each nest a few steps at random. All arithmetic is unsigned, and therefore exact
 from random import Random
 
 from programs import Program
+from runs import Runs
 
 FLAGS = ("-steps=random:1",)
 BINS = 90
@@ -15,6 +16,8 @@ class Nest:
     def __init__(self, seed: int) -> None:
         self.seed, self.random = seed, Random(seed)
         self.names = 0
+        self.shift = 0  # of `same` from `out`, if they are one array
+        self.declarations: list[str] = []
         self.hazard = self.random.choice([0.0, 0.1, 0.3])
         self.is_aliased = self.chance(0.6)
         self.restrict = "restrict " if self.chance(0.5) else ""
@@ -177,11 +180,18 @@ class Nest:
                  "total += sum;" * self.reduces]
         return [self.header("i", "n"), *before, *loop, *after, "}"]
 
+    def runs(self) -> list[str]:
+        runs = Runs(self.seed, self.random, self.hazard)
+        code = runs.rows() if self.chance(0.65) else runs.records()
+        self.shift, self.declarations = runs.shift, runs.declarations
+        return [*code, "total += v;" * self.reduces, "}"]
+
     def lines(self) -> list[str]:
         shape = self.random.choice([self.sweeps, self.row, self.grid, self.grid, self.grid])
-        code, seed, restrict = shape(), self.seed, self.restrict
+        code, seed, restrict = self.runs() if self.seed % 4 == 1 else shape(), self.seed, self.restrict
         outputs = "" if self.is_aliased else restrict
         return [
+            *self.declarations,
             f"static inline int at_{seed}(int i, int j, int w)", "{", "return i * w + j;", "}",
             f"static unsigned nest_{seed}(int n, int m, int d, int w, unsigned *{outputs}out, unsigned *{outputs}same,",
             f"unsigned *{restrict}aux, const unsigned *{restrict}a, const unsigned *{restrict}b,",
@@ -194,7 +204,7 @@ class Nest:
             f"unsigned *all = allocate((5 * size + {BINS}) * sizeof *all), total;",
             f"fill(all, 5 * size + {BINS}, sizeof *all, KIND(unsigned));",
             f"#pragma acc data copy(all[0:5 * size + {BINS}])",
-            f"total = nest_{seed}(n, m, d, w, all, all + {'0' if self.is_aliased else 'size'}, all + 2 * size, "
+            f"total = nest_{seed}(n, m, d, w, all, all + {self.shift if self.is_aliased else 'size'}, all + 2 * size, "
             "all + 3 * size, all + 4 * size, all + 5 * size);",
             f"digest(all, 5 * size + {BINS}, sizeof *all, KIND(unsigned));",
             "digest(&total, 1, 0, KIND(unsigned));", "}"]

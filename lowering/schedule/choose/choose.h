@@ -112,6 +112,11 @@ void choose_pieces(struct nest *nest);
 
 bool choose_staging(struct chooser *chooser);
 
+/* ---- transposing.c ---- */
+
+/* With `for_stores`, only if it would move some stores. */
+bool choose_transposing(struct chooser *chooser, bool for_stores);
+
 /* ---- trials.c ---- */
 
 /* For -steps=, in place of the cost models. */

@@ -180,8 +180,12 @@ void choose_steps(struct nest *nest, hint_list hints)
         choose_streams(&chooser);
         find_leading_accesses(&chooser);
     }
-    if ((chooser.hardware->local_bytes && !getenv("XNS") && choose_staging(&chooser)) || choose_dot_tiles(&chooser) ||
-        choose_jam(&chooser) || choose_interleaving(&chooser))
+    /* Staging does more for loads, and nothing for stores. */
+    if (chooser.hardware->local_bytes &&
+        (choose_transposing(&chooser, true) || (!getenv("XNS") && choose_staging(&chooser)) ||
+         choose_transposing(&chooser, false)))
+        return;
+    if (choose_dot_tiles(&chooser) || choose_jam(&chooser) || choose_interleaving(&chooser))
         return;
     choose_row_prefetches(&chooser);
     choose_cache_tiles(&chooser);

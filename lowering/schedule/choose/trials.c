@@ -55,6 +55,7 @@ static struct step draw_operands(struct nest *nest, enum step_kind kind)
         step.size = 8 << 10;
     }
     step.windows = draw(plan, 3) < 2 ? UINT64_MAX : draw(plan, 1 << 16);
+    step.count = kind == STEP_TRANSPOSE ? nest->schedule->hardware.warp * step.count : step.count;
     return step;
 }
 
@@ -162,10 +163,10 @@ static bool may_spread(const struct nest *nest)
 /* Most offers follow an order in which they have a chance, since few steps are legal once the body is jammed. */
 static void offer_at_random(struct nest *nest)
 {
-    static const enum step_kind likely[] = {STEP_INTERCHANGE, STEP_INTERCHANGE, STEP_FUSE,  STEP_COLLAPSE, STEP_FUSE,
-                                            STEP_COLLAPSE,    STEP_REORDER,     STEP_KEEP,  STEP_KEEP,     STEP_STREAM,
-                                            STEP_STAGE,       STEP_SPLIT,       STEP_SPLIT, STEP_PREFETCH, STEP_JAM,
-                                            STEP_REORDER,     STEP_SPLIT};
+    static const enum step_kind likely[] = {
+        STEP_INTERCHANGE, STEP_INTERCHANGE, STEP_FUSE,     STEP_COLLAPSE, STEP_FUSE,      STEP_COLLAPSE,
+        STEP_REORDER,     STEP_KEEP,        STEP_KEEP,     STEP_STREAM,   STEP_TRANSPOSE, STEP_STAGE,
+        STEP_SPLIT,       STEP_SPLIT,       STEP_PREFETCH, STEP_JAM,      STEP_REORDER,   STEP_SPLIT};
     bool has_work_items = nest->schedule->hardware.has_work_items;
     for (enum step_kind kind = STEP_FREE; has_work_items && kind <= STEP_SELECT; kind++)
         if (!draw(nest->plan, 3))

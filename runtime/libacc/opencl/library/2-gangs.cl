@@ -86,6 +86,9 @@ static inline uint acc_fit_team(ulong length, uint batch)
 /* The width of a work-group that is one plane of 256 work-items, as kernels that stage arrays need; else 0. */
 #define ACC_BLOCK_WIDTH (acc_lanes == 256 && get_local_size(2) == 1 ? (int)get_local_size(0) : 0)
 
+/* The width of a work-group that is one row, as kernels that transpose need; else 0. */
+#define ACC_ROW_WIDTH (acc_lanes == get_local_size(0) ? (int)acc_lanes : 0)
+
 /* Stands for get_global_id in a one-step kernel where that has only 32 bits. Such a kernel has no scratch memory, so
  * the three sizes carry the command's offsets instead. */
 #define ACC_WIDE_ID(d)                     \

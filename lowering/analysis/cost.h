@@ -5,6 +5,8 @@
 #include "frontend/tree/tree.h"
 
 /* One iteration of a loop, without its inner loops; callees with a body are included, and a repeated load once. */
+enum { LIBRARY_CALL_OPERATIONS = 20 }; /* that one of `library_calls` is worth */
+
 struct cost {
     unsigned floating_operations, other_operations;
     unsigned library_calls; /* libm, other than what is one instruction */

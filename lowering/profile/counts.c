@@ -10,7 +10,7 @@
 #include "lowering/rewrite.h"
 
 /* The model tells no more loops apart than this. */
-enum { LIBRARY_CALL_OPERATIONS = 20, MOST_LOOPS = 63 };
+enum { MOST_LOOPS = 63 };
 
 /* ---- Trip counts ---- */
 

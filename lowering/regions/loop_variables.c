@@ -7,6 +7,7 @@
 #include "lowering/directives/atomic.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/directives/privatize.h"
+#include "lowering/form/moving.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -125,6 +126,38 @@ static bool is_invariant(const struct examination *exam, const struct expr *expr
     return true;
 }
 
+/* As `i == n - 1 && ...` does. */
+static bool holds_in_one_iteration(const struct examination *exam, const struct expr *condition)
+{
+    struct arena *arena = exam->search->plan->arena;
+    condition = expr_unconverted(condition);
+    if (condition->kind != EXPR_BINARY)
+        return false;
+    const struct variable *index = form_of(arena, exam->loop).index;
+    FOR_EACH (operand, condition->operands) {
+        const struct expr *plain = expr_unconverted(operand), *other = condition->operands.items[1 - operand_at];
+        if (condition->op == OPERATOR_AND && holds_in_one_iteration(exam, operand))
+            return true;
+        if (condition->op == OPERATOR_EQUAL && plain->kind == EXPR_VARIABLE && plain->variable == index &&
+            type_is_integer(operand->type) && !expr_uses(other, index) && is_invariant(exam, other, NULL) &&
+            is_unchanged_by(&(struct changes){.is_unknown = true}, other))
+            return true;
+    }
+    return false;
+}
+
+static bool is_left_to_one_iteration(const struct examination *exam, const struct variable *variable)
+{
+    struct arena *arena = exam->search->plan->arena;
+    if (!exam->is_asserted || !is_shared(exam->search, variable) || exam->effects.has_labels)
+        return false;
+    FOR_EACH_OF (branch, find_statements(arena, exam->loop->body, STMT_IF))
+        if (holds_in_one_iteration(exam, branch->value) && !find_statements(arena, branch, STMT_CASE).count &&
+            count_uses(arena, branch->body, variable) == count_uses(arena, exam->loop, variable))
+            return true;
+    return false;
+}
+
 static bool has_reductions(const struct stmt *loop)
 {
     return loop->loop->reductions.count;
@@ -193,7 +226,7 @@ static void examine_private(struct examination *exam, struct variable *variable,
                !find_jump_out(exam->loop->body, JUMP_CONTINUE)) {
         LIST_ADD(arena, exam->found.privates, variable);
         LIST_ADD(arena, exam->found.last_private, variable);
-    } else if (is_flag(exam, variable)) {
+    } else if (is_flag(exam, variable) || is_left_to_one_iteration(exam, variable)) {
         LIST_PUSH(arena, exam->found.ignored, variable);
     } else {
         /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */

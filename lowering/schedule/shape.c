@@ -7,7 +7,7 @@
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 
-enum { LIBRARY_CALL_OPERATIONS = 20, BYTES_PER_OPERATION = 8, ITERATIONS_FOR_A_GANG_OF_LANES = 256 };
+enum { BYTES_PER_OPERATION = 8, ITERATIONS_FOR_A_GANG_OF_LANES = 256 };
 
 struct estimator {
     struct plan *plan;

@@ -3,6 +3,7 @@
  * runtime/libacc/launch/versions.c chooses. */
 #include "lowering/schedule/choose/choose.h"
 
+#include "lowering/analysis/library.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/schedule/lane_calls.h"
 #include "runtime/include/accc_abi.h"
@@ -165,12 +166,37 @@ void choose_relay(struct nest *nest)
                                    .is_aligned = direction == ACCC_KERNEL_COLUMNS});
 }
 
+/* Whether the loops that lanes could share in the nest's callees are all in sight, and do far more than load. A
+ * work-item then loses little by running one alone. */
+static bool callees_compute(const struct nest *nest)
+{
+    struct arena *arena = nest->plan->arena;
+    struct effects effects = effects_of_stmt(arena, nest->body);
+    FOR_EACH_OF (callee, effects_callees(arena, &effects)) {
+        if (!callee->body && !library_name(callee))
+            return false;
+        if (!callee->plan || !callee->plan->lane_version)
+            continue;
+        FOR_EACH_OF (loop, find_statements(arena, callee->plan->unscheduled, STMT_FOR)) {
+            struct cost cost = cost_of_iteration(arena, loop);
+            unsigned operations = cost.floating_operations + LIBRARY_CALL_OPERATIONS * cost.library_calls;
+            if (is_parallel(nest, loop) && 2 * operations < cost.bytes_loaded + cost.bytes_stored)
+                return false;
+        }
+    }
+    return true;
+}
+
 unsigned choose_layouts(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
     unsigned deferring = find_statements(arena, nest->body, STMT_ATOMIC).count ? 1U << LAYOUT_DEFERRING : 0;
-    if (nest->plan->options->obeys_tuning || nest->kernel->is_fallback || code_calls_lane_routine(arena, nest->body))
-        return spreads_over_work_items(nest) ? 1U << LAYOUT_GRID | deferring : 1U << LAYOUT_TEAMS;
+    bool is_literal = nest->plan->options->obeys_tuning || nest->kernel->is_fallback;
+    if (is_literal || code_calls_lane_routine(arena, nest->body)) {
+        if (spreads_over_work_items(nest))
+            return 1U << LAYOUT_GRID | deferring;
+        return 1U << LAYOUT_TEAMS | (!is_literal && callees_compute(nest) ? 1U << LAYOUT_GRID : 0);
+    }
     struct offer offer = find_offer(nest);
     unsigned direction = direction_of(offer.outer, offer.inner);
     bool is_lonely = has_lone_loop(nest, nest->body);

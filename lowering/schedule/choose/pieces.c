@@ -43,7 +43,6 @@ static struct step spread_step(struct nest *nest, struct stmt *loop, int shortes
 
 static double operations_in(struct arena *arena, const struct stmt *loop)
 {
-    enum { LIBRARY_CALL_OPERATIONS = 20 };
     struct cost cost = cost_of_iteration(arena, loop);
     double count = 2 + cost.floating_operations + cost.other_operations + LIBRARY_CALL_OPERATIONS * cost.library_calls;
     FOR_EACH_OF (inner, find_outer_loops(arena, loop->body, stmt_is_loop))

@@ -17,7 +17,6 @@ enum {
     SMALLEST_LOADED = 64,
     MOST_RECORD_BYTES = 640, /* that a work-item keeps in registers */
     MOST_OPERATIONS = 64,    /* for each element that is moved; with more, memory is not what the loop waits for */
-    LIBRARY_CALL_OPERATIONS = 20,
     MANY_TRIPS = 1 << 20
 };
 

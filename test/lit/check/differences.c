@@ -1,7 +1,7 @@
 // What a kernel writes is compared with what its code gives sequentially.
 // RUN: %accc -gpu=autocompare -ta=opencl,multicore %s -o %t
 // RUN: env ACC_DEVICE_TYPE=multicore not %t wrong 2>&1 | FileCheck %s --check-prefix=WRONG
-// RUN: env ACC_DEVICE_TYPE=opencl not %t wrong 2>&1 | FileCheck %s --check-prefix=WRONG
+// RUN: env ACC_DEVICE_TYPE=opencl ACC_OPENCL_LANES=64 not %t wrong 2>&1 | FileCheck %s --check-prefix=WRONG
 // RUN: env ACC_CHECK=nodifference %t wrong 2>&1 | count 0
 //
 // A sum in another order is no mistake, unless it is outside a tolerance that the user has set.

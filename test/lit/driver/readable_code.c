@@ -18,10 +18,10 @@
 // RUN: FileCheck %s --check-prefix=HOST < readable_code.acc.c
 // RUN: FileCheck %s --check-prefix=KERNEL < readable_code.acc.cl
 // HOST: .target == ACCC_TARGET_OPENCL) {
-// HOST-NEXT: long __acc_{{.*}} rows - 1{{.*}}
+// HOST: long __acc_{{.*}} rows - 1{{.*}}
 // HOST-NEXT: long __acc_{{.*}} columns - 1{{.*}}
 // HOST-NOT: {{(rows|columns) - 1}}
-// HOST: } else {
+// HOST: .row_lanes =
 // KERNEL: long __acc_{{.*}}u_rows - 1{{.*}}
 // KERNEL-NEXT: long __acc_{{.*}}u_columns - 1{{.*}}
 // KERNEL-NOT: u_{{rows|columns}} - 1

@@ -93,3 +93,27 @@ void callers(int n, float *a)
         elsewhere(n, a);
     }
 }
+
+static int shifts[4];
+
+#pragma acc routine vector
+static float heavy(int n, const float *row)
+{
+    float sum = 0;
+#pragma acc loop reduction(+:sum)
+    for (int j = 0; j < n; j++)
+        sum += __builtin_expf(row[j]);
+    return sum + shifts[n % 4];
+}
+
+/* One work-item loses little by computing such a loop alone, if there are enough of them. */
+// CHECK-LABEL: many_rows:
+// CHECK: [[@LINE+6]], #pragma acc loop gang, vector
+// CHECK: Generating OpenCL code for when the outer loops cannot fill the device
+// CHECK: [[@LINE+5]], The gang's lanes call 'heavy' together
+void many_rows(int rows, int n, const float *a, float *sums)
+{
+#pragma acc parallel loop gang present(a, sums)
+    for (int i = 0; i < rows; i++)
+        sums[i] = heavy(n, a + i * n);
+}

@@ -3,7 +3,7 @@
 // RUN: rm -rf %t.kept && mkdir %t.kept && env ACC_OPENCL_KEEP=%t.kept %t.opencl
 // RUN: FileCheck %s < %t.kept/conditional_lanes.c.cl
 // CHECK: #define ACC_LONE_GANGS 1
-// CHECK: enum { acc_is_alone = ACC_LONE_GANGS };
+// CHECK: enum { acc_is_alone = ACC_LONE_GANGS };{{$}}
 // CHECK-NEXT: ACC_ADMIT_LANES;
 #include <stdio.h>
 

@@ -1,7 +1,8 @@
 // A gang's lanes share the loops of worker, vector and gang routines. The routines are in another file, in this one
 // where they may be inlined, and in this one where they are not.
 // DEFINE: %{lanes} = env ACC_OPENCL_LANES=16
-// DEFINE: %{on-pocl} = %{lanes} %t.opencl unconditional | diff %t.unconditional -
+// PoCL's optimiser loses a reduction of which most lanes have no part.
+// DEFINE: %{on-pocl} = %{lanes} POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable %t.opencl unconditional | diff %t.unconditional -
 // DEFINE: %{simulate} = %{lanes} oclgrind --data-races %t.opencl simulated 2>&1 | grep -v 'warnings generated'
 // REDEFINE: %{flags} = -O2 %S/Inputs/rows.c
 // RUN: %{compare}

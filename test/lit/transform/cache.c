@@ -147,7 +147,7 @@ static void transposes(size_t planes, size_t m, size_t n)
 
 // CHECK-LABEL: declined:
 // CHECK: cache(a[i-1:3]) is not staged on OpenCL: it is read under a condition
-// CHECK: cache(alias[2*i:2]) is not staged on OpenCL: an earlier store may change it
+// CHECK: cache(alias[2*i:2]) is not staged on OpenCL: no two iterations read the same element
 static void declined(int n)
 {
     int *a = numbers(n), *b = numbers(2 * n), *alias = b;

@@ -38,10 +38,12 @@ TRANSFORMATIONS = {
     "cache tiles of a transpose": r"Tiled \d|Tiled: work", "cache tiles of a stencil": "large planes",
     "streaming stores": "bypass the cache", "deferred atomics": "adds up its atomic", "staging": "[Ss]taged",
     "transposing": "Transposed", "prefetching": "prefetched", "tiles of dot products": "dot products",
-    "lane calls": "lanes call",
+    "lane calls": "lanes call", "teams": "suit its length", "relay": "compute the terms",
+    "early loads": "iterations early", "held rows": "stays in registers", "lined-up warps": "lined up",
+    "fused nests": "saves a launch", "loops in one gang": "with one launch",
 }
 # -Minfo is silent on these, so they are looked for in the generated code.
-GENERATED = {("opencl", "chains"): "__acc_chain", ("multicore", "vector libm"): "_ZGV"}
+GENERATED = {("opencl", "chains"): "accc_open_chain(1", ("multicore", "vector libm"): "_ZGV"}
 # The processor time of one program. On OpenCL, the first one also builds the kernels of the whole file.
 PROGRAM_SECONDS = {Device.SHARED: 3, Device.SEPARATE: 3, Device.OPENCL: 120}
 # Errors that name a line, but whose cause is accc's own code and not the program.

@@ -15,7 +15,7 @@ void add_columns(int n, const double *restrict a, double *restrict sums)
 }
 
 // The example that docs/architecture.md follows. Its lines must stay where they are.
-// DEFINE: %{translate} = %accc -ta=multicore,opencl -O2 -march=x86-64-v3 -fsyntax-only %s
+// DEFINE: %{translate} = %accc -ta=multicore,opencl -gpu=literal -O2 -march=x86-64-v3 -fsyntax-only %s
 // RUN: head -15 %s > %t.source && grep -A14 '^static inline int at' %S/../../../docs/architecture.md | diff %t.source -
 // RUN: %{translate} -dump=locals | FileCheck %s
 // CHECK: *sum += a[i * n + j];

@@ -1,6 +1,5 @@
 /* The table of devices. OpenCL's figures suit every GPU, since the device is not known until the program runs. */
 #include "lowering/hardware.h"
-#include <stdlib.h>
 
 struct hardware hardware_of(const struct compile_options *options, enum device_kind kind)
 {
@@ -19,8 +18,8 @@ struct hardware hardware_of(const struct compile_options *options, enum device_k
                         .has_long_double = true, .has_exception_flags = true, .has_growing_stack = true,
                         .variable_bytes = 64 << 10, .stack_bytes = UINT64_MAX},
         [DEVICE_OPENCL] = {"opencl", DEVICE_OPENCL, .has_work_items = true, .warp = 32, .warp_line = 128,
-                           .block_lanes = 256, .local_bytes = getenv("XB") ? 48 << 10 : 24 << 10,
-                           .variable_bytes = 8 << 10, .stack_bytes = 256 << 10 /* NVIDIA's GPUs allow twice this */},
+                           .block_lanes = 256, .local_bytes = 24 << 10, .variable_bytes = 8 << 10,
+                           .stack_bytes = 256 << 10 /* NVIDIA's GPUs allow twice this */},
     };
     return table[kind];
 }

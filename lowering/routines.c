@@ -147,6 +147,16 @@ static bool uses_globals(struct arena *arena, const struct stmt *body)
     return false;
 }
 
+/* The host compiler evaluates the lengths in the parameters' types itself. Later uses of one then get it by `sizeof`.
+ */
+static void drop_effects_of_parameters(struct arena *arena, const struct function *function, struct stmt *body)
+{
+    FOR_EACH_OF (declaration, find_statements(arena, body, STMT_DECLARE))
+        if (declaration->variable->host_extent && declaration->variable->offset < function->body->span.begin &&
+            !declaration->variable->is_inlined && !expr_is_pure(arena, declaration->value))
+            *declaration = *build_block(arena);
+}
+
 static void plan_routine(struct plan *plan, struct function *function)
 {
     struct arena *arena = plan->arena;
@@ -171,6 +181,7 @@ static void plan_routine(struct plan *plan, struct function *function)
         assign_routine_levels(plan, routine->bodies[device], device, is_gang, false);
     }
     struct stmt *cpu = routine->bodies[DEVICE_CPU];
+    drop_effects_of_parameters(arena, function, cpu);
     routine->is_gang = find_outer_loops(arena, cpu, is_shared_by_gangs).count || calls_gang_routine(arena, cpu);
     routine->is_gang_safe = routine->is_gang && changes_nothing_twice(arena, cpu);
     for (enum device_kind device = 0; device <= plan_main_device(plan); device++) {

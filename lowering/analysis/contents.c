@@ -111,3 +111,11 @@ bool code_has_long_loop(struct arena *arena, const struct stmt *code)
     }
     return find_statements(arena, code, STMT_WHILE).count || find_statements(arena, code, STMT_DO).count;
 }
+
+bool expr_has_floating(const struct expr *expr)
+{
+    FOR_EACH (operand, expr->operands)
+        if (expr_has_floating(operand))
+            return true;
+    return expr->type->kind == TYPE_FLOATING;
+}

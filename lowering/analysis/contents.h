@@ -16,6 +16,8 @@ bool code_may_trap(const struct stmt *code);
 bool expr_is_literal_address(const struct expr *expr);
 /* Whether it makes more than plain scalars: an array, a struct, or an object whose address it takes. */
 bool code_has_own_storage(struct arena *arena, const struct stmt *code);
+/* Whether any part of it is a floating number, so that it may raise an exception. */
+bool expr_has_floating(const struct expr *expr);
 /* An integer division or remainder by anything but a positive constant. */
 bool expr_divides_by_unknown(const struct expr *expr);
 /* Whether the code or a callee has one. */

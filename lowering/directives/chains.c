@@ -2,6 +2,7 @@
  * call. */
 #include "lowering/directives/chains.h"
 
+#include "lowering/analysis/contents.h"
 #include "lowering/analysis/library.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/rewrite.h"
@@ -205,10 +206,22 @@ static bool are_adjacent(const struct plan *plan, const struct stmt *first, cons
     return between.begin <= between.end && !has_text(plan, between, ";") && !has_other_pragma(plan, between);
 }
 
+static bool may_make_object(const struct expr *expr)
+{
+    return expr_is_literal_address(expr) || expr->kind == EXPR_OPAQUE;
+}
+
+/* A compound literal lasts until the end of the block around it. */
+static bool may_hold(const struct chain_rules *rules, struct stmt *stmt)
+{
+    return !(stmt->kind == STMT_EXPRESSION && stmt_has_expr(stmt, may_make_object)) &&
+           rules->may_hold(rules->context, stmt);
+}
+
 static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed);
 
 /* Another pragma, which stands after `before`, may claim the next statement: no other may join it, and if it is a
- * nest of loops it must stay as it is. */
+ * nest of loops or a block of expressions it must stay as it is. */
 static void find_in_list(struct finder *finder, stmt_list list, size_t before, bool is_in_claimed_nest)
 {
     const struct plan *plan = finder->plan;
@@ -219,13 +232,14 @@ static void find_in_list(struct finder *finder, stmt_list list, size_t before, b
         if (!rules->may_launch(rules->context, first))
             continue;
         bool follows_pragma = has_other_pragma(plan, (struct span){before, first->span.begin});
-        bool may_be_nest = first->kind == STMT_FOR || first->kind == STMT_BLOCK;
-        bool is_claimed = may_be_nest && (follows_pragma || is_in_claimed_nest);
-        if (is_claimed || !rules->may_hold(rules->context, first)) {
+        bool may_be_nest = stmt_is_loop(first) || first->kind == STMT_BLOCK;
+        bool is_claimed =
+            may_be_nest ? follows_pragma || is_in_claimed_nest : is_in_claimed_nest && first->kind == STMT_EXPRESSION;
+        if (is_claimed || !may_hold(rules, first)) {
             find_in(finder, first, is_claimed);
             continue;
         }
-        for (; !follows_pragma && at + 1 < list.count && rules->may_hold(rules->context, list.items[at + 1]) &&
+        for (; !follows_pragma && at + 1 < list.count && may_hold(rules, list.items[at + 1]) &&
                are_adjacent(plan, list.items[at], list.items[at + 1]);
              at++)
             last = rules->may_launch(rules->context, list.items[at + 1]) ? at + 1 : last;

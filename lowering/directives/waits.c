@@ -121,6 +121,17 @@ static bool runs_operands_in_turn(const struct expr *expr)
 
 static void gate_stmt(struct planner *planner, struct stmt *stmt);
 
+/* A gate names its doubted callees, but one whose call is dead code need not exist. */
+static bool may_skip_call(const struct planner *planner, struct expr *expr)
+{
+    if (runs_operands_in_turn(expr) || expr->kind == EXPR_STATEMENT)
+        return survey_of(planner, NULL, expr).doubted.count;
+    FOR_EACH (operand, expr->operands)
+        if (may_skip_call(planner, operand))
+            return true;
+    return false;
+}
+
 /* C may interleave the operands of most operators, as in `f() + clock()`, so those share one gate. */
 static void gate_expr(struct planner *planner, struct expr *expr)
 {
@@ -138,6 +149,7 @@ static void gate_expr(struct planner *planner, struct expr *expr)
     struct survey survey = survey_of(planner, NULL, expr);
     if (!survey.is_loud && !may_launch(&survey))
         return;
+    survey.is_loud |= may_skip_call(planner, expr);
     planner->has_failed |= survey.has_directive || !can_follow_comma(planner->plan, expr);
     add_gate(planner, (struct gate){expr->span, .is_shut = survey.is_loud,
                                     .doubted = survey.is_loud ? (function_list){0} : survey.doubted});

@@ -349,6 +349,9 @@ static const struct callee *prepare(struct plan *plan, const struct function *fu
     struct callee *callee = ARENA_NEW(arena, struct callee, function, .body = clone_stmt(arena, function->body));
     normalize_routine(plan, callee->body);
     take_extents(arena, callee);
+    FOR_EACH (extent, callee->extents)
+        if (!expr_is_pure(arena, extent->value))
+            return NULL;
     if ((has_lanes && !has_small_clauses(arena, callee->body)) || !make_returns_last(arena, callee->body))
         return NULL;
     inline_inside(plan, function, callee->body);

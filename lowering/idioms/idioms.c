@@ -3,6 +3,7 @@
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/analysis/cost.h"
+#include "lowering/analysis/library.h"
 #include "lowering/groups.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
@@ -48,7 +49,9 @@ static int shared_unrolling(struct arena *arena, const struct schedule *schedule
     const struct loop_plan *plan = loop->loop;
     bool is_plain = !plan->gang_dimension && plan->depth == 1 && !stmt_has_loop(arena, loop->body);
     struct cost cost = cost_of_iteration(arena, loop);
-    bool is_light = !cost.library_calls && cost.floating_operations + cost.other_operations <= MOST_OPERATIONS;
+    /* No load moves up past a branch, so more copies of a long one only take registers. */
+    unsigned most = find_statements(arena, loop, STMT_IF).count ? MOST_OPERATIONS / 2 : MOST_OPERATIONS;
+    bool is_light = !cost.library_calls && cost.floating_operations + cost.other_operations <= most;
     bool streams = schedule->is_apart && loop->span.end && cost.bytes_loaded &&
                    !loop_is_shorter_than(arena, loop, 2L * schedule->hardware.warp) &&
                    !effects_of_stmt(arena, loop).has_side_effects;
@@ -58,9 +61,29 @@ static int shared_unrolling(struct arena *arena, const struct schedule *schedule
                : 0;
 }
 
+static bool is_float(const struct type *type)
+{
+    return type->kind == TYPE_FLOATING && type->size == type_float.size;
+}
+
+/* A double has over twice a float's digits, so `(float)sqrt(x)` of a float is exactly `sqrtf(x)`. Host compilers know
+ * that, and a GPU's does not. */
+static bool narrow_square_root(struct expr *expr, void *arena)
+{
+    const struct expr *call = expr->kind == EXPR_CONVERT && is_float(expr->type) ? expr->operands.items[0] : NULL;
+    const char *name = call && expr_callee(call) ? library_name(expr_callee(call)) : NULL;
+    if (!name || strcmp(name, "sqrt") != 0 || call->operands.items[1]->kind != EXPR_CONVERT)
+        return true;
+    struct expr *argument = call->operands.items[1]->operands.items[0];
+    if (is_float(argument->type))
+        *expr = *build_library_call(arena, "sqrtf", &type_float, (expr_list){&argument, 1});
+    return true;
+}
+
 static void choose_for_work_items(struct plan *plan, struct schedule *schedule)
 {
     struct arena *arena = plan->arena;
+    walk_stmt(schedule->body, &(struct visitor){.expr = narrow_square_root, .context = arena});
     stmt_list grouped = {0};
     FOR_EACH_OF (loop, find_statements(arena, whole_schedule(arena, schedule), STMT_FOR)) {
         if (LIST_HAS(grouped, loop))

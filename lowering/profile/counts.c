@@ -42,7 +42,6 @@ static struct expr *mean_trips(struct point *middle, const struct measured_loop 
         return NULL;
     LIST_PUSH_ALL(counter->arena, middle->code->children, trial.code->children);
     middle->known = trial.known;
-    middle->has_peeked |= trial.has_peeked;
     middle->has_followed |= trial.has_followed;
     return trips;
 }
@@ -144,7 +143,6 @@ static void count_loops(struct counter *counter, const struct model *model)
         counts->flags |= !repeating && middle.has_followed ? ACCC_COUNTS_LOADED_ITERATIONS : 0;
         repeating |= own;
     }
-    counts->peeks = middle.has_peeked;
     counts->flags |= excess_of_floats > 0 ? ACCC_COUNTS_SINGLE : 0;
 }
 

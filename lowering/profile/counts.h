@@ -8,7 +8,6 @@
 struct kernel_counts {
     unsigned flags;     /* ACCC_COUNTS_ */
     struct stmt *trips; /* a block that works out the variables that the rest use */
-    bool peeks;         /* it calls accc_peek */
     /* Doubles for the host to evaluate, or null for 0. None can trap. */
     struct expr *iterations, *operations, *accessed_bytes, *moved_bytes, *held_bytes;
 };

@@ -99,7 +99,7 @@ static struct expr *bound_in_row(struct point *outside, struct stmt *code, const
     point_set(&point, rows->iterator,
               point_value(&point, poly_add(algebra, rows->first, poly_multiply(algebra, row, rows->step))));
     struct expr *value = point_express(&point, poly_of_symbol(algebra, bound));
-    outside->has_peeked = outside->has_followed = true;
+    outside->has_followed = true;
     return value ? build_cast(outside->counter->arena, &type_double, value) : NULL;
 }
 
@@ -222,7 +222,7 @@ static struct expr *sampled_mean(struct point *outside, const struct measured_lo
         return NULL;
     append_update(arena, point.code, sum, OPERATOR_ADD, build_binary(arena, OPERATOR_MULTIPLY, weight, trips));
     append_update(arena, point.code, weights, OPERATOR_ADD, weight);
-    outside->has_peeked = outside->has_followed = true;
+    outside->has_followed = true;
     return build_conditional(arena, build_binary(arena, OPERATOR_GREATER, weights, zero),
                              build_binary(arena, OPERATOR_DIVIDE, sum, weights), zero);
 }

@@ -5,6 +5,7 @@
 #include "accc_abi.h"
 #include "frontend/tree/query.h"
 #include "lowering/analysis/effects.h"
+#include "lowering/form/callees.h"
 #include "lowering/oracle/algebra/express.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -67,7 +68,6 @@ static struct expr *declare_peek(struct point *point, struct expr *address, cons
                                 build_integer(arena, &type_unsigned, flags | (type->is_signed ? ACCC_PEEK_SIGNED : 0))};
     struct expr *call = is_real ? build_library_call(arena, "accc_peek_real", &type_double, (expr_list){arguments, 2})
                                 : build_library_call(arena, "accc_peek", &type_long, (expr_list){arguments, 3});
-    point->has_peeked = true;
     point->has_followed |= !(flags & ACCC_PEEK_VARIABLE);
     return counter_declare(point->counter, point->code, "loaded", call);
 }
@@ -213,6 +213,20 @@ static struct poly derived_value(struct point *point, const struct symbol *symbo
     }
 }
 
+/* Symbols share their parts, and each use of one would be written out again. */
+static struct poly named_if_large(struct point *point, struct poly value)
+{
+    enum { MOST_NODES = 40 };
+    struct counter *counter = point->counter;
+    if (point->is_lost || counter->algebra->is_exhausted)
+        return value;
+    struct expr *expr = express_poly(counter->arena, value);
+    if (count_nodes(build_evaluate(counter->arena, expr)) <= MOST_NODES)
+        return value;
+    return point_adopt(point,
+                       counter_declare(counter, point->code, "part", build_cast(counter->arena, &type_long, expr)));
+}
+
 static struct poly work_out(struct point *point, struct symbol *symbol)
 {
     struct counter *counter = point->counter;
@@ -230,7 +244,7 @@ static struct poly work_out(struct point *point, struct symbol *symbol)
     case SYMBOL_ITERATOR:
         return iterator_value(point, symbol);
     default:
-        return derived_value(point, symbol);
+        return named_if_large(point, derived_value(point, symbol));
     }
 }
 

@@ -28,8 +28,8 @@ struct point {
     struct counter *counter;
     struct stmt *code; /* the block that gets the declarations of what is peeked at */
     LIST(struct known_value) known;
-    bool is_lost;                  /* some value cannot be worked out, and all results mean nothing */
-    bool has_peeked, has_followed; /* the second: at more than variables, so that it may fail */
+    bool is_lost;      /* some value cannot be worked out, and all results mean nothing */
+    bool has_followed; /* it has peeked at more than variables, so that it may fail */
 };
 
 /* A polynomial in symbols that express_poly can print for the host. */

@@ -6,6 +6,7 @@
 #include "lowering/directives/constructs.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
+#include "lowering/steps/nest.h"
 
 enum { PART_ALIGNMENT = 64 };
 
@@ -74,8 +75,16 @@ static bool make_division_safe(struct expr *expr, void *context)
     struct expr *divisor = expr->operands.items[1];
     walk_expr(divisor, &(struct visitor){.expr = make_division_safe, .context = arena});
     walk_expr(expr->operands.items[0], &(struct visitor){.expr = make_division_safe, .context = arena});
-    expr->operands.items[1] =
-        build_conditional(arena, clone_expr(arena, divisor), divisor, build_integer(arena, divisor->type, 1));
+    struct expr *is_safe = clone_expr(arena, divisor);
+    if (expr->type->is_signed && expr->type->size <= type_long.size) {
+        int64_t least = INT64_MIN >> (64 - 8 * expr->type->size);
+        struct expr *fits =
+            build_binary(arena, OPERATOR_OR, with_integer(arena, OPERATOR_NOT_EQUAL, divisor, -1),
+                         build_binary(arena, OPERATOR_GREATER, clone_expr(arena, expr->operands.items[0]),
+                                      build_integer(arena, expr->type, least)));
+        is_safe = build_binary(arena, OPERATOR_AND, is_safe, fits);
+    }
+    expr->operands.items[1] = build_conditional(arena, is_safe, divisor, build_integer(arena, divisor->type, 1));
     return false;
 }
 

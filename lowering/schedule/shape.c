@@ -1,5 +1,6 @@
 /* What the runtime is told of a launch. Only num_gangs can change a result; the rest are estimates. */
 #include "accc_abi.h"
+#include "lowering/analysis/contents.h"
 #include "lowering/analysis/cost.h"
 #include "lowering/analysis/library.h"
 #include "lowering/groups.h"
@@ -16,6 +17,8 @@ struct estimator {
     struct effects effects; /* of its body */
     variable_list locals;   /* of the kernel, that the host has worked out */
     expr_list values;       /* of those */
+    /* The kernel may never reach the code, so the host must raise no floating-point exception over it. */
+    bool may_be_unreached;
 };
 
 static bool fold_constants(struct expr *expr, void *arena)
@@ -76,6 +79,8 @@ static struct expr *estimate(struct estimator *estimator, const struct expr *exp
 {
     struct arena *arena = estimator->plan->arena;
     struct expr *view = clone_expr(arena, expr);
+    if (estimator->may_be_unreached && expr_has_floating(view))
+        return NULL;
     FOR_EACH_OF (variable, effects_of_expr(arena, expr).used) {
         if (!LIST_HAS(estimator->effects.declared, variable))
             continue;
@@ -164,11 +169,13 @@ static void estimate_loops(struct estimator *estimator)
             schedule->trips[dimension] = estimate_trips(estimator, grid_loops(arena, group.items[0], dimension));
         schedule->has_exact_trips =
             schedule->grid_rank && host_knows(estimator->plan, estimator->kernel, schedule, group_trips(arena, group));
+        estimator->may_be_unreached = true;
         if (!may_loop(arena, schedule->body, 0))
             schedule->work = estimate_work(estimator, group.items[group.count - 1]);
     }
     if (!schedule->hardware.has_work_items || schedule->grid_rank)
         return;
+    estimator->may_be_unreached = true;
     FOR_EACH_OF (loop, find_outer_loops(arena, schedule->body, loop_uses_lanes)) {
         struct expr *trips = estimate_trips(estimator, group_loops(arena, loop));
         schedule->trips[1] = trips && loop_at ? build_binary(arena, OPERATOR_MAX, schedule->trips[1], trips) : trips;
@@ -197,6 +204,7 @@ void estimate_shape(struct plan *plan, struct kernel *kernel)
         if (!schedule->has_gangs)
             schedule->gangs[0] = build_integer(plan->arena, &type_long, 1);
         if (schedule->stages) {
+            estimator.may_be_unreached = false;
             struct expr *lanes = estimate(&estimator, schedule->vector_length, 0);
             schedule->vector_length =
                 lanes ? lanes : build_integer(plan->arena, &type_int, schedule->hardware.block_lanes);

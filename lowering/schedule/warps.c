@@ -3,6 +3,7 @@
  * a sparse matrix, each work-group looks at its rows and divides itself into gangs to suit them. */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
+#include "lowering/form/moving.h"
 #include "lowering/groups.h"
 #include "lowering/oracle/uniform.h"
 #include "lowering/passes.h"
@@ -10,7 +11,7 @@
 #include "lowering/schedule/host_value.h"
 #include "lowering/schedule/lane_calls.h"
 
-/* All a work-group's warps must see the same lengths, and a store of a floating number changes none. */
+/* A length is read before its iteration runs, and all a work-group's warps must see the same ones. */
 static bool leaves_lengths_alone(struct arena *arena, const struct schedule *schedule, const struct stmt *body,
                                  const struct expr *length)
 {
@@ -20,10 +21,10 @@ static bool leaves_lengths_alone(struct arena *arena, const struct schedule *sch
     FOR_EACH (variable, used)
         is_apart &= type_is_integer(variable->type) ||
                     (!LIST_HAS(effects.written, variable) && !LIST_HAS(effects.declared, variable));
-    FOR_EACH_OF (store, find_stores(arena, body))
-        if (!is_apart && store->type->kind != TYPE_FLOATING)
-            return false;
-    return true;
+    if (is_apart)
+        return true;
+    struct changes changes = changes_of(arena, body);
+    return is_unchanged_by(&changes, length);
 }
 
 /* Whether every run of `stmt` comes to the loop. */

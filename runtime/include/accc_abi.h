@@ -464,9 +464,10 @@ void accc_count_launch(const struct accc_counts *counts);
 
 enum { ACCC_PEEK_SIGNED = 1, ACCC_PEEK_VARIABLE = 2 /* the host's own copy will do if no other can be had */ };
 
-/* Before that call, for loop bounds in memory: the integer or pointer that the kernel will find at a host or device
- * address. Any address is safe. One that cannot be read gives 0, and the counts are then marked as unknown. */
+/* Comes before the counts are worked out. No floating-point exception counts until they have been given. */
 void accc_peek_begin(struct accc_region *region, const struct accc_module *module);
+/* For loop bounds in memory: the integer or pointer that the kernel will find at a host or device address. Any address
+ * is safe. One that cannot be read gives 0, and the counts are then marked as unknown. */
 long accc_peek(unsigned long address, unsigned bytes, unsigned flags);
 double accc_peek_real(unsigned long address, unsigned bytes);
 /* The host address of the module's only global of that name, or 0. */

@@ -50,8 +50,7 @@ void host_print_counts(struct printer *printer, const struct kernel *kernel)
     size_t scope = print_enter_scope(printer);
     PRINT(printer, "if (__builtin_expect(accc_wants_counts, 0)) {");
     PRINT(printer, "struct accc_counts __acc_counts;");
-    if (counts->peeks)
-        PRINT(printer, "accc_peek_begin(&__acc_region_%d, &__acc_module);", kernel->region->construct->number);
+    PRINT(printer, "accc_peek_begin(&__acc_region_%d, &__acc_module);", kernel->region->construct->number);
     FOR_EACH (stmt, counts->trips->children)
         print_stmt(printer, stmt);
     PRINT(printer, "__acc_counts.line = %d;", kernel_line(printer->plan, kernel));

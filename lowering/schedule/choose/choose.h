@@ -54,6 +54,10 @@ void report_no_lanes(struct plan *plan, struct schedule *schedule, const struct 
 
 /* For a group other than a kernel's nest: whether work-items are better spent on it than on the loops inside it. */
 bool spreads_over_work_items(const struct nest *group);
+/* The strides of the accesses in `part`, a loop of the body, as the nest's innermost loop steps. */
+struct strides strides_across(const struct nest *nest, const struct stmt *part);
+/* Whether a clause fixes the number of its gangs or lanes. The user may then count on the order of iterations. */
+bool has_binding_size(const struct nest *nest);
 /* The layouts that may suit a nest, with a bit for each. Sets the flags by which libacc chooses among them. */
 unsigned choose_layouts(struct nest *nest);
 void choose_relay(struct nest *nest);

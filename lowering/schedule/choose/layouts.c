@@ -7,7 +7,6 @@
 #include "lowering/regions/parallelism.h"
 #include "lowering/schedule/lane_calls.h"
 #include "runtime/include/accc_abi.h"
-#include <stdlib.h>
 
 enum {
     UNROLLED_TRIPS = 8,
@@ -86,8 +85,7 @@ static bool is_worth_sharing(const struct nest *nest, const struct stmt *loop)
     return !loop_is_shorter_than(arena, loop, UNROLLED_TRIPS) || find_statements(arena, loop, STMT_ATOMIC).count;
 }
 
-/* The strides of a part of the nest's body. */
-static struct strides strides_across(const struct nest *nest, const struct stmt *part)
+struct strides strides_across(const struct nest *nest, const struct stmt *part)
 {
     struct arena *arena = nest->plan->arena;
     struct strides all = cost_strides(arena, nest_loop(nest, 0));
@@ -153,16 +151,14 @@ static unsigned direction_in(const struct nest *nest, const struct stmt *loop)
 /* A warp reads along one row, or a few lanes read a whole line across several. */
 void choose_relay(struct nest *nest)
 {
-    static struct geometry along = {{7, 32}, {1, 8}}, across = {{8, 28}, {1, 8}}, across_floats = {{16, 14}, {1, 8}};
+    static const struct geometry along = {{7, 32}, {1, 8}}, across = {{8, 28}, {1, 8}},
+                                 across_floats = {{16, 14}, {1, 8}};
     struct stmt *loop = loop_to_relay(nest);
     unsigned direction = direction_in(nest, loop);
     bool has_floats = cost_of_iteration(nest->plan->arena, loop).excess_of_floats > 0;
     const struct geometry *geometry = direction != ACCC_KERNEL_COLUMNS ? &along : has_floats ? &across_floats : &across;
-    if (getenv("XR"))
-        across = across_floats;
     nest->schedule->flags = (nest->schedule->flags & ~(unsigned)(ACCC_KERNEL_ROWS | ACCC_KERNEL_COLUMNS)) | direction;
-    step_apply(nest, (struct step){STEP_RELAY, loop, .geometry = geometry,
-                                   .size = getenv("XB") ? atoi(getenv("XB")) : RELAYED_BYTES,
+    step_apply(nest, (struct step){STEP_RELAY, loop, .geometry = geometry, .size = RELAYED_BYTES,
                                    .is_aligned = direction == ACCC_KERNEL_COLUMNS});
 }
 
@@ -187,11 +183,18 @@ static bool callees_compute(const struct nest *nest)
     return true;
 }
 
+bool has_binding_size(const struct nest *nest)
+{
+    const struct hardware *hardware = &nest->schedule->hardware;
+    return binding_size(nest->plan, nest->kernel, hardware, CLAUSE_NUM_GANGS, 0) ||
+           binding_size(nest->plan, nest->kernel, hardware, CLAUSE_VECTOR_LENGTH, 0);
+}
+
 unsigned choose_layouts(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
     unsigned deferring = find_statements(arena, nest->body, STMT_ATOMIC).count ? 1U << LAYOUT_DEFERRING : 0;
-    bool is_literal = nest->plan->options->obeys_tuning || nest->kernel->is_fallback;
+    bool is_literal = nest->plan->options->obeys_tuning || nest->kernel->is_fallback || has_binding_size(nest);
     if (is_literal || code_calls_lane_routine(arena, nest->body)) {
         if (spreads_over_work_items(nest))
             return 1U << LAYOUT_GRID | deferring;

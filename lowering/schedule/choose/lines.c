@@ -3,7 +3,6 @@
 
 #include "lowering/regions/parallelism.h"
 #include "runtime/include/accc_abi.h"
-#include <stdlib.h>
 
 enum { FEWEST_LINES = 8, SHORTEST_ROW = 128, MOST_TRIED = 4 };
 
@@ -38,7 +37,8 @@ static void rotate(struct nest *nest, struct stmt *loop)
 void choose_lines(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
-    if (!nest->schedule->hardware.warp_line || !nest->body || nest->strips.count || nest->is_grid || getenv("XNR"))
+    if (!nest->schedule->hardware.warp_line || !nest->body || nest->strips.count || nest->is_grid ||
+        has_binding_size(nest))
         return;
     if (nest->wanted == LAYOUT_TEAMS || nest->wanted == LAYOUT_PIECES) {
         FOR_EACH_OF (loop, find_outer_loops(arena, nest->body, loop_is_parallel))

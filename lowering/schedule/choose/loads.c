@@ -5,7 +5,8 @@
 
 enum { FETCHES_IN_FLIGHT = 48, FARTHEST_FETCH = 8, MOST_FETCHING_LOOPS = 8 };
 
-/* A loop that only loads and computes is unrolled instead, which lets its loads overlap. */
+/* A loop that only loads and computes is unrolled instead, which lets its loads overlap. What all work-items
+ * load is in the cache. */
 stmt_list loops_that_wait(const struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
@@ -16,7 +17,10 @@ stmt_list loops_that_wait(const struct nest *nest)
         struct cost cost = cost_of_iteration(arena, loop);
         bool is_plain =
             !effects_of_stmt(arena, loop).writes_memory && !find_stores(arena, loop).count && !cost.library_calls;
-        if (!is_plain && find_accesses(arena, loop->body).count && loops.count < MOST_FETCHING_LOOPS)
+        if (is_plain || loops.count == MOST_FETCHING_LOOPS)
+            continue;
+        struct strides strides = strides_across(nest, loop);
+        if (strides.unit + strides.strided)
             LIST_PUSH(arena, loops, loop);
     }
     return loops;

@@ -1,6 +1,5 @@
 /* The order in which the cost models have their say, and those that shape the nest itself. */
 #include "lowering/schedule/choose/choose.h"
-#include <stdlib.h>
 
 enum { SHORT_LOOP = 8, MOST_KEPT = 16 };
 
@@ -182,8 +181,7 @@ void choose_steps(struct nest *nest, hint_list hints)
     }
     /* Staging does more for loads, and nothing for stores. */
     if (chooser.hardware->local_bytes &&
-        (choose_transposing(&chooser, true) || (!getenv("XNS") && choose_staging(&chooser)) ||
-         choose_transposing(&chooser, false)))
+        (choose_transposing(&chooser, true) || choose_staging(&chooser) || choose_transposing(&chooser, false)))
         return;
     if (choose_dot_tiles(&chooser) || choose_jam(&chooser) || choose_interleaving(&chooser))
         return;

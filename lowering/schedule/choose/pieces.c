@@ -2,6 +2,7 @@
  * around it is light. The host tests the first two at each launch. */
 #include "lowering/schedule/choose/choose.h"
 
+#include "lowering/analysis/contents.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/schedule/host_value.h"
 #include "lowering/vector/vector.h"
@@ -35,7 +36,8 @@ static struct step spread_step(struct nest *nest, struct stmt *loop, int shortes
     struct expr *arguments[] = {trips_on_host(nest, nest->loops), trips_on_host(nest, (stmt_list){&loop, 1}),
                                 build_integer(arena, &type_unsigned_long, shortest),
                                 build_integer(arena, &type_unsigned_long, MOST_SPREAD_ROWS)};
-    if (arguments[0] && arguments[1])
+    /* The kernel may never reach the inner loop. */
+    if (arguments[0] && arguments[1] && !expr_has_floating(arguments[1]))
         step.length =
             build_library_call(arena, "__acc_count_halvings", &type_int, (expr_list){arguments, COUNT_OF(arguments)});
     return step;

@@ -33,7 +33,7 @@ bool choose_refills(const struct chooser *chooser)
 {
     struct nest *nest = chooser->nest;
     struct stmt *walk = NULL;
-    if (!chooser->hardware->has_work_items || nest->loops.count > 1 ||
+    if (!chooser->hardware->has_work_items || nest->loops.count > 1 || has_binding_size(nest) ||
         loop_is_shorter_than(chooser->arena, nest_loop(nest, 0), 2L * FILLING_WORK_ITEMS))
         return false;
     FOR_EACH (child, nest->body->children) {

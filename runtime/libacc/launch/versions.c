@@ -6,7 +6,6 @@
 #include "runtime/libacc/managed/arena.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 enum {
     WARP = 32,
@@ -113,20 +112,7 @@ static struct accc_shape best_of(const struct versions *versions)
         plain = versions->pieces ? versions->pieces : versions->relay;
     if (!versions->device->resident_lanes)
         return *plain;
-#ifndef NOX
-    {
-        const char *x = getenv("XL");
-        if (x && *x == 'r') {
-            if (versions->relay)
-                return with_lanes(versions->relay, GROUP, 0);
-        } else if (x && atoi(x) == 1)
-            return *plain;
-        else if (x && versions->teams)
-            return with_lanes(versions->teams, atoi(x), 0);
-    }
-#endif
-    if (versions->fetching && !getenv("XNF") &&
-        items_of(versions->fetching) <= (long)versions->device->resident_lanes / 8)
+    if (versions->fetching && items_of(versions->fetching) <= (long)versions->device->resident_lanes / 8)
         plain = versions->fetching;
     if (relay_pays(versions))
         return with_lanes(versions->relay, GROUP, 0);

@@ -12,6 +12,8 @@
 #include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/managed/pages.h"
 
+#include <errno.h>
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +40,9 @@ static _Thread_local struct {
     struct page *pages; /* null before the launch's first peek */
     unsigned read_count, sample_limit;
     bool has_failed;
+    /* The program's own. It may never make the divisions that the counts do. */
+    fenv_t environment;
+    int error;
 } peeks;
 
 void peeks_allow(void)
@@ -47,6 +52,8 @@ void peeks_allow(void)
 
 void accc_peek_begin(struct accc_region *region, const struct accc_module *module)
 {
+    peeks.error = errno;
+    feholdexcept(&peeks.environment);
     peeks.module = module;
     peeks.construct = region_directive(region);
 }
@@ -55,6 +62,8 @@ bool peeks_end(void)
 {
     bool has_failed = peeks.has_failed;
     free(peeks.pages);
+    fesetenv(&peeks.environment);
+    errno = peeks.error;
     memset(&peeks, 0, sizeof peeks);
     return !has_failed;
 }

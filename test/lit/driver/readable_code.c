@@ -25,6 +25,7 @@
 // KERNEL: long __acc_{{.*}}u_rows - 1{{.*}}
 // KERNEL-NEXT: long __acc_{{.*}}u_columns - 1{{.*}}
 // KERNEL-NOT: u_{{rows|columns}} - 1
+// KERNEL: {{^[}]}}
 void smooth(int rows, int columns, double (*restrict to)[4096], double (*restrict from)[4096])
 {
 #pragma acc parallel loop collapse(2) present(to[0:rows], from[0:rows])

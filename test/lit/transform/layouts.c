@@ -114,6 +114,38 @@ static void nearest(int n, int m)
     }
 }
 
+/* The row's length cannot be read before the iteration has begun. */
+static void moved_first(int n, int m)
+{
+    float *places = malloc((n + 1) * sizeof *places);
+    for (int i = 0; i < n; i++)
+        places[i] = 1e9F;
+#pragma acc parallel loop present(a, y, starts) copy(places[0:n])
+    for (int i = 0; i < n; i++) {
+        places[i] = i % 3 && n > 2 ? 2 : 0;
+        unsigned sum = 0;
+#pragma acc loop reduction(+:sum)
+        for (int j = 0; j < starts[(int)places[i]]; j++)
+            sum += a[i * m + j];
+        y[i] += sum;
+    }
+    free(places);
+}
+
+// CHECK-LABEL: one_by_one:
+// CHECK-NOT: {{for when|lined up}}
+static void one_by_one(int n)
+{
+    unsigned next = 0;
+#pragma acc parallel loop num_gangs(1) vector_length(1) present(y) copy(next)
+    for (int i = 1; i < n; i++) {
+        unsigned ticket;
+#pragma acc atomic capture
+        ticket = next++;
+        y[i] += ticket;
+    }
+}
+
 static void run(int n, int m)
 {
     for (unsigned at = 0; at < 3U * n * m + n + 64; at++) {
@@ -128,7 +160,9 @@ static void run(int n, int m)
         hash = down_columns(n, m);
         in_order(n, m);
         sparse_rows(n, m);
+        moved_first(n, m);
         nearest(n, m);
+        one_by_one(n);
         recurrences(n, m);
     }
     for (int at = 0; at < size; at++)

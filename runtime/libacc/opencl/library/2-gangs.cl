@@ -61,17 +61,21 @@ static inline uint acc_batch(ulong trips, ulong warps)
     return 1u << clamp((int)clz(warps) - (int)clz(trips), 0, 5);
 }
 
-/* A lane should take several steps, since each team has to combine its lanes' results. */
+/* A lane should take several steps, since each team has to combine its lanes' results. A warp waits for its longest
+ * row, so that decides where lengths are uneven. */
 static inline uint acc_fit_team(ulong length, uint batch)
 {
-    uint total = min(length, 1UL << 20);
+    uint total = min(length, 1UL << 20), longest = total;
     _Pragma("unroll") for (uint step = 16; step; step /= 2)
     {
         uint other;
         asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(total), "r"(step));
         total += other;
+        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(longest), "r"(step));
+        longest = max(longest, other);
     }
-    return max(1u << min(31 - clz(total / 32 / 4 | 1), 5u), 32u >> (31 - clz(batch)));
+    uint typical = max(total / 32, longest * 3 / 4);
+    return max(1u << min(31 - clz(typical / 4 | 1), 5u), 32u >> (31 - clz(batch)));
 }
 
 #else

@@ -3,24 +3,37 @@
 
 #if defined(ACC_NVIDIA)
 
-static inline bool acc_is_private(void *at)
-{
-    uint answer;
-    asm("{ .reg .pred p; isspacep.local p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"((ulong)at));
-    return answer;
-}
+#define ACC_DEFINE_SPACE_TEST(name, space)                                                                          \
+    static inline bool name(void *at)                                                                               \
+    {                                                                                                               \
+        uint answer;                                                                                                \
+        asm("{ .reg .pred p; isspacep." space " p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"((ulong)at)); \
+        return answer;                                                                                              \
+    }
 
-#define ACC_DEFINE_FETCH(name, type, op, instruction, letter)                                                          \
-    static inline type acc_fetch_##name##_##type(void *at, type operand)                                               \
-    {                                                                                                                  \
-        type old;                                                                                                      \
-        if (acc_is_private(at)) {                                                                                      \
-            old = *(type *)at;                                                                                         \
-            *(type *)at = old op operand;                                                                              \
-        } else {                                                                                                       \
-            asm volatile(instruction " %0, [%1], %2;" : "=" letter(old) : "l"((ulong)at), letter(operand) : "memory"); \
-        }                                                                                                              \
-        return old;                                                                                                    \
+ACC_DEFINE_SPACE_TEST(acc_is_private, "local")
+ACC_DEFINE_SPACE_TEST(acc_is_global, "global")
+
+/* A work-item waits for an instruction on a generic address to finish, even if it has no use for the old value. */
+#define ACC_DEFINE_FETCH(name, type, op, instruction, letter)                                               \
+    static inline type acc_fetch_##name##_##type(void *at, type operand)                                    \
+    {                                                                                                       \
+        type old;                                                                                           \
+        if (acc_is_global(at)) {                                                                            \
+            asm volatile("{ .reg .u64 g; cvta.to.global.u64 g, %1; atom.global." instruction " %0, [g], %2; }" \
+                         : "=" letter(old)                                                                  \
+                         : "l"((ulong)at), letter(operand)                                                  \
+                         : "memory");                                                                       \
+        } else if (acc_is_private(at)) {                                                                    \
+            old = *(type *)at;                                                                              \
+            *(type *)at = old op operand;                                                                   \
+        } else {                                                                                            \
+            asm volatile("atom." instruction " %0, [%1], %2;"                                               \
+                         : "=" letter(old)                                                                  \
+                         : "l"((ulong)at), letter(operand)                                                  \
+                         : "memory");                                                                       \
+        }                                                                                                   \
+        return old;                                                                                         \
     }
 
 #define ACC_DEFINE_SWAP(type, instruction, letter)                                    \
@@ -41,16 +54,16 @@ static inline bool acc_is_private(void *at)
 
 ACC_DEFINE_SWAP(uint, "atom.cas.b32", "r")
 ACC_DEFINE_SWAP(ulong, "atom.cas.b64", "l")
-ACC_DEFINE_FETCH(add, uint, +, "atom.add.u32", "r")
-ACC_DEFINE_FETCH(and, uint, &, "atom.and.b32", "r")
-ACC_DEFINE_FETCH(or, uint, |, "atom.or.b32", "r")
-ACC_DEFINE_FETCH(xor, uint, ^, "atom.xor.b32", "r")
-ACC_DEFINE_FETCH(add, ulong, +, "atom.add.u64", "l")
-ACC_DEFINE_FETCH(and, ulong, &, "atom.and.b64", "l")
-ACC_DEFINE_FETCH(or, ulong, |, "atom.or.b64", "l")
-ACC_DEFINE_FETCH(xor, ulong, ^, "atom.xor.b64", "l")
-ACC_DEFINE_FETCH(add_flushing, float, +, "atom.add.f32", "f")
-ACC_DEFINE_FETCH(add, double, +, "atom.add.f64", "d")
+ACC_DEFINE_FETCH(add, uint, +, "add.u32", "r")
+ACC_DEFINE_FETCH(and, uint, &, "and.b32", "r")
+ACC_DEFINE_FETCH(or, uint, |, "or.b32", "r")
+ACC_DEFINE_FETCH(xor, uint, ^, "xor.b32", "r")
+ACC_DEFINE_FETCH(add, ulong, +, "add.u64", "l")
+ACC_DEFINE_FETCH(and, ulong, &, "and.b64", "l")
+ACC_DEFINE_FETCH(or, ulong, |, "or.b64", "l")
+ACC_DEFINE_FETCH(xor, ulong, ^, "xor.b64", "l")
+ACC_DEFINE_FETCH(add_flushing, float, +, "add.f32", "f")
+ACC_DEFINE_FETCH(add, double, +, "add.f64", "d")
 
 /* The instruction flushes subnormal operands and results to zero. That changes nothing beside an operand of 2^-100 or
  * more: a subnormal is under half of its last place, and no difference from it is subnormal. */

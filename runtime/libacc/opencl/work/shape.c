@@ -2,7 +2,6 @@
  * They do when each has scratch memory or a partial result to combine, and a few for each compute unit then stride
  * over the loops. */
 #include "runtime/libacc/opencl/work/shape.h"
-#include <stdlib.h>
 
 #include "runtime/libacc/opencl/work/blocks.h"
 
@@ -140,7 +139,7 @@ static size_t worthwhile_gangs(const struct request *request, size_t lanes, size
     /* A kernel with many registers runs only some of these at once. Three times as many make whole waves at nearly
      * every occupancy, and balance uneven work. */
     if (needed >= LONG_STRIDE_STEPS * gangs || (request->flags & ACCC_KERNEL_UNEVEN))
-        gangs *= getenv("XW") ? (size_t)atoi(getenv("XW")) : 3;
+        gangs *= 3;
     if (request->partial_bytes)
         gangs = smaller(gangs, larger(COMBINED_BYTES / request->partial_bytes, request->limits->compute_units));
     return smaller(gangs, gangs_that_fit(request, lanes));

@@ -1,0 +1,4 @@
+int successor(int x)
+{
+    return x + 1;
+}

@@ -10,7 +10,6 @@
 #include "lowering/steps/tables.h"
 #include "runtime/include/accc_abi.h"
 #include "support/hash.h"
-#include <stdlib.h>
 
 enum { SHORT_ROW = 64, ALL_DIMENSIONS = 4 };
 
@@ -223,7 +222,7 @@ static void schedule_nest(struct scheduler scheduler, hint_list hints)
         choose_lines(&nest);
         /* Work-items that move their rows together wait for memory only once in a chunk. */
         if (scheduler.layouts && nest.schedule->stages && nest.schedule->row_lanes == nest.schedule->hardware.warp &&
-            nest.loops.count == 1 && !getenv("XF"))
+            nest.loops.count == 1)
             *scheduler.layouts &= ~(1U << LAYOUT_FETCHING);
     }
     share_group(scheduler, &nest, 1, shared_depth(&nest, 1));

@@ -3,13 +3,22 @@
  * a sparse matrix, each work-group looks at its rows and divides itself into gangs to suit them. */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
-#include "lowering/form/moving.h"
 #include "lowering/groups.h"
+#include "lowering/oracle/aliasing/aliasing.h"
 #include "lowering/oracle/uniform.h"
 #include "lowering/passes.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 #include "lowering/schedule/lane_calls.h"
+
+/* C allows no store of a floating number to change the integers that bound a loop. */
+static bool may_change(const struct expr *store, const struct expr *load)
+{
+    bool is_integer = load->type->kind == TYPE_INTEGER && load->type->size > 1;
+    if (store->type->kind == TYPE_FLOATING && is_integer)
+        return lvalue_may_be_punned(store) || lvalue_may_be_punned(load);
+    return !aliasing_types_are_apart(load, store);
+}
 
 /* A length is read before its iteration runs, and all a work-group's warps must see the same ones. */
 static bool leaves_lengths_alone(struct arena *arena, const struct schedule *schedule, const struct stmt *body,
@@ -21,10 +30,11 @@ static bool leaves_lengths_alone(struct arena *arena, const struct schedule *sch
     FOR_EACH (variable, used)
         is_apart &= type_is_integer(variable->type) ||
                     (!LIST_HAS(effects.written, variable) && !LIST_HAS(effects.declared, variable));
-    if (is_apart)
-        return true;
-    struct changes changes = changes_of(arena, body);
-    return is_unchanged_by(&changes, length);
+    FOR_EACH_OF (store, is_apart ? (expr_list){0} : find_stores(arena, body))
+        FOR_EACH_OF (load, find_accesses(arena, build_evaluate(arena, clone_expr(arena, length))))
+            if (may_change(store, load))
+                return false;
+    return true;
 }
 
 /* Whether every run of `stmt` comes to the loop. */

@@ -6,6 +6,7 @@
 // RUN: %if oclgrind %{ %{simulate} --build-options -cl-opt-disable %t.opencl simulated 2>&1 | diff %t.simulated - %}
 // RUN: %accc -ta=opencl -O2 -Minfo -fsyntax-only %s 2>&1 | FileCheck %s
 // RUN: %accc -ta=opencl -O2 -Minfo -gpu=literal -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=LITERAL
+// RUN: %accc -ta=opencl -O2 -dump=schedule -fsyntax-only %s | FileCheck %s --check-prefix=DUMP
 // Where the best loop for the lanes depends on sizes, a nest has a version for each, and all give the same results.
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,6 +112,28 @@ static void nearest(int n, int m)
             best = distance < best ? distance : best;
         }
         y[i] += best;
+    }
+}
+
+struct matrix {
+    int *starts;
+    unsigned *values;
+};
+
+// DUMP-LABEL: kernel in_struct_{{[0-9_]+}} on cpu
+// DUMP: each work-group divides itself into gangs
+// DUMP-LABEL: kernel moved_first_{{[0-9_]+}} on cpu
+// DUMP-NOT: divides itself
+// DUMP-LABEL: kernel one_by_one_{{[0-9_]+}} on cpu
+void in_struct(int n, const struct matrix *matrix, float *sums)
+{
+#pragma acc parallel loop present(matrix[0:1], sums)
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+#pragma acc loop reduction(+:sum)
+        for (int k = matrix->starts[i]; k < matrix->starts[i + 1]; k++)
+            sum += matrix->values[k];
+        sums[i] = sum;
     }
 }
 

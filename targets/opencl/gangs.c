@@ -70,7 +70,13 @@ static void open_teams(struct printer *printer, const struct stmt *loop, struct 
     PRINT(printer, "ACC_START_ITERATION(%d, %s, %s);", loop->loop->has_like_teams, at, end);
 }
 
-/* The work-group takes a batch of iterations, samples the lengths of their lanes' loops, and forms teams for them. */
+static void need_slots(struct printer *printer, uint64_t bytes)
+{
+    struct opencl_function *current = opencl_current(printer);
+    current->slot_bytes = bytes > current->slot_bytes ? bytes : current->slot_bytes;
+}
+
+/* The work-group takes a batch of iterations, looks at the lengths of their inner loops, and forms teams for them. */
 static int open_fitted_teams(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
 {
     size_t count = (size_t)loop->loop->depth;
@@ -84,11 +90,13 @@ static int open_fitted_teams(struct printer *printer, const struct stmt *loop, s
     PRINT(printer, "ulong %s;\n{", length);
     size_t scope = print_enter_scope(printer);
     loops->counter = &type_unsigned_long;
-    print_indices(printer, loops, count, FORMAT("(%s + (uint)get_local_id(0) %% 32 * %s / 32)", first, size));
+    print_indices(printer, loops, count,
+                  FORMAT("(%s + (acc_group_lane * %s >> (31 - clz(acc_group_lanes))))", first, size));
     PRINT(printer, "%s = %s;\n}", length,
           print_expr(printer, group_row(loop)->body->children.items[0]->value, PRECEDENCE_ASSIGN));
     print_leave_scope(printer, scope);
-    PRINT(printer, "ACC_JOIN_TEAM(acc_fit_team(%s, %s));", length, batch);
+    need_slots(printer, type_long.size);
+    PRINT(printer, "ACC_JOIN_TEAM(acc_fit_team(%s, %s, acc_slots));", length, batch);
     open_teams(printer, loop, loops, FORMAT("%s + min(acc_group_lane >> (31 - clz(acc_lanes)), %s)", first, size),
                FORMAT("(%s + %s)", first, size), "(acc_group_lanes >> (31 - clz(acc_lanes)))");
     return 2;
@@ -130,12 +138,6 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
     open_strided(printer, loops, count, plan->uses_lanes ? FORMAT("min(%s + acc_lane, %s)", first, end) : first, end,
                  plan->uses_lanes ? "acc_lanes" : "1");
     return plan->chunk ? 3 : 2;
-}
-
-static void need_slots(struct printer *printer, uint64_t bytes)
-{
-    struct opencl_function *current = opencl_current(printer);
-    current->slot_bytes = bytes > current->slot_bytes ? bytes : current->slot_bytes;
 }
 
 /* After a grid's loop come only its reductions, which take no harm from a lane that has stopped. */

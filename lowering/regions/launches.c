@@ -165,7 +165,7 @@ void merge_nests(struct plan *plan, struct region *region, piece_list *pieces)
         FOR_EACH (child, block->children) {
             struct stmt *last = kept.count ? kept.items[kept.count - 1] : NULL;
             size_t own = plain_nest_at(*pieces, child);
-            struct stmt *both = own < pieces->count && plain_nest_at(*pieces, last) < pieces->count
+            struct stmt *both = last && own < pieces->count && plain_nest_at(*pieces, last) < pieces->count
                                     ? fused(plan, region, last, child)
                                     : NULL;
             if (!both) {

@@ -212,11 +212,12 @@ static void drop_after(struct arena *arena, struct stmt *stmt, const struct stmt
 static struct stmt *add_body(const struct relay *relay, struct stmt *block, const struct expr *row, bool is_whole)
 {
     struct arena *arena = relay->arena;
-    struct stmt *copy = clone_code(arena, relay->nest->body), *place = NULL;
-    stmt_list loops = find_statements(arena, copy, STMT_FOR);
-    FOR_EACH_OF (original, find_statements(arena, relay->nest->body, STMT_FOR))
-        if (original == relay->layout.loop)
-            place = loops.items[original_at];
+    struct stmt *copy = clone_code(arena, relay->nest->body);
+    stmt_list loops = find_statements(arena, relay->nest->body, STMT_FOR);
+    size_t at = 0;
+    while (loops.items[at] != relay->layout.loop)
+        at++;
+    struct stmt *place = find_statements(arena, copy, STMT_FOR).items[at];
     *place = *build_block(arena);
     if (!is_whole)
         drop_after(arena, copy, place);

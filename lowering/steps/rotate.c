@@ -44,8 +44,9 @@ static struct expr *stored_element(struct nest *nest, const struct step *step)
         return NULL;
     struct expr *element = oracle_spell(oracle, step->access, nest->body);
     /* Finding the place must be harmless, and then a wrong one is only slow. */
-    bool is_safe = element && (!place_is_fragile(arena, element) ||
-                               (!oracle->repeated && !oracle->assumption && store->context == oracle_visit(oracle, body)->context));
+    bool is_safe =
+        element && (!place_is_fragile(arena, element) || (!oracle->repeated && !oracle->assumption &&
+                                                          store->context == oracle_visit(oracle, body)->context));
     FOR_EACH_OF (inner, is_safe ? find_accesses(arena, build_evaluate(arena, element)) : (expr_list){0})
         is_safe &= inner == element || !expr_uses(inner, index);
     return is_safe && !variables_meet(effects_of_expr(arena, element).used, effects_of_stmt(arena, body).declared)

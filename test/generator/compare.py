@@ -187,7 +187,7 @@ class Batch:
 
     def note_steps(self, dump: str) -> None:
         steps = ("collapse|reorder|interchange|fuse|reschedule|split|jam|keep|stream|prefetch|stage|transpose|defer|"
-                 "spread|share")
+                 "free|fetch|hold|unroll|select|relay|refill|rotate|spread|share")
         self.tally.update(("steps refused" if refusal else "steps taken", step)
                           for refusal, step in re.findall(rf"(?m)^    (refused: )?({steps})\b", dump))
         self.tally.update(("SIMD lanes", why or "given") for why in re.findall(r"at a time|no SIMD lanes: (.*)", dump))

@@ -10,6 +10,7 @@ static int a[N];
 
 int main(int count, char **words)
 {
+    (void)words;
     int first = -1, last = -1, never = -1, some = -1, narrow = -1, moving = -1, n = N - count;
 #pragma acc parallel loop copy(a, first, last, never)
     // CHECK: [[#@LINE+1]], Loop is parallelizable

@@ -20,15 +20,15 @@ static inline void acc_no_simd(void)
 }
 #endif
 
-/* acc_mask has a bit for each of the gang's lanes in this warp. If acc_is_whole, all the warp's lanes meet together, which
- * takes far fewer instructions. */
+/* acc_mask has a bit for each of the gang's lanes in this warp. If acc_is_whole, all the warp's lanes meet together,
+ * which takes far fewer instructions. */
 #define ACC_GROUP_GANGS                                                                                \
     enum { acc_is_warp = 0 };                                                                          \
     const uint acc_lanes = get_local_size(0) * get_local_size(1) * get_local_size(2);                  \
     const uint acc_lane =                                                                              \
         get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)); \
-    const uint acc_group_lanes = acc_lanes, acc_group_lane = acc_lane; \
-    const bool acc_is_whole = acc_lanes >= 32; \
+    const uint acc_group_lanes = acc_lanes, acc_group_lane = acc_lane;                                 \
+    const bool acc_is_whole = acc_lanes >= 32;                                                         \
     const uint acc_mask = acc_lanes < 32 ? (1u << acc_lanes) - 1 : ~0u;                                \
     const ulong acc_gang =                                                                             \
         get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)); \
@@ -37,25 +37,25 @@ static inline void acc_no_simd(void)
 #define __acc_lane acc_lane
 #define __acc_gangs acc_gangs
 
-/* Inside a loop whose gangs are teams, acc_lanes and the like describe the team. A work-group holds one in each row, and
- * has only one row unless it has warps. */
+/* Inside a loop whose gangs are teams, acc_lanes and the like describe the team. A work-group holds one in each row,
+ * and has only one row unless it has warps. */
 #define ACC_TEAM (acc_gang * get_local_size(1) + get_local_id(1))
 #define ACC_TEAMS (acc_gangs * get_local_size(1))
 
 #ifdef ACC_NVIDIA
 
-#define ACC_JOIN_TEAM(lanes)                                  \
-    enum { acc_is_warp = 1 };                                 \
-    const uint acc_lanes = lanes;                             \
-    const uint acc_lane = acc_group_lane & (acc_lanes - 1);   \
+#define ACC_JOIN_TEAM(lanes)                                \
+    enum { acc_is_warp = 1 };                               \
+    const uint acc_lanes = lanes;                           \
+    const uint acc_lane = acc_group_lane & (acc_lanes - 1); \
     const uint acc_mask = ~0u >> (32 - min(acc_lanes, 32u)) << (acc_group_lane - acc_lane) % 32
 
 /* For an iteration of a loop that ends at `end`. Teams that take the same way meet together, while each has work. */
 #define ACC_START_ITERATION(are_alike, at, end) \
     const bool acc_is_whole = acc_lanes >= 32 || ((are_alike) && ((at) | (31 >> (31 - clz(acc_lanes)))) < (end))
 
-/* Where teams are fitted to the data, a row of the work-group is a whole warp. The work-group takes a batch of this many
- * iterations for each warp at a time. Each work-item looks at the length of one. */
+/* Where teams are fitted to the data, a row of the work-group is a whole warp. The work-group takes a batch of this
+ * many iterations for each warp at a time. Each work-item looks at the length of one. */
 static inline uint acc_batch(ulong trips, ulong warps)
 {
     return 1u << clamp((int)clz(warps) - (int)clz(trips), 0, 5);
@@ -138,67 +138,67 @@ static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
  * kernel declares acc_slots, with room for ACC_SLOTS values. The order is fixed, so that totals repeat. */
 #ifdef ACC_NVIDIA
 
-#define ACC_BARRIER \
-    do { \
-        if (!acc_is_warp || acc_lanes > 32) \
-            ACC_GROUP_BARRIER; \
-        else if (acc_is_whole) \
-            asm volatile("bar.warp.sync -1;" ::: "memory"); \
-        else \
+#define ACC_BARRIER                                                       \
+    do {                                                                  \
+        if (!acc_is_warp || acc_lanes > 32)                               \
+            ACC_GROUP_BARRIER;                                            \
+        else if (acc_is_whole)                                            \
+            asm volatile("bar.warp.sync -1;" ::: "memory");               \
+        else                                                              \
             asm volatile("bar.warp.sync %0;" ::"r"(acc_mask) : "memory"); \
     } while (0)
 
 #define ACC_SLOTS 8
 #define ACC_ADMIT_LANES
 
-#define ACC_SHUFFLE(type, mode, to, from, place, mask) \
-    do { \
-        union { \
-            type whole; \
-            uint words[(sizeof(type) + 3) / 4]; \
-        } acc_parts; \
-        acc_parts.whole = from; \
-        for (uint acc_word = 0; acc_word < (sizeof(type) + 3) / 4; acc_word++) \
-            asm volatile("shfl.sync." mode ".b32 %0, %0, %1, %2, %3;" \
-                         : "+r"(acc_parts.words[acc_word]) \
+#define ACC_SHUFFLE(type, mode, to, from, place, mask)                                                \
+    do {                                                                                              \
+        union {                                                                                       \
+            type whole;                                                                               \
+            uint words[(sizeof(type) + 3) / 4];                                                       \
+        } acc_parts;                                                                                  \
+        acc_parts.whole = from;                                                                       \
+        for (uint acc_word = 0; acc_word < (sizeof(type) + 3) / 4; acc_word++)                        \
+            asm volatile("shfl.sync." mode ".b32 %0, %0, %1, %2, %3;"                                 \
+                         : "+r"(acc_parts.words[acc_word])                                            \
                          : "r"((uint)(place)), "r"((32 - min(acc_lanes, 32u)) << 8 | 31), "r"(mask)); \
-        to = acc_parts.whole; \
+        to = acc_parts.whole;                                                                         \
     } while (0)
 
-#define ACC_COMBINE_IN_WARP(type, combined, mask) \
-    do { \
+#define ACC_COMBINE_IN_WARP(type, combined, mask)                                                  \
+    do {                                                                                           \
         _Pragma("unroll 1") for (uint acc_step = min(acc_lanes, 32u) / 2; acc_step; acc_step /= 2) \
-        { \
-            ACC_SHUFFLE(type, "down", acc_b, acc_a, acc_step, mask); \
-            acc_a = combined; \
-        } \
-        if (acc_lanes - 2 < 32) \
-            ACC_SHUFFLE(type, "idx", acc_a, acc_a, 0, mask); \
+        {                                                                                          \
+            ACC_SHUFFLE(type, "down", acc_b, acc_a, acc_step, mask);                               \
+            acc_a = combined;                                                                      \
+        }                                                                                          \
+        if (acc_lanes - 2 < 32)                                                                    \
+            ACC_SHUFFLE(type, "idx", acc_a, acc_a, 0, mask);                                       \
     } while (0)
 
-#define ACC_COMBINE(type, value, combined) \
-    do { \
-        type acc_a = value, acc_b; \
-        if (acc_is_whole) \
-            ACC_COMBINE_IN_WARP(type, combined, ~0u); \
-        else \
-            ACC_COMBINE_IN_WARP(type, combined, acc_mask); \
-        if (acc_lanes > 32) { \
-            __local type *acc_totals = (__local type *)acc_slots; \
-            if (acc_lane % 32 == 0) \
-                acc_totals[acc_lane / 32] = acc_a; \
-            barrier(CLK_LOCAL_MEM_FENCE); \
-            acc_a = acc_totals[0]; \
+#define ACC_COMBINE(type, value, combined)                                              \
+    do {                                                                                \
+        type acc_a = value, acc_b;                                                      \
+        if (acc_is_whole)                                                               \
+            ACC_COMBINE_IN_WARP(type, combined, ~0u);                                   \
+        else                                                                            \
+            ACC_COMBINE_IN_WARP(type, combined, acc_mask);                              \
+        if (acc_lanes > 32) {                                                           \
+            __local type *acc_totals = (__local type *)acc_slots;                       \
+            if (acc_lane % 32 == 0)                                                     \
+                acc_totals[acc_lane / 32] = acc_a;                                      \
+            barrier(CLK_LOCAL_MEM_FENCE);                                               \
+            acc_a = acc_totals[0];                                                      \
             _Pragma("unroll") for (uint acc_warp = 1; acc_warp < ACC_SLOTS; acc_warp++) \
-            { \
-                if (acc_warp >= acc_lanes / 32) \
-                    break; \
-                acc_b = acc_totals[acc_warp]; \
-                acc_a = combined; \
-            } \
-            barrier(CLK_LOCAL_MEM_FENCE); \
-        } \
-        value = acc_a; \
+            {                                                                           \
+                if (acc_warp >= acc_lanes / 32)                                         \
+                    break;                                                              \
+                acc_b = acc_totals[acc_warp];                                           \
+                acc_a = combined;                                                       \
+            }                                                                           \
+            barrier(CLK_LOCAL_MEM_FENCE);                                               \
+        }                                                                               \
+        value = acc_a;                                                                  \
     } while (0)
 
 /* True in the gang that comes here last, which then sees what all the others stored. `verdict` is the gang's. */

@@ -3,37 +3,37 @@
 
 #if defined(ACC_NVIDIA)
 
-#define ACC_DEFINE_SPACE_TEST(name, space)                                                                          \
-    static inline bool name(void *at)                                                                               \
-    {                                                                                                               \
-        uint answer;                                                                                                \
+#define ACC_DEFINE_SPACE_TEST(name, space)                                                                        \
+    static inline bool name(void *at)                                                                             \
+    {                                                                                                             \
+        uint answer;                                                                                              \
         asm("{ .reg .pred p; isspacep." space " p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"((ulong)at)); \
-        return answer;                                                                                              \
+        return answer;                                                                                            \
     }
 
 ACC_DEFINE_SPACE_TEST(acc_is_private, "local")
 ACC_DEFINE_SPACE_TEST(acc_is_global, "global")
 
 /* A work-item waits for an instruction on a generic address to finish, even if it has no use for the old value. */
-#define ACC_DEFINE_FETCH(name, type, op, instruction, letter)                                               \
-    static inline type acc_fetch_##name##_##type(void *at, type operand)                                    \
-    {                                                                                                       \
-        type old;                                                                                           \
-        if (acc_is_global(at)) {                                                                            \
+#define ACC_DEFINE_FETCH(name, type, op, instruction, letter)                                                  \
+    static inline type acc_fetch_##name##_##type(void *at, type operand)                                       \
+    {                                                                                                          \
+        type old;                                                                                              \
+        if (acc_is_global(at)) {                                                                               \
             asm volatile("{ .reg .u64 g; cvta.to.global.u64 g, %1; atom.global." instruction " %0, [g], %2; }" \
-                         : "=" letter(old)                                                                  \
-                         : "l"((ulong)at), letter(operand)                                                  \
-                         : "memory");                                                                       \
-        } else if (acc_is_private(at)) {                                                                    \
-            old = *(type *)at;                                                                              \
-            *(type *)at = old op operand;                                                                   \
-        } else {                                                                                            \
-            asm volatile("atom." instruction " %0, [%1], %2;"                                               \
-                         : "=" letter(old)                                                                  \
-                         : "l"((ulong)at), letter(operand)                                                  \
-                         : "memory");                                                                       \
-        }                                                                                                   \
-        return old;                                                                                         \
+                         : "=" letter(old)                                                                     \
+                         : "l"((ulong)at), letter(operand)                                                     \
+                         : "memory");                                                                          \
+        } else if (acc_is_private(at)) {                                                                       \
+            old = *(type *)at;                                                                                 \
+            *(type *)at = old op operand;                                                                      \
+        } else {                                                                                               \
+            asm volatile("atom." instruction " %0, [%1], %2;"                                                  \
+                         : "=" letter(old)                                                                     \
+                         : "l"((ulong)at), letter(operand)                                                     \
+                         : "memory");                                                                          \
+        }                                                                                                      \
+        return old;                                                                                            \
     }
 
 #define ACC_DEFINE_SWAP(type, instruction, letter)                                    \

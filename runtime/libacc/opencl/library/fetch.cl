@@ -5,7 +5,8 @@
 
 static inline void acc_fetch(const void *element)
 {
-    asm volatile("{ .shared .align 4 .b32 unused; cp.async.ca.shared.global [unused], [%0], 4; }" ::"l"((ulong)element & ~3UL));
+    asm volatile(
+        "{ .shared .align 4 .b32 unused; cp.async.ca.shared.global [unused], [%0], 4; }" ::"l"((ulong)element & ~3UL));
 }
 
 static inline void acc_end_fetches(void)

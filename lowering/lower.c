@@ -68,6 +68,7 @@ static void run_pass(struct plan *plan, const struct pass *pass)
 
 bool plan_make(struct plan *plan)
 {
+    plan->fuse_nests = fuse_light_nests;
     FOR_EACH (function, plan->unit->functions)
         effects_summarize(plan->arena, function);
     plan->analysis = analysis_create(plan->arena);

@@ -18,6 +18,9 @@ void normalize_region(struct plan *plan, struct region *region);
 void form_region(struct plan *plan, struct region *region);
 /* Finds the parallel loops, and divides the region into kernels and the host code between them. */
 void split_region(struct plan *plan, struct region *region);
+/* The plan's `fuse_nests`, for nests that have no inner loops and few accesses. */
+struct stmt *fuse_light_nests(struct plan *plan, struct region *region, const struct stmt *first,
+                              const struct stmt *second);
 /* Finishes the version of the region that runs when a pointer leads to one of its scalars. */
 void plan_twin(struct plan *plan, struct region *region);
 /* Adds the mappings of variables that no clause names. */

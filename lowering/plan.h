@@ -395,6 +395,8 @@ struct plan {
     /* What the directives other than compute constructs name; and of that, what they may read on the device. */
     variable_list kept_on_device, read_on_device;
     variable_list async_results; /* scalars that an async region may still be writing */
+    /* A step that splitting uses: a new nest that does the work of two neighbours, or null. */
+    struct stmt *(*fuse_nests)(struct plan *, struct region *, const struct stmt *first, const struct stmt *second);
     int kernel_count;
     uint64_t draws; /* the state of -steps=random, which starts afresh from each function's name */
     int inlining_depth;

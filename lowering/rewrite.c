@@ -360,3 +360,8 @@ struct expr *build_library_constant(struct arena *arena, const char *name)
     variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
     return build_variable(arena, variable);
 }
+
+struct expr *with_integer(struct arena *arena, enum operator_kind op, const struct expr *left, int64_t right)
+{
+    return build_binary(arena, op, clone_expr(arena, left), build_integer(arena, &type_int, right));
+}

@@ -58,4 +58,7 @@ struct variable *section_root(const struct section *section);
 /* What the code and its loops' clauses use, and it does not declare. */
 variable_list free_variables_of(struct arena *arena, const struct stmt *stmt);
 
+/* `left op right`, with a clone of `left`. */
+struct expr *with_integer(struct arena *arena, enum operator_kind op, const struct expr *left, int64_t right);
+
 #endif

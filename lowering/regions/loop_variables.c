@@ -7,7 +7,6 @@
 #include "lowering/directives/atomic.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/directives/privatize.h"
-#include "lowering/form/moving.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
@@ -126,6 +125,15 @@ static bool is_invariant(const struct examination *exam, const struct expr *expr
     return true;
 }
 
+static bool is_fixed_number(const struct examination *exam, const struct expr *expr)
+{
+    struct effects effects = effects_of_expr(exam->search->plan->arena, expr);
+    FOR_EACH (variable, effects.used)
+        if (!type_is_arithmetic(variable->type) || variable->is_address_taken || variable_is_static(variable))
+            return false;
+    return effects_are_pure(&effects) && !effects.reads_memory && is_invariant(exam, expr, NULL);
+}
+
 /* As `i == n - 1 && ...` does. */
 static bool holds_in_one_iteration(const struct examination *exam, const struct expr *condition)
 {
@@ -139,8 +147,7 @@ static bool holds_in_one_iteration(const struct examination *exam, const struct 
         if (condition->op == OPERATOR_AND && holds_in_one_iteration(exam, operand))
             return true;
         if (condition->op == OPERATOR_EQUAL && plain->kind == EXPR_VARIABLE && plain->variable == index &&
-            type_is_integer(operand->type) && !expr_uses(other, index) && is_invariant(exam, other, NULL) &&
-            is_unchanged_by(&(struct changes){.is_unknown = true}, other))
+            type_is_integer(operand->type) && !expr_uses(other, index) && is_fixed_number(exam, other))
             return true;
     }
     return false;

@@ -6,7 +6,6 @@
 #include "lowering/directives/constructs.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
-#include "lowering/steps/nest.h"
 
 enum { PART_ALIGNMENT = 64 };
 

@@ -153,11 +153,6 @@ void nest_assume_repeated(const struct nest *nest, struct stmt *code, axis_set a
     }
 }
 
-struct expr *with_integer(struct arena *arena, enum operator_kind op, const struct expr *left, int64_t right)
-{
-    return build_binary(arena, op, clone_expr(arena, left), build_integer(arena, &type_int, right));
-}
-
 struct expr *value_or_zero(struct arena *arena, struct expr *test, struct expr *value)
 {
     return build_cast(arena, value->type, build_conditional(arena, test, value, build_integer(arena, value->type, 0)));

@@ -96,8 +96,6 @@ void nest_assume_repeated(const struct nest *nest, struct stmt *code, axis_set a
 
 /* Appends to `block` a declaration of a temporary, and returns it. */
 struct expr *block_declare(struct arena *arena, struct stmt *block, const char *name, struct expr *value);
-/* `left op right`, with a clone of `left`. */
-struct expr *with_integer(struct arena *arena, enum operator_kind op, const struct expr *left, int64_t right);
 /* `test ? value : 0`, of the value's own type. */
 struct expr *value_or_zero(struct arena *arena, struct expr *test, struct expr *value);
 /* Its index's name. */

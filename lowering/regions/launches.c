@@ -3,6 +3,7 @@
 #include "lowering/regions/launches.h"
 
 #include "accc_abi.h"
+#include "lowering/analysis/contents.h"
 #include "lowering/groups.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/rewrite.h"

@@ -40,7 +40,7 @@ static void check_convention(const struct shape_limits *limits, unsigned rank, u
     assert_in_range(lanes, 1, flags & ACCC_KERNEL_ONE_LANE ? 1 : 256);
     assert_int_equal(lanes & (lanes - 1), 0);
     assert_int_equal(shape.rank, rank ? rank : 1U + has_warp_gangs);
-    assert_int_equal(gangs, has_warp_gangs ? items / shape.lanes[0] : volume(shape.groups));
+    assert_int_equal(gangs, volume(shape.groups));
     for (unsigned d = 0; d < 3; d++) {
         assert_in_range(shape.lanes[d], 1, d < shape.rank ? limits->lanes_along[d] : 1);
         assert_in_range(shape.groups[d], 1, d >= shape.rank ? 1 : d == 0 ? INT_MAX : 65535);
@@ -61,7 +61,8 @@ static void every_shape_keeps_the_convention(void **state)
     static const long trips[] = {-1, 0, 1, 3, 31, 100, 4097, 1000003, 1L << 33, LONG_MAX};
     static const long counts[] = {0, 0, 0, 1, 2, 7, 32, 1000};
     static const unsigned long sizes[] = {0, 0, 0, 8, 1000, 1 << 20, 300 << 20};
-    static const unsigned kinds[] = {0, 0, ACCC_KERNEL_ONE_LANE, ACCC_KERNEL_WARP_GANGS};
+    static const unsigned kinds[] = {0, 0, ACCC_KERNEL_ONE_LANE, ACCC_KERNEL_WARP_GANGS,
+                                     ACCC_KERNEL_WARP_GANGS | ACCC_KERNEL_FITS_TEAMS};
     uint64_t seed = 1;
     for (int i = 0; i < 200000; i++) {
         struct accc_shape wanted = {0};
@@ -76,6 +77,8 @@ static void every_shape_keeps_the_convention(void **state)
         wanted.gang_bytes = PICK(sizes, &seed);
         wanted.lane_bytes = PICK(sizes, &seed);
         unsigned flags = PICK(kinds, &seed);
+        for (int d = 0; d < 3 && flags & ACCC_KERNEL_WARP_GANGS; d++)
+            wanted.gangs[d] = 0;
         flags |= next_random(&seed) & (ACCC_KERNEL_ANY_GANGS | ACCC_KERNEL_UNEVEN);
         check_convention(i % 2 ? &gpu : &cpu, i / 2 % 4, flags, &wanted);
     }

@@ -184,15 +184,16 @@ class Nest:
         """What one work-item may keep in registers or load early. Its loops may store what they also load."""
         self.declarations = [f"static const unsigned table_{self.seed}[5] = {{3, 0, 7, 1, 2}};"]
         table, mine = f"table_{self.seed}", self.cell(self.random.choice(["same", "out", "a"]), "i", "k")
-        store = f"{self.cell('out', 'i', self.random.choice(['c', 'c % 2', 'm']))} += v;" * self.chance(0.3 + self.hazard)
+        column = self.random.choice(["c", "c % 2", "m"])
+        store = f"{self.cell('out', 'i', column)} += v;" * self.chance(0.3 + self.hazard)
         leave = "if (v % 11 == 0) break;" * self.chance(self.hazard)
         parts = [
             ["unsigned f[5];", "for (int k = 0; k < 5; k++)", f"    f[k] = {self.value(['v'], ['k'], 1)} + {table}[k];",
              "f[v % 5] ^= 1;" * self.chance(self.hazard), f"v += f[v % 5] + {table}[i % 5];"],
             ["for (int c = 0; c < m; c++) {", f"for (int k = 0; k < {self.random.choice(['d', 'd', 'c % 3'])}; k++)",
              f"    v = v * 3 + ({mine} ^ b[c + k]);", store, leave, "}"],
-            ["for (int c = 0; c < m; c++) {", f"v = v * 5 + {self.value([], ['c % 4'], 1)} * {self.cell('a', 'i', 'c')};",
-             store, leave, "}"],
+            ["for (int c = 0; c < m; c++) {",
+             f"v = v * 5 + {self.value([], ['c % 4'], 1)} * {self.cell('a', 'i', 'c')};", store, leave, "}"],
             ["for (int c = 0; v % 5 && c < 7; c++) {", "v = v * 1664525u + 1013904223u;", store, leave, "}"],
             ["for (int k = 0; k < m; k++)", f"    {self.cell('aux', 'i', 'k')} += {mine} + v;"]]
         chosen = self.random.sample(parts, self.random.choice([1, 1, 2, 3]))

@@ -20,6 +20,7 @@
     X(CreateProgramWithBinary) \
     X(CreateProgramWithSource) \
     X(CreateSubDevices)        \
+    X(CreateSubBuffer)         \
     X(EnqueueCopyBuffer)       \
     X(EnqueueFillBuffer)       \
     X(EnqueueMapBuffer)        \

@@ -280,14 +280,25 @@ void opencl_transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_
         copy_through_spare(stream, target, source, bytes);
 }
 
+/* NVIDIA's fill faults at an offset of 2^31 patterns, so one that is far into a buffer goes through a sub-buffer. */
 static void queue_fill(struct opencl_stream *stream, struct place to, size_t bytes, size_t pattern_bytes)
 {
     static const cl_uint pattern;
-    for (size_t done = 0; done < bytes; done += LARGEST_DEVICE_COMMAND)
-        stream_check(stream,
-                     opencl.EnqueueFillBuffer(stream->queue, to.handle, &pattern, pattern_bytes, to.offset + done,
-                                              smaller(LARGEST_DEVICE_COMMAND, bytes - done), 0, NULL, NULL),
-                     "zero device memory");
+    for (size_t done = 0; done < bytes; done += LARGEST_DEVICE_COMMAND) {
+        struct place at = advance(to, done);
+        size_t part = smaller(LARGEST_DEVICE_COMMAND, bytes - done);
+        cl_int status = CL_SUCCESS;
+        size_t skipped = at.offset / LARGEST_DEVICE_COMMAND * LARGEST_DEVICE_COMMAND;
+        if (skipped)
+            at.handle = opencl.CreateSubBuffer(at.handle, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                               &(cl_buffer_region){skipped, at.offset - skipped + part}, &status);
+        if (status == CL_SUCCESS)
+            status = opencl.EnqueueFillBuffer(stream->queue, at.handle, &pattern, pattern_bytes, at.offset - skipped,
+                                              part, 0, NULL, NULL);
+        stream_check(stream, status, "zero device memory");
+        if (skipped)
+            opencl.ReleaseMemObject(at.handle);
+    }
 }
 
 void opencl_transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes)

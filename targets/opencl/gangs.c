@@ -63,17 +63,21 @@ static void open_unrolled_lanes(struct printer *printer, const struct printed_lo
     print_indices(printer, loop, 1, FORMAT("(acc_lane + %s * acc_lanes)", step));
 }
 
-static void open_teams(struct printer *printer, const struct stmt *loop, struct printed_loop *loops, const char *first,
-                       const char *end, const char *step)
-{
-    const char *at = open_strided(printer, loops, (size_t)loop->loop->depth, first, end, step);
-    PRINT(printer, "ACC_START_ITERATION(%d, %s, %s);", loop->loop->has_like_teams, at, end);
-}
-
 static void need_slots(struct printer *printer, uint64_t bytes)
 {
     struct opencl_function *current = opencl_current(printer);
     current->slot_bytes = bytes > current->slot_bytes ? bytes : current->slot_bytes;
+}
+
+/* Fills and closes a block that sets `length` to that of the inner loop, in the iteration whose number is `at`. */
+static void print_length(struct printer *printer, const struct stmt *loop, struct printed_loop *loops,
+                         const char *length, const char *at)
+{
+    size_t scope = print_enter_scope(printer);
+    print_indices(printer, loops, (size_t)loop->loop->depth, at);
+    PRINT(printer, "%s = %s;\n}", length,
+          print_expr(printer, group_row(loop)->body->children.items[0]->value, PRECEDENCE_ASSIGN));
+    print_leave_scope(printer, scope);
 }
 
 /* The work-group takes a batch of iterations, looks at the lengths of their inner loops, and forms teams for them. */
@@ -82,23 +86,22 @@ static int open_fitted_teams(struct printer *printer, const struct stmt *loop, s
     size_t count = (size_t)loop->loop->depth;
     const char *total = print_product(printer, loops, count), *batch = print_temporary(printer, "batch");
     const char *first = print_temporary(printer, "first"), *size = print_temporary(printer, "size");
-    const char *length = print_temporary(printer, "seen");
+    const char *length = print_temporary(printer, "seen"), *shift = print_temporary(printer, "team_shift");
+    const char *at = print_temporary(printer, "at");
+    loops->counter = &type_unsigned_long;
     PRINT(printer, "const uint %s = acc_batch(%s, ACC_TEAMS);", batch, total);
     PRINT(printer, "for (ulong %s = acc_gang * get_local_size(1) * %s; %s < %s; %s += ACC_STEP(ACC_TEAMS * %s)) {",
           first, batch, first, total, first, batch);
     PRINT(printer, "const uint %s = min((ulong)get_local_size(1) * %s, (ulong)%s - %s);", size, batch, total, first);
     PRINT(printer, "ulong %s;\n{", length);
-    size_t scope = print_enter_scope(printer);
-    loops->counter = &type_unsigned_long;
-    print_indices(printer, loops, count,
-                  FORMAT("(%s + (acc_group_lane * %s >> (31 - clz(acc_group_lanes))))", first, size));
-    PRINT(printer, "%s = %s;\n}", length,
-          print_expr(printer, group_row(loop)->body->children.items[0]->value, PRECEDENCE_ASSIGN));
-    print_leave_scope(printer, scope);
-    need_slots(printer, type_long.size);
-    PRINT(printer, "ACC_JOIN_TEAM(acc_fit_team(%s, %s, acc_slots));", length, batch);
-    open_teams(printer, loop, loops, FORMAT("%s + min(acc_group_lane >> (31 - clz(acc_lanes)), %s)", first, size),
-               FORMAT("(%s + %s)", first, size), "(acc_group_lanes >> (31 - clz(acc_lanes)))");
+    print_length(printer, loop, loops, length, FORMAT("(%s + ACC_SAMPLED_ROW(%s))", first, size));
+    PRINT(printer, "const uint %s = acc_fit_teams(%s, %s);", shift, length, batch);
+    PRINT(printer, "if (ACC_TEAMS_ARE_NARROW(%s)) {", shift);
+    print_length(printer, loop, loops, length, FORMAT("(%s + ACC_OWN_ROW(%s, %s))", first, shift, size));
+    PRINT(printer, "ACC_FOR_TURNS(%s, %s, %s) {", length, shift, size);
+    PRINT(printer, "ACC_START_TURN(%d, %s);", loop->loop->has_like_teams, size);
+    PRINT(printer, "const ulong %s = %s + ACC_ROW_OF_TURN;", at, first);
+    print_indices(printer, loops, count, at);
     return 2;
 }
 
@@ -122,7 +125,8 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
         return open_fitted_teams(printer, loop, loops);
     if (current->schedule && current->schedule->flags & ACCC_KERNEL_WARP_GANGS) {
         PRINT(printer, "{\nACC_JOIN_TEAM(get_local_size(0));");
-        open_teams(printer, loop, loops, "ACC_TEAM", total, "ACC_TEAMS");
+        const char *at = open_strided(printer, loops, count, "ACC_TEAM", total, "ACC_TEAMS");
+        PRINT(printer, "ACC_START_ITERATION(%d, %s, %s);", plan->has_like_teams, at, total);
         return 2;
     }
     if (current->function->kernel && current->function->kernel->form == KERNEL_NEST) {

@@ -54,45 +54,10 @@ static inline void acc_no_simd(void)
 #define ACC_START_ITERATION(are_alike, at, end) \
     const bool acc_is_whole = acc_lanes >= 32 || ((are_alike) && ((at) | (31 >> (31 - clz(acc_lanes)))) < (end))
 
-/* Where teams are fitted to the data, a row of the work-group is a whole warp. The work-group takes a batch of this
- * many iterations for each warp at a time. Each work-item looks at the length of one. */
-static inline uint acc_batch(ulong trips, ulong warps)
-{
-    return 1u << clamp((int)clz(warps) - (int)clz(trips), 0, 5);
-}
-
-/* A lane should take four steps in the mean, since each team has to combine its lanes' results. It should take no more
- * than about 32 in the longest row, for which the whole launch may have to wait. */
-static inline uint acc_fit_team(ulong length, uint batch, __local ulong *slots)
-{
-    uint total = min(length, 1UL << 20), longest = total, warps = get_local_size(1);
-    _Pragma("unroll") for (uint step = 16; step; step /= 2)
-    {
-        uint other;
-        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(total), "r"(step));
-        total += other;
-        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(longest), "r"(step));
-        longest = max(longest, other);
-    }
-    if (get_local_id(0) == 0)
-        slots[get_local_id(1)] = (ulong)longest << 32 | total;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    total = 0;
-    for (uint warp = 0; warp < warps; warp++) {
-        total += (uint)slots[warp];
-        longest = max(longest, (uint)(slots[warp] >> 32));
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    uint lanes = max((total >> (31 - clz(warps))) / 32 / 4, longest / 24);
-    return max(1u << min(31 - clz(lanes | 1), 5u), 32u >> (31 - clz(batch)));
-}
-
 #else
 
 #define ACC_JOIN_TEAM(lanes) (void)0
 #define ACC_START_ITERATION(are_alike, at, end) (void)0
-#define acc_batch(trips, warps) 1u
-#define acc_fit_team(length, batch, slots) acc_lanes
 
 #endif
 

@@ -1,0 +1,107 @@
+/* Teams that are fitted to rows whose lengths only the device knows, as in a sparse matrix. A work-group takes a batch
+ * of up to 32 rows for each of its warps, and divides into teams that suit the typical row. Neighbouring teams take
+ * neighbouring rows, in turns. They leave out rows that are much longer, since the other teams of the warp would wait
+ * for them. The whole warp takes each of those afterwards. */
+#ifdef ACC_NVIDIA
+
+/* In the typical row a lane takes at least 2 to this power of steps, since each team has to combine its results. */
+#define ACC_TYPICAL_STEPS_LOG 2
+#define ACC_MOST_STEPS 16u
+
+typedef struct {
+    uint team_shift;   /* the logarithm of a team's lanes */
+    uint next, number; /* the team's next row, counted in the batch and among the warp's rows */
+    uint long_rows;    /* a bit for each of the warp's rows that the whole warp has still to do */
+    uint row, lanes;   /* of this turn */
+} acc_turns;
+
+static inline uint acc_batch(ulong trips, ulong warps)
+{
+    return 1u << clamp((int)clz(warps) - (int)clz(trips), 0, 5);
+}
+
+/* All the warps look at the same 32 rows, so that they form the same teams. */
+#define ACC_SAMPLED_ROW(size) ((uint)get_local_id(0) * (size) / 32)
+
+/* The typical length is the geometric mean, which a few long rows hardly move. */
+static inline uint acc_fit_teams(ulong length, uint batch)
+{
+    uint logs = 63 - clz(length | 1);
+    _Pragma("unroll") for (uint step = 16; step; step /= 2)
+    {
+        uint other;
+        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(logs), "r"(step));
+        logs += other;
+    }
+    int least = (int)clz(batch) - 26; /* smaller teams would outnumber the rows */
+    return clamp((int)(logs / 32) - ACC_TYPICAL_STEPS_LOG, least, 5);
+}
+
+/* The row of the batch that is the warp's `number`th. */
+static inline uint acc_row_of_warp(uint number, uint team_shift)
+{
+    uint teams = 32 >> team_shift, team = number & (teams - 1);
+    return (number - team) * (uint)get_local_size(1) + (uint)get_local_id(1) * teams + team;
+}
+
+#define ACC_TEAMS_ARE_NARROW(team_shift) ((team_shift) < 5)
+#define ACC_OWN_ROW(team_shift, size) min(acc_row_of_warp(get_local_id(0), team_shift), (size) - 1)
+
+/* If teams are narrower than the warp, `length` is that of ACC_OWN_ROW. */
+static inline acc_turns acc_plan_turns(ulong length, uint team_shift, uint size)
+{
+    uint lane = get_local_id(0);
+    acc_turns turns = {team_shift, acc_row_of_warp(lane >> team_shift, team_shift), lane >> team_shift};
+    uint is_long = ACC_TEAMS_ARE_NARROW(team_shift) && acc_row_of_warp(lane, team_shift) < size &&
+                   length > ACC_MOST_STEPS << team_shift;
+    asm volatile("{ .reg .pred vote; setp.ne.u32 vote, %1, 0; vote.sync.ballot.b32 %0, vote, -1; }"
+                 : "=r"(turns.long_rows)
+                 : "r"(is_long));
+    return turns;
+}
+
+static inline bool acc_next_turn(__private acc_turns *turns, uint size)
+{
+    uint teams = 32 >> turns->team_shift;
+    while (turns->next < size) {
+        bool is_long = turns->long_rows >> turns->number & 1;
+        turns->row = turns->next;
+        turns->lanes = 1u << turns->team_shift;
+        turns->next += teams * (uint)get_local_size(1);
+        turns->number += teams;
+        if (!is_long)
+            return true;
+    }
+    if (!turns->long_rows)
+        return false;
+    asm volatile("bar.warp.sync -1;");
+    uint number = 31 - clz(turns->long_rows);
+    turns->long_rows ^= 1u << number;
+    turns->row = acc_row_of_warp(number, turns->team_shift);
+    turns->lanes = 32;
+    return true;
+}
+
+#define ACC_FOR_TURNS(length, team_shift, size) \
+    for (acc_turns acc_turn = acc_plan_turns(length, team_shift, size); acc_next_turn(&acc_turn, size);)
+
+/* The `min` tells the compiler that no team needs a barrier of the work-group. */
+#define ACC_START_TURN(are_alike, size)      \
+    ACC_JOIN_TEAM(min(acc_turn.lanes, 32u)); \
+    ACC_START_ITERATION((are_alike) && !acc_turn.long_rows, acc_turn.row, size)
+
+#define ACC_ROW_OF_TURN acc_turn.row
+
+#else
+
+/* Without warps, a work-group is one team and takes one row. */
+#define acc_batch(trips, warps) 1u
+#define ACC_SAMPLED_ROW(size) 0
+#define acc_fit_teams(length, batch) 0u
+#define ACC_TEAMS_ARE_NARROW(team_shift) 0
+#define ACC_OWN_ROW(team_shift, size) 0
+#define ACC_FOR_TURNS(length, team_shift, size) for (uint acc_turn = 0; acc_turn < (size); acc_turn++)
+#define ACC_START_TURN(are_alike, size) (void)0
+#define ACC_ROW_OF_TURN 0
+
+#endif

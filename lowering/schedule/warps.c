@@ -20,7 +20,7 @@ static bool may_change(const struct expr *store, const struct expr *load)
     return !aliasing_types_are_apart(load, store);
 }
 
-/* A length is read before its iteration runs, and the warps of a work-group must all read the same. */
+/* A length is read before its iteration runs. */
 static bool leaves_lengths_alone(struct arena *arena, const struct schedule *schedule, const struct stmt *body,
                                  const struct expr *length)
 {

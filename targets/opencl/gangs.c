@@ -96,8 +96,8 @@ static int open_fitted_teams(struct printer *printer, const struct stmt *loop, s
     PRINT(printer, "ulong %s;\n{", length);
     print_length(printer, loop, loops, length, FORMAT("(%s + ACC_SAMPLED_ROW(%s))", first, size));
     PRINT(printer, "const uint %s = acc_fit_teams(%s, %s);", shift, length, batch);
-    PRINT(printer, "if (ACC_TEAMS_ARE_NARROW(%s)) {", shift);
-    print_length(printer, loop, loops, length, FORMAT("(%s + ACC_OWN_ROW(%s, %s))", first, shift, size));
+    PRINT(printer, "if (ACC_MAY_BE_LONG(%s, %s)) {", shift, size);
+    print_length(printer, loop, loops, length, FORMAT("(%s + ACC_OWN_ROW(%s))", first, shift));
     PRINT(printer, "ACC_FOR_TURNS(%s, %s, %s) {", length, shift, size);
     PRINT(printer, "ACC_START_TURN(%d, %s);", loop->loop->has_like_teams, size);
     PRINT(printer, "const ulong %s = %s + ACC_ROW_OF_TURN;", at, first);

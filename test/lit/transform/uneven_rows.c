@@ -4,6 +4,7 @@
 // Small teams take the typical rows of a batch, and whole warps take the long ones. Each row runs once.
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_ROWS = 600000, ITEMS = 1 << 16 };
 
@@ -44,6 +45,22 @@ void twice(int n, const int *lengths, const unsigned *a, unsigned *y)
     }
 }
 
+/* A finished row leaves a number of another type where its length was. */
+// CHECK-LABEL: kernel in_place_{{[0-9_]+}} on cpu
+// CHECK: each work-group divides itself into gangs
+void in_place(int n, int *cells, const unsigned *a)
+{
+#pragma acc parallel loop present(cells, a)
+    for (int i = 0; i < n; i++) {
+        unsigned sum = 0;
+#pragma acc loop reduction(+:sum)
+        for (int k = 0; k < cells[i]; k++)
+            sum += a[i % 1000 + k];
+        float *results = (float *)cells;
+        results[i] = (float)(sum % 4096);
+    }
+}
+
 int main(void)
 {
     int *lengths = malloc(MOST_ROWS * sizeof *lengths);
@@ -52,7 +69,7 @@ int main(void)
         a[at] = (at + 1) * 2654435761U >> 12;
     static const struct {
         int rows, typical, longest, one_in;
-    } cases[] = {{1, 3, 900, 1},        {77, 9, 3000, 5},      {60001, 3, 400, 7},   {150001, 0, 90, 2},
+    } cases[] = {{1, 3, 900, 1},        {77, 9, 3000, 5},      {60001, 3, 400, 7},    {150001, 0, 90, 2},
                  {300007, 20, 999, 40}, {599999, 5, 200, 100}, {100003, 70, 2000, 33}};
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
         int n = cases[c].rows;
@@ -61,13 +78,17 @@ int main(void)
             lengths[i] = random % cases[c].one_in ? cases[c].typical + i % 3 - 1 : (int)(random / 8 % cases[c].longest);
         }
         unsigned hash;
-#pragma acc data copyin(lengths[0:n], a[0:ITEMS]) copy(y[0:n])
+#pragma acc data copyin(a[0:ITEMS]) copy(lengths[0:n], y[0:n])
         {
             hash = sums(n, lengths, a, y);
             twice(n, lengths, a, y);
+            in_place(n, lengths, a);
         }
-        for (int i = 0; i < n; i++)
-            hash = hash * 31 + y[i];
+        for (int i = 0; i < n; i++) {
+            unsigned bits;
+            memcpy(&bits, &lengths[i], sizeof bits);
+            hash = hash * 31 + y[i] + bits;
+        }
         printf("%d rows: %u\n", n, hash);
     }
     free(lengths);

@@ -20,10 +20,10 @@ static inline uint acc_batch(ulong trips, ulong warps)
     return 1u << clamp((int)clz(warps) - (int)clz(trips), 0, 5);
 }
 
-/* All the warps look at the same 32 rows, so that they form the same teams. */
-#define ACC_SAMPLED_ROW(size) ((uint)get_local_id(0) * (size) / 32)
+#define ACC_SAMPLED_ROW(size) (acc_group_lane * (size) >> (31 - clz(acc_group_lanes)))
 
-/* The typical length is the geometric mean, which a few long rows hardly move. */
+/* The typical length is the geometric mean, which a few long rows hardly move. Each warp proposes a size for the teams
+ * by the number of its lanes that vote at the barrier, and all take the mean. */
 static inline uint acc_fit_teams(ulong length, uint batch)
 {
     uint logs = 63 - clz(length | 1);
@@ -34,7 +34,12 @@ static inline uint acc_fit_teams(ulong length, uint batch)
         logs += other;
     }
     int least = (int)clz(batch) - 26; /* smaller teams would outnumber the rows */
-    return clamp((int)(logs / 32) - ACC_TYPICAL_STEPS_LOG, least, 5);
+    uint proposed = clamp((int)(logs / 32) - ACC_TYPICAL_STEPS_LOG, least, 5), votes;
+    asm volatile("{ .reg .pred vote; setp.lt.u32 vote, %1, %2; barrier.red.popc.u32 %0, 0, vote; }"
+                 : "=r"(votes)
+                 : "r"((uint)get_local_id(0)), "r"(proposed)
+                 : "memory");
+    return votes >> (31 - clz((uint)get_local_size(1)));
 }
 
 /* The row of the batch that is the warp's `number`th. */
@@ -44,16 +49,17 @@ static inline uint acc_row_of_warp(uint number, uint team_shift)
     return (number - team) * (uint)get_local_size(1) + (uint)get_local_id(1) * teams + team;
 }
 
-#define ACC_TEAMS_ARE_NARROW(team_shift) ((team_shift) < 5)
-#define ACC_OWN_ROW(team_shift, size) min(acc_row_of_warp(get_local_id(0), team_shift), (size) - 1)
+#define ACC_OWN_ROW(team_shift) acc_row_of_warp(get_local_id(0), team_shift)
 
-/* If teams are narrower than the warp, `length` is that of ACC_OWN_ROW. */
+/* Before Volta, some lanes of a warp cannot wait for the others to finish their turns. */
+#define ACC_MAY_BE_LONG(team_shift, size) (ACC_NVIDIA >= 7 && (team_shift) < 5 && ACC_OWN_ROW(team_shift) < (size))
+
+/* `length` is that of ACC_OWN_ROW, if that may be long. */
 static inline acc_turns acc_plan_turns(ulong length, uint team_shift, uint size)
 {
     uint lane = get_local_id(0);
     acc_turns turns = {team_shift, acc_row_of_warp(lane >> team_shift, team_shift), lane >> team_shift};
-    uint is_long = ACC_TEAMS_ARE_NARROW(team_shift) && acc_row_of_warp(lane, team_shift) < size &&
-                   length > ACC_MOST_STEPS << team_shift;
+    uint is_long = ACC_MAY_BE_LONG(team_shift, size) && length > ACC_MOST_STEPS << team_shift;
     asm volatile("{ .reg .pred vote; setp.ne.u32 vote, %1, 0; vote.sync.ballot.b32 %0, vote, -1; }"
                  : "=r"(turns.long_rows)
                  : "r"(is_long));
@@ -98,8 +104,8 @@ static inline bool acc_next_turn(__private acc_turns *turns, uint size)
 #define acc_batch(trips, warps) 1u
 #define ACC_SAMPLED_ROW(size) 0
 #define acc_fit_teams(length, batch) 0u
-#define ACC_TEAMS_ARE_NARROW(team_shift) 0
-#define ACC_OWN_ROW(team_shift, size) 0
+#define ACC_OWN_ROW(team_shift) 0
+#define ACC_MAY_BE_LONG(team_shift, size) 0
 #define ACC_FOR_TURNS(length, team_shift, size) for (uint acc_turn = 0; acc_turn < (size); acc_turn++)
 #define ACC_START_TURN(are_alike, size) (void)0
 #define ACC_ROW_OF_TURN 0

@@ -361,7 +361,9 @@ static void choose_warp_gangs(struct launch_shape *shape, const struct request *
     size_t groups = wanted->trips[0] >= 0 ? divide_up(larger(wanted->trips[0], 1), rows) : FITTED_WAVES * filling;
     if (fits_teams)
         groups = smaller(groups, larger(divide_up(groups, WARP_LANES), FITTED_WAVES * filling));
-    groups = smaller(groups, smaller(worthwhile_gangs(request, lanes * rows, groups), TEAM_WAVES * filling));
+    /* A work-group that takes a second batch has to wait for the longest row of its first. */
+    size_t most_groups = fits_teams ? MOST_CHOSEN_GANGS : TEAM_WAVES * filling;
+    groups = smaller(groups, smaller(worthwhile_gangs(request, lanes * rows, groups), most_groups));
     shape->rank = 2;
     shape->has_warp_gangs = true;
     shape->lanes[0] = lanes;

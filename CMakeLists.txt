@@ -52,7 +52,7 @@ file(GLOB multicore_library CONFIGURE_DEPENDS targets/multicore/library/*.h)
 accc_embed(accc_targets accc_abi_text STRIP_DIRECTIVES FILES runtime/include/accc_abi.h)
 accc_embed(accc_targets accc_check_text STRIP_DIRECTIVES FILES runtime/include/accc_check.h)
 accc_embed(accc_targets multicore_library_text STRIP_DIRECTIVES FILES ${multicore_library}
-    runtime/libacc/opencl/library/trips.cl)
+    runtime/libacc/drivers/opencl/library/trips.cl)
 
 # The compiler proper is a module that the driver loads only for files with directives: loading libclang takes as long
 # as compiling a small file.

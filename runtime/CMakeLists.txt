@@ -1,5 +1,5 @@
-# libacc, shared and static. Both show the linker only the names of its public headers, so that the rest cannot
-# collide with a user's.
+# libacc and the libraries beside it. They show the linker only the names of the public headers, and prefixed ones that
+# they need of each other, so that none can collide with a user's. libacc.a holds them all.
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET GLOBAL hwloc)
 
 # The process that builds OpenCL programs ahead. It is not installed: libacc carries it inside itself.
@@ -8,50 +8,91 @@ target_link_libraries(accc-builder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(accc-builder PRIVATE -s)
 set_target_properties(accc-builder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/runtime)
 
-# accc_add_runtime_objects(<target> [<option>...]): libacc's object files, built and linked with these options too.
-function(accc_add_runtime_objects target)
-    set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libacc)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
-    file(GLOB device_library CONFIGURE_DEPENDS ${folder}/opencl/library/*.cl)
-    add_library(${target} OBJECT ${sources})
-    accc_embed(${target} opencl_library_text FILES ${device_library})
-    accc_embed(${target} ceilings_kernels_text FILES ${folder}/profile/ceilings/kernels.cl)
+set(ACCC_SOVERSION 2 CACHE INTERNAL "")
+set(ACCC_EXTENSIONS profile tools check managed split parts packets CACHE INTERNAL "")
+find_library(JANSSON_ARCHIVE libjansson.a HINTS ${JANSSON_LIBRARY_DIRS} REQUIRED)
+
+# accc_add_runtime_objects(<target> <parts> [<option>...]): the object files of these parts, which are "core" or
+# extensions, built and linked with these options too.
+function(accc_add_runtime_objects target parts)
+    set(runtime ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    set(drivers ${runtime}/libacc/drivers)
+    add_library(${target} OBJECT)
+    foreach(part IN LISTS parts)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${runtime}/extensions/${part}/*.c)
+        if(part STREQUAL "core")
+            file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${runtime}/libacc/*.c)
+            list(FILTER sources EXCLUDE REGEX "/drivers/([^/]*/)?ceilings/[^/]*$")
+            file(GLOB device_library CONFIGURE_DEPENDS ${drivers}/opencl/library/*.cl)
+            accc_embed(${target} opencl_library_text FILES ${device_library})
+            add_dependencies(${target} accc-builder)
+        elseif(part STREQUAL "profile")
+            file(GLOB ceilings CONFIGURE_DEPENDS ${drivers}/ceilings/*.c ${drivers}/*/ceilings/*.c)
+            list(APPEND sources ${ceilings})
+            accc_embed(${target} ceilings_kernels_text FILES ${drivers}/opencl/ceilings/kernels.cl)
+        endif()
+        target_sources(${target} PRIVATE ${sources})
+    endforeach()
     set(builder ${PROJECT_BINARY_DIR}/runtime/accc-builder)
-    add_dependencies(${target} accc-builder)
-    set_source_files_properties(${folder}/opencl/program/spawn.c PROPERTIES
+    set_source_files_properties(${drivers}/opencl/program/spawn.c PROPERTIES
         COMPILE_DEFINITIONS BUILDER_PATH="${builder}" OBJECT_DEPENDS ${builder})
     # These loops measure the processor, so they must be at their fastest in every build.
-    set_source_files_properties(${folder}/profile/ceilings/loops.c PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
+    set_source_files_properties(${drivers}/cpu/ceilings/loops.c PROPERTIES COMPILE_OPTIONS "-O2;-ffp-contract=fast")
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
-    target_compile_definitions(${target} PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
-    # The few thread-local variables are on the launch path, and fit the room that the loader keeps for dlopen.
-    target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition PUBLIC ${ARGN})
+    target_compile_definitions(${target} PRIVATE ACCC_VERSION="${PROJECT_VERSION}" ACCC_SOVERSION="${ACCC_SOVERSION}")
+    target_include_directories(${target} PRIVATE ${JANSSON_INCLUDE_DIRS})
+    # The few thread-local variables are on the launch path or in a signal handler, and fit the room that the loader
+    # keeps for dlopen.
+    target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition
+        PUBLIC "SHELL:-include \"${runtime}/libacc/shared_names.h\"" ${ARGN})
     target_link_options(${target} PUBLIC ${ARGN})
     target_link_libraries(${target} PUBLIC PkgConfig::HWLOC Threads::Threads ${CMAKE_DL_LIBS} m)
 endfunction()
 
-accc_add_runtime_objects(acc_objects)
+# accc_add_runtime_library(<name> <part>): lib<name>.so.N, from the objects of one part.
+function(accc_add_runtime_library name part)
+    accc_add_runtime_objects(${name}_objects ${part})
+    add_library(${name} SHARED)
+    target_link_libraries(${name} PRIVATE ${name}_objects)
+    # Their threads and hooks outlive a dlclose of whatever loaded them, so they are never unloaded.
+    target_link_options(${name} PRIVATE LINKER:--version-script=${exports} LINKER:--dynamic-list=${replaceable}
+        LINKER:-z,nodelete LINKER:-z,defs LINKER:--as-needed)
+    set_target_properties(${name} PROPERTIES SUFFIX .so.${ACCC_SOVERSION} LINK_DEPENDS "${exports};${replaceable}"
+        BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
+    install(TARGETS ${name} LIBRARY DESTINATION lib)
+endfunction()
 
-add_library(acc SHARED)
-target_link_libraries(acc PRIVATE acc_objects)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libacc/exports.map)
-# Its threads outlive a dlclose of whatever loaded it, so it is never unloaded.
-target_link_options(acc PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs)
-set_target_properties(acc PROPERTIES VERSION 2.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH} SOVERSION 2
-    LINK_DEPENDS ${exports})
+set(replaceable ${CMAKE_CURRENT_SOURCE_DIR}/libacc/replaceable.list)
+accc_add_runtime_library(acc core)
+set(all_objects $<TARGET_OBJECTS:acc_objects>)
+foreach(extension IN LISTS ACCC_EXTENSIONS)
+    accc_add_runtime_library(acc_${extension} ${extension})
+    target_link_libraries(acc_${extension} PRIVATE acc)
+    list(APPEND all_objects $<TARGET_OBJECTS:acc_${extension}_objects>)
+endforeach()
+target_link_libraries(acc_tools PRIVATE PkgConfig::JANSSON)
+configure_file(libacc.so.in ${PROJECT_BINARY_DIR}/lib/libacc.so @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/lib/libacc.so DESTINATION lib)
+
+# Everything, for programs that reach libacc's own functions.
+add_library(acc_whole INTERFACE)
+target_sources(acc_whole INTERFACE ${all_objects})
+target_link_libraries(acc_whole INTERFACE acc_objects PkgConfig::JANSSON)
 
 # It is linked with the objects, since it reports what libacc keeps to itself.
 file(GLOB info_sources CONFIGURE_DEPENDS info/*.c)
 add_executable(accc-info ${info_sources})
 target_compile_definitions(accc-info PRIVATE ACCC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(accc-info PRIVATE acc_objects)
+target_link_libraries(accc-info PRIVATE acc_whole)
 install(TARGETS accc-info DESTINATION bin)
 
+# It also holds the part of Jansson that the tools use, so that a program needs no further library.
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/libacc.o)
 add_custom_command(OUTPUT ${merged}
-    COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:acc_objects>
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=acc_* --keep-global-symbol=accc_* ${merged}
-    DEPENDS acc_objects $<TARGET_OBJECTS:acc_objects>
+    COMMAND ${CMAKE_LINKER} -r -o ${merged} ${all_objects} ${JANSSON_ARCHIVE}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=acc_* --keep-global-symbol=accc_[a-z]* ${merged}
+    DEPENDS ${all_objects}
     COMMENT "Merging libacc's objects"
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(acc_static STATIC ${merged})
@@ -111,7 +152,7 @@ foreach(header IN LISTS headers)
     configure_file(${header} ${PROJECT_BINARY_DIR}/include/${name} COPYONLY)
 endforeach()
 
-install(TARGETS acc acc_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(TARGETS acc_static ARCHIVE DESTINATION lib)
 install(FILES ${private}/libacc_unwrapped.a DESTINATION lib/accc)
 install(DIRECTORY ${private}/shims DESTINATION lib/accc)
 install(FILES ${headers} DESTINATION include)

@@ -81,6 +81,9 @@ class Builder:
         if program.variant.name == "gcc-openacc":
             plugin = "libgomp-plugin-nvptx.so.1"
             libraries[plugin] = libraries["libgomp.so.1"].with_name(plugin)
+        for name, path in list(libraries.items()):
+            if name.startswith("libacc.so"):
+                libraries.update((side.name, side) for side in path.parent.glob("libacc_*.so.*"))
         destination = self.folder / "lib"
         destination.mkdir(exist_ok=True)
         for name, path in libraries.items():

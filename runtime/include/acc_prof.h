@@ -190,7 +190,7 @@ void acc_callback_unregister(acc_event_t, acc_callback, acc_register_t);
 /* The same two, by their older names. */
 void acc_prof_register(acc_event_t, acc_callback, acc_register_t);
 void acc_prof_unregister(acc_event_t, acc_callback, acc_register_t);
-/* The standard defines no inquiry function, so this finds none. */
+/* The standard defines no inquiry function. accc_prof.h has the only one. */
 acc_query_fn acc_prof_lookup(const char *);
 
 /* A tool defines this, and libacc calls it before the first event. */

@@ -61,7 +61,7 @@ int main(int argc, char **argv)
     } else {
         accc_link_targets(ACCC_TARGET_OPENCL | ACCC_TARGET_MULTICORE);
         report_multicore();
-        report_opencl();
+        report_accelerators();
         report_choice();
     }
     if (fflush(stdout) == 0 && !ferror(stdout))

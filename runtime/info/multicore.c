@@ -1,7 +1,6 @@
 /* The machine's cores and caches, and the pool that libacc would make of them. */
+#include "runtime/extensions/parts/parts.h"
 #include "runtime/info/report.h"
-#include "runtime/libacc/cpu/driver.h"
-#include "runtime/libacc/devices/parts.h"
 #include "runtime/libacc/devices/registry.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/pool/placement.h"
@@ -58,7 +57,7 @@ static void report_domains(struct device *device, const char *partition)
 void report_multicore(void)
 {
     struct device *device = registry_multicore();
-    const struct placement *placement = pool_placement(cpu_pool_of(device->description));
+    const struct placement *placement = pool_placement(pool_or_process(device->description->pool));
     printf("Multicore\n");
     report_machine();
     report_field("Memory", "%s", report_size(device->description->memory_bytes).text);

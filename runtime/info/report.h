@@ -15,6 +15,6 @@ struct size_text report_size(size_t bytes);
 
 void report_multicore(void);
 /* It must come before the process first uses OpenCL. */
-void report_opencl(void);
+void report_accelerators(void);
 
 #endif

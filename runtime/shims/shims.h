@@ -10,7 +10,7 @@ struct sigaction;
 /* Ends the program with an error about a call of `routine`. */
 _Noreturn void accc_shim_fail(const char *routine, const char *message);
 
-/* ---- Managed memory ---- */
+/* ---- Managed memory: these are in libacc_managed ---- */
 
 /* `alignment` is a power of two. Null when memory has run out. */
 void *accc_managed_allocate(size_t bytes, size_t alignment, bool is_zeroed);
@@ -37,6 +37,9 @@ void *accc_managed_twin(void *object, size_t bytes, size_t stack_bytes);
 void accc_managed_forget_twins(void *start, size_t bytes);
 
 /* ---- Staging ---- */
+
+/* accc_managed_contains, for a program that may not have libacc_managed. */
+bool accc_is_managed(const void *address);
 
 /* Whether another library cannot be left to use this address: it is a device's, of any thread, or managed memory that a
  * device may take. Starts no device. */

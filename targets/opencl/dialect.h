@@ -1,5 +1,5 @@
-/* OpenCL C as a dialect of the shared printer, over the device library in runtime/libacc/opencl/library. What no device
- * can do is refused where it would be printed. */
+/* OpenCL C as a dialect of the shared printer, over the device library in runtime/libacc/drivers/opencl/library. What
+ * no device can do is refused where it would be printed. */
 #ifndef TARGETS_OPENCL_DIALECT_H
 #define TARGETS_OPENCL_DIALECT_H
 

@@ -46,7 +46,7 @@ static void multicore_only(void)
     REQUIRE(!acc_get_property_string(1, acc_device_multicore, acc_property_name));
     int where = 0;
     run_function(note_device, &where, SYNC);
-    REQUIRE(where == 6 && acc_on_device(acc_device_host));
+    REQUIRE(where == 5 && acc_on_device(acc_device_host));
 }
 
 static void both_without_opencl(void)

@@ -142,6 +142,32 @@ static void register_older_module(void)
     accc_register(&(struct accc_module){.version = ACCC_ABI_VERSION - 1, .file = "past.c"});
 }
 
+static void free_while_mapped(void)
+{
+    int *memory = acc_malloc(sizeof a);
+    acc_map_data(a, memory + 8, 8 * sizeof *a);
+    acc_free(memory);
+}
+
+static void map_device_memory_twice(void)
+{
+    int *memory = acc_malloc(sizeof a);
+    acc_map_data(a, memory + 4, 8 * sizeof *a);
+    acc_map_data(a + 8, memory, 8 * sizeof *a);
+}
+
+static void map_the_copy_of_other_data(void)
+{
+    acc_map_data(a + 8, acc_copyin(a, 8 * sizeof *a), 4);
+}
+
+TEST(misused_device_memory)
+{
+    assert_child_fails(free_while_mapped, "acc_free: error:", "is still mapped", "call acc_unmap_data(0x");
+    assert_child_fails(map_device_memory_twice, "acc_map_data: error:", "is mapped already", "[acc_error_present]");
+    assert_child_fails(map_the_copy_of_other_data, "is mapped already");
+}
+
 TEST(bad_arguments)
 {
     assert_child_fails(copy_null, "acc_copyin: error:", "[acc_error_invalid_null_pointer]");
@@ -156,9 +182,8 @@ TEST(bad_arguments)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(absent_data),
-        cmocka_unit_test(colliding_data),
-        cmocka_unit_test(impossible_sections),
+        cmocka_unit_test(absent_data),         cmocka_unit_test(colliding_data),
+        cmocka_unit_test(impossible_sections), cmocka_unit_test(misused_device_memory),
         cmocka_unit_test(bad_arguments),
     };
     accc_link_targets(ACCC_TARGET_MULTICORE | ACCC_TARGET_SEPARATE);

@@ -1,5 +1,5 @@
 /* What a kernel is given on a device with its own memory: translated pointers, snapshots, results and globals. */
-#include "runtime/libacc/modules.h"
+#include "runtime/libacc/base/modules.h"
 #include "support/checks.h"
 
 #include <pthread.h>

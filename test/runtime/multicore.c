@@ -1,6 +1,6 @@
 /* Kernels on the pool, with shared memory. */
-#include "runtime/libacc/cpu/gangs.h"
-#include "runtime/libacc/cpu/spares.h"
+#include "runtime/libacc/drivers/cpu/spares.h"
+#include "runtime/libacc/pool/kernels/gangs.h"
 #include "support/checks.h"
 
 #include <pthread.h>

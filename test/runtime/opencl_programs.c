@@ -1,7 +1,7 @@
 /* Putting programs together from several modules, explaining failures, and the cache on disk. */
 #include "opencl_support.h"
 
-#include "runtime/libacc/opencl/program/cache.h"
+#include "runtime/libacc/drivers/cache.h"
 
 #include <glob.h>
 #include <pthread.h>

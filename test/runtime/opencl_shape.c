@@ -1,5 +1,5 @@
 /* Launch shapes, for the limits of a large GPU and of a CPU. No device is needed. */
-#include "runtime/libacc/opencl/work/shape.h"
+#include "runtime/libacc/drivers/opencl/work/shape.h"
 
 #include <limits.h>
 #include <setjmp.h>

@@ -3,9 +3,10 @@
 #ifndef TEST_RUNTIME_OPENCL_SUPPORT_H
 #define TEST_RUNTIME_OPENCL_SUPPORT_H
 
-#include "runtime/libacc/device.h"
-#include "runtime/libacc/modules.h"
-#include "runtime/libacc/opencl/devices.h"
+#include "runtime/libacc/base/modules.h"
+#include "runtime/libacc/drivers/driver.h"
+#include "runtime/libacc/drivers/opencl/devices.h"
+#include "runtime/libacc/drivers/opencl/driver.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 /* Two-way queues under many producers. The counters are plain, so ThreadSanitizer checks the queues' ordering. */
-#include "runtime/libacc/opencl/work/packets.h"
+#include "runtime/libacc/drivers/opencl/work/packets.h"
 #include "accc.h"
 #include "support/checks.h"
 

@@ -1,7 +1,8 @@
 /* Sub-devices: reading a partition, dividing hwloc's synthetic machines, and where a part's work really runs. */
 #include "accc.h"
-#include "runtime/libacc/devices/partition.h"
-#include "runtime/libacc/opencl/devices.h"
+#include "runtime/extensions/parts/partition.h"
+#include "runtime/libacc/drivers/opencl/devices.h"
+#include "runtime/libacc/drivers/opencl/driver.h"
 #include "support/checks.h"
 
 #include <sched.h>

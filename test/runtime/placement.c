@@ -74,6 +74,24 @@ TEST(a_rank_keeps_cores_that_are_its_alone)
     assert_processors(place("8-15", (struct placement_request){.ranks = {1, 2}}), 8, 10, 12, 14);
 }
 
+TEST(ranks_divide_a_mask_that_they_inherit)
+{
+    hwloc_bitmap_t launchers = hwloc_bitmap_alloc();
+    hwloc_bitmap_list_sscanf(launchers, "0-7");
+    assert_processors(place("0-7", (struct placement_request){.ranks = {0, 2}, .divided = launchers}), 0, 2);
+    assert_processors(place("0-7", (struct placement_request){.ranks = {1, 2}, .divided = launchers}), 4, 6);
+    assert_processors(place("4-7", (struct placement_request){.ranks = {1, 2}, .divided = launchers}), 4, 6);
+    /* The launcher need not keep its ranks within its own mask. */
+    assert_processors(place("8-15", (struct placement_request){.ranks = {1, 2}, .divided = launchers}), 8, 10, 12, 14);
+    hwloc_bitmap_free(launchers);
+}
+
+TEST(ranks_that_see_each_other_divide_what_they_share)
+{
+    assert_processors(place("8-15", (struct placement_request){.ranks = {3, 4}, .sharers = {1, 2}}), 12, 14);
+    assert_processors(place("0-7", (struct placement_request){.ranks = {1, 2}, .sharers = {1, 2}}), 4, 6);
+}
+
 TEST(ranks_that_share_a_socket_or_a_core_are_not_pinned)
 {
     struct placement placement = place("8-15", (struct placement_request){.ranks = {1, 4}});
@@ -176,6 +194,8 @@ int main(void)
         cmocka_unit_test(unbound_ranks_divide_the_cores),
         cmocka_unit_test(a_rank_keeps_cores_that_are_its_alone),
         cmocka_unit_test(ranks_that_share_a_socket_or_a_core_are_not_pinned),
+        cmocka_unit_test(ranks_divide_a_mask_that_they_inherit),
+        cmocka_unit_test(ranks_that_see_each_other_divide_what_they_share),
         cmocka_unit_test(slurm_lists_the_ranks_of_each_node),
         cmocka_unit_test(too_many_threads_are_crowded),
         cmocka_unit_test_setup_teardown(the_tightest_ancestor_sets_the_quota, make_root, remove_root),

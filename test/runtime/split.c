@@ -1,6 +1,6 @@
 /* Co-scheduling's record of which copy is current, and what ACC_SPLIT=auto learns on made-up machines. */
-#include "runtime/libacc/split/memory/validity.h"
-#include "runtime/libacc/split/work/learning.h"
+#include "runtime/extensions/split/memory/validity.h"
+#include "runtime/extensions/split/work/learning.h"
 #include "support/checks.h"
 
 TEST(runs_agree_with_a_state_for_each_byte)

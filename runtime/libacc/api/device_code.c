@@ -1,9 +1,10 @@
 /* What generated CPU code calls from inside a kernel: where it is, and what stands in for parts of the C library. */
 #include "accc_abi.h"
-#include "runtime/libacc/cpu/kernel.h"
+#include "runtime/libacc/data/present.h"
 #include "runtime/libacc/devices/registry.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/devices/stop.h"
+#include "runtime/libacc/pool/kernels/kernel.h"
+#include "runtime/libacc/pool/kernels/stop.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ void *accc_global_address(const void *host)
     for (size_t i = 0; i < launch->global_count; i++)
         if (launch->globals[i].host == host)
             return launch->globals[i].address;
-    void *address = present_translate(&(launch->device ? launch->device : registry_multicore())->present, host);
+    void *address = present_translate((launch->device ? launch->device : registry_multicore())->present, host);
     return address ? address : (void *)host;
 }
 

@@ -1,14 +1,12 @@
 /* The routines that choose, start, stop and describe devices, and the init, shutdown and set directives. */
 #include "openacc.h"
+#include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/base/error.h"
-#include "runtime/libacc/cpu/driver.h"
-#include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/devices/current.h"
-#include "runtime/libacc/devices/lifecycle.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/devices/stop.h"
+#include "runtime/libacc/pool/kernels/kernel.h"
+#include "runtime/libacc/pool/kernels/stop.h"
 #include "runtime/libacc/pool/pool.h"
-#include "runtime/libacc/split/split.h"
 
 static acc_device_t type_named(const struct accc_site *site, const char *name)
 {
@@ -63,11 +61,10 @@ int acc_get_device_num(acc_device_t type)
     return list.count > 0 ? current_number(list) : -1;
 }
 
+/* The pool's threads run on the host CPU, and so count as the host too (section 3.2.15). */
 int acc_on_device(acc_device_t type)
 {
-    if (cpu_activity.is_on_device)
-        return type == acc_device_not_host || type == acc_device_multicore;
-    return type == acc_device_host;
+    return type == acc_device_host || (type == acc_device_multicore && cpu_activity.is_on_device);
 }
 
 /* ---- Starting and stopping ---- */
@@ -78,7 +75,7 @@ static void init(const struct accc_site *site, acc_device_t type, bool has_numbe
     set_device(site, type, has_number, number);
     const struct device *device = current_device(site);
     if (device->type == acc_device_multicore)
-        pool_start_threads(cpu_pool_of(device->description));
+        pool_start_threads(pool_or_process(device->description->pool));
 }
 
 void accc_init(const struct accc_site *site, const char *type, int has_number, int number)
@@ -148,7 +145,7 @@ size_t acc_get_property(int number, acc_device_t type, acc_device_property_t pro
     case acc_property_free_memory:
         return heap_free_bytes(device);
     case acc_property_shared_memory_support:
-        return device->shares_memory || split_may_share_memory(device->driver);
+        return device->shares_memory || device->driver->may_share_memory;
     default:
         return 0;
     }

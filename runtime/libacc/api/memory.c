@@ -2,14 +2,12 @@
 #include "runtime/libacc/base/memory.h"
 
 #include "openacc.h"
+#include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/base/error.h"
-#include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/current.h"
-#include "runtime/libacc/devices/lifecycle.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/managed/coherence.h"
-#include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/pool/kernels/kernel.h"
 
 #include <stdlib.h>
 
@@ -18,8 +16,8 @@ enum { STAGING_BYTES = 64 << 20 };
 static void announce(acc_event_t type, const struct accc_site *site, struct device *device, void *address)
 {
     if (profile_is_on())
-        profile_data_event(type, &(struct channel){.device = device, .site = site},
-                           &(struct profile_data){.device = address, .bytes = heap_find(device, address).bytes});
+        hooks.profile->memory(type, &(struct channel){.device = device, .site = site}, NULL, address,
+                              heap_find(device, address).bytes);
 }
 
 void *acc_malloc(size_t bytes)
@@ -28,10 +26,24 @@ void *acc_malloc(size_t bytes)
     if (bytes == 0)
         return NULL;
     struct device *device = current_device(&site);
-    void *address = heap_allocate(device, bytes, HEAP_USER);
+    void *address = queue_allocate(device, bytes, HEAP_USER);
     if (address)
         announce(acc_ev_alloc, &site, device, address);
     return address;
+}
+
+/* Kernels would go on reaching the memory through the mapping. */
+static void refuse_mapped(const struct accc_site *site, struct device *device, void *address)
+{
+    struct present_table *table = device->present;
+    struct range block = heap_find(device, address);
+    pthread_rwlock_rdlock(&table->shape_lock);
+    const struct mapping *mapping = present_overlap_on_device(table, block);
+    if (mapping)
+        error_fatal(site, ERROR_INVALID_ARGUMENT,
+                    "the memory at %p is still mapped to the host's %s\n  note: call acc_unmap_data(%p) first", address,
+                    range_text(mapping->host).text, (void *)mapping->host.start);
+    pthread_rwlock_unlock(&table->shape_lock);
 }
 
 /* Any queued kernel may hold the address, so all are waited for, unless the caller is one. */
@@ -44,6 +56,7 @@ void acc_free(void *address)
     if (!heap_is_users(device, address))
         error_fatal(&site, ERROR_INVALID_ARGUMENT,
                     "%p is not memory from acc_malloc on the current device, or was freed already", address);
+    refuse_mapped(&site, device, address);
     if (!cpu_activity.gang)
         channel_await(&(struct channel){.site = &site}, device, QUEUE_MASK_ALL, true);
     announce(acc_ev_free, &site, device, address);
@@ -65,7 +78,7 @@ static void note_use(const struct channel *channel, const void *address)
     if (!channel->queue || device_is_transparent(device))
         return;
     pthread_mutex_lock(&device->data_lock);
-    struct mapping *mapping = present_find_by_device(&device->present, address);
+    struct mapping *mapping = present_find_by_device(device->present, address);
     if (mapping)
         mapping->users |= queue_bit(channel->queue);
     pthread_mutex_unlock(&device->data_lock);
@@ -78,7 +91,7 @@ static void copy(const struct accc_site *site, enum operation_kind kind, void *t
     profile_refuse_in_action(site);
     struct device *device = current_device(site);
     struct channel channel = {.device = device, .queue = queue_get(device, site, async), .site = site};
-    if (bytes == 0 || (to == from && (coherence_is_shared(device, to) || kind == OPERATION_COPY_WITHIN)))
+    if (bytes == 0 || (to == from && (device_is_shared(device, to) || kind == OPERATION_COPY_WITHIN)))
         return;
     if (kind != OPERATION_COPY_OUT)
         heap_require_room(device, site, to, bytes);
@@ -146,7 +159,7 @@ static char *device_address(const struct channel *channel, const char *name, str
     struct device *device = channel->device;
     pthread_mutex_lock(&device->data_lock);
     struct mapping *mapping = clauses_find_whole(channel, name, host);
-    if (!mapping && !coherence_is_shared(device, host.start))
+    if (!mapping && !device_is_shared(device, host.start))
         present_fail_absent(channel->site, name, host);
     char *address = host.start;
     if (mapping) {

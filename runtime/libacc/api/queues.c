@@ -1,11 +1,11 @@
 /* The routines that test and wait for async queues, and the wait directive. */
 #include "openacc.h"
+#include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
-#include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/pool/kernels/kernel.h"
 #include "runtime/libacc/queue/channel.h"
 
 #include <stdlib.h>
@@ -139,7 +139,7 @@ static int wait_any(const struct accc_site *site, struct device *device, int cou
         }
     /* Which queue it will be is not known, so to a tool this is one wait, for no queue. */
     struct profile_scope *scope =
-        candidates > 0 && profile_is_on() ? profile_wait_begin(site, device, NULL, false) : NULL;
+        candidates > 0 && profile_is_on() ? hooks.profile->begin_wait(site, device, NULL, false) : NULL;
     int index = candidates > 0 ? indices[queue_wait_any(queues, candidates)] : -1;
     profile_end(scope);
     free(queues);

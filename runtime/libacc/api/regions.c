@@ -1,21 +1,16 @@
 /* What generated code calls for constructs, data directives and kernels. */
 #include "runtime/libacc/api/regions.h"
 
+#include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/base/error.h"
-#include "runtime/libacc/check/check.h"
-#include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/fusion/batch.h"
+#include "runtime/libacc/launch/fusion/batch.h"
 #include "runtime/libacc/launch/launch.h"
 #include "runtime/libacc/launch/versions.h"
-#include "runtime/libacc/managed/coherence.h"
-#include "runtime/libacc/profile/events.h"
+#include "runtime/libacc/pool/kernels/kernel.h"
 #include "runtime/libacc/queue/chain.h"
-#include "runtime/libacc/split/split.h"
-#include "runtime/libacc/split/work/plan.h"
-#include "runtime/libacc/split/work/shortcut.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -78,21 +73,21 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
         region->is_split = region->is_direct = false;
         *construct = (struct construct){0};
         if (profile_is_on() && (flags & ACCC_REGION_COMPUTE))
-            construct->profiled = profile_construct_begin(&construct->directive, site);
+            construct->profiled = hooks.profile->begin_construct(&construct->directive, site);
         return;
     }
     construct->directive = make_directive(site, async, maps, count);
     const struct device *device = construct->directive.device;
     region->target = device->target;
-    region->is_split = device->target == ACCC_TARGET_OPENCL && split_is_driver(device->driver);
+    region->is_split = device->driver->splits;
     region->is_direct =
         device->target == ACCC_TARGET_MULTICORE && runs_in_place(&construct->directive) && !profile_is_on();
     construct->shutdown_count = device->shutdown_count;
     construct->is_compute = flags & ACCC_REGION_COMPUTE;
     construct->profiled =
-        profile_is_on() && construct->is_compute ? profile_construct_begin(&construct->directive, site) : NULL;
+        profile_is_on() && construct->is_compute ? hooks.profile->begin_construct(&construct->directive, site) : NULL;
     construct->may_take_shortcut = region->is_split && construct->is_compute && !construct->directive.queue &&
-                                   !check_is_on() && shortcut_is_open(device->context, maps, count);
+                                   !check_is_on() && hooks.split->shortcut_is_open(device->context, maps, count);
     construct->took_shortcut = false;
     if (count > 0 && !construct->may_take_shortcut)
         directive_begin_construct(&construct->directive, construct->is_compute, &construct->pieces);
@@ -107,7 +102,7 @@ static void leave_shortcut(struct construct *construct)
         return;
     directive_begin_construct(&construct->directive, true, &construct->pieces);
     if (construct->took_shortcut)
-        shortcut_note_late_data(construct->directive.device->context);
+        hooks.split->shortcut_note_late_data(construct->directive.device->context);
 }
 
 void region_map_now(struct accc_region *region)
@@ -185,9 +180,9 @@ __attribute__((noinline)) static void launch_anywhere(struct accc_region *region
     struct accc_shape room[2];
     if (region->target == ACCC_TARGET_OPENCL)
         shape = versions_choose(directive->device->description, kernel, arguments, shape, room);
-    struct profile_scope *profiled = profile_is_on() ? profile_launch_begin(directive, kernel, shape) : NULL;
+    struct profile_scope *profiled = profile_is_on() ? hooks.profile->begin_launch(directive, kernel, shape) : NULL;
     if (is_in_place && region->target == ACCC_TARGET_MULTICORE)
-        cpu_run_on_device(directive->device->context, kernel, arguments, shape, NULL);
+        cpu_run_on_pool(directive->device->description->pool, kernel, arguments, shape, NULL);
     else if (is_in_place || !directive->device)
         cpu_run_on_caller(kernel, arguments, shape);
     else
@@ -199,11 +194,11 @@ void accc_launch(struct accc_region *region, struct accc_kernel *kernel, void *a
                  const struct accc_shape *shape)
 {
     const struct device *device = construct_of(region)->directive.device;
-    if (region->is_direct && shape->values && batch_take(device->context, kernel, arguments, shape))
+    if (region->is_direct && shape->values && batch_take(device->description->pool, kernel, arguments, shape))
         return;
     batch_finish();
     if (region->is_direct)
-        cpu_run_on_device(device->context, kernel, arguments, shape, NULL);
+        cpu_run_on_pool(device->description->pool, kernel, arguments, shape, NULL);
     else
         launch_anywhere(region, kernel, arguments, shape);
 }
@@ -219,7 +214,7 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
 {
     struct construct *construct = construct_of(region);
     if (construct->may_take_shortcut) {
-        if (shortcut_run(construct->directive.device->context, kernel, arguments, shape)) {
+        if (hooks.split->shortcut_run(construct->directive.device->context, kernel, arguments, shape)) {
             construct->took_shortcut = true;
             return 0;
         }
@@ -229,15 +224,21 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
     if (slice->target == ACCC_TARGET_OPENCL)
         shape = versions_choose(construct->directive.device->description, kernel, arguments, shape, room);
     /* Parts are planned before their pointers are translated. */
-    if (plan_take_answer(kernel, arguments, shape->next ? shape->next : shape, slice))
+    shape = hooks.split->take_answer(kernel, arguments, shape->next ? shape->next : shape, slice);
+    if (!shape)
         return 1;
-    struct split_plan *plan = slice->state;
-    struct accc_shape whole = plan->parts[DEVICE_WHOLE].shape;
+    /* The launch frees the plan, which holds the shape. */
+    struct accc_shape whole = *shape;
     struct profile_scope *profiled =
-        profile_is_on() ? profile_launch_begin(&construct->directive, kernel, &whole) : NULL;
-    launch_submit(&construct->directive, kernel, arguments, &whole, plan);
+        profile_is_on() ? hooks.profile->begin_launch(&construct->directive, kernel, &whole) : NULL;
+    launch_submit(&construct->directive, kernel, arguments, &whole, slice->state);
     profile_end(profiled);
     return 0;
+}
+
+void accc_reach(struct accc_slice *slice, unsigned parameter, unsigned flags, long begin, long end)
+{
+    hooks.split->reach(slice, parameter, flags, begin, end);
 }
 
 const struct directive *region_directive(struct accc_region *region)
@@ -282,15 +283,15 @@ void *accc_use_device(const struct accc_site *site, const char *name, const void
         return (void *)base;
 
     pthread_mutex_lock(&device->data_lock);
-    struct mapping *mapping = inside != base ? present_find(&device->present, inside, 1) : NULL;
+    struct mapping *mapping = inside != base ? present_find(device->present, inside, 1) : NULL;
     if (!mapping)
-        mapping = present_find_target(&device->present, inside);
+        mapping = present_find_target(device->present, inside);
     void *address = mapping ? mapping_translate(mapping, base) : (void *)base;
     if (mapping) {
         mapping->users = QUEUE_MASK_ALL;
         mapping->is_exposed = true;
-    } else if (!if_present && !coherence_is_shared(device, inside) && !heap_find(device, inside).start &&
-               !tally_has(&device->empty_sections, base) && !check_reaches_host(device)) {
+    } else if (!if_present && !device_is_shared(device, inside) && !heap_find(device, inside).start &&
+               !tally_has(&device->present->empty_sections, base) && !device_reaches_host(device)) {
         present_fail_absent(site, name, (struct range){(char *)inside, 1});
     }
     pthread_mutex_unlock(&device->data_lock);

@@ -1,11 +1,12 @@
 /* Tests of whether the rows of tables of pointers overlap, for the guards of loops. */
 #include "runtime/libacc/base/rows.h"
 #include "accc_abi.h"
+#include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/api/regions.h"
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/fusion/batch.h"
+#include "runtime/libacc/launch/fusion/batch.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,12 @@
 /* The scalars, pointers and bounds that a construct's host code works with, around its kernels. */
+#include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/api/regions.h"
 #include "runtime/libacc/base/error.h"
-#include "runtime/libacc/cpu/kernel.h"
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/fusion/batch.h"
+#include "runtime/libacc/launch/fusion/batch.h"
+#include "runtime/libacc/pool/kernels/kernel.h"
 #include "runtime/libacc/queue/channel.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static void *locate_scalar(struct channel *channel, const struct directive *dire
     *channel = (struct channel){.device = directive->device, .queue = directive->queue, .site = directive->site};
     void *address = NULL;
     if (directive->device && !device_is_transparent(directive->device))
-        address = present_translate(&directive->device->present, variable);
+        address = present_translate(directive->device->present, variable);
     if (!address)
         queue_wait(directive->queue);
     return address;
@@ -32,29 +33,6 @@ static void read_scalar(const struct directive *directive, const void *variable,
     }
     channel_copy_out(&channel, value, address, bytes);
     channel_close_and_wait(&channel);
-}
-
-void accc_add_section(struct accc_pointer *pointer, const struct accc_map *map)
-{
-    if (map->base != pointer->base || !map->rank || map->dimensions->length <= 0)
-        return;
-    uintptr_t known = (uintptr_t)pointer->inside;
-    uintptr_t begin = (uintptr_t)map->base + (uintptr_t)map->dimensions->lower * map->dimensions->stride;
-    uintptr_t end = begin + (uintptr_t)map->dimensions->length * map->dimensions->stride;
-    /* Inferred bounds may reach past an array, into its neighbours. */
-    if ((map->flags & ACCC_MAP_IMPLICIT) && map->bytes) {
-        uintptr_t start = (uintptr_t)map->base;
-        begin = (long)(begin - start) > 0 ? begin : start;
-        end = (long)(end - start) < (long)map->bytes ? end : start + map->bytes;
-        if ((long)(end - begin) <= 0)
-            return;
-    }
-    if (pointer->bytes && known + pointer->bytes > end)
-        end = known + pointer->bytes;
-    if (pointer->bytes && known < begin)
-        begin = known;
-    pointer->inside = (const void *)begin;
-    pointer->bytes = end - begin;
 }
 
 void accc_scalar_read(struct accc_region *region, const void *variable, void *value, unsigned long bytes)
@@ -83,13 +61,13 @@ static bool needs_bounds(struct device *device, const struct accc_map *map)
     struct range range = {(char *)((uintptr_t)map->base + (uintptr_t)section->lower * section->stride),
                           (size_t)section->length * section->stride};
     pthread_mutex_lock(&device->data_lock);
-    const struct mapping *found = present_find(&device->present, range.start + range.bytes / 2, 1);
-    const struct alias *aliases = present_find_aliases(&device->present, map->base);
+    const struct mapping *found = present_find(device->present, range.start + range.bytes / 2, 1);
+    const struct alias *aliases = present_find_aliases(device->present, map->base);
     bool is_needed = !found || (aliases && aliases->next) ||
                      !(range_contains(found->host, range.start, range.bytes) ||
                        ((map->flags & ACCC_MAP_LOOSE) && range_contains(found->host, map->base, 1)));
     if (map->bytes > 0) {
-        found = present_find(&device->present, map->base, map->bytes);
+        found = present_find(device->present, map->base, map->bytes);
         is_needed = found && !range_contains(found->host, map->base, map->bytes);
     }
     pthread_mutex_unlock(&device->data_lock);
@@ -103,7 +81,7 @@ int accc_scalar_is_current(const struct accc_site *site, int async, const void *
     if (!device || device_is_transparent(device))
         return true;
     struct queue *queue = async == ACCC_ASYNC_SYNC ? NULL : queue_get(device, site, async);
-    if (!present_translate(&device->present, variable) && (!queue || queue_host_is_settled()))
+    if (!present_translate(device->present, variable) && (!queue || queue_host_is_settled()))
         return true;
     char value[sizeof(long)];
     if (!needs_bounds(device, map))
@@ -123,9 +101,9 @@ void accc_check_integer(struct accc_region *region, unsigned index, struct accc_
         return;
     pthread_mutex_lock(&device->data_lock);
     const struct mapping *own =
-        region_infers(region, index) ? present_find(&device->present, integer->variable, 1) : NULL;
+        region_infers(region, index) ? present_find(device->present, integer->variable, 1) : NULL;
     bool is_reached = own && own->is_target;
-    bool is_known = own && (own->is_exposed || own->created_turn <= device->present.addressed_turn);
+    bool is_known = own && (own->is_exposed || own->created_turn <= device->present->addressed_turn);
     pthread_mutex_unlock(&device->data_lock);
     if (is_known && !integer->is_assigned) {
         char value[sizeof integer->value];
@@ -147,7 +125,7 @@ void *accc_host_pointer(struct accc_region *region, void *pointer)
     if (!pointer || !device || device_is_transparent(device))
         return pointer;
     pthread_mutex_lock(&device->data_lock);
-    void *host = present_host_address(&device->present, pointer);
+    void *host = present_host_address(device->present, pointer);
     pthread_mutex_unlock(&device->data_lock);
     return host;
 }

@@ -1,7 +1,8 @@
 /* Prints run-time errors and warnings. */
 #include "runtime/libacc/base/error.h"
-#include "runtime/libacc/profile/events.h"
-#include "runtime/libacc/profile/session.h"
+
+#include "runtime/libacc/base/extensions.h"
+#include "runtime/libacc/base/hooks.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -84,10 +85,13 @@ void error_fatal(const struct accc_site *site, enum error_code code, const char 
     format_report(site, code, format, arguments);
     va_end(arguments);
     if (!is_second)
-        profile_error(site, (acc_error_t)code, report);
+        extension_start_if_wanted(EXTENSION_PROFILE);
+    if (!is_second && hooks.profile)
+        hooks.profile->error(site, (acc_error_t)code, report);
     print_report();
     is_printed = true;
-    session_report(true);
+    if (hooks.profile)
+        hooks.profile->after_error();
     /* Exit handlers would wait for queues, and for locks that this thread may hold. */
     _exit(1);
 }

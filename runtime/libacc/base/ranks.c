@@ -43,17 +43,18 @@ static long slurm_count(void)
 struct local_ranks ranks_on_this_machine(void)
 {
     long own = -1, count = -1;
+    const char *variable = NULL;
     for (size_t i = 0; own < 0 && i < sizeof variables / sizeof *variables; i++) {
-        own = read_number(variables[i].own);
+        own = read_number(variable = variables[i].own);
         count = read_number(variables[i].count);
     }
     if (own < 0) {
-        own = read_number("SLURM_LOCALID");
+        own = read_number(variable = "SLURM_LOCALID");
         count = slurm_count();
     }
     if (own < 0 || own >= count || count > INT_MAX)
         return (struct local_ranks){0, 1};
-    return (struct local_ranks){(unsigned)own, (unsigned)count};
+    return (struct local_ranks){(unsigned)own, (unsigned)count, variable};
 }
 
 /* Not every launcher tells the size. */

@@ -3,7 +3,8 @@
 #define LIBACC_BASE_RANKS_H
 
 struct local_ranks {
-    unsigned own, count; /* 0 of 1 for a process that is alone */
+    unsigned own, count;  /* 0 of 1 for a process that is alone */
+    const char *variable; /* that gave `own`, or null */
 };
 
 struct local_ranks ranks_on_this_machine(void);

@@ -48,7 +48,7 @@ size_t attach_lower_bound(const struct mapping *mapping, const void *address)
 
 static struct mapping *find_holder(const struct pointer_writer *writer, void **pointer)
 {
-    struct mapping *holder = present_find(&writer->channel->device->present, pointer, sizeof *pointer);
+    struct mapping *holder = present_find(writer->channel->device->present, pointer, sizeof *pointer);
     return holder && range_contains(holder->host, pointer, sizeof *pointer) ? holder : NULL;
 }
 
@@ -83,7 +83,7 @@ static bool attach(struct pointer_writer *writer, struct mapping *holder, struct
     void *value = target ? mapping_translate(target, base) : base;
     if (target)
         target->is_target = true;
-    bool is_divided = target && present_note_attached(&writer->channel->device->present, base);
+    bool is_divided = target && present_note_attached(writer->channel->device->present, base);
     if (attachment->count > 0 && (attachment->value == value || (is_divided && attachment->base == base)))
         return false;
     *attachment = (struct attachment){attachment->pointer, base, value, target ? target->device.start : NULL, 1};
@@ -117,7 +117,7 @@ void attach_for_launch(struct pointer_writer *writer, void **pointer, struct map
 static void redirect(struct pointer_writer *writer, const struct mapping *target, const void *base,
                      const char *old_start)
 {
-    FOR_EACH_MAPPING (holder, &writer->channel->device->present, ((struct range){NULL, SIZE_MAX})) {
+    FOR_EACH_MAPPING (holder, writer->channel->device->present, ((struct range){NULL, SIZE_MAX})) {
         for (size_t i = 0; i < holder->attachment_count; i++) {
             struct attachment *attachment = &holder->attachments[i];
             if (attachment->count == 0 || !attachment->target ||

@@ -21,7 +21,7 @@ struct block *block_create_joint(struct channel *channel, const char *name, stru
 {
     struct block *block = create(channel, name, host, (uintptr_t)host.start % CACHE_LINE, false);
     block->is_joint = true;
-    DL_PREPEND(channel->device->present.joint_blocks, block);
+    DL_PREPEND(channel->device->present->joint_blocks, block);
     return block;
 }
 
@@ -30,7 +30,7 @@ struct block *block_create_joint(struct channel *channel, const char *name, stru
 struct block *block_for(struct channel *channel, const char *name, struct range host, const void *base,
                         bool may_be_near)
 {
-    struct block *block = channel->device->present.joint_blocks;
+    struct block *block = channel->device->present->joint_blocks;
     while (block && !range_contains(block->host, host.start, host.bytes))
         block = block->next;
     if (block) {
@@ -64,7 +64,7 @@ void block_release(struct channel *channel, struct block *block)
     if (block->users)
         channel_await(channel, channel->device, block->users, true);
     channel_release(channel, block->allocation.start, block->allocation.bytes);
-    destroy(&channel->device->present, block);
+    destroy(channel->device->present, block);
 }
 
 void blocks_forget_all(struct present_table *table)

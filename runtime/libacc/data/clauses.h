@@ -4,6 +4,7 @@
 #define LIBACC_DATA_CLAUSES_H
 
 #include "acc_prof.h"
+#include "runtime/libacc/data/present.h"
 #include "runtime/libacc/data/section.h"
 #include "runtime/libacc/data/tally.h"
 #include "runtime/libacc/queue/channel.h"

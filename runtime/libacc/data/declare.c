@@ -3,7 +3,6 @@
 #include "runtime/libacc/data/declare.h"
 
 #include "runtime/libacc/base/memory.h"
-#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/data/directives.h"
 #include "runtime/libacc/devices/state.h"
@@ -81,16 +80,16 @@ void declare_apply(struct device *device, const struct declaration *declaration)
         /* Several modules may declare one variable, and the first gives it its value. */
         struct mapping *mapping = pieces.items[0].mapping;
         channel.map = &declaration->map;
-        if (mapping && mapping->created_turn == device->present.turn) {
+        if (mapping && mapping->created_turn == device->present->turn) {
             channel_copy_in(&channel, mapping_translate(mapping, declaration->range.start), declaration->value,
                             declaration->range.bytes);
             if (check_is_on() && pieces.count == 1)
-                check_mapping_copied(&channel, mapping, mapping->host);
+                hooks.check->mapping_copied(&channel, mapping, mapping->host);
         }
         channel_close(&channel);
         free(pieces.items);
     } else if (directive_is_scalar(&declaration->map)) {
-        tally_add(&device->shared_scalars, declaration->map.base, COUNTER_STRUCTURED);
+        tally_add(&device->present->shared_scalars, declaration->map.base, COUNTER_STRUCTURED);
     }
     pthread_mutex_unlock(&device->data_lock);
 }
@@ -105,12 +104,12 @@ static void withdraw(struct channel *channel, const struct declaration *declarat
 {
     struct device *device = channel->device;
     if (device->shares_memory) {
-        tally_remove(&device->shared_scalars, declaration->map.base, COUNTER_STRUCTURED, false);
+        tally_remove(&device->present->shared_scalars, declaration->map.base, COUNTER_STRUCTURED, false);
         return;
     }
     struct pieces pieces = section_pieces(&declaration->site, &declaration->map, 1);
     struct range range = pieces.items[0].range;
-    struct mapping *mapping = range.bytes ? present_find(&device->present, range.start, range.bytes) : NULL;
+    struct mapping *mapping = range.bytes ? present_find(device->present, range.start, range.bytes) : NULL;
     if (mapping && mapping->counts[COUNTER_STRUCTURED] > 1)
         mapping->counts[COUNTER_STRUCTURED]--;
     else if (mapping)

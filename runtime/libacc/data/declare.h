@@ -1,5 +1,5 @@
 /* Declare directives at file scope (section 2.13). They are met while modules load, and take effect on each device when
- * it starts. Callers hold the lock of devices/lifecycle.c. */
+ * it starts. Callers hold the lock of api/lifecycle.c. */
 #ifndef LIBACC_DATA_DECLARE_H
 #define LIBACC_DATA_DECLARE_H
 

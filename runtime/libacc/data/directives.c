@@ -4,7 +4,6 @@
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
 
@@ -43,9 +42,9 @@ static void count_shared_scalars(const struct directive *directive, enum counter
             continue;
         pthread_mutex_lock(&device->data_lock);
         if (is_entry)
-            tally_add(&device->shared_scalars, map->base, counter);
+            tally_add(&device->present->shared_scalars, map->base, counter);
         else
-            tally_remove(&device->shared_scalars, map->base, counter, map->flags & ACCC_MAP_FINALIZE);
+            tally_remove(&device->present->shared_scalars, map->base, counter, map->flags & ACCC_MAP_FINALIZE);
         pthread_mutex_unlock(&device->data_lock);
     }
 }
@@ -109,7 +108,7 @@ static void act(const struct directive *directive, clause_action *action, struct
 {
     struct channel channel = {.device = directive->device, .queue = directive->queue, .site = directive->site};
     pthread_mutex_lock(&channel.device->data_lock);
-    struct present_table *table = &channel.device->present;
+    struct present_table *table = channel.device->present;
     while (action != clauses_exit_structured && meets_reservation(table, pieces))
         pthread_cond_wait(&table->is_unreserved, &channel.device->data_lock);
     channel_await_uploads(&channel);
@@ -143,7 +142,7 @@ static void enter_dynamic(struct channel *channel, struct pieces *pieces)
 
 static struct profile_scope *announce(acc_event_t type, const struct directive *directive, acc_construct_t construct)
 {
-    return profile_is_on() ? profile_directive_begin(type, directive, construct) : NULL;
+    return profile_is_on() ? hooks.profile->begin_directive(type, directive, construct) : NULL;
 }
 
 void directive_begin_construct(const struct directive *directive, bool is_compute, struct pieces *pieces)

@@ -3,6 +3,7 @@
 #ifndef LIBACC_DATA_DIRECTIVES_H
 #define LIBACC_DATA_DIRECTIVES_H
 
+#include "runtime/libacc/data/present.h"
 #include "runtime/libacc/data/section.h"
 #include "runtime/libacc/queue/channel.h"
 

@@ -2,7 +2,6 @@
  * not matter: explicit data is mapped, then implicit objects, then inferred sections; all is counted and copied, and
  * last attached. */
 #include "runtime/libacc/base/memory.h"
-#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/clauses.h"
@@ -11,8 +10,6 @@
 #include "runtime/libacc/data/snapshot.h"
 #include "runtime/libacc/data/transfer.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/managed/coherence.h"
-#include "runtime/libacc/profile/events.h"
 
 #include <stdlib.h>
 
@@ -20,7 +17,7 @@ enum { NEVER_CREATES = ACCC_MAP_PRESENT | ACCC_MAP_NO_CREATE };
 
 struct mapping *clauses_find_whole(const struct channel *channel, const char *name, struct range range)
 {
-    struct mapping *mapping = present_find_often(&channel->device->present, range.start, range.bytes);
+    struct mapping *mapping = present_find_often(channel->device->present, range.start, range.bytes);
     if (mapping && !range_contains(mapping->host, range.start, range.bytes))
         present_fail_collision(channel->site, name, range, mapping, true);
     return mapping;
@@ -29,14 +26,12 @@ struct mapping *clauses_find_whole(const struct channel *channel, const char *na
 void clauses_announce(acc_event_t type, const struct channel *channel, const struct mapping *mapping)
 {
     if (profile_is_on())
-        profile_data_event(type, channel,
-                           &(struct profile_data){mapping->name, mapping_is_implicit(mapping), mapping->host.start,
-                                                  mapping->device.start, mapping->host.bytes});
+        hooks.profile->mapping(type, channel, mapping);
 }
 
 static struct mapping *find_mapping(const struct channel *channel, const struct piece *piece)
 {
-    const struct present_table *table = &channel->device->present;
+    const struct present_table *table = channel->device->present;
     if (!(piece->map->flags & ACCC_MAP_NO_CREATE))
         return clauses_find_whole(channel, piece->map->name, piece->range);
     struct mapping *first = present_find(table, piece->range.start, 1);
@@ -64,7 +59,7 @@ static struct mapping *create_mapping(struct channel *channel, struct piece *con
     struct block *block = block_for(channel, map->name, range, pieces[0]->base, may_be_near);
     channel->map = NULL;
     struct mapping *mapping =
-        present_add(&device->present, range, block_translate(block, range.start), map->name, channel->site);
+        present_add(device->present, range, block_translate(block, range.start), map->name, channel->site);
     mapping->block = block;
     mapping->origin = implicit_origin(map);
     unsigned flags = 0;
@@ -76,9 +71,9 @@ static struct mapping *create_mapping(struct channel *channel, struct piece *con
     }
     mapping->is_constant = flags & ACCC_MAP_CONSTANT;
     if (mapping->origin == MAPPING_INFERRED || pieces[0]->is_part)
-        present_reserve(&device->present, mapping);
+        present_reserve(device->present, mapping);
     if (check_is_on())
-        check_mapping_created(channel, mapping, map->flags);
+        hooks.check->mapping_created(channel, mapping, map->flags);
     else if (device->driver->adopt && !(map->flags & (ACCC_MAP_CAPTURE | ACCC_MAP_DEVICE_RESIDENT)) && !has_snapshot &&
              !block->is_joint)
         device->driver->adopt(device->context, mapping->device.start, range.start, range.bytes);
@@ -131,7 +126,7 @@ static bool may_create(struct device *device, const struct piece *piece)
     unsigned flags = piece->map->flags;
     if (flags & ACCC_MAP_IMPLICIT)
         return !piece->stays_absent;
-    return !(flags & NEVER_CREATES) && (!coherence_is_shared(device, piece->range.start) || (flags & ACCC_MAP_CAPTURE));
+    return !(flags & NEVER_CREATES) && (!device_is_shared(device, piece->range.start) || (flags & ACCC_MAP_CAPTURE));
 }
 
 /* A struct that should be present comes last, since an inferred section may be all that is present of it. */
@@ -176,11 +171,11 @@ static void map_pieces(struct channel *channel, struct pieces *pieces, enum stag
 static bool must_be_present(struct device *device, const struct piece *piece)
 {
     unsigned flags = piece->map->flags;
-    if (!(flags & ACCC_MAP_PRESENT) || coherence_is_shared(device, piece->range.start))
+    if (!(flags & ACCC_MAP_PRESENT) || device_is_shared(device, piece->range.start))
         return false;
     /* Where a kernel may not use a pointer's section after all, the launch goes by the pointer. */
     return implicit_origin(piece->map) != MAPPING_INFERRED ||
-           !((flags & ACCC_MAP_LOOSE) || heap_find(device, piece->range.start).start || check_reaches_host(device));
+           !((flags & ACCC_MAP_LOOSE) || heap_find(device, piece->range.start).start || device_reaches_host(device));
 }
 
 /* The mapping may have been made for another name, which only reads it. Inferred sections that are exact copy out their
@@ -204,7 +199,7 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
     if (piece->range.bytes == 0) {
         piece->is_counted = piece->base && !piece->is_row && !(piece->map->flags & ACCC_MAP_ATTACH);
         if (piece->is_counted)
-            tally_add(&device->empty_sections, piece->base, counter);
+            tally_add(&device->present->empty_sections, piece->base, counter);
         return;
     }
     if (!piece->mapping && !(piece->map->flags & ACCC_MAP_IMPLICIT))
@@ -218,9 +213,9 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
     struct mapping *mapping = piece->mapping;
     if (implicit_origin(piece->map) != MAPPING_INFERRED || mapping->origin == MAPPING_INFERRED ||
         (piece->map->flags & ACCC_MAP_REMAINDER))
-        present_add_alias(&device->present, mapping, piece->base, piece->pointer && !piece->is_row);
+        present_add_alias(device->present, mapping, piece->base, piece->pointer && !piece->is_row);
     if (piece->map->owner && !piece->is_row)
-        present_add_alias(&device->present, mapping, piece->map->owner, false);
+        present_add_alias(device->present, mapping, piece->map->owner, false);
     /* It may be another thread's, and a count would keep that thread from copying it out. */
     if (piece->is_part && mapping->origin == MAPPING_EXPLICIT && mapping->created_turn < first_turn) {
         piece->mapping = NULL;
@@ -229,8 +224,8 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
     if ((piece->map->flags & ACCC_MAP_OUT) && (piece->map->flags & ACCC_MAP_IMPLICIT))
         note_implicit_write(mapping, piece);
     mapping->users |= queue_bit(channel->queue);
-    piece->is_counted = mapping->counted_turn != device->present.turn;
-    mapping->counted_turn = device->present.turn;
+    piece->is_counted = mapping->counted_turn != device->present->turn;
+    mapping->counted_turn = device->present->turn;
     mapping->counts[counter] += piece->is_counted;
 }
 
@@ -269,7 +264,7 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
 /* `present(s.p)` attaches (section 2.7.5). It does not detach, since programs also set such pointers by hand. */
 static void attach_for_good(struct pointer_writer *writer, const struct piece *piece, struct mapping *target)
 {
-    const struct mapping *holder = present_find(&writer->channel->device->present, piece->pointer, sizeof(void *));
+    const struct mapping *holder = present_find(writer->channel->device->present, piece->pointer, sizeof(void *));
     if (!target || !holder || mapping_is_implicit(target))
         return;
     const struct attachment *attachment = attach_is_attached(holder, piece->pointer);
@@ -288,17 +283,17 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64
             continue;
         struct mapping *target = piece->mapping;
         if (piece->range.bytes == 0 && piece->base)
-            target = present_find_target(&channel->device->present, piece->base);
+            target = present_find_target(channel->device->present, piece->base);
         /* Device code takes the host's address for managed memory. */
-        if (!target && piece->base && !coherence_manages(channel->device, piece->base))
+        if (!target && piece->base && !device_manages(channel->device, piece->base))
             continue;
         if ((piece->map->flags & ACCC_MAP_ATTACH) && (piece->map->flags & ACCC_MAP_PRESENT)) {
             attach_for_good(&writer, piece, target);
             continue;
         }
         piece->is_attached = attach_pointer(&writer, piece->pointer, target, piece->base);
-        if (target && !piece->is_attached && coherence_manages(channel->device, piece->pointer))
-            range_set_add(&channel->device->present.stranded, &target->host);
+        if (target && !piece->is_attached && device_manages(channel->device, piece->pointer))
+            range_set_add(&channel->device->present->stranded, &target->host);
         /* Kernels can now reach it without naming it. */
         if (piece->is_attached && target)
             target->users = QUEUE_MASK_ALL;
@@ -312,7 +307,7 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64
 
 void clauses_enter(struct channel *channel, struct pieces *pieces, enum counter counter)
 {
-    struct present_table *table = &channel->device->present;
+    struct present_table *table = channel->device->present;
     uint64_t first_turn = ++table->turn;
     bool has_stage[STAGE_COUNT] = {false};
     for (size_t i = 0; i < pieces->count; i++)

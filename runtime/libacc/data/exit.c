@@ -8,7 +8,6 @@
 #include "runtime/libacc/data/snapshot.h"
 #include "runtime/libacc/data/transfer.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/managed/coherence.h"
 
 #include <stdlib.h>
 
@@ -106,7 +105,7 @@ static void remove_mapping(struct channel *channel, struct mapping *mapping)
         &(struct accc_map){.name = mapping->name, .flags = mapping_is_implicit(mapping) ? ACCC_MAP_IMPLICIT : 0};
     block_release(channel, mapping->block);
     channel->map = NULL;
-    present_remove(&channel->device->present, mapping);
+    present_remove(channel->device->present, mapping);
 }
 
 /* Data that is going waits for the other queues that have used it, so that a missing `wait` cannot leave a kernel
@@ -119,7 +118,7 @@ static void exit_pieces(struct channel *channel, const struct pieces *pieces, en
         if (piece->is_counted && piece->mapping)
             drop_count(&ending, piece->mapping, counter, finalizes(piece));
         else if (piece->is_counted)
-            tally_remove(&channel->device->empty_sections, piece->base, counter, finalizes(piece));
+            tally_remove(&channel->device->present->empty_sections, piece->base, counter, finalizes(piece));
     }
     channel_await(channel, channel->device, ending.users, true);
     if (channel->queue && ending.count > 0)
@@ -142,7 +141,7 @@ void clauses_exit_structured(struct channel *channel, struct pieces *pieces)
 
 void clauses_exit_dynamic(struct channel *channel, struct pieces *pieces)
 {
-    struct present_table *table = &channel->device->present;
+    struct present_table *table = channel->device->present;
     for (size_t i = 0; i < pieces->count; i++) {
         struct piece *piece = &pieces->items[i];
         if (i == 0 || piece->map != piece[-1].map)
@@ -155,7 +154,7 @@ void clauses_exit_dynamic(struct channel *channel, struct pieces *pieces)
             piece->mapping->counted_turn = table->turn;
             piece->is_attached = piece->pointer && piece->mapping->counts[COUNTER_DYNAMIC] > 0;
         } else {
-            piece->is_attached = piece->pointer && coherence_manages(channel->device, piece->range.start);
+            piece->is_attached = piece->pointer && device_manages(channel->device, piece->range.start);
         }
     }
     exit_pieces(channel, pieces, COUNTER_DYNAMIC);
@@ -177,7 +176,7 @@ void clauses_update(struct channel *channel, struct pieces *pieces)
         if (piece->range.bytes == 0 || piece->is_table)
             continue;
         if (!(piece->mapping = clauses_find_whole(channel, piece->map->name, piece->range))) {
-            if (!(flags & ACCC_MAP_IF_PRESENT) && !coherence_is_shared(channel->device, piece->range.start))
+            if (!(flags & ACCC_MAP_IF_PRESENT) && !device_is_shared(channel->device, piece->range.start))
                 present_fail_absent(channel->site, piece->map->name, piece->range);
             continue;
         }

@@ -5,9 +5,7 @@
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/readable.h"
-#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/managed/coherence.h"
 
 enum mapping_origin implicit_origin(const struct accc_map *map)
 {
@@ -21,8 +19,8 @@ static bool needs_no_mapping(struct device *device, const struct piece *piece)
 {
     const char *middle = piece->range.start + piece->range.bytes / 2;
     bool is_loose = piece->map->flags & ACCC_MAP_LOOSE;
-    return coherence_is_shared(device, piece->range.start) || heap_find(device, piece->range.start).start ||
-           (is_loose && (coherence_is_shared(device, middle) || heap_find(device, middle).start ||
+    return device_is_shared(device, piece->range.start) || heap_find(device, piece->range.start).start ||
+           (is_loose && (device_is_shared(device, middle) || heap_find(device, middle).start ||
                          heap_find(device, piece->base).start));
 }
 
@@ -83,7 +81,7 @@ static void warn_of_large_gap(const struct channel *channel, const struct piece 
 /* The piece itself becomes the first part, and alone keeps the pointer that is to be attached. */
 static void divide_at_mappings(const struct channel *channel, struct pieces *pieces, size_t position)
 {
-    const struct present_table *table = &channel->device->present;
+    const struct present_table *table = channel->device->present;
     struct piece part = pieces->items[position];
     struct range rest = part.range;
     part.is_part = true;
@@ -106,7 +104,7 @@ static void divide_at_mappings(const struct channel *channel, struct pieces *pie
 
 void implicit_divide(const struct channel *channel, struct pieces *pieces, size_t position)
 {
-    struct present_table *table = &channel->device->present;
+    struct present_table *table = channel->device->present;
     struct piece *piece = &pieces->items[position];
     const struct accc_map *map = piece->map;
     struct range whole = map->bytes > 0 ? (struct range){map->base, map->bytes} : piece->range;
@@ -142,11 +140,11 @@ void implicit_check_unbounded(const struct channel *channel, const struct piece 
     struct device *device = channel->device;
     if (!piece->base)
         return;
-    const struct mapping *target = present_find_target(&device->present, piece->base);
+    const struct mapping *target = present_find_target(device->present, piece->base);
     if (target && target->origin == MAPPING_INFERRED)
         present_fail_unbounded(channel->site, "", piece->map->name, target);
-    if (!target && (piece->map->flags & ACCC_MAP_PRESENT) && !coherence_is_shared(device, piece->base) &&
-        !heap_find(device, piece->base).start && !tally_has(&device->empty_sections, piece->base) &&
-        !check_reaches_host(device))
+    if (!target && (piece->map->flags & ACCC_MAP_PRESENT) && !device_is_shared(device, piece->base) &&
+        !heap_find(device, piece->base).start && !tally_has(&device->present->empty_sections, piece->base) &&
+        !device_reaches_host(device))
         present_fail_absent(channel->site, piece->map->name, (struct range){piece->base, 1});
 }

@@ -3,7 +3,6 @@
 
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/managed/coherence.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,9 +42,9 @@ static void attach_if_present(void *context, const struct piece *piece, const st
     struct device *device = writer->channel->device;
     const struct mapping *holder = piece->mapping;
     void *value = load(holder->snapshot ? holder->snapshot + ((char *)pointer - holder->host.start) : (char *)pointer);
-    if (!value || attach_is_attached(holder, pointer) || coherence_manages(device, value))
+    if (!value || attach_is_attached(holder, pointer) || device_manages(device, value))
         return;
-    struct mapping *target = present_find_target(&device->present, value);
+    struct mapping *target = present_find_target(device->present, value);
     if (!target)
         return;
     /* Elements beyond a loose section's true end hold anything, and a struct may well point into its own array. */
@@ -53,9 +52,9 @@ static void attach_if_present(void *context, const struct piece *piece, const st
         !(piece->map->flags & ACCC_MAP_LOOSE))
         present_fail_unbounded(writer->channel->site, "a pointer in ", piece->map->name, target);
     /* Nothing says whether the code uses the section that was mapped through the pointer, or the one it leads into. */
-    struct mapping *around = present_find(&device->present, value, 1);
+    struct mapping *around = present_find(device->present, value, 1);
     if (around && around != target && around->origin == MAPPING_EXPLICIT && run->is_followed)
-        present_guess_alias(&device->present, around, value);
+        present_guess_alias(device->present, around, value);
     mapping_note_unnamed_use(target);
     target->users |= queue_bit(writer->channel->queue);
     attach_pointer(writer, pointer, target, value);
@@ -92,6 +91,6 @@ void layout_return(struct channel *channel, const struct piece *piece)
     char *bytes = memory_allocate(piece->range.bytes, 1);
     channel_copy_out(channel, bytes, mapping_translate(piece->mapping, piece->range.start), piece->range.bytes);
     channel_close_and_wait(channel);
-    for_each_pointer(piece, return_pointer, &(struct returning){&channel->device->present, bytes});
+    for_each_pointer(piece, return_pointer, &(struct returning){channel->device->present, bytes});
     free(bytes);
 }

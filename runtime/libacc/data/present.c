@@ -16,6 +16,20 @@ struct alias_set {
     UT_hash_handle hh;
 };
 
+struct present_table *present_create(void)
+{
+    struct present_table *table = memory_allocate(1, sizeof *table);
+    present_forget_threads(table);
+    return table;
+}
+
+void present_forget_threads(struct present_table *table)
+{
+    pthread_rwlock_init(&table->shape_lock, NULL);
+    pthread_cond_init(&table->is_unreserved, NULL);
+    atomic_store(&table->launches, 0);
+}
+
 static const char *append_text(char **next, const char *text)
 {
     char *start = *next;
@@ -254,7 +268,12 @@ void *present_host_address(const struct present_table *table, void *device)
 
 struct mapping *present_find_by_device(const struct present_table *table, const void *device)
 {
-    struct range *range = range_set_find(&table->by_device, device, 1);
+    return present_overlap_on_device(table, (struct range){(char *)device, 1});
+}
+
+struct mapping *present_overlap_on_device(const struct present_table *table, struct range device)
+{
+    struct range *range = range_set_find(&table->by_device, device.start, device.bytes);
     return range ? (struct mapping *)((char *)range - offsetof(struct mapping, device)) : NULL;
 }
 

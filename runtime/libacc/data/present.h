@@ -5,6 +5,7 @@
 
 #include "runtime/libacc/base/ranges.h"
 #include "runtime/libacc/data/tally.h"
+#include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/queue/queue.h"
 
 #include <pthread.h>
@@ -76,9 +77,11 @@ struct present_table {
     struct range_set stranded;
     struct mapping *recent[1 << PRESENT_RECENT_BITS]; /* that present_find_often has found, by a hash of the address */
     struct alias_set *aliases;
-    struct alias_set *divided;  /* those that are attached somewhere, and have had several mappings at once */
-    size_t farthest_alias;      /* from its mapping, of all that there have been */
-    struct block *joint_blocks; /* those made to hold several mappings */
+    struct alias_set *divided;   /* those that are attached somewhere, and have had several mappings at once */
+    size_t farthest_alias;       /* from its mapping, of all that there have been */
+    struct block *joint_blocks;  /* those made to hold several mappings */
+    struct tally empty_sections; /* the bases of sections of length 0, which kernels may be given but cannot use */
+    struct tally shared_scalars; /* in shared memory, those that directives have made present */
     atomic_size_t count;
     uint64_t turn;           /* advances so that a directive can tell what it has already seen */
     uint64_t stored_turn;    /* the turn when a kernel with ACCC_STORES_POINTERS was last launched */
@@ -87,6 +90,10 @@ struct present_table {
     pthread_cond_t is_unreserved;
     atomic_uint launches; /* whose addresses have been translated, and that have not yet reached the device */
 };
+
+struct present_table *present_create(void);
+/* In a child process, which has only the thread that forked. */
+void present_forget_threads(struct present_table *table);
 
 /* The host range must be absent. Both counts start at zero. */
 struct mapping *present_add(struct present_table *table, struct range host, void *device, const char *name,
@@ -129,6 +136,7 @@ struct mapping *present_find_target(const struct present_table *table, const voi
 /* The host's form of a device address, which may lie just past its mapping, or be an alias's. Any other is kept. */
 void *present_host_address(const struct present_table *table, void *device);
 struct mapping *present_find_by_device(const struct present_table *table, const void *device);
+struct mapping *present_overlap_on_device(const struct present_table *table, struct range device);
 
 /* These two need no lock. The first gives null for an address that is absent, or may be present only by chance. */
 void *present_translate(struct present_table *table, const void *host);
@@ -136,6 +144,13 @@ static inline bool present_is_empty(const struct present_table *table)
 {
     /* Relaxed: it need only cover mappings that happened before this call, and the table is read under locks. */
     return atomic_load_explicit(&table->count, memory_order_relaxed) == 0;
+}
+
+/* Whether every host address is its own device address. Shared memory has mappings only for acc_map_data and the
+ * `capture` modifier. */
+static inline bool device_is_transparent(const struct device *device)
+{
+    return device->shares_memory && present_is_empty(device->present);
 }
 
 /* `host` may lie outside the mapping, and keeps its distance from it. */

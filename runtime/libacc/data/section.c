@@ -126,3 +126,26 @@ void section_for_each_run(const struct piece *piece, void (*visit)(void *context
         run_bytes *= (size_t)inner[-1].length;
     visit_runs(&(struct run_walk){visit, context, inner, run_bytes}, piece->dimensions, piece->range.start);
 }
+
+void accc_add_section(struct accc_pointer *pointer, const struct accc_map *map)
+{
+    if (map->base != pointer->base || !map->rank || map->dimensions->length <= 0)
+        return;
+    uintptr_t known = (uintptr_t)pointer->inside;
+    uintptr_t begin = (uintptr_t)map->base + (uintptr_t)map->dimensions->lower * map->dimensions->stride;
+    uintptr_t end = begin + (uintptr_t)map->dimensions->length * map->dimensions->stride;
+    /* Inferred bounds may reach past an array, into its neighbours. */
+    if ((map->flags & ACCC_MAP_IMPLICIT) && map->bytes) {
+        uintptr_t start = (uintptr_t)map->base;
+        begin = (long)(begin - start) > 0 ? begin : start;
+        end = (long)(end - start) < (long)map->bytes ? end : start + map->bytes;
+        if ((long)(end - begin) <= 0)
+            return;
+    }
+    if (pointer->bytes && known + pointer->bytes > end)
+        end = known + pointer->bytes;
+    if (pointer->bytes && known < begin)
+        begin = known;
+    pointer->inside = (const void *)begin;
+    pointer->bytes = end - begin;
+}

@@ -4,7 +4,6 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/base/readable.h"
-#include "runtime/libacc/check/check.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +30,7 @@ void snapshot_copy_in(struct channel *channel, struct mapping *mapping, bool is_
     channel_copy_in(channel, mapping->device.start, mapping->snapshot, mapping->host.bytes);
     channel_close_and_wait(channel);
     if (check_is_on())
-        check_mapping_copied(channel, mapping, mapping->host);
+        hooks.check->mapping_copied(channel, mapping, mapping->host);
 }
 
 /* Inlined for each size of unit, so that a comparison is one instruction. */

@@ -1,7 +1,6 @@
 /* Cuts and joins ranges into copies. */
 #include "runtime/libacc/data/transfer.h"
 
-#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/data/attach.h"
 
 static void copy(const struct transfer *transfer, uintptr_t begin, uintptr_t end)
@@ -16,7 +15,7 @@ static void copy(const struct transfer *transfer, uintptr_t begin, uintptr_t end
         channel_copy_in(transfer->channel, device, host, end - begin);
     transfer->channel->map = NULL;
     if (check_is_on())
-        check_mapping_copied(transfer->channel, transfer->mapping, (struct range){host, end - begin});
+        hooks.check->mapping_copied(transfer->channel, transfer->mapping, (struct range){host, end - begin});
 }
 
 void transfer_close(struct transfer *transfer)

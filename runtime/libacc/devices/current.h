@@ -4,8 +4,8 @@
 
 #include "runtime/libacc/devices/registry.h"
 
-/* The current device, started. */
-struct device *current_device(const struct accc_site *site);
+/* The current device, which may not have started. */
+struct device *current_choice(const struct accc_site *site);
 /* Null if this thread has not needed or chosen one yet. */
 const struct device *current_device_if_any(void);
 
@@ -23,12 +23,5 @@ int current_number(struct device_list list);
 void current_select(const struct accc_site *site, struct device_list list, int number);
 /* Makes a number the current one of every type that has it. */
 void current_select_number(const struct accc_site *site, int number);
-
-/* Makes it an error for this thread to use a device, since the device may be waiting for the thread. `code` names what
- * the thread is running, and null lifts the ban. Returns what was set before. */
-const char *current_forbid(const char *code);
-bool current_is_forbidden(void);
-/* That error, if there is a ban. `action` completes "cannot ...". */
-void current_require_allowed(const struct accc_site *site, const char *action);
 
 #endif

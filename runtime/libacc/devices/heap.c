@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-/* The part of a device's memory that may wait to be released before the host stops running ahead of the queues. */
-enum { DOOMED_FRACTION = 8 };
-
 struct block {
     struct range range;
     enum heap_owner owner;
@@ -27,16 +24,8 @@ static void *record(struct heap *heap, void *address, size_t bytes, enum heap_ow
 
 void *heap_allocate(struct device *device, size_t bytes, enum heap_owner owner)
 {
-    struct heap *heap = &device->heap;
-    if (atomic_load(&heap->doomed_bytes) > device->description->memory_bytes / DOOMED_FRACTION)
-        queue_wait_all(device);
     void *address = device->driver->allocate(device->context, bytes);
-    if (!address) {
-        queue_wait_all(device);
-        if (!(address = device->driver->allocate(device->context, bytes)))
-            return NULL;
-    }
-    return record(heap, address, bytes, owner);
+    return address ? record(&device->heap, address, bytes, owner) : NULL;
 }
 
 void *heap_allocate_near(struct device *device, size_t bytes)

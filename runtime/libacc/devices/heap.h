@@ -20,7 +20,7 @@ struct heap {
 
 enum heap_owner { HEAP_RUNTIME, HEAP_USER };
 
-/* Null when memory has run out, even after queued releases. */
+/* Null when memory has run out. queue_allocate also waits for queued releases. */
 void *heap_allocate(struct device *device, size_t bytes, enum heap_owner owner);
 /* Null if the driver has no near memory for it. */
 void *heap_allocate_near(struct device *device, size_t bytes);

@@ -3,13 +3,11 @@
 
 #include "runtime/libacc/base/environment.h"
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/extensions.h"
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/base/modules.h"
 #include "runtime/libacc/base/ranks.h"
-#include "runtime/libacc/cpu/driver.h"
-#include "runtime/libacc/devices/parts.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/modules.h"
-#include "runtime/libacc/split/split.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -27,6 +25,7 @@ static const struct {
 };
 
 static unsigned targets;
+static atomic_uint settled_targets;
 static bool has_mixed_targets;
 static struct device_list lists[DEVICE_TYPE_COUNT];
 static struct device *host, *multicore;
@@ -57,19 +56,16 @@ const char *registry_type_name(acc_device_t type)
 
 /* ---- The chain of devices ---- */
 
-static struct device *create_device(const struct device_driver *driver, const struct device_description *description,
-                                    acc_device_t type, unsigned target)
+static struct device *create_device(const struct device_driver *driver, const struct device_description *description)
 {
     struct device *device = memory_allocate(1, sizeof *device);
     device->driver = driver;
     device->description = description;
-    device->type = type;
-    device->target = target;
+    device->type = description->type;
+    device->target = description->target;
+    device->shares_memory = description->shares_memory;
     pthread_mutex_init(&device->data_lock, NULL);
-    pthread_rwlock_init(&device->present.shape_lock, NULL);
-    pthread_cond_init(&device->present.is_unreserved, NULL);
     pthread_mutex_init(&device->stream_lock, NULL);
-    pthread_mutex_init(&device->queues.lock, NULL);
     pthread_mutex_init(&device->heap.lock, NULL);
 
     pthread_mutex_lock(&chain_lock);
@@ -111,7 +107,7 @@ struct device *registry_add_part(struct device *parent, const struct device_desc
     while (part && !(part->driver == parent->driver && atomic_exchange(&part->is_released, false)))
         part = atomic_load(&part->next);
     if (!part)
-        part = create_device(parent->driver, description, parent->type, parent->target);
+        part = create_device(parent->driver, description);
     part->description = description;
     part->shares_memory = parent->shares_memory;
     part->parent = parent;
@@ -127,6 +123,16 @@ void registry_remove_part(struct device *part)
 
 /* ---- Discovery ---- */
 
+/* A program may set variables itself before its first directive. */
+static void start_extensions(void)
+{
+    static atomic_bool have_started;
+    if (!atomic_load(&have_started) && !error_is_ending_process()) {
+        extensions_start_wanted();
+        atomic_store(&have_started, true);
+    }
+}
+
 /* Every kernel has CPU code, so the pool serves when the modules have no target in common. `targets` is left 0 for a
  * program that has no modules, and may only use the library routines. */
 static void read_targets(void)
@@ -141,14 +147,13 @@ static void discover_cpu(void)
     read_targets();
     const struct device_description *descriptions;
     const char *reason;
-    cpu_driver.discover(&descriptions, &reason);
-    bool is_separate = targets & ACCC_TARGET_SEPARATE;
-    host = create_device(&cpu_driver, &descriptions[CPU_HOST], acc_device_host, ACCC_TARGET_HOST);
-    host->shares_memory = true;
-    multicore = create_device(&cpu_driver, &descriptions[is_separate ? CPU_SEPARATE : CPU_SHARED], acc_device_multicore,
-                              ACCC_TARGET_MULTICORE);
-    multicore->shares_memory = !is_separate;
-
+    const struct device_driver *driver = drivers_find(ACCC_TARGET_MULTICORE);
+    size_t count = driver->discover(&descriptions, &reason);
+    for (size_t i = 0; i < count; i++)
+        if (descriptions[i].type == acc_device_host)
+            host = create_device(driver, &descriptions[i]);
+        else if (descriptions[i].shares_memory == !(targets & ACCC_TARGET_SEPARATE))
+            multicore = create_device(driver, &descriptions[i]);
     lists[acc_device_host] = (struct device_list){acc_device_host, &host, 1, NULL};
     lists[acc_device_multicore] = (struct device_list){acc_device_multicore, &multicore, targets != ACCC_TARGET_HOST,
                                                        "the program was compiled with -ta=host"};
@@ -173,11 +178,15 @@ static void discover_opencl(void)
         return;
     }
     const struct device_description *descriptions;
-    list->count = (int)opencl_driver.discover(&descriptions, &list->reason);
-    const struct device_driver *driver = list->count ? split_choose_driver(targets) : NULL;
+    const struct device_driver *driver = drivers_find(ACCC_TARGET_OPENCL);
+    list->count = (int)driver->discover(&descriptions, &list->reason);
+    if (list->count > 0 && hooks.split)
+        driver = hooks.split->choose_driver(driver, targets);
+    if (list->count > 0)
+        atomic_store(&settled_targets, targets);
     struct device **devices = memory_allocate(list->count, sizeof *devices);
     for (int i = 0; i < list->count; i++)
-        devices[i] = create_device(driver, &descriptions[i], acc_device_opencl, ACCC_TARGET_OPENCL);
+        devices[i] = create_device(driver, &descriptions[i]);
     list->devices = devices;
     list_vendor(acc_device_nvidia);
     list_vendor(acc_device_radeon);
@@ -187,10 +196,16 @@ static void discover_opencl(void)
 static struct device_list exact_list(acc_device_t type)
 {
     static pthread_once_t cpu_once = PTHREAD_ONCE_INIT, opencl_once = PTHREAD_ONCE_INIT;
+    start_extensions();
     pthread_once(&cpu_once, discover_cpu);
     if (type != acc_device_host && type != acc_device_multicore)
         pthread_once(&opencl_once, discover_opencl);
     return lists[type];
+}
+
+unsigned registry_settled_targets(void)
+{
+    return atomic_load(&settled_targets);
 }
 
 struct device *registry_multicore(void)
@@ -200,20 +215,6 @@ struct device *registry_multicore(void)
 }
 
 /* ---- ACC_PARTITION ---- */
-
-static char *wanted_partition;
-
-static void read_partition(void)
-{
-    wanted_partition = environment_word("ACC_PARTITION");
-}
-
-static bool is_partitioned(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_partition);
-    return wanted_partition != NULL;
-}
 
 /* A list that has the whole gets its parts in its place. */
 static void list_parts(struct device_list *list, const struct device *whole, struct device *const *parts, size_t count)
@@ -236,7 +237,9 @@ static void list_parts(struct device_list *list, const struct device *whole, str
 static struct device_list apply_partition(struct device_list list)
 {
     struct device *whole = list.devices[0], **parts;
-    size_t count = parts_create(NULL, "ACC_PARTITION", whole, wanted_partition, &parts);
+    size_t count = hooks.parts->divide_default(whole, &parts);
+    if (count == 0)
+        return list;
     for (size_t i = 0; i < count; i++)
         parts[i]->is_listed = true;
     for (int type = 0; type < DEVICE_TYPE_COUNT; type++)
@@ -255,7 +258,7 @@ static struct device_list best_accelerators(void)
         return pool;
     struct device_list opencl = exact_list(acc_device_opencl);
     const struct device_description *first = opencl.count > 0 ? opencl.devices[0]->description : NULL;
-    if ((targets & ACCC_TARGET_MULTICORE) && !(first && (first->is_gpu || split_is_driver(opencl.devices[0]->driver))))
+    if ((targets & ACCC_TARGET_MULTICORE) && !(first && (first->is_gpu || opencl.devices[0]->driver->splits)))
         return pool;
     return first && first->vendor_type != acc_device_none ? exact_list(first->vendor_type) : opencl;
 }
@@ -312,10 +315,10 @@ static void choose_default(void)
                     name, default_list.reason);
     if (!name && has_mixed_targets)
         error_warn("this program's files were compiled for different targets, so its regions run on the CPU's cores");
-    if (!name && default_list.count > 0)
-        split_check_default(default_list.devices[0]->driver, targets);
+    if (!name && default_list.count > 0 && hooks.split)
+        hooks.split->check_default(default_list.devices[0]->driver, targets);
     free(name);
-    if (is_partitioned() && default_list.count > 0)
+    if (hooks.parts && default_list.count > 0)
         default_list = apply_partition(default_list);
 
     long number = -1;
@@ -346,8 +349,9 @@ int registry_default_number(struct device_list list)
 
 struct device_list registry_list(acc_device_t type)
 {
+    start_extensions();
     /* The partition changes the lists, so it is made before any is read. */
-    if (is_partitioned())
+    if (hooks.parts)
         starting_list();
     return list_or_else(type, starting_list);
 }

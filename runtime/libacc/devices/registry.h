@@ -35,6 +35,9 @@ int registry_number(struct device_list list, const struct device *device);
 struct device *registry_add_part(struct device *parent, const struct device_description *description);
 void registry_remove_part(struct device *part);
 
+/* What the program was compiled for, once OpenCL devices have been found and given their driver; until then 0. */
+unsigned registry_settled_targets(void);
+
 /* The whole pool's device. It exists even when its list is empty. */
 struct device *registry_multicore(void);
 

@@ -6,20 +6,19 @@
 #ifndef LIBACC_DEVICES_STATE_H
 #define LIBACC_DEVICES_STATE_H
 
-#include "runtime/libacc/data/present.h"
-#include "runtime/libacc/data/tally.h"
-#include "runtime/libacc/device.h"
+#include "runtime/libacc/base/hooks.h"
+#include "runtime/libacc/base/modules.h"
 #include "runtime/libacc/devices/heap.h"
-#include "runtime/libacc/queue/queue.h"
+#include "runtime/libacc/drivers/driver.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 struct device {
     const struct device_driver *driver;
     const struct device_description *description;
-    acc_device_t type; /* host, multicore or opencl */
-    unsigned target;   /* the same as an ACCC_TARGET */
+    /* As in the description, which a released part has lost. */
+    acc_device_t type;
+    unsigned target;
     bool shares_memory;
 
     /* The registry's. */
@@ -38,9 +37,7 @@ struct device {
     /* Held through each directive's data actions, so that a thread that finds data present finds its transfer done or
      * queued. */
     pthread_mutex_t data_lock;
-    struct present_table present;
-    struct tally empty_sections; /* the bases of sections of length 0, which kernels may be given but cannot use */
-    struct tally shared_scalars; /* in shared memory, those that directives have made present */
+    struct present_table *present; /* null until it first starts, as `queues` is */
     struct kernel_globals *kernel_globals;
     unsigned kernel_globals_generation;
     bool has_early_upload; /* a directive of `uploader` has returned before its copies to the device were done */
@@ -52,21 +49,33 @@ struct device {
     struct operation *unretired;  /* the stream's operations that need retiring once it has finished */
     size_t unretired_count, unretired_capacity;
 
-    struct queue_set queues;
+    struct queue_set *_Atomic queues;
     struct heap heap;
 };
 
 /* Whether operations are done when they return, and need no stream to themselves. */
 static inline bool device_is_immediate(const struct device *device)
 {
-    return device->driver == &cpu_driver;
+    return device->driver->is_immediate;
 }
 
-/* Whether every host address is its own device address. Shared memory has mappings only for acc_map_data and the
- * `capture` modifier. */
-static inline bool device_is_transparent(const struct device *device)
+/* Whether the device reaches this address through its mirror of managed memory. */
+static inline bool device_manages(const struct device *device, const void *address)
 {
-    return device->shares_memory && present_is_empty(&device->present);
+    return hooks.managed && device->target == ACCC_TARGET_OPENCL && hooks.managed->surrounds(address);
+}
+
+/* The same, or it shares all the host's memory: either way, data clauses have nothing to do. */
+static inline bool device_is_shared(const struct device *device, const void *address)
+{
+    return device->shares_memory || device_manages(device, address);
+}
+
+/* Whether its kernels may use the host's memory, where no data clause gives them a copy. */
+static inline bool device_reaches_host(const struct device *device)
+{
+    return device->shares_memory ||
+           (device->type == acc_device_multicore && (modules_targets().any & ACCC_TARGET_LENIENT));
 }
 
 #endif

@@ -39,7 +39,7 @@ static struct channel wait_until_idle(struct channel *launch)
 {
     struct channel channel = {.device = launch->device, .site = launch->site};
     channel_close(launch);
-    while (atomic_load(&channel.device->present.launches) > 0)
+    while (atomic_load(&channel.device->present->launches) > 0)
         sched_yield();
     channel_await(&channel, channel.device, QUEUE_MASK_ALL, true);
     return channel;
@@ -50,7 +50,7 @@ static void move(struct channel *channel, struct mapping *mapping, struct block 
 {
     char *old_start = mapping->device.start;
     channel_copy_within(channel, address, old_start, mapping->device.bytes);
-    present_move(&channel->device->present, mapping, address);
+    present_move(channel->device->present, mapping, address);
     mapping->block = block;
     struct pointer_writer writer = {.channel = channel};
     attach_follow(&writer, mapping, old_start);
@@ -66,7 +66,7 @@ static bool may_be_stored(const struct present_table *table, const struct mappin
 static void move_in(struct gathering *gathering, struct channel *channel, const char *name, struct mapping *mapping,
                     struct block *block)
 {
-    struct present_table *table = &channel->device->present;
+    struct present_table *table = channel->device->present;
     if (may_be_stored(table, mapping) && (gathering->pointer_use & ACCC_LOADS_POINTERS))
         error_fatal(channel->site, ERROR_PARTLY_PRESENT,
                     "'%s' is present in several parts, which cannot be moved together because kernels have stored "
@@ -128,7 +128,7 @@ static struct mapping *join(struct gathering *gathering, const char *name, struc
         is_together &= are_together(first, group.mappings[i]);
     if (!is_together) {
         struct channel channel = wait_until_idle(gathering->channel);
-        add_companions(&channel.device->present, &group);
+        add_companions(channel.device->present, &group);
         struct block *block = choose_block(&channel, name, &group);
         for (size_t i = 0; i < group.count; i++)
             if (group.mappings[i]->block != block)
@@ -143,7 +143,7 @@ static struct mapping *join(struct gathering *gathering, const char *name, struc
 
 struct mapping *gather_range(struct gathering *gathering, const char *name, struct range range)
 {
-    struct present_table *table = &gathering->channel->device->present;
+    struct present_table *table = gathering->channel->device->present;
     struct mapping *any = present_find_often(table, range.start, range.bytes);
     if (!any || range_contains(any->host, range.start, range.bytes))
         return any;
@@ -156,7 +156,7 @@ struct mapping *gather_range(struct gathering *gathering, const char *name, stru
 /* The pointer of a one-based array may lie in the array before it, and then nothing says which of the two is meant. */
 struct mapping *gather_target(struct gathering *gathering, const char *name, const void *pointer)
 {
-    struct present_table *table = &gathering->channel->device->present;
+    struct present_table *table = gathering->channel->device->present;
     struct mapping *around = present_find_often(table, pointer, 1);
     const struct alias *aliases = present_find_aliases(table, pointer);
     if (!aliases || (aliases->mapping == around && !aliases->next))
@@ -173,7 +173,7 @@ static void gather_sections(void *context, const void *base)
 {
     struct gathering *gathering = context;
     struct group group = {0};
-    const struct alias *first = present_find_aliases(&gathering->channel->device->present, base);
+    const struct alias *first = present_find_aliases(gathering->channel->device->present, base);
     const char *name = first->mapping->name;
     for (const struct alias *alias = first; alias; alias = alias->next)
         group_add(&group, alias->mapping);
@@ -185,7 +185,7 @@ static void gather_sections(void *context, const void *base)
 void gather_attached(struct gathering *gathering)
 {
     if (gathering->pointer_use & ACCC_LOADS_POINTERS)
-        present_for_each_divided(&gathering->channel->device->present, gather_sections, gathering);
+        present_for_each_divided(gathering->channel->device->present, gather_sections, gathering);
 }
 
 void gather_pair(struct gathering *gathering, const char *name, struct mapping *first, struct mapping *second)
@@ -212,7 +212,7 @@ uintptr_t gather_displacement(const struct gathering *gathering, const void *add
 void gather_return(struct gathering *gathering)
 {
     struct channel channel = wait_until_idle(gathering->channel);
-    struct present_table *table = &channel.device->present;
+    struct present_table *table = channel.device->present;
     for (size_t i = gathering->loan_count; i-- > 0;) {
         const struct loan *loan = &gathering->loans[i];
         struct mapping *mapping = present_find(table, loan->host.start, loan->host.bytes);

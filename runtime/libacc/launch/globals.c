@@ -4,12 +4,10 @@
 
 #include "runtime/libacc/base/hash.h"
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/base/modules.h"
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/launch/managed.h"
-#include "runtime/libacc/managed/coherence.h"
-#include "runtime/libacc/modules.h"
 
 #include <stdlib.h>
 
@@ -49,6 +47,11 @@ static const struct needs *needs_of(struct device *device, const struct accc_ker
     return &entry->needs;
 }
 
+static bool is_landmark(const void *host)
+{
+    return hooks.managed && hooks.managed->is_landmark(host);
+}
+
 static struct accc_map implicit_map(const struct accc_global *global)
 {
     unsigned flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | (global->flags & ACCC_GLOBAL_WRITTEN ? ACCC_MAP_OUT : 0);
@@ -74,10 +77,10 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
     struct accc_map *maps = memory_allocate(needs->global_count, sizeof *maps);
     for (size_t i = 0; i < needs->global_count; i++) {
         const struct accc_global *global = &needs->globals[i];
-        const struct mapping *found = present_find(&channel->device->present, global->host, global->bytes);
+        const struct mapping *found = present_find(channel->device->present, global->host, global->bytes);
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && !found)
             make_resident(channel, global);
-        maps[i] = managed_is_landmark(global->host) ? (struct accc_map){0} : implicit_map(global);
+        maps[i] = is_landmark(global->host) ? (struct accc_map){0} : implicit_map(global);
         /* A loose section has taken it in by chance, so the host must keep its value until the next launch. */
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && found && mapping_may_overhang(found))
             maps[i].flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | ACCC_MAP_OUT;
@@ -108,16 +111,16 @@ static void attach_pointer_of(struct gathering *gathering, const struct directiv
         mapping_note_unnamed_use(target);
     }
     struct pointer_writer writer = {.channel = channel};
-    if (target || coherence_manages(channel->device, *pointer))
+    if (target || device_manages(channel->device, *pointer))
         attach_for_launch(&writer, pointer, target, *pointer);
     pointer_writer_close(&writer);
 }
 
 static struct device_global locate(const struct channel *channel, const struct accc_global *global)
 {
-    if (managed_is_landmark(global->host))
+    if (is_landmark(global->host))
         return (struct device_global){.symbol = global->symbol, .host = global->host};
-    const struct mapping *mapping = present_find(&channel->device->present, global->host, global->bytes);
+    const struct mapping *mapping = present_find(channel->device->present, global->host, global->bytes);
     if (!mapping)
         error_fatal(channel->site, ERROR_NOT_PRESENT,
                     "a routine uses '%s' at %p, which is not present on the device and whose size is unknown\n"
@@ -143,7 +146,7 @@ struct launch_globals globals_map(struct gathering *gathering, const struct dire
     globals.pieces = section_pieces(channel->site, globals.maps, (unsigned)needs->global_count);
     clauses_enter(channel, &globals.pieces, COUNTER_STRUCTURED);
     for (const struct accc_global *global = needs->globals; global < needs->globals + needs->global_count; global++) {
-        if (!managed_is_landmark(global->host))
+        if (!is_landmark(global->host))
             gather_range(gathering, global->name, (struct range){global->host, global->bytes});
         if ((global->flags & ACCC_GLOBAL_POINTER) && *(void **)global->host)
             attach_pointer_of(gathering, construct, global);
@@ -173,7 +176,7 @@ void globals_withdraw(struct device *device, const struct accc_module *module)
     struct channel channel = {.device = device};
     for (unsigned i = 0; i < module->global_count; i++) {
         const struct accc_global *global = &module->globals[i];
-        struct mapping *mapping = present_find(&device->present, global->host, global->bytes);
+        struct mapping *mapping = present_find(device->present, global->host, global->bytes);
         if (mapping && (global->flags & ACCC_GLOBAL_RESIDENT) && mapping->counts[COUNTER_STRUCTURED] == 1 &&
             mapping->counts[COUNTER_DYNAMIC] == 0)
             clauses_discard(&channel, mapping);

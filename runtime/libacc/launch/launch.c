@@ -3,13 +3,10 @@
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
-#include "runtime/libacc/check/check.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/launch/gather.h"
 #include "runtime/libacc/launch/globals.h"
-#include "runtime/libacc/launch/managed.h"
 #include "runtime/libacc/launch/versions.h"
-#include "runtime/libacc/managed/coherence.h"
 #include "runtime/libacc/queue/launch_memory.h"
 
 #include <stdlib.h>
@@ -49,7 +46,7 @@ static struct mapping *find_mapping(struct preparation *preparation, const struc
     if (pointer->bytes > 0) {
         struct mapping *mapping =
             gather_range(gathering, parameter->name, (struct range){(char *)pointer->inside, pointer->bytes});
-        const struct present_table *table = &preparation->channel.device->present;
+        const struct present_table *table = preparation->channel.device->present;
         struct mapping *around =
             parameter->flags & ACCC_MAY_LEAVE_SECTION ? present_find(table, pointer->base, 1) : NULL;
         if (mapping && around && around->origin == MAPPING_EXPLICIT)
@@ -117,8 +114,8 @@ static _Noreturn void fail_unmapped(const struct accc_site *site, const char *na
                     "'%s' points to %p, which is neither present on the device nor in managed memory\n"
                     "  note: %s, or give its extent in a data clause, such as copy(%s[0:n])",
                     name, pointer->inside,
-                    arena_range().start ? "allocate it with malloc"
-                                        : "link with -gpu=managed and allocate it with malloc",
+                    hooks.managed && hooks.managed->has_heap() ? "allocate it with malloc"
+                                                               : "link with -gpu=managed and allocate it with malloc",
                     name);
     if (pointer->bytes > 0)
         present_fail_absent(site, name, (struct range){(char *)pointer->inside, pointer->bytes});
@@ -130,7 +127,7 @@ static _Noreturn void fail_unmapped(const struct accc_site *site, const char *na
 
 static bool needs_no_mapping(struct device *device, const void *address)
 {
-    return coherence_manages(device, address) || heap_find(device, address).start;
+    return device_manages(device, address) || heap_find(device, address).start;
 }
 
 static void translate_mapped(struct preparation *preparation, const struct accc_parameter *parameter)
@@ -143,7 +140,7 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
     }
     struct mapping *mapping = NULL;
     if (pointer->bytes == 0 && (parameter->flags & ACCC_LOOKS_BACK))
-        mapping = present_find(&device->present, (const char *)((uintptr_t)pointer->base - 1), 1);
+        mapping = present_find(device->present, (const char *)((uintptr_t)pointer->base - 1), 1);
     if (mapping || (mapping = find_mapping(preparation, parameter))) {
         use_mapping(preparation, pointer, mapping);
         return;
@@ -152,14 +149,14 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
     if (!needs_no_mapping(device, pointer->inside) && needs_no_mapping(device, pointer->base))
         pointer->inside = pointer->base;
     if (device->shares_memory || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED ||
-        needs_no_mapping(device, pointer->inside) || tally_has(&device->empty_sections, pointer->base))
+        needs_no_mapping(device, pointer->inside) || tally_has(&device->present->empty_sections, pointer->base))
         return;
 
     const char *last = (const char *)((uintptr_t)pointer->inside - 1);
     if (pointer->bytes == 0 && (parameter->flags & ACCC_MAY_BE_END) &&
-        (mapping = present_find(&device->present, last, 1)))
+        (mapping = present_find(device->present, last, 1)))
         use_mapping(preparation, pointer, mapping);
-    else if ((pointer->bytes > 0 || !heap_find(device, last).start) && !check_reaches_host(device))
+    else if ((pointer->bytes > 0 || !heap_find(device, last).start) && !device_reaches_host(device))
         fail_unmapped(preparation->channel.site, parameter->name, pointer);
 }
 
@@ -168,14 +165,14 @@ static bool is_shared_and_present(const struct directive *construct, const void 
     for (unsigned i = 0; i < construct->count; i++)
         if (construct->maps[i].base == address && directive_is_scalar(&construct->maps[i]))
             return true;
-    return !construct->queue || tally_has(&construct->device->shared_scalars, address);
+    return !construct->queue || tally_has(&construct->device->present->shared_scalars, address);
 }
 
 static void translate_if_present(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     const struct device *device = preparation->channel.device;
     struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
-    struct mapping *mapping = present_find(&device->present, pointer->inside, pointer->bytes);
+    struct mapping *mapping = present_find(device->present, pointer->inside, pointer->bytes);
     if (mapping && !mapping_may_overhang(mapping))
         use_mapping(preparation, pointer, mapping);
     else if (!device->shares_memory || !is_shared_and_present(preparation->construct, pointer->inside))
@@ -186,7 +183,7 @@ static void translate_if_present(struct preparation *preparation, const struct a
 static void note_device_pointer(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     const struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
-    struct mapping *mapping = present_find_by_device(&preparation->channel.device->present, pointer->inside);
+    struct mapping *mapping = present_find_by_device(preparation->channel.device->present, pointer->inside);
     if (mapping)
         mapping->users |= queue_bit(preparation->channel.queue);
 }
@@ -311,15 +308,21 @@ static void translate_and_unlock(struct preparation *preparation, const struct d
 {
     struct device *device = preparation->channel.device;
     translate_pointers(preparation);
-    managed_refuse_stranded(&preparation->channel, launch);
+    if (hooks.managed)
+        hooks.managed->refuse_stranded(&preparation->channel, launch);
     if (preparation->gathering.pointer_use & ACCC_STORES_POINTERS)
-        device->present.stored_turn = device->present.turn;
+        device->present->stored_turn = device->present->turn;
     if (preparation->gathering.pointer_use & ACCC_STORES_ADDRESSES)
-        device->present.addressed_turn = device->present.turn;
+        device->present->addressed_turn = device->present->turn;
     channel_close(&preparation->channel);
     if (!check_is_on())
-        atomic_fetch_add(&device->present.launches, 1);
+        atomic_fetch_add(&device->present->launches, 1);
     pthread_mutex_unlock(&device->data_lock);
+}
+
+void launch_unchecked(struct channel *channel, struct device_launch *launch)
+{
+    (hooks.managed ? hooks.managed->launch : channel_launch)(channel, launch);
 }
 
 void launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
@@ -356,14 +359,14 @@ void launch_submit(const struct directive *construct, struct accc_kernel *kernel
     launch->shape.next = NULL;
 
     take_snapshots(&preparation);
-    (check_is_on() ? check_launch : managed_launch)(channel, launch);
+    (check_is_on() ? hooks.check->launch : launch_unchecked)(channel, launch);
     return_snapshots(&preparation);
     if (preparation.has_result)
         channel_close_and_wait(channel);
     else
         channel_close_early(channel);
     if (is_translated && !check_is_on())
-        atomic_fetch_sub(&device->present.launches, 1);
+        atomic_fetch_sub(&device->present->launches, 1);
 
     if (globals.maps || gathering->loans) {
         pthread_mutex_lock(&device->data_lock);

@@ -9,4 +9,7 @@
 void launch_submit(const struct directive *construct, struct accc_kernel *kernel, const void *arguments,
                    const struct accc_shape *shape, struct split_plan *split);
 
+/* Its last step: channel_launch, for a launch whose pointers to managed memory are still the host's. */
+void launch_unchecked(struct channel *channel, struct device_launch *launch);
+
 #endif

@@ -2,8 +2,8 @@
  * read its memory together, or as the device needs to be busy. */
 #include "runtime/libacc/launch/versions.h"
 
+#include "runtime/libacc/base/hooks.h"
 #include "runtime/libacc/devices/heap.h"
-#include "runtime/libacc/managed/arena.h"
 
 #include <limits.h>
 
@@ -189,10 +189,8 @@ static const void *allocation_of(const struct device_launch *launch, const struc
     const char *start = heap_find(launch->device, pointer->inside).start;
     if (was_mapped)
         return start;
-    const struct span *span = start || !arena_contains(pointer->base) ? NULL : arena_span(pointer->base);
-    if (span && (const char *)pointer->base >= span->block)
-        start = span->block +
-                (span->slab ? ((char *)pointer->base - span->block) / span->slot_bytes * span->slot_bytes : 0);
+    if (!start && hooks.managed)
+        start = hooks.managed->find_block(pointer->base);
     return start == pointer->base && !(parameter->flags & (ACCC_MAY_BE_END | ACCC_LOOKS_BACK)) ? start : NULL;
 }
 

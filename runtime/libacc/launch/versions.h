@@ -3,7 +3,7 @@
 #ifndef LIBACC_LAUNCH_VERSIONS_H
 #define LIBACC_LAUNCH_VERSIONS_H
 
-#include "runtime/libacc/device.h"
+#include "runtime/libacc/drivers/driver.h"
 
 /* Returns the best of the listed shapes, which it puts in `room`. If that version needs its arrays to be apart, its
  * `next` is the best of those that do not; else null. */

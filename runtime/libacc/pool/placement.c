@@ -4,6 +4,7 @@
 #include "runtime/libacc/base/environment.h"
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/pool/neighbours.h"
 #include "runtime/libacc/pool/quota.h"
 
 #include <sched.h>
@@ -98,23 +99,30 @@ static long cache_bytes_above(const struct placement *placement, hwloc_topology_
     return bytes;
 }
 
-/* A launcher binds ranks to equal parts of the machine, such as sockets, or not at all. */
-static unsigned count_sharers(hwloc_topology_t topology, const struct cores *cores, unsigned rank_count)
+/* A launcher binds ranks to equal parts of what it has, such as sockets, or not at all. It does not say in what order
+ * it filled the parts, so this rank's place is known only if there is one part. Otherwise it is the count. */
+static struct local_ranks guess_sharers(hwloc_topology_t topology, const struct cores *cores,
+                                        const struct placement_request *request)
 {
-    unsigned all = hwloc_get_nbobjs_by_depth(topology, hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE));
-    unsigned parts = cores->count ? all / cores->count : 1;
-    return rank_count > parts ? (rank_count + parts - 1) / parts : 1;
+    bool has_bounds = request->divided && hwloc_bitmap_isincluded(request->allowed, request->divided);
+    struct cores all = list_cores(
+        topology, &(struct placement_request){.allowed = has_bounds ? request->divided
+                                                                    : hwloc_topology_get_topology_cpuset(topology)});
+    free(all.items);
+    unsigned parts = cores->count ? all.count / cores->count : 1, count = request->ranks.count;
+    unsigned sharers = count > parts ? (count + parts - 1) / parts : 1;
+    return (struct local_ranks){sharers == count ? request->ranks.own : sharers, sharers};
 }
 
-/* Keeps this rank's share of the cores. False if which ones those are cannot be told, because the launcher does not say
- * in what order it filled the parts, or if there is not a core for each rank. */
-static bool take_share(struct cores *cores, const struct placement_request *request, unsigned sharers)
+/* Keeps this rank's share of the cores. False if which ones those are cannot be told, or if there is not a core for
+ * each rank. */
+static bool take_share(struct cores *cores, const struct placement_request *request, struct local_ranks sharers)
 {
-    if (sharers == 1)
+    if (sharers.count == 1)
         return true;
-    bool is_known = sharers == request->ranks.count && sharers <= cores->count;
-    unsigned first = is_known ? cores->count * request->ranks.own / sharers : 0;
-    unsigned end = is_known ? cores->count * (request->ranks.own + 1) / sharers : cores->count / sharers;
+    bool is_known = sharers.own < sharers.count && sharers.count <= cores->count;
+    unsigned first = is_known ? cores->count * sharers.own / sharers.count : 0;
+    unsigned end = is_known ? cores->count * (sharers.own + 1) / sharers.count : cores->count / sharers.count;
     memmove(cores->items, cores->items + first, (end - first) * sizeof *cores->items);
     *cores = (struct cores){.items = cores->items, .count = end - first};
     for (unsigned i = 0; i < cores->count; i++)
@@ -126,7 +134,8 @@ static bool take_share(struct cores *cores, const struct placement_request *requ
 struct placement placement_choose(hwloc_topology_t topology, const struct placement_request *request)
 {
     struct cores cores = list_cores(topology, request);
-    bool may_pin = take_share(&cores, request, count_sharers(topology, &cores, request->ranks.count));
+    bool may_pin = take_share(&cores, request,
+                              request->sharers.count ? request->sharers : guess_sharers(topology, &cores, request));
     unsigned quota = request->quota;
     if (quota && request->ranks.count > 1)
         quota = quota > request->ranks.count ? quota / request->ranks.count : 1;
@@ -226,8 +235,8 @@ static void unpin(struct placement *placement)
 struct placement placement_of_process(void)
 {
     hwloc_topology_t topology = placement_load_topology();
-    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
-    if (!allowed)
+    hwloc_bitmap_t allowed = hwloc_bitmap_alloc(), launchers = hwloc_bitmap_alloc();
+    if (!allowed || !launchers)
         error_fatal(NULL, ERROR_OUT_OF_MEMORY, "the host is out of memory");
     find_allowed(topology, allowed);
     struct placement_request request = {
@@ -237,11 +246,16 @@ struct placement placement_of_process(void)
         .threads = placement_requested_threads(),
         .ranks = ranks_on_this_machine(),
     };
+    if (request.ranks.count > 1 && !hwloc_bitmap_isincluded(hwloc_topology_get_topology_cpuset(topology), allowed)) {
+        request.sharers = neighbours_sharing(topology, allowed, request.ranks);
+        request.divided = neighbours_launcher_mask(topology, request.ranks, launchers) ? launchers : NULL;
+    }
     struct placement placement = placement_choose(topology, &request);
     if (!hwloc_topology_is_thissystem(topology)) {
         unpin(&placement);
         placement.is_crowded = true;
     }
+    hwloc_bitmap_free(launchers);
     hwloc_bitmap_free(allowed);
     hwloc_topology_destroy(topology);
     return placement;

@@ -36,6 +36,8 @@ struct placement_request {
     unsigned threads; /* 0 for one on each allowed core, within the quota */
     /* Of a parallel job. Those that may run on the same cores divide them, and the quota. Zeroed, there is one. */
     struct local_ranks ranks;
+    struct local_ranks sharers;   /* this rank among those; a count of 0 if that is not known */
+    hwloc_const_bitmap_t divided; /* what the launcher has bound its ranks within; null for the whole machine */
 };
 
 /* Threads go to consecutive cores, and to a core's further hardware threads only once every core has one. */

@@ -51,4 +51,10 @@ void pool_stop_threads(struct pool *pool);
 /* In a child process, which has none of the threads, and starts its own with its first job. */
 void pool_forget_threads(struct pool *pool);
 
+/* A part's own pool, or if that is null the process's. */
+static inline struct pool *pool_or_process(struct pool *part)
+{
+    return part ? part : pool_of_process();
+}
+
 #endif

@@ -1,9 +1,8 @@
 /* The state of each thread's chain. */
 #include "runtime/libacc/queue/chain.h"
 
-#include "runtime/libacc/devices/current.h"
+#include "runtime/libacc/base/ban.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/profile/events.h"
 #include "runtime/libacc/queue/channel.h"
 
 #include <errno.h>
@@ -38,7 +37,7 @@ void chain_note_finished(const struct device *device)
 void chain_finish(void)
 {
     struct device *device = chain.device;
-    if (!device || current_is_forbidden() || profile_is_in_action())
+    if (!device || ban_is_set() || profile_is_in_action())
         return;
     int users_error = errno;
     chain_note_finished(device);

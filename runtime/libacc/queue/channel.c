@@ -4,9 +4,6 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/managed/coherence.h"
-#include "runtime/libacc/profile/activity.h"
-#include "runtime/libacc/profile/describe.h"
 #include "runtime/libacc/queue/chain.h"
 
 #include <stdlib.h>
@@ -15,7 +12,7 @@ enum { LARGEST_EAGER_COPY = 4096 };
 /* Larger allocations are worth a wait, so that the next construct can have the same memory. */
 enum { LARGEST_LATE_RELEASE = 64 << 10 };
 
-static void take_stream(struct channel *channel)
+void channel_take_stream(struct channel *channel)
 {
     if (!channel->has_stream)
         pthread_mutex_lock(&channel->device->stream_lock);
@@ -33,7 +30,7 @@ static bool may_stay_unfinished(const struct device *device, const struct operat
     return operation->kind == OPERATION_ZERO || operation->bytes <= LARGEST_LATE_RELEASE;
 }
 
-static void submit(struct channel *channel, struct operation operation)
+void channel_submit(struct channel *channel, struct operation operation)
 {
     struct device *device = channel->device;
     operation.site = channel->site;
@@ -47,7 +44,7 @@ static void submit(struct channel *channel, struct operation operation)
         return;
     }
 
-    take_stream(channel);
+    channel_take_stream(channel);
     operation_issue(device, device->stream, &operation);
     channel->must_wait |= !may_stay_unfinished(device, &operation);
     channel->has_upload |= operation.kind != OPERATION_LAUNCH && operation.kind != OPERATION_RELEASE;
@@ -61,74 +58,6 @@ static void submit(struct channel *channel, struct operation operation)
     }
 }
 
-void channel_begin_managed(struct channel *channel)
-{
-    if (!channel->queue)
-        take_stream(channel);
-    coherence_begin(channel->device, channel->site);
-}
-
-/* A driver must not fault, so it copies to and from the mirror of managed memory. That also keeps the queue's order. */
-static void submit_managed_copy(struct channel *channel, struct operation copy)
-{
-    bool is_to_managed = arena_contains(copy.to), is_from_managed = arena_contains(copy.from);
-    channel_begin_managed(channel);
-    if (is_to_managed)
-        coherence_claim((struct range){copy.to, copy.bytes});
-    if (is_from_managed)
-        coherence_claim((struct range){(char *)copy.from, copy.bytes});
-    if (is_to_managed)
-        copy.to = coherence_translate(copy.to);
-    if (is_from_managed)
-        copy.from = coherence_translate(copy.from);
-    if ((copy.kind == OPERATION_COPY_IN && is_from_managed) || (copy.kind == OPERATION_COPY_OUT && is_to_managed))
-        copy.kind = OPERATION_COPY_WITHIN;
-    submit(channel, copy);
-    coherence_end();
-}
-
-static void route_copy(struct channel *channel, struct operation copy)
-{
-    if (coherence_manages(channel->device, copy.to) || coherence_manages(channel->device, copy.from))
-        submit_managed_copy(channel, copy);
-    else
-        submit(channel, copy);
-}
-
-/* What no item names is the runtime's own doing, unless a library routine asked for it. */
-static struct profile_data describe_item(const struct channel *channel, const void *host, const void *device,
-                                         size_t bytes)
-{
-    const struct accc_map *map = channel->map;
-    bool is_implicit = map ? map->flags & ACCC_MAP_IMPLICIT : channel->site && channel->site->file;
-    return (struct profile_data){map ? map->name : NULL, is_implicit, host, device, bytes};
-}
-
-static void profile_copy(struct channel *channel, struct operation copy, const void *user_source)
-{
-    static const enum activity_kind kinds[] = {[OPERATION_ZERO] = ACTIVITY_ZERO,
-                                               [OPERATION_COPY_IN] = ACTIVITY_UPLOAD,
-                                               [OPERATION_COPY_IN_OWNED] = ACTIVITY_UPLOAD,
-                                               [OPERATION_COPY_OUT] = ACTIVITY_DOWNLOAD,
-                                               [OPERATION_COPY_WITHIN] = ACTIVITY_COPY};
-    enum activity_kind kind = kinds[copy.kind];
-    struct profile_data data = kind == ACTIVITY_DOWNLOAD ? describe_item(channel, copy.to, copy.from, copy.bytes)
-                                                         : describe_item(channel, user_source, copy.to, copy.bytes);
-    struct profile_scope *scope = NULL;
-    profile_refuse_in_action(channel->site);
-    if (kind == ACTIVITY_UPLOAD || kind == ACTIVITY_DOWNLOAD)
-        scope = profile_transfer_begin(
-            kind == ACTIVITY_UPLOAD ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, channel, &data);
-    copy.timed = work_create(&(struct activity){.kind = kind,
-                                                .device = channel->device,
-                                                .site = channel->site,
-                                                .async = describe_async(channel->device, channel->queue),
-                                                .name = data.name,
-                                                .bytes = copy.bytes});
-    route_copy(channel, copy);
-    profile_end(scope);
-}
-
 static void submit_copy(struct channel *channel, enum operation_kind kind, void *to, const void *from, size_t bytes)
 {
     if (bytes == 0)
@@ -136,10 +65,12 @@ static void submit_copy(struct channel *channel, enum operation_kind kind, void 
     struct operation copy = {.kind = kind, .to = to, .from = from, .bytes = bytes};
     if (kind == OPERATION_COPY_IN_OWNED)
         copy.from = memory_copy(from, bytes);
-    if (profile_is_on())
-        profile_copy(channel, copy, from);
+    struct profile_scope *scope = profile_is_on() ? hooks.profile->begin_copy(channel, &copy, from) : NULL;
+    if (device_manages(channel->device, copy.to) || device_manages(channel->device, copy.from))
+        hooks.managed->copy(channel, &copy);
     else
-        route_copy(channel, copy);
+        channel_submit(channel, copy);
+    profile_end(scope);
 }
 
 void channel_zero(struct channel *channel, void *to, size_t bytes)
@@ -156,7 +87,7 @@ void channel_write(struct channel *channel, void *to, const void *from, size_t b
  * once. So does this, unless queued work may yet write to it, as the user's own commands in an exposed queue may. */
 void channel_copy_in(struct channel *channel, void *to, const void *from, size_t bytes)
 {
-    if (channel->queue && bytes <= LARGEST_EAGER_COPY && !coherence_is_shared(channel->device, from) &&
+    if (channel->queue && bytes <= LARGEST_EAGER_COPY && !device_is_shared(channel->device, from) &&
         queue_host_is_settled())
         channel_write(channel, to, from, bytes);
     else
@@ -189,11 +120,11 @@ void channel_launch(struct channel *channel, struct device_launch *launch)
 {
     if (channel->device->target == ACCC_TARGET_OPENCL)
         check_floating_modes(channel->site);
-    struct profile_work *timed = profile_is_on() ? profile_take_launch() : NULL;
+    struct profile_work *timed = profile_is_on() ? hooks.profile->take_launch() : NULL;
     struct operation operation = {.kind = OPERATION_LAUNCH, .timed = timed, .launch = launch};
     if (channel->queue)
         operation.floating = floating_capture();
-    submit(channel, operation);
+    channel_submit(channel, operation);
 }
 
 void *channel_allocate(struct channel *channel, const char *name, size_t bytes, bool may_be_near)
@@ -201,27 +132,22 @@ void *channel_allocate(struct channel *channel, const char *name, size_t bytes, 
     struct device *device = channel->device;
     void *address = may_be_near && !channel->queue ? heap_allocate_near(device, bytes) : NULL;
     if (!address)
-        address = heap_allocate(device, bytes, HEAP_RUNTIME);
+        address = queue_allocate(device, bytes, HEAP_RUNTIME);
     if (!address)
         error_fatal(channel->site, ERROR_OUT_OF_MEMORY,
                     "cannot allocate %zu bytes for '%s' on %s, which has %zu of its %zu bytes free", bytes, name,
                     device->description->name, heap_free_bytes(device), device->description->memory_bytes);
-    if (profile_is_on()) {
-        struct profile_data data = describe_item(channel, NULL, address, bytes);
-        data.name = name;
-        profile_data_event(acc_ev_alloc, channel, &data);
-    }
+    if (profile_is_on())
+        hooks.profile->memory(acc_ev_alloc, channel, name, address, bytes);
     return address;
 }
 
 void channel_release(struct channel *channel, void *address, size_t bytes)
 {
-    if (profile_is_on()) {
-        struct profile_data data = describe_item(channel, NULL, address, bytes);
-        profile_data_event(acc_ev_free, channel, &data);
-    }
+    if (profile_is_on())
+        hooks.profile->memory(acc_ev_free, channel, channel->map ? channel->map->name : NULL, address, bytes);
     atomic_fetch_add(&channel->device->heap.doomed_bytes, bytes);
-    submit(channel, (struct operation){.kind = OPERATION_RELEASE, .to = address, .bytes = bytes});
+    channel_submit(channel, (struct operation){.kind = OPERATION_RELEASE, .to = address, .bytes = bytes});
 }
 
 /* A tool hears of each queue that the thread waits for. */
@@ -231,11 +157,11 @@ void channel_await(const struct channel *channel, struct device *device, queue_m
         queue_order_after(channel->queue, device, queues);
         return;
     }
-    for (unsigned i = 0; i < atomic_load(&device->queues.count); i++) {
-        struct queue *queue = device->queues.queues[i];
+    struct queue *queue;
+    for (unsigned i = 0; (queue = queue_at(device, i)); i++) {
         if (!(queues & queue_bit(queue)))
             continue;
-        struct profile_scope *scope = profile_wait_begin(channel->site, device, queue, is_implicit);
+        struct profile_scope *scope = hooks.profile->begin_wait(channel->site, device, queue, is_implicit);
         queue_wait(queue);
         profile_end(scope);
     }
@@ -287,7 +213,7 @@ void channel_finish_stream(struct device *device)
 {
     if (!atomic_load(&device->is_unfinished))
         return;
-    struct profile_scope *scope = profile_is_on() ? profile_wait_begin(NULL, device, NULL, true) : NULL;
+    struct profile_scope *scope = profile_is_on() ? hooks.profile->begin_wait(NULL, device, NULL, true) : NULL;
     pthread_mutex_lock(&device->stream_lock);
     finish_held_stream(device);
     pthread_mutex_unlock(&device->stream_lock);

@@ -24,9 +24,10 @@ void channel_copy_within(struct channel *channel, void *to, const void *from, si
 /* Copies in what `from` holds now; the caller may then change or free it. */
 void channel_write(struct channel *channel, void *to, const void *from, size_t bytes);
 
-/* coherence_begin, for an operation of this channel. */
-void channel_begin_managed(struct channel *channel);
-
+/* What those do, where neither side is managed memory. */
+void channel_submit(struct channel *channel, struct operation operation);
+/* Takes the synchronous stream ahead of the first operation, as a lock that must come before others. */
+void channel_take_stream(struct channel *channel);
 /* Takes over the launch, which is one allocation. */
 void channel_launch(struct channel *channel, struct device_launch *launch);
 

@@ -3,7 +3,7 @@
 #ifndef LIBACC_QUEUE_LAUNCH_MEMORY_H
 #define LIBACC_QUEUE_LAUNCH_MEMORY_H
 
-#include "runtime/libacc/device.h"
+#include "runtime/libacc/drivers/driver.h"
 
 /* Uninitialised: the caller records the size in its `bytes`. Any thread may give it back. */
 struct device_launch *launch_memory_take(size_t bytes) __attribute__((returns_nonnull));

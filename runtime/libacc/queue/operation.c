@@ -2,7 +2,6 @@
 #include "runtime/libacc/queue/operation.h"
 
 #include "runtime/libacc/devices/state.h"
-#include "runtime/libacc/profile/activity.h"
 #include "runtime/libacc/queue/launch_memory.h"
 
 #include <stdlib.h>
@@ -11,7 +10,7 @@ void operation_issue(struct device *device, struct device_stream *stream, const 
 {
     const struct device_driver *driver = device->driver;
     if (operation->timed)
-        work_begin(operation->timed);
+        hooks.profile->work_begins(operation->timed);
     switch (operation->kind) {
     case OPERATION_LAUNCH:
         driver->launch(stream, operation->launch);
@@ -38,7 +37,7 @@ void operation_issue(struct device *device, struct device_stream *stream, const 
         break;
     }
     if (operation->timed)
-        work_issued(operation->timed);
+        hooks.profile->work_is_issued(operation->timed);
 }
 
 bool operation_needs_retiring(const struct operation *operation)
@@ -49,7 +48,7 @@ bool operation_needs_retiring(const struct operation *operation)
 void operation_retire(struct device *device, const struct operation *operation)
 {
     if (operation->timed)
-        work_finish(operation->timed);
+        hooks.profile->work_is_finished(operation->timed);
     if (operation->kind == OPERATION_COPY_IN_OWNED) {
         free((void *)operation->from);
     } else if (operation->kind == OPERATION_RELEASE) {

@@ -4,7 +4,7 @@
 #define LIBACC_QUEUE_OPERATION_H
 
 #include "runtime/libacc/base/floating.h"
-#include "runtime/libacc/device.h"
+#include "runtime/libacc/drivers/driver.h"
 
 #include <stdint.h>
 

@@ -6,16 +6,17 @@
 
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/thread.h"
-#include "runtime/libacc/cpu/driver.h"
 #include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/pool/placement.h"
 #include "runtime/libacc/pool/pool.h"
-#include "runtime/libacc/queue/host_calls.h"
 #include "runtime/libacc/queue/ring.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_BATCH = RING_PACKETS / 4 };
+/* The part of a device's memory that may wait to be released before the host stops running ahead of the queues. */
+enum { DOOMED_FRACTION = 8 };
 
 struct queue {
     struct ring ring;
@@ -66,7 +67,7 @@ static void call_host(const struct queue *queue, const struct operation *operati
 {
     if (atomic_load(&queue->is_exposed))
         queue->device->driver->finish(queue->stream);
-    host_call_run(operation);
+    hooks.packets->run(operation);
 }
 
 static void issue(const struct queue *queue, const struct operation *operation)
@@ -83,8 +84,9 @@ static void *serve(void *context)
 {
     struct queue *queue = context;
     is_queue_thread = true;
-    if (device_is_immediate(queue->device))
-        cpu_confine_to_stream(queue->stream);
+    struct pool *own_pool = (queue->part ? queue->part : queue->device)->description->pool;
+    if (own_pool)
+        placement_confine(pool_placement(own_pool));
     uint64_t begin = atomic_load(&queue->ring.read_index);
     for (uint64_t position = begin;;) {
         const struct operation *operation = ring_await(&queue->ring, position++);
@@ -116,17 +118,18 @@ bool queue_owns_this_thread(void)
 
 static unsigned queue_count(const struct device *device)
 {
+    const struct queue_set *set = device->queues;
     /* Acquires the entries below it. */
-    return atomic_load_explicit(&device->queues.count, memory_order_acquire);
+    return set ? atomic_load_explicit(&set->count, memory_order_acquire) : 0;
 }
 
 static struct queue *look_up(const struct device *device, int value)
 {
     unsigned count = queue_count(device);
     for (unsigned i = 0; i < count; i++)
-        if (device->queues.values[i] == value)
-            return device->queues.queues[i];
-    return count == QUEUE_LIMIT ? device->queues.queues[value % QUEUE_LIMIT] : NULL;
+        if (device->queues->values[i] == value)
+            return device->queues->queues[i];
+    return count == QUEUE_LIMIT ? device->queues->queues[value % QUEUE_LIMIT] : NULL;
 }
 
 struct queue *queue_find(struct device *device, const struct accc_site *site, int async)
@@ -137,7 +140,7 @@ struct queue *queue_find(struct device *device, const struct accc_site *site, in
 
 static struct queue *add_queue(struct device *device, int value)
 {
-    struct queue_set *set = &device->queues;
+    struct queue_set *set = device->queues;
     unsigned index = queue_count(device);
     struct queue *queue = memory_allocate_aligned(sizeof *queue, alignof(struct queue));
     queue->device = device;
@@ -169,18 +172,28 @@ struct queue *queue_get(struct device *device, const struct accc_site *site, int
     if (queue && atomic_load(&queue->is_running))
         return queue;
 
-    pthread_mutex_lock(&device->queues.lock);
+    pthread_mutex_lock(&device->queues->lock);
     if (!(queue = look_up(device, value)))
         queue = add_queue(device, value);
     if (!atomic_load(&queue->is_running))
         start_thread(queue, site);
-    pthread_mutex_unlock(&device->queues.lock);
+    pthread_mutex_unlock(&device->queues->lock);
     return queue;
 }
 
 queue_mask queue_bit(const struct queue *queue)
 {
     return queue ? queue->bit : 0;
+}
+
+struct queue *queue_at(const struct device *device, unsigned index)
+{
+    return index < queue_count(device) ? device->queues->queues[index] : NULL;
+}
+
+int queue_value(const struct queue *queue)
+{
+    return queue ? queue->device->queues->values[__builtin_ctz(queue->bit)] : acc_async_sync;
 }
 
 struct device_stream *queue_stream(const struct queue *queue)
@@ -207,7 +220,8 @@ void queue_submit(struct queue *queue, const struct operation *operation)
 
 bool queue_host_is_settled(void)
 {
-    return atomic_load(&unfinished_copies_out) == 0 && atomic_load(&exposed_count) == 0 && !host_calls_are_used();
+    return atomic_load(&unfinished_copies_out) == 0 && atomic_load(&exposed_count) == 0 &&
+           !(hooks.packets && hooks.packets->has_host_functions());
 }
 
 struct device_stream *queue_expose_stream(struct queue *queue)
@@ -260,7 +274,7 @@ bool queue_is_done(struct queue *queue)
 bool queue_all_done(struct device *device)
 {
     for (unsigned i = 0; i < queue_count(device); i++)
-        if (!queue_is_done(device->queues.queues[i]))
+        if (!queue_is_done(device->queues->queues[i]))
             return false;
     return true;
 }
@@ -268,7 +282,7 @@ bool queue_all_done(struct device *device)
 void queue_order_after(struct queue *waiter, struct device *device, queue_mask awaited)
 {
     for (unsigned i = 0; i < queue_count(device); i++) {
-        struct queue *queue = device->queues.queues[i];
+        struct queue *queue = device->queues->queues[i];
         if (queue == waiter || !(awaited & queue->bit))
             continue;
         if (!waiter) {
@@ -314,7 +328,25 @@ size_t queue_wait_any(struct queue *const *queues, size_t count)
     return candidates.reached;
 }
 
+void *queue_allocate(struct device *device, size_t bytes, enum heap_owner owner)
+{
+    if (atomic_load(&device->heap.doomed_bytes) > device->description->memory_bytes / DOOMED_FRACTION)
+        queue_wait_all(device);
+    void *address = heap_allocate(device, bytes, owner);
+    if (address)
+        return address;
+    queue_wait_all(device);
+    return heap_allocate(device, bytes, owner);
+}
+
 /* ---- Lifetime ---- */
+
+struct queue_set *queue_set_create(void)
+{
+    struct queue_set *set = memory_allocate(1, sizeof *set);
+    pthread_mutex_init(&set->lock, NULL);
+    return set;
+}
 
 /* False if it had none. */
 static bool stop_thread(struct queue *queue)
@@ -331,10 +363,10 @@ static bool stop_thread(struct queue *queue)
 
 void queue_stop_all(struct device *device)
 {
-    pthread_mutex_lock(&device->queues.lock);
+    pthread_mutex_lock(&device->queues->lock);
     for (unsigned i = 0; i < queue_count(device); i++)
-        stop_thread(device->queues.queues[i]);
-    pthread_mutex_unlock(&device->queues.lock);
+        stop_thread(device->queues->queues[i]);
+    pthread_mutex_unlock(&device->queues->lock);
 }
 
 /* The thread starts again at once, for what other threads have queued meanwhile. */
@@ -354,18 +386,20 @@ static void rebind(struct queue *queue, const struct accc_site *site, const stru
 
 void queue_bind(struct queue *queue, const struct accc_site *site, const struct device *part)
 {
-    pthread_mutex_lock(&queue->device->queues.lock);
+    pthread_mutex_lock(&queue->device->queues->lock);
     rebind(queue, site, part);
-    pthread_mutex_unlock(&queue->device->queues.lock);
+    pthread_mutex_unlock(&queue->device->queues->lock);
 }
 
 void queue_unbind_all(struct device *device, const struct device *part)
 {
-    pthread_mutex_lock(&device->queues.lock);
+    if (!device->queues)
+        return;
+    pthread_mutex_lock(&device->queues->lock);
     for (unsigned i = 0; i < queue_count(device); i++)
-        if (device->queues.queues[i]->part == part)
-            rebind(device->queues.queues[i], NULL, NULL);
-    pthread_mutex_unlock(&device->queues.lock);
+        if (device->queues->queues[i]->part == part)
+            rebind(device->queues->queues[i], NULL, NULL);
+    pthread_mutex_unlock(&device->queues->lock);
 }
 
 /* What other threads of the parent queued while it forked is theirs, and is dropped with them. */
@@ -374,7 +408,7 @@ void queue_forget_threads(struct device *device)
     atomic_store(&unfinished_copies_out, 0);
     atomic_store(&exposed_count, 0);
     for (unsigned i = 0; i < queue_count(device); i++) {
-        struct queue *queue = device->queues.queues[i];
+        struct queue *queue = device->queues->queues[i];
         atomic_store(&queue->is_running, false);
         atomic_store(&queue->is_exposed, false);
         ring_forget_threads(&queue->ring);

@@ -3,6 +3,7 @@
 #ifndef LIBACC_QUEUE_QUEUE_H
 #define LIBACC_QUEUE_QUEUE_H
 
+#include "runtime/libacc/devices/heap.h"
 #include "runtime/libacc/queue/operation.h"
 
 #include <pthread.h>
@@ -37,6 +38,9 @@ struct queue *queue_get(struct device *device, const struct accc_site *site, int
 /* Null too if nothing was ever queued there. */
 struct queue *queue_find(struct device *device, const struct accc_site *site, int async);
 queue_mask queue_bit(const struct queue *queue);
+/* A device's queues, and then null; and the async argument that first named one. */
+struct queue *queue_at(const struct device *device, unsigned index);
+int queue_value(const struct queue *queue);
 /* For a profiling tool to tell queues apart by; null while the queue has no thread. */
 struct device_stream *queue_stream(const struct queue *queue);
 
@@ -46,7 +50,8 @@ void queue_submit(struct queue *queue, const struct operation *operation);
  * program that has host functions. */
 bool queue_host_is_settled(void);
 
-/* See device_expose_stream. */
+/* The queue's stream, with all that was queued so far handed to it. From then on work reaches the stream before the
+ * call that queues it returns, and a wait always calls `finish`, so that the user's own commands keep their place. */
 struct device_stream *queue_expose_stream(struct queue *queue);
 
 /* Waits for the queue, whose later work runs on a part of its device, or if that is null on the whole. */
@@ -64,7 +69,12 @@ void queue_order_after(struct queue *waiter, struct device *device, queue_mask a
 /* The index of one that is done. There is at least one. */
 size_t queue_wait_any(struct queue *const *queues, size_t count);
 
+/* heap_allocate, which waits for the queues if they hold memory that is needed. */
+void *queue_allocate(struct device *device, size_t bytes, enum heap_owner owner);
+
 /* ---- Lifetime ---- */
+
+struct queue_set *queue_set_create(void);
 
 /* Waits for the queues, then ends their threads and streams until they are next used. */
 void queue_stop_all(struct device *device);

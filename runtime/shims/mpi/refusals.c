@@ -21,7 +21,7 @@ static int refuse_or_call(const char *routine, any_function *function, unsigned 
     for (int i = 0; i < MOST_ARGUMENTS; i++)
         if ((buffers >> i & 1) && accc_needs_staging(at[i]))
             accc_shim_fail(routine,
-                           accc_managed_contains(at[i])
+                           accc_is_managed(at[i])
                                ? "this function cannot be given managed memory; get its buffer from MPI_Alloc_mem"
                                : "this function cannot be given a device's address; pass the host's copy, with "
                                  "'update' around the call");

@@ -93,7 +93,7 @@ struct stage stage_open(const char *routine, enum stage_use use, const void *buf
     stage.original = (char *)((uintptr_t)buffer + (uintptr_t)first);
     const char *last = stage.original + stage.bytes - 1;
     if (!is_predefined(type) &&
-        (!accc_needs_staging(stage.original) || accc_managed_contains(stage.original) != accc_managed_contains(last)))
+        (!accc_needs_staging(stage.original) || accc_is_managed(stage.original) != accc_is_managed(last)))
         accc_shim_fail(routine, "this datatype joins device or managed memory with other memory; send the parts "
                                 "separately, or pack them with MPI_Pack");
     stage.copy = stage_allocate(stage.bytes);

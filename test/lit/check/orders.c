@@ -105,7 +105,7 @@ static void objects(void)
             int *block = malloc(4 * sizeof *block);
             memset(block, 0, 4 * sizeof *block);
             record.tag = (char)strlen("four");
-            record.value = block[i % 4] + acc_on_device(acc_device_not_host);
+            record.value = block[i % 4] + (acc_on_device(acc_device_not_host) || acc_on_device(acc_device_multicore));
             record.place = &x[i];
             records[i] = record;
             records[i].high = 100;

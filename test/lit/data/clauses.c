@@ -85,15 +85,20 @@ static void dynamic(void)
 #pragma acc exit data delete(a)
 }
 
+static int is_on_caller(void)
+{
+    return !acc_on_device(acc_device_not_host) && !acc_on_device(acc_device_multicore);
+}
+
 static void conditions(int no)
 {
     int on_host[3] = {0}, *absent = b;
 #pragma acc parallel if (no) num_gangs(1)
-    on_host[0] = acc_on_device(acc_device_host);
+    on_host[0] = is_on_caller();
 #pragma acc serial self(!no)
-    on_host[1] = acc_on_device(acc_device_host);
+    on_host[1] = is_on_caller();
 #pragma acc serial no_create(absent[0:N]) self(no)
-    on_host[2] = no ? absent[0] : acc_on_device(acc_device_host) || !acc_on_device(acc_device_not_host);
+    on_host[2] = no ? absent[0] : is_on_caller();
     EXPECT(on_host[0] && on_host[1] && !on_host[2]);
 #pragma acc data copy(a) if (no)
     EXPECT(!acc_is_present(a, sizeof a));

@@ -28,7 +28,7 @@
 // RUN: gcc main.o both.o -lgomp -L%{build}/lib -Wl,-rpath,%{build}/lib -lacc
 // RUN: not ./a.out 2>&1 | FileCheck %s -DFILE=a.out
 // RUN: gcc -shared both.o -o libboth.so && gcc -fopenmp main.o ./libboth.so -Wl,--allow-shlib-undefined
-// RUN: not env LD_PRELOAD='libgomp.so.1 %{build}/lib/libacc.so' ./a.out 2>&1 | FileCheck %s -DFILE=libboth.so
+// RUN: not env LD_PRELOAD='libgomp.so.1 %{build}/lib/libacc.so.2' ./a.out 2>&1 | FileCheck %s -DFILE=libboth.so
 // RUN: gcc main.o both.o -L%{build}/lib -Wl,-rpath,%{build}/lib -lacc @archive
 // RUN: not ./a.out 2>&1 | FileCheck %s -DFILE=a.out
 //

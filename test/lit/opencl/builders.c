@@ -14,7 +14,7 @@
 // CHECK: adding.c:5: error: the OpenCL compiler for '{{.*}}' refuses the device code of {{.*}}adding.c
 //
 // RUN: env ACC_OPENCL_BUILDERS=many not ./program broken 2>&1 | FileCheck %s --check-prefix=SETTING
-// SETTING: ACC_OPENCL_BUILDERS is 'many', but must be a number from 0 to 32
+// SETTING: ACC_OPENCL_BUILDERS is 'many', but must be a whole number from 0 to 32
 #include <assert.h>
 #include <dlfcn.h>
 #include <glob.h>

@@ -1,0 +1,31 @@
+/* What ACC_CHECK and PCAST_COMPARE ask for. */
+#ifndef EXTENSIONS_CHECK_SETTINGS_H
+#define EXTENSIONS_CHECK_SETTINGS_H
+
+#include <stdbool.h>
+
+enum mistake {
+    MISTAKE_DIFFERENCE,
+    MISTAKE_DEPENDENCE,
+    MISTAKE_STALE,
+    MISTAKE_UNWRITTEN,
+    MISTAKE_MAPPED,
+    MISTAKE_UNCHECKED, /* none of the program's: the checker could not follow a kernel */
+    MISTAKE_KINDS
+};
+
+struct check_settings {
+    bool is_ignored[MISTAKE_KINDS];
+    bool stops;
+    bool is_strict;     /* warnings are errors */
+    bool has_tolerance; /* which then replaces the checker's own estimate */
+    double absolute, relative;
+};
+
+/* Read on first use. A bad value is a fatal error that names the variable. */
+const struct check_settings *check_settings(void);
+
+/* As in reports, and after `no` in ACC_CHECK. */
+const char *mistake_name(enum mistake mistake);
+
+#endif

@@ -1,0 +1,33 @@
+/* Which copy of an allocation holds the current value of each of its bytes, as runs of bytes in one state. */
+#ifndef EXTENSIONS_SPLIT_MEMORY_VALIDITY_H
+#define EXTENSIONS_SPLIT_MEMORY_VALIDITY_H
+
+#include <stddef.h>
+
+/* A state has at least one of the first two. */
+enum {
+    ON_POOL = 1,
+    ON_DEVICE = 2,
+    FROM_HOST = 4, /* no kernel has written it since the host did */
+    UNDEFINED = 8  /* nothing has written it, so either copy will do */
+};
+
+struct byte_run {
+    size_t end;
+    unsigned state;
+};
+
+struct validity {
+    struct byte_run *runs; /* in order, from offset 0; neighbours differ in state */
+    size_t count, capacity;
+};
+
+/* Everything is undefined. */
+struct validity validity_create(void);
+void validity_destroy(struct validity *validity);
+
+void validity_set(struct validity *validity, size_t begin, size_t end, unsigned state);
+/* The state at `begin`, and where it ends, or else `end`. */
+struct byte_run validity_run(const struct validity *validity, size_t begin, size_t end);
+
+#endif

@@ -1,0 +1,26 @@
+/* What ACC_SPLIT, ACC_SCHEDULE and accc_split.h ask for. */
+#ifndef EXTENSIONS_SPLIT_SETTINGS_H
+#define EXTENSIONS_SPLIT_SETTINGS_H
+
+#include "accc_split.h"
+
+#include <stdbool.h>
+
+enum { ALL_TENTHS = 10 };
+
+struct policy {
+    accc_select_function *select; /* null if queues do not take turns */
+    void *context;
+};
+
+/* Whether the user wants co-scheduling. Once devices have been set up without it, the API cannot turn it on. */
+bool settings_want_split(void);
+/* Why a program with these targets cannot have it, or null. */
+const char *settings_obstacle(unsigned targets);
+
+/* 0 to 10, or ACCC_SPLIT_AUTO. */
+int settings_process_tenths(void);
+int settings_thread_tenths(void);
+struct policy settings_policy(void);
+
+#endif

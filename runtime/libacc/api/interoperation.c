@@ -1,0 +1,50 @@
+/* The routines of OpenACC 3.3, section A.2, which let a program mix calls of a vendor's interface with directives. */
+#include "openacc.h"
+#include "runtime/libacc/api/lifecycle.h"
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/queue/queue.h"
+
+/* The current device, or null if its driver is not built on that interface. */
+static struct device *current_device_of(acc_device_api api)
+{
+    struct device *device = current_device(NULL);
+    return device->driver->api == api ? device : NULL;
+}
+
+static struct device_handles current_handles(acc_device_api api)
+{
+    struct device *device = current_device_of(api);
+    return device ? device->driver->handles(device->description, device->context, NULL) : (struct device_handles){0};
+}
+
+static struct device_stream *expose_stream(struct device *device, const struct accc_site *site, int async)
+{
+    struct queue *queue = queue_get(device, site, async);
+    return queue ? queue_expose_stream(queue) : device->stream;
+}
+
+void *acc_get_current_opencl_device(void)
+{
+    return current_handles(acc_device_api_opencl).device;
+}
+
+void *acc_get_current_opencl_context(void)
+{
+    return current_handles(acc_device_api_opencl).context;
+}
+
+struct _cl_command_queue *acc_get_opencl_queue(int async)
+{
+    ROUTINE_SITE(site);
+    struct device *device = current_device_of(acc_device_api_opencl);
+    return device ? device->driver->expose(expose_stream(device, &site, async), &site) : NULL;
+}
+
+void acc_set_opencl_queue(int async, struct _cl_command_queue *queue)
+{
+    ROUTINE_SITE(site);
+    struct device *device = current_device_of(acc_device_api_opencl);
+    if (!device)
+        error_fatal(&site, ERROR_WRONG_DEVICE_TYPE, "the current device is not an OpenCL device");
+    device->driver->use_queue(expose_stream(device, &site, async), &site, queue);
+}

@@ -1,0 +1,250 @@
+/* One lock orders these rare events, and comes before any device's locks. */
+#include "runtime/libacc/api/lifecycle.h"
+
+#include "runtime/libacc/base/ban.h"
+#include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/modules.h"
+#include "runtime/libacc/data/blocks.h"
+#include "runtime/libacc/data/declare.h"
+#include "runtime/libacc/devices/current.h"
+#include "runtime/libacc/devices/state.h"
+#include "runtime/libacc/launch/globals.h"
+#include "runtime/libacc/pool/kernels/kernel.h"
+#include "runtime/libacc/pool/kernels/stop.h"
+#include "runtime/libacc/pool/pool.h"
+#include "runtime/libacc/queue/channel.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool is_exiting;
+
+/* A kernel or host function that forks or exits would wait for itself. */
+static void drain(struct device *device, void *unused)
+{
+    (void)unused;
+    if (atomic_load(&device->is_started) && !cpu_activity.gang && !queue_owns_this_thread() && !ban_is_set())
+        queue_wait_all(device);
+}
+
+static void settle(struct device *device, void *unused)
+{
+    drain(device, unused);
+    if (atomic_load(&device->is_started) && hooks.managed)
+        hooks.managed->leave(device);
+}
+
+/* Queued work finishes, and managed memory comes back, while the libraries that they use are whole. */
+static void drain_at_exit(void)
+{
+    atomic_store(&is_exiting, true);
+    if (!error_is_ending_process() && !stop_has_begun() && !ban_is_set())
+        registry_for_each(settle, NULL);
+}
+
+void lifecycle_drain_for_exit(void)
+{
+    if (!atomic_load(&is_exiting))
+        drain_at_exit();
+}
+
+/* A driver's compiler registers exit handlers whenever it first does something, and those run before drain_at_exit,
+ * perhaps while a queue's thread is still compiling. Only the exiting thread's own destructors run earlier still. */
+static void drain_before_handlers(void *unused)
+{
+    if (!error_is_ending_process() && !stop_has_begun())
+        registry_for_each(drain, unused);
+}
+
+static void watch_for_exit(void)
+{
+    /* NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's name, for C++'s thread_local */
+    extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *inside_library);
+    if (gettid() == getpid())
+        __cxa_thread_atexit_impl(drain_before_handlers, NULL, &is_exiting);
+    /* Handlers run last to first, so this one precedes those that the driver has just registered. */
+    atexit(drain_at_exit);
+}
+
+/* ---- Fork ----
+ * The child gets finished queues and consistent tables. A driver's threads and handles do not survive, so only the
+ * CPU's devices go on there. */
+
+static void lock_device(struct device *device, void *unused)
+{
+    (void)unused;
+    if (!atomic_load(&device->is_started) || !device_is_immediate(device))
+        return;
+    pthread_mutex_lock(&device->data_lock);
+    drain(device, NULL);
+    pthread_mutex_lock(&device->queues->lock);
+    pthread_mutex_lock(&device->heap.lock);
+}
+
+static void unlock_device(struct device *device, void *unused)
+{
+    (void)unused;
+    if (!atomic_load(&device->is_started) || !device_is_immediate(device))
+        return;
+    pthread_mutex_unlock(&device->heap.lock);
+    pthread_mutex_unlock(&device->queues->lock);
+    pthread_mutex_unlock(&device->data_lock);
+}
+
+/* As it was before the fork, under the lock. */
+static const struct managed_hooks *forking_managed;
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&lock);
+    registry_for_each(lock_device, NULL);
+    if ((forking_managed = hooks.managed))
+        forking_managed->before_fork();
+    modules_lock();
+}
+
+static void after_fork(void)
+{
+    modules_unlock();
+    if (forking_managed)
+        forking_managed->after_fork();
+    registry_for_each(unlock_device, NULL);
+    pthread_mutex_unlock(&lock);
+}
+
+static void inherit_device(struct device *device, void *unused)
+{
+    (void)unused;
+    queue_forget_threads(device);
+    if (device->present)
+        present_forget_threads(device->present);
+    if (device->present && device_is_immediate(device))
+        FOR_EACH_MAPPING (mapping, device->present, ((struct range){NULL, SIZE_MAX}))
+            present_unreserve(device->present, mapping);
+    if (!device_is_immediate(device)) {
+        device->is_lost = true;
+        atomic_store(&device->is_started, false);
+    } else if (device->parent && !atomic_load(&device->is_released)) {
+        pool_forget_threads(device->description->pool);
+    }
+}
+
+static void after_fork_in_child(void)
+{
+    after_fork();
+    registry_for_each(inherit_device, NULL);
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+}
+
+/* ---- Starting and stopping ---- */
+
+void lifecycle_start(const struct accc_site *site, struct device *device)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    if (hooks.profile)
+        hooks.profile->prepare(site);
+    pthread_mutex_lock(&lock);
+    if (atomic_load(&device->is_released))
+        error_fatal(site, ERROR_DEVICE_UNAVAILABLE, "this thread's current device is a part that has been released");
+    if (device->is_lost)
+        error_fatal(site, ERROR_DEVICE_UNAVAILABLE,
+                    "%s cannot be used in this process, which was forked after its parent had opened OpenCL\n"
+                    "  note: fork before the first OpenACC directive or call",
+                    device->description->name);
+    if (!atomic_load(&device->is_started)) {
+        if (!device->present) {
+            device->present = present_create();
+            device->queues = queue_set_create();
+        }
+        struct profile_scope *scope =
+            profile_is_on() ? hooks.profile->begin_device(acc_ev_device_init_start, site, device) : NULL;
+        device->context = device->driver->start(device->description);
+        device->stream = device->driver->open_stream(device->context);
+        declare_apply_all(device);
+        if (device->shutdown_count == 0)
+            watch_for_exit();
+        atomic_store(&device->is_started, true);
+        profile_end(scope);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void lifecycle_stop(struct device *device)
+{
+    if (error_is_ending_process())
+        return;
+    if (hooks.profile)
+        hooks.profile->prepare(NULL);
+    pthread_mutex_lock(&lock);
+    if (atomic_load(&device->is_started)) {
+        struct profile_scope *scope =
+            profile_is_on() ? hooks.profile->begin_device(acc_ev_device_shutdown_start, NULL, device) : NULL;
+        pthread_mutex_lock(&device->data_lock);
+        if (hooks.managed)
+            hooks.managed->leave(device);
+        queue_stop_all(device);
+        channel_finish_for_good(device);
+        blocks_forget_all(device->present);
+        tally_clear(&device->present->empty_sections);
+        tally_clear(&device->present->shared_scalars);
+        heap_release_all(device);
+        device->driver->close_stream(device->stream);
+        device->driver->stop(device->context);
+        device->shutdown_count++;
+        atomic_store(&device->is_started, false);
+        pthread_mutex_unlock(&device->data_lock);
+        profile_end(scope);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* ---- Modules ---- */
+
+static void apply_declaration(struct device *device, void *declaration)
+{
+    if (atomic_load(&device->is_started))
+        declare_apply(device, declaration);
+}
+
+void lifecycle_declare(const struct accc_site *site, const struct accc_map *maps, unsigned count)
+{
+    pthread_mutex_lock(&lock);
+    for (unsigned i = 0; i < count; i++) {
+        const struct declaration *declaration = declare_record(site, &maps[i]);
+        if (declaration)
+            registry_for_each(apply_declaration, (void *)declaration);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static void withdraw_module(struct device *device, void *module)
+{
+    if (!atomic_load(&device->is_started))
+        return;
+    drain(device, NULL);
+    declare_withdraw(device, module);
+    pthread_mutex_lock(&device->data_lock);
+    globals_withdraw(device, module);
+    pthread_mutex_unlock(&device->data_lock);
+    if (device->driver->forget)
+        device->driver->forget(device->context, module);
+}
+
+/* At exit the drivers may be gone, and devices are left as they are. */
+void lifecycle_unload(struct accc_module *module)
+{
+    if (error_is_ending_process())
+        return;
+    pthread_mutex_lock(&lock);
+    if (!atomic_load(&is_exiting))
+        registry_for_each(withdraw_module, module);
+    declare_forget(module);
+    modules_remove(module);
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,17 @@
+/* The host's own cores as devices: the calling thread, the pool, and the pool with a memory of its own. A device's
+ * description also serves as its context and as each of its streams. */
+#ifndef LIBACC_DRIVERS_CPU_DRIVER_H
+#define LIBACC_DRIVERS_CPU_DRIVER_H
+
+#include "runtime/libacc/drivers/driver.h"
+
+extern const struct device_driver cpu_driver;
+
+/* ---- parts.c: the driver's operations of the same names ---- */
+
+struct partition_offer cpu_offer(const struct device_description *device);
+size_t cpu_divide(const struct device_description *device, const struct partition *partition,
+                  const struct device_description **parts, struct partition_text *reason);
+void cpu_release_part(const struct device_description *part);
+
+#endif

@@ -1,0 +1,19 @@
+/* Large blocks for acc_malloc in shared memory. A program that allocates its temporaries in every step would pay for
+ * fresh pages each time, so blocks are kept when they are freed, and given out again. Safe for several threads. */
+#ifndef LIBACC_DRIVERS_CPU_SPARES_H
+#define LIBACC_DRIVERS_CPU_SPARES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whether blocks of that size come from here. */
+bool spares_serve(size_t bytes);
+
+/* Null when memory has run out. */
+void *spares_allocate(size_t bytes, bool *is_fresh);
+void spares_release(void *address, size_t bytes);
+
+/* Returns the kept blocks to the C library. */
+void spares_free_all(void);
+
+#endif

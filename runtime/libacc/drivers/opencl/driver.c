@@ -1,0 +1,198 @@
+/* The table of device operations for OpenCL. In a forked child, operations that give things up do nothing, so that it
+ * can exit, and all others are errors. An OpenCL driver's compiler and threads must not get the program's traps. */
+#include "runtime/libacc/drivers/opencl/driver.h"
+#include "runtime/libacc/base/floating.h"
+#include "runtime/libacc/drivers/opencl/memory/allocator.h"
+#include "runtime/libacc/drivers/opencl/memory/near.h"
+#include "runtime/libacc/drivers/opencl/parts.h"
+#include "runtime/libacc/drivers/opencl/program/programs.h"
+#include "runtime/libacc/drivers/opencl/work/launch.h"
+#include "runtime/libacc/drivers/opencl/work/timing.h"
+#include "runtime/libacc/drivers/opencl/work/transfer.h"
+
+static struct opencl_context *own_context(struct device_context *context)
+{
+    return (struct opencl_context *)context;
+}
+
+static size_t discover(const struct device_description **devices, const char **reason)
+{
+    femode_t modes;
+    floating_suspend(&modes);
+    size_t count = devices_discover(devices, reason);
+    floating_resume(&modes);
+    return count;
+}
+
+static struct device_context *start(const struct device_description *device)
+{
+    loader_refuse_forked(NULL);
+    femode_t modes;
+    floating_suspend(&modes);
+    struct opencl_context *context = context_start(device->handle);
+    floating_resume(&modes);
+    return (struct device_context *)context;
+}
+
+static void stop(struct device_context *context)
+{
+    if (!loader_is_forked())
+        context_stop(own_context(context));
+}
+
+static void forget(struct device_context *context, const struct accc_module *module)
+{
+    if (!loader_is_forked())
+        programs_forget(own_context(context)->programs, module);
+}
+
+static void *allocate(struct device_context *context, size_t bytes)
+{
+    loader_refuse_forked(NULL);
+    struct opencl_context *own = own_context(context);
+    uintptr_t address = allocator_take(own->allocator, bytes);
+    if (!address && programs_make_room(own->programs))
+        address = allocator_take(own->allocator, bytes);
+    return (void *)address;
+}
+
+static void *allocate_near(struct device_context *context, size_t bytes)
+{
+    loader_refuse_forked(NULL);
+    return near_take(own_context(context)->near, bytes);
+}
+
+static void release(struct device_context *context, void *address, size_t bytes)
+{
+    if (loader_is_forked())
+        return;
+    if (near_contains(own_context(context)->near, (uintptr_t)address))
+        near_give(own_context(context)->near, (uintptr_t)address);
+    else
+        allocator_give(own_context(context)->allocator, (uintptr_t)address, bytes);
+}
+
+static struct device_stream *open_stream(struct device_context *context)
+{
+    loader_refuse_forked(NULL);
+    return (struct device_stream *)stream_open(own_context(context), own_context(context)->device);
+}
+
+static struct device_stream *open_stream_on(struct device_context *context, const struct device_description *part)
+{
+    loader_refuse_forked(NULL);
+    return (struct device_stream *)stream_open(own_context(context), part->handle);
+}
+
+static void close_stream(struct device_stream *stream)
+{
+    if (!loader_is_forked())
+        stream_close((struct opencl_stream *)stream);
+}
+
+static void finish(struct device_stream *stream)
+{
+    if (!loader_is_forked())
+        stream_finish((struct opencl_stream *)stream);
+}
+
+static void flush(struct device_stream *handle)
+{
+    struct opencl_stream *stream = stream_enter(handle, NULL);
+    stream_check(stream, opencl.Flush(stream->queue), "start the queued work");
+    stream_leave(stream);
+}
+
+static void zero(struct device_stream *handle, const struct accc_site *site, void *to, size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    opencl_transfer_zero(stream, (uintptr_t)to, bytes);
+    stream_leave(stream);
+}
+
+static void copy_in(struct device_stream *handle, const struct accc_site *site, void *to, const void *from,
+                    size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    opencl_transfer_in(stream, (uintptr_t)to, from, bytes);
+    stream_leave(stream);
+}
+
+static void copy_out(struct device_stream *handle, const struct accc_site *site, void *to, const void *from,
+                     size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    opencl_transfer_out(stream, to, (uintptr_t)from, bytes);
+    stream_leave(stream);
+}
+
+static void copy_within(struct device_stream *handle, const struct accc_site *site, void *to, const void *from,
+                        size_t bytes)
+{
+    struct opencl_stream *stream = stream_enter(handle, site);
+    opencl_transfer_within(stream, (uintptr_t)to, (uintptr_t)from, bytes);
+    stream_leave(stream);
+}
+
+static void launch(struct device_stream *handle, const struct device_launch *request)
+{
+    struct opencl_stream *stream = stream_enter(handle, request->kernel->site);
+    femode_t modes;
+    floating_suspend(&modes);
+    opencl_launch_kernel(stream, request);
+    floating_resume(&modes);
+    stream_leave(stream);
+}
+
+/* A kernel that needs many registers may get smaller work-groups, which is known only once it is built. */
+static struct launch_size size(const struct device_description *description, const struct accc_kernel *kernel,
+                               const struct accc_shape *shape)
+{
+    const struct opencl_device *device = description->handle;
+    struct launch_shape chosen = shape_choose(&device->limits, MOST_LANES, shape_kernel(shape, kernel), shape);
+    const uint64_t *gangs = chosen.header.gangs;
+    size_t lanes = chosen.lanes[0] * chosen.lanes[1] * chosen.lanes[2];
+    size_t vector_length = chosen.has_warp_gangs ? chosen.lanes[0] : lanes;
+    return (struct launch_size){{gangs[0], gangs[1], gangs[2]}, lanes / vector_length, vector_length};
+}
+
+static struct device_handles handles(const struct device_description *device, struct device_context *context,
+                                     struct device_stream *stream)
+{
+    return (struct device_handles){((const struct opencl_device *)device->handle)->id,
+                                   context ? own_context(context)->handle : NULL,
+                                   stream ? atomic_load(&((struct opencl_stream *)stream)->queue) : NULL};
+}
+
+const struct device_driver opencl_driver = {
+    .name = "OpenCL",
+    .targets = ACCC_TARGET_OPENCL,
+    .api = acc_device_api_opencl,
+    .discover = discover,
+    .refusals = devices_refusals,
+    .start = start,
+    .stop = stop,
+    .forget = forget,
+    .allocate = allocate,
+    .allocate_near = allocate_near,
+    .release = release,
+    .open_stream = open_stream,
+    .close_stream = close_stream,
+    .finish = finish,
+    .flush = flush,
+    .reads_host = stream_reads_host,
+    .zero = zero,
+    .copy_in = copy_in,
+    .copy_out = copy_out,
+    .copy_within = copy_within,
+    .launch = launch,
+    .size = size,
+    .take_time = timing_take,
+    .handles = handles,
+    .expose = stream_expose,
+    .use_queue = stream_use_queue,
+    .offer = opencl_offer,
+    .divide = opencl_divide,
+    .release_part = opencl_release_part,
+    .open_stream_on = open_stream_on,
+};

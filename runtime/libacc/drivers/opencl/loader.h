@@ -1,0 +1,81 @@
+/* The OpenCL API, reached through a table so that a program starts on a machine with no OpenCL loader. */
+#ifndef LIBACC_DRIVERS_OPENCL_LOADER_H
+#define LIBACC_DRIVERS_OPENCL_LOADER_H
+
+#include "runtime/libacc/base/error.h"
+
+#include <stdbool.h>
+
+/* Only functions of OpenCL 1.2 are called. The later headers name what newer devices can be asked. */
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+
+#define OPENCL_FUNCTIONS(X)    \
+    X(BuildProgram)            \
+    X(CreateBuffer)            \
+    X(CreateCommandQueue)      \
+    X(CreateContext)           \
+    X(CreateKernel)            \
+    X(CreateProgramWithBinary) \
+    X(CreateProgramWithSource) \
+    X(CreateSubDevices)        \
+    X(CreateSubBuffer)         \
+    X(EnqueueCopyBuffer)       \
+    X(EnqueueFillBuffer)       \
+    X(EnqueueMapBuffer)        \
+    X(EnqueueNDRangeKernel)    \
+    X(EnqueueReadBuffer)       \
+    X(EnqueueUnmapMemObject)   \
+    X(EnqueueWriteBuffer)      \
+    X(Finish)                  \
+    X(Flush)                   \
+    X(GetCommandQueueInfo)     \
+    X(GetDeviceIDs)            \
+    X(GetDeviceInfo)           \
+    X(GetEventProfilingInfo)   \
+    X(GetKernelWorkGroupInfo)  \
+    X(GetPlatformIDs)          \
+    X(GetPlatformInfo)         \
+    X(GetProgramBuildInfo)     \
+    X(GetProgramInfo)          \
+    X(ReleaseCommandQueue)     \
+    X(ReleaseContext)          \
+    X(ReleaseDevice)           \
+    X(ReleaseEvent)            \
+    X(ReleaseKernel)           \
+    X(ReleaseMemObject)        \
+    X(ReleaseProgram)          \
+    X(RetainCommandQueue)      \
+    X(SetKernelArg)            \
+    X(WaitForEvents)
+
+struct opencl_functions {
+#define OPENCL_FIELD(name) __typeof__(cl##name) *name;
+    OPENCL_FUNCTIONS(OPENCL_FIELD)
+#undef OPENCL_FIELD
+};
+
+/* Valid once loader_open has succeeded. */
+extern struct opencl_functions opencl;
+
+/* Called once. Returns null, or why OpenCL cannot be used. */
+const char *loader_open(void);
+
+/* Whether this process was forked from one that had opened OpenCL. A driver's threads and device mappings do not
+ * survive a fork, so here any call of it may hang. */
+bool loader_is_forked(void);
+void loader_refuse_forked(const struct accc_site *site);
+
+bool loader_is_out_of_memory(cl_int status);
+
+/* `action` completes "cannot ...". */
+_Noreturn void loader_fail(cl_int status, const struct accc_site *site, enum error_code code, const char *action);
+
+static inline void loader_check(cl_int status, const struct accc_site *site, enum error_code code, const char *action)
+{
+    if (status != CL_SUCCESS)
+        loader_fail(status, site, code, action);
+}
+
+#endif

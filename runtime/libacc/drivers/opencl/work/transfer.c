@@ -1,0 +1,311 @@
+/* A driver copies ordinary memory through a pinned buffer of its own, on one thread, and waits while it does. So for a
+ * device across a bus, copies go through the stream's pinned memory instead: small ones through the mailbox, with no
+ * wait, and large ones in pieces, several threads copying one while the bus carries another.
+ *
+ * Small copies to any other device also go through the mailbox, so that the host need not wait for them.
+ *
+ * Staging touches the user's memory at a different time than a plain command would. Where an earlier copy could
+ * notice, the stream is drained first. */
+#include "runtime/libacc/drivers/opencl/work/transfer.h"
+
+#include "runtime/libacc/base/memory.h"
+#include "runtime/libacc/base/sizes.h"
+#include "runtime/libacc/drivers/opencl/memory/near.h"
+#include "runtime/libacc/pool/parallel.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_SMALL_COPY = 128 << 10,
+    MAILBOX_BYTES = 512 << 10,
+    /* Drivers fill and copy with kernels of their own, which may count in 32 bits: NVIDIA's hangs on a long fill. */
+    LARGEST_DEVICE_COMMAND = 256 << 20,
+};
+
+struct place {
+    cl_mem handle;
+    size_t offset;
+};
+
+static struct place locate(const struct opencl_stream *stream, uintptr_t address, size_t bytes)
+{
+    const struct buffer *buffer = buffers_find(stream->context->buffers, address);
+    if (!buffer || bytes > buffer->bytes - (address - buffer->address))
+        error_fatal(stream->site, ERROR_INVALID_ARGUMENT, "the %zu bytes at %p are not allocated device memory", bytes,
+                    (void *)address);
+    return (struct place){buffer->handle, address - buffer->address};
+}
+
+static struct place advance(struct place place, size_t bytes)
+{
+    return (struct place){place.handle, place.offset + bytes};
+}
+
+static void queue_write(struct opencl_stream *stream, struct place to, const void *from, size_t bytes, cl_event *done)
+{
+    stream_check(stream,
+                 opencl.EnqueueWriteBuffer(stream->queue, to.handle, CL_FALSE, to.offset, bytes, from, 0, NULL, done),
+                 "copy to the device");
+}
+
+static void queue_read(struct opencl_stream *stream, void *to, struct place from, size_t bytes, cl_event *done)
+{
+    stream_check(stream,
+                 opencl.EnqueueReadBuffer(stream->queue, from.handle, CL_FALSE, from.offset, bytes, to, 0, NULL, done),
+                 "copy from the device");
+}
+
+static void queue_copy(struct opencl_stream *stream, struct place to, struct place from, size_t bytes)
+{
+    for (size_t done = 0; done < bytes; done += LARGEST_DEVICE_COMMAND)
+        stream_check(stream,
+                     opencl.EnqueueCopyBuffer(stream->queue, from.handle, to.handle, from.offset + done,
+                                              to.offset + done, smaller(LARGEST_DEVICE_COMMAND, bytes - done), 0, NULL,
+                                              NULL),
+                     "copy within the device");
+}
+
+static bool is_staged(const struct opencl_stream *stream)
+{
+    return stream->context->device->has_own_memory && !stream->is_exposed;
+}
+
+/* Completes the copies to the host that may change these bytes. */
+static void settle(struct opencl_stream *stream, const void *memory, size_t bytes)
+{
+    bool may_change = stream->writes_host;
+    for (size_t i = 0; i < stream->delivery_count && !may_change; i++) {
+        uintptr_t to = (uintptr_t)stream->deliveries[i].to;
+        may_change = to < (uintptr_t)memory + bytes && (uintptr_t)memory < to + stream->deliveries[i].bytes;
+    }
+    if (may_change)
+        stream_drain(stream);
+}
+
+/* ---- Small copies. These and the large ones return false, having done nothing, if there is no pinned memory ---- */
+
+static char *take_from_mailbox(struct opencl_stream *stream, size_t bytes)
+{
+    if (!pinned_reserve(&stream->mailbox, stream->context, MAILBOX_BYTES))
+        return NULL;
+    if (stream->mailbox_used + bytes > MAILBOX_BYTES || stream->delivery_count == STREAM_DELIVERIES)
+        stream_drain(stream);
+    char *memory = stream->mailbox.memory + stream->mailbox_used;
+    stream->mailbox_used += memory_round_up(bytes, CACHE_LINE);
+    return memory;
+}
+
+static bool small_in(struct opencl_stream *stream, struct place to, const void *from, size_t bytes)
+{
+    char *staged = take_from_mailbox(stream, bytes);
+    if (!staged)
+        return false;
+    memcpy(staged, from, bytes);
+    queue_write(stream, to, staged, bytes, NULL);
+    return true;
+}
+
+static bool small_out(struct opencl_stream *stream, void *to, struct place from, size_t bytes)
+{
+    char *staged = take_from_mailbox(stream, bytes);
+    if (!staged)
+        return false;
+    queue_read(stream, staged, from, bytes, NULL);
+    stream->deliveries[stream->delivery_count++] = (struct delivery){to, staged, bytes};
+    return true;
+}
+
+/* ---- Large copies ---- */
+
+/* Waits for the stage's last command, and returns its memory. */
+static char *await_stage(struct opencl_stream *stream, unsigned stage)
+{
+    cl_event *event = &stream->stage_events[stage];
+    if (*event) {
+        stream_check(stream, opencl.WaitForEvents(1, event), "complete a copy");
+        opencl.ReleaseEvent(*event);
+        *event = NULL;
+    }
+    return stream->staging.memory + stage * (stream->staging.bytes / STREAM_STAGES);
+}
+
+/* A larger piece gives more threads a share. But the bus idles while the first is copied, and pinning a mebibyte takes
+ * as long as moving forty. */
+static size_t choose_piece(size_t bytes)
+{
+    const size_t mebibyte = 1 << 20;
+    if (bytes >= 256 * mebibyte)
+        return 8 * mebibyte;
+    return bytes > 4 * mebibyte ? 4 * mebibyte : bytes > 2 * mebibyte ? 2 * mebibyte : mebibyte;
+}
+
+/* The size of each piece, or 0 without pinned memory. */
+static size_t prepare_stages(struct opencl_stream *stream, size_t bytes)
+{
+    size_t piece = choose_piece(bytes);
+    if (stream->staging.bytes < piece * STREAM_STAGES)
+        for (unsigned stage = 0; stage < STREAM_STAGES; stage++)
+            if (stream->stage_events[stage])
+                await_stage(stream, stage);
+    return pinned_reserve(&stream->staging, stream->context, piece * STREAM_STAGES) ? piece : 0;
+}
+
+static bool large_in(struct opencl_stream *stream, struct place to, const char *from, size_t bytes)
+{
+    size_t piece = prepare_stages(stream, bytes);
+    if (!piece)
+        return false;
+    for (size_t done = 0; done < bytes; done += piece) {
+        unsigned stage = stream->next_stage++ % STREAM_STAGES;
+        size_t length = smaller(piece, bytes - done);
+        char *staged = await_stage(stream, stage);
+        parallel_copy(staged, from + done, length);
+        queue_write(stream, advance(to, done), staged, length, &stream->stage_events[stage]);
+        stream_check(stream, opencl.Flush(stream->queue), "copy to the device");
+    }
+    return true;
+}
+
+/* Reads run ahead of the copying by all the stages, and the copy is complete on return. */
+static bool large_out(struct opencl_stream *stream, char *to, struct place from, size_t bytes)
+{
+    size_t piece = prepare_stages(stream, bytes);
+    if (!piece)
+        return false;
+    size_t queued = 0;
+    for (size_t done = 0; done < bytes; done += piece) {
+        for (; queued < bytes && queued < done + STREAM_STAGES * piece; queued += piece) {
+            unsigned stage = queued / piece % STREAM_STAGES;
+            queue_read(stream, await_stage(stream, stage), advance(from, queued), smaller(piece, bytes - queued),
+                       &stream->stage_events[stage]);
+        }
+        stream_check(stream, opencl.Flush(stream->queue), "copy from the device");
+        parallel_copy(to + done, await_stage(stream, done / piece % STREAM_STAGES), smaller(piece, bytes - done));
+    }
+    return true;
+}
+
+/* ---- Near memory, which the host reads and writes itself once the stream's earlier commands have finished ---- */
+
+static bool is_near(const struct opencl_stream *stream, uintptr_t address)
+{
+    return near_contains(stream->context->near, address);
+}
+
+/* No command has used a slot before its first write, so that need not wait. */
+static void *near_to_write(struct opencl_stream *stream, uintptr_t address)
+{
+    if (!near_note_write(stream->context->near, address))
+        stream_drain(stream);
+    return (void *)address;
+}
+
+static const void *near_to_read(struct opencl_stream *stream, uintptr_t address)
+{
+    stream_drain(stream);
+    return (const void *)address;
+}
+
+/* ---- The operations ---- */
+
+void opencl_transfer_in(struct opencl_stream *stream, uintptr_t to, const void *from, size_t bytes)
+{
+    if (is_near(stream, to)) {
+        settle(stream, from, bytes);
+        memmove(near_to_write(stream, to), from, bytes);
+        return;
+    }
+    struct place place = locate(stream, to, bytes);
+    if (is_staged(stream) || (bytes <= LARGEST_SMALL_COPY && !stream->is_exposed && !stream->writes_host)) {
+        settle(stream, from, bytes);
+        if (bytes <= LARGEST_SMALL_COPY ? small_in(stream, place, from, bytes) : large_in(stream, place, from, bytes))
+            return;
+    }
+    queue_write(stream, place, from, bytes, NULL);
+    stream->reads_host = true;
+}
+
+void opencl_transfer_out(struct opencl_stream *stream, void *to, uintptr_t from, size_t bytes)
+{
+    if (is_near(stream, from)) {
+        memmove(to, near_to_read(stream, from), bytes);
+        return;
+    }
+    struct place place = locate(stream, from, bytes);
+    if (is_staged(stream)) {
+        /* Deliveries are made last and in order, so a small copy overtakes nothing. */
+        if (bytes <= LARGEST_SMALL_COPY && small_out(stream, to, place, bytes))
+            return;
+        settle(stream, to, bytes);
+        if (bytes > LARGEST_SMALL_COPY && large_out(stream, to, place, bytes))
+            return;
+    }
+    queue_read(stream, to, place, bytes, NULL);
+    stream->writes_host = true;
+}
+
+/* OpenCL refuses to copy between overlapping ranges. */
+static void copy_through_spare(struct opencl_stream *stream, struct place to, struct place from, size_t bytes)
+{
+    struct buffer *spare = buffers_take(stream->context->buffers, bytes);
+    if (!spare)
+        error_fatal(stream->site, ERROR_OUT_OF_MEMORY, "the device has no room to copy %zu overlapping bytes", bytes);
+    queue_copy(stream, (struct place){spare->handle, 0}, from, bytes);
+    queue_copy(stream, to, (struct place){spare->handle, 0}, bytes);
+    stream_drain(stream);
+    buffers_give(stream->context->buffers, spare);
+}
+
+void opencl_transfer_within(struct opencl_stream *stream, uintptr_t to, uintptr_t from, size_t bytes)
+{
+    if (is_near(stream, to)) {
+        opencl_transfer_out(stream, near_to_write(stream, to), from, bytes);
+        stream_drain(stream);
+        return;
+    }
+    if (is_near(stream, from)) {
+        opencl_transfer_in(stream, to, near_to_read(stream, from), bytes);
+        stream_drain(stream);
+        return;
+    }
+    struct place target = locate(stream, to, bytes), source = locate(stream, from, bytes);
+    size_t distance = to > from ? to - from : from - to;
+    if (distance >= bytes)
+        queue_copy(stream, target, source, bytes);
+    else if (distance > 0)
+        copy_through_spare(stream, target, source, bytes);
+}
+
+/* NVIDIA's fill faults at an offset of 2^31 patterns, so one that is far into a buffer goes through a sub-buffer. */
+static void queue_fill(struct opencl_stream *stream, struct place to, size_t bytes, size_t pattern_bytes)
+{
+    static const cl_uint pattern;
+    for (size_t done = 0; done < bytes; done += LARGEST_DEVICE_COMMAND) {
+        struct place at = advance(to, done);
+        size_t part = smaller(LARGEST_DEVICE_COMMAND, bytes - done);
+        cl_int status = CL_SUCCESS;
+        size_t skipped = at.offset / LARGEST_DEVICE_COMMAND * LARGEST_DEVICE_COMMAND;
+        if (skipped)
+            at.handle = opencl.CreateSubBuffer(at.handle, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                               &(cl_buffer_region){skipped, at.offset - skipped + part}, &status);
+        if (status == CL_SUCCESS)
+            status = opencl.EnqueueFillBuffer(stream->queue, at.handle, &pattern, pattern_bytes, at.offset - skipped,
+                                              part, 0, NULL, NULL);
+        stream_check(stream, status, "zero device memory");
+        if (skipped)
+            opencl.ReleaseMemObject(at.handle);
+    }
+}
+
+void opencl_transfer_zero(struct opencl_stream *stream, uintptr_t to, size_t bytes)
+{
+    if (is_near(stream, to)) {
+        memset(near_to_write(stream, to), 0, bytes);
+        return;
+    }
+    /* Drivers store one pattern at a time, and its size must divide the offset and the length. */
+    struct place place = locate(stream, to, bytes);
+    size_t words = place.offset % sizeof(cl_uint) == 0 ? bytes - bytes % sizeof(cl_uint) : 0;
+    queue_fill(stream, place, words, sizeof(cl_uint));
+    queue_fill(stream, advance(place, words), bytes - words, 1);
+}

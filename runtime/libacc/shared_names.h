@@ -1,0 +1,113 @@
+/* What the libraries beside libacc may use of it, by layer. The build includes this file first in every source. It
+ * gives these names a prefix in object files, under which libacc exports them, so that they cannot meet a program's
+ * own. */
+
+/* base */
+#pragma redefine_extname ban_code accc__ban_code
+#pragma redefine_extname ban_enforce accc__ban_enforce
+#pragma redefine_extname clock_now accc__clock_now
+#pragma redefine_extname environment_number accc__environment_number
+#pragma redefine_extname environment_word accc__environment_word
+#pragma redefine_extname error_fatal accc__error_fatal
+#pragma redefine_extname error_is_ending_process accc__error_is_ending_process
+#pragma redefine_extname error_site_text accc__error_site_text
+#pragma redefine_extname error_warn accc__error_warn
+#pragma redefine_extname hooks accc__hooks
+#pragma redefine_extname memory_allocate accc__memory_allocate
+#pragma redefine_extname memory_copy accc__memory_copy
+#pragma redefine_extname memory_grow accc__memory_grow
+#pragma redefine_extname memory_try_bulk accc__memory_try_bulk
+#pragma redefine_extname modules_targets accc__modules_targets
+#pragma redefine_extname range_is_mapped accc__range_is_mapped
+#pragma redefine_extname range_overlap accc__range_overlap
+#pragma redefine_extname range_set_add accc__range_set_add
+#pragma redefine_extname range_set_any accc__range_set_any
+#pragma redefine_extname range_set_find accc__range_set_find
+#pragma redefine_extname range_set_remove accc__range_set_remove
+#pragma redefine_extname ranks_own_in_job accc__ranks_own_in_job
+#pragma redefine_extname readable_copy accc__readable_copy
+#pragma redefine_extname text_format accc__text_format
+#pragma redefine_extname thread_start accc__thread_start
+
+/* pool */
+#pragma redefine_extname cpu_activity accc__cpu_activity
+#pragma redefine_extname cpu_only_gang accc__cpu_only_gang
+#pragma redefine_extname cpu_run_on_caller accc__cpu_run_on_caller
+#pragma redefine_extname cpu_run_on_pool accc__cpu_run_on_pool
+#pragma redefine_extname parallel_copy accc__parallel_copy
+#pragma redefine_extname parallel_for accc__parallel_for
+#pragma redefine_extname parallel_width accc__parallel_width
+#pragma redefine_extname pool_of_process accc__pool_of_process
+#pragma redefine_extname pool_placement accc__pool_placement
+
+/* drivers */
+#pragma redefine_extname cache_folder accc__cache_folder
+#pragma redefine_extname cache_load accc__cache_load
+#pragma redefine_extname cache_store accc__cache_store
+
+/* for a driver's own ceilings/ */
+#pragma redefine_extname build_program accc__build_program
+#pragma redefine_extname loader_is_out_of_memory accc__loader_is_out_of_memory
+#pragma redefine_extname opencl accc__opencl
+
+/* devices */
+#pragma redefine_extname current_choice accc__current_choice
+#pragma redefine_extname current_device_if_any accc__current_device_if_any
+#pragma redefine_extname current_list accc__current_list
+#pragma redefine_extname current_number accc__current_number
+#pragma redefine_extname current_require_device accc__current_require_device
+#pragma redefine_extname current_require_list accc__current_require_list
+#pragma redefine_extname current_select accc__current_select
+#pragma redefine_extname heap_find accc__heap_find
+#pragma redefine_extname heap_free_bytes accc__heap_free_bytes
+#pragma redefine_extname heap_is_users accc__heap_is_users
+#pragma redefine_extname heap_release accc__heap_release
+#pragma redefine_extname registry_add_part accc__registry_add_part
+#pragma redefine_extname registry_find accc__registry_find
+#pragma redefine_extname registry_for_each accc__registry_for_each
+#pragma redefine_extname registry_list accc__registry_list
+#pragma redefine_extname registry_multicore accc__registry_multicore
+#pragma redefine_extname registry_number accc__registry_number
+#pragma redefine_extname registry_remove_part accc__registry_remove_part
+#pragma redefine_extname registry_settled_targets accc__registry_settled_targets
+#pragma redefine_extname registry_type_name accc__registry_type_name
+
+/* queue */
+#pragma redefine_extname async_resolve accc__async_resolve
+#pragma redefine_extname channel_close accc__channel_close
+#pragma redefine_extname channel_close_and_wait accc__channel_close_and_wait
+#pragma redefine_extname channel_launch accc__channel_launch
+#pragma redefine_extname channel_submit accc__channel_submit
+#pragma redefine_extname channel_take_stream accc__channel_take_stream
+#pragma redefine_extname queue_allocate accc__queue_allocate
+#pragma redefine_extname queue_bind accc__queue_bind
+#pragma redefine_extname queue_get accc__queue_get
+#pragma redefine_extname queue_owns_this_thread accc__queue_owns_this_thread
+#pragma redefine_extname queue_stream accc__queue_stream
+#pragma redefine_extname queue_submit accc__queue_submit
+#pragma redefine_extname queue_unbind_all accc__queue_unbind_all
+#pragma redefine_extname queue_value accc__queue_value
+#pragma redefine_extname queue_wait accc__queue_wait
+#pragma redefine_extname queue_wait_all accc__queue_wait_all
+#pragma redefine_extname ring_advance accc__ring_advance
+#pragma redefine_extname ring_await accc__ring_await
+#pragma redefine_extname ring_end accc__ring_end
+#pragma redefine_extname ring_forget_threads accc__ring_forget_threads
+#pragma redefine_extname ring_submit accc__ring_submit
+#pragma redefine_extname ring_wait accc__ring_wait
+
+/* data */
+#pragma redefine_extname attach_lower_bound accc__attach_lower_bound
+#pragma redefine_extname present_find_by_device accc__present_find_by_device
+#pragma redefine_extname present_translate accc__present_translate
+
+/* launch */
+#pragma redefine_extname batch_held accc__batch_held
+#pragma redefine_extname batch_run_held accc__batch_run_held
+#pragma redefine_extname launch_unchecked accc__launch_unchecked
+
+/* api */
+#pragma redefine_extname lifecycle_drain_for_exit accc__lifecycle_drain_for_exit
+#pragma redefine_extname lifecycle_start accc__lifecycle_start
+#pragma redefine_extname lifecycle_stop accc__lifecycle_stop
+#pragma redefine_extname region_directive accc__region_directive

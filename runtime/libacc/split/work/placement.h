@@ -1,9 +1,0 @@
-/* Decides where a launch runs, when it reaches the head of its queue. */
-#ifndef LIBACC_SPLIT_WORK_PLACEMENT_H
-#define LIBACC_SPLIT_WORK_PLACEMENT_H
-
-#include "runtime/libacc/device.h"
-
-void split_launch(struct device_stream *handle, const struct device_launch *launch);
-
-#endif

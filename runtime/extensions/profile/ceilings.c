@@ -74,10 +74,11 @@ static bool measure(const struct device *device, struct accc_prof_ceilings *ceil
 
 static char *make_key(const struct device *device, const struct accc_prof_ceilings *layout)
 {
-    const struct device_description *own = device_is_immediate(device) ? NULL : device->description;
+    const struct device_description *own = device->description;
+    bool is_host = device_is_immediate(device);
     return text_format("ceilings %d\n%s\n%s\n%s\n%u units, %zu bytes", METHOD_VERSION, layout->processor,
-                       own ? own->name : "", own ? own->driver : "", layout->units,
-                       own && !own->is_gpu ? 0 : device->description->memory_bytes >> 30 << 30);
+                       is_host ? "" : own->name, is_host ? "" : own->driver, layout->units,
+                       is_host || own->is_gpu ? own->memory_bytes >> 30 << 30 : 0);
 }
 
 static bool load(const char *folder, const char *key, struct accc_prof_ceilings *ceilings)

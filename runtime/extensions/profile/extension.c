@@ -14,9 +14,8 @@
 #include <assert.h>
 #include <string.h>
 
-static_assert((int)accc_counts_single == ACCC_COUNTS_SINGLE &&
-                  (int)accc_counts_unknown_trips == ACCC_COUNTS_UNKNOWN_TRIPS &&
-                  (int)accc_counts_indirect == ACCC_COUNTS_INDIRECT,
+static_assert(+accc_counts_single == ACCC_COUNTS_SINGLE && +accc_counts_unknown_trips == ACCC_COUNTS_UNKNOWN_TRIPS &&
+                  +accc_counts_indirect == ACCC_COUNTS_INDIRECT,
               "tools get the compiler's flags");
 
 static struct accc_prof_device describe_device(const struct device *device)

@@ -80,8 +80,18 @@ static void add_characters(struct page *page, const char *name)
     uselocale(users);
 }
 
+/* A trace names a file and a function in every event, and most names mean themselves in every language. */
+static bool is_plain(const char *name)
+{
+    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _-+*./:[]")];
+}
+
 void page_add_name(struct page *page, const char *name)
 {
+    if (is_plain(name)) {
+        append(page, name, strlen(name));
+        return;
+    }
     if (page->language != PAGE_JSON) {
         add_characters(page, name);
         return;

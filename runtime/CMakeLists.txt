@@ -71,7 +71,8 @@ foreach(extension IN LISTS ACCC_EXTENSIONS)
     target_link_libraries(acc_${extension} PRIVATE acc)
     list(APPEND all_objects $<TARGET_OBJECTS:acc_${extension}_objects>)
 endforeach()
-target_link_libraries(acc_tools PRIVATE PkgConfig::JANSSON)
+# A private copy, since a program may have functions of the same names, or give Jansson an allocator of its own.
+target_link_libraries(acc_tools PRIVATE ${JANSSON_ARCHIVE})
 configure_file(libacc.so.in ${PROJECT_BINARY_DIR}/lib/libacc.so @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/lib/libacc.so DESTINATION lib)
 

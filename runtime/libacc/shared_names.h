@@ -107,7 +107,7 @@
 #pragma redefine_extname launch_unchecked accc__launch_unchecked
 
 /* api */
-#pragma redefine_extname lifecycle_drain_for_exit accc__lifecycle_drain_for_exit
+#pragma redefine_extname lifecycle_has_begun accc__lifecycle_has_begun
 #pragma redefine_extname lifecycle_start accc__lifecycle_start
 #pragma redefine_extname lifecycle_stop accc__lifecycle_stop
 #pragma redefine_extname region_directive accc__region_directive

@@ -2,9 +2,7 @@
 #include "runtime/extensions/parts/parts.h"
 
 #include "runtime/libacc/api/lifecycle.h"
-#include "runtime/libacc/base/environment.h"
 #include "runtime/libacc/base/error.h"
-#include "runtime/libacc/base/extensions.h"
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/devices/registry.h"
 #include "runtime/libacc/devices/state.h"
@@ -82,18 +80,4 @@ bool parts_include(const struct device *device, const struct device *part)
     while (part && part != device)
         part = part->parent;
     return part != NULL;
-}
-
-static size_t divide_default(struct device *whole, struct device ***parts)
-{
-    char *text = environment_word("ACC_PARTITION");
-    size_t count = text ? parts_create(NULL, "ACC_PARTITION", whole, text, parts) : 0;
-    free(text);
-    return count;
-}
-
-void accc_start_parts(void)
-{
-    static const struct parts_hooks own = {divide_default};
-    hooks.parts = &own;
 }

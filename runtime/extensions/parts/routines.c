@@ -2,7 +2,9 @@
 #include "accc.h"
 #include "runtime/extensions/parts/parts.h"
 #include "runtime/libacc/api/lifecycle.h"
+#include "runtime/libacc/base/environment.h"
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/extensions.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/pool/placement.h"
@@ -22,23 +24,22 @@ static void require_text(const struct accc_site *site, const char *partition)
         error_fatal(site, ERROR_INVALID_NULL_POINTER, "the partition is a null pointer");
 }
 
-int accc_can_partition(int number, acc_device_t type, const char *partition)
+static int can_partition(const struct accc_site *site, int number, acc_device_t type, const char *partition)
 {
-    ROUTINE_SITE(site);
-    require_text(&site, partition);
-    return parts_are_possible(numbered_device(&site, number, type), partition);
+    require_text(site, partition);
+    return parts_are_possible(numbered_device(site, number, type), partition);
 }
 
-int accc_partition(int number, acc_device_t type, const char *partition, int *numbers, int room)
+static int make_parts(const struct accc_site *site, int number, acc_device_t type, const char *partition, int *numbers,
+                      int room)
 {
-    ROUTINE_SITE(site);
-    require_text(&site, partition);
+    require_text(site, partition);
     if (!numbers)
-        error_fatal(&site, ERROR_INVALID_NULL_POINTER, "the array for the parts' numbers is a null pointer");
+        error_fatal(site, ERROR_INVALID_NULL_POINTER, "the array for the parts' numbers is a null pointer");
     struct device **parts;
-    int count = (int)parts_create(&site, "the partition", numbered_device(&site, number, type), partition, &parts);
+    int count = (int)parts_create(site, "the partition", numbered_device(site, number, type), partition, &parts);
     if (count > room)
-        error_fatal(&site, ERROR_INVALID_ARGUMENT, "'%s' makes %d parts, but the array has room for %d", partition,
+        error_fatal(site, ERROR_INVALID_ARGUMENT, "'%s' makes %d parts, but the array has room for %d", partition,
                     count, room);
     for (int i = 0; i < count; i++)
         numbers[i] = parts[i]->lasting_number;
@@ -46,36 +47,32 @@ int accc_partition(int number, acc_device_t type, const char *partition, int *nu
     return count;
 }
 
-void accc_release_part(int number, acc_device_t type)
+static void release_part(const struct accc_site *site, int number, acc_device_t type)
 {
-    ROUTINE_SITE(site);
-    struct device *part = numbered_device(&site, number, type);
+    struct device *part = numbered_device(site, number, type);
     struct device_list own = current_list(acc_device_current);
     if (part->parent && part == registry_find(own, current_number(own)))
-        current_select(&site, own, registry_number(own, part->parent));
-    parts_release(&site, part);
+        current_select(site, own, registry_number(own, part->parent));
+    parts_release(site, part);
 }
 
-int accc_get_parent(int number, acc_device_t type)
+static int get_parent(const struct accc_site *site, int number, acc_device_t type)
 {
-    ROUTINE_SITE(site);
-    const struct device *parent = numbered_device(&site, number, type)->parent;
+    const struct device *parent = numbered_device(site, number, type)->parent;
     return parent ? registry_number(current_list(type), parent) : -1;
 }
 
-int accc_get_num_units(int number, acc_device_t type)
+static int get_num_units(const struct accc_site *site, int number, acc_device_t type)
 {
-    ROUTINE_SITE(site);
-    return (int)parts_offer(numbered_device(&site, number, type)).units;
+    return (int)parts_offer(numbered_device(site, number, type)).units;
 }
 
-int accc_get_processor(int number, acc_device_t type, int unit)
+static int get_processor(const struct accc_site *site, int number, acc_device_t type, int unit)
 {
-    ROUTINE_SITE(site);
-    const struct device *device = numbered_device(&site, number, type);
+    const struct device *device = numbered_device(site, number, type);
     unsigned units = parts_offer(device).units;
     if (unit < 0 || (unsigned)unit >= units)
-        error_fatal(&site, ERROR_INVALID_ARGUMENT, "there is no unit %d: '%s' has %u, numbered from 0", unit,
+        error_fatal(site, ERROR_INVALID_ARGUMENT, "there is no unit %d: '%s' has %u, numbered from 0", unit,
                     device->description->name, units);
     if (device->type != acc_device_multicore)
         return -1;
@@ -83,16 +80,38 @@ int accc_get_processor(int number, acc_device_t type, int unit)
     return seats ? seats[unit].processor : -1;
 }
 
-void accc_bind_queue(int async, int number)
+static void bind_queue(const struct accc_site *site, int async, int number)
 {
-    ROUTINE_SITE(site);
-    struct device *device = current_device(&site), *part = numbered_device(&site, number, acc_device_current);
-    if (async_resolve(&site, async) == acc_async_sync)
-        error_fatal(&site, ERROR_INVALID_ASYNC, "only an async queue can be bound, and this is acc_async_sync");
+    struct device *device = current_device(site), *part = numbered_device(site, number, acc_device_current);
+    if (async_resolve(site, async) == acc_async_sync)
+        error_fatal(site, ERROR_INVALID_ASYNC, "only an async queue can be bound, and this is acc_async_sync");
     if (!parts_include(device, part))
-        error_fatal(&site, ERROR_INVALID_ARGUMENT, "'%s' is not a part of the current device, '%s'",
+        error_fatal(site, ERROR_INVALID_ARGUMENT, "'%s' is not a part of the current device, '%s'",
                     part->description->name, device->description->name);
-    struct queue *queue = queue_get(device, &site, async);
+    struct queue *queue = queue_get(device, site, async);
     if (queue)
-        queue_bind(queue, &site, part == device ? NULL : part);
+        queue_bind(queue, site, part == device ? NULL : part);
+}
+
+static size_t divide_default(struct device *whole, struct device ***parts)
+{
+    char *text = environment_word("ACC_PARTITION");
+    size_t count = text ? parts_create(NULL, "ACC_PARTITION", whole, text, parts) : 0;
+    free(text);
+    return count;
+}
+
+void accc_start_parts(void)
+{
+    static const struct parts_hooks own = {
+        .get_num_units = get_num_units,
+        .get_processor = get_processor,
+        .get_parent = get_parent,
+        .can_partition = can_partition,
+        .partition = make_parts,
+        .release_part = release_part,
+        .bind_queue = bind_queue,
+        .divide_default = divide_default,
+    };
+    hooks.parts = &own;
 }

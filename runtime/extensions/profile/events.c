@@ -317,6 +317,7 @@ static const struct profile_hooks own_hooks = {
     .refuse_in_action = refuse_in_action,
     .error = raise_error,
     .after_error = session_last_event,
+    .end_session = session_end,
     .begin_device = begin_device,
     .begin_construct = begin_construct,
     .begin_directive = begin_directive,
@@ -348,7 +349,6 @@ void accc_start_profile(void)
     if (atomic_exchange(&hooks.profile, &own_hooks))
         return;
     callbacks_open();
-    /* For a program that raises no event. */
-    atexit(session_end);
+    session_end_at_exit();
     ceilings_read_settings();
 }

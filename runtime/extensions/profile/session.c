@@ -28,7 +28,6 @@ void session_end(void)
     static atomic_bool has_ended;
     if (atomic_exchange(&has_ended, true))
         return;
-    lifecycle_drain_for_exit();
     if (callbacks_want(acc_ev_runtime_shutdown)) {
         struct profile_event event =
             describe_event(acc_ev_runtime_shutdown, NULL, NULL, NULL, acc_construct_runtime_api);
@@ -37,6 +36,12 @@ void session_end(void)
     }
     callbacks_close();
     session_last_event();
+}
+
+void session_end_at_exit(void)
+{
+    if (!lifecycle_has_begun())
+        atexit(session_end);
 }
 
 /* ---- The start ---- */
@@ -63,8 +68,7 @@ static void start_tools(void)
         if (path[strspn(path, " \t")])
             load_library(path);
     free(paths);
-    /* Handlers run last to first: this one before the tools' own destructors. */
-    atexit(session_end);
+    session_end_at_exit();
     callbacks_settle();
 }
 

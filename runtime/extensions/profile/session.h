@@ -11,4 +11,7 @@ void session_start_after_error(void);
 void session_end(void);
 void session_last_event(void);
 
+/* For a program that may never start a device. Called after a tool has started, it precedes that tool's destructors. */
+void session_end_at_exit(void);
+
 #endif

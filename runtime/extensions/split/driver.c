@@ -5,6 +5,7 @@
 #include "runtime/extensions/split/memory/turn.h"
 #include "runtime/extensions/split/work/placement.h"
 #include "runtime/extensions/split/work/plan.h"
+#include "runtime/extensions/split/work/policies.h"
 #include "runtime/extensions/split/work/shortcut.h"
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/extensions.h"
@@ -254,6 +255,12 @@ static void check_default(const struct device_driver *chosen, unsigned targets)
 void accc_start_split(void)
 {
     static const struct split_hooks own = {
+        .set_split = settings_set_split,
+        .set_select = settings_set_select,
+        .select_baseline = policies_baseline,
+        .select_lookahead = policies_lookahead,
+        .select_adbias = policies_adbias,
+
         .choose_driver = choose_driver,
         .check_default = check_default,
         .shortcut_is_open = shortcut_is_open,

@@ -1,10 +1,10 @@
 /* Reads the environment once, and keeps what the API changes. */
 #include "runtime/extensions/split/settings.h"
 
+#include "runtime/extensions/split/streams.h"
+#include "runtime/extensions/split/work/policies.h"
 #include "runtime/libacc/base/environment.h"
 #include "runtime/libacc/base/error.h"
-#include "runtime/libacc/base/extensions.h"
-#include "runtime/libacc/base/hooks.h"
 #include "runtime/libacc/devices/registry.h"
 
 #include <pthread.h>
@@ -15,8 +15,7 @@
 static const struct {
     const char *name;
     accc_select_function *select;
-} policies[] = {
-    {"baseline", accc_select_baseline}, {"lookahead", accc_select_lookahead}, {"adbias", accc_select_adbias}};
+} policies[] = {{"baseline", policies_baseline}, {"lookahead", policies_lookahead}, {"adbias", policies_adbias}};
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static int process_tenths = ACCC_SPLIT_AUTO;
@@ -99,28 +98,25 @@ struct policy settings_policy(void)
 
 static void ask_for_split(const struct accc_site *site)
 {
-    if (!settings_obstacle(registry_settled_targets()) && !(hooks.split && settings_want_split()))
+    if (!settings_obstacle(registry_settled_targets()) && !inner_driver)
         error_fatal(site, ERROR_INVALID_ARGUMENT,
                     "the devices have been set up without co-scheduling\n"
                     "  note: make the first such call before any OpenACC directive or routine, or set ACC_SPLIT");
     atomic_store(&is_wanted, true);
-    accc_start_split();
 }
 
-void accc_set_split(int tenths)
+void settings_set_split(const struct accc_site *site, int tenths)
 {
-    ROUTINE_SITE(site);
     if (tenths < ACCC_SPLIT_DEFAULT || tenths > ALL_TENTHS)
-        error_fatal(&site, ERROR_INVALID_ARGUMENT, "%d is not from 0 to 10, ACCC_SPLIT_AUTO or ACCC_SPLIT_DEFAULT",
+        error_fatal(site, ERROR_INVALID_ARGUMENT, "%d is not from 0 to 10, ACCC_SPLIT_AUTO or ACCC_SPLIT_DEFAULT",
                     tenths);
-    ask_for_split(&site);
+    ask_for_split(site);
     thread_tenths = tenths;
 }
 
-void accc_set_select(accc_select_function *select, void *context)
+void settings_set_select(const struct accc_site *site, accc_select_function *select, void *context)
 {
-    ROUTINE_SITE(site);
-    ask_for_split(&site);
+    ask_for_split(site);
     pthread_mutex_lock(&lock);
     own_policy = (struct policy){select, context};
     pthread_mutex_unlock(&lock);

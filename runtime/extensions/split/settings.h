@@ -2,6 +2,7 @@
 #ifndef EXTENSIONS_SPLIT_SETTINGS_H
 #define EXTENSIONS_SPLIT_SETTINGS_H
 
+#include "accc_abi.h"
 #include "accc_split.h"
 
 #include <stdbool.h>
@@ -22,5 +23,9 @@ const char *settings_obstacle(unsigned targets);
 int settings_process_tenths(void);
 int settings_thread_tenths(void);
 struct policy settings_policy(void);
+
+/* accc_set_split and accc_set_select. */
+void settings_set_split(const struct accc_site *site, int tenths);
+void settings_set_select(const struct accc_site *site, accc_select_function *select, void *context);
 
 #endif

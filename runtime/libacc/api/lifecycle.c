@@ -3,6 +3,7 @@
 
 #include "runtime/libacc/base/ban.h"
 #include "runtime/libacc/base/error.h"
+#include "runtime/libacc/base/extensions.h"
 #include "runtime/libacc/base/modules.h"
 #include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/declare.h"
@@ -18,7 +19,7 @@
 #include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool is_exiting;
+static atomic_bool has_begun, is_exiting;
 
 /* A kernel or host function that forks or exits would wait for itself. */
 static void drain(struct device *device, void *unused)
@@ -41,12 +42,6 @@ static void drain_at_exit(void)
     atomic_store(&is_exiting, true);
     if (!error_is_ending_process() && !stop_has_begun() && !ban_is_set())
         registry_for_each(settle, NULL);
-}
-
-void lifecycle_drain_for_exit(void)
-{
-    if (!atomic_load(&is_exiting))
-        drain_at_exit();
 }
 
 /* A driver's compiler registers exit handlers whenever it first does something, and those run before drain_at_exit,
@@ -136,9 +131,24 @@ static void after_fork_in_child(void)
     registry_for_each(inherit_device, NULL);
 }
 
-static void watch_forks(void)
+static void end_profiling(void)
+{
+    if (hooks.profile)
+        hooks.profile->end_session();
+}
+
+/* Exit handlers run last to first. So a tool hears of those that the program registers from now on, and of the devices'
+ * last work, however late the tool comes. */
+static void watch_process(void)
 {
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    atexit(end_profiling);
+    atomic_store(&has_begun, true);
+}
+
+bool lifecycle_has_begun(void)
+{
+    return atomic_load(&has_begun);
 }
 
 /* ---- Starting and stopping ---- */
@@ -146,9 +156,10 @@ static void watch_forks(void)
 void lifecycle_start(const struct accc_site *site, struct device *device)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
+    extension_start_if_wanted(EXTENSION_PROFILE);
     if (hooks.profile)
         hooks.profile->prepare(site);
+    pthread_once(&once, watch_process);
     pthread_mutex_lock(&lock);
     if (atomic_load(&device->is_released))
         error_fatal(site, ERROR_DEVICE_UNAVAILABLE, "this thread's current device is a part that has been released");

@@ -21,8 +21,8 @@ static inline struct device *current_device(const struct accc_site *site)
     return device;
 }
 
-/* For an exit handler that must follow the devices' last work: waits for that, unless libacc's own handler has run. */
-void lifecycle_drain_for_exit(void);
+/* Whether any device has begun to start. From then on, libacc ends the profiling session at exit. */
+bool lifecycle_has_begun(void);
 
 void lifecycle_declare(const struct accc_site *site, const struct accc_map *maps, unsigned count);
 void lifecycle_unload(struct accc_module *module);

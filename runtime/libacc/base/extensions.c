@@ -33,7 +33,7 @@ static const struct {
                           SPELLINGS("ACC_ROOFLINE")}},
     [EXTENSION_MANAGED] = {"managed", accc_start_managed},
     [EXTENSION_SPLIT] = {"split", accc_start_split, {"ACC_SPLIT", "ACC_SCHEDULE"}},
-    [EXTENSION_PARTS] = {"parts", accc_start_parts, {"ACC_PARTITION"}},
+    [EXTENSION_PARTS] = {"parts", accc_start_parts},
     [EXTENSION_PACKETS] = {"packets", accc_start_packets},
 };
 
@@ -73,13 +73,15 @@ void extension_start(enum extension extension)
 {
     /* An error in loading one asks for the profiling interface, which may be the very one. */
     static _Thread_local unsigned loading;
+    static atomic_uint started;
     start_function *start = extensions[extension].start;
-    if (!start && loading >> extension & 1)
+    if ((loading | started) >> extension & 1)
         return;
     loading |= 1U << extension;
     start = start ? start : load(extensions[extension].name);
     loading &= ~(1U << extension);
     start();
+    started |= 1U << extension;
 }
 
 void extension_start_if_wanted(enum extension extension)
@@ -91,14 +93,9 @@ void extension_start_if_wanted(enum extension extension)
         extension_start(extension);
 }
 
-void extensions_start_wanted(void)
-{
-    for (enum extension extension = 0; extension < EXTENSION_COUNT; extension++)
-        extension_start_if_wanted(extension);
-}
-
 /* So that a tool's bad setting stops the program before it has done any work. */
 __attribute__((constructor(101))) static void on_load(void)
 {
-    extensions_start_wanted();
+    extension_start_if_wanted(EXTENSION_PROFILE);
+    extension_start_if_wanted(EXTENSION_TOOLS);
 }

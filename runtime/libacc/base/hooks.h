@@ -4,6 +4,7 @@
 #define LIBACC_BASE_HOOKS_H
 
 #include "acc_prof.h"
+#include "accc.h"
 #include "accc_abi.h"
 #include "runtime/libacc/base/memory.h"
 
@@ -46,6 +47,8 @@ struct profile_hooks {
     /* Before and after an error's message is printed. */
     void (*error)(const struct accc_site *site, acc_error_t code, const char *message);
     void (*after_error)(void);
+    /* At exit, once the devices have finished their work. */
+    void (*end_session)(void);
 
     /* The rest are called only if profile_is_on(). These raise a start event, and their result is for profile_end. A
      * directive's device is null if it is local. `construct` is acc_construct_parallel for any compute construct. */
@@ -133,6 +136,11 @@ struct managed_hooks {
 /* ---- Co-scheduling ---- */
 
 struct split_hooks {
+    /* The routines of accc.h with the same names. */
+    void (*set_split)(const struct accc_site *site, int tenths);
+    void (*set_select)(const struct accc_site *site, accc_select_function *select, void *context);
+    accc_select_function *select_baseline, *select_lookahead, *select_adbias;
+
     /* Called once. The driver for the devices that `driver` has found: itself, or one that stands in front of it. */
     const struct device_driver *(*choose_driver)(const struct device_driver *driver, unsigned targets);
     /* For the default device, when the user did not choose its type: warns if co-scheduling is wanted in vain. */
@@ -153,6 +161,16 @@ struct split_hooks {
 /* ---- Sub-devices ---- */
 
 struct parts_hooks {
+    /* The routines of accc.h with the same names. */
+    int (*get_num_units)(const struct accc_site *site, int device, acc_device_t type);
+    int (*get_processor)(const struct accc_site *site, int device, acc_device_t type, int unit);
+    int (*get_parent)(const struct accc_site *site, int device, acc_device_t type);
+    int (*can_partition)(const struct accc_site *site, int device, acc_device_t type, const char *partition);
+    int (*partition)(const struct accc_site *site, int device, acc_device_t type, const char *partition, int *numbers,
+                     int room);
+    void (*release_part)(const struct accc_site *site, int device, acc_device_t type);
+    void (*bind_queue)(const struct accc_site *site, int async, int part);
+
     /* Divides a device as ACC_PARTITION says. Returns how many parts there are, in an array that is to be freed. */
     size_t (*divide_default)(struct device *whole, struct device ***parts);
 };
@@ -160,12 +178,20 @@ struct parts_hooks {
 /* ---- Two-way queues ---- */
 
 struct packets_hooks {
+    /* The routines of accc.h with the same names. */
+    void (*queue_host_function)(const struct accc_site *site, accc_host_function *function, const void *payload,
+                                size_t bytes, int async);
+    int (*register_host_function)(const struct accc_site *site, accc_host_function *function);
+    void (*post)(const struct accc_site *site, int function, const void *payload, size_t bytes);
+    void (*spawn)(const struct accc_site *site, accc_device_function *function, long count, const void *payload,
+                  size_t bytes);
+
     /* Whether any host function has been registered or queued. */
     bool (*has_host_functions)(void);
     /* Runs an OPERATION_HOST. */
     void (*run)(const struct operation *operation);
     /* As accc_post, with any error at `site`; and a wait for all that has been posted so far. */
-    void (*post)(const struct accc_site *site, int number, const void *payload, size_t bytes);
+    void (*post_call)(const struct accc_site *site, int number, const void *payload, size_t bytes);
     void (*await_posts)(void);
     /* Takes what a kernel has spawned, as another kernel; null if there is nothing. */
     struct cpu_batch *(*take_spawned)(struct cpu_requests *requests);

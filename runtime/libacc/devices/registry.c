@@ -123,16 +123,6 @@ void registry_remove_part(struct device *part)
 
 /* ---- Discovery ---- */
 
-/* A program may set variables itself before its first directive. */
-static void start_extensions(void)
-{
-    static atomic_bool have_started;
-    if (!atomic_load(&have_started) && !error_is_ending_process()) {
-        extensions_start_wanted();
-        atomic_store(&have_started, true);
-    }
-}
-
 /* Every kernel has CPU code, so the pool serves when the modules have no target in common. `targets` is left 0 for a
  * program that has no modules, and may only use the library routines. */
 static void read_targets(void)
@@ -180,6 +170,7 @@ static void discover_opencl(void)
     const struct device_description *descriptions;
     const struct device_driver *driver = drivers_find(ACCC_TARGET_OPENCL);
     list->count = (int)driver->discover(&descriptions, &list->reason);
+    extension_start_if_wanted(EXTENSION_SPLIT);
     if (list->count > 0 && hooks.split)
         driver = hooks.split->choose_driver(driver, targets);
     if (list->count > 0)
@@ -196,7 +187,6 @@ static void discover_opencl(void)
 static struct device_list exact_list(acc_device_t type)
 {
     static pthread_once_t cpu_once = PTHREAD_ONCE_INIT, opencl_once = PTHREAD_ONCE_INIT;
-    start_extensions();
     pthread_once(&cpu_once, discover_cpu);
     if (type != acc_device_host && type != acc_device_multicore)
         pthread_once(&opencl_once, discover_opencl);
@@ -215,6 +205,20 @@ struct device *registry_multicore(void)
 }
 
 /* ---- ACC_PARTITION ---- */
+
+static bool has_partition;
+
+static void read_partition(void)
+{
+    has_partition = getenv("ACC_PARTITION");
+}
+
+static bool is_partitioned(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_partition);
+    return has_partition;
+}
 
 /* A list that has the whole gets its parts in its place. */
 static void list_parts(struct device_list *list, const struct device *whole, struct device *const *parts, size_t count)
@@ -237,6 +241,7 @@ static void list_parts(struct device_list *list, const struct device *whole, str
 static struct device_list apply_partition(struct device_list list)
 {
     struct device *whole = list.devices[0], **parts;
+    extension_start(EXTENSION_PARTS);
     size_t count = hooks.parts->divide_default(whole, &parts);
     if (count == 0)
         return list;
@@ -315,10 +320,11 @@ static void choose_default(void)
                     name, default_list.reason);
     if (!name && has_mixed_targets)
         error_warn("this program's files were compiled for different targets, so its regions run on the CPU's cores");
+    extension_start_if_wanted(EXTENSION_SPLIT);
     if (!name && default_list.count > 0 && hooks.split)
         hooks.split->check_default(default_list.devices[0]->driver, targets);
     free(name);
-    if (hooks.parts && default_list.count > 0)
+    if (is_partitioned() && default_list.count > 0)
         default_list = apply_partition(default_list);
 
     long number = -1;
@@ -349,9 +355,8 @@ int registry_default_number(struct device_list list)
 
 struct device_list registry_list(acc_device_t type)
 {
-    start_extensions();
     /* The partition changes the lists, so it is made before any is read. */
-    if (hooks.parts)
+    if (is_partitioned())
         starting_list();
     return list_or_else(type, starting_list);
 }

@@ -1,4 +1,5 @@
-/* A process is a rank if it started with the launcher's variable. */
+/* A process is a rank if it started with the launcher's variable, and its launcher is its nearest ancestor that did
+ * not. */
 #include "runtime/libacc/pool/neighbours.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -27,6 +28,27 @@ static long rank_of(pid_t process, const char *variable)
     return rank;
 }
 
+/* 0 if it has gone. The parent follows the command's name, which is in brackets, and the state. */
+static pid_t parent_of(pid_t process)
+{
+    char path[64], text[256] = "";
+    (void)snprintf(path, sizeof path, "/proc/%d/stat", process);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    const char *name_end = fread(text, 1, sizeof text - 1, file) > 0 ? strrchr(text, ')') : NULL;
+    (void)fclose(file);
+    return name_end ? (pid_t)strtol(name_end + strlen(") S"), NULL, 10) : 0;
+}
+
+static pid_t launcher_of(pid_t process, const char *variable)
+{
+    do
+        process = parent_of(process);
+    while (process > 0 && rank_of(process, variable) >= 0);
+    return process;
+}
+
 /* A script that binds its rank and then waits for it has that rank too, and a wider mask. So for each rank, what counts
  * is the narrowest of its processes. */
 struct neighbour {
@@ -37,12 +59,13 @@ struct neighbour {
 static void find_neighbours(hwloc_topology_t topology, hwloc_const_bitmap_t allowed, struct local_ranks ranks,
                             struct neighbour *neighbours)
 {
+    pid_t launcher = launcher_of(getpid(), ranks.variable);
     DIR *processes = opendir("/proc");
     hwloc_bitmap_t mask = hwloc_bitmap_alloc();
     for (const struct dirent *entry; processes && mask && (entry = readdir(processes));) {
         pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
         long rank = process > 0 ? rank_of(process, ranks.variable) : -1;
-        if (rank < 0 || rank >= ranks.count ||
+        if (rank < 0 || rank >= ranks.count || launcher_of(process, ranks.variable) != launcher ||
             hwloc_get_proc_cpubind(topology, process, mask, HWLOC_CPUBIND_THREAD) != 0)
             continue;
         if (!neighbours[rank].processors || hwloc_bitmap_weight(mask) < neighbours[rank].processors)
@@ -71,6 +94,6 @@ struct local_ranks neighbours_sharing(hwloc_topology_t topology, hwloc_const_bit
 
 bool neighbours_launcher_mask(hwloc_topology_t topology, struct local_ranks ranks, hwloc_bitmap_t mask)
 {
-    return rank_of(getppid(), ranks.variable) < 0 &&
-           hwloc_get_proc_cpubind(topology, getppid(), mask, HWLOC_CPUBIND_THREAD) == 0;
+    pid_t launcher = launcher_of(getpid(), ranks.variable);
+    return launcher > 0 && hwloc_get_proc_cpubind(topology, launcher, mask, HWLOC_CPUBIND_THREAD) == 0;
 }

@@ -12,7 +12,7 @@
  */
 struct local_ranks neighbours_sharing(hwloc_topology_t topology, hwloc_const_bitmap_t allowed,
                                       struct local_ranks ranks);
-/* Gets the mask of the launcher, which the ranks divide. False unless that is this process's parent. */
+/* Gets the mask of the launcher, which the ranks divide. False if it cannot be found. */
 bool neighbours_launcher_mask(hwloc_topology_t topology, struct local_ranks ranks, hwloc_bitmap_t mask);
 
 #endif

@@ -8,6 +8,9 @@
 // RUN: env ACC_PARTITION=equally:1 ACC_DEVICE_TYPE=multicore ./plain | FileCheck %s '-DLOADED= parts'
 // RUN: env PGI_ACC_NOTIFY=1 ./plain 2> notices | FileCheck %s '-DLOADED= profile tools' && grep launch notices
 // RUN: ./plain ACC_SPLIT=5 | FileCheck %s '-DLOADED= split'
+// RUN: not ./plain ACC_PROFLIB=./absent.so 2>&1 | grep 'which ACC_PROFLIB names'
+// RUN: cp plain 'pl"ain' && env ACC_TRACE=trace.json './pl"ain' | FileCheck %s '-DLOADED= profile tools'
+// RUN: nm -D --defined-only moved/lib/libacc.so.2 | grep -c -w -E 'accc_(get_num_units|post|set_split)' | grep 3
 // RUN: %t/moved/bin/accc -ta=opencl -gpu=managed %s -o managed && ./managed | FileCheck %s '-DLOADED= managed'
 //
 // RUN: %t/moved/bin/accc -ta=multicore -acc=check -c %s -o checked.o
@@ -23,6 +26,7 @@
 // CHECK: 99; loaded:[[LOADED]].
 // LOST: error: cannot load a part of libacc: {{.*}}moved/lib/libacc_{{split|profile}}.so
 // LOST-NEXT: note: keep the libacc_*.so.{{[0-9]+}} files beside libacc, or link with -static-libacc
+#include <openacc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,12 +38,17 @@ void memory_allocate(void)
     abort();
 }
 
+void json_string(void)
+{
+    abort();
+}
+
 int main(int argc, char **argv)
 {
     static const char *const names[] = {"check", "managed", "packets", "parts", "profile", "split", "tools"};
     static char maps[1 << 20];
     int a[100];
-    if (argc > 1)
+    if (argc > 1 && acc_get_num_devices(acc_device_host) == 1)
         putenv(argv[1]);
 #pragma acc parallel loop
     for (int i = 0; i < 100; i++)

@@ -5,6 +5,10 @@
 // RUN: %mpirun --bind-to none -n 2 %t apart
 // RUN: %mpirun --bind-to none -n 2 sh -c '"$0" shared; exit' %t
 // RUN: %mpirun --bind-to none -n 2 sh -c '"$0" apart; exit' %t
+//
+// A rank of another job is no neighbour.
+// DEFINE: %{other} = env OMPI_COMM_WORLD_LOCAL_RANK=1 taskset -c 0 sleep 20 >/dev/null 2>&1
+// RUN: sh -c '%{other} & "$@"; s=$?; kill $!; exit $s' sh %mpirun --bind-to none -n 2 %t apart
 #include <accc.h>
 #include <assert.h>
 #include <mpi.h>

@@ -1,4 +1,6 @@
 /* The select functions of ACC_SCHEDULE, after those of PySchedCL. A kernel is mixed if its class is from 1 to 9. */
+#include "runtime/extensions/split/work/policies.h"
+
 #include "runtime/extensions/split/settings.h"
 
 #include <stdlib.h>
@@ -45,8 +47,7 @@ static bool run_both_if_opposed(struct accc_task *for_pool, struct accc_task *fo
     return true;
 }
 
-void accc_select_baseline(struct accc_task *const *tasks, int count, int pool_is_free, int opencl_is_free,
-                          void *context)
+void policies_baseline(struct accc_task *const *tasks, int count, int pool_is_free, int opencl_is_free, void *context)
 {
     (void)context;
     struct ready ready = {tasks, count};
@@ -61,13 +62,12 @@ void accc_select_baseline(struct accc_task *const *tasks, int count, int pool_is
         choose(head(ready, ALL_TENTHS, ALL_TENTHS, NULL), ACCC_RUN_ON_OPENCL);
 }
 
-void accc_select_lookahead(struct accc_task *const *tasks, int count, int pool_is_free, int opencl_is_free,
-                           void *context)
+void policies_lookahead(struct accc_task *const *tasks, int count, int pool_is_free, int opencl_is_free, void *context)
 {
     struct ready ready = {tasks, count};
     struct accc_task *first = head(ready, 1, ALL_TENTHS - 1, NULL), *second = head(ready, 1, ALL_TENTHS - 1, first);
     if (!pool_is_free || !opencl_is_free || !second)
-        accc_select_baseline(tasks, count, pool_is_free, opencl_is_free, context);
+        policies_baseline(tasks, count, pool_is_free, opencl_is_free, context);
     else if (!run_both_if_opposed(first, second) && !run_both_if_opposed(second, first))
         split_smaller(first, second);
 }
@@ -80,12 +80,12 @@ static bool is_small(struct ready ready, const struct accc_task *task)
     return false;
 }
 
-void accc_select_adbias(struct accc_task *const *tasks, int count, int pool_is_free, int opencl_is_free, void *context)
+void policies_adbias(struct accc_task *const *tasks, int count, int pool_is_free, int opencl_is_free, void *context)
 {
     struct ready ready = {tasks, count};
     struct accc_task *for_pool = head(ready, 1, EVEN - 1, NULL), *for_device = head(ready, EVEN, ALL_TENTHS - 1, NULL);
     if (!pool_is_free || !opencl_is_free || !for_pool || !for_device) {
-        accc_select_baseline(tasks, count, pool_is_free, opencl_is_free, context);
+        policies_baseline(tasks, count, pool_is_free, opencl_is_free, context);
         return;
     }
     if (run_both_if_opposed(for_pool, for_device))

@@ -45,9 +45,8 @@ static void post_call(struct packet_reader *reader)
     int function = (int)packets_take_word(reader);
     size_t wanted = packets_take_word(reader), length;
     const char *payload = take_bytes(reader, &length);
-    if (!hooks.packets)
-        extension_start(EXTENSION_PACKETS);
-    hooks.packets->post(reader->site, function, length == wanted ? payload : NULL, wanted);
+    extension_start(EXTENSION_PACKETS);
+    hooks.packets->post_call(reader->site, function, length == wanted ? payload : NULL, wanted);
 }
 
 /* A packet's first word holds its kind, and above that the number of bytes that follow. */

@@ -65,12 +65,13 @@ endfunction()
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libacc/exports.map)
 set(replaceable ${CMAKE_CURRENT_SOURCE_DIR}/libacc/replaceable.list)
 accc_add_runtime_library(acc core)
-set(all_objects $<TARGET_OBJECTS:acc_objects>)
+set(object_targets acc_objects)
 foreach(extension IN LISTS ACCC_EXTENSIONS)
     accc_add_runtime_library(acc_${extension} ${extension})
     target_link_libraries(acc_${extension} PRIVATE acc)
-    list(APPEND all_objects $<TARGET_OBJECTS:acc_${extension}_objects>)
+    list(APPEND object_targets acc_${extension}_objects)
 endforeach()
+list(TRANSFORM object_targets REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE all_objects)
 # A private copy, since a program may have functions of the same names, or give Jansson an allocator of its own.
 target_link_libraries(acc_tools PRIVATE ${JANSSON_ARCHIVE})
 configure_file(libacc.so.in ${PROJECT_BINARY_DIR}/lib/libacc.so @ONLY)
@@ -78,6 +79,7 @@ install(FILES ${PROJECT_BINARY_DIR}/lib/libacc.so DESTINATION lib)
 
 # Everything, for programs that reach libacc's own functions.
 add_library(acc_whole INTERFACE)
+add_dependencies(acc_whole ${object_targets})
 target_sources(acc_whole INTERFACE ${all_objects})
 target_link_libraries(acc_whole INTERFACE acc_objects PkgConfig::JANSSON)
 
@@ -93,7 +95,7 @@ set(merged ${CMAKE_CURRENT_BINARY_DIR}/libacc.o)
 add_custom_command(OUTPUT ${merged}
     COMMAND ${CMAKE_LINKER} -r -o ${merged} ${all_objects} ${JANSSON_ARCHIVE}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=acc_* --keep-global-symbol=accc_[a-z]* ${merged}
-    DEPENDS ${all_objects}
+    DEPENDS ${object_targets} ${all_objects}
     COMMENT "Merging libacc's objects"
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(acc_static STATIC ${merged})

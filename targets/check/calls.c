@@ -265,9 +265,9 @@ const char *check_print_call(struct printer *printer, const struct expr *call)
         return check_give_up(printer, call,
                              FORMAT("calls '%s', whose effects the checker cannot follow", callee->name));
     text = FORMAT("%s(%s)", name, print_arguments(printer, call, false));
-    /* 2 is acc_device_host, where a bind clause does not hold. */
+    /* A bind clause does not hold on the host device. The pool (type 7) answers to its type (2) as well. */
     if (call->function)
-        text = FORMAT("(accc_check_on_device(2) ? %s : (void)0, %s)",
+        text = FORMAT("(accc_check_on_device(2) && !accc_check_on_device(7) ? %s : (void)0, %s)",
                       give_up_call(printer, call, "calls a routine with a bind clause on the host"), text);
     if (callee->plan)
         return text;

@@ -12,6 +12,5 @@
 /* The hooks of the same names. */
 void check_mapping_created(struct channel *channel, struct mapping *mapping, unsigned map_flags);
 void check_mapping_copied(struct channel *channel, struct mapping *mapping, struct range host);
-void check_launch(struct channel *channel, struct device_launch *launch);
 
 #endif

@@ -23,6 +23,7 @@ struct pairing {
     UT_hash_handle hh;
 };
 
+static void check_launch(struct channel *channel, struct device_launch *launch);
 static const struct check_hooks own_hooks = {check_mapping_created, check_mapping_copied, check_launch};
 
 /* The checker's lock, which comes before all of libacc's others. */
@@ -129,7 +130,7 @@ static bool run_both(const struct accc_check_kernel *kernel, struct channel *cha
     return end == RUN_FINISHED;
 }
 
-void check_launch(struct channel *channel, struct device_launch *launch)
+static void check_launch(struct channel *channel, struct device_launch *launch)
 {
     channel_close(channel);
     pthread_mutex_lock(&pairings_lock);

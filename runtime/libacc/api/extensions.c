@@ -1,4 +1,5 @@
-/* The routines of accc.h. Each starts the library that does its work, and tells it the routine's name for errors. */
+/* The routines of accc.h and acc_prof.h. Each starts the library that does its work, and tells it the routine's name
+ * for errors. */
 #include "runtime/libacc/base/extensions.h"
 #include "accc.h"
 #include "runtime/libacc/base/error.h"
@@ -12,6 +13,7 @@
         return hooks.name;                       \
     }
 
+SECTION(profile, EXTENSION_PROFILE)
 SECTION(parts, EXTENSION_PARTS)
 SECTION(packets, EXTENSION_PACKETS)
 SECTION(split, EXTENSION_SPLIT)
@@ -51,3 +53,20 @@ ROUTINE(split, void, set_select, (accc_select_function * select, void *context),
 POLICY(select_baseline)
 POLICY(select_lookahead)
 POLICY(select_adbias)
+
+#define CALLBACK_ROUTINE(name, is_on)                                      \
+    void name(acc_event_t type, acc_callback callback, acc_register_t how) \
+    {                                                                      \
+        ROUTINE_SITE(site);                                                \
+        profile()->change(&site, type, callback, how, is_on);              \
+    }
+
+CALLBACK_ROUTINE(acc_callback_register, true)
+CALLBACK_ROUTINE(acc_callback_unregister, false)
+CALLBACK_ROUTINE(acc_prof_register, true)
+CALLBACK_ROUTINE(acc_prof_unregister, false)
+
+acc_query_fn acc_prof_lookup(const char *name)
+{
+    return profile()->look_up(name);
+}

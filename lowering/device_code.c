@@ -3,7 +3,9 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
+#include "lowering/directives/normalize.h"
 #include "lowering/groups.h"
+#include "lowering/print/printer.h"
 #include "lowering/regions/memory/pointers.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
@@ -16,6 +18,19 @@ const char *device_routine_symbol(const struct device_code *code, const struct f
     return function->is_static || function->is_bare_inline
                ? arena_format(arena, "%ss_%s_%lx", version, function->name, (unsigned long)code->module_hash)
                : arena_format(arena, "%sr_%s", version, function->name);
+}
+
+const char *device_address_symbol(const struct device_code *code, const struct function *function)
+{
+    return arena_format(code->plan->arena, "f_%s", device_routine_symbol(code, function));
+}
+
+const char *device_call_symbol(struct arena *arena, const struct expr *call)
+{
+    uint64_t hash = print_hash_passed_type(call->type, HASH_START);
+    for (size_t i = 1; i < call->operands.count; i++)
+        hash = print_hash_passed_type(call->operands.items[i]->type, hash);
+    return arena_format(arena, "t_%lx", (unsigned long)hash);
 }
 
 const char *device_global_symbol(const struct device_code *code, const struct variable *variable)
@@ -44,7 +59,7 @@ static struct device_global *add_global(struct device_code *code, const struct v
 {
     if (map_find_at(code->known, variable))
         return map_find_at(code->known, variable);
-    bool is_pointer = variable->type->kind == TYPE_POINTER;
+    bool is_pointer = variable->type->kind == TYPE_POINTER && variable->type->target->kind != TYPE_FUNCTION;
     bool is_resident = plan_static(code->plan, variable) || (type_innermost(variable->type)->is_const && !is_pointer);
     struct device_global *global =
         ARENA_NEW(code->plan->arena, struct device_global, device_global_symbol(code, variable), variable,
@@ -67,6 +82,56 @@ static variable_list result_slots(struct arena *arena, const struct device_funct
     return slots;
 }
 
+/* Adds the functions that `code` takes the address of. Returns the symbols of those addresses. */
+static string_list add_addressed(struct device_code *code, const struct stmt *body)
+{
+    struct plan *plan = code->plan;
+    expr_list addresses = find_expressions(plan->arena, body, EXPR_DECAY);
+    LIST_PUSH_ALL(plan->arena, addresses, find_expressions(plan->arena, body, EXPR_ADDRESS));
+    string_list symbols = {0};
+    FOR_EACH (address, addresses) {
+        const struct expr *name = address->operands.items[0];
+        if (name->kind != EXPR_FUNCTION)
+            continue;
+        if (name->function->plan)
+            add_routine(code, name->function);
+        if (plan_targets_opencl(plan)) {
+            LIST_ADD(plan->arena, code->addressed, name->function);
+            LIST_PUSH(plan->arena, symbols, device_address_symbol(code, name->function));
+        }
+    }
+    return symbols;
+}
+
+static void find_needs_of_function_pointers(struct device_code *code, struct device_function *function,
+                                            variable_list used)
+{
+    struct arena *arena = code->plan->arena;
+    LIST_PUSH_ALL(arena, function->needs, add_addressed(code, function->body));
+    FOR_EACH (variable, used)
+        if (plan_static(code->plan, variable))
+            add_addressed(code, build_evaluate(arena, plan_static(code->plan, variable)->value));
+    FOR_EACH_OF (call, find_expressions(arena, function->body, EXPR_CALL))
+        if (!expr_callee(call))
+            LIST_PUSH(arena, function->needs, device_call_symbol(arena, call));
+}
+
+/* Any file may take the address of an external routine. One with a `bind` clause is another function on the device. */
+static void offer_to_pointers(struct device_code *code, struct device_function *routine)
+{
+    struct plan *plan = code->plan;
+    struct function *function = (struct function *)routine->routine;
+    if (!routine->body || function->plan->original || function->type->is_variadic || bound_function(plan, function) ||
+        ((function->is_static || function->is_bare_inline) && !function->is_address_taken))
+        return;
+    expr_list arguments = {0};
+    FOR_EACH (parameter, function->parameters)
+        LIST_PUSH(plan->arena, arguments, build_variable(plan->arena, parameter));
+    routine->call_symbol = device_call_symbol(plan->arena, build_call(plan->arena, function, arguments));
+    if (plan_targets_opencl(plan))
+        LIST_ADD(plan->arena, code->addressed, function);
+}
+
 static void find_needs(struct device_code *code, struct device_function *function)
 {
     struct plan *plan = code->plan;
@@ -86,6 +151,7 @@ static void find_needs(struct device_code *code, struct device_function *functio
     }
     FOR_EACH (callee, function->callees)
         LIST_PUSH(plan->arena, function->needs, callee->symbol);
+    find_needs_of_function_pointers(code, function, effects.used);
     FOR_EACH (variable, effects.used) {
         /* On the CPU, code reaches its own statics directly. */
         if (!variable_is_static(variable) || (function->kernel && parameter_of(function->kernel, variable)) ||
@@ -182,12 +248,15 @@ struct device_code *device_code_collect(struct plan *plan)
                 LIST_PUSH(arena, first->needs, symbol);
     }
     FOR_EACH (function, plan->routines)
-        if (function->routine && !function->is_static && function->plan->bodies[plan_main_device(plan)])
+        if (function->routine && (!function->is_static || function->is_address_taken) &&
+            function->plan->bodies[plan_main_device(plan)])
             add_routine(code, function);
     FOR_EACH (routine, code->routines)
         find_needs(code, routine);
-    FOR_EACH (routine, code->routines)
+    FOR_EACH (routine, code->routines) {
         find_recursion(routine);
+        offer_to_pointers(code, routine);
+    }
     describe_pointers(code);
     return code;
 }

@@ -15,6 +15,8 @@ struct device_function {
     const struct schedule *schedule; /* of a kernel: the version that this is */
     unsigned flags;                  /* the ACCC_KERNEL_ ones that printing decides */
     unsigned pointer_use;
+    const char *
+        call_symbol; /* of a routine that a pointer may lead to: the symbol of calls through such pointers; else null */
     LIST(struct device_function *) callees;
     bool is_recursive; /* set on at least one routine of every cycle of calls */
     enum { VISIT_NONE, VISIT_UNDER_WAY, VISIT_DONE } visit;
@@ -34,7 +36,8 @@ struct device_code {
     LIST(struct device_function *) kernels; /* region by region, and then version by version */
     LIST(struct device_function *) routines;
     LIST(struct device_global *) globals;
-    struct map *known; /* the routines by function, and the globals by variable */
+    function_list addressed; /* functions whose host addresses OpenCL code needs */
+    struct map *known;       /* the routines by function, and the globals by variable */
 };
 
 /* Lists the kernels and all that they, and the routines that other files may call, need. Leaves out the sources. */
@@ -44,6 +47,10 @@ struct device_code *device_code_collect(struct plan *plan);
 const char *device_version_name(struct arena *arena, const struct kernel *kernel, const struct schedule *schedule);
 bool device_is_first_version(const struct device_function *function);
 const char *device_routine_symbol(const struct device_code *code, const struct function *function);
+/* The field of acc_globals that holds the function's address on the host. */
+const char *device_address_symbol(const struct device_code *code, const struct function *function);
+/* What a call through a pointer needs. It stands for all the program's routines of that type. */
+const char *device_call_symbol(struct arena *arena, const struct expr *call);
 const char *device_global_symbol(const struct device_code *code, const struct variable *variable);
 
 #endif

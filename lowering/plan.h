@@ -191,6 +191,7 @@ struct schedule {
     struct pieces *pieces; /* or null */
     unsigned flags;        /* ACCC_KERNEL_ */
     bool has_gangs;
+    bool lacks_host_branches; /* see schedule/host_branches.h */
     /* OpenCL: the first group of loops is spread over all work-items, in so many dimensions. If it is 0, a
      * work-group's lanes run the code outside their loops in step. */
     int grid_rank;
@@ -347,6 +348,7 @@ struct region {
      * when a pair is equal, and has a construct of its own. */
     struct region *twin;
     bool is_twin;
+    unsigned positions;            /* that its code asks for: see regions/positions.h */
     bool calls_unseen_in_sequence; /* a routine whose body is elsewhere, outside the loops that are marked parallel */
     bool is_synchronous;           /* in spite of its async clause */
     LIST(const struct directive *) caches; /* its cache directives */

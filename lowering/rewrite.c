@@ -1,6 +1,7 @@
 /* Small tree surgery shared by the passes. Nodes are changed in place, so a pass never needs a node's parent. */
 #include "lowering/rewrite.h"
 
+#include "support/text.h"
 struct section clone_section(struct arena *arena, struct section section)
 {
     return (struct section){clone_expr(arena, section.base), clone_expr(arena, section.lower),
@@ -351,6 +352,13 @@ struct expr *build_provided(struct arena *arena, const char *name, const struct 
     struct variable *variable = build_temporary(arena, name, type);
     variable->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
     return build_variable(arena, variable);
+}
+
+struct expr *build_string(struct arena *arena, const char *string)
+{
+    const struct type *type = type_array_of(arena, &type_char, (int64_t)strlen(string) + 1);
+    return build_decay(
+        arena, ARENA_NEW(arena, struct expr, .kind = EXPR_STRING, .type = type, .text = text_quote(arena, string)));
 }
 
 struct expr *build_library_constant(struct arena *arena, const char *name)

@@ -32,6 +32,8 @@ const struct type *type_writable(struct arena *arena, const struct type *type);
 struct stmt *build_initialization(struct arena *arena, struct expr *target, struct expr *value);
 /* A variable that the target declares, as `__acc_` and the name. */
 struct expr *build_provided(struct arena *arena, const char *name, const struct type *type);
+/* A pointer to a string literal. */
+struct expr *build_string(struct arena *arena, const char *string);
 /* An int that the device library defines. */
 struct expr *build_library_constant(struct arena *arena, const char *name);
 /* for (index = 0; index < count; index++) {}, which declares the index. */

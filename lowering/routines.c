@@ -9,6 +9,7 @@
 #include "lowering/form/form.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
+#include "lowering/regions/positions.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/lane_routines.h"
 #include "lowering/schedule/levels.h"
@@ -167,6 +168,7 @@ static void plan_routine(struct plan *plan, struct function *function)
     struct stmt *body = clone_stmt(arena, function->body);
     normalize_routine(plan, body);
     check_loops(plan, function, body);
+    positions_check_routine(plan, function);
     form_routine(plan, function, body);
     bool is_gang = level_of(function->routine) == 3;
     struct loop_search search = {plan, NULL, body, body, .is_redundant = is_gang};

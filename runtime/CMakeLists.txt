@@ -94,7 +94,8 @@ install(TARGETS accc-info DESTINATION bin)
 set(merged ${CMAKE_CURRENT_BINARY_DIR}/libacc.o)
 add_custom_command(OUTPUT ${merged}
     COMMAND ${CMAKE_LINKER} -r -o ${merged} ${all_objects} ${JANSSON_ARCHIVE}
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=acc_* --keep-global-symbol=accc_[a-z]* ${merged}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=acc_* --keep-global-symbol=accc_[a-z]*
+        --keep-global-symbol=__pgi_* ${merged}
     DEPENDS ${object_targets} ${all_objects}
     COMMENT "Merging libacc's objects"
     COMMAND_EXPAND_LISTS VERBATIM)

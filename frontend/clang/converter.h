@@ -152,6 +152,7 @@ designator_path find_member(struct arena *arena, const struct type *type, const 
 
 /* opaque.c */
 struct expr *convert_opaque(struct converter *converter, CXCursor cursor, const char *what);
+struct expr *convert_asm(struct converter *converter, CXCursor cursor);
 /* Stands for tokens of which libclang made nothing. */
 struct expr *convert_hole(struct converter *converter, struct token_range range);
 

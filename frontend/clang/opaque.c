@@ -100,6 +100,29 @@ struct expr *convert_opaque(struct converter *converter, CXCursor cursor, const 
     return expr;
 }
 
+/* An input whose constraint is an output's number or name is copied to that output, even with no instruction. */
+static bool is_empty_asm(const struct tokens *tokens, struct token_range range)
+{
+    size_t at = range.first;
+    while (at < range.last && tokens->at[at].symbol != '(')
+        at++;
+    for (at++; tokens->at[at].kind == TOKEN_STRING; at++)
+        if (token_text(tokens, at)[strspn(token_text(tokens, at), "\" ")])
+            return false;
+    for (; at < range.last; at = token_after(tokens, at))
+        if (tokens->at[at].kind == TOKEN_STRING && strpbrk(token_text(tokens, at), "0123456789["))
+            return false;
+    return true;
+}
+
+struct expr *convert_asm(struct converter *converter, CXCursor cursor)
+{
+    struct expr *expr = convert_opaque(converter, cursor, "an asm statement");
+    expr->opaque.is_empty_asm = clang_getCursorKind(cursor) == CXCursor_GCCAsmStmt &&
+                                is_empty_asm(converter->tokens, range_of(converter, cursor));
+    return expr;
+}
+
 struct expr *convert_hole(struct converter *converter, struct token_range range)
 {
     note_hole(converter, range);

@@ -171,6 +171,22 @@ static bool find_device_code(struct stmt *stmt, void *context)
     return true;
 }
 
+/* Most host code is never converted, so the tokens must show which functions a pointer may lead to. */
+static void find_taken_addresses(struct converter *converter)
+{
+    const struct tokens *tokens = converter->tokens;
+    for (size_t at = 1; at < tokens->count; at++) {
+        const struct token *token = &tokens->at[at];
+        if (token->kind == TOKEN_DIRECTIVE)
+            at = token->partner;
+        if (token->kind != TOKEN_WORD || token[1].symbol == '(' || token_is_one_of(tokens, at - 1, ". ->"))
+            continue;
+        struct symbol *symbol = function_named(converter, token_text(tokens, at));
+        if (symbol && symbol->runs_on_device)
+            function_of(converter, symbol)->is_address_taken = true;
+    }
+}
+
 void convert_device_functions(struct converter *converter, symbol_list with_directives)
 {
     struct reach reach = {.converter = converter};
@@ -189,4 +205,6 @@ void convert_device_functions(struct converter *converter, symbol_list with_dire
             require_whole(converter, range_of(converter, symbol->definition));
         walk_stmt(symbol->function->body, &(struct visitor){find_clause_callees, find_callee, &reach});
     }
+    if (reach.found.count)
+        find_taken_addresses(converter);
 }

@@ -238,10 +238,10 @@ static struct stmt *convert_keyword_statement(struct converter *converter, CXCur
                           children.count ? convert_expr(converter, children.items[0]) : NULL);
     case CXCursor_UnexposedStmt:
         return convert_attributed(converter, children.items[children.count - 1], range);
+    case CXCursor_IndirectGotoStmt:
+        return new_simple(converter, STMT_EXPRESSION, range, convert_opaque(converter, cursor, "a computed 'goto'"));
     default:
-        return new_simple(converter, STMT_EXPRESSION, range,
-                          convert_opaque(converter, cursor,
-                                         kind == CXCursor_IndirectGotoStmt ? "a computed 'goto'" : "an asm statement"));
+        return new_simple(converter, STMT_EXPRESSION, range, convert_asm(converter, cursor));
     }
 }
 

@@ -59,6 +59,7 @@ struct function {
     bool is_library;           /* a builtin, or first declared in a system header or in accc's own headers */
     bool is_renamed;           /* an asm label, an alias or a pragma of the user's makes it another function */
     bool keeps_calls;          /* an attribute forbids inlining it, or may let another definition replace it */
+    bool is_address_taken;     /* device code that is named other than in a call, anywhere in the unit */
     struct directive *routine; /* its routine directive, named or not, or null */
     variable_list parameters;
     struct stmt *body;                /* null unless it is defined here and was converted: see struct unit */
@@ -154,6 +155,7 @@ struct expr {
     /* These belong to lowering. The last two are set in the body of a nest. */
     bool is_shielded;  /* the device's optimiser is known to miscompile it, and must be kept from it */
     bool is_discarded; /* a call whose result is not used */
+    bool may_be_dead;  /* a call that `acc_on_device` keeps some OpenCL devices from making */
     bool is_carried;   /* it is or uses an object that passes from an iteration to the next in the same lane */
     bool is_steady;    /* it loads an integer or a pointer that the iteration does not change */
     struct span span;
@@ -174,7 +176,8 @@ struct expr {
         struct stmt *block;
         struct {
             LIST(struct opaque_piece) pieces;
-            const char *what; /* for messages: "an asm statement" */
+            const char *what;  /* for messages: "an asm statement" */
+            bool is_empty_asm; /* it has no instruction, and only keeps the optimiser from moving code */
         } opaque;
     };
 };

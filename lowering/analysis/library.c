@@ -12,6 +12,9 @@ static const char *const pure_math[] = {
     "pow",    "rint",   "nearbyint", "nextafter", "round",  "remainder", "scalbln", "sin",   "scalbn", "sinh",
     "sqrt",   "tan",    "tanh",      "tgamma",    "trunc",  "nexttoward"};
 
+/* These are pure too. C does not reserve their names, so a function is one of them only if <math.h> declared it. */
+static const char *const bessel_functions[] = {"j0", "j1", "jn", "y0", "y1", "yn"};
+
 static const char *const storing_math[] = {"frexp", "modf", "remquo", "sincos"};
 
 static const char *const pure_others[] = {
@@ -55,6 +58,20 @@ static bool is_absolute_value(const char *name)
     return !strcmp(name, "abs") || !strcmp(name, "labs") || !strcmp(name, "llabs");
 }
 
+static const char *bessel_name(const char *name)
+{
+    return find_in_any_precision(bessel_functions, COUNT_OF(bessel_functions), name);
+}
+
+/* nvc knows these without a declaration. */
+static enum position_kind position_named(const char *name)
+{
+    return !strcmp(name, "__pgi_gangidx") || !strcmp(name, "__pgi_blockidx")      ? POSITION_GANG
+           : !strcmp(name, "__pgi_vectoridx") || !strcmp(name, "__pgi_threadidx") ? POSITION_LANE
+           : !strcmp(name, "__pgi_workeridx")                                     ? POSITION_WORKER
+                                                                                  : POSITION_NONE;
+}
+
 const char *library_name(const struct function *function)
 {
     static const char prefix[] = "__builtin_";
@@ -65,19 +82,26 @@ const char *library_name(const struct function *function)
         return name + strlen(prefix);
     if (function->is_library)
         return name;
-    return !function->body && !function->is_static && (math_name(name) || is_absolute_value(name)) ? name : NULL;
+    bool is_reserved = math_name(name) || is_absolute_value(name) || position_named(name);
+    return !function->body && !function->is_static && is_reserved ? name : NULL;
 }
 
 const char *library_math_name(const struct function *function)
 {
     const char *name = library_name(function);
-    return name ? math_name(name) : NULL;
+    return !name ? NULL : math_name(name) ? math_name(name) : bessel_name(name);
+}
+
+enum position_kind library_position(const struct function *function)
+{
+    const char *name = library_name(function);
+    return name ? position_named(name) : POSITION_NONE;
 }
 
 bool library_is_pure(const struct function *function)
 {
     const char *name = library_name(function);
-    return name && (find_in_any_precision(pure_math, COUNT_OF(pure_math), name) ||
+    return name && (find_in_any_precision(pure_math, COUNT_OF(pure_math), name) || bessel_name(name) ||
                     find_name(pure_others, COUNT_OF(pure_others), name, strlen(name)) ||
                     find_name(pure_helpers, COUNT_OF(pure_helpers), name, strlen(name)));
 }

@@ -23,4 +23,8 @@ bool library_stores_results(const struct function *function);
 /* It is one of those that generated code calls for a gang's table of deferred atomic updates. */
 bool library_defers_updates(const struct function *function);
 
+/* What NVIDIA's `__pgi_gangidx` and its relatives tell their caller. The values are bits. */
+enum position_kind { POSITION_NONE, POSITION_GANG = 1, POSITION_WORKER = 2, POSITION_LANE = 4 };
+enum position_kind library_position(const struct function *function);
+
 #endif

@@ -3,16 +3,8 @@
 
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
-#include "support/text.h"
 
 static const char stream_function[] = "accc_standard_stream";
-
-static struct expr *build_string(struct arena *arena, const char *string)
-{
-    const struct type *type = type_array_of(arena, &type_char, (int64_t)strlen(string) + 1);
-    return build_decay(
-        arena, ARENA_NEW(arena, struct expr, .kind = EXPR_STRING, .type = type, .text = text_quote(arena, string)));
-}
 
 static void replace(struct expr *expr, const struct expr *replacement)
 {

@@ -48,8 +48,8 @@ static bool may_stop(struct arena *arena, const struct stmt *body, enum device_k
 {
     FOR_EACH_OF (call, find_expressions(arena, body, EXPR_CALL)) {
         const struct function *callee = expr_callee(call);
-        if (!callee)
-            continue;
+        if (!callee || call->may_be_dead)
+            return true;
         /* A routine of another file may. */
         const char *name = library_name(callee);
         if (callee->plan && callee->plan->bodies[device]

@@ -104,6 +104,9 @@ const char *print_unpacked(const struct plan *plan, const char *definitions);
 bool type_is_flattened(const struct type *type);
 /* `name` may be empty. A `const` on the object itself is left out. */
 const char *print_declarator(struct printer *printer, const struct type *type, const char *name);
+/* Adds a parameter's or a result's type to a hash. Two types add the same if device code from different files can pass
+ * one for the other, as it can any two pointers. */
+uint64_t print_hash_passed_type(const struct type *type, uint64_t hash);
 const char *print_type(struct printer *printer, const struct type *type);
 const char *print_member_name(struct printer *printer, const struct member *member);
 

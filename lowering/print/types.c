@@ -116,6 +116,15 @@ static uint64_t hash_layout(const struct type *type, uint64_t hash, bool is_poin
     return hash;
 }
 
+uint64_t print_hash_passed_type(const struct type *type, uint64_t hash)
+{
+    if (type->kind == TYPE_POINTER)
+        return hash_string(hash, "*");
+    if (type->kind == TYPE_RECORD && type->record->tag)
+        hash = hash_string(hash, type->record->tag);
+    return hash_layout(type, hash, false);
+}
+
 static const char *define_record(struct printer *printer, const struct type *type)
 {
     const struct record *record = type->record;

@@ -12,6 +12,7 @@
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/exposed.h"
 #include "lowering/regions/memory/scalars.h"
+#include "lowering/regions/positions.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/regions/tiles.h"
 #include "lowering/rewrite.h"
@@ -323,9 +324,15 @@ void split_region(struct plan *plan, struct region *region)
     check_gang_calls(plan, region);
     hand_reductions_down(arena, region);
 
-    bool has_real_gangs = region_is(region, DIRECTIVE_PARALLEL) && needs_real_gangs(arena, region);
+    region->positions = positions_asked(arena, region->body);
+    if (region->positions && region_is(region, DIRECTIVE_KERNELS))
+        diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
+                         "this construct runs as one gang, because it asks for its gang or lane with a '__pgi_' "
+                         "function; write 'parallel' instead of 'kernels'");
+    bool has_real_gangs =
+        region_is(region, DIRECTIVE_PARALLEL) && (region->positions || needs_real_gangs(arena, region));
     struct stmt *untouched = clone_code(arena, region->body);
-    if (has_real_gangs || region_is(region, DIRECTIVE_SERIAL) || !try_to_split(&splitter)) {
+    if (has_real_gangs || region->positions || region_is(region, DIRECTIVE_SERIAL) || !try_to_split(&splitter)) {
         region->body = untouched;
         keep_whole(&splitter, has_real_gangs);
     }

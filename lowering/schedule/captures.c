@@ -104,6 +104,18 @@ static void look_up_by_sections(struct arena *arena, const struct kernel *kernel
         parameter->flags |= ACCC_MAY_LEAVE_SECTION;
 }
 
+/* Code that `acc_on_device` keeps for the host may follow pointers to data that no device has. */
+static bool is_for_host_alone(const struct kernel *kernel, const struct variable *pointer)
+{
+    const struct schedule *schedule = kernel->schedules[DEVICE_OPENCL];
+    if (!schedule || !schedule->lacks_host_branches)
+        return false;
+    for (; schedule; schedule = schedule->next)
+        if (stmt_uses(schedule->body, pointer) || stmt_uses(schedule->finish, pointer))
+            return false;
+    return true;
+}
+
 static void capture_pointer(struct plan *plan, struct kernel *kernel, struct variable *pointer)
 {
     struct arena *arena = plan->arena;
@@ -119,8 +131,8 @@ static void capture_pointer(struct plan *plan, struct kernel *kernel, struct var
         bool is_set_inside = LIST_HAS(region->effects.declared, pointer) ||
                              (LIST_HAS(region->effects.written, pointer) &&
                               !scalars_live_before(arena, region->construct->stmt, pointer));
-        if (may_be_absent(region, pointer) || !LIST_HAS(region->effects.followed, pointer) ||
-            (is_set_inside && LIST_HAS(kernel->results, pointer)))
+        if (may_be_absent(region, pointer) || is_for_host_alone(kernel, pointer) ||
+            !LIST_HAS(region->effects.followed, pointer) || (is_set_inside && LIST_HAS(kernel->results, pointer)))
             parameter->kind = ACCC_PARAMETER_MAYBE_MAPPED;
         look_up_by_sections(arena, kernel, pointer, parameter);
     }

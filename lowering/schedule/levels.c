@@ -4,8 +4,10 @@
 
 #include "lowering/passes.h"
 #include "lowering/regions/parallelism.h"
+#include "lowering/regions/positions.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/schedule/choose/choose.h"
+#include "lowering/schedule/host_branches.h"
 #include "lowering/schedule/lane_calls.h"
 #include "lowering/steps/tables.h"
 #include "runtime/include/accc_abi.h"
@@ -18,6 +20,7 @@ struct scheduler {
     struct stmt *nest;   /* the loop of a KERNEL_NEST, or null */
     int gang_limit;      /* gang dimensions below this are free */
     unsigned *layouts;   /* null, or where the first version says which others there should be */
+    unsigned positions;  /* that the code asks for: see regions/positions.h */
     bool has_dimensions; /* dim: means what it says; otherwise the outermost gang loop gets every gang */
 };
 
@@ -84,7 +87,9 @@ static void share_group(struct scheduler scheduler, struct nest *group, int dime
     struct plan *plan = group->plan;
     struct stmt *loop = group->loops.items[0];
     struct step step = {STEP_SHARE, loop, .count = depth, .dimension = dimension};
-    if (group->schedule->hardware.has_work_items)
+    if (scheduler.positions)
+        step.uses_lanes = group->has_lanes;
+    else if (group->schedule->hardware.has_work_items)
         step.uses_lanes = prefers_lanes(group) || group->is_grid || !scheduler.context.has_lanes;
     else
         step.uses_lanes = may_reorder(group) && group->has_lanes &&
@@ -110,12 +115,14 @@ static void schedule_loop(struct scheduler scheduler, struct stmt *loop)
     int dimension = is_parallel(&group, loop) ? gang_dimension_for(&scheduler, loop) : 0;
     /* A grid has no barriers, so nothing keeps its lanes from running in step. */
     group.has_lanes |= loop == scheduler.nest;
+    group.has_lanes &= positions_allow_lanes(scheduler.positions, &group.schedule->hardware, loop);
     if (!is_parallel(&group, loop) || (!dimension && !group.has_lanes)) {
         schedule_loops(scheduler, loop->body);
         return;
     }
     /* Gang loops with equal bounds must be divided alike, and a gang's variables stay with its iterations. */
-    bool is_literal = (dimension && loop != scheduler.nest) || loop_relies_on_gang_order(&group, loop);
+    bool is_literal =
+        (dimension && loop != scheduler.nest) || scheduler.positions || loop_relies_on_gang_order(&group, loop);
     nest_extend(&group, loop);
     for (struct stmt before, *inner; (inner = loop_after_declarations(nest_loop(&group, 0), &before));)
         if ((is_literal && !inner->loop->is_collapsed) || !step_apply(&group, (struct step){.kind = STEP_COLLAPSE}))
@@ -253,6 +260,7 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
     struct schedule *schedule = ARENA_NEW(arena, struct schedule, hardware_of(plan->options, device),
                                           .is_apart = version.is_apart, .body = build_block(arena));
     LIST_PUSH(arena, schedule->body->children, clone_code(arena, kernel->body));
+    schedule->lacks_host_branches = drop_host_branches(arena, &schedule->hardware, schedule->body);
     if (!schedule->hardware.has_work_items)
         guess_short_loops(arena, schedule->body);
     else if (plan->options->optimize)
@@ -268,6 +276,7 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
         .layouts = version.layouts,
         .nest = kernel->form == KERNEL_NEST ? find_outer_loops(arena, schedule->body, stmt_is_loop).items[0] : NULL,
         .gang_limit = kernel->form == KERNEL_REDUNDANT ? ALL_DIMENSIONS : 0,
+        .positions = kernel->region->positions,
         .has_dimensions = (count && count->values.count > 1) || calls_gang_routine(arena, schedule->body),
     };
     hint_list hints = kernel->is_fallback || kernel->schedules[device] ? (hint_list){0} : cache_hints_of(arena, kernel);
@@ -323,10 +332,12 @@ void assign_routine_levels(struct plan *plan, struct stmt *body, enum device_kin
                            bool is_lane_version)
 {
     struct schedule schedule = {hardware_of(plan->options, device), .body = body, .is_of_routine = true};
+    drop_host_branches(plan->arena, &schedule.hardware, body);
     struct effects effects = effects_of_stmt(plan->arena, body);
     struct nest context = {plan, &schedule, .gang_effects = is_gang ? &effects : NULL,
                            .has_lanes = !schedule.hardware.has_work_items ||
                                         (is_lane_version && can_run_in_step(plan->arena, body))};
-    schedule_loops((struct scheduler){context, .gang_limit = is_gang ? ALL_DIMENSIONS : 0, .has_dimensions = true},
+    schedule_loops((struct scheduler){context, .gang_limit = is_gang ? ALL_DIMENSIONS : 0,
+                                      .positions = positions_asked(plan->arena, body), .has_dimensions = true},
                    body);
 }

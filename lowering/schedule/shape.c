@@ -1,10 +1,12 @@
-/* What the runtime is told of a launch. Only num_gangs can change a result; the rest are estimates. */
+/* What the runtime is told of a launch. Only the sizes that clauses give can change a result; the rest are estimates.
+ */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/analysis/cost.h"
 #include "lowering/analysis/library.h"
 #include "lowering/groups.h"
 #include "lowering/passes.h"
+#include "lowering/regions/positions.h"
 #include "lowering/rewrite.h"
 #include "lowering/schedule/host_value.h"
 
@@ -212,5 +214,9 @@ void estimate_shape(struct plan *plan, struct kernel *kernel)
         }
         schedule->workers = clause_value(&estimator, CLAUSE_NUM_WORKERS, 0);
         schedule->vector_length = clause_value(&estimator, CLAUSE_VECTOR_LENGTH, 0);
+        if (kernel->region->positions & POSITION_LANE && schedule->hardware.has_work_items) {
+            schedule->workers = NULL;
+            schedule->vector_length = positions_lane_count(plan->arena, schedule->vector_length);
+        }
     }
 }

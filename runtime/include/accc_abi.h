@@ -51,12 +51,18 @@ struct accc_routine {
     const char *const *needs; /* symbols of the routines and globals that it uses directly, then null */
     unsigned flags;           /* ACCC_KERNEL_USES_HEAP, ACCC_KERNEL_PRINTS and ACCC_KERNEL_USES_QUEUE */
     unsigned pointer_use;     /* ACCC_LOADS_POINTERS and its relatives */
+    /* Null, unless a function pointer may lead to it. Code that calls through a pointer of its type needs this symbol.
+     */
+    const char *call_symbol;
+    const char *address_symbol; /* of the global that then holds its address on the host */
 };
 
 enum {
-    ACCC_GLOBAL_WRITTEN = 1, /* by some routine of this module */
-    ACCC_GLOBAL_POINTER = 2, /* its device copy must point to the device's copy of its target */
-    ACCC_GLOBAL_RESIDENT = 4 /* a constant, or static inside device code: copied in on first use, and kept */
+    ACCC_GLOBAL_WRITTEN = 1,  /* by some routine of this module */
+    ACCC_GLOBAL_POINTER = 2,  /* its device copy must point to the device's copy of its target */
+    ACCC_GLOBAL_RESIDENT = 4, /* a constant, or static inside device code: copied in on first use, and kept */
+    ACCC_GLOBAL_FUNCTION =
+        8 /* no variable, but a function: a device is given its host address, and nothing is mapped */
 };
 
 /* A variable of static storage that routines use. If it is absent at a launch that needs it, and not resident, it is

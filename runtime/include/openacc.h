@@ -49,6 +49,16 @@ void acc_shutdown(acc_device_t);
 void acc_shutdown_device(int /* device */, acc_device_t);
 int acc_on_device(acc_device_t);
 
+/* NVIDIA's extensions, by which device code asks which gang, worker and vector lane it is. The last two take a
+ * dimension from 1. See docs/porting.md. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+int __pgi_gangidx(void);
+int __pgi_workeridx(void);
+int __pgi_vectoridx(void);
+int __pgi_blockidx(int /* dimension */);
+int __pgi_threadidx(int /* dimension */);
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 /* ---- Queues ---- */
 
 int acc_async_test(int /* queue */);

@@ -103,9 +103,11 @@ static void print_routines(struct printer *printer, const struct device_code *co
         print_needs(printer, routine);
     PRINT(printer, "static const struct accc_routine __acc_routines[] = {");
     FOR_EACH (routine, code->routines)
-        PRINT(printer, "{%s, %s, %s, __acc_needs_%s, %u, %u},", text_quote(printer->arena, routine->routine->name),
-              text_quote(printer->arena, routine->symbol), source_literal(printer, routine->source), routine->symbol,
-              routine->flags, routine->pointer_use);
+        PRINT(printer, "{%s, %s, %s, __acc_needs_%s, %u, %u, %s, %s},",
+              text_quote(printer->arena, routine->routine->name), text_quote(printer->arena, routine->symbol),
+              source_literal(printer, routine->source), routine->symbol, routine->flags, routine->pointer_use,
+              routine->call_symbol ? text_quote(printer->arena, routine->call_symbol) : "0",
+              text_quote(printer->arena, device_address_symbol(code, routine->routine)));
     PRINT(printer, "{0}\n};");
 }
 
@@ -119,6 +121,9 @@ static void print_globals(struct printer *printer, const struct device_code *cod
         PRINT(printer, "{%s, %s, (void *)&%s, %lu, %u, %s},", text_quote(printer->arena, global->variable->name),
               text_quote(printer->arena, global->symbol), print_variable(printer, global->variable),
               (unsigned long)global->variable->type->size, global->flags, layouts.items[global_at]);
+    FOR_EACH (function, code->addressed)
+        PRINT(printer, "{%s, %s, (void *)&%s, 0, ACCC_GLOBAL_FUNCTION, 0},", text_quote(printer->arena, function->name),
+              text_quote(printer->arena, device_address_symbol(code, function)), function->name);
     PRINT(printer, "{0}\n};");
 }
 
@@ -136,7 +141,7 @@ void host_define_module(struct printer *printer, const struct device_code *code)
     PRINT(printer, "%d, %u, %s, %s,", ACCC_ABI_VERSION, plan->options->targets,
           file_at(printer, plan->unit->source->length - 1), source_literal(printer, code->declarations));
     PRINT(printer, "__acc_routines, __acc_globals, __acc_kernels, %zu, %zu, %zu, 0\n};\n\n", code->routines.count,
-          code->globals.count, code->kernels.count);
+          code->globals.count + code->addressed.count, code->kernels.count);
 
     /* The user's own constructors and destructors may run regions, so these go around them. */
     PRINT(printer, "__attribute__((constructor(101))) static void __acc_load(void)\n{\naccc_register(&__acc_module);");

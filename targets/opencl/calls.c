@@ -150,9 +150,11 @@ static const char *call_math(struct printer *printer, const struct expr *call, c
             build_unary(printer->arena, name[1] == 'r' ? OPERATOR_REAL : OPERATOR_IMAGINARY, call->operands.items[1]);
         return print_expr(printer, part, PRECEDENCE_POSTFIX);
     }
-    static const char *const corrected[] = {"pow", "exp10", "log2", "log10", "hypot", "sin", "cos"};
-    for (size_t i = 0; i < COUNT_OF(corrected); i++)
-        if (!strcmp(name, corrected[i]))
+    /* OpenCL lacks these, or rounds them too loosely, so the device library has its own. */
+    static const char *const own[] = {"pow", "exp10", "log2", "log10", "hypot", "sin", "cos",
+                                      "j0",  "j1",    "jn",   "y0",    "y1",    "yn"};
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        if (!strcmp(name, own[i]))
             return call_library(printer, call, (struct translation){name, FORMAT("acc_%s", name), FORM_SUFFIXED},
                                 count);
     bool is_complex = call->operands.items[1]->type->kind == TYPE_COMPLEX;
@@ -185,8 +187,22 @@ static const char *call_translated(struct printer *printer, const struct expr *c
     return call_library(printer, call, translation, call->operands.count - 1);
 }
 
+/* A kernel that asks for its position is launched in one dimension, and has one worker: see
+ * lowering/regions/positions.h. */
+static const char *call_position(struct printer *printer, const struct expr *call, enum position_kind position)
+{
+    const char *index = position == POSITION_GANG   ? "get_group_id(0)"
+                        : position == POSITION_LANE ? "get_local_id(0)"
+                                                    : "0";
+    if (call->operands.count > 1)
+        index = FORMAT("(%s == 1 ? %s : 0)", opencl_argument(printer, &type_int, call->operands.items[1]), index);
+    return result(printer, call, &type_int, index);
+}
+
 static const char *call_by_name(struct printer *printer, const struct expr *call, const struct function *callee)
 {
+    if (library_position(callee))
+        return call_position(printer, call, library_position(callee));
     const char *math = library_math_name(callee);
     const char *name = math ? math : library_name(callee);
     bool is_builtin = library_name(callee) != callee->name;
@@ -208,9 +224,15 @@ static const char *call_by_name(struct printer *printer, const struct expr *call
             return opencl_refuse(printer, call, "'accc_spawn'", "post a host function that notes the work to do");
     }
     const char *output = opencl_output(printer, call, name);
-    return output
-               ? output
-               : opencl_refuse(printer, call, FORMAT("the library function '%s'", name), "call it outside the region");
+    if (output)
+        return output;
+    if (call->may_be_dead)
+        return opencl_failing_call(printer, call,
+                                   FORMAT("this OpenCL device cannot run the library function '%s'; call it only where "
+                                          "'acc_on_device(acc_device_host)' is true",
+                                          name));
+    return opencl_refuse(printer, call, FORMAT("the library function '%s'", name),
+                         "call it outside the region, or only where 'acc_on_device(acc_device_host)' is true");
 }
 
 /* Another file may know less or more of what a pointer points to. */
@@ -240,10 +262,7 @@ const char *opencl_call(struct printer *printer, const struct expr *call)
 {
     const struct function *callee = expr_callee(call);
     if (!callee)
-        return opencl_refuse(
-            printer, call,
-            FORMAT("a call through the function pointer '%s'", describe_expr(printer->plan, call->operands.items[0])),
-            "choose the function with 'if' or 'switch'");
+        return opencl_call_through_pointer(printer, call);
     return callee->plan || !library_name(callee) ? call_routine(printer, call, callee)
                                                  : call_by_name(printer, call, callee);
 }

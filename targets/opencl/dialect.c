@@ -56,17 +56,27 @@ const char *opencl_heap_context(struct printer *printer)
     return opencl_context(printer);
 }
 
+/* Its operands are evaluated, and no access to memory may move across it. */
+static const char *print_empty_asm(struct printer *printer, const struct expr *expr)
+{
+    struct text text = {.arena = printer->arena};
+    FOR_EACH (operand, expr->operands)
+        if (!expr_is_pure(printer->arena, operand))
+            text_format(&text, "%s, ", opencl_argument(printer, &type_void, operand));
+    return FORMAT("(%smem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))", text_string(&text));
+}
+
 static const char *print_own_expr(struct printer *printer, const struct expr *expr)
 {
     const struct type *type = expr->type;
     if (expr->kind == EXPR_OPAQUE)
-        return opencl_refuse(printer, expr, expr->opaque.what, "write it in plain C");
+        return expr->opaque.is_empty_asm ? print_empty_asm(printer, expr)
+                                         : opencl_refuse(printer, expr, expr->opaque.what, "write it in plain C");
     if (type->kind == TYPE_OPAQUE || (type->kind == TYPE_INTEGER && type->size > type_long.size))
         return opencl_refuse(printer, expr, FORMAT("a value of type '%s'", type->spelling), "use a standard C type");
     switch (expr->kind) {
     case EXPR_FUNCTION:
-        return opencl_refuse(printer, expr, FORMAT("a pointer to the function '%s'", expr->function->name),
-                             "call the function by name");
+        return opencl_function_address(printer, expr);
     case EXPR_CALL:
         return opencl_call(printer, expr);
     case EXPR_INITIALIZER:

@@ -79,6 +79,11 @@ const char *opencl_output(struct printer *printer, const struct expr *call, cons
 /* The string literal that a pointer is, or null. */
 const struct expr *opencl_literal(const struct expr *expr);
 
+/* ---- function_pointers.c ---- */
+
+const char *opencl_function_address(struct printer *printer, const struct expr *name);
+const char *opencl_call_through_pointer(struct printer *printer, const struct expr *call);
+
 /* ---- packets.c ---- */
 
 /* What a call that prints returns, as in glibc. */
@@ -94,6 +99,10 @@ struct message_call {
 
 const char *opencl_message(struct printer *printer, const struct message_call *call);
 const char *opencl_stop(struct printer *printer, const struct expr *call, const char *kind);
+/* An expression of no type that stops the program with an error at the line of `where`. */
+const char *opencl_failure(struct printer *printer, const struct expr *where, const char *message);
+/* The same in place of a call, with the call's type. */
+const char *opencl_failing_call(struct printer *printer, const struct expr *call, const char *message);
 const char *opencl_post(struct printer *printer, const struct expr *call);
 
 /* ---- stopping.c ---- */

@@ -21,13 +21,15 @@ static const char *printed_body(struct printer *printer, const struct stmt *body
     return text_string(&text);
 }
 
+/* A function's address is the same on the host and on a device. */
 static bool holds_address(const struct expr *value)
 {
     struct expr *const *operands = value ? value->operands.items : NULL;
     for (size_t i = 0; value && i < value->operands.count; i++)
         if (holds_address(operands[i]))
             return true;
-    return value && (value->kind == EXPR_ADDRESS || value->kind == EXPR_DECAY);
+    return value && (value->kind == EXPR_ADDRESS || value->kind == EXPR_DECAY) &&
+           value->type->target->kind != TYPE_FUNCTION;
 }
 
 static void check_global(struct printer *printer, const struct variable *variable)

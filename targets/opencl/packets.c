@@ -239,6 +239,26 @@ const char *opencl_stop(struct printer *printer, const struct expr *call, const 
                          opencl_leave(printer));
 }
 
+const char *opencl_failure(struct printer *printer, const struct expr *where, const char *message)
+{
+    struct arena *arena = printer->arena;
+    struct position position = source_position(printer->plan->unit->source,
+                                               where->span.end ? where->span.begin : opencl_current(printer)->offset);
+    struct expr *fields[] = {build_string(arena, position.file), build_integer(arena, &type_int, position.line),
+                             build_string(arena, message)};
+    return opencl_stop(printer,
+                       build_library_call(arena, "acc_fail", &type_void, (expr_list){fields, COUNT_OF(fields)}),
+                       "ACC_PACKET_FAILURE");
+}
+
+const char *opencl_failing_call(struct printer *printer, const struct expr *call, const char *message)
+{
+    const char *failure = opencl_failure(printer, call, message);
+    if (call->type->kind == TYPE_VOID)
+        return failure;
+    return FORMAT("({ %s; %s; acc_result; })", print_declarator(printer, call->type, "acc_result"), failure);
+}
+
 const char *opencl_post(struct printer *printer, const struct expr *call)
 {
     struct expr *const *given = call->operands.items;

@@ -66,7 +66,9 @@ static const char *address(struct printer *printer, const struct expr *expr)
         const char *first = print_expr(printer, object, PRECEDENCE_POSTFIX);
         return object->kind == EXPR_VARIABLE || object->kind == EXPR_LITERAL ? as_any(printer, expr, first) : first;
     }
-    if (object->type->kind == TYPE_FUNCTION || is_behind_pointer(object))
+    if (object->type->kind == TYPE_FUNCTION)
+        return print_expr(printer, object, PRECEDENCE_POSTFIX);
+    if (is_behind_pointer(object))
         return NULL;
     return as_any(printer, expr, print_plain_expr(printer, expr, PRECEDENCE_COMMA));
 }
@@ -235,8 +237,9 @@ const char *opencl_place(struct printer *printer, const struct expr *expr)
     case EXPR_DECAY:
         return address(printer, expr);
     case EXPR_DEREFERENCE:
-        return type_is_flattened(expr->type) ? print_expr(printer, first, PRECEDENCE_POSTFIX)
-                                             : visible_target(printer, first);
+        return type_is_flattened(expr->type) || expr->type->kind == TYPE_FUNCTION
+                   ? print_expr(printer, first, PRECEDENCE_POSTFIX)
+                   : visible_target(printer, first);
     case EXPR_INDEX: {
         if (steps_over_rows(first->type))
             return row_arithmetic(printer, expr, OPERATOR_ADD);

@@ -101,6 +101,7 @@ struct search {
     struct needs *needs;
     const char **visited; /* which also ends the search of recursive routines */
     size_t visited_count, visited_capacity;
+    bool is_trial; /* it follows every routine that a pointer could lead to, to see what that one reaches */
 };
 
 static bool is_first_visit(struct search *search, const char *symbol)
@@ -164,11 +165,54 @@ static void add_routine(struct search *search, const char *symbol)
         needs->missing = name;
 }
 
+static void add_target(struct needs *needs, const char *call_symbol, const struct accc_routine *routine)
+{
+    needs->targets = memory_grow(needs->targets, needs->target_count, &needs->target_capacity, sizeof *needs->targets);
+    needs->targets[needs->target_count++] = (struct pointer_target){call_symbol, routine};
+}
+
+/* OpenCL has no recursion, so a routine that leads back to a call of its own type is left out. So is one that lacks a
+ * callee, which would otherwise keep the kernel from running even if no pointer ever led to it. */
+static bool can_be_target(const struct accc_routine *routine)
+{
+    struct needs needs = {0};
+    struct search trial = {.needs = &needs, .is_trial = true};
+    add_symbols(&trial, routine->needs);
+    bool can = !needs.missing && is_first_visit(&trial, routine->call_symbol);
+    free(trial.visited);
+    modules_free_needs(&needs);
+    return can;
+}
+
+static void add_targets(struct search *search, const char *call_symbol)
+{
+    struct needs *needs = search->needs;
+    const char *missing = needs->missing;
+    add_target(needs, call_symbol, NULL);
+    for (size_t i = 0; i < module_count; i++)
+        for (unsigned j = 0; j < modules[i]->routine_count; j++) {
+            const struct accc_routine *routine = &modules[i]->routines[j];
+            if (!routine->call_symbol || strcmp(routine->call_symbol, call_symbol) != 0 ||
+                (routine->source && !search->is_trial && !can_be_target(routine)))
+                continue;
+            add_symbols(search,
+                        (const char *const[]){routine->symbol, routine->source ? routine->address_symbol : NULL, NULL});
+            if (routine->source)
+                add_target(needs, call_symbol, routine);
+        }
+    needs->missing = missing;
+}
+
 static void add_symbols(struct search *search, const char *const *symbols)
 {
-    for (; symbols && *symbols; symbols++)
-        if (is_first_visit(search, *symbols) && !add_global(search->needs, *symbols))
+    for (; symbols && *symbols; symbols++) {
+        if (!is_first_visit(search, *symbols) || add_global(search->needs, *symbols))
+            continue;
+        if (strncmp(*symbols, "t_", 2) == 0)
+            add_targets(search, *symbols);
+        else
             add_routine(search, *symbols);
+    }
 }
 
 void modules_add_needs(struct needs *needs, const char *const *symbols)
@@ -178,6 +222,8 @@ void modules_add_needs(struct needs *needs, const char *const *symbols)
         is_first_visit(&search, needs->routines[i].routine->symbol);
     for (size_t i = 0; i < needs->global_count; i++)
         is_first_visit(&search, needs->globals[i].symbol);
+    for (size_t i = 0; i < needs->target_count; i++)
+        is_first_visit(&search, needs->targets[i].call_symbol);
     modules_lock();
     add_symbols(&search, symbols);
     modules_unlock();
@@ -188,5 +234,6 @@ void modules_free_needs(struct needs *needs)
 {
     free(needs->routines);
     free(needs->globals);
+    free(needs->targets);
     *needs = (struct needs){0};
 }

@@ -13,6 +13,12 @@ struct needed_routine {
     const struct accc_module *module;
 };
 
+/* A routine that calls through pointers of one type may reach. Each such type also has an entry with no routine. */
+struct pointer_target {
+    const char *call_symbol;
+    const struct accc_routine *routine;
+};
+
 /* What some kernels use, however indirectly, each thing once. Starts zeroed. */
 struct needs {
     struct needed_routine *routines; /* callees come before their callers */
@@ -20,6 +26,8 @@ struct needs {
     /* Merged over the modules that list each: the largest size, and all their flags. */
     struct accc_global *globals;
     size_t global_count, global_capacity;
+    struct pointer_target *targets;
+    size_t target_count, target_capacity;
     unsigned pointer_use; /* of all the routines, whatever their targets */
     /* The name, as the user wrote it, of a routine that no module defines for OpenCL; or null. */
     const char *missing;

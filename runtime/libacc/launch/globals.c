@@ -47,9 +47,10 @@ static const struct needs *needs_of(struct device *device, const struct accc_ker
     return &entry->needs;
 }
 
-static bool is_landmark(const void *host)
+/* Functions, and the landmarks of the managed heap, have an address and no data. */
+static bool is_only_address(const struct accc_global *global)
 {
-    return hooks.managed && hooks.managed->is_landmark(host);
+    return (global->flags & ACCC_GLOBAL_FUNCTION) || (hooks.managed && hooks.managed->is_landmark(global->host));
 }
 
 static struct accc_map implicit_map(const struct accc_global *global)
@@ -80,7 +81,7 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
         const struct mapping *found = present_find(channel->device->present, global->host, global->bytes);
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && !found)
             make_resident(channel, global);
-        maps[i] = is_landmark(global->host) ? (struct accc_map){0} : implicit_map(global);
+        maps[i] = is_only_address(global) ? (struct accc_map){0} : implicit_map(global);
         /* A loose section has taken it in by chance, so the host must keep its value until the next launch. */
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && found && mapping_may_overhang(found))
             maps[i].flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | ACCC_MAP_OUT;
@@ -118,8 +119,9 @@ static void attach_pointer_of(struct gathering *gathering, const struct directiv
 
 static struct device_global locate(const struct channel *channel, const struct accc_global *global)
 {
-    if (is_landmark(global->host))
-        return (struct device_global){.symbol = global->symbol, .host = global->host};
+    if (is_only_address(global))
+        return (struct device_global){global->symbol, global->host,
+                                      .address = global->flags & ACCC_GLOBAL_FUNCTION ? global->host : NULL};
     const struct mapping *mapping = present_find(channel->device->present, global->host, global->bytes);
     if (!mapping)
         error_fatal(channel->site, ERROR_NOT_PRESENT,
@@ -146,7 +148,7 @@ struct launch_globals globals_map(struct gathering *gathering, const struct dire
     globals.pieces = section_pieces(channel->site, globals.maps, (unsigned)needs->global_count);
     clauses_enter(channel, &globals.pieces, COUNTER_STRUCTURED);
     for (const struct accc_global *global = needs->globals; global < needs->globals + needs->global_count; global++) {
-        if (!is_landmark(global->host))
+        if (!is_only_address(global))
             gather_range(gathering, global->name, (struct range){global->host, global->bytes});
         if ((global->flags & ACCC_GLOBAL_POINTER) && *(void **)global->host)
             attach_pointer_of(gathering, construct, global);

@@ -21,18 +21,19 @@ static int own_value(void)
 
 int main(void)
 {
-    int out[6], width = 1, (*function)(int) = abs;
+    int out[6], width = 1, (*function)(int);
 #pragma acc serial
     {
         out[0] = depth(3) + own_value();
-        // CHECK-DAG: refusals.c:[[@LINE+1]]:18: error: a call through the function pointer 'function' cannot run
+        // CHECK-DAG: refusals.c:[[@LINE+1]]:20: error: a pointer to the library function 'abs' cannot run
+        function = abs;
         out[1] = function(-3);
         // CHECK-DAG: refusals.c:[[@LINE+1]]:18: error: the library function 'atoi' cannot run {{.*}} -ta=multicore
         out[2] = atoi("3");
         // CHECK-DAG: refusals.c:[[@LINE+1]]:{{[0-9]+}}: error: a value of type '__int128_t' cannot run
         out[3] = (int)((__int128)out[0] << 70 >> 70);
         // CHECK-DAG: refusals.c:[[@LINE+1]]:9: error: an asm statement cannot run
-        __asm__("");
+        __asm__("nop");
         // CHECK-DAG: refusals.c:[[@LINE+1]]:13: error: a use of the result of 'printf' with '%.2g' cannot run
         if (printf("%.2g\n", 0.5) != 4)
             out[0] = 0;

@@ -25,7 +25,6 @@ struct slot {
 struct program {
     struct program *next;
     const struct accc_module *module;
-    unsigned generation; /* of the modules, when it was put together */
     bool is_retired;
     struct program_source source;
     void *handle;              /* null until a kernel of it is launched */
@@ -177,7 +176,6 @@ static struct program *add_program(struct programs *programs, const struct accc_
 {
     struct program *program = memory_allocate(1, sizeof *program);
     program->module = module;
-    program->generation = modules_generation();
     program->slots = memory_allocate(module->kernel_count, sizeof *program->slots);
     source_assemble(&program->source, module, is_seldom, programs->context->device);
     program->next = programs->list;
@@ -191,7 +189,8 @@ static struct program *current_program(struct programs *programs, const struct a
     bool is_seldom = module->kernels[index]->opencl_flags & ACCC_KERNEL_SELDOM;
     struct program *program = find_program(programs, module, is_seldom);
     /* A library loaded since may define the routine that was missing. */
-    if (program && (!program->source.refusals[index] || program->generation == modules_generation()))
+    if (program && !source_may_lack_targets(&program->source) &&
+        (!program->source.refusals[index] || program->source.generation == modules_generation()))
         return program;
     if (program)
         retire(programs, program);
@@ -294,7 +293,7 @@ struct built_kernel *programs_find(struct programs *programs, const struct accc_
     pthread_mutex_lock(&programs->table_lock);
     HASH_FIND_PTR(programs->table, &kernel, slot);
     pthread_mutex_unlock(&programs->table_lock);
-    if (!slot) {
+    if (!slot || source_may_lack_targets(slot->built.source)) {
         pthread_mutex_lock(&programs->build_lock);
         slot = prepare(programs, kernel);
         pthread_mutex_unlock(&programs->build_lock);

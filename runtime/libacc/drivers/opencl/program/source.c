@@ -139,12 +139,31 @@ static void print_preamble(struct text *text, const struct program_source *sourc
     text_add(text, "} acc_globals;\n");
 }
 
+/* A call through a function pointer is a chain of `if`s, which the calling code ends with the statement for no match.
+ */
+static void print_pointer_calls(struct text *text, const struct needs *needs)
+{
+    const struct pointer_target *end = needs->targets + needs->target_count;
+    for (const struct pointer_target *type = needs->targets; type != end; type++) {
+        if (type->routine)
+            continue;
+        text_add(text, "#define %s(target, store, arguments)", type->call_symbol);
+        for (const struct pointer_target *target = type; target != end; target++)
+            if (target->routine && strcmp(target->call_symbol, type->call_symbol) == 0)
+                text_add(text, " \\\n    if (target == acc->addresses.%s) store %s arguments; else",
+                         target->routine->address_symbol, target->routine->symbol);
+        text_add(text, "\n");
+    }
+}
+
 static char *print_program(const struct program_source *source, const struct accc_module *module,
                            const struct needs *needs, const struct opencl_device *device)
 {
     struct text text;
     text_open(&text);
     print_preamble(&text, source, device);
+    if (source->calls_through_pointers)
+        print_pointer_calls(&text, needs);
     print_piece(&text, text_format("(device library)"), opencl_library_text);
     for (size_t i = 0; i < source->module_count; i++) {
         const struct accc_module *giver = source->modules[i];
@@ -175,7 +194,8 @@ void source_assemble(struct program_source *source, const struct accc_module *mo
                      const struct opencl_device *device)
 {
     struct needs needs = {0};
-    *source = (struct program_source){.is_seldom = is_seldom, .kernel_count = module->kernel_count};
+    *source = (struct program_source){
+        .is_seldom = is_seldom, .generation = modules_generation(), .kernel_count = module->kernel_count};
     source->refusals = memory_allocate(module->kernel_count + 1, sizeof *source->refusals);
     for (unsigned i = 0; i < module->kernel_count; i++) {
         source->refusals[i] = refuse_incomplete(module->kernels[i]);
@@ -184,6 +204,7 @@ void source_assemble(struct program_source *source, const struct accc_module *mo
         source->uses_queue |= (module->kernels[i]->opencl_flags & SENDS_PACKETS) != 0;
     }
     source->uses_queue |= (routine_flags(&needs) & SENDS_PACKETS) != 0;
+    source->calls_through_pointers = needs.target_count > 0;
     list_globals(source, &needs);
     for (unsigned i = 0; i < module->kernel_count; i++)
         if (!source->refusals[i])
@@ -210,6 +231,11 @@ void source_free(struct program_source *source)
 }
 
 /* ---- Questions ---- */
+
+bool source_may_lack_targets(const struct program_source *source)
+{
+    return source->calls_through_pointers && source->generation != modules_generation();
+}
 
 bool source_uses_module(const struct program_source *source, const struct accc_module *module)
 {

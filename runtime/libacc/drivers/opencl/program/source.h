@@ -13,7 +13,9 @@ struct program_source {
     /* The fields of acc_globals, in the order of strcmp. */
     char **globals;
     size_t global_count;
-    bool uses_queue; /* to the host, in any of its kernels */
+    bool calls_through_pointers;
+    unsigned generation; /* of the modules, when it was put together */
+    bool uses_queue;     /* to the host, in any of its kernels */
     /* Those that contributed, the kernels' own last. */
     const struct accc_module **modules;
     size_t module_count, module_capacity;
@@ -29,6 +31,8 @@ unsigned source_flags(unsigned own, const char *const *symbols);
 bool source_widens_ids(const struct accc_kernel *kernel, const struct opencl_device *device);
 /* The size of acc_globals. */
 size_t source_address_bytes(const struct program_source *source);
+/* Whether a library has been loaded since, to whose routines its function pointers may lead. */
+bool source_may_lack_targets(const struct program_source *source);
 bool source_uses_module(const struct program_source *source, const struct accc_module *module);
 /* The global's place in acc_globals, or `global_count` if it has none. */
 size_t source_find_global(const struct program_source *source, const char *symbol);

@@ -94,6 +94,8 @@ void packets_stop(struct packet_reader reader, uint64_t kind)
     const char *condition = kind == PACKET_ASSERTION ? packets_take_text(&reader) : NULL;
     const char *file = packets_take_text(&reader);
     int line = (int)packets_take_word(&reader);
+    if (kind == PACKET_FAILURE)
+        error_fatal(&(struct accc_site){.file = file, .line = line}, ERROR_EXECUTION, "%s", packets_take_text(&reader));
     /* This thread is in the middle of a launch, and holds its locks. */
     ban_set("a handler that runs because an OpenCL kernel ended the program");
     if (kind == PACKET_ASSERTION)

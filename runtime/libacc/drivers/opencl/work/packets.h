@@ -15,7 +15,8 @@ enum packet_kind {
     PACKET_ASSERTION,
     PACKET_ABORT,
     PACKET_EXIT,
-    PACKET_FULL_HEAP
+    PACKET_FULL_HEAP,
+    PACKET_FAILURE
 };
 
 struct packet_reader {

@@ -1,4 +1,4 @@
-/* Each thread's ban. */
+/* Holds each thread's ban on using devices, and reports the error. See ban.h. */
 #include "runtime/libacc/base/ban.h"
 
 #include "runtime/libacc/base/error.h"

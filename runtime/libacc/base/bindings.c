@@ -1,4 +1,6 @@
-/* A call is bound to the library whose symbol version it names, or else to the first that was loaded. */
+/* Finds out how calls are bound by reading the ELF dynamic sections of the loaded files. The loader binds a call to the
+ * library whose symbol version the call names. A call that names no version goes to the first loaded library that
+ * defines the symbol. */
 #include "runtime/libacc/base/bindings.h"
 
 #include <dlfcn.h>
@@ -17,7 +19,8 @@ static const struct link_map *file_of(const void *address)
     return address && dladdr1(address, &info, &file, RTLD_DL_LINKMAP) ? file : NULL;
 }
 
-/* 0 if the file has no such entry. The loader has relocated DT_STRTAB, but not DT_VERNEED. */
+/* The value of an entry in the file's dynamic section, or 0 if there is none. The loader has turned DT_STRTAB into an
+ * address, but DT_VERNEED is still an offset from the file's load address. */
 static Elf64_Addr dynamic_entry(const struct link_map *file, Elf64_Sxword tag)
 {
     for (const Elf64_Dyn *entry = file->l_ld; entry->d_tag != DT_NULL; entry++)
@@ -55,7 +58,8 @@ static const struct link_map *definer_of(const char *name)
     return file_of(dlsym(RTLD_DEFAULT, name));
 }
 
-/* A file that was linked without either library names no version. */
+/* Whether the file's OpenACC calls go to libgomp. A file linked with libgomp names its symbol version, OACC_. A file
+ * linked with neither library names no version, so its calls go to whichever was loaded first. */
 static bool calls_libgomp(const struct link_map *file)
 {
     const struct link_map *first = definer_of("acc_is_present");
@@ -63,14 +67,16 @@ static bool calls_libgomp(const struct link_map *file)
            (first && first == definer_of("GOMP_parallel") && !needs_version(file, "ACCC_") && names_routines(file));
 }
 
-/* Its archive leaves no trace but the routines themselves. A file that wraps a routine or two has not all of these. */
+/* Whether libgomp is linked statically into the file. The only sign is that the file defines the OpenACC routines
+ * itself. Several are tested, so that a file that only wraps one or two is not mistaken for libgomp. */
 static bool holds_libgomp(const struct link_map *file)
 {
     return definer_of("acc_get_num_devices") == file && definer_of("acc_get_property") == file &&
            definer_of("acc_set_device_num") == file && definer_of("accc_register") != file;
 }
 
-/* error_fatal would first load profiling tools, through a routine that may be libgomp's too. */
+/* Prints the error directly. error_fatal would first load profiling tools, by a routine that may also be bound to
+ * libgomp. */
 static _Noreturn void fail(const struct link_map *file)
 {
     (void)fprintf(stderr,
@@ -82,7 +88,8 @@ static _Noreturn void fail(const struct link_map *file)
     _exit(1);
 }
 
-/* The program may call the routines for a library's regions. If GCC compiled its own regions, those calls are right. */
+/* The main program is checked too, since it may call the OpenACC routines on behalf of a library's regions. But if GCC
+ * compiled the program's own regions (symbol version GOACC_), its calls are meant for libgomp. */
 void bindings_check(const void *address)
 {
     const struct link_map *file = file_of(address), *runtime = file_of((const void *)bindings_check), *program = file;
@@ -136,7 +143,8 @@ static const Elf64_Rela *find_import(const struct link_map *file, const char *co
     return call ? call : find_in_table(file, DT_RELA, DT_RELASZ, names);
 }
 
-/* The loader does not relocate a dynamic section that is read-only, as the kernel's own library has. */
+/* Skips a file whose dynamic section is read-only, such as the vDSO, because the loader does not relocate the addresses
+ * in such a section. */
 static int has_import(struct dl_phdr_info *info, size_t bytes, void *names)
 {
     (void)bytes;
@@ -152,7 +160,8 @@ bool bindings_have_import(const char *const *names)
     return dl_iterate_phdr(has_import, (void *)names);
 }
 
-/* The page stays writable, as the loader may have other calls there still to bind. */
+/* Overwrites the function's slot in the library's global offset table. The page is left writable, since the loader may
+ * still have to bind other calls in it lazily. */
 void bindings_redirect(void *library, const char *name, void *replacement)
 {
     struct link_map *file = NULL;

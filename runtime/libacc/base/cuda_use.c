@@ -1,4 +1,5 @@
-/* A library that is linked statically shows only in its link's command line, and any other among the loaded files. */
+/* Looks for signs that the program calls CUDA. A shared CUDA library shows up among the loaded files. A static one
+ * shows only on the link's command line, which accc passes on through accc_link_cuda. */
 #include "runtime/libacc/base/cuda_use.h"
 
 #include "accc_abi.h"

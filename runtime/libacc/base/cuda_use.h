@@ -1,16 +1,17 @@
-/* The signs that a program calls CUDA itself. */
+/* Detects whether the program calls CUDA itself, besides using OpenACC. */
 #ifndef LIBACC_BASE_CUDA_USE_H
 #define LIBACC_BASE_CUDA_USE_H
 
 #include <stdbool.h>
 
-/* From accc_link_cuda. */
+/* Records the ACCC_CUDA_ flags that accc_link_cuda was given. */
 void cuda_use_note_link(unsigned signs);
 
-/* Whether any link of its files asked for CUDA. Makefiles do so for programs that never call it, too. */
+/* Whether the program or one of its libraries was linked with -cuda or a CUDA library. This is weak evidence: makefiles
+ * pass those options for programs that never call CUDA. */
 bool cuda_use_is_declared(void);
-/* Whether it has a CUDA library, or calls OpenACC's CUDA routines. NVIDIA's OpenCL loads such a library, so the answer
- * is settled by the first call, which must come before OpenCL is opened. */
+/* Whether the program uses a CUDA library or calls OpenACC's CUDA routines. The first call fixes the answer, and must
+ * come before OpenCL is opened, because NVIDIA's OpenCL loads a CUDA library itself. */
 bool cuda_use_is_likely(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* The slow halves of waiting: the clock, yielding and futexes. */
+/* The parts of waiting that are not inline in event.h: reading the clock, yielding, and the futex system calls. */
 #include "runtime/libacc/base/event.h"
 
 #include <errno.h>

@@ -1,8 +1,9 @@
-/* Waiting for another thread: spin, then yield the core, then sleep on a futex.
+/* Lets a thread wait until another makes a condition true. A waiter spins, then yields its core, then sleeps on a
+ * futex. Waking costs no system call unless a thread is asleep.
  *
- * A sleeper announces itself and then tests its condition; a waker changes the condition and then looks for sleepers.
- * One of them sees the other only if all four accesses are sequentially consistent, so conditions must be stored and
- * loaded with C's default ordering. Waking costs no system call unless a thread is asleep. */
+ * A sleeper first counts itself as asleep and then tests its condition. A waker first changes the condition and then
+ * looks for sleepers. At least one of them sees the other's store, so no wake is lost, but only if all four accesses
+ * are sequentially consistent. Conditions must therefore be stored and loaded with C's default memory ordering. */
 #ifndef LIBACC_BASE_EVENT_H
 #define LIBACC_BASE_EVENT_H
 
@@ -17,35 +18,38 @@ int64_t clock_now(void);
 
 typedef bool condition_function(void *context);
 
-/* How long to stay awake, in nanoseconds from the start of a wait. */
+/* How long a waiting thread stays awake. Both times are in nanoseconds from the start of the wait. */
 struct patience {
-    int64_t spin;  /* keep the core until then */
-    int64_t yield; /* offer it to other threads until then */
+    int64_t spin;  /* until this time, spin without giving up the core */
+    int64_t yield; /* until this time, call sched_yield between polls */
 };
 
-/* False if patience ran out first. Inline, so that the condition is too. */
+/* Polls until the condition is met. Returns false if `patience` runs out first. It is inline so that the compiler can
+ * inline the condition too. */
 static inline bool spin_until(condition_function *is_met, void *context, struct patience patience);
 
-/* Starts zeroed. */
+/* Something that threads can sleep on until event_notify wakes them. Initialise it with zeros. */
 struct event {
     atomic_uint sequence; /* the futex word */
     atomic_uint sleepers;
 };
 
-/* Sleeps until the condition is met, or returns false at the deadline, unless that is 0. */
+/* Sleeps until the condition is met, and returns true. Returns false once clock_now reaches `deadline`; 0 means no
+ * deadline. */
 bool event_sleep(struct event *event, condition_function *is_met, void *context, int64_t deadline);
 
 static inline void event_notify(struct event *event);
 
-/* ---- Futexes. A wake reaches the sleepers whose mask shares a bit with its own ---- */
+/* ---- Futexes. futex_wake wakes only the sleepers whose mask has a bit in common with its mask ---- */
 
 void futex_sleep(atomic_uint *word, unsigned expected, unsigned mask, int64_t deadline);
-/* Changes the word first, so that a thread about to sleep on its old value does not. */
+/* Increments the word before waking, so that a thread that is about to sleep on the old value stays awake. */
 void futex_wake(atomic_uint *word, unsigned mask);
 
 /* ---- The inline functions ---- */
 
-/* One step of a long spin. `start` is 0 at first. False when patience has run out. */
+/* Called between rounds of polling: reads the clock, and yields the core once the time for spinning is over. `*start`
+ * must be 0 at the first call. Returns false when `patience` has run out. */
 bool spin_go_on(int64_t *start, struct patience patience);
 
 static inline bool spin_until(condition_function *is_met, void *context, struct patience patience)

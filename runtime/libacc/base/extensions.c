@@ -44,11 +44,12 @@ static void no_tool(acc_prof_reg add, acc_prof_reg drop, acc_prof_lookup_func lo
     (void)add, (void)drop, (void)look_up;
 }
 
-/* A tool's definition comes before this one. Without this one, libacc would find libgomp's, which ends the program. */
+/* A weak default, which a profiling tool's definition overrides. Without it, libacc could find libgomp's
+ * acc_register_library, which ends the program. */
 __typeof__(acc_register_library) acc_register_library __attribute__((weak, alias("no_tool")));
 
-/* From libacc's own folder, wherever that has been moved. A run path would not do: under a sanitizer, dlopen is called
- * from the sanitizer's library. */
+/* Opens an extension in the folder that libacc itself was loaded from, so that an installation can be moved. A run path
+ * in libacc would not work under a sanitizer, where dlopen is called from the sanitizer's library. */
 static start_function *load(const char *name)
 {
     Dl_info info;
@@ -71,7 +72,8 @@ static start_function *load(const char *name)
 
 void extension_start(enum extension extension)
 {
-    /* An error in loading one asks for the profiling interface, which may be the very one. */
+    /* Guards against recursion: reporting a failure to load starts the profiling extension, which may be the one that
+     * failed. */
     static _Thread_local unsigned loading;
     static atomic_uint started;
     start_function *start = extensions[extension].start;
@@ -93,7 +95,8 @@ void extension_start_if_wanted(enum extension extension)
         extension_start(extension);
 }
 
-/* So that a tool's bad setting stops the program before it has done any work. */
+/* Starts the profiling tools when libacc is loaded, so that a bad setting stops the program before it has done any
+ * work. */
 __attribute__((constructor(101))) static void on_load(void)
 {
     extension_start_if_wanted(EXTENSION_PROFILE);

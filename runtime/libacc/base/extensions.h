@@ -1,6 +1,9 @@
-/* The libraries beside libacc, such as libacc_split.so. libacc loads one when something asks for it. Only those
- * that generated code and the shims call are linked with the program, through the script libacc.so. libacc.a holds them
- * all. Either way a library does nothing until it starts, which fills in its section of hooks.h. */
+/* Loads and starts the extensions: optional libraries that are installed beside libacc, such as libacc_split.so.
+ *
+ * libacc opens an extension with dlopen when something first asks for it. The exceptions are those that generated code
+ * or the shims call directly, which the linker script libacc.so links with the program. The static libacc.a contains
+ * them all. However it got there, an extension does nothing until it is started, when it fills in its section of the
+ * table in hooks.h. */
 #ifndef LIBACC_BASE_EXTENSIONS_H
 #define LIBACC_BASE_EXTENSIONS_H
 
@@ -14,12 +17,14 @@ enum extension {
     EXTENSION_COUNT
 };
 
-/* Loads it if need be, and starts it. Any thread may call these, any number of times. */
+/* Loads the extension if necessary, and starts it. Any thread may call this or the next function, any number of
+ * times. */
 void extension_start(enum extension extension);
-/* The same, if one of its environment variables is set, or for the first if the program has a tool. */
+/* Starts the extension only if one of its environment variables is set. EXTENSION_PROFILE also starts if the program
+ * contains a profiling tool, that is, if it defines acc_register_library. */
 void extension_start_if_wanted(enum extension extension);
 
-/* Each library defines one of these. */
+/* The extensions' entry points. Each extension defines one. */
 void accc_start_profile(void), accc_start_tools(void), accc_start_managed(void), accc_start_split(void),
     accc_start_parts(void), accc_start_packets(void);
 

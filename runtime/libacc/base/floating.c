@@ -1,4 +1,5 @@
-/* Reading the environment is cheap and clearing flags is not, so flags are cleared only when some are set. */
+/* Saves and restores floating-point modes and exception flags. Reading the flags is cheap and clearing them is slow, so
+ * they are cleared only when some are set. */
 #include "runtime/libacc/base/floating.h"
 
 #include <string.h>
@@ -6,7 +7,7 @@
 struct floating_state floating_capture(void)
 {
     struct floating_state state;
-    memset(&state, 0, sizeof state); /* states are compared as bytes */
+    memset(&state, 0, sizeof state); /* clears padding, since states are compared with memcmp */
     fegetmode(&state.modes);
     state.raised = fetestexcept(FE_ALL_EXCEPT);
     return state;
@@ -25,7 +26,7 @@ void floating_report(atomic_int *flags, int known)
     if (!raised)
         return;
     feclearexcept(raised);
-    /* Relaxed: whatever tells the owner that the work is done orders this too. */
+    /* Relaxed is enough: whatever tells the launching thread that the work is done also orders this store. */
     atomic_fetch_or_explicit(flags, raised, memory_order_relaxed);
 }
 

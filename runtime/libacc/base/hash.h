@@ -1,4 +1,4 @@
-/* uthash, for tables whose key is an address. */
+/* Includes uthash, set up for hash tables whose key is an address. */
 #ifndef LIBACC_BASE_HASH_H
 #define LIBACC_BASE_HASH_H
 

@@ -1,4 +1,4 @@
-/* Host memory, all from malloc so that sanitizers and debuggers know it. */
+/* Allocates host memory. It all comes from the C library's allocator, so that sanitizers and debuggers can track it. */
 #include "runtime/libacc/base/memory.h"
 
 #include "runtime/libacc/base/error.h"

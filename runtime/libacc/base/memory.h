@@ -1,4 +1,5 @@
-/* Host memory for the runtime's own use. Running out is fatal, so no result needs checking, unless it says so. */
+/* Allocates host memory for the runtime's own use. Running out of memory is a fatal error, so callers need not check a
+ * result unless the function's comment says so. */
 #ifndef LIBACC_BASE_MEMORY_H
 #define LIBACC_BASE_MEMORY_H
 
@@ -11,14 +12,15 @@ void *memory_allocate(size_t count, size_t size) __attribute__((returns_nonnull)
 void *memory_allocate_aligned(size_t bytes, size_t alignment) __attribute__((returns_nonnull));
 void *memory_copy(const void *source, size_t bytes) __attribute__((returns_nonnull));
 
-/* Returns `items`, moved if need be, with room for one more than `count` of them. */
+/* Makes room in a growing array for one more item after the first `count`. Returns the array, which may have moved. */
 void *memory_grow(void *items, size_t count, size_t *capacity, size_t size) __attribute__((returns_nonnull));
 
-/* For users' data: uninitialised, aligned to a cache line, and from MEMORY_LEAST_HUGE bytes to a huge page. Null when
- * there is none left. Released with free(). */
+/* Allocates uninitialised memory for users' data. It is aligned to a cache line, or to a huge page if it has
+ * MEMORY_LEAST_HUGE bytes or more. Returns null when memory has run out. Release it with free(). */
 void *memory_try_bulk(size_t bytes);
 
-/* Asks that the huge pages which lie wholly inside some memory be used when it is first touched. */
+/* Asks Linux to back a range with huge pages when it is first touched. Only huge pages that lie wholly inside the range
+ * are affected. */
 void memory_prefer_huge_pages(void *start, size_t bytes);
 
 static inline size_t memory_round_up(size_t bytes, size_t multiple)

@@ -1,4 +1,5 @@
-/* The list of modules, and the search for what a kernel needs. Callers keep the results, so the search is plain. */
+/* Keeps the list of modules, and finds the routines and globals that a kernel needs. The search is linear, which is
+ * fast enough because callers save its results. */
 #include "runtime/libacc/base/modules.h"
 
 #include "runtime/libacc/base/error.h"
@@ -84,7 +85,8 @@ struct module_targets modules_targets(void)
     targets.are_at_odds = targets.common == 0;
     if (targets.common == ~0U)
         targets.common = link_targets;
-    /* The routines of a module that was built for shared memory would not find the device's globals. */
+    /* -acc=check asks for separate memory on the CPU. Drop that request if any module was built for shared memory,
+     * because that module's routines would not find the device's copies of globals. */
     for (size_t i = 0; i < module_count && (targets.any & ACCC_TARGET_LENIENT); i++) {
         if (!(modules[i]->targets & ACCC_TARGET_SEPARATE)) {
             targets.common &= ~(ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT);
@@ -99,7 +101,7 @@ struct module_targets modules_targets(void)
 
 struct search {
     struct needs *needs;
-    const char **visited; /* which also ends the search of recursive routines */
+    const char **visited; /* symbols already seen, so that recursive routines end the search */
     size_t visited_count, visited_capacity;
     bool is_trial; /* it follows every routine that a pointer could lead to, to see what that one reaches */
 };
@@ -141,7 +143,8 @@ static bool add_global(struct needs *needs, const char *symbol)
 
 static void add_symbols(struct search *search, const char *const *symbols);
 
-/* What a routine needs is followed even without OpenCL source: the CPU's separate memory wants its globals too. */
+/* Follows a routine's needs even if it has no OpenCL source, because the multicore device with separate memory must map
+ * its globals too. */
 static void add_routine(struct search *search, const char *symbol)
 {
     struct needs *needs = search->needs;

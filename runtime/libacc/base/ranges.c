@@ -1,4 +1,5 @@
-/* Ranges that overlap compare equal, so a search for any range finds a member that it touches. */
+/* Implements sets of ranges with tsearch. Ranges that overlap compare equal, so searching for any range finds a member
+ * that overlaps it. */
 #include "runtime/libacc/base/ranges.h"
 
 #include "runtime/libacc/base/error.h"

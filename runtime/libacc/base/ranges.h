@@ -1,5 +1,6 @@
-/* A set of address ranges that do not overlap, with logarithmic operations: the C library's balanced tree. A range is
- * part of the object that it describes. The set takes no lock. */
+/* Address ranges, and sets of ranges that do not overlap. A set is the C library's balanced tree (tsearch), so
+ * operations take logarithmic time. It stores pointers to ranges, each of which is embedded in the object that it
+ * describes. A set has no lock of its own. */
 #ifndef LIBACC_BASE_RANGES_H
 #define LIBACC_BASE_RANGES_H
 
@@ -9,7 +10,7 @@
 
 struct range {
     char *start;
-    size_t bytes; /* at least 1 */
+    size_t bytes; /* at least 1 for a member of a set */
 };
 
 /* Starts zeroed. */
@@ -17,13 +18,13 @@ struct range_set {
     void *root;
 };
 
-/* False, and no change, if it overlaps a member. */
+/* Returns false, and leaves the set unchanged, if the range overlaps a member. */
 bool range_set_add(struct range_set *set, struct range *range);
-/* Does nothing unless that very range is a member. */
+/* Removes a member. `range` must be the pointer that was added; otherwise nothing happens. */
 void range_set_remove(struct range_set *set, const struct range *range);
-/* A member that overlaps these bytes, or null. No bytes count as one. */
+/* A member that overlaps these bytes, or null. A length of 0 is treated as 1. */
 struct range *range_set_find(const struct range_set *set, const void *start, size_t bytes);
-/* The lowest member that overlaps a range, or null. An empty range has none. */
+/* The member with the lowest address that overlaps a range, or null. An empty range overlaps nothing. */
 struct range *range_set_first(const struct range_set *set, struct range range);
 /* Any member, or null. */
 struct range *range_set_any(const struct range_set *set);
@@ -39,7 +40,7 @@ static inline bool range_contains(struct range range, const void *start, size_t 
     return offset < range.bytes && bytes <= range.bytes - offset;
 }
 
-/* From `begin` up to `end`; empty if they cross. */
+/* The range from `begin` up to `end`. It is empty if `end` is not above `begin`. */
 static inline struct range range_between(uintptr_t begin, uintptr_t end)
 {
     return (struct range){(char *)begin, begin < end ? end - begin : 0};
@@ -47,10 +48,10 @@ static inline struct range range_between(uintptr_t begin, uintptr_t end)
 
 /* The bytes that two ranges share, which may be none. */
 struct range range_overlap(struct range a, struct range b);
-/* The least range that holds both. An empty one adds nothing. */
+/* The smallest range that contains both. An empty range is ignored. */
 struct range range_hull(struct range a, struct range b);
 
-/* Whether the process has every page of it. */
+/* Whether every page of the range is mapped in the process's address space. */
 bool range_is_mapped(struct range range);
 
 /* "[0x1000, 0x1400) (1024 bytes)", for messages. */

@@ -1,4 +1,5 @@
-/* Reads the variables of the common launchers. They are not the user's, so an odd value is ignored. */
+/* Reads the environment variables of the common job launchers. The user does not set these, so a malformed value is
+ * ignored instead of being reported. */
 #include "runtime/libacc/base/ranks.h"
 
 #include <ctype.h>
@@ -23,7 +24,8 @@ static long read_number(const char *name)
     return text && isdigit((unsigned char)*text) ? strtol(text, NULL, 10) : -1;
 }
 
-/* Slurm lists the tasks of each node, as in "4(x2),3". */
+/* The number of tasks on this node, or -1. Slurm lists the counts of all nodes in one variable: "4(x2),3" means two
+ * nodes with 4 tasks each, then one with 3. */
 static long slurm_count(void)
 {
     const char *text = getenv("SLURM_STEP_TASKS_PER_NODE");
@@ -57,7 +59,7 @@ struct local_ranks ranks_on_this_machine(void)
     return (struct local_ranks){(unsigned)own, (unsigned)count, variable};
 }
 
-/* Not every launcher tells the size. */
+/* Not every launcher gives the job's size, so a rank counts unless the size is known to be 1. */
 long ranks_own_in_job(void)
 {
     static const char *const names[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},

@@ -1,10 +1,11 @@
-/* The processes of a parallel job that run on this machine, as its launcher describes them in the environment. */
+/* Tells which rank of a parallel job, such as an MPI job, this process is, and how many ranks run on this machine. The
+ * job's launcher (mpirun or srun, for example) gives both in environment variables. */
 #ifndef LIBACC_BASE_RANKS_H
 #define LIBACC_BASE_RANKS_H
 
 struct local_ranks {
-    unsigned own, count;  /* 0 of 1 for a process that is alone */
-    const char *variable; /* that gave `own`, or null */
+    unsigned own, count;  /* this rank's index and the number of ranks; 0 and 1 outside a job */
+    const char *variable; /* the environment variable that gave `own`, or null */
 };
 
 struct local_ranks ranks_on_this_machine(void);

@@ -1,4 +1,5 @@
-/* process_vm_readv stops at the first page that it cannot read, and says how far it got. */
+/* Probes and copies memory with process_vm_readv, which stops at the first page that it cannot read and returns how far
+ * it got. */
 #include "runtime/libacc/base/readable.h"
 
 #include <sys/uio.h>

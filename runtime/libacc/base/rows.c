@@ -1,5 +1,6 @@
-/* These tests are made before every launch that needs them, so they take linear time for the usual tables: those that
- * an allocator has filled with a few runs of rising or falling addresses. */
+/* Sorts rows and tests them for overlap. The tests run before every launch that needs them, so they must be fast. An
+ * allocator usually fills a table with a few runs of rising or falling addresses, and a natural merge sort handles that
+ * case in linear time. */
 #include "runtime/libacc/base/rows.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ static size_t run_end(const row_pointer *items, size_t at, size_t count)
     return at < count ? at + 1 : count;
 }
 
-/* Joins each two neighbouring runs. */
+/* One pass of the merge sort: merges each pair of neighbouring sorted runs. */
 static void merge_runs(row_pointer *to, const row_pointer *from, size_t count)
 {
     for (size_t left = 0, end; left < count; left = end) {
@@ -50,7 +51,7 @@ void rows_free(struct rows *rows)
     *rows = (struct rows){0};
 }
 
-/* Signed, so that a row which starts before a null pointer keeps its place. */
+/* Addresses are compared as signed numbers, so that a null pointer with a negative `begin` still sorts first. */
 static long low_of(const struct rows *rows, size_t row)
 {
     return (long)(rows->starts[row] + (uintptr_t)rows->begin);
@@ -69,7 +70,8 @@ bool rows_are_distinct(const struct rows *rows)
     return are_distinct;
 }
 
-/* The first row from `from` on that ends above an address. It looks at the nearest rows first. */
+/* The first row, from index `from` on, that ends above `address`. It tries the nearest rows first, in doubling steps,
+ * and then bisects. */
 static size_t first_above(const struct rows *rows, size_t from, long address)
 {
     size_t low = from, high = from;

@@ -1,4 +1,5 @@
-/* The rows of a table of pointers, in the order of their addresses, for tests of whether they overlap. */
+/* Tests whether the rows of a table of pointers, such as a `double **`, overlap each other or other memory. The rows
+ * are first sorted by address. */
 #ifndef LIBACC_BASE_ROWS_H
 #define LIBACC_BASE_ROWS_H
 
@@ -8,12 +9,14 @@
 
 typedef uintptr_t __attribute__((may_alias)) row_pointer;
 
-/* Of each row, the bytes from `begin` to `end` count. A zeroed one has no rows. */
+/* Sorted rows. Only the bytes from offset `begin` up to `end` of each row are tested. A zeroed struct has no rows. */
 struct rows {
     const row_pointer *starts;
     size_t count;
     long begin, end;
-    void *memory; /* null if the table was in order already, in which case it must stay as it is */
+    /* Holds the sorted copy; null if the table was already sorted, in which case `starts` is the table itself and must
+     * not change. */
+    void *memory;
 };
 
 /* False if memory has run out. */

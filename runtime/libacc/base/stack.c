@@ -1,5 +1,6 @@
-/* The limit counts only while the stack's mapping grows. So it is raised, the mapping is grown, and the limit is put
- * back, which leaves threads and child processes as they would have been. No memory is used until it is touched. */
+/* Enlarges the main thread's stack without changing the limit for anything else. Linux checks the stack limit only when
+ * it grows the stack's mapping. So this raises the limit, grows the mapping, and restores the limit, and later threads
+ * and child processes get their usual stacks. No memory is used until it is touched. */
 #include "runtime/libacc/base/stack.h"
 
 #include <errno.h>
@@ -11,7 +12,8 @@
 /* Without address randomisation, libraries lie 128 MiB below the stack. */
 enum { NEAREST_BYTES = 120 << 20, FARTHEST_BYTES = 1 << 30, ARGUMENT_BYTES = 8 << 20 };
 
-/* The kernel reads the address, as a path, so one that the stack cannot reach is an error and not a crash. */
+/* Grows the stack down to an address by passing the address to a system call as a path name. If the stack cannot grow
+ * that far, the call fails, where a plain load would crash. */
 static void reach(uintptr_t address)
 {
     syscall(SYS_faccessat, -1, address, F_OK);

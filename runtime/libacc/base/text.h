@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* Must not move while it is open. */
+/* A string being built. The struct must not move between text_open and text_close. */
 struct text {
     FILE *stream;
     char *bytes;

@@ -13,7 +13,8 @@ struct processor_mask {
     cpu_set_t sets[8192 / CPU_SETSIZE];
 };
 
-/* Unless address space is limited it costs nothing until it is touched, so these stacks are generous. */
+/* The stack size for a new thread. A stack costs nothing until it is touched, so the size is generous unless `ulimit
+ * -v` limits the address space. */
 static size_t stack_bytes(void)
 {
     struct rlimit limit;

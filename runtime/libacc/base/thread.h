@@ -1,5 +1,5 @@
-/* The runtime's own threads. They run users' code, so their stacks are large, and they take none of the user's
- * asynchronous signals. */
+/* Starts and places the runtime's own threads. These run users' code, so they get large stacks. They block asynchronous
+ * signals, so that those go to the program's own threads. */
 #ifndef LIBACC_BASE_THREAD_H
 #define LIBACC_BASE_THREAD_H
 
@@ -12,7 +12,8 @@ int thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void
 /* Restricts the calling thread to one processor. False if the system refuses. */
 bool thread_pin(int processor);
 
-/* Moves the calling thread to a processor, if its affinity mask has it, and leaves that mask as it was. */
+/* Moves the calling thread to a processor now, without pinning it: its affinity mask ends up unchanged. Does nothing if
+ * the mask excludes that processor. */
 void thread_move(int processor);
 
 #endif

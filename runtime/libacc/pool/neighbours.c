@@ -1,5 +1,5 @@
-/* A process is a rank if it started with the launcher's variable, and its launcher is its nearest ancestor that did
- * not. */
+/* Finds the job's other ranks by scanning /proc. A process is a rank if it started with the launcher's rank variable in
+ * its environment. Its launcher is its nearest ancestor that started without that variable. */
 #include "runtime/libacc/pool/neighbours.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Negative if it is none, or another user's. */
+/* The rank of a process. Negative if the process is not a rank, or belongs to another user. */
 static long rank_of(pid_t process, const char *variable)
 {
     char path[64], *entry = NULL;
@@ -28,7 +28,8 @@ static long rank_of(pid_t process, const char *variable)
     return rank;
 }
 
-/* 0 if it has gone. The parent follows the command's name, which is in brackets, and the state. */
+/* The parent of a process, or 0 if the process has ended. In /proc/PID/stat the parent's ID comes after the command's
+ * name, which is in parentheses, and the state letter. */
 static pid_t parent_of(pid_t process)
 {
     char path[64], text[256] = "";
@@ -49,10 +50,10 @@ static pid_t launcher_of(pid_t process, const char *variable)
     return process;
 }
 
-/* A script that binds its rank and then waits for it has that rank too, and a wider mask. So for each rank, what counts
- * is the narrowest of its processes. */
+/* What is known of one rank. Several processes may have the same rank: a wrapper script that binds the real program and
+ * waits for it has the rank too, with a wider mask. The process with the narrowest mask is the one that counts. */
 struct neighbour {
-    int processors; /* 0 until it is found */
+    int processors; /* how many are in its mask; 0 until the rank is found */
     bool is_sharer;
 };
 

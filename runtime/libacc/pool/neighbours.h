@@ -1,5 +1,6 @@
-/* Where the other processes of a parallel job may run. A narrow affinity mask does not tell by itself: the launcher may
- * have given each rank its own, or all may have inherited one, as from taskset. */
+/* Finds out which other ranks of a parallel job may run on this process's cores. This process's own affinity mask does
+ * not tell: the launcher may have given each rank different cores, or all ranks may have inherited the same mask, as
+ * they do from taskset. */
 #ifndef LIBACC_POOL_NEIGHBOURS_H
 #define LIBACC_POOL_NEIGHBOURS_H
 
@@ -8,11 +9,12 @@
 #include <hwloc.h>
 #include <stdbool.h>
 
-/* This rank among those whose masks meet `allowed`. The count is 0 if some rank cannot be found, as before it starts.
- */
+/* Counts the ranks whose affinity masks overlap `allowed`, and gives this rank's index among them. The count is 0 if
+ * some rank cannot be found, for example because it has not started yet. */
 struct local_ranks neighbours_sharing(hwloc_topology_t topology, hwloc_const_bitmap_t allowed,
                                       struct local_ranks ranks);
-/* Gets the mask of the launcher, which the ranks divide. False if it cannot be found. */
+/* Gets the launcher's affinity mask, which holds the cores that the ranks divide among them. Returns false if the
+ * launcher cannot be found. */
 bool neighbours_launcher_mask(hwloc_topology_t topology, struct local_ranks ranks, hwloc_bitmap_t mask);
 
 #endif

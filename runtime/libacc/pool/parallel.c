@@ -1,4 +1,4 @@
-/* Bulk work on a pool. */
+/* Implements parallel loops and copies as jobs for a thread pool. */
 #include "runtime/libacc/pool/parallel.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* Less than this is copied before a sleeping worker has woken. */
+/* A smaller copy would be finished before a sleeping worker had woken up. */
 enum { LEAST_BYTES_FOR_A_THREAD = 512 << 10 };
 
 union loop {

@@ -1,12 +1,12 @@
-/* The pool's threads, for the runtime's own bulk work. */
+/* Runs the runtime's own bulk work, such as large copies, on the thread pool. */
 #ifndef LIBACC_POOL_PARALLEL_H
 #define LIBACC_POOL_PARALLEL_H
 
 #include <stddef.h>
 
-/* Calls `body` once for each index below `count`, on up to that many threads, the caller among them, and returns when
- * all have. Any thread may call it. When the pool is busy the caller does all the work, so no index may wait for
- * another. */
+/* Calls `body` once for each index below `count`, and returns when all the calls have returned. It uses up to `count`
+ * threads, including the caller. Any thread may call it. If the pool is busy the caller makes all the calls itself, so
+ * one call must never wait for another. */
 void parallel_for(size_t count, void (*body)(void *context, size_t index), void *context);
 
 /* The most threads that parallel_for uses. */
@@ -15,7 +15,8 @@ size_t parallel_width(void);
 /* memcpy, on several threads when that is faster. */
 void parallel_copy(void *to, const void *from, size_t bytes);
 
-/* The same on a part's pool, or if that is null on the process's. Without `from` the copy is of zeros. */
+/* The same on the pool of a sub-device, or on the process's pool if `pool` is null. If `from` is null, the copy writes
+ * zeros. */
 struct pool;
 void parallel_for_on(struct pool *pool, size_t count, void (*body)(void *context, size_t index), void *context);
 void parallel_copy_on(struct pool *pool, void *to, const void *from, size_t bytes);

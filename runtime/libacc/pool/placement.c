@@ -28,7 +28,7 @@ struct cores {
     unsigned processor_count;
 };
 
-/* A core's allowed processor of that rank, or -1. */
+/* The processor at index `rank` among a core's allowed processors, or -1 if the core has too few. */
 static int core_processor(hwloc_obj_t core, hwloc_const_bitmap_t allowed, unsigned rank)
 {
     for (int i = hwloc_bitmap_first(core->cpuset); i >= 0; i = hwloc_bitmap_next(core->cpuset, i))
@@ -53,8 +53,9 @@ static struct cores list_cores(hwloc_topology_t topology, const struct placement
     return cores;
 }
 
-/* A narrow pool takes the aligned group of cores that its caller is in: the scheduler has spread processes out, and
- * neighbours share caches. */
+/* Gives each thread a processor. A pool with fewer threads than cores takes the aligned group of cores that its caller
+ * is running in. The scheduler has already spread processes over the machine, so their pools tend not to collide, and
+ * neighbouring cores share caches. */
 static void assign(struct placement *placement, const struct cores *cores, hwloc_const_bitmap_t allowed)
 {
     unsigned first = cores->home / placement->width * placement->width;
@@ -99,8 +100,10 @@ static long cache_bytes_above(const struct placement *placement, hwloc_topology_
     return bytes;
 }
 
-/* A launcher binds ranks to equal parts of what it has, such as sockets, or not at all. It does not say in what order
- * it filled the parts, so this rank's place is known only if there is one part. Otherwise it is the count. */
+/* Estimates how many ranks share this rank's cores, when their masks could not be read. A launcher either leaves ranks
+ * unbound, or binds them to equal parts of its own cores, such as sockets. It does not say in what order it filled the
+ * parts. So this rank's index among the sharers is known only if there is a single part; otherwise the index is set to
+ * the count, which means unknown. */
 static struct local_ranks guess_sharers(hwloc_topology_t topology, const struct cores *cores,
                                         const struct placement_request *request)
 {
@@ -114,8 +117,8 @@ static struct local_ranks guess_sharers(hwloc_topology_t topology, const struct 
     return (struct local_ranks){sharers == count ? request->ranks.own : sharers, sharers};
 }
 
-/* Keeps this rank's share of the cores. False if which ones those are cannot be told, or if there is not a core for
- * each rank. */
+/* Cuts `cores` down to this rank's share. Returns false, so that the threads are not pinned, if it is not known which
+ * cores are this rank's, or if there are fewer cores than ranks. */
 static bool take_share(struct cores *cores, const struct placement_request *request, struct local_ranks sharers)
 {
     if (sharers.count == 1)
@@ -160,7 +163,8 @@ struct placement placement_choose(hwloc_topology_t topology, const struct placem
     return placement;
 }
 
-/* With OMP_PROC_BIND, OpenMP narrows the main thread's mask to one place before main starts. */
+/* With OMP_PROC_BIND, OpenMP narrows the main thread's mask to one place before main starts. Adding all of OpenMP's
+ * places gives the pool the other cores back. */
 static void add_openmp_places(hwloc_bitmap_t allowed)
 {
     if (!omp_get_num_places || !omp_get_place_num_procs || !omp_get_place_proc_ids)
@@ -175,8 +179,8 @@ static void add_openmp_places(hwloc_bitmap_t allowed)
     }
 }
 
-/* The masks of the main thread and of this one. Other libraries' threads may date from before the program narrowed
- * its own. */
+/* The processors that the pool may use: the union of the main thread's mask and the calling thread's. Other threads are
+ * ignored, since a library may have started them before the program narrowed its own mask. */
 static void find_allowed(hwloc_topology_t topology, hwloc_bitmap_t allowed)
 {
     hwloc_bitmap_t own = hwloc_bitmap_alloc();
@@ -194,8 +198,9 @@ unsigned placement_requested_threads(void)
     return environment_number("ACC_NUM_CORES", 1, PLACEMENT_MOST_THREADS, &threads) ? (unsigned)threads : 0;
 }
 
-/* hwloc's plugins describe other devices, and loading them takes several times as long as all the rest. Only the
- * environment can prevent that, and changing it is safe only while there is no other thread. */
+/* Initialises hwloc without its plugins if possible. They describe only I/O devices, and loading them takes several
+ * times as long as all the rest. Only an environment variable turns them off, and setenv is safe only while the process
+ * has a single thread. */
 static int init_without_plugins(hwloc_topology_t *topology)
 {
     static const char name[] = "HWLOC_PLUGINS_PATH";
@@ -209,12 +214,12 @@ static int init_without_plugins(hwloc_topology_t *topology)
 hwloc_topology_t placement_load_topology(void)
 {
     hwloc_topology_t topology;
-    /* Otherwise hwloc visits every processor to question it. */
+    /* Without this flag, hwloc moves the calling thread to every processor in turn to identify it. */
     unsigned long flags = HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING;
     if (init_without_plugins(&topology) != 0 || hwloc_topology_set_flags(topology, flags) != 0)
         error_fatal(NULL, ERROR_DEVICE_INIT, "hwloc cannot start: %m");
 #if HWLOC_API_VERSION >= 0x20800
-    /* An older library refuses these, which only save time. */
+    /* These flags only save time, so it does not matter if an older hwloc library refuses them. */
     (void)hwloc_topology_set_flags(topology, flags | HWLOC_TOPOLOGY_FLAG_NO_DISTANCES |
                                                  HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS);
 #endif

@@ -1,8 +1,10 @@
-/* The pool's threads, and the protocol between them and a job's caller.
+/* The pool's worker threads, and how a caller hands them a job.
  *
- * A ticket is a job's serial number above its count of shares, so tickets only grow. Whoever raises a worker's
- * `claimed` to a ticket runs that worker's share, and then raises `done`. The job is read only under such a claim, and
- * replaced only when every share is done. */
+ * The caller announces a job by storing a new ticket. A ticket has the job's serial number in its high bits and the
+ * number of shares in its low bits, so each ticket is larger than the last. To run a worker's share, a thread first
+ * raises that worker's `claimed` to the ticket, and afterwards raises its `done`. Usually the worker does this itself,
+ * but the caller may claim the share of a worker that is late. Workers read the job only while they hold a claim, and
+ * the caller replaces it only when every share is done. */
 #include "runtime/libacc/pool/pool.h"
 
 #include "runtime/libacc/base/error.h"
@@ -18,29 +20,30 @@
 #include <string.h>
 
 enum {
-    APART = 2 * CACHE_LINE, /* processors fetch lines in pairs */
+    APART = 2 * CACHE_LINE, /* avoids false sharing, as processors fetch cache lines in pairs */
     SHARE_BITS = 16,
     SHARE_MASK = (1 << SHARE_BITS) - 1,
-    STOP = SHARE_MASK, /* as a count of shares: workers are to end */
+    STOP = SHARE_MASK, /* a ticket with this many shares tells the workers to exit */
     STRIKES_BEFORE_STEALING = 4,
     LONGEST_ACQUIRE = 10 * MILLISECOND,
     MOVE_INTERVAL = 5 * MILLISECOND
 };
 
-/* Long enough to bridge the serial code between a program's regions. */
+/* How long an idle worker stays awake: long enough to outlast the serial code between a program's regions. */
 static const struct patience idle_patience = {50 * MICROSECOND, 5 * MILLISECOND};
 static const struct patience crowded_patience = {0, 100 * MICROSECOND};
-/* The caller's three waits: before it looks for late workers, before it counts them late, and before it sleeps. */
+/* The caller waits for the workers in three stages. After the first it looks for workers that have not begun, after the
+ * second it counts those as late, and after the third it sleeps. */
 static const struct patience prompt_patience = {20 * MICROSECOND, 0};
 static const struct patience late_patience = {500 * MICROSECOND, 0};
 static const struct patience finish_patience = {200 * MICROSECOND, 5 * MILLISECOND};
 
 struct worker {
-    alignas(APART) _Atomic uint64_t done; /* the line that the caller polls */
+    alignas(APART) _Atomic uint64_t done; /* in the cache line that the caller polls */
     atomic_bool is_asleep;
-    alignas(APART) _Atomic uint64_t claimed; /* the line that stays with the worker */
+    alignas(APART) _Atomic uint64_t claimed; /* in a line that normally stays in the worker's cache */
     uint64_t seen;
-    uint64_t floating_serial; /* of the state that its thread has adopted; or 0 */
+    uint64_t floating_serial; /* identifies the floating-point state that its thread has adopted; or 0 */
     unsigned share;
     struct pool *pool;
     pthread_t thread;
@@ -53,17 +56,17 @@ struct pool {
 
     /* Rarely written. */
     alignas(APART) struct placement placement;
-    struct worker *workers; /* by share; the first is unused */
+    struct worker *workers; /* indexed by share; the first is unused */
     atomic_uint alarm;      /* the futex of sleeping workers */
     struct event finished, released;
     struct floating_state floating; /* the caller's */
-    uint64_t floating_serial;       /* of the first job that had that state */
+    uint64_t floating_serial;       /* the serial number of the first job with that state */
     atomic_int raised;              /* exception flags for the caller */
 
-    /* The owner's. */
+    /* Written by the thread that has acquired the pool. */
     alignas(APART) atomic_bool is_owned;
     atomic_uint busy_threads;
-    unsigned thread_count; /* with the caller; 0 before they start */
+    unsigned thread_count; /* including the caller; 0 before the workers start */
     uint64_t serial;
     unsigned strikes;
     int64_t stealing_until;
@@ -76,11 +79,12 @@ static unsigned alarm_mask(unsigned share)
     return 1U << (share < 31 ? share : 31);
 }
 
-/* Jobs too narrow for this worker do not count, so they do not keep it awake. */
+/* Whether there is a new job with a share for this worker. Jobs with too few shares are ignored, so they do not keep
+ * the worker awake. */
 static bool has_job(void *context)
 {
     struct worker *worker = context;
-    /* Acquires the job; sequentially consistent against is_asleep. */
+    /* This load acquires the job. It is sequentially consistent so that it cannot pass the store to is_asleep. */
     uint64_t ticket = atomic_load(&worker->pool->ticket);
     if (ticket == worker->seen || (ticket & SHARE_MASK) <= worker->share)
         return false;
@@ -95,7 +99,8 @@ static void await_job(struct worker *worker)
         return;
     for (;;) {
         unsigned alarm = atomic_load(&pool->alarm);
-        /* Sequentially consistent: either `insist` sees this, or has_job sees its ticket. */
+        /* Sequentially consistent: either `insist` sees this store and wakes the worker, or has_job sees the new
+         * ticket. */
         atomic_store(&worker->is_asleep, true);
         if (has_job(worker))
             break;
@@ -127,7 +132,7 @@ static void run_if_unclaimed(struct worker *worker, uint64_t ticket, bool is_sto
         pool->body(pool->job, worker->share);
     else
         run_on_worker(worker);
-    /* Releases the share's writes; sequentially consistent for the event. */
+    /* This store releases the share's writes. It is sequentially consistent, as event.h requires. */
     atomic_store(&worker->done, ticket);
     event_notify(&pool->finished);
 }
@@ -155,7 +160,8 @@ static unsigned displaced_worker(const struct pool *pool)
     return is_known ? pool->placement.tenants[processor] : 0;
 }
 
-/* Not too often, in case the scheduler has its reasons. */
+/* Moves the calling thread to the core that is kept free for it. Moves are limited to one in MOVE_INTERVAL, since the
+ * scheduler may have a good reason to keep the thread elsewhere. */
 static void move_to_free_core(const struct pool *pool)
 {
     static _Thread_local int64_t next_move;
@@ -165,8 +171,9 @@ static void move_to_free_core(const struct pool *pool)
     next_move = clock_now() + MOVE_INTERVAL;
 }
 
-/* The caller is not pinned, since its later threads and children would inherit that. The scheduler may therefore have
- * left it on a worker's core while the worker slept. */
+/* Moves the caller off the core of a worker that this job needs. The scheduler may have put it there while the worker
+ * slept. The caller cannot be pinned, because the threads and processes that it starts later would inherit the
+ * pinning. */
 static void leave_workers_core(const struct pool *pool, unsigned shares)
 {
     unsigned worker = displaced_worker(pool);
@@ -179,7 +186,7 @@ static bool is_inside(const struct pool *pool)
     return sched_getcpu() == pool->placement.processors[0] || displaced_worker(pool) > 0;
 }
 
-/* A move fails if the thread's own mask leaves the processor out, and is then not tried for a while. */
+/* The move fails if the thread's affinity mask excludes the processor. It is then not tried again for a while. */
 void pool_enter(const struct pool *pool)
 {
     static _Thread_local int64_t next_try;
@@ -205,8 +212,9 @@ static void wake_sleepers(struct pool *pool, unsigned shares)
 static uint64_t publish(struct pool *pool, unsigned shares)
 {
     uint64_t ticket = ++pool->serial << SHARE_BITS | shares;
-    /* Releases the job. Nothing stronger, which would hold the caller up until every spinning worker had given up the
-     * line; so a worker that is just falling asleep may be missed, until `insist`. */
+    /* This store releases the job. A sequentially consistent store would stall the caller until every spinning worker
+     * had given up the cache line. The price is that a worker that is just falling asleep may be missed. If the job
+     * does not finish promptly, `insist` wakes that worker. */
     atomic_store_explicit(&pool->ticket, ticket, memory_order_release);
     wake_sleepers(pool, shares);
     return ticket;
@@ -214,7 +222,7 @@ static uint64_t publish(struct pool *pool, unsigned shares)
 
 static void insist(struct pool *pool, uint64_t ticket)
 {
-    /* Sequentially consistent against is_asleep. */
+    /* Stores the ticket again, sequentially consistently this time, so that no sleeping worker is missed. */
     atomic_store(&pool->ticket, ticket);
     wake_sleepers(pool, ticket & SHARE_MASK);
 }
@@ -244,8 +252,9 @@ static bool has_late_worker(const struct progress *progress)
     return false;
 }
 
-/* A share that moves leaves its cached and first-touched memory behind, so stealing starts only once workers have been
- * late several times, and stops a second after the last. */
+/* Whether the caller should run the shares of late workers. A share that runs on another core loses its cached data and
+ * may be far from its NUMA memory. So stealing starts only after workers have been late several times, and stops a
+ * second after they were last late. */
 static bool should_steal(struct progress *progress)
 {
     struct pool *pool = progress->pool;
@@ -294,7 +303,8 @@ static void start_threads(struct pool *pool)
     leave_workers_core(pool, pool->thread_count);
 }
 
-/* It seldom changes, so the workers keep its cache line. */
+/* Passes the caller's floating-point state to the workers. It is written only when it has changed, which is rare, so
+ * the workers keep its line in their caches. */
 static void share_floating_state(struct pool *pool)
 {
     struct floating_state state = floating_capture();
@@ -327,7 +337,7 @@ void pool_run(struct pool *pool, unsigned shares, pool_body *body, const void *j
 
 bool pool_try_acquire(struct pool *pool)
 {
-    /* Acquires the last owner's state; sequentially consistent for the event. */
+    /* This acquires what the last owner wrote. It is sequentially consistent, as event.h requires. */
     return !atomic_load(&pool->is_owned) && !atomic_exchange(&pool->is_owned, true);
 }
 

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first or second number of a file; 0 if it is not there, as with "max". */
+/* The number at `position` (0 or 1) on a file's first line. Returns 0 if the file is missing or has no number there, as
+ * with "max". */
 static long read_number(const char *folder, const char *name, int position)
 {
     char path[PATH_MAX + 32], text[64];
@@ -23,7 +24,8 @@ static long read_number(const char *folder, const char *name, int position)
     return number;
 }
 
-/* Rounds down, since threads that spin through more than the quota are all stopped until the next period. */
+/* One group's quota, rounded down. If spinning threads used more than the quota, Linux would stop them all until the
+ * next period. */
 static unsigned group_limit(const char *folder, bool is_unified)
 {
     long quota = read_number(folder, is_unified ? "cpu.max" : "cpu.cfs_quota_us", 0);
@@ -38,7 +40,8 @@ static unsigned tighter(unsigned a, unsigned b)
     return a == 0 || (b != 0 && b < a) ? b : a;
 }
 
-/* A container may see only the end of its group's path, mounted as the root: folders that are missing set no limit. */
+/* The smallest quota of a group and its ancestors. Inside a container, the root of the mount may be a group part of the
+ * way down the path, so some of the folders may be missing. Those set no limit. */
 static unsigned ancestors_limit(const char *mount, const char *controllers, char *group)
 {
     unsigned limit = 0;

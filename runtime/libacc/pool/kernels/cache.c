@@ -1,5 +1,5 @@
-/* The C library's sizes are the whole processor's, of which the pool may have only a part. So they serve only until
- * there is a pool, and where hwloc knows nothing. */
+/* Finds cache sizes. The C library reports the level-3 cache of the whole processor, and the pool may use only part of
+ * that. So the pool's own figure, from hwloc, is preferred once the pool exists and if hwloc knows it. */
 #include "runtime/libacc/pool/kernels/cache.h"
 
 #include "accc_abi.h"

@@ -4,10 +4,11 @@
 
 #include <stdbool.h>
 
-/* While it is set, accc_cache_bytes gives 0, so that the thread's kernels store past the cache where they can. */
+/* While this is set, accc_cache_bytes returns 0 on this thread. Kernels then take their data to be too large for the
+ * cache, and use non-temporal stores where they can. */
 extern _Thread_local bool cache_is_bypassed;
 
-/* The largest that a core has to itself. */
+/* The size of the level-2 cache, which is taken to be the largest that a core has to itself. */
 long cache_core_bytes(void);
 
 #endif

@@ -12,14 +12,16 @@ enum {
     /* One more thread costs far less than the first. If neighbouring loops get the same threads, then each thread
      * finds its part of their arrays in its own cache. */
     WORK_FOR_A_THREAD = 512,
-    /* With uneven iterations: enough gangs that the last one to end is a small part of its thread's work. */
+    /* When iterations differ in cost, each thread gets several gangs, so that the last gang to finish is only a small
+     * part of a thread's work. */
     BALANCED_GANGS_FOR_A_THREAD = 16,
     WORK_FOR_A_BALANCED_GANG = 16384,
-    /* Beyond this, further gangs would cost more to initialise and combine than balance saves. */
+    /* If a gang's partial results have more bytes than this, initialising and combining those of extra gangs costs more
+     * than balancing saves. */
     LARGEST_BALANCED_PARTIAL = 4096
 };
 
-/* Into how many parts the work is worth cutting; at least one. */
+/* The number of parts that the work is worth dividing into; at least one. */
 static unsigned long worthwhile_parts(const struct accc_shape *shape)
 {
     if (shape->trips[0] < 0)
@@ -53,8 +55,9 @@ static unsigned long requested_size(const struct accc_shape *shape, int dimensio
     return shape->gangs[dimension] > 0 ? (unsigned long)shape->gangs[dimension] : 1;
 }
 
-/* A program that gives its gangs several lanes has sized them for a GPU, and expects that much parallelism in all. With
- * one gang it may count on its copies of variables lasting through the loop. */
+/* The limit is num_gangs times num_workers times vector_length: a program that sets these has chosen them for a GPU,
+ * and expects that much parallelism in total. num_gangs(1) is kept exactly, since the program may rely on the one
+ * gang's private variables keeping their values through the whole loop. */
 unsigned long gangs_allowed(const struct accc_shape *shape)
 {
     unsigned long allowed = requested_size(shape, 0);
@@ -68,7 +71,8 @@ unsigned long gangs_allowed(const struct accc_shape *shape)
     return allowed;
 }
 
-/* The same number for each thread, so that a thread starts on the block that it has in other kernels. */
+/* How many gangs each thread gets when iterations differ in cost. All threads get the same number, so that each starts
+ * on the same block of iterations as it does in other kernels. */
 static unsigned long gangs_for_a_thread(const struct accc_shape *shape, unsigned long threads)
 {
     unsigned long each = BALANCED_GANGS_FOR_A_THREAD, work;

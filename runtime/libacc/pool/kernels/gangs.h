@@ -10,16 +10,16 @@
 struct gangs {
     unsigned long count, size[3];
     unsigned threads;
-    bool is_balanced; /* a thread that has run its own gangs takes others' */
+    bool is_balanced; /* a thread that has finished its own gangs takes gangs from others */
 };
 
-/* Whether the kernel would get one thread however many there are. */
+/* Whether the kernel would run on one thread, however many were available. */
 bool gangs_need_one_thread(const struct accc_shape *shape);
 
-/* Whether it is known to take less time than moving its thread to another core would. */
+/* Whether the kernel is known to take less time than moving the calling thread to another core would. */
 bool gangs_are_brief(const struct accc_shape *shape);
 
-/* How many of `width` threads are worth involving in so many operations. */
+/* How many of `width` threads are worth using for `work` operations. */
 unsigned gangs_threads_for(double work, unsigned width);
 
 /* The most gangs for a kernel that has ACCC_KERNEL_ANY_GANGS. */

@@ -1,5 +1,6 @@
-/* Spreads a kernel's gangs over threads. Each thread has a block of consecutive gangs. Partial results belong to gangs,
- * so it does not matter to a result which thread runs which. */
+/* Spreads a kernel's gangs over threads. Each thread gets a block of consecutive gangs. If iterations differ in cost, a
+ * thread that finishes its block takes gangs from the others' blocks. Each gang has its own partial results, so a
+ * reduction does not depend on which thread runs which gang. */
 #include "runtime/libacc/pool/kernels/kernel.h"
 
 #include "runtime/libacc/base/event.h"
@@ -26,10 +27,11 @@ struct cursor {
     alignas(CACHE_LINE) atomic_ulong next;
 };
 
-/* What few kernels need, and so need not cost every worker a cache miss. */
+/* The parts of a job that few kernels need. They are kept out of struct job, so that workers usually avoid the cache
+ * miss of reading them. */
 struct details {
-    unsigned size[3]; /* or zeros for one dimension */
-    unsigned first;   /* gangs before it have run */
+    unsigned size[3]; /* gangs in each dimension; zeros if there is only one dimension */
+    unsigned first;   /* the gangs before this one have already run */
     size_t scratch_bytes;
     struct cursor *cursors; /* null unless balanced */
     const struct device_launch *separate;
@@ -49,7 +51,7 @@ struct job {
     unsigned count;
     unsigned short shares;
     unsigned char argument_lines;
-    bool is_plain; /* its details need not be read */
+    bool is_plain; /* workers need not read `details` */
 };
 static_assert(sizeof(struct job) == POOL_JOB_BYTES, "a job fills the pool's cache line");
 
@@ -82,7 +84,7 @@ static void run_balanced(const struct job *job, struct accc_gang *gang, unsigned
 {
     for (unsigned i = 0; i < job->shares; i++) {
         unsigned owner = (share + i) % job->shares;
-        /* The others' cursors are in their caches: start those misses together. */
+        /* The other threads' cursors are in those threads' caches. Prefetch them all, so that the misses overlap. */
         for (unsigned other = 0; i == 1 && other < job->shares; other++)
             __builtin_prefetch(&job->details->cursors[other]);
         atomic_ulong *next = &job->details->cursors[owner].next;
@@ -96,7 +98,7 @@ static void run_balanced(const struct job *job, struct accc_gang *gang, unsigned
     }
 }
 
-/* Runs the gangs from `begin` to `end`, or if there are cursors whichever they give. */
+/* Runs the gangs from `begin` up to `end`. If the job is balanced, the cursors choose the gangs instead. */
 static void run_gangs(const struct job *job, unsigned share, unsigned long begin, unsigned long end)
 {
     const struct details *details = details_of(job);
@@ -124,7 +126,7 @@ static void run_share(const void *bytes, unsigned share)
 {
     struct job job;
     memcpy(&job, bytes, sizeof job);
-    /* The arguments are in the caller's cache: start those misses together, and early. */
+    /* The arguments are in the caller's cache. Prefetch them all now, so that the misses overlap. */
     for (size_t line = 0; line < job.argument_lines; line++)
         __builtin_prefetch((const char *)job.arguments + line * CACHE_LINE);
     int64_t began = hooks.traces_gangs ? clock_now() : 0;
@@ -133,7 +135,8 @@ static void run_share(const void *bytes, unsigned share)
         hooks.profile->gangs((const void *)job.run, began);
 }
 
-/* While another thread has the pool, this one runs gangs itself, and asks again after each. */
+/* Acquires the pool. While another thread has it, this thread runs gangs itself and tries again after each. Returns
+ * false if it ran all the gangs without getting the pool. */
 static bool acquire_or_finish(struct pool *pool, const struct job *job, struct details *details)
 {
     for (bool has_pool = pool_acquire_soon(pool); !has_pool; has_pool = pool_try_acquire(pool)) {
@@ -144,8 +147,9 @@ static bool acquire_or_finish(struct pool *pool, const struct job *job, struct d
     return true;
 }
 
-/* Handing out gangs one by one costs about a microsecond, which is more than it can save in a brief launch. So each
- * thread remembers some kernels that were brief the last time. That changes only which thread runs which gang. */
+/* Handing out gangs one by one costs about a microsecond, which is more than balancing can save in a brief launch. So
+ * each thread remembers some kernels whose last launch was brief, and does not balance them. This changes only which
+ * thread runs which gang, never the result. */
 enum { BRIEF_KERNELS = 16, BRIEF_LAUNCH = 16 * MICROSECOND };
 static _Thread_local unsigned brief_kernels[BRIEF_KERNELS];
 
@@ -176,10 +180,12 @@ static void run_in_parallel(struct job *job, struct details *details, const stru
     workspace_give_back(WORKSPACE_CURSORS, cursors);
 }
 
-/* It may call routines, which must find the device's globals. */
+/* Calls the kernel's `finish`, which combines the partial results. cpu_activity is set because `finish` may call
+ * routines, and those must find the device's globals. */
 static void run_finish(const struct accc_kernel *kernel, const struct job *job, unsigned threads)
 {
-    /* Each is in another core's cache, and `finish` would wait for them one by one. */
+    /* Each partial result is in another core's cache. Prefetch them, or `finish` would wait for one miss after
+     * another. */
     for (unsigned i = 1; i < threads && job->partials; i++)
         __builtin_prefetch(job->partials + i * job->partial_stride);
     struct details *details = job->details;
@@ -257,14 +263,16 @@ static void run_kernel(const struct accc_kernel *kernel, const void *arguments, 
     serve_requests(details);
 }
 
-/* For a kernel that gets one thread: whether it is also one gang, which needs no memory of its own. */
+/* For a kernel that runs on one thread: whether it also has just one gang, and needs neither partial results nor
+ * scratch memory. */
 static bool is_one_call(const struct accc_shape *shape)
 {
     return shape->gangs[0] <= 1 && shape->gangs[1] <= 1 && shape->gangs[2] <= 1 && !shape->partial_bytes &&
            !shape->gang_bytes;
 }
 
-/* A tiny region would spend longer on choosing its gangs and describing a job than in its loop. */
+/* The fast path for a tiny region, which would otherwise spend longer choosing gangs and describing a job than running
+ * its loop. */
 static void run_one_call(const struct accc_kernel *kernel, const void *arguments, struct details *details)
 {
     details->requests.site = kernel->site;
@@ -275,15 +283,16 @@ static void run_one_call(const struct accc_kernel *kernel, const void *arguments
     serve_requests(details);
 }
 
-/* A loop that is too short for the pool still costs less there if a neighbour has spread its data over the threads'
- * caches. So for a few launches after one that was shared, a loop of much the same length gets the same threads. */
+/* A loop that is normally too short for the pool is still faster there if the previous loop has left its data spread
+ * over the threads' caches. So after a launch that used several threads, the next few short launches "follow" it: if
+ * they have about as many iterations, they get the same threads. */
 enum { MOST_FOLLOWERS = 3, FEWEST_FOLLOWED_TRIPS = 768 };
 static _Thread_local struct {
     long trips, work;
     int followers;
 } last_shared;
 
-/* A reduction does not follow, since its result would then depend on the launches before it. */
+/* A kernel with a reduction never follows, since its rounding would then depend on the launches before it. */
 static bool follows_last_shared(const struct accc_kernel *kernel, const struct accc_shape *shape)
 {
     if (!last_shared.followers)
@@ -313,7 +322,8 @@ static void run_on_whole(const struct accc_kernel *kernel, const void *arguments
     }
 }
 
-/* A part keeps all its threads inside an OpenMP team, each of whose threads usually has a part of its own. */
+/* A sub-device uses all its threads even inside an OpenMP team, since each thread of the team usually has a sub-device
+ * of its own. */
 __attribute__((noinline)) static void run_on_part(struct pool *pool, const struct accc_kernel *kernel,
                                                   const void *arguments, const struct accc_shape *shape,
                                                   const struct device_launch *separate)

@@ -10,23 +10,25 @@
 struct device_launch;
 struct pool;
 
-/* `part` is the pool of a sub-device, or null for the process's, which is made only when there is work for it.
- * `separate` is the launch when the kernel works on a copy of the data, and else null. */
+/* `part` is the pool of a sub-device, or null for the main pool, which is created only when a kernel needs it. If the
+ * device has separate memory, `separate` is the launch; otherwise it is null. */
 void cpu_run_on_pool(struct pool *part, const struct accc_kernel *kernel, const void *arguments,
                      const struct accc_shape *shape, const struct device_launch *separate);
-/* The most threads that a kernel would get there now. */
+/* The most threads that cpu_run_on_pool would give a kernel now. */
 unsigned cpu_threads_of(const struct pool *part);
-/* For the host device, for local regions, and for regions inside a kernel, which stay on that kernel's device. */
+/* Runs every gang on the calling thread. This serves the host device, regions that `if` or `self` keeps on the host,
+ * and regions inside a kernel, which count as running on that kernel's device. */
 void cpu_run_on_caller(const struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape);
 
-/* What a kernel's code has asked for, which must be done before the kernel counts as finished. */
+/* Work that a kernel has requested with accc_spawn or accc_post. It must be done before the kernel counts as
+ * finished. */
 struct cpu_requests {
     const struct accc_site *site; /* the kernel's */
     struct spawn *_Atomic spawned;
     atomic_bool has_posted;
 };
 
-/* Spawned work, as a kernel whose argument is the batch itself. */
+/* Work from accc_spawn, packaged as a kernel. The kernel's argument is this struct itself. */
 struct cpu_batch {
     struct accc_kernel kernel;
     struct accc_shape shape;

@@ -1,4 +1,4 @@
-/* Says where device code stopped, and then does what the C library would have done there. */
+/* Prints where device code stopped, and then aborts or exits as the C library would have. */
 #undef NDEBUG
 #include "runtime/libacc/pool/kernels/stop.h"
 
@@ -18,7 +18,7 @@ bool stop_has_begun(void)
     return atomic_load(&has_begun);
 }
 
-/* An exit handler may stop the program again. */
+/* Lets only the first thread through. That thread may come here again, from an exit handler. */
 static void begin(void)
 {
     static _Thread_local bool is_this_thread;
@@ -43,7 +43,8 @@ void stop_by_exit(const char *file, int line, int status)
 {
     begin();
     (void)fprintf(stderr, "%s:%d: device code called exit(%d)\n", file, line, status);
-    /* As inside any kernel, the handlers' directives then run on this thread and move no data. */
+    /* Make the thread count as inside a kernel, so that directives in exit handlers run on this thread and move no
+     * data. */
     if (!cpu_activity.gang)
         cpu_activity.gang = &cpu_only_gang;
     exit(status);

@@ -1,4 +1,4 @@
-/* Each thread's kept workspaces. */
+/* Keeps one buffer for each thread and use, and frees a thread's buffers when it exits. */
 #include "runtime/libacc/pool/kernels/workspace.h"
 
 #include "runtime/libacc/base/error.h"

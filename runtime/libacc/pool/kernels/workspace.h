@@ -1,5 +1,6 @@
-/* Memory for partial results and gangs' scratch, which each thread keeps between kernels so that a launch allocates
- * nothing. A kernel launched from inside another gets memory of its own. */
+/* Temporary memory for running kernels, such as partial results and gangs' scratch memory. Each thread keeps its
+ * buffers from one kernel to the next, so that a launch normally allocates nothing. A kernel launched from inside
+ * another gets separate buffers. */
 #ifndef LIBACC_POOL_KERNELS_WORKSPACE_H
 #define LIBACC_POOL_KERNELS_WORKSPACE_H
 
@@ -14,7 +15,8 @@ struct workspace {
     size_t bytes;
 };
 
-/* Room for `count` items of `size` bytes; null memory if that is none. `site` is for the error. */
+/* Takes room for `count` items of `size` bytes. `memory` is null if that is 0 bytes. Running out of memory is an error
+ * at `site`. */
 struct workspace workspace_take(enum workspace_use use, size_t count, size_t size, const struct accc_site *site);
 void workspace_give_back(enum workspace_use use, struct workspace workspace);
 

@@ -7,7 +7,7 @@
 
 #include <errno.h>
 
-/* Some drivers queue commands without limit. */
+/* Bounds the unfinished work, since some drivers would queue commands without limit. */
 enum { LONGEST_CHAIN = 1024 };
 
 static _Thread_local struct {
@@ -33,7 +33,7 @@ void chain_note_finished(const struct device *device)
     chain.length = 0;
 }
 
-/* A function that libacc has called back may run while the thread holds the stream, and so cannot wait for it. */
+/* Does not wait inside a callback from libacc, since the thread may already hold the stream's lock there. */
 void chain_finish(void)
 {
     struct device *device = chain.device;

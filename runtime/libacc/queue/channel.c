@@ -1,4 +1,5 @@
-/* Routes operations. A synchronous channel holds the device's stream from its first operation until it closes. */
+/* Sends each operation to a queue or to the synchronous stream. A synchronous channel holds the stream's lock from its
+ * first operation until it closes. */
 #include "runtime/libacc/queue/channel.h"
 
 #include "runtime/libacc/base/error.h"
@@ -9,7 +10,8 @@
 #include <stdlib.h>
 
 enum { LARGEST_EAGER_COPY = 4096 };
-/* Larger allocations are worth a wait, so that the next construct can have the same memory. */
+/* A directive that frees a larger allocation waits until it is really freed, so that the next construct can reuse the
+ * memory. */
 enum { LARGEST_LATE_RELEASE = 64 << 10 };
 
 void channel_take_stream(struct channel *channel)
@@ -83,8 +85,9 @@ void channel_write(struct channel *channel, void *to, const void *from, size_t b
     submit_copy(channel, OPERATION_COPY_IN_OWNED, to, from, bytes);
 }
 
-/* Programs written for CUDA change or leave a small variable right after queueing its copy, since CUDA reads it at
- * once. So does this, unless queued work may yet write to it, as the user's own commands in an exposed queue may. */
+/* CUDA reads a small variable as soon as its copy is queued, so programs written for CUDA change the variable or let it
+ * go out of scope right afterwards. Small queued copies therefore read it at once here too. The exception is when
+ * queued work may still write to host memory, as the program's own commands in an exposed queue may. */
 void channel_copy_in(struct channel *channel, void *to, const void *from, size_t bytes)
 {
     if (channel->queue && bytes <= LARGEST_EAGER_COPY && !device_is_shared(channel->device, from) &&
@@ -157,7 +160,7 @@ void channel_release(struct channel *channel, void *address, size_t bytes)
     channel_submit(channel, (struct operation){.kind = OPERATION_RELEASE, .to = address, .bytes = bytes});
 }
 
-/* A tool hears of each queue that the thread waits for. */
+/* When profiling is on, the queues are waited for one by one, so that a tool gets an event for each. */
 void channel_await(const struct channel *channel, struct device *device, queue_mask queues, bool is_implicit)
 {
     if (channel->queue || !profile_is_on()) {
@@ -211,7 +214,8 @@ void channel_close_early(struct channel *channel)
         channel_close(channel);
         return;
     }
-    /* Relaxed: this thread reads it next, or another after taking a lock that this one has given up. */
+    /* Relaxed is enough: the next reader is this thread, or another that has since taken a lock that this one
+     * released. */
     atomic_store_explicit(&channel->device->is_unfinished, true, memory_order_relaxed);
     give_stream(channel);
 }
@@ -235,7 +239,8 @@ void channel_finish_for_good(struct device *device)
     device->unretired_capacity = 0;
 }
 
-/* This thread may go on to use the data in a queue, or hand it to a library. */
+/* The wait is needed because this thread may use the data in a queue or hand it to a library, and neither is ordered
+ * after the synchronous stream. */
 void channel_await_uploads(const struct channel *channel)
 {
     struct device *device = channel->device;

@@ -1,5 +1,5 @@
-/* Each thread keeps a batch of free blocks, and trades whole batches with a depot. Nobody waits for the depot: a thread
- * that finds it busy, empty or full uses malloc and free. */
+/* Recycles the memory of launches. Each thread keeps a batch of free blocks, and exchanges whole batches with a shared
+ * depot. No thread waits for the depot: one that finds it locked, empty or full uses malloc and free. */
 #include "runtime/libacc/queue/launch_memory.h"
 
 #include "runtime/libacc/queue/ring.h"
@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* Room for a kernel of about ten arrays; the usual one fills only the first lines. */
+/* A block has room for a kernel with about ten arrays. A typical launch fills only the first USUAL_BYTES. */
 enum { BLOCK_BYTES = 512, USUAL_BYTES = 320, BATCH_BLOCKS = 32, DEPOT_BATCHES = 2 * RING_PACKETS / BATCH_BLOCKS };
 
 struct batch {
@@ -72,7 +72,7 @@ struct device_launch *launch_memory_take(size_t bytes)
         trade(batch);
     if (batch->count == 0)
         return memory_allocate_aligned(BLOCK_BYTES, CACHE_LINE);
-    /* The next one is in the cache of the thread that gave it back. */
+    /* Prefetch the block for the next launch, which is still in the cache of the thread that gave it back. */
     for (size_t offset = 0; batch->count > 1 && offset < USUAL_BYTES; offset += CACHE_LINE)
         prefetch_for_writing((char *)batch->blocks[batch->count - 2] + offset);
     return batch->blocks[--batch->count];

@@ -1,5 +1,6 @@
-/* One step of a device's work: what a packet carries, and what synchronous code does at once. It is issued to a
- * stream, and retired once the stream has finished it. */
+/* An operation is one step of a device's work, such as a copy or a launch. Async code puts it in a queue's packet, and
+ * synchronous code issues it at once. "Issuing" hands the operation to the driver's stream. "Retiring" cleans up after
+ * it, such as by freeing memory, once the stream has finished it. */
 #ifndef LIBACC_QUEUE_OPERATION_H
 #define LIBACC_QUEUE_OPERATION_H
 
@@ -24,8 +25,8 @@ enum operation_kind {
     OPERATION_COPY_IN_OWNED, /* `from` is freed afterwards */
     OPERATION_COPY_OUT,
     OPERATION_COPY_WITHIN,
-    OPERATION_RELEASE, /* of the allocation at `to` */
-    /* These are for a queue's thread, not for its stream. */
+    OPERATION_RELEASE, /* frees the allocation at `to` */
+    /* A queue's thread handles the rest itself. They never reach the driver's stream. */
     OPERATION_HOST,
     OPERATION_BARRIER,
     OPERATION_FLUSH, /* finish what came before, without waiting for what follows */
@@ -36,7 +37,7 @@ struct operation {
     enum operation_kind kind;
     uint32_t payload_bytes; /* of `call` */
     const struct accc_site *site;
-    struct profile_work *timed; /* null unless a tool wants its time: then it is retired before the next is issued */
+    struct profile_work *timed; /* null unless a tool times it, in which case it is retired before the next is issued */
     union {
         struct {
             void *to;
@@ -44,16 +45,16 @@ struct operation {
             size_t bytes;
         };
         struct {
-            struct device_launch *launch;   /* of launch_memory_take, given back when it has been issued */
+            struct device_launch *launch;   /* from launch_memory_take; given back once it is issued */
             struct floating_state floating; /* of the thread that queued it */
         };
         struct queue_mark barrier;
-        bool covers_users; /* of a flush: it stands for the program's own commands in the stream too */
+        bool covers_users; /* for a flush: also wait for the program's own commands in the stream */
         struct {
             void (*function)(const void *payload, size_t bytes);
             union {
                 unsigned char payload[24];
-                void *long_payload; /* if it does not fit */
+                void *long_payload; /* a pointer to the payload, if that does not fit above */
             };
         } call;
     };

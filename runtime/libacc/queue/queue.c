@@ -1,7 +1,11 @@
-/* A device's queues and their threads.
+/* A device's async queues and their threads.
  *
- * A thread issues packets as they come, and finishes its stream only when it has run out of them, or must: a GPU then
- * gets kernels back to back. A barrier names work that was queued before it, so barriers cannot form a cycle. */
+ * A queue's thread issues packets to its stream as they arrive. It waits for the stream only when it has run out of
+ * packets or a packet requires it, so a GPU gets kernels back to back. The packets between two such waits are a
+ * "batch".
+ *
+ * One queue waits for another through a barrier packet. A barrier refers only to work that was queued before it, so
+ * barriers cannot form a cycle and deadlock. */
 #include "runtime/libacc/queue/queue.h"
 
 #include "runtime/libacc/base/error.h"
@@ -15,7 +19,8 @@
 #include <string.h>
 
 enum { LONGEST_BATCH = RING_PACKETS / 4 };
-/* The part of a device's memory that may wait to be released before the host stops running ahead of the queues. */
+/* Once queued releases hold more than this fraction (an eighth) of a device's memory, the next allocation waits for the
+ * queues. */
 enum { DOOMED_FRACTION = 8 };
 
 struct queue {
@@ -25,9 +30,9 @@ struct queue {
     atomic_bool is_running;
     pthread_t thread;
     struct device_stream *stream;
-    const struct device *part; /* that it is bound to, or null */
+    const struct device *part; /* the sub-device that it is bound to, or null */
 
-    /* Only for a stream that the user has too. */
+    /* These matter only if the program also uses the stream: see queue_expose_stream. */
     atomic_bool is_exposed;
     _Atomic uint64_t issued;
     atomic_bool is_borrowed; /* the program may destroy the stream once it has waited for it */
@@ -37,7 +42,7 @@ struct queue {
 static _Thread_local bool is_queue_thread;
 static struct event any_progress;
 static atomic_size_t unfinished_copies_out, exposed_count;
-static atomic_int raised_by_kernels; /* exception flags, for whichever thread next waits */
+static atomic_int raised_by_kernels; /* floating-point exception flags, for the next thread that waits */
 
 /* ---- A queue's thread ---- */
 
@@ -59,8 +64,9 @@ static bool ends_batch(const struct queue *queue, enum operation_kind kind, uint
     if (device_is_immediate(queue->device) || kind == OPERATION_FLUSH || kind == OPERATION_STOP ||
         end - begin >= LONGEST_BATCH)
         return true;
-    /* The host waits for each packet of an exposed queue to be issued, and so would wait for the batch before it too.
-     * Whoever waits for such a queue sends a flush. */
+    /* Do not end an exposed queue's batch just because the ring is empty. The host waits for each of its packets to be
+     * issued, and would then have to wait for the previous batch to finish too. A thread that waits for such a queue
+     * sends a flush, which ends the batch. */
     if (atomic_load(&queue->is_exposed))
         return false;
     const struct operation *next = ring_peek(&queue->ring, end);
@@ -123,7 +129,7 @@ bool queue_owns_this_thread(void)
 static unsigned queue_count(const struct device *device)
 {
     const struct queue_set *set = device->queues;
-    /* Acquires the entries below it. */
+    /* Acquires the entries of `values` and `queues` below the count. */
     return set ? atomic_load_explicit(&set->count, memory_order_acquire) : 0;
 }
 
@@ -167,7 +173,8 @@ static void start_thread(struct queue *queue, const struct accc_site *site)
     const struct device *device = queue->device;
     queue->stream = queue->part ? device->driver->open_stream_on(device->context, queue->part->description)
                                 : device->driver->open_stream(device->context);
-    /* The program may count on cudaDeviceSynchronize to wait for the queue. */
+    /* A program that calls CUDA itself may rely on cudaDeviceSynchronize to wait for this queue, so expose it from the
+     * start. */
     if (device->description->is_shared) {
         device->driver->expose(queue->stream, site);
         mark_exposed(queue);
@@ -244,7 +251,8 @@ struct device_stream *queue_expose_stream(struct queue *queue, bool is_borrowed)
     if (!atomic_load(&queue->is_exposed) && !device_is_immediate(queue->device)) {
         queue_wait(queue, false);
         mark_exposed(queue);
-        /* For threads that began to wait before that, and so sent no flush. */
+        /* Flush on behalf of threads that began to wait before the queue was exposed, and so sent no flush of their
+         * own. */
         ring_wait(&queue->ring, ring_submit(&queue->ring, &(struct operation){.kind = OPERATION_FLUSH}));
     }
     if (is_borrowed)
@@ -254,8 +262,9 @@ struct device_stream *queue_expose_stream(struct queue *queue, bool is_borrowed)
 
 /* ---- Waiting ---- */
 
-/* The end of a queue, which its thread will report without waiting for anything queued later. The user's commands on
- * an exposed stream have no packets, so a flush stands for them. */
+/* Returns a mark at the end of a queue. Where needed it adds a flush, so that the queue's thread reports reaching the
+ * mark without waiting for work that is queued later. The program's own commands on an exposed stream have no packets,
+ * so the flush covers them too. */
 static struct queue_mark prompt_mark(struct queue *queue, bool is_implicit)
 {
     struct queue_mark mark = {queue, ring_end(&queue->ring)};
@@ -270,7 +279,8 @@ void queue_wait(struct queue *queue, bool is_implicit)
 {
     if (!queue)
         return;
-    /* Read first: if the queue is exposed after the test, the flush that comes with that follows this position. */
+    /* Read the position before testing is_exposed. If the queue becomes exposed after the test, the flush from
+     * queue_expose_stream then comes after this position, and ends the wait. */
     uint64_t position = ring_end(&queue->ring);
     if (atomic_load(&queue->is_exposed))
         position = prompt_mark(queue, is_implicit).position;
@@ -375,7 +385,7 @@ struct queue_set *queue_set_create(void)
     return set;
 }
 
-/* False if it had none. */
+/* Returns false if the queue had no thread. */
 static bool stop_thread(struct queue *queue)
 {
     if (!atomic_exchange(&queue->is_running, false))
@@ -397,7 +407,7 @@ void queue_stop_all(struct device *device)
     pthread_mutex_unlock(&device->queues->lock);
 }
 
-/* The thread starts again at once, for what other threads have queued meanwhile. */
+/* A thread that was running is restarted at once, since other threads may have queued work in the meantime. */
 static void rebind(struct queue *queue, const struct accc_site *site, const struct device *part)
 {
     if (queue->part == part)
@@ -430,7 +440,8 @@ void queue_unbind_all(struct device *device, const struct device *part)
     pthread_mutex_unlock(&device->queues->lock);
 }
 
-/* What other threads of the parent queued while it forked is theirs, and is dropped with them. */
+/* Work that the parent's other threads queued during the fork is dropped, since those threads do not exist in the
+ * child. */
 void queue_forget_threads(struct device *device)
 {
     atomic_store(&unfinished_copies_out, 0);

@@ -1,5 +1,6 @@
-/* Async queues (section 2.16). Each is a ring of packets, and a thread that feeds them to a stream of its own, so
- * queues overlap with each other and with the host on every device. Queues last as long as the process. */
+/* Async queues (section 2.16). Each queue is a ring of packets (ring.h) and a thread that feeds them to the queue's own
+ * stream on the device. So queues overlap with each other and with the host on every kind of device. A queue is never
+ * freed. */
 #ifndef LIBACC_QUEUE_QUEUE_H
 #define LIBACC_QUEUE_QUEUE_H
 
@@ -9,7 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* Further async values share these, which only adds order. */
+/* The most queues on one device. Further async values share these queues, which is correct but allows less overlap. */
 enum { QUEUE_LIMIT = 32 };
 
 /* Some of a device's queues, one bit each. */
@@ -25,7 +26,7 @@ struct queue_set {
 
 /* ---- Async arguments ---- */
 
-/* A queue's number, or acc_async_sync. Any other value is an error. */
+/* Turns an async argument into a queue's number or acc_async_sync. An invalid argument is an error. */
 int async_resolve(const struct accc_site *site, int async);
 /* The calling thread's default. */
 int async_default(void);
@@ -33,55 +34,64 @@ void async_set_default(const struct accc_site *site, int async);
 
 /* ---- Queues. Null stands for synchronous work ---- */
 
-/* The queue for an async argument, made if need be. The host device has none. */
+/* The queue for an async argument, created and started if necessary. Null for acc_async_sync, and on the host device,
+ * which has no queues. */
 struct queue *queue_get(struct device *device, const struct accc_site *site, int async);
-/* Null too if nothing was ever queued there. */
+/* Like queue_get, but returns null instead of creating a queue. */
 struct queue *queue_find(struct device *device, const struct accc_site *site, int async);
 queue_mask queue_bit(const struct queue *queue);
-/* A device's queues, and then null; and the async argument that first named one. */
+/* queue_at gives a device's queues by index, and null past the last. queue_value gives the async value that a queue was
+ * created for. */
 struct queue *queue_at(const struct device *device, unsigned index);
 int queue_value(const struct queue *queue);
-/* For a profiling tool to tell queues apart by; null while the queue has no thread. */
+/* The queue's stream, by which a profiling tool tells queues apart. Null while the queue has no thread. */
 struct device_stream *queue_stream(const struct queue *queue);
 
 void queue_submit(struct queue *queue, const struct operation *operation);
 
-/* Whether no queue of any device may still write to host memory. An exposed one always may, and so may any in a
- * program that has host functions. */
+/* Whether it is certain that no queued work, on any device, will write to host memory. That is never certain while a
+ * queue is exposed (see below), or in a program that has host functions. */
 bool queue_host_is_settled(void);
 
-/* The queue's stream, with all that was queued so far handed to it. From then on work reaches the stream before the
- * call that queues it returns, and a wait always calls `finish`, so that the user's own commands keep their place.
- * `is_borrowed` says that it is to have a queue of the program's, to which libacc can hold no reference. */
+/* "Exposes" a queue: returns its stream so that the program can put its own OpenCL or CUDA commands in it. All that was
+ * queued so far has been handed to the stream by then. To keep libacc's work in order with the program's commands, work
+ * on an exposed queue reaches the stream before the call that queues it returns, and a wait always calls the driver's
+ * `finish`.
+ *
+ * `is_borrowed` means that the stream is to use a queue that the program created, and to which libacc cannot hold a
+ * reference. */
 struct device_stream *queue_expose_stream(struct queue *queue, bool is_borrowed);
 
-/* Waits for the queue, whose later work runs on a part of its device, or if that is null on the whole. */
+/* Waits for the queue, and makes its later work run on the sub-device `part`, or on the whole device if `part` is
+ * null. */
 void queue_bind(struct queue *queue, const struct accc_site *site, const struct device *part);
 void queue_unbind_all(struct device *device, const struct device *part);
 
-/* ---- Waiting. Each concerns the work queued so far ---- */
+/* ---- Waiting. These functions concern only the work that was queued before the call ---- */
 
 bool queue_is_done(struct queue *queue);
 bool queue_all_done(struct device *device);
-/* A wait that the program has not asked for is implicit, as the second always is. It leaves out the program's own
- * commands in a borrowed stream, which may be gone. */
+/* `is_implicit` marks a wait that the program did not ask for; queue_wait_all is always implicit. An implicit wait does
+ * not cover the program's own commands in a borrowed stream, since the program may have destroyed that stream. */
 void queue_wait(struct queue *queue, bool is_implicit);
 void queue_wait_all(struct device *device);
-/* Makes the later work of `waiter`, or if that is null the calling thread, wait for some queues of any device. */
+/* Makes the later work of `waiter` wait for the `awaited` queues of `device`, which need not be the waiter's device. If
+ * `waiter` is null, the calling thread waits. */
 void queue_order_after(struct queue *waiter, struct device *device, queue_mask awaited, bool is_implicit);
-/* The index of one that is done. There is at least one. */
+/* Waits until one of the queues is done, and returns its index. `count` is at least 1. */
 size_t queue_wait_any(struct queue *const *queues, size_t count);
 
-/* heap_allocate, which waits for the queues if they hold memory that is needed. */
+/* Like heap_allocate, but waits for the queues if memory is short, since they may hold releases that have not run
+ * yet. */
 void *queue_allocate(struct device *device, size_t bytes, enum heap_owner owner);
 
 /* ---- Lifetime ---- */
 
 struct queue_set *queue_set_create(void);
 
-/* Waits for the queues, then ends their threads and streams until they are next used. */
+/* Waits for the queues, then ends their threads and closes their streams. A queue starts again when it is next used. */
 void queue_stop_all(struct device *device);
-/* In a child process, which has none of the threads. */
+/* Called in the child after fork, which has none of the queues' threads. */
 void queue_forget_threads(struct device *device);
 bool queue_owns_this_thread(void);
 

@@ -1,11 +1,14 @@
-/* The ring's indices and doorbell. */
+/* Implements the ring. A producer claims a position by incrementing write_index, wakes the consumer through `doorbell`,
+ * fills the slot, and then stores the slot's header to publish it. The consumer advances read_index as packets
+ * finish. */
 #include "runtime/libacc/queue/ring.h"
 
 #include <assert.h>
 
 static_assert(sizeof(struct packet) == CACHE_LINE, "a packet is one cache line");
 
-/* The pool may have every core, so the other end of a ring often waits for this very one: yield from the start. */
+/* Yield from the start instead of spinning. The pool may occupy every core, so the thread at the other end of the ring
+ * is often waiting for this thread's core. */
 static const struct patience ring_patience = {0, 200 * MICROSECOND};
 
 struct place {
@@ -21,7 +24,7 @@ uint64_t ring_end(const struct ring *ring)
 
 bool ring_has_reached(const struct ring *ring, uint64_t position)
 {
-    /* Acquires the finished packets' effects; sequentially consistent for the event. */
+    /* This load acquires the finished packets' effects. It is sequentially consistent, as event.h requires. */
     return atomic_load(&ring->read_index) >= position;
 }
 
@@ -40,7 +43,8 @@ void ring_wait(struct ring *ring, uint64_t position)
 
 static void wait_for_slot(struct ring *ring, uint64_t position)
 {
-    /* This acquire and the release below pass on that the consumer is done with the slot. */
+    /* This acquire pairs with the release below, by which one producer tells the others that the consumer is done with
+     * a slot. */
     if (position < atomic_load_explicit(&ring->known_read_index, memory_order_acquire) + RING_PACKETS)
         return;
     ring_wait(ring, position + 1 - RING_PACKETS);
@@ -49,13 +53,15 @@ static void wait_for_slot(struct ring *ring, uint64_t position)
 
 uint64_t ring_submit(struct ring *ring, const struct operation *operation)
 {
-    /* Sequentially consistent for the doorbell: the consumer does not sleep on a slot that has been claimed. */
+    /* Sequentially consistent, as event.h requires, so that the consumer never sleeps on a slot that has been
+     * claimed. */
     uint64_t position = atomic_fetch_add(&ring->write_index, 1);
     event_notify(&ring->doorbell);
     wait_for_slot(ring, position);
     struct packet *packet = &ring->packets[position % RING_PACKETS];
     packet->operation = *operation;
-    /* Releases the operation. Nothing stronger, which would wait until the consumer had given up the line. */
+    /* This store releases the operation. A stronger ordering would stall until the consumer had given up the cache
+     * line. */
     atomic_store_explicit(&packet->header, position + 1, memory_order_release);
     prefetch_for_writing(&ring->packets[(position + 2) % RING_PACKETS]);
     return position + 1;
@@ -97,7 +103,7 @@ const struct operation *ring_await(struct ring *ring, uint64_t position)
 
 void ring_advance(struct ring *ring, uint64_t position)
 {
-    /* Releases the packets' effects and slots; sequentially consistent for the event. */
+    /* This store releases the packets' effects and their slots. It is sequentially consistent, as event.h requires. */
     atomic_store(&ring->read_index, position);
     event_notify(&ring->progress);
 }

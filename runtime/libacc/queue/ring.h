@@ -1,5 +1,6 @@
-/* A fixed ring of 64-byte packets, with any number of producers and one consumer. A producer takes no lock, and makes
- * no system call while the consumer is awake and there is room. Positions count packets and never wrap. */
+/* A fixed-size ring buffer of 64-byte packets, with any number of producers and one consumer. A producer takes no lock,
+ * and makes no system call as long as the consumer is awake and there is room. A position counts all packets ever
+ * submitted and never wraps; its slot is the position modulo RING_PACKETS. */
 #ifndef LIBACC_QUEUE_RING_H
 #define LIBACC_QUEUE_RING_H
 
@@ -19,14 +20,16 @@ struct packet {
 /* Starts zeroed. */
 struct ring {
     alignas(CACHE_LINE) _Atomic uint64_t write_index;
-    _Atomic uint64_t known_read_index; /* the producers' copy, which spares them the consumer's cache line */
+    /* The producers' copy of read_index, so that they seldom read the consumer's cache line. */
+    _Atomic uint64_t known_read_index;
     alignas(CACHE_LINE) _Atomic uint64_t read_index; /* packets before it are finished, and their slots free */
     struct event progress;
     alignas(CACHE_LINE) struct event doorbell;
     struct packet packets[RING_PACKETS];
 };
 
-/* Starts to take a cache line from the core that last read it. On x86 the built-in would only share it. */
+/* Prefetches a cache line that is about to be written. On x86, __builtin_prefetch would fetch it only for reading, and
+ * the write would still have to take it from the other core. */
 static inline void prefetch_for_writing(const void *address)
 {
 #ifdef __x86_64__
@@ -44,7 +47,7 @@ uint64_t ring_end(const struct ring *ring);
 bool ring_has_reached(const struct ring *ring, uint64_t position);
 void ring_wait(struct ring *ring, uint64_t position);
 
-/* In a child process: drops the unfinished packets, whose threads it does not have. */
+/* Called in the child after fork: drops the unfinished packets, since the child has no thread to run them. */
 void ring_forget_threads(struct ring *ring);
 
 /* ---- For the consumer ---- */

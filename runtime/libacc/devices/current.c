@@ -8,7 +8,7 @@
 static _Thread_local struct {
     struct device *device;          /* null until it is needed */
     acc_device_t type;              /* acc_device_none for the default */
-    int numbers[DEVICE_TYPE_COUNT]; /* plus one; 0 for the default */
+    int numbers[DEVICE_TYPE_COUNT]; /* for each type, the chosen number plus one; 0 for the default */
 
 } current;
 

@@ -1,8 +1,10 @@
-/* A device as the runtime sees it: a driver, and the state kept above the driver. Devices last as long as the process;
- * a released part waits to be used for another.
+/* A device as the runtime sees it: its driver, and the state that libacc keeps for it above the driver. A "part" is a
+ * sub-device, made by dividing another device. These structs are never freed; that of a released part is reused for a
+ * later part.
  *
- * Locks are taken in the order of these fields. A queue's thread takes none but the heap's, and the present table's
- * inner one to read, so a thread may wait for a queue while it holds the others. */
+ * Locks must be taken in the order in which they appear in this struct. A queue's thread takes only the heap's lock,
+ * and the present table's shape_lock for reading. So another thread may safely wait for a queue while it holds any of
+ * the other locks. */
 #ifndef LIBACC_DEVICES_STATE_H
 #define LIBACC_DEVICES_STATE_H
 
@@ -16,31 +18,31 @@
 struct device {
     const struct device_driver *driver;
     const struct device_description *description;
-    /* As in the description, which a released part has lost. */
+    /* Copied from the description, since a released part no longer has one. */
     acc_device_t type;
     unsigned target;
     bool shares_memory;
 
-    /* The registry's. */
+    /* These fields belong to registry.c. */
     struct device *_Atomic next;
-    int lasting_number; /* by which it is found even if it is in no list */
+    int lasting_number; /* the number that finds it even if it is in no list */
     bool is_listed;
     atomic_bool is_released;
     struct device *parent; /* null unless it is a part */
     atomic_uint part_count;
 
     atomic_bool is_started;
-    bool is_lost; /* in a child process, with a driver that does not survive fork */
+    bool is_lost; /* set in a child process if the driver does not survive fork */
     unsigned shutdown_count;
     struct device_context *context;
 
-    /* Held through each directive's data actions, so that a thread that finds data present finds its transfer done or
-     * queued. */
+    /* Held during all of a directive's data actions. So if a thread finds data present, the data's transfer has already
+     * been done or queued. */
     pthread_mutex_t data_lock;
-    struct present_table *present; /* null until it first starts, as `queues` is */
+    struct present_table *present; /* null until the device first starts, and so is `queues` */
     struct kernel_globals *kernel_globals;
     unsigned kernel_globals_generation;
-    bool has_early_upload; /* a directive of `uploader` has returned before its copies to the device were done */
+    bool has_early_upload; /* a directive on thread `uploader` returned before its copies to the device had finished */
     pthread_t uploader;
 
     pthread_mutex_t stream_lock;
@@ -53,25 +55,26 @@ struct device {
     struct heap heap;
 };
 
-/* Whether operations are done when they return, and need no stream to themselves. */
+/* Whether the driver finishes each operation before returning. Threads then need not lock the stream. */
 static inline bool device_is_immediate(const struct device *device)
 {
     return device->driver->is_immediate;
 }
 
-/* Whether the device reaches this address through its mirror of managed memory. */
+/* Whether the address is in managed memory, and the device reaches it through its own copy of the managed heap. */
 static inline bool device_manages(const struct device *device, const void *address)
 {
     return hooks.managed && device->target == ACCC_TARGET_OPENCL && hooks.managed->surrounds(address);
 }
 
-/* The same, or it shares all the host's memory: either way, data clauses have nothing to do. */
+/* Whether data clauses have nothing to do for this address: it is managed memory, or the device shares all the host's
+ * memory. */
 static inline bool device_is_shared(const struct device *device, const void *address)
 {
     return device->shares_memory || device_manages(device, address);
 }
 
-/* Whether its kernels may use the host's memory, where no data clause gives them a copy. */
+/* Whether the device's kernels may use host memory directly when no data clause has given them a copy. */
 static inline bool device_reaches_host(const struct device *device)
 {
     return device->shares_memory ||

@@ -1,4 +1,5 @@
-/* Attachment counters, kept with the mapping that holds the pointer. */
+/* Implements attaching and detaching. Each pointer's attachment counter is kept in the mapping that contains the
+ * pointer. */
 #include "runtime/libacc/data/attach.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -22,7 +23,8 @@ void pointer_writer_close(struct pointer_writer *writer)
 static void write_pointer(struct pointer_writer *writer, struct mapping *holder, void **pointer, void *value)
 {
     char *address = mapping_translate(holder, pointer);
-    /* A mapping's first byte starts a new transfer, since the last may have ended an allocation next to it. */
+    /* Always start a new transfer at a mapping's first byte: the previous pointer may be adjacent, yet in a different
+     * allocation. */
     if (writer->count == 0 || address != writer->start + writer->count * sizeof(void *) ||
         address == holder->device.start) {
         flush(writer);
@@ -76,7 +78,8 @@ const struct attachment *attach_is_attached(const struct mapping *holder, void *
     return is_at(holder, index, pointer) && holder->attachments[index].count > 0 ? &holder->attachments[index] : NULL;
 }
 
-/* False, and no change, if it is attached there already, or to another section of the same array. */
+/* Returns false, and changes nothing, if the pointer is already attached to this address or to another section of the
+ * same array. */
 static bool attach(struct pointer_writer *writer, struct mapping *holder, struct attachment *attachment,
                    struct mapping *target, void *base)
 {
@@ -102,7 +105,8 @@ bool attach_pointer(struct pointer_writer *writer, void **pointer, struct mappin
     return true;
 }
 
-/* A queued launch writes the pointer again, since the first write may be waiting in another queue. */
+/* A queued launch writes the pointer even if it is already attached, since the first write may still be waiting in
+ * another queue. */
 void attach_for_launch(struct pointer_writer *writer, void **pointer, struct mapping *target, void *base)
 {
     struct mapping *holder = find_holder(writer, pointer);
@@ -113,7 +117,8 @@ void attach_for_launch(struct pointer_writer *writer, void **pointer, struct map
         write_pointer(writer, holder, pointer, attachment->value);
 }
 
-/* Those that have `base`, or whose target started at `old_start`. Either may be null. */
+/* Translates through `target` each attached pointer whose host value is `base`, or whose target mapping started at
+ * `old_start`. Either may be null. */
 static void redirect(struct pointer_writer *writer, const struct mapping *target, const void *base,
                      const char *old_start)
 {
@@ -142,7 +147,8 @@ void attach_all_to(struct pointer_writer *writer, const struct mapping *target, 
     redirect(writer, target, base, NULL);
 }
 
-/* A holder that is going keeps its attachments, which its copy to the host then skips. */
+/* If the holder is being removed, its attachments are left in place, so that its copy back to the host skips those
+ * pointers. */
 void detach_pointer(struct pointer_writer *writer, void **pointer, bool finalize)
 {
     struct mapping *holder = find_holder(writer, pointer);

@@ -25,8 +25,9 @@ struct block *block_create_joint(struct channel *channel, const char *name, stru
     return block;
 }
 
-/* The device's copy of `base` is as aligned as a kernel may assume of the host's, and on a cache line where that
- * leaves a choice. Most arrays therefore start their allocation, and AddressSanitizer guards both their ends. */
+/* A new block is padded at its start so that the device's copy of `base` is aligned as well as a kernel may assume the
+ * host's to be, and to a cache line where possible. Most arrays need no padding and so fill their allocation exactly,
+ * which lets AddressSanitizer catch an overrun at either end. */
 struct block *block_for(struct channel *channel, const char *name, struct range host, const void *base,
                         bool may_be_near)
 {
@@ -34,7 +35,7 @@ struct block *block_for(struct channel *channel, const char *name, struct range 
     while (block && !range_contains(block->host, host.start, host.bytes))
         block = block->next;
     if (block) {
-        /* Other queues may still be working on a mapping that had this place. */
+        /* Other queues may still be working on an earlier mapping that occupied this part of the block. */
         channel_await(&(struct channel){.site = channel->site}, channel->device,
                       block->users & ~queue_bit(channel->queue), true);
         block->users &= queue_bit(channel->queue);

@@ -1,5 +1,6 @@
-/* The list of declarations. A device's copy starts with the variable's initial value, for `create` too, as it does
- * where the variable is compiled into the device's program. */
+/* Keeps the list of declarations, and applies them to devices. The device's copy of a variable starts with the
+ * variable's initial value even under `create`, as it does with compilers that build the variable into the device's
+ * program. */
 #include "runtime/libacc/data/declare.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -10,14 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A larger `create`d array is taken to start as zeros, since looking would touch every page of it. */
+/* A larger array in a `create` clause is assumed to start as zeros, since checking would touch every page of it. */
 enum { LARGEST_INSPECTED = 1 << 20 };
 
 struct declaration {
     struct declaration *next;
     struct accc_site site;
-    struct accc_map map; /* creates, with zeros */
-    /* What is not zero of the value. */
+    struct accc_map map; /* the item, changed to create its data filled with zeros */
+    /* The variable's range without any long run of zeros at its end, and a copy of those bytes. */
     struct range range;
     void *value;
 };
@@ -36,7 +37,8 @@ static struct range without_zero_tail(struct range range)
     return range;
 }
 
-/* Rows behind pointers have no value of their own before main, and are copied when the device starts. */
+/* Saves the variable's initial value. A section with rows behind pointers has no value before main, so it is copied in
+ * when the device starts instead. */
 static void save_value(struct declaration *declaration, unsigned flags)
 {
     const struct accc_module *module = declaration->site.module;
@@ -54,8 +56,8 @@ static void save_value(struct declaration *declaration, unsigned flags)
     free(pieces.items);
 }
 
-/* A `link` variable is mapped by data clauses, and a `deviceptr` one by each launch that needs it, with its value
- * then. */
+/* Two kinds need no record. A `link` variable is mapped by data clauses. A `deviceptr` variable is copied in by each
+ * launch that needs it, with the value that it has then. */
 const struct declaration *declare_record(const struct accc_site *site, const struct accc_map *map)
 {
     if (map->flags & (ACCC_MAP_LINK | ACCC_MAP_DEVICEPTR))

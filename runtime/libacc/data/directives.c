@@ -30,7 +30,8 @@ bool directive_is_scalar(const struct accc_map *map)
            !(map->flags & (ACCC_MAP_ATTACH | ACCC_MAP_NO_CREATE));
 }
 
-/* An async kernel reads a present scalar when it runs, but an absent one when it is queued. */
+/* Records which scalars are present in shared memory. This matters to an async kernel: it reads a present scalar when
+ * it runs, but gets the value that an absent one had when the kernel was queued. */
 static void count_shared_scalars(const struct directive *directive, enum counter counter, bool is_entry)
 {
     struct device *device = directive->device;
@@ -49,7 +50,7 @@ static void count_shared_scalars(const struct directive *directive, enum counter
     }
 }
 
-/* The bytes of an explicit item that is not a table of pointers, from its first to its last. */
+/* The range from an explicit item's first byte to its last. Empty for a table of pointers. */
 static struct range extent_of(const struct accc_map *map)
 {
     if (map->rank == 0)
@@ -61,8 +62,9 @@ static struct range extent_of(const struct accc_map *map)
                           (size_t)outer->length * outer->stride};
 }
 
-/* A device would allocate all of an array that the program does not copy in, and the host has often not touched its
- * own. Huge pages then make kernels miss the TLB less. A thread remembers some arrays, to spare the system call. */
+/* Asks for huge pages for large arrays in shared memory, so that kernels miss the TLB less. This works only on pages
+ * that are still untouched, which is often so for an array that the program does not copy in. Each thread remembers
+ * some arrays that it has done, to avoid repeating the system call. */
 static void prefer_huge_pages(const struct directive *directive)
 {
     enum { REMEMBERED = 16, UNSUITED = ACCC_MAP_PRESENT | ACCC_MAP_NO_CREATE | ACCC_MAP_ATTACH | ACCC_MAP_IMPLICIT };
@@ -79,8 +81,8 @@ static void prefer_huge_pages(const struct directive *directive)
     }
 }
 
-/* Separate memory waits for the queues that use data before copying it out for good. Programs rely on that without
- * knowing it, so shared memory waits at the same places. */
+/* With separate memory, data that is copied out at the end of its lifetime first waits for the queues that use it.
+ * Programs rely on that wait without knowing it, so shared memory waits at the same places. */
 static void await_shared_results(const struct directive *directive)
 {
     if (directive->device->shares_memory && !directive->queue && (all_flags(directive) & ACCC_MAP_OUT))
@@ -103,7 +105,8 @@ static bool meets_reservation(const struct present_table *table, const struct pi
     return false;
 }
 
-/* The end of a construct never waits, since it may be what ends a reservation. */
+/* Runs a clause action under the data lock. It first waits until no other thread has reserved a mapping that the pieces
+ * overlap. The end of a construct never waits, since it may be what ends a reservation. */
 static void act(const struct directive *directive, clause_action *action, struct pieces *pieces)
 {
     struct channel channel = {.device = directive->device, .queue = directive->queue, .site = directive->site};

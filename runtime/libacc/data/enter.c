@@ -1,6 +1,9 @@
-/* Entry to a data lifetime. The steps run over all of a directive's items in turn, so the order of its clauses does
- * not matter: explicit data is mapped, then implicit objects, then inferred sections; all is counted and copied, and
- * last attached. */
+/* The entry actions of data clauses. Each step is done for all of a directive's items before the next step begins, so
+ * the order of the clauses does not matter. The steps are:
+ * - map the explicit items, then the implicit objects, then the sections that the compiler inferred for pointers;
+ * - increase the reference counts;
+ * - zero the data or copy it in;
+ * - attach pointers. */
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/blocks.h"
@@ -40,7 +43,8 @@ static struct mapping *find_mapping(const struct channel *channel, const struct 
 
 /* ---- Creating ---- */
 
-/* Whether the host must not get back, or may not have, some of the piece's bytes. */
+/* Whether the piece needs a snapshot (snapshot.h): some of its bytes may not exist on the host, or must not be
+ * overwritten when it is copied out. */
 static bool needs_snapshot(const struct piece *piece)
 {
     unsigned flags = piece->map->flags;
@@ -49,7 +53,7 @@ static bool needs_snapshot(const struct piece *piece)
     return piece->is_part && (flags & ACCC_MAP_OUT);
 }
 
-/* For pieces that overlap, and whose union is `range`. */
+/* Creates one mapping for several overlapping pieces, whose union is `range`. */
 static struct mapping *create_mapping(struct channel *channel, struct piece *const *pieces, size_t count,
                                       struct range range)
 {
@@ -94,7 +98,8 @@ static int compare_starts(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Rows that lie end to end are one block, which the program may also index as a whole. */
+/* Whether `next` is a row that starts where the previous rows end. Such rows become one mapping, since the program may
+ * also index them as a single array. */
 static bool continues_rows(const struct piece *first, struct range range, const struct piece *next)
 {
     return first->is_row && next->is_row && next->map == first->map && next->dimensions == first->dimensions &&
@@ -129,7 +134,8 @@ static bool may_create(struct device *device, const struct piece *piece)
     return !(flags & NEVER_CREATES) && (!device_is_shared(device, piece->range.start) || (flags & ACCC_MAP_CAPTURE));
 }
 
-/* A struct that should be present comes last, since an inferred section may be all that is present of it. */
+/* The order in which items are mapped. STAGE_EXPECTED is for a struct that must already be present. It comes last,
+ * since a section inferred for another item may be the only part of the struct that is present. */
 enum stage { STAGE_EXPLICIT, STAGE_OBJECTS, STAGE_INFERRED, STAGE_EXPECTED, STAGE_COUNT };
 
 static enum stage stage_of(const struct accc_map *map)
@@ -173,13 +179,14 @@ static bool must_be_present(struct device *device, const struct piece *piece)
     unsigned flags = piece->map->flags;
     if (!(flags & ACCC_MAP_PRESENT) || device_is_shared(device, piece->range.start))
         return false;
-    /* Where a kernel may not use a pointer's section after all, the launch goes by the pointer. */
+    /* An inferred section may be absent if its bounds are loose, or if the device can reach the memory anyway. The
+     * launch then looks up the pointer itself. */
     return implicit_origin(piece->map) != MAPPING_INFERRED ||
            !((flags & ACCC_MAP_LOOSE) || heap_find(device, piece->range.start).start || device_reaches_host(device));
 }
 
-/* The mapping may have been made for another name, which only reads it. Inferred sections that are exact copy out their
- * own bytes. */
+/* Makes sure that what an implicit item writes is copied out, even if the mapping was created for another name that
+ * only reads it. An inferred section with exact bounds needs no help, as it copies out its own bytes. */
 static void note_implicit_write(struct mapping *mapping, const struct piece *piece)
 {
     mapping->grain |= piece->map->grain ? piece->map->grain : 1;
@@ -216,7 +223,8 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
         present_add_alias(device->present, mapping, piece->base, piece->pointer && !piece->is_row);
     if (piece->map->owner && !piece->is_row)
         present_add_alias(device->present, mapping, piece->map->owner, false);
-    /* It may be another thread's, and a count would keep that thread from copying it out. */
+    /* Do not count an explicit mapping that merely covers part of this implicit item. It may belong to another thread,
+     * and the extra count would keep that thread from copying it out. */
     if (piece->is_part && mapping->origin == MAPPING_EXPLICIT && mapping->created_turn < first_turn) {
         piece->mapping = NULL;
         return;
@@ -229,8 +237,8 @@ static void count_piece(struct channel *channel, struct piece *piece, enum count
     mapping->counts[counter] += piece->is_counted;
 }
 
-/* The gaps of a new piece come along, since one copy is faster than many. Zeros go first, so that what another item
- * copies to the same place stays. */
+/* Zeroes data and copies it in. A new piece is copied whole, with any gaps, since one large copy is faster than many
+ * small ones. Zeroing comes first, so that it cannot erase what another item copies to the same place. */
 static void fill_pieces(struct channel *channel, const struct pieces *pieces, uint64_t first_turn)
 {
     for (size_t i = 0; i < pieces->count; i++) {
@@ -261,7 +269,8 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
 
 /* ---- Attaching ---- */
 
-/* `present(s.p)` attaches (section 2.7.5). It does not detach, since programs also set such pointers by hand. */
+/* `present(s.p)` attaches the pointer (section 2.7.5). It is not detached at the end, since programs also set such
+ * pointers by hand. */
 static void attach_for_good(struct pointer_writer *writer, const struct piece *piece, struct mapping *target)
 {
     const struct mapping *holder = present_find(writer->channel->device->present, piece->pointer, sizeof(void *));
@@ -284,7 +293,8 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64
         struct mapping *target = piece->mapping;
         if (piece->range.bytes == 0 && piece->base)
             target = present_find_target(channel->device->present, piece->base);
-        /* Device code takes the host's address for managed memory. */
+        /* A pointer with no target mapping is attached only if it is null or points to managed memory, for which device
+         * code uses the host's address. */
         if (!target && piece->base && !device_manages(channel->device, piece->base))
             continue;
         if ((piece->map->flags & ACCC_MAP_ATTACH) && (piece->map->flags & ACCC_MAP_PRESENT)) {
@@ -294,7 +304,7 @@ static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64
         piece->is_attached = attach_pointer(&writer, piece->pointer, target, piece->base);
         if (target && !piece->is_attached && device_manages(channel->device, piece->pointer))
             range_set_add(&channel->device->present->stranded, &target->host);
-        /* Kernels can now reach it without naming it. */
+        /* A kernel on any queue can now reach the target through the pointer, without naming it. */
         if (piece->is_attached && target)
             target->users = QUEUE_MASK_ALL;
     }

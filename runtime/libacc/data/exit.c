@@ -1,5 +1,6 @@
-/* Exit from a data lifetime, and updates. On exit all counts drop first, so that items which name the same bytes all
- * see whether those are going; then pointers are detached, data is copied out, and memory is released. */
+/* The exit actions of data clauses, and the update directive. On exit, all the reference counts are decreased first, so
+ * that items which name the same bytes agree on whether the mapping is ending. Then pointers are detached, data is
+ * copied out, and device memory is released. */
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/blocks.h"
@@ -19,7 +20,7 @@ struct ending {
 
 static void drop_count(struct ending *ending, struct mapping *mapping, enum counter counter, bool finalize)
 {
-    /* Only acc_unmap_data takes the last dynamic count of what acc_map_data mapped. */
+    /* A mapping from acc_map_data keeps one dynamic count, which only acc_unmap_data removes. */
     size_t least = counter == COUNTER_DYNAMIC && !mapping->block;
     if (mapping->counts[counter] <= least)
         return;
@@ -52,7 +53,8 @@ static bool is_copied_out(const struct piece *piece)
     unsigned flags = piece->map->flags;
     if (!mapping || piece->is_table || (mapping->is_ending && mapping->must_return))
         return false;
-    /* What loose bounds overlap may be another array. */
+    /* Do not copy out an explicit mapping for such an item. Loose bounds, for example, may overlap a different
+     * array. */
     if ((flags & (ACCC_MAP_LOOSE | ACCC_MAP_PRESENT | ACCC_MAP_REMAINDER)) && mapping->origin == MAPPING_EXPLICIT)
         return false;
     return (flags & ACCC_MAP_ALWAYS_OUT) || ((flags & ACCC_MAP_OUT) && mapping->is_ending && !mapping->is_constant);
@@ -89,7 +91,8 @@ static void copy_out_pieces(struct channel *channel, const struct pieces *pieces
         struct mapping *mapping = piece->mapping;
         if (!is_copied_out(piece))
             continue;
-        /* Rows that entered as one block may leave one by one, and the first takes the others with it. */
+        /* Adjacent rows that became one mapping may be named one at a time in `exit data`. The first ends the whole
+         * mapping, so it must copy out all the rows. */
         if (mapping->is_ending && mapping->holds_rows && !piece->is_row && counter == COUNTER_DYNAMIC)
             transfer_range(&transfer, piece, mapping->host);
         else
@@ -108,8 +111,9 @@ static void remove_mapping(struct channel *channel, struct mapping *mapping)
     present_remove(channel->device->present, mapping);
 }
 
-/* Data that is going waits for the other queues that have used it, so that a missing `wait` cannot leave a kernel
- * with freed memory. A queue also waits for chains, whose constructs give up their data before they have finished. */
+/* Before a mapping ends, this waits for the other queues that have used it, so that a missing `wait` cannot leave a
+ * kernel using freed memory. An async exit also waits for the synchronous stream, since a construct in a chain
+ * (queue/chain.h) drops its counts before its kernels have finished. */
 static void exit_pieces(struct channel *channel, const struct pieces *pieces, enum counter counter)
 {
     struct ending ending = {0};
@@ -166,7 +170,8 @@ void clauses_discard(struct channel *channel, struct mapping *mapping)
     remove_mapping(channel, mapping);
 }
 
-/* A table is not updated, and need not be present: only its rows are data. */
+/* For a section on a table of pointers, only the rows are updated. The table itself is skipped, and need not be
+ * present. */
 void clauses_update(struct channel *channel, struct pieces *pieces)
 {
     struct transfer transfer = {.channel = channel};

@@ -1,6 +1,7 @@
-/* The standard calls a program wrong if an object with no clause is partly present (section 2.6.2), but programs map
- * some members of a struct, or the part of an array that is in use. The parts that are present serve, and the others
- * are mapped for the construct, so that the kernel never reaches memory that is not its own. */
+/* Handles implicit items, which may be partly present. The standard makes that an error (section 2.6.2), but real
+ * programs map only some members of a struct, or only the part of an array that is in use. So the parts that are
+ * present are used as they are, and the rest is mapped for the length of the construct. That way the kernel never
+ * reaches outside its own memory. */
 #include "runtime/libacc/data/implicit.h"
 
 #include "runtime/libacc/base/error.h"
@@ -14,7 +15,8 @@ enum mapping_origin implicit_origin(const struct accc_map *map)
     return map->rank == 0 || map->bytes > 0 ? MAPPING_IMPLICIT : MAPPING_INFERRED;
 }
 
-/* Bounds are inferred for a pointer from acc_malloc too, if no deviceptr clause names it. */
+/* Whether the device can already reach the piece. The compiler infers bounds even for a pointer from acc_malloc, if no
+ * deviceptr clause names it. */
 static bool needs_no_mapping(struct device *device, const struct piece *piece)
 {
     const char *middle = piece->range.start + piece->range.bytes / 2;
@@ -24,8 +26,9 @@ static bool needs_no_mapping(struct device *device, const struct piece *piece)
                          heap_find(device, piece->base).start));
 }
 
-/* Loose bounds may reach past the array. If the pointer leads into a mapping that has most of them, or if the program
- * says that the array is present, it has said how far the array goes. */
+/* Loose bounds may reach past the end of the array, so an existing mapping is better evidence of its real extent.
+ * Returns the mapping that the pointer leads to, if that mapping covers most of the bounds or the program says that the
+ * array is present. Otherwise returns null. */
 static struct mapping *find_own_mapping(const struct present_table *table, const struct piece *piece)
 {
     const struct accc_map *map = piece->map;
@@ -43,7 +46,9 @@ static struct mapping *find_own_mapping(const struct present_table *table, const
     return is_most || (is_asserted && aliases && aliases->mapping == own) ? own : NULL;
 }
 
-/* An array has no holes, and a pointer leads into it or just beside it. */
+/* Trims loose bounds to the memory that really exists. An array is contiguous, and the pointer usually points into it
+ * or just past it. So this takes the readable run around the pointer, or failing that around the section's start,
+ * middle or end. */
 static struct range existing_part(const struct channel *channel, const struct piece *piece)
 {
     struct range range = piece->range;
@@ -78,7 +83,8 @@ static void warn_of_large_gap(const struct channel *channel, const struct piece 
             error_site_text(channel->site).text, gap->map->name, gap->range.bytes);
 }
 
-/* The piece itself becomes the first part, and alone keeps the pointer that is to be attached. */
+/* Divides a piece at the edges of existing mappings. The first part replaces the piece, and is the only part to keep
+ * `pointer`, so that the pointer is attached once. */
 static void divide_at_mappings(const struct channel *channel, struct pieces *pieces, size_t position)
 {
     const struct present_table *table = channel->device->present;
@@ -125,7 +131,8 @@ void implicit_divide(const struct channel *channel, struct pieces *pieces, size_
     } else if (find_own_mapping(table, piece)) {
         found = find_own_mapping(table, piece);
         set_part(piece, found->host, found);
-        /* The launch must not take the neighbours for parts of the array. */
+        /* Empty the inferred section, so that the launch does not mistake neighbouring mappings for parts of this
+         * array. */
         if (map->bytes == 0)
             ((struct accc_dimension *)map->dimensions)->length = 0;
     } else {

@@ -1,4 +1,5 @@
-/* What an item that no clause asked for has to map, given what is present. Callers hold the device's data lock. */
+/* Decides what to map for an implicit item, which is a variable that a construct uses but no clause names. The answer
+ * depends on what is already present. Callers hold the device's data lock. */
 #ifndef LIBACC_DATA_IMPLICIT_H
 #define LIBACC_DATA_IMPLICIT_H
 
@@ -9,12 +10,12 @@
 /* The origin that an item gives to the mappings that it makes. */
 enum mapping_origin implicit_origin(const struct accc_map *map);
 
-/* Narrows or divides a piece so that each part lies in one mapping, which it is given, or is wholly absent. Further
- * parts are appended to the list. */
+/* Narrows or divides the piece at `position` so that each resulting piece is either inside one mapping or wholly
+ * absent. A piece inside a mapping gets its `mapping` set. Extra pieces are appended to the list. */
 void implicit_divide(const struct channel *channel, struct pieces *pieces, size_t position);
 
-/* Stops if an ACCC_MAP_UNBOUNDED pointer would be taken for present because of another pointer's section, or is absent
- * and has ACCC_MAP_PRESENT. */
+/* Checks a pointer whose bounds are unknown (ACCC_MAP_UNBOUNDED). It is an error if the pointer seems present only
+ * because it points into a section inferred for another pointer, or if it has ACCC_MAP_PRESENT and is absent. */
 void implicit_check_unbounded(const struct channel *channel, const struct piece *piece);
 
 #endif

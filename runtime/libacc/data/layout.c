@@ -27,7 +27,7 @@ static void for_each_pointer(const struct piece *piece, pointer_visitor *visit, 
     }
 }
 
-/* A member of a packed struct may lie anywhere. */
+/* Loads a pointer that may be unaligned, as a member of a packed struct may be. */
 static void *load(const void *pointer)
 {
     void *value;
@@ -47,11 +47,13 @@ static void attach_if_present(void *context, const struct piece *piece, const st
     struct mapping *target = present_find_target(device->present, value);
     if (!target)
         return;
-    /* Elements beyond a loose section's true end hold anything, and a struct may well point into its own array. */
+    /* A pointer into a section inferred for another pointer is an error, with two exceptions. Elements past the real
+     * end of a loose section hold garbage, and a struct may well point into its own array. */
     if (target->origin == MAPPING_INFERRED && target != holder && run->is_followed &&
         !(piece->map->flags & ACCC_MAP_LOOSE))
         present_fail_unbounded(writer->channel->site, "a pointer in ", piece->map->name, target);
-    /* Nothing says whether the code uses the section that was mapped through the pointer, or the one it leads into. */
+    /* The pointer is the base of one mapped section but points into another, and either may be the one that the code
+     * uses. So have the launch gather both. */
     struct mapping *around = present_find(device->present, value, 1);
     if (around && around != target && around->origin == MAPPING_EXPLICIT && run->is_followed)
         present_guess_alias(device->present, around, value);
@@ -67,7 +69,7 @@ void layout_attach(struct pointer_writer *writer, const struct piece *piece)
 
 struct returning {
     const struct present_table *table;
-    const char *bytes; /* the device's, of the piece */
+    const char *bytes; /* a copy of the piece's bytes on the device */
 };
 
 static void return_pointer(void *context, const struct piece *piece, const struct accc_pointer_run *run, void **pointer)
@@ -77,7 +79,8 @@ static void return_pointer(void *context, const struct piece *piece, const struc
     void *value = load(returning->bytes + ((char *)pointer - piece->range.start));
     const struct attachment *attachment = attach_is_attached(piece->mapping, pointer);
     const struct mapping *target = present_find_by_device(returning->table, value);
-    /* An address that a kernel has put in a table comes back as it is, like any other bytes. */
+    /* Leave the host's pointer alone if it is attached and unchanged. An unattached one in a table or struct is
+     * translated only if it points into an attachment's target; otherwise it comes back like any other bytes. */
     bool is_variable = piece->map->bytes == sizeof(void *);
     if (attachment ? value == attachment->value : !is_variable && !(target && target->is_target))
         return;

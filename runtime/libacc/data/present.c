@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-/* Several may have the same base, as when an array is mapped block by block. */
+/* All the aliases with one pointer value. There are several when, for example, an array is mapped block by block. */
 struct alias_set {
     const void *base;
     struct alias *aliases;
     bool is_attached;
-    struct alias_set *prev, *next; /* among the table's divided ones; `prev` is null for the others */
+    struct alias_set *prev, *next; /* in the table's `divided` list; `prev` is null if it is not listed */
     UT_hash_handle hh;
 };
 
@@ -115,7 +115,8 @@ static void note_if_divided(struct present_table *table, struct alias_set *set)
         DL_PREPEND(table->divided, set);
 }
 
-/* It would be on two lists, of which either may be long. */
+/* The alias would be both in the mapping's list and in the pointer's set. Either may be long, so this walks the two
+ * together and stops at the end of the shorter. */
 static struct alias *find_alias(const struct present_table *table, const struct mapping *mapping, const void *base)
 {
     const struct alias_set *set = mapping->aliases ? find_alias_set(table, base) : NULL;
@@ -206,7 +207,7 @@ struct mapping *present_find(const struct present_table *table, const void *host
     return (struct mapping *)range_set_find(&table->by_host, host, bytes);
 }
 
-/* An implicit mapping is not worth remembering, since it ends with its construct. */
+/* Implicit mappings are not cached, since they end with their construct. */
 struct mapping *present_find_often(struct present_table *table, const void *host, size_t bytes)
 {
     struct mapping **recent = &table->recent[hash_address((const void *)&host) >> (32 - PRESENT_RECENT_BITS)];
@@ -240,7 +241,7 @@ struct mapping *present_find_target(const struct present_table *table, const voi
     return aliased && !(around && aliased->origin == MAPPING_INFERRED) ? aliased : around;
 }
 
-/* A mapping with an alias whose device form is that address, or null. */
+/* The mapping that has an alias which translates to this device address, or null. */
 static const struct mapping *find_by_device_alias(const struct present_table *table, const char *device)
 {
     uintptr_t reach = table->farthest_alias, at = (uintptr_t)device;

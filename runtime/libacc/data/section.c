@@ -14,7 +14,7 @@ static char *element(char *base, const struct accc_dimension *dimension, long in
     return (char *)((uintptr_t)base + ((uintptr_t)dimension->lower + (uintptr_t)index) * dimension->stride);
 }
 
-/* From the first byte of the first element to the last of the last. */
+/* The range from the first byte of the piece's first element to the last byte of its last element. */
 static struct range bounds(const struct accc_site *site, const struct piece *piece)
 {
     struct range range = {piece->base, piece->dimensions[piece->rank - 1].stride};
@@ -63,7 +63,8 @@ static void add_rows(void *context, struct range run)
                                                     .is_row = true});
 }
 
-/* The piece takes dimensions up to the first whose elements are pointers to follow. */
+/* Adds a piece that covers the dimensions up to and including the first whose elements are pointers to follow. If there
+ * is such a dimension, it then adds each row. */
 static void add_section(struct expansion *expansion, struct piece piece)
 {
     const struct accc_dimension *last = piece.map->dimensions + piece.map->rank - 1, *end = piece.dimensions;
@@ -134,7 +135,7 @@ void accc_add_section(struct accc_pointer *pointer, const struct accc_map *map)
     uintptr_t known = (uintptr_t)pointer->inside;
     uintptr_t begin = (uintptr_t)map->base + (uintptr_t)map->dimensions->lower * map->dimensions->stride;
     uintptr_t end = begin + (uintptr_t)map->dimensions->length * map->dimensions->stride;
-    /* Inferred bounds may reach past an array, into its neighbours. */
+    /* Inferred bounds may reach past an array into its neighbours, so clip them to the array when its size is known. */
     if ((map->flags & ACCC_MAP_IMPLICIT) && map->bytes) {
         uintptr_t start = (uintptr_t)map->base;
         begin = (long)(begin - start) > 0 ? begin : start;

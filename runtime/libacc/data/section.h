@@ -1,8 +1,9 @@
-/* Turns the items of data clauses into pieces of host memory (section 2.7.1).
+/* Turns the items of data clauses into "pieces" of host memory (section 2.7.1).
  *
- * A piece is as much as can be reached without following a pointer. `a[0:n][0:m]` on a `T **` is a table of n
- * pointers, then n rows. A piece with gaps, such as a block of a two-dimensional array, is mapped from its first byte
- * to its last, and only its runs are transferred. */
+ * A piece is the part of an item that can be reached without following a pointer. So `a[0:n][0:m]` on a `T **` gives
+ * one piece for the table of n pointers, and one for each of the n rows. A piece may have gaps, as a block of a
+ * two-dimensional array does. It is then mapped from its first byte to its last, and its contiguous stretches, called
+ * "runs", are what updates and copies to the host transfer. */
 #ifndef LIBACC_DATA_SECTION_H
 #define LIBACC_DATA_SECTION_H
 
@@ -12,17 +13,17 @@
 struct piece {
     const struct accc_map *map;
     struct range range; /* empty for a length of 0, a null pointer, or an item that only attaches */
-    char *base;         /* what indices count from */
+    char *base;         /* the address of index 0 */
     void **pointer;     /* where `base` is stored, or null */
     const struct accc_dimension *dimensions;
     unsigned rank;
     bool is_table, is_row;
 
-    /* For the directive that uses the piece. */
+    /* The directive that uses the piece fills in the rest. */
     struct mapping *mapping;
     bool is_counted, is_attached;
-    bool is_part;      /* of an implicit item that is partly present */
-    bool stays_absent; /* an implicit one for which no mapping is to be made */
+    bool is_part;      /* it is one part of an implicit item that is partly present */
+    bool stays_absent; /* it is implicit, and must not be given a new mapping */
 };
 
 /* Starts zeroed. The pieces of an explicit item are consecutive, with a table before its rows. */

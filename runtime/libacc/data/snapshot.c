@@ -1,4 +1,4 @@
-/* Compares the device's bytes with the snapshot. */
+/* Takes snapshots, and compares the device's bytes with them to find what to write back. */
 #include "runtime/libacc/data/snapshot.h"
 
 #include "runtime/libacc/base/error.h"

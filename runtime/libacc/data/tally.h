@@ -1,4 +1,5 @@
-/* Reference counts for addresses that have no device memory, but whose presence still matters. Takes no lock. */
+/* Reference counts for addresses that have no device memory but can still be "present", such as sections of length 0
+ * and scalars in shared memory. A tally has no lock of its own. */
 #ifndef LIBACC_DATA_TALLY_H
 #define LIBACC_DATA_TALLY_H
 
@@ -14,7 +15,7 @@ struct tally {
 };
 
 void tally_add(struct tally *tally, const void *address, enum counter counter);
-/* A counter that is zero stays so. */
+/* Decreases a counter, or with `finalize` sets it to zero. A counter that is already zero is left alone. */
 void tally_remove(struct tally *tally, const void *address, enum counter counter, bool finalize);
 bool tally_has(const struct tally *tally, const void *address);
 void tally_clear(struct tally *tally);

@@ -1,4 +1,4 @@
-/* Cuts and joins ranges into copies. */
+/* Turns ranges into copies: merges adjacent ranges, and splits them around attached pointers. */
 #include "runtime/libacc/data/transfer.h"
 
 #include "runtime/libacc/data/attach.h"
@@ -58,7 +58,7 @@ struct piece_transfer {
     const struct piece *piece;
 };
 
-/* An implicit piece may be larger than the mapping that serves it. */
+/* Clips each run to the mapping, since an implicit piece may be larger than the mapping that it uses. */
 static void transfer_run(void *context, struct range run)
 {
     const struct piece_transfer *whole = context;

@@ -7,7 +7,8 @@
 #include "runtime/libacc/data/section.h"
 #include "runtime/libacc/queue/channel.h"
 
-/* Joins ranges that lie end to end in one mapping into one copy. Starts as {channel, is_out}. */
+/* Merges adjacent ranges of one mapping into a single copy. Initialise it as {channel, is_out}; transfer_close submits
+ * the last copy. */
 struct transfer {
     struct channel *channel;
     bool is_out;
@@ -16,7 +17,8 @@ struct transfer {
     struct range pending;
 };
 
-/* A range in the mapping of a piece; and the runs of a piece that has one. */
+/* transfer_range copies a range inside the piece's mapping. transfer_piece copies each of the piece's contiguous runs;
+ * the piece must have a mapping. */
 void transfer_range(struct transfer *transfer, const struct piece *piece, struct range range);
 void transfer_piece(struct transfer *transfer, const struct piece *piece);
 void transfer_close(struct transfer *transfer);

@@ -12,7 +12,7 @@
 
 struct loan {
     struct range host;
-    struct block *home; /* with a reference; or null */
+    struct block *home; /* the block to return to, which the loan holds a reference on; or null */
     char *home_address;
     uintptr_t displacement;
     bool was_reserved;
@@ -34,7 +34,7 @@ static bool are_together(const struct mapping *a, const struct mapping *b)
     return a->block == b->block && mapping_translate(a, b->host.start) == b->device.start;
 }
 
-/* Returns a synchronous channel. */
+/* Waits until all launches and queues are done, and returns a synchronous channel for the moves. */
 static struct channel wait_until_idle(struct channel *launch)
 {
     struct channel channel = {.device = launch->device, .site = launch->site};
@@ -45,7 +45,8 @@ static struct channel wait_until_idle(struct channel *launch)
     return channel;
 }
 
-/* The mapping's reference to its old block is the caller's to release. */
+/* Moves a mapping's data to another block, and updates the pointers that are attached to it. The caller must release
+ * the mapping's reference to its old block. */
 static void move(struct channel *channel, struct mapping *mapping, struct block *block, char *address)
 {
     char *old_start = mapping->device.start;
@@ -57,7 +58,7 @@ static void move(struct channel *channel, struct mapping *mapping, struct block 
     pointer_writer_close(&writer);
 }
 
-/* A kernel may have left its address in memory, where libacc cannot find it. */
+/* Whether a kernel may have stored the mapping's device address in memory, where libacc cannot update it. */
 static bool may_be_stored(const struct present_table *table, const struct mapping *mapping)
 {
     return mapping->created_turn <= (mapping->is_target ? table->stored_turn : table->addressed_turn);
@@ -88,7 +89,8 @@ static void move_in(struct gathering *gathering, struct channel *channel, const 
     gathering->loans[gathering->loan_count++] = loan;
 }
 
-/* Mappings that share a block were put there for some kernel, and move together. */
+/* Adds every mapping that shares a joint block with one of the group. Some earlier kernel needed those together, so
+ * they must move together. */
 static void add_companions(const struct present_table *table, struct group *group)
 {
     for (size_t i = 0, count = group->count; i < count; i++) {
@@ -119,7 +121,8 @@ static struct block *choose_block(struct channel *channel, const char *name, con
     return block_create_joint(channel, name, hull);
 }
 
-/* Frees the group, which may list a mapping twice, and returns its first. */
+/* Moves a group's mappings into one block, and returns the first. It frees the group, which may list a mapping
+ * twice. */
 static struct mapping *join(struct gathering *gathering, const char *name, struct group group)
 {
     struct mapping *first = group.count ? group.mappings[0] : NULL;
@@ -153,7 +156,8 @@ struct mapping *gather_range(struct gathering *gathering, const char *name, stru
     return join(gathering, name, group);
 }
 
-/* The pointer of a one-based array may lie in the array before it, and then nothing says which of the two is meant. */
+/* The pointer of a one-based array may point into the array before it, and then either array could be meant. So this
+ * gathers both the mappings that have the pointer as an alias and the one that it points into. */
 struct mapping *gather_target(struct gathering *gathering, const char *name, const void *pointer)
 {
     struct present_table *table = gathering->channel->device->present;
@@ -216,7 +220,7 @@ void gather_return(struct gathering *gathering)
     for (size_t i = gathering->loan_count; i-- > 0;) {
         const struct loan *loan = &gathering->loans[i];
         struct mapping *mapping = present_find(table, loan->host.start, loan->host.bytes);
-        /* Another thread's construct may have ended it. */
+        /* Another thread's construct may have ended the mapping in the meantime. */
         if (!mapping || !mapping->is_reserved || mapping->host.bytes != loan->host.bytes) {
             block_release(&channel, loan->home);
             continue;

@@ -1,35 +1,39 @@
-/* A kernel reaches an array or a struct through one address. Before a launch, the mappings that each such address must
- * serve are therefore gathered into one block (data/blocks.h), unless they share one already. They stay there, so only
- * the first launch pays. A mapping whose device address the program knows goes back after the launch.
+/* Moves the separately mapped parts of an array or struct together before a launch.
  *
- * Callers hold the device's data lock. `name` is the variable, for errors. */
+ * A kernel reaches a whole object through one address, so the parts must be as far apart on the device as they are on
+ * the host. "Gathering" moves them into one block (data/blocks.h), unless they share one already. They normally stay
+ * there, so only the first launch pays for the move. But a mapping whose device address the program knows is only "on
+ * loan" to the block, and moves back after the launch.
+ *
+ * Callers hold the device's data lock. `name` is the variable's name, for error messages. */
 #ifndef LIBACC_LAUNCH_GATHER_H
 #define LIBACC_LAUNCH_GATHER_H
 
 #include "runtime/libacc/data/present.h"
 #include "runtime/libacc/queue/channel.h"
 
-/* For one launch. Starts as {channel, pointer_use}. */
+/* The state of gathering for one launch. Initialise it as {channel, pointer_use}. */
 struct gathering {
     struct channel *channel;
     unsigned pointer_use; /* of the kernel and its routines */
-    struct loan *loans;   /* the mappings that must go back */
+    struct loan *loans;   /* the mappings that must move back after the launch */
     size_t loan_count, loan_capacity;
 };
 
-/* These two return one of the mappings, or null if there is none. The first takes all that overlap a range, and the
- * second all that a pointer of unknown extent may be meant for. */
+/* gather_range gathers all the mappings that overlap a range. gather_target gathers all those that a pointer of unknown
+ * extent may refer to. Both return one of the mappings, or null if there is none. */
 struct mapping *gather_range(struct gathering *gathering, const char *name, struct range range);
 struct mapping *gather_target(struct gathering *gathering, const char *name, const void *pointer);
-/* For a kernel that loads pointers: the sections of each array to which a pointer is attached. */
+/* If the kernel loads pointers from memory, gathers the sections of every array that an attached pointer points to. */
 void gather_attached(struct gathering *gathering);
-/* For pointers that the kernel subtracts or compares. Mappings that are too far apart to be of one array stay apart. */
+/* Gathers two mappings whose pointers the kernel subtracts or compares. It does nothing if they are too far apart to
+ * belong to one array. */
 void gather_pair(struct gathering *gathering, const char *name, struct mapping *first, struct mapping *second);
 
-/* How far the byte at a device address has moved for this launch. */
+/* How far the data at a device address has been moved by this launch's loans. */
 uintptr_t gather_displacement(const struct gathering *gathering, const void *address);
 
-/* After the launch has been submitted, if there are loans. */
+/* Moves the loaned mappings back. Call it after the launch has been submitted, if there are any loans. */
 void gather_return(struct gathering *gathering);
 
 #endif

@@ -62,7 +62,8 @@ static struct accc_map implicit_map(const struct accc_global *global)
         .name = global->name, .flags = flags, .base = global->host, .bytes = global->bytes, .layout = global->layout};
 }
 
-/* Synchronously, since any queue may use it next. */
+/* Copies in a global that is to stay on the device. The copy is synchronous, since any queue may use the global
+ * next. */
 static void make_resident(const struct channel *launch, const struct accc_global *global)
 {
     struct channel channel = {.device = launch->device, .site = launch->site};
@@ -82,14 +83,16 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && !found)
             make_resident(channel, global);
         maps[i] = is_only_address(global) ? (struct accc_map){0} : implicit_map(global);
-        /* A loose section has taken it in by chance, so the host must keep its value until the next launch. */
+        /* The global is present only because a loose section happens to cover it, and will go when that section does.
+         * So copy it out too, and the host keeps its value until the next launch. */
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && found && mapping_may_overhang(found))
             maps[i].flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | ACCC_MAP_OUT;
     }
     return maps;
 }
 
-/* Bounds that are inferred for a global pointer hold what the routines reach through it too. */
+/* Whether the construct has a section for a global pointer. If the compiler inferred that section, it also covers what
+ * the routines reach through the pointer. */
 static bool has_bounds(const struct directive *construct, const void *pointer)
 {
     for (unsigned i = 0; i < construct->count; i++)
@@ -98,7 +101,8 @@ static bool has_bounds(const struct directive *construct, const void *pointer)
     return false;
 }
 
-/* One whose target is absent is left alone: it may hold a device address, or have been set on the device. */
+/* Attaches a global pointer. If its target is absent the pointer is left alone, since it may hold a device address or
+ * may have been set on the device. */
 static void attach_pointer_of(struct gathering *gathering, const struct directive *construct,
                               const struct accc_global *global)
 {

@@ -1,5 +1,5 @@
-/* The variables of static storage that a kernel's routines use, on a device with its own memory. Callers hold the
- * device's data lock. */
+/* Maps the global and static variables that a kernel's routines use, on a device that has its own memory. Callers hold
+ * the device's data lock. */
 #ifndef LIBACC_LAUNCH_GLOBALS_H
 #define LIBACC_LAUNCH_GLOBALS_H
 
@@ -16,11 +16,11 @@ struct launch_globals {
     struct pieces pieces;
 };
 
-/* Makes all of them present, each in one block, until globals_unmap. Adds the routines' use of pointers to the
- * gathering's. */
+/* Makes all the kernel's globals present, each in one block, until globals_unmap. It also adds the routines'
+ * `pointer_use` flags to the gathering's. */
 struct launch_globals globals_map(struct gathering *gathering, const struct directive *construct,
                                   const struct accc_kernel *kernel);
-/* Fills in `items`, once nothing will move any more. */
+/* Fills in `items` with the globals' device addresses. Call it once gathering can no longer move anything. */
 void globals_locate(const struct channel *channel, struct launch_globals *globals);
 void globals_unmap(struct channel *channel, struct launch_globals *globals);
 

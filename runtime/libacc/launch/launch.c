@@ -1,4 +1,6 @@
-/* Translates a kernel's pointers under the data lock, and then launches it without. */
+/* Prepares and submits a launch. Under the data lock it maps the kernel's globals, gathers data that is mapped in
+ * parts, and translates the pointer arguments to device addresses. Then it releases the lock, copies in the arguments
+ * that need their own device memory, and hands the launch to the channel. */
 #include "runtime/libacc/launch/launch.h"
 
 #include "runtime/libacc/base/error.h"
@@ -19,7 +21,7 @@ struct preparation {
     const struct accc_kernel *kernel;
     const char *host_arguments;
     char *arguments;
-    struct range *copies; /* for each parameter, the device memory of its snapshot; null if there is none at all */
+    struct range *copies; /* the device memory of each parameter's snapshot; null if no parameter has one */
     bool has_result;
 };
 
@@ -36,7 +38,8 @@ static bool is_mapped(const struct accc_parameter *parameter)
     return parameter->kind == ACCC_PARAMETER_MAPPED || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED;
 }
 
-/* One of the mappings that the parameter may reach, once they all share a block; or null. */
+/* Gathers the mappings that the parameter may reach into one block, and returns one of them; or null if there is
+ * none. */
 static struct mapping *find_mapping(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     const struct accc_pointer *pointer = parameter_pointer(parameter, preparation->host_arguments);
@@ -72,7 +75,8 @@ static void gather_partners(struct preparation *preparation, const struct accc_p
         gather_pair(&preparation->gathering, parameter->name, first, second);
 }
 
-/* A later parameter may move an earlier one's data, so nothing is translated before this is done. */
+/* Gathering for one parameter may move an earlier parameter's data, so this must finish before any pointer is
+ * translated. */
 static void gather_parameters(struct preparation *preparation)
 {
     const struct accc_kernel *kernel = preparation->kernel;
@@ -85,7 +89,8 @@ static void gather_parameters(struct preparation *preparation)
     }
 }
 
-/* Once a kernel has stored pointers, what they may lead into can no longer move for good. */
+/* Once a kernel has stored pointers in memory, the data that they may point to can no longer be moved permanently. So
+ * before such a kernel runs, gather all that the construct's later kernels may need. */
 static void gather_for_later_kernels(struct preparation *preparation)
 {
     const struct directive *construct = preparation->construct;
@@ -145,7 +150,7 @@ static void translate_mapped(struct preparation *preparation, const struct accc_
         use_mapping(preparation, pointer, mapping);
         return;
     }
-    /* Loose bounds may start before the memory. */
+    /* Loose bounds may start before the allocation, so try the pointer itself too. */
     if (!needs_no_mapping(device, pointer->inside) && needs_no_mapping(device, pointer->base))
         pointer->inside = pointer->base;
     if (device->shares_memory || parameter->kind == ACCC_PARAMETER_MAYBE_MAPPED ||
@@ -179,7 +184,8 @@ static void translate_if_present(struct preparation *preparation, const struct a
         *pointer = (struct accc_pointer){0};
 }
 
-/* The mapping's memory must outlast this kernel too. */
+/* If a device pointer points into a mapping, record that this queue uses the mapping, so that it is not freed before
+ * the kernel ends. */
 static void note_device_pointer(struct preparation *preparation, const struct accc_parameter *parameter)
 {
     const struct accc_pointer *pointer = parameter_pointer(parameter, preparation->arguments);
@@ -217,7 +223,8 @@ static bool needs_tables(const struct device *device, const struct accc_kernel *
 
 /* ---- Snapshots and results ---- */
 
-/* A result is read in the queue's order, since earlier work there may still write to it. */
+/* Copies the snapshot and result parameters to new device memory. A snapshot is read at once. A result is read in the
+ * queue's order, since earlier work in the queue may still write to it. */
 static void take_snapshots(struct preparation *preparation)
 {
     const struct accc_kernel *kernel = preparation->kernel;
@@ -265,7 +272,7 @@ static void return_snapshots(struct preparation *preparation)
 
 /* ---- The launch ---- */
 
-/* One allocation: the launch, its globals, and its arguments. */
+/* Copies the launch, its list of globals and its arguments into one allocation. */
 static struct device_launch *pack(struct accc_kernel *kernel, const void *arguments, const struct accc_shape *shape,
                                   const struct launch_globals *globals)
 {
@@ -303,7 +310,8 @@ static struct launch_globals lock_and_gather(struct preparation *preparation)
     return globals;
 }
 
-/* The checker takes the data lock during a launch, so nothing that holds that lock may wait for the launch. */
+/* Under -acc=check the launch is not counted in `launches`. The checker takes the data lock during a launch, so a
+ * thread that held that lock while it waited for the count would deadlock. */
 static void translate_and_unlock(struct preparation *preparation, const struct device_launch *launch)
 {
     struct device *device = preparation->channel.device;

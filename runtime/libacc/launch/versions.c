@@ -1,5 +1,7 @@
-/* A nest's iterations are its rows, and the longest loop in its body gives their length. A row gets as many lanes as
- * read its memory together, or as the device needs to be busy. */
+/* The rules for choosing a kernel's version. A "row" here is one iteration of the parallel nest, and its length is the
+ * trip count of the longest loop in its body. A row gets enough lanes (work-items) to coalesce its memory accesses, or
+ * more if there are too few rows to keep the device busy. accc_abi.h describes the kinds of version, at
+ * ACCC_KERNEL_TEAMS and the flags near it. */
 #include "runtime/libacc/launch/versions.h"
 
 #include "runtime/libacc/base/hooks.h"
@@ -10,8 +12,8 @@
 enum {
     WARP = 32,
     GROUP = 256,
-    STEPS_IN_WARP = 4,  /* that a lane should take, to pay for combining its result with its neighbours' */
-    STEPS_IN_GROUP = 8, /* and with other warps' */
+    STEPS_IN_WARP = 4,  /* iterations that a lane needs, to be worth combining its result within a warp */
+    STEPS_IN_GROUP = 8, /* the same, for combining across the warps of a work-group */
     LARGEST_DEFERRED_BYTES = 1 << 20,
     PIECE_STEPS = 8,
     MOST_PIECES = 1024,
@@ -69,7 +71,8 @@ static long lanes_for_a_row(const struct versions *versions)
                           power_within(length / STEPS_IN_GROUP));
     else if (filling < 4)
         return 1;
-    /* Across columns, the rows of a work-group share the memory that they fetch, unless there are too few anyway. */
+    /* When the loops walk down columns, neighbouring rows use the same cache lines. So give a row at most a warp, and a
+     * work-group holds several rows. That does not apply if there are too few rows to fill the device. */
     bool shares_lines = flags & ACCC_KERNEL_COLUMNS && filling < GROUP;
     return smaller(larger(together, smaller(filling, useful)), shares_lines ? WARP : GROUP);
 }
@@ -84,8 +87,9 @@ static long pieces_for_a_row(const struct versions *versions)
         smaller(smaller(8 * groups / rows_of(shape), MOST_PIECES), shape->trips[1] / GROUP / PIECE_STEPS));
 }
 
-/* Lanes that walk down columns read well enough by themselves, once there are enough of them. With very few rows the
- * lanes that go through the terms take too long, and teams are better if the loop allows them. */
+/* Whether to use the relay version, in which many lanes compute a loop's terms and one goes through them in order. It
+ * is not needed when there are enough rows that walk down columns, since their loads coalesce anyway. With very few
+ * rows the sequential lanes take too long, and the teams version is better if there is one. */
 static bool relay_pays(const struct versions *versions)
 {
     const struct accc_shape *shape = versions->relay;
@@ -125,14 +129,15 @@ static struct accc_shape best_of(const struct versions *versions)
     if (!versions->teams || (!versions->grid && versions->teams->trips[1] < 0))
         return *plain;
     long lanes = lanes_for_a_row(versions);
-    /* Where a gang is a whole work-group, a narrow one wastes most of it. */
+    /* Unless a work-group can hold several gangs, a gang with few lanes leaves most of a warp idle. */
     bool can_be_narrow = versions->device->has_warps && versions->team_flags & ACCC_KERNEL_WARP_GANGS;
     if (versions->grid && lanes < (can_be_narrow ? 2 : WARP / 2))
         return *plain;
     return with_lanes(versions->teams, can_be_narrow ? lanes : larger(lanes, WARP), versions->teams->gangs[0]);
 }
 
-/* A work-group's copy holds only the first few elements of such arrays. */
+/* Whether every array that the kernel stores to is large. Deferring atomic updates then gains little, since a
+ * work-group's private copy holds only the first few elements. */
 static bool stores_widely(const struct accc_kernel *kernel, const void *arguments)
 {
     for (unsigned i = 0; i < kernel->parameter_count; i++)
@@ -179,8 +184,9 @@ const struct accc_shape *versions_choose(const struct device_description *device
     return room;
 }
 
-/* What tells a parameter's memory from all other: the start of its allocation. Null if that is not certain. A pointer
- * that no mapping vouches for may have been counted from outside its array, unless it is that array's start. */
+/* The start of the allocation that a parameter points into, or null if that is not certain. A pointer that was not
+ * translated through a mapping could be an offset base that lies outside its own array, so it is trusted only if it
+ * equals the start of an allocation. */
 static const void *allocation_of(const struct device_launch *launch, const struct accc_parameter *parameter,
                                  const void *host_arguments)
 {

@@ -1,4 +1,5 @@
-/* Decides which launches run together. Whether they may is for tracks.c to say; here it is only a matter of speed. */
+/* Decides which launches are worth running together. tracks.c decides whether that is legal; this file only weighs the
+ * speed. Work is measured in the compiler's estimate of operations. */
 #include "runtime/libacc/launch/fusion/batch.h"
 
 #include "runtime/libacc/base/environment.h"
@@ -19,19 +20,21 @@
 
 enum {
     ROOM_FOR_ARGUMENTS = 32 << 10,
-    /* Operations in one thread's part of a launch, below which running a slice costs more than the slice does. */
+    /* If one thread's part of a launch has fewer operations than this, the overhead of a slice exceeds its work. */
     WORK_FOR_A_SLICE = 768,
-    /* Operations in a launch, above which neither that cost matters, nor a meeting of the threads. */
+    /* A launch with more operations than this is "long": neither the overhead of slices nor that of synchronising the
+     * threads matters. */
     LONG_WORK = 1 << 21,
-    /* Operations for each byte, above which a long launch does not wait for memory. */
+    /* A long launch with more operations per byte than this is not limited by memory, so fusion gains nothing. */
     HIGH_INTENSITY = 8,
     /* Operations that take as long as comparing one span with one track. */
     WORK_FOR_A_COMPARISON = 48,
-    /* A step of the walk brings in so many bytes, or if there is room so many rows, for kernels that take several. */
+    /* Each step of the walk covers about STEP_BYTES of new data. If the cache has room it covers at least STEP_ROWS
+     * iterations, for kernels that process several rows at once. */
     STEP_BYTES = 24 << 10,
     STEP_ROWS = 8,
-    /* Operations on each thread that pay for testing one table of pointers. After a batch that had fewer, so many
-     * launches with tables run alone. */
+    /* Testing one table of pointers for overlap pays only if each thread has WORK_FOR_A_TABLE operations. After a batch
+     * that had fewer, the next RESTING_LAUNCHES launches that use tables run alone. */
     WORK_FOR_A_TABLE = 3 << 19,
     RESTING_LAUNCHES = 1024
 };
@@ -47,14 +50,14 @@ struct batch {
     struct pool *part;
     struct walk walk;
     struct accc_shape first_shape;
-    double work, largest_work, whole_work; /* the last is of launches that are not sliced */
+    double work, largest_work, whole_work; /* whole_work is that of the launches that are not sliced */
     long grain;
-    long lowest_left, highest_left; /* of the skews */
-    long iteration_bytes;           /* the most of any launch */
+    long lowest_left, highest_left; /* the extremes of the sliced launches' skew.left */
+    long iteration_bytes;           /* the most that one iteration of any long launch touches */
     size_t argument_bytes;
     int resting_launches;
     struct tracks tracks;
-    struct reach reach; /* of the launch in question */
+    struct reach reach; /* of the launch that is being considered */
     struct held_launch launches[MOST_LAUNCHES];
     alignas(CACHE_LINE) char arguments[ROOM_FOR_ARGUMENTS];
 };
@@ -104,13 +107,14 @@ static struct batch *get_batch(void)
 
 /* ---- Sizes ---- */
 
-/* What a thread may keep in use while it walks. */
+/* The bytes of cache that one thread's working set may take. */
 static double cache_budget(void)
 {
     return (double)cache_core_bytes() * 3 / 4;
 }
 
-/* How many more positions fit in the cache, beside those between the launches that are furthest ahead and behind. */
+/* How many more positions would fit in the cache, besides those between the launch that is furthest ahead and the one
+ * that is furthest behind. */
 static double spare_positions(const struct batch *batch, long lowest_left, long highest_left)
 {
     double each = batch->tracks.position_bytes + 1;
@@ -130,7 +134,8 @@ static long choose_step(const struct batch *batch)
     return setting->ignores_cost ? 3 : most(most(by_bytes, by_work) / unit, 1) * unit;
 }
 
-/* A slice is too short to decide that for itself. */
+/* Chooses the launches that use non-temporal stores. A kernel normally decides that from the size of its data, but a
+ * slice is too short to tell. */
 static void choose_streams(struct batch *batch)
 {
     bool is_large = batch->walk.bytes > accc_cache_bytes();
@@ -194,7 +199,8 @@ static bool can_be_held(const struct chained_launch *launch)
            kernel->argument_bytes <= MOST_ARGUMENT_BYTES;
 }
 
-/* Threads get whole iterations here, whereas a launch on its own may share out inner loops too. */
+/* Whether the launch is worth cutting into slices. In a batch, threads divide only the outer loop, whereas a launch on
+ * its own may divide inner loops too. So the outer loop needs enough iterations to keep the threads busy. */
 static bool can_be_sliced(const struct chained_launch *launch, const struct reach *reach, double work, unsigned threads)
 {
     const struct accc_fusion *fusion = launch->kernel->fusion;
@@ -240,7 +246,9 @@ static void hold(struct batch *batch, const struct chained_launch *launch, doubl
     batch_held = batch;
 }
 
-/* Gaps are filled while most threads' data is cold, and a window that has outgrown the cache saves no traffic. */
+/* Whether the batch can afford a launch with this skew. Wide gaps are slow, because most of their data has left the
+ * cache by the time they are filled. And once the distance between the first and last launch outgrows the cache, fusion
+ * saves no memory traffic. */
 static bool has_room(const struct batch *batch, struct skew skew)
 {
     const struct walk *walk = &batch->walk;
@@ -253,8 +261,8 @@ static bool has_room(const struct batch *batch, struct skew skew)
     return (walk->threads == 1 || skew.right - skew.left <= share / 2) && (!widens || spare >= wanted);
 }
 
-/* A launch must cover much the same positions as the first. If it is long it must also find some of its data in the
- * cache, or it is as well off alone. */
+/* Whether the launch can join the batch in slices. It must cover about the same positions as the first launch. A long
+ * launch must also share some of its data with the batch, or it would be as fast alone. */
 static bool join_in_slices(const struct batch *batch, const struct chained_launch *launch, double work,
                            struct skew *skew)
 {
@@ -267,7 +275,8 @@ static bool join_in_slices(const struct batch *batch, const struct chained_launc
            (work < LONG_WORK || tracks_shared_fraction(&batch->tracks, reach) >= 0.25);
 }
 
-/* One thread runs it, so it must be small beside that thread's part of the others. */
+/* Whether the launch can join the batch unsliced. One thread runs all of it, so it must be small compared with that
+ * thread's part of the other launches. */
 static bool join_whole(struct batch *batch, double work, struct skew *skew)
 {
     if (batch->whole_work + work > batch->work / batch->walk.threads / 16)
@@ -330,7 +339,8 @@ static bool is_watched(const struct batch *batch, const struct accc_chain *chain
     return false;
 }
 
-/* Values that were loaded from memory before the held launches ran may be wrong, and so may the spans. */
+/* Whether the host computed the launch's values from memory that a held launch has yet to write. The values may then be
+ * wrong, and so may the spans that were computed from them. */
 static bool has_stale_values(const struct batch *batch)
 {
     const struct reach *reach = &batch->reach;

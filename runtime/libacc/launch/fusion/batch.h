@@ -1,5 +1,6 @@
-/* The launches that the calling thread has held back, to run them together. They are all synchronous launches of one
- * chain, on the pool, in shared memory. */
+/* Kernel fusion at run time (docs/fusion.md). Instead of running each launch at once, a thread may hold several back in
+ * a "batch", and then run them together in slices while their data is in the cache. All the launches of a batch are
+ * synchronous, come from one stretch of host code (a struct accc_chain), and run on the pool in shared memory. */
 #ifndef LIBACC_LAUNCH_FUSION_BATCH_H
 #define LIBACC_LAUNCH_FUSION_BATCH_H
 
@@ -11,7 +12,8 @@ struct batch;
 /* Null unless some launch is held. */
 extern _Thread_local struct batch *batch_held;
 
-/* Returns false if the launch is better run alone, which is then for the caller to do: nothing is held any more. */
+/* Offers a launch to the batch. Returns false if the launch is better run alone. Any held launches have then been run,
+ * and the caller must run this one. */
 bool batch_take(struct pool *part, const struct accc_kernel *kernel, const void *arguments,
                 const struct accc_shape *shape);
 
@@ -24,7 +26,7 @@ static inline void batch_finish(void)
         batch_run_held();
 }
 
-/* The same, but only if some of those bytes may be due to change. */
+/* Runs the held launches only if they may write to some of these bytes. */
 void batch_finish_writes(const void *address, size_t bytes);
 
 #endif

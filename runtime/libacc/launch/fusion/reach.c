@@ -14,7 +14,8 @@ static bool is_moderate(long value)
     return value > -largest && value < largest;
 }
 
-/* Gives an empty span for one that no iteration touches. */
+/* Returns false if the numbers are too large. If no iteration touches the span, it succeeds and leaves the span
+ * empty. */
 static bool evaluate_span(struct span *span, const struct accc_span *given, const long *values, long iterations)
 {
     long base = values[given->base], begin = evaluate(given->begin, values), end = evaluate(given->end, values);
@@ -39,7 +40,7 @@ static bool evaluate_span(struct span *span, const struct accc_span *given, cons
     return true;
 }
 
-/* The rows and planes of a stencil become one span. */
+/* Merges `span` into `known` if they are neighbours with the same stride, as the rows and planes of a stencil are. */
 static bool join(struct span *known, const struct span *span)
 {
     if (known->flags != span->flags || known->stride != span->stride || span->begin > known->end + span->stride ||

@@ -1,4 +1,5 @@
-/* All the tables that are remembered have been tested against each other, in their copies. */
+/* Keeps the tested tables of pointers. The copies of all the tables that are kept have been tested against each
+ * other. */
 #include "runtime/libacc/launch/fusion/tables.h"
 
 #include "runtime/libacc/base/readable.h"
@@ -53,7 +54,8 @@ static bool has_tested(struct table *table, const struct span *span)
                    (size_t)(span->high - span->begin));
 }
 
-/* A table that this batch does not use gives way. */
+/* Tests a table's rows against each other and against the other tables. If it conflicts with a table that this batch
+ * does not use, that table is dropped. */
 static bool is_apart(struct tables *tables, const struct table *table)
 {
     if (table->is_written && !rows_are_distinct(&table->rows))
@@ -68,8 +70,8 @@ static bool is_apart(struct tables *tables, const struct table *table)
     return true;
 }
 
-/* Widens the table to hold the span, and reads it again. If that fails it keeps the rows that it had, which launches
- * that are held may use. */
+/* Widens the table to cover the span, and copies and sorts it again. On failure the table keeps its old rows, which
+ * held launches may still be using. */
 static bool widen(struct table *table, const struct span *span)
 {
     struct table wider = *table;
@@ -94,7 +96,7 @@ static bool widen(struct table *table, const struct span *span)
     return true;
 }
 
-/* The table that shares a pointer with the span, or else an empty place; or null. */
+/* The table whose pointers overlap the span, or else an unused entry; null if there is neither. */
 static struct table *find(struct tables *tables, const struct span *span)
 {
     struct table *spare = NULL;

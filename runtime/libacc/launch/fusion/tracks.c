@@ -1,4 +1,5 @@
-/* Each span of a launch is compared with each track. A time loop comes back to the same arrays, so tracks stay few. */
+/* Finds skews by comparing each span of a launch with each track. That is cheap, since a time-stepping loop keeps
+ * returning to the same arrays and so makes few tracks. */
 #include "runtime/libacc/launch/fusion/tracks.h"
 
 #include <limits.h>
@@ -90,7 +91,8 @@ static bool add_table(struct tracks *tracks, const struct span *span)
 
 /* ---- Adding a launch ---- */
 
-/* Fixed bytes that are only read, such as one coefficient for each time step, may also just touch. */
+/* The existing track that `wanted` can be merged into, or null. They must overlap, except that read-only bytes with no
+ * stride, such as one coefficient for each time step, need only be adjacent. */
 static struct track *find_own(struct tracks *tracks, const struct track *wanted)
 {
     long slack = !wanted->stride && !wanted->is_written;

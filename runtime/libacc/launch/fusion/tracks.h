@@ -1,13 +1,16 @@
-/* The dependences between the launches of a batch.
+/* Works out the dependences between the launches of a batch, so that they can be cut into slices safely.
  *
- * A position x cuts each launch's iterations in three: those below x + left, those from x + right on, and a gap
- * between. The launches' skews, `left` and `right`, are chosen so that nothing left of a cut depends on anything that
- * is not, and likewise on the right. That holds for every x, because launches that share an array move through it at
- * one stride. A track records how far the launches so far have come in an array, so that the next need not be compared
- * with each of them.
+ * A "position" is an iteration number common to the whole batch. A cut at position x divides each launch's iterations
+ * in three: those below x + left, those from x + right on, and a gap between the two. Each launch has its own `left`
+ * and `right`, together called its skew. Skews are chosen so that iterations left of a cut depend only on iterations
+ * left of it, and likewise on the right. One skew works for every x, because launches that share an array must move
+ * through it with the same stride.
  *
- * A row of a table of pointers is tracked by the address of its pointer. That is right while no two rows overlap, and
- * no row overlaps anything else that the batch reaches, which is tested. */
+ * A "track" sums up how the launches so far use one array. A new launch is compared with the tracks, instead of with
+ * every earlier launch.
+ *
+ * A row of a table of pointers is tracked by the address of its pointer in the table. That is correct as long as rows
+ * overlap neither each other nor anything else that the batch touches, which is tested (tables.h). */
 #ifndef LIBACC_LAUNCH_FUSION_TRACKS_H
 #define LIBACC_LAUNCH_FUSION_TRACKS_H
 
@@ -21,33 +24,36 @@ struct skew {
 
 /* The reads, or the writes, of one array. */
 struct track {
-    long low, high; /* of all the addresses */
-    long stride;    /* 0 if they do not move with the position */
-    /* At position 0: the lowest address of what is not left of the cut, and the end of what is not right of it. */
+    long low, high; /* bounds on all the addresses that are touched */
+    long stride;    /* bytes per position; 0 if the addresses do not move */
+    /* For a cut at position 0: `lowest` is the lowest address touched by iterations that are not left of the cut, and
+     * `highest` is the end of the addresses touched by iterations that are not right of it. */
     long lowest, highest;
-    unsigned launch; /* the last to add to it */
+    unsigned launch; /* the last launch that added to the track */
     bool is_written, is_rows;
 };
 
 /* Starts zeroed. */
 struct tracks {
     unsigned count;
-    double position_bytes;             /* how many new bytes the arrays add up to, from one position to the next */
-    bool writes_shared[MOST_LAUNCHES]; /* by launch: another touches an array that it writes */
+    double position_bytes;             /* the new bytes, over all arrays, that each further position touches */
+    bool writes_shared[MOST_LAUNCHES]; /* for each launch, whether another touches an array that it writes */
     struct track items[MOST_TRACKS];
     struct tables tables;
     bool has_failed; /* a table did not pass its tests */
 };
 
-/* Returns how many tables the launches used. */
+/* Empties the tracks for the next batch. Returns how many tables of pointers the launches used. */
 unsigned tracks_clear(struct tracks *tracks);
 
-/* The least skew that keeps a launch behind all that it depends on. Fails if there is none. */
+/* Finds the smallest skew that makes a launch run after everything that it depends on. Returns false if there is
+ * none. */
 bool tracks_place(const struct tracks *tracks, const struct reach *reach, struct skew *skew);
-/* How many of the bytes that each iteration adds are in arrays that have tracks already, as a fraction. */
+/* The fraction of each iteration's new bytes that lie in arrays which the batch already moves through. */
 double tracks_shared_fraction(const struct tracks *tracks, const struct reach *reach);
-/* Fails if there is no room, if rows overlap, or if what the launch's values were loaded from may change. The tracks
- * are then good only to be cleared. */
+/* Adds a launch to the tracks. Returns false if there is no room, if rows overlap, or if the batch may write to memory
+ * that the launch's values were loaded from. After a failure the tracks must be cleared before another launch is
+ * added. */
 bool tracks_add(struct tracks *tracks, unsigned launch, const struct reach *reach, struct skew skew);
 
 /* Whether the launches may write those addresses or, with `counts_reads`, touch them. */

@@ -1,5 +1,6 @@
-/* Each of the two passes is a kernel for the pool, with a gang for each thread. To the program's own kernels, a slice
- * is the only gang of a shorter loop. */
+/* Runs a batch in two passes: first the positions between the cuts, then the gaps. Each pass is itself a kernel for the
+ * pool, with one gang for each thread. To run a slice, it calls the program's kernel as the only gang of a loop with
+ * narrower bounds. */
 #include "runtime/libacc/launch/fusion/walk.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -11,19 +12,21 @@
 #include <stdalign.h>
 #include <string.h>
 
-/* A stretch is what one thread runs in one pass. Even ones lie between two cuts, and odd ones are the gaps. */
+/* A "stretch" is what one thread runs in one pass. Stretches are numbered from left to right: the even ones lie between
+ * two cuts, and the odd ones are the gaps. */
 struct pass {
     struct walk walk;
     unsigned parity;
-    long highest_left; /* of the launches' skews */
+    long highest_left; /* the largest skew.left of any launch */
     long end;          /* the position by which every launch has ended */
-    /* For each launch that reduces and each stretch: a line with a count, and room for `most_slices` partial results.
-     */
+    /* For each launch with a reduction, and each stretch: one slot that counts the partial results, followed by room
+     * for `most_slices` of them. */
     char *partials;
     size_t partial_stride, most_slices;
 };
 
-/* The threads at the two ends lose iterations to one gap and not two, and so get fewer positions. */
+/* The position of a cut. The first and last threads border only one gap, and so lose fewer iterations to the second
+ * pass. They get fewer positions, to even out the work. */
 static long cut_position(const struct walk *walk, unsigned cut)
 {
     long margin = walk->widest_gap / 4;
@@ -31,7 +34,7 @@ static long cut_position(const struct walk *walk, unsigned cut)
            (walk->positions + 2 * margin) % walk->threads * cut / walk->threads - margin;
 }
 
-/* Where a stretch starts, for all launches: at a cut's left or right side, or at either end of everything. */
+/* Where a stretch starts: at the left or right side of a cut. The two outermost edges lie beyond all iterations. */
 struct edge {
     long position;
     bool is_right;
@@ -144,7 +147,7 @@ static struct workspace prepare_partials(struct pass *pass, size_t reductions)
     return workspace;
 }
 
-/* Closes up the slices' results, which are then in the order of their iterations. */
+/* Packs the slices' partial results together, in the order of their iterations, and has the kernel combine them. */
 static void finish_reduction(const struct pass *pass, size_t reduction, const struct held_launch *launch)
 {
     char *all = partials_of(pass, reduction, 0);

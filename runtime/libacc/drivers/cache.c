@@ -1,6 +1,7 @@
-/* An entry is one file, named by a hash of its key: a header, the whole key, then the binary. The key rules out a
- * collision, and a checksum keeps a damaged binary from a driver, which may crash on one. Entries appear by rename.
- * When there are too many, those unused for longest go. */
+/* Stores each entry in one file, named by a hash of its key. The file holds a header, the whole key, and the binary.
+ * Comparing the key rules out a hash collision. A checksum keeps a damaged binary from reaching the driver, which might
+ * crash on it. A file is written under a temporary name and then renamed, so readers never see half of one. When there
+ * are too many entries, the least recently used are removed. */
 #include "runtime/libacc/drivers/cache.h"
 
 #include "runtime/libacc/base/environment.h"
@@ -54,14 +55,15 @@ char *cache_folder(bool by_default)
     return home ? text_format("%s/.cache/accc/opencl", home) : NULL;
 }
 
-/* ---- Privacy. A binary is code that this process will run, so nobody else may have been able to write it ---- */
+/* ---- Permissions. This process runs the binaries, so no other user may be able to write them ---- */
 
 static bool is_private(const struct stat *status)
 {
     return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
 }
 
-/* -1 if it is missing or not private. Entries are opened through the result, so the folder cannot be exchanged. */
+/* Opens the folder, or returns -1 if it is missing or another user can write to it. Entries are read through this
+ * descriptor, so the folder cannot be replaced after the check. */
 static int open_private_folder(const char *folder)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
@@ -107,7 +109,7 @@ static unsigned char *read_entry(FILE *file, const char *key, size_t *bytes)
     return NULL;
 }
 
-/* Without waiting, should it be a pipe. */
+/* O_NONBLOCK keeps the open from hanging if the entry is a named pipe. */
 static FILE *open_entry(const char *folder, const char *key)
 {
     int directory = open_private_folder(folder);
@@ -150,7 +152,7 @@ struct aged_entry {
     time_t used;
 };
 
-/* Half-written files count too, so those of killed processes go in time. */
+/* This matches temporary files too, so that those left by killed processes are removed in time. */
 static int is_entry(const struct dirent *file)
 {
     return strstr(file->d_name, SUFFIX) != NULL;

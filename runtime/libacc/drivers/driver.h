@@ -1,14 +1,14 @@
-/* What a kind of device must be able to do. The present table, reference counts, attachment and queues are written
- * once, above this table.
+/* The interface that each kind of device implements: a table of operations, called its driver. The present table,
+ * reference counts, attachment and queues are written once, on top of this table.
  *
- * Work goes to a device through streams. A stream runs its operations in order, and different streams may overlap.
- * Each async queue has a stream, fed by that queue's thread, and synchronous work has one more. An operation may
- * return before the device has done it: only `finish` promises that it has, and until then the host memory that a
- * copy names stays valid. One thread at a time uses a stream, though any may finish it; everything else may be called
- * from several at once.
+ * Work goes to a device through streams. A stream runs its operations in order, and different streams may overlap. Each
+ * async queue has a stream, fed by that queue's thread, and there is one more for synchronous work. An operation may
+ * return before the device has done it. Only `finish` guarantees that it is done, and until then the caller keeps the
+ * host memory of each copy valid. Only one thread at a time uses a stream, though any thread may call `finish` on it.
+ * All other operations may be called from several threads at once.
  *
- * Device addresses are numbers on which arithmetic works. An operation that fails ends the process through
- * error_fatal, unless it says otherwise. */
+ * Device addresses support ordinary pointer arithmetic. An operation that fails ends the process through error_fatal,
+ * unless its comment says otherwise. */
 #ifndef LIBACC_DRIVERS_DRIVER_H
 #define LIBACC_DRIVERS_DRIVER_H
 
@@ -25,30 +25,33 @@
 struct device_context;
 struct device_stream;
 
-/* A device that could be started. It and its strings last as long as the process, or until a part is released. */
+/* Describes a device, whether or not it has started. The struct and its strings last as long as the process, except
+ * that those of a sub-device (a "part") last until it is released. */
 struct device_description {
     const char *name, *vendor, *driver;
-    const char *platform;                          /* the version of what the driver belongs to, or null */
+    const char *platform;                          /* the version of the platform that the driver belongs to, or null */
     acc_device_t type;                             /* host, multicore or opencl */
     unsigned target;                               /* the ACCC_TARGET whose code it runs */
     bool shares_memory;                            /* with the host */
-    struct pool *pool;                             /* of a part of the multicore device; else null */
+    struct pool *pool;                             /* the pool of a multicore sub-device; else null */
     size_t memory_bytes, cache_bytes, local_bytes; /* the last two are 0 if unknown */
     acc_device_t vendor_type;                      /* acc_device_nvidia, acc_device_radeon or acc_device_none */
-    bool is_gpu;                                   /* or another accelerator: anything but the host's own cores */
-    /* The work-items that keep it busy, if they may share the loops inside a nest; else 0. */
+    /* True for any accelerator, that is, anything but the host's own cores. */
+    bool is_gpu;
+    /* How many work-items it takes to keep the device busy. It is 0 if work-items should not share the loops inside a
+     * nest on this device. */
     size_t resident_lanes;
     bool has_warps;
-    /* The most in one allocation, if the driver allows less than the memory; else 0. The advice ends a message on that.
-     */
+    /* The size of the largest allocation, if the driver limits that to less than the device's memory; else 0.
+     * `limit_advice` is appended to the error message about that limit. */
     size_t allocation_limit;
     const char *limit_advice;
 
-    acc_device_api api; /* whose objects the driver's `handles` gives */
-    /* The program calls that interface too, and its calls may wait for any of the device's streams. */
+    acc_device_api api; /* the vendor's interface that the driver's `handles` belong to */
+    /* The program calls the vendor's interface itself, and its calls may wait for any of the device's streams. */
     bool is_shared;
-    bool is_programs_choice; /* it was that interface's current device when it was found */
-    void *handle;            /* the driver's */
+    bool is_programs_choice; /* the program had made it that interface's current device when libacc found it */
+    void *handle;            /* for the driver's own use */
 };
 
 /* Where the device keeps a variable that the kernel's routines use. */
@@ -59,42 +62,42 @@ struct device_global {
     void *address;
 };
 
-/* Valid only during the call of `launch`. */
+/* One launch of a kernel. A driver may use it only during the call of `launch`. */
 struct device_launch {
     struct accc_kernel *kernel;
-    /* A copy of the kernel's struct. In each struct accc_pointer, whatever its kind, `base` is the address for the
-     * kernel to use and `inside` says which allocation that belongs to: `base` itself may lie outside it, and `inside`
-     * may be one past its end. When there is no allocation, as for null or an absent host address, `inside` is in
-     * none. Snapshots are already in device memory. */
+    /* A copy of the kernel's struct of arguments. In each struct accc_pointer, whatever the parameter's kind, `base` is
+     * the address for the kernel to use, and `inside` identifies the allocation that `base` refers to. `base` itself
+     * may lie outside that allocation, and `inside` may be one past its end. For a null pointer or an absent host
+     * address, `inside` is in no allocation. Snapshot parameters have already been copied to device memory. */
     void *arguments;
     struct accc_shape shape;
     const struct device_global *globals; /* all that the kernel needs, however indirectly */
     size_t global_count;
     struct device *device;    /* whose present table the kernel's routines see; may be null */
-    struct split_plan *split; /* for co-scheduling's driver, which frees it; or null */
-    size_t bytes;             /* that launch_memory_take was asked for; 0 if it came from elsewhere */
+    struct split_plan *split; /* the co-scheduling driver's plan, which that driver frees; or null */
+    size_t bytes;             /* the size passed to launch_memory_take; 0 if it was allocated otherwise */
 };
 
-/* The field of any parameter but a value. */
+/* Finds a parameter's field in the struct of arguments. It works for every kind but ACCC_PARAMETER_VALUE. */
 static inline struct accc_pointer *parameter_pointer(const struct accc_parameter *parameter, const void *arguments)
 {
     return (struct accc_pointer *)((const char *)arguments + parameter->offset);
 }
 
-/* What an OpenCL device is to run. */
+/* The kernel that an OpenCL device should run: the version that the shape names, if any. */
 static inline struct accc_kernel *shape_kernel(const struct accc_shape *shape, const struct accc_kernel *kernel)
 {
     return shape->version ? shape->version : (struct accc_kernel *)kernel;
 }
 
-/* What a launch would be given. */
+/* The numbers of gangs, workers and vector lanes that a launch would get. */
 struct launch_size {
     size_t gangs[3], workers, vector_length;
 };
 
-/* Of the kernels that a thread has launched for a tool that times them. */
+/* The timing of the kernels that a thread has launched while a tool was timing them. */
 struct kernel_time {
-    int64_t queued; /* when the first was, by clock_now; 0 if there was none */
+    int64_t queued; /* when the first was queued, by clock_now; 0 if there was none */
     int64_t length; /* by the device's clock; negative if that is not known */
 };
 
@@ -107,14 +110,15 @@ struct device_driver {
     const char *name;
     unsigned targets; /* of its devices */
 
-    /* Its operations are done when they return. Its streams hold no state, so several threads may use one at once. */
+    /* The driver finishes each operation before returning. Its streams hold no state, so several threads may use one at
+     * once. */
     bool is_immediate;
-    bool splits;           /* it may have the pool run a launch, or slices of one */
-    bool may_share_memory; /* and keep mapped data in the host's own memory */
+    bool splits;           /* it may give a launch, or slices of one, to the thread pool */
+    bool may_share_memory; /* it may keep mapped data in the host's own memory */
 
     /* Called once. Returns how many usable devices there are, GPUs first. If none, *reason says why. */
     size_t (*discover)(const struct device_description **devices, const char **reason);
-    /* After that: why each device that it left out cannot be used. May be null. */
+    /* Called after `discover`: lists the reason why each device that was left out cannot be used. May be null. */
     size_t (*refusals)(const char *const **reasons);
 
     /* A device may start again after it stops. Its streams are closed first; `stop` frees what memory is left. */
@@ -123,25 +127,27 @@ struct device_driver {
     /* The module is being unloaded, and its work has finished: drop what was built from it. May be null. */
     void (*forget)(struct device_context *context, const struct accc_module *module);
 
-    /* At least one byte, aligned to 64 or more. Null when memory has run out. */
+    /* `bytes` is at least 1, and the result is aligned to 64 bytes or more. Returns null when memory has run out. */
     void *(*allocate)(struct device_context *context, size_t bytes);
-    /* The same, in host memory that kernels can reach: slow for them, but copied with no command to the device. The
-     * first operation on it is a `copy_in`. It returns null if there is none, and may itself be null. */
+    /* Allocates "near" memory: host memory that kernels can reach directly. It is slow for kernels, but copies to and
+     * from it need no command to the device. The first operation on it is always a `copy_in`. Returns null if none is
+     * available. May be null. */
     void *(*allocate_near)(struct device_context *context, size_t bytes);
     /* `address` and `bytes` are those of an allocation that no unfinished operation uses. */
     void (*release)(struct device_context *context, void *address, size_t bytes);
 
-    /* Part of a new allocation is to be a mapping of that host memory. May be null. */
+    /* Tells the driver that `bytes` at `address`, in a new allocation, will be the device's copy of `host`. May be
+     * null. */
     void (*adopt)(struct device_context *context, void *address, void *host, size_t bytes);
 
     struct device_stream *(*open_stream)(struct device_context *context);
     void (*close_stream)(struct device_stream *stream);
     void (*finish)(struct device_stream *stream);
-    /* Makes sure that the device starts what it has been given, and that `finish` waits for the program's own commands
-     * so far. Null if the driver is immediate. */
+    /* Makes sure that the device starts the work that it has been given, and that `finish` will also wait for the
+     * commands that the program has put in the stream so far. Null if the driver is immediate. */
     void (*flush)(struct device_stream *stream);
-    /* Whether an unfinished `copy_in` has yet to read the host's memory. Null in a driver whose operations, other than
-     * launches, must all be waited for at once. */
+    /* Whether an unfinished `copy_in` has yet to read the host's memory. If this is null, a synchronous directive waits
+     * for all its operations except launches before it returns. */
     bool (*reads_host)(struct device_stream *stream);
 
     /* Each range has at least one byte, and may be any part of an allocation. `site` is for errors. */
@@ -154,29 +160,32 @@ struct device_driver {
                         size_t bytes);
     void (*launch)(struct device_stream *stream, const struct device_launch *launch);
 
-    /* For tools. The second is called once the launches have finished, and may be null. */
+    /* For profiling tools. `take_time` is called once the launches have finished, and may be null. */
     struct launch_size (*size)(const struct device_description *device, const struct accc_kernel *kernel,
                                const struct accc_shape *shape);
     struct kernel_time (*take_time)(void);
 
-    /* For programs and tools that use the vendor's interface too. All are null in a driver without one. The
-     * context and the stream may be null. */
+    /* This and the next four are for programs and tools that also use the vendor's interface, such as OpenCL or CUDA.
+     * All are null in a driver that has no such interface. `context` and `stream` may be null. */
     struct device_handles (*handles)(const struct device_description *device, struct device_context *context,
                                      struct device_stream *stream);
-    /* Makes a shared device the current one for the thread's own calls. It need not have started. */
+    /* For a device with `is_shared`: makes it the current device for the thread's own calls of the vendor's interface.
+     * The device need not have started. */
     void (*select)(const struct device_description *device);
-    /* Gives the program the stream's queue, or takes one of the program's in its place. */
+    /* `expose` gives the program the vendor's queue behind a stream. `use_queue` replaces that queue with one of the
+     * program's. */
     void *(*expose)(struct device_stream *stream, const struct accc_site *site);
     void (*use_queue)(struct device_stream *stream, const struct accc_site *site, void *queue);
-    /* After either: whether libacc's operations on the stream have finished. It does not wait. */
+    /* After `expose` or `use_queue`: whether libacc's operations on the stream have finished. It does not wait. */
     bool (*is_done)(struct device_stream *stream);
 
     /* Sub-devices. All four are null in a driver that has none. The device need not have started. */
     struct partition_offer (*offer)(const struct device_description *device);
-    /* `parts` has room for one for each unit. Returns how many there are, or 0 with a reason. */
+    /* Divides the device. `parts` has room for as many parts as the device has units. Returns the number of parts, or 0
+     * and a reason. */
     size_t (*divide)(const struct device_description *device, const struct partition *partition,
                      const struct device_description **parts, struct partition_text *reason);
-    /* It has stopped, and has neither parts nor streams. */
+    /* Frees a sub-device, which has stopped and has no parts or streams of its own. */
     void (*release_part)(const struct device_description *part);
     /* A stream of this context, whose work runs on one of its device's parts. */
     struct device_stream *(*open_stream_on)(struct device_context *context, const struct device_description *part);
@@ -184,7 +193,7 @@ struct device_driver {
 
 /* The driver for devices that run the code of an ACCC_TARGET. */
 const struct device_driver *drivers_find(unsigned target);
-/* All of them, and then null. */
+/* All the drivers, followed by a null pointer. */
 extern const struct device_driver *const drivers[];
 
 #endif

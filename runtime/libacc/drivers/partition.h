@@ -1,5 +1,5 @@
-/* How a device is to be divided, after OpenCL's device fission. A device's units are its threads or compute units,
- * numbered from 0. */
+/* Describes how to divide a device into sub-devices, on the model of OpenCL's device fission. A device's "units" are
+ * its threads or compute units, numbered from 0. */
 #ifndef LIBACC_DRIVERS_PARTITION_H
 #define LIBACC_DRIVERS_PARTITION_H
 
@@ -17,11 +17,12 @@ enum partition_kind {
 
 /* What a device can be divided into. */
 struct partition_offer {
-    unsigned kinds; /* a bit for each */
+    unsigned kinds; /* bit `1 << kind` for each partition_kind that it supports */
     unsigned units, most_parts;
 };
 
-/* The parts' units lie end to end in `units`. By cache or node, the parts are left for the driver to find. */
+/* `sizes` gives each part's number of units, and `units` lists the first part's units, then the second's, and so on.
+ * For PARTITION_L3 and PARTITION_NUMA, the driver finds the parts itself. */
 struct partition {
     enum partition_kind kind;
     unsigned part_count;

@@ -1,4 +1,4 @@
-/* The only place outside a driver's folder that names it. */
+/* The list of drivers. No other code outside a driver's folder names that driver. */
 #include "runtime/libacc/drivers/cpu/driver.h"
 #include "runtime/libacc/drivers/opencl/driver.h"
 

@@ -1,4 +1,5 @@
-/* What the measurements of all drivers share, and their table. */
+/* The timing loop and cache sizes that all drivers' measurements use, and the table that picks a device's
+ * measurement. */
 #include "runtime/libacc/drivers/ceilings/measure.h"
 
 #include "runtime/libacc/base/event.h"

@@ -1,5 +1,6 @@
-/* The measurements of a device's ceilings, which are part of libacc_profile, as each driver's ceilings/ folder is.
- * Each is the best of several runs, and a bandwidth the best of three loops. */
+/* Measures a device's "ceilings" for the roofline model: its peak rate of arithmetic, and the bandwidth of each level
+ * of its memory. Each figure is the best of several runs, and each bandwidth is also the best of three access patterns.
+ * This code and each driver's ceilings/ folder are built into libacc_profile, not libacc. */
 #ifndef LIBACC_DRIVERS_CEILINGS_MEASURE_H
 #define LIBACC_DRIVERS_CEILINGS_MEASURE_H
 
@@ -16,17 +17,19 @@ static inline double pattern_traffic(enum pattern pattern)
     return pattern == PATTERN_SCALE ? 2 : 1;
 }
 
-/* Does some work so many times, and returns the seconds that took, or 0 if it failed. */
+/* Repeats some work `repeats` times. Returns the seconds that this took, or 0 if it failed. */
 typedef double trial_function(void *context, size_t repeats);
-/* The most repeats in a second, or 0. */
+/* Runs several trials, and returns the best rate in repeats per second; or 0 if a trial failed. */
 double measure_best_rate(trial_function *trial, void *context);
 
-/* The processor's name and its levels, without their bandwidths, for `ceilings->units` threads. */
+/* Fills in the host processor's name and its levels of cache and memory, as `ceilings->units` threads see them. It
+ * leaves out the bandwidths. */
 void measure_host_layout(struct accc_prof_ceilings *ceilings);
-/* How much data is in one of those levels, and mostly not in a faster one. */
+/* A size of data that fits in that level, and mostly does not fit in the faster ones. */
 size_t measure_working_set(const struct accc_prof_ceilings *ceilings, unsigned level);
 
-/* Completes the ceilings. Returns null, or else why it could not, which is empty if there is nothing to measure. */
+/* Measures a device and fills in the rest of `ceilings`. Returns null on success, or else the reason for failing. The
+ * reason is an empty string if there is nothing to measure. */
 typedef const char *measure_function(const struct device_description *device, struct accc_prof_ceilings *ceilings);
 measure_function measure_device, measure_cpu, measure_opencl;
 

@@ -1,4 +1,4 @@
-/* The host's own cores and memory as a device. */
+/* Implements the driver's operations for the host's own cores and memory. Each finishes before it returns. */
 #include "runtime/libacc/drivers/cpu/driver.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -52,7 +52,8 @@ static size_t discover(const struct device_description **devices, const char **r
 
 static struct device_context *start(const struct device_description *device)
 {
-    /* The pool is made only when a region is worth it, but a bad setting is reported whatever the regions are. */
+    /* The pool is created only when a region is large enough to need it. Check ACC_NUM_CORES now, so that a bad value
+     * is always reported. */
     if (!is_host(device))
         placement_requested_threads();
     return (struct device_context *)device;
@@ -73,7 +74,8 @@ struct fresh_memory {
     bool is_poisoned;
 };
 
-/* Reads as a NaN in float and double, as a large negative int, and as a pointer that faults. */
+/* Fills new memory with a pattern that makes use of uninitialised data obvious. It reads as a NaN in float and double,
+ * as a negative int, and as a pointer that faults. */
 static void poison(char *start, size_t bytes)
 {
     static const uint64_t pattern = 0xFFFA5A5AFFFA5A5A;
@@ -83,7 +85,8 @@ static void poison(char *start, size_t bytes)
     memcpy(start + whole, &pattern, bytes - whole);
 }
 
-/* A page lands on the node of the thread that touches it first, and kernels divide arrays among threads in this way. */
+/* Touches one thread's part of new memory. Linux puts a page on the NUMA node of the thread that touches it first, and
+ * kernels divide arrays among threads in the same way as this does. */
 static void touch_part(void *context, size_t index)
 {
     const struct fresh_memory *memory = context;
@@ -98,7 +101,7 @@ static void touch_part(void *context, size_t index)
             memory->start[i] = 0;
 }
 
-/* Separate memory is for finding mistakes, and so is always fresh. */
+/* Separate memory exists to find mistakes, so it never reuses blocks. */
 static bool has_spares(const struct device_context *context, size_t bytes)
 {
     return !is_separate(context) && spares_serve(bytes);
@@ -142,7 +145,7 @@ static struct device_stream *open_stream_on(struct device_context *context, cons
     return (struct device_stream *)part;
 }
 
-/* Both `finish` and `close_stream`. */
+/* Serves as both `finish` and `close_stream`, which have nothing to do. */
 static void leave_stream(struct device_stream *stream)
 {
     (void)stream;

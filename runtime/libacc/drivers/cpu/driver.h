@@ -1,5 +1,6 @@
-/* The host's own cores as devices: the calling thread, the pool, and the pool with a memory of its own. A device's
- * description also serves as its context and as each of its streams. */
+/* The driver for the host's own cores. It offers three devices: the calling thread alone, the thread pool, and the
+ * thread pool with separate memory. They need no state, so the pointer to a device's description also serves as its
+ * context and as each of its streams. */
 #ifndef LIBACC_DRIVERS_CPU_DRIVER_H
 #define LIBACC_DRIVERS_CPU_DRIVER_H
 

@@ -1,4 +1,5 @@
-/* A part of the pool is another pool, on some of the same processors. */
+/* Divides the multicore device into sub-devices. Each gets a thread pool of its own, on some of its parent's
+ * processors. */
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/drivers/cpu/driver.h"
 #include "runtime/libacc/pool/placement.h"

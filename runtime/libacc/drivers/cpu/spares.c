@@ -1,4 +1,5 @@
-/* No more is kept than twice the most that was ever in use, and the oldest go first. */
+/* Keeps freed blocks in a list. Their total size is at most twice the most that was ever in use at once, and at most an
+ * eighth of the machine's memory. When the list is over a limit, the oldest blocks are freed first. */
 #include "runtime/libacc/drivers/cpu/spares.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -9,15 +10,16 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Null unless the program runs under AddressSanitizer, which must see each block's end, and each free. */
+/* Null unless the program runs under AddressSanitizer. Blocks are then not reused, so that it sees every overrun and
+ * every free. */
 extern void __asan_init(void) __attribute__((weak)); /* NOLINT(bugprone-reserved-identifier) */
 
 enum {
     LEAST_BYTES = 128 << 10, /* the C library reuses smaller blocks itself */
     MOST_KEPT = 128,
     KEPT_FRACTION = 8, /* of the machine's memory */
-    /* Blocks on huge pages start at different multiples of this, or the same element of each would compete for one set
-     * of the cache. */
+    /* Blocks on huge pages start at different multiples of this offset. Otherwise the same element of every array would
+     * fall in the same cache set. */
     STAGGER = 4096 + 5 * CACHE_LINE,
     STAGGERS = 32
 };
@@ -68,8 +70,8 @@ static void *allocate_fresh(size_t bytes)
     return block ? block + offset : NULL;
 }
 
-/* Another thread may have been changing the list. The lock is not held across the fork, which would take it before the
- * devices' locks. */
+/* Runs in the child after fork, and forgets the list, which another thread may have been changing. Holding the lock
+ * across the fork instead would take it before the devices' locks, which is the wrong order. */
 static void start_afresh(void)
 {
     pthread_mutex_init(&lock, NULL);

@@ -1,5 +1,6 @@
-/* Large blocks for acc_malloc in shared memory. A program that allocates its temporaries in every step would pay for
- * fresh pages each time, so blocks are kept when they are freed, and given out again. Safe for several threads. */
+/* Reuses large blocks for acc_malloc in shared memory. A program that allocates its temporaries in every time step
+ * would otherwise take page faults on fresh memory each time. So freed blocks are kept, and given out again for a
+ * request of the same size. These functions are thread-safe. */
 #ifndef LIBACC_DRIVERS_CPU_SPARES_H
 #define LIBACC_DRIVERS_CPU_SPARES_H
 

@@ -14,7 +14,8 @@ struct opencl_context *context_start(const struct opencl_device *device)
     struct opencl_context *context = memory_allocate(1, sizeof *context);
     context->device = device;
     context->backend = device->backend;
-    /* A context takes as long to make as a program, so the builders make theirs at the same time. */
+    /* Creating a context takes as long as building a program. So start the builder processes first, and they create
+     * their contexts while this process creates its own. */
     context->programs = programs_create(context);
     context->backend->start(context);
     context->buffers = buffers_create(context);

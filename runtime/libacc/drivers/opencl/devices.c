@@ -1,4 +1,5 @@
-/* Asks every platform for its devices, drops those that cannot run C, and orders the rest by likely speed. */
+/* Asks every OpenCL platform for its devices, drops those that cannot run accc's kernels, and orders the rest by likely
+ * speed. */
 #include "runtime/libacc/drivers/opencl/devices.h"
 #include "runtime/libacc/base/environment.h"
 #include "runtime/libacc/base/text.h"
@@ -28,7 +29,7 @@ static void add_refusal(const char *text)
     found.refusals[found.refusal_count++] = text;
 }
 
-/* ---- Queries. One that fails reads as zero or empty, as it does for a feature that the device lacks ---- */
+/* ---- Queries. A failed query gives zero or an empty string, just as a missing feature does ---- */
 
 static char *device_text(cl_device_id id, cl_device_info what)
 {
@@ -95,7 +96,7 @@ static void read_limits(struct opencl_device *device, bool is_gpu)
     opencl.GetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
     memcpy(limits->lanes_along, sizes, sizeof limits->lanes_along);
 
-    /* On a CPU the memory is the host's, which has other uses. */
+    /* A CPU device gets a smaller share for scratch, since its memory is the host's and has other uses. */
     limits->scratch_bytes = smaller(device->memory_bytes / (is_gpu ? 8 : 32), device->allocation_limit);
 }
 
@@ -104,7 +105,7 @@ static void choose_language(struct opencl_device *device)
     device->language = "CL1.2";
     if (!device->limits.is_gpu)
         return;
-    /* NVIDIA reports no generic address space, yet builds and runs it. */
+    /* NVIDIA's driver does not report the generic address space, but does support it. */
     if (device->has_ptx || device_text_starts(device->id, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 2."))
         device->language = "CL2.0";
     else if (device_uint(device->id, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT))
@@ -114,9 +115,9 @@ static void choose_language(struct opencl_device *device)
     device->has_generic_pointers = true;
 }
 
-/* A kernel follows stored addresses into memory that is none of its arguments. With buffer objects OpenCL does not
- * promise that this works. It does where kernels run in this process, and NVIDIA keeps all of a context's buffers
- * mapped. */
+/* A kernel may follow a stored pointer into memory that is not one of its arguments. OpenCL does not promise that this
+ * works with buffer objects. It does work on CPUs, whose kernels run in this process, and on NVIDIA, which keeps all of
+ * a context's buffers mapped. Other devices need unified shared memory or shared virtual memory. */
 static enum addressing choose_addressing(const struct opencl_device *device)
 {
     enum { DEVICE_MEM_CAPABILITIES_INTEL = 0x4191, ACCESS_INTEL = 1 }; /* of cl_intel_unified_shared_memory */
@@ -140,7 +141,7 @@ static void read_traits(struct opencl_device *device)
     device->has_ptx = strstr(platform, "NVIDIA CUDA");
     free(platform);
 
-    /* Oclgrind claims every type. */
+    /* Oclgrind claims to be every type of device. */
     bool is_gpu = !(device_ulong(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) && !device->is_simulator;
     cl_uint vendor = is_gpu ? device_uint(id, CL_DEVICE_VENDOR_ID) : 0;
     device->vendor_type = vendor == VENDOR_NVIDIA ? acc_device_nvidia
@@ -156,11 +157,13 @@ static void read_traits(struct opencl_device *device)
     device->has_narrow_ids = device->has_ptx;
     device->keeps_parts = is_pocl;
     device->has_own_cache = is_pocl || device->is_simulator;
-    /* These two report the standard's minimum of 1 KiB, but pass arguments in host memory, with no limit. */
+    /* PoCL on a CPU and Oclgrind report the standard's minimum of 1 KiB for arguments. In fact they pass arguments in
+     * host memory, with no limit. */
     bool is_unlimited = (is_pocl && !is_gpu) || device->is_simulator;
     device->argument_bytes = is_unlimited ? SIZE_MAX : device_ulong(id, CL_DEVICE_MAX_PARAMETER_SIZE);
     read_limits(device, is_gpu);
-    /* PoCL miscompiles some barriers under conditions, and a CPU gains nothing from lanes that take turns. */
+    /* On PoCL's CPU device a gang gets one lane by default. PoCL miscompiles some barriers inside conditional code, and
+     * a CPU gains nothing from lanes that only take turns. */
     device->limits.gang_lanes = environment_bytes("ACC_OPENCL_LANES", is_pocl && !is_gpu);
     choose_language(device);
     device->addressing = choose_addressing(device);

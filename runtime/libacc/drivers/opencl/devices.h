@@ -7,15 +7,15 @@
 #include "runtime/libacc/drivers/opencl/loader.h"
 #include "runtime/libacc/drivers/opencl/work/shape.h"
 
-/* How OpenCL gives out the device's memory. */
+/* The kind of OpenCL memory that is used for the device's data. */
 enum addressing {
     ADDRESSING_NONE,
-    ADDRESSING_BUFFERS, /* buffer objects, which stay where they are and which any kernel can reach */
+    ADDRESSING_BUFFERS, /* buffer objects, on devices where they never move and any kernel can reach them */
     ADDRESSING_SVM,
     ADDRESSING_USM,
 };
 
-/* The `handle` of a device_description. */
+/* What the driver knows of one device. The `handle` of its device_description points to this. */
 struct opencl_device {
     cl_platform_id platform;
     cl_device_id id;
@@ -29,20 +29,21 @@ struct opencl_device {
     const struct backend *backend;
     int cuda_device;                    /* for CUDA's backend, its CUdevice */
     bool is_shared, is_programs_choice; /* as in struct device_description */
-    enum addressing addressing;         /* for OpenCL's */
+    enum addressing addressing;         /* for the OpenCL backend */
 
     const char *language; /* the value of -cl-std */
     bool has_generic_pointers;
-    bool is_intel_gpu;     /* under Intel's own driver */
+    bool is_intel_gpu;     /* and runs under Intel's own driver */
     bool compiles_to_ptx;  /* its compiler is NVIDIA's, whose binaries CUDA can load */
-    bool has_ptx;          /* its programs may have PTX in them */
-    unsigned generation;   /* with that, the major number of its compute capability */
+    bool has_ptx;          /* its programs may contain inline PTX, NVIDIA's assembly language */
+    unsigned generation;   /* with has_ptx, the major number of its compute capability */
     bool has_exact_divide; /* correctly rounded float division and square root */
-    bool has_own_cache;    /* of built programs, which is faster than asking it for a binary */
-    bool has_own_memory;   /* across a bus, so that transfers gain from pinned memory */
+    bool has_own_cache;    /* its driver caches built programs, which is faster than fetching their binaries */
+    bool has_own_memory;   /* its memory is across a bus, so transfers gain from pinned memory */
     bool has_narrow_ids;   /* get_global_id, with its offset, has only 32 bits */
-    bool keeps_parts;      /* its threads still use a sub-device after its queues have gone, so none may be released */
-    bool is_simulator;     /* it checks each access against the bounds of a buffer */
+    /* Never release its sub-devices: the driver's threads use them even after their queues are gone. */
+    bool keeps_parts;
+    bool is_simulator; /* it checks each access against the bounds of a buffer */
 };
 
 /* The driver's `discover` and `refusals`. */

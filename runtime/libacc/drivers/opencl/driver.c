@@ -1,6 +1,10 @@
-/* The table of operations for devices that run OpenCL C. On a device that is lost, as in a forked child, operations
- * that give things up do nothing, so that the process can exit, and all others are errors. An OpenCL driver's compiler
- * and threads must not get the program's traps. */
+/* The table of operations for devices that run OpenCL C.
+ *
+ * A device can be "lost", as it is in a forked child. Operations that only release or wait then do nothing, so that the
+ * process can exit, and the others are errors.
+ *
+ * Operations that may run the vendor's compiler or start its threads first switch to the default floating-point modes,
+ * so that the vendor's code does not inherit the program's traps. */
 #include "runtime/libacc/drivers/opencl/driver.h"
 #include "runtime/libacc/base/floating.h"
 #include "runtime/libacc/drivers/opencl/memory/allocator.h"
@@ -109,7 +113,7 @@ static void flush(struct device_stream *handle)
     if (is_stream_lost(handle))
         return;
     struct opencl_stream *stream = stream_enter(handle, NULL);
-    if (!stream->is_exposed) /* else leaving does so */
+    if (!stream->is_exposed) /* stream_leave flushes an exposed stream */
         stream->backend->flush(stream);
     stream_leave(stream);
 }
@@ -155,7 +159,8 @@ static void launch(struct device_stream *handle, const struct device_launch *req
     stream_leave(stream);
 }
 
-/* A kernel that needs many registers may get smaller work-groups, which is known only once it is built. */
+/* An estimate: a kernel that needs many registers may get smaller work-groups, but that is known only once it is
+ * built. */
 static struct launch_size size(const struct device_description *description, const struct accc_kernel *kernel,
                                const struct accc_shape *shape)
 {

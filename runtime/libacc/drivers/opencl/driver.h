@@ -1,4 +1,4 @@
-/* Every OpenCL device. docs/opencl.md describes the driver. */
+/* The driver for all devices that run OpenCL C, whether through OpenCL or CUDA. docs/opencl.md describes it. */
 #ifndef LIBACC_DRIVERS_OPENCL_DRIVER_H
 #define LIBACC_DRIVERS_OPENCL_DRIVER_H
 

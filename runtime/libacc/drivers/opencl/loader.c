@@ -38,8 +38,8 @@ const char *loader_open(void)
     if (&accc_program_is_static)
         return "the program was linked with -static, and cannot load an OpenCL driver; use -static-libacc instead";
 
-    /* An OpenCL that the process already has comes first: the user's own calls go to it, and a tool such as Oclgrind
-     * preloads one. */
+    /* Prefer OpenCL functions that the process has already loaded. The program's own calls go to those, and a tool such
+     * as Oclgrind works by preloading them. */
     if (bind_functions(RTLD_DEFAULT)) {
         void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
         if (!library) {

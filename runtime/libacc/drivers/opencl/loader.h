@@ -1,4 +1,5 @@
-/* The OpenCL API, reached through a table so that a program starts on a machine with no OpenCL loader. */
+/* The OpenCL API, called through a table of function pointers that is filled in at run time. A program can therefore
+ * start on a machine that has no OpenCL library. */
 #ifndef LIBACC_DRIVERS_OPENCL_LOADER_H
 #define LIBACC_DRIVERS_OPENCL_LOADER_H
 
@@ -6,7 +7,7 @@
 
 #include <stdbool.h>
 
-/* The later headers name what newer devices can be asked. */
+/* Target OpenCL 3.0, so that the headers declare the queries for newer devices. */
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
@@ -53,7 +54,7 @@
     X(SetKernelArg)                           \
     X(WaitForEvents)
 
-/* Of OpenCL 2.0. They are null with an older loader. */
+/* Functions of OpenCL 2.0, which are null if the loader is older. */
 #define OPENCL_LATER_FUNCTIONS(X) \
     X(EnqueueSVMMemFill) X(EnqueueSVMMemcpy) X(SVMAlloc) X(SVMFree) X(SetKernelArgSVMPointer) X(SetKernelExecInfo)
 
@@ -71,7 +72,7 @@ extern struct opencl_functions opencl;
 const char *loader_open(void);
 
 /* Whether this process was forked from one that had opened OpenCL. A driver's threads and device mappings do not
- * survive a fork, so here any call of it may hang. */
+ * survive a fork, so any OpenCL call in this process may hang. */
 bool loader_is_forked(void);
 void loader_refuse_forked(const struct accc_site *site);
 
@@ -79,7 +80,7 @@ bool loader_is_out_of_memory(cl_int status);
 /* Whether the event's command has finished or failed. It does not wait. */
 bool loader_has_ended(cl_event event);
 
-/* `action` completes "cannot ...". */
+/* Reports a failed OpenCL call and ends the process. `action` completes the phrase "cannot ..." in the message. */
 _Noreturn void loader_fail(cl_int status, const struct accc_site *site, enum error_code code, const char *action);
 
 static inline void loader_check(cl_int status, const struct accc_site *site, enum error_code code, const char *action)

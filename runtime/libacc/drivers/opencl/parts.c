@@ -33,7 +33,7 @@ static unsigned kinds_of(cl_device_partition_property property, cl_device_affini
     }
 }
 
-/* A query that fails leaves zeros, which offer nothing. */
+/* A query that fails leaves its result at zero, which means that no partition is offered. */
 struct partition_offer opencl_offer(const struct device_description *device)
 {
     enum { MOST_PROPERTIES = 16 };
@@ -53,7 +53,7 @@ struct partition_offer opencl_offer(const struct device_description *device)
 struct division {
     const struct opencl_device *parent;
     cl_device_partition_property *properties;
-    cl_device_id *ids; /* room for one for each unit */
+    cl_device_id *ids; /* has room for as many sub-devices as there are units */
     cl_uint count;
 };
 
@@ -80,7 +80,7 @@ static cl_int create_from_list(struct division *division, cl_device_partition_pr
     return create(division, 2 + count);
 }
 
-/* A list of names makes one sub-device. */
+/* Each list of names describes one sub-device, so this makes one call for each part. */
 static cl_int create_by_names(struct division *division, const struct partition *partition)
 {
     cl_int status = CL_SUCCESS;

@@ -1,4 +1,5 @@
-/* Sub-devices from clCreateSubDevices: the driver's operations of the same names. */
+/* Divides an OpenCL device into sub-devices with clCreateSubDevices. These are the operations `offer`, `divide` and
+ * `release_part` of drivers/driver.h. */
 #ifndef LIBACC_DRIVERS_OPENCL_PARTS_H
 #define LIBACC_DRIVERS_OPENCL_PARTS_H
 

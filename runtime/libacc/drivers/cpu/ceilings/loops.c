@@ -1,12 +1,13 @@
-/* libacc is built for any processor of its architecture, but a user's kernels may use all that this one has. The build
- * optimises this file whatever its type. */
+/* Compiles the benchmark loops for each vector width, and picks one at run time. libacc is built for the baseline of
+ * its architecture, but a user's kernels may use all of this processor's instructions. This file is optimised even in a
+ * debug build. */
 #include "runtime/libacc/drivers/cpu/ceilings/loops.h"
 
 #define PASTE(name, bytes) name##_##bytes
 #define JOIN(name, bytes) PASTE(name, bytes)
-/* Unrolled, so that the arrays that it indexes are registers. */
+/* A fully unrolled loop, so that the arrays that it indexes can live in registers. */
 #define FOR_EACH(index, count) _Pragma("GCC unroll 16") for (int index = 0; (index) < (count); (index)++)
-/* The compiler must compute all of this vector. */
+/* Forces the compiler to compute the whole vector. */
 #define KEEP(vector)                        \
     do {                                    \
         __typeof__(vector) kept = (vector); \
@@ -17,7 +18,7 @@ enum { UNROLLED = 8 };
 
 static const volatile double one = 1;
 
-/* Nor may it join one pass with the next. */
+/* Keeps the compiler from merging one pass over the data with the next. */
 static inline void keep_memory(void)
 {
     __asm__ volatile("" ::: "memory");

@@ -1,4 +1,4 @@
-/* The loops that find the limits of one core, in the widest vectors that it has. */
+/* The benchmark loops that measure one core's peak bandwidth and arithmetic, using the widest vectors that it has. */
 #ifndef LIBACC_DRIVERS_CPU_CEILINGS_LOOPS_H
 #define LIBACC_DRIVERS_CPU_CEILINGS_LOOPS_H
 

@@ -11,7 +11,7 @@ struct trial {
     size_t threads, repeats;
     void (*share)(void *trial, size_t thread);
     char *data;
-    size_t stride, bytes; /* from one thread's block to the next, and how much of each is used */
+    size_t stride, bytes; /* the distance between threads' blocks, and how much of each is used */
     enum pattern pattern;
 };
 
@@ -100,7 +100,7 @@ const char *measure_cpu(const struct device_description *device, struct accc_pro
     if (!(trial.data = memory_try_bulk(trial.stride * trial.threads)))
         return "there is not enough memory";
     parallel_for(trial.threads, fill_share, &trial);
-    /* Memory goes first, which gives the cores time to reach their speed. */
+    /* Measure main memory first, which gives the cores time to reach their full clock speed. */
     for (unsigned i = ceilings->level_count; i-- > 0;)
         ceilings->levels[i].bandwidth = measure_bandwidth(&trial, measure_working_set(ceilings, i));
     free(trial.data);

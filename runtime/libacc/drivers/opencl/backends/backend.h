@@ -1,8 +1,9 @@
-/* The interface through which a device gets its memory and commands: OpenCL itself, or CUDA's driver API. The rest of
- * the driver, with its launch shapes, staging, programs and cache, is written once above this table.
+/* A backend is the interface through which the driver allocates memory and sends commands to a device. There are two:
+ * OpenCL itself, and CUDA's driver API. The rest of the driver, with its launch shapes, staging, programs and cache, is
+ * written once on top of this table.
  *
- * Each `void *` is an object of the backend's own. An operation that fails ends the process, unless it says otherwise.
- */
+ * Each `void *` is an object that only the backend understands. An operation that fails ends the process, unless its
+ * comment says otherwise. */
 #ifndef LIBACC_DRIVERS_OPENCL_BACKENDS_BACKEND_H
 #define LIBACC_DRIVERS_OPENCL_BACKENDS_BACKEND_H
 
@@ -26,15 +27,15 @@ struct binary {
     size_t bytes;
 };
 
-/* A byte of device memory. */
+/* An address in device memory, with the buffer that contains it. */
 struct place {
     uintptr_t address;
-    const struct buffer *buffer; /* that holds it; null if the program has allocated it itself */
+    const struct buffer *buffer; /* null if the program allocated the memory itself */
 };
 
 struct work_range {
     unsigned rank;
-    const size_t *offsets; /* of the global ids; null for none, as it always is where the device `has_narrow_ids` */
+    const size_t *offsets; /* of the global ids, or null; always null if the device `has_narrow_ids` */
     const size_t *groups, *lanes;
 };
 
@@ -44,30 +45,34 @@ struct backend {
     /* Sets the context's `handle` and `state`. */
     void (*start)(struct opencl_context *context);
     void (*stop)(struct opencl_context *context);
-    /* Why nothing of the context may be used any more, or null if it may. This and the next two may be null. */
+    /* Returns the reason why the context can no longer be used, or null if it can. This operation and the next two may
+     * be null. */
     const char *(*find_loss)(const struct opencl_context *context);
-    /* Gives up device memory that it can do without. Returns whether there was any. */
+    /* Frees any device memory that the backend can do without. Returns whether it freed any. */
     bool (*make_room)(const struct opencl_context *context);
-    /* Makes the device the current one for the calling thread's own calls of the interface. */
+    /* Makes the device current for the program's own calls of this interface on the calling thread. */
     void (*select)(const struct opencl_device *device);
 
-    /* Sets the buffer's `address` and `handle`, for its `bytes`. False when memory has run out. */
+    /* Allocates the buffer's `bytes`, and sets its `address` and `handle`. Returns false when memory has run out. */
     bool (*allocate)(const struct opencl_context *context, struct buffer *buffer);
     void (*release)(const struct opencl_context *context, const struct buffer *buffer);
-    /* Whether one of the program's own allocations holds these bytes. Null if commands cannot use such memory. */
+    /* Whether these bytes lie in device memory that the program allocated itself. Null if the backend's commands cannot
+     * use such memory. */
     bool (*is_programs_memory)(const struct opencl_context *context, uintptr_t address, size_t bytes);
-    /* Whether the program has got this host memory from the interface. If so, it waits for the program's commands in
-     * the default stream, which may be at work on it. Only shared devices need this. */
+    /* Whether the program got this host memory from the interface, as with cudaMallocHost. If so, this also waits for
+     * the program's commands in the default stream, which may be using it. It is called only for devices with
+     * `is_shared`. */
     bool (*claim_host_memory)(const struct opencl_context *context, const void *memory);
-    /* Sets its `memory` and `handle`, for its `bytes`. False if the host will not lock that much. */
+    /* Allocates `pinned->bytes` of page-locked host memory, and sets `memory` and `handle`. Returns false if the host
+     * will not lock that much. */
     bool (*pin)(const struct opencl_context *context, struct pinned *pinned);
     void (*unpin)(const struct opencl_context *context, const struct pinned *pinned);
 
-    /* Null if the compiler refuses the source; *log is then what it said. `binary`, unless null, gets the result too.
-     */
+    /* Compiles OpenCL C and returns the program. If the compiler rejects the source, returns null and puts its messages
+     * in *log. Unless `binary` is null, it gets the compiled binary too. */
     void *(*compile)(const struct opencl_context *context, const char *source, const char *options,
                      struct binary *binary, char **log);
-    /* Null if the device refuses the binary. */
+    /* Makes a program from a binary. Returns null if the device rejects the binary. */
     void *(*load)(const struct opencl_context *context, struct binary binary, const char *options);
     void (*unload)(const struct opencl_context *context, void *program);
     /* Sets the kernel's `handle` and `lane_limit`. */
@@ -76,12 +81,12 @@ struct backend {
     /* May be null. */
     void (*close_kernel)(const struct kernel_object *kernel);
 
-    /* Sets the stream's `queue` and `state`. `device` is the context's, or a part of that. */
+    /* Sets the stream's `queue` and `state`. `device` is the context's device or one of its sub-devices. */
     void (*open_queue)(struct opencl_stream *stream, const struct opencl_device *device);
     void (*close_queue)(struct opencl_stream *stream);
 
-    /* The rest are for a stream that is locked. The first checks a queue of the program's, which takes the place of the
-     * stream's own, finished one. */
+    /* The remaining operations need the stream to be locked. `use_queue` checks a queue that the program supplies, and
+     * makes the stream use it. The stream's own queue has finished by then. */
     void (*use_queue)(struct opencl_stream *stream, void *queue);
     /* These queue one command. `done`, unless null, gets an event for `await`. */
     void (*write)(struct opencl_stream *stream, struct place to, const void *from, size_t bytes, void **done);
@@ -91,7 +96,8 @@ struct backend {
     void (*zero)(struct opencl_stream *stream, struct place to, size_t bytes);
     /* `timer`, unless null, gets an object for `take_length`. */
     void (*launch)(struct opencl_stream *stream, struct kernel_object *kernel, struct work_range range, void **timer);
-    /* Starts the commands. The next `finish` waits for these, those that the program has put in the queue included. */
+    /* Makes the device start the queued commands. The next `finish` waits for them, including any that the program has
+     * put in the queue itself. */
     void (*flush)(struct opencl_stream *stream);
     void (*finish)(struct opencl_stream *stream);
     /* Whether an exposed stream has finished what came before its last flush. It does not wait. */
@@ -99,7 +105,7 @@ struct backend {
     /* Waits for the event, and frees it. */
     void (*await)(struct opencl_stream *stream, void *done);
 
-    /* Of a launch that has finished, in nanoseconds, or negative if that is not known. It frees the timer. */
+    /* How long a finished launch took, in nanoseconds; negative if that is not known. It frees the timer. */
     int64_t (*take_length)(const struct opencl_context *context, void *timer);
 };
 

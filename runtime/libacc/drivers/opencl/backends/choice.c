@@ -1,4 +1,5 @@
-/* Looks at the environment and at the files that the process has loaded, and finds a device's twin in CUDA's list. */
+/* Chooses between OpenCL and CUDA, from the environment and the libraries that the process has loaded. To use CUDA, it
+ * finds the CUDA device that has the same UUID as the OpenCL device. */
 #include "runtime/libacc/drivers/opencl/backends/choice.h"
 
 #include "runtime/libacc/base/bindings.h"
@@ -27,8 +28,8 @@ static bool uses_opencl_routines(void)
     return bindings_have_import(routines);
 }
 
-/* Where libacc is linked statically, calls of its routines are not imports. A program that uses them has some of these.
- */
+/* If libacc is linked statically, uses_opencl_routines cannot see the program's calls, since they are not imports. But
+ * a program that uses those routines also imports some of these OpenCL functions. */
 static bool calls_opencl(void)
 {
     static const char *const functions[] = {"clCreateKernel",
@@ -52,7 +53,8 @@ enum cuda_wish choice_read_wish(void)
     return calls_opencl() ? CUDA_UNWANTED : cuda_use_is_declared() ? CUDA_ASKED_FOR : CUDA_PREFERRED;
 }
 
-/* Sets the device's `cuda_device`. Returns null, or why there is none. */
+/* Finds the same GPU in CUDA's list, and sets the device's `cuda_device`. Returns null on success, or else the
+ * reason. */
 static const char *find_twin(struct opencl_device *device)
 {
     const char *obstacle = cuda_open();
@@ -66,7 +68,8 @@ static const char *find_twin(struct opencl_device *device)
     return "CUDA lists no device with its UUID";
 }
 
-/* Such a device may refuse the second context that compiling needs. */
+/* Whether the device is in an exclusive compute mode. It may then refuse the OpenCL context that compiling needs in
+ * addition to CUDA's. */
 static bool admits_one_context(const struct opencl_device *device)
 {
     int mode = 0;

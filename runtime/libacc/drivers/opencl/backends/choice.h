@@ -6,15 +6,16 @@
 
 enum cuda_wish {
     CUDA_UNWANTED,
-    CUDA_PREFERRED, /* for its speed alone */
-    CUDA_ASKED_FOR, /* by an option of the link */
-    CUDA_USED,      /* by the program itself, which may share memory and streams with libacc */
+    CUDA_PREFERRED, /* only because it is faster */
+    CUDA_ASKED_FOR, /* the program was linked with a CUDA option */
+    CUDA_USED,      /* the program calls CUDA itself, and may share memory and streams with libacc */
 };
 
-/* Called before OpenCL is opened, since that loads CUDA's driver too. */
+/* Finds out how much the program wants CUDA. Call it before opening OpenCL, which loads CUDA's driver and would make
+ * every program seem to use CUDA. */
 enum cuda_wish choice_read_wish(void);
 
-/* Sets the device's `backend`, and what follows from it. */
+/* Sets the device's `backend`, and the fields that depend on that choice. */
 void choice_assign(struct opencl_device *device, enum cuda_wish wish);
 
 #endif

@@ -1,8 +1,9 @@
-/* The kernels that find an OpenCL device's limits. They follow definitions of `vector`, the unit of loads and stores,
- * and of `floats` and `doubles`, the units of arithmetic. All have the same parameters.
+/* The benchmark kernels that measure an OpenCL device's peak bandwidth and arithmetic. measure.c puts three typedefs
+ * before this text: `vector` is the type of loads and stores, and `floats` and `doubles` are the types of arithmetic.
+ * All the kernels have the same parameters.
  *
- * Memory is a row of blocks of `length` vectors. Each work-group passes over its own block, and then hops on to another
- * if `hop` is not 0. `one` is 1. */
+ * The data is divided into blocks of `length` vectors. Each work-group starts on its own block, and moves `hop` blocks
+ * on with each repeat. `one` is always 1, which the compiler cannot know. */
 #define PARAMETERS __global vector *data, uint repeats, uint length, uint hop, uint mask, float one
 #define BLOCK(repeat) (data + (size_t)(((uint)get_group_id(0) + (repeat) * hop) & mask) * length)
 
@@ -25,7 +26,7 @@
     }
 
 SUM(sum, const)
-/* A GPU's volatile loads go past its L1 cache. */
+/* On a GPU, volatile loads bypass the L1 cache. */
 SUM(sum_past_l1, volatile)
 
 __kernel void scale(PARAMETERS)

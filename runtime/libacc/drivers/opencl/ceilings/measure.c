@@ -1,5 +1,6 @@
-/* Measures an OpenCL device, in a context of its own and by the device's clock. A CPU device has the host's caches. No
- * query tells a GPU's, so its L2 cache is found as the largest set of data that reads much faster than memory. */
+/* Measures an OpenCL device, using a separate context and the device's own clock. A CPU device has the host's caches.
+ * No query gives a GPU's cache sizes, so its L2 cache is found by experiment, as the largest amount of data that can be
+ * read much faster than memory. */
 #include "runtime/libacc/drivers/ceilings/measure.h"
 #include "runtime/libacc/base/event.h"
 #include "runtime/libacc/base/memory.h"
@@ -23,7 +24,7 @@ enum {
 };
 
 struct bench {
-    struct opencl_context context; /* only its device, backend and handle */
+    struct opencl_context context; /* only its device, backend and handle are set */
     cl_int status;                 /* the first failure */
     cl_command_queue queue;
     cl_program program;
@@ -95,7 +96,7 @@ static void close_bench(struct bench *bench)
 
 /* ---- Trials ---- */
 
-/* 0 if it, or anything before it, failed. */
+/* Waits for a command and returns how long it took. Returns 0 if it, or anything before it, failed. */
 static double seconds_of(struct bench *bench, cl_int status, const cl_event *command)
 {
     cl_ulong start = 0, end = 0;
@@ -128,7 +129,8 @@ static double run_kernel(void *context, size_t repeats)
         &command);
 }
 
-/* A group that went over its block again would find it in a cache. */
+/* Repeats with separate launches, since a work-group that went over its block twice in one launch would find it in a
+ * cache. */
 static double run_kernel_afresh(void *context, size_t repeats)
 {
     double seconds = 0;
@@ -143,7 +145,7 @@ static double pass_bytes(const struct bench *bench)
            (bench->kernel < PATTERN_COUNT ? pattern_traffic(bench->kernel) : 1);
 }
 
-/* Each group has a block to itself. */
+/* The best bandwidth of the three patterns, when each work-group has a block to itself. */
 static double measure_blocks(struct bench *bench, trial_function *trial, size_t groups, size_t length)
 {
     double best = 0;
@@ -158,8 +160,8 @@ static double measure_blocks(struct bench *bench, trial_function *trial, size_t 
     return best;
 }
 
-/* The groups sweep round the data together. Their number is odd, so that each meets every block. With no
- * `bytes` they all stay on one. */
+/* The bandwidth when the work-groups sweep round `bytes` of data together. The number of groups is odd, so that each
+ * visits every block. If `bytes` is 0, they all stay on one block. */
 static double measure_sweeps(struct bench *bench, size_t units, size_t bytes)
 {
     bench->kernel = bytes ? SUM_PAST_L1 : PATTERN_SUM;
@@ -173,8 +175,9 @@ static double measure_sweeps(struct bench *bench, size_t units, size_t bytes)
 /* Each lane's share of a block must divide by both 3 and 4. */
 enum { VECTORS_FOR_A_LANE = 12 };
 
-/* Each kernel reads the data once, so only what the last one left in the cache can make it faster than memory. Sweeps
- * would not tell: their groups drift apart, and fetch blocks for each other. */
+/* Whether `bytes` of data fit in the cache. Each launch reads the data once, so it can beat memory's bandwidth only if
+ * the previous launch left the data in the cache. measure_sweeps could not tell this: its work-groups drift apart, and
+ * fetch blocks for each other. */
 static bool stays_cached(struct bench *bench, size_t bytes, double memory, double launch_seconds)
 {
     bench->kernel = PATTERN_SUM;
@@ -192,7 +195,7 @@ static void measure_gpu_levels(struct bench *bench, struct accc_prof_ceilings *c
     double memory = measure_blocks(bench, run_kernel_afresh, bench->bytes / (length * bench->vector_bytes), length);
     while (cached && (cached > bench->bytes / 4 || !stays_cached(bench, cached, memory, ceilings->launch_seconds)))
         cached = cached > SMALLEST_CACHED_SET ? cached / 2 : 0;
-    /* It is emptied between kernels. */
+    /* L1 is given no capacity, since it is emptied between kernels. */
     ceilings->levels[ceilings->level_count++] =
         (struct accc_prof_level){"L1", true, 0, measure_sweeps(bench, ceilings->units, 0)};
     if (cached)
@@ -233,7 +236,7 @@ static double measure_launch(struct bench *bench)
     return best;
 }
 
-/* From and to pinned memory. */
+/* Measures the bandwidth between the device and pinned host memory, in both directions. */
 static void measure_link(struct bench *bench, struct accc_prof_ceilings *ceilings)
 {
     enum { TRIALS = 4 };

@@ -1,6 +1,6 @@
-/* Small allocations are slots of a slab: a buffer cut into equal pieces whose size is a power of two. The host cannot
- * write to device memory, so each slab lists its free slots on the side. A slab that empties goes back to the buffers,
- * unless it is the last of its size with room. */
+/* A slab allocator. A slab is a buffer cut into equal slots whose size is a power of two, and each small allocation
+ * takes one slot. The host cannot keep a free list inside device memory, so each slab lists its free slots in host
+ * memory. An empty slab gives its buffer back, unless it is the only slab of its size with free slots. */
 #include "runtime/libacc/drivers/opencl/memory/allocator.h"
 
 #include "runtime/libacc/base/memory.h"

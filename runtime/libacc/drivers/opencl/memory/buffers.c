@@ -18,7 +18,8 @@ struct buffers {
     const struct opencl_context *context;
     size_t idle_byte_limit;
 
-    /* Held while a buffer is created, which can take milliseconds, so that look-ups go on. Taken before `lock`. */
+    /* Creating a buffer can take milliseconds, so it holds this lock instead of `lock`, and look-ups can go on
+     * meanwhile. Take this one before `lock`. */
     pthread_mutex_t creation_lock;
 
     uint64_t last_serial;
@@ -76,7 +77,8 @@ static void insert(struct buffers *buffers, struct entry *entry)
 {
     const struct buffer *added = &entry->buffer;
     size_t place = count_up_to(buffers, added->address + added->bytes - 1);
-    /* A driver short of memory may move buffers out to the host, which would leave stored pointers dangling. */
+    /* A driver that is short of memory may evict buffers to the host and reuse their addresses, which would leave
+     * stored pointers dangling. An overlap shows that this has happened. */
     const struct buffer *before = place > 0 ? &buffers->sorted[place - 1]->buffer : NULL;
     if (before && before->address + before->bytes > added->address)
         error_fatal(NULL, ERROR_OUT_OF_MEMORY,
@@ -112,7 +114,8 @@ static struct entry *remove_idle(struct buffers *buffers, size_t index)
 
 /* ---- Taking and giving ---- */
 
-/* The smallest idle buffer that fits and wastes no more than a quarter; of equals, the one used last. */
+/* Takes the smallest idle buffer that is large enough, and at most a quarter too large. Among equals, it takes the most
+ * recently used. */
 static struct entry *reuse(struct buffers *buffers, size_t bytes)
 {
     size_t best = IDLE_COUNT_LIMIT, best_bytes = bytes + bytes / 4;
@@ -129,8 +132,8 @@ static struct entry *reuse(struct buffers *buffers, size_t bytes)
     return entry;
 }
 
-/* Discards idle buffers until `bytes` more fit in the device, and says whether they do. Drivers grant more than the
- * device has, so the count is kept here. */
+/* Frees idle buffers until `bytes` more fit on the device, and returns whether they do. libacc counts the memory
+ * itself, because drivers will grant more than the device has. */
 static bool make_room(struct buffers *buffers, size_t bytes)
 {
     size_t allowed = buffers->context->device->memory_bytes - bytes;
@@ -142,7 +145,7 @@ static bool make_room(struct buffers *buffers, size_t bytes)
     return fits;
 }
 
-/* Says whether there were any. */
+/* Returns whether there were any idle buffers. */
 static bool discard_all_idle(struct buffers *buffers)
 {
     pthread_mutex_lock(&buffers->lock);
@@ -153,13 +156,14 @@ static bool discard_all_idle(struct buffers *buffers)
     return had_any;
 }
 
-/* A CPU driver starts all large buffers at the same place in a page. Equal elements of different arrays would then
- * compete for one set of the first cache, and loads would wait for stores to other arrays. */
+/* Chooses padding that staggers arrays. A CPU driver starts all large buffers at the same offset in a page. The same
+ * element of different arrays would then compete for one set of the L1 cache, and loads would wait for stores to other
+ * arrays (4K aliasing). */
 static size_t choose_lead(const struct buffers *buffers, size_t bytes)
 {
     enum { PAGE_BYTES = 4096, STAGGER_BYTES = 9 * 128 };
     const struct opencl_device *device = buffers->context->device;
-    /* A buffer may have a quarter of the memory for sure. */
+    /* OpenCL guarantees only a quarter of the memory in one buffer, so a larger one gets no padding. */
     bool is_staggered =
         !device->limits.is_gpu && !device->is_simulator && !device->is_shared && bytes < device->memory_bytes / 4;
     return is_staggered ? buffers->last_serial * STAGGER_BYTES % PAGE_BYTES : 0;
@@ -224,7 +228,7 @@ struct buffer *buffers_find(struct buffers *buffers, uintptr_t address)
 {
     struct buffer *found = NULL;
     pthread_mutex_lock(&buffers->lock);
-    /* An idle buffer may start where the one before it ends. */
+    /* The loop may need a second step, since an idle buffer may start exactly where a taken one ends. */
     for (size_t place = count_up_to(buffers, address); place > 0 && !found; place--) {
         struct entry *entry = buffers->sorted[place - 1];
         if (address - entry->buffer.address > entry->buffer.bytes)

@@ -1,5 +1,5 @@
-/* The backend's allocations of device memory. Making one is slow, so buffers that are given back are kept for reuse.
- * Any thread may call these functions. */
+/* Buffers are the backend's allocations of device memory. Creating one is slow, so a buffer that is given back is kept
+ * "idle" for reuse. Any thread may call these functions. */
 #ifndef LIBACC_DRIVERS_OPENCL_MEMORY_BUFFERS_H
 #define LIBACC_DRIVERS_OPENCL_MEMORY_BUFFERS_H
 
@@ -7,13 +7,13 @@
 
 #include <stdint.h>
 
-/* Constant while the buffer is taken, but for `owner`. */
+/* Only `owner` changes while the buffer is taken. */
 struct buffer {
     void *handle; /* the backend's */
     uintptr_t address;
     size_t bytes;
-    size_t lead;     /* extra bytes among those, after which an array should start */
-    uint64_t serial; /* never 0; unlike handles and addresses, it is not used again */
+    size_t lead;     /* padding at the start, counted in `bytes`; an array should start after it */
+    uint64_t serial; /* a unique number, never 0; handles and addresses may be reused, but this is not */
     void *owner;     /* for whoever took the buffer; starts null */
 };
 
@@ -26,7 +26,7 @@ struct buffer *buffers_take(struct buffers *buffers, size_t bytes);
 /* No unfinished command may use it. */
 void buffers_give(struct buffers *buffers, struct buffer *buffer);
 
-/* The taken buffer that holds `address`, or failing that ends at it; or null. */
+/* The taken buffer that contains `address`, or failing that the one that ends exactly there; or null. */
 struct buffer *buffers_find(struct buffers *buffers, uintptr_t address);
 
 #endif

@@ -1,4 +1,5 @@
-/* One pinned page, made on first use, with a bit for each slot. */
+/* The slots are one page of pinned memory, allocated on first use. Bit masks record which are free and which are
+ * unwritten. */
 #include "runtime/libacc/drivers/opencl/memory/near.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -18,7 +19,8 @@ struct near_memory {
     uint64_t free_slots, unwritten_slots;
 };
 
-/* NVIDIA gives pinned memory one address on both sides, and a CPU's kernels run in this process. */
+/* On NVIDIA, pinned memory has the same address on the host and the device. A CPU device's kernels run in this
+ * process. */
 static bool reaches_host(const struct opencl_device *device)
 {
     return device->has_ptx || (!device->limits.is_gpu && !device->is_simulator);

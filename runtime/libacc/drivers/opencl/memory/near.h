@@ -1,6 +1,6 @@
-/* Near memory: small slots of pinned host memory, which kernels reach by the host's own addresses. The host fills and
- * reads one with no command, but each access by a kernel crosses the bus. Any thread may call these functions.
- */
+/* Near memory: small slots of pinned host memory, which kernels can use through the host's own addresses. The host
+ * reads and writes a slot directly, with no command to the device, but every access by a kernel crosses the bus. That
+ * suits a scalar such as a reduction's result. Any thread may call these functions. */
 #ifndef LIBACC_DRIVERS_OPENCL_MEMORY_NEAR_H
 #define LIBACC_DRIVERS_OPENCL_MEMORY_NEAR_H
 
@@ -11,7 +11,8 @@
 struct near_memory *near_create(const struct opencl_context *context);
 void near_destroy(struct near_memory *near);
 
-/* Aligned to 64. Null if no slot is free or large enough, or the device's kernels cannot reach host memory. */
+/* Takes a slot, aligned to 64 bytes. Returns null if `bytes` does not fit in a slot, no slot is free, or the device's
+ * kernels cannot reach host memory. */
 void *near_take(struct near_memory *near, size_t bytes);
 void near_give(struct near_memory *near, uintptr_t address);
 

@@ -11,8 +11,8 @@ struct pinned {
     size_t bytes;
 };
 
-/* Makes it at least `bytes` long, losing what it held; false if the host will not lock that much. No unfinished command
- * may use it. */
+/* Makes the memory at least `bytes` long. Its contents are lost if it has to grow, so no unfinished command may be
+ * using it. Returns false if the host will not lock that much. */
 bool pinned_reserve(struct pinned *pinned, const struct opencl_context *context, size_t bytes);
 void pinned_free(struct pinned *pinned, const struct opencl_context *context);
 

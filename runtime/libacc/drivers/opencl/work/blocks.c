@@ -1,5 +1,5 @@
-/* The outermost loop is cut first, so that rows stay whole. The driver hands work-groups to its threads as they come
- * free, so several for each thread even out their loads. */
+/* Divides the outermost loop first, so that rows stay whole. The OpenCL driver hands work-groups to its threads as they
+ * become free, so making several for each thread balances their load. */
 #include "runtime/libacc/drivers/opencl/work/blocks.h"
 
 enum {

@@ -12,21 +12,21 @@ enum {
     SCRATCH_ALIGNMENT = 64,
     MOST_LANES = 256,
     WARP_LANES = 32,
-    /* In one command. */
+    /* Limits on a single launch command: work-items in dimension 0, and work-groups in the others. */
     MOST_ITEMS_ALONG_ROWS = 1 << 30,
     MOST_GROUPS_ACROSS_ROWS = 65535, /* NVIDIA's limit */
 
     SENDS_PACKETS = ACCC_KERNEL_PRINTS | ACCC_KERNEL_USES_QUEUE,
 };
 
-/* The device library's acc_launch. */
+/* Must match acc_launch in the device library. */
 struct launch_header {
     uint64_t gangs[3];
     uint64_t partial_bytes, gang_bytes, lane_bytes;
     uint64_t heap, heap_bytes;
 };
 
-/* What acc_globals ends with in a program that uses the queue to the host. */
+/* The last fields of acc_globals, in a program whose kernels send packets to the host (outbox.h). */
 struct queue_fields {
     uint64_t address, bytes;
 };

@@ -1,5 +1,5 @@
-/* The memory from which device code allocates. The device library manages it; a device gets it on the first launch
- * that needs it, and keeps it until it stops. */
+/* The heap from which device code allocates, as with malloc. The host only provides the memory, and the device library
+ * manages it. A device gets its heap at the first launch that needs one, and keeps it until the device stops. */
 #ifndef LIBACC_DRIVERS_OPENCL_WORK_KERNEL_HEAP_H
 #define LIBACC_DRIVERS_OPENCL_WORK_KERNEL_HEAP_H
 
@@ -8,7 +8,8 @@
 struct kernel_heap *kernel_heap_create(const struct opencl_context *context);
 void kernel_heap_destroy(struct kernel_heap *heap);
 
-/* Of an entered stream's device. It is ready for a kernel on any queue. */
+/* The heap of the stream's device, created if necessary. The stream must be locked by stream_enter. On return the heap
+ * is ready for a kernel on any stream. */
 const struct buffer *kernel_heap_buffer(struct opencl_stream *stream);
 
 #endif

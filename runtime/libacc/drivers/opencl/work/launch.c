@@ -1,5 +1,5 @@
-/* Finds the kernel, chooses its shape, and passes its arguments. After the first, a launch allocates nothing and on
- * NVIDIA queues one command. */
+/* Launches a kernel: finds its built form, chooses its shape, and passes its arguments. After a kernel's first launch,
+ * later ones allocate nothing, and on NVIDIA queue a single command. */
 #include "runtime/libacc/drivers/opencl/work/launch.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -26,7 +26,8 @@ static void pass_pointer(const struct call *call, struct kernel_object *object, 
 {
     struct accc_pointer pointer;
     memcpy(&pointer, field, sizeof pointer);
-    /* NVIDIA takes an eighth longer over a launch that names buffers, and its kernels can use any address. */
+    /* On NVIDIA, pass a null buffer and the whole address as the offset. Its kernels can use any address, and a launch
+     * that names buffers takes an eighth longer. */
     const struct opencl_context *context = call->stream->context;
     const struct buffer *buffer =
         context->device->has_ptx ? NULL : buffers_find(context->buffers, (uintptr_t)pointer.inside);
@@ -43,8 +44,8 @@ static char *pack(char *to, const void *from, size_t bytes)
     return to + padded;
 }
 
-/* A pointer's field is its address, as an offset from a null buffer. The program was built, so this fits the device's
- * limit on arguments. */
+/* Passes all the parameters in one struct. A pointer is passed as its address, which the kernel uses as an offset from
+ * a null buffer. The struct must fit the device's limit on arguments, or the program would not have built. */
 static void pass_packed(const struct call *call, struct kernel_object *object)
 {
     const struct accc_kernel *kernel = call->kernel;
@@ -126,8 +127,8 @@ static void enqueue_part(const struct call *call, const size_t *offsets, const s
     enqueue(&part, &call->built->main, part.shape.rank, offsets, groups, part.shape.lanes);
 }
 
-/* A grid with a work-item for every iteration may need several commands. The first `undivided` dimensions have yet to
- * be divided between them. */
+/* A grid with a work-item for every iteration may be too large for one command, so this splits it into several. It
+ * recurses over the dimensions; the first `undivided` have not been split yet. */
 static void enqueue_parts(const struct call *call, unsigned undivided, size_t *offsets, size_t *groups)
 {
     const struct launch_shape *shape = &call->shape;
@@ -144,7 +145,8 @@ static void enqueue_parts(const struct call *call, unsigned undivided, size_t *o
     }
 }
 
-/* Its work-group is no larger than a gang's, so that it has scratch memory for each work-item. */
+/* Queues the kernel that combines the gangs' partial results. Its one work-group is no larger than a gang, so there is
+ * scratch memory for each of its work-items. */
 static void enqueue_finish(const struct call *call)
 {
     const struct accc_kernel *kernel = call->kernel;

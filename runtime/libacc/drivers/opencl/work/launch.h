@@ -4,7 +4,7 @@
 
 #include "runtime/libacc/drivers/opencl/work/stream.h"
 
-/* On an entered stream. */
+/* The stream must be locked by stream_enter. */
 void opencl_launch_kernel(struct opencl_stream *stream, const struct device_launch *launch);
 
 #endif

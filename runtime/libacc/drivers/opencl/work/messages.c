@@ -1,4 +1,5 @@
-/* A message is its format and then its arguments, each a word or text, and is formatted one conversion at a time. */
+/* Formats the output of printf in device code. A message holds the format string followed by the arguments, each of
+ * which is a 64-bit word or a string. The host's fprintf is called for one conversion at a time. */
 #include "runtime/libacc/drivers/opencl/work/messages.h"
 
 #include "runtime/libacc/base/error.h"
@@ -25,7 +26,7 @@ static int take_number(struct packet_reader *reader, const char **at)
     return number;
 }
 
-/* Prints the next argument. The conversion takes its width and precision as arguments too. */
+/* Prints the next argument. `conversion` contains "*.*", so it takes the width and precision as arguments too. */
 static void print_argument(struct packet_reader *reader, FILE *out, const char *conversion, int width, int precision)
 {
     char letter = conversion[strlen(conversion) - 1];
@@ -88,11 +89,11 @@ void messages_add(struct messages *messages, FILE *destination, struct packet_re
 
 /* ---- Writing ---- */
 
-/* Keeps two queues from writing at once when one of them cannot have stdio's lock. */
+/* Keeps two queues from writing at once, even when one of them has to bypass stdio's lock. */
 static pthread_mutex_t writing_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* The thread that has stdio's lock may be waiting for this one: its own printf may have met managed memory that the
- * device holds. So the wait for the lock has an end. */
+/* Tries for about a second to get stdio's lock. Waiting for ever could deadlock: the thread that holds the lock may be
+ * in a printf that touched managed memory, and so be waiting for this thread's device. */
 static bool lock_patiently(FILE *stream)
 {
     for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {

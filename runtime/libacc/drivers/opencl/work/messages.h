@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* Whole messages for one stream, which are written together. Starts zeroed but for `site`. */
+/* Collects complete messages for one stdio stream, so that they are written together. Initialise it with only `site`
+ * set. */
 struct messages {
     const struct accc_site *site;
     FILE *destination;
@@ -16,10 +17,11 @@ struct messages {
 };
 
 void messages_add(struct messages *messages, FILE *destination, struct packet_reader packet);
-/* Writes and flushes those that are left. */
+/* Writes and flushes the messages that have been collected. */
 void messages_write(struct messages *messages);
 
-/* Precedes a kernel that can send packets, so that nothing it sends overtakes what the host has buffered. */
+/* Flushes stdout. Call it before launching a kernel that can send packets, so that the kernel's output cannot overtake
+ * text that the host has buffered. */
 void messages_flush_host(void);
 
 #endif

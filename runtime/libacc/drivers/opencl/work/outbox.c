@@ -1,5 +1,5 @@
-/* The host can empty an outbox only between kernels, so one for printing is large. Only the part that was used is ever
- * read, and a look at an empty outbox costs one read of its header. */
+/* The host can empty an outbox only between kernels, so an outbox for printing must hold all of a kernel's output, and
+ * is large. The size costs no time: only the used part is read, and checking an empty outbox reads just its header. */
 #include "runtime/libacc/drivers/opencl/work/outbox.h"
 
 #include "runtime/libacc/base/environment.h"
@@ -13,7 +13,7 @@
 
 enum { HEADER_BYTES = 64, STOP_BYTES = 64 << 10, SMALLEST_ROOM = 16 << 20, LARGEST_ROOM = 1 << 30, MOST_UNSERVED = 63 };
 
-/* The device library's acc_queue. */
+/* Must match acc_queue in the device library. */
 struct header {
     uint64_t used, served, lost_calls, lost_messages, stop;
 };
@@ -41,7 +41,8 @@ static bool allocate(struct opencl_stream *stream, size_t room)
     return true;
 }
 
-/* The streams share an eighth of the device's memory, and each takes half of what is left of that. */
+/* All the streams' outboxes share a budget of an eighth of the device's memory. Each new one takes half of what is
+ * left. */
 static size_t room_for_printing(struct opencl_context *context)
 {
     size_t budget = context->device->memory_bytes / 8, taken = atomic_load(&context->outbox_bytes);
@@ -65,7 +66,8 @@ static void replace(struct opencl_stream *stream, bool prints)
                     least);
 }
 
-/* An outbox that has served no kernel that prints is empty between launches, so it can be replaced. */
+/* A small outbox is replaced when the first kernel that prints comes. That loses nothing, since kernels that do not
+ * print are served at once. */
 struct queue_fields outbox_prepare(struct opencl_stream *stream, unsigned flags)
 {
     struct outbox *outbox = &stream->outbox;
@@ -78,7 +80,7 @@ struct queue_fields outbox_prepare(struct opencl_stream *stream, unsigned flags)
 
 /* ---- Serving ---- */
 
-/* Its words are to be freed. */
+/* Copies part of the outbox to the host. The caller frees the result's `at`. */
 static struct packet_reader fetch(struct opencl_stream *stream, size_t offset, size_t bytes)
 {
     uint64_t *words = memory_allocate(bytes + 1, 1);
@@ -88,7 +90,7 @@ static struct packet_reader fetch(struct opencl_stream *stream, size_t offset, s
     return (struct packet_reader){stream->outbox.site, words, words + bytes / sizeof *words};
 }
 
-/* If the kernel has also failed, its own reason matters more. */
+/* Lost packets are an error. But if the kernel has also failed, that failure matters more, and this only warns. */
 static void report_overflow(const struct outbox *outbox, struct header header)
 {
 #define OVERFLOW                                                                                                 \
@@ -121,8 +123,9 @@ static void serve_packets(struct opencl_stream *stream, struct header header)
     opencl_transfer_zero(stream, outbox->buffer->address, HEADER_BYTES);
 }
 
-/* While kernels print, each is served as it ends, and has the whole outbox. While they are silent the host looks ever
- * less often, so that a printf which never runs does not make it wait after every launch. */
+/* As long as kernels print, each is served as soon as it ends, and so has the whole outbox to itself. When they print
+ * nothing, the host checks less and less often, so that a printf which never runs does not cause a wait after every
+ * launch. */
 void outbox_serve(struct opencl_stream *stream)
 {
     struct outbox *outbox = &stream->outbox;
@@ -140,7 +143,7 @@ void outbox_serve(struct opencl_stream *stream)
     }
 }
 
-/* A user who has the stream's queue may wait on it without telling libacc. */
+/* An exposed stream is served at once too, since the program may wait on its queue without telling libacc. */
 void outbox_note_launch(struct opencl_stream *stream, unsigned flags)
 {
     struct outbox *outbox = &stream->outbox;

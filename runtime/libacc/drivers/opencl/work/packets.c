@@ -1,4 +1,5 @@
-/* Takes packets apart, and carries out the host functions and stops among them. */
+/* Decodes packets. It passes messages to messages.c, posts calls of host functions, and carries out requests to stop
+ * the program. */
 #include "runtime/libacc/drivers/opencl/work/packets.h"
 
 #include "runtime/libacc/base/ban.h"
@@ -49,7 +50,7 @@ static void post_call(struct packet_reader *reader)
     hooks.packets->post_call(reader->site, function, length == wanted ? payload : NULL, wanted);
 }
 
-/* A packet's first word holds its kind, and above that the number of bytes that follow. */
+/* A packet's first word holds its kind in the low 8 bits, and in the other bits the number of bytes that follow. */
 static struct packet_reader take_packet(struct packet_reader *reader, uint64_t *kind)
 {
     uint64_t first = packets_take_word(reader), words = (first >> 8) / sizeof first;
@@ -60,7 +61,8 @@ static struct packet_reader take_packet(struct packet_reader *reader, uint64_t *
     return (struct packet_reader){reader->site, reader->at - words, reader->at};
 }
 
-/* Host functions run on another thread and may print too, so messages and calls wait for each other. */
+/* Host functions run on another thread and may print too. To keep the output in order, earlier messages are written
+ * before a call is posted, and posted calls finish before a later message is written. */
 void packets_serve(struct packet_reader reader)
 {
     struct messages messages = {.site = reader.site};
@@ -96,7 +98,7 @@ void packets_stop(struct packet_reader reader, uint64_t kind)
     int line = (int)packets_take_word(&reader);
     if (kind == PACKET_FAILURE)
         error_fatal(&(struct accc_site){.file = file, .line = line}, ERROR_EXECUTION, "%s", packets_take_text(&reader));
-    /* This thread is in the middle of a launch, and holds its locks. */
+    /* This thread is in the middle of a launch and holds its locks, so exit handlers must not use a device. */
     ban_set("a handler that runs because an OpenCL kernel ended the program");
     if (kind == PACKET_ASSERTION)
         stop_by_assertion(condition, file, line, packets_take_text(&reader));

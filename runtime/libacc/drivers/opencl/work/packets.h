@@ -1,5 +1,5 @@
-/* Reads the packets that device code has written. A faulty kernel may have written over them, so nothing in them is
- * trusted. */
+/* Reads the packets that device code has left in an outbox (outbox.h). A faulty kernel may have overwritten them, so
+ * every length and kind is checked. */
 #ifndef LIBACC_DRIVERS_OPENCL_WORK_PACKETS_H
 #define LIBACC_DRIVERS_OPENCL_WORK_PACKETS_H
 
@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* As in the device library. */
+/* Must match the device library. */
 enum packet_kind {
     PACKET_CALL = 1,
     PACKET_STDOUT,

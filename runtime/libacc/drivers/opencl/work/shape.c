@@ -1,6 +1,8 @@
-/* First the work-group is sized, then the number of them: enough to cover the loops, unless gangs cost something.
- * They do when each has scratch memory or a partial result to combine, and a few for each compute unit then stride
- * over the loops. */
+/* First chooses the size of a work-group, and then the number of work-groups. Normally there are enough to give every
+ * iteration its own work-item. But gangs are costly if each needs scratch memory or has a partial result to combine.
+ * Then there are only a few for each compute unit, and each strides over many iterations.
+ *
+ * A "wave" is the set of work-groups that the device runs at one time. */
 #include "runtime/libacc/drivers/opencl/work/shape.h"
 
 #include "runtime/libacc/base/sizes.h"
@@ -11,19 +13,21 @@ enum {
     GPU_RESIDENT_GROUPS = 32,
     GPU_GANG_LANES = 128,
     GPU_FEWEST_GRID_LANES = 32,
-    GPU_ROW_LANES = 32, /* along the stride-1 loop of a nest: whole cache lines, in a tile that stencils reuse */
-    GPU_PLANES = 2,     /* in such a tile, where a nest has three loops */
+    GPU_ROW_LANES = 32, /* a tile's width along a nest's stride-1 loop: whole cache lines, which stencils reuse */
+    GPU_PLANES = 2,     /* the depth of such a tile, if the nest has three loops */
     WARPS_IN_GROUP = 4,
     FITTED_WAVES = 3,
-    TEAM_WAVES = 16, /* forming teams takes as long as a short row does */
+    TEAM_WAVES = 16, /* limited because forming teams costs as much as running a short row */
 
-    /* A CPU driver compiles a kernel anew for each size of work-group, so these do not follow the loops. */
+    /* These sizes are fixed, not fitted to the loops, because a CPU driver compiles a kernel again for each size of
+     * work-group. */
     CPU_GANG_LANES = 16,
     CPU_GRID_LANES = 64,
     CPU_NARROW_LANES = 4,
     CPU_GROUPS_PER_UNIT = 8,
-    /* A CPU runs a group's work-items one after another. Each strides across the grid and touches a cache line a step,
-     * and the next finds those lines cached only if they are few. */
+    /* Limits on the iterations of one work-item. A CPU runs a group's work-items one after another. Each strides across
+     * the grid and touches a new cache line at every step. The next work-item finds those lines still cached only if
+     * there are few of them. */
     CPU_STEPS = 16,
     CPU_NEST_STEPS = 2,
     CPU_COMBINED_BYTES = 16 << 20,
@@ -31,7 +35,7 @@ enum {
     LIGHT_WORK = 64,
     LIGHT_WAVES = 128,
     LONG_STRIDE_STEPS = 12,
-    COMBINED_BYTES = 4 << 20, /* of partial results, which one gang reads */
+    COMBINED_BYTES = 4 << 20, /* the most bytes of partial results, since one gang reads them all */
     MOST_CHOSEN_GANGS = 1 << 20,
 };
 
@@ -40,7 +44,7 @@ struct request {
     const struct accc_shape *wanted;
     unsigned flags;
     size_t lane_limit;                            /* a power of two */
-    size_t partial_bytes, gang_bytes, lane_bytes; /* rounded */
+    size_t partial_bytes, gang_bytes, lane_bytes; /* rounded up to SCRATCH_ALIGNMENT */
 };
 
 /* ---- Arithmetic. Sums and products stop at SIZE_MAX ---- */
@@ -78,7 +82,7 @@ static size_t power_within(size_t n)
     return n ? (size_t)1 << (63 - __builtin_clzl(n)) : 1;
 }
 
-/* The smallest power of two that covers `n`, but no more than `limit`, which is one. */
+/* The smallest power of two that is at least `n`, but no more than `limit`. `limit` is itself a power of two. */
 static size_t power_covering(size_t n, size_t limit)
 {
     return power_within(n >= limit ? limit : 2 * larger(n, 1) - 1);
@@ -103,7 +107,7 @@ static size_t gangs_that_fit(const struct request *request, size_t lanes)
     return bytes ? larger((request->limits->scratch_bytes - SCRATCH_HEADER_BYTES) / bytes, 1) : SIZE_MAX;
 }
 
-/* Narrows the gangs until the scratch memory of so many fits. */
+/* Halves the number of lanes until the scratch memory of `gangs` gangs fits. */
 static size_t fit_lanes(const struct request *request, size_t lanes, size_t gangs)
 {
     size_t allowed = request->limits->scratch_bytes - SCRATCH_HEADER_BYTES;
@@ -121,14 +125,14 @@ static size_t filling_gangs(const struct request *request, size_t lanes)
     return limits->compute_units * smaller(GPU_RESIDENT_LANES / lanes, GPU_RESIDENT_GROUPS);
 }
 
-/* The most gangs worth having, when `needed` would each take one step of the loops. */
+/* The most gangs that are worth having. `needed` is the number at which each would run only one step of the loops. */
 static size_t worthwhile_gangs(const struct request *request, size_t lanes, size_t needed)
 {
     if (bytes_of_gang(request, lanes) == 0)
         return SIZE_MAX;
     size_t gangs = filling_gangs(request, lanes);
-    /* A kernel with many registers runs only some of these at once. Three times as many make whole waves at nearly
-     * every occupancy, and balance uneven work. */
+    /* If a kernel uses many registers, only some of these gangs can run at once. Three times as many divide into whole
+     * waves at nearly every occupancy, and also balance uneven work. */
     if (needed >= LONG_STRIDE_STEPS * gangs || (request->flags & ACCC_KERNEL_UNEVEN))
         gangs *= 3;
     if (request->partial_bytes)
@@ -159,7 +163,8 @@ static size_t grid_lanes(const struct request *request, size_t iterations)
 {
     const struct shape_limits *limits = request->limits;
     size_t lanes = asked_lanes(request);
-    /* A GPU rounds up to a warp, but one gang of one lane asks for the iterations in order. */
+    /* On a GPU the lanes are rounded up to a warp. The exception is one gang of one lane, by which a program asks for
+     * the iterations to run in order. */
     if (lanes == 1 && request->wanted->gangs[0] == 1)
         return 1;
     if (lanes)
@@ -167,14 +172,15 @@ static size_t grid_lanes(const struct request *request, size_t iterations)
     if (!limits->is_gpu)
         return smaller(CPU_GRID_LANES, request->lane_limit);
 
-    /* A few long iterations must still reach every compute unit, in nearly equal numbers. */
+    /* With few, long iterations, use smaller work-groups, so that every compute unit gets a nearly equal share. */
     lanes = request->lane_limit;
     while (!is_light(request) && lanes > GPU_FEWEST_GRID_LANES && iterations / lanes < 4 * limits->compute_units)
         lanes /= 2;
     return lanes;
 }
 
-/* A kernel that stages arrays needs one plane of just these rows. */
+/* Whether the kernel fixes the shape of its work-groups. One that stages arrays in local memory needs a single plane,
+ * with rows of exactly this length. */
 static bool asks_for_rows(const struct request *request)
 {
     return request->wanted->row_lanes > 0 && request->wanted->vector_length > 0;
@@ -205,7 +211,7 @@ static void arrange_for_cpu(struct launch_shape *shape, const size_t trips[3], s
     shape->lanes[1] = lanes / shape->lanes[0];
 }
 
-/* Fewer work-groups only pay on a CPU when each has a cost. See CPU_STEPS. */
+/* On a CPU, limiting the number of work-groups pays only if each needs memory of its own. See CPU_STEPS. */
 static size_t most_cpu_groups(const struct request *request, size_t lanes, size_t needed, unsigned rank)
 {
     if (bytes_of_gang(request, lanes) == 0)
@@ -220,13 +226,13 @@ static size_t most_cpu_groups(const struct request *request, size_t lanes, size_
 static size_t most_gpu_groups(const struct request *request, size_t lanes, const struct launch_shape *covering)
 {
     size_t most = worthwhile_gangs(request, lanes, volume(covering->groups));
-    /* Starting a work-group takes longer than a light iteration does. */
+    /* Starting a work-group takes longer than a light iteration does, so give each work-item several. */
     if (covering->rank == 1 && is_light(request))
         most = smaller(most, LIGHT_WAVES * filling_gangs(request, lanes));
     return most;
 }
 
-/* `covering` has a work-item for every iteration. */
+/* The most work-groups that a grid should have. `covering` is the shape that has a work-item for every iteration. */
 static size_t most_grid_groups(const struct request *request, const struct launch_shape *covering, bool knows_trips)
 {
     size_t lanes = volume(covering->lanes);
@@ -244,7 +250,8 @@ static size_t most_grid_groups(const struct request *request, const struct launc
 
 static void choose_grid(struct launch_shape *shape, const struct request *request)
 {
-    /* An unknown loop is taken to be long enough for a square of work-groups, or alone for the whole device. */
+    /* Guess the trip count of a loop whose length is unknown. A single loop is assumed to fill the whole device, and
+     * each loop of a nest to span several work-groups. */
     size_t guess = shape->rank == 1 ? MOST_ITEMS_ALONG_ROWS : 4 * MOST_LANES;
     size_t trips[3] = {1, 1, 1};
     bool knows_trips = true;
@@ -263,7 +270,7 @@ static void choose_grid(struct launch_shape *shape, const struct request *reques
         shape->groups[d] = divide_up(trips[d], shape->lanes[d]);
     if (request->flags & ACCC_KERNEL_ONE_STEP)
         return;
-    /* Rows are covered first, so that the work-groups running at one time read adjacent memory. */
+    /* Give work-groups to dimension 0 first, so that those running at the same time read adjacent memory. */
     size_t allowed = most_grid_groups(request, shape, knows_trips);
     for (unsigned d = 0; d < shape->rank; d++) {
         size_t limit = d == 0 ? MOST_ITEMS_ALONG_ROWS / shape->lanes[0] : MOST_GROUPS_ACROSS_ROWS;
@@ -295,7 +302,7 @@ static size_t gang_lanes(const struct request *request)
     if (!request->limits->is_gpu)
         return smaller(CPU_GANG_LANES, request->lane_limit);
 
-    /* Too few gangs to fill the device make up for it in width. */
+    /* If there are too few gangs to fill the device, give each more lanes. */
     long gangs = wanted->gangs[0] > 0 ? wanted->gangs[0] : wanted->trips[0];
     bool are_few = gangs >= 0 && (size_t)gangs < filling_gangs(request, GPU_GANG_LANES);
     size_t limit = smaller(are_few ? MOST_LANES : GPU_GANG_LANES, request->lane_limit);
@@ -342,8 +349,8 @@ static void choose_group_gangs(struct launch_shape *shape, const struct request 
         shape->header.gangs[d] = gangs[d];
 }
 
-/* Each row of a work-group is a gang. One that fits its gangs to the data starts from whole warps, and puts several
- * iterations in each if there are not warps enough. */
+/* Each row of a work-group is a gang. A kernel with ACCC_KERNEL_FITS_TEAMS sizes its gangs itself, from the data. It is
+ * launched with whole warps, and puts several iterations in each warp if there are not enough warps. */
 static void choose_warp_gangs(struct launch_shape *shape, const struct request *request)
 {
     const struct accc_shape *wanted = request->wanted;
@@ -355,7 +362,8 @@ static void choose_warp_gangs(struct launch_shape *shape, const struct request *
     size_t groups = wanted->trips[0] >= 0 ? divide_up(larger(wanted->trips[0], 1), rows) : FITTED_WAVES * filling;
     if (fits_teams)
         groups = smaller(groups, larger(divide_up(groups, WARP_LANES), FITTED_WAVES * filling));
-    /* A work-group that takes a second batch has to wait for the longest row of its first. */
+    /* A kernel that fits its teams gets many work-groups, because a work-group that took a second batch of rows would
+     * first have to wait for the longest row of its first batch. */
     size_t most_groups = fits_teams ? MOST_CHOSEN_GANGS : TEAM_WAVES * filling;
     groups = smaller(groups, smaller(worthwhile_gangs(request, lanes * rows, groups), most_groups));
     shape->rank = 2;
@@ -382,7 +390,7 @@ static size_t count_scratch(const struct launch_shape *shape, const struct reque
 
 size_t shape_resident_lanes(const struct shape_limits *limits)
 {
-    /* Tests give a CPU lanes, so that it runs what a small GPU would. */
+    /* Tests set ACC_OPENCL_LANES on a CPU, so that it runs the kernel versions that a small GPU would. */
     return limits->is_gpu || limits->gang_lanes > 1 ? limits->compute_units * GPU_RESIDENT_LANES : 0;
 }
 

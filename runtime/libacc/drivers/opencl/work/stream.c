@@ -49,7 +49,7 @@ struct opencl_stream *stream_enter(struct device_stream *handle, const struct ac
 
 void stream_leave(struct opencl_stream *stream)
 {
-    /* Otherwise a wait follows soon, and flushes. */
+    /* Other streams need no flush here, since a wait follows soon and flushes them. */
     if (stream->is_exposed)
         stream->backend->flush(stream);
     pthread_mutex_unlock(&stream->lock);
@@ -93,7 +93,7 @@ void stream_finish(struct opencl_stream *stream)
     pthread_mutex_lock(&stream->lock);
     outbox_serve(stream);
     complete(stream);
-    /* Its module may now be unloaded. */
+    /* The site belongs to a module, which may now be unloaded. */
     stream->site = NULL;
     if (stream->scratch && stream->scratch->bytes > LARGEST_KEPT_SCRATCH)
         drop_scratch(stream);
@@ -109,7 +109,7 @@ bool stream_reads_host(struct device_stream *handle)
     return reads_host;
 }
 
-/* A thread that has the lock may be waiting for the stream. */
+/* Only tries the lock, since the thread that holds it may be waiting for the stream, and this must not wait. */
 bool stream_is_done(struct device_stream *handle)
 {
     struct opencl_stream *stream = (struct opencl_stream *)handle;
@@ -142,7 +142,8 @@ const struct buffer *stream_scratch(struct opencl_stream *stream, size_t bytes)
 void *stream_expose(struct device_stream *handle, const struct accc_site *site)
 {
     struct opencl_stream *stream = (struct opencl_stream *)handle;
-    /* Not locking here matters: another thread may be waiting for a command that the caller has yet to release. */
+    /* Do not lock a stream that is already exposed. The lock's holder may be waiting for a command that this caller has
+     * yet to unblock. */
     if (!stream->is_exposed) {
         stream_enter(handle, site);
         outbox_serve(stream);

@@ -25,7 +25,7 @@ void **timing_next_timer(const struct opencl_context *context)
     return &pending.timers[pending.count++];
 }
 
-/* A driver may compile between two commands, so the gaps do not count. */
+/* Adds up the commands' own times. The gaps between them are left out, since a driver may compile code there. */
 struct kernel_time timing_take(void)
 {
     struct kernel_time time = {.queued = pending.queued};

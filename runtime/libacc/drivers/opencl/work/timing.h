@@ -6,7 +6,7 @@
 
 /* Where to put the timer of a kernel that this thread is about to queue; null unless a tool wants its time. */
 void **timing_next_timer(const struct opencl_context *context);
-/* The driver's `take_time`. */
+/* The operation `take_time` of drivers/driver.h. */
 struct kernel_time timing_take(void);
 
 #endif

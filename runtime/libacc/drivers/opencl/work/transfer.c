@@ -1,11 +1,12 @@
-/* A driver copies ordinary memory through a pinned buffer of its own, on one thread, and waits while it does. So for a
- * device across a bus, copies go through the stream's pinned memory instead: small ones through the mailbox, with no
- * wait, and large ones in pieces, several threads copying one while the bus carries another.
+/* Speeds up copies by staging them in pinned memory.
  *
- * Small copies to any other device also go through the mailbox, so that the host need not wait for them.
+ * Given ordinary memory, a driver copies it through a pinned buffer of its own, on one thread, and makes the caller
+ * wait. So for a device across a bus, libacc uses the stream's own pinned memory instead. Small copies go through the
+ * mailbox, with no wait. Large ones go in pieces: several threads copy one piece while the bus carries another. Small
+ * copies to any other device also go through the mailbox, so that the host need not wait for them.
  *
- * Staging touches the user's memory at a different time than a plain command would. Where an earlier copy could
- * notice, the stream is drained first. */
+ * Staging reads or writes the user's memory at a different time than a plain command would. If that could reorder it
+ * with an earlier copy, the stream is drained first. */
 #include "runtime/libacc/drivers/opencl/work/transfer.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -31,7 +32,7 @@ static struct place locate(const struct opencl_stream *stream, uintptr_t address
     return (struct place){address, NULL};
 }
 
-/* Whether a copy must be one command, which touches the host's memory in its turn. */
+/* Whether the copy must not be staged. It is then one command, which touches the host's memory in the queue's order. */
 static bool is_plain(const struct opencl_stream *stream, const void *host)
 {
     const struct opencl_context *context = stream->context;
@@ -50,7 +51,7 @@ static void settle(struct opencl_stream *stream, const void *memory, size_t byte
         stream_drain(stream);
 }
 
-/* ---- Small copies. These and the large ones return false, having done nothing, if there is no pinned memory ---- */
+/* ---- Small copies. Like the large ones, they return false and do nothing if there is no pinned memory ---- */
 
 static char *take_from_mailbox(struct opencl_stream *stream, size_t bytes)
 {
@@ -96,8 +97,8 @@ static char *await_stage(struct opencl_stream *stream, unsigned stage)
     return stream->staging.memory + stage * (stream->staging.bytes / STREAM_STAGES);
 }
 
-/* A larger piece gives more threads a share. But the bus idles while the first is copied, and pinning a mebibyte takes
- * as long as moving forty. */
+/* A larger piece lets more threads share in copying it. But the bus is idle while the first piece is copied, and
+ * pinning one mebibyte takes as long as transferring forty. */
 static size_t choose_piece(size_t bytes)
 {
     const size_t mebibyte = 1 << 20;
@@ -106,7 +107,8 @@ static size_t choose_piece(size_t bytes)
     return bytes > 4 * mebibyte ? 4 * mebibyte : bytes > 2 * mebibyte ? 2 * mebibyte : mebibyte;
 }
 
-/* The size of each piece, or 0 without pinned memory. */
+/* Makes sure that the staging memory is large enough. Returns the size of each piece, or 0 if no pinned memory is
+ * available. */
 static size_t prepare_stages(struct opencl_stream *stream, size_t bytes)
 {
     size_t piece = choose_piece(bytes);
@@ -133,7 +135,8 @@ static bool large_in(struct opencl_stream *stream, struct place to, const char *
     return true;
 }
 
-/* Reads run ahead of the copying by all the stages, and the copy is complete on return. */
+/* Keeps a read queued for every stage, so that the bus stays busy while the host copies a piece out. The copy is
+ * complete on return. */
 static bool large_out(struct opencl_stream *stream, char *to, struct place from, size_t bytes)
 {
     size_t piece = prepare_stages(stream, bytes);
@@ -159,7 +162,7 @@ static bool is_near(const struct opencl_stream *stream, uintptr_t address)
     return near_contains(stream->context->near, address);
 }
 
-/* No command has used a slot before its first write, so that need not wait. */
+/* The first write to a slot need not wait for the stream, since no command has used the slot yet. */
 static void *near_to_write(struct opencl_stream *stream, uintptr_t address)
 {
     if (!near_note_write(stream->context->near, address))
@@ -201,7 +204,8 @@ void opencl_transfer_out(struct opencl_stream *stream, void *to, uintptr_t from,
     }
     struct place place = locate(stream, from, bytes);
     if (stream->context->device->has_own_memory && !is_plain(stream, to)) {
-        /* Deliveries are made last and in order, so a small copy overtakes nothing. */
+        /* A small copy need not wait for earlier ones: deliveries are made in order, after all commands have
+         * finished. */
         if (bytes <= LARGEST_SMALL_COPY && small_out(stream, to, place, bytes))
             return;
         settle(stream, to, bytes);
@@ -212,7 +216,7 @@ void opencl_transfer_out(struct opencl_stream *stream, void *to, uintptr_t from,
     stream->writes_host = true;
 }
 
-/* No backend copies between overlapping ranges. */
+/* Copies through a temporary buffer, since no backend can copy between overlapping ranges. */
 static void copy_through_spare(struct opencl_stream *stream, struct place to, struct place from, size_t bytes)
 {
     struct buffer *spare = buffers_take(stream->context->buffers, bytes);

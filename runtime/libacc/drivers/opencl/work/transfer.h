@@ -1,4 +1,5 @@
-/* Copies and fills, on an entered stream. Addresses of type uintptr_t are the device's. */
+/* Copies and fills of device memory. The stream must be locked by stream_enter. Parameters of type uintptr_t are device
+ * addresses. */
 #ifndef LIBACC_DRIVERS_OPENCL_WORK_TRANSFER_H
 #define LIBACC_DRIVERS_OPENCL_WORK_TRANSFER_H
 

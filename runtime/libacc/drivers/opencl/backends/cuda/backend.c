@@ -1,7 +1,7 @@
-/* The CUDA backend's table, with its contexts, memory and programs. It works in the device's primary context, which is
- * the one that CUDA's runtime and libraries use, so they and libacc know each other's memory and streams.
+/* The CUDA backend's table, and its operations on contexts, memory and programs. It works in the device's primary
+ * context, which CUDA's runtime and libraries also use, so they and libacc can share memory and streams.
  *
- * OpenCL still compiles the programs: NVIDIA's binary is PTX text, which CUDA loads. */
+ * Programs are still compiled by OpenCL. NVIDIA's OpenCL binary is PTX text, which CUDA can load. */
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/base/text.h"
 #include "runtime/libacc/drivers/opencl/backends/cuda/commands.h"
@@ -12,9 +12,9 @@
 #include <stdlib.h>
 
 struct cuda_state {
-    unsigned long long context_id; /* a context that has been reset has the same handle, but another id */
-    pthread_mutex_t compiler_lock; /* held through a build. NVIDIA's driver does one at a time in any case */
-    cl_context compiler;           /* null unless a program was not in the cache */
+    unsigned long long context_id; /* detects a reset, after which the context has the same handle but a new id */
+    pthread_mutex_t compiler_lock; /* held during a build; NVIDIA's driver does only one at a time anyway */
+    cl_context compiler;           /* the OpenCL context for compiling; null until a program must be compiled */
 };
 
 static struct cuda_state *own_state(const struct opencl_context *context)
@@ -39,7 +39,7 @@ static void start(struct opencl_context *context)
     cuda_check(cuda.CtxGetId(context->handle, &state->context_id), NULL, ERROR_DEVICE_INIT, "start the device");
 }
 
-/* An OpenCL context takes some hundreds of megabytes. */
+/* Releases the OpenCL context that is used for compiling, which takes some hundreds of megabytes of device memory. */
 static bool drop_compiler(const struct opencl_context *context)
 {
     struct cuda_state *state = own_state(context);
@@ -60,7 +60,7 @@ static void stop(struct opencl_context *context)
     cuda.DevicePrimaryCtxRelease(context->device->cuda_device);
 }
 
-/* Any other failure is left for the next command to report. */
+/* Detects only a shutdown or a reset. Any other failure is left for the next command to report. */
 static const char *find_loss(const struct opencl_context *context)
 {
     unsigned long long id = own_state(context)->context_id;
@@ -74,7 +74,8 @@ static const char *find_loss(const struct opencl_context *context)
     return NULL;
 }
 
-/* The reference is kept, as CUDA's runtime keeps its own: the thread may go on using the context after acc_shutdown. */
+/* The reference to the context is never released, just as CUDA's runtime never releases its own. The thread may go on
+ * using the context after acc_shutdown. */
 static void select_device(const struct opencl_device *device)
 {
     cuda_check(cuda.CtxSetCurrent(retain_context(device)), NULL, ERROR_DEVICE_INIT, "choose the device");
@@ -106,14 +107,15 @@ static bool is_programs_memory(const struct opencl_context *context, uintptr_t a
     return cuda.MemGetAddressRange(&start, &length, address) == CUDA_SUCCESS && bytes <= length - (address - start);
 }
 
-/* CUDA may read the source of a small copy at once, even while the default stream has yet to fill it. */
+/* The wait is needed because CUDA may read the source of a small copy at once, even if the default stream has yet to
+ * fill it. */
 static bool claim_host_memory(const struct opencl_context *context, const void *memory)
 {
     CUDA_ENTER(context->handle);
     unsigned type = 0;
     if (cuda.PointerGetAttribute(&type, CUDA_ATTRIBUTE_MEMORY_TYPE, (uintptr_t)memory) != CUDA_SUCCESS || type == 0)
         return false;
-    cuda.StreamSynchronize(NULL); /* a failure shows in the copy too */
+    cuda.StreamSynchronize(NULL); /* any failure will be reported by the copy */
     return true;
 }
 
@@ -131,7 +133,7 @@ static void unpin(const struct opencl_context *context, const struct pinned *pin
 
 /* ---- Programs ---- */
 
-/* Null if CUDA cannot run the binary; *log is then why. */
+/* Returns null if CUDA cannot run the binary, and puts the reason in *log. */
 static void *load_binary(const struct opencl_context *context, struct binary binary, char **log)
 {
     char *text = ptx_prepare(binary);

@@ -1,5 +1,6 @@
-/* A stream of libacc's is an ordinary CUDA stream, so its commands keep their order with what the program puts in
- * CUDA's default stream, as cuBLAS does unless it is told otherwise. */
+/* Sends commands to CUDA streams. libacc's streams are ordinary (blocking) CUDA streams, so their commands stay in
+ * order with those in CUDA's default stream. That is where cuBLAS, for example, puts its work unless it is told
+ * otherwise. */
 #include "runtime/libacc/drivers/opencl/backends/cuda/commands.h"
 
 #include "runtime/libacc/base/event.h"
@@ -11,8 +12,9 @@
 
 struct cuda_stream {
     void *own; /* the stream that libacc made, which the program may have replaced */
-    /* Null while that is in use. CUDA does not count references, so the program may destroy a stream of its own once
-     * the work is done. libacc therefore waits for this event, which each flush records, and not for that stream. */
+    /* Null unless the program has supplied a stream. CUDA does not count references to streams, so the program may
+     * destroy its stream once the work is done. libacc therefore records this event at each flush, and waits for the
+     * event instead of the stream. */
     void *flushed;
     struct graphs *graphs;
 };
@@ -32,7 +34,8 @@ static bool is_fault(int status)
     return status == ILLEGAL_ADDRESS || (status >= HARDWARE_STACK_ERROR && status <= LAUNCH_FAILED);
 }
 
-/* Of a call that queued a command or waited for one. A kernel's fault shows as the failure of whichever comes next. */
+/* Checks the status of a call that queued a command or waited for one. When a kernel faults, it is the next such call
+ * that fails. */
 static void check(struct opencl_stream *stream, int status, const char *action)
 {
     stream->is_busy = true;
@@ -41,7 +44,8 @@ static void check(struct opencl_stream *stream, int status, const char *action)
     cuda_check(status, stream->site, ERROR_EXECUTION, action);
 }
 
-/* The queue for a command other than a launch, which must follow the launches that are held. */
+/* Returns the queue for a command other than a launch. It first issues any launches that graphs.c is holding back,
+ * since the command must follow them. */
 static void *ready_queue(struct opencl_stream *stream)
 {
     check(stream, graphs_issue(own_state(stream)->graphs, stream->queue), "launch the kernel");
@@ -79,7 +83,7 @@ void cuda_close_queue(struct opencl_stream *stream)
     free(state);
 }
 
-/* The stream's own is kept, since the program may have saved it, and set it again later. */
+/* libacc's own stream is not destroyed, since the program may have saved its handle and may set it again later. */
 void cuda_use_queue(struct opencl_stream *stream, void *queue)
 {
     CUDA_ENTER(stream->context->handle);
@@ -127,7 +131,7 @@ void cuda_zero(struct opencl_stream *stream, struct place to, size_t bytes)
     check(stream, cuda.MemsetD8Async(to.address, 0, bytes, ready_queue(stream)), "zero device memory");
 }
 
-/* Recording the second event issues the launch. */
+/* A timed launch is not held back for a graph, because recording the second event issues it. */
 void cuda_launch(struct opencl_stream *stream, struct kernel_object *kernel, struct work_range range, void **timer)
 {
     CUDA_ENTER(stream->context->handle);
@@ -155,7 +159,7 @@ void cuda_finish(struct opencl_stream *stream)
           "finish the device's work");
 }
 
-/* A failure is left for the wait that follows. */
+/* A failed stream counts as done. The wait that follows reports the failure. */
 bool cuda_is_done(struct opencl_stream *stream)
 {
     CUDA_ENTER(stream->context->handle);

@@ -1,8 +1,9 @@
-/* A launch is stored as words that hold all there is to know of it, and a batch as the words of its launches. Those are
- * the key of a table, so a graph is replayed only for the very same kernels, shapes and arguments.
+/* Each launch is serialised as 64-bit words that describe it completely, and a batch is the words of its launches.
+ * Those words are the key of a hash table, so a graph is replayed only for exactly the same kernels, shapes and
+ * arguments.
  *
- * A loop's launches must fall into the same batches on every trip, wherever the run began. So a batch ends after any
- * launch whose hash has a certain form, and not after a fixed count. */
+ * A loop's launches must fall into the same batches on every iteration, wherever the run began. So a batch does not end
+ * after a fixed number of launches, but after a launch whose hash is a multiple of USUAL_BATCH. */
 #include "runtime/libacc/drivers/opencl/backends/cuda/graphs.h"
 
 #include "runtime/libacc/base/environment.h"
@@ -13,19 +14,19 @@
 #include <stdlib.h>
 
 enum {
-    PROMPT_LAUNCHES = 2, /* at the start of a run, which are not held, so that the device has work meanwhile */
+    PROMPT_LAUNCHES = 2, /* the first launches of a run are issued at once, to keep the device busy */
     SHORTEST_GRAPH = 4,
     SHORTEST_BATCH = 16, /* unless the run ends */
     USUAL_BATCH = 32,
     LONGEST_BATCH = 96,
-    SIGHTINGS = 3, /* of a batch, before it is made a graph. That costs as much as issuing it once or twice */
+    SIGHTINGS = 3, /* a batch becomes a graph when seen this often; that costs as much as 1 or 2 issues */
     MOST_KEPT_BYTES = 16 << 20,
 };
 
-/* Each argument follows, as a word that counts its words, and then those. */
+/* The start of a serialised launch. Each argument follows, as its length in words and then its value. */
 struct held_launch {
     void *function;
-    uint64_t serial; /* of the kernel: a module that is loaded later may have a function at the same address */
+    uint64_t serial; /* identifies the kernel, as a later module may reuse the function's address */
     unsigned grid[3], block[3];
     uint64_t argument_count;
 };
@@ -57,7 +58,7 @@ struct graphs *graphs_create(void)
     return graphs;
 }
 
-/* CUDA frees a graph that is running when it ends. */
+/* It is safe to destroy a graph that is still running: CUDA frees it when it ends. */
 static void forget_batches(struct graphs *graphs)
 {
     struct batch *batch = graphs->table;
@@ -98,7 +99,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-/* Returns the launch's hash. */
+/* Appends a launch to the batch's words, and returns the launch's hash. */
 static uint64_t pack(struct graphs *graphs, const struct kernel_object *kernel, struct work_range range)
 {
     size_t start = graphs->word_count;
@@ -110,7 +111,7 @@ static uint64_t pack(struct graphs *graphs, const struct kernel_object *kernel, 
     add_bytes(graphs, &launch, sizeof launch);
     for (unsigned i = 0; i < kernel->argument_count; i++) {
         const struct kernel_argument *argument = &kernel->arguments[i];
-        /* A buffer starts with its address. */
+        /* For a buffer only the address is needed, and that is the first field of its struct. */
         size_t bytes = argument->is_buffer ? sizeof(uintptr_t) : argument->bytes;
         uint64_t count = memory_round_up(bytes, sizeof count) / sizeof count;
         add_bytes(graphs, &count, sizeof count);
@@ -122,7 +123,7 @@ static uint64_t pack(struct graphs *graphs, const struct kernel_object *kernel, 
     return hash;
 }
 
-/* Reads the launch at *position, and moves that on. The result is valid until the next call. */
+/* Reads the launch at *position, and advances *position past it. The result is valid until the next call. */
 static struct cuda_kernel_node unpack(struct graphs *graphs, size_t *position)
 {
     struct held_launch launch;
@@ -152,7 +153,8 @@ static int issue_singly(struct graphs *graphs, void *queue)
     return status;
 }
 
-/* Null if CUDA makes none. The launches then go singly, which reports any fault of theirs. */
+/* Returns null if CUDA cannot make the graph. The launches are then issued one by one, which reports any error in
+ * them. */
 static void *make_graph(struct graphs *graphs)
 {
     void *graph = NULL, *last = NULL, *executable = NULL;

@@ -1,20 +1,21 @@
-/* Replays runs of launches that a stream has seen before as CUDA graphs. Each launch in a graph costs the host almost
- * nothing, and the device less than usual. To find such runs, launches are held back in short batches, until the batch
- * is full or the stream has any other work.
+/* Speeds up repeated sequences of launches by replaying them as CUDA graphs. A launch in a graph costs the host almost
+ * nothing, and the device less than usual. To find sequences that repeat, launches are held back in short batches. A
+ * batch is issued when it is full, or when the stream has any other work. A "run" is a series of launches with no other
+ * work between them.
  *
- * These functions need the context to be current. Those that return a number return CUDA's status. */
+ * These functions need the CUDA context to be current. Those that return an int return a CUDA status. */
 #ifndef LIBACC_DRIVERS_OPENCL_BACKENDS_CUDA_GRAPHS_H
 #define LIBACC_DRIVERS_OPENCL_BACKENDS_CUDA_GRAPHS_H
 
 #include "runtime/libacc/drivers/opencl/program/kernel.h"
 
 struct graphs *graphs_create(void);
-/* It holds no launch. */
+/* No launch may still be held. */
 void graphs_destroy(struct graphs *graphs);
 
-/* Copies the kernel's arguments. It may issue what it holds. */
+/* Adds a launch to the batch, with a copy of its arguments. This may issue the batch. */
 int graphs_launch(struct graphs *graphs, void *queue, const struct kernel_object *kernel, struct work_range range);
-/* Issues all that it holds, which ends the run. */
+/* Issues all the held launches, and ends the current run. */
 int graphs_issue(struct graphs *graphs, void *queue);
 
 #endif

@@ -50,7 +50,8 @@ void cuda_check(int status, const struct accc_site *site, enum error_code code, 
                     action, cuda_status_name(status), status);
 }
 
-/* If one of these calls fails, so does the one that they surround, which reports it. */
+/* Errors are ignored here. If one of these calls fails, so does the CUDA call that needs the context, and that reports
+ * it. */
 bool cuda_enter(void *context)
 {
     void *current = NULL;

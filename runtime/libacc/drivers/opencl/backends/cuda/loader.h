@@ -36,7 +36,7 @@ struct cuda_kernel_node {
     void *kernel, *context;
 };
 
-/* The name without "cu", the suffix of the symbol, and the parameters. */
+/* Each entry gives a function's name without "cu", the version suffix of its symbol, and its parameters. */
 #define CUDA_FUNCTIONS(X)                                                                                      \
     X(CtxGetCurrent, "", void **context)                                                                       \
     X(CtxGetDevice, "", int *device)                                                                           \
@@ -98,11 +98,11 @@ extern struct cuda_functions cuda;
 const char *cuda_open(void);
 
 const char *cuda_status_name(int status);
-/* `action` completes "cannot ...". */
+/* Ends the process if a CUDA call failed. `action` completes the phrase "cannot ..." in the message. */
 void cuda_check(int status, const struct accc_site *site, enum error_code code, const char *action);
 
-/* Makes a context current until the end of the block. A thread that had another gets that back, and one that had none
- * keeps this one. */
+/* Makes a context current until the end of the enclosing block. If the thread had another current context, that is then
+ * restored. If it had none, this one stays current. */
 #define CUDA_ENTER(context) __attribute__((cleanup(cuda_leave), unused)) const bool has_pushed = cuda_enter(context)
 bool cuda_enter(void *context);
 void cuda_leave(const bool *has_pushed);

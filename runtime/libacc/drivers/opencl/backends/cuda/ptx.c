@@ -1,5 +1,5 @@
-/* Gives each kernel that has the device library's ACC_FIT_TWO_GROUPS the directives that CUDA C writes as launch
- * bounds. They stand between its parameters and its body. */
+/* Adds launch bounds to each kernel that the device library has marked with ACC_FIT_TWO_GROUPS. These are the PTX
+ * directives that __launch_bounds__ produces in CUDA C, and they go between a kernel's parameters and its body. */
 #include "runtime/libacc/drivers/opencl/backends/cuda/ptx.h"
 
 #include "runtime/libacc/base/text.h"

@@ -4,7 +4,7 @@
 
 #include "runtime/libacc/drivers/opencl/backends/backend.h"
 
-/* Text that is released with free(). It is null if the PTX cannot run without OpenCL. */
+/* Returns PTX text for CUDA, which the caller frees. Returns null if the PTX cannot run without OpenCL. */
 char *ptx_prepare(struct binary binary);
 
 #endif

@@ -1,4 +1,5 @@
-/* Takes the driver's calls of __cxa_atexit, and runs its handlers from a destructor of libacc's. */
+/* Intercepts the CUDA driver's calls of __cxa_atexit, and runs its handlers from one of libacc's destructors
+ * instead. */
 #include "runtime/libacc/drivers/opencl/backends/cuda/teardown.h"
 
 #include "runtime/libacc/base/bindings.h"
@@ -24,7 +25,8 @@ static int keep_handler(void (*function)(void *), void *argument, void *library)
     return 0;
 }
 
-/* The files that use libacc are finalised before it is. Where it is part of the program, the priority does the same. */
+/* The destructors of a program or library that uses libacc run before libacc's. If libacc is linked statically, the
+ * priority 101 gives the same order. */
 __attribute__((destructor(101))) static void run_handlers(void)
 {
     for (struct handler *handler = atomic_exchange(&newest, NULL), *next; handler; handler = next) {

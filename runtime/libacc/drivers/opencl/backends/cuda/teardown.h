@@ -1,11 +1,11 @@
-/* Keeps CUDA working until the program has finished with it. As it starts, its driver registers an exit handler that
- * shuts it down. That would come before the program's destructors, and before any handler that the program had
- * registered, which may still use the device. */
+/* Keeps CUDA working until the program has finished with it. When CUDA's driver starts, it registers an exit handler
+ * that shuts it down. That handler would run before the program's destructors, and before any exit handlers that the
+ * program registered earlier, although those may still use the device. */
 #ifndef LIBACC_DRIVERS_OPENCL_BACKENDS_CUDA_TEARDOWN_H
 #define LIBACC_DRIVERS_OPENCL_BACKENDS_CUDA_TEARDOWN_H
 
-/* Called before the driver starts. The handlers that the library registers from now on run after all of the program's.
- */
+/* Call this before starting CUDA's driver. Any exit handlers that `library` registers from now on will run after all of
+ * the program's. */
 void teardown_postpone(void *library);
 
 #endif

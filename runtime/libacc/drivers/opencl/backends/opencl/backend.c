@@ -59,7 +59,7 @@ static void release(const struct opencl_context *context, const struct buffer *b
         opencl.ReleaseMemObject(buffer->handle);
 }
 
-/* OpenCL has no call for pinned memory. Drivers give it as the mapping of a CL_MEM_ALLOC_HOST_PTR buffer. */
+/* OpenCL has no call that allocates pinned memory. Drivers provide it when a CL_MEM_ALLOC_HOST_PTR buffer is mapped. */
 static bool pin(const struct opencl_context *context, struct pinned *pinned)
 {
     pinned->handle =

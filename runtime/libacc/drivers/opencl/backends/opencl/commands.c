@@ -1,5 +1,5 @@
-/* Each command has one form for buffer objects and one for pointers. An exposed stream's `state` is the event of a
- * marker that its last flush queued. */
+/* Sends commands to OpenCL queues. Each copy and fill has one form for buffer objects, and one for devices whose memory
+ * is pointers (pointers.h). For an exposed stream, `state` holds the event of the marker that the last flush queued. */
 #include "runtime/libacc/drivers/opencl/backends/opencl/commands.h"
 
 #include "runtime/libacc/base/hooks.h"
@@ -8,16 +8,18 @@
 
 #include <stdio.h>
 
-/* Drivers fill and copy with kernels of their own, which may count in 32 bits: NVIDIA's hangs on a long fill. */
+/* Longer fills and copies are split. Drivers do them with kernels of their own, which may count in 32 bits: NVIDIA's
+ * hangs on a long fill. */
 enum { LARGEST_DEVICE_COMMAND = 256 << 20 };
 
-/* Of a call that queued a command or waited for one. `action` completes "cannot ...". */
+/* Checks the status of a call that queued a command or waited for one. `action` completes the phrase "cannot ..." in
+ * the message. */
 static void check(struct opencl_stream *stream, cl_int status, const char *action)
 {
     stream->is_busy = true;
     if (status == CL_SUCCESS)
         return;
-    /* A kernel's fault shows as the failure of whichever call comes next. NVIDIA has a code of its own for it. */
+    /* When a kernel faults, it is the next call that fails. -9999 is NVIDIA's own status for that. */
     if (status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE || status == -9999 ||
         status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
         char text[32];
@@ -96,7 +98,7 @@ void opencl_use_queue(struct opencl_stream *stream, void *queue)
 
 /* ---- Copies and fills ---- */
 
-/* Null for buffer objects. */
+/* Null if the device uses buffer objects. */
 static const struct pointer_commands *commands_of(const struct opencl_stream *stream)
 {
     const struct pointers *pointers = state_of(stream->context)->pointers;
@@ -146,7 +148,8 @@ void opencl_copy(struct opencl_stream *stream, struct place to, struct place fro
               "copy within the device");
 }
 
-/* NVIDIA's fill faults at an offset of 2^31 patterns, so one that is far into a buffer goes through a sub-buffer. */
+/* NVIDIA's fill faults once its offset reaches 2^31 patterns. So a fill that starts far into a buffer goes through a
+ * sub-buffer. */
 static cl_int fill_part(struct opencl_stream *stream, struct place to, size_t bytes, size_t pattern_bytes)
 {
     static const cl_uint pattern;
@@ -175,7 +178,8 @@ static void fill(struct opencl_stream *stream, struct place to, size_t bytes, si
               "zero device memory");
 }
 
-/* Drivers store one pattern at a time, and its size must divide the address and the length. */
+/* Fills with 4-byte words where possible, since drivers store one pattern at a time. The pattern's size must divide
+ * both the address and the length. */
 void opencl_zero(struct opencl_stream *stream, struct place to, size_t bytes)
 {
     size_t words = to.address % sizeof(cl_uint) == 0 ? bytes - bytes % sizeof(cl_uint) : 0;
@@ -251,7 +255,7 @@ static bool read_time(cl_event event, cl_profiling_info which, cl_ulong *time)
     return opencl.GetEventProfilingInfo(event, which, sizeof *time, time, NULL) == CL_SUCCESS;
 }
 
-/* A queue of the user's may keep no times. */
+/* The length may be unknown, since a queue that the program supplied may not have profiling enabled. */
 int64_t opencl_take_length(const struct opencl_context *context, void *timer)
 {
     (void)context;

@@ -5,7 +5,7 @@
 #include "runtime/libacc/drivers/opencl/program/kernel.h"
 #include "runtime/libacc/drivers/opencl/work/stream.h"
 
-/* An in-order queue, on the context's device or a part of it. */
+/* Creates an in-order queue on `device`, which is the context's device or one of its sub-devices. */
 cl_command_queue opencl_create_queue(const struct opencl_context *context, const struct opencl_device *device);
 
 void opencl_open_queue(struct opencl_stream *stream, const struct opencl_device *device);

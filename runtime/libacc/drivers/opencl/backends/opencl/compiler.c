@@ -10,7 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A GPU may admit only one process, and a builder may have come first. Its place comes free soon after it has ended. */
+/* A GPU in exclusive mode admits only one process, and one of libacc's builder processes may have got there first. So
+ * on failure this stops the builders and retries for a while, since the GPU becomes free shortly after they end. */
 cl_context compiler_create_context(const struct opencl_context *context)
 {
     enum { RETRIES = 20, PAUSE_MICROSECONDS = 100000 };

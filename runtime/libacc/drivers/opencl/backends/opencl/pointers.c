@@ -1,7 +1,9 @@
-/* Lists the allocations, and numbers each state of the list, so that a kernel is told only when it has changed.
+/* Keeps a list of the allocations, with a generation number that changes whenever the list does. A kernel is given the
+ * list again only if it has changed since the kernel's last launch.
  *
- * Intel has a flag that declares all memory at once, and its runtime for CPUs insists on that. But its driver for GPUs
- * ignores the flag for a kernel in which its compiler finds no indirect access, so USM gets both. */
+ * Intel has a flag that declares all memory at once, and its runtime for CPUs requires that flag. But its driver for
+ * GPUs ignores the flag if its compiler finds no indirect access in the kernel. So with USM, kernels get both the flag
+ * and the list. */
 #include "runtime/libacc/drivers/opencl/backends/opencl/pointers.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -22,8 +24,8 @@ struct list {
     size_t count, capacity;
 };
 
-/* An allocation that is no longer declared, with a marker in each queue after the last kernel that it was declared to.
- */
+/* An allocation that has been freed, but that unfinished kernels may still refer to. It has a marker in each queue,
+ * after the last kernel that it was declared to. */
 struct doomed {
     struct doomed *next;
     void *address;
@@ -42,7 +44,7 @@ struct pointers {
     struct list allocations, queues;
     uint64_t generation;
     struct doomed *doomed;
-    void *first; /* keeps the list from being empty, which drivers refuse */
+    void *first; /* a dummy allocation, since drivers reject an empty list */
 };
 
 static void list_add(struct list *list, void *item)
@@ -164,8 +166,9 @@ void *pointers_allocate(struct pointers *pointers, size_t bytes)
     return address;
 }
 
-/* AMD's driver looks up the declared addresses when a kernel reaches the head of its queue, and fails it if one has
- * gone. A queue that refuses a marker has failed, which its stream reports. */
+/* The real free is delayed because AMD's driver looks up the declared addresses only when a kernel reaches the head of
+ * its queue, and fails the kernel if one has gone. If a queue refuses a marker, that queue has already failed, and its
+ * stream will report it. */
 void pointers_free(struct pointers *pointers, void *address)
 {
     pthread_mutex_lock(&pointers->lock);

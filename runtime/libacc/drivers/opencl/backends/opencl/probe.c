@@ -3,8 +3,8 @@
 
 #include "runtime/libacc/drivers/opencl/program/build.h"
 
-/* Not part of the device library, which would make every start pay for compiling all of that. One kernel does both
- * jobs for the same reason. */
+/* This runs at every start, so it must be quick to compile. It therefore does not use the device library, and one
+ * kernel does both jobs. */
 static const char source[] = "__kernel void acc_probe(__global ulong *answer, __global char *buffer, ulong stored)\n"
                              "{\n"
                              "    *answer = stored ? *(__global ulong *)stored : (ulong)buffer;\n"
@@ -45,7 +45,8 @@ static cl_mem create_cell(const struct opencl_context *context)
     return cell;
 }
 
-/* Does what programs do: takes an address, then fills the buffer, then reads it in a kernel that is not given it. */
+/* Does what real programs do: takes a buffer's address, fills the buffer, and then reads it through that address in a
+ * kernel that does not have the buffer as an argument. */
 static bool stored_pointers_work(struct probe *probe, const struct opencl_context *context)
 {
     const cl_ulong written = 0x0123456789abcdef;

@@ -1,5 +1,6 @@
-/* Learns a buffer's device address by running a kernel on it. OpenCL does not promise that the address lasts from one
- * kernel to the next, so the probe can also test that. One thread at a time uses a probe. */
+/* Finds a buffer object's device address, by running a kernel that returns it. OpenCL does not promise that the address
+ * stays the same from one kernel to the next, so the probe tests that too. Only one thread at a time may use a
+ * probe. */
 #ifndef LIBACC_DRIVERS_OPENCL_BACKENDS_OPENCL_PROBE_H
 #define LIBACC_DRIVERS_OPENCL_BACKENDS_OPENCL_PROBE_H
 
@@ -14,11 +15,13 @@ struct probe {
     cl_mem answer;
 };
 
-/* Ends the process if a kernel cannot reach a buffer through an address that an earlier kernel gave. */
+/* Builds the probe's kernel and tests the device. Ends the process if a kernel cannot reach a buffer through an address
+ * that an earlier kernel returned. */
 void probe_open(struct probe *probe, const struct opencl_context *context, cl_command_queue queue);
 void probe_close(struct probe *probe);
 
-/* Drivers allocate a buffer's memory on its first use, so this is where they report having none left. */
+/* Gets a buffer's address. Drivers allocate a buffer's memory on its first use, so this is also where they report
+ * running out. */
 cl_int probe_address(struct probe *probe, cl_mem buffer, uintptr_t *address);
 
 #endif

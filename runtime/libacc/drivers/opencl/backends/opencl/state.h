@@ -8,7 +8,7 @@
 struct opencl_state {
     cl_command_queue service_queue; /* for short commands that must not wait behind a stream's kernels */
     struct pointers *pointers;      /* null if the device's memory is buffer objects */
-    struct probe probe;             /* for those */
+    struct probe probe;             /* finds the addresses of buffer objects */
 };
 
 static inline struct opencl_state *state_of(const struct opencl_context *context)

@@ -1,5 +1,5 @@
-/* Reserves the whole range at once, so that a device can mirror it at one fixed distance. Spans come from the lowest
- * gap that fits, which keeps that mirror short. */
+/* Reserves the arena's whole address range at once, so that a device's copy of the heap can lie at one fixed offset
+ * from it. A new span takes the lowest gap that fits, which keeps that copy short. */
 #include "runtime/extensions/managed/arena.h"
 
 #include "runtime/libacc/base/extensions.h"
@@ -20,7 +20,7 @@ struct arena arena;
 
 static _Atomic(struct span *) *spans; /* for each granule */
 static size_t largest_request;
-static size_t used_bytes; /* no span has ever lain beyond */
+static size_t used_bytes; /* the high-water mark: no span has ever reached beyond it */
 static struct {
     struct range *items; /* in order of address; none touches another */
     size_t count, capacity;
@@ -41,7 +41,8 @@ static bool reserve_exactly(size_t capacity)
         return false;
     }
     madvise(start, capacity, MADV_HUGEPAGE);
-    /* Linux joins two parts of a mapping again only if it was written to before they were split. */
+    /* Write to the mapping now. After mprotect has split a mapping, Linux can merge the parts again only if it was
+     * written to before the split. */
     if (mprotect(start, GRANULE_BYTES, PROT_READ | PROT_WRITE) == 0)
         *(volatile char *)start = 0;
     mprotect(start, GRANULE_BYTES, PROT_NONE);
@@ -52,8 +53,8 @@ static bool reserve_exactly(size_t capacity)
     return true;
 }
 
-/* A block may be as large as the machine's memory, as with the C library's malloc. Gaps and blocks that are never
- * touched need room too. */
+/* As with the C library's malloc, one block may be as large as the machine's memory. The arena is larger still, to
+ * leave room for gaps and for blocks that are never touched. */
 static bool reserve(void)
 {
     struct sysinfo machine;

@@ -1,8 +1,9 @@
-/* A large block has a span to itself, and small ones are the slots of a slab. What is free is recorded on the side, so
- * that allocating and freeing bring nothing back from a device.
+/* A large block has a span to itself. Small blocks are the slots of a slab, which is a span cut into equal parts. The
+ * record of what is free is kept outside the heap, so that allocating and freeing never have to fetch memory back from
+ * a device.
  *
- * Blocks keep clear of their span's ends. A pointer just outside its block, as for an array that counts from 1, then
- * still lies within the device's mirror. */
+ * There is a margin at both ends of each span. So a pointer just outside its block, as for an array that counts from 1,
+ * still lies within the device's mirror of the heap. */
 #include "runtime/extensions/managed/blocks.h"
 
 #include "runtime/extensions/managed/arena.h"
@@ -22,7 +23,7 @@ enum {
     LARGEST_SLOT = 128 << 10,
     CLASS_COUNT = 48,
     LEAST_SLOTS = 8,
-    LEAST_RETURNED_BYTES = 32 << 20, /* a smaller span keeps its pages when it is freed */
+    LEAST_RETURNED_BYTES = 32 << 20, /* a freed span of this size or more returns its pages to the system */
     WORD_BITS = 64,
 };
 
@@ -30,7 +31,7 @@ struct slab {
     struct slab *prev, *next; /* utlist's names */
     struct span *span;
     size_t slot_count, used_count;
-    size_t first_open_word; /* those before it are full */
+    size_t first_open_word; /* the words of `used` before this one are full */
     uint64_t used[];
 };
 
@@ -54,7 +55,8 @@ static void watch_forks(void)
 
 /* ---- Small blocks ---- */
 
-/* Sizes go up by 16 to 128, and then in four steps to each next power of two. */
+/* The size class of a block. Sizes go up in steps of 16 as far as 128, and then in four steps from each power of two to
+ * the next. */
 static unsigned class_of(size_t bytes, size_t *slot_bytes)
 {
     size_t last = bytes > 0 ? (bytes - 1) / SMALLEST_SLOT : 0;
@@ -100,7 +102,7 @@ static void *take_slot(size_t bytes)
     return slab->span->block + slot * slot_bytes;
 }
 
-/* A slab that empties is given up, unless it is the last of its size with room. */
+/* An empty slab is freed, unless it is the only slab of its size with free slots. */
 static void give_slot(struct slab *slab, size_t slot)
 {
     size_t slot_bytes;
@@ -138,7 +140,7 @@ void *blocks_allocate(size_t bytes, size_t alignment, bool is_zeroed)
     pthread_once(&once, watch_forks);
     bool is_fresh = false;
     take_lock();
-    /* Rounded up to a multiple of the alignment, a size has a class that is one too. */
+    /* If a size is a multiple of the alignment, so is the slot size of its class. */
     void *block = bytes <= LARGEST_SLOT && alignment <= MARGIN_BYTES
                       ? take_slot(memory_round_up(bytes ? bytes : 1, alignment))
                       : take_span(bytes, alignment, &is_fresh);

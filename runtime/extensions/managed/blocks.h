@@ -8,7 +8,7 @@
 /* `alignment` is a power of two. Null when memory has run out. */
 void *blocks_allocate(size_t bytes, size_t alignment, bool is_zeroed);
 
-/* In both, an address that is not that of a block in use is an error. */
+/* For both of these, it is an error if `block` is not a block in use. */
 void blocks_free(void *block);
 size_t blocks_usable_bytes(const void *block);
 

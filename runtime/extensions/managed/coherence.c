@@ -1,5 +1,6 @@
-/* One lock covers the homes and the mirror. It comes after a device's data and stream locks, since a thread may fault
- * while it holds those. So transfers have a stream of their own, and waiting for the device takes neither. */
+/* One lock protects the mirror and the record of where each granule is. A thread may fault while it holds a device's
+ * data lock or stream lock, so this lock comes after those in the lock order. Nothing here may take them: transfers use
+ * a separate stream, and waiting for the device needs neither. */
 #include "runtime/extensions/managed/coherence.h"
 
 #include "runtime/extensions/managed/faults.h"
@@ -22,10 +23,11 @@ static struct {
     struct device_stream *stream;
     const struct accc_site *site; /* of the operation that is claiming */
     struct range memory;
-    bool is_busy; /* work that uses it may be unfinished */
+    bool is_busy; /* work that uses the mirror may be unfinished */
 } mirror;
 
-/* A driver's own system calls pass through the shims too, and must not ask for memory while their thread moves it. */
+/* Guards against recursion. The OpenCL driver's own system calls also pass through the shims, which must not try to
+ * bring memory home while this thread is already moving it. */
 static _Thread_local bool holds_lock;
 
 static void take_lock(void)
@@ -92,7 +94,7 @@ static void bring_home(struct run within, bool is_for_writing)
         pages_set(within, HOME_HOST);
 }
 
-/* What is in no span has no value to copy. */
+/* Granules that are in no span hold nothing, so they are unprotected without being copied. */
 static void bring_all_home(void)
 {
     if (!mirror.device)
@@ -116,9 +118,11 @@ static void relieve_fragmentation(void)
         bring_all_home();
 }
 
-/* The fault does not say whether it was a write, so a granule comes one step nearer the host, and a write to one on the
- * device faults twice. As many again follow it as have gone before it in its span, so that a sweep through an array
- * takes few faults, and a glance at one element moves one granule. */
+/* Handles a fault on a granule. The fault does not say whether the access was a write, so the granule moves one step:
+ * from HOME_DEVICE to HOME_BOTH, or from there to HOME_HOST. A write to a granule on the device thus faults twice.
+ *
+ * It also reads ahead, by as many granules as have already made that step just before this one in its span. So a sweep
+ * through an array takes few faults, while reading one element moves only one granule. */
 static void serve(const void *address)
 {
     size_t granule = arena_granule(address);
@@ -131,7 +135,8 @@ static void serve(const void *address)
     relieve_fragmentation();
 }
 
-/* A granule that is at home was brought there by another thread, unless the same access faults again. */
+/* If the granule is already on the host, another thread probably brought it back first, so the access is retried. If
+ * the same access then faults again, the fault is a real one. */
 static bool resolve_fault(void *address)
 {
     static _Thread_local struct {
@@ -212,9 +217,9 @@ static bool move_mirror(size_t bytes)
     return true;
 }
 
-/* Where there is room, it covers the whole heap, and at least half as much again as it did. Where the old and the new
- * do not fit together, the data goes by way of the host, and all of it comes back, since this operation may have
- * claimed some already. */
+/* Enlarges the mirror. If there is room, the new one covers the whole heap and is at least half as large again as the
+ * old. If the old and the new do not fit on the device together, the data goes by way of the host. All of it is then
+ * claimed again, since the current operation may already have claimed some. */
 static void grow_mirror(size_t bytes)
 {
     size_t old_bytes = mirror.memory.bytes, roomy = old_bytes + old_bytes / 2;
@@ -267,8 +272,8 @@ void coherence_end(void)
     give_lock();
 }
 
-/* No unfinished work uses a granule that the host has. Each is made read-only first, so that another thread's write
- * waits instead of being lost. */
+/* Copies the granules that only the host has to the mirror. No unfinished work uses those, so there is no need to wait.
+ * Each is made read-only first, so that another thread's write faults and waits instead of being lost. */
 static void upload(struct run within)
 {
     int64_t began = profile_is_on() ? clock_now() : 0;

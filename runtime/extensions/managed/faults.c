@@ -1,5 +1,6 @@
-/* Resolving a fault takes locks and calls the driver. That is safe because the signal is synchronous, and neither the
- * C library's allocator nor a driver is ever given managed memory to fault on. */
+/* Resolving a fault takes locks and calls the driver, which a signal handler normally must not do. It is safe here
+ * because the signal is synchronous, and because managed memory is never given to the C library's allocator or to a
+ * driver, so neither can be the code that faulted. */
 #include "runtime/extensions/managed/faults.h"
 
 #include "runtime/extensions/managed/arena.h"
@@ -11,7 +12,8 @@ static bool (*resolver)(void *address);
 static struct sigaction programs_action;
 static atomic_bool is_watching;
 
-/* The access is made again on return, and a signal that was sent is sent again. */
+/* Restores the default action, so that the process dies. A real fault happens again when the handler returns; a signal
+ * that was sent, as by kill, has to be raised again. */
 static void die(const siginfo_t *information)
 {
     atomic_store(&is_watching, false);
@@ -45,7 +47,7 @@ static void handle(int number, siginfo_t *information, void *context)
         pass_on(number, information, context);
 }
 
-/* The signal stays unblocked, since the program's handler may touch managed memory too. */
+/* SA_NODEFER leaves the signal unblocked, since the program's handler may touch managed memory too. */
 void faults_watch(bool (*resolve)(void *address))
 {
     if (resolver)

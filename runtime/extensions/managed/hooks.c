@@ -1,4 +1,5 @@
-/* Managed memory's section of the hook table. It starts with the heap, or with an object built with -gpu=managed. */
+/* Fills in managed memory's section of the hook table (base/hooks.h). That happens when the heap is first used, or when
+ * an object file built with -gpu=managed is loaded. */
 #include "runtime/extensions/managed/coherence.h"
 #include "runtime/extensions/managed/launch.h"
 #include "runtime/extensions/managed/pages.h"

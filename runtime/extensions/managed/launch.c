@@ -1,5 +1,6 @@
-/* A kernel claims the spans that its arguments lead to. One that may reach any span, as by loading pointers from
- * memory, claims the whole heap. */
+/* Before a kernel runs, this claims for the device the spans that its arguments point into, and translates those
+ * pointers to the mirror. A kernel that may reach any span, for example by loading pointers from memory, claims the
+ * whole heap. */
 #include "runtime/extensions/managed/launch.h"
 
 #include "runtime/extensions/managed/blocks.h"
@@ -59,8 +60,8 @@ static void claim_spans(uintptr_t begin, uintptr_t end)
     coherence_claim((struct range){(char *)begin, end - begin});
 }
 
-/* A pointer may be counted from its block, as in `a = block - first`, and then lie inside any other. Only the start of
- * a block, or a known section, tells which one a kernel reaches. */
+/* Whether some argument could refer to any block. A pointer may be offset from its block, as in `a = block - first`,
+ * and so point into a different one. The block is certain only if the pointer is its start, or the section is known. */
 static bool has_unknown_reach(const struct device_launch *launch)
 {
     for (unsigned i = 0; i < launch->kernel->parameter_count; i++) {
@@ -120,7 +121,8 @@ static void begin_operation(struct channel *channel)
     coherence_begin(channel->device, channel->site);
 }
 
-/* A driver must not fault, so it copies to and from the mirror of managed memory. That also keeps the queue's order. */
+/* A driver must never fault on managed memory, so the copy uses the mirror instead of the host's pages. That also keeps
+ * it in order with the queue's other work. */
 void managed_copy(struct channel *channel, const struct operation *operation)
 {
     struct operation copy = *operation;

@@ -1,4 +1,4 @@
-/* What launches and copies need of the managed heap: the hooks of the same names. */
+/* Prepares managed memory for launches and copies. These implement the hooks of the same names in base/hooks.h. */
 #ifndef EXTENSIONS_MANAGED_LAUNCH_H
 #define EXTENSIONS_MANAGED_LAUNCH_H
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Each costs a mapping, of which Linux allows a process 65,530 by default. */
+/* Each boundary between protections costs a mapping, and by default Linux allows a process 65,530. */
 enum { MOST_BOUNDARIES = 16384 };
 
 static size_t boundary_count; /* between granules whose homes differ */
@@ -74,8 +74,9 @@ static bool move(struct range range, char *to)
     return mremap(range.start, range.bytes, range.bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to) != MAP_FAILED;
 }
 
-/* The pages are parked elsewhere meanwhile, so a thread that touches them still faults, and waits for the lock. Only
- * one mapping can be moved at a time, so a range that the program has split, as by mlock, is filled in halves. */
+/* The pages are moved to a spare address with mremap while they are filled, so a thread that touches them meanwhile
+ * still faults, and waits for the lock. mremap can move only one mapping at a time. If the program has split the range,
+ * as mlock does, it is filled in halves, and as a last resort a single granule is filled in place. */
 void pages_fill(struct run run, void (*fill)(struct range range, void *to))
 {
     struct range range = pages_range(run), parked = {range.start + arena.capacity, range.bytes};

@@ -1,14 +1,15 @@
-/* Where each granule of the managed heap is current, and the page protection that tells when the host next wants it.
- * Callers hold the lock of coherence.c. */
+/* Records where each granule of the managed heap is up to date, which is called its "home". It also sets the host's
+ * page protection to match, so that the host faults when it needs a granule back. Callers hold the lock of
+ * coherence.c. */
 #ifndef EXTENSIONS_MANAGED_PAGES_H
 #define EXTENSIONS_MANAGED_PAGES_H
 
 #include "runtime/extensions/managed/arena.h"
 
 enum home {
-    HOME_HOST,  /* readable and writable */
-    HOME_BOTH,  /* readable */
-    HOME_DEVICE /* neither */
+    HOME_HOST,  /* only on the host, which can read and write it */
+    HOME_BOTH,  /* on both; the host can only read it */
+    HOME_DEVICE /* only on the device; any access by the host faults */
 };
 
 /* Granules [first, end). */
@@ -16,7 +17,7 @@ struct run {
     size_t first, end;
 };
 
-/* Those that hold any of these bytes, of which the first is in the heap. */
+/* The granules that hold any of these bytes. The first byte must be in the heap. */
 struct run pages_covering(struct range range);
 struct range pages_range(struct run run);
 
@@ -25,12 +26,12 @@ struct run pages_find(struct run within, enum home home);
 /* How many granules just before this one have that home or one nearer the host, up to `most`. */
 size_t pages_count_before(size_t granule, enum home home, size_t most);
 
-/* Whether so many runs have been protected that the kernel's limit on mappings is near. */
+/* Whether the heap has so many differently protected runs that the process risks reaching Linux's limit on mappings. */
 bool pages_are_fragmented(void);
 void pages_set(struct run run, enum home home);
 
-/* Takes granules from HOME_DEVICE to HOME_BOTH. `fill` stores their contents at `to`, where no other thread sees them
- * half written. */
+/* Changes granules from HOME_DEVICE to HOME_BOTH. It calls `fill` to store their contents at `to`, normally a temporary
+ * address at which other threads cannot see them half written. */
 void pages_fill(struct run run, void (*fill)(struct range range, void *to));
 
 #endif

@@ -1,4 +1,4 @@
-/* What the shims call. */
+/* The entry points that the shims in runtime/shims/managed/ call. shims.h describes them. */
 #include "runtime/shims/shims.h"
 
 #include "runtime/extensions/managed/blocks.h"

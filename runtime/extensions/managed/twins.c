@@ -1,4 +1,5 @@
-/* Finding a twin only reads the set, so a signal handler may post a semaphore. */
+/* Keeps the twins in a set of ranges. Finding an existing twin takes only a read lock, so that a signal handler can
+ * call sem_post. */
 #include "runtime/extensions/managed/twins.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -26,7 +27,8 @@ static void give_lock(void)
     pthread_rwlock_unlock(&lock);
 }
 
-/* The child's thread is not the one that the lock knows as its writer. */
+/* In the child after fork, the lock is reinitialised instead of unlocked, since it records the parent's thread as its
+ * writer. */
 static void renew_lock(void)
 {
     pthread_rwlock_init(&lock, NULL);

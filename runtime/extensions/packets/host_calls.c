@@ -77,7 +77,8 @@ static void start_thread(const struct accc_site *site)
     pthread_mutex_unlock(&lock);
 }
 
-/* A child has neither the thread nor the kernels whose packets are left. */
+/* Runs in the child after fork, which has neither the serving thread nor the kernels that posted the remaining
+ * packets. */
 static void forget_thread(void)
 {
     pthread_mutex_init(&lock, NULL);
@@ -87,7 +88,8 @@ static void forget_thread(void)
 
 /* ---- Registering and posting ---- */
 
-/* The thread starts here, since one that a pinned worker started would share its processor. */
+/* The serving thread is started here and not at the first post. If a pinned worker started it, it would inherit that
+ * worker's processor. */
 int host_calls_register(const struct accc_site *site, accc_host_function *function)
 {
     pthread_mutex_lock(&lock);

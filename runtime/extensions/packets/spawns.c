@@ -1,4 +1,5 @@
-/* A lock-free stack of requests, whose calls a batch numbers end to end. */
+/* Requests are pushed on a lock-free stack. A batch then numbers the calls of all its requests consecutively, and runs
+ * them as one parallel loop. */
 #include "runtime/extensions/packets/spawns.h"
 
 #include "runtime/libacc/base/error.h"
@@ -13,11 +14,11 @@
 struct spawn {
     struct spawn *earlier;
     accc_device_function *function;
-    long count, first; /* `first` is in its batch */
+    long count, first; /* `first` is the number of its first call within the batch */
     alignas(max_align_t) unsigned char payload[];
 };
 
-/* It has an iteration for each call. */
+/* A kernel with one iteration for each call. */
 struct spawn_batch {
     struct cpu_batch work;
     struct spawn **spawns;
@@ -66,7 +67,7 @@ static void run_calls(const void *arguments, const struct accc_gang *gang)
     const struct spawn_batch *batch = arguments;
     long call = block_start(batch->work.shape.trips[0], gang->index, gang->count);
     long end = block_start(batch->work.shape.trips[0], gang->index + 1, gang->count);
-    /* Each call is on its own, so a gang routine that it uses runs whole. */
+    /* Each call runs as gang 0 of 1, so a gang routine that it calls runs all of its iterations. */
     cpu_activity.gang = &cpu_only_gang;
     for (size_t i = find_spawn(batch, call); call < end; i++) {
         const struct spawn *spawn = batch->spawns[i];

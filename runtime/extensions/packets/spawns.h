@@ -1,5 +1,5 @@
-/* Further work that a CPU kernel's code asks for. It runs as another kernel once all the gangs have ended, so work
- * that spawns work takes no stack and waits for nothing. */
+/* Work that a CPU kernel's code requests with accc_spawn. It runs as another kernel after all the gangs have ended. So
+ * spawned work can spawn more without using stack, and never waits. */
 #ifndef EXTENSIONS_PACKETS_SPAWNS_H
 #define EXTENSIONS_PACKETS_SPAWNS_H
 
@@ -9,7 +9,8 @@
 /* Any thread may add to a kernel's requests. */
 void spawns_add(struct cpu_requests *requests, accc_device_function *function, long count, const void *payload,
                 size_t bytes);
-/* Empties their list, to which no thread is adding. Null if it was empty. */
+/* Takes all the requests as one batch, or returns null if there are none. No thread may be adding requests
+ * meanwhile. */
 struct cpu_batch *spawns_take(struct cpu_requests *requests);
 void spawns_free(struct cpu_batch *taken);
 

@@ -1,4 +1,5 @@
-/* Parses a partition, and checks it against a device's offer as it goes, so that no list outgrows the device. */
+/* Parses a partition. Each number is checked against the device's offer as it is read, so the lists never get more
+ * entries than the device has units. */
 #include "runtime/extensions/parts/partition.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -49,7 +50,7 @@ static bool take(struct reader *reader, const char *word)
     return is_there;
 }
 
-/* One that is too large for its type reads as the largest, which no device has. */
+/* A number that overflows reads as ULONG_MAX, which is then refused as too large for the device. */
 static bool take_number(struct reader *reader, unsigned long *number)
 {
     reader->at += strspn(reader->at, " ");

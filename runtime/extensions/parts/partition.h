@@ -1,4 +1,4 @@
-/* A partition as text. */
+/* Parses and prints the text that says how to divide a device, as given to ACC_PARTITION or accc_partition. */
 #ifndef EXTENSIONS_PARTS_PARTITION_H
 #define EXTENSIONS_PARTS_PARTITION_H
 
@@ -6,13 +6,13 @@
 
 #include <stdbool.h>
 
-/* Reads text such as "equally:4". If the device cannot be divided so, returns false and says why. Either way the
- * partition is to be freed. */
+/* Reads text such as "equally:4". If the device cannot be divided that way, returns false and gives the reason. In
+ * either case the caller must call partition_free. */
 bool partition_read(struct partition *partition, const char *text, struct partition_offer offer,
                     struct partition_text *reason);
 void partition_free(struct partition *partition);
 
-/* Such as "equally:N counts:N,N,...", or "none". */
+/* Lists the kinds of partition on offer, such as "equally:N counts:N,N,...", or "none". */
 struct partition_text partition_describe(struct partition_offer offer);
 
 #endif

@@ -29,7 +29,8 @@ static void publish(const struct activity *activity, bool is_unforeseen)
     callbacks_run(&event);
 }
 
-/* The device's clock is not the host's, so the kernel is put where the host saw it end. */
+/* Takes a kernel's duration from the device. The device's clock is not synchronised with the host's, so the kernel is
+ * taken to end when the host saw it end. */
 static void take_device_time(struct activity *launch)
 {
     const struct device_driver *driver = launch->device->driver;

@@ -1,7 +1,9 @@
-/* What a device really did, and when: the time of a launch or a copy itself, not of queueing it.
+/* An "activity" records what a device really did and when: the time that a launch or copy took to run, not to be
+ * queued.
  *
- * A timed operation is finished before the next one of its stream is issued, by the thread that issued it, so queues
- * still overlap with each other and with the host. An accelerator's times come from the device's own clock. */
+ * The thread that issues a timed operation waits for it before issuing the next one in the same stream. Each queue has
+ * its own thread, so queues still overlap with each other and with the host. An accelerator's times come from the
+ * device's own clock. */
 #ifndef EXTENSIONS_PROFILE_ACTIVITY_H
 #define EXTENSIONS_PROFILE_ACTIVITY_H
 
@@ -22,15 +24,16 @@ struct activity {
 
     /* For launches. */
     const struct accc_kernel *kernel;
-    const void *code; /* its CPU code, which is all that a thread of the pool knows of it */
+    const void *code; /* its CPU function, by which the pool's threads identify it */
     bool has_counts;
     struct accc_counts counts;
     long first, end, all; /* iterations, as in a slice; `all` is negative if unknown */
 };
 
-/* On the thread that asks for the activity. Null unless a tool wants its time. */
+/* Called on the thread that requests the operation. Returns null unless a tool wants its time. */
 struct profile_work *work_create(const struct activity *activity);
-/* Around the driver's call, and once it has finished, which frees the work. All on one thread. */
+/* Call these before the driver's call, after it, and once the operation has finished, all on one thread. work_finish
+ * frees the work. */
 void work_begin(struct profile_work *work);
 void work_issued(struct profile_work *work);
 void work_finish(struct profile_work *work);

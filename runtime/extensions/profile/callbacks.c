@@ -1,5 +1,6 @@
-/* Lists may change while an event runs, from its own callbacks or from other threads (section 5.5). Each entry
- * therefore has a serial number, and an event asks under the lock for the entry after the one that it last called. */
+/* The lists may be changed while an event's callbacks are running, by those callbacks or by other threads (section
+ * 5.5). So the lock is not held during a callback. Each entry has a serial number, and after each callback the event
+ * takes the lock and looks for the entry with the next number. */
 #include "runtime/extensions/profile/callbacks.h"
 
 #include "runtime/libacc/base/error.h"
@@ -23,7 +24,7 @@ struct list {
 };
 
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-static struct list lists[SLOT_COUNT]; /* that of acc_ev_none holds only the toggle for all events */
+static struct list lists[SLOT_COUNT]; /* the list for acc_ev_none only holds the toggle for all events */
 static uint64_t last_serial;
 static bool is_settled, is_closed;
 static atomic_uint wanted_slots;
@@ -65,15 +66,16 @@ static void unlock_and_publish(void)
     if (lists[SLOT_FINISHED].count > 0)
         hooks.is_timing = true;
     hooks.traces_gangs = slots >> SLOT_GANGS & 1;
-    /* These are raised whether or not profiling is on, so listening to them slows nothing. */
+    /* These events are raised even when profiling is off, so a tool that listens only to them need not turn it on and
+     * slow the program. */
     slots &= ~(1U << SLOT_ERROR | 1U << acc_ev_runtime_shutdown | 1U << SLOT_END);
     hooks.is_profiling = slots || !is_settled;
     is_changing = false;
     pthread_rwlock_unlock(&lock);
 }
 
-/* Other threads may have been reading the lists. The lock is not held across the fork, since libacc may then still have
- * queues to wait for, whose threads need it. */
+/* Runs in the child after fork, since other threads may have held the lock for reading. The lock cannot simply be held
+ * across the fork: libacc may still have to wait for queues then, and their threads need it. */
 static void renew_lock(void)
 {
     lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
@@ -156,8 +158,8 @@ static bool is_end(acc_event_t type)
            (type >= acc_ev_enter_data_end && type <= acc_ev_wait_end && (type - acc_ev_enter_data_end) % 2 == 0);
 }
 
-/* Moves `serial` on to the next entry to call; null if there is none. Work that was queued while its event was enabled
- * is reported whatever the toggles have become. */
+/* Returns the next callback to call and updates `serial`, or returns null at the end. Work that was queued while its
+ * event was enabled is reported even if the event has been toggled off since. */
 static acc_callback next_callback(unsigned slot, bool is_backwards, uint64_t *serial)
 {
     const struct list *list = &lists[slot];

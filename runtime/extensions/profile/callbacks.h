@@ -5,7 +5,8 @@
 #include "accc_prof.h"
 #include "runtime/libacc/base/hooks.h"
 
-/* A callback's three arguments, and what accc_prof.h's `describe` reaches from the first. */
+/* A callback's three arguments, followed by extra data that accc_prof.h's `describe` finds from the address of the
+ * first. */
 struct profile_event {
     acc_callback_info info;
     acc_event_info details;
@@ -18,18 +19,19 @@ struct profile_event {
     struct accc_prof_event described;
 };
 
-/* The hook `change`. */
+/* Registers, unregisters or toggles a callback. This is the hook `change` of base/hooks.h. */
 void callbacks_change(const struct accc_site *site, acc_event_t type, acc_callback callback, acc_register_t how,
                       bool is_on);
-/* Whether this thread is in the middle of that, and so can run none. */
+/* Whether this thread is in the middle of changing the lists, and so cannot run callbacks. */
 bool callbacks_are_changing(void);
 
 /* Whether an event on this thread would reach a callback. */
 bool callbacks_want(acc_event_t type);
 void callbacks_run(struct profile_event *event);
 
-/* Profiling is on from the first of these, so that the next event looks for tools. Once that has been done, it is on
- * only while one listens. After the last, no standard event but an error reaches a callback. */
+/* The three stages of profiling. callbacks_open turns it on, so that the next event looks for tools. callbacks_settle
+ * follows that search, and from then on profiling is on only while some tool is listening. After callbacks_close, the
+ * only standard event that reaches a callback is acc_ev_error. */
 void callbacks_open(void);
 void callbacks_settle(void);
 void callbacks_close(void);

@@ -21,7 +21,8 @@
 enum { METHOD_VERSION = 4 };
 enum { LONGEST_WAIT_SECONDS = 30, POLL_MICROSECONDS = 20000 };
 
-/* What this process has found, which must serve it even without a cache.  It only grows. */
+/* The ceilings that this process has found so far, so that it measures only once even without a cache. The list only
+ * grows. */
 static struct known {
     const struct device *device;
     struct accc_prof_ceilings ceilings;
@@ -41,7 +42,8 @@ unsigned ceilings_units(const void *handle)
     return device->driver->offer ? device->driver->offer(device->description).units : 1;
 }
 
-/* Reduces them to those of a part with so many units, which still has all of what cores share. */
+/* Scales the ceilings down for a sub-device with `units` units. Caches and memory that cores share keep their full
+ * figures. */
 static void divide(struct accc_prof_ceilings *ceilings, unsigned units)
 {
     double fraction = (double)units / ceilings->units;
@@ -63,7 +65,8 @@ static bool measure(const struct device *device, struct accc_prof_ceilings *ceil
         error_warn("cannot measure the limits of %s: %s", device->description->name, failure);
     if (failure)
         return false;
-    /* Data that fits a cache may as well come from the level behind it. */
+    /* A cache is never taken to be slower than the level behind it, since data that fits the cache could come from
+     * there too. */
     for (unsigned i = ceilings->level_count - 1; i > 0; i--)
         if (ceilings->levels[i - 1].bandwidth < ceilings->levels[i].bandwidth)
             ceilings->levels[i - 1].bandwidth = ceilings->levels[i].bandwidth;
@@ -92,11 +95,12 @@ static bool load(const char *folder, const char *key, struct accc_prof_ceilings 
     return is_found;
 }
 
-/* Processes that start together, as a job's ranks do, would each measure a part of the machine. So they take turns,
- * and all but the first find its result. Returns a descriptor to close, or -1. */
+/* Locks the cache's folder for measuring. Processes that start together, as MPI ranks do, would otherwise compete for
+ * the machine and measure too little. With the lock, the first measures and the others find its result. Returns a
+ * descriptor to close, or -1. */
 static int take_turn(const char *folder, const char *key)
 {
-    /* Any entry makes the folder. */
+    /* Store a dummy entry, just to create the folder. */
     if (access(folder, F_OK) != 0)
         cache_store(folder, key, (const unsigned char *)"", 1);
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -115,7 +119,7 @@ static bool load_or_measure(const struct device *device, bool may_measure, struc
     char *folder = cache_folder(true), *key = make_key(device, ceilings);
     bool is_stale = may_measure && distrusts_cache;
     bool is_found = !is_stale && load(folder, key, ceilings);
-    /* A kernel that calls exit still has the pool. */
+    /* Do not measure from inside a kernel that has called exit, since that kernel still holds the pool. */
     if (!is_found && may_measure && !cpu_activity.gang) {
         int turn = folder ? take_turn(folder, key) : -1;
         is_found = !is_stale && load(folder, key, ceilings);

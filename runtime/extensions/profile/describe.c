@@ -1,4 +1,4 @@
-/* Reads what callbacks are told from sites, devices and shapes. */
+/* Copies information from sites, devices and launch shapes into the structs that callbacks receive. */
 #include "runtime/extensions/profile/describe.h"
 
 #include "runtime/libacc/devices/registry.h"
@@ -11,7 +11,7 @@
 
 enum { OPENACC_VERSION = 202211 };
 
-/* From 0, in the order in which host threads first ask. */
+/* The calling thread's id. Threads are numbered from 0, in the order of their first events. */
 static int describe_thread(void)
 {
     static atomic_int count;

@@ -1,4 +1,5 @@
-/* Raises the standard's events. A start and its end share a scope, and a thread's scopes nest. */
+/* Raises the standard's profiling events. A start event creates a "scope", which holds its data until the matching end
+ * event. Each thread's scopes nest. */
 #include "runtime/extensions/profile/activity.h"
 #include "runtime/extensions/profile/ceilings.h"
 #include "runtime/extensions/profile/describe.h"
@@ -22,7 +23,7 @@ struct profile_scope {
     struct profile_scope *outer;
     /* For a launch. */
     struct activity activity;
-    struct profile_work *in_place; /* times it, unless a channel takes it */
+    struct profile_work *in_place; /* times the launch, unless a channel takes it over with take_launch */
     size_t gangs[4];
 };
 
@@ -34,7 +35,7 @@ static _Thread_local struct {
     struct accc_counts counts;
 } thread;
 
-/* Directives inside a kernel are part of that kernel. */
+/* Directives inside a kernel raise no events, since they count as part of that kernel. */
 static bool is_reportable(void)
 {
     if (cpu_activity.gang)
@@ -108,7 +109,7 @@ static void end(struct profile_scope *scope)
         work_issued(scope->in_place);
         work_finish(scope->in_place);
     }
-    /* A device has other handles once it has started or stopped. */
+    /* Starting or stopping a device changes its handles, so read them again. */
     if (scope->event.info.event_type <= acc_ev_device_shutdown_start)
         describe_api(&scope->event.api, scope->event.device, NULL);
     describe_type(&scope->event, scope->event.info.event_type + 1);
@@ -239,7 +240,8 @@ static void raise_mapping(acc_event_t type, const struct channel *channel, const
                                             mapping->device.start, mapping->host.bytes});
 }
 
-/* What no item names is the runtime's own doing, unless a library routine asked for it. */
+/* An action without a clause item is implicit if it comes from a directive, but not if a library routine asked for
+ * it. */
 static bool is_implicit(const struct channel *channel)
 {
     return channel->map ? channel->map->flags & ACCC_MAP_IMPLICIT : channel->site && channel->site->file;

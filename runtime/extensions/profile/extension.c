@@ -1,4 +1,4 @@
-/* Tells tools what the standard's arguments have no room for. */
+/* Gives tools the information that the standard's callback arguments have no fields for. */
 #include "runtime/extensions/profile/extension.h"
 
 #include "runtime/extensions/profile/activity.h"

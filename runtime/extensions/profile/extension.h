@@ -1,10 +1,11 @@
-/* The extension of accc_prof.h. */
+/* accc's own additions to the profiling interface, which accc_prof.h declares. */
 #ifndef EXTENSIONS_PROFILE_EXTENSION_H
 #define EXTENSIONS_PROFILE_EXTENSION_H
 
 #include "acc_prof.h"
 
-/* acc_prof_lookup. The standard defines no inquiry function, so this finds only "accc_prof". */
+/* Implements acc_prof_lookup. The standard defines no inquiry functions, so the only name that it finds is
+ * "accc_prof". */
 acc_query_fn extension_look_up(const char *name);
 
 #endif

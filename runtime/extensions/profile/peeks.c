@@ -1,6 +1,6 @@
-/* The kernel may never make a load that is peeked at, so any address may come here. Device memory is read only inside
- * an allocation, and host memory only through the operating system. Whole pages are read and kept until the launch,
- * because a transfer of one costs no more than that of a word. Tools see none of these transfers. */
+/* A peek may be for a load that the kernel never makes, so its address may be invalid. Device memory is therefore read
+ * only inside an allocation, and host memory only through a system call that cannot fault. Whole pages are read and
+ * kept until the launch, because transferring a page costs no more than a word. Tools do not see these transfers. */
 #include "runtime/extensions/profile/peeks.h"
 
 #include "runtime/libacc/api/regions.h"
@@ -39,7 +39,8 @@ static _Thread_local struct {
     struct page *pages; /* null before the launch's first peek */
     unsigned read_count, sample_limit;
     bool has_failed;
-    /* The program's own. It may never make the divisions that the counts do. */
+    /* The program's floating-point environment and errno, restored afterwards. Computing the counts may raise
+     * exceptions, as by a division that the program itself never makes. */
     fenv_t environment;
     int error;
 } peeks;
@@ -108,7 +109,8 @@ static const struct page *find_page(const char *address)
     return NULL;
 }
 
-/* A pointer that was itself read from the device is a device address already, and in no mapping. */
+/* Reads memory as the kernel will see it, translating a host address that is mapped. A pointer that was itself read
+ * from the device is already a device address, and is used as it is. */
 static bool read_as_kernel(char *to, const char *address, size_t bytes)
 {
     struct device *device = peeks.construct->device;
@@ -152,7 +154,7 @@ long peeks_read(unsigned long address, unsigned bytes, unsigned flags)
     return (long)(bytes == 1 ? word.one : bytes == 2 ? word.two : bytes == 4 ? word.four : word.eight);
 }
 
-/* A failure gives 1, since the result may be a divisor. */
+/* Returns 1 on failure, not 0, since the result may be used as a divisor. */
 double peeks_read_real(unsigned long address, unsigned bytes)
 {
     union {
@@ -200,7 +202,7 @@ long peeks_sample_count(double iterations)
     return iterations > 0 && !peeks.has_failed ? RUNS * run_length(iterations) : 0;
 }
 
-/* The runs come in an order that is spread evenly wherever it is cut short. */
+/* The runs are visited in bit-reversed order, so the samples are evenly spread even if sampling stops early. */
 double peeks_sample_place(long sample, double iterations)
 {
     long length = run_length(iterations), distance = run_distance(iterations), run = 0;

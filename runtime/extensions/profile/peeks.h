@@ -1,4 +1,5 @@
-/* Loop bounds that lie in memory, read before a launch as its kernel will see them.  */
+/* To count a kernel's operations for a tool, generated code may need loop bounds that are stored in memory. A "peek"
+ * reads such a value before the launch, from wherever the kernel will find it. */
 #ifndef EXTENSIONS_PROFILE_PEEKS_H
 #define EXTENSIONS_PROFILE_PEEKS_H
 
@@ -6,7 +7,7 @@
 
 #include <stdbool.h>
 
-/* Until this is called nothing is read from a device and no queue is waited for. */
+/* Until this is called, peeks neither read from a device nor wait for a queue. */
 void peeks_allow(void);
 
 /* Ends the calling thread's peeks for one launch. Returns whether each found its value. */

@@ -1,4 +1,5 @@
-/* Tools that define acc_register_library start at the first event, by when their own constructors have run. */
+/* Loads the tools and ends the session. Tools that define acc_register_library are started at the first event, so that
+ * their own constructors have run by then. */
 #include "runtime/extensions/profile/session.h"
 
 #include "runtime/extensions/profile/describe.h"

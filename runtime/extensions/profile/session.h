@@ -1,17 +1,21 @@
-/* The life of the profiling interface in a process: finding tools (section 5.3), and the end. */
+/* Starts and ends profiling in a process: finds and registers the tools (section 5.3), and raises the final events. */
 #ifndef EXTENSIONS_PROFILE_SESSION_H
 #define EXTENSIONS_PROFILE_SESSION_H
 
-/* Lets each tool register, unless that has been done or this thread is doing it. */
+/* Lets each tool register its callbacks. Does nothing if that has been done, or if this thread is in the middle of
+ * it. */
 void session_start(void);
-/* The same, but it does not wait for another thread, which may itself be waiting for the process to end. */
+/* The same, for use after an error. It does not wait for another thread that is starting the tools, since that thread
+ * may itself be waiting for the process to end. */
 void session_start_after_error(void);
 
-/* The first is an exit handler. The second raises accc_ev_end, as that does, and also follows an error's message. */
+/* session_end is an exit handler. session_last_event raises accc_ev_end; it is called by session_end, and also after an
+ * error's message has been printed. */
 void session_end(void);
 void session_last_event(void);
 
-/* For a program that may never start a device. Called after a tool has started, it precedes that tool's destructors. */
+/* Registers session_end with atexit, for a program that may never start a device. If this is called after a tool has
+ * started, session_end runs before that tool's destructors. */
 void session_end_at_exit(void);
 
 #endif

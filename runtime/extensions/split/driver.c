@@ -1,6 +1,10 @@
-/* Co-scheduling: a driver that stands in front of an accelerator's, and has the pool run kernels, or slices of them, in
- * the device's place. Addresses are the device's, and each allocation has a second copy for the pool. What concerns no
- * data goes straight to the inner driver. */
+/* Co-scheduling shares a program's kernels between an OpenCL device and the thread pool (docs/scheduling.md). It is a
+ * driver that wraps the device's own "inner" driver, and may run a kernel, or a slice of its outer loop, on the pool
+ * instead. The rest of libacc sees only the device and its addresses, while each allocation has a second copy for the
+ * pool (memory/replica.h). Operations that involve no data go straight to the inner driver.
+ *
+ * The pool and the device are called the two "sides". A kernel's "class" is the number of tenths of its outer loop that
+ * go to the device, from 0 to 10. */
 #include "runtime/extensions/split/memory/copies.h"
 #include "runtime/extensions/split/memory/turn.h"
 #include "runtime/extensions/split/work/placement.h"
@@ -53,7 +57,7 @@ static void forget(struct device_context *context, const struct accc_module *mod
     inner_driver->forget(own_device(context)->inner, module);
 }
 
-/* ---- Memory. With a byte to spare, a pointer to an allocation's end is not taken for the next one's start ---- */
+/* ---- Memory. Each allocation gets a spare byte, so that its end is not mistaken for the start of the next ---- */
 
 static void *allocate(struct device_context *context, size_t bytes)
 {
@@ -104,7 +108,7 @@ static struct device_stream *open_stream_on(struct device_context *context, cons
     return wrap_stream(own_device(context), inner_driver->open_stream_on(own_device(context)->inner, part));
 }
 
-/* Any turn may wait for any stream, so none may be in progress. */
+/* Any turn may wait for any stream, so this takes a turn on everything, to be sure that no other is in progress. */
 static void close_stream(struct device_stream *handle)
 {
     struct split_stream *stream = (struct split_stream *)handle;
@@ -128,7 +132,7 @@ static void flush(struct device_stream *handle)
     inner_driver->flush(((struct split_stream *)handle)->inner);
 }
 
-/* ---- Operations. One that has begun may yet give data to the pool, so exposing a stream waits for it ---- */
+/* ---- Operations. Each holds `exposure` for reading, as it may give data to the pool before it ends ---- */
 
 static pthread_rwlock_t *exposure_of(struct device_stream *handle)
 {
@@ -182,7 +186,8 @@ static struct device_handles handles(const struct device_description *descriptio
                                  stream ? ((struct split_stream *)stream)->inner : NULL);
 }
 
-/* Those commands are out of sight, so all data moves to the device, and co-scheduling ends there. */
+/* libacc cannot see what the program's own commands do. So when the program takes a queue's handle, all data moves to
+ * the device and co-scheduling ends. Returns the inner stream. */
 static struct device_stream *give_up(struct device_stream *handle)
 {
     struct split_stream *stream = (struct split_stream *)handle;
@@ -196,7 +201,7 @@ static struct device_stream *give_up(struct device_stream *handle)
     turn_begin(&turn);
     replica_settle_all(stream, NULL, &(struct traffic){0}, NULL, NULL);
     atomic_store(&device->is_exposed, true);
-    atomic_fetch_add(&device->away_count, 1); /* for good */
+    atomic_fetch_add(&device->away_count, 1); /* never decremented, which keeps shortcuts closed */
     turn_end(&turn);
     pthread_rwlock_unlock(&device->exposure);
     return stream->inner;

@@ -22,7 +22,7 @@ static int process_tenths = ACCC_SPLIT_AUTO;
 static struct policy default_policy;
 
 static atomic_bool is_wanted, has_own_policy;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the next */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* protects own_policy */
 static struct policy own_policy;
 static _Thread_local int thread_tenths = ACCC_SPLIT_DEFAULT;
 

@@ -10,16 +10,16 @@
 enum { ALL_TENTHS = 10 };
 
 struct policy {
-    accc_select_function *select; /* null if queues do not take turns */
+    accc_select_function *select; /* null if there is no policy, and queues start their kernels as they come */
     void *context;
 };
 
 /* Whether the user wants co-scheduling. Once devices have been set up without it, the API cannot turn it on. */
 bool settings_want_split(void);
-/* Why a program with these targets cannot have it, or null. */
+/* The reason why a program with these targets cannot use co-scheduling, or null if it can. */
 const char *settings_obstacle(unsigned targets);
 
-/* 0 to 10, or ACCC_SPLIT_AUTO. */
+/* The class that the process, or the calling thread, has asked for: 0 to 10, or ACCC_SPLIT_AUTO. */
 int settings_process_tenths(void);
 int settings_thread_tenths(void);
 struct policy settings_policy(void);

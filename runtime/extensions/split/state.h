@@ -11,20 +11,21 @@
 struct split_device {
     struct device_context *inner;
     bool is_gpu;
-    bool lends_host_memory;    /* the pool may work on mapped data where the host keeps it */
-    atomic_bool is_exposed;    /* all data is on the device for good, and operations go straight there */
-    pthread_rwlock_t exposure; /* an operation reads that under it, and holds it until it has acted on the answer */
+    bool lends_host_memory; /* the pool may work on mapped data where the host keeps it */
+    /* Co-scheduling has ended: all data is on the device, and operations go straight there. */
+    atomic_bool is_exposed;
+    pthread_rwlock_t exposure; /* an operation holds this from reading is_exposed until it has acted on the value */
 
-    pthread_mutex_t lock; /* for the rest, and for opening streams; never held while waiting for the device */
+    pthread_mutex_t lock; /* for the fields below and for opening streams; never held while waiting for the device */
     pthread_cond_t changed;
     struct range_set replicas;
-    uintptr_t lowest, highest; /* of all the addresses that those have had */
-    atomic_size_t away_count;  /* those whose data is not, or has not always been, at home alone */
-    uint64_t shortcuts;        /* counts kernels that have written to homes without saying where */
-    struct replica *unsettled; /* a list of those of which the pool may have a current part */
-    struct turn *turns;        /* those in progress */
+    uintptr_t lowest, highest; /* bounds on all the addresses that replicas have ever had */
+    atomic_size_t away_count;  /* how many replicas have, or once had, data outside their home */
+    uint64_t shortcuts;        /* counts shortcut kernels (work/shortcut.h), whose writes to homes are not tracked */
+    struct replica *unsettled; /* a list of the replicas for which the pool may hold current data */
+    struct turn *turns;        /* a list of the turns in progress */
 
-    /* Kernels that may write anywhere. It changes only during a turn that has everything. */
+    /* Marks the kernels that may write anywhere. It is changed only by a turn with `has_everything`. */
     struct mark wild_writes;
     struct stream_set streams;
     struct scheduler scheduler;

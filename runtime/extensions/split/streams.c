@@ -1,4 +1,5 @@
-/* A time is taken after its command is issued, and before a wait begins, so a wait covers every earlier time. */
+/* Orders commands with a logical clock. A command takes its time after it is issued, and a wait reads the clock before
+ * it begins. So a wait covers every command of that stream whose time is no later than its own. */
 #include "runtime/extensions/split/streams.h"
 
 #include "runtime/extensions/split/state.h"
@@ -26,7 +27,8 @@ void stream_note_host_use(struct split_stream *stream)
     atomic_store(&stream->used_host, tick(stream));
 }
 
-/* Of two waits at once the earlier may store last, which only costs another wait. */
+/* If two threads wait at once, the earlier time may be stored last. That is safe, and only costs an extra wait
+ * later. */
 void stream_wait(struct split_stream *stream)
 {
     uint64_t time = atomic_load(&stream->device->streams.clock);

@@ -1,5 +1,6 @@
-/* The inner driver's streams, and what has yet to finish in them. The program orders its own operations, but not the
- * copies that co-scheduling adds, so those leave marks that later operations wait for. */
+/* Wraps the inner driver's streams, and tracks which of their commands may be unfinished. The program is responsible
+ * for ordering its own operations, but it knows nothing of the copies that co-scheduling adds. So those copies are
+ * recorded in a "mark", which later operations wait for. */
 #ifndef EXTENSIONS_SPLIT_STREAMS_H
 #define EXTENSIONS_SPLIT_STREAMS_H
 
@@ -10,7 +11,7 @@
 
 enum { MOST_STREAMS = 64 };
 
-/* The driver that co-scheduling stands in front of. */
+/* The OpenCL device's own driver, which co-scheduling wraps. */
 extern const struct device_driver *inner_driver;
 
 struct split_device;
@@ -18,7 +19,8 @@ struct split_device;
 struct split_stream {
     struct split_device *device;
     struct device_stream *inner; /* null while it is closed */
-    /* By the set's clock: its last command, its last that reads or writes host memory, and what it has finished. */
+    /* Times on the stream_set's logical clock: that of the stream's last command, that of its last command that reads
+     * or writes host memory, and the time up to which the stream has finished. */
     _Atomic uint64_t issued, used_host, finished;
 };
 
@@ -27,22 +29,24 @@ struct stream_set {
     struct split_stream streams[MOST_STREAMS];
 };
 
-/* Some commands. Starts zeroed. */
+/* A set of commands that can be waited for. Initialise it with zeros. */
 struct mark {
-    uint64_t streams; /* a bit for each */
-    uint64_t time;    /* of the last */
+    uint64_t streams; /* a bit for each stream that has one of them */
+    uint64_t time;    /* the time of the latest */
 };
 
-/* Adds the command that has just been given to the stream. */
+/* Adds to the mark the command that has just been given to the stream. */
 void stream_mark(struct split_stream *stream, struct mark *mark);
-/* Notes that this command names host memory. */
+/* Records that the command just given to the stream reads or writes host memory. */
 void stream_note_host_use(struct split_stream *stream);
 
 void stream_wait(struct split_stream *stream);
-/* Before the calling thread touches host memory on the stream's behalf. */
+/* Waits for the stream's commands that use host memory. Call it before the thread itself touches host memory as part of
+ * the stream's work. */
 void stream_wait_for_host_uses(struct split_stream *stream);
 
-/* The second leaves out the stream's own commands, which keep their order anyway. */
+/* Wait for a mark's commands. mark_wait_for_others skips those in `stream`, which later commands there follow
+ * anyway. */
 void mark_wait(struct split_stream *stream, const struct mark *mark);
 void mark_wait_for_others(struct split_stream *stream, const struct mark *mark);
 bool mark_has_others(const struct split_stream *stream, const struct mark *mark);

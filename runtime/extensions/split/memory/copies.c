@@ -1,5 +1,6 @@
-/* A copy from the host goes to the side that is likely to use it, and one to the host comes from the nearest side that
- * has the data. Between a mapping and its own home there is nothing to copy. */
+/* A copy from the host goes to the side that is likely to use the data. A copy to the host comes from the pool's copy
+ * where that is current, and otherwise from the device. If the pool's copy is the host memory itself (its "home"),
+ * there is nothing to copy. */
 #include "runtime/extensions/split/memory/copies.h"
 
 #include "runtime/extensions/split/memory/turn.h"
@@ -11,7 +12,8 @@
 
 enum { SMALL_COPY_BYTES = 64 << 10 };
 
-/* False for what OpenCL's driver is to do, or to refuse. */
+/* Returns false if co-scheduling has ended or the range is not in a replica. The inner driver then does the copy, or
+ * refuses it. */
 static bool find_use(struct split_stream *stream, const void *address, size_t bytes, struct use *use)
 {
     use->replica = atomic_load(&stream->device->is_exposed) ? NULL : replica_find(stream->device, address);
@@ -49,7 +51,8 @@ static bool is_bound_for_device(const struct replica *replica, size_t bytes)
     return !replica->home && bytes > SMALL_COPY_BYTES;
 }
 
-/* A queue makes its own copy of a small piece of host memory, which is as good as the home while they are alike. */
+/* Whether `from` is the replica's home, or holds the same bytes. The second case matters because an async queue copies
+ * small data from a private copy of the host's memory. */
 static bool is_like_home(struct split_stream *stream, const struct use *use, const void *from)
 {
     size_t bytes = use->end - use->begin;
@@ -119,7 +122,9 @@ static void copy_run_out(struct split_stream *stream, const struct accc_site *si
     stream_note_host_use(stream);
 }
 
-/* What another queue's kernel reaches is only an enclosure: it may yet write between the bytes that were asked for. */
+/* After a copy to the home, records that the pool's copy is current. It is not if another queue has an unfinished
+ * kernel that writes to the replica: that kernel's range is only a bound, and it may still write inside the bytes just
+ * copied. */
 static void note_home_is_current(struct split_stream *stream, const struct use *use)
 {
     struct replica *replica = use->replica;

@@ -1,4 +1,4 @@
-/* The copies that the program asks for, as operations of the driver. */
+/* The driver's operations for the copies that the program itself asks for. */
 #ifndef EXTENSIONS_SPLIT_MEMORY_COPIES_H
 #define EXTENSIONS_SPLIT_MEMORY_COPIES_H
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-/* A copy this long is worth waiting for, to learn the speed of the bus. */
+/* A copy of this size or more is waited for and timed, to learn the speed of the bus. */
 enum { TIMED_COPY_BYTES = 1 << 20 };
 
 static void set_away(struct split_device *device, struct replica *replica, bool is_away)
@@ -93,7 +93,8 @@ void replica_catch_up(const struct split_device *device, struct replica *replica
 
 /* ---- The pool's copy ---- */
 
-/* It lies in its cache line as the device's does, which keeps what kernels assume of alignment. */
+/* The pool's separate copy has the same offset in its cache line as the device's, so that kernels' assumptions about
+ * alignment hold for both. */
 static char *own_view(struct replica *replica, const struct accc_site *site)
 {
     size_t padding = (uintptr_t)replica->data.start % CACHE_LINE;
@@ -201,12 +202,13 @@ void replica_fetch(struct split_stream *stream, const struct accc_site *site, st
             traffic->copies++;
         }
     }
-    /* The host may go on, and change its memory, before a synchronous kernel has ended. */
+    /* Wait for a copy from the home now. The host may go on and change that memory before a synchronous kernel has
+     * ended. */
     if (has_moved && replica_is_at_home(replica))
         mark_wait(stream, &replica->moves);
 }
 
-/* A program may free data that it leaves mapped and never uses again. */
+/* Whether the home's pages are gone. A program may free data that it has left mapped and never uses again. */
 static bool is_abandoned(const struct replica *replica)
 {
     return replica_is_at_home(replica) && !range_is_mapped((struct range){replica->home, replica->data.bytes});

@@ -1,4 +1,5 @@
-/* A device has a turn in progress for each stream at most, so they are simply compared with each other. */
+/* Each stream has at most one turn in progress, so there are few, and a new turn is simply compared with each of
+ * them. */
 #include "runtime/extensions/split/memory/turn.h"
 
 #include <utlist.h>
@@ -31,7 +32,8 @@ static bool must_wait_for(const struct turn *turn, const struct turn *other)
     return false;
 }
 
-/* The exclusive turns come first, since a replica may be looked at only when none of them has it. */
+/* Exclusive turns are checked first, since comparing with a shared turn reads the replica, which is safe only if no
+ * exclusive turn has it. */
 static bool must_wait(const struct turn *turn, bool is_resuming)
 {
     for (int wants_exclusive = 1; wants_exclusive >= (int)is_resuming; wants_exclusive--)

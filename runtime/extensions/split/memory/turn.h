@@ -1,12 +1,13 @@
-/* One operation's use of some replicas. A turn first has them to itself, while it moves data and gives the device its
- * commands. It may then go on to run a kernel on the pool, during which others can use what that kernel leaves alone.
- * A turn takes all its replicas at once, so turns cannot deadlock. */
+/* A "turn" is one operation's lock on the replicas that it uses. A turn is exclusive at first, while it moves data and
+ * gives the device its commands. It may then become shared while it runs a kernel on the pool, and other turns can use
+ * the bytes that this kernel does not conflict with. A turn takes all its replicas at once, so turns cannot
+ * deadlock. */
 #ifndef EXTENSIONS_SPLIT_MEMORY_TURN_H
 #define EXTENSIONS_SPLIT_MEMORY_TURN_H
 
 #include "runtime/extensions/split/memory/replica.h"
 
-enum { USE_WRITES = 1, USE_REDUCES = 2, USE_ALONE = 4 /* no kernel may be running on any of the pool's copy */ };
+enum { USE_WRITES = 1, USE_REDUCES = 2, USE_ALONE = 4 /* no kernel may be running on the pool's copy */ };
 
 struct use {
     struct replica *replica;
@@ -15,7 +16,7 @@ struct use {
     unsigned flags;
 };
 
-/* Starts as {device, uses, count}, or with `has_everything`. */
+/* Initialise it as {device, uses, count}, or set `has_everything` to lock all the device's replicas. */
 struct turn {
     struct split_device *device;
     struct use *uses;
@@ -31,7 +32,8 @@ bool uses_overlap(const struct use *a, const struct use *b);
 bool use_needs_own_memory(const struct use *use);
 
 void turn_begin(struct turn *turn);
-/* Between these two, it has only the bytes of its uses ON_POOL. */
+/* turn_share makes the turn shared: it then holds only the bytes of its uses on the pool. turn_resume makes it
+ * exclusive again. */
 void turn_share(struct turn *turn);
 void turn_resume(struct turn *turn);
 void turn_end(struct turn *turn);

@@ -1,4 +1,4 @@
-/* A sorted array, whose last run ends at SIZE_MAX. */
+/* The runs are kept in a sorted array, whose last run ends at SIZE_MAX. */
 #include "runtime/extensions/split/memory/validity.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -39,7 +39,8 @@ struct byte_run validity_run(const struct validity *validity, size_t begin, size
     return (struct byte_run){run.end < end ? run.end : end, run.state};
 }
 
-/* The runs that hold the bytes just before and just after the range are replaced, with all between them. */
+/* Replaces all the runs from the one just before the range to the one just after it, so that neighbours with the same
+ * state merge. */
 void validity_set(struct validity *validity, size_t begin, size_t end, unsigned state)
 {
     if (begin >= end)

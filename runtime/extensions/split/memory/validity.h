@@ -1,10 +1,11 @@
-/* Which copy of an allocation holds the current value of each of its bytes, as runs of bytes in one state. */
+/* Records, for each byte of an allocation, which side has its current value. Consecutive bytes in the same state are
+ * stored as one run. */
 #ifndef EXTENSIONS_SPLIT_MEMORY_VALIDITY_H
 #define EXTENSIONS_SPLIT_MEMORY_VALIDITY_H
 
 #include <stddef.h>
 
-/* A state has at least one of the first two. */
+/* A state is a set of these flags, and has at least one of ON_POOL and ON_DEVICE. */
 enum {
     ON_POOL = 1,
     ON_DEVICE = 2,
@@ -22,12 +23,12 @@ struct validity {
     size_t count, capacity;
 };
 
-/* Everything is undefined. */
+/* In a new one, every byte is UNDEFINED. */
 struct validity validity_create(void);
 void validity_destroy(struct validity *validity);
 
 void validity_set(struct validity *validity, size_t begin, size_t end, unsigned state);
-/* The state at `begin`, and where it ends, or else `end`. */
+/* The state at `begin`, and the offset at which that state ends, limited to `end`. */
 struct byte_run validity_run(const struct validity *validity, size_t begin, size_t end);
 
 #endif

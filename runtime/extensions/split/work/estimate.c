@@ -1,9 +1,10 @@
-/* Disturbances only ever add time, so a rate follows a faster sample at once and a slower one gradually. */
+/* Keeps measured rates, and guesses those that are not measured yet. Noise only ever adds time, so a rate takes a
+ * faster sample at once, but moves only gradually towards a slower one. */
 #include "runtime/extensions/split/work/estimate.h"
 
 #include "runtime/libacc/pool/parallel.h"
 
-/* The hopeful guesses: the most that a core does in a nanosecond, and a GPU's lead over the pool. */
+/* Optimistic guesses: the most that one core does in a nanosecond, and how many times faster a GPU is than the pool. */
 static const double OPERATIONS_OF_A_CORE = 16, BYTES_OF_A_CORE = 24, LEAD_OF_A_GPU = 30;
 static const double LAUNCH_TIME = 6000;
 
@@ -25,7 +26,7 @@ static bool add_sample(struct rate *rate, double value)
     return true;
 }
 
-/* A first run also pays for page faults, cold caches and starting threads. */
+/* A single sample is halved, since a first run also pays for page faults, cold caches and starting threads. */
 static double trusted(struct rate rate)
 {
     return rate.samples == 1 ? rate.value / 2 : rate.value;
@@ -94,7 +95,7 @@ void estimate_add_traffic(struct estimate *estimate, int tenths, double time)
         estimate->split_traffic = estimate->traffic[tenths];
 }
 
-/* A slice that ended unseen shows only that the device is no slower than that. */
+/* If the device's slice ended before the pool's, its real time is unknown. The sample is then only an upper bound. */
 static bool add_device_sample(struct estimate *estimate, const struct outcome *outcome)
 {
     double time = (double)outcome->device_time, work = estimate->latest.work;

@@ -1,4 +1,5 @@
-/* Groups and their classes. One lock guards it all; it is taken last, and for a moment. */
+/* Keeps the groups and decides their classes. One lock protects everything here. It comes last in the lock order, and
+ * is held only briefly. */
 #include "runtime/extensions/split/work/learning.h"
 
 #include "runtime/extensions/split/work/estimate.h"
@@ -12,15 +13,16 @@ enum { LAUNCHES_BETWEEN_TIMINGS = 64 };
 
 static const double COPY_LATENCY = 4000;
 static const double TIME_BETWEEN_DECISIONS = 1e6, REMEMBERED_TIME = 4e9, ALWAYS_TIMED = 2e6, LONGEST_TRIFLE = 5e4;
-/* The share of the time that another class must save. Splits are easily overrated. */
+/* The fraction of the time that another class must save to be chosen. Untried splits need more, since estimates flatter
+ * them. */
 static const double LEAST_GAIN = 0.03, LEAST_GAIN_OF_UNTRIED_SPLIT = 0.15;
 
 struct group {
     struct history *members;
     int tenths;
-    unsigned changes; /* of that */
-    double host_time; /* that the host's copies would take if all the data were on the device */
-    double undecided; /* time that has passed since the last decision */
+    unsigned changes; /* how many times `tenths` has changed */
+    double host_time; /* what the host's copies would cost if all the data were on the device */
+    double undecided; /* the estimated time of the work since the last decision */
     double launches;
     bool has_news;
 };
@@ -35,7 +37,7 @@ struct history {
     struct group *group;
     struct history *next_member;
     unsigned changes_seen;
-    double launches, work; /* the sums that are remembered */
+    double launches, work; /* sums over recent launches; forget_half decays them */
     unsigned untimed;
     struct estimate estimate;
 };
@@ -74,7 +76,7 @@ int learning_tenths(struct history *history)
 
 /* ---- Groups ---- */
 
-/* The busier one's class holds until the next decision. */
+/* The merged group keeps the class of the one with more launches, until the next decision. */
 static struct group *merge(struct group *group, struct group *other)
 {
     if (group == other)
@@ -143,7 +145,8 @@ static double remembered_time(const struct group *group, int tenths)
     return time;
 }
 
-/* What goes to the device for the first time is already counted among the host's copies. */
+/* The cost of moving the group's data to suit a new class. Data going to the device for the first time is left out,
+ * since it is already counted among the host's copies. */
 static double moving_time(const struct group *group, int tenths)
 {
     double bytes = 0;
@@ -154,7 +157,8 @@ static double moving_time(const struct group *group, int tenths)
     return group->launches > 1 && time > 0 ? time * abs(tenths - group->tenths) / ALL_TENTHS : 0;
 }
 
-/* Loading a cached program takes this long. Until it is paid for, the pool's first slow runs are outgrown. */
+/* The cost of first using the device: about what loading a cached program takes. While the group works off that cost,
+ * the pool gets past its slow first runs. */
 static double building_time(const struct group *group, int tenths)
 {
     const double time = 1e7;
@@ -244,7 +248,7 @@ void learning_report(const struct launch_facts *facts, const struct outcome *out
     struct group *group = history->group;
     history->estimate.latest = *facts;
     group->has_news |= estimate_update(&history->estimate, outcome);
-    /* The first launch under a new class moves its data once and for all. */
+    /* The first launch under a new class moves its data just once, so that traffic is not recorded as typical. */
     double traffic = COPY_LATENCY * (double)outcome->traffic.copies + (double)outcome->traffic.bytes / bus_rate;
     if (history->changes_seen == group->changes && outcome->advised >= 0)
         estimate_add_traffic(&history->estimate, outcome->advised, traffic);

@@ -1,4 +1,5 @@
-/* First the class, then whether the slices can be had, and last the policy's say. */
+/* Places a launch in three steps. It finds the kernel's class, checks whether the loop can really be split that way,
+ * and then lets the scheduling policy, if any, have the last word. */
 #include "runtime/extensions/split/work/placement.h"
 
 #include "runtime/extensions/split/work/run.h"
@@ -7,7 +8,8 @@
 
 enum { BOTH_SIDES = ON_POOL | ON_DEVICE };
 
-/* The sides that the policy gives it; those of its class if there is no policy. */
+/* Returns the sides that the launch is to run on: those that the policy chooses, or without a policy, those that its
+ * class implies. */
 static unsigned ask_policy(struct run *run, struct policy policy, struct accc_task task)
 {
     if (!policy.select || !queue_owns_this_thread())
@@ -47,7 +49,8 @@ static void list_uses(struct run *run, unsigned sides)
     uses_add_part(&run->uses, device, POOL_SLICE, ON_POOL);
 }
 
-/* One that cannot be split goes where most of it would have. */
+/* The class that the launch can really have. One that cannot be split goes whole to the side that would have got most
+ * of it. */
 static int possible_tenths(struct run *run, int tenths)
 {
     const struct split_plan *plan = run->launch->split;
@@ -86,7 +89,8 @@ static void place(struct run *run)
     (sides == ON_POOL ? run_on_pool : sides == ON_DEVICE ? run_on_device : run_in_slices)(run);
     if (!plan->history)
         return;
-    /* If it was planned under another class, or the policy overruled that, it says nothing of this one. */
+    /* If the launch was planned under another class, or the policy overruled its class, its times say nothing about
+     * this class. */
     bool is_typical = verdict.tenths == plan->tenths && (sides == BOTH_SIDES || task.tenths % ALL_TENTHS == 0);
     run->outcome.advised = is_typical ? verdict.tenths : -1;
     learning_report(&facts, &run->outcome);

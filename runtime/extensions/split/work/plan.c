@@ -1,4 +1,5 @@
-/* Asks about the whole loop on each device, and about the two slices if its class has any. */
+/* Builds a plan by asking the host code about each part in turn: the whole loop on each side, and the two slices if the
+ * kernel's class splits it. */
 #include "runtime/extensions/split/work/plan.h"
 
 #include "runtime/extensions/split/work/learning.h"
@@ -55,7 +56,7 @@ const struct accc_shape *plan_take_answer(const struct accc_kernel *kernel, cons
         plan->parts[answered].arguments = memory_copy(arguments, kernel->argument_bytes);
     if (answered == POOL_WHOLE)
         choose_class(plan, kernel, slice);
-    /* What a slice's ranges assume, the whole loop's need not have. */
+    /* The ranges of a slice may rest on assumptions that fail, even though those of the whole loop held. */
     if (slice->freedom < plan->freedom) {
         plan->freedom = slice->freedom;
         plan->device_iterations = 0;

@@ -1,5 +1,6 @@
-/* The ways in which one launch could run, as its host code describes them. The choice between them waits until the
- * launch reaches the head of its queue, when that code has long returned. */
+/* A plan records the ways in which one launch could run: whole on either side, or in two slices. The generated host
+ * code supplies the arguments and memory ranges for each way. They must be saved, because the choice is made when the
+ * launch reaches the head of its queue, long after that code has returned. */
 #ifndef EXTENSIONS_SPLIT_WORK_PLAN_H
 #define EXTENSIONS_SPLIT_WORK_PLAN_H
 
@@ -8,11 +9,11 @@
 
 #include <stddef.h>
 
-/* In the order in which they are asked about. The host code is left with the arguments of the last. */
+/* The host code is asked about the parts in this order. Its arguments are left as they are for the last. */
 enum part { POOL_WHOLE, DEVICE_SLICE, POOL_SLICE, DEVICE_WHOLE, PART_COUNT };
 
 struct reach {
-    enum part part; /* POOL_WHOLE stands for both wholes */
+    enum part part; /* POOL_WHOLE also stands for DEVICE_WHOLE */
     unsigned parameter, flags;
     long begin, end;
 };
@@ -29,7 +30,7 @@ struct split_plan {
     enum part asked;
     struct {
         struct accc_shape shape;
-        void *arguments; /* as the host has them; only the values differ */
+        void *arguments; /* untranslated; the parts differ only in their value parameters */
     } parts[PART_COUNT];
     struct reach *reaches;
     size_t reach_count, reach_capacity;

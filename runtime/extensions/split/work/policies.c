@@ -1,4 +1,5 @@
-/* The select functions of ACC_SCHEDULE, after those of PySchedCL. A kernel is mixed if its class is from 1 to 9. */
+/* The built-in policies of ACC_SCHEDULE, modelled on those of PySchedCL. docs/scheduling.md describes each. A kernel is
+ * "mixed" if its class is from 1 to 9. */
 #include "runtime/extensions/split/work/policies.h"
 
 #include "runtime/extensions/split/settings.h"
@@ -12,7 +13,8 @@ struct ready {
     int count;
 };
 
-/* Of the kernels with a class in this range, but for one: the nearest to an even split, and then the largest. */
+/* The best ready kernel with a class from `least` to `most`, other than `taken`. It prefers the class nearest to an
+ * even split, and then the most iterations. */
 static struct accc_task *head(struct ready ready, int least, int most, const struct accc_task *taken)
 {
     struct accc_task *best = NULL;

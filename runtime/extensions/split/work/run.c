@@ -1,5 +1,5 @@
-/* Each part gets the bytes that it reaches, and then has the only current copy of those that it writes. The device's
- * slice starts first, and the pool's runs meanwhile. */
+/* Each side first fetches the bytes that its part of the launch touches. Afterwards it has the only current copy of
+ * those that it wrote. In a split, the device's slice is started first, and the pool's runs while the device works. */
 #include "runtime/extensions/split/work/run.h"
 
 #include "runtime/extensions/profile/reports.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A wait that is shorter than this found the device idle. */
+/* If a wait is shorter than this, the device had already finished. */
 enum { SHORTEST_REAL_WAIT = 20 * MICROSECOND };
 
 #define FOR_EACH_USE(name, run) \
@@ -63,7 +63,7 @@ static void note_writes(struct run *run, unsigned side)
 
 /* ---- Arguments ---- */
 
-/* The part's values, with the launch's pointers. */
+/* Combines the part's value parameters with the launch's translated pointers. */
 static void *complete_arguments(const struct run *run, enum part part)
 {
     const struct accc_kernel *kernel = run->launch->kernel;
@@ -169,7 +169,8 @@ struct slices {
     int64_t began, pool_began, pool_ended, device_ended;
 };
 
-/* The kernel's `finish` has no argument through which to find it. */
+/* The split that this thread is running. finish_after_device finds it here, as a kernel's `finish` has no argument for
+ * it. */
 static _Thread_local struct slices *running;
 
 static void await_device_slice(struct slices *slices)
@@ -179,7 +180,8 @@ static void await_device_slice(struct slices *slices)
     slices->device_ended = clock_now();
 }
 
-/* The device has combined its partial results with each variable's old value, and the pool's go on top of that. */
+/* Replaces the kernel's `finish` in a split with a reduction. It waits for the device, which has combined its partial
+ * results with each variable's old value, and then adds the pool's partial results to that. */
 static void finish_after_device(const void *arguments, void *partials, unsigned long count, unsigned long stride)
 {
     struct slices *slices = running;

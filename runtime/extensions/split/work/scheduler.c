@@ -1,5 +1,5 @@
-/* There is no thread of its own: whichever queue's thread brings a kernel or frees a device calls the select function.
- */
+/* The scheduler has no thread of its own. The select function is called by whichever queue's thread adds a kernel or
+ * frees a side. */
 #include "runtime/extensions/split/work/scheduler.h"
 
 #include "runtime/extensions/split/memory/validity.h"
@@ -42,7 +42,7 @@ static unsigned sides_of(const struct accc_task *task)
     fail_choice(task, "made a choice for this kernel that is not an accc_choice");
 }
 
-/* Returns whether it started any. */
+/* Calls the select function once, and returns whether it started any kernel. */
 static bool select_once(struct scheduler *scheduler)
 {
     size_t count = scheduler->count;

@@ -11,7 +11,7 @@
 struct scheduler {
     pthread_mutex_t lock;
     pthread_cond_t chose;
-    struct policy policy; /* that of the latest kernel */
+    struct policy policy; /* the policy of the most recent kernel */
     struct accc_task **ready;
     size_t count, capacity;
     unsigned busy; /* ON_POOL and ON_DEVICE bits */
@@ -20,7 +20,8 @@ struct scheduler {
 void scheduler_init(struct scheduler *scheduler);
 void scheduler_destroy(struct scheduler *scheduler);
 
-/* Waits until the task is chosen, and returns the sides that it then has, as ON_POOL and ON_DEVICE bits. */
+/* Waits until the policy chooses the task. Returns the sides that the task then holds, as ON_POOL and ON_DEVICE
+ * bits. */
 unsigned scheduler_admit(struct scheduler *scheduler, struct policy policy, struct accc_task *task);
 void scheduler_release(struct scheduler *scheduler, unsigned sides);
 

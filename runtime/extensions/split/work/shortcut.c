@@ -1,4 +1,5 @@
-/* Permissions are hints in a small table, so threads may overwrite each other's. */
+/* The permissions to take the shortcut are kept in a small hash table with no lock. They are only hints, so it is
+ * harmless if threads overwrite each other's. */
 #include "runtime/extensions/split/work/shortcut.h"
 
 #include "runtime/extensions/profile/reports.h"
@@ -25,7 +26,7 @@ bool shortcut_allow(const struct split_device *device, const struct accc_kernel 
     struct permission *permission = &permissions[key >> (64 - PERMISSION_BITS)];
     atomic_store_explicit(&permission->key, key, memory_order_relaxed);
     atomic_store_explicit(&permission->launches, SHORTCUT_LAUNCHES, memory_order_relaxed);
-    /* The launch in progress may have copies of its own, which are about to go. */
+    /* The launch in progress may have temporary replicas for its parameters, which are about to be freed. */
     return device->lends_host_memory && atomic_load(&device->away_count) <= kernel->parameter_count;
 }
 
@@ -40,7 +41,7 @@ static bool take_permission(const struct accc_kernel *kernel, const struct accc_
     return true;
 }
 
-/* Relaxed: shortcut_run looks again under the lock. */
+/* A relaxed load is enough, since shortcut_run checks again under the lock. */
 static bool is_all_at_home(const struct split_device *device)
 {
     return device->lends_host_memory && atomic_load_explicit(&device->away_count, memory_order_relaxed) == 0 &&
@@ -63,7 +64,8 @@ void shortcut_note_late_data(struct device_context *context)
     pthread_mutex_unlock(&device->lock);
 }
 
-/* One from acc_deviceptr or host_data means nothing on the host. */
+/* Whether an argument is a device address, as from acc_deviceptr or host_data. The kernel could not use that on the
+ * host. */
 static bool has_device_address(const struct split_device *device, const struct accc_kernel *kernel,
                                const char *arguments)
 {
@@ -80,7 +82,7 @@ static bool has_device_address(const struct split_device *device, const struct a
     return false;
 }
 
-/* The kernel is short, so the lock stands for a turn that has everything. */
+/* The kernel is short, so this simply holds the device's lock while it runs, instead of taking a turn on everything. */
 bool shortcut_run(struct device_context *context, const struct accc_kernel *kernel, const void *arguments,
                   const struct accc_shape *shape)
 {

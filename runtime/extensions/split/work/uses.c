@@ -1,5 +1,5 @@
-/* Turns ranges that count from a kernel's pointers into ranges of replicas. A range may be wider than its array, and is
- * cut to fit. */
+/* The plan gives ranges relative to a kernel's pointers, and this turns them into ranges of replicas. A range may be
+ * wider than its array, and is then clipped. */
 #include "runtime/extensions/split/work/uses.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -56,7 +56,8 @@ static void add(struct launch_uses *uses, struct use use)
     uses->items[uses->count++] = use;
 }
 
-/* Those of a kernel that can run on the pool are constants, which the pool reads where the host has them. */
+/* Globals are used only on the device's side. If a kernel can run on the pool, its globals are constants, which the
+ * pool reads from the host's memory. */
 static void add_globals(struct launch_uses *uses, struct split_device *device)
 {
     const struct device_launch *launch = uses->launch;
@@ -102,7 +103,8 @@ double uses_bytes(const struct launch_uses *uses)
     return bytes;
 }
 
-/* A reduction's variable passes from one side to the other whole, so it may hold nothing else that is written. */
+/* Both sides may reduce the same variable. But that variable is passed whole from one side to the other, so it must not
+ * overlap anything else that is written. */
 bool uses_are_apart(const struct launch_uses *uses)
 {
     for (const struct use *use = uses->items; use < uses->items + uses->count; use++)

@@ -1,4 +1,4 @@
-/* What a launch's parts do with replicas. */
+/* Lists the ranges of replicas that each part of a launch reads and writes. */
 #ifndef EXTENSIONS_SPLIT_WORK_USES_H
 #define EXTENSIONS_SPLIT_WORK_USES_H
 
@@ -8,12 +8,12 @@
 struct launch_uses {
     const struct device_launch *launch;
     struct replica **replicas; /* for each parameter; null where it points into none */
-    bool has_foreign_pointer;  /* into device memory that is no allocation, such as the kernels' heap */
+    bool has_foreign_pointer;  /* a device pointer is in no replica, as one into the kernels' heap is */
     struct use *items;
     size_t count;
 };
 
-/* Finds the replicas. The list starts empty. */
+/* Finds the replica of each parameter. The list of uses starts empty. */
 struct launch_uses uses_create(struct split_device *device, const struct device_launch *launch);
 void uses_destroy(struct launch_uses *uses);
 

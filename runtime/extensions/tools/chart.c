@@ -1,4 +1,5 @@
-/* Draws the grid, the ceilings, and each kernel with a line up to its limit. Positions are worked out in decades. */
+/* Draws the grid, the ceilings, and a point for each kernel with a line up to its limit. Positions are computed in
+ * decades, that is, as logarithms to base 10. */
 #include "runtime/extensions/tools/chart.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ struct chart {
     double least_x, most_x, least_y, most_y;
     struct point *points;
     size_t point_count;
-    struct box *taken; /* by points and labels */
+    struct box *taken; /* the areas that points and labels occupy */
     size_t taken_count, taken_capacity;
 };
 
@@ -41,7 +42,7 @@ const char *chart_colour(const char *bound)
 
 /* ---- Scales ---- */
 
-/* The logarithm to base 10, since programs that link libacc need not link libm. */
+/* The logarithm to base 10. It is computed here because programs that link libacc need not link libm. */
 static double decades(double value)
 {
     enum { WIDEST = 30, BITS = 20 };
@@ -156,7 +157,7 @@ static void take(struct chart *chart, struct box box)
     chart->taken[chart->taken_count++] = box;
 }
 
-/* How much of a box something else has, or lies outside the plot. */
+/* How much of a box is already occupied, or lies outside the plot. */
 static double conflict(const struct chart *chart, struct box box)
 {
     double area = (most(0, LEFT - box.left) + most(0, box.right - RIGHT)) * TEXT_HEIGHT * 4;
@@ -179,7 +180,8 @@ static void take_line(struct chart *chart, double x, double y, double end_x, dou
 
 /* ---- Ceilings ---- */
 
-/* Labels lie along their lines. One whose line is too near the last starts where that one's label ends. */
+/* Draws each level's bandwidth line, with its label along it. If a line is too close to the previous one, its label is
+ * moved aside so that the two do not overlap. */
 static void add_levels(struct chart *chart)
 {
     const struct accc_prof_ceilings *ceilings = chart->ceilings;
@@ -237,7 +239,7 @@ static void add_gain(struct chart *chart, const struct point *point)
     take(chart, (struct box){x - 2, limit, x + 2, y});
 }
 
-/* It is hollow if its counts leave something out. */
+/* The marker is hollow if the kernel's counts are incomplete. */
 static void add_marker(const struct chart *chart, const struct point *point)
 {
     const char *colour = chart_colour(point->verdict.bound);
@@ -249,11 +251,11 @@ static void add_marker(const struct chart *chart, const struct point *point)
     page_add(chart->page, "</title></circle>\n");
 }
 
-/* The first of the places around the point that is free, or else the least taken. */
+/* Tries several places around the point, and returns the first that is free, or else the least occupied. */
 static struct box place_label(const struct chart *chart, double x, double y, double width)
 {
     static const struct {
-        int side; /* to the right, centred, or to the left */
+        int side; /* 1 for right, 0 for centred, -1 for left */
         int below;
     } places[] = {{1, 0}, {1, 11}, {0, 16}, {-1, 0}, {-1, -11}, {1, -11}, {-1, 11}, {0, -16}, {1, 24}, {-1, -24}};
     struct box best = {0};
@@ -282,7 +284,7 @@ static void add_label(struct chart *chart, const struct point *point)
     double x = across(chart, point->x);
     struct box box = place_label(chart, x, down(chart, point->y), (double)page_columns(text.bytes) * CHARACTER_WIDTH);
     take(chart, box);
-    /* The font is the viewer's, so the text is anchored at the side that faces the point. */
+    /* The viewer chooses the font, so the text's width is uncertain. Anchor it on the side that faces the point. */
     const char *anchor = box.left > x ? "start" : box.right < x ? "end" : "middle";
     page_add(chart->page, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" font-weight=\"bold\" fill=\"%s\">",
              box.left > x    ? box.left

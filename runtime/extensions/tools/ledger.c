@@ -1,4 +1,4 @@
-/* Adds up activities, and sets the sums against a device's ceilings. */
+/* Adds up the times and counts of finished work, and compares the totals with the device's ceilings. */
 #include "runtime/extensions/tools/ledger.h"
 
 #include <search.h>
@@ -99,7 +99,8 @@ static void on_finished(acc_callback_info *info, acc_event_info *details, acc_ap
     tools_unlock();
 }
 
-/* By the end of the process its memory may be full, and its driver gone. */
+/* Measures an OpenCL device's ceilings as soon as it starts. By the end of the process its memory may be full, or its
+ * driver shut down. */
 static void on_device_started(acc_callback_info *info, acc_event_info *details, acc_api_info *api)
 {
     (void)details, (void)api;
@@ -172,8 +173,9 @@ void ledger_add_title(struct page *page, const struct account *account)
 
 /* ---- Limits ---- */
 
-/* The fastest memory that the data half fills at most, since a full cache keeps little from one kernel to the next. If
- * the row outran that, some of its data was in a faster one. */
+/* The level of memory whose bandwidth limits a row. It is the fastest that the data fills at most half of, since a full
+ * cache keeps little from one kernel to the next. If the row ran faster than that level allows, some of its data must
+ * have been in a faster one. */
 static const struct accc_prof_level *fitting_level(const struct accc_prof_ceilings *ceilings, const struct row *row,
                                                    double bytes)
 {
@@ -216,7 +218,7 @@ struct verdict ledger_judge(const struct account *account, const struct row *row
     double launching = row->count * ceilings->launch_seconds;
     verdict.bound = moving > computing ? level->name : "arithmetic";
     verdict.share = (moving > computing ? moving : computing) / row->seconds;
-    /* A small CPU kernel runs on the calling thread, and beats the pool's time. */
+    /* The share is capped, since a small CPU kernel runs on the calling thread and so beats the pool's launch time. */
     if (launching > moving && launching > computing) {
         verdict.bound = "launch";
         verdict.share = launching < row->seconds ? launching / row->seconds : 1;

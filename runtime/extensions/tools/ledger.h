@@ -1,10 +1,11 @@
-/* The sums behind ACC_TIME and ACC_ROOFLINE: one row for each kernel and each transfer, on each device. */
+/* The ledger holds the totals that ACC_TIME and ACC_ROOFLINE report: one row for each kernel and each transfer, on each
+ * device. */
 #ifndef EXTENSIONS_TOOLS_LEDGER_H
 #define EXTENSIONS_TOOLS_LEDGER_H
 
 #include "runtime/extensions/tools/page.h"
 
-/* A device as it was when it worked. A part may be gone by the end. */
+/* A copy of a device's details, made when it did the work, since a sub-device may be released before the report. */
 struct worker {
     const void *whole;
     acc_device_t type;
@@ -15,7 +16,7 @@ struct worker {
 };
 
 struct row {
-    /* What it is. The strings are copies, since a row may outlive its module, and only the place's may be null. */
+    /* The row's key. The strings are copies, since a row may outlive its module. Only those in `place` may be null. */
     struct worker worker;
     enum accc_work kind;
     struct accc_prof_place place; /* with the kernel's own line */
@@ -41,23 +42,23 @@ struct account {
 struct ledger {
     struct account *accounts;
     size_t account_count;
-    double seconds; /* since the process began */
+    double seconds; /* since the tools started, or since the fork in a child */
     bool is_childs;
 };
 
 void ledger_start(void);
 void ledger_forget(void);
-/* A copy of the sums so far, which is never freed. */
+/* Returns a sorted copy of the totals so far, which is never freed. */
 struct ledger ledger_close(bool may_measure);
 
-/* The device's name, and what it is made of. */
+/* Adds the device's name, and for the CPU its threads and processor. */
 void ledger_add_title(struct page *page, const struct account *account);
 
-/* What a row could do at best. */
+/* How a row compares with the best that its device could do. */
 struct verdict {
     const char *bound; /* the ceiling that limits it; null if that cannot be told */
-    double share;      /* of that limit, where 1 is all */
-    bool is_at_least;  /* its counts leave something out */
+    double share;      /* the fraction of that limit that it achieves */
+    bool is_at_least;  /* its counts are incomplete, so the share is a lower bound */
 };
 
 struct verdict ledger_judge(const struct account *account, const struct row *row);

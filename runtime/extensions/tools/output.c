@@ -1,4 +1,5 @@
-/* A process holds a lock on its file until it ends. Devices and pipes are taken as they are. */
+/* Opens the tools' files. A process locks its file with flock until it ends, so that others can tell that it is in use.
+ * Devices and pipes are not locked or renamed. */
 #include "runtime/extensions/tools/output.h"
 
 #include <errno.h>

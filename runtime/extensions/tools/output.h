@@ -10,13 +10,14 @@
 struct output {
     char *variable;
     char *path;     /* absolute, with the rank; null until it has started */
-    int descriptor; /* negative in a child that has yet to open its own */
+    int descriptor; /* negative in a forked child that has not yet opened its own file */
     atomic_bool has_failed;
 };
 
 /* Opens and empties the file. Failure is fatal. */
 void output_start(struct output *output, const char *variable, const char *path);
-/* In a forked child. It gets a file only if it goes on to call output_reopen, whose failure is a warning. */
+/* output_forget is for a forked child, and closes the parent's file. The child gets its own only if it later calls
+ * output_reopen. If that fails, it is only a warning. */
 void output_forget(struct output *output);
 void output_reopen(struct output *output);
 

@@ -1,4 +1,5 @@
-/* Formats and escapes. It uses no stream, since a fault in managed memory may report a copy while a thread has one. */
+/* Formats and escapes text. It does not use stdio streams, since a fault in managed memory may report a copy while its
+ * thread is inside stdio. */
 #include "runtime/extensions/tools/page.h"
 
 #include <errno.h>
@@ -80,7 +81,8 @@ static void add_characters(struct page *page, const char *name)
     uselocale(users);
 }
 
-/* A trace names a file and a function in every event, and most names mean themselves in every language. */
+/* Whether a name needs no escaping in any language. This fast path matters because a trace has a file and a function in
+ * every event. */
 static bool is_plain(const char *name)
 {
     return !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _-+*./:[]")];
@@ -99,7 +101,8 @@ void page_add_name(struct page *page, const char *name)
     struct page text = {.language = PAGE_JSON};
     add_characters(&text, name);
     json_t *string = tools_require(json_string(text.bytes));
-    /* JSON needs at most six bytes for one, and two quotation marks, which are the caller's to add. */
+    /* JSON needs at most six bytes for each byte, plus two quotation marks. Those are dropped, as the caller adds its
+     * own. */
     size_t room = 6 * text.length + 2;
     reserve(&text, room);
     append(page, text.bytes + 1, json_dumpb(string, text.bytes, room, JSON_ENCODE_ANY) - 2);

@@ -8,7 +8,7 @@
 
 enum { LINE = 20, HEADING_HEIGHT = 58, LONGEST_SOURCE = 44 };
 
-/* Where the list's columns start, or for numbers end. */
+/* The x position of each column of the list: its left edge for text, and its right edge for numbers. */
 enum {
     AT_NUMBER = 44,
     AT_SOURCE = 54,
@@ -68,7 +68,7 @@ static void add_headings(struct page *page, int y)
              CHART_WIDTH - CHART_MARGIN);
 }
 
-/* The end of a long path tells most. All of it is in the tooltip. */
+/* A long path is cut at its start, since the end says most. The tooltip has all of it. */
 static void add_source(struct page *page, const struct row *row, int y)
 {
     struct page plain = {.language = PAGE_PLAIN};
@@ -138,7 +138,7 @@ static void add_heading(struct page *page, int y)
     page_add_name(page, program_invocation_short_name);
 }
 
-/* Returns where the next may start. */
+/* Returns the y position at which the next account may start. */
 static int add_account(struct page *page, const struct account *account, int y)
 {
     add_heading(page, y);

@@ -14,7 +14,7 @@ static bool has_table;
 
 struct setting {
     char name[32];
-    const char *value; /* null if no spelling is set and not blank */
+    const char *value; /* null if every spelling of the variable is unset or blank */
 };
 
 static struct setting find_setting(const char *name, char *(*get)(const char *))
@@ -50,7 +50,8 @@ static bool start_with_file(const char *name, void (*start)(const char *variable
     return setting.value;
 }
 
-/* After an error nothing more is measured. */
+/* Writes the reports. If the process is ending because of an error, ceilings that are still unknown are not
+ * measured. */
 static void on_end(acc_callback_info *info, acc_event_info *details, acc_api_info *api)
 {
     (void)details, (void)api;
@@ -79,7 +80,8 @@ void accc_start_tools(void)
     if (atomic_exchange(&has_started, true))
         return;
     tools_extension = ((accc_prof_function)acc_prof_lookup("accc_prof"))();
-    /* Registered before any device starts, so it locks last, when the queues that need this lock have been drained. */
+    /* Prepare handlers run in reverse order. This one is registered before any device starts, so it locks last, after
+     * libacc has drained the queues whose threads need this lock. */
     pthread_atfork(tools_lock, tools_unlock, after_fork_in_child);
     unsigned notices = number_setting("ACC_NOTIFY");
     notify_start(notices);

@@ -1,5 +1,6 @@
-/* libacc's own tools, which docs/profiling.md describes. Each starts by registering callbacks. `variable` is the
- * spelling that named the path, for messages. In a forked child, a tool forgets its parent's work. */
+/* libacc's built-in profiling tools, which docs/profiling.md describes. Each starts by registering callbacks.
+ * `variable` is the name of the environment variable that gave the path, for messages. In a forked child, a tool
+ * forgets its parent's work. */
 #ifndef EXTENSIONS_TOOLS_TOOLS_H
 #define EXTENSIONS_TOOLS_TOOLS_H
 
@@ -13,7 +14,7 @@ void notify_start(unsigned kinds);
 /* ACC_TIME */
 void table_print(const struct ledger *ledger);
 
-/* ACC_TRACE. The last two, here and below, do nothing to a tool that has not started. */
+/* ACC_TRACE. The _finish and _forget functions, here and below, do nothing if their tool has not started. */
 void trace_start(const char *variable, const char *path);
 void trace_finish(void);
 void trace_forget(void);

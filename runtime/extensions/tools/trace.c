@@ -1,6 +1,6 @@
-/* ACC_TRACE: a timeline in the Trace Event format, which Perfetto opens. Each thread gathers its events in a buffer of
- * its own and appends that to the file when it is full, so threads do not wait for each other and memory stays flat.
- * Only one thread ever adds to a track, which keeps the track's slices from overlapping. */
+/* ACC_TRACE: writes a timeline in the Trace Event format, which Perfetto opens. Each thread collects events in its own
+ * buffer, and appends the buffer to the file when it is full. So threads do not wait for each other, and memory use is
+ * bounded. Each track of the timeline is written by only one thread, which keeps its slices from overlapping. */
 #include "runtime/extensions/tools/output.h"
 #include "runtime/extensions/tools/tools.h"
 
@@ -20,8 +20,8 @@ enum track_kind { TRACK_HOST = 1, TRACK_QUEUE, TRACK_COPIES, TRACK_POOL };
 
 struct track {
     enum track_kind kind;
-    struct accc_prof_device device; /* only its handle lasts */
-    int async;                      /* or for the host, the thread's number */
+    struct accc_prof_device device; /* only its handle stays valid */
+    int async;                      /* the queue; or for a host track, the thread's number */
     int id;
 };
 
@@ -33,7 +33,8 @@ struct buffer {
     struct buffer *prev, *next;
 };
 
-/* The pool's threads know a kernel only by its code. */
+/* Maps a kernel's CPU function to its place in the source, since the pool's threads know a kernel only by that
+ * function. */
 struct label {
     const void *code;
     struct page place;
@@ -129,8 +130,9 @@ static int find_track(struct buffer *buffer, struct track wanted)
     return wanted.id;
 }
 
-/* The caller goes on with the slice's name, then begin_arguments, any more of those, and end_slice. Times are those of
- * the machine's monotonic clock, so the files of its processes line up. */
+/* Starts a slice, and locks the thread's buffer. The caller then adds the slice's name, calls begin_arguments, adds any
+ * further arguments, and calls end_slice. Times come from the machine's monotonic clock, so the traces of different
+ * processes line up. */
 static struct buffer *begin_slice(struct track track, const char *category, int64_t began, int64_t ended)
 {
     struct buffer *buffer = pthread_getspecific(own_buffer);
@@ -249,7 +251,8 @@ static const char *find_label(const void *code)
     return "";
 }
 
-/* Another library may be loaded where one was, so a newer label hides an older. */
+/* A library may be loaded at the address of one that was unloaded, so a newer label hides an older one for the same
+ * code. */
 static void on_launch(acc_callback_info *info, acc_event_info *details, acc_api_info *api)
 {
     (void)details, (void)api;
@@ -292,7 +295,8 @@ void trace_start(const char *variable, const char *path)
     acc_callback_register(accc_ev_finished, on_finished, acc_reg);
 }
 
-/* A thread that ran out of memory in the middle of a slice keeps its buffer, and the file goes without. */
+/* A thread that ran out of memory in the middle of a slice still holds its buffer's lock. After a timeout, that buffer
+ * is left out of the file. */
 void trace_finish(void)
 {
     if (!output.path)

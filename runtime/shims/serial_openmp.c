@@ -1,5 +1,6 @@
-/* OpenMP's routines, for a program without OpenMP. PGI's compiler always linked them, and programs time themselves
- * with omp_get_wtime. They are hidden, so that a library with a real OpenMP runtime keeps to that. */
+/* Serial versions of OpenMP's routines, for a program built without OpenMP. PGI's compiler always linked them, and
+ * programs use omp_get_wtime to time themselves. They have hidden visibility, so that a library that uses a real OpenMP
+ * runtime still calls that. */
 #include <sched.h>
 #include <time.h>
 
@@ -50,7 +51,7 @@ ROUTINE int omp_in_parallel(void)
     return 0;
 }
 
-/* No directive is there to use these two settings. */
+/* These two do nothing, since no OpenMP directive would use the settings. */
 ROUTINE void omp_set_num_threads(int count)
 {
     (void)count;

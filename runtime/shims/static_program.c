@@ -1,5 +1,5 @@
-/* For programs linked with -static. Distributions build hwloc's archive against libudev, of which they ship none.
- * hwloc uses it only to name disks, and goes without when udev_new fails. */
+/* Stubs for programs linked with -static. Distributions build hwloc's static library against libudev, but ship no
+ * static libudev. hwloc uses it only to name disks, and does without when udev_new fails. */
 #include <stddef.h>
 
 /* Tells libacc not to load an OpenCL driver, which would bring a second C library with it. */

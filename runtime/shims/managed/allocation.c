@@ -1,6 +1,7 @@
-/* The linker's --wrap option sends the program's own allocations here, and so to the managed heap. Those of shared
- * libraries stay with the C library, which keeps the OpenCL driver, stdio and MPI clear of memory that faults. Either
- * side may free or resize the other's blocks. driver/steps/link.c lists the wrapped names. */
+/* Makes the program's malloc and its relatives allocate managed memory. The linker's --wrap option sends the program's
+ * own calls here. Shared libraries still use the C library's allocator, so the OpenCL driver, stdio and MPI never keep
+ * their own data in memory that can fault. Either side may free or resize the other's blocks. driver/steps/link.c lists
+ * the wrapped names. */
 #include "runtime/shims/managed/next.h"
 #include "runtime/shims/shims.h"
 
@@ -38,7 +39,8 @@ static size_t usable_bytes(void *block)
                                         : ((size_t (*)(void *))next_definition(&next, "malloc_usable_size"))(block);
 }
 
-/* dlsym may free the text of an earlier error, which is then lost. */
+/* Looking up the C library's free with dlsym may itself free the text of an earlier error. That nested call leaks its
+ * block instead of recursing. */
 static void release(void *block)
 {
     static _Atomic(void *) next;
@@ -53,7 +55,7 @@ static void release(void *block)
     }
 }
 
-/* The result is managed, whatever the block was. */
+/* The result is in managed memory, even if the old block was not. */
 static void *resize(void *block, size_t bytes)
 {
     size_t old_bytes = block ? usable_bytes(block) : 0;
@@ -63,7 +65,7 @@ static void *resize(void *block, size_t bytes)
     }
     if (accc_managed_contains(block) && bytes <= old_bytes && bytes >= old_bytes / 2)
         return block;
-    /* Room to spare keeps an array that grows by small steps from being copied at each. */
+    /* Allocate extra room, so that an array that grows in small steps is not copied at every step. */
     bool is_creeping = bytes > old_bytes && bytes - old_bytes < old_bytes / 4;
     void *moved = is_creeping ? allocate(old_bytes + old_bytes / 4, 0, false) : NULL;
     if (!moved && !(moved = allocate(bytes, 0, false)))
@@ -94,7 +96,8 @@ COMMON_INTERPOSER size_t malloc_usable_size(void *block)
     return usable_bytes(block);
 }
 
-/* The environment gets a copy. A driver's threads read it, and cannot wait for their own device in a fault. */
+/* Puts a copy of a managed string in the environment. A driver's threads read the environment, and if they faulted they
+ * would wait for their own device. */
 INTERPOSER int putenv(char *setting)
 {
     if (!accc_managed_contains(setting))

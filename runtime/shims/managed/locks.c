@@ -1,7 +1,8 @@
-/* A thread sleeps on a lock through a system call, and the C library aborts if that meets memory that is on a device.
- * So every library in the process uses a twin of a lock that is in managed memory. Locking then brings nothing back.
+/* Makes locks work in managed memory. A thread sleeps on a lock through a system call, and the C library aborts if that
+ * call fails because the lock's page is on a device. So for a lock in managed memory, every library in the process uses
+ * a twin in ordinary memory instead (see accc_managed_twin). Locking then also brings nothing back from the device.
  *
- * These functions all take at most four integers or pointers and return an int, so one signature serves. */
+ * These functions all take at most four integers or pointers and return an int, so one signature serves for all. */
 #include "runtime/shims/managed/next.h"
 #include "runtime/shims/shims.h"
 
@@ -10,7 +11,8 @@
 
 typedef int lock_function(void *, void *, void *, void *);
 
-/* A sanitizer or the program may have replaced some of these functions, and all must agree on a lock's place. */
+/* Whether the functions below are really the ones in use. A sanitizer or the program may have replaced some of them.
+ * Twins are then not used, since all the functions must agree on where a lock is. */
 static bool are_in_force(void);
 
 static void *twin_of(void *object, size_t bytes)
@@ -18,7 +20,7 @@ static void *twin_of(void *object, size_t bytes)
     return accc_managed_contains(object) && are_in_force() ? accc_managed_twin(object, bytes, 0) : object;
 }
 
-/* The object itself is initialised, and its twin copies that at its first use, as it does a static initialiser. */
+/* Initialises the object itself. Its twin copies it on first use, just as it would copy a static initialiser. */
 static int initialize(lock_function *next, size_t bytes, void *object, void *b, void *c, void *d)
 {
     accc_managed_forget_twins(object, bytes);
@@ -43,7 +45,8 @@ static int destroy(lock_function *next, size_t bytes, void *object)
     }                                                                 \
     COMMON_INTERPOSER lock_function interposed_##name __asm__(#name) __attribute__((alias("own_" #name)));
 
-/* Before glibc 2.36, dlsym gives the oldest version of a name, and that of a condition variable has another layout. */
+/* Before glibc 2.36, dlsym returns the oldest version of a symbol, and the oldest condition variables have a different
+ * layout. */
 #define CONDITION_VERSION "GLIBC_2.3.2"
 
 #define LIFETIME(prefix, type, version)                                           \

@@ -1,4 +1,5 @@
-/* For a function that hides one of the same name in a library. */
+/* Helpers for interposing: defining a function that hides a library's function of the same name, and calling the hidden
+ * one. */
 #ifndef SHIMS_MANAGED_NEXT_H
 #define SHIMS_MANAGED_NEXT_H
 
@@ -6,13 +7,14 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-/* A program's own function or variable of that name comes first. A library that has the shims always calls its own,
- * even where the C library comes before it and gets everyone else's calls. */
+/* Weak, so that the program's own function or variable of that name wins. Protected, so that a shared library that
+ * contains the shims always calls its own, even if the C library was loaded first and gets everyone else's calls. */
 #define INTERPOSER __attribute__((weak, visibility("protected")))
 /* For a function on which every library in the process must agree. */
 #define COMMON_INTERPOSER __attribute__((weak, visibility("default")))
 
-/* The hidden function. `cache` starts null. `version`, unless null, is the one to prefer. */
+/* Finds the hidden function, and remembers it in `cache`, which starts null. `version`, unless null, is the symbol
+ * version to prefer. */
 static inline void *next_version(_Atomic(void *) *cache, const char *name, const char *version)
 {
     void *function = atomic_load_explicit(cache, memory_order_relaxed);

@@ -1,6 +1,6 @@
-/* The program's own OpenCL calls. A driver's threads cannot wait for the device in a fault, so a transfer to or from
- * managed memory brings that back first, and blocks. These functions are hidden, so that libacc's own
- * calls do not come here. */
+/* Intercepts the program's own OpenCL calls. A driver's threads must not fault on managed memory, since they would wait
+ * for their own device. So a transfer to or from managed memory first brings it back to the host, and is made blocking.
+ * These functions have hidden visibility, so that libacc's own calls do not come here. */
 #include "runtime/shims/managed/next.h"
 #include "runtime/shims/shims.h"
 

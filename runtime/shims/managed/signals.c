@@ -1,6 +1,6 @@
-/* Managed memory comes back through SIGSEGV. So the program's own handler must not replace libacc's, and no thread may
- * block the signal: the kernel ends a process that faults with it blocked. POSIX leaves such a fault undefined, so no
- * program can rely on blocking it. */
+/* Keeps SIGSEGV working for managed memory, which comes back to the host through that signal. The program's own handler
+ * must not replace libacc's. And no thread may block the signal, since Linux kills a process that faults while it is
+ * blocked. POSIX leaves such a fault undefined, so no correct program relies on blocking it. */
 #include "runtime/shims/managed/signals.h"
 
 #include "runtime/shims/managed/next.h"
@@ -18,7 +18,7 @@ const sigset_t *signals_without_faults(const sigset_t *set, sigset_t *copy)
     return copy;
 }
 
-/* A process starts with its parent's mask. */
+/* Unblocks SIGSEGV, since a process inherits its parent's signal mask. */
 __attribute__((constructor(101))) static void allow_faults(void)
 {
     sigset_t faults;
@@ -53,7 +53,7 @@ INTERPOSER sighandler_t signal(int number, sighandler_t handler)
     return set_handler(NEXT(signal), number, handler, 0);
 }
 
-/* What `signal` means under -std=c11 and the like. */
+/* The headers turn `signal` into this under -std=c11 and the like. */
 INTERPOSER sighandler_t __sysv_signal(int number, sighandler_t handler)
 {
     return set_handler(NEXT(__sysv_signal), number, handler, (int)SA_RESETHAND);
@@ -61,7 +61,7 @@ INTERPOSER sighandler_t __sysv_signal(int number, sighandler_t handler)
 
 /* ---- Masks ---- */
 
-/* Either set may be in managed memory, which the kernel must not be given. */
+/* Works on copies, since either set may be in managed memory, which must not be passed to a system call. */
 static int change_mask(__typeof__(sigprocmask) *next, int how, const sigset_t *set, sigset_t *old)
 {
     sigset_t copy, previous;
@@ -90,7 +90,8 @@ INTERPOSER int pthread_attr_setsigmask_np(pthread_attr_t *attributes, const sigs
 }
 #endif
 
-/* BSD's and System V's older functions. The headers call them deprecated, so these have names of their own. */
+/* The older BSD and System V functions. The headers mark them as deprecated, so they are defined under other C names,
+ * with asm labels. */
 #define OLD_MASK_FUNCTION(name, result)                                  \
     INTERPOSER int interposed_##name(int argument) __asm__(#name);       \
     int interposed_##name(int argument)                                  \
@@ -119,7 +120,8 @@ static void notify(union sigval value)
     notification->function(notification->value);
 }
 
-/* A timer's thread may start after the timer is deleted, so these are kept for good, and shared when alike. */
+/* A timer's thread may start after the timer is deleted, so these records are never freed. Timers with the same
+ * function and value share one. */
 static struct notification *find_notification(const struct sigevent *event)
 {
     static _Atomic(struct notification *) all;
@@ -135,7 +137,7 @@ static struct notification *find_notification(const struct sigevent *event)
     return made;
 }
 
-/* The C library runs a timer's function with every signal blocked. */
+/* The C library runs a timer's function with every signal blocked, so wrap it in one that unblocks SIGSEGV. */
 INTERPOSER int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
 {
     static _Atomic(void *) next;

@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-/* Fills `copy` with the set less SIGSEGV, and returns it. Null stays null. */
+/* Copies the set to `copy` without SIGSEGV, and returns the copy. Returns null if `set` is null. */
 __attribute__((visibility("hidden"))) const sigset_t *signals_without_faults(const sigset_t *set, sigset_t *copy);
 
 #endif

@@ -1,5 +1,6 @@
-/* A fault cannot be handled on a stack that is itself on a device. So a stack that the program has allocated for a
- * thread, a signal handler or a context is replaced by a twin. */
+/* Keeps stacks out of managed memory, since a fault cannot be handled on a stack that is itself on a device. If the
+ * program allocates a stack for a thread, a signal handler or a ucontext, it is replaced by a twin in ordinary memory
+ * (see accc_managed_twin). */
 #include "runtime/shims/managed/next.h"
 #include "runtime/shims/shims.h"
 
@@ -8,7 +9,7 @@
 #include <stdarg.h>
 #include <ucontext.h>
 
-/* Handling a fault calls the device's driver, for which the program has left no room. */
+/* Extra room on each stack, since handling a fault calls the device's driver, which the program did not allow for. */
 enum { FAULT_STACK_BYTES = 256 << 10 };
 enum { MOST_CONTEXT_ARGUMENTS = 16 };
 
@@ -28,7 +29,8 @@ INTERPOSER int pthread_attr_setstack(pthread_attr_t *attributes, void *start, si
     return NEXT(pthread_attr_setstack)(attributes, stack.ss_sp, stack.ss_size);
 }
 
-/* A program may ask for its stack in order to free it. */
+/* Reports the program's own stack as the old one, not its twin, since the program may ask for it in order to free
+ * it. */
 INTERPOSER int sigaltstack(const stack_t *stack, stack_t *old)
 {
     static _Thread_local stack_t given, used;
@@ -46,7 +48,8 @@ INTERPOSER int sigaltstack(const stack_t *stack, stack_t *old)
     return 0;
 }
 
-/* The kernel reads one context's signal mask, and writes the other's. */
+/* Switching contexts makes a system call that reads one context's signal mask and writes the other's, so both must be
+ * on the host. */
 static void prepare_context(const ucontext_t *context)
 {
     accc_managed_bring_home(context, sizeof *context, true);

@@ -1,5 +1,5 @@
-/* Keeps managed addresses from the system calls that the C library makes for itself, which no shim can see or repeat:
- * those of streams, and of asynchronous input and output. */
+/* Keeps managed addresses away from the system calls that the C library makes internally, for stdio streams and for
+ * asynchronous I/O. No shim can intercept or retry those calls. */
 #include "runtime/shims/managed/next.h"
 #include "runtime/shims/shims.h"
 
@@ -13,7 +13,7 @@
 
 /* ---- Streams ---- */
 
-/* The C standard lets a stream use a buffer of its own instead. */
+/* A buffer in managed memory is ignored. The C standard allows a stream to use its own buffer instead. */
 INTERPOSER int setvbuf(FILE *stream, char *buffer, int mode, size_t bytes)
 {
     return NEXT(setvbuf)(stream, accc_managed_contains(buffer) ? NULL : buffer, mode, bytes);
@@ -33,7 +33,8 @@ enum { PIECE_BYTES = 256 << 10 };
 
 typedef size_t transfer_function(void *buffer, size_t size, size_t count, FILE *stream);
 
-/* Another thread's region may take the memory at any moment, so it goes by way of a copy, a piece at a time. */
+/* A region on another thread may take managed memory at any moment. So the data goes through a buffer in ordinary
+ * memory, a piece at a time. */
 static size_t transfer(transfer_function *next, bool is_input, char *buffer, size_t size, size_t count, FILE *stream)
 {
     size_t bytes = size * count, done = 0;
@@ -74,7 +75,8 @@ TRANSFER(fread_unlocked, true)
 TRANSFER(fwrite, false)
 TRANSFER(fwrite_unlocked, false)
 
-/* What _FORTIFY_SOURCE calls. The C library's own version reports a buffer that is too small. */
+/* The forms that _FORTIFY_SOURCE calls. If the buffer is too small, the call goes to the C library's version, which
+ * reports that. */
 typedef size_t checked_function(void *buffer, size_t room, size_t size, size_t count, FILE *stream);
 #define CHECKED(name, plain)                                                                           \
     INTERPOSER checked_function interposed_##name __asm__(#name);                                      \
@@ -91,9 +93,9 @@ CHECKED(__fread_unlocked_chk, fread_unlocked)
 
 /* ---- Asynchronous requests ---- */
 
-/* Brings a request back, and says whether it is in managed memory. The library's threads cannot fault, so such a
- * request must finish before its caller can start a region. That would never happen if it waited for the caller's own
- * output. */
+/* If a request or its buffer is in managed memory, brings both back and returns true. The C library's I/O threads
+ * cannot handle a fault, so the caller then waits for the request to finish before it can start a region. On a pipe or
+ * socket that wait might never end, so those are refused. */
 static bool bring_request(const char *routine, const struct aiocb *request)
 {
     if (!request || !(accc_managed_contains(request) || accc_managed_contains((const void *)request->aio_buf)))
@@ -114,7 +116,7 @@ static int finish_request(const struct aiocb *request, bool is_managed, int resu
     return result;
 }
 
-/* Where the names end in 64, the types are the same on every 64-bit Linux. */
+/* The functions whose names end in 64 take the same types, on every 64-bit Linux. */
 #define REQUESTS(suffix)                                                                                    \
     REQUEST(aio_read##suffix, (struct aiocb * request), (request))                                          \
     REQUEST(aio_write##suffix, (struct aiocb * request), (request))                                         \

@@ -1,9 +1,10 @@
-/* A system call does not fault on memory that is on a device: it fails. So these stand in for the C library's functions
- * that hand their caller's memory to the kernel, and bring it back first. A call that fails all the same has met memory
- * that the shape of its arguments did not show, and is made again with all of the heap back.
+/* Makes system calls work on managed memory. Given memory that is on a device, a system call does not raise SIGSEGV: it
+ * fails with EFAULT. So these functions intercept the C library's functions that pass their caller's memory to Linux,
+ * and bring that memory back first. If a call still fails with EFAULT, it used memory that the shape of its arguments
+ * did not reveal, and it is retried with the whole heap brought back.
  *
- * All their arguments and results are integers or pointers, which every 64-bit Linux passes alike. One signature
- * therefore serves, under names of its own that cannot clash with the headers'. */
+ * All their arguments and results are integers or pointers, which every 64-bit Linux passes in the same way. So one
+ * signature serves for all, under C names that cannot clash with the headers' declarations. */
 #include "runtime/shims/managed/next.h"
 #include "runtime/shims/managed/signals.h"
 #include "runtime/shims/shims.h"
@@ -25,8 +26,8 @@ enum shape {
     SHAPE_SMALL,    /* any argument may point to a path or a struct */
     SHAPE_MASKED,   /* the same, and the last is a signal mask */
     SHAPE_BUFFER,   /* (descriptor, buffer, bytes, ...) */
-    SHAPE_STREAM,   /* the same, and the rest of a short transfer can follow */
-    SHAPE_PLACED,   /* the same, and then an offset */
+    SHAPE_STREAM,   /* the same, and a short transfer can be continued */
+    SHAPE_PLACED,   /* the same, with a file offset as the fourth argument */
     SHAPE_FILLED,   /* (buffer, bytes, ...) */
     SHAPE_VECTOR,   /* (descriptor, iovec array, count, ...) */
     SHAPE_MESSAGE,  /* (descriptor, msghdr, flags) */
@@ -115,7 +116,8 @@ static void bring_arguments(enum shape shape, enum access access, void *const *a
 
 typedef long any_function(void *, void *, void *, void *, void *, void *, void *);
 
-/* A failure is -1 as an int or a long, or a null pointer. `errno` changes only if the function changes it. */
+/* Makes the call, and tells whether it failed with EFAULT. A failure returns -1, as an int or a long, or a null
+ * pointer. `errno` changes only if the function changes it. */
 static long call(any_function *function, void *const *at, bool *has_faulted)
 {
     int before = errno;
@@ -126,7 +128,7 @@ static long call(any_function *function, void *const *at, bool *has_faulted)
     return result;
 }
 
-/* Another thread's region may take the memory again before the kernel has used it. */
+/* Retries as needed, since a region on another thread may take the memory again before the system call has used it. */
 static long call_until_done(any_function *function, enum shape shape, enum access access, void *const *arguments)
 {
     for (;;) {
@@ -147,7 +149,8 @@ static bool is_regular_file(int descriptor)
     return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* If that happens part of the way through, the kernel reports a short transfer, which nobody expects of a file. */
+/* If the memory is taken in the middle of a transfer, Linux reports a short one. Programs do not expect that of a
+ * regular file, so this transfers the rest. */
 static long transfer_all(any_function *function, enum shape shape, enum access access, void **arguments)
 {
     for (long done = 0;;) {
@@ -167,7 +170,8 @@ static long transfer_all(any_function *function, enum shape shape, enum access a
 
 static long forward(any_function *function, int count, enum shape shape, enum access access, void **arguments)
 {
-    /* Registers beyond the function's own arguments hold anything, and must not bring memory home. */
+    /* Registers beyond the function's own arguments hold garbage, which must not be taken for pointers to bring
+     * back. */
     for (int i = count; i < ARGUMENT_COUNT; i++)
         arguments[i] = NULL;
     sigset_t mask;
@@ -193,7 +197,7 @@ static long forward(any_function *function, int count, enum shape shape, enum ac
 
 #include "runtime/shims/managed/system_calls.h"
 
-/* ---- Functions that need more than a row ---- */
+/* ---- Functions that need more than an entry in system_calls.h ---- */
 
 INTERPOSER any_function interposed___ppoll_chk __asm__("__ppoll_chk");
 long interposed___ppoll_chk(PARAMETERS)
@@ -204,7 +208,8 @@ long interposed___ppoll_chk(PARAMETERS)
     return forward(next_definition(&next, "__ppoll_chk"), 5, SHAPE_SMALL, WRITES, arguments);
 }
 
-/* Drivers call this too, so what is left in its registers must bring nothing home. */
+/* Only the arguments of known calls are treated as pointers. Drivers call `syscall` too, and garbage in its unused
+ * registers must not bring memory back. */
 INTERPOSER any_function interposed_syscall __asm__("syscall");
 long interposed_syscall(PARAMETERS)
 {
@@ -226,7 +231,7 @@ long interposed_syscall(PARAMETERS)
     return call_until_done(next_definition(&next, "syscall"), SHAPE_UNKNOWN, WRITES, (void *[]){a, b, c, d, e, f, g});
 }
 
-/* For the `exec` functions that take a list, which may be longer than any one signature. */
+/* For the `exec` functions that take a variable list of arguments, which may be too long for any fixed signature. */
 static int run_list(any_function *run, bool has_environment, const char *path, const char *first, va_list rest)
 {
     va_list counted;
@@ -257,7 +262,8 @@ LISTED(execl, execv, false)
 LISTED(execlp, execvp, false)
 LISTED(execle, execve, true)
 
-/* A library that is loaded after the C library stands in for nothing: no other code's calls come here. */
+/* If the shims are in a library that was loaded after the C library, other code's calls do not come here. Managed
+ * memory must then return to the host after every use. */
 __attribute__((constructor(101))) static void check_precedence(void)
 {
     Dl_info first, library;

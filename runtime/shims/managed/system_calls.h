@@ -1,4 +1,5 @@
-/* The C library's functions that system_calls.c stands in for, each with its number of arguments. */
+/* The list of C library functions that system_calls.c intercepts. Each entry gives the function's number of arguments,
+ * and their shape (see enum shape there). */
 
 /* Reading and writing. */
 INTERPOSE(read, 3, STREAM, WRITES)

@@ -1,5 +1,6 @@
-/* Collective communication. Each operation has one function that stages its buffers, and a blocking and a nonblocking
- * wrapper made from that. A buffer that MPI ignores on this rank is not touched. */
+/* Wrappers for MPI's collective operations. Each operation has one expression that stages its buffers (stage.h), from
+ * which a macro makes both the blocking and the nonblocking wrapper. A buffer that MPI ignores on this rank is not
+ * touched. */
 #include "requests.h"
 
 struct stages {
@@ -9,7 +10,7 @@ struct stages {
 /* What this rank does in an operation with a root. */
 struct role {
     bool is_root;
-    bool is_member; /* it has a part of its own to give or get */
+    bool is_member; /* it sends or receives a part of its own */
 };
 
 static bool is_between_groups(MPI_Comm comm)
@@ -58,7 +59,8 @@ static enum stage_use target_use(const void *source)
     return source == MPI_IN_PLACE ? STAGE_BOTH : STAGE_RECEIVE;
 }
 
-/* `open` is an expression that gives the stages, and `arguments` name their buffers as SENT and RECEIVED. */
+/* Defines both wrappers of an operation. `open` is an expression that gives its struct stages, and `arguments` refer to
+ * the staged buffers as SENT and RECEIVED. */
 #define LIST(...) __VA_ARGS__
 #define COLLECTIVE(name, nonblocking_name, parameters, open, arguments)                \
     MPI_WRAPPER int name(LIST parameters)                                              \
@@ -143,7 +145,8 @@ COLLECTIVE(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, (REDUCTION, MPI_
 #define PASS_TARGET RECEIVED, target_count, target_type
 #define PASS_TARGETS RECEIVED, target_counts, target_places, target_type
 
-/* A buffer with one part, with a part of one size for each peer, or with a part of any size for each. */
+/* Stage a buffer that has one part (ONE), a part of equal size for each peer (EQUAL), or a part of any size for each
+ * peer (UNEQUAL). */
 #define ONE(side, use) stage_open(__func__, stage_unless_direct(use, side), side, side##_count, side##_type)
 #define EQUAL(side, use) \
     stage_open(__func__, stage_unless_direct(use, side), side, (MPI_Count)side##_count *peer_count(comm), side##_type)
@@ -211,7 +214,8 @@ static struct neighbours neighbours_in(MPI_Comm comm)
     return count;
 }
 
-/* The part for a neighbour beyond the edge of a grid keeps its value, so a target is staged both ways. */
+/* MPI does not write the part for a missing neighbour, beyond the edge of a grid. So a target is copied in as well as
+ * out, to keep that part's value. */
 #define NEAR_EQUAL(side, use) \
     stage_open(__func__, use, side, (MPI_Count)side##_count *neighbours_in(comm).side, side##_type)
 #define NEAR_UNEQUAL(side, use) \

@@ -1,5 +1,6 @@
-/* The staging layer: MPI's functions, over PMPI, for buffers in device or managed memory. accc compiles this file when
- * it links a program with MPI, so that it fits whichever MPI that is. */
+/* Lets a program pass device or managed memory to MPI. These files wrap MPI's functions: they copy such buffers through
+ * ordinary memory, and call the real functions by their PMPI names. accc compiles this file when it links a program
+ * with MPI, so that it matches whichever MPI is in use. */
 /* NOLINTBEGIN(bugprone-suspicious-include): one translation unit is one run of the compiler. */
 #if __has_include(<mpi.h>)
 #include "collectives.c"

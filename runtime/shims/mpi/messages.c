@@ -27,7 +27,7 @@ static const struct stage none;
                             P##name(received.buffer, count, type, from, tag, comm, request));             \
     }
 
-/* A rank at the edge of a grid names a halo that may lie outside its array. */
+/* Nothing is staged for MPI_PROC_NULL. A rank at the edge of a grid may pass a halo that lies outside its array. */
 static enum stage_use toward(int rank, enum stage_use use)
 {
     return rank == MPI_PROC_NULL ? STAGE_UNUSED : use;

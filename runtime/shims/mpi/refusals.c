@@ -1,5 +1,5 @@
-/* The functions that take a buffer and are not staged. Each stops the program if it is given device or managed memory,
- * in which MPI would crash or find stale data.
+/* Wrappers for the MPI functions that take a buffer but are not staged. Each stops the program if it is given device or
+ * managed memory, on which MPI would crash or read stale data.
  *
  * Their arguments are all integers or pointers, so one signature serves and mpi.h is not needed. The references to PMPI
  * are weak where an MPI may lack the function. */
@@ -31,7 +31,7 @@ static int refuse_or_call(const char *routine, any_function *function, unsigned 
                     at[13]);
 }
 
-/* `buffers` has a bit for each argument that is one. */
+/* `buffers` has a bit for each argument that is a buffer. */
 #define AT(position) (1U << (position))
 #define REFUSE_AS(linkage, name, buffers)                                                                         \
     linkage any_function real_##name __asm__("P" #name);                                                          \
@@ -62,7 +62,8 @@ static int refuse_or_call(const char *routine, any_function *function, unsigned 
     REFUSE_NEW(MPI_##name##_init, buffers)           \
     REFUSE_NEW(MPI_##name##_init_c, buffers)
 
-/* Other ranks reach a window, and a transfer uses its origin, until a later call. */
+/* One-sided operations cannot be staged: other ranks use a window, and a transfer uses its buffer, until some later
+ * call. */
 REFUSE_ANY_COUNT(MPI_Win_create, AT(0))
 REFUSE(MPI_Win_attach, AT(1))
 REFUSE(MPI_Fetch_and_op, AT(0) | AT(1))

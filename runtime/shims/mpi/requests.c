@@ -1,5 +1,5 @@
-/* A request's entry leaves the table while a call that may complete it is in progress, because another thread can be
- * given the same handle the moment it does. */
+/* Keeps a hash table from requests to their stages. An entry is taken out of the table during any call that may
+ * complete its request, because as soon as the request completes, MPI may give the same handle to another thread. */
 #include "requests.h"
 
 #include <pthread.h>
@@ -56,7 +56,7 @@ static void destroy(struct entry *entry)
     stage_free(entry);
 }
 
-/* Once for each time that it is started, since the program may change the buffer afterwards. */
+/* Delivers only once for each start of the request, since the program may change the buffer afterwards. */
 static void deliver(struct entry *entry, const MPI_Status *status)
 {
     stage_deliver(&entry->received, entry->kind == REQUEST_COLLECTIVE ? NULL : status);
@@ -92,7 +92,8 @@ int requests_add(enum request_kind kind, const MPI_Request *request, struct stag
     collect_abandoned();
     struct entry *entry = stage_allocate(sizeof *entry);
     *entry = (struct entry){.request = *request, .kind = kind, .sent = sent, .received = received};
-    /* A call that is complete at once may return a handle that others share. */
+    /* A call that completes at once may return a handle that other requests share, so it cannot be a key in the
+     * table. */
     int is_done = 0;
     MPI_Status status;
     if (result == MPI_SUCCESS && kind != REQUEST_PERSISTENT)
@@ -111,8 +112,8 @@ int requests_add(enum request_kind kind, const MPI_Request *request, struct stag
 /* One call over an array of requests. */
 struct completion {
     int count;
-    struct entry **entries; /* null if none of them has one */
-    MPI_Status *statuses;   /* for the call */
+    struct entry **entries; /* null if none of the requests has an entry */
+    MPI_Status *statuses;   /* the array to pass to MPI */
     MPI_Status *own_statuses;
 };
 
@@ -146,7 +147,7 @@ static void complete(struct completion *completion, int index, const MPI_Status 
     }
 }
 
-/* `done_count` requests have completed: those in `indices`, or without that the first. */
+/* `done_count` requests have completed: those listed in `indices`, or if that is null, the first `done_count`. */
 static int end(struct completion *completion, int done_count, const int *indices, int result)
 {
     if (!completion->entries)

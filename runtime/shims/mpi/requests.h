@@ -1,4 +1,5 @@
-/* Stages that outlive their call. The functions that complete a request deliver and close them. */
+/* Keeps the stages of nonblocking and persistent calls. The wrappers of MPI_Wait, MPI_Test and the like deliver the
+ * received data and close the stages. */
 #ifndef SHIMS_MPI_REQUESTS_H
 #define SHIMS_MPI_REQUESTS_H
 

@@ -1,5 +1,5 @@
-/* Only the bytes that a message names are written back. The gaps of a datatype may belong to another message, or to a
- * kernel that is running. */
+/* Copies buffers to and from their stages. Only the bytes that a message really covers are written back, since the gaps
+ * in a datatype may belong to another message, or to a kernel that is running. */
 #include "stage.h"
 
 #include "../shims.h"
@@ -56,7 +56,8 @@ static bool names_staged_memory(const char *base, MPI_Datatype type)
     return is_named;
 }
 
-/* A datatype that joins several objects counts from MPI_BOTTOM, or from one of them. */
+/* A datatype that joins several objects has displacements from MPI_BOTTOM or from one of the objects, so testing
+ * `buffer` is not enough. */
 bool stage_is_needed(const void *buffer, MPI_Datatype type)
 {
     if (buffer == MPI_IN_PLACE || type == MPI_DATATYPE_NULL)
@@ -73,7 +74,7 @@ bool stage_is_needed(const void *buffer, MPI_Datatype type)
     return span > 0 && (accc_needs_staging(start) || accc_needs_staging(start + span - 1));
 }
 
-/* Open MPI, MPICH and those made from them have this function, where they can have CUDA at all. */
+/* Open MPI, MPICH and their derivatives have this function, in the versions that can support CUDA. */
 extern int query_cuda_support(void) __asm__("MPIX_Query_cuda_support") __attribute__((weak));
 
 enum stage_use stage_unless_direct(enum stage_use use, const void *buffer)
@@ -157,7 +158,8 @@ void stage_fill(const struct stage *stage)
         accc_stage_read(stage->routine, stage->copy, stage->original, stage->bytes);
 }
 
-/* MPI itself marks the bytes, by scattering a message of ones as it would the real one. */
+/* Returns a mask of the bytes that were received. MPI itself computes it, by unpacking a message of ones with the same
+ * datatype. */
 static char *mark_received(const struct stage *stage, MPI_Count received)
 {
     MPI_Count size;

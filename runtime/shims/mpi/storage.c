@@ -47,7 +47,7 @@ MPI_WRAPPER int MPI_Reduce_local(const void *source, void *target, int count, MP
     return stage_finish(&to, NULL, result);
 }
 
-/* Its contents are MPI's own, so other memory serves as well. */
+/* The buffer for MPI_Bsend. Only MPI uses its contents, so ordinary memory can replace it with no copying. */
 static struct {
     void *given, *used;
 } attached;
@@ -75,7 +75,8 @@ MPI_WRAPPER int MPI_Buffer_detach(void *address, int *bytes)
 
 /* ---- Files ---- */
 
-/* A read may stop at the end of the file. What it does not reach keeps its value, since the stage starts as a copy. */
+/* A read may stop early at the end of the file. Its stage starts as a copy of the buffer, so the unread part keeps its
+ * value. */
 #define FILE_ACCESS(name, use, ...)                                                                             \
     MPI_WRAPPER int name(MPI_File file, PLACE_PARAMETER __VA_ARGS__ void *buffer, int count, MPI_Datatype type, \
                          MPI_Status *status)                                                                    \

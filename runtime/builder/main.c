@@ -1,5 +1,6 @@
-/* A builder: a process that turns OpenCL C into binaries for a running program. libacc carries this executable inside
- * itself. A builder reports nothing, and simply ends if anything goes wrong; libacc then builds the program itself. */
+/* A builder is a helper process that compiles OpenCL C into binaries for a running program, ahead of the launches that
+ * need them. This executable is embedded in libacc. A builder never reports an error: if anything goes wrong it just
+ * exits, and libacc compiles the OpenCL program itself. */
 #include "runtime/builder/protocol.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -31,7 +32,8 @@ static void *find_function(const char *name)
     return function;
 }
 
-/* The process that libacc started ends here, so the program never finds a child that it did not make. */
+/* Forks, and ends the process that libacc started. The builder is then no longer a child of the user's program, whose
+ * calls of wait() cannot find it. */
 static void detach(void)
 {
     pid_t child = fork();
@@ -44,7 +46,8 @@ static void detach(void)
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 }
 
-/* A child of the owner may keep the socket open after the owner has ended. */
+/* Exits when the socket closes or the owner process has gone. Watching the socket is not enough, since a child of the
+ * owner may keep it open. */
 static void *watch(void *argument)
 {
     pid_t owner = (pid_t)strtol(argument, NULL, 10);
@@ -65,14 +68,15 @@ static cl_device_id find_device(char **arguments, cl_platform_id *platform)
     CALL(clGetDeviceIDs, *platform, CL_DEVICE_TYPE_ALL, MOST_LISTED, devices, NULL);
     cl_device_id device = devices[strtoul(arguments[BUILDER_DEVICE], NULL, 10) % MOST_LISTED];
     require(device);
-    /* The program may have opened OpenCL itself, under other settings. */
+    /* Check that this is the same device. The program may have opened OpenCL itself under other settings, and got a
+     * different list. */
     CALL(clGetDeviceInfo, device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
     require(strcmp(name, arguments[BUILDER_DEVICE_NAME]) == 0);
     return device;
 }
 
-/* Loading PTX compiles it once more, which takes a third as long as the build. CUDA keeps the result in a cache of its
- * own, where the program then finds it. */
+/* Loading PTX compiles it again, to machine code, which takes a third as long as the build. Do that here too. CUDA
+ * keeps the result in its own cache, where the program then finds it. */
 static void load_ahead(const unsigned char *text, int device)
 {
     void *cuda = dlopen("libcuda.so.1", RTLD_NOW), *context, *module;

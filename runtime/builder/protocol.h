@@ -1,8 +1,9 @@
-/* What libacc and a builder say to each other, over a stream socket that is the builder's standard input.
+/* The protocol between libacc and a builder process. They talk over a stream socket, which is the builder's standard
+ * input.
  *
- * A message is its length, as a uint64_t, and its bytes. The builder sends an empty one when it is ready. libacc then
- * sends the text of a program, and the builder answers with its binary, or with an empty message if it has none. That
- * repeats until libacc hangs up, which ends the builder at once. */
+ * A message is a length, as a uint64_t, followed by that many bytes. The builder sends an empty message when it is
+ * ready. libacc then sends the source of an OpenCL program, and the builder answers with the binary, or with an empty
+ * message if it could not build one. This repeats until libacc closes the socket, which ends the builder at once. */
 #ifndef BUILDER_PROTOCOL_H
 #define BUILDER_PROTOCOL_H
 
@@ -19,7 +20,7 @@ enum {
     BUILDER_DEVICE,
     BUILDER_DEVICE_NAME,
     BUILDER_OPTIONS,
-    BUILDER_CUDA_DEVICE, /* on which the binaries will be loaded through CUDA, or -1 */
+    BUILDER_CUDA_DEVICE, /* the CUDA device that will load the binaries, or -1 */
     BUILDER_OWNER,       /* the id of the process that it works for */
     BUILDER_ARGUMENT_COUNT
 };
@@ -43,7 +44,7 @@ static inline bool message_send(int socket, const void *data, uint64_t bytes)
     return message_move(socket, (char *)&bytes, sizeof bytes, true) && message_move(socket, (char *)data, bytes, true);
 }
 
-/* The bytes and a zero after them, to be released with free(); or null if the other side has gone. */
+/* Returns the message's bytes with a zero appended, which the caller frees; or null if the other side has gone. */
 static inline char *message_receive(int socket, uint64_t *bytes)
 {
     char *data = message_move(socket, (char *)bytes, sizeof *bytes, false) ? calloc(*bytes + 1, 1) : NULL;

@@ -1,5 +1,6 @@
-/* Some faults show only when a device is started, and libacc or the driver then ends the process. So each device is
- * described and started by a child, whose last words are the reason. */
+/* Reports on each accelerator. Some faults show only when a device is started, and libacc or the driver then ends the
+ * process. So each device is described and started in a child process, and if that fails, its error message serves as
+ * the reason. */
 #include "runtime/extensions/parts/partition.h"
 #include "runtime/info/report.h"
 #include "runtime/libacc/base/error.h"
@@ -39,7 +40,8 @@ static void report_unusable(const struct device_driver *driver, size_t usable_co
         report_field("Unusable", "%s", reason);
 }
 
-/* In the child. `has_device` is set as soon as that is known. */
+/* Runs in the child. It sets `*has_device`, which the parent shares, as soon as it knows whether there is a device with
+ * that number. */
 static void report_device(const struct device_driver *driver, size_t number, volatile bool *has_device)
 {
     const struct device_description *devices;

@@ -34,7 +34,7 @@ struct size_text report_size(size_t bytes)
     return size;
 }
 
-/* A bad variable ends this with the error that a program would get. */
+/* A bad environment variable ends accc-info here, with the error that a program would get. */
 static void report_choice(void)
 {
     printf("\nA program built with -ta=opencl,multicore\n");

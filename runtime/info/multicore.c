@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Those of one level differ in size on a processor with two kinds of core. */
+/* Caches of one level are grouped by size, since they differ on a processor with two kinds of core. */
 static void report_caches(hwloc_topology_t topology, hwloc_obj_type_t type, const char *label)
 {
     for (hwloc_obj_t cache = hwloc_get_obj_by_type(topology, type, 0); cache; label = "") {
@@ -38,7 +38,7 @@ static void report_machine(void)
     hwloc_topology_destroy(topology);
 }
 
-/* The sizes of the parts, which only the machine decides. */
+/* Prints the sizes of the parts that "l3" or "numa" would give, which depend only on the machine. */
 static void report_domains(struct device *device, const char *partition)
 {
     if (!parts_are_possible(device, partition))

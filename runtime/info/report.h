@@ -14,7 +14,7 @@ struct size_text {
 struct size_text report_size(size_t bytes);
 
 void report_multicore(void);
-/* It must come before the process first uses OpenCL. */
+/* Call this before the process first uses OpenCL, since it forks. */
 void report_accelerators(void);
 
 #endif

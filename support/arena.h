@@ -20,7 +20,7 @@ char *arena_format(struct arena *arena, const char *format, ...) __attribute__((
 char *arena_format_list(struct arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
-/* ARENA_NEW(arena, struct point, .x = 1) */
+/* Allocates and initialises a struct, as in ARENA_NEW(arena, struct point, .x = 1). */
 #define ARENA_NEW(arena, type, ...) ((type *)arena_copy((arena), &(type){__VA_ARGS__}, sizeof(type)))
 
 #endif

@@ -1,6 +1,6 @@
-/* The word at a message's offset is, say, the second `n` on its line of the preprocessed text. The caret goes under
- * the second `n` on the user's line, or on its continuation lines; where a macro made the word, under the line's
- * first word. */
+/* Finds where to put the caret. Suppose that the word at a message's offset is the second `n` on its line of the
+ * preprocessed text. The caret then goes under the second `n` on the user's line, or on its continuation lines. If a
+ * macro produced the word, the caret goes under the line's first word. */
 #include "support/diagnostics.h"
 
 #include "support/map.h"
@@ -52,7 +52,7 @@ static bool is_word_byte(char byte)
     return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
 }
 
-/* The first word or other byte at or after `at`, which is before `end`. */
+/* The word that starts at `at`, or the single byte there if it is not part of a word. `at` is before `end`. */
 static struct excerpt word_at(const char *at, const char *end)
 {
     const char *stop = at + 1;
@@ -61,7 +61,8 @@ static struct excerpt word_at(const char *at, const char *end)
     return (struct excerpt){at, stop};
 }
 
-/* Counts `*wanted` down by one for each occurrence of the word, and returns the last one counted. */
+/* Subtracts one from `*wanted` for each occurrence of the word in the line, stopping at zero. Returns the last
+ * occurrence counted, or null. */
 static const char *find_word(struct excerpt line, struct excerpt word, long *wanted)
 {
     const char *found = NULL;

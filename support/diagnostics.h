@@ -1,5 +1,5 @@
-/* Messages in the form `file:line:col: error: ...`, followed by the user's own line and a caret. Preprocessing
- * moves tokens, so the column is found by looking for the token at the offset in the user's file. A message that
+/* Prints messages in the form `file:line:col: error: ...`, followed by the user's own line and a caret. Preprocessing
+ * moves tokens, so the column is found by searching the user's line for the token at the given offset. A message that
  * repeats an earlier one at the same place is dropped. */
 #ifndef SUPPORT_DIAGNOSTICS_H
 #define SUPPORT_DIAGNOSTICS_H

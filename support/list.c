@@ -6,7 +6,7 @@
 
 struct slot {
     const void *pointer;
-    size_t end; /* the position after the pointer's; 0 in an empty slot */
+    size_t end; /* the pointer's position plus one; 0 in an empty slot */
 };
 
 static const void *item_at(const void *items, size_t position)

@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* Finds the pointers among the first `count` items of an array in constant time. Copies of a list share it. */
+/* A hash index that finds a pointer among the first `count` items of an array in constant time. Copies of a list share
+ * the index. */
 struct list_index {
     const void *items; /* null once the index is out of date */
     size_t count, slot_count;
@@ -21,7 +22,8 @@ struct list_index {
         struct list_index *index; \
     }
 
-/* Capacity is the next power of two, so it needs no field. */
+/* Makes room for one more item. A list's capacity is always its count rounded up to a power of two, so it is not
+ * stored. */
 static inline void *list_grow(struct arena *arena, void *items, size_t count, size_t item_bytes,
                               struct list_index *index)
 {
@@ -52,8 +54,9 @@ static inline bool list_holds(const void *items, size_t count, const struct list
 
 enum { FEWEST_INDEXED_ITEMS = 16 };
 
-/* For lists of pointers used as sets that keep their order. Searches take constant time in a list that LIST_ADD has
- * built, so no new pointer may be assigned to an item of such a list. LIST_POSITION is the count if there is none. */
+/* These use a list of pointers as a set that keeps its order. LIST_ADD builds a hash index that makes searches take
+ * constant time, so never assign a new pointer to an item of such a list. LIST_POSITION gives the list's count if the
+ * pointer is absent. */
 #define LIST_POSITION(list, pointer) list_position((const void *)(list).items, (list).count, (list).index, (pointer))
 #define LIST_HAS(list, pointer) list_holds((const void *)(list).items, (list).count, (list).index, (pointer))
 #define LIST_ADD(arena, list, pointer)                                                                    \

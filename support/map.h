@@ -10,7 +10,7 @@ struct map;
 void *map_find(const struct map *map, const void *key, size_t length);
 /* Copies the key, and replaces any value that it had. */
 void map_put(struct arena *arena, struct map **map, const void *key, size_t length, void *value);
-/* The key's value. If the key is absent, it first gets one of so many zeroed bytes. */
+/* The key's value. If the key is absent, it is first added, with a new value of `bytes` zeroed bytes. */
 void *map_slot(struct arena *arena, struct map **map, const void *key, size_t length, size_t bytes);
 
 /* The same, for a table whose keys are addresses. */

@@ -1,4 +1,4 @@
-/* `#line` may name anything, so only regular files of a source's size are opened. */
+/* A `#line` directive may name any path, so this opens only regular files that are small enough to be source. */
 #include "support/original.h"
 
 #include <stdio.h>

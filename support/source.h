@@ -1,5 +1,5 @@
-/* The preprocessed text of one translation unit. Every place in the compiler is an offset into it; its line
- * markers lead back to the user's files. */
+/* The preprocessed text of one translation unit. The compiler represents every source location as an offset into this
+ * text, and the text's line markers map an offset back to the user's file and line. */
 #ifndef SUPPORT_SOURCE_H
 #define SUPPORT_SOURCE_H
 
@@ -25,7 +25,7 @@ struct source {
 
 struct source *source_create(struct arena *arena, const char *text, size_t length);
 
-/* Logarithmic in the size of the text. */
+/* The user's file and line for an offset. It takes time logarithmic in the size of the text. */
 struct position source_position(const struct source *source, size_t offset);
 
 #endif

@@ -30,7 +30,7 @@ const char *spelling_nearest(const char *word, string_list candidates)
     const char *nearest = NULL;
     size_t length = strlen(word), least = (length + 2) / 3 + 1;
     FOR_EACH (candidate, candidates) {
-        /* Which spares a very long word the table. */
+        /* Skip a candidate that is too short to be close, so that a very long word does not need the table. */
         if (length >= strlen(candidate) + least)
             continue;
         size_t distance = spelling_distance(word, candidate);

@@ -1,9 +1,9 @@
-/* Text doubles its buffer inside the arena and is always terminated. */
+/* The buffer doubles inside the arena as it grows, and always ends with a null byte. */
 #include "support/text.h"
 
 #include <string.h>
 
-/* Else a long chain of `else if` would print a quadratic number of spaces. */
+/* Without this limit, a long chain of `else if` would print a quadratic number of spaces. */
 enum { DEEPEST_INDENT = 64 };
 
 void text_append(struct text *text, const char *bytes, size_t length)

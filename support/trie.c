@@ -7,7 +7,7 @@ struct trie {
     const struct trie *children[2];
 };
 
-/* No two keys have the same path, since the factor is odd. */
+/* Multiplying by an odd number is one-to-one, so no two keys have the same path. */
 static uint64_t path_of(uint64_t key)
 {
     return key * UINT64_C(0x9e3779b97f4a7c15);

@@ -1,5 +1,6 @@
-/* A table from numbers to pointers, of which every version stays as it was: adding an entry makes a new version, which
- * shares most of the old. It suits scopes, and states to which a search returns. A null `struct trie *` is empty. */
+/* A persistent map from numbers to pointers: adding an entry makes a new version, which shares most of its memory with
+ * the old and leaves the old unchanged. That suits nested scopes, and searches that backtrack. A null `struct trie *`
+ * is an empty map. */
 #ifndef SUPPORT_TRIE_H
 #define SUPPORT_TRIE_H
 
@@ -11,7 +12,7 @@ struct trie;
 
 /* Null if the key is absent. */
 const void *trie_find(const struct trie *trie, uint64_t key);
-/* The version in which the key has that value. */
+/* Returns a new version in which the key has that value. */
 const struct trie *trie_with(struct arena *arena, const struct trie *trie, uint64_t key, const void *value);
 
 #endif

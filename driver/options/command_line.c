@@ -178,6 +178,7 @@ static bool apply_own_option(struct parser *parser, const struct use *use)
         break;
     default:
         line->static_runtime |= role == ROLE_STATIC_RUNTIME;
+        line->adds_cxx_library |= role == ROLE_CXX_LIBRARY;
         line->compile.verify |= role == ROLE_VERIFY;
         line->keep |= role == ROLE_KEEP;
         line->cuda |= role == ROLE_CUDA;

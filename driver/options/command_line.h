@@ -30,7 +30,7 @@ struct command_line {
     bool writes_dependencies, names_dependency_file, names_dependency_target;
     bool sets_optimization, fast;
     unsigned traps; /* of -Ktrap, for accc_traps.h */
-    bool names_library, shared, relocatable, static_program, static_runtime;
+    bool names_library, shared, relocatable, static_program, static_runtime, adds_cxx_library;
     bool cuda, all_cuda_libraries, names_cuda_library;
     string_list cuda_libraries; /* as -cudalib names them */
     bool verbose, help, version;

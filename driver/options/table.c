@@ -152,6 +152,8 @@ static const struct option options[] = {
     OPTION("-tp", EQUALS, PROCESSOR),
     OPTION("-R", VALUE, RUN_PATH),
     OPTION("-rpath", SEPARATE, RUN_PATH),
+    OPTION("-c++libs", FLAG, CXX_LIBRARY),
+    ALIAS("-pgc++libs", FLAG, "-c++libs"),
     ALIAS("-fopenacc", FLAG, "-acc"),
     ALIAS("-fno-openacc", FLAG, "-noacc"),
     ALIAS("-mp", OPTIONAL, "-fopenmp"),
@@ -248,15 +250,22 @@ static const struct option options[] = {
     IGNORED("-Mvect"),
     IGNORED("-Mzerotrip"),
     IGNORED("-noswitcherror"),
-    IGNORED("-pgc++libs"),
     IGNORED("-traceback"),
 };
 
+/* A character of a word, as `option` reads it. nvc takes ':' for '=', as in -acc:gpu, and the host compiler does not.
+ */
+static char read_as(const struct option *option, char character)
+{
+    return character == ':' && option->role >= ROLE_OUTPUT ? (char)'=' : character;
+}
+
 static bool fits(const struct option *option, const char *word)
 {
-    if (!starts_with(word, option->name))
-        return false;
-    char next = word[strlen(option->name)];
+    for (const char *name = option->name; *name; name++)
+        if (read_as(option, *word++) != *name)
+            return false;
+    char next = read_as(option, *word);
     switch (option->form) {
     case FORM_FLAG:
     case FORM_SEPARATE:
@@ -287,7 +296,7 @@ const char *option_suggest(struct arena *arena, const char *word)
     /* cc has no other -M or -K option, so the nearest is worth naming. Elsewhere, anything further than one slip
      * from an option that cc lacks may well be one that it has. */
     bool is_vendor_option = word[1] == 'M' || word[1] == 'K';
-    size_t length = strcspn(word, "=");
+    size_t length = strcspn(word, "=:");
     const char *name = arena_substring(arena, word, length), *best = NULL;
     size_t best_distance = is_vendor_option ? length / 3 + 2 : 2;
     for (const struct option *option = options; option < options + COUNT_OF(options); option++) {

@@ -50,6 +50,7 @@ enum option_role {
     ROLE_PROCESSOR,
     ROLE_RUN_PATH,
     ROLE_STATIC_RUNTIME,
+    ROLE_CXX_LIBRARY,
     ROLE_KEEP,
     ROLE_DUMP,
     ROLE_STEPS,

@@ -137,6 +137,8 @@ static bool run_last(const struct job *job, const struct outcome *outcomes)
     add_arguments(job, outcomes, &process.command);
     if (line->openacc && links(line) && !link_add_runtime(job, &process.command))
         return false;
+    if (line->adds_cxx_library && links(line) && !line->relocatable)
+        words_add(job->arena, &process.command, "-lstdc++", "-lm", NULL);
     if (line->output)
         words_add(job->arena, &process.command, "-o", line->output, NULL);
     return host_write(job, process, line->output ? line->output : links(line) ? "a.out" : NULL);

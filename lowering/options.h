@@ -13,7 +13,7 @@ struct compile_options {
     struct frontend_options frontend;
     unsigned targets;         /* ACCC_TARGET_ bits of accc_abi.h */
     unsigned feedback;        /* enum feedback_topic bits */
-    bool find_parallelism;    /* off under -acc=noautopar */
+    bool find_parallelism;    /* in `parallel` constructs; off under -acc=noautopar */
     bool scalar_math;         /* -Kieee: libm results equal the sequential build's */
     bool no_contraction;      /* -ffp-contract=off: no fused multiply-add on any device */
     bool observes_fenv;       /* the code may trap, round otherwise or test exception flags, so nothing is speculated */

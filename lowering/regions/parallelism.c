@@ -2,6 +2,7 @@
  * independent: proven so, tested at run time, or asserted by the user and not disproved. Outer loops are judged
  * first. */
 #include "lowering/regions/parallelism.h"
+#include "lowering/regions/sharing.h"
 
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
@@ -166,7 +167,7 @@ static struct stmt *judge(struct loop_search *search, struct stmt *loop)
     if (claim == CLAIM_SEQUENTIAL || (!is_asserted && !search->region) || !loop->span.end)
         return loop;
     const char *obstacle = counting_obstacle(plan, loop);
-    if (!is_asserted && !plan->options->find_parallelism)
+    if (!is_asserted && !region_finds_parallelism(plan, search->region))
         obstacle = "-acc=noautopar is on; add 'loop independent' if its iterations are independent";
     if (obstacle && is_asserted && plan->options->frontend.strict)
         diagnose_error(plan->diagnostics, loop->span.begin, "this loop cannot be counted: %s", obstacle);

@@ -18,6 +18,11 @@ bool region_has(const struct region *region, enum clause_kind kind)
     return directive_clause(region->construct->directive, kind);
 }
 
+bool region_finds_parallelism(const struct plan *plan, const struct region *region)
+{
+    return plan->options->find_parallelism || region_is(region, DIRECTIVE_KERNELS);
+}
+
 bool is_explicit_firstprivate(const struct region *region, const struct variable *variable)
 {
     return directive_item(region->construct->directive, CLAUSE_FIRSTPRIVATE, variable);

@@ -7,6 +7,9 @@
 
 bool region_is(const struct region *region, enum directive_kind kind);
 bool region_has(const struct region *region, enum clause_kind kind);
+/* Whether loops that no directive marks as parallel may be made so. As in nvc, -acc=noautopar forbids that only in
+ * `parallel` constructs: finding parallelism is what `kernels` is for. */
+bool region_finds_parallelism(const struct plan *plan, const struct region *region);
 bool is_explicit_firstprivate(const struct region *region, const struct variable *variable);
 
 /* Whether the region works on the variable itself, or its device copy, rather than on a copy of its own. */

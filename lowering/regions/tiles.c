@@ -12,7 +12,7 @@ static bool allows_new_code(const struct plan *plan, const struct region *region
 {
     const struct compile_options *options = plan->options;
     bool is_offered = !options->steps || strstr(options->steps, "reschedule") || strstr(options->steps, "random:");
-    return options->optimize && options->find_parallelism && !options->check && is_offered &&
+    return options->optimize && region_finds_parallelism(plan, region) && !options->check && is_offered &&
            (plan_targets_opencl(plan) || (options->targets & ACCC_TARGET_MULTICORE && !plan_moves_data(plan))) &&
            !region->reductions.count && !region->caches.count && !region->is_twin;
 }

@@ -7,6 +7,7 @@
  *
  * The order within each j is kept, and the oracle must show that nothing passes from one j to another. */
 #include "lowering/directives/normalize.h"
+#include "lowering/regions/sharing.h"
 #include "lowering/steps/strips.h"
 
 /* It runs all its iterations, passes no scalar from one to the next but in memory, and leaves none behind. */
@@ -146,7 +147,7 @@ const char *step_free(struct nest *nest, const struct step *step)
     struct stmt *loop = step->loop;
     if (!oracle)
         return nest_blindness;
-    if (loop->loop->is_parallel || !loop->span.end || !nest->plan->options->find_parallelism ||
+    if (loop->loop->is_parallel || !loop->span.end || !region_finds_parallelism(nest->plan, nest->kernel->region) ||
         loop_claim(loop->loop, nest->kernel->region->construct) != CLAIM_UNKNOWN ||
         directive_clause_for(loop->loop->directive, CLAUSE_SEQ, nest->schedule->hardware.kind))
         return "it is parallel already, or is to be left as it is";

@@ -51,6 +51,7 @@ void current_select(const struct accc_site *site, struct device_list list, int n
 {
     current.device = current_require_device(site, list, number < 0 ? registry_default_number(list) : number);
     current.type = list.type;
+    registry_note_choice(list.type);
     current.numbers[list.type] = number < 0 ? 0 : number + 1;
     if (current.device->description->is_shared)
         current.device->driver->select(current.device->description);

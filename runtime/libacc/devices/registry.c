@@ -311,6 +311,22 @@ static int usual_number(struct device_list list)
     return list.count ? (int)local_rank % (gpu_count ? gpu_count : list.count) : 0;
 }
 
+void registry_note_choice(acc_device_t type)
+{
+    static atomic_bool has_warned;
+    if (type != acc_device_multicore || atomic_load(&has_warned))
+        return;
+    const struct accc_module *module;
+    for (size_t i = 0; (module = modules_at(i)); i++) {
+        bool lacks_multicore = (module->targets & (ACCC_TARGET_OPENCL | ACCC_TARGET_MULTICORE)) == ACCC_TARGET_OPENCL;
+        if (module->kernel_count > 0 && lacks_multicore && !atomic_exchange(&has_warned, true))
+            error_warn("%s was compiled for a GPU but not for multicore, so its regions run on the CPU's cores as "
+                       "fallback code, which can be several times slower\n"
+                       "  note: compile it with -acc=gpu,multicore for both devices, or with -acc=multicore",
+                       module->file);
+    }
+}
+
 static void choose_default(void)
 {
     char *name = environment_word("ACC_DEVICE_TYPE");
@@ -336,6 +352,8 @@ static void choose_default(void)
                    default_list.devices[0]->description->name);
     if (!name && has_mixed_targets)
         error_warn("this program's files were compiled for different targets, so its regions run on the CPU's cores");
+    if (name)
+        registry_note_choice(default_list.type);
     extension_start_if_wanted(EXTENSION_SPLIT);
     if (!name && default_list.count > 0 && hooks.split)
         hooks.split->check_default(default_list.devices[0]->driver, targets);

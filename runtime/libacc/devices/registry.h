@@ -24,6 +24,10 @@ struct device_list {
 /* Empty for acc_device_none and acc_device_current. */
 struct device_list registry_list(acc_device_t type);
 
+/* Called when the user selects a type of device. Warns, once, if that is multicore and a file was not optimised for it.
+ */
+void registry_note_choice(acc_device_t type);
+
 /* The device number that a new thread uses in a list: ACC_DEVICE_NUM if it is set, or else one chosen by the process's
  * MPI rank on this machine. */
 int registry_default_number(struct device_list list);

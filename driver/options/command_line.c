@@ -14,6 +14,7 @@ struct parser {
     size_t next;
     const char *language; /* of the -x in force */
     struct target_choice targets;
+    bool flushes_results, flushes_operands;
 };
 
 /* One use of an option. */
@@ -90,6 +91,16 @@ static void route_host_option(struct parser *parser, const struct use *use)
     case ROLE_DEPENDENCY_TARGET:
         pass_on(parser, use->words, &line->preprocessor_flags, NULL);
         break;
+    case ROLE_CXX_ONLY:
+        pass_on(parser, use->words, &line->cxx_flags, NULL);
+        break;
+    case ROLE_LINKER:
+    case ROLE_LIBRARY:
+    case ROLE_SHARED:
+    case ROLE_STATIC:
+    case ROLE_RELOCATABLE:
+        pass_on(parser, use->words, &line->linker_flags, NULL);
+        break;
     case ROLE_LANGUAGE:
         pass_on(parser, use->words, NULL, NULL);
         break;
@@ -148,7 +159,10 @@ static bool apply_own_option(struct parser *parser, const struct use *use)
     case ROLE_PROCESSOR:
         return apply_processor(parser, use->value);
     case ROLE_ALIAS:
-        return parse_option(parser, use->option->meaning);
+        return parse_option(parser, arena_format(parser->arena, "%s%s", use->option->meaning,
+                                                 use->option->form == FORM_OPTIONAL ? "" : use->value));
+    case ROLE_REFUSED:
+        return report_error("accc does not support '%s'; %s", use->words.items[0], use->option->meaning);
     case ROLE_FAST:
         line->fast = true;
         return parse_option(parser, "-O3");
@@ -173,6 +187,11 @@ static bool apply_own_option(struct parser *parser, const struct use *use)
     case ROLE_VECTOR_MATH:
         line->compile.scalar_math = role == ROLE_SCALAR_MATH;
         break;
+    case ROLE_FLUSH_RESULTS:
+    case ROLE_FLUSH_OPERANDS:
+        *(role == ROLE_FLUSH_RESULTS ? &parser->flushes_results : &parser->flushes_operands) =
+            !starts_with(use->option->name, "-Mno");
+        break;
     case ROLE_RUN_PATH:
         words_add(parser->arena, &line->arguments, "-Xlinker", "-rpath", "-Xlinker", use->value, NULL);
         break;
@@ -188,13 +207,13 @@ static bool apply_own_option(struct parser *parser, const struct use *use)
     return true;
 }
 
-/* -Mnovect, where -Mvect is ignored. */
+/* Whether the word is -MnoX for an ignored option -MX. */
 static bool negates_ignored_option(struct arena *arena, const char *word)
 {
     const char *value;
     const struct option *option =
         starts_with(word, "-Mno") ? option_find(arena_format(arena, "-M%s", word + strlen("-Mno")), &value) : NULL;
-    return option && (option->role == ROLE_IGNORED || option->role == ROLE_ALIAS);
+    return option && option->role == ROLE_IGNORED;
 }
 
 static bool parse_unlisted_option(struct parser *parser, const char *word)
@@ -210,8 +229,20 @@ static bool parse_unlisted_option(struct parser *parser, const char *word)
     return true;
 }
 
+/* To nvc, -B alone allows // comments, which gcc and clang allow anyway. To them, it takes the next word as the place
+ * of their tools. So it is nvc's option if the next word is an option, a source or an object. */
+static bool allows_comments(struct parser *parser, const char *word)
+{
+    if (strcmp(word, "-B"))
+        return false;
+    const char *next = parser->next < parser->words.count ? parser->words.items[parser->next] : "-";
+    return next[0] == '-' || is_one_of(parser->arena, path_suffix(next), ".c .i .o");
+}
+
 static bool parse_option(struct parser *parser, const char *word)
 {
+    if (allows_comments(parser, word))
+        return true;
     struct use use = {0};
     use.option = option_find(word, &use.value);
     if (!use.option)
@@ -298,8 +329,12 @@ bool command_line_parse(struct arena *arena, string_list words, struct command_l
             add_input(&parser, word);
     }
 
-    if (parser.targets.no_fused_multiply_add)
+    /* Under -acc=check, a kernel and its sequential reference must round alike. */
+    if (parser.targets.no_fused_multiply_add || parser.targets.check)
         pass_flag(&parser, "-ffp-contract=off");
+    /* The start-up file of -ffast-math sets both of the processor's modes for subnormal numbers. */
+    if (parser.flushes_results || parser.flushes_operands)
+        parse_option(&parser, "-Wl,-l:crtfastmath.o");
     if (line->traps)
         pass_flag(&parser, "-ftrapping-math");
     read_meaning_of_c(arena, line);

@@ -16,10 +16,12 @@ struct input {
 
 struct command_line {
     string_list arguments; /* for the host compiler, inputs included, without -o */
-    /* The same options, less -x, sorted for the runs that handle one input: */
-    string_list compiler_flags;     /* for all of them */
-    string_list preprocessor_flags; /* for those that read the user's source */
-    string_list last_run_flags;     /* for the one that writes what was asked for */
+    /* The same options, without -x, sorted by which runs of the host compiler need them: */
+    string_list compiler_flags;     /* every run that preprocesses or compiles */
+    string_list preprocessor_flags; /* runs that read the user's source */
+    string_list last_run_flags;     /* the run that writes the output, such as an object */
+    string_list cxx_flags;          /* runs that read C++ */
+    string_list linker_flags;       /* the link */
     LIST(struct input) inputs;
     const char *output; /* or null */
     enum stage stage;

@@ -1,5 +1,5 @@
-/* Most of the vendors' keywords tune a CUDA back end, or report on passes that are the host compiler's here. They
- * are listed all the same, so that a misspelling is caught. */
+/* Most of nvc's words tune its CUDA back end, or ask for reports on passes that the host compiler runs here. Those have
+ * no effect, but they are listed so that a misspelling is caught. */
 #include "driver/options/keywords.h"
 
 #include "accc_abi.h"
@@ -13,6 +13,7 @@
 struct keyword_group {
     const char *words; /* separated by spaces; a final # stands for a number, as in cc80 or cuda10.1 */
     unsigned meaning;
+    const char *remedy; /* if not null, the words are refused */
 };
 
 /* What a target keyword may mean, besides ACCC_TARGET_ bits. */
@@ -27,6 +28,7 @@ enum {
     WORD_CHECK = 1 << 14,
     WORD_NARROW = 1 << 15,
     WORD_LITERAL = 1 << 16,
+    WORD_FMA = 1 << 17,
 };
 
 static const struct keyword_group target_words[] = {
@@ -39,19 +41,22 @@ static const struct keyword_group target_words[] = {
     {"strict verystrict", WORD_STRICT},
     {"autopar", WORD_AUTOPAR},
     {"noautopar", WORD_NO_AUTOPAR},
+    {"fma", WORD_FMA},
     {"nofma", WORD_NO_FMA},
     {"narrow_long_double", WORD_NARROW},
     {"literal", WORD_LITERAL},
-    /* A kernel and its sequential run must round alike. */
-    {"check autocompare", WORD_CHECK | WORD_NO_FMA},
+    {"check autocompare", WORD_CHECK},
     {"keep keepgpu keepptx keepbin", WORD_KEEP},
+    /* A program that was built with one of these may depend on it. */
+    {"zeroinit", 0, "write create(zero: ...) or copyout(zero: ...) for the data that must start as zeros"},
+    {"sync", 0, "remove it, and add a 'wait' directive wherever the host uses the results of an async construct"},
     {"# cc# sm_# cuda# O# ccall ccall-major ccnative ccnone fermi fermi+ kepler kepler+ maxwell maxwell+ pascal "
      "volta tesla+ capeverde hawaii spectre tahiti autocollapse noautocollapse beta buffercount cache "
-     "debug nodebug deepcopy defdefnone defdefpresent fastmath flushz noflushz fma implicitsections "
-     "noimplicitsections interceptdeallocations L1 L2 noL1 legacy lineinfo nolineinfo llvm nollvm loadcache lto nolto "
-     "managedalloc nomanagedalloc math_uniform maxregcount mem nonvvm nvvm pin pinned pinnedalloc ptxinfo rdc nordc "
-     "redundant required norequired routineseq noroutineseq safecache stacklimit nostacklimit sync time unroll "
-     "nounroll wait nowait zeroinit",
+     "debug nodebug deepcopy defdefnone defdefpresent fastmath flushz noflushz implicitsections "
+     "noimplicitsections intercept nointercept interceptdeallocations nointerceptdeallocations L1 L2 noL1 legacy "
+     "lineinfo nolineinfo llc llvm nollvm loadcache lto nolto managedalloc nomanagedalloc math_uniform maxregcount "
+     "mem nonvvm nvlamath nvvm pin pinned pinnedalloc nopinnedalloc ptxinfo rdc nordc redundant required norequired "
+     "routineseq noroutineseq safecache stacklimit nostacklimit time tripcount unroll nounroll wait nowait",
      0},
     {0},
 };
@@ -78,6 +83,8 @@ static const struct {
     {"host", "native"},
     {"px", "x86-64"},
     {"x64", "x86-64"},
+    {"x86", "x86-64"},
+    {"amd64", "x86-64"},
     {"p7", "x86-64"},
     {"k8", "k8"},
     {"x86-64-v2", "x86-64-v2"},
@@ -91,9 +98,15 @@ static const struct {
     {"haswell", "haswell"},
     {"broadwell", "broadwell"},
     {"skylake", "skylake-avx512"},
+    {"cannonlake", "cannonlake"},
+    {"cooperlake", "cooperlake"},
     {"cascadelake", "cascadelake"},
     {"icelake", "icelake-server"},
+    {"rocketlake", "rocketlake"},
+    {"alderlake", "alderlake"},
     {"sapphirerapids", "sapphirerapids"},
+    {"emeraldrapids", "sapphirerapids"},
+    {"graniterapids", "graniterapids"},
     {"knl", "knl"},
     {"barcelona", "barcelona"},
     {"shanghai", "amdfam10"},
@@ -104,6 +117,7 @@ static const struct {
     {"zen2", "znver2"},
     {"zen3", "znver3"},
     {"zen4", "znver4"},
+    {"zen5", "znver5"},
 };
 
 static bool matches(const char *pattern, const char *word)
@@ -133,7 +147,8 @@ static bool look_up(struct arena *arena, const struct keyword_group *groups, con
         FOR_EACH (pattern, patterns) {
             if (matches(pattern, word)) {
                 *meanings |= group->meaning;
-                return true;
+                return !group->remedy || report_error("accc does not support '%s' after '%.*s='; %s", word,
+                                                      (int)strcspn(option, "="), option, group->remedy);
             }
             if (!strchr(pattern, '#'))
                 LIST_PUSH(arena, known, pattern);
@@ -146,9 +161,14 @@ static bool read_list(struct arena *arena, const struct keyword_group *groups, c
                       unsigned *meanings)
 {
     bool valid = true;
-    string_list words = words_split(arena, list, ",:=");
-    FOR_EACH (word, words)
-        valid &= look_up(arena, groups, option, word, meanings);
+    FOR_EACH_OF (item, words_split(arena, list, ",")) {
+        FOR_EACH_OF (word, words_split(arena, item, ":=")) {
+            valid &= look_up(arena, groups, option, word, meanings);
+            /* The `host` of -gpu=tripcount:host is not a target, nor is its `check` that of -acc=check. */
+            if (!strcmp(word, "tripcount"))
+                break;
+        }
+    }
     return valid;
 }
 
@@ -166,8 +186,9 @@ bool keywords_read_targets(struct arena *arena, const char *option, const char *
         choice->managed = meanings & ACCC_TARGET_MANAGED;
     if (meanings & (WORD_AUTOPAR | WORD_NO_AUTOPAR))
         choice->no_autopar = meanings & WORD_NO_AUTOPAR;
+    if (meanings & (WORD_FMA | WORD_NO_FMA))
+        choice->no_fused_multiply_add = meanings & WORD_NO_FMA;
     choice->strict |= (meanings & WORD_STRICT) != 0;
-    choice->no_fused_multiply_add |= (meanings & WORD_NO_FMA) != 0;
     choice->check |= (meanings & WORD_CHECK) != 0;
     choice->narrows_long_double |= (meanings & WORD_NARROW) != 0;
     choice->obeys_tuning |= (meanings & WORD_LITERAL) != 0;
@@ -198,7 +219,8 @@ bool keywords_read_traps(struct arena *arena, const char *list, unsigned *traps)
 
 const char *keywords_read_processor(struct arena *arena, const char *name)
 {
-    /* Of several, the first: there is one copy of the code. "-64" says that it is 64-bit. */
+    /* PGI builds a copy of the code for each processor in the list, and accc only for the first. The suffix "-64" asks
+     * for 64-bit code, which is the default. */
     char *first = arena_substring(arena, name, strcspn(name, ","));
     char *width = strrchr(first, '-');
     if (width && !strcmp(width, "-64"))
@@ -206,7 +228,7 @@ const char *keywords_read_processor(struct arena *arena, const char *name)
 
     string_list known = {0};
     for (size_t i = 0; i < COUNT_OF(processors); i++) {
-        if (!strcmp(first, processors[i].vendor))
+        if (!strcmp(first, processors[i].vendor) || !strcmp(first, processors[i].host))
             return arena_format(arena, "-march=%s", processors[i].host);
         LIST_PUSH(arena, known, processors[i].vendor);
     }

@@ -20,7 +20,9 @@ enum option_role {
     ROLE_COMPILER,
     ROLE_LAYOUT,       /* libclang needs it too */
     ROLE_PREPROCESSOR, /* has no effect on preprocessed input */
-    ROLE_LAST_RUN,     /* for the assembler or linker, or it would spoil accc's preprocessing */
+    ROLE_LAST_RUN,     /* for the assembler, or it would spoil accc's preprocessing */
+    ROLE_CXX_ONLY,     /* the host compiler would complain of it for a C file */
+    ROLE_LINKER,
     ROLE_LIBRARY,
     ROLE_LANGUAGE,
     ROLE_STAGE,
@@ -46,6 +48,8 @@ enum option_role {
     ROLE_SCALAR_MATH,
     ROLE_VECTOR_MATH,
     ROLE_TRAPS,
+    ROLE_FLUSH_RESULTS,  /* subnormal results become zero, or with "no" in the name they do not */
+    ROLE_FLUSH_OPERANDS, /* the same for subnormal operands */
     ROLE_FAST,
     ROLE_PROCESSOR,
     ROLE_RUN_PATH,
@@ -57,8 +61,9 @@ enum option_role {
     ROLE_VERIFY,
     ROLE_HELP,
     ROLE_VERSION,
-    ROLE_ALIAS, /* stands for `meaning` */
+    ROLE_ALIAS, /* stands for `meaning` with the option's value appended; an optional value is dropped */
     ROLE_IGNORED,
+    ROLE_REFUSED, /* an error, and `meaning` is the remedy */
 };
 
 /* How far a command goes. Of several, the earliest counts. */

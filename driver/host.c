@@ -29,6 +29,14 @@ bool host_write(const struct job *job, struct process process, const char *outpu
     return complete;
 }
 
+struct job host_for_last_run(const struct job *job)
+{
+    struct job last = *job;
+    if (job->toolchain.is_cxx)
+        last.toolchain.compiler = job->toolchain.cxx_compiler;
+    return last;
+}
+
 void host_add_defaults(const struct job *job, string_list *arguments)
 {
     const struct command_line *line = &job->line;

@@ -12,6 +12,10 @@ struct running_process host_start(const struct job *job, struct process process)
 /* As host_run, for a run that writes `output`, which is removed if the run fails or is interrupted. */
 bool host_write(const struct job *job, struct process process, const char *output);
 
+/* A copy of the job whose host compiler is the one that links, and that compiles everything but C. For accc++ that is
+ * the C++ compiler. */
+struct job host_for_last_run(const struct job *job);
+
 /* These go before the user's flags, which therefore override them. */
 void host_add_defaults(const struct job *job, string_list *arguments);
 /* _OPENACC and the way to openacc.h. */

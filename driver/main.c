@@ -14,7 +14,8 @@ static bool print_versions(const struct job *job)
     printf("accc %s (OpenACC 3.3), with the host compiler:\n", ACCC_VERSION);
     struct process process = {0};
     words_add(job->arena, &process.command, "--version", NULL);
-    return file_flush_standard_output() && host_run(job, process);
+    struct job last = host_for_last_run(job);
+    return file_flush_standard_output() && host_run(&last, process);
 }
 
 static bool run(struct arena *arena, int argument_count, char **arguments)
@@ -27,7 +28,7 @@ static bool run(struct arena *arena, int argument_count, char **arguments)
         option_print_help(stdout);
         return file_flush_standard_output();
     }
-    if (!toolchain_find(arena, &job.toolchain))
+    if (!toolchain_find(arena, argument_count ? arguments[0] : "accc", &job.toolchain))
         return false;
     return job.line.version ? print_versions(&job) : build(&job);
 }

@@ -61,3 +61,8 @@ string_list words_split(struct arena *arena, const char *text, const char *separ
     }
     return words;
 }
+
+string_list words_for_linker(struct arena *arena, const char *word)
+{
+    return words_split(arena, word, starts_with(word, "-Wl,") ? "," : "");
+}

@@ -19,5 +19,7 @@ bool words_contain(string_list words, const char *word);
 
 /* The non-empty pieces of `text` between any of the separators. */
 string_list words_split(struct arena *arena, const char *text, const char *separators);
+/* What the linker gets from a word: "-Wl,a,b" is split at its commas, and any other word stays whole. */
+string_list words_for_linker(struct arena *arena, const char *word);
 
 #endif

@@ -34,30 +34,71 @@ static const char *find_other_program(struct arena *arena, const char *name, con
     return NULL;
 }
 
-static bool find_compiler(struct arena *arena, const char *self, string_list *compiler)
+/* The command in an environment variable; empty if there is none. A path may have spaces without being quoted. */
+static string_list command_in(struct arena *arena, const char *variable)
 {
-    const char *caller = getenv(nesting_mark);
-    if (caller)
-        return report_error("the host compiler '%s' runs accc again; set ACCC_CC to gcc or clang", caller);
-
-    const char *setting = getenv("ACCC_CC");
+    const char *setting = getenv(variable);
+    string_list command = {0};
     if (setting && strchr(setting, '/') && is_program(setting))
-        LIST_PUSH(arena, *compiler, setting);
+        LIST_PUSH(arena, command, setting);
     else if (setting)
-        *compiler = words_unquote(arena, setting);
-    if (!compiler->count)
-        LIST_PUSH(arena, *compiler, "cc");
+        command = words_unquote(arena, setting);
+    return command;
+}
 
-    const char *path = find_other_program(arena, compiler->items[0], self);
+/* The C++ compiler that goes with a C compiler: "ccache g++-13 -m64" for "ccache gcc-13 -m64". Empty if unknown. */
+static string_list cxx_command_for(struct arena *arena, string_list c_command)
+{
+    static const char *const names[][2] = {{"clang", "clang++"}, {"gcc", "g++"}};
+    FOR_EACH (word, c_command) {
+        for (size_t i = 0; i < COUNT_OF(names) && word[0] != '-'; i++) {
+            const char *name = strstr(path_base(word), names[i][0]);
+            if (!name)
+                continue;
+            string_list command = {0};
+            words_extend(arena, &command, c_command);
+            command.items[word_at] =
+                arena_format(arena, "%.*s%s%s", (int)(name - word), word, names[i][1], name + strlen(names[i][0]));
+            return command;
+        }
+    }
+    return (string_list){0};
+}
+
+/* Replaces the command's first word by a path. An empty command becomes `usual`. */
+static bool locate(struct arena *arena, const char *self, string_list *command, const char *usual, const char *remedy)
+{
+    if (!command->count)
+        LIST_PUSH(arena, *command, usual);
+    const char *path = find_other_program(arena, command->items[0], self);
     if (!path)
-        return report_error("cannot find a host compiler '%s' other than accc itself; set ACCC_CC to gcc or clang",
-                            compiler->items[0]);
-    compiler->items[0] = path;
-    setenv(nesting_mark, path, 1);
+        return report_error("cannot find a host compiler '%s' other than accc itself; %s", command->items[0], remedy);
+    command->items[0] = path;
     return true;
 }
 
-bool toolchain_find(struct arena *arena, struct toolchain *toolchain)
+static bool find_compilers(struct arena *arena, const char *self, struct toolchain *toolchain)
+{
+    const char *c_remedy = "set ACCC_CC to gcc or clang", *cxx_remedy = "set ACCC_CXX to g++ or clang++";
+    const char *caller = getenv(nesting_mark);
+    if (caller)
+        return report_error("the host compiler '%s' runs accc again; %s", caller,
+                            toolchain->is_cxx ? cxx_remedy : c_remedy);
+
+    toolchain->compiler = command_in(arena, "ACCC_CC");
+    if (toolchain->is_cxx) {
+        string_list given = command_in(arena, "ACCC_CXX");
+        toolchain->cxx_compiler = given.count ? given : cxx_command_for(arena, toolchain->compiler);
+        if (!locate(arena, self, &toolchain->cxx_compiler, "c++", cxx_remedy))
+            return false;
+    }
+    if (!locate(arena, self, &toolchain->compiler, "cc", c_remedy))
+        return false;
+    setenv(nesting_mark, (toolchain->is_cxx ? toolchain->cxx_compiler : toolchain->compiler).items[0], 1);
+    return true;
+}
+
+bool toolchain_find(struct arena *arena, const char *own_name, struct toolchain *toolchain)
 {
     char self[PATH_MAX];
     if (!realpath("/proc/self/exe", self))
@@ -67,11 +108,12 @@ bool toolchain_find(struct arena *arena, struct toolchain *toolchain)
         *strrchr(prefix, '/') = '\0';
 
     *toolchain = (struct toolchain){
+        .is_cxx = strstr(path_base(own_name), "++"),
         .include_folder = arena_format(arena, "%s/lib/accc/include", prefix),
         .private_folder = arena_format(arena, "%s/lib/accc", prefix),
         .replacement_folder = arena_format(arena, "%s/lib/accc/replacements", prefix),
         .translator = arena_format(arena, "%s/lib/accc/translator.so", prefix),
         .library_folder = arena_format(arena, "%s/lib", prefix),
     };
-    return find_compiler(arena, self, &toolchain->compiler);
+    return find_compilers(arena, self, toolchain);
 }

@@ -38,6 +38,8 @@ static struct process preprocessor(const struct job *job, const struct input *in
         words_add(job->arena, arguments, "-isystem", job->toolchain.replacement_folder, "-fopenmp-simd", NULL);
     words_extend(job->arena, arguments, job->line.compiler_flags);
     words_extend(job->arena, arguments, job->line.preprocessor_flags);
+    if (!is_c)
+        words_extend(job->arena, arguments, job->line.cxx_flags);
     add_dependency_names(job, input, arguments);
     words_extend(job->arena, arguments, flags);
     words_add(job->arena, arguments, "-E", "-x", is_c ? "c" : input->language_option, input->path, NULL);
@@ -56,7 +58,9 @@ static bool run_preprocessor(const struct job *job, struct process process, stru
 
 bool preprocess_foreign(const struct job *job, const struct input *input, struct text *text)
 {
-    return run_preprocessor(job, preprocessor(job, input, (string_list){0}), text, &(struct text){.arena = job->arena});
+    struct job last = host_for_last_run(job);
+    return run_preprocessor(&last, preprocessor(job, input, (string_list){0}), text,
+                            &(struct text){.arena = job->arena});
 }
 
 static bool read_with_definitions(const struct job *job, const struct input *input, struct text *text,

@@ -1,8 +1,11 @@
-/* Each C file with a directive is translated and compiled by itself. One last run of the host compiler then gets the
- * command line as it was written, with those files taken out or replaced by their objects. So other sources, the
- * order of libraries and every option that accc does not know are handled just as cc handles them. */
+/* Each C file that has a directive is translated and compiled on its own. Then one last run of the host compiler gets
+ * the command line as the user wrote it, with those files removed or replaced by their objects. In this way other
+ * sources, the order of libraries and the options that accc does not know are all handled exactly as cc handles them.
+ *
+ * For accc++ the last run is the C++ compiler's, so C files without directives are compiled on their own too. */
 #include "driver/steps/build.h"
 
+#include "accc_abi.h"
 #include "driver/host.h"
 #include "driver/preprocess/languages.h"
 #include "driver/preprocess/preprocess.h"
@@ -10,6 +13,7 @@
 #include "driver/steps/compile.h"
 #include "driver/steps/cuda.h"
 #include "driver/steps/link.h"
+#include "driver/steps/link_needs.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/files.h"
@@ -75,9 +79,29 @@ static bool make_rereadable(struct job *job, struct input *input)
     return true;
 }
 
-static bool build_input(struct job *job, struct input *input, struct outcome *outcome)
+static bool is_c(const struct input *input)
 {
-    if (input->language != INPUT_C && input->language != INPUT_PREPROCESSED_C) {
+    return input->language == INPUT_C || input->language == INPUT_PREPROCESSED_C;
+}
+
+/* `unit` is null for a file that needs no translation. */
+static bool compile_apart(const struct job *job, const struct input *input, const struct preprocessed *unit,
+                          struct outcome *outcome)
+{
+    const char *name = path_without_suffix(job->arena, path_base(input->path)), *object = NULL;
+    outcome->kind = INPUT_FINISHED;
+    if (job->line.stage == STAGE_LINK && !(object = cleanup_temporary(arena_format(job->arena, "%s.o", name))))
+        return false;
+    if (!(unit ? compile(job, input, unit, object) : compile_unchanged(job, input, object)))
+        return false;
+    if (object)
+        *outcome = (struct outcome){INPUT_COMPILED, object};
+    return true;
+}
+
+static bool build_openacc_input(struct job *job, struct input *input, struct outcome *outcome)
+{
+    if (!is_c(input)) {
         if (job->line.stage == STAGE_PREPROCESS || !language_is_foreign(job->arena, input) ||
             (make_rereadable(job, input) && language_refuse_directives(job, input)))
             return true;
@@ -93,20 +117,24 @@ static bool build_input(struct job *job, struct input *input, struct outcome *ou
     struct preprocessed unit;
     if (!preprocess_for_translation(job, input, &unit))
         return false;
-    if (!unit.is_changed) {
-        outcome->kind = INPUT_KEPT;
-        return true;
-    }
-    if (job->line.stage != STAGE_LINK)
-        return compile(job, input, &unit, NULL);
-
-    const char *name = path_without_suffix(job->arena, path_base(input->path));
-    const char *object = cleanup_temporary(arena_format(job->arena, "%s.o", name));
-    if (!object || !compile(job, input, &unit, object))
-        return false;
-    *outcome = (struct outcome){INPUT_COMPILED, object};
-    return true;
+    outcome->kind = INPUT_KEPT;
+    return !unit.is_changed || compile_apart(job, input, &unit, outcome);
 }
+
+static bool looks_for_directives(const struct command_line *line)
+{
+    return line->openacc && line->stage != STAGE_NO_SOURCE_NEEDED;
+}
+
+static bool build_input(struct job *job, struct input *input, struct outcome *outcome)
+{
+    if (looks_for_directives(&job->line) && !build_openacc_input(job, input, outcome))
+        return false;
+    bool would_become_cxx = job->toolchain.is_cxx && is_c(input) && outcome->kind == INPUT_KEPT;
+    return !would_become_cxx || compile_apart(job, input, NULL, outcome);
+}
+
+/* ---- The last run ---- */
 
 static void add_arguments(const struct job *job, const struct outcome *outcomes, string_list *arguments)
 {
@@ -124,24 +152,56 @@ static void add_arguments(const struct job *job, const struct outcome *outcomes,
     }
 }
 
-static bool run_last(const struct job *job, const struct outcome *outcomes)
+/* The arguments of the last run, without libacc and the output. */
+static string_list last_arguments(const struct job *job, const struct outcome *outcomes)
 {
     const struct command_line *line = &job->line;
-    struct process process = {.input = job->standard_input};
+    string_list arguments = {0};
     /* Clang warns of flags that a plain assembler file has no use for. */
     if (count_sources(line) || line->stage == STAGE_LINK) {
-        host_add_defaults(job, &process.command);
+        host_add_defaults(job, &arguments);
         if (line->openacc)
-            host_add_openacc(job, &process.command);
+            host_add_openacc(job, &arguments);
     }
-    add_arguments(job, outcomes, &process.command);
-    if (line->openacc && links(line) && !link_add_runtime(job, &process.command))
-        return false;
+    add_arguments(job, outcomes, &arguments);
     if (line->adds_cxx_library && links(line) && !line->relocatable)
-        words_add(job->arena, &process.command, "-lstdc++", "-lm", NULL);
+        words_add(job->arena, &arguments, "-lstdc++", "-lm", NULL);
+    return arguments;
+}
+
+/* For a link without -acc. If its objects need libacc, the job takes their targets, as if the command had named them.
+ */
+static bool find_needs(struct job *job, const struct outcome *outcomes, bool *needs_libacc)
+{
+    struct command_line *line = &job->line;
+    if (line->relocatable || !link_needs_are_possible(job))
+        return true;
+    for (size_t i = 0; i < line->inputs.count; i++)
+        if (outcomes[i].kind == INPUT_KEPT && !make_rereadable(job, &line->inputs.items[i]))
+            return false;
+    struct job last = host_for_last_run(job);
+    struct link_needs needs;
+    if (!link_needs_find(&last, last_arguments(job, outcomes), &needs))
+        return false;
+    *needs_libacc = needs.needs_libacc;
+    if (needs.targets)
+        line->compile.targets = needs.targets | (line->compile.targets & ACCC_TARGET_MANAGED);
+    return true;
+}
+
+static bool run_last(struct job *job, const struct outcome *outcomes)
+{
+    const struct command_line *line = &job->line;
+    bool needs_libacc = links(line) && line->openacc;
+    if (links(line) && !line->openacc && !find_needs(job, outcomes, &needs_libacc))
+        return false;
+    struct process process = {.command = last_arguments(job, outcomes), .input = job->standard_input};
+    if (needs_libacc && !link_add_runtime(job, &process.command))
+        return false;
     if (line->output)
         words_add(job->arena, &process.command, "-o", line->output, NULL);
-    return host_write(job, process, line->output ? line->output : links(line) ? "a.out" : NULL);
+    struct job last = host_for_last_run(job);
+    return host_write(&last, process, line->output ? line->output : links(line) ? "a.out" : NULL);
 }
 
 bool build(struct job *job)
@@ -149,7 +209,7 @@ bool build(struct job *job)
     struct command_line *line = &job->line;
     struct outcome *outcomes = arena_allocate(job->arena, (line->inputs.count + 1) * sizeof *outcomes);
     cuda_add_toolkit(job, links(line));
-    if (!line->openacc || line->stage == STAGE_NO_SOURCE_NEEDED || !line->inputs.count)
+    if (!line->inputs.count || !(looks_for_directives(line) || job->toolchain.is_cxx))
         return run_last(job, outcomes);
     if (!check_output(line))
         return false;

@@ -174,3 +174,23 @@ bool compile(const struct job *job, const struct input *input, const struct prep
             : write_translation(job, name, &(struct translation){.host_code = text_string(&unit->text)}, &paths);
     return is_written && compile_translation(job, unit, paths, object, &needs);
 }
+
+bool compile_unchanged(const struct job *job, const struct input *input, const char *object)
+{
+    const struct command_line *line = &job->line;
+    struct process process = {.input = job->standard_input};
+    string_list *arguments = &process.command;
+    host_add_defaults(job, arguments);
+    if (line->openacc)
+        host_add_openacc(job, arguments);
+    words_extend(job->arena, arguments, line->compiler_flags);
+    words_extend(job->arena, arguments, line->preprocessor_flags);
+    words_extend(job->arena, arguments, line->last_run_flags);
+    words_add(job->arena, arguments, "-x", input->language == INPUT_C ? "c" : "cpp-output", input->path, NULL);
+    if (object)
+        words_add(job->arena, arguments, "-c", NULL);
+    const char *output = object ? object : line->output;
+    if (output)
+        words_add(job->arena, arguments, "-o", output, NULL);
+    return host_write(job, process, output);
+}

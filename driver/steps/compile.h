@@ -8,4 +8,7 @@
  * after a message. */
 bool compile(const struct job *job, const struct input *input, const struct preprocessed *unit, const char *object);
 
+/* The same for a C file that needs no translation. */
+bool compile_unchanged(const struct job *job, const struct input *input, const char *object);
+
 #endif

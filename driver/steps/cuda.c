@@ -4,6 +4,7 @@
 
 #include "accc_abi.h"
 #include "driver/report.h"
+#include "driver/steps/link_inputs.h"
 #include "driver/strings.h"
 #include "driver/system/files.h"
 
@@ -64,18 +65,6 @@ static bool is_in(struct arena *arena, string_list folders, const char *name)
     return false;
 }
 
-/* Those that the linker searches without accc. */
-static string_list usual_folders(struct arena *arena, string_list arguments)
-{
-    string_list folders = folders_in(arena, "LIBRARY_PATH");
-    FOR_EACH (word, arguments)
-        if (starts_with(word, "-L"))
-            LIST_PUSH(arena, folders,
-                      word[2] || word_at + 1 == arguments.count ? word + 2 : arguments.items[word_at + 1]);
-    words_add(arena, &folders, "/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/local/lib", NULL);
-    return folders;
-}
-
 /* Returns the folder, or null. Its stubs/ has libcuda, for a machine without the driver, and must not be searched when
  * the program runs. */
 static const char *add_library_folder(struct arena *arena, const char *toolkit, string_list *arguments)
@@ -130,9 +119,11 @@ static void add_libraries(struct arena *arena, struct command_line *line, string
     words_add(arena, &line->arguments, "-ldl", "-Wl,--pop-state", NULL);
 }
 
-static void add_to_link(struct arena *arena, struct command_line *line, const char *toolkit)
+static void add_to_link(struct job *job, const char *toolkit)
 {
-    string_list folders = usual_folders(arena, line->arguments);
+    struct arena *arena = job->arena;
+    struct command_line *line = &job->line;
+    string_list folders = link_inputs_folders(job);
     bool needs_folder = line->cuda || line->names_cuda_library || words_contain(line->arguments, "-lnvToolsExt");
     const char *folder = toolkit && needs_folder ? add_library_folder(arena, toolkit, &line->arguments) : NULL;
     if (folder)
@@ -161,10 +152,10 @@ static void add_headers(struct arena *arena, struct command_line *line, const ch
 void cuda_add_toolkit(struct job *job, bool links)
 {
     struct command_line *line = &job->line;
-    if (!line->cuda && !line->openacc)
-        return;
     FOR_EACH (word, line->arguments)
         line->names_cuda_library |= is_cuda_library(job->arena, word);
+    if (!line->cuda && !line->openacc)
+        return;
     const char *toolkit = find_toolkit(job->arena);
     bool has_source = false;
     FOR_EACH (input, line->inputs)
@@ -172,5 +163,5 @@ void cuda_add_toolkit(struct job *job, bool links)
     if (toolkit && has_source)
         add_headers(job->arena, line, toolkit);
     if (links && !line->relocatable)
-        add_to_link(job->arena, line, toolkit);
+        add_to_link(job, toolkit);
 }

@@ -13,12 +13,6 @@
 
 static const char archive_name[] = "libgomp.a";
 
-/* What the linker gets from a word. */
-static string_list linker_words(struct arena *arena, const char *word)
-{
-    return words_split(arena, word, starts_with(word, "-Wl,") ? "," : "");
-}
-
 static bool is_libgomp(const char *word, const char *previous)
 {
     if (!strcmp(previous, "-l"))
@@ -32,7 +26,7 @@ size_t libgomp_position(struct arena *arena, string_list arguments)
 {
     FOR_EACH (argument, arguments) {
         const char *previous = argument_at ? arguments.items[argument_at - 1] : "";
-        FOR_EACH_OF (word, linker_words(arena, argument))
+        FOR_EACH_OF (word, words_for_linker(arena, argument))
             if (is_libgomp(word, previous))
                 return argument_at - (!strcmp(previous, "-l") || !strcmp(previous, "-Xlinker"));
     }

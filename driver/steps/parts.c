@@ -17,7 +17,7 @@ static bool is_harmless(struct arena *arena, const char *flag)
     if (starts_with(flag, "-Wa,") || !strcmp(flag, "-Ofast") || !strcmp(flag, "-mllvm"))
         return false;
     FOR_EACH_OF (start, words_split(arena,
-                                    "-O -W -m -std= -l -L -ffp-contract= -fstack-protector -fvisibility= "
+                                    "-O -W -m -std= -ffp-contract= -fstack-protector -fvisibility= "
                                     "-ftree- -fno-tree- -fdiagnostics-color -pedantic",
                                     " "))
         if (starts_with(flag, start))

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,6 +37,24 @@ bool file_read(const char *path, struct text *contents)
     bool complete = file_read_descriptor(descriptor, contents);
     close(descriptor);
     return complete;
+}
+
+struct file_view file_map(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return (struct file_view){0};
+    struct stat status;
+    void *bytes =
+        fstat(descriptor, &status) ? MAP_FAILED : mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    return bytes == MAP_FAILED ? (struct file_view){0} : (struct file_view){bytes, status.st_size};
+}
+
+void file_unmap(struct file_view view)
+{
+    if (view.length)
+        munmap((void *)view.bytes, view.length);
 }
 
 bool file_write_descriptor(int descriptor, const char *bytes, size_t length)

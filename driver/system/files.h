@@ -10,6 +10,14 @@
 bool file_read(const char *path, struct text *contents);
 bool file_read_descriptor(int descriptor, struct text *contents);
 
+/* A file's bytes, mapped into memory. The view of a file that is empty or cannot be read has length 0. */
+struct file_view {
+    const char *bytes;
+    size_t length;
+};
+struct file_view file_map(const char *path);
+void file_unmap(struct file_view view);
+
 /* Returns false with errno set. */
 bool file_write_descriptor(int descriptor, const char *bytes, size_t length);
 /* "-" is standard output. On failure it reports the reason and leaves no partial file. */

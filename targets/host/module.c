@@ -143,6 +143,9 @@ void host_define_module(struct printer *printer, const struct device_code *code)
     PRINT(printer, "__acc_routines, __acc_globals, __acc_kernels, %zu, %zu, %zu, 0\n};\n\n", code->routines.count,
           code->globals.count + code->addressed.count, code->kernels.count);
 
+    /* From this symbol, a link without -acc learns what the object needs: see driver/steps/link_needs.c. */
+    PRINT(printer, "__attribute__((weak, used)) const char __acc_targets_%u = 0;\n\n", plan->options->targets);
+
     /* The user's own constructors and destructors may run regions, so these go around them. */
     PRINT(printer, "__attribute__((constructor(101))) static void __acc_load(void)\n{\naccc_register(&__acc_module);");
     FOR_EACH (construct, plan->constructs)

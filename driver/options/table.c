@@ -1,5 +1,5 @@
-/* The table of options, and the searches in it. Every option of nvc that the host compiler lacks, or reads otherwise,
- * is either translated, ignored or refused here. docs/options.md and docs/porting.md describe them for users. */
+/* The table of options, and the searches in it. The options of nvc that the host compiler lacks, or reads otherwise,
+ * are each translated, ignored or refused here. docs/options.md and docs/porting.md describe them for users. */
 #include "driver/options/table.h"
 
 #include "driver/strings.h"
@@ -23,9 +23,9 @@ static const struct option options[] = {
            HELP("-cuda", "Link CUDA's runtime, and share the GPU with the program's CUDA calls")),
     OPTION("-cudalib", OPTIONAL, CUDA_LIBRARIES,
            HELP("-cudalib[=NAME,...]", "The same, and link cublas, cufft or other CUDA libraries")),
-    OPTION("-noacc", FLAG, DISABLE, HELP("-noacc", "Turn OpenACC off: accc is then plain cc")),
+    OPTION("-noacc", FLAG, DISABLE, HELP("-noacc", "Turn OpenACC off: directives are ignored")),
     OPTION("-Minfo", OPTIONAL, FEEDBACK,
-           HELP("-Minfo[=TOPIC,...]", "Report what was done: accel, intensity, all or json")),
+           HELP("-Minfo[=TOPIC,...]", "Report what was done: accel, intensity, split, all or json")),
     OPTION("-Kieee", FLAG, SCALAR_MATH, HELP("-Kieee", "Keep libm results equal to the sequential build's")),
     OPTION("-Knoieee", FLAG, VECTOR_MATH),
     OPTION("-Ktrap", EQUALS, TRAPS,
@@ -221,7 +221,6 @@ static const struct option options[] = {
     ALIAS("-Mnobuiltin", FLAG, "-fno-builtin"),
     ALIAS("-Mfcon", FLAG, "-fsingle-precision-constant"),
     ALIAS("-Mnofcon", FLAG, "-fno-single-precision-constant"),
-    ALIAS("-Mnostddef", FLAG, "-undef"),
     ALIAS("-Mnostdinc", FLAG, "-nostdinc"),
     ALIAS("-Mschar", FLAG, "-fsigned-char"),
     ALIAS("-Mnoschar", FLAG, "-funsigned-char"),
@@ -374,6 +373,7 @@ static const struct option options[] = {
     REFUSED("-Mnodalign", FLAG, "use '#pragma pack(4)' on the structs that need that layout"),
     REFUSED("-Mwritable-strings", FLAG, "declare the strings that the program changes as char arrays"),
     REFUSED("-Mwritable-constants", FLAG, "remove 'const' from the variables that the program changes"),
+    REFUSED("-Mnostddef", FLAG, "use -U for each predefined macro that is in the way"),
     REFUSED("-Mcpp", OPTIONAL, "use -E to preprocess, or -M to list dependencies"),
     REFUSED("-Mextract", OPTIONAL, "use -flto to inline functions from other files"),
     REFUSED("-Mmpi", OPTIONAL, "build with the MPI's wrapper, as in 'OMPI_CC=accc mpicc'"),

@@ -1,4 +1,5 @@
-/* The defaults are those that programs written for PGI's compiler lean on. */
+/* Starts the host compiler, and adds accc's default flags. The defaults imitate PGI's compiler, because programs
+ * that were written for it depend on them. */
 #include "driver/host.h"
 
 #include "accc_abi.h"
@@ -49,7 +50,7 @@ void host_add_defaults(const struct job *job, string_list *arguments)
         return;
     if (!line->sets_optimization && line->compile.targets != ACCC_TARGET_HOST)
         words_add(job->arena, arguments, "-O2", NULL);
-    words_add(job->arena, arguments, "-fcommon", NULL); /* many define their globals in a header */
+    words_add(job->arena, arguments, "-fcommon", NULL); /* many programs define globals in a header */
 }
 
 void host_add_openacc(const struct job *job, string_list *arguments)

@@ -5,9 +5,9 @@
 #include "driver/job.h"
 #include "driver/system/process.h"
 
-/* The process's command holds only the arguments. Returns whether the compiler succeeded. */
+/* Runs the host compiler with the process's command as its arguments. Returns whether it succeeded. */
 bool host_run(const struct job *job, struct process process);
-/* The same, but process_finish waits for it. */
+/* Starts it without waiting. The caller must call process_finish. */
 struct running_process host_start(const struct job *job, struct process process);
 /* As host_run, for a run that writes `output`, which is removed if the run fails or is interrupted. */
 bool host_write(const struct job *job, struct process process, const char *output);
@@ -16,9 +16,9 @@ bool host_write(const struct job *job, struct process process, const char *outpu
  * the C++ compiler. */
 struct job host_for_last_run(const struct job *job);
 
-/* These go before the user's flags, which therefore override them. */
+/* Appends the default flags. Call it before adding the user's flags, so that those override them. */
 void host_add_defaults(const struct job *job, string_list *arguments);
-/* _OPENACC and the way to openacc.h. */
+/* Appends the flags that define _OPENACC and find openacc.h. */
 void host_add_openacc(const struct job *job, string_list *arguments);
 
 #endif

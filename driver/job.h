@@ -1,4 +1,4 @@
-/* One run of the driver. */
+/* Everything that one run of the driver knows: its command line, and where its tools are. */
 #ifndef DRIVER_JOB_H
 #define DRIVER_JOB_H
 
@@ -10,7 +10,7 @@ struct job {
     struct arena *arena;
     struct command_line line;
     struct toolchain toolchain;
-    const struct text *standard_input; /* saved for each run that reads it; null if it has not been read */
+    const struct text *standard_input; /* a copy, for sources that are read twice; null if it has not been read */
 };
 
 #endif

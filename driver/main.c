@@ -1,5 +1,6 @@
-/* accc, an OpenACC compiler that stands in for cc. options/ reads the command line, steps/ carries it out with the
- * host compiler, preprocess/ prepares a file for the compiler proper, and system/ deals with files and processes. */
+/* accc, an OpenACC compiler that stands in for cc. This folder is its driver. options/ reads the command line, and
+ * steps/ carries it out by running the host compiler (gcc or clang). preprocess/ prepares a C file for the
+ * translator, which is the rest of the compiler, and system/ deals with files and processes. */
 #include "driver/host.h"
 #include "driver/options/words.h"
 #include "driver/steps/build.h"

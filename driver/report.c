@@ -1,4 +1,5 @@
-/* A message is written in one piece, so that those of parallel compiles do not interleave. */
+/* Prints the driver's messages. Each is written with a single call, so that the messages of parallel compiles do not
+ * interleave. */
 #include "driver/report.h"
 
 #include "support/arena.h"

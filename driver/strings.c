@@ -1,4 +1,4 @@
-/* Names are only ever cut and joined here: nothing looks at the file system. */
+/* Operations on file names and lists of words. They work on the text alone, and never look at the file system. */
 #include "driver/strings.h"
 
 bool starts_with(const char *string, const char *prefix)

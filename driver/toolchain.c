@@ -1,6 +1,6 @@
-/* accc's files lie at fixed places relative to its executable, so an installation can be moved. The host compiler
- * must not be accc again: the search steps over links to it, and a mark in the environment stops a wrapper script
- * that leads back here. */
+/* Finds accc's own files and the host compilers. accc's files lie at fixed places relative to its executable, so an
+ * installation can be moved. The host compiler must not be accc again, which would recurse forever. So the search of
+ * PATH skips links to accc, and an environment variable detects a wrapper script that leads back here. */
 #include "driver/toolchain.h"
 
 #include "driver/options/words.h"

@@ -1,4 +1,5 @@
-/* Reads the words from left to right. Each option's role in the table says what to note and where to pass it on. */
+/* Parses the command line from left to right. Each option has a role in table.c, which says what the driver records
+ * about the option and which runs of the host compiler receive it. */
 #include "driver/options/command_line.h"
 
 #include "driver/options/keywords.h"
@@ -266,7 +267,8 @@ static bool parse_option(struct parser *parser, const char *word)
     return true;
 }
 
-/* As with cc, -g alone does not optimise, so a debugger finds every variable. PGI's -gopt is the -g that does. */
+/* Works out whether there is debugging information. As with cc, -g alone turns optimisation off, so that a debugger
+ * finds every variable. PGI's -gopt leaves it on. */
 static void read_debug_level(struct arena *arena, string_list words, struct command_line *line)
 {
     FOR_EACH (flag, line->last_run_flags) {
@@ -281,7 +283,8 @@ static void read_debug_level(struct arena *arena, string_list words, struct comm
     }
 }
 
-/* The host compiler's options that change what C means, which device code and the analyses must follow. */
+/* Records the host compiler's options that change the meaning of C, such as -fwrapv. The analyses and the device
+ * code must follow them too. */
 static void read_meaning_of_c(struct arena *arena, struct command_line *line)
 {
     struct frontend_options *frontend = &line->compile.frontend;

@@ -10,7 +10,7 @@ struct target_choice {
     bool managed, strict, no_autopar, no_fused_multiply_add, keep, check, narrows_long_double, obeys_tuning;
 };
 
-/* -acc, -ta, -gpu and -target share one vocabulary, as Makefiles mix them freely. */
+/* Reads the words after -acc, -ta, -gpu or -target. All four take the same words, because Makefiles mix them freely. */
 bool keywords_read_targets(struct arena *arena, const char *option, const char *list, struct target_choice *choice);
 unsigned target_choice_bits(const struct target_choice *choice);
 

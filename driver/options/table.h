@@ -18,9 +18,9 @@ enum option_form {
 enum option_role {
     /* Passed to the host compiler. The role says which of its runs need the option. */
     ROLE_COMPILER,
-    ROLE_LAYOUT,       /* libclang needs it too */
+    ROLE_LAYOUT,       /* changes types or the dialect, so libclang needs it too */
     ROLE_PREPROCESSOR, /* has no effect on preprocessed input */
-    ROLE_LAST_RUN,     /* for the assembler, or it would spoil accc's preprocessing */
+    ROLE_LAST_RUN,     /* for the assembler, or would change accc's preprocessed text */
     ROLE_CXX_ONLY,     /* the host compiler would complain of it for a C file */
     ROLE_LINKER,
     ROLE_LIBRARY,
@@ -66,7 +66,8 @@ enum option_role {
     ROLE_REFUSED, /* an error, and `meaning` is the remedy */
 };
 
-/* How far a command goes. Of several, the earliest counts. */
+/* Where a command stops. If it has options for several stages, the earliest counts. STAGE_NO_SOURCE_NEEDED is for
+ * options such as -M, which the host compiler can carry out without accc translating anything. */
 enum stage { STAGE_NO_SOURCE_NEEDED, STAGE_PREPROCESS, STAGE_COMPILE, STAGE_LINK };
 
 struct option {

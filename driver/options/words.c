@@ -1,4 +1,5 @@
-/* An @file may name others. One that cannot be read stays a word, as it does for cc: it may be an option's value. */
+/* Collects the words of the command line, and expands each @file into the words that it contains. An @file may name
+ * others. One that cannot be read stays an ordinary word, as it does for cc, because it may be an option's value. */
 #include "driver/options/words.h"
 
 #include "driver/report.h"
@@ -8,7 +9,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-/* Files that each name the next twice would otherwise expand without end. */
+/* Limits on the expansion. Without them, a chain of files that each name the next one twice would grow
+ * exponentially. */
 enum { DEEPEST_FILE = 64, MOST_FILES = 2000, MOST_WORDS = 1000000 };
 
 static const char *read_word(const char *at, struct text *word)

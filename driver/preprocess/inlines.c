@@ -1,5 +1,5 @@
-/* Reads only enough to find each function declaration's name and storage
- * class. It runs on every file, most of which never reach libclang. */
+/* A small scanner over the preprocessed text, which finds the name and storage class of each function declaration.
+ * It does not use libclang, because it runs on every file and most files have no directive. */
 #include "driver/preprocess/inlines.h"
 
 #include "support/map.h"
@@ -15,10 +15,10 @@ struct place {
 struct function {
     LIST(struct place) inline_words;
     bool is_defined;
-    bool is_settled; /* some declaration gives it a definition, or is the system's */
+    bool is_settled; /* it stays as it is: not every declaration is plain `inline`, or it is a system header's */
 };
 
-/* The one being read, at file scope. */
+/* The file-scope declaration that is being read. */
 struct declaration {
     struct place inline_word;
     bool is_settled;
@@ -160,7 +160,7 @@ static void read_code(struct scan *scan, struct line *line)
     }
 }
 
-/* Flag 3 follows the file's name. */
+/* A line marker has the flag 3 after the file's name if that file is a system header. */
 static bool marks_system_header(struct line marker)
 {
     const char *quote = memrchr(marker.begin, '"', marker.end - marker.begin);

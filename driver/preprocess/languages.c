@@ -1,4 +1,5 @@
-/* Looks for a directive in the text that the host compiler will see: after preprocessing, if the language has that. */
+/* Looks for directives in C++, Fortran and the other languages that accc does not translate, in order to refuse
+ * them. It searches the text that the host compiler will see, which for most languages is the preprocessed text. */
 #include "driver/preprocess/languages.h"
 
 #include "driver/preprocess/lines.h"

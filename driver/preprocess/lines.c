@@ -1,4 +1,5 @@
-/* The preprocessor has joined continued lines and removed comments, so a line's first words tell its kind. */
+/* Splits preprocessed text into lines and classifies them. The preprocessor has joined continued lines and removed
+ * comments, so the first words of a line tell its kind. */
 #include "driver/preprocess/lines.h"
 
 #include "driver/strings.h"

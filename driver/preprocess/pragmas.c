@@ -1,4 +1,5 @@
-/* A pragma is known by its first word or two, and by one of the words after those. */
+/* Recognises the pragmas that act like compiler options. Each is matched by its first word or two, such as `GCC
+ * optimize`, and by one of the words after those. */
 #include "driver/preprocess/pragmas.h"
 
 #include "driver/strings.h"

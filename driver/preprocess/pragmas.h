@@ -1,12 +1,13 @@
-/* Pragmas that change what C means for the code after them, as an option of the host compiler does for a whole file.
- * Kernels are printed at the end of the file and for other compilers, where such a pragma does not reach. */
+/* Some pragmas change the meaning of the code after them, much as a compiler option does for a whole file. accc
+ * prints kernels at the end of the file and for other compilers, outside the reach of such a pragma. So the driver
+ * turns the pragmas into options. */
 #ifndef DRIVER_PREPROCESS_PRAGMAS_H
 #define DRIVER_PREPROCESS_PRAGMAS_H
 
 #include "driver/preprocess/lines.h"
 
-/* The options for the guarantees that pragmas ask for anywhere in the file, such as -ffp-contract=off. Code that did
- * not ask for a guarantee is still right with it, so they can apply to all of the file. */
+/* The options that give the guarantees which pragmas ask for anywhere in the file, such as -ffp-contract=off. They
+ * can apply to the whole file, because a guarantee does no harm to code that did not ask for it. */
 string_list pragmas_strict_flags(struct arena *arena, line_list lines);
 
 /* Whether a pragma after the first directive lets the host compiler change the results of arithmetic. */

@@ -1,5 +1,6 @@
-/* One run with -dD gives both the text and the definitions that replay.c needs. Its warnings are held back until it
- * is known that the file has directives: otherwise the host compiler is about to read it again and repeat them. */
+/* Runs the host compiler's preprocessor on a source. A single run with -dD gives both the preprocessed text and the
+ * macro definitions that replay.c needs. Its warnings are printed only if the file turns out to need translation.
+ * Otherwise the host compiler reads the source again, and would repeat them. */
 #include "driver/preprocess/preprocess.h"
 
 #include "driver/host.h"
@@ -128,8 +129,9 @@ static void add_line(struct text *text, struct line line, string_list directives
     text_add(text, "\n");
 }
 
-/* Definitions become blank lines. Those that lead up to a marker are dropped, as is a marker that they leave with
- * nothing to mark: gcc writes one for each of its hundreds of predefined macros. */
+/* Writes the text without its #define and #undef lines, which become blank lines so that line numbers stay right.
+ * Blank lines just before a line marker are dropped, and so is a marker that then has no lines after it. This
+ * matters because gcc writes a marker for each of its hundreds of predefined macros. */
 static void write_without_definitions(line_list lines, string_list directives, struct text *text)
 {
     size_t next_directive = 0, blank_lines = 0;
@@ -182,7 +184,8 @@ bool preprocess_for_translation(const struct job *job, const struct input *input
         unit->strict_flags = pragmas_strict_flags(arena, lines);
         unit->has_steering_pragmas = pragmas_steer_compiler(arena, lines);
     }
-    /* The kernels follow this text, and the pragma was not meant for all of them. */
+    /* The generated kernels are appended to this text, so they must not inherit a fast-math pragma that was meant
+     * for only a part of the file. */
     if (!unit->host_is_clang && pragmas_relax_after_directive(arena, lines))
         text_add(&unit->text, "#pragma GCC optimize(\"no-fast-math\")\n");
     return true;
@@ -197,7 +200,7 @@ bool preprocess_for_user(const struct job *job, const struct input *input)
     if (!host_run(job, process))
         return false;
 
-    /* The user's flags (-P, -C, -dM) shape that output, so the directives come from a run without them. */
+    /* The user's flags (-P, -C, -dM) change that output, so the directives are expanded in a run without them. */
     line_list lines = lines_split(arena, text_string(&printed), printed.length);
     size_t count = 0;
     FOR_EACH (line, lines)

@@ -5,11 +5,11 @@
 #include "driver/job.h"
 
 struct preprocessed {
-    bool is_changed;           /* else the host compiler can read the source itself, and the other fields are not set */
+    bool is_changed;           /* if false, the source needs no translation and the other fields are not set */
     string_list directives;    /* what follows `acc` in each */
     struct text text;          /* as frontend_parse takes it */
-    string_list strict_flags;  /* what its pragmas ask for: see pragmas.h */
-    bool has_steering_pragmas; /* likewise */
+    string_list strict_flags;  /* the options that its pragmas amount to: see pragmas.h */
+    bool has_steering_pragmas; /* see pragmas_steer_compiler */
     bool host_is_clang, has_openmp;
     bool relaxes_math, has_fma;
     enum processor processor;

@@ -1,9 +1,10 @@
-/* The host preprocessor runs again, over a script: every #define and #undef in order and, in its place among them,
- * each directive as plain text followed by a separator.
+/* Expands the macros in directives by running the host's preprocessor again, over a generated script. The script has
+ * every #define and #undef of the file in order. Each directive stands at its place among them, as plain text
+ * followed by a separator, so it is expanded with the macros that were in force there.
  *
- * -dD leaves out #pragma push_macro and pop_macro, so those are read from the user's own files and put back by line
- * number. A pair that an #if had switched off is put back too, but then so little lies between them that they cancel.
- */
+ * -dD leaves out #pragma push_macro and pop_macro, so those are read from the user's own files and inserted by line
+ * number. That also inserts a pair which an #if had switched off. No definition lies between such a pair, so the two
+ * cancel. */
 #include "driver/preprocess/replay.h"
 
 #include "driver/host.h"

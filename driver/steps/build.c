@@ -40,7 +40,8 @@ static size_t count_sources(const struct command_line *line)
     return line->inputs.count - count_inputs(line, INPUT_FOR_LINKER);
 }
 
-/* A command with no inputs is a question, such as -print-search-dirs, and one with only headers precompiles them. */
+/* Whether the command links. One with no inputs only asks a question, such as -print-search-dirs, and one with only
+ * headers precompiles them. */
 static bool links(const struct command_line *line)
 {
     return line->stage == STAGE_LINK && (line->inputs.count > count_inputs(line, INPUT_HEADER) || line->names_library);
@@ -59,7 +60,7 @@ static bool check_output(const struct command_line *line)
     return true;
 }
 
-/* A source is read twice, which standard input and pipes do not allow. */
+/* A source is read more than once, which standard input and pipes do not allow. So they are copied first. */
 static bool make_rereadable(struct job *job, struct input *input)
 {
     bool is_standard_input = !strcmp(input->path, "-");
@@ -145,7 +146,7 @@ static void add_arguments(const struct job *job, const struct outcome *outcomes,
         if (!is_input || outcomes[next].kind == INPUT_KEPT) {
             LIST_PUSH(job->arena, *arguments, line->arguments.items[position]);
         } else if (outcomes[next].kind == INPUT_COMPILED) {
-            /* Unlike a plain input, this is out of the reach of -x. */
+            /* An earlier -x would apply to a plain input, but does not apply to one after -Xlinker. */
             words_add(job->arena, arguments, "-Xlinker", outcomes[next].object, NULL);
         }
         next += is_input;

@@ -1,5 +1,6 @@
-/* The translation goes to a temporary named after the source, so that the host compiler gives its outputs the names
- * it would have given the source's. */
+/* Compiles one C file: loads the translator, writes its output to a temporary file, and runs the host compiler on
+ * that. The temporary file is named after the source, so that the host compiler names its outputs as it would for
+ * the source. */
 #include "driver/steps/compile.h"
 
 #include "driver/host.h"
@@ -53,8 +54,8 @@ static bool has_device_code(struct arena *arena, const struct preprocessed *unit
     return false;
 }
 
-/* Compilers hold these warnings back for code that comes from a macro or has a comment, and preprocessing has erased
- * both. They go after the user's flags, so that -Wall does not bring them back. */
+/* Compilers omit these warnings for code that comes from a macro or has a comment, and preprocessing has erased
+ * both. The flags go after the user's, so that -Wall does not bring the warnings back. */
 static void add_quiet_flags(struct arena *arena, bool host_is_clang, string_list *arguments)
 {
     words_add(arena, arguments, "-Wno-tautological-compare", "-Wno-implicit-fallthrough", "-Wno-misleading-indentation",
@@ -63,7 +64,7 @@ static void add_quiet_flags(struct arena *arena, bool host_is_clang, string_list
         return;
     words_add(arena, arguments, "-Wno-parentheses-equality", "-Wno-self-assign", "-Wno-constant-logical-operand",
               "-Wno-unused-value", "-Wno-gnu-line-marker", "-Wno-unknown-warning-option", "-Qunused-arguments", NULL);
-    /* It also complains of a simd loop that it left scalar, and expands its predefined macros again. */
+    /* Clang also warns of a simd loop that it did not vectorise, and would expand its predefined macros again. */
     words_add(arena, arguments, "-Wno-pass-failed", "-undef", NULL);
 }
 
@@ -76,8 +77,9 @@ static bool compile_translation(const struct job *job, const struct preprocessed
     struct process process = {0};
     string_list *arguments = &process.command;
     host_add_defaults(job, arguments);
-    /* Neither a call that may set errno nor a branch around what may trap can become vector instructions. Device code
-     * has no errno, and no traps unless the file shows that it does. No value changes. */
+    /* The host compiler cannot vectorise a call that may set errno, or a branch around an operation that may trap.
+     * Device code has no errno, and no traps unless the file uses the floating-point environment, so both are turned
+     * off. This changes no computed value. */
     if (needs->observes_fenv)
         words_add(arena, arguments, "-frounding-math", "-ftrapping-math", NULL);
     else if (!line->compile.scalar_math && has_device_code(arena, unit))
@@ -128,7 +130,7 @@ static bool write_translation(const struct job *job, const char *name, const str
     return is_written;
 }
 
-/* `needs` gets the translation's flags, without its text. */
+/* `needs` receives the translation's requirements for the host compiler, without its text. */
 static bool translate_to_files(const struct job *job, const char *name, const struct preprocessed *unit,
                                struct translation *needs, string_list *paths)
 {
@@ -152,7 +154,7 @@ static bool translate_to_files(const struct job *job, const char *name, const st
     LIST_PUSH(job->arena, frontend->layout_flags, unit->standard_flag);
     words_extend(job->arena, &frontend->layout_flags, job->line.compile.frontend.layout_flags);
 
-    /* -Minfo's text goes to standard error, where no message could say that it was lost. */
+    /* -Minfo writes to standard error. If that fails there is nowhere to report it, so only the status says so. */
     bool is_translated = parts_allow(job, unit, &call.options) && stack_call_deep(call_translate, &call) &&
                          file_flush_standard_output() && !(call.options.feedback && ferror(stderr));
     bool is_written = is_translated && write_translation(job, name, &call.result, paths);

@@ -19,7 +19,7 @@ static string_list folders_in(struct arena *arena, const char *variable)
     return words_split(arena, value ? value : "", ":");
 }
 
-/* The folder that has its include/ and its libraries, or null. */
+/* The toolkit's folder, which has include/ and the libraries; or null if there is no toolkit. */
 static const char *find_toolkit(struct arena *arena)
 {
     string_list roots = {0};
@@ -39,7 +39,7 @@ static const char *find_toolkit(struct arena *arena)
     return NULL;
 }
 
-/* As -lNAME or as a file. */
+/* Whether the word names one of CUDA's libraries, as -lNAME or as a file. */
 static bool is_cuda_library(struct arena *arena, const char *word)
 {
     const char *name = starts_with(word, "-l:") ? word + strlen("-l:") : path_base(word);
@@ -65,8 +65,8 @@ static bool is_in(struct arena *arena, string_list folders, const char *name)
     return false;
 }
 
-/* Returns the folder, or null. Its stubs/ has libcuda, for a machine without the driver, and must not be searched when
- * the program runs. */
+/* Adds the toolkit's library folder to the link and returns it, or returns null. Its stubs/ folder has a libcuda for
+ * linking on a machine without the driver, so stubs/ must stay out of the run path. */
 static const char *add_library_folder(struct arena *arena, const char *toolkit, string_list *arguments)
 {
     FOR_EACH (name, words_split(arena, "lib64 lib", " ")) {
@@ -80,7 +80,7 @@ static const char *add_library_folder(struct arena *arena, const char *toolkit, 
     return NULL;
 }
 
-/* NVTX 3 is all in its header, which opens a profiler's library with dlopen. Newer toolkits have no other. */
+/* Newer toolkits have no libnvToolsExt. Their NVTX 3 is a header-only library, which needs only dlopen. */
 static void replace_old_nvtx(struct arena *arena, string_list folders, string_list arguments)
 {
     FOR_EACH (word, arguments)
@@ -109,7 +109,7 @@ static void add_libraries(struct arena *arena, struct command_line *line, string
     FOR_EACH (name, words_split(arena, line->all_cuda_libraries ? usual_libraries : "", " "))
         if (is_in(arena, folders, name))
             LIST_PUSH(arena, libraries, arena_format(arena, "-l%s", name));
-    /* What nvcc compiles is C++. */
+    /* Objects from nvcc need the C++ library. */
     if (is_in(arena, folders, "cudart"))
         words_add(arena, &libraries, "-lcudart", "-l:libstdc++.so.6", NULL);
     if (!libraries.count)

@@ -1,5 +1,6 @@
-/* Order settles the choice between two shared libraries, but not with the archive: any OpenMP region brings in the
- * members that define acc_*. */
+/* Keeps libgomp's OpenACC routines out of a link. With the shared libgomp, it is enough to name libacc first. With
+ * the archive it is not, because any OpenMP region pulls in the members that define acc_*. So the link gets a copy
+ * of the archive in which those symbols are local. */
 #include "driver/steps/libgomp.h"
 
 #include "driver/host.h"
@@ -64,8 +65,8 @@ static const char *copy_archive(const struct job *job, const char *archive)
     return process_run(job->arena, &process) == 0 ? copy : NULL;
 }
 
-/* The folder is searched after the user's and before the host compiler's. It has the shared library too, which a -l
- * outside -Bstatic must still find first. */
+/* Adds a -L folder with the copy of the archive. The linker searches it after the user's folders and before the host
+ * compiler's. It also has a link to the shared libgomp, so that a -lgomp outside -Bstatic still finds that one. */
 static bool add_folder(const struct job *job, string_list *arguments)
 {
     const char *archive = host_path(job, "-print-file-name", archive_name);

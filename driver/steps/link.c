@@ -1,4 +1,5 @@
-/* Files are handed on with -Xlinker, which neither splits a path at its commas nor falls under an earlier -x. */
+/* Adds libacc and its companions to a link. Files are passed with -Xlinker, because -Wl would split a path at its
+ * commas and a plain argument would be subject to an earlier -x. */
 #include "driver/steps/link.h"
 
 #include "accc_abi.h"
@@ -8,8 +9,9 @@
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 
-/* A program that only calls the API registers no module, and libacc must learn its options some other way. The object
- * is made in a run of its own, where the user's -MD, -Werror or --coverage cannot touch it. */
+/* Adds a small object whose constructors tell libacc the link's options. A program that only calls the API has no
+ * translated object from which libacc could learn them. The object is compiled in a run of its own, so that the
+ * user's -MD, -Werror or --coverage does not affect it. */
 static bool add_targets_object(const struct job *job, string_list *arguments)
 {
     const char *object = cleanup_temporary("targets.o");
@@ -51,7 +53,7 @@ static void add_managed_heap(const struct job *job, string_list *arguments)
               "-Wl,--wrap=strdup,--wrap=strndup", "-ldl", NULL);
 }
 
-/* The linker binds a name to the first library that has it. */
+/* libgomp defines the acc_ routines too, and the linker binds a name to the first library that has it. */
 static void add_before_libgomp(struct arena *arena, string_list *arguments, const char *library)
 {
     size_t position = libgomp_position(arena, *arguments);
@@ -72,7 +74,7 @@ static void add_libacc(const struct job *job, string_list *arguments, bool is_ma
     const char *folder = job->toolchain.library_folder;
     words_add(arena, arguments, "-L", folder, NULL); /* for a Makefile that says -lacc itself */
     if (!line->static_runtime && !line->static_program) {
-        /* libacc's own reference is weak, and would not take a profiling tool out of an archive. */
+        /* libacc refers to this function only weakly, which would not pull a profiling tool out of an archive. */
         words_add(arena, arguments, "-Wl,-u,acc_register_library", NULL);
         const char *library = arena_format(arena, "%s/libacc.so", folder);
         add_before_libgomp(arena, arguments, library);

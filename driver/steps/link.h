@@ -1,4 +1,5 @@
-/* What a link needs besides the user's files. Objects are complete in themselves, so this is little. */
+/* What a link needs besides the user's files. Each object already contains its device code, so there is no device
+ * link. */
 #ifndef DRIVER_STEPS_LINK_H
 #define DRIVER_STEPS_LINK_H
 

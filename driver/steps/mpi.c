@@ -58,7 +58,8 @@ bool mpi_add_layer(const struct job *job, string_list *arguments)
         return false;
     words_add(arena, &process.command, "-c", "-fPIC", "-pipe", "-std=gnu11",
               arena_format(arena, "%s/shims/mpi/layer.c", job->toolchain.private_folder), "-o", object, NULL);
-    /* The library comes again, since an archive or --as-needed serves only the objects before it. */
+    /* The MPI library is named again, because an archive, or a library under --as-needed, serves only the objects
+     * before it. */
     words_add(arena, arguments, "-Xlinker", object, NULL);
     words_extend(arena, arguments, library);
     return host_run(job, process);

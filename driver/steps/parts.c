@@ -1,4 +1,5 @@
-/* The user must not be able to tell, so any option that is not known to be harmless keeps the translation whole. */
+/* Decides whether a translation may be compiled in parts, and compiles them in parallel. The result must behave like
+ * that of a single compile, so any option that is not known to be harmless keeps the translation whole. */
 #include "driver/steps/parts.h"
 
 #include "driver/host.h"
@@ -11,7 +12,8 @@
 
 enum { USUAL_JOBS = 8 };
 
-/* Others may write files of their own, describe the whole unit, or depend on what its headers declare. */
+/* Whether an option allows parts. Other options may write files of their own, describe the whole translation unit,
+ * or depend on what its headers declare. */
 static bool is_harmless(struct arena *arena, const char *flag)
 {
     if (starts_with(flag, "-Wa,") || !strcmp(flag, "-Ofast") || !strcmp(flag, "-mllvm"))

@@ -10,7 +10,7 @@ bool parts_allow(const struct job *job, const struct preprocessed *unit, struct 
 enum parts_outcome {
     PARTS_COMPILED,
     PARTS_REFUSED, /* the host compiler has reported an error in the user's code */
-    PARTS_FAILED   /* in some other way, without a message, so the translation must be compiled as a whole */
+    PARTS_FAILED   /* it failed in another way, without a message, so the caller must compile the whole */
 };
 
 /* `paths` are temporaries, of which the first has the user's code. `flags` are all that the host compiler needs but its

@@ -1,5 +1,6 @@
-/* What must be undone is kept in globals that a signal handler can read at any moment: each entry is complete before
- * one atomic store publishes it, and undoing it takes only async-signal-safe calls. */
+/* Removes temporary files and partial outputs when the driver ends. A signal handler may do this at any moment. So
+ * the things to remove are kept in globals, each entry is complete before one atomic store publishes it, and the
+ * removal uses only async-signal-safe calls. */
 #include "driver/system/cleanup.h"
 
 #include "driver/report.h"

@@ -12,7 +12,8 @@ void cleanup_install(void);
 /* The path for a temporary file called `name`, in a private folder of its own under TMPDIR; or null after a message. */
 const char *cleanup_temporary(const char *name);
 
-/* Bracket the writing of one output; `path` may be null. An incomplete one is removed, if it was touched at all. */
+/* Call these before and after writing an output; `path` may be null. An incomplete output is removed, unless the
+ * failed run did not touch it. */
 void cleanup_begin_output(const char *path);
 void cleanup_end_output(bool complete);
 

@@ -1,4 +1,5 @@
-/* Plain descriptors, so that a full disk is seen at the write that meets it. */
+/* Reads and writes whole files. It uses descriptors and not stdio, so that a full disk is noticed at the write that
+ * fails. */
 #include "driver/system/files.h"
 
 #include "driver/report.h"
@@ -12,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A device may have no end. */
+/* A limit on reading, because a file such as /dev/zero has no end. */
 enum { LARGEST_FILE = 512 << 20 };
 
 bool file_read_descriptor(int descriptor, struct text *contents)
@@ -97,7 +98,8 @@ void file_hold_standard_descriptors(void)
             (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-/* A stream whose earlier write failed has dropped those bytes, so the flush may succeed and leave no reason. */
+/* After a failed write, stdio drops the bytes and a later flush may succeed. So the stream's error flag is checked
+ * too, though errno then no longer gives the reason. */
 bool file_flush_standard_output(void)
 {
     const char *reason = fflush(stdout) ? strerror(errno) : ferror(stdout) ? "an earlier write failed" : NULL;

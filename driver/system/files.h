@@ -23,8 +23,8 @@ bool file_write_descriptor(int descriptor, const char *bytes, size_t length);
 /* "-" is standard output. On failure it reports the reason and leaves no partial file. */
 bool file_write(const char *path, const char *bytes, size_t length);
 
-/* Gives each standard descriptor that is closed a file on which it fails. Otherwise the next file to be opened would
- * take its number, and get its output. */
+/* If standard input, output or error is closed, opens a file on its descriptor in such a way that using it fails.
+ * Otherwise the next file to be opened would take that descriptor, and receive the stream's output. */
 void file_hold_standard_descriptors(void);
 /* Returns false, after a message, if anything printed to `stdout` since the last call was lost. */
 bool file_flush_standard_output(void);

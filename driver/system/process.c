@@ -1,4 +1,5 @@
-/* Redirected streams are files in memory: they cannot fill up as a pipe does, and leave nothing to remove. */
+/* Starts child processes and collects their output. A redirected stream is a file in memory, which cannot fill up as
+ * a pipe does and leaves nothing to remove. */
 #include "driver/system/process.h"
 
 #include "driver/report.h"
@@ -33,7 +34,8 @@ static int memory_file(const struct text *contents)
     return descriptor;
 }
 
-/* Returns an errno value. Signals wait until the child is on record, so that none can miss it. */
+/* Returns an errno value. Signals are blocked until the child is recorded, so that the handler in cleanup.c cannot
+ * miss it. */
 static int spawn(struct arena *arena, string_list command, const int streams[STREAM_COUNT], pid_t *child)
 {
     const char **arguments = arena_allocate(arena, (command.count + 1) * sizeof *arguments);

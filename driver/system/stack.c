@@ -1,4 +1,5 @@
-/* The stack is a thread's, and only the pages that are touched cost memory. The caller waits, and watches the time. */
+/* Runs the translator on a thread with a very large stack. Only the pages that it touches cost memory. The calling
+ * thread waits for it, and enforces the time limit. */
 #include "driver/system/stack.h"
 
 #include "driver/report.h"
@@ -25,7 +26,8 @@ struct call {
 static _Atomic uintptr_t stack_start, stack_bytes;
 static struct sigaction other_faults;
 
-/* After any other fault, the instruction runs again under the usual handler. */
+/* Reports an overflow of the stack. For any other fault it restores the previous handler and returns, so that the
+ * instruction faults again. */
 static void catch_overflow(int number, siginfo_t *fault, void *context)
 {
     (void)context;
@@ -33,7 +35,7 @@ static void catch_overflow(int number, siginfo_t *fault, void *context)
     if (depth > stack_bytes - GUARD_BYTES && depth < stack_bytes + GUARD_BYTES)
         cleanup_and_fail("accc: error: this file is nested too deeply to translate\n");
     sigaction(number, &other_faults, NULL);
-    if (fault->si_code <= 0) /* it was sent, and would not recur */
+    if (fault->si_code <= 0) /* the signal came from kill, so it would not recur */
         raise(number);
 }
 
@@ -60,7 +62,7 @@ static bool read_time_limit(long *seconds)
            report_error("ACCC_TIME_LIMIT is '%s'; give a number of seconds, or 0 for no limit", setting);
 }
 
-/* The limit is on processor time, so a busy machine does not bring it nearer. */
+/* The limit counts processor time, so a busy machine does not make a file exceed it. */
 static void wait_for(pthread_t thread, long seconds)
 {
     clock_t start = clock();

@@ -1,5 +1,6 @@
-/* The compiler proper recurses over the user's expressions, and machine-made ones nest many thousands deep. The front
- * end refuses what it can see is too large. For whatever else is, the stack and the processor time are bounded here. */
+/* The translator recurses over the user's expressions, and generated source code can nest many thousands deep. The
+ * front end refuses the inputs that it can tell are too large. For any others, this module limits the stack and the
+ * processor time. */
 #ifndef DRIVER_SYSTEM_STACK_H
 #define DRIVER_SYSTEM_STACK_H
 

@@ -14,6 +14,7 @@
 #include "driver/steps/cuda.h"
 #include "driver/steps/link.h"
 #include "driver/steps/link_needs.h"
+#include "driver/steps/link_routines.h"
 #include "driver/strings.h"
 #include "driver/system/cleanup.h"
 #include "driver/system/files.h"
@@ -202,7 +203,8 @@ static bool run_last(struct job *job, const struct outcome *outcomes)
     if (line->output)
         words_add(job->arena, &process.command, "-o", line->output, NULL);
     struct job last = host_for_last_run(job);
-    return host_write(&last, process, line->output ? line->output : links(line) ? "a.out" : NULL);
+    const char *output = line->output ? line->output : links(line) ? "a.out" : NULL;
+    return host_write(&last, process, output) && (!needs_libacc || link_routines_check(job, output));
 }
 
 bool build(struct job *job)

@@ -5,6 +5,7 @@
 #include "targets/host/clauses.h"
 #include "targets/host/constructs.h"
 #include "targets/host/fusion.h"
+#include "targets/host/link_notes.h"
 #include "targets/host/profile.h"
 #include "targets/multicore/multicore.h"
 
@@ -134,6 +135,7 @@ void host_define_module(struct printer *printer, const struct device_code *code)
         print_kernel(printer, function);
     print_routines(printer, code);
     print_globals(printer, code);
+    host_print_link_notes(printer, code);
     PRINT(printer, "static struct accc_kernel *const __acc_kernels[] = {");
     FOR_EACH (function, code->kernels)
         PRINT(printer, "&__acc_kernel_%s,", name_of(printer, function));

@@ -1,5 +1,5 @@
 // RUN: %accc -ta=multicore -O2 -fno-builtin %{warnings} %s -o %t -lm && %t
-// RUN: %accc -ta=opencl -O2 -fno-builtin -w %s -o %t.opencl -lm && not %t.opencl 2>&1 | FileCheck %s
+// RUN: not %accc -ta=opencl -O2 -fno-builtin -w %s -o %t.opencl -lm 2>&1 | FileCheck %s
 // A name of libm's that the program gives to another function is not replaced by a vector or OpenCL version.
 // CHECK: calls '{{sin|cbrt|tanh|erf}}', which has no OpenCL code
 #include "../Inputs/check.h"

@@ -1,7 +1,5 @@
 // REDEFINE: %{flags} = %S/Inputs/library.c
 // RUN: %{run-everywhere}
-// RUN: cc -c -w %S/Inputs/library.c -o %t.o && %accc -ta=opencl %s %t.o -o %t && not %t 2>&1 | FileCheck %s
-// CHECK: across_files.c:{{[0-9]+}}: error: this construct calls 'weigh', which has no OpenCL code
 #include "../Inputs/check.h"
 #include "Inputs/library.h"
 

@@ -1,4 +1,5 @@
-/* OpenACC 2.5.15 gives the identities, and has an array or a struct reduced one number at a time. */
+/* Builds the statements of reductions. OpenACC 2.5.15 gives each operator's identity, and says that an array or a
+ * struct is reduced one number at a time. */
 #include "lowering/elementwise.h"
 
 #include "lowering/rewrite.h"
@@ -68,7 +69,8 @@ struct expr *reduction_identity(struct arena *arena, enum operator_kind op, cons
     return build_convert(arena, type, value);
 }
 
-/* A NaN in `rival` wins: an accumulator holds one only if the user's own update took it. */
+/* Returns `rival` if it is a NaN, and otherwise `value`. An accumulator holds a NaN only if the user's own update
+ * stored one, so the NaN must reach the result. */
 static struct expr *unless_nan(struct arena *arena, const struct expr *rival, struct expr *value)
 {
     return rival->type->kind == TYPE_FLOATING
@@ -133,7 +135,7 @@ static struct stmt *combine_leaf(struct arena *arena, enum operator_kind op, str
     return build_evaluate(arena, build_assign(arena, clone_expr(arena, a), reduction_apply(arena, op, a, b)));
 }
 
-/* A NaN gives way to anything but the identity, which stands for no number at all. */
+/* A NaN in the target is replaced by any value except the identity, which means that the accumulator saw no number. */
 static struct stmt *combine_leaf_over_nan(struct arena *arena, enum operator_kind op, struct expr *a, struct expr *b)
 {
     if (a->type->kind != TYPE_FLOATING)

@@ -84,7 +84,9 @@ int64_t piece_result_bytes(const struct hardware *hardware, const struct reducti
     return hardware->has_work_items ? WIDEST_NUMBER : MOST_SPREAD_ROWS * (int64_t)reduction->section.base->type->size;
 }
 
-/* A nest gives the same results in any shape, and sizes that suited one GPU starve another. A 1 is no such size. */
+/* On a device with work-items, an optimised nest ignores size clauses: it gives the same results with any launch shape,
+ * and sizes tuned for one GPU leave another partly idle. A single gang or a vector length of 1 is not tuning, and is
+ * obeyed. */
 struct expr *binding_size(const struct plan *plan, const struct kernel *kernel, const struct hardware *hardware,
                           enum clause_kind kind, size_t position)
 {

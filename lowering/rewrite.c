@@ -1,4 +1,5 @@
-/* Small tree surgery shared by the passes. Nodes are changed in place, so a pass never needs a node's parent. */
+/* Small changes to the tree that several passes need. Nodes are changed in place, so a pass never needs to know a
+ * node's parent. */
 #include "lowering/rewrite.h"
 
 #include "support/text.h"
@@ -40,7 +41,7 @@ struct replacement {
     const struct map *values; /* by variable, if there is no pattern */
 };
 
-/* Null if the expression stays. */
+/* The replacement for the expression, or null if it has none. */
 static const struct expr *value_for(const struct replacement *replacement, const struct expr *expr)
 {
     if (!replacement->pattern)
@@ -55,7 +56,7 @@ static bool replace_in_expr(struct expr *expr, void *context)
     if (value_for(replacement, expr)) {
         *expr = *clone_expr(replacement->arena, value_for(replacement, expr));
     } else if (expr->kind == EXPR_DECAY && value_for(replacement, expr->operands.items[0])) {
-        /* The array that object_at views decays to the pointer it was made from. */
+        /* When an array made by object_at decays, use the pointer from which it was made. */
         struct expr *value = clone_expr(replacement->arena, value_for(replacement, expr->operands.items[0]));
         struct expr *cast = value->kind == EXPR_DEREFERENCE ? value->operands.items[0] : NULL;
         bool is_view = cast && cast->kind == EXPR_CONVERT && type_same(cast->operands.items[0]->type, expr->type);
@@ -146,7 +147,7 @@ static struct expr *bytes_of(struct arena *arena, struct expr *object)
                      type_array_of(arena, &type_char, (int64_t)object->type->size));
 }
 
-/* Initialises a new variable, and copies that. */
+/* Declares a temporary with the initialiser, and copies the temporary to the target. */
 static struct stmt *initialize_by_copy(struct arena *arena, struct expr *target, struct expr *value, bool as_bytes)
 {
     struct expr *first = build_variable(arena, build_temporary(arena, "initial", target->type));
@@ -161,7 +162,8 @@ static struct stmt *initialize_by_copy(struct arena *arena, struct expr *target,
 
 struct stmt *build_initialization(struct arena *arena, struct expr *target, struct expr *value)
 {
-    /* C cannot assign a const member, a string may be shorter than its array, and opaque text may be in braces. */
+    /* Three cases need a temporary: C cannot assign a struct with a const member, a string may be shorter than its
+     * array, and opaque text may be a list in braces. */
     bool is_read_only = has_const_member(type_innermost(target->type)) && target->type->size;
     if (is_read_only && target->type->kind == TYPE_ARRAY && value->kind != EXPR_INITIALIZER &&
         value->kind != EXPR_OPAQUE)
@@ -253,7 +255,8 @@ static struct stmt *exit_test(struct arena *arena, struct expr *condition)
     return test;
 }
 
-/* The step runs at the top of every iteration but the first, where `continue` reaches it too. */
+/* Moves the loop's step and test into its body. The step runs at the top of every iteration except the first, so that
+ * `continue` still reaches it. */
 static void open_loop(struct arena *arena, struct stmt *stmt)
 {
     struct stmt old = *stmt;

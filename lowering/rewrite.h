@@ -1,4 +1,4 @@
-/* Copying, building and changing device code, loop plans included. */
+/* Helpers that copy, build and change device code. They also keep the loop plans in the tree up to date. */
 #ifndef LOWERING_REWRITE_H
 #define LOWERING_REWRITE_H
 
@@ -10,27 +10,27 @@
 #include "lowering/plan.h"
 #include "support/map.h"
 
-/* A deep copy with loop plans of its own. */
+/* A deep copy, in which each loop gets its own copy of its loop plan. */
 struct stmt *clone_code(struct arena *arena, const struct stmt *stmt);
 struct section clone_section(struct arena *arena, struct section section);
 
-/* Replaces whatever is expr_same as `pattern`, in reduction clauses too. */
+/* Replaces every expression that equals `pattern` by expr_same, including those in reduction clauses. */
 void replace_object(struct arena *arena, struct stmt *stmt, const struct expr *pattern, const struct expr *replacement);
 void replace_variable(struct arena *arena, struct stmt *stmt, struct variable *old, struct variable *new);
-/* Replaces many in one walk: the table leads from a variable to an expression. */
+/* Replaces many variables in one walk. `values` maps each variable to the expression that replaces it. */
 void replace_variables(struct arena *arena, struct stmt *stmt, const struct map *values);
 
 /* A new automatic variable that stands for `original` and has its name. */
 struct variable *variable_like(struct arena *arena, const struct variable *original, const struct type *type);
-/* The type of a pointer through which to reach an object: to its first element if it is an array. */
+/* The type of a pointer to an object of this type, or to its first element if the object is an array. */
 const struct type *handle_type(struct arena *arena, const struct type *object);
 /* The object of that type at which `pointer` points. */
 struct expr *object_at(struct arena *arena, struct expr *pointer, const struct type *type);
-/* The same type, of which a variable can be assigned. */
+/* The same type without const, so that a variable of it can be assigned. */
 const struct type *type_writable(struct arena *arena, const struct type *type);
-/* `target = value` for any type, with `value` as a declaration may have it. */
+/* Builds `target = value` for any type. `value` may be any initialiser, such as a list in braces or a string. */
 struct stmt *build_initialization(struct arena *arena, struct expr *target, struct expr *value);
-/* A variable that the target declares, as `__acc_` and the name. */
+/* A variable that the target's printer declares. Its name is `name` with the prefix `__acc_`. */
 struct expr *build_provided(struct arena *arena, const char *name, const struct type *type);
 /* A pointer to a string literal. */
 struct expr *build_string(struct arena *arena, const char *string);
@@ -39,25 +39,26 @@ struct expr *build_library_constant(struct arena *arena, const char *name);
 /* for (index = 0; index < count; index++) {}, which declares the index. */
 struct stmt *build_counted_loop(struct arena *arena, struct variable *index, struct expr *count);
 
-/* Makes `stmt` a statement of that kind, whose body is what it was. */
+/* Turns `stmt` into a statement of the given kind, with the old statement as its body. */
 void wrap_in(struct arena *arena, struct stmt *stmt, enum stmt_kind kind);
-/* Makes `stmt` a block that holds what it was, and returns that inner statement. */
+/* Turns `stmt` into a block that holds the old statement, and returns the old statement's new node. */
 struct stmt *wrap_in_block(struct arena *arena, struct stmt *stmt);
-/* The block of statements that the loop's body is made into. */
+/* Returns the loop's body, after making it a block if it is not one. */
 struct stmt *loop_block(struct arena *arena, struct stmt *loop);
 void block_insert(struct arena *arena, struct stmt *block, size_t position, struct stmt *stmt);
-/* Inserts before or after all that `stmt` does, making it a block if need be. */
+/* These insert a statement at the start or the end of `stmt`, which is first made a block if it is not one. */
 void stmt_prepend(struct arena *arena, struct stmt *stmt, struct stmt *first);
 void stmt_append(struct arena *arena, struct stmt *stmt, struct stmt *last);
 
-/* Rewrites an if, switch or loop so that its header only reads new scalars, which plain statements set. */
+/* Rewrites an if, switch or loop so that its header only reads new scalar variables. The header's original expressions
+ * move into plain statements. */
 void open_control(struct arena *arena, struct stmt *stmt);
 /* Removes declarations that nothing uses and that have no effect. */
 void drop_unused_declarations(struct arena *arena, struct stmt *stmt);
 
-/* Where a reduction's or section's object is reached from. */
+/* The variable through which the section's object is reached. */
 struct variable *section_root(const struct section *section);
-/* What the code and its loops' clauses use, and it does not declare. */
+/* The variables that the code or its loops' clauses use, and that the code does not declare. */
 variable_list free_variables_of(struct arena *arena, const struct stmt *stmt);
 
 /* `left op right`, with a clone of `left`. */

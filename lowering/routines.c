@@ -1,6 +1,8 @@
-/* A routine is any function that has a routine directive, has loop directives of its own, or is called from device
- * code. Gangs share a gang routine's loops. SIMD lanes share loops in any routine, and work-items in its lane version.
- */
+/* Finds and plans the routines. A routine is any function that has a routine directive, has loop directives of its own,
+ * or is called from device code.
+ *
+ * The gang loops of a gang routine are shared among gangs. On the CPU, SIMD lanes can share a loop in any routine.
+ * Work-items can share one only in the routine's lane version (see schedule/lane_routines.h). */
 #include "lowering/analysis/effects/privates.h"
 #include "lowering/analysis/library.h"
 #include "lowering/directives/constructs.h"
@@ -22,7 +24,7 @@ static void add_routine(struct plan *plan, struct function *function, bool is_ca
 
 static void add_callees(struct plan *plan, const struct stmt *code, bool is_called)
 {
-    /* A device evaluates the bounds in a loop's clauses. */
+    /* The bounds in a loop's clauses are evaluated on the device, so the functions they call are routines too. */
     FOR_EACH_OF (stmt, find_statements(plan->arena, code, STMT_DIRECTIVE))
         if (stmt->directive->kind == DIRECTIVE_LOOP)
             FOR_EACH_OF (input, privates_clause_inputs(plan->arena, stmt))
@@ -95,7 +97,8 @@ static void check_loops(struct plan *plan, const struct function *function, cons
     }
 }
 
-/* A gang loop that has to run sequentially goes inside a gang loop of one iteration, or every gang would run it. */
+/* Wraps each gang loop that has to run sequentially in a gang loop of one iteration. Otherwise every gang would run all
+ * of it. */
 static void give_to_one_gang(struct arena *arena, struct stmt *body)
 {
     FOR_EACH_OF (loop, find_outer_loops(arena, body, loop_claims_gangs)) {
@@ -136,7 +139,7 @@ static bool changes_nothing_twice(struct arena *arena, const struct stmt *body)
     FOR_EACH (variable, effects.written)
         if (variable_is_static(variable))
             return false;
-    /* Nothing would order a second gang loop after the first. */
+    /* At most one gang loop is allowed, because nothing would make a second one wait for the first to finish. */
     return loops.count + calls <= 1 && !effects.writes_memory && !effects.has_side_effects;
 }
 
@@ -148,8 +151,8 @@ static bool uses_globals(struct arena *arena, const struct stmt *body)
     return false;
 }
 
-/* The host compiler evaluates the lengths in the parameters' types itself. Later uses of one then get it by `sizeof`.
- */
+/* Removes the declarations that would repeat a side effect in the array lengths of the parameters' types. The host
+ * compiler already evaluates those lengths, and later uses get them with `sizeof`. */
 static void drop_effects_of_parameters(struct arena *arena, const struct function *function, struct stmt *body)
 {
     FOR_EACH_OF (declaration, find_statements(arena, body, STMT_DECLARE))

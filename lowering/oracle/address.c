@@ -1,4 +1,5 @@
-/* New addresses are made from the user's own lvalues, so that they keep their types and stay readable. */
+/* Implements address.h. New addresses are made by editing copies of the user's own lvalues, so that they keep their
+ * types and stay readable. */
 #include "lowering/oracle/address.h"
 
 #include "frontend/tree/build.h"
@@ -109,7 +110,7 @@ static struct expr *spell(struct speller *speller, const struct expr *expr, bool
     return copy;
 }
 
-/* An index stands for its loop, if nothing else changes it. */
+/* Maps each variable to its declaration. The index of a counted loop, which nothing else changes, maps to the loop. */
 static bool note_declaration(struct stmt *stmt, void *context)
 {
     struct iteration *iteration = context;
@@ -195,7 +196,8 @@ static bool has_arithmetic(const struct expr *pointer)
     return pointer->operands.count && (pointer->operands.count > 1 || has_arithmetic(pointer->operands.items[0]));
 }
 
-/* A signed subscript that is the whole offset holds every element's in its own type, which a GPU computes faster. */
+/* Adds `steps * length` to the subscript. If the subscript is signed and is the whole offset from the pointer, its type
+ * can hold the offset of every element. The sum then keeps that type, which a GPU computes faster than a long. */
 static void add_to_subscript(struct arena *arena, struct expr *part, const struct expr *steps, struct expr *length)
 {
     struct expr *pointer = part->operands.items[0];
@@ -207,7 +209,8 @@ static void add_to_subscript(struct arena *arena, struct expr *part, const struc
     *part = *build_index(arena, pointer, build_binary(arena, OPERATOR_ADD, build_cast(arena, type, old), distance));
 }
 
-/* Whether the stride leads out of the struct's member into which the pointer points, as to the next struct. */
+/* Whether the pointer points into an array member of a struct, and the stride is large enough to leave that member, for
+ * example to reach the next struct. */
 static bool leaves_member(const struct expr *pointer, struct poly stride)
 {
     const struct member *member = pointer->kind == EXPR_DECAY ? lvalue_member(pointer->operands.items[0]) : NULL;

@@ -1,4 +1,4 @@
-/* What the queries about one unit share. */
+/* The state that all the oracle's queries about one translation unit share. */
 #ifndef LOWERING_ORACLE_ANALYSIS_H
 #define LOWERING_ORACLE_ANALYSIS_H
 

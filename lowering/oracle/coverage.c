@@ -1,12 +1,16 @@
-/* A read is covered by an earlier write if the loops that are around the write alone have an iteration that stores to
- * the same place. That iteration is guessed by division, and isl checks that it happens. */
+/* Decides whether each iteration of a loop writes the parts of an array before it reads them, so that the array can be
+ * made private.
+ *
+ * An earlier write covers a read if some iteration of the write's own loops, those that do not also enclose the read,
+ * stores to the same address. That iteration is guessed by dividing the distance between the two addresses by the
+ * loops' strides, and isl checks that the iteration really runs. */
 #include "lowering/oracle/analysis.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/oracle/model/model.h"
 
 #include <stdlib.h>
 
-/* The iterator with the longest stride that the offset has and `shared` has not; or null. */
+/* Of the iterators in `offset` that are not in `shared`, the one with the largest constant stride; or null. */
 static struct symbol *outermost_own(struct algebra *algebra, struct poly offset, symbol_list shared, int64_t *stride)
 {
     symbol_list symbols = {0};

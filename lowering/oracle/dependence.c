@@ -1,4 +1,6 @@
-/* Builds the model of a loop, and compares each write with every access to the same base and then to other bases. */
+/* The dependence test. It builds the model of the loop, and compares each write with every access to the same base
+ * (affine/conflict.c). It then checks whether different bases can overlap (aliasing/). Conditions that can be decided
+ * only at run time are joined into the guard. */
 #include "lowering/oracle/dependence.h"
 
 #include "frontend/tree/build.h"
@@ -10,7 +12,7 @@
 struct findings {
     struct dependence dependence;
     const struct formula *sizes;
-    access_pair_list *row_pairs; /* for libacc to tell apart; null if it cannot be asked */
+    access_pair_list *row_pairs; /* pairs for libacc to check at run time; null if the guard cannot call it */
 };
 
 struct analysis *analysis_create(struct arena *arena)
@@ -30,7 +32,7 @@ bool analysis_points_to(struct analysis *analysis, const struct function *functi
     return origins_point_to(analysis->arena, analysis->origins, pointer, variable);
 }
 
-/* The gravest finding is kept, and of those the first. */
+/* Records a finding. The most serious kind is kept, and of equally serious findings the first. */
 static void note(struct findings *findings, enum dependence_kind kind, const struct access *a, const struct access *b,
                  bool through_aliasing)
 {
@@ -67,7 +69,8 @@ static void note_rows(struct findings *findings, const struct access *a, const s
     findings->dependence.through_rows = aliasing_are_rows(a->address.base, b->address.base);
 }
 
-/* Different members of one struct are as unrelated as different pointers. */
+/* Compares accesses through two pointers loaded from one table or struct. Two pointer members of a struct may alias,
+ * just as any two pointers may. */
 static void compare_rows(const struct conflict_test *test, struct findings *findings, const struct access *a,
                          const struct access *b)
 {
@@ -89,7 +92,7 @@ static void compare(const struct conflict_test *test, struct findings *findings,
         if (base->is_private || (a->is_scalar && b->is_scalar) || (a->reduced && a->reduced == b->reduced))
             return;
         note_verdict(test->algebra, findings, conflict_between(test, a, b, false), a, b);
-        /* The model is wrong if even the same iteration changes what it took to be stable. */
+        /* The model took a stable load never to change, so even a store in the same iteration is a conflict. */
         if ((a->is_stable || b->is_stable) && findings->dependence.kind < DEPENDENCE_POSSIBLE) {
             struct conflict_test anywhere = {test->algebra, test->solver, test->results, {0}, {0}};
             note_verdict(test->algebra, findings,
@@ -103,11 +106,12 @@ static void compare(const struct conflict_test *test, struct findings *findings,
     }
 }
 
-/* Where an access lies in one dimension of an array, if only the loop's index moves it there. Accesses with the same
- * slot are apart in different iterations, which settles most pairs of a long body at no cost. */
+/* A slot is an access's position in one dimension of an array, where only the loop's index moves it along that
+ * dimension. Two accesses with the same slot cannot overlap in different iterations. This cheap test settles most pairs
+ * in a long body. */
 struct slot {
     struct poly position;
-    int64_t bytes, array_bytes; /* 0 if it has none */
+    int64_t bytes, array_bytes; /* 0 if the access has no slot */
 };
 
 static struct slot slot_of(struct algebra *algebra, const struct access *access, struct symbol *iterator)
@@ -162,7 +166,8 @@ static struct poly separation_of(struct algebra *algebra, struct symbol *first, 
     return poly_subtract(algebra, poly_of_symbol(algebra, first), poly_twin(algebra, poly_of_symbol(algebra, second)));
 }
 
-/* A reduction stores its result even if no iteration does. */
+/* The condition under which the memory of each inferred reduction exists. It is needed because a reduction stores its
+ * result even if no iteration would have. */
 static const struct formula *reduced_places_exist(struct algebra *algebra, const struct model *model,
                                                   const struct dependence_query *query, struct findings *findings)
 {
@@ -177,7 +182,8 @@ static const struct formula *reduced_places_exist(struct algebra *algebra, const
     return all;
 }
 
-/* The model reads every 64-bit value as signed, which orders unsigned ones wrongly if they lie either side of 2^63. */
+/* The condition that the guard's unsigned 64-bit values are within 2^60 of zero when read as signed. The model reads
+ * them as signed, which misorders two values on opposite sides of 2^63. */
 static const struct formula *sizes_are_moderate(struct algebra *algebra, const struct formula *guard)
 {
     const int64_t largest = INT64_C(1) << 60;
@@ -205,7 +211,7 @@ static struct expr *express_guard(struct arena *arena, const struct model *model
     return guard;
 }
 
-/* libacc is asked last, as that costs most. */
+/* Adds the calls of libacc that test rows for overlap. They come last in the guard, because they cost the most. */
 static void guard_rows(const struct conflict_test *test, const struct model *model,
                        const struct dependence_query *query, struct findings *findings)
 {
@@ -254,7 +260,7 @@ static struct dependence judge(struct analysis *analysis, struct algebra *algebr
     return *dependence;
 }
 
-/* What an answer rests on, and so what another attempt might do differently. */
+/* An answer, with the assumptions behind it. They show what another attempt could do differently. */
 struct attempt {
     struct dependence dependence;
     bool assumes_no_wrapping, has_stable_load, has_doubtful_quotient;
@@ -290,7 +296,8 @@ static struct attempt attempt(struct analysis *analysis, const struct dependence
     return result;
 }
 
-/* Iterations that meet only where a negative number is divided, or a size is odd, call for a test and prove nothing. */
+/* Tries with no wrapping assumed, and then with plain quotients assumed too. If iterations conflict only when a
+ * negative number is divided, or when a size is odd, the answer should be a guard and not a dependence. */
 static struct attempt attempt_assuming(struct analysis *analysis, const struct dependence_query *query,
                                        bool names_loads)
 {
@@ -319,7 +326,8 @@ struct dependence dependence_of_loop(struct analysis *analysis, const struct dep
     if (query->wants_only_proof || !first.assumes_no_wrapping || kind != DEPENDENCE_GUARDED ||
         first.dependence.guard_tests_aliasing)
         return first.dependence;
-    /* The arithmetic that might wrap may have nothing to do with the subscripts. */
+    /* Try without assumptions: the arithmetic that might wrap may not affect any subscript, and then no guard is
+     * needed. */
     struct dependence exact = attempt(analysis, query, ASSUME_NOTHING, false).dependence;
     return exact.kind == DEPENDENCE_NONE ? exact : first.dependence;
 }
@@ -339,7 +347,8 @@ static void compare_parts(const struct conflict_test *test, struct findings *fin
     const struct base *base_a = a->address.base, *base_b = b->address.base;
     bool in_rows = !is_one_place(base_a, base_b);
     if (in_rows && !aliasing_are_rows(base_a, base_b)) {
-        /* Where a pointer was lost track of, it may be any of the others. */
+        /* A pointer that the model lost track of may alias any other pointer, or any object whose address was
+         * copied. */
         if (base_a == base_b || (base_a->kind == BASE_UNKNOWN && (base_b->is_copied || base_b->kind != BASE_OBJECT)) ||
             (base_b->kind == BASE_UNKNOWN && (base_a->is_copied || base_a->kind != BASE_OBJECT)))
             note(findings, DEPENDENCE_POSSIBLE, a, b, base_a != base_b);

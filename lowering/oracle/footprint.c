@@ -1,6 +1,6 @@
-/* Each access gives the range of elements that it reaches, in pieces that apply under conditions on sizes. An end of
- * a piece is dropped if another lies beyond it whenever it applies. What is left is chosen
- * between at run time. */
+/* Finds footprints. The range of each access comes in pieces, each valid under some conditions on sizes, and each piece
+ * gives a candidate for the footprint's lower end and for its upper end. A candidate is dropped if another always lies
+ * at least as far out. The generated expression chooses among the remaining candidates at run time. */
 #include "lowering/oracle/footprint.h"
 
 #include "frontend/tree/query.h"
@@ -14,12 +14,12 @@
 
 enum { MOST_ENDS = 8 };
 
-/* A lower end, or an upper one negated, so that the least is wanted of both. */
+/* A candidate for one end of the footprint. Upper ends are negated, so that in both cases the least value wins. */
 struct end {
     struct poly value;
     poly_list conditions;
-    bool is_reached; /* whenever the conditions hold */
-    bool is_known;   /* the host can compute it, and it comes from the loops' bounds, not from a type's */
+    bool is_reached; /* the element is touched whenever the conditions hold */
+    bool is_known;   /* the host can compute it, and it comes from loop bounds and not from a type's range */
     bool is_reversed;
 };
 typedef LIST(struct end) end_list;
@@ -29,7 +29,7 @@ struct footprints {
     struct algebra algebra;
     struct effects effects;
     struct model model;
-    struct footprints *exact; /* null, or the same where the model assumes nothing */
+    struct footprints *exact; /* null, or the same footprints from a model that assumes nothing */
 };
 
 struct measurer {
@@ -88,7 +88,8 @@ static bool find_elements(struct measurer *measurer, const struct access *access
         indices[1] = symbol_floor(algebra, last, size);
         return true;
     }
-    /* Rows of a variable length cannot be divided by; the first is taken to end where C says that it does. */
+    /* An offset cannot be divided by a variable row length. Accept only accesses within the first row, and take that
+     * row to end where C says it does. */
     indices[0] = indices[1] = (struct poly){0};
     const struct container *row = access->address.container;
     while (row && row->outer)
@@ -132,8 +133,9 @@ static bool add_access(struct measurer *measurer, const struct access *access)
     return true;
 }
 
-/* A stencil that tests its neighbours' places has ends for each way in which the array can be thin. The one for large
- * sizes serves for them all, if it is beyond each whenever that applies. */
+/* Tries to replace the candidates by a single one. A stencil that tests whether its neighbours exist has a candidate
+ * for each way in which the array can be very small. The candidate for large sizes can replace them all, if it lies at
+ * least as far out as each of them under that one's conditions. */
 static end_list with_one_end(struct algebra *algebra, end_list ends)
 {
     FOR_EACH (end, ends) {
@@ -177,7 +179,7 @@ static bool are_reached(end_list ends)
 
 /* ---- Choosing between the ends ---- */
 
-/* When the end applies, given that one of them does. */
+/* The condition under which this candidate applies, given that at least one of `ends` does. */
 static const struct formula *applies(struct algebra *algebra, end_list ends, const struct end *end)
 {
     const struct formula *all = &formula_true;
@@ -223,7 +225,7 @@ static end_list usual_ends(struct algebra *algebra, end_list ends)
     return usual.count ? usual : ends;
 }
 
-/* When some element is touched, less what a positive length already shows. */
+/* The condition under which some element is touched, leaving out the tests that a positive length already implies. */
 static const struct formula *touches_any(struct algebra *algebra, end_list ends, struct poly length)
 {
     poly_list facts = {0};
@@ -241,7 +243,7 @@ static const struct formula *touches_any(struct algebra *algebra, end_list ends,
 
 /* ---- Whether the old values matter ---- */
 
-/* The bytes that the sweeps fill without a gap, starting from one access; 0 if they leave one. */
+/* How many contiguous bytes the write fills as its loops run. Loops that would leave a gap are not counted. */
 static struct poly bytes_filled(struct algebra *algebra, const struct access *write, sweep_list sweeps)
 {
     struct poly filled = write->size;
@@ -265,7 +267,7 @@ static struct poly bytes_filled(struct algebra *algebra, const struct access *wr
     return filled;
 }
 
-/* Every write lies in the footprint, so one that fills as many bytes as that has fills all of it. */
+/* Every write lies inside the footprint, so a write that fills as many bytes as the footprint has fills all of it. */
 static bool fills_footprint(const struct measurer *measurer, const struct access *write, struct poly length)
 {
     struct algebra *algebra = measurer->algebra;
@@ -327,7 +329,7 @@ static unsigned grain_of(const struct measurer *measurer)
 
 /* ---- The query ---- */
 
-/* What a pointer points to, or an array itself. */
+/* Whether the base is the variable's own data: a pointer's target, or the array itself. */
 static bool is_own_base(const struct base *base)
 {
     return base->kind == (base->variable->type->kind == TYPE_ARRAY ? BASE_OBJECT : BASE_POINTER);
@@ -343,7 +345,7 @@ static bool collect_accesses(struct measurer *measurer, const struct model *mode
         const struct base *base = access->address.base;
         if (base->variable != pointer)
             continue;
-        /* A range of the table alone would leave its rows behind. */
+        /* Fail for a table of pointers whose rows are accessed: a range of the table alone would not cover the rows. */
         if (!is_own_base(base) || !add_access(measurer, access))
             return false;
         LIST_PUSH(measurer->algebra->arena, measurer->accesses, access);
@@ -376,7 +378,7 @@ static bool measure(struct footprints *footprints, const struct variable *pointe
     struct poly usual_length = length_between(algebra, usual_lower, usual_ends(algebra, measurer->highs));
     struct poly checked =
         symbol_select(algebra, touches_any(algebra, measurer->lows, length), length, (struct poly){0});
-    /* An unseen callee may end the program before the loop does. */
+    /* A callee whose body is unknown may end the program before the loop reaches the end of the range. */
     bool is_loose =
         measurer->is_rounded || model->obstacles[0] || !are_reached(measurer->lows) || !are_reached(measurer->highs);
     bool is_written = false;
@@ -437,7 +439,8 @@ static bool find_footprint(struct footprints *footprints, const struct variable 
     if (algebra->is_exhausted || !pointer->type->target || pointer->type->target->kind == TYPE_VOID ||
         (pointer->type->kind == TYPE_POINTER && LIST_HAS(footprints->effects.written, pointer)))
         return false;
-    /* Each pointer has a budget of its own, and leaves behind no symbol that an exhausted one may have spoilt. */
+    /* Each pointer gets its own step budget. The algebra is restored afterwards, because symbols made after the budget
+     * ran out are invalid. */
     struct algebra before = *algebra;
     algebra->steps = 0;
     bool is_found = measure(footprints, pointer, footprint);
@@ -445,7 +448,8 @@ static bool find_footprint(struct footprints *footprints, const struct variable 
     return is_found;
 }
 
-/* The arithmetic that might wrap may have nothing to do with this pointer. */
+/* The no-wrapping assumption is attached only if it changes this pointer's footprint. The arithmetic that might wrap
+ * may have nothing to do with the pointer. */
 bool footprint_of_pointer(struct footprints *footprints, const struct variable *pointer, struct footprint *footprint)
 {
     struct footprint exact;

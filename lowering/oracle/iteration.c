@@ -1,5 +1,6 @@
-/* Two accesses are apart if the rules of C keep their bases apart, or if their offsets from one base never meet. The
- * nest's independence shows more: what two iterations both load, none stores. */
+/* Implements iteration.h. Two accesses cannot overlap if the rules of C keep their bases apart, or if they have the
+ * same base and their offsets never coincide. The nest's independence gives one more rule: if two iterations load the
+ * same address, no iteration can store to it. */
 #include "lowering/oracle/iteration.h"
 
 #include "frontend/tree/query.h"
@@ -40,7 +41,8 @@ uint64_t oracle_moves_with(const struct access *access)
     return access->address.base->loops | poly_traits(access->address.offset).loops;
 }
 
-/* Any other loop around the body counts as a part of every axis, since an index may be computed from it. */
+/* A loop around the body that is not itself an axis counts as part of every axis, since any of the indices may be
+ * computed from it. */
 uint64_t oracle_axis(const struct iteration *iteration, size_t axis)
 {
     uint64_t loops = oracle_visit(iteration, iteration->request.body)->loops;
@@ -62,7 +64,8 @@ static bool is_in_carried(const struct expr *lvalue)
     return lvalue->is_carried || (lvalue->operands.count && is_in_carried(lvalue->operands.items[0]));
 }
 
-/* A pointer that the model has lost track of may lead to any object of a lane's whose address is taken. */
+/* A pointer that the model has lost track of may point into any object that belongs to a lane, if that object's address
+ * is taken. */
 static bool may_lead_into_lane(const struct iteration *iteration, const struct base *pointer)
 {
     if (pointer->kind != BASE_UNKNOWN && pointer->kind != BASE_LOADED)
@@ -88,7 +91,8 @@ enum sharing oracle_sharing(const struct iteration *iteration, const struct acce
     return is_carried ? SHARED_BY_LANE : SHARED_BY_ALL;
 }
 
-/* A reduction gives its copies to whatever is written as in its clause. */
+/* Marks what a lane carries from one iteration to the next: each expression that is spelled as in a reduction clause,
+ * and each outer scalar that the body writes. */
 static bool mark_named_carried(struct expr *expr, void *context)
 {
     const struct iteration *iteration = context;
@@ -113,7 +117,7 @@ bool oracle_keeps_fixed_loads(const struct iteration *iteration)
 
 /* ---- Control ---- */
 
-/* Joins what the contexts add, from the access's out to the statement's. */
+/* Collects the conditions between the start of `stmt` and the access, by joining what each context adds. */
 static struct context conditions_within(const struct iteration *iteration, const struct access *access,
                                         const struct stmt *stmt)
 {
@@ -139,8 +143,8 @@ bool oracle_may_precede(const struct iteration *iteration, const struct access *
 
 /* ---- Meeting ---- */
 
-/* Each pair has a budget of its own. One that exhausts it may have spoilt the twins of symbols, which ends all proofs.
- */
+/* Each pair of accesses gets its own step budget. If one pair exhausts it, the twins of symbols may be invalid, so
+ * every later proof fails too. */
 static bool offsets_are_apart(struct iteration *iteration, const struct access *a, const struct access *b,
                               struct poly separation, bool in_rows)
 {
@@ -176,7 +180,8 @@ static bool are_apart(struct iteration *iteration, const struct access *a, const
     return !aliasing_may_overlap(&iteration->algebra, &iteration->model, iteration->origins, first, second);
 }
 
-/* An axis whose iterations all make the load, or none of them; 0 if there is none. */
+/* Finds an axis on which neither the load's address nor its condition depends, so that all iterations along it make the
+ * same load. Returns 0 if there is none. */
 static axis_set repeating_axis(const struct iteration *iteration, const struct access *load)
 {
     uint64_t loops = oracle_moves_with(load) | conditions_within(iteration, load, iteration->request.body).added_loops;
@@ -217,8 +222,9 @@ static bool happens_whenever(const struct access *access, const struct access *o
     return context;
 }
 
-/* `write` is in the loop `from`, and `other` in `to`. Whenever `other` is made, each iteration of `to` may itself store
- * where the same iteration of `from` does. Then, as `to` is parallel, no different one touches that place. */
+/* `write` is in the loop `from`, and `other` is in the loop `to`. Returns whether, whenever `other` is made, each
+ * iteration of `to` may itself store to the address that the same iteration of `from` writes. Since `to` is parallel,
+ * no other iteration of `to` can then touch that address. */
 static bool is_stored_by_both(struct iteration *iteration, const struct access *write, const struct stmt *from,
                               const struct access *other, const struct stmt *to, const struct stmt *around)
 {
@@ -295,8 +301,8 @@ static bool is_changed(struct iteration *iteration, const struct access *load)
     return oracle_sharing(iteration, load) != SHARED_BY_ALL;
 }
 
-/* The model guesses that loads depend only on their addresses. Returns whether it was right, or else adds to
- * `unstable`. */
+/* The model guesses that a load's value depends only on its address. Returns whether every guess was right, and adds
+ * the loads for which it was wrong to `unstable`. */
 static bool check_guesses(struct iteration *iteration, struct map **unstable)
 {
     bool is_right = true;

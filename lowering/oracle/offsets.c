@@ -1,4 +1,4 @@
-/* Each question builds a model of its own, and asks no solver. */
+/* Implements offsets.h. Each question builds its own model, and none needs the solver. */
 #include "lowering/oracle/offsets.h"
 
 #include "frontend/tree/build.h"

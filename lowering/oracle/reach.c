@@ -1,4 +1,5 @@
-/* Each access gives its extents. Those that lie a constant distance apart are joined. */
+/* Implements reach.h. Each access contributes its extents (aliasing/extents.h), and extents that lie a constant
+ * distance apart are merged into one range. */
 #include "lowering/oracle/reach.h"
 
 #include "frontend/tree/walk.h"
@@ -17,7 +18,7 @@ struct reaches {
     struct algebra algebra;
     struct effects effects;
     struct model model;
-    struct symbol *lowest; /* stands for the request's lowest index in moving ranges, once one needs it */
+    struct symbol *lowest; /* the symbol for the request's lowest index in moving ranges; made when first needed */
 };
 
 struct span_of_bytes {
@@ -93,7 +94,8 @@ static struct symbol *symbol_for(struct algebra *algebra, struct poly poly, cons
     return NULL;
 }
 
-/* Compares the bytes that one iteration spans with the distance to the next iteration's. */
+/* Whether the iterations' bytes interleave. It compares the width that one iteration spans with the distance from one
+ * iteration to the next. */
 static bool interleaves(struct reaches *reaches, struct poly begin, struct poly end)
 {
     struct algebra *algebra = &reaches->algebra;
@@ -117,7 +119,8 @@ static int bounds_in(struct reaches *reaches, struct poly poly)
            (symbol_for(&reaches->algebra, poly, reaches->request.last) ? LAST : 0);
 }
 
-/* A condition on each bound, apart from the other, singles out some iterations, as `if (i == 0)` does. */
+/* If the range's ends do not depend on the slice, it may still be divided: separate conditions on the slice's first and
+ * last index mean that only some iterations make the access, as under `if (i == 0)`. */
 static enum division find_division(struct reaches *reaches, const struct span_of_bytes *span, poly_list conditions)
 {
     if (bounds_in(reaches, span->begin) && bounds_in(reaches, span->end))
@@ -190,7 +193,8 @@ bool reach_of_variable(struct reaches *reaches, const struct variable *variable,
     *ranges = (byte_range_list){0};
     if (type_is_arithmetic(variable->type) || !is_followed_throughout(reaches, variable))
         return false;
-    /* Each variable has a budget of its own, and leaves behind no symbol that an exhausted one may have spoilt. */
+    /* Each variable gets its own step budget. The algebra is restored afterwards, because symbols made after the budget
+     * ran out are invalid. */
     struct algebra before = reaches->algebra;
     reaches->algebra.steps = 0;
     bool is_found = find_ranges(reaches, variable, ranges);
@@ -210,7 +214,7 @@ struct moving_span {
 };
 typedef LIST(struct moving_span) moving_span_list;
 
-/* Also inside a quotient or a choice, which the polynomial itself does not show. */
+/* Whether the polynomial uses the slice's first or last index, even inside a symbol such as a quotient or a choice. */
 static bool uses_bounds(struct reaches *reaches, struct poly poly)
 {
     if (!reaches->request.first || poly_is_constant(poly, NULL))
@@ -219,7 +223,8 @@ static bool uses_bounds(struct reaches *reaches, struct poly poly)
     return expr_uses(value, reaches->request.first) || expr_uses(value, reaches->request.last);
 }
 
-/* Narrows an end of a slice's extent to the lowest index alone, and finds how far it moves with that index. */
+/* Rewrites one end of a slice's extent for a slice that holds only the lowest index, and sets `stride` to how far the
+ * end moves in each iteration. */
 static bool follow_index(struct reaches *reaches, struct poly *end, struct poly *stride)
 {
     struct algebra *algebra = &reaches->algebra;
@@ -248,7 +253,8 @@ static bool follow_index(struct reaches *reaches, struct poly *end, struct poly 
     return !uses_bounds(reaches, slope) && !uses_bounds(reaches, rest);
 }
 
-/* Arrays that lie one after another in an object stay apart, or each would seem to reach into the other. */
+/* Spans that are many iterations apart are not merged. They are probably separate arrays within one object, and merging
+ * would make each seem to reach into the other. */
 static bool join_moving(struct moving_span *known, const struct moving_span *span)
 {
     int64_t stride, gap;
@@ -261,8 +267,8 @@ static bool join_moving(struct moving_span *known, const struct moving_span *spa
            poly_equal(known->row.end, span->row.end) && join(&known->bytes, &span->bytes);
 }
 
-/* Adds a span like `span` for each extent of the access. Several extents are the cases of a stride's sign, or the like,
- * and so keep their conditions. */
+/* Adds a copy of `span` for each extent of the access. If there are several extents, they are alternatives, such as the
+ * two signs of a stride, and so each keeps its condition. */
 static bool add_moving(struct reaches *reaches, const struct access *access, struct moving_span span,
                        moving_span_list *spans)
 {
@@ -292,7 +298,8 @@ static bool add_moving(struct reaches *reaches, const struct access *access, str
     return spans->count <= MOST_MOVING_RANGES;
 }
 
-/* An access to a row of a table stands for the load of the row's pointer, with the row's bytes beside it. */
+/* An access to a row of a pointer table is recorded as the load of the row's pointer, together with the bytes touched
+ * in the row. */
 static bool add_moving_access(struct reaches *reaches, const struct access *access, moving_span_list *spans)
 {
     struct algebra *algebra = &reaches->algebra;

@@ -1,4 +1,5 @@
-/* A fixed point over the statements, without regard to their order. */
+/* Finds the varying variables by iterating to a fixed point. The analysis is flow-insensitive: it ignores the order of
+ * the statements. */
 #include "lowering/oracle/uniform.h"
 
 #include "frontend/tree/query.h"

@@ -1,7 +1,10 @@
-/* Two accesses meet where a list of equations holds: one for each array or struct that contains both, and one for
- * the bytes within. An equation `stride * q + r = 0` becomes `q = 0` and `r = 0` if r is smaller than the stride;
- * that recovers the dimensions of a flattened subscript, and where the size of r is in doubt it is the guard. Most
- * pairs are settled by the look of the equations, and isl decides the rest. */
+/* Decides whether two accesses to one base can overlap. They overlap when a list of equations has a solution: one
+ * equation for each array or struct that contains both, and one for the bytes within.
+ *
+ * An equation `stride * q + r = 0` splits into `q = 0` and `r = 0` if r is smaller than the stride. This recovers the
+ * dimensions of a flattened subscript such as `i * n + j` (delinearisation). If the size of r is known only at run
+ * time, the condition on it becomes the guard. Most pairs are settled by inspecting the equations, and isl decides the
+ * rest. */
 #include "lowering/oracle/affine/conflict.h"
 
 #include "lowering/oracle/algebra/range.h"
@@ -9,7 +12,8 @@
 
 #include <stdlib.h>
 
-/* A loop may well be shorter than a constant offset of so many elements, but hardly than a smaller one. */
+/* A loop may well be shorter than an offset of FAR_OFFSET elements, so such an offset is worth a guard on the trip
+ * count. A smaller offset is not. */
 enum { FAR_OFFSET = 64, MOST_PARITIES = 3 };
 
 struct problem {
@@ -25,8 +29,8 @@ static const struct verdict apart = {.apart_if = &formula_true}, in_doubt = {.ap
 
 /* ---- From addresses to equations ---- */
 
-/* Whether byte ranges of these sizes can overlap, `distance` apart. If they do exactly when `*scaled` is in `*room`,
- * sets those. */
+/* Whether two byte ranges of these sizes can overlap when they are `distance` apart. If so, they overlap exactly when
+ * `0 <= *scaled <= *room`. */
 static bool can_overlap(struct algebra *algebra, struct poly distance, int64_t size_a, int64_t size_b,
                         struct poly *scaled, int64_t *room)
 {
@@ -66,8 +70,8 @@ static bool containers_are_apart(struct algebra *algebra, const struct container
     return false;
 }
 
-/* Adds an equation for each pair of containers that can only coincide or be disjoint. Returns the distance between
- * the innermost such pair, which those equations make 0. */
+/* Adds an equation for each pair of containers that must either coincide or be disjoint, such as two rows of the same
+ * length. Returns the distance between the innermost such pair, which is 0 when the equations hold. */
 static struct poly equate_containers(struct algebra *algebra, const struct container *a, const struct container *b,
                                      poly_list *equations)
 {
@@ -90,7 +94,7 @@ static struct poly equate_containers(struct algebra *algebra, const struct conta
     return settled;
 }
 
-/* Returns what must hold besides the equations. */
+/* Adds the equations that hold when `a` and `b` overlap. Returns any further condition for the overlap. */
 static const struct formula *equate(struct algebra *algebra, struct container a, struct container b,
                                     poly_list *equations)
 {
@@ -166,7 +170,8 @@ static const struct formula *is_within(struct algebra *algebra, piece_list piece
                        range_at_least(algebra, pieces, poly_scale(algebra, poly_add(algebra, most, shift), -1)));
 }
 
-/* Splits an equation into a multiple of the stride and a rest. Returns when the rest is smaller than the stride. */
+/* Writes the equation as `quotient * stride + rest`. Returns the condition under which the rest is smaller than the
+ * stride. */
 static const struct formula *split(const struct problem *problem, struct poly equation, struct poly stride,
                                    struct poly *quotient, struct poly *rest)
 {
@@ -231,7 +236,8 @@ static bool moves(const struct problem *problem, struct poly poly)
     return false;
 }
 
-/* Sets `is_settled` if no other view of the equations can say more. */
+/* Tries to split one equation at each of its possible strides. Sets `is_settled` if the verdict is final, so that no
+ * other test need be tried. */
 static struct verdict decide_by_strides(const struct problem *problem, poly_list equations, size_t position,
                                         bool *is_settled)
 {
@@ -242,7 +248,7 @@ static struct verdict decide_by_strides(const struct problem *problem, poly_list
         if (poly_degree(stride) == 0 && poly_constant_term(stride) == 1)
             continue;
         const struct formula *fits = split(problem, equations.items[position], stride, &quotient, &rest);
-        /* For `a[2 * i] = a[3 * i]`, the guard would be that the loop has next to no iterations. */
+        /* For `a[2 * i] = a[3 * i]`, the guard would require the loop to have almost no iterations. */
         bool is_hopeless = fits == &formula_false || (fits->size && moves(problem, quotient) && moves(problem, rest));
         if (!quotient.count || (is_hopeless && poly_degree(stride) == 0))
             continue;
@@ -283,8 +289,8 @@ static bool is_few_iterations_away(const struct problem *problem, struct poly eq
     return false;
 }
 
-/* For an equation such as that of `a[i] = a[i + k]`: the offset is too large for the loops to span, or is 0. Sets
- * `depends` if the offset's value matters. */
+/* For an equation such as that of `a[i] = a[i + k]`, returns the condition that the offset is 0 or is too large for the
+ * loops to span. Sets `depends` if the answer depends on the offset's value. */
 static const struct formula *apart_by_offset(const struct problem *problem, poly_list equations, size_t position,
                                              bool *depends)
 {
@@ -301,7 +307,7 @@ static const struct formula *apart_by_offset(const struct problem *problem, poly
         can_vanish |= !sign_is_negative(algebra, offset, piece.conditions) &&
                       !sign_is_negative(algebra, poly_scale(algebra, offset, -1), piece.conditions);
     }
-    /* Against `a[k]`, the guard would be that k is outside the loop's range, which it seldom is. */
+    /* For `a[i]` against `a[k]`, the guard would require k to lie outside the loop's range, which it seldom does. */
     if (!moves_on_both_sides(problem, equation) || (!offset.count && is_few_iterations_away(problem, equation)))
         return &formula_false;
     const struct formula *guard = &formula_false;
@@ -348,7 +354,8 @@ static void add_parities(struct algebra *algebra, const struct formula *formula,
             LIST_ADD(algebra->arena, *parities, symbol);
 }
 
-/* For `(y + to) % 2` against `(y + from) % 2`: the parities of the parameters under which there is no solution. */
+/* For subscripts such as `(y + to) % 2` and `(y + from) % 2`. Tries each combination of odd and even parameters, and
+ * returns the condition that covers those for which the equations have no solution. */
 static const struct formula *apart_by_parity(const struct problem *problem, poly_list equations)
 {
     struct algebra *algebra = problem->algebra;
@@ -415,7 +422,8 @@ static struct verdict decide(const struct problem *problem, poly_list equations)
     return decide_affine(problem, open);
 }
 
-/* Then they meet only if one runs off the end of its row, which is possible but not proven. */
+/* Whether the accesses are in different rows at fixed offsets. They then overlap only if one overruns its row, which is
+ * possible but not proven. */
 static bool are_in_different_rows(const struct container *a, const struct container *b)
 {
     for (; a && b; a = a->outer, b = b->outer)

@@ -1,5 +1,5 @@
-/* Each product of symbols is one unknown to isl. Disjunctions are searched depth first, so isl sees only convex sets
- * and a branch is dropped as soon as it is empty. */
+/* Translates a formula into isl's linear constraints. Each product of symbols becomes one unknown. Disjunctions are
+ * searched depth first, so isl sees only convex sets, and a branch is dropped as soon as it is found empty. */
 #include "lowering/oracle/affine/solver.h"
 
 #include "lowering/oracle/algebra/symbol.h"
@@ -13,7 +13,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* isl counts its allocations and pivots. */
+/* isl's operations are its allocations and pivots. */
 enum { MOST_ISL_OPERATIONS = 50000, STEPS_PER_ENTRY = 8 };
 
 struct solver {
@@ -101,10 +101,10 @@ static void add(struct search *search, const struct formula *formula)
     }
 }
 
-/* The choices before `next` have been made. */
+/* A side has already been chosen in each disjunction before `next`. */
 static bool has_solution(struct search *search, size_t next)
 {
-    /* One choice is usually settled by trying it, which a test beforehand would only delay. */
+    /* With one disjunction left, trying its two sides is usually quicker than first testing for emptiness. */
     if (next + 1 != search->choices.count && is_empty(search))
         return false;
     if (next == search->choices.count || search->algebra->is_exhausted)

@@ -11,10 +11,11 @@ void solver_destroy(struct solver *solver);
 enum solution {
     SOLUTION_NONE,
     SOLUTION_FOUND,
-    SOLUTION_UNSURE /* one was found, but only by treating something that varies as free */
+    SOLUTION_UNSURE /* a solution was found, but only after dropping constraints, so it may not be real */
 };
 
-/* The symbols' definitions count as part of the formula. Too much work exhausts the algebra. */
+/* The definitions of the formula's symbols count as part of it. If isl takes too many steps, the algebra is marked as
+ * exhausted. */
 enum solution solver_solve(struct solver *solver, struct algebra *algebra, const struct formula *formula);
 
 #endif

@@ -1,5 +1,5 @@
-/* A comparison that could overflow a long is made in double, which is exact for every size that fits in memory and
- * still ordered beyond that. */
+/* Turns polynomials and formulas into C expressions. A comparison that could overflow a long is made in double. That is
+ * exact for every size that fits in memory, and keeps larger values in order. */
 #include "lowering/oracle/algebra/express.h"
 
 #include "frontend/tree/build.h"
@@ -51,7 +51,8 @@ static struct expr *express_floor(struct arena *arena, const struct symbol *symb
     return build_binary(arena, OPERATOR_SUBTRACT, quotient, build_binary(arena, OPERATOR_LESS, rest, number(arena, 0)));
 }
 
-/* The program may never carry the operation out, so its operands may be ones on which it would trap. */
+/* The program itself may never carry out this operation, so its operands may be invalid. The expression must not trap
+ * on a zero divisor or a large shift count. */
 static struct expr *express_operation(struct arena *arena, const struct symbol *symbol)
 {
     struct expr *left = operand(arena, symbol->left), *right = operand(arena, symbol->right);
@@ -91,7 +92,7 @@ static struct expr *express_symbol(struct arena *arena, const struct symbol *sym
     }
 }
 
-/* Without its sign. */
+/* The term with the absolute value of its coefficient. */
 static struct expr *express_term(struct arena *arena, const struct term *term, const struct type *type)
 {
     int64_t size = llabs(term->coefficient);
@@ -104,7 +105,8 @@ static struct expr *express_term(struct arena *arena, const struct term *term, c
     return product;
 }
 
-/* Adds to or subtracts from `sum`, which may be null, the sizes of the terms of one sign. */
+/* Takes the positive or the negative terms of `poly`, without their signs, and adds them to or subtracts them from
+ * `sum`. `sum` may be null. */
 static struct expr *gather(struct arena *arena, struct expr *sum, enum operator_kind op, struct poly poly,
                            bool negative, const struct type *type)
 {

@@ -4,7 +4,8 @@
 
 #include "lowering/oracle/algebra/symbol.h"
 
-/* A long, written as a person would. It overflows only if a part of it is too large for a long. */
+/* An expression of type long, written as a person would write it. It overflows only if one of its parts is too large
+ * for a long. */
 struct expr *express_poly(struct arena *arena, struct poly poly);
 
 /* An int that neither traps nor overflows, whatever values the variables have. */

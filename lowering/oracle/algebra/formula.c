@@ -1,4 +1,5 @@
-/* Comparisons are divided by their common factor, which also makes them as tight as integers allow. */
+/* Builds formulas. Each comparison is divided by the greatest common divisor of its coefficients, which also makes it
+ * as tight as integers allow. */
 #include "lowering/oracle/algebra/formula.h"
 
 const struct formula formula_true = {.kind = FORMULA_TRUE}, formula_false = {.kind = FORMULA_FALSE};

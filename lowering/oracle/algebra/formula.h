@@ -1,4 +1,5 @@
-/* Statements about polynomials. The constructors fold what is constant. */
+/* Logical formulas over polynomials: comparisons with zero, joined by `and` and `or`. The constructors fold
+ * constants. */
 #ifndef LOWERING_ORACLE_ALGEBRA_FORMULA_H
 #define LOWERING_ORACLE_ALGEBRA_FORMULA_H
 
@@ -15,7 +16,7 @@ struct formula {
 };
 typedef LIST(const struct formula *) formula_list;
 
-/* The only formulas of their kinds, so they compare by address. */
+/* These are the only true and false formulas, so they can be compared by address. */
 extern const struct formula formula_true, formula_false;
 
 const struct formula *formula_nonnegative(struct algebra *algebra, struct poly poly);
@@ -25,7 +26,7 @@ const struct formula *formula_ordered(struct algebra *algebra, struct poly low, 
 const struct formula *formula_and(struct algebra *algebra, const struct formula *a, const struct formula *b);
 const struct formula *formula_or(struct algebra *algebra, const struct formula *a, const struct formula *b);
 const struct formula *formula_not(struct algebra *algebra, const struct formula *formula);
-/* That each of them is nonnegative. */
+/* The formula that every one of the polynomials is nonnegative. */
 const struct formula *formula_all(struct algebra *algebra, poly_list polys);
 
 const struct formula *formula_map(struct algebra *algebra, const struct formula *formula, symbol_mapping *map,

@@ -1,4 +1,5 @@
-/* Terms are kept sorted, so a sum is a merge and equal polynomials have equal terms. */
+/* Polynomial arithmetic. Terms are kept sorted, so addition is a merge, and equal polynomials have identical lists of
+ * terms. */
 #include "lowering/oracle/algebra/polynomial.h"
 
 #include "lowering/oracle/algebra/symbol.h"
@@ -318,7 +319,7 @@ bool poly_is_affine(struct poly poly)
 
 static struct interval multiply_intervals(struct interval a, struct interval b)
 {
-    /* fmin and fmax pass over the NaN of zero times infinity. */
+    /* Zero times infinity is a NaN, which fmin and fmax ignore. */
     double corners[] = {a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high};
     return (struct interval){fmin(fmin(corners[0], corners[1]), fmin(corners[2], corners[3])),
                              fmax(fmax(corners[0], corners[1]), fmax(corners[2], corners[3]))};

@@ -8,7 +8,8 @@
 
 typedef LIST(struct symbol *) symbol_list;
 
-/* The state of one query. Once it is exhausted, by too many steps or by a number too large, results mean nothing. */
+/* The state of one query. A query is exhausted when it has taken too many steps or met a number that is too large. From
+ * then on its results are meaningless. */
 struct algebra {
     struct arena *arena;
     symbol_list derived;
@@ -17,22 +18,22 @@ struct algebra {
     bool is_exhausted;
 };
 
-/* Returns whether the query may go on. */
+/* Charges the steps to the query's budget, and returns whether the query may go on. */
 bool algebra_spend(struct algebra *algebra, uint64_t steps);
 
-/* How a value changes, seen from the loop in question. Each level includes the ones before it. */
+/* How a value changes, relative to the loop under study. Each level includes the ones before it. */
 enum variation {
     VARIATION_FIXED,
-    VARIATION_OUTER, /* only with the loops around it */
-    VARIATION_INNER, /* with the loops inside it; from here on, two iterations may see different values */
-    VARIATION_MOVING /* with its own index */
+    VARIATION_OUTER, /* it changes only with the loops around that loop */
+    VARIATION_INNER, /* it changes with inner loops; from this level on, two iterations may see different values */
+    VARIATION_MOVING /* it changes with the loop's own index */
 };
 
-/* What a symbol passes on to everything made from it. */
+/* Properties of a symbol that every polynomial and formula made from it inherits. */
 struct traits {
     enum variation variation;
-    bool is_uncertain; /* it changes inside the loop, in a way that is not described in full */
-    bool is_hidden;    /* it cannot be computed from the scalars when the scope starts */
+    bool is_uncertain; /* it changes inside the loop, in a way that the model does not fully describe */
+    bool is_hidden;    /* it cannot be computed when the scope starts, so a guard cannot use it */
     uint64_t loops;    /* a bit for each loop whose iterations may see different values */
 };
 
@@ -50,7 +51,7 @@ struct term {
     struct symbol *factors[MAX_DEGREE]; /* newest first */
 };
 
-/* Terms of higher degree come first. A zeroed one is 0. */
+/* Terms of higher degree come first. A zero-initialised struct is the polynomial 0. */
 struct poly {
     const struct term *items;
     size_t count;
@@ -66,7 +67,7 @@ struct poly poly_subtract(struct algebra *algebra, struct poly a, struct poly b)
 struct poly poly_multiply(struct algebra *algebra, struct poly a, struct poly b);
 struct poly poly_offset(struct algebra *algebra, struct poly poly, int64_t amount);
 struct poly poly_scale(struct algebra *algebra, struct poly poly, int64_t factor);
-/* Divides by a factor of poly_content, and rounds the constant term down. */
+/* Divides by `divisor`, which must divide poly_content. The constant term is rounded down. */
 struct poly poly_shrink(struct algebra *algebra, struct poly poly, int64_t divisor);
 /* Returns q and sets `remainder` to r, where poly = q * divisor + r and the divisor's first term divides none of r's.
  */
@@ -85,7 +86,7 @@ bool poly_constant_sum(struct poly a, int sign, struct poly b, int64_t *sum);
 /* `value` may be null. */
 bool poly_is_constant(struct poly poly, int64_t *value);
 int64_t poly_constant_term(struct poly poly);
-/* The greatest common divisor of the coefficients, but for the constant term; 0 for a constant. */
+/* The greatest common divisor of the coefficients, leaving out the constant term; 0 for a constant polynomial. */
 int64_t poly_content(struct poly poly);
 int64_t poly_largest_coefficient(struct poly poly);
 int poly_degree(struct poly poly);

@@ -1,5 +1,6 @@
-/* Fourier-Motzkin elimination. The set is split at each `or`, and wherever a symbol has rival bounds, until every
- * symbol sweeps between one lower and one upper bound. Substituting those in turn gives the ends of the range. */
+/* Finds ranges by Fourier-Motzkin elimination. The set of iterations is split at each `or`, and wherever a symbol has
+ * several lower or upper bounds, until every symbol has just one of each. Substituting those bounds into the
+ * polynomial, one symbol at a time, gives the ends of the range. */
 #include "lowering/oracle/algebra/range.h"
 
 #include "lowering/oracle/algebra/sign.h"
@@ -55,7 +56,7 @@ static bool has_stopped(const struct search *search)
     return search->failed || search->algebra->is_exhausted;
 }
 
-/* Returns false if the part is then seen to be empty. */
+/* Adds the constraint `poly >= 0`. Returns false if that is seen to make the part empty. */
 static bool constrain(struct algebra *algebra, struct part *part, struct poly poly)
 {
     int64_t value;
@@ -89,8 +90,8 @@ static int direction(struct algebra *algebra, const struct part *part, struct po
     return sign_is_nonnegative(algebra, poly_scale(algebra, coefficient, -1), part->constraints) ? -1 : 0;
 }
 
-/* Moves `end` as far as the sweep takes it in direction `wanted`. If that depends on the sign of a fixed stride,
- * leaves the stride in `doubt`. */
+/* Replaces the sweep's symbol in `end` by the bound that makes `end` greatest (`wanted` is 1) or least (-1). If the
+ * right bound depends on the sign of a fixed stride, it fails and stores the stride in `doubt`. */
 static bool push_end(struct search *search, const struct part *part, struct sweep sweep, int wanted, struct poly *end,
                      struct poly *doubt)
 {
@@ -153,7 +154,7 @@ static void finish(struct search *search, struct part *part, size_t position, st
 
 static void eliminate(struct search *search, struct part *part);
 
-/* Whether a constraint that mentions the symbol bounds it by something that is a polynomial. */
+/* Rewrites a constraint on the symbol as a lower or an upper bound. Fails if that bound is not a polynomial. */
 static bool read_bound(struct algebra *algebra, struct poly constraint, struct symbol *symbol, struct bound *bound,
                        bool *is_upper)
 {
@@ -176,7 +177,8 @@ static bool has_plain_bounds(struct algebra *algebra, const struct part *part, s
     return true;
 }
 
-/* Inner symbols go first, and those that lose no constraint before any that do. */
+/* Chooses the next symbol to eliminate. It prefers a symbol whose constraints can all be read as bounds, so that none
+ * is lost, and then the innermost one. */
 static struct symbol *take_unknown(struct algebra *algebra, struct part *part)
 {
     size_t best = 0;
@@ -212,7 +214,7 @@ static bool require_room(struct algebra *algebra, struct part *part, struct boun
                                    poly_scale(algebra, low.limit, high.factor)));
 }
 
-/* Narrows the part to where the chosen bound is the first of the tightest. */
+/* Narrows the part to where the chosen bound is the tightest. Of equal bounds, the first wins. */
 static bool choose_bound(struct algebra *algebra, struct part *part, bound_list bounds, size_t chosen, bool is_upper,
                          struct poly *value)
 {
@@ -314,7 +316,7 @@ static const struct pending *meet_symbols(struct search *search, struct part *pa
     return pending;
 }
 
-/* Leaving a condition out only makes the set larger. */
+/* A condition may be dropped, because that only makes the set larger and the range inexact. */
 static bool is_worth_keeping(const struct search *search, const struct part *part, const struct pending *pending)
 {
     const struct formula *formula = pending->formula;

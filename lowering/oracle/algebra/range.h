@@ -5,7 +5,7 @@
 
 #include "lowering/oracle/algebra/symbol.h"
 
-/* The values that one symbol takes, given those that come after it in a list. */
+/* The bounds of one symbol. They may use the symbols that come after it in a list of sweeps. */
 struct sweep {
     struct symbol *symbol;
     struct poly low, high;
@@ -13,12 +13,12 @@ struct sweep {
 };
 typedef LIST(struct sweep) sweep_list;
 
-/* The range over one part of the set. */
+/* The range over one part of the set of iterations. */
 struct piece {
-    poly_list conditions; /* none is negative if the part has any iteration */
+    poly_list conditions; /* each is nonnegative if the part has any iteration */
     struct poly low, high;
     bool is_exact;    /* whenever the conditions hold, both ends are reached */
-    bool is_reversed; /* it is the case of a negative stride */
+    bool is_reversed; /* this piece is the case in which a stride is negative */
     sweep_list sweeps;
 };
 typedef LIST(struct piece) piece_list;
@@ -32,8 +32,9 @@ enum range_effort {
 bool range_find(struct algebra *algebra, struct poly value, const struct formula *domain, enum range_effort effort,
                 piece_list *pieces);
 
-/* A formula over fixed symbols under which low <= value <= high throughout the pieces. It is false if that is known
- * not to be so in some piece, or if it could not be computed when the scope starts. */
+/* These return the condition, over fixed symbols, under which the value is at least `low`, or at most `high`, in every
+ * piece. The result is false if some piece is known to break the bound, or if the condition cannot be computed when the
+ * scope starts. */
 const struct formula *range_at_least(struct algebra *algebra, piece_list pieces, struct poly low);
 const struct formula *range_at_most(struct algebra *algebra, piece_list pieces, struct poly high);
 

@@ -1,5 +1,6 @@
-/* Each symbol is moved to its least value; if no coefficient is then negative, neither is the polynomial. Failing
- * that, the same is tried with one fact taken away from it. */
+/* Proves signs. Each symbol is shifted so that its least value is 0. If no coefficient is then negative, the polynomial
+ * cannot be negative either. If that fails, the polynomial is divided by each known fact, and the same test is tried on
+ * the quotient and the remainder. */
 #include "lowering/oracle/algebra/sign.h"
 
 #include "lowering/oracle/algebra/symbol.h"

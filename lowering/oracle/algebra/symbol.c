@@ -36,13 +36,14 @@ struct symbol *symbol_create(struct algebra *algebra, enum symbol_kind kind, con
         return symbol;
     struct poly self = poly_of_symbol(algebra, symbol);
     define(algebra, symbol, formula_ordered(algebra, (struct poly){0}, (int64_t)symbol->interval.low, self));
-    /* As the range of a subscript, all of an unsigned int is no better than no range. */
+    /* A varying unsigned int gets no upper bound: for a subscript, the type's whole range is no more useful than no
+     * range. */
     if (type->size < type_int.size || traits.variation == VARIATION_FIXED)
         define(algebra, symbol, formula_ordered(algebra, self, -(int64_t)symbol->interval.high, (struct poly){0}));
     return symbol;
 }
 
-/* Returns whether the symbol is new. */
+/* Finds or creates the symbol that `model` describes. Returns whether it is new. */
 static bool derive(struct algebra *algebra, struct symbol model, struct symbol **symbol)
 {
     algebra_spend(algebra, algebra->derived.count);
@@ -114,7 +115,7 @@ static const struct formula *is_between(struct algebra *algebra, struct poly low
     return formula_and(algebra, formula_ordered(algebra, low, 0, self), formula_ordered(algebra, self, 0, high));
 }
 
-/* It holds for a divisor of 0 too, since the remainder may be in a branch that is not taken. */
+/* The bounds hold for a divisor of 0 too, since the remainder may be in a branch that is not taken. */
 static const struct formula *remainder_bounds(struct algebra *algebra, const struct symbol *symbol, struct poly self)
 {
     const struct poly zero = {0};

@@ -1,5 +1,5 @@
-/* What C's rules do not keep apart is tested at run time, by comparing the byte ranges that the loop reaches through
- * each base. */
+/* Alias analysis. It first applies C's rules: distinct objects, `restrict`, and types. For bases that may still
+ * overlap, it builds a run-time test that compares the byte ranges that the loop accesses through each. */
 #include "lowering/oracle/aliasing/aliasing.h"
 
 #include "frontend/tree/query.h"
@@ -47,7 +47,7 @@ static bool can_reach_object(const struct comparer *comparer, const struct base 
     return is_handed_out || origins_expose(comparer->origins, object->variable);
 }
 
-/* Whether `restrict` on the one says that the other leads elsewhere. */
+/* Whether `restrict` on `restricted` shows that `other` points to different memory. */
 static bool excludes(const struct comparer *comparer, const struct base *restricted, const struct base *other)
 {
     /* Two structs may be the same one, and then their members are the same restricted pointer. */
@@ -56,7 +56,7 @@ static bool excludes(const struct comparer *comparer, const struct base *restric
          poly_equal(restricted->holder.offset, other->holder.offset)))
         return false;
     struct arena *arena = comparer->algebra->arena;
-    /* A member or a global is older than the call, so any pointer may be based on it by now. */
+    /* A member or a global existed before the call, so any pointer may already be based on it. */
     if (!other->is_restrict && (restricted->kind == BASE_LOADED || variable_is_static(restricted->variable) ||
                                 origins_may_receive(arena, comparer->origins, other->variable, restricted->variable,
                                                     comparer->model->focus_end)))
@@ -77,7 +77,7 @@ static bool bases_may_overlap(const struct comparer *comparer, const struct base
     if (a->kind == BASE_POINTER && b->kind == BASE_POINTER && a->variable != b->variable &&
         LIST_HAS(comparer->test->apart, a->variable) && LIST_HAS(comparer->test->apart, b->variable))
         return false;
-    /* Rows of one table are the dependence test's to compare. */
+    /* Rows of one table are compared by the dependence test, not here. */
     if (aliasing_are_rows(a, b))
         return false;
     bool a_excludes = excludes(comparer, a, b), b_excludes = excludes(comparer, b, a);
@@ -109,7 +109,8 @@ bool aliasing_origins_are_apart(const struct variable *a, const struct variable 
     return is_restricted_parameter(a) && is_restricted_parameter(b);
 }
 
-/* Programs do view an array of numbers as another type, but not a pointer, a member or a scalar variable. */
+/* Programs do access an array of numbers through another type. They are trusted not to do so with a pointer, a member
+ * or a scalar variable. */
 static bool has_certain_type(const struct expr *lvalue)
 {
     return lvalue->type->kind == TYPE_POINTER || lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_VARIABLE;
@@ -127,8 +128,8 @@ bool aliasing_types_are_apart(const struct expr *a, const struct expr *b)
     return (has_certain_type(a) || has_certain_type(b)) && !lvalue_may_be_punned(a) && !lvalue_may_be_punned(b);
 }
 
-/* An access that moves on in every iteration is in an array, and so not in a scalar variable, unless it is to the
- * scalar's bytes. */
+/* Whether the access cannot touch the scalar variable. An access whose address changes in every iteration must be to an
+ * array, unless it is narrower than the scalar and may be stepping through its bytes. */
 static bool misses_scalar(const struct comparer *comparer, const struct access *access, const struct access *scalar)
 {
     if (!scalar->is_scalar)
@@ -137,7 +138,7 @@ static bool misses_scalar(const struct comparer *comparer, const struct access *
     if (stride.count && (access->is_write || poly_is_constant(stride, NULL)) && access->context->is_exact &&
         !access->context->has_condition && access->lvalue->type->size >= scalar->lvalue->type->size)
         return true;
-    /* Device code gets the value of a scalar that it only reads, so no store can change it. */
+    /* Device code gets a copy of a scalar that it only reads, so no store can change it. */
     return !scalar->is_write && !scalar->lvalue->variable->is_address_taken;
 }
 
@@ -150,7 +151,7 @@ static bool may_conflict(const struct comparer *comparer, const struct access *a
 
 /* ---- Tests at run time ---- */
 
-/* Null if either cannot be named in a guard. */
+/* A symbol for the distance in bytes between two bases. Null if a guard cannot name one of them. */
 static struct symbol *distance_between(struct algebra *algebra, struct arena *results, const struct base *from,
                                        const struct base *to)
 {
@@ -176,7 +177,8 @@ static const struct formula *extents_are_apart(struct algebra *algebra, extent_l
     return all;
 }
 
-/* A pointer reaches a variable only from inside it or, if it is an array, from just past its end. */
+/* The condition that the pointer lies outside the variable. A pointer can reach a variable only if it points into it
+ * or, for an array, just past its end. */
 static const struct formula *starts_outside(struct algebra *algebra, const struct base *object, struct poly from_object)
 {
     const struct type *type = object->variable->type;
@@ -187,11 +189,12 @@ static const struct formula *starts_outside(struct algebra *algebra, const struc
         formula_ordered(algebra, poly_constant(algebra, (int64_t)type->size), !type_is_scalar(type), from_object));
 }
 
-/* The pairs between two groups in which the first group's access is a write. */
+/* The pairs of accesses between two groups that may conflict, and in which the first group's access is a write. */
 struct doubts {
     extent_list written, others;
     bool is_measured;
-    const struct formula *if_same; /* they are apart if the two bases are one address, and this holds */
+    /* if the two bases have the same address, the accesses are independent when this holds */
+    const struct formula *if_same;
     const struct access *write, *other;
 };
 

@@ -8,11 +8,11 @@
 
 struct aliasing {
     const struct formula *apart_if;
-    const struct access *write, *other; /* a pair for which that is needed, or which makes it false */
+    const struct access *write, *other; /* a pair of accesses that needs that condition, or that makes it false */
 };
 
-/* For all pairs of the model's accesses that have different bases, one of them a write. Those that involve
- * the rows of a table are left in `row_pairs`, unless that is null. */
+/* Finds the condition under which no write overlaps an access with a different base. Pairs that involve the rows of a
+ * table of pointers are added to `row_pairs` instead, unless that is null. */
 struct aliasing aliasing_of(const struct conflict_test *test, const struct model *model, const struct origins *origins,
                             bool ignore_atomics, access_pair_list *row_pairs);
 
@@ -22,7 +22,8 @@ bool aliasing_may_overlap(struct algebra *algebra, const struct model *model, co
 /* Whether the two are reached by the same steps from one table of pointers, as `a[i]` and `a[k]` are. */
 bool aliasing_are_rows(const struct base *a, const struct base *b);
 
-/* The same for what is reached from two variables, which may be null. Each is an array, a struct or a pointer. */
+/* Whether the memory reached from two variables is known not to overlap. Each is an array, a struct or a pointer, or
+ * null if unknown. */
 bool aliasing_origins_are_apart(const struct variable *a, const struct variable *b);
 
 /* Whether the types of two lvalues leave no doubt that they are different objects (C11 6.5p7). */

@@ -1,4 +1,5 @@
-/* Extents may be wider than what is touched, which only makes a guard fail sooner. */
+/* Computes extents. An extent may be wider than what is really touched. That is safe: it only makes a guard fail more
+ * often. */
 #include "lowering/oracle/aliasing/extents.h"
 
 #include "frontend/tree/build.h"
@@ -6,7 +7,8 @@
 #include "lowering/oracle/algebra/range.h"
 #include "lowering/oracle/algebra/sign.h"
 
-/* Of two ends, the one that also serves for the other: the lesser if `sign` is 1, and the greater if it is -1. */
+/* Sets `end` to the outer of two ends: the lesser if `sign` is 1, and the greater if it is -1. Fails if neither can be
+ * shown to be the outer one. */
 static bool choose_outer(struct algebra *algebra, int sign, struct poly *end, poly_list facts, struct poly other,
                          poly_list other_facts)
 {
@@ -28,7 +30,8 @@ static poly_list common_facts(struct algebra *algebra, poly_list a, poly_list b)
     return common;
 }
 
-/* The rows of a stencil become one extent, since a guard grows with the product of two arrays' counts. */
+/* Merges extents where it can, such as the rows of a stencil, because a guard compares every extent of one array with
+ * every extent of another. */
 static void add_extent(struct algebra *algebra, extent_list *extents, struct extent extent)
 {
     FOR_EACH (known, *extents) {

@@ -1,4 +1,4 @@
-/* The ranges of bytes that accesses reach, in terms that a guard can name. */
+/* Extents: the byte ranges that accesses touch, written in terms that a run-time guard can compute. */
 #ifndef LOWERING_ORACLE_ALIASING_EXTENTS_H
 #define LOWERING_ORACLE_ALIASING_EXTENTS_H
 
@@ -7,7 +7,7 @@
 /* Bytes from a base; `end` is one past the last. */
 struct extent {
     struct poly start, end;
-    poly_list facts; /* none is negative if any of those bytes is touched */
+    poly_list facts; /* each is nonnegative if any of those bytes is touched */
 };
 typedef LIST(struct extent) extent_list;
 
@@ -25,7 +25,7 @@ typedef LIST(struct reach *) reach_list;
 /* Widens or adds to `extents` until they hold every byte of those accesses. Fails if one has no such bounds. */
 bool extents_add(struct algebra *algebra, extent_list *extents, reach_list reaches);
 
-/* The pointer from which the offsets of a base that is not hidden count. */
+/* An expression for the address from which the base's offsets count. The base must not be hidden. */
 struct expr *base_start(struct arena *arena, const struct base *base);
 
 #endif

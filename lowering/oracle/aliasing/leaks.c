@@ -1,4 +1,5 @@
-/* Any callee but the library's may keep its arguments. A leak in a loop is dated to the loop's start. */
+/* Finds leaks. Any callee outside the C library is assumed to keep its arguments. A leak inside a loop counts as
+ * happening at the loop's start, since it precedes all the code of the next iteration. */
 #include "lowering/oracle/aliasing/leaks.h"
 
 #include "frontend/tree/query.h"
@@ -8,7 +9,7 @@
 
 struct search {
     struct arena *arena;
-    size_t latest; /* that a leak here can be dated */
+    size_t latest; /* the latest source offset that a leak found here may be given */
     leak_list leaks;
 };
 
@@ -31,7 +32,8 @@ static void leak_value(struct search *search, const struct expr *value)
             add_leak(search, variable, value);
 }
 
-/* The library stores a pointer only where it is given the address of one, as strtod is, or as it copies structs. */
+/* A library function stores a pointer only if it is given the address of one, as strtod is, or if it copies structs, as
+ * memcpy may. */
 static bool may_keep_arguments(const struct expr *call)
 {
     const char *name = library_name(expr_callee(call));

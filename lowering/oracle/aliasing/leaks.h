@@ -1,4 +1,5 @@
-/* Where a function's pointers go other than from one of its variables to another: into memory, integers and callees. */
+/* Finds where a function's pointers escape: into memory, into integers, or to callees. origins.c follows assignments
+ * between the function's own variables. */
 #ifndef LOWERING_ORACLE_ALIASING_LEAKS_H
 #define LOWERING_ORACLE_ALIASING_LEAKS_H
 
@@ -6,7 +7,7 @@
 
 struct leak {
     const struct variable *variable;
-    size_t offset; /* code that ends before this cannot run after the leak */
+    size_t offset; /* a source offset; code that ends before it cannot run after the leak */
 };
 typedef LIST(struct leak) leak_list;
 

@@ -1,4 +1,5 @@
-/* Notes every assignment of one pointer from another, without regard to order. */
+/* Records every assignment of one pointer from another. The analysis is flow-insensitive: it ignores the order of the
+ * assignments. */
 #include "lowering/oracle/aliasing/origins.h"
 
 #include "frontend/tree/query.h"
@@ -17,7 +18,7 @@ struct origins {
     struct effects effects;
     LIST(struct derivation) derivations;
     leak_list leaks;
-    variable_list receivers; /* may get any leaked pointer */
+    variable_list receivers; /* the variables that may receive any leaked pointer */
 };
 
 static void note(struct origins *origins, struct variable *holder, const struct expr *value)

@@ -1,4 +1,4 @@
-/* What a whole function shows about where its pointers can point. */
+/* A points-to analysis of one whole function: where its pointers may come from. */
 #ifndef LOWERING_ORACLE_ALIASING_ORIGINS_H
 #define LOWERING_ORACLE_ALIASING_ORIGINS_H
 
@@ -6,10 +6,11 @@
 
 struct origins;
 
-/* `known` is returned if it is for the same function. Null for no function, or one with no body. */
+/* Analyses the function, or returns `known` if that is for the same function. Returns null if `function` is null or has
+ * no body. */
 const struct origins *origins_of(struct arena *arena, const struct function *function, const struct origins *known);
 
-/* These accept null, and then go by the variables alone. */
+/* The functions below accept null for `origins`, and then judge by the variables' declarations alone. */
 
 /* Whether a pointer into the object may be made anywhere in the function. */
 bool origins_expose(const struct origins *origins, const struct variable *object);
@@ -18,7 +19,8 @@ bool origins_is_argument(const struct origins *origins, const struct variable *p
 /* Whether assignments may base a pointer in `holder` on `source` (C11 6.7.3.1). */
 bool origins_may_derive(struct arena *arena, const struct origins *origins, const struct variable *holder,
                         const struct variable *source);
-/* Whether memory, an integer or a callee may do so, in time for code that ends at `offset`. */
+/* Whether `holder` may get a pointer based on `source` through memory, an integer or a callee, before code that ends at
+ * `offset` has run. */
 bool origins_may_receive(struct arena *arena, const struct origins *origins, const struct variable *holder,
                          const struct variable *source, size_t offset);
 /* Whether the function sets the pointer to the variable's address, directly or through other pointers. */

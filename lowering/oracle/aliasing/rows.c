@@ -1,4 +1,5 @@
-/* Each side of a pair stands for all that the loop reaches through its table, or through its plain pointer. */
+/* Builds the calls of libacc that test rows. A call compares two sides, where a side is everything that the loop
+ * reaches through one table, or through one plain pointer. */
 #include "lowering/oracle/aliasing/rows.h"
 
 #include "frontend/tree/build.h"
@@ -137,14 +138,15 @@ static bool add_threats(struct arena *arena, const struct model *whole, const st
     return true;
 }
 
-/* The guard reads the tables before the scope starts, so the code around the focus must leave them alone too. */
+/* The guard reads the tables before the scope starts, so the scope's code outside the focus loop must not change them
+ * either. */
 static bool guard_tables(const struct conflict_test *test, const struct stmt *scope, access_pair_list pairs,
                          const struct expr *region, struct expr **all)
 {
     struct arena *arena = test->algebra->arena;
     struct model whole = model_build(test->algebra, &(struct model_request){.results = test->results, .scope = scope});
     bool can_test = !whole.obstacles[0];
-    /* A table may be a single variable, whose stores the model does not record. */
+    /* A table may be a single pointer variable, and the model does not record stores to those. */
     FOR_EACH_OF (variable, effects_of_stmt(arena, scope).written)
         can_test &=
             variable->type->kind != TYPE_POINTER || !(variable->is_address_taken || variable_is_static(variable));

@@ -1,4 +1,5 @@
-/* Whether the rows of a `T **` overlap each other, or anything else. No formula can say, so the guard asks libacc. */
+/* Tests whether the rows of a table of pointers (`T **`) overlap each other or other memory. No formula can express
+ * that, so the guard calls libacc. */
 #ifndef LOWERING_ORACLE_ALIASING_ROWS_H
 #define LOWERING_ORACLE_ALIASING_ROWS_H
 
@@ -13,8 +14,8 @@ typedef LIST(struct access_pair) access_pair_list;
 /* The array of pointers from which the base is loaded, if a guard can name it; else null. */
 const struct base *rows_table(const struct base *base);
 
-/* Adds to `*all`, which may be null, calls that are all true if what the pairs reach is apart. Returns null, or a pair
- * for which there can be no such call. */
+/* Extends the guard `*all`, which may be null, with calls that are all true if the pairs' memory does not overlap.
+ * Returns null on success, or a pair for which no call can be made. */
 const struct access_pair *rows_guard(const struct conflict_test *test, const struct model *model,
                                      const struct dependence_query *query, access_pair_list pairs, struct expr **all);
 

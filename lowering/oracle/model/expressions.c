@@ -1,4 +1,5 @@
-/* Evaluates expressions on symbols. A callee's body is run in place. */
+/* Evaluates C expressions symbolically, for the model of model.h. Integers become polynomials, pointers become a base
+ * and an offset, and conditions become formulas. A call is evaluated by running the callee's body in place. */
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/library.h"
@@ -83,7 +84,8 @@ const struct formula *evaluate_condition(struct interpreter *interpreter, const 
 
 /* ---- Arithmetic ---- */
 
-/* The value of an expression that is not understood. One whose inputs never change gets the same symbol each time. */
+/* The value of an expression that the model cannot interpret. If its inputs never change, it gets the same symbol each
+ * time it is met. */
 static struct value uninterpreted(struct interpreter *interpreter, const struct expr *expr, enum variation variation)
 {
     if (variation != VARIATION_FIXED || !type_is_integer(expr->type))
@@ -124,14 +126,14 @@ static struct value evaluate_conversion(struct interpreter *interpreter, const s
     return expr->is_exact ? value : convert(interpreter, operand->type, expr->type, value);
 }
 
-/* The first operand of `expr`, marked so that the result is known to wrap if it does. */
+/* Returns the first operand's value, marked as `may_wrap` if overflow in `expr` wraps. The result inherits the mark. */
 static struct value as_operand_of(const struct expr *expr, struct value value)
 {
     value.may_wrap |= expr_overflow_wraps(expr);
     return value;
 }
 
-/* `type` is the left operand's and the result's. */
+/* `type` is the type of both the left operand and the result. */
 static struct value operate(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
                             struct value left, const struct type *right_type, struct value right)
 {
@@ -220,7 +222,8 @@ static struct value evaluate_assignment(struct interpreter *interpreter, const s
 
 /* ---- Calls ---- */
 
-/* Evaluates operands that go where they cannot be followed, and returns how much they vary. */
+/* Evaluates the operands of an expression that the model cannot follow, so any pointer among them escapes. Returns the
+ * greatest variation of the operands. */
 static enum variation hand_over(struct interpreter *interpreter, const struct expr *expr)
 {
     struct value all = {0};
@@ -267,7 +270,7 @@ static bool can_enter(const struct interpreter *interpreter, const struct expr *
             return false;
     if (!call_body(call))
         return false;
-    /* An old-style definition may not get what it declares. */
+    /* With an old-style (K&R) definition, the arguments' types may differ from the parameters'. */
     FOR_EACH (parameter, callee->parameters) {
         const struct type *given = call->operands.items[parameter_at + 1]->type;
         if (given->kind != parameter->type->kind || (type_is_integer(given) && !type_same(given, parameter->type)))
@@ -320,7 +323,7 @@ static struct value evaluate_block(struct interpreter *interpreter, const struct
 static struct value evaluate_address(struct interpreter *interpreter, const struct expr *object)
 {
     struct address address = memory_locate(interpreter, object);
-    /* A pointer made before the loop leads to the original, and not to an iteration's copy. */
+    /* A pointer made before the loop points to the original variable, not to an iteration's private copy. */
     if (address.base->kind == BASE_OBJECT && !interpreter->is_inside)
         address.base->is_private = false;
     return (struct value){.number = address.offset, .base = address.base};

@@ -1,6 +1,9 @@
-/* C's integer arithmetic on polynomials. Signed arithmetic cannot overflow in a correct program, except under -fwrapv.
- * That and unsigned arithmetic are left unreduced until the value matters. Then it is shown not to wrap, or assumed not
- * to under a condition on sizes, or wrapped exactly. A very large coefficient makes the value unknown. */
+/* Models C's integer arithmetic with polynomials, which stand for mathematical integers and never overflow.
+ *
+ * Signed arithmetic cannot overflow in a correct program, except under -fwrapv. Arithmetic that can wrap (unsigned, or
+ * signed under -fwrapv) is not reduced modulo the type's range until the exact value is needed. At that point the model
+ * proves that it does not wrap, or assumes so under a condition on sizes that is tested at run time, or models the
+ * wrapping exactly. A value with a very large coefficient is treated as unknown. */
 #include "lowering/oracle/algebra/range.h"
 #include "lowering/oracle/model/interpreter.h"
 
@@ -9,7 +12,8 @@
 
 enum { LARGEST_MODEL_DEGREE = 4, MOST_TERMS = 32, LARGEST_SHIFT = 32, MOST_COLOURS = 8 };
 static const int64_t largest_coefficient = INT64_C(1) << 40;
-/* A larger multiplier in narrow unsigned arithmetic is a hash, which is meant to wrap. */
+/* In narrow unsigned arithmetic, a multiplier larger than this is taken to be part of a hash, which is meant to
+ * wrap. */
 static const int64_t largest_stride = INT64_C(1) << 20;
 
 static bool is_wide(const struct type *type)
@@ -86,7 +90,7 @@ struct poly integer_exact(struct interpreter *interpreter, const struct type *ty
     return value.may_wrap ? wrap(interpreter, type, value.number, wrapping) : value.number;
 }
 
-/* For an operator to which the sign matters. */
+/* The exact value of an operand, for an operator whose result depends on the operand's sign. */
 static struct poly exact_operand(struct interpreter *interpreter, const struct type *type, struct value value,
                                  enum wrapping wrapping)
 {
@@ -126,7 +130,8 @@ static struct value multiply(struct interpreter *interpreter, const struct type 
     return result_of(interpreter, type, poly_multiply(interpreter->algebra, left, right));
 }
 
-/* The least stride in the dividend that is a size, and that the divisor is not seen to divide; or 0. */
+/* Finds a stride in the dividend that is fixed at run time and is not known to be a multiple of the divisor. Returns
+ * the one of lowest degree, or 0 if there is none. */
 static struct poly uneven_stride(struct algebra *algebra, struct poly dividend, int64_t divisor)
 {
     symbol_list symbols = {0};
@@ -142,8 +147,8 @@ static struct poly uneven_stride(struct algebra *algebra, struct poly dividend, 
     return least;
 }
 
-/* Takes the terms that the divisor divides out of the dividend, and returns their quotient. So `(x + 4 * y) / 2` keeps
- * a stride for `y`. So does `(x + nx * y) / 2`, if `nx` may be assumed to be even. */
+/* Removes from the dividend the terms that are multiples of the divisor, and returns their quotient. This way `(x + 4 *
+ * y) / 2` keeps a stride for `y`. So does `(x + nx * y) / 2`, if `nx` may be assumed to be even. */
 static struct poly take_multiples(struct interpreter *interpreter, struct poly *dividend, int64_t divisor)
 {
     struct algebra *algebra = interpreter->algebra;
@@ -161,7 +166,8 @@ static struct poly take_multiples(struct interpreter *interpreter, struct poly *
     return poly_add(algebra, quotient, poly_multiply(algebra, part, poly_divide(algebra, *dividend, stride, dividend)));
 }
 
-/* Whether C's division of it, which rounds towards zero, is or may be assumed to be one that rounds down. */
+/* C's division rounds towards zero. Returns whether the dividend is, or may be assumed to be, nonnegative, in which
+ * case that equals rounding down. */
 static bool rounds_down(struct interpreter *interpreter, struct poly dividend)
 {
     bool may_assume = interpreter->request->assumes_plain_quotients;
@@ -219,7 +225,7 @@ static struct poly operate_exactly(struct interpreter *interpreter, enum operato
                           op == OPERATOR_DIVIDE && constant < 0 ? -1 : 1);
     if (op == OPERATOR_SHIFT_RIGHT && constant >= 0 && constant <= LARGEST_SHIFT)
         return divide(interpreter, op, left, INT64_C(1) << constant);
-    /* A mask of low bits takes a remainder, and its complement rounds down. */
+    /* `x & (2^k - 1)` is a remainder, and `x & -(2^k)` rounds down to a multiple of 2^k. */
     int64_t modulus = constant < 0 ? -constant : constant + 1;
     if (op == OPERATOR_BIT_AND && (modulus & (modulus - 1)) == 0)
         return constant < 0 ? poly_scale(algebra, symbol_floor(algebra, left, modulus), modulus)
@@ -236,7 +242,8 @@ static struct poly power_of_two(struct algebra *algebra, struct poly exponent)
     return symbol_operation(algebra, OPERATOR_SHIFT_LEFT, poly_constant(algebra, 1), exponent);
 }
 
-/* The operators whose result, modulo the size of the type, follows from operands that are right only so far. */
+/* Addition, subtraction, multiplication and left shift. Their result is right modulo the type's range whenever their
+ * operands are, so the operands need not be exact. */
 static struct value operate_modularly(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
                                       struct poly left, struct poly right)
 {
@@ -246,12 +253,12 @@ static struct value operate_modularly(struct interpreter *interpreter, enum oper
     return multiply(interpreter, type, left, op == OPERATOR_MULTIPLY ? right : power_of_two(algebra, right));
 }
 
-/* A shift's count must be exact already. */
+/* For a shift, the caller must already have made the count exact. */
 struct value integer_operate(struct interpreter *interpreter, enum operator_kind op, const struct type *type,
                              struct value left, struct value right)
 {
     int64_t count;
-    /* Shifting bits up to the sign, or out, is how programs extend signs and hash. */
+    /* A large left shift is usually a sign extension or a hash, which loses bits on purpose. */
     bool loses_bits = op == OPERATOR_SHIFT_LEFT && poly_is_constant(right.number, &count) &&
                       count >= (is_wide(type) ? LARGEST_SHIFT : LARGEST_SHIFT / 2) &&
                       !poly_is_constant(left.number, NULL);
@@ -283,7 +290,7 @@ static const struct formula *is_less(struct algebra *algebra, struct poly left, 
     return formula_ordered(algebra, left, 1, right);
 }
 
-/* Read as signed, the upper half of an unsigned long is negative. */
+/* `left < right` for unsigned longs. The model reads them as signed, so values of 2^63 and above appear negative. */
 static const struct formula *is_below(struct algebra *algebra, struct poly left, struct poly right)
 {
     const struct poly zero = {0};

@@ -1,4 +1,4 @@
-/* What the files that run code on symbols share. */
+/* The private header of the symbolic interpreter, which builds the model of model.h. */
 #ifndef LOWERING_ORACLE_MODEL_INTERPRETER_H
 #define LOWERING_ORACLE_MODEL_INTERPRETER_H
 
@@ -6,28 +6,29 @@
 #include "lowering/oracle/model/model.h"
 #include "support/trie.h"
 
-/* An integer is `number`, and a pointer is `number` bytes from `base`. Of anything else only `variation` is known. */
+/* A symbolic value. An integer is `number`, and a pointer is `number` bytes from `base`. For any other type, only
+ * `variation` is known. */
 struct value {
     struct poly number;
     struct base *base;
     enum variation variation;
-    bool may_wrap; /* unsigned, or under -fwrapv: `number` is right only modulo the size of the type */
+    bool may_wrap; /* unsigned, or under -fwrapv: `number` is right only modulo the type's range */
 };
 
 struct binding {
     struct variable *variable;
     struct value value;
     const struct binding *earlier;
-    const struct trie *by_variable; /* this binding and the earlier ones */
+    const struct trie *by_variable; /* an index of this binding and the earlier ones */
 };
 
 struct state {
     const struct binding *bindings;
     const struct context *context;
-    bool is_dead; /* control has jumped away */
+    bool is_dead; /* control has jumped away, so this point is not reached */
 };
 
-/* A value that is the same each time its key is met: a load from `address`, or `expr`. */
+/* A cached value, reused each time the same load (from `address`) or the same expression (`expr`) is met. */
 struct remembered {
     struct address address;
     const struct expr *expr;
@@ -55,16 +56,16 @@ struct interpreter {
     const struct model_request *request;
     struct model model;
     struct effects effects;  /* of the scope */
-    variable_list in_memory; /* scalars whose changes are not all assignments by name in the scope */
+    variable_list in_memory; /* scalars that may change other than by an assignment to their name in the scope */
     bool calls_unseen, has_labels, has_switch, has_buried_case;
     const struct binding *initial;
     struct map *bases; /* the model's, by kind and variable */
     LIST(struct remembered) remembered;
     struct state state;
-    bool is_inside; /* the focus or, without one, any loop */
+    bool is_inside; /* the run is inside the focus or, if there is no focus, inside any loop */
     const struct stmt *nest, *atomic;
-    uint64_t open_loops, loop, newest_loop; /* bits, as in struct traits: `loop` is the innermost */
-    const struct expr *call;                /* the outermost that is under way */
+    uint64_t open_loops, loop, newest_loop; /* loop bits, as in struct traits; `loop` is the innermost open loop */
+    const struct expr *call;                /* the outermost call being run, or null */
     int part;
     struct call_frame *frame;
     const struct switch_frame *switch_frame;
@@ -74,9 +75,9 @@ struct interpreter {
 /* ---- state.c ---- */
 
 enum variation value_variation(struct value value);
-/* A value of which nothing is known but that it varies no more than that. */
+/* A new unknown value that varies at most as much as `variation` says. */
 struct value value_unknown(struct interpreter *interpreter, const struct type *type, enum variation variation);
-/* The same, for one that may be different each time control comes here. */
+/* A new unknown value that may be different each time control reaches this point. */
 struct value value_arbitrary(struct interpreter *interpreter, const struct type *type);
 struct value value_select(struct interpreter *interpreter, const struct type *type, const struct formula *test,
                           struct value yes, struct value no);
@@ -89,19 +90,20 @@ bool state_has_changed(const struct interpreter *interpreter, const struct varia
 void state_bind(struct interpreter *interpreter, struct variable *variable, struct value value);
 void state_forget(struct interpreter *interpreter, variable_list variables);
 
-/* Returns a bit that no loop has had, and adds it to the open ones. */
+/* Returns the bit for a new loop, and adds it to `open_loops`. */
 uint64_t state_open_loop(struct interpreter *interpreter);
 void state_restrict(struct interpreter *interpreter, const struct formula *bounds);
 void state_assume(struct interpreter *interpreter, const struct formula *condition);
-/* From here on, some iterations of the domain may not arrive. */
+/* Marks the context as inexact: some iterations in its domain may not reach the code that follows. */
 void state_blur(struct interpreter *interpreter);
 
-/* Code on the two sides of a test runs between these three calls. */
+/* To run a two-way branch, call branch_begin, run the true side, call branch_otherwise, run the false side, and call
+ * branch_end. */
 struct branch {
     const struct formula *test;
     struct state before, after_yes;
     const struct context *yes_context, *no_context;
-    size_t first_yes, first_no; /* accesses */
+    size_t first_yes, first_no; /* where each side's accesses start in the model's list */
 };
 struct branch branch_begin(struct interpreter *interpreter, const struct formula *test);
 void branch_otherwise(struct interpreter *interpreter, struct branch *branch);
@@ -124,17 +126,18 @@ bool access_same(const struct access *a, const struct access *b);
 
 /* ---- loads.c ---- */
 
-/* Gives a stable load a value that a guard can name. Fails unless it can be made safely when the scope starts. */
+/* Gives a stable load (one that always yields the same value) a value that a run-time guard can refer to. Fails unless
+ * the load can be made safely when the scope starts. */
 bool load_name(struct interpreter *interpreter, const struct expr *lvalue, struct address address, struct value *value);
 
 /* ---- integers.c ---- */
 
 enum wrapping { WRAPPING_EXACT, WRAPPING_MAY_ASSUME };
 
-/* Whether the number is, or can be assumed to be, within the limits wherever control comes here. */
+/* Whether the number is, or can be assumed to be, within the limits whenever control reaches this point. */
 bool integer_stays_within(struct interpreter *interpreter, struct poly number, struct interval limits,
                           enum wrapping wrapping);
-/* The integer itself, with any wrapping carried out. */
+/* The value's exact integer, after any wrapping. */
 struct poly integer_exact(struct interpreter *interpreter, const struct type *type, struct value value,
                           enum wrapping wrapping);
 struct value integer_constant(struct interpreter *interpreter, const struct type *type, int64_t constant);
@@ -147,13 +150,13 @@ const struct formula *integer_compare(struct interpreter *interpreter, enum oper
 
 /* ---- wide.c ---- */
 
-/* What a condition on sizes keeps a 64-bit value within, so that sums of a few such values do not wrap. */
+/* A run-time condition keeps a 64-bit value within these limits, so that a sum of a few such values cannot wrap. */
 extern const struct interval wide_limits;
 
 /* Notes that the code from here on is inside a loop that runs all its iterations. */
 void wide_enter_loop(struct interpreter *interpreter, const struct counted_loop *counted);
-/* integer_exact for 64 bits. Unless `keeps_sign`, a result beyond 2^61 either way may be wrong by 2^64. That is no
- * valid subscript, and it is the same number to unsigned operators. */
+/* integer_exact for 64-bit types. Unless `keeps_sign` is set, a result whose magnitude exceeds 2^61 may be off by 2^64.
+ * That is harmless: no valid subscript is so large, and unsigned operators treat the two numbers alike. */
 struct poly wide_exact(struct interpreter *interpreter, struct poly number, bool keeps_sign, enum wrapping wrapping);
 
 /* ---- expressions.c ---- */

@@ -1,5 +1,6 @@
-/* Which memory may be touched before a loop or after it, though the code touches it only inside. A struct exists as a
- * whole, so one member vouches for the others. */
+/* Decides whether memory that the code touches only inside a loop may safely be touched before or after the loop too,
+ * as a guard or a reduction needs to. It may if it lies within a variable, or if the loop is sure to touch it. A struct
+ * exists as a whole, so an access to one member shows that the others exist. */
 #include "frontend/tree/walk.h"
 #include "lowering/oracle/algebra/express.h"
 #include "lowering/oracle/algebra/range.h"
@@ -52,7 +53,8 @@ static bool means_the_same_at_start(const struct interpreter *interpreter, const
     return true;
 }
 
-/* A load under a condition is not named, or the guard would fail whenever that condition does. */
+/* Makes sure that a guard can do the load, by adding the precondition that the code reaches it. A load under an `if` is
+ * refused, because the guard would then fail whenever the `if` is not taken. */
 static bool make_safe(struct interpreter *interpreter, const struct expr *lvalue, struct address address)
 {
     if (lies_in_variable(address, lvalue->type->size))

@@ -1,5 +1,5 @@
-/* Runs a loop's body once, for an arbitrary iteration: the index becomes a symbol between the loop's bounds, and
- * every other variable that the loop assigns becomes unknown. */
+/* Runs loops symbolically. The body is run once, for an arbitrary iteration: the index becomes a symbol that lies
+ * between the loop's bounds, and every other variable that the loop assigns becomes unknown. */
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/loop_form.h"
@@ -25,7 +25,8 @@ static bool is_counted(struct interpreter *interpreter, const struct stmt *loop,
     header->counts_up = loop_form_counts_up(form);
     int64_t step = 0;
     if (!expr_constant(form->step, &step)) {
-        /* Only a step that stays the same, in a loop that must reach its limit, is known to lead towards it. */
+        /* A step that is not a constant is known to lead towards the limit only if it does not change, and if the loop
+         * can end only by reaching the limit. */
         struct effects effects = effects_of_expr(interpreter->arena, form->step);
         if (variables_meet(effects.used, body.written) || header->exits_early ||
             form->index->type->kind == TYPE_POINTER || (effects.reads_memory && loop != interpreter->request->focus))
@@ -34,7 +35,8 @@ static bool is_counted(struct interpreter *interpreter, const struct stmt *loop,
     const struct type *limit = form->limit->type;
     if (!header->exits_early || !(form->wraps || (type_is_integer(limit) && !limit->is_signed)))
         return true;
-    /* An index that wraps may go round before the body ends the loop. */
+    /* If the body can end the loop, a correct program's index may wrap around first. Accept only loops where it
+     * cannot. */
     return form->is_straight && form->comparison == OPERATOR_LESS && step == 1 && limit->size < type_long.size &&
            type_is_integer(limit) && limit->size == form->index->type->size &&
            expr_unconverted(loop->value)->op != OPERATOR_NOT_EQUAL;
@@ -49,7 +51,8 @@ static struct symbol *new_iterator(struct interpreter *interpreter, const struct
     return symbol_create(interpreter->algebra, SYMBOL_ITERATOR, type, traits);
 }
 
-/* Sets `limit`, to be compared with the index's own number. Fails if the loop's comparison is not that. */
+/* Sets `counted->limit`. Fails unless the loop's test compares the limit with the index's value, unchanged by
+ * conversion. */
 static bool find_limit(struct interpreter *interpreter, const struct header *header, struct counted_loop *counted)
 {
     const struct loop_form *form = &header->form;
@@ -69,8 +72,9 @@ static bool is_nonnegative(struct interpreter *interpreter, struct poly number)
     return integer_stays_within(interpreter, number, (struct interval){0, (double)INT64_MAX}, WRAPPING_MAY_ASSUME);
 }
 
-/* For `!=`. A step of another size may pass the limit, and meet it on a later lap. A 64-bit index has no time for a
- * second lap, nor to start on the wrong side. */
+/* Whether a loop that tests with `!=` reaches its limit without wrapping. A step that is not a power of two may skip
+ * the limit, and hit it after wrapping around. A 64-bit index that steps by one cannot start on the wrong side of its
+ * limit, because no program runs long enough to wrap it. */
 static bool meets_limit(struct interpreter *interpreter, const struct header *header, struct counted_loop *counted)
 {
     int64_t step = 0;
@@ -89,7 +93,8 @@ static bool meets_limit(struct interpreter *interpreter, const struct header *he
            is_nonnegative(interpreter, poly_scale(interpreter->algebra, distance, header->counts_up ? 1 : -1));
 }
 
-/* Whether the values of its bounds show, or can be assumed to show, what the loop's types do not. */
+/* Whether the index reaches the limit without wrapping, for a loop whose types alone do not show that. The values of
+ * the bounds must show it, or be assumed to. */
 static bool goes_straight_here(struct interpreter *interpreter, const struct header *header,
                                struct counted_loop *counted)
 {
@@ -104,7 +109,7 @@ static bool goes_straight_here(struct interpreter *interpreter, const struct hea
         form->index->type->size < type_long.size ? interval_of_type(form->index->type) : wide_limits;
     if (!form->limit->type->is_signed || !form->index->type->is_signed)
         values.low = 0;
-    /* The first index limits the others on its own side. */
+    /* The index's first value already bounds it on the starting side, so only the far side needs a check. */
     if (header->counts_up)
         values.low = values.low < 0 ? -(double)INT64_MAX : -1;
     else
@@ -113,7 +118,8 @@ static bool goes_straight_here(struct interpreter *interpreter, const struct hea
            integer_stays_within(interpreter, beyond, values, WRAPPING_MAY_ASSUME);
 }
 
-/* A bound on a start such as `1 + (i + colour) % 2`, from below or from above, that ranges can use. */
+/* Returns a lower or an upper bound, free of remainders, on a first index such as `1 + (i + colour) % 2`. range_find
+ * can use the bound where it could not use the original. */
 static struct poly without_remainders(struct algebra *algebra, struct poly first, bool is_lower)
 {
     FOR_EACH (term, first) {
@@ -140,7 +146,8 @@ static struct poly without_remainders(struct algebra *algebra, struct poly first
     return first;
 }
 
-/* The count is uncertain so that ranges, which could not eliminate it, leave it out. */
+/* Adds the constraint that the index is a whole number of steps from its first value. The number of steps is marked as
+ * uncertain, so that range_find, which could not eliminate it, ignores the constraint. */
 static void require_whole_steps(struct interpreter *interpreter, const struct stmt *loop, struct counted_loop *counted)
 {
     struct algebra *algebra = interpreter->algebra;
@@ -152,8 +159,8 @@ static void require_whole_steps(struct interpreter *interpreter, const struct st
     state_restrict(interpreter, formula_zero(algebra, poly_subtract(algebra, travelled, steps)));
 }
 
-/* Makes the iterator and returns the index in terms of it. With a constant stride other than one and a fixed start, it
- * counts steps. */
+/* Creates the loop's iterator symbol, and returns the index in terms of it. Usually the two are equal. For a pointer,
+ * or for a fixed start and a constant step other than 1 or -1, the iterator counts steps from 0 instead. */
 static struct poly start_iterator(struct interpreter *interpreter, const struct stmt *loop, const struct header *header,
                                   struct counted_loop *counted)
 {
@@ -215,7 +222,8 @@ static void apply_limit(struct interpreter *interpreter, const struct header *he
     }
 }
 
-/* All that is known of the index is that it passes the test, and that no two iterations have the same one. */
+/* Enters a loop whose index may wrap. All that is known is that the index passes the loop's test, and differs between
+ * any two iterations. */
 static struct counted_loop enter_in_any_order(struct interpreter *interpreter, const struct stmt *loop,
                                               const struct loop_form *form)
 {

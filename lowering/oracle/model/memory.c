@@ -1,4 +1,4 @@
-/* From lvalues to addresses, and the record of loads and stores. */
+/* Turns lvalues into symbolic addresses, and records the model's loads and stores. */
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/oracle/model/interpreter.h"
@@ -68,7 +68,8 @@ struct value memory_advance(struct interpreter *interpreter, const struct type *
     return pointer;
 }
 
-/* Only a last subscript is run off the end: in `u[0][k][j]`, `k` stays within `u[0]`. */
+/* Clears `is_first_row`, because programs overrun an array only with its last subscript: in `u[0][k][j]`, `k` stays
+ * within `u[0]`. */
 static const struct container *closed(struct arena *arena, const struct container *container)
 {
     if (!container || !container->is_first_row)
@@ -87,7 +88,7 @@ static const struct container *contain(struct interpreter *interpreter, struct a
                      is_row && !is_first_row ? closed(interpreter->arena, address.container) : address.container);
 }
 
-/* The sum of what a subscript adds to the decayed array under it. */
+/* The total number of elements that the expression adds to the decayed array inside it. */
 static struct poly subscript_of(struct interpreter *interpreter, const struct expr *expr)
 {
     if (expr->kind == EXPR_DECAY)
@@ -188,7 +189,8 @@ static bool find_atomic_location(struct expr *expr, void *context)
     return true;
 }
 
-/* An atomic construct reads the operand of an update as any other statement would. */
+/* Whether the lvalue is the location that the enclosing atomic construct protects. The construct's other operands are
+ * ordinary reads. */
 static bool is_atomic(const struct interpreter *interpreter, const struct expr *lvalue)
 {
     struct atomic_search search = {.read = lvalue};
@@ -238,7 +240,8 @@ static bool is_known_to_change(const struct interpreter *interpreter, const stru
     return map_find(interpreter->request->unstable, (const void *)&lvalue, sizeof(void *));
 }
 
-/* With a focus this is only a guess, which holds if the dependence test finds no store to the address. */
+/* Whether the load gives the same value every time. With a focus this is only a guess, which holds if the dependence
+ * test finds no store to the address. */
 static bool is_stable(const struct interpreter *interpreter, const struct expr *lvalue, struct address address)
 {
     const struct base *base = address.base;
@@ -256,7 +259,8 @@ static bool is_stable(const struct interpreter *interpreter, const struct expr *
            !LIST_HAS(effects->written_through, base->variable) && !interpreter->in_memory.count;
 }
 
-/* In the model of an iteration. The oracle checks that no store meets such a load. */
+/* In the model of an iteration: whether the loaded value is taken to depend only on its address. The oracle later
+ * checks that no store can change it. */
 static bool follows_from_address(const struct interpreter *interpreter, const struct expr *lvalue,
                                  struct address address)
 {

@@ -1,4 +1,5 @@
-/* Surveys the code and its callees for what the run cannot follow, runs it, and tidies what it recorded. */
+/* Builds a model in three steps. First it scans the code and its callees for what symbolic execution cannot follow,
+ * such as labels and scalars whose address is taken. Then it runs the code, and last it drops repeated accesses. */
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/library.h"
@@ -18,7 +19,8 @@ static void keep_in_memory(struct interpreter *interpreter, const struct expr *l
         LIST_ADD(interpreter->arena, interpreter->in_memory, owner);
 }
 
-/* Iterations share a scalar that they update atomically, so its other uses must be compared with those. */
+/* A scalar that is updated atomically is shared by the iterations. It is modelled as memory, so that its other uses are
+ * compared with the updates. */
 static bool survey_atomic(struct expr *expr, void *interpreter)
 {
     if (!expr_is_assignment(expr))

@@ -1,5 +1,9 @@
-/* The memory accesses of a piece of code, each as a base, a polynomial offset and the set of iterations that make it.
- * They are found by running the code once on symbols, so temporaries, local pointers and callees leave no trace. */
+/* The model of the memory accesses in a piece of code. Each access is a base (an object, or a pointer's target), a byte
+ * offset that is a polynomial, and the set of iterations that make it. The model is built by running the code once on
+ * symbols in place of numbers, so it sees through temporaries, local pointers and calls.
+ *
+ * The code that is run is called the scope, and the loop under study in it is the focus. A guard is a test that the
+ * host makes before the scope starts. A value or a base that a guard cannot refer to is called hidden. */
 #ifndef LOWERING_ORACLE_MODEL_MODEL_H
 #define LOWERING_ORACLE_MODEL_MODEL_H
 
@@ -9,7 +13,7 @@
 /* A struct or an array that an access stays inside, by the rules of C. */
 struct container {
     struct poly offset, size;
-    bool is_first_row; /* at a constant offset: programs run off the end of `a[0]` on purpose */
+    bool is_first_row; /* a row at a constant offset, such as `a[0]`, which programs overrun on purpose */
     const struct container *outer;
 };
 
@@ -28,17 +32,18 @@ enum base_kind {
 
 struct base {
     enum base_kind kind;
-    struct variable *variable; /* for a loaded one, its holder's */
+    struct variable *variable; /* for BASE_LOADED, the variable of the holder's base */
     struct address holder;
-    const struct access *load;  /* of `holder`, if `is_steady` */
-    const struct expr *pointer; /* a loaded one that is not hidden: the lvalue that holds it when the scope starts */
-    struct poly element_size;   /* without a focus, if `variable` is a pointer or an array */
+    const struct access *load; /* the load of `holder`, if `is_steady` */
+    /* for a BASE_LOADED that is not hidden: the lvalue that holds it when the scope starts */
+    const struct expr *pointer;
+    struct poly element_size; /* set only if there is no focus, and `variable` is a pointer or an array */
     enum variation variation;
     uint64_t loops; /* as in struct traits */
     bool is_restrict;
     bool is_constant;
-    bool is_steady;  /* in the model of an iteration: a loaded one that depends only on `holder` */
-    bool is_local;   /* each iteration, or call, makes it anew */
+    bool is_steady;  /* in the model of an iteration: a loaded pointer that depends only on the address `holder` */
+    bool is_local;   /* each iteration, or each call, has a new one */
     bool is_private; /* the request says that each iteration has a copy */
     bool is_new;     /* declared in the scope */
     bool is_hidden;  /* it cannot be named when the scope starts */
@@ -50,10 +55,11 @@ struct base {
 struct context {
     const struct context *outer;
     const struct formula *domain;
-    bool is_exact;      /* no other iteration is in the domain */
-    bool has_condition; /* from something other than a loop's bounds */
-    bool has_switch;    /* a condition that is the same in every iteration */
-    /* What this one adds to `outer`: whether that is more than a loop's bounds, and the loops on which it depends. */
+    bool is_exact;      /* every iteration in the domain does reach the statement */
+    bool has_condition; /* the domain has a condition other than the loops' bounds */
+    bool has_switch;    /* the domain has a condition that is the same in every iteration */
+    /* What this context adds to `outer`: whether it adds more than a loop's bounds, and the loops on which the addition
+     * depends. */
     bool adds_doubt;
     uint64_t added_loops;
 };
@@ -65,13 +71,13 @@ struct access {
     const struct context *context;
     const struct stmt *nest; /* the outermost loop around it, or null */
     uint64_t loops;          /* the bits of all the loops around it */
-    const struct expr *call; /* null, or the call in the scope whose callee makes it */
+    const struct expr *call; /* the call in the scope whose callee makes the access; or null */
     size_t position;         /* in the model's `every_access` */
     int part;                /* 1 or 2 if it is in one of the request's `parts`; else 0 */
     bool is_write, is_atomic;
-    bool is_scalar; /* a scalar variable, by name: recorded only in case a pointer reaches it */
-    /* No other access may meet it, even in one iteration: it is a load that the model takes to give the same value
-     * every time, or it is reduced. */
+    bool is_scalar; /* names a scalar variable; recorded only because a pointer may reach that variable */
+    /* The access is reduced, or is a load that the model takes to give the same value every time. Either way, no store
+     * made by another access may touch the same memory, even in the same iteration. */
     bool is_stable;
     int reduced; /* its place in the request's `reduced`, from 1; else 0 */
 };
@@ -85,29 +91,30 @@ struct counted_loop {
     bool counts_steps;             /* the iterator counts from 0 by 1, and is not the index itself */
 };
 
-/* What the run met in one statement, outside any callee. */
+/* What the run recorded for one statement. Statements of callees have no visit. */
 struct visit {
-    size_t first, end;             /* in the model's `every_access` */
+    size_t first, end;             /* its accesses, as a range of the model's `every_access` */
     const struct context *context; /* at its start */
-    uint64_t loops;                /* around it */
+    uint64_t loops;                /* the bits of the loops around it */
     struct counted_loop counted;
 };
 
 struct model_loop {
     const struct stmt *stmt;
-    struct counted_loop counted; /* the iterator's `loops` is this loop's bit. From the 64th on, loops share one */
-    uint64_t around;             /* the bits of the loops that it is in */
+    /* the iterator's `loops` is this loop's bit; from the 64th loop on, all share one bit */
+    struct counted_loop counted;
+    uint64_t around; /* the bits of the loops that it is in */
 };
 
 struct model_request {
-    struct arena *results; /* for lvalues that the code does not spell out, which may outlive the model */
+    struct arena *results; /* holds lvalues that the model makes up, which may outlive it */
     const struct stmt *scope;
-    /* The loop whose iterations are compared; only its accesses are recorded. If null, everything in any loop varies.
-     */
+    /* The loop whose iterations are compared. Only accesses inside it are recorded. If it is null, all accesses are
+     * recorded, and every loop's index counts as varying. */
     const struct stmt *focus;
-    /* The focus is instead a block: the body of a nest whose `indices` are given. The model then describes one
-     * iteration, in which those are constant. It guesses that a loaded integer or pointer depends only on its address,
-     * unless the lvalue is one of the `unstable`. */
+    /* If set, the focus is not a loop but a block: the body of a nest whose indices are `indices`. The model then
+     * describes one iteration, in which those indices are constant. It guesses that a loaded integer or pointer depends
+     * only on its address, unless the lvalue is in `unstable`. */
     bool is_iteration;
     variable_list indices;
     const struct map *unstable;
@@ -115,32 +122,35 @@ struct model_request {
     const struct stmt *parts[2];
     variable_list privates, private_targets;
     expr_list reduced;
-    bool assumes_no_wrapping; /* where a condition on sizes can make sure of it */
-    bool is_estimate;         /* an int or a long that rests on data is then taken not to wrap either */
-    /* Likewise that no dividend is negative, and that a constant divisor divides the sizes that are strides in one. */
+    bool assumes_no_wrapping; /* assume that arithmetic does not wrap, where a condition on sizes can ensure it */
+    bool is_estimate;         /* also assume that an int or a long computed from data does not wrap */
+    /* Also assume that no dividend is negative, and that a constant divisor divides each run-time stride in its
+     * dividend. */
     bool assumes_plain_quotients;
-    /* Stable loads are not hidden. The scope is the focus, or has been shown not to change what they load. */
+    /* Guards may refer to stable loads, so those are not hidden. This requires that the scope is the focus, or has been
+     * shown not to change the loaded memory. */
     bool names_loads;
     bool tests_loads;  /* the caller makes sure, at run time, that the scope changes no stable load */
-    bool notes_visits; /* as the model of an iteration does */
+    bool notes_visits; /* record `visits`, as the model of an iteration always does */
 };
 
 struct model {
     access_list accesses;          /* in the order of the code, without repeats */
-    access_list every_access;      /* with the repeats, and those to an iteration's own arrays */
+    access_list every_access;      /* including repeats, and accesses to an iteration's own arrays */
     LIST(struct model_loop) loops; /* inner ones first */
     struct map *visits;            /* from the address of each statement in the focus to its struct visit */
-    symbol_list indices;           /* for each of the request's, its symbol; null for a pointer */
+    symbol_list indices;           /* the symbol of each of the request's `indices`; null for a pointer */
     bool has_labels;
     LIST(struct base *) bases;
     struct counted_loop focus, parts[2];
-    size_t focus_end;                 /* in the source */
-    expr_list preconditions;          /* under each, in turn, one more of the named loads is safe */
-    const struct formula *assumption; /* under which nothing wraps that was assumed not to */
-    const struct expr *obstacles[3];  /* by `part`: the first thing with unknown or ordered effects */
+    size_t focus_end;                 /* the source offset at which the focus ends */
+    expr_list preconditions;          /* to be tested in order; each makes one more of the named loads safe */
+    const struct formula *assumption; /* the condition under which the model's assumptions hold, such as no wrapping */
+    /* by `part`: the first expression whose effects are unknown or must stay in order */
+    const struct expr *obstacles[3];
     bool follows_unknown_pointer, has_launch;
     bool has_doubtful_quotient; /* `assumes_plain_quotients` may give a simpler model */
-    bool has_uneven_loop;       /* in the focus, one whose trip count changes from one iteration to the next */
+    bool has_uneven_loop;       /* the focus holds a loop whose trip count changes between the focus's iterations */
 };
 
 struct model model_build(struct algebra *algebra, const struct model_request *request);

@@ -1,5 +1,5 @@
-/* The values of variables, and the iterations that reach the current statement. Both are linked lists that share
- * their tails, so a branch costs nothing to start. */
+/* The interpreter's state: the values of variables, and the set of iterations that reach the current statement. Both
+ * are linked lists that share their tails, so the state can be saved at a branch without copying. */
 #include "frontend/tree/query.h"
 #include "lowering/oracle/model/interpreter.h"
 
@@ -13,7 +13,7 @@ enum variation value_variation(struct value value)
 
 struct value value_unknown(struct interpreter *interpreter, const struct type *type, enum variation variation)
 {
-    /* Within one run of the focus, what only outer loops change is as good as fixed. */
+    /* A value that only outer loops change is fixed during one run of the focus. */
     if (variation == VARIATION_OUTER && !interpreter->request->is_iteration)
         variation = VARIATION_FIXED;
     uint64_t loops = variation == VARIATION_FIXED ? 0 : interpreter->open_loops;
@@ -198,8 +198,8 @@ void branch_otherwise(struct interpreter *interpreter, struct branch *branch)
     branch->no_context = interpreter->state.context;
 }
 
-/* An access that both sides make does not depend on the test. Only the later one says so, which keeps it after
- * everything that precedes either. */
+/* An access that both sides of a branch make happens whatever the test gives, so it moves to the context before the
+ * branch. Only the copy in the second side moves, which keeps it after everything that precedes either copy. */
 static void lift_common_accesses(struct interpreter *interpreter, const struct branch *branch)
 {
     access_list accesses = interpreter->model.accesses;

@@ -1,11 +1,12 @@
-/* Runs statements on symbols. */
+/* Runs statements symbolically, for the model of model.h. Loops are in loops.c. */
 #include "frontend/directive.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
 #include "lowering/oracle/model/interpreter.h"
 
-/* A constant that the kernel declares before its nest is a name for a value that has none. */
+/* If a variable declared before the nest holds an unknown value, records the variable as the way to write that value in
+ * C. */
 static void name_value(struct interpreter *interpreter, struct variable *variable, struct poly number)
 {
     struct symbol *only = poly_degree(number) == 1 ? number.items[0].factors[0] : NULL;
@@ -65,7 +66,8 @@ static void run_jump_target(struct interpreter *interpreter, const struct stmt *
         interpreter->state.context = frame->context;
         state_forget(interpreter, frame->written);
     } else {
-        /* No jump enters the focus, and none that stays inside it passes code that is outside. */
+        /* Forget every variable that the code around the label may change. No jump enters the focus from outside, and a
+         * jump within the focus runs no code outside it. */
         const struct stmt *code =
             interpreter->frame ? interpreter->frame->function->body
             : interpreter->is_inside && interpreter->request->focus && !interpreter->request->is_iteration
@@ -176,7 +178,8 @@ static void run_kind(struct interpreter *interpreter, const struct stmt *stmt)
     }
 }
 
-/* An index that is computed from other loops' becomes a symbol too, so that offsets are in terms of it. */
+/* Returns the symbol for one of the nest's indices. An index that is computed from other loops' indices gets a new
+ * symbol, so that offsets are written in terms of it. */
 static struct symbol *symbol_of_index(struct interpreter *interpreter, struct variable *index)
 {
     if (!type_is_integer(index->type) || !state_tracks(interpreter, index))

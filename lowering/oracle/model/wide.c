@@ -1,6 +1,6 @@
-/* 64-bit arithmetic that may wrap. Types alone seldom show that `i * n + j` does not, but no program runs for 2^52
- * iterations, which bounds the indices and limits of the loops that are under way, and their products. Whatever that
- * leaves is tested before the launch, or becomes a symbol for the wrapped value. */
+/* Decides whether 64-bit arithmetic wraps. Types alone seldom show that `i * n + j` does not. But no program runs for
+ * 2^52 iterations, and that bounds the indices and limits of the enclosing loops, and their products. A value that is
+ * still in doubt is tested before the launch, or else becomes a new symbol that stands for the wrapped value. */
 #include "lowering/oracle/model/interpreter.h"
 
 #include <math.h>
@@ -8,11 +8,12 @@
 static const double most_iterations = 0x1p52, largest_sum = 0x1.8p62;
 const struct interval wide_limits = {-0x1p60, 0x1p60};
 
-/* A loop that goes between a constant and a symbol plus a constant. */
+/* An enclosing loop that runs all its iterations. One of its bounds is a constant. */
 struct whole_loop {
-    const struct symbol *iterator, *size; /* `size` is null if both ends are constants */
-    double slack;                         /* neither is greater than the trip count times this */
-    bool is_dense;                        /* every iteration of the loops around it runs it */
+    /* the other bound is `size` plus a constant; `size` is null if it has no such form */
+    const struct symbol *iterator, *size;
+    double slack;  /* neither `iterator` nor `size` exceeds the trip count times this */
+    bool is_dense; /* every iteration of the loops around it runs it */
     const struct whole_loop *outer;
 };
 
@@ -40,7 +41,8 @@ static double magnitude(struct interval values)
 
 typedef LIST(const struct whole_loop *) whole_loop_list;
 
-/* A loop that bounds the symbol, and whose trips multiply those of the loops in `taken`; or null. */
+/* Finds an enclosing loop whose trip count bounds the symbol, and multiplies with the trip counts of the loops in
+ * `taken` to give a number of iterations that are really run. Null if there is none. */
 static const struct whole_loop *bounding_loop(const struct interpreter *interpreter, const struct symbol *symbol,
                                               whole_loop_list taken)
 {
@@ -51,7 +53,8 @@ static const struct whole_loop *bounding_loop(const struct interpreter *interpre
     return NULL;
 }
 
-/* Iterators come before sizes among the factors, so each takes its own loop. */
+/* A bound on the term's magnitude. Iterators come before sizes among the factors, so each iterator is matched with its
+ * own loop. */
 static double term_bound(const struct interpreter *interpreter, const struct term *term)
 {
     double by_types = fabs((double)term->coefficient), by_trips = by_types * most_iterations;

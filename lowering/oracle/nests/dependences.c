@@ -1,6 +1,6 @@
-/* The second stage of a nest's model: its sets, its relations to memory, and the dependences that follow. Each base is
- * an array of its own, which the nest's condition makes sure of. Arrays that are only read need no relation, so their
- * subscripts need not be affine. */
+/* The second stage of a nest's model: each statement's set of instances, its access relations, and the dependences that
+ * follow from them. Each base is treated as a separate array, and the nest's run-time condition makes sure that they do
+ * not overlap. Arrays that are only read need no relation, so their subscripts need not be affine. */
 #include "frontend/tree/walk.h"
 #include "lowering/oracle/aliasing/aliasing.h"
 #include "lowering/oracle/analysis.h"

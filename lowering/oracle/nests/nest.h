@@ -14,8 +14,8 @@
 enum {
     MOST_NEST_DEPTH = 5,
     MOST_NEST_STATEMENTS = 12,
-    /* Parameters are tested against the first of these, which keeps every coordinate within the second. Sums of a few
-     * coordinates then fit an int. */
+    /* A run-time test keeps parameters within LARGEST_PARAMETER, which keeps every coordinate within
+     * LARGEST_COORDINATE. A sum of a few coordinates then fits an int. */
     LARGEST_PARAMETER = 1 << 26,
     LARGEST_COORDINATE = 1 << 28
 };
@@ -24,22 +24,22 @@ struct affine_loop {
     const struct stmt *stmt;
     struct variable *index;
     struct symbol *iterator;
-    int way; /* the coordinate is the index times this, so that it counts up */
+    int way; /* 1 or -1: the coordinate is the index times this, so that it counts up */
     int depth;
     int64_t trips;  /* -1 unless constant */
     bool slides;    /* both its bounds move with outer loops, as in a band matrix */
-    double largest; /* that its index can be, in size */
+    double largest; /* a bound on the absolute value of its index */
 };
 typedef LIST(struct affine_loop *) affine_loop_list;
 
-/* A scalar that passes values between statements, or between iterations. Each run of its declaration makes a new one.
- */
+/* A scalar that passes values between statements, or between iterations. Each execution of its declaration makes a new
+ * copy of it. */
 struct affine_scalar {
     struct variable *variable;
-    int depth; /* the loops around its declaration */
+    int depth; /* the number of loops around its declaration */
 };
 
-/* A run of the program's statements, with no loop in it. */
+/* A statement of the model: consecutive statements of the program, with no loop among them. */
 struct affine_statement {
     size_t number;
     affine_loop_list loops; /* outermost first */
@@ -50,7 +50,7 @@ struct affine_statement {
     poly_list stored;          /* the subscripts of its first store, outermost first */
     isl_set *instances;
     isl_union_map *reads, *writes; /* of the arrays that the nest changes */
-    isl_union_map *inputs;         /* the reads, but for those that are spelled as one of its writes is */
+    isl_union_map *inputs;         /* the reads, except those of an element that the statement also writes */
 };
 typedef LIST(struct affine_statement *) affine_statement_list;
 
@@ -65,21 +65,21 @@ struct affine_nest {
     struct analysis *analysis;
     const struct function *function;
     const struct stmt *root;
-    bool keeps_statements_apart; /* each of the program's is one of the nest's */
+    bool keeps_statements_apart; /* each statement of the program becomes its own statement of the model */
     struct algebra algebra;
     struct model model;
     affine_statement_list statements; /* in the order of the code */
     LIST(struct affine_scalar) scalars;
-    variable_list changing; /* those, and the scalars that one statement has to itself: all but the constants */
+    variable_list changing; /* `scalars`, and the scalars used by one statement only: all but the constants */
 
     struct objects objects;
     LIST(struct affine_parameter) parameters;
-    LIST(const void *) arrays;       /* what the relations lead to */
-    const struct formula *condition; /* without which the relations are wrong */
+    LIST(const void *) arrays;       /* the arrays that the relations refer to */
+    const struct formula *condition; /* the relations are valid only if this holds */
     isl_union_set *instances;
     isl_union_map *writes;
     isl_union_map *order;       /* from each instance to all later ones */
-    isl_union_map *dependences; /* the part of `order` that touches one element, at least once to write it */
+    isl_union_map *dependences; /* the pairs in `order` that touch the same element, at least one of them writing */
     isl_union_map *sharing;     /* the pairs that use the same copy of a scalar */
 };
 
@@ -94,13 +94,15 @@ bool affine_nest_is_exhausted(const struct affine_nest *nest);
 
 bool affine_nest_writes(const struct affine_nest *nest, const struct base *base);
 const struct affine_scalar *affine_nest_scalar(const struct affine_nest *nest, const struct variable *variable);
-/* These two consume nothing, and the nest holds their results. The first gives the pairs of instances that two
- * relations lead to one element. The second gives the dependences of instances that read and write so. */
+/* Neither function consumes its arguments, and the nest holds their results. The first returns the pairs of instances
+ * that two access relations map to the same element. The second returns the dependences, within `order`, that follow
+ * from the given reads and writes. */
 isl_union_map *affine_nest_meetings(struct affine_nest *nest, isl_union_map *first, isl_union_map *second);
 isl_union_map *affine_nest_conflicts(struct affine_nest *nest, isl_union_map *reads, isl_union_map *writes,
                                      isl_union_map *order);
 
-/* In size, for a polynomial that is affine in those loops and in parameters that have passed their test. */
+/* A bound on the absolute value of a polynomial that is affine in these loops' iterators and in parameters within
+ * LARGEST_PARAMETER. */
 double affine_largest_value(struct poly poly, affine_loop_list loops);
 
 enum stride { STRIDE_NONE, STRIDE_UNIT, STRIDE_OTHER };
@@ -116,13 +118,15 @@ isl_pw_aff *affine_variable(struct affine_nest *nest, const struct affine_statem
 /* These two return null unless they are given something affine in the statement's loops. */
 isl_pw_aff *affine_value(struct affine_nest *nest, const struct affine_statement *statement, struct poly poly);
 isl_set *affine_set(struct affine_nest *nest, const struct affine_statement *statement, const struct formula *formula);
-/* From the statement's instances to the element with these subscripts, of the array that `identity` stands for. */
+/* The relation from the statement's instances to the element with these subscripts, in the array that `identity`
+ * identifies. */
 isl_union_map *affine_element(struct affine_nest *nest, const struct affine_statement *statement, const void *identity,
                               isl_pw_aff_list *subscripts);
 
 /* ---- subscripts.c ---- */
 
-/* Adds the accesses to that base to the statements' relations, and what that rests on to the nest's condition. */
+/* Adds the accesses to that base to the statements' relations, and adds any assumption that this needs to the nest's
+ * condition. */
 bool affine_add_array(struct affine_nest *nest, const struct base *base);
 
 #endif

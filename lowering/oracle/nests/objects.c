@@ -1,4 +1,4 @@
-/* Each nest has a context of its own, so that its budget and its errors are its own. */
+/* Each nest has its own isl context, so that one nest's step budget and errors do not affect another. */
 #include "lowering/oracle/nests/objects.h"
 
 #include <isl/options.h>

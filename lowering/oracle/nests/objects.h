@@ -1,7 +1,7 @@
-/* Keeps isl's objects alive until their context goes, as an arena would. Most of isl's functions consume their
- * arguments, so a held object is passed to them as COPY(object).
+/* Keeps isl's objects alive until their context is destroyed, as an arena would. HOLD(nest, object) registers one. Most
+ * of isl's functions consume their arguments, so a held object is passed to them as COPY(object).
  *
- * When isl runs out of steps it returns null, and passes a null argument on as a null result. */
+ * When isl runs out of steps it returns null, and a function that is given null returns null. */
 #ifndef LOWERING_ORACLE_NESTS_OBJECTS_H
 #define LOWERING_ORACLE_NESTS_OBJECTS_H
 
@@ -42,7 +42,7 @@ struct objects {
     LIST(struct held) held;
 };
 
-/* isl may take so many steps, which are allocations and pivots. */
+/* `steps` limits isl's work, counted in allocations and pivots. */
 struct objects objects_create(struct arena *arena, unsigned long steps);
 void objects_destroy(struct objects *objects);
 void *objects_hold(struct objects *objects, enum held_kind kind, void *object);

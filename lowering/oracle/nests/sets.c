@@ -1,5 +1,5 @@
-/* From the oracle's polynomials and formulas to isl's functions and sets. An isl_id leads back to what it names: a
- * statement, or the variable that holds a parameter. */
+/* Translates the oracle's polynomials and formulas into isl's functions and sets. Each isl_id carries a pointer to what
+ * it names: a statement, or the variable that holds a parameter. */
 #include "frontend/tree/build.h"
 #include "lowering/oracle/nests/nest.h"
 

@@ -1,9 +1,9 @@
-/* Divides a nest into loops and statements. The model of its accesses gives each statement's iterations, so an `if`
- * around a loop leaves no trace but in those.
+/* The first stage of a nest's model: dividing the nest into loops and statements. The model of its accesses gives each
+ * statement's iterations, so an `if` around a loop becomes a constraint on the iterations of the statements inside.
  *
- * A scalar that the nest declares is one of three things. A cheap constant, such as `row = i * n`, is replaced by its
- * value, so that it ties no statements together. One that a single statement uses stays that statement's own. The rest
- * are listed in the nest's `scalars`. */
+ * A scalar that the nest declares is handled in one of three ways. A cheap constant, such as `row = i * n`, is replaced
+ * by its value, so that it creates no dependence between statements. A scalar that only one statement uses becomes
+ * local to that statement. The rest are listed in the nest's `scalars`. */
 #include "lowering/analysis/contents.h"
 #include "lowering/oracle/nests/nest.h"
 #include "lowering/rewrite.h"
@@ -16,7 +16,7 @@ struct walker {
     struct affine_nest *nest;
     struct arena *arena;
     struct effects effects;     /* of the nest */
-    struct map *values, *loads; /* of the constants */
+    struct map *values, *loads; /* by constant: its value, and the loads that the value makes */
     variable_list declared, constants;
     LIST(struct affine_scalar) scalars;
     const char *obstacle;
@@ -53,7 +53,7 @@ enum stride affine_stride(struct affine_nest *nest, const struct access *access,
     return loops & loop->iterator->traits.loops ? STRIDE_OTHER : STRIDE_NONE;
 }
 
-/* Those of the statement itself, and those of the constants that it names. */
+/* Adds the statement's own accesses, and those in the values of the constants that it uses. */
 static void add_accesses(struct walker *walker, const struct stmt *stmt, access_list *accesses)
 {
     const struct visit *visit = visit_of(walker->nest, stmt);
@@ -101,7 +101,8 @@ static bool take_as_constant(struct walker *walker, const struct stmt *declarati
     return true;
 }
 
-/* `code` does what `stmt` does. It joins the statement before it, if that has the same instances. */
+/* Adds `code`, which does what `stmt` does, to the model. It joins the previous statement if the two have the same
+ * instances. */
 static void add_code(struct walker *walker, affine_loop_list loops, const struct stmt *stmt, struct stmt *code)
 {
     struct affine_nest *nest = walker->nest;

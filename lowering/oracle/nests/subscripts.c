@@ -23,7 +23,7 @@ typedef LIST(struct reference) reference_list;
 
 struct candidate {
     struct poly stride;
-    int rank; /* the higher is tried first */
+    int rank; /* candidates of higher rank are tried first */
 };
 typedef LIST(struct candidate) candidate_list;
 
@@ -49,8 +49,9 @@ static void add_candidate(struct algebra *algebra, candidate_list *list, struct 
     LIST_PUSH(algebra->arena, *list, (struct candidate){stride, rank});
 }
 
-/* The sizes of declared rows come first. Then come the strides of the accesses with the most loops in them, since one
- * such as `a[k * n + k]` mixes two dimensions. */
+/* Lists the strides that may be the size of a row, best first. The sizes of declared rows come first. Then come the
+ * strides of the accesses that use the most loops, since an access such as `a[k * n + k]` mixes two dimensions in one
+ * stride. */
 static candidate_list candidates_for(struct affine_nest *nest, reference_list references, int64_t size)
 {
     struct algebra *algebra = &nest->algebra;
@@ -129,12 +130,13 @@ static void add_extreme(struct algebra *algebra, poly_list *extremes, struct pol
     LIST_PUSH(algebra->arena, *extremes, poly);
 }
 
-/* Fails, and changes nothing, unless the stride can be that of a dimension along which a loop moves. */
+/* Splits a dimension with this stride off every reference. Fails, and changes nothing, unless the rests can fit within
+ * the stride and some new subscript is not a constant. */
 static bool take_dimension(struct affine_nest *nest, reference_list *references, struct poly stride, int64_t size)
 {
     struct algebra *algebra = &nest->algebra;
     reference_list divided = {0};
-    poly_list highs = {0}, depths = {0}; /* the latter are the lows, negated */
+    poly_list highs = {0}, depths = {0}; /* `depths` holds the lower bounds, negated */
     bool is_useful = false;
     FOR_EACH (reference, *references) {
         piece_list pieces;

@@ -1,4 +1,5 @@
-/* What comes before the loop is repeated by whoever takes a part of it, so it may do nothing but compute. */
+/* Implements around.h. Each gang or lane that takes a part of the inner loop repeats the code before the loop, so that
+ * code may compute values but have no other effect. */
 #include "lowering/steps/around.h"
 
 bool find_layout(struct arena *arena, struct stmt *stmt, struct layout_of_body *layout)

@@ -1,5 +1,5 @@
-/* The steps that make and order a group. Its loops are all parallel and their bounds do not depend on each other, so
- * they may be put in any order. */
+/* The `collapse` and `reorder` steps, which build a nest's group of loops and order it. The group's loops are all
+ * parallel and their bounds do not depend on each other, so any order is legal. */
 #include "lowering/steps/step.h"
 
 static bool has_same_reductions(const struct stmt *outer, const struct stmt *inner)
@@ -14,7 +14,7 @@ static bool has_same_reductions(const struct stmt *outer, const struct stmt *inn
     return true;
 }
 
-/* Whether nothing in the body changes what is loaded before the inner loop's own body. */
+/* Whether no store in the nest's body changes a value that is loaded before the inner loop's body starts. */
 static bool loads_stay(struct iteration *oracle, const struct stmt *inner)
 {
     access_list all = oracle_accesses_in(oracle, oracle->request.body);
@@ -26,7 +26,8 @@ static bool loads_stay(struct iteration *oracle, const struct stmt *inner)
     return true;
 }
 
-/* Puts the values of the body's constants in a copy of the inner loop's header. */
+/* Returns a copy of the inner loop's header, in which the constants declared in `before` are replaced by their
+ * values. */
 static struct stmt *spelled_header(struct arena *arena, struct iteration *oracle, const struct stmt *before,
                                    const struct stmt *inner)
 {
@@ -69,7 +70,8 @@ const char *step_collapse(struct nest *nest, const struct step *step)
 
     struct effects moved = effects_of_stmt(arena, &before), effects = effects_of_stmt(arena, inner);
     struct effects bounds = effects_of_stmt(arena, stmt_header(arena, inner));
-    /* A directive's bounds stay the same through its loop, and so do those that an outer loop's guard has tested. */
+    /* Bounds need no check if they are known not to change during the loop: those of a loop with a directive, and those
+     * that an outer loop's guard has tested. */
     bool may_change = reads_objects(&moved) || (bounds.reads_memory && effects.writes_memory &&
                                                 !inner->loop->directive && nest->loops.items[0]->loop->directive);
     bool asks = nest->block && (may_change || variables_meet(bounds.used, moved.declared));
@@ -111,7 +113,7 @@ void guard_bounds(struct arena *arena, const struct stmt *loop, const struct stm
     }
 }
 
-/* The loops' headers and plans change places. The reductions stay with the outer node. */
+/* Exchanges the headers and plans of two loops. The reductions stay with whichever loop is outer. */
 const char *step_reorder(struct nest *nest, const struct step *step)
 {
     struct arena *arena = nest->plan->arena;

@@ -1,5 +1,6 @@
-/* Unroll-and-jam. The iterations of a strip, or of a tile of two strips, are independent, so they may take each
- * statement of the body in turn. lockstep.c rewrites the body; this file puts it in the place of the strips' loops. */
+/* The `jam` step: unroll-and-jam. The iterations of a strip, or of a tile of two strips, are independent, so all of
+ * them can run one statement of the body before any runs the next. lockstep.c rewrites the body in that way, and this
+ * file puts the result in place of the strips' loops. */
 #include "lowering/oracle/uniform.h"
 #include "lowering/steps/lockstep.h"
 #include "lowering/steps/strips.h"
@@ -23,7 +24,8 @@ static void locate(const struct lockstep *lockstep, struct stmt *block, int numb
         stmt_append(arena, block, strip_index(arena, tile->column, build_integer(arena, &type_int, number % columns)));
 }
 
-/* `repeated` are the axes that have several iterations wherever this code runs. */
+/* Returns the unrolled body of one tile. `repeated` holds the axes that are known to have several iterations wherever
+ * this code runs. */
 static struct stmt *unrolled(const struct nest *nest, struct tile tile, axis_set repeated)
 {
     struct arena *arena = nest->plan->arena;
@@ -91,7 +93,7 @@ const char *step_jam(struct nest *nest, const struct step *step)
         whole = over_columns(arena, column, whole);
     else
         column->loop->loop->is_parallel = false;
-    /* At the edges, the strips stay loops. */
+    /* Partial strips, at the edges of the nest, still run as loops. */
     struct stmt *outer = (row ? row : column)->loop;
     *outer = *build_if(arena, is_whole, whole, arena_copy(arena, outer, sizeof *outer));
 

@@ -1,5 +1,6 @@
-/* Loop distribution and scalar expansion. Subscripts that the body computes into temporaries are computed again
- * wherever they are needed, so that accesses stay visibly next to each other. */
+/* Builds lockstep code by loop distribution and scalar expansion. A subscript that the body computes into a temporary
+ * is not expanded into an array. It is computed again wherever it is needed, so that later passes can still see which
+ * accesses are adjacent. */
 #include "lowering/steps/lockstep.h"
 
 #include "lowering/oracle/uniform.h"
@@ -10,7 +11,7 @@ struct expansion {
     struct variable *scalar, *array;
 };
 
-/* Copied for each block, whose additions then end with it. */
+/* Each block works on its own copy, so what a block adds is forgotten at its end. */
 struct scope {
     const struct lockstep *lockstep;
     struct arena *arena;
@@ -90,7 +91,7 @@ static bool find_unsteady_load(struct expr *expr, void *found)
                  (expr->variable->is_address_taken || variable_is_static(expr->variable));
     bool is_address = expr->kind == EXPR_ADDRESS || expr->kind == EXPR_MEMBER;
     *(bool *)found |= expr->kind == EXPR_CALL || (is_object && expr->type->kind != TYPE_ARRAY && !expr->is_steady);
-    /* The object under these is not loaded itself. */
+    /* The object under `&` or `.` is not itself loaded. */
     for (; is_address; is_address = expr->kind == EXPR_MEMBER)
         expr = expr->operands.items[0];
     FOR_EACH (operand, expr->operands)
@@ -115,13 +116,14 @@ static bool is_recomputable(const struct scope *scope, variable_list written, co
     return effects_are_pure(&effects) && !may_change && !LIST_HAS(written, stmt->variable);
 }
 
-/* Whether it goes into a loop over the lanes as it is. */
+/* Whether the statement must be repeated, as a whole, for each iteration. */
 static bool is_per_lane(const struct scope *scope, const struct stmt *stmt)
 {
     return stmt->kind != STMT_BLOCK && !stmt_is_uniform(scope->arena, stmt, scope->lockstep->varying);
 }
 
-/* Adds a statement to the run. What it declares becomes an array, unless nothing outside the run uses it. */
+/* Adds a statement to a run of per-iteration statements. A variable that it declares is expanded into an array if code
+ * after the run uses it. */
 static void add_to_run(struct scope *scope, struct stmt *result, stmt_list *run, struct stmt *stmt, stmt_list later)
 {
     struct arena *arena = scope->arena;
@@ -161,7 +163,7 @@ static struct stmt *distribute_block(struct scope scope, const struct stmt *bloc
     return result;
 }
 
-/* A loop that all iterations go through together reduces into the copies of them all. */
+/* A reduction loop that all iterations run together must reduce into every iteration's copy of the variable. */
 static void expand_reductions(const struct scope *scope, struct loop_plan *plan)
 {
     struct arena *arena = scope->arena;
@@ -199,7 +201,8 @@ static struct stmt *distribute(struct scope scope, const struct stmt *stmt)
     return copy;
 }
 
-/* It changes only its own variables, and scalars of the body that it reduces into. */
+/* Whether an inner loop can stay parallel: it changes only its own variables, and scalars of the body that it reduces
+ * into. */
 static bool keeps_lanes(struct arena *arena, const struct stmt *loop, variable_list own)
 {
     struct effects effects = effects_of_stmt(arena, loop);
@@ -248,7 +251,7 @@ static bool changes_only_carried(struct arena *arena, const struct stmt *stmt)
     return stmt->kind != STMT_DECLARE;
 }
 
-/* As in `total += out[i] = value`: what the right side changes learns nothing of what is carried. */
+/* Accepts a statement such as `total += out[i] = value`, in which the right side does not read a carried value. */
 static bool only_updates_carried(struct arena *arena, const struct stmt *stmt)
 {
     if (stmt->kind != STMT_EXPRESSION || stmt->value->kind != EXPR_ASSIGN ||
@@ -258,7 +261,9 @@ static bool only_updates_carried(struct arena *arena, const struct stmt *stmt)
     return is_in_carried(stmt->value->operands.items[0]) && effects_are_pure(&effects);
 }
 
-/* The nest's independence says nothing of what is carried, so a read of that must not be parted from its update. */
+/* A carried value, such as a reduction's variable, passes from one iteration to the next even in a parallel nest.
+ * Lockstep reorders statements across iterations, so such a value may be read only by a statement that updates carried
+ * values. */
 bool carried_stays_in_statements(struct arena *arena, const struct stmt *body)
 {
     if (!body)

@@ -1,16 +1,17 @@
-/* Running one loop body for several iterations at once. What is the same in all of them runs once, loops included;
- * the other statements go into short loops over the iterations, and their variables become arrays. */
+/* Runs one loop body for several iterations in lockstep. Statements that are the same in all of them, including loops,
+ * run once. Each other statement is repeated for every iteration, and its variables become arrays with one element for
+ * each. */
 #ifndef LOWERING_STEPS_LOCKSTEP_H
 #define LOWERING_STEPS_LOCKSTEP_H
 
 #include "lowering/steps/step.h"
 
 enum columns {
-    COLUMNS_UNROLLED, /* the device's compiler is to unroll the loops over them */
-    COLUMNS_NONE      /* there is one, and no loop. The body's own loops keep their lanes where they can */
+    COLUMNS_UNROLLED, /* a loop runs over the columns, and the device's compiler is asked to unroll it */
+    COLUMNS_NONE      /* there is one column, and no loop; the body's own loops keep their lanes where they can */
 };
 
-/* The iterations are a tile of rows and columns, of which the columns are the innermost loop's. */
+/* The iterations form a tile of rows and columns. The columns belong to the nest's innermost loop. */
 struct lockstep {
     struct arena *arena;
     variable_list varying;
@@ -21,11 +22,12 @@ struct lockstep {
     const void *context;
 };
 
-/* Null if the nest's iterations may run so. */
+/* Null if the nest's iterations may run in lockstep; otherwise the reason why not. */
 const char *lockstep_obstacle(struct nest *nest);
-/* The same for another version of its body. */
+/* One of lockstep_obstacle's checks, for another version of the body: whether no statement copies a value that is
+ * carried between iterations, such as a reduction's variable, to anywhere else. */
 bool carried_stays_in_statements(struct arena *arena, const struct stmt *body);
-/* It takes the body apart. */
+/* Returns the lockstep code. It changes `body`, which must not be used afterwards. */
 struct stmt *lockstep_body(const struct lockstep *lockstep, struct stmt *body);
 
 #endif

@@ -1,11 +1,13 @@
-/* Fusing two whole nests, before they have become kernels. */
+/* Fuses two adjacent loop nests into one, before they become kernels. Only light nests are fused: those with no inner
+ * loop and few accesses. */
 #include "lowering/passes.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/steps/step.h"
 
 enum { MOST_MERGED_ACCESSES = 48 };
 
-/* Tightly nested parallel loops, with no loop in their body; else 0. */
+/* The depth of a light nest: tightly nested parallel loops with few accesses and no loop in their body. 0 for any other
+ * loop. */
 static int light_depth(struct arena *arena, const struct stmt *loop)
 {
     if (loop->kind != STMT_FOR || !loop_is_parallel_everywhere(loop) || loop->loop->is_guarded)

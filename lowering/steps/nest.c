@@ -1,4 +1,5 @@
-/* The nest's loops keep their nodes through every step, and what is computed once for all of them goes before them. */
+/* Implements nest.h. The nest's loops keep the same tree nodes through every step. Values that are computed once for
+ * the whole nest are declared in a block, just before its outermost loop. */
 #include "lowering/steps/nest.h"
 
 #include "lowering/regions/sharing.h"

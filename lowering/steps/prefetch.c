@@ -1,15 +1,17 @@
-/* Asking for memory before it is needed: the processor's own prefetching stops at the end of each page, and follows few
- * streams at once. A prefetch cannot fault, so the only danger is in computing its address. */
+/* The `prefetch` step, which asks for memory before it is needed. The processor's own prefetcher stops at the end of
+ * each page, and follows only a few streams at once. A prefetch cannot fault, so the step only has to make sure that
+ * computing the address is safe. */
 #include "lowering/steps/strips.h"
 
 enum { DISTANCE = 2048 };
 
-/* A call that asks for so many bytes, from `ahead` bytes after the element. Its operands are an address and a size. */
+/* A call that prefetches `bytes` bytes, starting `ahead` bytes after the element. Its operands are an address and a
+ * size. */
 static struct stmt *build_prefetch(struct arena *arena, struct expr *element, int ahead, int bytes)
 {
     struct type *type =
         ARENA_NEW(arena, struct type, .kind = TYPE_FUNCTION, .target = &type_void, .has_prototype = true);
-    /* To the analyses, it does nothing. */
+    /* The empty body tells the analyses that the call has no effect. */
     struct function *function = ARENA_NEW(arena, struct function, .name = "__acc_prefetch", .type = type,
                                           .is_file_scope = true, .is_library = true, .body = build_block(arena));
     struct expr *address = build_cast(arena, &type_unsigned_long, build_address(arena, element));
@@ -23,8 +25,8 @@ static struct stmt *build_prefetch(struct arena *arena, struct expr *element, in
     return build_evaluate(arena, call);
 }
 
-/* The array element that holds the access, as it is at the end of the inner loops. Null if it cannot be found safely at
- * the start of an iteration. */
+/* The array element that contains the access, with the indices of inner loops replaced by their limits. Null if its
+ * address cannot be computed safely at the start of an iteration. */
 static struct expr *early_element(struct nest *nest, struct iteration *oracle, const struct access *access)
 {
     struct arena *arena = nest->plan->arena;
@@ -49,7 +51,8 @@ static struct expr *early_element(struct nest *nest, struct iteration *oracle, c
                                                                                                              : NULL;
 }
 
-/* The body becomes an `if` around the calls, and the rest. The target makes them once for each run of iterations. */
+/* Makes the loop's body two statements: an `if` around the prefetch calls, and the old body. The target makes the calls
+ * once for each run of iterations. Returns the block for the calls. */
 static struct stmt *calls_in_row(struct nest *nest, struct expr *when)
 {
     struct arena *arena = nest->plan->arena;
@@ -66,7 +69,7 @@ static void insert_before_loop(struct arena *arena, const struct strip *strip, s
     block_insert(arena, strip->holder, strip->holder->children.count - 1, stmt);
 }
 
-/* At the first column of each row. */
+/* Returns a block for prefetch calls that runs once for each row of a strip, at its first column. */
 static struct stmt *calls_in_strip(struct nest *nest, struct expr *when)
 {
     struct arena *arena = nest->plan->arena;
@@ -78,7 +81,7 @@ static struct stmt *calls_in_strip(struct nest *nest, struct expr *when)
     return calls;
 }
 
-/* The tile's rows take turns, and each asks for a few of the next tile's columns. */
+/* Returns a block for prefetch calls in which each row of a tile asks for a few of the next tile's columns. */
 static struct stmt *calls_for_next_tile(struct nest *nest, struct expr *when, int turns)
 {
     struct arena *arena = nest->plan->arena;

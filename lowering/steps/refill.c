@@ -1,6 +1,6 @@
-/* Keeping a warp's lanes busy where each iteration ends in a loop of its own length, such as a particle's walk. A
- * work-item takes several iterations, and the two loops become one, so that it starts the next as soon as one has
- * ended:
+/* The `refill` step, for a nest in which each iteration has an inner loop of unpredictable length, such as a particle's
+ * random walk. A warp's lanes would sit idle until its longest walk ends. Instead a work-item takes several iterations,
+ * and the two loops become one, so that it starts its next walk as soon as one has ended:
  *
  *     the code before the walk;
  *     while (there is an iteration) {
@@ -8,7 +8,8 @@
  *         if (!goes) { the code after the walk; take the next iteration; if (there is one) the code before the walk; }
  *     }
  *
- * With a `break` in place of the loop's test, compilers make two loops of it again. */
+ * The outer loop has a real test and no `break`, because compilers would turn the form with a `break` back into two
+ * loops. */
 #include "lowering/steps/strips.h"
 
 enum { MOST_TURNS = 16 };
@@ -35,7 +36,8 @@ static const char *refill_obstacle(const struct nest *nest, const struct stmt *l
     return NULL;
 }
 
-/* What the statement declares must last from turn to turn, so it goes to `outside`. */
+/* Appends the statement to `block`. A variable that it declares must survive from one turn of the joined loop to the
+ * next, so the declaration goes to `outside` and only the initialisation stays. */
 static void add_lasting(struct arena *arena, struct stmt *outside, struct stmt *block, struct stmt *stmt)
 {
     if (stmt->kind != STMT_DECLARE) {
@@ -59,7 +61,7 @@ static struct stmt *test_of(struct arena *arena, const struct expr *goes, const 
                          loop->value ? clone_expr(arena, loop->value) : build_integer(arena, &type_int, 1));
 }
 
-/* A `break` leaves with `goes` cleared. */
+/* One iteration of the inner loop. `goes` is cleared first, so a `break` in the body ends the walk. */
 static struct stmt *one_step(struct arena *arena, const struct expr *goes, const struct stmt *loop)
 {
     struct stmt *block = build_block(arena), *inner = build_block(arena);

@@ -1,6 +1,9 @@
-/* Giving lanes to a loop that must keep its order, such as a sum under `loop seq`. Most of such a loop is loads and
- * arithmetic that need nothing from earlier iterations. A gang takes a few of the nest's iterations, its rows. Most of
- * its lanes compute those terms for a chunk of each row, while one lane for each row goes through the chunk before:
+/* The `relay` step, which gives lanes a share in a loop that must keep its order, such as a sum under `loop seq`. Most
+ * of such a loop is loads and arithmetic that do not depend on earlier iterations; these are called its terms.
+ *
+ * A gang takes a few of the nest's iterations, called its rows, and cuts the loop into chunks. Most of its lanes
+ * compute the terms of one chunk (they feed). Meanwhile one lane for each row combines the terms of the previous chunk
+ * in order (it takes):
  *
  *     for (rows) {
  *         lanes: state[row] = the sum before the loop;
@@ -23,19 +26,19 @@ struct relay {
     struct layout_of_body layout;
     struct loop_form form; /* of the loop, with bounds that are valid before the nest */
     variable_list carried; /* the body's scalars that the loop changes */
-    variable_list ordered; /* those, and the loop's own that are computed from them */
-    variable_list own;     /* all that differs from row to row, or along one */
-    struct stmt *feeding;  /* an iteration's statements that need none of `ordered`, and its terms */
-    struct stmt *taking;   /* the others, in which variables stand for the terms */
+    variable_list ordered; /* `carried`, and the loop's own variables that are computed from them */
+    variable_list own;     /* the variables that may differ between rows, or along a row */
+    struct stmt *feeding;  /* the loop's statements that need none of `ordered`, and those that compute the terms */
+    struct stmt *taking;   /* the other statements, in which variables stand for the terms */
     variable_list terms;
     bool failed;
 
-    int rows, lanes, each; /* of a gang; for each row; and the terms of each lane in a chunk */
+    int rows, lanes, each; /* rows in a gang; feeding lanes for each row; iterations that a lane feeds in a chunk */
     bool rows_are_adjacent;
     struct strip *strip;
     struct expr *trips;
     struct variable *reached;
-    variable_list states, buffers; /* for each of `carried`, and each of `terms` */
+    variable_list states, buffers; /* an array for each of `carried`, and for each of `terms` */
 };
 
 /* ---- Dividing an iteration ---- */
@@ -50,8 +53,8 @@ static bool is_conditional_operand(const struct expr *expr, size_t position)
     return position && (expr->kind == EXPR_CONDITIONAL || expr->op == OPERATOR_AND || expr->op == OPERATOR_OR);
 }
 
-/* Replaces the largest parts that need nothing from earlier iterations. All of them are computed, so one that the
- * program might skip must be harmless. */
+/* Turns the largest subexpressions that do not depend on earlier iterations into terms. Every term is always computed,
+ * so one that the program might skip must not load or trap. */
 static void take_terms(struct relay *relay, struct expr *expr, bool may_be_skipped)
 {
     struct arena *arena = relay->arena;
@@ -207,8 +210,8 @@ static void drop_after(struct arena *arena, struct stmt *stmt, const struct stmt
     }
 }
 
-/* Appends to `block` the body for one of the gang's rows, if there is such a row. Returns an empty block that stands in
- * the loop's place. */
+/* Appends to `block` a copy of the nest's body for one of the gang's rows, under a test that the row exists. Returns
+ * the empty block that replaces the inner loop in the copy. */
 static struct stmt *add_body(const struct relay *relay, struct stmt *block, const struct expr *row, bool is_whole)
 {
     struct arena *arena = relay->arena;
@@ -243,7 +246,7 @@ static struct expr *index_of(const struct relay *relay, const struct stmt *loop)
     return name_of(relay, form_of(relay->arena, loop).index);
 }
 
-/* Where the terms of a row's `step` lie, in the half of the buffers that a chunk has. */
+/* The index in the buffers of the terms for this `step` and `row`. Chunks use the two halves of each buffer in turn. */
 static struct expr *place_of(const struct relay *relay, const struct expr *chunk, struct expr *step,
                              const struct expr *row)
 {
@@ -253,7 +256,7 @@ static struct expr *place_of(const struct relay *relay, const struct expr *chunk
     return plus(relay, with_integer(arena, OPERATOR_MULTIPLY, step, relay->rows), clone_expr(arena, row));
 }
 
-/* The iterations from a chunk's first to the loop's end, but no more than the chunk has. */
+/* Declares the number of iterations in the chunk, which is smaller for the last one. */
 static struct expr *declare_length(const struct relay *relay, struct stmt *block, const struct expr *chunk)
 {
     struct arena *arena = relay->arena;
@@ -264,7 +267,8 @@ static struct expr *declare_length(const struct relay *relay, struct stmt *block
                          build_cast(arena, &type_int, with_integer(arena, OPERATOR_MIN, left, size)));
 }
 
-/* Past the loop's end a lane repeats the last iteration, so that nothing keeps its loads from overlapping. */
+/* A lane that is past the loop's end repeats the last iteration. That needs no branch, so all its loads can be in
+ * flight at once. */
 static struct stmt *feed_chunk(const struct relay *relay, const struct expr *chunk, struct expr *feeder)
 {
     struct arena *arena = relay->arena;
@@ -311,7 +315,8 @@ static struct stmt *take_chunk(const struct relay *relay, const struct expr *chu
                                   element_of(relay, relay->buffers.items[term_at],
                                              place_of(relay, chunk, index_of(relay, loop), row))));
     stmt_append(arena, loop->body, relay->taking);
-    /* With a constant count, the loads run ahead of the operations that wait for each other. */
+    /* With a constant trip count the loop can be unrolled, so that its loads run ahead of the chain of dependent
+     * operations. */
     int size = relay->lanes * relay->each;
     struct stmt *whole = build_counted_loop(arena, form_of(arena, loop).index, build_integer(arena, &type_int, size));
     whole->body = clone_code(arena, loop->body);
@@ -323,7 +328,7 @@ static struct stmt *take_chunk(const struct relay *relay, const struct expr *chu
     return build_if(arena, element_of(relay, relay->reached, row), block, NULL);
 }
 
-/* The first warp takes, and the others feed. */
+/* The loop over the chunks. The gang's first warp takes the terms, and the other warps feed them. */
 static void add_chunks(const struct relay *relay, struct stmt *block)
 {
     struct arena *arena = relay->arena;

@@ -1,5 +1,6 @@
-/* Gives a kernel's nest the tiles that lowering/affine/ finds. The nest becomes one parallel loop over them. Where the
- * tiles' condition fails, each iteration of that loop runs its share of the old loop instead. */
+/* The `reschedule` step, which gives a kernel's nest the tiling that lowering/affine/ finds. The nest becomes one
+ * parallel loop over the tiles. If the tiling's run-time condition fails, each iteration of that loop runs a share of
+ * the original loop instead. */
 #include "accc_abi.h"
 #include "lowering/affine/affine.h"
 #include "lowering/analysis/scalars.h"

@@ -1,4 +1,5 @@
-/* Giving a group of loops to gangs and lanes. The targets print what this records in the outermost loop's plan. */
+/* The `share` step, which gives a group of loops to gangs and lanes. It only records the choice in the outermost loop's
+ * plan, and the targets print the code. */
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/steps/step.h"
@@ -27,8 +28,8 @@ bool loop_relies_on_gang_order(const struct nest *nest, const struct stmt *loop)
     return false;
 }
 
-/* The host compiler gives each SIMD lane its own copy only of plain scalars. Where a division ends up under a
- * condition, clang 19's vectoriser may take its value from a lane that skipped it. */
+/* The host compiler gives each SIMD lane its own copy of plain scalars only, so the body may have no arrays. Also, if a
+ * division ends up under a condition, clang 19's vectoriser may take its result from a lane that skipped it. */
 bool host_can_vectorize(const struct plan *plan, const struct stmt *first, const struct stmt *row)
 {
     struct arena *arena = plan->arena;

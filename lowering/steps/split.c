@@ -1,5 +1,6 @@
-/* Strip-mining. Indices are computed by small steps from a strip's first, in their own type, which vectorisers see
- * through. The nest's iterations are independent, so a strip's loop may go inside the nest's other loops. */
+/* The `split` step: strip-mining. The loop's old index is computed from a strip's first index plus a small step, in the
+ * index's own type, which is a form that vectorisers understand. The nest's iterations are independent, so the loop
+ * over one strip may be moved inside the nest's other loops. */
 #include "lowering/steps/strips.h"
 
 enum { LONGEST_STEP = 1 << 16, LONGEST_STRIP = 1 << 12, USUAL_LENGTH = 32 };
@@ -86,7 +87,8 @@ struct stmt *strip_loop(struct arena *arena, const struct strip *strip, struct v
     return loop;
 }
 
-/* Every strip but the first starts where a cache line of the element's array does, so that stores fill whole lines. */
+/* Shifts the strips so that every one but the first starts at a cache line of the stored array. Stores then fill whole
+ * lines. */
 static void declare_aligned(struct nest *nest, struct stmt *block, struct strip *strip, struct expr *start,
                             const struct expr *size, const struct expr *stored)
 {
@@ -106,7 +108,7 @@ static void declare_aligned(struct nest *nest, struct stmt *block, struct strip 
     declare_bounds(arena, block, strip, low, build_binary(arena, OPERATOR_SUBTRACT, high, low));
 }
 
-/* The bounds of earlier strips stay outside the new strip's loop, unless they depend on its index. */
+/* Moves the declarations of earlier strips' bounds out of the new strip's loop, unless they depend on its index. */
 static void hoist_bounds(struct arena *arena, struct stmt *from, struct stmt *to, struct variable *index)
 {
     variable_list moving = {0};

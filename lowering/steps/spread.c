@@ -1,6 +1,7 @@
-/* Sharing out the inner loop of a nest that has too few iterations for the gangs. The inner loop is cut into pieces,
- * and a loop over the pieces becomes the outermost of the nest. With one piece the code does what it did before. With
- * several, each piece repeats the code before the inner loop, and leaves the code after it to the kernel's last step:
+/* The `spread` step, which shares the inner loop among gangs when the nest has too few iterations to keep them busy.
+ * The inner loop is cut into pieces, and a loop over the pieces becomes the nest's outermost loop. With one piece, the
+ * code does what it did before. With several, each piece repeats the code before the inner loop. The code after the
+ * loop moves to the schedule's `finish`, which runs once all gangs are done:
  *
  *     for (piece) for (i) {                       finish: if (several) for (i) {
  *         sum = start(i);                             sum = start(i);
@@ -19,7 +20,8 @@ enum { SCRATCH_GRAIN = 64 };
 
 /* ---- Legality ---- */
 
-/* Pieces can pass on nothing but memory and reductions. Sets `own`. */
+/* Checks that the loop passes on results only through memory and reductions, since no other value survives a piece.
+ * Sets `layout->own`. */
 static bool find_reductions(const struct nest *nest, struct layout_of_body *layout, variable_list locals)
 {
     struct arena *arena = nest->plan->arena;
@@ -60,7 +62,8 @@ static stmt_list outer_declarations(const struct nest *nest, const struct stmt *
     return found->children;
 }
 
-/* A gang's own variables reach neither other gangs nor the last step, which can only compute constants again. */
+/* A gang's variables are not visible to other gangs or to `finish`. So whatever the nest uses from before it must be a
+ * constant that they can compute again. */
 static bool uses_only_constants(const struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
@@ -115,8 +118,9 @@ static const char *spread_obstacle(struct nest *nest, const struct step *step, s
 
 /* ---- Rewriting ---- */
 
-/* Declares the logarithm of the number of pieces. The host chooses it from estimates, so the kernel makes sure that the
- * partial results fit. Work-groups take one piece each, and there are as many pieces as that allows. */
+/* Declares the base-2 logarithm of the number of pieces. On the CPU the host chooses it from estimates, so the kernel
+ * checks that the partial results fit. With work-groups, each takes one piece, and their number decides how many pieces
+ * there are. */
 static struct expr *declare_halvings(struct nest *nest, const struct step *step, const struct expr *rows)
 {
     struct arena *arena = nest->plan->arena;
@@ -155,7 +159,8 @@ static struct expr *row_number(struct nest *nest)
     return number;
 }
 
-/* A copy of the nest, with `combine` in place of the inner loop. Work-items share it, unless it has reductions. */
+/* Builds `finish`: a copy of the nest, with `combine` in place of the inner loop. Work-items share the copy's
+ * iterations, unless the nest has reductions. */
 static void make_finish(struct nest *nest, struct pieces *pieces, const struct stmt *inner)
 {
     struct arena *arena = nest->plan->arena;
@@ -189,7 +194,8 @@ static void make_finish(struct nest *nest, struct pieces *pieces, const struct s
     stmt_append(arena, finish, copy);
 }
 
-/* libacc must not run a launch with several pieces in slices, and it never does so with this many partial results. */
+/* Reserves memory for the partial results. On the CPU it asks for more than ACCC_LARGEST_FUSED_PARTIAL bytes. That
+ * stops libacc from running the launch in slices, which would be wrong with several pieces. */
 static void reserve_partials(struct nest *nest, const struct step *step, reduction_list reductions)
 {
     struct arena *arena = nest->plan->arena;
@@ -204,7 +210,8 @@ static void reserve_partials(struct nest *nest, const struct step *step, reducti
                                                   build_integer(arena, &type_long, bytes > least ? bytes : least));
 }
 
-/* Whether there are several pieces. That seldom holds where the test's own cost could matter. */
+/* The test for several pieces. It is marked as unlikely, because the test's own cost matters only in short loops, which
+ * have one piece. */
 static struct expr *are_several(struct arena *arena, const struct expr *halvings)
 {
     struct expr *arguments[] = {build_cast(arena, &type_long, with_integer(arena, OPERATOR_NOT_EQUAL, halvings, 0)),
@@ -212,8 +219,8 @@ static struct expr *are_several(struct arena *arena, const struct expr *halvings
     return build_library_call(arena, "__builtin_expect", &type_long, (expr_list){arguments, COUNT_OF(arguments)});
 }
 
-/* Makes what follows or avoids the loop run only if there is one piece. The statements of one block share a test, since
- * they may declare variables for each other. */
+/* Puts the code that follows the loop, or that runs instead of it, under the condition that there is only one piece.
+ * The statements of one block share one test, since they may use each other's variables. */
 static void skip_after(struct arena *arena, struct stmt *stmt, const struct stmt *loop, const struct expr *halvings)
 {
     if (!stmt || stmt == loop)
@@ -241,7 +248,7 @@ static void skip_after(struct arena *arena, struct stmt *stmt, const struct stmt
     stmt->children = kept;
 }
 
-/* The iteration at which a piece starts, if `offset` is 0, or ends. */
+/* The iteration at which a piece starts (`offset` is 0) or ends (`offset` is 1). */
 static struct expr *piece_bound(struct arena *arena, struct variable *piece, int offset, const struct expr *length,
                                 const struct expr *trips)
 {
@@ -271,7 +278,7 @@ static void narrow(struct arena *arena, struct stmt *loop, struct stmt *block, s
     loop->children.items[0]->value = first;
     loop->value = build_binary(arena, form.subtracts ? OPERATOR_GREATER : OPERATOR_LESS,
                                build_variable(arena, form.index), limit);
-    /* Whole strips filled the loop, but need not fill a piece. */
+    /* The whole loop was a multiple of the vector width, but a piece need not be. */
     if (loop->loop->row.lanes && loop->loop->row.rest == REST_NONE)
         loop->loop->row.rest = REST_SCALAR;
 }
@@ -352,7 +359,7 @@ const char *step_spread(struct nest *nest, const struct step *step)
     narrow(arena, loop, block, piece, pieces->halvings, step->size);
     stmt_append(arena, block, loop);
     add_piece_loop(nest, piece, pieces->halvings);
-    /* With nothing after the loop, nothing needs its own reductions. */
+    /* If no code follows the loop, nothing uses the results of its reductions. */
     if (layout.after.count && layout.own.count) {
         nest->schedule->pieces = pieces;
         pieces->start = pieces->start ? pieces->start : insert_test(arena, nest->block, 1, pieces->halvings);

@@ -7,7 +7,7 @@
 static const struct {
     const char *name;
     const char *(*apply)(struct nest *nest, const struct step *step);
-    bool keeps_body; /* so that the oracle's answers still hold */
+    bool keeps_body; /* the step leaves the body as it is, so the oracle's answers still hold */
 } steps[STEP_KIND_COUNT] = {
     [STEP_COLLAPSE] = {"collapse", step_collapse},
     [STEP_REORDER] = {"reorder", step_reorder},

@@ -1,68 +1,80 @@
-/* A schedule is a list of steps, each of which rewrites one device's copy of a kernel. A step checks its own legality,
- * and changes nothing if it refuses. So any list of steps is safe, and a cost model's poor choice is only slow. */
+/* The scheduling steps. A schedule is a list of steps, each of which rewrites one device's copy of a kernel. A step
+ * checks its own legality, and changes nothing if it refuses. So any list of steps is safe, and a cost model's poor
+ * choice can only make the code slow.
+ *
+ * Below, the names in backquotes are fields of struct step, and "the body" is the body of the nest (see nest.h). */
 #ifndef LOWERING_STEPS_STEP_H
 #define LOWERING_STEPS_STEP_H
 
 #include "lowering/steps/nest.h"
 
 enum step_kind {
-    /* The nest takes in the parallel loop that ends its body. Declarations before that loop move into it. */
+    /* Adds to the nest the parallel loop that ends its body. Declarations before that loop move inside it. */
     STEP_COLLAPSE,
-    /* `loop` changes places with the next one inside it in the nest. */
+    /* Exchanges `loop` with the next inner loop of the nest. */
     STEP_REORDER,
-    /* `loop`, in the body, changes places with the parallel loop that ends it. */
+    /* Exchanges `loop`, a loop in the body, with the parallel loop that ends it. */
     STEP_INTERCHANGE,
-    /* Two neighbouring parallel loops of the body, `loop` and `other`, become one. */
+    /* Fuses two adjacent parallel loops of the body, `loop` and `other`. */
     STEP_FUSE,
-    /* The nest and the loops inside it get the order and tiles that lowering/affine/ finds. */
+    /* Gives the nest and the loops inside it the order and tiles that lowering/affine/ finds. */
     STEP_RESCHEDULE,
-    /* The nest's `loop` counts strips of `size` iterations, or of `length` if that is set. The loop over one strip goes
-     * just inside the nest. If `other` is set, the nest's loops inside that one leave it first. With `is_aligned`,
-     * strips start where the cache lines of a streamed array do. */
+    /* Strip-mines the nest's `loop` into strips of `size` iterations, or of `length` if that is set. The loop over one
+     * strip goes just inside the nest. If `other` is set, the loops inside `other` are first removed from the nest.
+     * With `is_aligned`, strips start at the cache lines of a streamed array. */
     STEP_SPLIT,
-    /* The iterations of the `count` innermost strips go through the body together, statement by statement, where the
-     * strips are whole. With `uses_lanes` the innermost of two stays a loop, for SIMD lanes. */
+    /* Unroll-and-jam: the iterations of the `count` innermost strips go through the body together, statement by
+     * statement, wherever the strips are whole. With `uses_lanes`, the inner of two strips stays a loop, for SIMD
+     * lanes. */
     STEP_JAM,
-    /* The element that `access` stores stays in a variable while `loop` runs or, with `through_body`, all through the
-       iteration. */
+    /* Keeps the element that `access` stores in a variable while `loop` runs or, with `through_body`, for the whole
+     * iteration. */
     STEP_KEEP,
-    /* The store `access` bypasses the cache, if `when` holds. */
+    /* Makes the store `access` bypass the cache, if `when` holds. */
     STEP_STREAM,
-    /* What `access` will reach is fetched early, from `site`, if `when` holds. */
+    /* Prefetches, at `site`, the memory that `access` will reach later, if `when` holds. */
     STEP_PREFETCH,
-    /* If `when` holds, work-groups take blocks of the nest in that `geometry`, and each work-item jams its share. They
-     * read from local memory those windows on arrays whose bits are in `windows`. */
+    /* If `when` holds, each work-group takes a block of the nest, shaped by `geometry`, and each work-item jams its
+     * share. The windows on arrays whose bits are in `windows` are read from local memory. See staging/staging.h. */
     STEP_STAGE,
-    /* If `when` holds, work-groups of `count` work-items move through local memory those of their rows or records whose
-     * bits are in `windows`. A row goes in chunks of `size` iterations, if it has `entries` or more. */
+    /* If `when` holds, work-groups of `count` work-items move the rows or records whose bits are in `windows` through
+     * local memory. A row is moved in chunks of `size` iterations, if it has at least `entries` iterations. See
+     * transposing/transposing.h. */
     STEP_TRANSPOSE,
-    /* `loop`, in the body, becomes parallel, where this version knows more of the arrays than the kernel does. */
+    /* Makes `loop`, in the body, parallel. This succeeds where this version of the kernel knows more about aliasing
+     * than the kernel's own analysis did. */
     STEP_FREE,
-    /* Each iteration of `loop`, in the body, asks for what the one `count` later is sure to load. */
+    /* Each iteration of `loop`, in the body, prefetches what the iteration `count` later is sure to load. */
     STEP_FETCH,
-    /* If `other` has `size` iterations at most, what it loads anew in each iteration of `loop` is loaded only once. */
+    /* If the inner loop `other` has at most `size` iterations, loads once what it would load again in every iteration
+     * of `loop`. */
     STEP_HOLD,
-    /* `loop`, in the body, is written out. The elements of constant tables that it then names become their values. */
+    /* Fully unrolls `loop`, in the body. Elements of constant tables whose subscripts become constant are replaced by
+     * their values. */
     STEP_UNROLL,
-    /* The load `access`, from a small array of the iteration's own, chooses among its elements by comparisons. */
+    /* Replaces the load `access`, from a small array that is private to the iteration, by comparisons that select one
+     * of its elements. */
     STEP_SELECT,
-    /* Gangs take a few of the nest's iterations each, in that `geometry`. Their lanes compute what `loop` needs nothing
-     * earlier for, and pass it through `size` bytes to one lane for each. With `is_aligned`, neighbouring lanes work
-     * for neighbouring iterations of the nest. */
+    /* Each gang takes a few of the nest's iterations, shaped by `geometry`. Its lanes compute the parts of the
+     * sequential `loop` that do not depend on earlier iterations. They pass the results, through `size` bytes of local
+     * memory, to one lane for each iteration of the nest. With `is_aligned`, neighbouring lanes work for neighbouring
+     * iterations of the nest. */
     STEP_RELAY,
-    /* A work-item takes several of the nest's iterations, as long as that leaves `size` work-items, and starts the next
-     * as soon as `loop`, in the body, ends. */
+    /* Each work-item takes several of the nest's iterations, as long as that leaves `size` work-items. It starts its
+     * next iteration as soon as `loop`, in the body, ends. */
     STEP_REFILL,
-    /* The parallel `loop` starts where the store `access` comes to a line of memory, if it covers over `size` lines. */
+    /* Starts the parallel `loop` at the iteration where the store `access` reaches the start of a memory line, if the
+     * loop covers more than `size` lines. */
     STEP_ROTATE,
-    /* Each gang adds up its atomic updates in `size` bytes of its own, with an element for every `count` iterations,
-     * and in tables of about `entries` in all. That is 0, or a power of two from 8. */
+    /* Each gang accumulates its atomic updates privately. It uses `size` bytes for copies of arrays' first elements,
+     * with one element for every `count` iterations, and tables with about `entries` entries in all. `entries` is 0, or
+     * a power of two that is at least 8. See deferral/deferral.h. */
     STEP_DEFER,
-    /* Once the nest is shared: gangs also share `loop`, in the body. It is halved `length` times, which the host
-     * computes, into pieces that start at multiples of `size`. */
+    /* After the nest has been shared, makes gangs also share `loop`, in the body. The loop is cut into 2^`length`
+     * pieces that start at multiples of `size`. The host computes `length`. */
     STEP_SPREAD,
-    /* `count` tightly nested loops, from `loop`, are shared among the gangs of `dimension` and, if `uses_lanes`, lanes.
-     */
+    /* Shares `count` tightly nested loops, starting at `loop`, among the gangs of `dimension`, and among lanes too if
+     * `uses_lanes` is set. */
     STEP_SHARE,
     STEP_KIND_COUNT
 };
@@ -77,7 +89,7 @@ enum prefetch_site {
 enum side { SIDE_ROW, SIDE_COLUMN, SIDE_COUNT };
 
 struct geometry {
-    int lanes[SIDE_COUNT], each[SIDE_COUNT]; /* work-items, and iterations of each */
+    int lanes[SIDE_COUNT], each[SIDE_COUNT]; /* on each side: the work-items, and the iterations that each one takes */
     int strip; /* iterations of a long inner loop that are staged at once; 0 if nothing is staged */
 };
 
@@ -85,7 +97,7 @@ struct step {
     enum step_kind kind;
     struct stmt *loop, *other;
     const struct expr *access;  /* a node of the nest's body */
-    struct expr *when, *length; /* valid before the nest */
+    struct expr *when, *length; /* expressions that are valid before the nest */
     int size, count, dimension, entries;
     bool uses_lanes, is_aligned, through_body;
     enum prefetch_site site;
@@ -95,7 +107,8 @@ struct step {
 };
 
 const char *step_name(enum step_kind kind);
-/* Returns whether it was legal. If so it is in the schedule's list; otherwise the nest's `refusal` says why not. */
+/* Applies the step, and returns whether it was legal. If so, it is added to the schedule's list; otherwise the nest's
+ * `refusal` says why not. */
 bool step_apply(struct nest *nest, struct step step);
 
 /* What step_apply calls. Each returns null, or its reason for refusing. */

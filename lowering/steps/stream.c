@@ -1,5 +1,6 @@
-/* An array that a loop writes element after element need not be read into the cache first. The store is marked as a
- * STMT_STREAM, and SIMD lanes make it past the cache whenever they fill whole lines. That never changes a value. */
+/* The `stream` step: non-temporal stores. An array that a loop writes element after element need not be read into the
+ * cache first. The step marks the store as a STMT_STREAM, and the vector code then bypasses the cache whenever it fills
+ * whole lines. This never changes a value. */
 #include "lowering/steps/strips.h"
 
 static struct stmt *assignment_to(struct arena *arena, const struct stmt *body, const struct expr *element)
@@ -23,7 +24,8 @@ static const char *loop_obstacle(const struct nest *nest, const struct iteration
     if (nest->strips.count || !loop_steps_by_one(nest->plan->arena, nest_loop(nest, 0)) ||
         oracle->effects.has_side_effects)
         return "the loop does not count up by one, or has a side effect";
-    /* Strips start where a line does, so the grouping of a sum would depend on an address. */
+    /* Vector strips would start at a cache line, so the grouping of a floating-point sum would depend on the array's
+     * address. */
     FOR_EACH (reduction, nest->loops.items[0]->loop->reductions)
         if (!type_is_integer(type_innermost(reduction.section.base->type)) && reduction.op != OPERATOR_MAX &&
             reduction.op != OPERATOR_MIN)

@@ -1,4 +1,5 @@
-/* Whether the nest's atomic updates can wait, and what each of them becomes. */
+/* The entry point of the `defer` step (see deferral.h). It checks that the nest's atomic updates can be delayed, and
+ * rewrites each of them. */
 #include "lowering/steps/deferral/deferral.h"
 #include "runtime/include/accc_abi.h"
 
@@ -15,7 +16,8 @@ static enum operator_kind commuting_operator(struct arena *arena, const struct a
                                                                                                    : OPERATOR_NONE;
 }
 
-/* Returns false unless every atomic construct in the nest is an update by one operator that commutes. */
+/* Collects the nest's atomic updates. Fails unless every atomic construct is an update, and all use the same
+ * commutative operator. */
 static bool gather(struct deferral *deferral)
 {
     struct arena *arena = deferral->arena;
@@ -42,8 +44,9 @@ static bool all_can_wait(const struct deferral *deferral)
     return true;
 }
 
-/* An iteration may plainly read what only it has updated. So an access that may come after an update must be elsewhere
- * or, if `may_test`, be tested at run time. */
+/* Whether no plain access can observe a delayed update. An iteration may legally read, without `atomic`, a location
+ * that only it has updated. So an access that may follow an update must be to other memory or, if `may_test` is set, be
+ * checked at run time. */
 static bool sees_no_update(struct deferral *deferral, bool may_test)
 {
     struct iteration *oracle = deferral->oracle;
@@ -60,7 +63,7 @@ static bool sees_no_update(struct deferral *deferral, bool may_test)
     return true;
 }
 
-/* Only a table can tell whether an address has updates that wait. */
+/* Tries run-time checks instead. Only a table can tell whether an address has pending updates. */
 static bool tests_can_stand_in(struct deferral *deferral)
 {
     tables_watch_mirrors(deferral);
@@ -76,7 +79,8 @@ static const char *defer_obstacle(struct deferral *deferral)
     if (!nest->loops.items[0]->loop->gang_dimension ||
         (nest->schedule->hardware.has_work_items && !nest->schedule->grid_rank))
         return "the nest is not spread over all lanes";
-    /* When rounding downwards, an element with no update could not be told from one whose updates came to +0. */
+    /* An element that got no update is recognised by still holding -0. When rounding downwards, updates can add up to
+     * -0 too. */
     if (nest->plan->options->observes_fenv)
         return "the program may round otherwise";
     if (nest->body && find_statements(deferral->arena, nest->body, STMT_ATOMIC).count)

@@ -1,11 +1,12 @@
-/* The `defer` step. Atomic updates whose results nothing in the kernel reads can be made in any order, so a gang adds
- * them up in memory of its own and makes the totals later. It has two kinds of such memory.
+/* The `defer` step. Atomic updates whose results nothing in the kernel reads can be made in any order. So each gang
+ * accumulates them in its own memory, and applies the totals later. There are two kinds of such memory:
  *
- * - A mirror stands for the first elements of one array. An update there costs one comparison and one addition.
- * - On the CPU, a table takes the updates of any other address. targets/multicore/library/deferral.h has its code.
+ * - A mirror holds the pending updates of an array's first elements. An update there costs one comparison and one
+ *   addition.
+ * - On the CPU, a table takes the updates of any other address. Its code is in targets/multicore/library/deferral.h.
  *
- * An update with a place in neither is made at once. The totals are always made by atomic instructions, even if there
- * is one gang, since other threads and queues may be updating the same elements. */
+ * An update that fits in neither is made at once. The totals are always applied with atomic instructions, even if there
+ * is only one gang, since other threads and queues may be updating the same elements. */
 #ifndef LOWERING_STEPS_DEFERRAL_DEFERRAL_H
 #define LOWERING_STEPS_DEFERRAL_DEFERRAL_H
 
@@ -15,15 +16,15 @@
 struct mirror {
     struct expr *place; /* a pointer to the array; or an object, which counts as an array of one */
     bool is_array;
-    const struct stmt *first;     /* of its updates */
+    const struct stmt *first;     /* the first of its updates */
     struct expr *pending, *count; /* the gang's array, and how many of its elements are in use */
 };
 
 struct table {
-    const struct base *base; /* of what is updated */
+    const struct base *base; /* the base of the updated memory */
     const struct type *type;
     struct variable *memory;
-    struct mirror *watched; /* null, or a mirror whose elements the table's tests settle too */
+    struct mirror *watched; /* null, or a mirror whose pending updates the table's run-time checks also apply */
 };
 
 struct deferred_update {
@@ -34,7 +35,7 @@ struct deferred_update {
     struct table *table;
 };
 
-/* A plain access that may be to an element whose updates wait in the table. */
+/* A plain access that may touch an element with pending updates in the table, and so needs a run-time check. */
 struct exposure {
     struct expr *lvalue;
     const struct table *table;
@@ -45,12 +46,12 @@ struct deferral {
     const struct step *step;
     struct arena *arena;
     struct iteration *oracle;
-    enum operator_kind op; /* that combines all the updates */
+    enum operator_kind op; /* the operator that combines all the updates */
     LIST(struct deferred_update *) updates;
     LIST(struct mirror *) mirrors;
     LIST(struct table *) tables;
     LIST(struct exposure) exposures;
-    struct stmt *before, *after; /* blocks that a gang runs around the nest */
+    struct stmt *before, *after; /* blocks that each gang runs before and after the nest */
 };
 
 /* ---- mirrors.c ---- */
@@ -58,26 +59,29 @@ struct deferral {
 /* Gives a mirror to each update that can have one, unless there would be too many. */
 void mirrors_assign(struct deferral *deferral);
 void mirrors_declare(struct deferral *deferral);
-/* Appends to `block` what the update's place needs to have computed. Returns the place, and sets its element's index.
- */
+/* Appends to `block` the computation of the update's subscript. Returns the updated lvalue, and sets `index` to its
+ * element's number. */
 struct expr *mirror_locate(const struct deferral *deferral, const struct deferred_update *update, struct stmt *block,
                            struct expr **index);
-/* The update of that element, which runs `beyond` if the mirror does not reach so far. */
+/* The statement that updates the mirror's element `index`. It runs `beyond` instead if the index is outside the
+ * mirror. */
 struct stmt *mirror_update(const struct deferral *deferral, const struct deferred_update *update, struct expr *index,
                            struct expr *operand, struct stmt *beyond);
-/* `target op= operand`, as an atomic construct like that one. A private one is only kept from other SIMD lanes. */
+/* Builds `target op= operand` as an atomic construct modelled on `like`. With `is_private`, it is atomic only with
+ * respect to the thread's other SIMD lanes. */
 struct stmt *build_atomic_update(struct arena *arena, const struct stmt *like, struct expr *target,
                                  enum operator_kind op, struct expr *operand, bool is_private);
 
 /* ---- tables.c ---- */
 
-/* Gives a table to each update that can have one, and that may miss its mirror. */
+/* Gives a table to each update that can have one, unless its mirror always covers it. */
 void tables_assign(struct deferral *deferral);
-/* Leaves only the mirrors that a table can watch. */
+/* Drops every mirror that no table can watch. */
 void tables_watch_mirrors(struct deferral *deferral);
-/* Plans a run-time test for a plain access that may see the update. Returns false if there can be none. */
+/* Plans a run-time check for a plain access that may observe the update. Returns false if no check is possible or
+ * worthwhile. */
 bool tables_expose(struct deferral *deferral, const struct deferred_update *update, const struct access *access);
-/* Also puts in the tests. */
+/* Declares the tables, and inserts the checks that tables_expose planned. */
 void tables_declare(struct deferral *deferral);
 struct stmt *table_update(const struct deferral *deferral, const struct deferred_update *update, struct expr *place,
                           struct expr *operand);

@@ -1,11 +1,12 @@
-/* A mirror has the first elements of an array, as many as the loop's length pays for. A gang clears it at its start,
- * and at its end adds each element to the array's. */
+/* Mirrors, for the `defer` step. A mirror holds a gang's pending updates to the first elements of an array. Its length
+ * is limited by the nest's trip count, so that handling it stays cheap next to the loop. A gang clears it at the start,
+ * and at the end adds each element to the array's. */
 #include "lowering/elementwise.h"
 #include "lowering/steps/deferral/deferral.h"
 
 enum { MOST_MIRRORS = 4 };
 
-/* `spelled` itself, if it means the same all through the nest. */
+/* Returns `spelled` if it uses no variable that the nest declares; else null. */
 static struct expr *if_fixed(const struct nest *nest, struct expr *spelled)
 {
     variable_list inner = effects_of_stmt(nest->plan->arena, nest->loops.items[0]).declared;
@@ -24,7 +25,7 @@ static struct mirror *mirror_for(struct deferral *deferral, const struct deferre
         found.place = if_fixed(nest, oracle_spell_value(deferral->oracle, location->operands.items[0]));
     if (!found.place)
         return NULL;
-    /* Two spellings of one array would only get a mirror each. */
+    /* If one array is spelled in two ways it gets two mirrors, which is harmless. */
     FOR_EACH (mirror, deferral->mirrors)
         if (expr_same(mirror->place, found.place))
             return mirror;
@@ -139,7 +140,7 @@ void mirrors_declare(struct deferral *deferral)
 
         struct stmt *flush = each_element(deferral, mirror, &index);
         struct expr *total = pending_at(arena, mirror, index);
-        /* An element that got no update need not exist. */
+        /* Skip an element that got no update, since the array may not be that long. */
         struct expr *is_due = type->kind == TYPE_FLOATING
                                   ? build_unary(arena, OPERATOR_NOT, build_is_negative_zero(arena, total))
                                   : clone_expr(arena, total);

@@ -1,11 +1,11 @@
-/* A table holds pending updates by their addresses, so it serves arrays of any size, members of structs and rows of
- * tables alike. Each array gets a table of its own, since arrays that are updated in step could otherwise keep evicting
- * each other's entries. */
+/* Tables, for the `defer` step. A table holds pending updates by address, so it works for arrays of any size, members
+ * of structs and rows of pointer tables. Each array gets its own table, because arrays that are updated in step could
+ * otherwise keep evicting each other's entries. */
 #include "lowering/steps/deferral/deferral.h"
 
 enum {
     MOST_TABLES = 8,
-    TESTS_FOR_AN_UPDATE = 6, /* that still cost less than an atomic instruction */
+    TESTS_FOR_AN_UPDATE = 6, /* this many checks still cost less than one atomic instruction */
     HEADER_WORDS = 16,       /* for struct __acc_deferred */
     ENTRY_WORDS = 2
 };
@@ -15,7 +15,7 @@ static bool are_alike(const struct type *a, const struct type *b)
     return a->kind == b->kind && a->size == b->size;
 }
 
-/* The table outlives the iteration, and so must what it updates. */
+/* The table outlives the iteration, so the updated memory must outlive it too. */
 static bool can_have_table(const struct deferral *deferral, const struct deferred_update *update)
 {
     const struct expr *location = update->form.location;
@@ -46,7 +46,7 @@ void tables_assign(struct deferral *deferral)
 
 /* ---- Accesses that may see an update ---- */
 
-/* Its array is located before the nest, where a load might not be allowed. */
+/* A watched mirror's address is computed before the nest, where a load or a trap might not be allowed. */
 static bool can_be_watched(const struct deferral *deferral, struct mirror *mirror)
 {
     struct stmt *place = mirror ? build_evaluate(deferral->arena, mirror->place) : NULL;
@@ -74,7 +74,8 @@ static bool has_node(struct arena *arena, const struct stmt *code, const struct 
     return LIST_HAS(nodes, node);
 }
 
-/* A loop's header must stay pure, and a reduction finds its object, and replays its loads, by their spelling. */
+/* Whether the lvalue can be wrapped in a call of the check. It cannot in a loop's header, which must stay pure, nor in
+ * a reduction loop, which finds its object and replays its loads by their spelling. */
 static bool can_be_respelled(const struct deferral *deferral, const struct access *access)
 {
     struct arena *arena = deferral->arena;
@@ -88,7 +89,7 @@ static bool can_be_respelled(const struct deferral *deferral, const struct acces
     return true;
 }
 
-/* A test pays only if each time that it is made, some update is saved. */
+/* A check pays only if some update is deferred each time the check runs. */
 static bool saves_an_update(const struct deferral *deferral, const struct access *access)
 {
     FOR_EACH (update, deferral->updates)

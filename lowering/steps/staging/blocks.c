@@ -1,6 +1,7 @@
-/* The nest stays a grid, padded to whole blocks so that every work-item reaches every barrier. A work-item has a few of
- * its block's iterations, and runs them in lockstep. Where the step's condition fails, or the work-group has another
- * shape, it runs them as they were written. */
+/* The entry point of the `stage` step (see staging.h), which cuts the nest into blocks. The nest stays a grid of
+ * work-items, padded to whole blocks so that every work-item reaches every barrier. Each work-item takes a few of its
+ * block's iterations, and runs them in lockstep. If the step's condition fails, or the work-group has another shape, it
+ * runs them as they were written. */
 #include "lowering/steps/lockstep.h"
 #include "lowering/steps/staging/staging.h"
 
@@ -49,7 +50,7 @@ const char *stager_examine(struct stager *stager, struct nest *nest, const struc
         stager->indices[SIDE_COLUMN - i] = form_of(arena, nest_loop(nest, i)).index;
         stager->sides |= 1U << nest_axis_of(nest, stager->indices[SIDE_COLUMN - i]);
     }
-    /* The oracle sees the copy in the body's place. */
+    /* Put the copy in the body's place while the oracle builds its model. */
     struct iteration_request request = nest_request(nest, true);
     request.body = stager->body = nest_loop(nest, 0)->body = clone_code(arena, nest->body);
     nest_assume_repeated(nest, stager->body, stager->sides);
@@ -88,7 +89,7 @@ int64_t stager_bytes(const struct stager *stager, uint64_t windows)
 
 /* ---- Rewriting ---- */
 
-/* Gives the chosen windows their arrays, and forgets the others. Returns the names of what they hold. */
+/* Declares a local array for each chosen window, and forgets the others. Returns the names of the staged arrays. */
 static const char *declare_windows(struct stager *stager, uint64_t windows)
 {
     struct arena *arena = stager->arena;
@@ -116,8 +117,8 @@ static const char *declare_windows(struct stager *stager, uint64_t windows)
     return text_string(&names);
 }
 
-/* A work-item's rows are neighbours, which share loads. Its columns are far apart, so that its neighbours' lie between.
- */
+/* The position in the block of a work-item's row or column `number`. A work-item's rows are adjacent, so that they
+ * share loads. Its columns are spread out, so that adjacent work-items have adjacent columns. */
 static struct expr *place_in_block(const struct stager *stager, int side, struct expr *number, const struct expr *each)
 {
     struct arena *arena = stager->arena;
@@ -129,7 +130,7 @@ static struct expr *place_in_block(const struct stager *stager, int side, struct
                         with_integer(arena, OPERATOR_MULTIPLY, number, stager->geometry.lanes[side]));
 }
 
-/* Past the edge, an iteration has the indices of the block's first. */
+/* Declares one iteration's indices. An iteration past the nest's edge gets the block's first index on that side. */
 static void locate(const struct lockstep *lockstep, struct stmt *code, int row, struct expr *column)
 {
     struct arena *arena = lockstep->arena;
@@ -202,7 +203,7 @@ static struct stmt *plain_body(const struct stager *stager, struct stmt *body, s
     return body;
 }
 
-/* Makes the loop count work-items. Returns how many iterations each has. */
+/* Makes the loop of one side count work-items. Returns how many iterations each work-item takes. */
 static struct expr *cut_side(struct stager *stager, int side, const struct expr *has_blocks, struct stmt *code)
 {
     struct arena *arena = stager->arena;
@@ -230,8 +231,8 @@ static struct expr *cut_side(struct stager *stager, int side, const struct expr 
     return each;
 }
 
-/* A block with no long loop is soon done even as it was written, so those at the edges are, and the others need no
- * tests. Returns whether the block is one to stage. */
+/* If the body has no long loop, a block finishes quickly even without staging. Partial blocks at the edges then run as
+ * written, so that the staged code needs no edge tests. Returns the condition under which a block is staged. */
 static struct expr *require_whole_blocks(struct stager *stager)
 {
     struct arena *arena = stager->arena;
@@ -245,7 +246,8 @@ static struct expr *require_whole_blocks(struct stager *stager)
     return is_whole;
 }
 
-/* Whether the work-group has the block's shape, where that matters. The launch asks for it. */
+/* Asks the launch for work-groups of the block's shape. Returns the run-time test that they have it, which is always
+ * true if the device does not stage. */
 static struct expr *require_shape(struct stager *stager, const struct expr *has_blocks)
 {
     struct arena *arena = stager->arena;

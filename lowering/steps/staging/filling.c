@@ -1,5 +1,6 @@
-/* Each work-item loads its share of a window into registers, with all those loads in flight at once. It
- * stores them between two barriers, the first of which waits for those who still read the window's last contents. */
+/* The code that fills windows and reads from them. Each work-item loads its share of a window into registers, with all
+ * those loads in flight at once. It then stores them to local memory between two barriers. The first barrier waits for
+ * work-items that are still reading the window's previous contents. */
 #include "lowering/oracle/algebra/express.h"
 #include "lowering/steps/staging/staging.h"
 
@@ -48,7 +49,8 @@ static struct stmt *each_element(const struct stager *stager, struct part part, 
     struct expr *turn = build_variable(arena, build_temporary(arena, "turn", &type_int));
     struct stmt *loop = build_counted_loop(arena, turn->variable, build_integer(arena, &type_int, held->type->length));
     loop->loop->is_unrolled = true;
-    /* Where a turn is whole rows, the work-item stays in its column, and most of the arithmetic is done once. */
+    /* If each turn covers whole rows, the work-item stays in one column, and most of the index arithmetic is done
+     * once. */
     int rows_a_turn = block_lanes(&stager->geometry) % part.columns ? 0 : block_lanes(&stager->geometry) / part.columns;
     struct expr *number =
         build_binary(arena, OPERATOR_ADD, clone_expr(arena, stager->lane),
@@ -101,7 +103,8 @@ static void fill(const struct stager *stager, const struct window *window, struc
     stmt_append(arena, stores, loop);
 }
 
-/* The columns under the block are one part, and those on either side of it, in the rows that have any, another. */
+/* Fills a window in two parts: the columns that the block itself covers, and the margins to their left and right, in
+ * the rows that have margins. */
 static void fill_parts(const struct stager *stager, const struct window *window, struct stmt *loads,
                        struct stmt *stores)
 {
@@ -150,7 +153,8 @@ static struct expr *staged_value(const struct stager *stager, const struct load 
                                         in_window(stager, load->window, place), clone_expr(arena, load->element)));
 }
 
-/* Guarded statements leave variables unset past the edge, so a load that is made there does without them. */
+/* Past the nest's edge, guarded statements do not run and leave their variables unset. A load that is still made there
+ * is rewritten not to use those variables. */
 void stager_redirect_loads(const struct stager *stager)
 {
     FOR_EACH (load, stager->loads) {

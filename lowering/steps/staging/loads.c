@@ -1,5 +1,6 @@
-/* No iteration stores what another loads, so a load may be made early, and by another work-item, unless its own
- * iteration may have stored there first or the object is not shared by all. */
+/* Finds the loads that staging may move, and guards the statements that padding would make unsafe. In a parallel nest
+ * no iteration stores what another loads. So a load may be made early, and by another work-item, unless its own
+ * iteration may store there first or the object is not shared by all iterations. */
 #include "lowering/steps/staging/staging.h"
 
 enum { MOST_HOISTED = 12 };
@@ -21,7 +22,7 @@ static bool may_follow_store(struct stager *stager, const struct access *load)
     return oracle_sharing(oracle, load) != SHARED_BY_ALL;
 }
 
-/* Finds its stage and counters, and puts its element in terms of those. */
+/* Finds the load's stage and counters, and rewrites its element in terms of the counters. */
 static void place_in_loops(struct stager *stager, struct load *load)
 {
     struct arena *arena = stager->arena;
@@ -30,7 +31,7 @@ static void place_in_loops(struct stager *stager, struct load *load)
         if (holds(oracle, stage->code, load->access))
             load->stage = stage;
     uint64_t others = load->access->loops & ~oracle_visit(oracle, load->stage->code)->loops;
-    /* The cut ones come last in the list, and hold no other. */
+    /* Counters that are cut into strips come last in the list, and contain no other counter. */
     for (size_t i = stager->counters.count; i-- > 0;) {
         const struct counter *counter = stager->counters.items[i];
         if (!holds(oracle, counter->loop->body, load->access)) {
@@ -70,7 +71,8 @@ static struct load *load_at(const struct stager *stager, const struct expr *node
     return NULL;
 }
 
-/* All iterations come to the statement alike, so each load that it is certain to make is the same as a real one's. */
+/* Whether an iteration past the edge can run the statement unguarded. It has the indices of a real iteration, and all
+ * iterations reach the statement alike, so each unconditional load repeats one that the real iteration makes. */
 static bool is_harmless(const struct stager *stager, const struct stmt *stmt, variable_list own)
 {
     struct arena *arena = stager->arena;
@@ -116,7 +118,7 @@ void stager_guard_statements(struct stager *stager)
     guard(stager, stager->body, effects_of_stmt(stager->arena, stager->body).declared);
 }
 
-/* What a whole row or column loads is in the cache, and not worth a register. */
+/* A value that a whole row or column of the block loads will be in the cache, and is not worth a register. */
 static bool is_worth_hoisting(const struct stager *stager, const struct load *load)
 {
     uint64_t loops = oracle_moves_with(load->access);

@@ -1,13 +1,14 @@
-/* An inner loop is short, or walks the neighbours of a stencil, or is long. The first two only widen a window. A long
- * one is cut into strips, each of which is a stage. */
+/* Classifies the inner loops of the body for staging. A loop is short, or visits the neighbours of a stencil, or is
+ * long. The first two kinds only make a window wider. A long loop is cut into strips, and the windows are refilled for
+ * each strip. */
 #include "lowering/steps/staging/staging.h"
 
 #include <stdlib.h>
 
-/* The last three bound a stencil's loop whose length is known only at run time. */
+/* The last three limit the trips of a stencil's loop whose length is known only at run time. */
 enum { SHORT_LOOP = 33, MOST_EACH_WAY = 9, MOST_ACROSS = 17, MOST_ALONG_LINE = 257 };
 
-/* `k < a && k < b`, which ends a tile at the edge of an array, is one bound. */
+/* Rewrites the test `k < a && k < b`, which typically ends a tile at the edge of an array, as `k < min(a, b)`. */
 static void join_bounds(struct arena *arena, struct stmt *loop)
 {
     struct expr *test = expr_unconverted(loop->value);
@@ -30,7 +31,7 @@ void stager_join_bounds(struct stager *stager)
         join_bounds(stager->arena, loop);
 }
 
-/* Null unless the loop runs all its iterations, between bounds that stay as they are. */
+/* Returns null unless the loop runs all its iterations, between bounds that do not change. */
 static struct counter *new_counter(struct stager *stager, struct stmt *loop)
 {
     struct arena *arena = stager->arena;
@@ -44,7 +45,7 @@ static struct counter *new_counter(struct stager *stager, struct stmt *loop)
     return ARENA_NEW(arena, struct counter, loop, counted, {form}, .index = build_temporary(arena, "step", &type_int));
 }
 
-/* Its `last` is a symbol that is never negative, and is the same for loops of one length. */
+/* Registers the counter. Its `last` is a constant, or a nonnegative symbol that loops of the same length share. */
 static void add_counter(struct stager *stager, struct counter *counter, int most)
 {
     struct algebra *algebra = &stager->oracle->algebra;
@@ -61,7 +62,7 @@ static void add_counter(struct stager *stager, struct counter *counter, int most
     LIST_PUSH(stager->arena, stager->counters, counter);
 }
 
-/* The trip count, where it is positive, if the host can compute it; else null. */
+/* The loop's trip count, valid when it is positive. Null unless the host can compute it. */
 static struct expr *fixed_trips(struct stager *stager, const struct counter *counter)
 {
     struct algebra *algebra = &stager->oracle->algebra;
@@ -80,7 +81,8 @@ static struct expr *fixed_trips(struct stager *stager, const struct counter *cou
 
 enum { MOVES_FORWARD = 1, MOVES_BACK = 2 };
 
-/* The ways in which the loop moves an access that the nest's loops move too. */
+/* How the loop moves the accesses that the nest's loops also move: by the same stride (forward), or by its negative
+ * (back). */
 static unsigned stencil_moves(struct stager *stager, const struct counter *counter)
 {
     struct algebra *algebra = &stager->oracle->algebra;
@@ -101,7 +103,8 @@ static unsigned stencil_moves(struct stager *stager, const struct counter *count
     return moves;
 }
 
-/* How many trips the loop may have to be part of a window; 0 if it is long. */
+/* The most trips that the loop may have and still fit in a window; 0 if it counts as long. If the trip count is not a
+ * constant, the limit is added to the run-time condition. */
 static int bound_trips(struct stager *stager, const struct counter *counter, const struct expr *trips)
 {
     struct arena *arena = stager->arena;
@@ -113,7 +116,7 @@ static int bound_trips(struct stager *stager, const struct counter *counter, con
     int most = !stager->indices[SIDE_ROW]              ? MOST_ALONG_LINE
                : moves == (MOVES_FORWARD | MOVES_BACK) ? MOST_EACH_WAY
                                                        : MOST_ACROSS;
-    /* A loop from 1 reaches as far with one trip less. */
+    /* A loop that starts from 1 reaches the same distance with one trip less. */
     most -= most == MOST_EACH_WAY && expr_constant(counter->strip.form.first, &first) && first == 1;
     if (!moves || (is_constant && constant > most))
         return 0;
@@ -178,7 +181,7 @@ static void find_stage_of(struct stager *stager, struct stmt *loop)
     add_counter(stager, counter, stager->geometry.strip);
 }
 
-/* Only where every work-item of a group goes. */
+/* Looks for stages only in code that every work-item of a group reaches. */
 static void find_stages_in(struct stager *stager, struct stmt *stmt)
 {
     if (!stmt || !has_long_loop(stager, stmt))
@@ -215,7 +218,8 @@ static struct stmt *barrier(struct arena *arena)
     return ARENA_NEW(arena, struct stmt, .kind = STMT_BARRIER);
 }
 
-/* A size or a pointer that the address loads, such as `matrix->data`, would be loaded again after every barrier. */
+/* Hoists the sizes and pointers that the window's address loads, such as `matrix->data`. They would otherwise be loaded
+ * again after every barrier. */
 static void load_once(const struct stager *stager, const struct window *window, struct expr *part,
                       const struct strip *strip, struct stmt *block)
 {

@@ -1,15 +1,16 @@
-/* Loads share a window if they move alike, and are a few steps apart along its axes. */
+/* Groups loads into windows. Two loads share a window if the loops move them by the same strides, and they are only a
+ * few steps apart along the window's axes. */
 #include "lowering/steps/staging/staging.h"
 
 #include <stdlib.h>
 
 enum { WIDEST_GAP = 8 };
 
-/* A load, taken apart. */
+/* A load's address, split into movement along at most two axes and a fixed rest. */
 struct placement {
     struct axis axes[2];
     int axis_count;
-    struct path rest; /* without what moves it along the axes */
+    struct path rest; /* the path without the movement along the axes */
     struct box box;
     struct expr *offsets[2];
     int loads;
@@ -18,7 +19,7 @@ struct placement {
 
 /* How one step of a loop moves a path. */
 struct movement {
-    int level; /* -1 if it does not */
+    int level; /* -1 if the loop does not move the path */
     struct poly stride;
 };
 
@@ -38,7 +39,8 @@ static bool is_multiple(struct algebra *algebra, struct poly poly, struct poly s
     return poly_is_constant(poly_divide(algebra, poly, stride, &remainder), factor) && !remainder.count;
 }
 
-/* Puts `start` for the symbol in the path. Fails unless a step moves at most one level, by a fixed stride. */
+/* Replaces the symbol in the path by `start`, and sets `movement`. Fails unless a step of the symbol moves at most one
+ * level, by a fixed stride. */
 static bool take_out(struct stager *stager, struct path *path, struct symbol *symbol, struct poly start, int64_t step,
                      struct movement *movement)
 {
@@ -56,7 +58,8 @@ static bool take_out(struct stager *stager, struct path *path, struct symbol *sy
     return true;
 }
 
-/* Finds or adds the axis along which it moves, and by how many steps; -1 if there can be none. */
+/* Finds or adds the axis for this movement, and sets `steps` to the movement's length along it. Returns -1 if that
+ * would need a third axis. */
 static int axis_for(struct algebra *algebra, struct placement *placement, struct movement movement, bool is_index,
                     int64_t *steps)
 {
@@ -111,7 +114,7 @@ static void order_axes(struct placement *placement)
     }
 }
 
-/* What is left must be the same for the whole block, all through the stage. */
+/* Whether the rest of the path, and the strides, are the same for the whole block throughout the stage. */
 static bool is_fixed(const struct load *load, const struct placement *placement)
 {
     uint64_t loops = placement->rest.root->loops;
@@ -157,7 +160,7 @@ static bool place(struct stager *stager, const struct load *load, struct placeme
     return placement->axis_count && is_fixed(load, placement);
 }
 
-/* Restates the placement from the window's origin, if it is near that. */
+/* Rewrites the placement relative to the window's origin. Fails unless the load is near that origin. */
 static bool move_into(struct stager *stager, const struct window *window, const struct load *load,
                       struct placement *placement)
 {
@@ -177,7 +180,8 @@ static bool move_into(struct stager *stager, const struct window *window, const 
             memcmp(own->follows, other->follows, sizeof own->follows) != 0 ||
             (own->stride.count && !path_take_steps(stager->oracle, &rests[own->level], own->stride, &steps)))
             return false;
-        /* In an array of constant size, another row or plane is a whole number of steps away too. */
+        /* In an array of constant size, a distant row or plane is also a whole number of steps away, so limit the
+         * gap. */
         if (window->axes[0].stride.count && poly_is_constant(window->axes[0].stride, NULL) &&
             (steps > other->most + WIDEST_GAP || steps < other->least - WIDEST_GAP))
             return false;
@@ -194,7 +198,7 @@ static bool move_into(struct stager *stager, const struct window *window, const 
     return true;
 }
 
-/* Null if its elements cannot be written in C. */
+/* Returns null if the window's elements cannot be written as a C expression. */
 static struct window *new_window(struct stager *stager, const struct load *load, const struct placement *placement)
 {
     struct arena *arena = stager->arena;
@@ -210,7 +214,7 @@ static struct window *new_window(struct stager *stager, const struct load *load,
     }
     FOR_EACH (counter, load->counters)
         substitute_in_expr(arena, window->element, counter->index, build_integer(arena, &type_int, 0));
-    /* An index that cancels out of the address may still be named. */
+    /* The lvalue may still name an index that cancels out of its address. */
     variable_list inner = effects_of_stmt(arena, load->stage->code).declared;
     if (window->number == MOST_WINDOWS || variables_meet(effects_of_expr(arena, window->element).used, inner))
         return NULL;
@@ -219,7 +223,7 @@ static struct window *new_window(struct stager *stager, const struct load *load,
     return window;
 }
 
-/* A box's symbols are never negative. */
+/* Whether a <= b. It relies on the symbols in a box never being negative. */
 static bool is_at_most(struct algebra *algebra, struct poly a, struct poly b)
 {
     FOR_EACH_OF (term, poly_subtract(algebra, b, a))
@@ -234,7 +238,7 @@ static bool covers(struct algebra *algebra, const struct box *outer, const struc
            is_at_most(algebra, inner->high[axis], outer->high[axis]);
 }
 
-/* Makes `first` hold `second` too, if together they are a box. */
+/* Extends `first` to cover `second` too, if their union is a box. */
 static bool absorb(struct algebra *algebra, struct box *first, const struct box *second)
 {
     if (covers(algebra, first, second, 0) && covers(algebra, first, second, 1))
@@ -274,7 +278,8 @@ static bool is_filled(struct algebra *algebra, const struct window *window, cons
     return false;
 }
 
-/* Only what is certain to be loaded is filled, since nothing shows that other elements exist. */
+/* Adds the load to a window. Only elements that are certain to be loaded are filled, since other elements may not
+ * exist. */
 static void add_load(struct stager *stager, struct load *load, bool may_fill)
 {
     struct placement placement;
@@ -326,7 +331,7 @@ int window_size(const struct stager *stager, const struct window *window, int ax
     return size;
 }
 
-/* An odd one puts the elements of a column in different banks. */
+/* An odd pitch puts the elements of a column in different banks of local memory. */
 int window_pitch(const struct stager *stager, const struct window *window)
 {
     return window_size(stager, window, 1) | window->axes[0].follows[SIDE_COLUMN];

@@ -1,5 +1,5 @@
-/* A tile holds numbers of one type, so a struct that is copied to or from memory goes through a variable, one number at
- * a time. */
+/* Expands struct copies for the `transpose` step. A tile holds numbers of one type, so a struct that is copied to or
+ * from memory is copied through a temporary, one number at a time. */
 #include "lowering/steps/transposing/transposing.h"
 
 /* Adds the numbers that make up the object. Fails if it holds anything else, or too many. */
@@ -26,7 +26,7 @@ static bool find_numbers(struct arena *arena, struct expr *object, expr_list *nu
            numbers->count <= MOST_FRAME;
 }
 
-/* Null unless `object` is a struct in memory that can be taken apart; else a new variable of its type. */
+/* A new temporary of the object's type. Null unless `object` is a struct in memory that consists of plain numbers. */
 static struct expr *variable_for(struct arena *arena, struct expr *object)
 {
     const struct expr *whole = object;
@@ -64,7 +64,7 @@ static void expand_load(struct arena *arena, struct stmt *block, struct expr *va
     *value = *copy;
 }
 
-/* The target is found again for each number, so it must not depend on what is stored. */
+/* The target's address is computed again for each number, so it must not depend on what is stored. */
 static void expand_assignment(struct arena *arena, struct stmt *stmt)
 {
     struct expr *target = stmt->value->operands.items[0], *value = stmt->value->operands.items[1];

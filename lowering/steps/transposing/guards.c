@@ -1,9 +1,10 @@
-/* Every work-item of a group must come to each sweep, to do its share of the moving: those past the nest's edge, and
- * those that the program takes another way. So the branches and loops around a sweep only set a flag, and the other
- * statements in them are run under that flag. */
+/* Flattens the control flow around sweeps, for the `transpose` step. Every work-item of a group must reach each sweep
+ * to do its share of the copying, even if it is past the nest's edge or the program sends it down another branch. So
+ * the branches and loops around a sweep only set a flag, `is_active`, and the other statements in them run under that
+ * flag. */
 #include "lowering/steps/transposing/transposing.h"
 
-/* Whether it can be evaluated whatever its variables hold. */
+/* Whether the expression is safe to evaluate whatever its variables hold. */
 static bool is_harmless(struct arena *arena, struct expr *value)
 {
     struct stmt *evaluation = build_evaluate(arena, value);
@@ -17,7 +18,8 @@ struct expr *value_if_active(struct arena *arena, const struct expr *is_active, 
     return is_harmless(arena, value) ? value : value_or_zero(arena, clone_expr(arena, is_active), value);
 }
 
-/* A work-item that is not active still makes the array, so it must get the size that an active one would. */
+/* An inactive work-item still allocates a variable-length array, so it must compute the same size as an active one
+ * would. */
 static bool has_harmless_extents(const struct transposer *transposer, const struct type *type)
 {
     for (; type->kind == TYPE_ARRAY; type = type->target) {
@@ -81,7 +83,7 @@ static void vote(const struct transposer *transposer, struct stmt *block, const 
     stmt_append(arena, block, build_initialization(arena, clone_expr(arena, any), most));
 }
 
-/* The group goes round until the loop has ended for all of its work-items. */
+/* The whole group keeps iterating until the loop has ended for all of its work-items. */
 static void rewrite_loop(struct transposer *transposer, struct stmt *loop, const struct expr *is_active)
 {
     struct arena *arena = transposer->arena;

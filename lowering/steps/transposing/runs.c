@@ -1,17 +1,20 @@
-/* Whether a run can go through a tile, and which of its elements move when.
+/* Decides whether a run (see transposing.h) can go through a tile, and when each of its elements is loaded and stored.
  *
- * Elements that are whole strides apart form a series: a place in memory is its highest element in some iteration, and
- * each lower one in turn in the iterations that follow. The place is loaded when it is the highest, and stored when it
- * is the lowest that the program stores. In between it is carried. So each place is loaded and stored at most once, and
- * only if the program is certain to touch it and to store it. That holds if the sweep has as many iterations as a
- * series has elements, which is tested at run time. */
+ * Elements that are a whole number of strides apart form a series, such as `x[i + 1]`, `x[i]` and `x[i - 1]`. A memory
+ * location is the series' highest element in one iteration, and each lower element in turn in the iterations that
+ * follow. It is loaded when it is the highest, and stored when it is the lowest element that the program stores. In
+ * between, its value is carried in the tile or, between chunks, in a variable.
+ *
+ * So each location is loaded at most once, and only if the program is certain to touch it. It is stored at most once,
+ * and only if the program is certain to store it. This holds if the sweep has at least as many iterations as a series
+ * has elements, which is tested at run time. */
 #include "lowering/steps/transposing/transposing.h"
 
 enum { MOST_CARRIES = 16, MOST_RIVALS = 24 };
 
-/* -1 stands for none. */
+/* The elements of one series, by their numbers. -1 stands for none. */
 struct series {
-    int lowest, highest; /* that exist */
+    int lowest, highest; /* of the elements that are certain to exist */
     int lowest_needed, lowest_stored, highest_stored;
 };
 
@@ -49,7 +52,7 @@ static bool is_in_reach(const struct transposer *transposer, const struct access
     return oracle_moves_with(access) & oracle_axis(transposer->oracle, transposer->axis);
 }
 
-/* A pointer that the oracle has lost track of may lead to a variable of the iteration's. */
+/* A pointer that the oracle has lost track of may point to one of the iteration's private variables. */
 static bool may_be_private(const struct transposer *transposer, const struct access *access)
 {
     const struct base *pointer = access->address.base;
@@ -94,7 +97,8 @@ static bool follows_store(const struct transposer *transposer, const struct touc
     return false;
 }
 
-/* For a touch that may not be made. It can use the tile where the certain ones show that its elements exist. */
+/* Decides where a conditional touch goes. It can use the tile if the unconditional touches show that its elements
+ * exist. */
 static const char *place_uncertain(const struct run *run, const unsigned *uses, struct touch *touch)
 {
     size_t inside = 0, stored = 0, near_stores = 0;
@@ -110,7 +114,8 @@ static const char *place_uncertain(const struct run *run, const unsigned *uses, 
         touch->place = PLACE_TILE;
     } else if (touch->elements.count == 1 &&
                touch->elements.items[0] < series_of(run, uses, touch->elements.items[0]).lowest) {
-        /* As in `if (i > 0) x[i - 1]`. What lies before the first place that the sweep touches is never stored. */
+        /* As in `if (i > 0) x[i - 1]`. The first iterations read from memory, which is safe because the sweep never
+         * stores before the first location that it touches. */
         touch->place = PLACE_TILE_LATER;
         touch->delay = (series_of(run, uses, touch->elements.items[0]).lowest - touch->elements.items[0]) / run->stride;
     } else if (near_stores) {
@@ -138,7 +143,7 @@ static const char *place_touches(const struct transposer *transposer, struct run
     return NULL;
 }
 
-/* The elements come in ascending order. */
+/* Elements must be added in ascending order. */
 static bool add_to_frame(const struct run *run, struct frame *frame, int element)
 {
     frame->first = frame->mask ? frame->first : element;
@@ -155,7 +160,8 @@ static const char *plan_moves(struct arena *arena, struct run *run, const unsign
         bool is_needed = series.lowest_needed >= 0 && element >= series.lowest_needed;
         bool is_stored =
             series.lowest_stored >= 0 && element >= series.lowest_stored && element < series.highest_stored;
-        /* A highest element that is only stored hides its old value from all later iterations. */
+        /* If the highest element is stored without being read, no later iteration sees its old value, so it is not
+         * loaded. */
         bool is_filled = element == series.highest && uses[element] & ELEMENT_NEEDED;
         if ((is_filled && !add_to_frame(run, &run->fill, element)) ||
             (element == series.lowest_stored && !add_to_frame(run, &run->drain, element)))
@@ -168,7 +174,8 @@ static const char *plan_moves(struct arena *arena, struct run *run, const unsign
     return run->carries.count > MOST_CARRIES ? "too many of its elements pass from one iteration to the next" : NULL;
 }
 
-/* A tile is filled early and drained late, which matters only if a store may come before the other access. */
+/* A tile makes loads earlier and stores later. That matters only if one access is a store that may come before the
+ * other. */
 static bool may_conflict(struct transposer *transposer, const struct access *a, const struct access *b)
 {
     struct iteration *oracle = transposer->oracle;

@@ -1,9 +1,10 @@
-/* The code for one sweep. Each work-item puts the addresses of its runs in the table `origins`, and its number of
- * iterations in `bounds`. From those any work-item can find any other's elements, however the program finds them. For
- * each chunk of iterations the group then fills the tiles, computes in them and drains them, between barriers.
+/* Generates the code for one sweep. Each work-item writes the addresses of its runs to the local array `origins`, and
+ * its trip count to `bounds`. From those, any work-item can find any other's elements, however the program computes
+ * their addresses. For each chunk of iterations the group then fills the tiles from memory, computes in them, and
+ * drains them back to memory, with barriers in between.
  *
- * A work-item whose runs overlap, or whose sweep is too short, runs the code as it was written. It enters no iterations
- * in the table, and still does its share of the moving. */
+ * A work-item whose runs overlap, or whose sweep is too short, runs the code as it was written. It enters a trip count
+ * of 0, and still does its share of the copying. */
 #include "lowering/steps/transposing/transposing.h"
 
 enum { MOST_TRIPS = 1 << 24 /* so that an int counts a run's elements */ };
@@ -14,8 +15,8 @@ struct mover {
     const struct sweep *sweep;
     int chunk;
     struct loop_form form; /* the loop's, with its start in a variable */
-    struct expr *count;    /* of the work-item's iterations in tiles */
-    struct expr *start;    /* the iteration at a chunk's first place; it may be negative */
+    struct expr *count;    /* how many of the work-item's iterations go through tiles */
+    struct expr *start;    /* the iteration at a chunk's first position; it may be negative */
 };
 
 static struct expr *integer(struct arena *arena, int64_t value)
@@ -23,7 +24,7 @@ static struct expr *integer(struct arena *arena, int64_t value)
     return build_integer(arena, &type_int, value);
 }
 
-/* With clones of both operands. */
+/* `left op right`, with clones of both operands. */
 static struct expr *join(struct arena *arena, const struct expr *left, enum operator_kind op, const struct expr *right)
 {
     return build_binary(arena, op, clone_expr(arena, left), clone_expr(arena, right));
@@ -68,7 +69,7 @@ static struct expr *declare_array(struct arena *arena, struct stmt *block, const
 
 /* ---- Places ---- */
 
-/* A work-item's entry in one of the lists that make up a table. */
+/* A work-item's entry in a table. A table is several lists, each with one entry for every work-item. */
 static struct expr *entry(const struct transposer *transposer, struct variable *table, int list,
                           const struct expr *lane)
 {
@@ -92,7 +93,7 @@ static struct expr *in_tile(const struct mover *mover, const struct run *run, co
                        with_integer(arena, OPERATOR_ADD, join(arena, start, OPERATOR_ADD, column), run->start));
 }
 
-/* Where the work-item computes. */
+/* The element on which the work-item computes: in its copy of a record, or in its row of the tile. */
 static struct expr *own_element(const struct mover *mover, const struct run *run, const struct expr *column)
 {
     return run->record
@@ -107,7 +108,7 @@ static struct expr *in_memory(struct arena *arena, const struct run *run, const 
                        run->is_backward ? build_unary(arena, OPERATOR_NEGATE, element) : element);
 }
 
-/* The number that an element has after so many iterations. */
+/* The position in the run of element `element` of the iteration numbered `iterations`. */
 static struct expr *advanced(struct arena *arena, const struct run *run, const struct expr *iterations, int element)
 {
     return with_integer(arena, OPERATOR_ADD, with_integer(arena, OPERATOR_MULTIPLY, iterations, run->stride), element);
@@ -130,7 +131,7 @@ struct expr *group_maximum(const struct transposer *transposer, struct stmt *blo
 
 /* ---- Before the chunks ---- */
 
-/* Of a run's element 0, in an iteration of the sweep. */
+/* The address of the run's element 0 in one iteration of the sweep. */
 static struct expr *address_at(const struct mover *mover, const struct run *run, struct expr *iteration)
 {
     struct arena *arena = mover->arena;
@@ -161,7 +162,7 @@ static void declare_extent(const struct mover *mover, struct stmt *block, struct
         block_declare(arena, block, "high", with_integer(arena, OPERATOR_ADD, run->high, run->width * size - before));
 }
 
-/* Whether no chosen run overlaps a rival; null if there are none. */
+/* The run-time test that no chosen run overlaps one of its rivals; null if there are no rivals. */
 static struct expr *are_apart(const struct mover *mover, struct stmt *block)
 {
     struct arena *arena = mover->arena;
@@ -181,7 +182,8 @@ static struct expr *are_apart(const struct mover *mover, struct stmt *block)
     return all;
 }
 
-/* Stores gain most from whole sectors, so it goes by a run that is stored, if there is one. */
+/* How many positions of the first chunk to skip, so that later chunks are aligned in memory. Stores gain most from
+ * alignment, so it aligns a run that is stored, if there is one. */
 static struct expr *places_to_skip(const struct mover *mover)
 {
     struct arena *arena = mover->arena;
@@ -248,12 +250,13 @@ static void enter_runs(struct mover *mover, struct stmt *block, const struct exp
 
 /* ---- Moving a chunk ---- */
 
-/* One turn of a loop in which the group covers a frame in each iteration of each work-item's chunk. */
+/* One turn of the loop in which the group copies a chunk. In each turn, every work-item copies one element of some
+ * work-item's row. */
 struct turn {
     struct stmt *block;
     struct expr *number;
-    struct expr *is_in_frame; /* null if the frame has no gaps */
-    struct expr *is_real;     /* and the iteration is one of the row's */
+    struct expr *is_in_frame; /* the element is in the frame; null if the frame has no gaps */
+    struct expr *is_real;     /* the element is in the frame, and belongs to a real iteration of that row */
     struct expr *tile, *memory;
 };
 
@@ -269,7 +272,7 @@ static struct turn each_turn(const struct mover *mover, struct stmt *block, cons
     int columns = frame_columns(mover, run, frame), period = mover->sweep->is_loop ? run->stride : columns;
     struct turn turn = {0};
     turn.block = unrolled(arena, block, columns, &turn.number);
-    /* Where a turn is whole rows, the work-item stays in its column. */
+    /* If each turn covers whole rows, the work-item stays in one column. */
     int rows = transposer->lanes % columns ? 0 : transposer->lanes / columns;
     struct expr *place = join(arena, transposer->lane, OPERATOR_ADD,
                               with_integer(arena, OPERATOR_MULTIPLY, turn.number, rows ? 0 : transposer->lanes));
@@ -325,7 +328,8 @@ static void drain_tile(const struct mover *mover, struct stmt *block, const stru
 
 /* ---- Computing a chunk ---- */
 
-/* `place` is the iteration's in its chunk, and `iteration` its number in the sweep. */
+/* Rewrites the sweep's accesses to use the tiles. `place` is the iteration's position in its chunk, and `iteration` is
+ * its number in the sweep. */
 static void redirect_touches(const struct mover *mover, const struct expr *place, const struct expr *iteration)
 {
     struct arena *arena = mover->arena;
@@ -359,7 +363,7 @@ static void move_carries(const struct mover *mover, struct stmt *block, const st
     }
 }
 
-/* The iterations at the places from `from` up to `to`. */
+/* The code that runs the chunk's iterations at positions `from` up to, but not including, `to`. */
 static struct stmt *compute_places(const struct mover *mover, struct variable *place, const struct expr *iteration,
                                    struct expr *from, struct expr *to)
 {
@@ -405,7 +409,8 @@ static void compute_chunk(const struct mover *mover, struct stmt *block)
                          part));
 }
 
-/* All the loads are in flight at once. The first barrier waits for those who still drain the last chunk. */
+/* Fills, computes and drains one chunk. All the loads are in flight at once. The first barrier waits for work-items
+ * that are still draining the previous chunk. */
 static void run_chunk(const struct mover *mover, struct stmt *block)
 {
     struct arena *arena = mover->arena;
@@ -426,8 +431,9 @@ static void run_chunk(const struct mover *mover, struct stmt *block)
     stmt_append(arena, block, drains);
 }
 
-/* A long sweep's first chunk is cut short, so that the others are aligned in memory. All go by the group's first
- * work-item: with chunks of their own they would be at different places in their private arrays. */
+/* The loop over the chunks. A long sweep's first chunk is shortened, so that the others are aligned in memory. Every
+ * work-item uses the alignment of the group's first one; otherwise they would be at different positions in their
+ * private arrays. */
 static void run_chunks(struct mover *mover, struct stmt *block)
 {
     struct arena *arena = mover->arena;
@@ -454,7 +460,7 @@ static void run_chunks(struct mover *mover, struct stmt *block)
                 assign(arena, only_if(arena, block, mover->count),
                        in_memory(arena, run, run->origin, advanced(arena, run, mover->count, carry.element)),
                        build_variable(arena, carry.variable));
-    /* The work-item may go on to load what others have stored for it, and to use the tables again. */
+    /* After this, the work-item may load what others have stored for it, and may reuse the tables. */
     barrier(arena, block);
 }
 
@@ -474,7 +480,8 @@ static void copy_record(const struct mover *mover, struct stmt *block, const str
     }
 }
 
-/* A work-item keeps its records in registers, so they can take turns with one tile, and more groups fit the device. */
+/* A work-item keeps its records in registers, so they can all pass through one tile in turn. That saves local memory,
+ * and more work-groups fit on the device. */
 static void run_record(struct mover *mover, struct stmt *block)
 {
     struct arena *arena = mover->arena;

@@ -1,6 +1,6 @@
-/* Sorts a sweep's accesses into runs. An access's offset is a part that is fixed throughout the sweep, a multiple of
- * the sweep's iterator, and a part that short loops inside the sweep move. Those loops are run here, to list the
- * elements that one iteration touches. */
+/* Sorts a sweep's accesses into runs (see transposing.h). An access's offset has three parts: one that is fixed
+ * throughout the sweep, a multiple of the sweep's iterator, and one that short loops inside the sweep move. The
+ * iterations of those short loops are enumerated here, to list the elements that one iteration of the sweep touches. */
 #include "lowering/steps/transposing/transposing.h"
 
 #include <stdlib.h>
@@ -18,7 +18,7 @@ struct walk {
     LIST(int64_t) offsets;
 };
 
-/* Whether the iterator is the index, and goes by ones between known bounds. */
+/* Whether the loop's iterator is its index, and steps by 1 or -1 between known bounds. */
 static bool counts_plainly(struct arena *arena, const struct stmt *loop, const struct counted_loop *counted)
 {
     int64_t step = 0;
@@ -44,7 +44,8 @@ static int level_of(const struct walk *walk, int depth, const struct symbol *sym
     return level;
 }
 
-/* Fails unless it depends only on the `depth` outermost loops, and is small. */
+/* Evaluates the polynomial at the walk's current indices. Fails unless it depends only on the `depth` outermost loops,
+ * and is small. */
 static bool evaluate(const struct walk *walk, int depth, struct poly poly, int64_t *value)
 {
     *value = 0;
@@ -97,7 +98,8 @@ static bool has_constant_bounds(const struct walk *walk, const struct counted_lo
     return evaluate(walk, walk->depth, counted->first, &value) && evaluate(walk, walk->depth, counted->limit, &value);
 }
 
-/* Takes in the loops around the access whose iterations can be listed. Returns the bits of the others. */
+/* Adds to the walk the loops around the access whose iterations can be enumerated. Returns the bits of the other
+ * loops. */
 static uint64_t find_short_loops(struct walk *walk, const struct stmt *body, const struct access *access)
 {
     const struct iteration *oracle = walk->transposer->oracle;
@@ -115,7 +117,7 @@ static uint64_t find_short_loops(struct walk *walk, const struct stmt *body, con
     return others;
 }
 
-/* The moving part in elements, in terms of the loops' indices. */
+/* The part of the offset that the short loops move, in elements, as an expression in their indices. */
 static struct expr *express_moving(const struct walk *walk, int64_t size)
 {
     struct arena *arena = walk->transposer->arena;
@@ -140,8 +142,8 @@ static bool has_address(const struct expr *lvalue)
     return lvalue->kind == EXPR_INDEX || lvalue->kind == EXPR_DEREFERENCE || lvalue->kind == EXPR_MEMBER;
 }
 
-/* An access under a condition may not be made at the ends of its loops, where its subscripts could then wrap. So
- * whatever is computed from those `indices` is computed in 64 bits. Fails if that might give other values. */
+/* Rewrites whatever is computed from `indices` to use 64 bits. A conditional access may be skipped at the ends of its
+ * loops, so its subscripts could wrap there. Fails if widening might change a value. */
 static bool widen(struct arena *arena, struct expr *expr, variable_list indices)
 {
     if (!variables_meet(effects_of_expr(arena, expr).used, indices))
@@ -164,7 +166,8 @@ static bool widen(struct arena *arena, struct expr *expr, variable_list indices)
     return true;
 }
 
-/* The lvalue, which is to be valid before the sweep but for the sweep's own index; or null. */
+/* The touch's lvalue, rewritten to be valid before the sweep, apart from its use of the sweep's own index. Null if that
+ * cannot be done. */
 static struct expr *find_anchor(const struct walk *walk, const struct sweep *sweep, const struct touch *touch)
 {
     struct arena *arena = walk->transposer->arena;
@@ -180,7 +183,7 @@ static struct expr *find_anchor(const struct walk *walk, const struct sweep *swe
     return variables_meet(effects_of_expr(arena, anchor).used, effects_of_stmt(arena, body).declared) ? NULL : anchor;
 }
 
-/* Sets the touch's fields, with elements counted from its anchor's, and `place` and `motion` as in a run. */
+/* Fills in the touch, with its elements counted from its anchor. Sets `place` and `motion` as in struct run. */
 static bool measure(struct transposer *transposer, const struct sweep *sweep, struct touch *touch, struct poly *place,
                     struct poly *motion)
 {
@@ -278,7 +281,7 @@ static void number_elements(struct run *run)
         run->stride = run->width;
 }
 
-/* It must run all its iterations, between bounds that stay as they are. */
+/* Whether the loop can be cut into chunks. It must run all its iterations, between bounds that do not change. */
 static bool can_cut(const struct transposer *transposer, const struct stmt *loop, struct loop_form *form)
 {
     struct arena *arena = transposer->arena;

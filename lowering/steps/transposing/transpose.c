@@ -1,5 +1,6 @@
-/* The nest stays a grid, whose innermost loop is padded to whole work-groups. Where the step's condition fails, or the
- * work-group has another shape, the body runs as it was written. */
+/* The entry point of the `transpose` step (see transposing.h). The nest stays a grid of work-items, and its innermost
+ * loop is padded to whole work-groups. If the step's condition fails, or the work-group has another shape, the body
+ * runs as it was written. */
 #include "lowering/steps/transposing/transposing.h"
 
 static const char *find_obstacle(struct nest *nest)
@@ -57,7 +58,7 @@ const char *transposer_examine(struct transposer *transposer, struct nest *nest)
         return obstacle;
     transposer->axis = nest_axis_of(nest, form_of(arena, nest_loop(nest, 0)).index);
     transposer->repeated = 1U << transposer->axis;
-    /* The oracle sees the copy in the body's place. */
+    /* Put the copy in the body's place while the oracle builds its model. */
     struct iteration_request request = nest_request(nest, true);
     request.body = transposer->body = nest_loop(nest, 0)->body = clone_code(arena, nest->body);
     nest_assume_repeated(nest, transposer->body, transposer->repeated);
@@ -83,7 +84,7 @@ void transposer_release(struct transposer *transposer)
 
 /* ---- Local memory ---- */
 
-/* There is one array for each type. The sweeps take turns with it, as do the records. */
+/* There is one local array for each element type. Different sweeps reuse it in turn, and so do different records. */
 struct tile {
     const struct type *type;
     int length, used;
@@ -104,7 +105,7 @@ static struct tile *tile_for(struct arena *arena, struct layout_of_tiles *layout
     return layout->tiles.items[layout->tiles.count - 1];
 }
 
-/* Sets the sweeps' `chosen`, and the `start` and `slot` of those. */
+/* Sets each sweep's `chosen` runs, and their `start` and `slot`. */
 static struct layout_of_tiles lay_out(struct transposer *transposer, const struct step *step)
 {
     struct layout_of_tiles layout = {0};
@@ -147,7 +148,7 @@ static struct variable *declare_shared(const struct transposer *transposer, cons
     return array;
 }
 
-/* Returns the names of what the tiles hold. */
+/* Declares the tiles and tables in local memory. Returns the names of the arrays that go through them. */
 static const char *declare_tiles(struct transposer *transposer, const struct step *step)
 {
     struct arena *arena = transposer->arena;
@@ -174,8 +175,8 @@ static const char *declare_tiles(struct transposer *transposer, const struct ste
 
 /* ---- Rewriting ---- */
 
-/* Makes the innermost loop count work-items, and declares its old index in `code`. Past the edge that has its first
- * value. Returns whether the work-item has an iteration. */
+/* Makes the innermost loop count work-items, and declares its original index in `code`. A work-item past the edge gets
+ * the index's first value. Returns the test that the work-item has a real iteration. */
 static struct expr *pad_loop(struct transposer *transposer, const struct expr *has_tiles, struct stmt *code)
 {
     struct arena *arena = transposer->arena;
@@ -215,13 +216,14 @@ static void build_grid(struct transposer *transposer, const struct step *step)
         value_or_zero(arena, clone_expr(arena, has_tiles), build_integer(arena, &type_int, step->count));
 
     transposer_rewrite(transposer, transposer->body, is_real);
-    /* PoCL takes all work-items the first one's way through a branch that follows the last barrier. */
+    /* If a branch follows the last barrier, PoCL sends all work-items the way that the first one goes. So end with a
+     * barrier. */
     stmt_append(arena, transposer->body, ARENA_NEW(arena, struct stmt, .kind = STMT_BARRIER));
     test = build_binary(arena, OPERATOR_AND, build_library_constant(arena, "ACC_STAGES"), has_tiles);
     test =
         build_binary(arena, OPERATOR_AND, test,
                      with_integer(arena, OPERATOR_EQUAL, build_library_constant(arena, "ACC_ROW_WIDTH"), step->count));
-    /* The plain code comes first, since later passes go by the first copy of a declaration or a loop. */
+    /* The plain code comes first, since later passes use the first copy of a declaration or a loop. */
     struct stmt *plain = build_block(arena);
     stmt_append(arena, plain, build_if(arena, clone_expr(arena, is_real), nest->body, NULL));
     stmt_append(arena, code, build_if(arena, build_unary(arena, OPERATOR_NOT, test), plain, transposer->body));

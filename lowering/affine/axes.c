@@ -1,9 +1,9 @@
-/* Finding axes. Two searches here and one in time.c propose them, and every proposal is checked against the dependences
- * in the same way.
+/* Finds the axes along which a nest can be tiled (see struct axis). Two searches here and one in time.c propose axes,
+ * and every proposal is checked against the dependences in the same way.
  *
- * The first follows a loop of the main statement. Each other statement is then given the position of one of its own
- * loops, perhaps shifted by one, so that statements with different loops around them can share a tile. The second
- * asks isl's scheduler, which can add loops together and so skew the nest. */
+ * The first search follows one loop of the main statement. It then positions each other statement by one of that
+ * statement's own loops, perhaps shifted by one, so that statements in different loops can share a tile. The second
+ * search asks isl's scheduler, which can add loops together and so skew the nest. */
 #include "lowering/affine/tiling.h"
 #include "support/text.h"
 
@@ -43,7 +43,7 @@ isl_multi_union_pw_aff *loop_coordinate(struct affine_nest *nest, const struct a
     return isl_multi_union_pw_aff_from_union_pw_aff(values);
 }
 
-/* The pairs whose two instances both have a value. */
+/* The pairs for whose instances `values` is defined. */
 static isl_union_map *among(struct affine_nest *nest, isl_union_map *pairs, isl_multi_union_pw_aff *values)
 {
     isl_union_set *instances = HOLD(nest, isl_multi_union_pw_aff_domain(COPY(values)));
@@ -51,7 +51,7 @@ static isl_union_map *among(struct affine_nest *nest, isl_union_map *pairs, isl_
                                                     COPY(instances)));
 }
 
-/* Of those, the pairs whose first instance has the lower value, or the higher. */
+/* The pairs whose second instance has a higher value than the first, if `rises`, and otherwise a lower one. */
 static isl_union_map *unequal(struct affine_nest *nest, isl_union_map *pairs, isl_multi_union_pw_aff *values,
                               bool rises)
 {
@@ -91,7 +91,8 @@ isl_multi_union_pw_aff *axis_values(struct affine_nest *nest, const struct axis 
     return isl_multi_union_pw_aff_from_union_pw_aff(positions);
 }
 
-/* Considers only the statements that are `placed`. A scalar lives in one tile, so its users need one position. */
+/* Whether the axis respects the dependences among the statements in `placed`. A copy of a scalar lives in one tile, so
+ * all the instances that use it must have the same position. */
 static bool is_legal(struct affine_nest *nest, const struct axis *axis, statement_set placed)
 {
     isl_multi_union_pw_aff *values = HOLD(nest, axis_values(nest, axis, placed));
@@ -140,7 +141,8 @@ struct search {
 
 enum preference { THE_SAME_LOOP, A_FREE_LOOP, ANY_LOOP, PREFERENCE_COUNT };
 
-/* A statement that has one loop for two axes is only in the tiles of the diagonal, and has too much to do in each. */
+/* Prefers a loop that no other axis uses. A statement that follows one loop for two axes appears only in the tiles on
+ * the diagonal, and gives each of them too much work. */
 static enum preference preference_for(const struct search *search, const struct affine_statement *statement,
                                       const struct affine_loop *loop)
 {
@@ -150,7 +152,8 @@ static enum preference preference_for(const struct search *search, const struct 
     return loop == search->loop ? THE_SAME_LOOP : is_taken ? ANY_LOOP : A_FREE_LOOP;
 }
 
-/* The nearest to the main statement, which is the likeliest to be tied to those that are placed. */
+/* The unplaced statement nearest to the main one, which is the likeliest to have dependences with those already
+ * placed. */
 static const struct affine_statement *next_to_place(const struct tiling *tiling, statement_set placed)
 {
     const struct affine_statement *next = NULL;
@@ -217,7 +220,8 @@ static isl_stat take_piece(isl_set *domain, isl_aff *value, void *result)
     return isl_stat_ok;
 }
 
-/* Whatever the value has of the parameters is left out. The axis is checked afterwards. */
+/* Reads a statement's position from a band of isl's schedule. Terms in the parameters are dropped, which is safe
+ * because the axis is checked afterwards. */
 static bool read_position(struct affine_nest *nest, isl_multi_union_pw_aff *band, int member,
                           const struct affine_statement *statement, struct placement *position)
 {

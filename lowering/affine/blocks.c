@@ -1,16 +1,17 @@
-/* The code for a product's bulk, in the manner of Goto and van de Geijn's matrix multiplication:
+/* Generates the code for a product's bulk (see tiling.h), in the manner of Goto and van de Geijn's matrix
+ * multiplication. The depth is the loop over which each accumulator is updated, `k` in `c[i][j] += a[i][k] * b[k][j]`.
  *
  *     for each run of rows, and each run of the depth
- *         pack the row operands, which then stay in the second cache
+ *         pack the row operands, which then stay in the L2 cache
  *         for each panel of columns
  *             pack the column operands, strip by strip
- *             for each strip, which is as wide as a block and stays in the first cache
+ *             for each strip, which is as wide as a block and stays in the L1 cache
  *                 for each block's worth of rows
  *                     load the accumulators into registers, update them at each depth, and store them
  *
  * A block is one parallel loop over its columns, with a variable for each row, which the vectoriser turns into
- * registers. Packed operands are padded with zeros, so every block is computed whole. One at an edge, or across the
- * mask, loads and stores only the accumulators that exist. */
+ * registers. Packed operands are padded with zeros, so every block is computed whole. A block at an edge, or partly
+ * outside the bulk's mask, loads and stores only the accumulators that exist. */
 #include "lowering/affine/tiling.h"
 
 enum { CACHE_LINE = 64 };
@@ -18,19 +19,19 @@ enum { CACHE_LINE = 64 };
 /* Consecutive coordinates of one loop. */
 struct run {
     struct variable *first, *count;
-    struct variable *number; /* among the runs that a longer one is cut into */
+    struct variable *number; /* its number among the runs that a longer one is cut into */
 };
 
 struct blocker {
     struct tiling *tiling;
     struct arena *arena;
     const struct product *product;
-    struct run whole[MOST_NEST_DEPTH]; /* the box */
-    struct run rows, panel, depths;    /* that are packed */
+    struct run whole[MOST_NEST_DEPTH]; /* the bounding box of the bulk, for each loop */
+    struct run rows, panel, depths;    /* the runs whose operands are packed at present */
     struct run columns;                /* the current strip of the panel */
-    struct variable *block_row;        /* the current block's first, among the packed rows */
+    struct variable *block_row;        /* the current block's first row, among the packed rows */
     variable_list packed;              /* an array for each operand */
-    struct expr *mask;                 /* or null. It tests the next two */
+    struct expr *mask;                 /* the test of the bulk's mask, on the next two variables; or null */
     struct variable *masked_row, *masked_column;
 };
 
@@ -79,7 +80,8 @@ static struct stmt *lanes_in(const struct blocker *blocker, struct stmt *block, 
     return loop->body;
 }
 
-/* A part of the statement, at these offsets into the packed runs. One that it does not use may be null. */
+/* A copy of an expression from the product's statement, for the instance at these offsets into the packed runs. An
+ * offset that the expression does not use may be null. */
 static struct expr *instance_of(const struct blocker *blocker, const struct expr *part, struct expr *row,
                                 struct expr *column, struct expr *depth)
 {
@@ -99,7 +101,8 @@ static struct expr *instance_of(const struct blocker *blocker, const struct expr
 
 /* ---- Packing ---- */
 
-/* Whether the depth, and not the side's own loop, is what walks along the rows of the side's arrays. */
+/* Whether the operands of one side (rows or columns) are contiguous in memory along the depth, and not along that
+ * side's own loop. */
 static bool lies_along_depth(const struct blocker *blocker, const struct affine_loop *side)
 {
     struct affine_nest *nest = blocker->tiling->nest;
@@ -138,7 +141,7 @@ static void pack_rows(const struct blocker *blocker, struct stmt *block)
     struct variable *count = blocker->rows.count, *across = NULL, *down = NULL, *extra = NULL, *extra_down = NULL;
     bool is_depth_inner = lies_along_depth(blocker, product->row);
     struct stmt *copies = packing_loops(blocker, block, named(blocker, count), is_depth_inner, &across, &down);
-    /* Lanes pay only where the stores are neighbours too. */
+    /* SIMD lanes pay only if the stores are contiguous too. */
     copies->loop->is_parallel = is_depth_inner;
     struct expr *padded = build_binary(arena, OPERATOR_MULTIPLY,
                                        quotient_up(arena, named(blocker, count), integer(blocker, product->rows)),
@@ -158,7 +161,8 @@ static void pack_rows(const struct blocker *blocker, struct stmt *block)
     }
 }
 
-/* Appends the packing of one element of each column operand. It is 0 unless `exists`, which may be null, holds. */
+/* Appends code that packs one element of each column operand. If `exists` is not null, the element is 0 where that
+ * fails. */
 static void pack_column(struct blocker blocker, struct stmt *block, struct variable *strip, struct variable *down,
                         struct variable *lane, const struct expr *exists)
 {
@@ -175,7 +179,8 @@ static void pack_column(struct blocker blocker, struct stmt *block, struct varia
     }
 }
 
-/* The whole strips are packed in the order in which the operands lie in memory. */
+/* Packs the column operands. Whole strips are packed in the order in which the operands lie in memory, and a last
+ * partial strip is padded. */
 static void pack_panel(const struct blocker *blocker, struct stmt *block)
 {
     struct arena *arena = blocker->arena;
@@ -215,7 +220,8 @@ static struct expr *is_in_mask(const struct blocker *blocker, struct expr *row, 
     return test;
 }
 
-/* The mask is convex, so its corners decide. */
+/* Whether all of the current block's accumulators exist. The mask is convex, so testing the block's corners is
+ * enough. */
 static struct expr *is_whole(const struct blocker *blocker)
 {
     struct arena *arena = blocker->arena;
@@ -350,7 +356,7 @@ static void express_mask(struct blocker *blocker, isl_set *mask, isl_set *contex
     blocker->mask = code_of_test(blocker->tiling, context, isl_set_params(mask));
 }
 
-/* Whether the mask has any of the current block. */
+/* The test that some of the current block lies inside the mask. */
 static struct expr *meets_mask(const struct blocker *blocker, struct stmt *block, isl_set *mask, isl_set *context)
 {
     struct affine_nest *nest = blocker->tiling->nest;
@@ -379,7 +385,7 @@ static void declare_packed(struct blocker *blocker, struct stmt *block)
     const struct product *product = blocker->product;
     FOR_EACH (operand, product->operands) {
         const struct type *type = operand.placeholder->type;
-        /* The extra line keeps the packed rows in different sets of the cache. */
+        /* Padding each row by one cache line puts the packed rows in different cache sets. */
         LIST_PUSH(blocker->arena, blocker->packed,
                   operand.is_of_column ? declare_matrix(blocker, block, "packed_columns",
                                                         type_array_of(blocker->arena, type, product->columns),

@@ -1,9 +1,9 @@
-/* The cost model. It tiles four kinds of nest, and leaves all others to the steps that follow:
+/* The cost model of affine tiling. It tiles four kinds of nest, and leaves all others to the later steps:
  *
- * - one with a product in it, along the product's rows and columns;
+ * - a nest that holds a matrix product, along the product's rows and columns;
  * - a sequential loop down the columns of a matrix, so that each thread walks along its own part of every row;
- * - a stencil in a time loop, in diamonds;
- * - one with no parallel loop, in wavefronts. */
+ * - a stencil in a time loop, in diamond tiles;
+ * - a nest with no parallel loop, in wavefronts. */
 #include "lowering/affine/tiling.h"
 
 enum {
@@ -14,15 +14,15 @@ enum {
     PACKED_ROWS = 264,
     PACKED_COLUMNS = 256,
     DEEPEST_PACKING = 256,
-    WAVEFRONT_ROWS = 4 /* of a block. A wavefront's tiles are small squares, which whole blocks should fill */
+    WAVEFRONT_ROWS = 4 /* rows in a block; a wavefront's tiles are small squares, which whole blocks should fill */
 };
 
 static const struct cut batch_cut = {1, 1, 1, 1};
-/* Parts of rows are long enough for the processor to prefetch along, and short enough to stay in the first cache. */
+/* A part of a row is long enough for the processor to prefetch along it, and short enough to stay in the L1 cache. */
 static const struct cut sweep_cut = {.unit = 16, .least = 32, .most = 2048, .share = 1};
 static const struct cut wavefront_cut = {.unit = 32, .least = 64, .most = 256, .parts = 32};
 
-/* Below `count`, and the same for the same trial. */
+/* For tests: a number below `count`, taken from the bits of the request's `trial`. */
 static int draw(const struct tiling *tiling, int which, int count)
 {
     return (int)((tiling->request->trial >> (8 + 4 * which)) % (unsigned)count);
@@ -41,7 +41,8 @@ static int count_strides(struct tiling *tiling, const struct affine_loop *loop, 
     return count;
 }
 
-/* A block takes three quarters of the registers. The column operands of one block fill most of the first cache. */
+/* A block takes three quarters of the vector registers. The packed column operands of one block fill most of the L1
+ * cache. */
 static void size_blocks(const struct tiling *tiling, struct product *product)
 {
     enum { FEWEST_LANES = 8 };
@@ -69,7 +70,8 @@ static void size_blocks(const struct tiling *tiling, struct product *product)
 static void find_products(struct tiling *tiling)
 {
     const struct compile_options *options = tiling->request->plan->options;
-    /* Blocks at the edges compute results that are not used, and only explicit vectors keep a block in registers. */
+    /* Edge blocks compute unused results, which could raise floating-point exceptions. And a block stays in registers
+     * only if the code has explicit vector types. */
     if (options->observes_fenv || !hardware_of(options, DEVICE_CPU).has_vector_types)
         return;
     FOR_EACH (statement, tiling->nest->statements) {
@@ -84,7 +86,7 @@ static void find_products(struct tiling *tiling)
     }
 }
 
-/* The loop of the main statement that best walks along rows; null if none does. */
+/* The main statement's loop that best walks along rows, meaning with a unit stride; null if none does. */
 static const struct affine_loop *row_loop(struct tiling *tiling)
 {
     const struct affine_loop *best = NULL;
@@ -99,7 +101,7 @@ static const struct affine_loop *row_loop(struct tiling *tiling)
     return best;
 }
 
-/* Whether the innermost loop walks along rows, and reads one element of an array that it changes. */
+/* Whether the innermost loop walks along rows, and also reads one fixed element of an array that the nest changes. */
 static bool reads_fixed_element(struct tiling *tiling)
 {
     const struct affine_loop *loop = tiling->main->loops.items[tiling->main->loops.count - 1];
@@ -155,13 +157,14 @@ static size_t count_parallel_axes(const struct tiling *tiling)
     return count;
 }
 
-/* One ordered axis alone lets no two tiles run together. */
+/* Whether any tiles can run at the same time. That needs a parallel axis, or at least two ordered axes for
+ * wavefronts. */
 static bool has_parallel_tiles(const struct tiling *tiling)
 {
     return count_parallel_axes(tiling) || (tiling->request->root == ROOT_SEQUENTIAL && tiling->axes.count > 1);
 }
 
-/* Small tiles give a wavefront many, and leave little of a product outside its bulk. */
+/* Small tiles put many tiles in each wavefront, and leave little of a product outside its bulk. */
 static void cut_for_wavefronts(struct tiling *tiling)
 {
     struct cut cut = wavefront_cut;
@@ -174,7 +177,8 @@ static void cut_for_wavefronts(struct tiling *tiling)
         tiling->axes.items[i].cut = cut;
 }
 
-/* Larger tiles pack each operand fewer times. Several for each thread even out the tiles of a triangle. */
+/* With larger tiles, each operand is packed fewer times. Several tiles for each thread balance the load in a triangular
+ * nest. */
 static bool tile_product(struct tiling *tiling, const struct product *product)
 {
     enum { ROW_PARTS = 8, SHARE = 4, LONE_SHARE = 2 };
@@ -189,7 +193,8 @@ static bool tile_product(struct tiling *tiling, const struct product *product)
     for (size_t i = batches; i < tiling->axes.count; i++) {
         struct axis *axis = &tiling->axes.items[i];
         if (!axis->is_parallel)
-            axis->cut.most = axis->cut.least; /* what depends on the tile itself is slow, and grows with its length */
+            /* the part that depends on the tile's own results is slow, and grows with the tile's length */
+            axis->cut.most = axis->cut.least;
         else if (count_parallel_axes(tiling) == batches + 1)
             axis->cut = (struct cut){axis->cut.unit, axis->cut.least, axis->cut.most, .share = LONE_SHARE};
     }
@@ -204,7 +209,7 @@ static bool tile_product(struct tiling *tiling, const struct product *product)
     return true;
 }
 
-/* Each thread keeps its own parts of the rows through all the sweeps, so one launch replaces one for each row. */
+/* Each thread keeps its own part of the rows through all the sweeps, so one launch replaces a launch for each row. */
 static bool tile_sweeps(struct tiling *tiling)
 {
     const struct affine_loop *along = row_loop(tiling);
@@ -214,7 +219,8 @@ static bool tile_sweeps(struct tiling *tiling)
     FOR_EACH (loop, tiling->main->loops) {
         if (!loop->depth || loop->depth >= along->depth || loop->slides || add_axis(tiling, loop, true, batch_cut))
             continue;
-        /* As written, threads can share that loop too. The rows alone may be too short for them. */
+        /* In the nest as written, threads can share this loop too. The rows alone may be too short to keep them
+         * busy. */
         if (!loop_carries(tiling->nest, loop, tiling->nest->dependences)) {
             tiling->axes.count = 0;
             return false;
@@ -225,7 +231,8 @@ static bool tile_sweeps(struct tiling *tiling)
     return true;
 }
 
-/* The points in one row of a stencil's tile. It counts the arrays that have as many dimensions as the main one. */
+/* The number of points in one row of a stencil's tile. It is sized by the arrays that have as many dimensions as the
+ * main statement's. */
 static int row_length(struct tiling *tiling)
 {
     enum { ROW_BYTES = 12 << 10, LONGEST_ROW = 1024 };
@@ -245,8 +252,8 @@ static int row_length(struct tiling *tiling)
     return length;
 }
 
-/* A diamond of one dimension stays in the first cache. Others stay in the second, and a few of their rows in the first.
- * A wavefront should cover two time steps or more. */
+/* A diamond over one dimension of space is sized to stay in the L1 cache. Diamonds over more dimensions stay in the L2
+ * cache, with a few of their rows in L1. A wavefront should cover at least two time steps. */
 static void cut_for_diamonds(struct tiling *tiling)
 {
     enum { MOST_ROWS = 64, MOST_PLANES = 24, ROWS_OF_PLANE = 16 };
@@ -268,8 +275,8 @@ static bool add_axis_in_time(struct tiling *tiling, size_t from_last, int way)
     return true;
 }
 
-/* Every step stores the same elements again, so a tile can take its part of the arrays through several steps. Diamonds
- * go along the outermost dimension, and the others are only skewed. */
+/* Tiles a stencil in time. Every time step stores the same elements again, so a tile can take its part of the arrays
+ * through several steps. The diamonds lie along the outermost dimension, and the other dimensions are only skewed. */
 static bool tile_time(struct tiling *tiling)
 {
     const struct affine_statement *main = tiling->main;
@@ -306,7 +313,8 @@ static bool tile_recurrence(struct tiling *tiling)
     cut_for_wavefronts(tiling);
     LIST_PUSH(tiling->arena, tiling->measured, inner);
     tiling->fewest_trips = wavefront_cut.least;
-    /* Diagonals cross the rows, which costs more than waiting for an integer does. */
+    /* Running along diagonals loses unit stride. That pays for a floating-point recurrence, but not for the short
+     * latency of an integer one. */
     FOR_EACH (access, tiling->main->accesses)
         tiling->may_skew |= access->is_write && !type_is_integer(access->lvalue->type);
     return has_parallel_tiles(tiling);

@@ -1,5 +1,5 @@
-/* From the trees that isl's AST generator makes to the typed tree. Coordinates are ints, which the tests on the
- * parameters allow, and which vectorisers see through. Whatever multiplies one is computed as a long. */
+/* Converts the trees of isl's AST generator into accc's typed tree. Coordinates are ints, which is safe after the
+ * run-time test of the parameters, and is a form that vectorisers understand. Every multiplication is done in long. */
 #include "lowering/affine/tiling.h"
 
 #include <isl/options.h>
@@ -8,7 +8,7 @@ struct generator {
     struct tiling *tiling;
     struct arena *arena;
     struct map *iterators;  /* by isl's names for them */
-    struct stmt *constants; /* null, or a block for the parts of the expression in hand */
+    struct stmt *constants; /* null, or a block in which parts of the current expression can be declared */
 };
 
 struct variable *declare_in(struct arena *arena, struct stmt *block, const char *name, const struct type *type,
@@ -85,7 +85,8 @@ static struct expr *argument(struct generator *generator, isl_ast_expr *expr, in
     return convert_expr(generator, isl_ast_expr_op_get_arg(expr, position));
 }
 
-/* C's minimum and maximum repeat their operands, so a chain of them would grow exponentially. */
+/* Puts the value in a temporary. A minimum or maximum is printed in C with each operand twice, so a chain of them would
+ * grow exponentially. */
 static struct expr *named_once(struct generator *generator, struct expr *value)
 {
     if (!generator->constants || !value->operands.count)
@@ -234,7 +235,7 @@ static struct stmt *convert_loop(struct generator *generator, isl_ast_node *node
     return block;
 }
 
-/* It consumes `node`. `band` is from the nearest mark above it. */
+/* Consumes `node`. `band` comes from the nearest mark above it. */
 static struct stmt *convert_node(struct generator *generator, isl_ast_node *node, const struct band *band)
 {
     struct arena *arena = generator->arena;

@@ -1,11 +1,13 @@
-/* Loop distribution. A sequential loop may hold some statements that would be parallel alone. Its statements are
- * grouped by the cycles of dependences among them, and each group gets a copy of the loop. */
+/* Loop distribution. A sequential loop may hold some statements that would be parallel on their own. The statements are
+ * grouped by the cycles in their dependence graph (its strongly connected components), and each group gets its own copy
+ * of the loop. */
 #include "lowering/affine/tiling.h"
 
 struct graph {
     size_t count;
-    statement_set reached[MOST_NEST_STATEMENTS]; /* from each statement, in any number of steps */
-    statement_set carried[MOST_NEST_STATEMENTS]; /* in one step, which the outermost loop carries */
+    statement_set reached[MOST_NEST_STATEMENTS]; /* for each statement, those that depend on it, directly or not */
+    /* those that depend on it directly, through a dependence that the outermost loop carries */
+    statement_set carried[MOST_NEST_STATEMENTS];
 };
 
 struct group {
@@ -26,8 +28,9 @@ static isl_stat add_edge(isl_map *pairs, void *edges)
     return isl_stat_ok;
 }
 
-/* Whether the nest's source computes the statement with the variable: in the statement, or in a loop's header or a
- * condition around it. Only the source shows the latter, which the model folds into the statement's instances. */
+/* Whether the statement depends on the variable: by using it, or through a loop header or a condition around the
+ * statement. This looks at the source, because the model folds headers and conditions into the statement's
+ * instances. */
 static bool needs(const struct stmt *code, const struct stmt *statement, const struct variable *variable)
 {
     if (!code || !stmt_contains(code, statement))
@@ -46,7 +49,8 @@ static bool needs(const struct stmt *code, const struct stmt *statement, const s
            needs(code->otherwise, statement, variable);
 }
 
-/* Statements that share a scalar depend on each other both ways. A constant's declaration goes into every copy. */
+/* Statements that share a scalar depend on each other in both directions. Constants create no dependence, because their
+ * declarations go into every copy of the loop. */
 static struct graph graph_of(struct tiling *tiling)
 {
     struct affine_nest *nest = tiling->nest;
@@ -75,7 +79,8 @@ static bool is_parallel(const struct graph *graph, statement_set members)
     return true;
 }
 
-/* The cycle that holds the statement, or the statement alone. It is empty if it depends on another that is left. */
+/* The strongly connected component that holds the statement. It is empty if the statement has already been placed, or
+ * if it depends on another component that is still in `left`. */
 static statement_set component_of(const struct graph *graph, size_t number, statement_set left)
 {
     statement_set ancestors = 0;

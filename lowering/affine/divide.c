@@ -1,5 +1,5 @@
-/* Index-set splitting. Where every dependence that a loop carries starts or ends in one iteration, the pivot, the loop
- * becomes a parallel loop, the pivot, and another parallel loop. */
+/* Index-set splitting. Sometimes every dependence that a loop carries starts or ends in one iteration, called the
+ * pivot. The loop then becomes a parallel loop, the pivot iteration, and another parallel loop. */
 #include "lowering/affine/tiling.h"
 
 /* The values that are below the one in `pivot`, or above it. */
@@ -14,7 +14,8 @@ static bool has_none_within(struct affine_nest *nest, isl_map *carried, isl_set 
     return surely(isl_map_is_empty(HOLD(nest, within)));
 }
 
-/* `carried` relates coordinates of the loop. The pivot is a function of the parameters; null if there is none. */
+/* `carried` relates the loop's coordinates. Returns the pivot as a function of the parameters, or null if there is
+ * none. */
 static isl_pw_aff *find_pivot(struct affine_nest *nest, isl_map *carried)
 {
     isl_set *sources = HOLD(nest, isl_map_domain(COPY(carried))), *sinks = HOLD(nest, isl_map_range(COPY(carried)));

@@ -1,10 +1,11 @@
-/* The inside of one tile. Its bounds are parameters to isl, so whatever is shown here holds for tiles of any size.
+/* Generates the code inside one tile. The tile's bounds are parameters to isl, so whatever is proved here holds for
+ * tiles of any size.
  *
- * A tile runs in phases. For each product, these are the instances that its bulk depends on, and then the bulk. The
+ * A tile runs in phases. For each product, the instances that its bulk depends on run first, and then the bulk. The
  * remaining instances come last.
  *
- * A scalar that passes between statements becomes an array with a cell for each position in the tile. The dependences
- * through the cells join those through memory. */
+ * A scalar that passes values between statements is expanded into an array, with a cell for each position in the tile.
+ * The dependences through those cells are added to the dependences through memory. */
 #include "lowering/affine/tiling.h"
 #include "lowering/oracle/algebra/express.h"
 
@@ -108,8 +109,8 @@ static void find_dependences(struct tiling *tiling, isl_union_set *tile)
     tiling->dependences = HOLD(nest, isl_union_map_union(through_memory, COPY(through_cells)));
 }
 
-/* The other remaining instances that `bulk` depends on, however indirectly. Null if one of them depends on the bulk in
- * turn. */
+/* The instances among `others` that `bulk` depends on, directly or not. Null if one of them depends on the bulk in
+ * turn, or if the chain is too long to follow. */
 static isl_union_set *ancestors_of(struct tiling *tiling, isl_union_set *bulk, isl_union_set *others)
 {
     struct affine_nest *nest = tiling->nest;

@@ -1,9 +1,9 @@
-/* Orders some of a tile's instances, as a schedule tree. The tree is the program's own, with these changes:
+/* Orders a set of a tile's instances, as an isl schedule tree. The order is the program's own, with these changes:
  *
  * - A loop that carries no dependence here may sink below the loops inside it. Each statement then gets a copy of it.
- * - Two innermost loops that both carry dependences go diagonal by diagonal, so that no iteration waits for the last.
- * - The sweeps of one time step advance together, row by row, so that each finds the others' rows in the first cache.
- */
+ * - Two innermost loops that both carry dependences run diagonal by diagonal, so that no iteration has to wait for the
+ *   one just before it.
+ * - The sweeps of one time step advance together, row by row, so that each finds the others' rows in the L1 cache. */
 #include "lowering/affine/tiling.h"
 
 struct orderer {
@@ -18,7 +18,8 @@ static isl_set *instances_of(const struct orderer *orderer, const struct affine_
     return isl_union_set_extract_set(orderer->instances, isl_set_get_space(statement->instances));
 }
 
-/* A loop with other loops inside is printed once, however its statements' bounds differ, which keeps the code short. */
+/* Puts a loop around the schedule. A loop with other loops inside is printed only once, even if its statements have
+ * different bounds, which keeps the code short. */
 static isl_schedule *under_band(const struct orderer *orderer, isl_schedule *inside, isl_multi_union_pw_aff *values,
                                 struct band band, bool is_innermost)
 {
@@ -54,7 +55,8 @@ static bool is_fixed_in_tile(const struct tiling *tiling, const struct affine_st
     return false;
 }
 
-/* Of the deepest statement's loops from this depth on, the parallel one with the fewest strided accesses; or null. */
+/* The loop that best suits SIMD lanes: among the deepest statement's loops from `depth` inwards, the parallel one with
+ * the fewest strided accesses. Null if there is none. */
 static const struct affine_loop *best_for_lanes(const struct orderer *orderer, affine_statement_list statements,
                                                 int depth)
 {
@@ -77,8 +79,8 @@ static const struct affine_loop *best_for_lanes(const struct orderer *orderer, a
     return best;
 }
 
-/* Null, or numbers for the diagonals of the loop and of the one loop that is its body. Every dependence that either
- * loop carries leads to a higher diagonal. */
+/* For a loop whose body is one inner loop, numbers the diagonals so that every dependence that either loop carries
+ * leads to a higher diagonal. Null if that is not needed or not possible. */
 static isl_multi_union_pw_aff *diagonals_of(const struct orderer *orderer, affine_statement_list statements,
                                             const struct affine_loop *loop)
 {
@@ -110,7 +112,8 @@ static isl_multi_union_pw_aff *diagonals_of(const struct orderer *orderer, affin
 static isl_schedule *order_sequence(const struct orderer *orderer, affine_statement_list statements, int depth,
                                     const struct affine_loop *sunk);
 
-/* No dependence leads down an axis, so a loop along one may go around any part of a legal order. */
+/* No dependence leads to a lower position on an axis, so a loop along an axis may be put around any part of a legal
+ * order. */
 static isl_schedule *order_time_loop(const struct orderer *orderer, affine_statement_list statements,
                                      const struct affine_loop *loop)
 {
@@ -126,7 +129,7 @@ static isl_schedule *order_time_loop(const struct orderer *orderer, affine_state
     return under_loop(orderer, step, loop, false, false);
 }
 
-/* The statements are those in the loop. */
+/* Orders the statements, which are those inside `loop`. `sunk` is a loop that is being moved innermost, or null. */
 static isl_schedule *order_loop(const struct orderer *orderer, affine_statement_list statements,
                                 const struct affine_loop *loop, const struct affine_loop *sunk)
 {
@@ -150,7 +153,7 @@ static isl_schedule *order_loop(const struct orderer *orderer, affine_statement_
     return under_band(orderer, schedule, COPY(diagonals), (struct band){loop}, false);
 }
 
-/* The statements are in the same loops, down to that depth. */
+/* Orders statements that share their first `depth` loops. */
 static isl_schedule *order_sequence(const struct orderer *orderer, affine_statement_list statements, int depth,
                                     const struct affine_loop *sunk)
 {

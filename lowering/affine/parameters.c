@@ -2,7 +2,8 @@
 #include "lowering/affine/tiling.h"
 #include "lowering/oracle/algebra/express.h"
 
-/* The model reads an unsigned long above the greatest long as negative. */
+/* The condition that the value is within LARGEST_PARAMETER of zero. The model reads an unsigned long above LONG_MAX as
+ * negative, so such values are excluded too. */
 static const struct formula *is_moderate(struct algebra *algebra, struct poly value)
 {
     const struct formula *all =
@@ -32,7 +33,8 @@ struct variable *declare_trips(struct tiling *tiling, struct stmt *block, const 
     return declare_in(arena, block, "trips", &type_long, value_or(arena, exists, trips, 0));
 }
 
-/* Appends what it needs to the block. */
+/* The run-time test that one of the `measured` loops is long enough. It appends the declarations that it needs to the
+ * block. */
 static struct expr *is_worth_tiling(struct tiling *tiling, struct stmt *block, struct variable *exists)
 {
     struct arena *arena = tiling->arena;

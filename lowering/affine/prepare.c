@@ -1,7 +1,7 @@
-/* What comes before a nest's model. Most nests are rejected here, by a walk over their statements.
+/* Prepares a nest for the affine model. A cheap walk over the statements rejects most nests first.
  *
- * Programs declare indices and temporaries at the top of a function, and use them again in every loop. A copy for each
- * loop removes the dependences that this makes. */
+ * Programs often declare indices and temporaries at the top of a function and reuse them in every loop, which creates
+ * false dependences. Giving each loop its own copy removes those. */
 #include "lowering/affine/tiling.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/analysis/scalars.h"
@@ -20,7 +20,8 @@ static bool find_irregular(struct stmt *stmt, void *found)
     return true;
 }
 
-/* The extents of a type are not values that a constant's can replace. */
+/* Whether the type has a run-time length. The model replaces constants by their values, and cannot do so inside a
+ * type. */
 static bool has_extent(const struct type *type)
 {
     return type && (type_is_variable_array(type) || (type->kind == TYPE_POINTER && has_extent(type->target)));

@@ -1,4 +1,4 @@
-/* Recognises products, and finds the instances of one that can run in blocks.
+/* Recognises matrix products, and finds a product's bulk: the instances that can run in register blocks.
  *
  * A product is any statement of the form `c[i][j] = f(c[i][j], a(i, k), b(k, j))`, where `a` and `b` stand for
  * expressions, and `f` is arithmetic. Each accumulator still takes its updates in the order of `k`. */
@@ -18,7 +18,7 @@ static bool take_operand(struct tiling *tiling, struct product *product, struct 
     struct variable *placeholder = NULL;
     FOR_EACH (operand, product->operands)
         placeholder = expr_same(operand.value, expr) ? operand.placeholder : placeholder;
-    /* Packing evaluates an operand for every instance. */
+    /* Packing evaluates an operand for every instance, so a new operand must not be under a condition. */
     if (!placeholder && (!is_certain || !is_real(expr->type) || product->operands.count == MOST_OPERANDS))
         return false;
     if (!placeholder) {
@@ -30,7 +30,7 @@ static bool take_operand(struct tiling *tiling, struct product *product, struct 
     return true;
 }
 
-/* Replaces the largest parts that need no row, or no column, by placeholders. */
+/* Replaces by placeholders the largest subexpressions that do not use the row index, or do not use the column index. */
 static bool take_operands(struct tiling *tiling, struct product *product, struct expr *expr, bool is_certain)
 {
     struct effects effects = effects_of_expr(tiling->arena, expr);
@@ -97,7 +97,8 @@ static struct expr *accumulator_of(const struct stmt *code)
     return accumulator;
 }
 
-/* The depth is the one loop that leaves the accumulator in its place. The columns are along its rows in memory. */
+/* The depth is the only loop that does not move the accumulator. The column loop is the one that walks along the
+ * accumulator's rows in memory. */
 static bool find_loops(struct tiling *tiling, struct product *product)
 {
     const struct expr *accumulator = product->accumulator;
@@ -138,13 +139,14 @@ struct product *product_of(struct tiling *tiling, const struct affine_statement 
 
 /* ---- The bulk ---- */
 
-/* These three consume nothing. This one frees the set in one loop. */
+/* These three functions do not consume their arguments. This one drops the set's constraints on one loop's
+ * coordinate. */
 static isl_set *along(struct affine_nest *nest, isl_set *set, const struct affine_loop *loop)
 {
     return HOLD(nest, isl_set_eliminate(COPY(set), isl_dim_set, loop->depth, 1));
 }
 
-/* All that shares its coordinate in this loop with an element of the set. */
+/* All the points that have the same coordinate in this loop as some element of the set. */
 static isl_set *shadow(struct affine_nest *nest, isl_set *set, const struct affine_loop *loop)
 {
     isl_map *same = isl_map_universe(isl_space_map_from_set(isl_set_get_space(set)));
@@ -165,8 +167,8 @@ static isl_union_map *restricted(struct affine_nest *nest, isl_union_map *relati
     return HOLD(nest, isl_union_map_intersect_domain(COPY(relation), isl_union_set_from_set(COPY(instances))));
 }
 
-/* The instances whose operands cannot be packed beforehand: the product itself writes one, or an instance that has yet
- * to run must. */
+/* The instances whose operands cannot be packed beforehand, because the product itself writes an operand, or an earlier
+ * instance that has not yet run does. */
 static isl_set *entangled(struct tiling *tiling, const struct affine_statement *statement, isl_set *own,
                           isl_union_set *remaining)
 {
@@ -179,7 +181,8 @@ static isl_set *entangled(struct tiling *tiling, const struct affine_statement *
     return isl_union_set_extract_set(HOLD(nest, isl_union_map_range(pairs)), isl_set_get_space(own));
 }
 
-/* Whether each row and column has an accumulator of its own, and the tile has one value of every other loop. */
+/* Whether each pair of a row and a column has its own accumulator, and every other loop has just one value in the
+ * tile. */
 static bool has_own_accumulators(struct tiling *tiling, const struct product *product, isl_set *own)
 {
     struct affine_nest *nest = tiling->nest;
@@ -208,7 +211,7 @@ static bool can_fill_block(struct affine_nest *nest, const struct product *produ
     return !surely(isl_map_is_empty(HOLD(nest, pairs)));
 }
 
-/* The bulk has the depths at which every accumulator has an instance, and none is entangled. */
+/* The bulk consists of the depths at which every accumulator has an instance, and no instance is entangled. */
 bool find_bulk(struct tiling *tiling, const struct product *product, isl_union_set *remaining, struct bulk *bulk)
 {
     struct affine_nest *nest = tiling->nest;

@@ -1,12 +1,14 @@
-/* The loops over tiles, and the constants that they need. One parallel loop counts all the tiles that may run together.
- * Ordered axes become loops inside it, if there is a parallel axis. Otherwise a loop over wavefronts goes around it:
- * the tiles of a wavefront have the same sum of numbers, so none depends on another. The wavefronts of diamonds are
- * slices of time, each of which is as wide as the grid. */
+/* Generates the loops over the tiles, and the constants that they need. One parallel loop counts all the tiles that may
+ * run at the same time.
+ *
+ * If the tiling has a parallel axis, its other (ordered) axes become sequential loops inside that loop. Otherwise a
+ * loop over wavefronts goes around it. A wavefront is the set of tiles whose numbers along the axes have the same sum,
+ * so none of them depends on another. With diamond tiles, a wavefront is a slice of time that spans the whole grid. */
 #include "lowering/affine/tiling.h"
 
 #include <assert.h>
 
-/* Variables that are declared before the nest, but for the last. */
+/* The variables that describe the tiles along one axis. All but `number` are declared before the nest. */
 struct grid_axis {
     struct axis *axis;
     struct variable *low, *high, *length, *count, *number; /* `high` is null if whole tiles run past the ends */
@@ -43,8 +45,8 @@ static struct expr *threads_times(struct grid *grid, int factor)
                        : variable_with(arena, grid->threads->variable, OPERATOR_MULTIPLY, factor);
 }
 
-/* `tiles` is the number of parallel tiles that the axes before this one make. Parts that would be too long are cut
- * again, all in the same way. */
+/* The length of a tile along an axis. `tiles` is the number of parallel tiles that the earlier axes make. If the equal
+ * parts would be too long, each is cut again into the same number of pieces. */
 static struct expr *tile_length(struct grid *grid, struct cut cut, struct variable *extent, struct expr *tiles)
 {
     struct arena *arena = grid->arena;
@@ -68,7 +70,7 @@ static struct expr *tile_length(struct grid *grid, struct cut cut, struct variab
     return variable_with(arena, even, OPERATOR_MAX, cut.least);
 }
 
-/* Declares the lowest and highest positions, and returns the number of those between them. */
+/* Declares the lowest and highest positions on the axis, and returns how many positions that range has. */
 static struct variable *measure_range(struct grid *grid, const char *role, struct grid_axis *measured)
 {
     struct arena *arena = grid->arena;
@@ -105,7 +107,7 @@ static void add_axis(struct grid *grid, struct grid_axis measured, struct variab
     LIST_PUSH(arena, grid->axes, measured);
 }
 
-/* Declares the positions of the tile with the axis's `number`. */
+/* Declares the first and last positions of the tile whose number along this axis is `measured->number`. */
 static void enter_tile(struct arena *arena, struct stmt *block, const struct grid_axis *measured)
 {
     struct axis *axis = measured->axis;
@@ -120,7 +122,8 @@ static void enter_tile(struct arena *arena, struct stmt *block, const struct gri
     axis->last = declare_in(arena, block, arena_format(arena, "%s_last", name), &type_long, last);
 }
 
-/* Whether the parallel loop counts the axis's tiles. In a wavefront, one axis's follow from the others'. */
+/* Whether the parallel loop counts the axis's tiles. In a wavefront, the tile's number along one axis follows from its
+ * numbers along the others. */
 static bool is_counted(const struct grid *grid, size_t which, bool has_waves)
 {
     if (grid->tiling->has_diamonds)
@@ -128,7 +131,8 @@ static bool is_counted(const struct grid *grid, size_t which, bool has_waves)
     return has_waves ? which > 0 : grid->axes.items[which].axis->is_parallel;
 }
 
-/* The parallel loop's iterations where the tiles do not run. A nest whose loops are all short needs one thread. */
+/* The parallel loop's trip count when the nest runs untiled. If all of the nest's loops are short, one thread is
+ * enough. */
 static struct expr *fallback_count(const struct grid *grid)
 {
     enum { FALLBACK_TILES = 64 };
@@ -211,9 +215,9 @@ static struct stmt *add_wavefronts(struct grid *grid, struct tiled_nest *result)
 
 /* ---- Diamonds ----
  *
- * The two axes are `u = p * t + x` and `v = q * t - x`, but for shifts. So `u + v` measures time alone, and
- * `q * u - p * v` measures space alone. Both axes have tiles of one length. Those of `v` start at a position that makes
- * wavefront 0 the first with any instance in it. */
+ * Apart from constant shifts, the two axes are `u = p * t + x` and `v = q * t - x`. So `u + v` depends on time alone,
+ * and `q * u - p * v` on space alone. Tiles have the same length along both axes. The tiles along `v` start at a
+ * position that makes wavefront 0 the first one with any instance in it. */
 
 struct diamonds {
     struct grid_axis time, space;
@@ -221,7 +225,7 @@ struct diamonds {
     struct variable *stride; /* in `space`, from one tile of a wavefront to the next */
 };
 
-/* Measures `first * u + second * v + third * w`, where `w` is the axis with that number. */
+/* Measures the range of `factors[0] * u + factors[1] * v + factors[2] * w`, where `w` is the axis with that number. */
 static struct variable *measure_sum(struct grid *grid, const char *role, const int factors[3], size_t w,
                                     struct grid_axis *sum)
 {
@@ -240,8 +244,9 @@ static struct variable *measure_sum(struct grid *grid, const char *role, const i
     return measure_range(grid, role, sum);
 }
 
-/* A further axis `w = s * t + y` drifts with time, so each diamond cuts only the part of it that its own steps reach.
- * That is found from `(p + q) * w - s * (u + v)`, which measures `y` alone. Its lowest value is the axis's `low`. */
+/* A further axis `w = s * t + y` drifts with time, so each diamond tiles only the part of `w` that its own time steps
+ * reach. That part is found from `(p + q) * w - s * (u + v)`, which depends on `y` alone. The lowest value of that sum
+ * is kept as the axis's `low`. */
 static void add_drifting_axis(struct grid *grid)
 {
     struct arena *arena = grid->arena;
@@ -255,7 +260,7 @@ static void add_drifting_axis(struct grid *grid)
     add_axis(grid, (struct grid_axis){w, steady.low}, extent, number(arena, 1));
 }
 
-/* Makes the `low` of those axes the first position in the diamond. */
+/* Sets the `low` of each drifting axis to its first position in the current diamond. */
 static void follow_drift(struct grid *grid, struct stmt *block, struct variable *time_low, struct variable *wave)
 {
     struct arena *arena = grid->arena;
@@ -273,8 +278,8 @@ static void follow_drift(struct grid *grid, struct stmt *block, struct variable 
     }
 }
 
-/* Each thread gets as many of a wavefront's tiles, of which the two at its ends add up to one. It gets at least two if
- * they would still be long enough. */
+/* Chooses the diamonds' length so that every thread gets the same number of a wavefront's tiles. The partial tiles at
+ * the two ends count as one. Each thread gets at least two tiles, if they would still be long enough. */
 static struct expr *diamond_length(struct grid *grid, struct cut cut, struct variable *width)
 {
     struct arena *arena = grid->arena;
@@ -332,7 +337,8 @@ static struct stmt *add_diamonds(struct grid *grid, const struct diamonds *diamo
     result->code = loop_in(arena, build_block(arena), "wave", build_variable(arena, diamonds->waves), &wave);
     result->tiles = add_tile_loop(grid, result->code->body, true);
     struct stmt *block = result->tiles->body;
-    /* How far in space the wavefront's tile 0 along `u` reaches. The loop starts at the first that reaches the grid. */
+    /* Find how far in space the wavefront's tile 0 along `u` reaches. The loop starts at the first tile that reaches
+     * the grid. */
     struct expr *v_first = build_binary(arena, OPERATOR_ADD, build_variable(arena, v->low),
                                         variables_with(arena, wave, OPERATOR_MULTIPLY, v->length));
     struct expr *reach =
@@ -353,8 +359,8 @@ static struct stmt *add_diamonds(struct grid *grid, const struct diamonds *diamo
     return block;
 }
 
-/* Skewed axes make a box of tiles of which most are empty, if one loop is far longer than the others. The nest runs as
- * written where visiting them would cost more than its work. */
+/* With skewed axes, most tiles in the bounding box are empty if one loop is far longer than the others. The nest then
+ * runs as written, if visiting those tiles would cost more than its work. */
 static void require_full_tiles(struct grid *grid)
 {
     enum { INSTANCES_PER_TILE = 8 };
@@ -372,7 +378,7 @@ static void require_full_tiles(struct grid *grid)
                                          build_binary(arena, OPERATOR_LESS_EQUAL, tiles, instances)));
 }
 
-/* Returns whether any is parallel. */
+/* Declares the tiles along every axis. Returns whether any axis is parallel. */
 static bool measure_axes(struct grid *grid)
 {
     struct arena *arena = grid->arena;

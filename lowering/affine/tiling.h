@@ -1,4 +1,5 @@
-/* What the files of this folder share: the decisions about one nest, and the means of printing them as a tree of C. */
+/* The private header of affine/: the decisions about one nest's tiling, and the functions that turn them into a tree of
+ * C. */
 #ifndef LOWERING_AFFINE_TILING_H
 #define LOWERING_AFFINE_TILING_H
 
@@ -9,27 +10,28 @@
 /* An affine function of one statement's coordinates. */
 struct placement {
     int coefficients[MOST_NEST_DEPTH];
-    struct poly offset; /* of the parameters */
+    struct poly offset; /* a polynomial in the parameters */
 };
 
 /* A bit for each statement's number. */
 typedef unsigned statement_set;
 
-/* The length of a tile is chosen at run time. It never exceeds `most`, and is a multiple of `unit`. If the limits
- * allow, the axis is cut into equal parts: enough for each thread to get its `share` of parallel tiles, but at most
- * `parts`. Either may be 0, for none. */
+/* How to choose a tile's length along one axis, which happens at run time. The length lies between `least` and `most`,
+ * and is a multiple of `unit`. If those limits allow, the axis is cut into equal parts: enough for each thread to get
+ * `share` parallel tiles, but at most `parts`. Either of the two may be 0, which leaves it out. */
 struct cut {
     int unit, least, most, parts, share;
 };
 
-/* A direction in which the nest is cut into tiles. It gives each instance a position, and no dependence leads to a
- * lower one. So tiles may run in the order of their positions, along any axis first. */
+/* A direction along which the nest is cut into tiles. An axis gives each instance a position, such that no dependence
+ * leads to a lower position. Tiles may therefore run in the order of their positions, with the axes nested in any
+ * order. */
 struct axis {
     const char *name;
     struct placement positions[MOST_NEST_STATEMENTS];
     bool is_parallel; /* no dependence leads to a higher position either */
     struct cut cut;
-    struct variable *first, *last; /* the positions that the current tile has */
+    struct variable *first, *last; /* the range of positions in the current tile */
 };
 
 /* A value that a product needs for a whole row, or a whole column, of its results. */
@@ -39,38 +41,40 @@ struct operand {
     bool is_of_column;
 };
 
-/* A statement that updates one accumulator for each row and column, at each depth, from such operands alone. */
+/* A generalised matrix product: a statement that has an accumulator for each row and column, and updates it at each
+ * depth (`k` in `c[i][j] += a[i][k] * b[k][j]`) from operands alone. */
 struct product {
     const struct affine_statement *statement;
     const struct affine_loop *row, *column, *depth;
     struct expr *accumulator;
     struct variable *placeholder; /* for the accumulator */
     LIST(struct operand) operands;
-    struct stmt *update; /* the statement's code, on the placeholders */
-    int rows, columns;   /* of a block, whose accumulators stay in registers */
-    int packed_rows, packed_strips,
-        packed_depth; /* for which operands are packed at once. A strip has a block's columns */
+    struct stmt *update; /* the statement's code, with placeholders for the accumulator and operands */
+    int rows, columns;   /* the size of a block, whose accumulators stay in registers */
+    int packed_rows, packed_strips, packed_depth; /* how much is packed at once; a strip is as wide as a block */
 };
 
 struct tiling {
     const struct tiling_request *request;
     struct arena *arena;
     struct affine_nest *nest;
-    const struct affine_statement *main; /* the one that is likely to take most of the time */
+    const struct affine_statement *main; /* the statement that is likely to take most of the time */
     LIST(struct axis) axes;
-    /* The first two axes go opposite ways through space, and both rise with time. Their tiles are diamonds. */
+    /* The first two axes run in opposite directions through space, and both rise with time, so their tiles are
+     * diamonds. */
     bool has_diamonds;
-    bool may_skew; /* a tile's innermost loops, as order.c says */
-    /* If there are any, tiles are used only where one of these loops of the main statement spans so many trips. */
+    bool may_skew; /* a tile's two innermost loops may run along diagonals; see order.c */
+    /* If this list is not empty, tiles are used only when one of these loops of the main statement has at least
+     * `fewest_trips` iterations. */
     affine_loop_list measured;
     int fewest_trips;
     LIST(struct product *) products;
 
-    struct variable *fits;      /* the parameters are small enough for the model */
+    struct variable *fits;      /* holds if the parameters are small enough for the model */
     isl_set *context;           /* what is known of the parameters in a tile */
     isl_union_map *dependences; /* inside one tile */
     isl_union_map *cell_writes;
-    struct map *cells; /* from each of the nest's scalars to the array that holds it, for each position in a tile */
+    struct map *cells; /* maps each of the nest's scalars to its array, with a cell for each position in a tile */
     bool has_failed;
 
     /* What was done, for -Minfo. */
@@ -80,18 +84,20 @@ struct tiling {
 
 /* ---- prepare.c ---- */
 
-/* Looks only at the kinds and numbers of the loop's statements. */
+/* Why the nest cannot be tiled, or null. It looks only at the kinds and numbers of the loop's statements. */
 const char *nest_shape_obstacle(const struct tiling_request *request);
-/* A copy in which each scalar is declared as deep as it can be. Null if one that changes stays declared outside. */
+/* A copy of the nest in which each scalar is declared in the innermost possible loop. Null if the nest still changes a
+ * scalar that is declared outside it. */
 struct stmt *nest_with_own_scalars(struct arena *arena, const struct stmt *loop);
 
 /* ---- choose.c ---- */
 
-/* Sets `products`, and may prefer one as `main`. Returns whether the nest is worth isl's time. */
+/* Sets `products`, and may make one of them `main`. Returns whether the nest is worth the cost of analysing it with
+ * isl. */
 bool tiling_is_promising(struct tiling *tiling);
-/* The same for distributing the outermost loop, or dividing it. */
+/* Whether it is worth using isl to try loop distribution, or index-set splitting, on the outermost loop. */
 bool cutting_is_promising(struct tiling *tiling);
-/* Sets `axes`, or returns why not. */
+/* Sets `axes` and returns null, or returns why the nest cannot be tiled. */
 const char *tiling_choose_axes(struct tiling *tiling);
 
 /* ---- axes.c ---- */
@@ -100,18 +106,20 @@ const char *tiling_choose_axes(struct tiling *tiling);
 bool axis_along(struct tiling *tiling, const struct affine_loop *loop, bool must_be_parallel, struct axis *axis);
 /* Adds the legal axes that isl's scheduler finds, which may be skewed. */
 void add_skewed_axes(struct tiling *tiling);
-/* Checks an axis that has only its positions, and names it. */
+/* Checks that an axis whose positions are set is legal, and gives it a name. */
 bool axis_accept(struct tiling *tiling, struct axis *axis);
 isl_pw_aff *axis_value(struct affine_nest *nest, const struct axis *axis, const struct affine_statement *statement);
 /* Whether the statement's position is that loop's coordinate, plus a constant. */
 bool axis_follows(const struct axis *axis, const struct affine_statement *statement, const struct affine_loop *loop);
-/* Whether two instances that differ in this loop, and in none around it, have one of these dependences. */
+/* Whether the loop carries one of these dependences: its two instances differ in this loop, and in no loop around
+ * it. */
 bool loop_carries(struct affine_nest *nest, const struct affine_loop *loop, isl_union_map *dependences);
-/* Those dependences. */
+/* The dependences that the loop carries. */
 isl_union_map *carried_by(struct affine_nest *nest, const struct affine_loop *loop, isl_union_map *dependences);
 /* Whether every one of the pairs has a higher value at its second instance. */
 bool all_rise(struct affine_nest *nest, isl_union_map *pairs, isl_multi_union_pw_aff *values);
-/* The caller owns what these two return: the positions of some statements, and a coordinate for those in its loop. */
+/* The positions of some statements on an axis; and a loop's coordinate, for the statements in that loop. The caller
+ * owns the results. */
 isl_multi_union_pw_aff *axis_values(struct affine_nest *nest, const struct axis *axis, statement_set statements);
 isl_multi_union_pw_aff *loop_coordinate(struct affine_nest *nest, const struct affine_loop *loop);
 
@@ -128,8 +136,8 @@ static inline bool statement_is_in(const struct affine_statement *statement, con
 
 /* ---- time.c ---- */
 
-/* Looks for a legal axis that rises with the outermost loop, and goes along one subscript of the stores: forwards if
- * `way` is 1, or backwards if it is -1. */
+/* Looks for a legal axis that rises with the outermost (time) loop, and runs along the stores' subscript `from_last`,
+ * counted from the last one. It runs forwards if `way` is 1, and backwards if it is -1. */
 bool axis_in_time(struct tiling *tiling, size_t from_last, int way, struct axis *axis);
 
 static inline int axis_slope(const struct axis *axis)
@@ -139,12 +147,14 @@ static inline int axis_slope(const struct axis *axis)
 
 /* ---- distribute.c ---- */
 
-/* A block with a copy of the nest for each group of its statements. Null unless a deep group is then parallel. */
+/* A block with a copy of the nest for each group of its statements. Null unless that makes a statement as deep as the
+ * main one parallel. */
 struct stmt *distributed_loops(struct tiling *tiling);
 
 /* ---- divide.c ---- */
 
-/* A block that is valid in the tiling's `context`. Null unless the outermost loop has a pivot. */
+/* The outermost loop, split around its pivot, as a block that is valid in the tiling's `context`. Null if the loop has
+ * no pivot. */
 struct stmt *divided_loops(struct tiling *tiling);
 
 /* ---- parameters.c ---- */
@@ -152,10 +162,11 @@ struct stmt *divided_loops(struct tiling *tiling);
 /* Appends the declarations of the nest's parameters, and sets the tiling's `context`. Returns a variable that says
  * whether the parameters are small, and the main statement has enough instances. */
 struct variable *declare_parameters(struct tiling *tiling, struct stmt *block);
-/* Appends the number of values that one of the main statement's coordinates spans. It is 0 unless `exists`. */
+/* Appends a declaration of the number of values that the main statement's coordinate in `loop` spans. Its value is 0
+ * unless `exists` holds. */
 struct variable *declare_trips(struct tiling *tiling, struct stmt *block, const struct affine_loop *loop,
                                struct variable *exists);
-/* `runs`, and everything that the nest's model rests on. */
+/* The complete run-time test: `runs`, and everything that the nest's model assumes. */
 struct expr *tiling_condition(struct tiling *tiling, struct variable *runs);
 
 /* ---- tiles.c ---- */
@@ -182,35 +193,36 @@ isl_schedule *order_instances(struct tiling *tiling, isl_union_set *instances);
 
 /* ---- products.c ---- */
 
-/* Null unless the statement is one. */
+/* Null unless the statement is a product. */
 struct product *product_of(struct tiling *tiling, const struct affine_statement *statement);
 
-/* The statement's other loops count products in a batch. */
+/* Whether the loop is the product's row, column or depth. Any other loop around it counts the products of a batch. */
 static inline bool is_of_product(const struct product *product, const struct affine_loop *loop)
 {
     return loop == product->row || loop == product->column || loop == product->depth;
 }
 
-/* Instances of a product that may run in blocks: all those in a box that are also in a convex mask. */
+/* The bulk of a product: the instances that may run in register blocks. They are the points of a box that also lie in a
+ * convex mask, such as a triangle. */
 struct bulk {
     isl_set *instances;
-    isl_set *mask; /* it does not involve the depth. Null if it holds the whole box */
+    isl_set *mask; /* it does not involve the depth; null if it covers the whole box */
 };
 
-/* Looks among the instances of a tile that have not run yet. */
+/* Looks for the product's bulk among the instances of a tile that have not run yet. */
 bool find_bulk(struct tiling *tiling, const struct product *product, isl_union_set *remaining, struct bulk *bulk);
 
 /* ---- blocks.c ---- */
 
 struct stmt *bulk_code(struct tiling *tiling, const struct product *product, struct bulk bulk);
 
-/* ---- code.c. These consume their isl arguments, but for `context` ---- */
+/* ---- code.c. These consume their isl arguments, except `context` ---- */
 
 struct stmt *code_of_schedule(struct tiling *tiling, isl_schedule *schedule);
-/* Of sets and functions of the parameters alone. They are valid where `context` holds. */
+/* C expressions for a set, and for a function, of the parameters alone. They are valid where `context` holds. */
 struct expr *code_of_test(struct tiling *tiling, isl_set *context, isl_set *test);
 struct expr *code_of_value(struct tiling *tiling, isl_set *context, isl_pw_aff *value);
-/* Gives the statement's indices these coordinates, in a piece of its code. */
+/* Replaces the statement's loop indices in `code` by the values that these coordinates give. */
 void place_instance(struct arena *arena, const struct affine_statement *statement, struct stmt *code,
                     struct expr *const *coordinates);
 
@@ -222,7 +234,7 @@ struct stmt *loop_in(struct arena *arena, struct stmt *block, const char *name, 
                      struct variable **index);
 /* `variable op number` */
 struct expr *variable_with(struct arena *arena, struct variable *variable, enum operator_kind op, int64_t number);
-/* Of two variables. */
+/* `left op right` */
 struct expr *variables_with(struct arena *arena, struct variable *left, enum operator_kind op, struct variable *right);
 /* `test ? value : otherwise` */
 struct expr *value_or(struct arena *arena, struct variable *test, struct expr *value, int64_t otherwise);

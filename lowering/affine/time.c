@@ -1,15 +1,17 @@
-/* Axes for a stencil in a time loop. Each is a dimension of space, taken forwards or backwards, plus a multiple of the
- * time. That multiple is the axis's slope, which must be steep enough for no dependence to lead down the axis.
+/* Finds the axes for a stencil in a time loop. Each axis is a dimension of space, taken forwards or backwards, plus a
+ * multiple of the time. That multiple is the axis's slope, which must be steep enough that no dependence leads to a
+ * lower position.
  *
- * An instance's place in space is a subscript of the element that it stores. So a statement that only sets a boundary
- * has a place too. Each statement is then shifted along the axis, by as little as its dependences allow. */
+ * An instance's place in space is a subscript of the element that it stores, so even a statement that only sets a
+ * boundary has a place. Each statement is then shifted along the axis, by as little as its dependences allow. */
 #include "lowering/affine/tiling.h"
 
 #include <isl/ilp.h>
 
 enum { STEEPEST_SLOPE = 4, FARTHEST_REACH = 16, NO_DEPENDENCE = 1000 };
 
-/* From one statement to another: the least change of place in a dependence within a time step, and between steps. */
+/* For the dependences from one statement to another: the least distance in space, within a time step and between
+ * steps. */
 struct reach {
     int within, between;
 };
@@ -67,7 +69,8 @@ static bool measure_reach(struct affine_nest *nest, const struct axis *axis, con
            least_distance(nest, isl_set_lower_bound_si(COPY(distances), isl_dim_set, 0, 1), &reach->between);
 }
 
-/* Bellman and Ford's longest paths. They have no end if the slope is too gentle for a cycle of dependences. */
+/* Finds each statement's shift as a longest path, by the Bellman-Ford algorithm. It fails if the slope is too small for
+ * some cycle of dependences, since the paths then grow without limit. */
 static bool find_shifts(size_t count, struct reach reaches[][MOST_NEST_STATEMENTS], int slope, int *shifts)
 {
     memset(shifts, 0, count * sizeof *shifts);

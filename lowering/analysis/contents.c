@@ -1,4 +1,4 @@
-/* These list nodes, and say nothing of the memory that the nodes reach: that is for the oracle. */
+/* Searches the tree for kinds of nodes. What memory those nodes reach is a question for the oracle. */
 #include "lowering/analysis/contents.h"
 
 #include "frontend/tree/query.h"

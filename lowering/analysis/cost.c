@@ -1,4 +1,4 @@
-/* Counts operations on the tree. */
+/* Estimates costs by counting the operations, loads and stores in the tree. */
 #include "lowering/analysis/cost.h"
 
 #include "frontend/tree/query.h"

@@ -4,21 +4,22 @@
 
 #include "frontend/tree/tree.h"
 
-/* One iteration of a loop, without its inner loops; callees with a body are included, and a repeated load once. */
-enum { LIBRARY_CALL_OPERATIONS = 20 }; /* that one of `library_calls` is worth */
+/* The cost of one iteration of a loop, without its inner loops. Callees with a body are included, and a repeated load
+ * is counted once. */
+enum { LIBRARY_CALL_OPERATIONS = 20 }; /* the operations that one of `library_calls` counts as */
 
 struct cost {
     unsigned floating_operations, other_operations;
-    unsigned library_calls; /* libm, other than what is one instruction */
+    unsigned library_calls; /* calls of libm, except those that compile to one instruction */
     unsigned bytes_loaded, bytes_stored;
     int excess_of_floats; /* how many more operators and libm calls work on floats than on wider numbers */
 };
 
 struct cost cost_of_iteration(struct arena *arena, const struct stmt *loop);
-/* The same for any code, without the loops of its callees either. */
+/* The cost of any code outside its loops. The loops of its callees are left out too. */
 struct cost cost_outside_loops(struct arena *arena, const struct stmt *code);
 
-/* Scalars and structs with names of their own are taken to be in registers. */
+/* Whether the lvalue counts as a memory access. Scalar and struct variables are taken to be in registers. */
 bool cost_is_in_memory(const struct expr *lvalue);
 /* `math_name` is from library_math_name. */
 bool cost_is_one_instruction(const char *math_name);

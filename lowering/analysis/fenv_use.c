@@ -1,4 +1,5 @@
-/* Searches the text, since the functions that make these calls need not be among those that get a tree. */
+/* Detects use of the floating-point environment by searching the file's text. The tree would not do, because the
+ * functions that call fenv.h need not be among those for which a tree is built. */
 #include "lowering/analysis/fenv_use.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ static int count_pairs(const char *text, const char *first, const char *second)
     return count;
 }
 
-/* fenv.h names each function once, to declare it. */
+/* fenv.h's own declaration accounts for one occurrence. */
 static bool calls(const char *text, const char *function)
 {
     return count_pairs(text, function, "(") > 1;

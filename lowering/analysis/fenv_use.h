@@ -7,7 +7,8 @@
 
 struct fenv_use {
     bool is_observed;
-    bool tests_flags; /* under FENV_ACCESS, without which C leaves the exception flags unspecified (7.6.1) */
+    /* it reads the exception flags under FENV_ACCESS, without which C leaves them unspecified (7.6.1) */
+    bool tests_flags;
 };
 
 /* `text` is preprocessed. */

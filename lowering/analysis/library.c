@@ -119,7 +119,7 @@ bool library_defers_updates(const struct function *function)
     return name && !strncmp(name, prefix, strlen(prefix));
 }
 
-/* Those of the glibc that accc was built with. */
+/* The functions in the libmvec of the glibc that accc was built with. */
 static const char *const vector_functions[] = {
     "",
 #if defined(__x86_64__) && defined(__GLIBC__)

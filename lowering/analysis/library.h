@@ -4,14 +4,15 @@
 
 #include "frontend/tree/tree.h"
 
-/* Its name without any `__builtin_`; null unless it is the library's. A function that the user declares with a libm
- * name, and neither defines nor renames, is the library's. */
+/* The function's name without any `__builtin_` prefix; null unless it is a library function. A function that the user
+ * declares with a libm name, and neither defines nor renames, counts as the library's. */
 const char *library_name(const struct function *function);
 
 /* For a libm function, real or complex, the name of its double version ("sqrt" for sqrtf); else null. */
 const char *library_math_name(const struct function *function);
 
-/* Whether libmvec serves for that math name, which may be null. Its last bits may differ from libm's. */
+/* Whether libmvec has a vector version of the function with that math name, which may be null. Its results may differ
+ * from libm's in the last bits. */
 bool library_has_vector_version(const char *name);
 
 /* Its result depends only on its arguments' values, and it changes nothing but errno. */
@@ -20,7 +21,7 @@ bool library_is_pure(const struct function *function);
 /* It would be pure but that it also stores one result through each pointer argument, as frexp and sincos do. */
 bool library_stores_results(const struct function *function);
 
-/* It is one of those that generated code calls for a gang's table of deferred atomic updates. */
+/* Whether generated code calls it to manage a gang's table of deferred atomic updates. */
 bool library_defers_updates(const struct function *function);
 
 /* What NVIDIA's `__pgi_gangidx` and its relatives tell their caller. The values are bits. */

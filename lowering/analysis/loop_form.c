@@ -1,5 +1,5 @@
-/* Matches a loop's header, and decides whether its index goes straight to its limit. A loop that would never end, or
- * whose signed index would overflow, need not be considered (C11 6.8.5 and 6.5). */
+/* Matches a loop's header, and decides whether its index goes straight to its limit, that is, without wrapping. A loop
+ * that would never end, or whose signed index would overflow, need not be considered (C11 6.8.5 and 6.5). */
 #include "lowering/analysis/loop_form.h"
 
 #include "frontend/tree/build.h"
@@ -9,7 +9,8 @@
 
 #include <limits.h>
 
-/* A 64-bit index that wraps in steps no longer than this would take 2^52 more of them to reach its limit. */
+/* If a 64-bit index with a step no larger than this wrapped, it would need 2^52 more steps to reach its limit, which no
+ * program takes. */
 enum { SHORT_STEP = 4096 };
 
 static bool is_index(const struct expr *expr, const struct loop_form *form)
@@ -111,7 +112,7 @@ static bool step_wraps(const struct expr *step, const struct loop_form *form)
                                           !holds_every_value(type, type_promoted(form->step->type)));
 }
 
-/* The constant step that moves the index as `amount` does, and is nearest to zero. */
+/* Of the steps that equal `amount` modulo the range of the index's type, the one nearest to zero. */
 static int64_t shortest_step(const struct type *index, int64_t amount)
 {
     struct type as_signed = {.kind = TYPE_INTEGER, .size = index->size, .is_signed = true};
@@ -159,13 +160,13 @@ static bool is_farthest(const struct loop_form *form, const struct expr *value, 
            type_wrap(form->index->type, (uint64_t)constant) == loop_form_farthest(form, is_up);
 }
 
-/* A signed index that is compared as an unsigned number is in a different order there. */
+/* Whether a signed index is compared as unsigned, which orders its values differently. */
 static bool is_reordered(const struct loop_form *form)
 {
     return form->index->type->is_signed && form->limit->type->kind == TYPE_INTEGER && !form->limit->type->is_signed;
 }
 
-/* Whether a step from the limit, and so from any index that passes, stays within a narrow index's type. */
+/* Whether one step beyond the limit, and so beyond any index that passes the test, still fits a narrow index's type. */
 static bool has_room_for(const struct loop_form *form, int64_t step)
 {
     const struct type *index = form->index->type, *written = expr_unconverted(form->limit)->type;
@@ -183,7 +184,8 @@ static bool has_room_for(const struct loop_form *form, int64_t step)
     return type_wrap(index, (uint64_t)limit) == (uint64_t)limit && type_wrap(index, beyond) == beyond;
 }
 
-/* An index that wraps in steps of a power of two comes back to the values that it has had, and so never stops. */
+/* An index whose step is a power of two only repeats its old values after it wraps, so the loop would never end. Such a
+ * loop can be assumed not to wrap. */
 static bool stops_without_wrapping(const struct loop_form *form, int64_t step)
 {
     bool is_up = !form->subtracts;
@@ -205,7 +207,7 @@ static bool goes_straight(const struct loop_form *form)
         return false;
     if (form->wraps)
         return !is_reordered(form) && stops_without_wrapping(form, step);
-    /* Between -1 and 0, the index wraps as far as an unsigned comparison can tell. */
+    /* To an unsigned comparison, a step between -1 and 0 looks like wrapping. */
     return !is_reordered(form) || form->comparison != OPERATOR_NOT_EQUAL ||
            is_farthest(form, form->subtracts ? form->limit : form->first, false);
 }

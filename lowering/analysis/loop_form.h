@@ -15,33 +15,35 @@ struct loop_form {
     struct expr *step;             /* an integer; a constant one is positive */
     bool subtracts;
     bool wraps; /* C lets the index step past an end of its type */
-    /* If the loop ends by its test, the index has moved towards the limit and has not wrapped. Otherwise the trip count
-     * and the index's values are still exact, and no value comes twice, but they are in no known order. */
+    /* If the loop ends by its test, the index has moved towards the limit without wrapping. If this is false, the trip
+     * count and the index's values are still exact, and no value occurs twice, but their order is not known. */
     bool is_straight;
 };
 
-/* Goes by the header alone, whose limit and step must be pure and not use the index. On failure `why`, if not null,
- * gets a phrase such as "its condition does not compare the index with a bound". */
+/* Matches the loop's header only, and does not look at its body. The limit and step must be pure and must not use the
+ * index. On failure `why`, if not null, gets a phrase such as "its condition does not compare the index with a
+ * bound". */
 bool loop_form_match(struct arena *arena, const struct stmt *loop, struct loop_form *form, const char **why);
 /* The form of a loop that is known to have one. */
 struct loop_form form_of(struct arena *arena, const struct stmt *loop);
 
-/* Whether the test looks upwards. With `!=`, it looks the way that the step is written. */
+/* Whether the test is against an upper limit. With `!=`, this follows the direction in which the step is written. */
 bool loop_form_counts_up(const struct loop_form *form);
-/* The value of an integer index that the test takes for the greatest, or the least. */
+/* The value of an integer index that the loop's comparison treats as the greatest (`is_up`) or the least. */
 uint64_t loop_form_farthest(const struct loop_form *form, bool is_up);
 
-/* Whether there is a first iteration. This and the next are made of clones. */
+/* The test that the loop has a first iteration. This expression and the next are built from clones of the loop's
+ * nodes. */
 struct expr *loop_form_runs(struct arena *arena, const struct loop_form *form);
 /* The number of iterations, as an unsigned long. It is exact for every loop that ends by its test. */
 struct expr *loop_form_trips(struct arena *arena, const struct loop_form *form);
 
-/* That number for any loop, if it is a constant; else -1. */
+/* The trip count of any loop, if it is a constant; else -1. */
 int64_t constant_trips(struct arena *arena, const struct stmt *loop);
 /* The index's value, in its type, after `iteration` steps. */
 struct expr *loop_form_index_at(struct arena *arena, const struct loop_form *form, struct expr *iteration);
 
-/* Of those of the loops that match. */
+/* The indices of those loops that are counted loops. */
 variable_list indices_of(struct arena *arena, stmt_list loops);
 
 #endif

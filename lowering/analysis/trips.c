@@ -1,5 +1,6 @@
-/* Builds a loop's trip count, in unsigned arithmetic, which cannot overflow. Where the index goes straight to its limit
- * that is a distance divided by the step. Elsewhere a function of the device library's trips.cl finds it. */
+/* Builds the expression for a loop's trip count, in unsigned arithmetic, which cannot overflow. If the index goes
+ * straight to its limit, the count is a distance divided by the step. Otherwise a function in the device library's
+ * trips.cl computes it. */
 #include "frontend/tree/build.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/loop_form.h"
@@ -30,7 +31,7 @@ static bool excludes_limit(const struct loop_form *form)
 
 /* ---- Floating limits ---- */
 
-/* The last integer that passes: the limit truncated, or the one before that. */
+/* The last integer that passes the test: the truncated limit, or the integer before it. */
 static struct expr *last_before_small_limit(struct arena *arena, const struct loop_form *form)
 {
     struct expr *fails =
@@ -111,13 +112,15 @@ static struct expr *straight_trips(struct arena *arena, const struct loop_form *
 
 /* ---- An index that may wrap ---- */
 
-/* The index's values lie on a circle, and those that pass the test are an arc of it. */
+/* An index that wraps moves on a circle of values, and those that pass the loop's test form an arc of it. This mask
+ * reduces a value to the circle. */
 static uint64_t circle_mask(const struct loop_form *form)
 {
     return UINT64_MAX >> (CHAR_BIT * (type_long.size - form->index->type->size));
 }
 
-/* How far it is round the circle from `origin` to `value`, in the direction in which the loop's test looks. */
+/* The distance around the circle from `origin` to `value`, upwards if the test is against an upper limit and otherwise
+ * downwards. */
 static struct expr *way_round(struct arena *arena, const struct loop_form *form, struct expr *origin,
                               struct expr *value)
 {
@@ -141,7 +144,7 @@ static struct expr *arc_start(struct arena *arena, const struct loop_form *form)
                                                   : number(arena, loop_form_farthest(form, !loop_form_counts_up(form)));
 }
 
-/* How far the last value that passes is from the arc's start. */
+/* The distance from the arc's start to the last value that passes the test. */
 static struct expr *arc_length(struct arena *arena, const struct loop_form *form)
 {
     const struct type *index = form->index->type, *limit = form->limit->type;
@@ -152,8 +155,8 @@ static struct expr *arc_length(struct arena *arena, const struct loop_form *form
     struct expr *length = way_round(arena, form, arc_start(arena, form), clone_expr(arena, last));
     if (limit->kind == TYPE_FLOATING || limit->is_signed || !index->is_signed || limit->size == index->size)
         return length;
-    /* In a wider unsigned type there is a gap between the index's positive and negative values, where the limit may
-     * lie. Half of the circle passes then. */
+    /* Converted to a wider unsigned type, the index's positive and negative values have a gap between them. If the
+     * limit lies in that gap, exactly half of the circle passes. */
     struct expr *as_index = build_cast(arena, limit, cast_clone(arena, index, last));
     return build_conditional(arena, build_binary(arena, OPERATOR_EQUAL, as_index, build_cast(arena, limit, last)),
                              length, number(arena, circle_mask(form) / 2));

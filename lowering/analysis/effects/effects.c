@@ -1,5 +1,6 @@
-/* One walk collects the effects. Each value is visited with its fate, which says what happens to any pointer in it.
- * A pointer that is copied into another variable shares that variable's fate, which is settled after the walk. */
+/* Collects effects in one walk over the code. Each value is visited together with its fate, which says what will happen
+ * to any pointer in it: whether it is dereferenced, written through, or copied to a variable. A pointer that is copied
+ * into another variable shares that variable's fate, which is worked out after the walk. */
 #include "lowering/analysis/effects.h"
 
 #include "frontend/directive.h"
@@ -27,7 +28,7 @@ struct copy {
 
 struct function_summary {
     struct effects effects;
-    bool reads_elsewhere, writes_elsewhere; /* not through a parameter */
+    bool reads_elsewhere, writes_elsewhere; /* memory that is not reached through a parameter */
     bool is_complete;
 };
 
@@ -36,7 +37,7 @@ struct collector {
     struct effects effects;
     variable_list hidden;
     LIST(struct copy) copies;
-    bool writes_elsewhere; /* memory that no variable here leads to */
+    bool writes_elsewhere; /* it writes memory that no variable here leads to */
     bool summarizes;       /* callees may have no summary yet */
 };
 
@@ -61,7 +62,7 @@ static void visit_type(struct collector *collector, const struct type *type)
             visit_value(collector, type->extent, unused);
 }
 
-/* `variable` is null if the pointer comes from none. */
+/* Records the fate of a pointer that comes from `variable`, or from no variable if that is null. */
 static void meet_fate(struct collector *collector, struct variable *variable, struct fate fate)
 {
     if (fate.copied_to)
@@ -107,7 +108,7 @@ static void visit_subscripts(struct collector *collector, const struct expr *exp
             visit_value(collector, expr->operands.items[1], unused);
 }
 
-/* `fate` is that of the value loaded, or with USE_ESCAPE of the address. */
+/* `fate` belongs to the loaded value or, with USE_ESCAPE, to the address. */
 static void visit_lvalue(struct collector *collector, const struct expr *expr, unsigned use, struct fate fate)
 {
     struct effects *effects = &collector->effects;
@@ -258,7 +259,7 @@ static void visit_conversion(struct collector *collector, const struct expr *exp
     visit_type(collector, expr->type);
     if (expr->type->kind == TYPE_POINTER && type_is_integer(operand->type) && operand->kind != EXPR_INTEGER)
         meet_fate(collector, NULL, fate);
-    /* An address that becomes a number can become a pointer again unseen. */
+    /* An address that is converted to an integer may later become a pointer again without being noticed. */
     visit_value(collector, operand, expr->type->kind == TYPE_INTEGER ? unknown_fate : fate);
 }
 

@@ -1,4 +1,4 @@
-/* What lies behind an lvalue, and the body behind a call. */
+/* Questions about an lvalue, such as the variable or array that it belongs to, and about the body that a call runs. */
 #include "frontend/directive.h"
 #include "frontend/tree/walk.h"
 #include "lowering/analysis/effects.h"
@@ -63,7 +63,8 @@ struct variable *lvalue_root(const struct expr *expr)
     }
 }
 
-/* `(long *)doubles + i`. Memory that is only bytes or void has no other type to be confused with. */
+/* Whether the pointer was cast from another element type, as in `(long *)doubles + i`. A cast from bytes or void does
+ * not count. */
 static bool is_retyped(const struct expr *pointer)
 {
     for (; is_pointer_arithmetic(pointer) || pointer->kind == EXPR_CONVERT; pointer = pointer->operands.items[0]) {

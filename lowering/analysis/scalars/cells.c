@@ -1,4 +1,4 @@
-/* One bit for each byte. */
+/* A set of cells is a bit set, with one bit for each byte. */
 #include "lowering/analysis/scalars/cells.h"
 
 #include <limits.h>

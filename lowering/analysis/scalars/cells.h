@@ -1,4 +1,5 @@
-/* Sets of the bytes of one variable. One that is too large, or of unknown size, is a single cell. */
+/* Sets of the bytes of one variable, for data-flow analysis. Each byte is a cell, except that a variable that is too
+ * large, or of unknown size, is a single cell. */
 #ifndef LOWERING_ANALYSIS_SCALARS_CELLS_H
 #define LOWERING_ANALYSIS_SCALARS_CELLS_H
 

@@ -1,5 +1,6 @@
-/* The state is the set of the variable's bytes that may still hold the value; where control cannot reach, it is
- * empty. Short counted loops over an aggregate are unrolled, so that one which fills an array is seen to. */
+/* Follows a value by forward data-flow analysis. The state is the set of the variable's bytes that may still hold the
+ * value, and is empty where control cannot reach. Short counted loops over an array or struct are unrolled, so that a
+ * loop that fills an array is seen to overwrite all of it. */
 #include "lowering/analysis/scalars/flow.h"
 
 #include "frontend/tree/query.h"
@@ -34,8 +35,8 @@ struct flow {
     const struct stmt *start;
     struct outline *outline;
     struct flow_survey survey;
-    bool is_survey;      /* of a variable that the code does not have */
-    bool is_iteration;   /* of the loop that is the code */
+    bool is_survey;      /* this run only fills `survey`, and follows a dummy variable */
+    bool is_iteration;   /* the code is a loop, and only one iteration is followed */
     bool pointers_reach; /* any access through a pointer counts as a read */
     struct cells live, leaving;
     struct cells *breaking, *continuing, *switching;
@@ -47,7 +48,8 @@ struct flow {
     struct flow_result result;
 };
 
-/* Bytes of the variable: exactly those of an lvalue, or some that include them. */
+/* The bytes of the variable that an lvalue names: exactly those if `is_exact`, and otherwise a range that includes
+ * them. */
 struct part {
     uint64_t first, count;
     bool is_exact;
@@ -80,7 +82,8 @@ static bool evaluate(const struct flow *flow, const struct expr *expr, int64_t *
     return expr_constant(&folded, value);
 }
 
-/* Every place that can bear on a variable's flow asks this, so a survey misses none. */
+/* Whether this is the variable being followed. Every place that can affect a variable's flow calls this, so a survey
+ * sees all such variables. */
 static bool is_followed(struct flow *flow, struct variable *variable)
 {
     if (flow->is_survey && variable)
@@ -128,7 +131,7 @@ static void note_write(struct flow *flow, struct part part, size_t offset)
         cells_remove(&flow->live, part.first, part.count);
 }
 
-/* Evaluates what finding the lvalue's address takes. */
+/* Follows the flow through the computation of the lvalue's address. */
 static void flow_address(struct flow *flow, const struct expr *lvalue)
 {
     if (lvalue->kind == EXPR_MEMBER || lvalue->kind == EXPR_UNARY) {
@@ -321,7 +324,7 @@ static bool flow_first_iterations(struct flow *flow, const struct stmt *loop, st
     return unrolls && condition_is(flow, loop, &index, false);
 }
 
-/* What remains of a loop's directive once it has been taken out of the code. */
+/* Follows the flow through the expressions that a loop's plan keeps from its directive. */
 static void flow_clauses(struct flow *flow, const struct loop_plan *loop)
 {
     const struct clause *gang = directive_clause(loop->directive, CLAUSE_GANG);
@@ -427,14 +430,15 @@ static void flow_directive(struct flow *flow, const struct stmt *stmt)
     }
 }
 
-/* Passes over the statements of a long block, from `at`, that can change nothing. Returns the position after them. */
+/* Skips the statements of a long block, from position `at`, that cannot affect the flow. Returns the position of the
+ * next one that can. */
 static size_t pass_over(struct flow *flow, struct guide *guide, size_t at)
 {
     size_t entry = guide_next_entry(guide, at, flow->start);
     bool seeks_write = flow->is_iteration && !flow->result.written_at;
     if (cells_are_empty(&flow->live) && !seeks_write)
         return entry;
-    /* The guide knows nothing of unrolled indices, nor which write is the first. */
+    /* The guide knows nothing about unrolled indices, or about which write comes first. */
     const struct cells *live = flow->known || seeks_write ? NULL : &flow->live;
     size_t stop = flow->pointers_reach ? at : guide_next_stop(guide, at, flow->variable, live);
     size_t next = stop < entry ? stop : entry;

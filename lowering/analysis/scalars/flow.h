@@ -6,23 +6,23 @@
 
 struct flow_result {
     bool is_read;
-    bool survives;       /* some of it may reach the end of the code, or a jump out */
-    struct cells at_end; /* what may reach the end */
+    bool survives;       /* some of the value may reach the end of the code, or a jump out of it */
+    struct cells at_end; /* the bytes that may still hold the value at the end */
     size_t read_at;
-    size_t written_at; /* the first write met, in an iteration */
+    size_t written_at; /* the source offset of the first write that was met */
 };
 
-/* From the end of `start`, or if that is null from the start of `code`. */
+/* Follows the value from the end of `start` or, if that is null, from the start of `code`. */
 struct flow_result flow_through(struct outline *outline, const struct stmt *code, const struct stmt *start,
                                 const struct variable *variable);
 
-/* These two leave out reads through pointers: one follows the value from the start of the code, and the other through
- * one iteration of a loop. */
+/* These two ignore reads through pointers. The first follows the value from the start of the code, and the second
+ * through one iteration of a loop. */
 struct flow_result flow_by_name(struct outline *outline, const struct stmt *code, const struct variable *variable);
 struct flow_result flow_through_iteration(struct outline *outline, const struct stmt *loop,
                                           const struct variable *variable);
 
-/* All in a statement that can bear on the flow of any variable, but for reads through pointers. */
+/* Everything in a statement that can affect the flow of any variable's value, except reads through pointers. */
 struct flow_survey {
     variable_list variables;
     bool is_entered; /* it has a label, or a case of an outer switch */

@@ -1,6 +1,7 @@
 /* Following each of many variables through all of the code, or one variable from each of many loops, would take
  * quadratic time. So a long block gets a guide when it is first met, which lists the statements that name each
- * variable. The first question about a variable strikes off those that let its value pass unread. */
+ * variable. The first question about a variable then sifts its list, dropping the statements that neither read nor
+ * overwrite its value. */
 #include "lowering/analysis/scalars/outline.h"
 
 #include "frontend/tree/query.h"
@@ -13,7 +14,8 @@ enum { SHORTEST_GUIDED_BLOCK = 16 };
 
 typedef LIST(size_t) position_list; /* ascending */
 
-/* Where a statement is: in which statement of which long block. */
+/* A statement's place: the nearest long block around it, and the position of the child of that block that contains
+ * it. */
 struct place {
     struct guide *outer;
     size_t position;
@@ -24,7 +26,7 @@ struct stops {
     position_list mentions;
     bool is_sifted;
     position_list sifted;      /* those that read the value or overwrite some of it */
-    LIST(struct cells) spared; /* for each of these, what neither it nor a later one may read or overwrite */
+    LIST(struct cells) spared; /* for each of those, the bytes that neither it nor a later one may read or overwrite */
 };
 
 struct guide {

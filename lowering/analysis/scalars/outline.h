@@ -1,4 +1,5 @@
-/* Says which statements of a long block the flow of one variable's value must visit. */
+/* Outlines speed up flow analysis. An outline gives each long block a guide, which says which of the block's statements
+ * the flow of one variable's value must visit. */
 #ifndef LOWERING_ANALYSIS_SCALARS_OUTLINE_H
 #define LOWERING_ANALYSIS_SCALARS_OUTLINE_H
 
@@ -7,7 +8,7 @@
 #include "lowering/analysis/scalars/cells.h"
 #include "support/map.h"
 
-/* One that has only its arena and code is valid, and has every statement visited. */
+/* An outline with only `arena` and `code` set is valid. It has no guides, so every statement is visited. */
 struct outline {
     struct arena *arena;
     const struct stmt *code;
@@ -23,11 +24,11 @@ bool outline_mark_start(struct outline *outline, const struct stmt *start);
 struct guide *outline_guide(struct outline *outline, const struct stmt *stmt);
 
 bool guide_has_variable(const struct guide *guide, const struct variable *variable);
-/* These take and return positions in the block. The first of these is the next statement, from `at`, that matters where
- * the variable cannot hold the value: one that holds `start`, or that a jump may enter. */
+/* These take and return positions in the block. This one finds the next statement, from `at`, that matters while the
+ * variable does not hold the value: a statement that contains `start`, or that a jump may enter. */
 size_t guide_next_entry(const struct guide *guide, size_t at, const struct stmt *start);
-/* The next that may read the value, overwrite some of `live` for certain, or carry it off other than by `return`. If
- * `live` is null, any that names the variable counts too. */
+/* The next statement that may read the value, is certain to overwrite some of `live`, or may jump away other than by
+ * `return`. If `live` is null, any statement that names the variable counts too. */
 size_t guide_next_stop(struct guide *guide, size_t at, const struct variable *variable, const struct cells *live);
 size_t guide_next_return(const struct guide *guide, size_t at);
 

@@ -1,5 +1,6 @@
-/* Matches each statement that names the variable against the forms of an update. Conversions on the way must keep
- * the operator associative: `int sum += 0.5` truncates at every step, and is no reduction. */
+/* Matches each statement that names the variable against the forms that an update can have. Any conversion in the
+ * update must keep the operator associative. For example, `sum += 0.5` on an int truncates at every step, and is not a
+ * reduction. */
 #include "lowering/analysis/scalars/reduction.h"
 
 #include "frontend/tree/query.h"
@@ -12,7 +13,7 @@ struct matcher {
     const struct variable *variable;
     enum operator_kind op;
     bool failed;
-    update_list updates; /* the last is the one in hand */
+    update_list updates; /* the last is the one being matched */
 };
 
 /* `test ? yes : no`, or a call that has the same result. */
@@ -68,7 +69,7 @@ static bool is_rounded_in(const struct expr *value, const struct type *type)
     return type->kind == TYPE_FLOATING && value->type->size >= type->size + (value->type->kind == TYPE_FLOATING);
 }
 
-/* What the choice selects by `test`. */
+/* Whether `test` makes the choice a maximum or a minimum; OPERATOR_NONE if it is neither. */
 static enum operator_kind selection(struct arena *arena, const struct expr *test, struct choice *choice)
 {
     test = expr_unconverted(test);
@@ -77,7 +78,8 @@ static enum operator_kind selection(struct arena *arena, const struct expr *test
         return OPERATOR_NONE;
     const struct expr *left = under_ordered_conversions(test->operands.items[0]);
     const struct expr *right = under_ordered_conversions(test->operands.items[1]);
-    /* Values that differ would compare as equal, and the first of them would win. */
+    /* If both are rounded for the comparison, different values could compare equal, and the result would depend on
+     * their order. */
     const struct type *compared = test->operands.items[0]->type;
     if (is_rounded_in(left, compared) && is_rounded_in(right, compared))
         return OPERATOR_NONE;

@@ -1,6 +1,7 @@
-/* A callee is inlined only if it is small and self-contained: it names no static variable but constants, so no data
- * clause changes, and it has no effect but stores, so it gives no message that names it. Its early returns become
- * branches. The parallel loops of a worker or vector routine become inner parallel loops of its caller. */
+/* A callee is inlined only if it is small and self-contained. It may name no static variable except constants, so that
+ * inlining changes no data clause. It may have no effect except stores, so that no message has to name it. Its early
+ * returns become branches. The parallel loops of a worker or vector routine become inner parallel loops of its
+ * caller. */
 #include "lowering/form/callees.h"
 
 #include "lowering/directives/normalize.h"
@@ -8,7 +9,7 @@
 #include "support/map.h"
 
 enum { MOST_NODES = 600, MOST_NODES_WITH_LANES = 1500, DEEPEST_CALL = 8, LARGEST_VARIABLE_BYTES = 256 };
-/* Each loop takes a dependence test over the whole kernel. */
+/* A loop is charged extra, because each one needs a dependence test over the whole kernel. */
 enum { NODES_FOR_A_LOOP = 64 };
 
 static bool count_stmt(struct stmt *stmt, void *count)
@@ -135,7 +136,8 @@ static bool always_returns(const struct stmt *stmt)
     return stmt->kind == STMT_RETURN;
 }
 
-/* Moves the code after an early return into the branch that does not return. Fails if that would take two copies. */
+/* Moves the code after an early return into the branch that does not return. Fails if that code would have to be
+ * duplicated. */
 static bool make_returns_last(struct arena *arena, struct stmt *stmt)
 {
     if (!stmt || stmt->kind == STMT_RETURN || !find_jump_out(stmt, JUMP_RETURN))
@@ -172,7 +174,8 @@ static bool is_index_arithmetic(const struct changes *changes, const struct stmt
            !LIST_HAS(changes->effects.written, stmt->variable) && is_unchanged_by(&(struct changes){0}, stmt->value);
 }
 
-/* Integers and pointers that it declares on the way are replaced by their values. */
+/* The statement as one expression, or null. The integers and pointers that it declares along the way are replaced by
+ * their values. */
 static struct expr *value_of(struct renaming *renaming, const struct callee *callee, const struct stmt *stmt)
 {
     struct arena *arena = renaming->arena;
@@ -250,7 +253,8 @@ static bool has_movable_directives(struct arena *arena, const struct function *f
     return true;
 }
 
-/* A loop that cannot be parallel has had its warning, which each copy would repeat. */
+/* Whether a loop that is marked independent could not be made parallel. It has already had its warning, which each
+ * inlined copy would repeat. */
 static bool has_refused_loop(struct arena *arena, const struct routine_plan *routine)
 {
     FOR_EACH_OF (loop, find_statements(arena, routine->unscheduled, STMT_FOR))
@@ -259,7 +263,8 @@ static bool has_refused_loop(struct arena *arena, const struct routine_plan *rou
     return !routine->unscheduled;
 }
 
-/* Clauses may make large private copies, or name a parameter, which a copy of the code may not have. */
+/* Rejects clauses that make large private copies, or that reduce into a parameter, which an inlined copy may no longer
+ * have as a variable. */
 static bool has_small_clauses(struct arena *arena, const struct stmt *body)
 {
     variable_list declared = effects_of_stmt(arena, body).declared;
@@ -276,8 +281,8 @@ static bool has_small_clauses(struct arena *arena, const struct stmt *body)
     return true;
 }
 
-/* The directive as the caller must read it. The clauses that name variables have been applied. A loop with no level
- * gets one, since in a construct it would be taken for a gang loop. */
+/* A copy of a loop's directive, for use in the caller. Clauses that name variables have already been applied, and are
+ * dropped. A loop with no level gets `worker`, since inside a construct it would otherwise be taken for a gang loop. */
 static const struct directive *moved_directive(struct arena *arena, const struct directive *directive)
 {
     struct directive *moved = ARENA_NEW(arena, struct directive, directive->kind, .span = directive->span);
@@ -321,7 +326,7 @@ static bool is_self_contained(struct arena *arena, const struct function *functi
     return true;
 }
 
-/* The lengths in the parameters' types come first in the body. */
+/* Moves the declarations of the lengths in the parameters' types, which start the body, to `extents`. */
 static void take_extents(struct arena *arena, struct callee *callee)
 {
     struct stmt *parameters = build_block(arena), *rest = build_block(arena);

@@ -1,4 +1,4 @@
-/* The callees that can be inlined, and copies of their code for a call. */
+/* Decides which functions can be inlined, and makes a copy of a callee's code for each call. */
 #ifndef LOWERING_FORM_CALLEES_H
 #define LOWERING_FORM_CALLEES_H
 
@@ -8,12 +8,12 @@
 struct callee {
     const struct function *function;
     struct stmt *body; /* normalised, and any `return` is the last thing that it does */
-    /* Null, or all that it does as one expression of its parameters. That has no effect, except that it may be a store
-     * of a value that has none. */
+    /* Null, or the whole function as one expression of its parameters. The expression has no side effect, or is a
+     * single store whose operands have none. */
     struct expr *value;
-    stmt_list extents; /* declare the run-time lengths in its parameters' types */
+    stmt_list extents; /* the declarations of the run-time lengths in its parameters' types */
     struct changes changes;
-    size_t size; /* in nodes, with more for each loop */
+    size_t size; /* in tree nodes, plus a charge for each loop */
     bool follows_struct_pointer;
 };
 
@@ -28,7 +28,7 @@ struct renaming {
 };
 
 void renaming_bind(struct renaming *renaming, const struct variable *variable, struct expr *value);
-/* Declares a new variable, with no `restrict`, in the place of a parameter or a local one. */
+/* Declares a new variable, without `restrict`, that replaces one of the callee's parameters or local variables. */
 struct stmt *renaming_declare(struct renaming *renaming, const struct variable *variable, struct expr *value);
 const struct type *renamed_type(struct renaming *renaming, const struct type *type);
 struct expr *renamed_expr(struct renaming *renaming, const struct expr *expr);

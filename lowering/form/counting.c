@@ -1,11 +1,13 @@
-/* Takes the loops from the inside out. A loop that is counted keeps its header, and its other induction variables
- * become closed forms of its index. One whose test is of an induction variable gets a new header:
+/* Turns loops into counted loops, and their induction variables into closed forms. It takes the loops from the inside
+ * out. A loop that is already counted keeps its header, and its other induction variables become functions of its
+ * index. A loop that tests an induction variable gets a new header:
  *
  *     while (k < n) { ...; k++; }            for (int k2 = k; k2 < n; k2++)
  *     while (n--), if nothing else reads n   for (int trip = 0; trip < n; trip++)
  *     for (p = a; p < a + n; p++)            for (long trip = 0; trip < n; trip++)
  *
- * The variables get their last values after the loop, in assignments that are steps for the loop around it. */
+ * Assignments after the loop give the variables their final values. To the enclosing loop, those assignments look like
+ * ordinary steps of induction variables. */
 #include "lowering/directives/constructs.h"
 #include "lowering/form/form.h"
 #include "lowering/form/induction.h"
@@ -14,29 +16,29 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
-/* With steps no longer than this, no loop has the time to go further than a `long` can measure. */
+/* With steps no larger than LONGEST_STEP, no loop runs long enough to cover a distance that overflows a `long`. */
 enum { LONGEST_STEP = 4096, FARTHEST_DEFINITION = 12 };
 
 struct counter {
     const struct device_body *body;
     struct arena *arena;
     variable_list pinned;
-    variable_list named_later; /* after the outermost loop in hand */
+    variable_list named_later; /* the variables that are named after the current outermost loop */
     bool has_labels;
-    int depth, gang_loops; /* the loops around the one in hand, and those of them that gangs share */
+    int depth, gang_loops; /* the loops around the current one, and how many of them gangs share */
     bool may_count_gangs;  /* the program could tell that each gang steps its own copy of a variable */
 };
 
-/* One loop, which is changed only once everything is known to work. */
+/* The work on one loop. The loop itself is changed only once every part is known to succeed. */
 struct attempt {
     struct arena *arena;
     struct stmt *loop;
     stmt_list before; /* the statements that lead up to its first test */
     struct changes changes;
     induction_list inductions;
-    struct stmt *header;       /* the counted one */
-    struct loop_form form;     /* of that */
-    struct induction *control; /* what a new header stands for, or null */
+    struct stmt *header;       /* the counted loop's header */
+    struct loop_form form;     /* of that header */
+    struct induction *control; /* the induction variable that a new header replaces, or null */
 };
 
 /* ---- Values at the start ---- */
@@ -53,8 +55,8 @@ static const struct variable *defined_variable(const struct stmt *stmt, struct e
     return stmt->value->operands.items[0]->variable;
 }
 
-/* A copy of the value that the statements just before the loop give the variable, if they go on to change nothing in
- * it; or null. */
+/* A copy of the value that the statements just before the loop assign to the variable. Null if there is none, or if
+ * they later change something that the value uses. */
 static struct expr *value_before(const struct attempt *attempt, const struct variable *variable)
 {
     struct changes later = {.is_unknown = true};
@@ -134,7 +136,7 @@ static struct expr *in_steps(struct arena *arena, const struct loop_form *form, 
     return build_binary(arena, OPERATOR_DIVIDE, distance, build_cast(arena, &type_long, clone_expr(arena, form->step)));
 }
 
-/* If there is a first iteration. */
+/* The trip count, which is valid only if the loop has a first iteration. */
 static struct expr *trips_of(struct arena *arena, const struct loop_form *form)
 {
     int64_t step = 0;
@@ -214,7 +216,8 @@ static void count_integer(struct attempt *attempt, struct test test, int64_t ste
     struct variable *index = variable_like(arena, control->variable, control->variable->type);
     struct expr *first = first_value(attempt, control->variable);
     if (attempt->loop->kind == STMT_DO) {
-        /* The first iteration is not tested. One that starts at the limit of `!=` ends in an overflow. */
+        /* The first iteration of a `do` loop is not tested. With `!=`, a loop that starts at its limit would overflow,
+         * and need not be considered. */
         enum operator_kind farther = step > 0 ? OPERATOR_MAX : OPERATOR_MIN;
         bool is_strict = test.comparison == OPERATOR_LESS || test.comparison == OPERATOR_GREATER;
         struct expr *second = build_binary(arena, OPERATOR_ADD, clone_expr(arena, first),
@@ -230,7 +233,8 @@ static void count_integer(struct attempt *attempt, struct test test, int64_t ste
     control->base = build_variable(arena, index);
 }
 
-/* A countdown to zero that nothing looks at counts up instead, as the subscripts that are made from it do. */
+/* A countdown to zero whose counter is not otherwise read counts up instead, as the subscripts that are made from it
+ * do. */
 static void turn_upwards(struct attempt *attempt, int64_t step)
 {
     struct arena *arena = attempt->arena;
@@ -320,7 +324,7 @@ static stmt_list initialization_of(struct arena *arena, const struct stmt *loop)
     return parts;
 }
 
-/* A variable that is only stepped is a sum, and is left to be reduced. */
+/* A variable that is stepped but never read is a sum, and is left to become a reduction. */
 static induction_list closable_inductions(const struct attempt *attempt)
 {
     struct arena *arena = attempt->arena;
@@ -334,7 +338,7 @@ static induction_list closable_inductions(const struct attempt *attempt)
         induction->count = count;
         LIST_PUSH(arena, closable, induction);
     }
-    /* The others' last values may depend on its first. */
+    /* The control variable comes last, because the others' final values may depend on its initial value. */
     if (attempt->control)
         LIST_PUSH(arena, closable, attempt->control);
     return closable;
@@ -374,8 +378,9 @@ static bool has_only_steps_in_header(const struct attempt *attempt)
     return true;
 }
 
-/* What else the header's step does goes to the end of the body. The standard's rules for a directive's loop, and its
- * private index, are left as they are. */
+/* Whether the loop may get a new header. Anything else that the old header's step does will move to the end of the
+ * body. A loop with a directive keeps its header where a new one would hide a violation of the standard under strict
+ * checking, or would change which index is private. */
 static bool may_replace_header(const struct counter *counter, const struct attempt *attempt, bool is_counted)
 {
     const struct stmt *loop = attempt->loop;
@@ -432,7 +437,7 @@ static bool note_name(struct expr *expr, void *context)
     return true;
 }
 
-/* Goes backwards, so that `named_later` is known. */
+/* Goes backwards through each block, so that `named_later` is known at every loop. */
 static void count_in(struct counter *counter, struct stmt *stmt, stmt_list before)
 {
     if (!stmt)

@@ -1,12 +1,14 @@
-/* The passes that make the kernel form. Most of the work comes before `split`, which then judges the loops in that
- * form. Only after it are a loop's private variables declared in the loop, and so they are taken up then. */
+/* The passes that make the kernel form. Most of the work comes before the `split` pass, which then analyses the loops
+ * in that form. The rest (form_locals) comes after it, because only then are a loop's private variables declared inside
+ * the loop. */
 #include "lowering/form/form.h"
 
 #include "lowering/passes.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/rewrite.h"
 
-/* A debugger steps through the code as written, and the checker reports on it. */
+/* The form is skipped without optimisation and under -acc=check, since a debugger and the checker must show the code as
+ * written. */
 static bool is_wanted(const struct plan *plan)
 {
     return plan->options->optimize && !plan->options->check && !plan->diagnostics->error_count;

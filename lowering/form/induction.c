@@ -1,5 +1,6 @@
-/* Both finding and replacing go through an iteration in the order of evaluation. From left to right is right for that,
- * since C does not let an expression step a variable and use it elsewhere without a sequence point between. */
+/* Finds induction variables, and replaces them by closed forms. Both walk through an iteration in the order of
+ * evaluation. Going from left to right within an expression is correct, since C does not let an expression step a
+ * variable and also use it without a sequence point in between. */
 #include "lowering/form/induction.h"
 
 #include "lowering/analysis/contents.h"
@@ -25,7 +26,7 @@ static bool is_name_of(const struct expr *expr, const struct variable *variable)
     return expr->kind == EXPR_VARIABLE && expr->variable == variable;
 }
 
-/* The sum in `v = v + e`, also as this pass writes it after an inner loop; or null. */
+/* The sum in `v = v + e`, with or without the conversions that this pass adds after an inner loop; or null. */
 static const struct expr *stepping_sum(const struct expr *step)
 {
     const struct variable *variable = step->operands.items[0]->variable;
@@ -64,7 +65,8 @@ static bool step_may_wrap(const struct expr *step)
            !type_same(operation->kind == EXPR_ASSIGN ? operation->computation : operation->type, type);
 }
 
-/* The values of an `int` that cannot wrap are exact sums. A distance in 64 bits may overflow where no value does. */
+/* A pointer, or an `int` that cannot wrap, is summed exactly in a `long`. Other types use unsigned arithmetic, since a
+ * 64-bit distance may overflow even where none of the values does. */
 static const struct type *arithmetic_for(const struct induction *induction)
 {
     const struct type *type = induction->variable->type;
@@ -165,7 +167,8 @@ static void find_in_stmt(struct finder *finder, const struct stmt *stmt, bool is
     finder->switches -= stmt->kind == STMT_SWITCH;
 }
 
-/* Each use gets a copy of the stride, which is evaluated before the steps would have been. */
+/* Sets the stride. Each use gets a copy of it, which may be evaluated earlier than the steps were, so it must be short
+ * and unable to trap. */
 static bool add_up_steps(struct arena *arena, struct induction *induction)
 {
     induction->stride = build_integer(arena, induction->arithmetic, 0);
@@ -222,7 +225,7 @@ struct induction *induction_of(induction_list inductions, const struct expr *nam
 struct closer {
     struct arena *arena;
     struct map *inductions;
-    expr_list holding; /* that each inner loop around the node in hand has a first iteration */
+    expr_list holding; /* for each inner loop around the current node, the test that it has a first iteration */
 };
 
 /* What an inner loop adds is `runs ? distance : 0`, which is simply the distance inside that loop. */
@@ -276,7 +279,8 @@ static bool close_in_expr(struct closer *closer, struct expr *expr)
     return true;
 }
 
-/* For an expression whose value is not used. Returns what is left of it, or null. */
+/* Replaces induction variables in an expression whose value is not used. Returns what is left once their steps are
+ * removed, or null. */
 static struct expr *close_in_effects(struct closer *closer, struct expr *expr)
 {
     if (expr && expr->kind == EXPR_BINARY && expr->op == OPERATOR_COMMA) {

@@ -6,21 +6,22 @@
 
 struct induction {
     struct variable *variable;
-    /* In which its amounts are added up. With `long` the sums are exact; with an unsigned type they are modular. */
+    /* The type in which its steps are added up. With `long` the sums are exact; with an unsigned type they wrap. */
     const struct type *arithmetic;
     bool may_wrap;     /* C lets it pass an end of its type */
     expr_list steps;   /* the assignments and increments that change it, in order */
-    bool is_irregular; /* it is also changed in some other way, or not in every iteration */
+    bool is_irregular; /* it is also changed in some other way, or is not stepped in every iteration */
     bool is_stepped_in_test, is_stepped_in_header;
     size_t reads;        /* of its value, other than to step it */
     struct expr *stride; /* the sum of its steps */
-    /* To be set for a closed form: `base + count * stride + offset`, where `count` may be null. */
+    /* The caller sets these before apply_closed_forms. The closed form is `base + count * stride + offset`, where
+     * `count` may be null. */
     struct expr *base, *count, *offset;
 };
 typedef LIST(struct induction *) induction_list;
 
-/* Those that are not `pinned`. There are none if an iteration can be left, or entered, by a jump. `changes` are those
- * of the loop without its initialisation. */
+/* The loop's induction variables, except those in `pinned`. There are none if a jump can leave or enter an iteration.
+ * `changes` describes the loop without its initialisation. */
 induction_list find_inductions(struct arena *arena, const struct stmt *loop, const struct changes *changes,
                                variable_list pinned);
 struct induction *induction_of(induction_list inductions, const struct expr *name);

@@ -1,12 +1,12 @@
-/* A call becomes its callee's value if that is one expression. Otherwise the callee's code goes before the statement
- * that holds the call, which C allows if the call is evaluated whenever the statement is. That code is one block, which
- * `split` never divides, so its variables are never seen from outside a kernel. */
+/* Inlines calls. If the callee is one expression, that expression replaces the call. Otherwise the callee's code goes
+ * before the statement that holds the call, which is valid if the call is evaluated whenever the statement is. That
+ * code is one block, which the `split` pass never divides, so its variables are never needed outside a kernel. */
 #include "lowering/analysis/library.h"
 #include "lowering/form/callees.h"
 #include "lowering/form/form.h"
 #include "lowering/rewrite.h"
 
-/* By which inlining may grow one region or routine. */
+/* MOST_ADDED_NODES limits how much inlining may grow one region or routine. */
 enum { MOST_ADDED_NODES = 4000, MOST_COPIED_NODES = 24 };
 
 struct inliner {
@@ -16,7 +16,8 @@ struct inliner {
     variable_list declared;      /* in the region */
     bool is_printed_in_place;
     size_t budget;
-    /* For the expression in hand: what goes before its statement; and how many of its calls may write memory. */
+    /* For the current expression: the code to put before its statement, its root, and how many of its calls may write
+     * memory. */
     stmt_list before;
     const struct expr *root;
     size_t writers;
@@ -37,7 +38,8 @@ static bool has_run_time_lengths(const struct type *type)
     return type && ((type->kind == TYPE_ARRAY && type->extent) || has_run_time_lengths(type->target));
 }
 
-/* `split` knows that such a scalar may be only a place for a result, which each iteration can have for itself. */
+/* A call that passes the address of an outer scalar is not inlined. The `split` pass can tell from the call that the
+ * scalar only receives a result, and give each iteration its own. */
 static bool is_outer_scalar_address(const struct inliner *inliner, const struct expr *argument)
 {
     const struct expr *object = argument->kind == EXPR_ADDRESS ? argument->operands.items[0] : NULL;
@@ -45,8 +47,9 @@ static bool is_outer_scalar_address(const struct inliner *inliner, const struct 
            !LIST_HAS(inliner->declared, object->variable);
 }
 
-/* The host may evaluate parts of a region where it stands, and a routine is printed there. A callee further down may
- * use declarations that are missing at that place. */
+/* The callee to inline at this call, or null. A callee that is defined later in the file may use declarations that are
+ * not yet visible at the caller. That matters because a routine is printed at its own place, and the host may evaluate
+ * parts of a region there too. */
 static const struct callee *callee_at(const struct inliner *inliner, const struct expr *call)
 {
     const struct callee *callee = call_body(call) && !call->function && expr_callee(call)->type->has_prototype
@@ -83,7 +86,8 @@ static bool find_cost(struct expr *expr, void *found)
     return false;
 }
 
-/* Names, constants, members and a little arithmetic on subscripts, which compilers evaluate once anyway. */
+/* Whether the value is cheap enough to repeat: names, constants, members and a little arithmetic on subscripts, which
+ * compilers evaluate only once anyway. */
 static bool is_cheap(struct arena *arena, struct expr *value)
 {
     bool costs = false;
@@ -91,7 +95,8 @@ static bool is_cheap(struct arena *arena, struct expr *value)
     return !costs && count_nodes(build_evaluate(arena, value)) <= MOST_COPIED_NODES;
 }
 
-/* Gives a parameter or an extent its value. Where `declarations` is null, it has to be substituted. */
+/* Binds a parameter or an extent to its value, by substitution or by a declaration. If `declarations` is null, only
+ * substitution is possible. */
 static bool bind(struct renaming *renaming, const struct callee *callee, const struct variable *variable,
                  const struct expr *argument, stmt_list *declarations)
 {
@@ -116,7 +121,8 @@ static bool bind(struct renaming *renaming, const struct callee *callee, const s
     return true;
 }
 
-/* The extents depend on some parameters, and the types of others depend on them. */
+/* Binds the parameters in two rounds, because the extents depend on some parameters, and the types of others depend on
+ * the extents. */
 static bool bind_arguments(struct renaming *renaming, const struct callee *callee, const struct expr *call,
                            stmt_list *declarations)
 {
@@ -181,7 +187,8 @@ static bool ignores_call(const struct expr *expr, const struct expr *call, const
     return true;
 }
 
-/* C leaves the order of a call and its neighbours open. Where that order could matter, the host compiler keeps it. */
+/* Whether the callee's code may run before the rest of the expression. C leaves that order unspecified. Where the order
+ * could matter, the call is left for the host compiler to order. */
 static bool may_go_first(const struct inliner *inliner, const struct expr *call, const struct callee *callee)
 {
     struct arena *arena = inliner->plan->arena;
@@ -268,7 +275,8 @@ static bool inline_call(struct inliner *inliner, struct expr *call, bool is_alwa
     /* A temporary would not live long enough in the callee's block. */
     bool lends_temporary = stmt_has_expr(build_evaluate(arena, call), is_temporary_address);
     bool can_move = is_always_evaluated && !lends_temporary && may_go_first(inliner, call, callee);
-    /* A call is never interleaved with its neighbours, so its loads cannot be put among their stores. */
+    /* C never interleaves a call with the rest of its expression, so the callee's loads must not end up among the
+     * expression's stores. */
     bool can_stay = callee->value && (call == inliner->root || (!writes && !inliner->writers));
     /* A reduction such as `most = larger(most, x)` is recognised only as one expression. */
     can_move &= !(callee->value && updates_variable(inliner->root, call));
@@ -314,7 +322,8 @@ static bool is_idle(const struct stmt *stmt)
     return value && (value->kind == EXPR_INTEGER || value->kind == EXPR_VARIABLE) && !value->type->is_volatile;
 }
 
-/* Returns the statements that stand for it. A declaration among them is for the enclosing block. */
+/* Inlines the calls in a statement, and returns the statements that replace it. A declaration among them belongs to the
+ * enclosing block. */
 static stmt_list expanded(struct inliner *inliner, struct stmt *stmt, bool is_in_loop)
 {
     struct arena *arena = inliner->plan->arena;

@@ -1,8 +1,10 @@
-/* An assignment to a scalar becomes the declaration of a new variable, unless its value may be read after the block
- * that holds it. So `int at; ... at = i * n; at += j;` becomes two declarations with values, and a C89 loop declares
- * its index. One walk numbers the reads and notes which version of its variable each sees, as if every assignment were
- * such a declaration. A version is then merged with the one that it hides, if that is read later or in the same loop.
- */
+/* Renames the scalars of a loop's body so that each value has its own variable, much as in SSA form. An assignment
+ * becomes the declaration of a new variable, unless its value may be read after the block that holds it. So `int at;
+ * ... at = i * n; at += j;` becomes two declarations with values, and a C89 loop declares its index.
+ *
+ * One walk numbers the reads, and records which version of its variable each read sees, as if every assignment were
+ * such a declaration. A version is then merged back into the outer version that it hides, if that one is read later or
+ * in the same loop. */
 #include "lowering/form/form.h"
 #include "lowering/form/moving.h"
 #include "lowering/rewrite.h"
@@ -12,7 +14,7 @@ struct version {
     struct stmt *definition;
     struct variable *original, *variable;
     const struct stmt *scope;
-    struct version *hidden; /* that of an enclosing scope, or null */
+    struct version *hidden; /* the version in an enclosing scope, or null */
     size_t loop_depth;
     size_t exposed_from; /* a read of `hidden` after this time could see this version's value */
     size_t last_read;
@@ -53,7 +55,8 @@ static bool is_frozen(const struct stmt *stmt)
     return stmt->kind == STMT_SWITCH || stmt->kind == STMT_ATOMIC;
 }
 
-/* Variables are told apart by identity, so an inner block only shortens the life of an array. */
+/* Merges inner blocks into their parents. Names cannot clash, because variables are told apart by identity. A block
+ * that declares an array stays, since it limits the array's lifetime. */
 static void flatten(struct arena *arena, struct stmt *stmt)
 {
     if (!stmt || is_frozen(stmt))
@@ -235,7 +238,8 @@ static bool note_name(struct expr *expr, void *context)
     return true;
 }
 
-/* Goes backwards, and pins each variable that is used. Floating-point operations stay, for their exceptions. */
+/* Removes unused declarations. It goes backwards, and pins each variable that it sees used. Floating-point operations
+ * stay, because they may raise exceptions. */
 static void drop_unused(struct renamer *renamer, struct stmt *stmt)
 {
     const struct visitor visitor = {.expr = note_name, .context = renamer};

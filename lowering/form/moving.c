@@ -1,12 +1,12 @@
-/* These questions come before the oracle's, and need only names and types: a value is unchanged if the code assigns
- * none of its variables, and stores to nothing of the types that it loads. */
+/* Decides whether code changes an expression's value. This runs before the oracle, and uses only names and types: a
+ * value is unchanged if the code assigns none of its variables, and stores to nothing of the types that it loads. */
 #include "lowering/form/moving.h"
 
 #include "lowering/analysis/library.h"
 #include "lowering/oracle/aliasing/aliasing.h"
 #include "lowering/rewrite.h"
 
-/* An array's address is taken without `&`. */
+/* An array's address can be taken without `&`, so a variable that holds an array is never plain. */
 static bool holds_array(const struct type *type)
 {
     for (size_t i = 0; type->kind == TYPE_RECORD && i < type->record->members.count; i++)
@@ -186,7 +186,8 @@ static void cast_to_own_type(struct arena *arena, struct expr *expr)
     LIST_PUSH(arena, expr->operands, operand);
 }
 
-/* Programs hand on a pointer into one row to reach the others. Compilers take a subscript of the row to stay in it. */
+/* Programs pass a pointer into one row of an array in order to reach the other rows, but compilers assume that a
+ * subscript of a row stays inside it. A cast hides the row from them. */
 static void hide_row(struct arena *arena, struct expr *pointer)
 {
     while (is_pointer_sum(pointer) || (pointer->kind == EXPR_ADDRESS && pointer->operands.items[0]->kind == EXPR_INDEX))
@@ -227,7 +228,7 @@ static struct expr *widened(struct arena *arena, const struct expr *expr)
                         right ? right : expr->operands.items[1]);
 }
 
-/* The sum does not overflow where an `int` would, and may be negative. */
+/* `a + b` in 64 bits, so that the sum cannot overflow as an `int` would, and may be negative. */
 static struct expr *add_offsets(struct arena *arena, struct expr *a, struct expr *b)
 {
     const struct type *type = a->type->is_signed || b->type->is_signed ? &type_long : &type_unsigned_long;

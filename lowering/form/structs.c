@@ -1,5 +1,5 @@
-/* A small struct of scalars that a body declares becomes one variable for each member, if the body only uses its
- * members and copies it whole. A copy loads all the members before it stores any. */
+/* Scalar replacement of small structs. A struct of scalars that a body declares becomes one variable for each member,
+ * if the body only uses its members and copies it whole. A copy loads all the members before it stores any. */
 #include "lowering/form/form.h"
 #include "lowering/form/moving.h"
 #include "lowering/rewrite.h"
@@ -83,7 +83,7 @@ static bool is_copy(struct arena *arena, const struct stmt *stmt, struct expr **
         return false;
     *target = value->operands.items[0];
     *source = value->operands.items[1];
-    /* No store may move the place of the next. */
+    /* Storing one member must not change the address of the next. */
     return has_members(*source) &&
            is_unchanged_by(&(struct changes){.is_unknown = true}, build_address(arena, *target));
 }
@@ -95,7 +95,7 @@ static bool count_use(struct expr *expr, void *splitter)
     return expr->kind != EXPR_MEMBER || expr->operands.items[0]->kind != EXPR_VARIABLE;
 }
 
-/* The statements that may become several. */
+/* Whether the statement's children may each be replaced by several statements. */
 static bool holds_free_statements(const struct stmt *stmt)
 {
     return stmt->kind == STMT_BLOCK || stmt->kind == STMT_IF || stmt_is_loop(stmt);
@@ -124,7 +124,8 @@ static void survey(struct splitter *splitter, struct stmt *stmt, bool is_free)
     }
 }
 
-/* The declarations that it makes are for the enclosing block, into which the caller flattens this one. */
+/* Replaces a struct copy by a block of member copies. The block's declarations belong to the enclosing block, into
+ * which the caller flattens it. */
 static bool split_copy(struct stmt *stmt, void *context)
 {
     struct splitter *splitter = context;

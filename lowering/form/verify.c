@@ -16,7 +16,7 @@ struct verifier {
     struct arena *arena;
     struct map *seen, *bindings;
     variable_list scope;
-    unsigned targets; /* the enum jump bits of the jumps that have somewhere to go */
+    unsigned targets; /* the enum jump bits of the jumps that have a target here */
     size_t offset;
     const char *defect;
 };
@@ -98,7 +98,8 @@ static bool is_lvalue(const struct expr *expr)
            expr->kind == EXPR_LITERAL || expr->kind == EXPR_OPAQUE;
 }
 
-/* Real and complex operands meet without a conversion, so only real numbers are compared. */
+/* Whether two types match. C mixes real and complex operands without a conversion, so only real types must be the
+ * same. */
 static bool agree(const struct type *a, const struct type *b)
 {
     bool are_real =

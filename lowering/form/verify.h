@@ -7,10 +7,10 @@
 /* Ends the compiler with an internal error that names the pass or step `after`, unless `code` is null or well formed.
  */
 void form_verify(struct plan *plan, const struct stmt *code, const char *after);
-/* The same for all of the plan's device code. `has_regions` is false until the regions have been normalised. */
+/* Verifies all of the plan's device code. `has_regions` is false until the regions have been normalised. */
 void form_verify_plan(struct plan *plan, bool has_regions, const char *after);
 
-/* The first thing that is wrong with the code, or null. `offset` gets the place of the nearest statement. */
+/* Describes the first defect in the code, or returns null. `offset` gets the source offset of the nearest statement. */
 const char *form_defect(struct arena *arena, const struct stmt *code, size_t *offset);
 
 #endif

@@ -1,4 +1,5 @@
-/* A chain is kept if it may launch two kernels in slices, one after the other. Only then do its kernels change. */
+/* Plans fusion for each chain of constructs. A chain is used only if it may launch two kernels that can run in slices,
+ * one after the other. The kernels of other chains are left unchanged. */
 #include "lowering/fusion/fusion.h"
 
 #include "accc_abi.h"
@@ -60,14 +61,15 @@ static bool has_successor(candidate_list candidates, size_t at)
             return true;
     if (!candidates.items[at]->repeats || (next < candidates.count && candidates.items[next]->repeats))
         return false;
-    /* It ends a loop's body, and so comes before the first kernel in that body. */
+    /* This kernel ends a loop's body, so its successor is the first kernel in that body. */
     size_t first = at;
     while (first > 0 && candidates.items[first - 1]->repeats)
         first--;
     return !candidates.items[first]->fusion->obstacle;
 }
 
-/* A nest with no other loop for its lanes takes them from the outer one. */
+/* The multiple of iterations at which slices should be cut. If no inner loop can use the SIMD lanes, the outer loop
+ * does, and a slice should hold whole vector strips. */
 static int grain_of(struct arena *arena, const struct stmt *outer)
 {
     FOR_EACH_OF (inner, find_statements(arena, outer->body, STMT_FOR)) {
@@ -123,8 +125,8 @@ void plan_fusion(struct plan *plan)
         plan_chain(plan, ARENA_NEW(plan->arena, struct fused_chain, chain));
 }
 
-/* Later passes add parameters. libacc must know what each pointer leads to, and no value may have been computed from
- * the bounds that it moves. */
+/* Later passes add parameters, so check them all. libacc must know what each pointer parameter leads to, and no value
+ * may be computed from the bounds that libacc moves. */
 bool fusion_applies(const struct kernel *kernel)
 {
     const struct fusion *fusion = kernel->fusion;

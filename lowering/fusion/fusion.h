@@ -1,6 +1,7 @@
-/* Running neighbouring kernels together, so that what one writes is still in the cache when the next reads it, and
- * threads need not meet between them. libacc holds back the launches of a chain and runs them in slices (see
- * docs/fusion.md). This pass finds the chains, and says what each iteration of a kernel's outer loop reaches. */
+/* Kernel fusion: running neighbouring kernels together, so that what one writes is still in the cache when the next
+ * reads it, and threads need not synchronise between them. The work is done at run time. libacc holds back the launches
+ * of a chain of constructs, and runs them in interleaved slices of their outer loops (see docs/fusion.md). This pass
+ * finds the chains, and describes the memory that each iteration of a kernel's outer loop touches. */
 #ifndef LOWERING_FUSION_FUSION_H
 #define LOWERING_FUSION_FUSION_H
 
@@ -35,24 +36,26 @@ struct fused_span {
 
 struct fusion {
     const struct fused_chain *chain;
-    const char *obstacle; /* why the kernel runs alone, for -Minfo. If it is set, the rest is not */
+    const char *obstacle; /* why the kernel runs alone, for -Minfo; if it is set, the fields below are not */
 
-    /* What the host computes at each launch. The first is 0, and the second is the count of iterations. */
+    /* The values that the host computes at each launch. The first is 0, and the second is the outer loop's trip
+     * count. */
     expr_list values;
-    expr_list preconditions; /* under which, in turn, those may be computed and mean what they should */
+    expr_list preconditions; /* to be tested in order; `values` are safe and valid only if all hold */
     LIST(struct fused_span) spans;
-    variable_list described; /* the spans cover all that the kernel reaches from these */
+    variable_list described; /* the spans cover all the memory that the kernel reaches from these */
 
-    /* Unless the kernel runs only as a whole: the parameters that move the low and the high end of its outer loop. */
+    /* The parameters that move the low and the high end of the outer loop, to select a slice. Null if the kernel can
+     * run only as a whole. */
     const struct parameter *low, *high;
-    struct variable *moved; /* the iterations by which the host moves them: none */
+    struct variable *moved; /* how many iterations the host moves the ends by, which is always 0 */
     int64_t step;
     int grain; /* as in struct accc_fusion */
 };
 
 void plan_fusion(struct plan *plan);
 
-/* Once a kernel has all its parameters: whether its launches may be held back. */
+/* Whether the kernel's launches may be held back. Ask only once the kernel has all its parameters. */
 bool fusion_applies(const struct kernel *kernel);
 
 #endif

@@ -1,4 +1,5 @@
-/* No alias analysis is needed: libacc compares the addresses of these variables with what each launch reaches. */
+/* Collects the variables that the host uses during a chain. No alias analysis is needed, because at run time libacc
+ * compares their addresses with the memory that each launch touches. */
 #include "lowering/fusion/host_uses.h"
 
 #include "lowering/directives/constructs.h"
@@ -29,7 +30,8 @@ static bool add_expr(struct expr *expr, void *context)
     return true;
 }
 
-/* A member of a struct is there to be loaded, whatever the kernels have yet to store. */
+/* A bound may load a struct's member. The load is safe, even if a held-back kernel has yet to store the member's
+ * value. */
 static bool add_bound(struct expr *expr, void *context)
 {
     struct uses *uses = context;
@@ -50,13 +52,13 @@ static bool may_trap(const struct expr *expr)
            !(expr_constant(expr->operands.items[1], &divisor) && divisor > 0);
 }
 
-/* Whether stale members can do no more than give it a wrong value. */
+/* Whether out-of-date members can at worst give the bound a wrong value, and cannot make it trap. */
 static bool is_harmless(struct arena *arena, struct expr *bound)
 {
     return !bound || (expr_is_pure(arena, bound) && !stmt_has_expr(build_evaluate(arena, bound), may_trap));
 }
 
-/* No kernel that is held back stores a pointer, so only the subscripts on the way to an item can be stale. */
+/* No held-back kernel stores a pointer, so in a clause's item only the subscripts can be out of date. */
 static bool add_subscripts(struct expr *expr, void *context)
 {
     bool is_step = expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER || expr->kind == EXPR_DEREFERENCE ||
@@ -70,7 +72,8 @@ static bool add_subscripts(struct expr *expr, void *context)
     return false;
 }
 
-/* Launches are held back only where data clauses do nothing. Their bounds then matter only to some guards. */
+/* Launches are held back only where data clauses do nothing, so the bounds in those clauses matter only to some
+ * guards. */
 static void add_directive(struct uses *uses, const struct directive *directive)
 {
     struct visitor visitor = {.expr = add_expr, .context = uses}, lenient = {.expr = add_bound, .context = uses};
@@ -92,7 +95,8 @@ static void add_directive(struct uses *uses, const struct directive *directive)
     }
 }
 
-/* A kernel that is held back could outlive the variable. */
+/* Whether a kernel might access the variable by address. A held-back kernel could then run after the variable's
+ * lifetime has ended. */
 static bool may_be_reached(const struct plan *plan, const struct variable *variable)
 {
     return !type_is_scalar(variable->type) || variable_may_be_present(plan, variable);
@@ -128,8 +132,8 @@ bool host_uses_are_named(struct plan *plan, struct stmt *stmt, const struct map 
     return !uses.is_unnamed;
 }
 
-/* The host reads a construct's scalars for its launches, and stores those that it holds between them. The one scalar
- * that it leaves alone is that which a kernel reduces. */
+/* The host reads a construct's scalars to launch its kernels, and writes those that it holds between launches. The only
+ * scalars that it leaves alone are those that a kernel reduces. */
 static void add_region(struct uses *uses, const struct region *region)
 {
     struct arena *arena = uses->plan->arena;

@@ -1,5 +1,5 @@
-/* The oracle's ranges become a table of constants and a short list of values, since a table costs the host compiler
- * far less than code does. */
+/* Turns the oracle's ranges into a table of constants and a short list of run-time values. The host compiler takes far
+ * less time over a table than over equivalent code. */
 #include "lowering/fusion/spans.h"
 
 #include "accc_abi.h"
@@ -65,8 +65,8 @@ static bool is_rounded(const struct reduction *reduction)
            (reduction->op == OPERATOR_ADD || reduction->op == OPERATOR_MULTIPLY);
 }
 
-/* libacc combines the partial results of all the slices, which must therefore be small. Fusion changes no result, so
- * the slices' bounds must not matter to it. */
+/* libacc combines the partial results of all the slices, so those results must be small. Fusion must not change any
+ * result, so a reduction must not depend on where the slices are cut. */
 static const char *reduction_obstacle(const struct outer_loop *outer)
 {
     struct arena *arena = outer->plan->arena;
@@ -104,8 +104,8 @@ static int nest_depth(struct arena *arena, const struct stmt *code)
     return deepest;
 }
 
-/* Slices are of use where each iteration writes a part of its own. A nest that reads one large array again in every
- * iteration, as a matrix product does, is better served by its own tiles. */
+/* Slices help when each iteration writes its own part of the data. A nest that reads one large array again in every
+ * iteration, as a matrix product does, is better served by its own tiling. */
 static bool suits_slices(const struct outer_loop *outer, moving_range_list ranges)
 {
     int deep = 0, moving = 0;
@@ -160,7 +160,7 @@ static bool find_new_load(struct expr *expr, void *context)
     return !arm->is_found;
 }
 
-/* Whether a test that may be stale chooses a pointer, or guards a load that the test does not make itself. */
+/* Whether a test that may be out of date chooses a pointer, or guards a load that the test itself does not make. */
 static bool steers_loads(const struct expr *choice)
 {
     struct arm arm = {choice->operands.items[0]};
@@ -171,7 +171,8 @@ static bool steers_loads(const struct expr *choice)
     return arm.loads_more || choice->type->kind == TYPE_POINTER;
 }
 
-/* No kernel that is held back stores a pointer. A callee's loads are not seen here. */
+/* Loaded pointers are safe, since no held-back kernel stores one. Calls are not, since a callee's loads are not seen
+ * here. */
 bool spans_is_unsafe_on_host(const struct expr *expr)
 {
     if (expr->kind == EXPR_CALL)
@@ -187,8 +188,9 @@ bool spans_is_unsafe_on_host(const struct expr *expr)
     return false;
 }
 
-/* A clone of an expression of the kernel's, with the whole loop in place of a slice. Unlike most host values it may
- * load from memory: libacc is told where, and makes sure that no kernel is due to write there. */
+/* A clone of one of the kernel's expressions for the host to evaluate, with the whole loop's bounds in place of a
+ * slice's. Unlike most host values it may load from memory: libacc is told the addresses, and makes sure that no
+ * held-back kernel will write there. */
 static struct expr *on_host(struct describer *describer, const struct expr *expr)
 {
     struct arena *arena = describer->arena;
@@ -216,7 +218,8 @@ static size_t add_value(struct describer *describer, struct expr *value)
     return values->count - 1;
 }
 
-/* The neighbours in a stencil differ by constants, and so share a value. */
+/* Splits the value into a constant and a run-time part. The neighbours in a stencil differ only by constants, and so
+ * share one run-time value. */
 static struct fused_number add_number(struct describer *describer, const struct expr *expr)
 {
     struct fused_number number = {0};
@@ -233,7 +236,7 @@ static void add_range(struct describer *describer, const struct moving_range *ra
 {
     const struct expr *named =
         range->base->kind == EXPR_DECAY || range->base->kind == EXPR_ADDRESS ? range->base->operands.items[0] : NULL;
-    /* The loop's bounds may be among whatever does not move with it. */
+    /* Any fixed location that the kernel reads may hold one of the loop's bounds, which the host loads. */
     bool is_loaded = range->is_loaded ||
                      (describer->outer->loop && !range->is_written && is_constant(range->stride, 0) && !range->depth);
     struct fused_span span = {(range->is_written ? ACCC_SPAN_WRITTEN : 0U) | (is_loaded ? ACCC_SPAN_LOADED : 0U) |
@@ -296,8 +299,8 @@ static bool find_ranges(struct outer_loop *outer, moving_range_list *ranges, exp
     return is_found;
 }
 
-/* A kernel that cannot be sliced can still take its place among the slices of others, if it is as small as the code
- * for a boundary. */
+/* A kernel that cannot be sliced can still run whole between the slices of others, if it is small, as boundary code
+ * is. */
 static const char *reach_obstacle(struct outer_loop *outer, moving_range_list *ranges, expr_list *conditions)
 {
     bool is_small = nest_depth(outer->plan->arena, outer->kernel->body) <= 1;

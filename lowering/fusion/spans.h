@@ -1,4 +1,4 @@
-/* What one kernel reaches, in the form that libacc needs to fuse it with its neighbours. */
+/* Describes the memory that one kernel touches, as the spans that libacc needs to fuse it with its neighbours. */
 #ifndef LOWERING_FUSION_SPANS_H
 #define LOWERING_FUSION_SPANS_H
 
@@ -9,9 +9,8 @@
  * can run only as a whole. */
 void spans_describe(struct outer_loop *outer, struct fusion *fusion);
 
-/* What the host loads during a chain may be out of date. Returns whether this node lets that decide where else it
- * loads.
- */
+/* During a chain, a value that the host loads may be out of date, because a held-back kernel has yet to store it.
+ * Returns whether this node lets such a value decide which other memory the host loads. */
 bool spans_is_unsafe_on_host(const struct expr *expr);
 
 /* Whether the kernel may be given the address of a scalar, rather than its value. */

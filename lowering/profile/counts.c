@@ -1,6 +1,7 @@
-/* Multiplies the cost of each loop's body by the trip counts of the loops around it, which the oracle's model gives for
- * callees too. A loop whose bounds follow an outer index gets the trip count of that index's middle, which is the mean
- * for a triangle. Both arms of a branch are counted. */
+/* Counts a kernel's work. It multiplies the cost of each loop's body by the trip counts of the loops around it, which
+ * the oracle's model gives for the loops of callees too. If a loop's bounds depend on an outer index, it uses the trip
+ * count at the middle value of that index, which is the mean for a triangular nest. Both arms of a branch are
+ * counted. */
 #include "lowering/profile/counts.h"
 
 #include "accc_abi.h"
@@ -9,7 +10,7 @@
 #include "lowering/profile/rows.h"
 #include "lowering/rewrite.h"
 
-/* The model tells no more loops apart than this. */
+/* The model cannot tell more loops than this apart. */
 enum { MOST_LOOPS = 63 };
 
 /* ---- Trip counts ---- */
@@ -28,8 +29,9 @@ static struct poly modelled_trips(struct algebra *algebra, const struct counted_
     return symbol_select(algebra, formula_nonnegative(algebra, trips), trips, (struct poly){0});
 }
 
-/* For the host to evaluate, or null. Given a form, it works from the bounds as they are written, which serves where the
- * model does not follow them, as in `sqrt(n)`. `middle` is left as it was on failure. */
+/* The loop's mean trip count, for the host to evaluate; or null. If `form` is given, the count comes from the bounds as
+ * they are written. That serves for bounds that the model cannot follow, such as `sqrt(n)`. `middle` is left unchanged
+ * on failure. */
 static struct expr *mean_trips(struct point *middle, const struct measured_loop *measured, const struct loop_form *form)
 {
     struct counter *counter = middle->counter;
@@ -104,7 +106,8 @@ static void add_per_iteration(const struct counter *counter, struct expr **total
     *total = counts_combine(arena, OPERATOR_ADD, *total, term);
 }
 
-/* Returns how many more of its floating operations are on floats than not. */
+/* Adds the body's operations and bytes to the totals. Returns how many more of its floating-point operations are on
+ * floats than on wider types. */
 static int count_body(const struct counter *counter, const struct stmt *body, uint64_t loops)
 {
     struct kernel_counts *counts = counter->kernel->counts;
@@ -162,7 +165,8 @@ void count_work(struct plan *plan, struct kernel *kernel)
     struct counter counter = {plan, arena, &algebra, kernel, effects_of_stmt(arena, kernel->body), .loops = {0}};
     struct kernel_counts *counts = kernel->counts =
         ARENA_NEW(arena, struct kernel_counts, .iterations = build_integer(arena, &type_double, 1));
-    /* Taken as one iteration, the kernel loads the same size or row from the same place every time. */
+    /* Model the whole kernel as one iteration, so that loads of a size or a row from the same address get the same
+     * symbol. */
     struct stmt whole = {.kind = STMT_BLOCK, .children = {&kernel->body, 1}};
     struct model model = model_build(&algebra, &(struct model_request){arena, &whole, &whole, .is_iteration = true,
                                                                        .assumes_no_wrapping = true, .is_estimate = true,

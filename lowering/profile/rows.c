@@ -1,5 +1,6 @@
-/* Where each row starts at the end of the one before, their lengths add up to the distance from the first start to the
- * last end, which takes two loads. Otherwise the host tries a sample of the outer loops' iterations. */
+/* Finds the mean length of rows in one of two ways. If each row starts where the previous one ends, their lengths add
+ * up to the distance from the first start to the last end, which takes only two loads. Otherwise the host samples some
+ * of the outer loops' iterations. */
 #include "lowering/profile/rows.h"
 
 #include "lowering/rewrite.h"
@@ -29,9 +30,9 @@ static uint64_t bit_of(const struct measured_loop *measured)
 
 /* ---- Rows that follow each other ---- */
 
-/* The distance between a loop's bounds, as one element of an array less another. */
+/* The distance between a loop's bounds, as the difference of two elements of one array. */
 struct row_length {
-    struct symbol *start, *end; /* both null if it is nothing of the kind */
+    struct symbol *start, *end; /* both null if the distance does not have that form */
     bool is_exact;              /* it is the loop's trip count, with nothing added */
 };
 
@@ -71,7 +72,8 @@ symbol_list rows_edges(struct algebra *algebra, const struct counted_loop *count
     return edges;
 }
 
-/* The only loop that moves the load, if one step of it leads from the row's start to its end; else null. */
+/* The outer loop that steps from row to row: it is the only loop that moves the load of `start`, and one step leads to
+ * the load of `end`. Null if there is none. */
 static const struct measured_loop *loop_over_rows(const struct counter *counter, const struct symbol *start,
                                                   const struct symbol *end)
 {
@@ -130,8 +132,8 @@ static struct expr *telescoped_mean(struct point *point, const struct measured_l
 
 /* ---- Samples ---- */
 
-/* The loops whose iterations must be sampled: those that the trips follow, and those around them that have rows of
- * their own, since a long row runs the loop more often. */
+/* The loops whose iterations must be sampled: those on which the trip count depends, and the outer loops whose own
+ * bounds are loaded, since a long row runs the loop more often. */
 static uint64_t sampled_loops(const struct counter *counter, const struct measured_loop *measured)
 {
     uint64_t loops = poly_traits(measured->each).loops;
@@ -161,7 +163,8 @@ static void continue_if_above(struct point *point, struct expr *value, int limit
     point->code = rest;
 }
 
-/* `place` is a fraction of this loop and those inside. Its whole part picks an iteration, and the rest is left. */
+/* Picks one iteration of `outer` for a sample. `place` is a fraction between 0 and 1, and is multiplied by the trip
+ * count. The integer part picks the iteration, and the fractional part is left for the inner loops. */
 static void enter_sample(struct point *point, const struct measured_loop *outer, struct expr *place,
                          struct expr *weight)
 {

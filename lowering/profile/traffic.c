@@ -1,6 +1,7 @@
-/* Accesses that move through an array in the same way form a sweep. In a sweep, those a few turns apart, as a stencil's
- * are, meet the same elements and make one stream; the others, such as a vector's components, make streams of their
- * own. Different sweeps of an array may meet the same elements too, so only its largest counts. */
+/* Counts the distinct elements that a kernel touches. Accesses that move through an array in the same way form a sweep.
+ * Within a sweep, accesses that are a few iterations apart, as in a stencil, touch the same elements and count as one
+ * stream. The others, such as the components of a vector, are separate streams. Different sweeps of an array may also
+ * touch the same elements, so only the largest sweep counts. */
 #include "lowering/profile/traffic.h"
 
 #include "frontend/tree/walk.h"
@@ -26,13 +27,13 @@ struct stream {
 struct sweep {
     move_list moves; /* the longest stride first */
     LIST(struct stream *) streams;
-    uint64_t bytes[USE_COUNT]; /* in one turn */
+    uint64_t bytes[USE_COUNT]; /* in one iteration */
 };
 
 /* All the rows of a table are one array, and each member of a struct is another. */
 struct array {
     const struct base *base;
-    int depth; /* of tables under the base */
+    int depth; /* how many tables of pointers lie between the base and the data */
     const struct member *member;
     LIST(struct sweep *) sweeps;
 };
@@ -43,7 +44,7 @@ struct sorter {
     struct poly row; /* the distance from one row of a table to the next */
     LIST(struct array *) arrays;
     bool is_partial;
-    /* For the access in hand: the loops that its quotients follow, which are left out of its offset. */
+    /* For the current access: the loops on which its quotients depend, which are left out of its offset. */
     uint64_t divided_loops;
     bool has_quotient;
     symbol_list row_edges; /* of the loops that move it */
@@ -53,8 +54,9 @@ struct sorter {
 
 static struct poly usual_value(struct algebra *algebra, struct symbol *symbol, void *context);
 
-/* In `(i + n - 1) % n`, the multiples of a loop's limit go. Any other remainder sweeps an array only beside a quotient,
- * as the index of a flattened loop. */
+/* Simplifies a remainder. In a wrap-around such as `(i + n - 1) % n`, where `n` is a loop's limit, the multiples of `n`
+ * are dropped. Any other remainder counts as sweeping the array only if the offset also has a quotient, as with the
+ * index of a flattened loop. */
 static struct poly usual_remainder(struct sorter *sorter, struct poly dividend, struct poly modulus)
 {
     struct poly rest = {0};
@@ -78,7 +80,8 @@ static struct poly usual_operation(struct sorter *sorter, const struct symbol *s
     return (struct poly){0};
 }
 
-/* Of two arms that both move, the one that is not thrown across the array is the shorter. */
+/* The arm of a choice that applies away from the edges. If both arms move, it is the simpler one, since the other jumps
+ * across the array. */
 static struct poly usual_arm(const struct symbol *choice)
 {
     if (poly_varies(choice->left) != poly_varies(choice->right))
@@ -96,7 +99,8 @@ static bool wraps_once(const struct symbol *quotient)
     return dividend.high - dividend.low <= (double)poly_constant_term(quotient->right);
 }
 
-/* In the result, each iterator counts the steps of its loop. What depends on data, or picks a colour, is 0. */
+/* The symbol's value away from the array's edges. In the result, each iterator counts the steps of its loop. A value
+ * that depends on data, or is a small remainder such as a parity, becomes 0. */
 static struct poly usual_value(struct algebra *algebra, struct symbol *symbol, void *context)
 {
     struct sorter *sorter = context;
@@ -138,7 +142,8 @@ static struct poly usual_offset(struct sorter *sorter, struct poly offset)
         sorter->has_quotient |= symbol->op == OPERATOR_DIVIDE || symbol->op == OPERATOR_SHIFT_RIGHT;
         if (symbol->kind != SYMBOL_FLOOR || !poly_varies(symbol->left) || wraps_once(symbol))
             continue;
-        /* A remainder by a constant is its dividend less a multiple of this. The two cancel if it stands alone. */
+        /* A remainder by a constant is its dividend minus a multiple of this quotient. If the offset has the remainder
+         * alone, both parts are dropped. */
         struct poly rest, times = poly_divide(algebra, poly_coefficient(algebra, offset, symbol), symbol->right, &rest);
         struct poly others = poly_add(algebra, poly_substitute(algebra, offset, symbol, (struct poly){0}),
                                       poly_multiply(algebra, times, symbol->left));
@@ -194,7 +199,7 @@ static struct array *find_array(struct sorter *sorter, const struct base *base, 
     return sorter->arrays.items[sorter->arrays.count - 1];
 }
 
-/* Null if the array has too many, which keeps the generated code short. */
+/* Finds or adds the sweep. Null if the array already has too many, which keeps the generated code short. */
 static struct sweep *find_sweep(struct arena *arena, struct array *array, move_list moves)
 {
     FOR_EACH (sweep, array->sweeps)
@@ -206,7 +211,7 @@ static struct sweep *find_sweep(struct arena *arena, struct array *array, move_l
     return array->sweeps.items[array->sweeps.count - 1];
 }
 
-/* Whether a few turns of the loops cover the distance. */
+/* Whether a few iterations of the loops cover the distance. */
 static bool is_near(struct algebra *algebra, move_list moves, struct poly distance)
 {
     FOR_EACH (move, moves) {
@@ -258,14 +263,14 @@ static void add_access(struct sorter *sorter, const struct access *access)
     move_list moves = find_moves(sorter, offset);
     bool is_lost = base->variation != VARIATION_FIXED || (depth && base->is_local);
     sorter->is_partial |= is_lost || (sorter->divided_loops & ~poly_traits(offset).loops);
-    /* What stays in one place is a scalar in all but name. */
+    /* An access that stays at one address is in effect a scalar, and is not counted. */
     if (is_lost || base->is_new || !moves.count || algebra->is_exhausted)
         return;
     struct sweep *sweep = find_sweep(algebra->arena, find_array(sorter, base, depth, access->lvalue), moves);
     if (!sweep)
         return;
     struct stream *stream = find_stream(sorter, sweep, offset);
-    /* What the kernel has just written it need not fetch. */
+    /* The kernel need not fetch what it has just written. */
     if (access->is_write || !stream->has[USE_WRITE])
         use_stream(sweep, stream, access->is_write ? USE_WRITE : USE_READ, access->lvalue->type->size);
     use_stream(sweep, stream, USE_ANY, access->lvalue->type->size);
@@ -273,7 +278,7 @@ static void add_access(struct sorter *sorter, const struct access *access)
 
 /* ---- Totals ---- */
 
-/* Loops with one stride slide over the same elements, as in `a[i + k]`, so only the longest counts. */
+/* Loops with the same stride slide over the same elements, as in `a[i + k]`, so only the longest of them counts. */
 static struct expr *sweep_elements(struct arena *arena, move_list moves)
 {
     struct expr *elements = NULL;

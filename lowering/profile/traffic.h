@@ -1,5 +1,5 @@
-/* The bytes that must pass between a kernel and memory, however large the caches: each element that it reads, once, and
- * each that it writes, once. Where in doubt it counts less, so that the time it implies is a limit. */
+/* Estimates a kernel's compulsory memory traffic, which no cache can avoid: each element that it reads counts once, and
+ * so does each that it writes. When in doubt it counts less, so that the time it implies is a lower bound. */
 #ifndef LOWERING_PROFILE_TRAFFIC_H
 #define LOWERING_PROFILE_TRAFFIC_H
 
@@ -9,12 +9,12 @@
 /* A loop of the model, and how long it is. */
 struct measured_loop {
     struct model_loop loop;
-    struct variable *trips; /* a double on the host: their mean. Null if unknown, and then one is counted */
+    struct variable *trips; /* the mean trip count, a double on the host; null if unknown, which counts as 1 */
     struct poly middle;     /* the iterator's value half way through, if the trips are known */
     struct poly each;       /* the trips of one run of the loop, if `is_modelled` */
     bool is_modelled;
-    bool has_rows;         /* `each` is loaded anew for each run */
-    symbol_list row_edges; /* its loads from a table of rows' starts, if any. Such rows do not overlap */
+    bool has_rows;         /* `each` depends on loads that differ between runs of the loop */
+    symbol_list row_edges; /* its loads from a table of row starts, if any; such rows do not overlap */
 };
 typedef LIST(struct measured_loop) measured_loop_list;
 

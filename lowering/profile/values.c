@@ -1,5 +1,5 @@
-/* A load becomes a peek at its address, which is built in the same way from its base and offset. So any chain of
- * members, elements and pointers is followed, however the code spells it. */
+/* Implements values.h. A load becomes a peek at its address, and that address is built in the same way from the load's
+ * base and offset. So any chain of members, elements and pointers can be followed, however the code spells it. */
 #include "lowering/profile/values.h"
 
 #include "accc_abi.h"
@@ -84,8 +84,8 @@ static bool is_from_outside(const struct counter *counter, const struct variable
            !plan_static(counter->plan, variable);
 }
 
-/* Of the object that the kernel starts with, or null. A variable that only routines name may be out of scope at the
- * launch, so libacc looks it up among the module's globals. */
+/* The address of the variable as the kernel finds it at its start, or null. A variable that only routines name may be
+ * out of scope at the launch, so libacc looks it up among the module's globals. */
 static struct expr *address_of(const struct counter *counter, struct variable *variable)
 {
     struct arena *arena = counter->arena;
@@ -126,7 +126,7 @@ static struct poly variable_value(struct point *point, struct variable *variable
 
 /* ---- Loads ---- */
 
-/* What the kernel itself stores is not there yet before the launch. */
+/* Whether the kernel itself may store the loaded value, which is then not there yet before the launch. */
 static bool is_stored(const struct counter *counter, const struct access *load)
 {
     const struct member *member = lvalue_member(load->lvalue);
@@ -213,7 +213,8 @@ static struct poly derived_value(struct point *point, const struct symbol *symbo
     }
 }
 
-/* Symbols share their parts, and each use of one would be written out again. */
+/* Puts a large value in a variable. Symbols share their operands, which would otherwise be written out again at each
+ * use. */
 static struct poly named_if_large(struct point *point, struct poly value)
 {
     enum { MOST_NODES = 40 };
@@ -235,7 +236,7 @@ static struct poly work_out(struct point *point, struct symbol *symbol)
         return variable_value(point, symbol->variable);
     case SYMBOL_LOAD:
     case SYMBOL_UNKNOWN:
-        /* One with a value and no load is the host's own. */
+        /* A symbol that has no load was made by point_adopt, and is already a host value. */
         if (symbol->kind == SYMBOL_LOAD && !symbol->load)
             return poly_of_symbol(counter->algebra, symbol);
         return load_value(point, symbol->load);

@@ -1,5 +1,5 @@
-/* The model's integers, as the host can work them out just before a launch. What the kernel loads, the host asks libacc
- * to peek at. */
+/* Turns the model's symbolic integers into expressions that the host can evaluate just before a launch. Where the
+ * kernel would load a value, the host asks libacc to read it, which is called a peek. */
 #ifndef LOWERING_PROFILE_VALUES_H
 #define LOWERING_PROFILE_VALUES_H
 
@@ -23,22 +23,24 @@ struct known_value {
     struct poly value;
 };
 
-/* One iteration of the kernel's loops. An iterator that has been given no value is in the middle of its loop. */
+/* One chosen iteration of the kernel's loops. An iterator that has not been given a value is taken at the middle of its
+ * loop. */
 struct point {
     struct counter *counter;
     struct stmt *code; /* the block that gets the declarations of what is peeked at */
     LIST(struct known_value) known;
-    bool is_lost;      /* some value cannot be worked out, and all results mean nothing */
-    bool has_followed; /* it has peeked at more than variables, so that it may fail */
+    bool is_lost;      /* some value cannot be computed, so all results are invalid */
+    bool has_followed; /* it has peeked at memory other than variables, which may fail at run time */
 };
 
-/* A polynomial in symbols that express_poly can print for the host. */
+/* The polynomial's value at the point, in symbols that express_poly can print for the host. */
 struct poly point_value(struct point *point, struct poly poly);
-/* The same as a long, or null if the point is lost. */
+/* Like point_value, as an expression of type long; null if the point is lost. */
 struct expr *point_express(struct point *point, struct poly poly);
-/* An expression in the kernel that follows no loop, for the host to evaluate; or null. */
+/* Rewrites a kernel expression that depends on no loop, so that the host can evaluate it; null if that is not
+ * possible. */
 struct expr *point_evaluate(struct point *point, const struct expr *expr);
-/* A long, made by the host code so far, as such a polynomial. */
+/* Wraps an integer that the host code has already computed as a symbol, for use in the point's polynomials. */
 struct poly point_adopt(const struct point *point, struct expr *value);
 void point_set(struct point *point, const struct symbol *iterator, struct poly value);
 

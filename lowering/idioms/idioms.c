@@ -1,5 +1,5 @@
-/* The last choices for speed, which change how finished code is spelled for a device's compiler: what to unroll, and
- * how wide the vectors are. */
+/* The `idioms` pass makes the last choices for speed. They affect only how finished code is presented to a device's
+ * compiler: which loops to unroll, and how wide the vectors are. */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/analysis/cost.h"
@@ -13,12 +13,12 @@
 
 static void choose_for_simd(struct plan *plan, struct schedule *schedule)
 {
-    /* Left to themselves, compilers hold back from 512 bits, and clang then splits even explicit vectors. */
+    /* By default compilers avoid 512-bit vectors, and clang then splits even explicit ones. */
     FOR_EACH_OF (loop, find_statements(plan->arena, schedule->body, STMT_FOR))
         schedule->wants_widest_vectors |= loop->loop->row.code && plan->options->frontend.host_is_clang;
     schedule->wants_widest_vectors |= schedule->has_register_tiles;
     schedule->wants_widest_vectors &= schedule->hardware.has_mask_registers;
-    /* Code that only backs up another device's takes half as long to compile this way. */
+    /* CPU code that is only a fallback for another device is optimised lightly, which halves its compile time. */
     schedule->is_lightly_optimized = plan->options->optimize &&
                                      !(plan->options->targets & (ACCC_TARGET_MULTICORE | ACCC_TARGET_HOST)) &&
                                      plan_main_device(plan) != schedule->hardware.kind;
@@ -42,14 +42,15 @@ static int sequential_unrolling(struct plan *plan, const struct stmt *loop)
     return only_loads && cost.floating_operations + cost.other_operations <= MOST_OPERATIONS ? FACTOR : 0;
 }
 
-/* So can those of a lane's share of a loop, if its steps are counted beforehand and no store is in their way. */
+/* A lane's share of a parallel loop is unrolled for the same reason, if its trip count is known beforehand and no store
+ * keeps its loads apart. */
 static int shared_unrolling(struct arena *arena, const struct schedule *schedule, const struct stmt *loop)
 {
     enum { FACTOR = 4, MOST_OPERATIONS = 32 };
     const struct loop_plan *plan = loop->loop;
     bool is_plain = !plan->gang_dimension && plan->depth == 1 && !stmt_has_loop(arena, loop->body);
     struct cost cost = cost_of_iteration(arena, loop);
-    /* No load moves up past a branch, so more copies of a long one only take registers. */
+    /* Loads cannot move up past a branch, so more copies of a long body with one would only use more registers. */
     unsigned most = find_statements(arena, loop, STMT_IF).count ? MOST_OPERATIONS / 2 : MOST_OPERATIONS;
     bool is_light = !cost.library_calls && cost.floating_operations + cost.other_operations <= most;
     bool streams = schedule->is_apart && loop->span.end && cost.bytes_loaded &&
@@ -66,8 +67,8 @@ static bool is_float(const struct type *type)
     return type->kind == TYPE_FLOATING && type->size == type_float.size;
 }
 
-/* A double has over twice a float's digits, so `(float)sqrt(x)` of a float is exactly `sqrtf(x)`. Host compilers know
- * that, and a GPU's does not. */
+/* A double has more than twice a float's digits, so for a float x, `(float)sqrt(x)` is exactly `sqrtf(x)`. Host
+ * compilers know that, but a GPU's compiler does not. */
 static bool narrow_square_root(struct expr *expr, void *arena)
 {
     const struct expr *call = expr->kind == EXPR_CONVERT && is_float(expr->type) ? expr->operands.items[0] : NULL;
@@ -95,10 +96,12 @@ static void choose_for_work_items(struct plan *plan, struct schedule *schedule)
         if (factor && loop->span.end)
             add_step(plan, schedule, loop, arena_format(arena, "unrolled %d times", factor));
     }
-    /* The compiler may move a restricted access past a barrier or a fence, so lanes must pass nothing through it. */
+    /* The compiler may move a `restrict` access past a barrier or a fence, so this is safe only if lanes pass no values
+     * to each other through those arrays. */
     schedule->restricts_stores = (schedule->grid_rank || schedule->flags & ACCC_KERNEL_ONE_LANE) && !schedule->pieces &&
                                  !effects_of_stmt(arena, schedule->body).has_side_effects;
-    /* A loop makes the compiler keep what is invariant in registers, of which a single step needs far fewer. */
+    /* Give each work-item one iteration where possible. With a loop, the compiler keeps invariant values in registers,
+     * and so needs far more of them. */
     if (schedule->has_exact_trips && !schedule->gangs[0] && !schedule->partial_bytes && !schedule->gang_bytes &&
         !schedule->lane_bytes && !has_heap_array(arena, schedule->body) &&
         !(schedule->flags & ACCC_KERNEL_COSTLY_GANGS)) {

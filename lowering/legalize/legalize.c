@@ -1,6 +1,6 @@
-/* A device that does not run the host compiler's code has addresses of its own, may lack long double and exception
- * flags, and has a compiler with faults of its own. Its copy of the code is rewritten and marked here, or the unit is
- * left to another target. */
+/* The `legalize` pass. A device that does not run the host compiler's code has its own address space, may lack long
+ * double and floating-point exception flags, and has a compiler with its own bugs. This pass rewrites and marks that
+ * device's copy of the code, or leaves the whole unit to another target. */
 #include "lowering/legalize/legalize.h"
 
 #include "accc_abi.h"
@@ -15,7 +15,8 @@
 
 #include <stdlib.h>
 
-/* LLVM 15 takes `-0.0 < x ? -0.0 : x` for a minimum, and gives -0 when x is +0, unless it cannot see the constant. */
+/* LLVM 15 mistakes `-0.0 < x ? -0.0 : x` for a minimum, and returns -0 when x is +0. The constant must be hidden from
+ * it. */
 static bool is_negative_zero(const struct expr *expr)
 {
     if (expr->kind != EXPR_UNARY || expr->op != OPERATOR_NEGATE)
@@ -36,7 +37,7 @@ static bool adapt_arithmetic(struct expr *expr, void *arena)
 {
     /* Where a division ends up under a condition, LLVM's vectoriser may take its value from a lane that skipped it. */
     expr->is_shielded = expr->span.end && (expr_divides_by_unknown(expr) || is_negative_zero(expr));
-    /* The product is the correctly rounded power, and what host compilers compute. */
+    /* `x * x` is the correctly rounded `pow(x, 2)`, and is what host compilers compute. */
     const struct function *callee = expr_callee(expr);
     const char *name = callee && !callee->plan && callee->type->has_prototype ? library_math_name(callee) : NULL;
     if (name && !strcmp(name, "pow") && expr->operands.count == 3 && is_two(expr->operands.items[2]))
@@ -50,7 +51,7 @@ static bool may_stop(struct arena *arena, const struct stmt *body, enum device_k
         const struct function *callee = expr_callee(call);
         if (!callee || call->may_be_dead)
             return true;
-        /* A routine of another file may. */
+        /* A routine in another file may stop the program. */
         const char *name = library_name(callee);
         if (callee->plan && callee->plan->bodies[device]
                 ? !callee->plan->always_returns
@@ -60,7 +61,8 @@ static bool may_stop(struct arena *arena, const struct stmt *body, enum device_k
     return has_heap_array(arena, body);
 }
 
-/* Says so if the device cannot give the code's results. Returns true if another target can. */
+/* Reports a warning or an error if the device cannot compute the code's results. Returns true if the unit should be
+ * built for another target instead. */
 static bool needs_other_target(struct plan *plan, struct hardware hardware)
 {
     size_t offset = 0;
@@ -103,7 +105,7 @@ void legalize(struct plan *plan)
         walk_stmt(whole_schedule(arena, schedule), &(struct visitor){.expr = adapt_arithmetic, .context = arena});
         mark_discarded_results(arena, whole_schedule(arena, schedule));
     }
-    /* Callees come first, but for recursive ones, which such a device refuses. */
+    /* Callees come before their callers, except with recursion, which such a device refuses. */
     FOR_EACH (routine, plan->routines)
         routine->plan->always_returns = routine->plan->bodies[hardware.kind] &&
                                         !may_stop(arena, routine->plan->bodies[hardware.kind], hardware.kind);

@@ -1,5 +1,6 @@
 /* No OpenCL device has long double. Device code can hold and copy one, in the host's format, and convert it to and from
- * double. Constant expressions are evaluated here. Anything else would be computed as double, and is found here. */
+ * double. This file evaluates constant expressions at compile time, and finds any other use, which the device would
+ * compute as double. */
 #include "lowering/analysis/library.h"
 #include "lowering/device_code.h"
 #include "lowering/legalize/legalize.h"
@@ -10,7 +11,7 @@
 
 struct search {
     struct arena *arena;
-    size_t offset; /* of the last node that has one */
+    size_t offset; /* the source offset of the last node that has one */
     bool is_found;
 };
 
@@ -59,7 +60,8 @@ static bool evaluate(const struct expr *expr, long double *value)
     return true;
 }
 
-/* Rewrites a constant that involves long double as a double, if one has its value. */
+/* Replaces a constant expression that involves long double by a double constant, if a double holds its value
+ * exactly. */
 static bool fold(struct arena *arena, struct expr *expr)
 {
     long double value = 0;
@@ -85,7 +87,7 @@ static bool is_library_constant(const struct expr *expr)
     return name && (!strcmp(name, "infl") || !strcmp(name, "huge_vall") || !strcmp(name, "nanl"));
 }
 
-/* Whether a double has the value, whatever its type. */
+/* Whether a double can hold the expression's value exactly, whatever the expression's type. */
 static bool is_exact(const struct expr *expr)
 {
     struct expr *const *operands = expr->operands.items;

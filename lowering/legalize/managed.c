@@ -1,6 +1,9 @@
-/* With managed memory, a pointer that lies in memory has the host's value, so that both sides can follow it, and a
- * pointer in a variable has the device's. This converts them as they are loaded and stored. The device's mirror of the
- * heap lies at one distance from it, and a pointer to anything else is left as it is. */
+/* Translates pointers for managed memory. A pointer that is stored in memory holds the host's address, so that both
+ * sides can follow it. A pointer in a variable holds the device's address. This file converts between the two at each
+ * load and store.
+ *
+ * The device's mirror of the managed heap lies at a fixed distance from the heap. A pointer to anything else is left as
+ * it is. */
 #include "lowering/directives/atomic.h"
 #include "lowering/groups.h"
 #include "lowering/legalize/legalize.h"
@@ -12,9 +15,10 @@ struct conversion {
     struct arena *arena;
     struct variable *starts[2]; /* by side */
     struct variable *mirror_end, *floor;
-    variable_list in_memory;            /* the variables whose address this code takes */
-    const struct stmt *valued;          /* the last statement of a statement expression */
-    const struct expr *atomic_location; /* a pointer that is loaded and stored as it is; or null */
+    variable_list in_memory;   /* the variables whose address this code takes */
+    const struct stmt *valued; /* the last statement of a statement expression */
+    /* the pointer of the current atomic construct, which is not converted; or null */
+    const struct expr *atomic_location;
 };
 
 static bool is_data_pointer(const struct type *type)
@@ -41,8 +45,9 @@ static struct expr *distance(struct arena *arena, struct variable *from, struct 
     return build_binary(arena, OPERATOR_SUBTRACT, address_of(arena, to), address_of(arena, from));
 }
 
-/* On the host nothing else lies near the heap, so a pointer that is counted from a block is known however far from it
- * it lies. On the device another buffer may adjoin the mirror. */
+/* On the host nothing else lies near the heap, so a pointer that was computed from a heap block is recognised even far
+ * outside the heap. On the device another buffer may adjoin the mirror, so only pointers inside the mirror are
+ * converted. */
 static void convert_to(struct conversion *conversion, enum side side, struct expr *pointer)
 {
     struct arena *arena = conversion->arena;
@@ -76,7 +81,7 @@ static bool is_constant(const struct expr *expr)
     return expr_constant(expr, &value);
 }
 
-/* Whether a pointer that is this operand goes to memory, or becomes an integer that may. */
+/* Whether a pointer in this operand is stored to memory, or is converted to an integer that may be. */
 static bool keeps_operand(const struct conversion *conversion, const struct expr *expr, size_t position)
 {
     if (expr->kind == EXPR_ASSIGN)
@@ -86,7 +91,7 @@ static bool keeps_operand(const struct conversion *conversion, const struct expr
     return expr->kind == EXPR_INITIALIZER && !type_is_scalar(expr->type);
 }
 
-/* Converts all that is inside `expr`, but not its own value. */
+/* Converts the pointers inside `expr`, but not the value of `expr` itself. */
 static void convert_operands(struct conversion *conversion, struct expr *expr)
 {
     if (expr->kind == EXPR_STATEMENT) {
@@ -127,7 +132,7 @@ static void convert_value(struct conversion *conversion, struct expr *expr)
 
 /* ---- Statements ---- */
 
-/* The statement must keep its form, so a pointer that it captures is converted afterwards. */
+/* The atomic statement must keep its form, so a pointer that it captures is converted in a statement after it. */
 static void convert_atomic_pointer(struct conversion *conversion, struct stmt *stmt, struct atomic_form form)
 {
     struct arena *arena = conversion->arena;

@@ -1,4 +1,5 @@
-/* Finds the calls whose results the code ignores. printf's result takes work to compute, and nearly always is. */
+/* Finds the calls whose results the code ignores. printf's result takes work to compute, and is nearly always
+ * ignored. */
 #include "frontend/tree/walk.h"
 #include "lowering/legalize/legalize.h"
 

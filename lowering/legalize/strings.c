@@ -23,7 +23,7 @@ static bool is_literal_pointer(const struct expr *expr)
     return (expr->kind == EXPR_DECAY || expr->kind == EXPR_ADDRESS) && expr->operands.items[0]->kind == EXPR_STRING;
 }
 
-/* The target sends literals, and choices between them, as they are. */
+/* The target prints a literal argument, or a choice between literals, directly, so those are not hoisted. */
 static void visit_printed(struct expr *argument, struct plan *plan)
 {
     struct expr *bare = expr_unconverted(argument);
@@ -38,7 +38,7 @@ static void visit_printed(struct expr *argument, struct plan *plan)
     }
 }
 
-/* Equal literals share one, so that expressions that were the same stay the same. */
+/* Equal literals share one variable, so that expressions that were equal stay equal. */
 static struct variable *variable_for(struct plan *plan, struct expr *literal)
 {
     FOR_EACH (hoisted, plan->statics)

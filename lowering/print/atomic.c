@@ -1,4 +1,5 @@
-/* An atomic construct evaluates its location and its operand once, and the dialect supplies the indivisible step. */
+/* Prints atomic constructs. The location and the operand are evaluated once, and the dialect supplies the atomic
+ * operation itself. */
 #include "lowering/directives/atomic.h"
 
 #include "lowering/print/printer.h"

@@ -1,5 +1,5 @@
-/* What a debugger needs of generated code, under -g: that each line of it counts as the user's line from which it
- * comes, and that the user's names mean the objects that the code works on. */
+/* Makes generated code debuggable under -g. Each generated line must count as the user's line that it comes from, and
+ * the user's names must refer to the objects that the code really works on. */
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
 
@@ -71,7 +71,7 @@ static bool find_copies(struct stmt *stmt, void *context)
     struct scope *scope = context;
     struct arena *arena = scope->printer->arena;
     if (stmt->kind == STMT_DECLARE) {
-        /* A copy has its original's name and place. */
+        /* A copy has its original's name and source offset. */
         FOR_EACH (outer, scope->variables)
             if (!outer->is_generated && outer->offset == stmt->variable->offset &&
                 !strcmp(outer->name, stmt->variable->name))

@@ -1,5 +1,5 @@
-/* The pieces from which the targets print a loop that is shared out: it runs over iteration numbers, from which its
- * indices are computed. */
+/* The pieces from which the targets print a loop that is shared among gangs or lanes. Such a loop runs over iteration
+ * numbers, and its indices are computed from those. */
 #include "lowering/analysis/contents.h"
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
@@ -10,7 +10,8 @@ const char *print_loop_temporary(struct printer *printer, const struct printed_l
     return print_temporary(printer, FORMAT("%s_%s", index->name + (index->is_generated ? strlen("__acc_") : 0), role));
 }
 
-/* Declares one of a loop's values, unless it is as simple as a name. It is 0 where `guard`, if not null, fails. */
+/* Declares a variable for one of a loop's bounds or counts, unless the value is a constant or a variable already. If
+ * `guard` is not null, the variable is 0 where the guard fails. */
 static struct expr *computed_once(struct printer *printer, const struct printed_loop *loop, const char *role,
                                   struct expr *value, struct expr *guard)
 {
@@ -68,7 +69,8 @@ struct printed_loop *print_group_bounds(struct printer *printer, stmt_list loops
     return counted;
 }
 
-/* The usual loop needs no wider type, since its index is its start plus the iteration, modulo the size of an int. */
+/* The usual `int` loop with a step of 1 needs no wider type: its index is its start plus the iteration number,
+ * truncated to an int. */
 static struct expr *index_at(struct arena *arena, const struct loop_form *form, struct expr *iteration)
 {
     int64_t first = 0, step = 0;

@@ -1,4 +1,5 @@
-/* Variables keep the user's names. One gets a number only where lowering has put two of one name in scope together. */
+/* Chooses the names in generated code. Variables keep the user's names. A variable gets a numeric suffix only where
+ * lowering has put two with the same name in scope together. */
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
 #include "support/hash.h"
@@ -8,7 +9,7 @@ static struct binding innermost(const struct printer *printer)
     return printer->bindings.count ? printer->bindings.items[printer->bindings.count - 1] : (struct binding){0};
 }
 
-/* Null if the name is free. */
+/* The highest suffix known to be taken for the name, or null if the name is free. */
 static const int *last_number(const struct printer *printer, const char *name)
 {
     return trie_find(innermost(printer).numbers, hash_string(HASH_START, name));
@@ -85,7 +86,7 @@ bool print_is_bound(const struct printer *printer, const struct variable *variab
     return bound_name(printer, variable);
 }
 
-/* Whether `needs` has yet to declare it. */
+/* Whether `needs` has yet to declare the thing. If so, the caller must declare it, since it now counts as declared. */
 static bool is_undeclared(struct printer *printer, const void *thing)
 {
     if (!printer->needs || LIST_HAS(printer->declared, thing))

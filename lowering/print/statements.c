@@ -39,7 +39,8 @@ static bool declares_only_temporaries(const struct stmt *block)
     return true;
 }
 
-/* No name hides another, so a block needs braces only to end the lives of arrays, and to free the user's names. */
+/* Prints a block without its braces where possible. No name hides another, so braces are needed only to end the
+ * lifetimes of arrays, and to free the user's names for reuse. */
 static void print_merged(struct printer *printer, const struct stmt *stmt, bool is_last)
 {
     if (stmt->kind != STMT_BLOCK || !(is_last || declares_only_temporaries(stmt)))
@@ -201,7 +202,7 @@ void print_stmt(struct printer *printer, const struct stmt *stmt)
     if (is_marked)
         print_line_marker(printer, stmt->span.begin, true);
     print_unmarked(printer, stmt);
-    /* What is generated after it belongs to the statement around it. */
+    /* Code that is generated after this statement belongs to the enclosing statement's line. */
     if (is_marked && outer && printer->plan->options->debug)
         print_line_marker(printer, outer, true);
 }

@@ -1,5 +1,6 @@
-/* Reductions. Each lane has its own accumulator, and they are combined in a fixed order when the strips end. Those of
- * an array lie in memory, so lanes that update the same element do not meet. */
+/* Vectorises reductions. Each lane has its own accumulator, and the accumulators are combined in a fixed order after
+ * the last strip. For an array, each lane has its own copy in memory, so lanes that update the same element do not
+ * conflict. */
 #include "lowering/elementwise.h"
 #include "lowering/vector/lanes.h"
 
@@ -9,7 +10,8 @@ static const char refusal[] = "it reduces a struct, or an array that is long or 
 
 /* ---- Arrays ---- */
 
-/* A loop over each lane's copy of each element, in order. Sets the copy, and the number of its element. */
+/* Emits a loop over every lane's copy of every element, in order. Sets `copy` to the current copy, and `number` to its
+ * element's index. */
 static struct stmt *each_copy(struct lanes *lanes, struct object *object, const struct type *type, struct expr **copy,
                               struct expr **number)
 {
@@ -41,7 +43,7 @@ static void finish_array(struct lanes *lanes, struct reduction reduction, struct
     stmt_append(arena, loop->body, reduction_combine(arena, reduction.op, build_index(arena, totals, number), copy));
 }
 
-/* In a trial, a section has not yet been given an array of its own. */
+/* In a trial run, a reduced section has not yet been given its own array, so its pointer is redirected to `array`. */
 static struct object *pointer_to_section(struct lanes *lanes, struct section section, struct object *array,
                                          int64_t lower)
 {
@@ -62,7 +64,7 @@ static struct expr *named(struct lanes *lanes, struct value value)
     return build_variable(lanes->arena, variable);
 }
 
-/* Each lane gets the value of the lane that is so far from it. */
+/* Each lane gets the value of the lane whose number differs from its own in the bit `distance`. */
 static struct value exchanged(struct lanes *lanes, struct value value, int distance)
 {
     if (value.shape == SHAPE_AGGREGATE)
@@ -79,7 +81,7 @@ static struct value exchanged(struct lanes *lanes, struct value value, int dista
     return varying(value.type, others);
 }
 
-/* The first lanes of the value, as many as a strip now has; or the ones after them. */
+/* The first or the second half of the value's lanes. `lanes->count` has already been halved. */
 static struct value half_of(struct lanes *lanes, struct value value, bool is_second)
 {
     if (value.shape == SHAPE_AGGREGATE)

@@ -1,5 +1,5 @@
-/* C's operators and conversions on numbers and pointers. Sums and multiples of the loop's index stay linear for as long
- * as they can, since a linear address needs no gather. */
+/* Vectorises C's operators and conversions on numbers and pointers. Sums and multiples of the loop's index keep the
+ * linear shape for as long as possible, since a linear address needs no gather. */
 #include "lowering/vector/lanes.h"
 
 static bool is_integer_sum(struct value value)
@@ -17,13 +17,13 @@ static struct expr *stride_of(struct lanes *lanes, struct value value)
     return value.stride ? value.stride : build_integer(lanes->arena, &type_long, 0);
 }
 
-/* The code may run where the program would not have reached it. */
+/* Whether the current code may be executed where the program would not have reached it. */
 static bool is_speculated(const struct lanes *lanes)
 {
     return lanes->level > lanes->body_level || lanes->arms;
 }
 
-/* On longs. Where they may overflow, they must do so in the defined way. */
+/* An operation on longs. If it may overflow it is done unsigned, so that the overflow is defined. */
 static struct expr *long_operation(struct lanes *lanes, enum operator_kind op, struct expr *left, struct expr *right,
                                    bool may_overflow)
 {
@@ -37,7 +37,8 @@ static struct expr *long_operation(struct lanes *lanes, enum operator_kind op, s
 
 /* ---- Conversions ---- */
 
-/* Few strips of an index that may wrap really do, and a test of the last lane tells. */
+/* Widens a linear integer that may wrap. Few strips really do wrap, so the result carries a run-time test, of the last
+ * lane, that it is still linear. */
 static struct value widen_wrapping(struct lanes *lanes, const struct type *type, struct value value)
 {
     struct arena *arena = lanes->arena;
@@ -59,7 +60,7 @@ static bool holds_all_of(const struct type *type, const struct type *other)
                                                : type->is_signed && type->size > other->size;
 }
 
-/* Bytes and shorts are kept in lanes as wide as an int. */
+/* Truncates the lanes to a byte or a short. Such values are kept in lanes as wide as an int. */
 static struct value reduce_to(struct lanes *lanes, const struct type *type, struct value value)
 {
     struct value spare = integer(lanes, &type_int, 8 * (int64_t)(type_int.size - type->size));
@@ -88,8 +89,8 @@ static struct value convert_pointer(struct lanes *lanes, const struct type *type
     return convert(lanes, type, varying(&type_long, parts_of(lanes, value)));
 }
 
-/* Before AVX-512 there is no instruction for it. Each half of the integer becomes the digits of a double, from which
- * the leading one is then taken away. Only the last addition rounds. */
+/* Before AVX-512 no instruction converts a 64-bit integer to a double. Each half of the integer is placed in the
+ * mantissa of a double, and the implicit leading one is then subtracted. Only the last addition rounds. */
 static struct value long_to_double(struct lanes *lanes, struct value value)
 {
     const struct type *bits = &type_unsigned_long;
@@ -122,7 +123,8 @@ static struct value convert_lanes(struct lanes *lanes, const struct type *type, 
     if (value.type->kind == TYPE_INTEGER && value.type->size == type_long.size && type_same(type, &type_double) &&
         !lanes->hardware->has_mask_registers && !lanes->plan->options->relaxes_math)
         return long_to_double(lanes, value);
-    /* To LLVM, a lane that is out of range spoils whatever is computed from it, even under a mask. */
+    /* To LLVM, converting an out-of-range lane gives poison, which spoils everything computed from it even under a
+     * mask. So zero the inactive lanes first. */
     if (value.type->kind == TYPE_FLOATING && type->kind == TYPE_INTEGER && lanes->mask &&
         lanes->plan->options->frontend.host_is_clang)
         value = choose(lanes, *lanes->mask, value, zero_of(lanes, value.type));
@@ -187,12 +189,13 @@ static bool operate_linear(struct lanes *lanes, enum operator_kind op, struct va
     int64_t count = 0;
     if (!is_integer_sum(left) || !is_integer_sum(right))
         return false;
-    /* gcc and clang let a shift reach the sign. */
+    /* gcc and clang allow a left shift into the sign bit. */
     if (op == OPERATOR_SHIFT_LEFT && is_constant(right, &count) && count >= 0 && count < 31) {
         left.wraps = true;
         return operate_linear(lanes, OPERATOR_MULTIPLY, left, integer(lanes, type, INT64_C(1) << count), result);
     }
-    /* A signed operation does not overflow in an active lane. The first lane need not be one. */
+    /* A signed operation cannot overflow in an active lane. But a linear value is held as its first lane, which may be
+     * inactive. */
     bool wraps = !type->is_signed || left.wraps || right.wraps || lanes->plan->options->frontend.wraps;
     bool may_overflow = wraps || is_speculated(lanes);
     struct expr *stride = NULL;
@@ -226,7 +229,7 @@ static int64_t usual_stride_of(enum operator_kind op, struct value left, struct 
         return is_constant(left, &factor) || is_constant(right, &factor) ? (int64_t)((a + b) * (uint64_t)factor) : 0;
     case OPERATOR_REMAINDER:
     case OPERATOR_BIT_AND:
-        /* A short period has a jump in most strips. */
+        /* A remainder by a small number wraps in most strips, so it has no usual stride. */
         return right.shape == SHAPE_UNIFORM && !(is_constant(right, &factor) && factor < 31) ? (int64_t)a : 0;
     default:
         return 0;
@@ -243,7 +246,7 @@ static double cycles_of(enum operator_kind op, const struct type *part)
     return is_floating ? 0.4 : 0.5;
 }
 
-/* An operator takes a scalar in place of a vector. */
+/* GNU C's vector operators accept a scalar operand, so a uniform value need not be broadcast. */
 static expr_list operand_parts(struct lanes *lanes, struct value value, const struct type *element)
 {
     if (value.shape != SHAPE_UNIFORM)
@@ -278,7 +281,8 @@ static struct value operate_lanes(struct lanes *lanes, enum operator_kind op, st
     return result;
 }
 
-/* Processors have no vector instruction for it. A double holds the quotient of two ints exactly enough. */
+/* Processors have no vector instruction for integer division. Ints are divided as doubles, which is precise enough to
+ * give the exact quotient. Longs are divided one lane at a time. */
 static struct value divide_integers(struct lanes *lanes, enum operator_kind op, struct value left, struct value right)
 {
     if (left.type->size > type_int.size) {
@@ -291,7 +295,8 @@ static struct value divide_integers(struct lanes *lanes, enum operator_kind op, 
     right = settle(lanes, right, NULL);
     struct value quotient =
         operate(lanes, OPERATOR_DIVIDE, convert(lanes, &type_double, left), convert(lanes, &type_double, right));
-    /* Under -ffast-math, the host compiler may multiply by a reciprocal, and so come just short of a whole number. */
+    /* Under -ffast-math the host compiler may multiply by a reciprocal, and so fall just short of a whole quotient.
+     * Nudge the result up. */
     if (lanes->plan->options->relaxes_math)
         quotient = operate(lanes, OPERATOR_MULTIPLY, quotient, floating(lanes, &type_double, "1.000000000000002"));
     quotient = convert(lanes, left.type, quotient);
@@ -300,7 +305,8 @@ static struct value divide_integers(struct lanes *lanes, enum operator_kind op, 
     return operate(lanes, OPERATOR_SUBTRACT, left, operate(lanes, OPERATOR_MULTIPLY, quotient, right));
 }
 
-/* Where no lane may want the result, computing it must not be undefined. */
+/* An operation on uniform values. It may be executed even if no lane needs it, so it must then have no undefined
+ * behaviour. */
 static struct expr *operate_scalars(struct lanes *lanes, enum operator_kind op, struct value left, struct value right)
 {
     struct arena *arena = lanes->arena;
@@ -372,7 +378,8 @@ static struct value byte_offset(struct lanes *lanes, struct value index, struct 
     return operate(lanes, OPERATOR_MULTIPLY, convert(lanes, &type_long, index), bytes);
 }
 
-/* A varying pointer keeps a uniform origin and, if it can, an index of 32 bits: that is what a gather takes. */
+/* A varying pointer is kept as a uniform origin plus an index, of 32 bits if possible, because that is what a gather
+ * takes. */
 static struct value advance_varying(struct lanes *lanes, struct value pointer, struct value index, struct value bytes)
 {
     int64_t scale = 0;

@@ -1,8 +1,9 @@
-/* Conditions. One that is the same in all lanes stays a branch. Under any other, the code runs with a mask, and is
- * skipped when no lane takes it only if it is long or would not be safe. */
+/* Vectorises conditions. A condition that is the same in all lanes stays a branch. Under any other, the code runs with
+ * a mask (if-conversion). A test that skips the code when no lane is active is added only if the code is long, or would
+ * not be safe to run. */
 #include "lowering/vector/lanes.h"
 
-/* The cycles, for each register of a strip, from which a test pays. */
+/* Skipping masked code pays if it takes more cycles than this for each register of a strip. */
 enum { WORTH_SKIPPING = 14 };
 
 struct extent open_extent(struct lanes *lanes)
@@ -122,7 +123,7 @@ void leave_branch(struct lanes *lanes, struct branch *branch, struct value *valu
 
 /* ---- C's conditions ---- */
 
-/* Without lanes, a condition on data is often mispredicted. */
+/* The cost allows for a scalar branch on data often being mispredicted. */
 static struct value evaluate_test(struct lanes *lanes, const struct expr *test, const struct expr *owner)
 {
     struct value truth = truth_of(lanes, evaluate(lanes, test));

@@ -1,12 +1,13 @@
-/* Calls. A routine's body is run in place, whatever its size. A pure function of the library has a vector form, or is
- * called for one lane after another. */
+/* Vectorises calls. A routine's body is inlined, whatever its size. A pure library function either has a vector form,
+ * or is called for one lane after another. */
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
 #include "lowering/vector/lanes.h"
 
 enum { DEEPEST_CALL = 12 };
 
-/* A kernel may have its own copy of a global, under the same variable. A routine uses the global itself. */
+/* A kernel may have its own copy of a global, under the same struct variable, but a routine uses the global itself. So
+ * the routine's uses get a separate struct variable. */
 struct variable *callee_global(struct lanes *lanes, const struct variable *variable)
 {
     if (!variable_is_global(variable) || !variable->is_file_scope || lanes->is_in_routine ||

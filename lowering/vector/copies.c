@@ -1,10 +1,11 @@
-/* memset, memcpy and memmove, as assignments of the numbers that their pointers lead to. */
+/* Vectorises memset, memcpy and memmove, by turning them into assignments of the numbers that their pointers point
+ * to. */
 #include "lowering/analysis/library.h"
 #include "lowering/vector/lanes.h"
 
 static const char refusal[] = "it sets or copies bytes that are not a fixed number of whole elements";
 
-/* An array of what the argument pointed to before it became a `void *`. */
+/* The memory as an array of the type that the argument pointed to before it became a `void *`. */
 static struct place bytes_at(struct lanes *lanes, const struct expr *argument, struct value address, struct value size)
 {
     while (argument->kind == EXPR_CONVERT && argument->operands.items[0]->type->kind == TYPE_POINTER)

@@ -1,6 +1,6 @@
-/* Lanes that walk along rows a large power of two apart keep their lines in the same few sets of the first cache, and
- * evict each other's. Where the distance is known only at run time, a test before the strips leaves such a row to
- * narrower strips, or to the loop without lanes. */
+/* Avoids cache conflicts between lanes. If lanes walk along rows that are a large power of two apart, their lines map
+ * to the same few sets of the L1 cache and evict each other. If that distance is known only at run time, a test before
+ * the strips leaves such a row to narrower strips, or to the scalar loop. */
 #include "lowering/vector/lanes.h"
 
 enum { MOST_LINES_IN_SET = 12 };
@@ -50,7 +50,7 @@ void avoid_crowding(struct lanes *lanes, struct stmt *strips)
         struct expr *stride = before_strips(lanes, strips, walker.address.stride);
         if (!stride)
             continue;
-        /* Its lowest bit, over the bytes of a way, is the share of the lanes that meet in one set. */
+        /* The stride's lowest set bit, divided by CACHE_WAY_BYTES, is the fraction of the lanes that map to one set. */
         stride = build_binary(arena, OPERATOR_BIT_OR, build_cast(arena, &type_unsigned_long, stride), way);
         struct expr *bit = build_binary(arena, OPERATOR_BIT_AND, stride, build_unary(arena, OPERATOR_NEGATE, stride));
         sum = sum ? build_binary(arena, OPERATOR_ADD, sum, bit) : bit;

@@ -1,4 +1,4 @@
-/* Running expressions, and counting what they would cost without lanes. */
+/* Runs expressions for all lanes, and counts what each would cost in scalar code. */
 #include "lowering/analysis/library.h"
 #include "lowering/vector/lanes.h"
 
@@ -67,8 +67,8 @@ static struct expr *operation_as_float(struct arena *arena, const struct expr *e
     return name ? build_library_call(arena, arena_format(arena, "__builtin_%sf", name), &type_float, operands) : copy;
 }
 
-/* The same value, computed in floats; or null. With `may_round`, it is that value rounded to a float: a double has so
- * many digits that rounding one operation twice changes nothing. */
+/* The same value computed in floats, or null. With `may_round`, the result is the value rounded to a float. That is
+ * exact for one operation, because a double has enough digits for the double rounding to change nothing. */
 static struct expr *as_float(struct arena *arena, const struct expr *expr, bool may_round)
 {
     int64_t whole = 0;

@@ -1,6 +1,6 @@
-/* Names for integers and addresses, by which two accesses are seen to be to one place or a fixed distance apart. A form
- * is a constant plus multiples of atoms, modulo 2 to the power of 64. An atom stands for one value in each lane, such
- * as what a variable held after one store. Finding a form runs nothing. */
+/* Value numbering for integers and addresses, which shows that two accesses have the same address or are a fixed
+ * distance apart. A form is a constant plus multiples of atoms, modulo 2^64. An atom stands for one value in each lane,
+ * such as what a variable held after one store. Finding a form emits no code. */
 #include "lowering/vector/lanes.h"
 
 enum { MOST_TERMS = 8 };
@@ -13,11 +13,11 @@ struct term {
 /* What is known of an atom. One with no entry is a variable from outside the loop. */
 struct atom_facts {
     bool is_uniform;
-    int depth;      /* it is the same all through any inner loop that is deeper than this, if memory does not change */
-    unsigned loops; /* a guess at those that change it */
+    int depth;      /* it is invariant in any inner loop deeper than this, if memory does not change */
+    unsigned loops; /* a guess at the loops that change it, as bits by depth */
 };
 
-/* Equal ones are the same object. */
+/* These are interned, so equal ones have the same address. */
 struct terms {
     size_t count;
     struct term items[MOST_TERMS]; /* in order of address */

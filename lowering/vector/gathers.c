@@ -1,10 +1,11 @@
-/* Loads and stores whose lanes are not next to each other. Without an instruction for it, the lanes go one by one. */
+/* Gathers and scatters: loads and stores whose lanes are not adjacent in memory. If the processor has no instruction
+ * for them, the lanes are handled one by one. */
 #include "lowering/vector/lanes.h"
 
 struct indexing {
     struct expr *origin, *scale;
     expr_list indices, masks;
-    const struct type *type; /* of the vectors that go with them */
+    const struct type *type; /* of the data vectors that match `indices` */
 };
 
 static struct indexing index_lanes(struct lanes *lanes, struct place place)
@@ -57,14 +58,14 @@ static expr_list each_element(struct lanes *lanes, struct place place)
     return elements;
 }
 
-/* Rows that are a multiple of a page apart share one set of the first cache. Lanes that walk along several of them
- * evict each other's lines, where one iteration alone would not. */
+/* Charges for cache conflicts. Rows that are a multiple of a page apart map to the same set of the L1 cache. Lanes that
+ * walk along several such rows evict each other's lines, which a scalar loop would not do. */
 static void charge_conflicts(struct lanes *lanes, struct place place)
 {
     enum { MISS_CYCLES = 8 };
     int64_t stride = likely_stride(place.address);
     note_distance(lanes, place);
-    /* Where the lanes' rows have different lengths, each lane also comes to its next line at a time of its own. */
+    /* If the lanes' rows have different lengths, they also reach their next cache lines at different times. */
     if (lanes->loop && lanes->loop->is_divergent)
         charge(lanes, &type_int, lanes->count);
     if (lanes->loop && stride && stride % CACHE_WAY_BYTES == 0)

@@ -16,7 +16,7 @@ static bool is_fixed_load(const struct lanes *lanes, const struct expr *expr)
     return effects_are_pure(&effects) && !effects.called.count;
 }
 
-/* Goes through what the statement is sure to compute. */
+/* Hoists the loads from the operands that the statement is sure to evaluate. */
 static bool hoist_operands(struct expr *expr, void *context)
 {
     struct lanes *lanes = context;

@@ -1,5 +1,6 @@
-/* Vector code is an ordinary tree. Its types are GNU C's vectors, and its arithmetic is C's operators. What C cannot
- * say is a call of one of these instructions, which the target spells for its processor. */
+/* The instructions of vector code. Vector code is an ordinary tree: its types are GNU C's vectors, and its arithmetic
+ * uses C's operators. What C cannot express is a call of one of these instructions, which the target prints for its
+ * processor. The comment on each instruction lists its operands. */
 #ifndef LOWERING_VECTOR_INSTRUCTIONS_H
 #define LOWERING_VECTOR_INSTRUCTIONS_H
 
@@ -10,16 +11,16 @@
 enum instruction {
     INSTRUCTION_NONE,
     INSTRUCTION_LIST,    /* a scalar for each lane */
-    INSTRUCTION_SHUFFLE, /* two vectors that are variables, and for each lane the number of one of theirs */
+    INSTRUCTION_SHUFFLE, /* two vector variables, and for each result lane the number of one of their lanes */
     INSTRUCTION_CONVERT, /* a vector, to another type of lane */
     INSTRUCTION_COMPARE, /* two vectors, by the call's `op`; it gives a mask */
-    INSTRUCTION_BITS,    /* a mask that is a vector and a variable; it gives an int with a bit for each lane */
+    INSTRUCTION_BITS,    /* a vector mask in a variable; it gives an int with a bit for each lane */
     INSTRUCTION_STREAM,  /* an aligned address, and a vector to store there past the cache */
     /* With `has_square_roots`: */
     INSTRUCTION_SQRT,
     INSTRUCTION_LIBM, /* the vector version of the function of that name */
     /* With `has_masked_memory`. Lanes that are masked off touch no memory, and load 0. */
-    INSTRUCTION_SELECT, /* a mask, a vector for its lanes, and one for the others */
+    INSTRUCTION_SELECT, /* a mask, a vector for its true lanes, and a vector for the others */
     INSTRUCTION_LOAD,   /* an address and a mask */
     INSTRUCTION_STORE,  /* an address, a mask and a vector */
     INSTRUCTION_GATHER, /* an address, a mask, a vector of signed indices, and their scale: 1, 2, 4 or 8 */
@@ -40,8 +41,8 @@ static inline enum instruction instruction_of(const struct expr *expr)
     return callee && callee->plan ? (enum instruction)callee->plan->instruction : INSTRUCTION_NONE;
 }
 
-/* A vector type is opaque, with a `target` and a `length`. An alignment under its size makes it one for loads and
- * stores; with an alignment of 1, those may be of objects of any type. */
+/* A vector type is opaque, with a `target` and a `length`. If its alignment is less than its size, it is a type for
+ * loads and stores. With an alignment of 1, those may alias objects of any type. */
 static inline bool type_is_vector(const struct type *type)
 {
     return type->kind == TYPE_OPAQUE && type->target;

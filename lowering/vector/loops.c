@@ -1,5 +1,6 @@
-/* Loops inside the body. The lanes go through one together, until the last has left it. A short one is unrolled if it
- * is small, or if that makes the subscripts of one of the body's own arrays constant. */
+/* Vectorises the loops inside the body. The lanes go through such a loop together, until the last lane has left it. A
+ * loop with few iterations is unrolled if its body is small, or if that makes the subscripts of one of the body's own
+ * arrays constant. */
 #include "lowering/analysis/contents.h"
 #include "lowering/form/callees.h"
 #include "lowering/vector/lanes.h"
@@ -24,7 +25,7 @@ struct loop_finding {
     size_t nodes;
 };
 
-/* These outlast the other findings, which unrolling outdates. */
+/* Decisions on unrolling are kept apart from the other findings, which are discarded when a loop is unrolled. */
 struct unrolling {
     bool is_wanted, has_failed;
 };
@@ -92,14 +93,14 @@ double tally_vector(const struct lanes *lanes, const struct tally *tally, int wi
 {
     double spilled = (double)(tally->carried.count << width) - 0.76 * lanes->hardware->vector_registers;
     double work = tally->vector * (1 << width) + tally->fixed + tally->inner_vector[width] + larger(spilled, 0) * 1.5;
-    /* Work and waiting do not overlap perfectly. */
+    /* Throughput and latency do not overlap perfectly. */
     return larger(work, tally->chain) + 0.3 * (work + tally->chain - larger(work, tally->chain));
 }
 
-/* `waste` is how much longer a strip of one register stays in the loop than its average lane. */
+/* `waste` is the fraction by which a strip of one register stays in the loop longer than its average lane needs. */
 static void add_inner_tally(struct lanes *lanes, struct tally inner, double trips, double waste)
 {
-    /* The processor overlaps the chains of short loops. */
+    /* The processor overlaps the dependence chains of consecutive short loops. */
     inner.chain *= trips < MOST_UNROLLED && !waste ? trips / MOST_UNROLLED : 1;
     struct tally *tally = &lanes->tally;
     tally->inner_scalar += (tally_scalar(&inner) * trips + (waste ? 12 : 2)) * tally->scalar_share;
@@ -114,7 +115,7 @@ static void add_inner_tally(struct lanes *lanes, struct tally inner, double trip
 
 /* ---- Unrolling ---- */
 
-/* What its header comes to here, or -1. */
+/* The loop's trip count with the values known at this point, or -1. */
 static int64_t known_trips(struct lanes *lanes, const struct stmt *loop)
 {
     struct arena *arena = lanes->arena;
@@ -179,7 +180,7 @@ static void note_divergence(struct lanes *lanes, struct loop_finding *finding)
     finding->is_divergent = true;
 }
 
-/* The lanes for which it does not hold leave the loop. */
+/* Makes the lanes for which the condition does not hold leave the loop. */
 static void stay_while(struct lanes *lanes, const struct real_loop *loop, struct value truth)
 {
     struct arena *arena = lanes->arena;

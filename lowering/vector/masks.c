@@ -1,5 +1,5 @@
-/* Conditions that differ between lanes. A mask keeps the width of the values that were compared, and is converted
- * where it meets values of another width. */
+/* Masks: conditions that differ between lanes. A mask keeps the lane width of the values that were compared, and is
+ * converted when it is used with values of another width. */
 #include "lowering/vector/lanes.h"
 
 static const struct type type_byte_mask = {TYPE_INTEGER, .size = 1, .alignment = 1, .spelling = "unsigned char"},
@@ -18,7 +18,7 @@ static int mask_length(const struct lanes *lanes, struct value mask)
     return lanes->count / (int)mask.parts.count;
 }
 
-/* Mask registers do not depend on it. */
+/* The size of the mask's lanes. With mask registers the size does not matter. */
 static uint64_t mask_size(struct value mask)
 {
     return type_is_vector(nth(mask.parts, 0)->type) ? nth(mask.parts, 0)->type->target->size : type_int.size;
@@ -80,8 +80,8 @@ expr_list mask_parts(struct lanes *lanes, struct value truth, uint64_t size, int
 
 /* ---- Comparing ---- */
 
-/* Lanes that keep their distance compare alike. An integer that is not active may be out of range, but the long that
- * stands for an int is exact. */
+/* Two linear values with the same stride compare alike in all lanes, so one scalar comparison is enough. The first lane
+ * may be inactive and out of range, but an int is held exactly in a long. */
 static bool compare_alike(const struct lanes *lanes, struct value left, struct value right)
 {
     return left.shape == SHAPE_LINEAR && right.shape == SHAPE_LINEAR && !left.wraps && !right.wraps &&

@@ -1,5 +1,6 @@
-/* The library's functions on vectors. Some are an instruction or a few. Others come from glibc's libmvec, which -lm
- * brings in. That is within 4 units in the last place, and is corrected here where it misses an exact result. */
+/* Vector versions of library functions. Some take one instruction or a few. Others come from glibc's libmvec, which -lm
+ * links in. libmvec is accurate to 4 units in the last place, and its results are corrected here where the true result
+ * is exactly representable. */
 #include "lowering/analysis/cost.h"
 #include "lowering/analysis/library.h"
 #include "lowering/vector/lanes.h"
@@ -20,7 +21,7 @@ double scalar_call_cycles(const char *name)
 
 /* ---- Small builders ---- */
 
-/* The suffix keeps -fsingle-precision-constant off it. */
+/* The `L` suffix keeps -fsingle-precision-constant from changing the constant. */
 struct value floating(struct lanes *lanes, const struct type *type, const char *text)
 {
     struct expr *constant = ARENA_NEW(lanes->arena, struct expr, .kind = EXPR_FLOATING, .type = &type_long_double,
@@ -117,7 +118,8 @@ static struct value call_libmvec(struct lanes *lanes, const char *name, const st
     return kept(lanes, result);
 }
 
-/* Unlike libmvec's, this is exact if the sum of the squares is. The scales are 2 to the power of -600 and 600. */
+/* Unlike libmvec's hypot, this is exact if the sum of the squares is. Very large and very small arguments are scaled by
+ * 2^-600 and 2^600. */
 static struct value hypotenuse(struct lanes *lanes, struct value a, struct value b)
 {
     const struct type *type = &type_double;
@@ -138,7 +140,7 @@ static struct value hypotenuse(struct lanes *lanes, struct value a, struct value
     return choose(lanes, is_infinite, infinity(lanes, type), length);
 }
 
-/* An exact cube root has the digits of a float. */
+/* An exact cube root fits a float, so round the root to a float and see whether its cube is the argument. */
 static struct value exact_cube_root(struct lanes *lanes, struct value cube, struct value root)
 {
     struct value near = kept(lanes, convert(lanes, root.type, convert(lanes, &type_float, root)));
@@ -146,7 +148,7 @@ static struct value exact_cube_root(struct lanes *lanes, struct value cube, stru
                   root);
 }
 
-/* The common logarithm of a power of ten may be one unit off. */
+/* libmvec's log10 of a power of ten may be off by one unit in the last place, so snap it to the integer. */
 static struct value exact_logarithm(struct lanes *lanes, struct value logarithm)
 {
     const struct type *type = logarithm.type;
@@ -158,7 +160,7 @@ static struct value exact_logarithm(struct lanes *lanes, struct value logarithm)
     return choose(lanes, compare(lanes, OPERATOR_LESS, error, unit), whole, logarithm);
 }
 
-/* A sine or cosine may miss 1 and -1 in either direction. This rounds the last two units away. */
+/* A sine or cosine may miss 1 or -1 on either side. Results within two units in the last place are snapped to them. */
 static struct value exact_peak(struct lanes *lanes, struct value wave)
 {
     const char *limit = wave.type->size == type_float.size ? "0.99999982" : "0.9999999999999996669";
@@ -237,7 +239,8 @@ static struct value real_function(struct lanes *lanes, const struct expr *call, 
                : result;
 }
 
-/* libm gets the arguments that are not finite, or whose exponential might overflow before it is multiplied. */
+/* Lanes whose argument is not finite, or whose exponential might overflow before it is multiplied, call libm
+ * instead. */
 static struct value complex_exponential(struct lanes *lanes, const struct expr *call, struct value z)
 {
     const struct type *type = z.type->target;

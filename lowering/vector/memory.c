@@ -1,5 +1,5 @@
-/* Loads and stores of one number in each lane. The shape of the address chooses the instruction. A lane that is not
- * active touches nothing. */
+/* Vector loads and stores of one number in each lane. The shape of the address chooses the instruction. An inactive
+ * lane touches no memory. */
 #include "lowering/vector/lanes.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@ struct expr *scalar_at(struct lanes *lanes, struct expr *address, const struct t
     return build_dereference(arena, build_cast(arena, type_pointer_to(arena, type), address));
 }
 
-/* One part of the place, as it is in memory. */
+/* The vector type of one part of the place, as it is stored in memory. */
 static const struct type *stored_type(const struct lanes *lanes, struct place place)
 {
     const struct type *type = part_type(lanes, place.type);
@@ -43,7 +43,7 @@ static bool can_mask(const struct lanes *lanes, struct place place)
     return is_narrow(place) ? lanes->hardware->has_mask_registers : lanes->hardware->has_masked_memory;
 }
 
-/* The elements from each lane's to the next, if whole vectors can hold them; else 0. */
+/* The distance between adjacent lanes' elements, in elements, if whole-vector accesses can handle it; else 0. */
 static int64_t element_step(const struct lanes *lanes, struct place place)
 {
     int64_t size = (int64_t)place.type->size;
@@ -64,7 +64,7 @@ expr_list active_parts(struct lanes *lanes, uint64_t size, int length)
     return parts;
 }
 
-/* A masked load or store has 16 bytes or more. */
+/* Pads or trims a vector to `length` lanes, because a masked load or store must have at least 16 bytes. */
 static struct expr *resized(struct lanes *lanes, struct expr *vector, int length)
 {
     int picks[MOST_LANES];
@@ -92,8 +92,8 @@ static struct expr *reversed(struct lanes *lanes, struct expr *vector)
     return shuffle(lanes, vector, vector, length, picks);
 }
 
-/* Where the vector of that number starts, among those that cover a part. The last ends with the last lane's element,
- * since nothing need exist beyond that. */
+/* Several whole vectors cover the interleaved elements of one part. Returns the element at which vector `number`
+ * starts. The last vector ends at the last lane's element, since the memory beyond that need not exist. */
 static int covering_start(int number, int step, int length)
 {
     int last = (length - 1) * (step - 1);
@@ -136,7 +136,7 @@ static expr_list load_vectors(struct lanes *lanes, struct place place, struct ex
     return is_narrow(place) ? convert_parts(lanes, parts, &type_int) : parts;
 }
 
-/* The elements between those of the lanes are not the loop's to write. */
+/* The stores are masked, because the loop must not write the elements between those of its lanes. */
 static void store_interleaved(struct lanes *lanes, struct place place, struct expr *address, int step,
                               struct expr *part)
 {
@@ -187,7 +187,8 @@ static bool is_usually_consecutive(const struct lanes *lanes, struct place place
            size % place.address.scale == 0 && place.address.scalar && (!lanes->mask || can_mask(lanes, place));
 }
 
-/* Returns whether they are this time, and sets the first lane's. */
+/* Returns the run-time test that this strip's addresses are consecutive, and sets `start` to the first lane's
+ * address. */
 static struct value test_consecutive(struct lanes *lanes, struct place place, struct expr **start)
 {
     struct arena *arena = lanes->arena;
@@ -251,8 +252,8 @@ static void count_access(struct lanes *lanes, struct place place, double cycles)
     lanes->narrow_accesses += is_narrow(place);
     if (!lanes->loop || place.address.shape == SHAPE_UNIFORM)
         return;
-    /* An inner loop that goes down a column comes to another line and page each time. A wider strip does so less often.
-     */
+    /* An inner loop that walks down a column touches a new cache line and page in each iteration. A wider strip pays
+     * for that less often. */
     int64_t step = step_in_loop(lanes, place.form);
     bool is_far = place.lvalue && !is_gathered(lanes, place) && place.address.history.loops >> lanes->loop->depth & 1 &&
                   (!step || llabs(step) >= lanes->hardware->cache_line);
@@ -284,8 +285,9 @@ struct value load_memory(struct lanes *lanes, struct place place)
     return settle(lanes, from_parts(lanes, place.type, parts), NULL);
 }
 
-/* A constant is a flag that any iteration may raise. A variable may also get the last iteration's value, from a single
- * store. Anything else may be an update that lanes would lose. */
+/* All lanes store to one address. That is allowed for a constant, which is a flag that any iteration may set. It is
+ * also allowed for a single store to a variable, which gets the last iteration's value. Any other store may be an
+ * update that lanes would lose. */
 static void store_to_one_place(struct lanes *lanes, struct place place, struct value value)
 {
     struct arena *arena = lanes->arena;

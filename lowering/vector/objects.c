@@ -1,8 +1,9 @@
-/* The variables of the body. A variable is taken apart into its numbers, and each of those is a slot. A slot remembers
- * the value last stored for as long as every way to the code in hand passes that store. Only a slot that is read
- * elsewhere needs a variable in the vector code, which has the best shape that suits all its stores.
+/* The body's own variables, called objects. An object is split into its numbers, and each of those is a slot. A slot
+ * remembers the value last stored to it, for as long as that store dominates the current code. Only a slot that is read
+ * beyond that needs a variable in the vector code. That variable gets the cheapest shape that suits all the slot's
+ * stores.
  *
- * An array whose subscripts are not constant lies in memory, with the lanes' copies of each element side by side. */
+ * An array whose subscripts are not constant stays in memory, with the lanes' copies of each element side by side. */
 #include "lowering/vector/lanes.h"
 
 enum { MOST_LEAVES = 160, USUAL_VARIABLE_ARRAY = 512 };
@@ -23,25 +24,25 @@ struct slot {
     struct value known;
     struct form form; /* of that value */
     const bool *is_known;
-    const struct real_loop *loop;    /* in which it became known */
-    struct value variable;           /* has no type unless there is one */
-    const struct real_loop *spoiler; /* null, or a loop whose stores also reach lanes that have left it */
-    struct object *pointee;          /* if the slot is a pointer into that, its variable is the offset */
-    bool is_plain;                   /* it has been a number, or a pointer to other memory */
-    unsigned loops;                  /* that its values have changed in */
+    const struct real_loop *loop;    /* the loop in which it became known */
+    struct value variable;           /* its variable in the vector code; the type is null if it has none */
+    const struct real_loop *spoiler; /* null, or a loop whose stores also overwrite the lanes that have left it */
+    struct object *pointee;          /* if the slot points into this object, its variable holds the offset */
+    bool is_plain;                   /* it has held a number, or a pointer to memory outside the objects */
+    unsigned loops;                  /* the loops in which its value has changed */
 };
 
 struct object {
     const char *name;
     const struct type *type;
-    int level, depth; /* of its declaration: the masks and the loops around it */
+    int level, depth; /* the mask level and the loop depth of its declaration */
     bool is_pointed_to;
     struct object_finding *finding;
     leaf_list leaves;
     struct slot *slots; /* null if it is in memory */
     struct expr *memory, *bytes;
     uint64_t leaf_size;
-    const struct real_loop *reading_loop; /* the last that loaded from that memory */
+    const struct real_loop *reading_loop; /* the last loop that loaded from that memory */
 };
 
 void *finding_of(struct lanes *lanes, const void *key, size_t bytes)
@@ -56,7 +57,7 @@ static int loop_depth(const struct lanes *lanes)
 
 /* ---- Making objects ---- */
 
-/* 0 if they differ in size. */
+/* The size of the type's numbers; 0 if they differ in size. */
 static uint64_t common_leaf_size(struct lanes *lanes, const struct type *type)
 {
     leaf_list leaves = leaves_of(lanes, type_innermost(type));
@@ -211,8 +212,8 @@ static struct place in_memory(struct lanes *lanes, struct place place)
     return place;
 }
 
-/* Returns false if there is none: the place is outside the object, and so in code that no lane runs, or this run will
- * be repeated. */
+/* Finds the place's slot. Returns false if there is none. Either the place is outside the object, and so is in code
+ * that no lane runs, or this run will be repeated. */
 static bool find_slot(struct lanes *lanes, struct place place, size_t *number)
 {
     struct object *object = place.address.object;
@@ -317,7 +318,8 @@ static void write_variable(struct lanes *lanes, const struct object *object, siz
     struct slot *slot = &object->slots[number];
     struct slot_finding *finding = &object->finding->slots[number];
     const struct real_loop *loop = lanes->loop;
-    /* The loop is the outermost one since the declaration, so a lane that has left it does not come back. */
+    /* The store needs no mask if this is the outermost loop inside the declaration, since a lane that has left it does
+     * not come back, and no such lane needs the value later. */
     bool spoils = loop && loop->is_divergent && loop->level == lanes->level && loop->depth == object->depth + 1 &&
                   object->level < lanes->level && !finding->outlives_loop && (!slot->spoiler || slot->spoiler == loop);
     bool blends = lanes->level > object->level && !spoils;
@@ -406,7 +408,8 @@ bool clear_start_of_array(struct lanes *lanes, struct value pointer, struct valu
         lanes->is_stale |= object->finding->is_in_memory;
         return object->finding->is_in_memory;
     }
-    /* A part of an element would be spread over the wrong lanes. */
+    /* The lanes' copies are interleaved by element, so clearing part of an element would clear the wrong lanes'
+     * bytes. */
     bool is_whole = is_multiple(bytes.scalar, (int64_t)object->leaf_size);
     if (is_whole) {
         lanes->needs_a_lane = true;

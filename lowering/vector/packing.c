@@ -1,6 +1,6 @@
-/* Gathers that a loop around the innermost one would repeat, as when each point's coordinates meet every centre's. The
- * first pass keeps the vectors, and the later ones load them. Each is kept with its first address, so a wrong guess
- * that the address repeats is only slow. */
+/* Caches the gathers that an outer loop would repeat, as when each point's coordinates are compared with every
+ * centre's. The first pass through the inner loop saves the gathered vectors, and later passes load them. Each vector
+ * is saved with its first lane's address, which is checked, so a wrong guess that the address repeats is only slow. */
 #include "lowering/vector/lanes.h"
 
 enum { PACKED_BYTES = 32 << 10, MOST_PACKINGS = 8, FEWEST_REPEATS = 3 };

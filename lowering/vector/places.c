@@ -1,5 +1,5 @@
-/* Lvalues. A place is in one of the body's objects or in other memory, and a struct is loaded and stored number by
- * number. */
+/* Vectorises lvalues. A place is either in one of the body's objects or in other memory. A struct is loaded and stored
+ * one number at a time. */
 #include "lowering/vector/lanes.h"
 
 enum { LARGEST_AGGREGATE = 4096 };
@@ -41,7 +41,7 @@ bool type_has_union(const struct type *type)
     return type->record->is_union;
 }
 
-/* A union counts as a member that fills it. */
+/* A union is treated as one of its members that fills it completely. */
 static const struct type *filling_member(struct lanes *lanes, const struct type *type)
 {
     FOR_EACH (member, type->record->members) {
@@ -157,7 +157,7 @@ static struct place find_place(struct lanes *lanes, const struct expr *lvalue)
     }
 }
 
-/* An array is only on the way to an element. */
+/* The address of an array is not remembered, since it is only a step on the way to an element. */
 static struct place find_or_recall(struct lanes *lanes, const struct expr *lvalue)
 {
     FOR_EACH (reduced, lanes->reduced)

@@ -1,5 +1,5 @@
-/* A processor prefetches a few dozen streams at most, and waits for the misses of stores one by one. So a body with
- * more streams asks for each one's next lines itself. */
+/* Software prefetching for bodies with many streams of memory. A processor prefetches a few dozen streams at most, and
+ * waits for the cache misses of stores one by one. So such a body prefetches the next lines of each stream itself. */
 #include "lowering/vector/lanes.h"
 
 #include <stdlib.h>

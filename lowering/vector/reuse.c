@@ -1,7 +1,7 @@
-/* What the strip already knows of memory. An address a fixed distance from an earlier one is computed from that one, an
- * element that is at hand is not loaded again, and a store that the next one hides is left out. Host compilers do none
- * of this for gathers and masked accesses. The loop's iterations are independent, so only a lane's own stores matter.
- */
+/* Removes redundant memory operations within a strip. An address at a fixed distance from an earlier one is computed
+ * from that one. An element whose value is known is not loaded again, and a store that a later one overwrites is
+ * dropped. Host compilers do none of this for gathers and masked accesses. The loop's iterations are independent, so
+ * only a lane's own stores matter. */
 #include "lowering/oracle/aliasing/aliasing.h"
 #include "lowering/vector/lanes.h"
 
@@ -17,7 +17,8 @@ struct element {
     struct place place;
     struct value value;
     const bool *is_open;
-    /* Null, or the code that stored it, if nothing can have seen that yet; and what the code costs. */
+    /* The code that stored the element, as long as nothing can have read it; else null. The next two are that code's
+     * cost. */
     struct stmt *store;
     double cycles;
     int instructions;
@@ -120,7 +121,7 @@ void pin_elements(struct lanes *lanes)
         element->is_pinned = true;
 }
 
-/* Unrolled, short loops that come to one address again would make its gather only once. */
+/* Asks to unroll short loops that gather from the same address again, so that the gather is made only once. */
 static void unroll_repeating_loops(struct lanes *lanes, struct place place)
 {
     unsigned loops = 0;

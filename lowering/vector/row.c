@@ -1,17 +1,17 @@
-/* A row is the consecutive iterations that a thread runs. Its code has whole strips, and then strips whose lanes beyond
- * the row's end are masked off. */
+/* Builds the loops over strips for a row, which is a range of consecutive iterations that one thread runs. Whole strips
+ * come first. They are followed by masked strips, in which the lanes beyond the row's end are inactive. */
 #include "lowering/vector/lanes.h"
 
 enum { MOST_RUNS = 200, MOST_PRIVATE_BYTES = 512 << 10, CACHED_PRIVATE_BYTES = 32 << 10 };
 
-/* One of those two loops over strips. */
+/* A phase is one of the two loops: over whole strips, or over masked ones. */
 struct phase {
     struct lanes start; /* how each run begins */
     const struct stmt *loop;
     const struct row_plan *row;
     reduction_list reductions;
     struct expr *stop; /* null unless the strips are masked: the iteration before which they end */
-    struct expr *cut;  /* null, or a variable that whole strips set if masked ones should now lead to a cache line */
+    struct expr *cut;  /* null, or a variable that the whole strips set to have masked strips run up to a cache line */
 };
 
 /* ---- One strip ---- */
@@ -110,7 +110,8 @@ static void run_strip(struct lanes *lanes, const struct phase *phase)
 
 /* ---- The loops over strips ---- */
 
-/* The first streaming store has noted how far it was from a cache line. */
+/* The first streaming store has recorded its distance from a cache line. If it was not aligned, leave the whole strips,
+ * so that masked ones can run up to that line. */
 static void cut_at_line(struct lanes *lanes, const struct phase *phase)
 {
     struct arena *arena = lanes->arena;
@@ -144,7 +145,7 @@ static void run_phase(struct lanes *lanes, const struct phase *phase)
     run_strip(lanes, phase);
     if (phase->cut)
         cut_at_line(lanes, phase);
-    /* Streaming phases take turns until the row is done, and no other loop can finish it. */
+    /* With streaming stores the two phases alternate until the row is done, so the whole strips must not be skipped. */
     if (!lanes->skew)
         avoid_crowding(lanes, strips);
     lanes->out = block;
@@ -164,7 +165,8 @@ static void run_until_refusal(struct lanes *lanes, const struct phase *phase)
     lanes->escape = NULL;
 }
 
-/* Returns the last run, which has a refusal or has appended its code to `code`. */
+/* Repeats the run until its findings no longer change. Returns the last run, which has a refusal or has appended its
+ * code to `code`. */
 static struct lanes *run_until_stable(struct phase *phase, struct stmt *code)
 {
     struct arena *arena = phase->start.arena;

@@ -1,4 +1,5 @@
-/* What has no vector form is done in a loop over the active lanes, whose operands and results go through arrays. */
+/* Operations with no vector form are done in a scalar loop over the active lanes. Their operands and results pass
+ * through arrays. */
 #include "lowering/directives/atomic.h"
 #include "lowering/vector/lanes.h"
 
@@ -44,7 +45,8 @@ struct expr *in_lane(struct lanes *lanes, const struct lane_loop *loop, struct v
                       build_index(arena, array, loop->lane));
 }
 
-/* Going from bit to bit makes one branch that is hard to predict, and not one for each lane. */
+/* Under a mask, the loop steps from one set bit to the next. That has one hard-to-predict branch, instead of one for
+ * each lane. */
 void end_lane_loop(struct lanes *lanes, const struct lane_loop *loop, struct stmt *body, double cycles)
 {
     struct arena *arena = lanes->arena;

@@ -1,5 +1,5 @@
-/* Running statements. A jump that all remaining lanes make is a `goto`. Otherwise the lanes that make it are noted at
- * its target, and what follows runs without them. */
+/* Runs statements for all lanes. A jump that all remaining lanes make becomes a `goto`. Otherwise the lanes that jump
+ * are recorded in a mask at the jump's target, and the code up to that target runs without them. */
 #include "lowering/vector/lanes.h"
 
 enum { DEEPEST_TARGET = 63 };
@@ -149,7 +149,8 @@ static bool has_nested_label(stmt_list list)
     return found;
 }
 
-/* The statements from each label to the next are run by the lanes that have come to a label and not left. */
+/* The statements between two labels are run by the lanes that have matched a label so far and have not left the
+ * switch. */
 static void run_switch(struct lanes *lanes, const struct stmt *stmt)
 {
     struct value selector = evaluate(lanes, stmt->value), entered = integer(lanes, &type_int, 0);

@@ -1,5 +1,5 @@
-/* Tidying finished vector code. No two of its variables have one name, so blocks are only needed as the bodies of
- * statements. Its declarations have no effects, so those that nothing uses can go. */
+/* Tidies finished vector code. No two of its variables have the same name, so blocks are needed only as the bodies of
+ * statements. Its declarations have no side effects, so unused ones can be removed. */
 #include "lowering/vector/lanes.h"
 
 struct tidier {

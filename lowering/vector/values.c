@@ -295,7 +295,7 @@ struct value settle(struct lanes *lanes, struct value value, const char *name)
     return value;
 }
 
-/* Subtracting 0 keeps the sign of a zero, and adding it would not. */
+/* Broadcasts by subtracting a zero vector, which keeps the sign of a -0. Adding one would not. */
 static expr_list broadcast(struct lanes *lanes, const struct type *element, struct expr *scalar)
 {
     const struct type *type = part_type(lanes, element);
@@ -309,7 +309,7 @@ static expr_list broadcast(struct lanes *lanes, const struct type *element, stru
     return parts;
 }
 
-/* It is computed without a sign, since a lane that is not active may overflow. */
+/* The vectors are computed unsigned, since an inactive lane may overflow. */
 static expr_list linear_parts(struct lanes *lanes, struct value value)
 {
     struct arena *arena = lanes->arena;

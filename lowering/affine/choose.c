@@ -193,8 +193,7 @@ static bool tile_product(struct tiling *tiling, const struct product *product)
     for (size_t i = batches; i < tiling->axes.count; i++) {
         struct axis *axis = &tiling->axes.items[i];
         if (!axis->is_parallel)
-            /* the part that depends on the tile's own results is slow, and grows with the tile's length */
-            axis->cut.most = axis->cut.least;
+            axis->cut.most = axis->cut.least; /* a tile's work on its own results is slow, and grows with its length */
         else if (count_parallel_axes(tiling) == batches + 1)
             axis->cut = (struct cut){axis->cut.unit, axis->cut.least, axis->cut.most, .share = LONE_SHARE};
     }

@@ -79,8 +79,8 @@ static const char *defer_obstacle(struct deferral *deferral)
     if (!nest->loops.items[0]->loop->gang_dimension ||
         (nest->schedule->hardware.has_work_items && !nest->schedule->grid_rank))
         return "the nest is not spread over all lanes";
-    /* An element that got no update is recognised by still holding -0. When rounding downwards, updates can add up to
-     * -0 too. */
+    /* An element that got no update is recognised by its still holding the identity. When rounding downwards, that
+     * cannot be told from an element whose updates add up to zero. */
     if (nest->plan->options->observes_fenv)
         return "the program may round otherwise";
     if (nest->body && find_statements(deferral->arena, nest->body, STMT_ATOMIC).count)

@@ -1,16 +1,17 @@
-/* The steps that bring a body's parallel loops out and together, so that one can join the nest:
+/* The `interchange`, `fuse` and `free` steps. They move the parallel loops of a nest's body outwards, merge them, or
+ * find more of them, so that one parallel loop is left that can join the nest:
  *
  *     for (j...) c[i][j] *= beta;                         for (j...) {
  *     for (k...)                              becomes         c[i][j] *= beta;
  *         for (j...) c[i][j] += a[i][k] * b[k][j];            for (k...) c[i][j] += a[i][k] * b[k][j];
  *                                                         }
  *
- * The order within each j is kept, and the oracle must show that nothing passes from one j to another. */
+ * The statements for each j keep their order, and the oracle must show that no dependence links one j to another. */
 #include "lowering/directives/normalize.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/steps/strips.h"
 
-/* It runs all its iterations, passes no scalar from one to the next but in memory, and leaves none behind. */
+/* Whether the loop is counted, runs all its iterations, and changes no scalar that is declared outside it. */
 static bool is_movable(struct nest *nest, const struct iteration *oracle, const struct stmt *loop, bool is_parallel)
 {
     struct arena *arena = nest->plan->arena;
@@ -26,9 +27,9 @@ static bool is_movable(struct nest *nest, const struct iteration *oracle, const 
     return true;
 }
 
-/* Whether every load in the outer loop, but for those in the inner one's body, may move into that body. If the inner
- * loop covers a load, then no other iteration stores there in the same sweep, and so none whose store is the same in
- * all. */
+/* Whether each load in the outer loop that is outside the inner loop's body may move into that body. Under
+ * `covers_preceding_loads`, no other inner iteration stores to such a load's address in the same outer iteration. A
+ * store that is the same in every outer iteration is then harmless in all of them. */
 static bool loads_stay(struct iteration *oracle, const struct stmt *outer, const struct stmt *inner)
 {
     const struct visit *body = oracle_visit(oracle, inner->body);

@@ -2,8 +2,8 @@
  * body may have branches, inner loops and calls.
  *
  * It is an interpreter, which runs the body on values that stand for all lanes and writes vector code as it goes. A
- * trial run tells the cost models whether a loop can be vectorised and what that would gain. The last run, after the
- * other passes, makes the code. lanes.h describes the parts. */
+ * trial run tells the cost models whether a loop can be vectorised and what that would gain. The last run, in the
+ * `vectors` pass, makes the code. lanes.h describes the parts. */
 #ifndef LOWERING_VECTOR_VECTOR_H
 #define LOWERING_VECTOR_VECTOR_H
 

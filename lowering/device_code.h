@@ -18,7 +18,9 @@ struct device_function {
     const char *
         call_symbol; /* of a routine that a pointer may lead to: the symbol of calls through such pointers; else null */
     LIST(struct device_function *) callees;
-    bool is_recursive; /* set on at least one routine of every cycle of calls */
+    size_t call_count, inlined_size; /* of a routine: its calls in this file, and its size with its callees inlined */
+    bool is_kept_as_call;            /* the device's compiler should not inline it */
+    bool is_recursive;               /* set on at least one routine of every cycle of calls */
     enum { VISIT_NONE, VISIT_UNDER_WAY, VISIT_DONE } visit;
 };
 

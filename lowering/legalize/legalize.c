@@ -100,6 +100,7 @@ void legalize(struct plan *plan)
     if (plan->options->targets & ACCC_TARGET_MANAGED)
         convert_managed_pointers(plan, schedules);
     plan->device_code = device_code_collect(plan);
+    keep_large_routines_as_calls(plan->device_code);
     plan->needs_other_target = needs_other_target(plan, hardware);
     FOR_EACH (schedule, schedules) {
         walk_stmt(whole_schedule(arena, schedule), &(struct visitor){.expr = adapt_arithmetic, .context = arena});

@@ -14,4 +14,7 @@ void mark_discarded_results(struct arena *arena, struct stmt *code);
  * says where. As a side effect, it folds long double constants in the code. */
 bool needs_long_double(struct plan *plan, size_t *offset);
 
+/* Marks the routines that the device's compiler should not inline. */
+void keep_large_routines_as_calls(const struct device_code *code);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/fenv_use.h"
+#include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
 #include "targets/host/host.h"
 #include "targets/opencl/opencl.h"
@@ -13,6 +14,7 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
                struct translation *result)
 {
     struct compile_options *options = arena_copy(arena, given, sizeof *given);
+    options->targets = check_targets(options);
     options->observes_fenv |= fenv_use_of(text).is_observed;
     result->observes_fenv = options->observes_fenv;
     options->frontend.lists_host_functions = options->optimize && (options->targets & ACCC_TARGET_OPENCL);

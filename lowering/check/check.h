@@ -5,6 +5,10 @@
 
 #include "lowering/plan.h"
 
+/* The targets to build for, given those of the options. Under -gpu=managed the checked multicore device follows a GPU's
+ * rules: it shares the heap with the host, and has its own copy of the other data that clauses name. */
+unsigned check_targets(const struct compile_options *options);
+
 /* The pass: has the kernel passed all that its reference uses, and points out the clauses that accc has supplied. */
 void check_prepare_kernel(struct plan *plan, struct kernel *kernel);
 

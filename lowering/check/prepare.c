@@ -2,10 +2,19 @@
  * runs. Other compilers need not supply it, so under -acc=strict the note is a warning. */
 #include "lowering/check/check.h"
 
+#include "accc_abi.h"
 #include "accc_check.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
+
+/* Without -gpu=managed, the driver has already given the checked multicore device its own memory. */
+unsigned check_targets(const struct compile_options *options)
+{
+    unsigned targets = options->targets;
+    bool is_managed = options->check && (targets & ACCC_TARGET_MULTICORE) && !(targets & ACCC_TARGET_SEPARATE);
+    return is_managed ? targets | ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT | ACCC_TARGET_SHARES_HEAP : targets;
+}
 
 static void use_in(struct arena *arena, struct stmt *block, struct expr *value)
 {

@@ -12,7 +12,8 @@ enum {
     ACCC_TARGET_OPENCL = 4,
     ACCC_TARGET_SEPARATE = 8, /* with MULTICORE: the pool works on its own copy of the data */
     ACCC_TARGET_MANAGED = 16, /* with OPENCL: heap data needs no data clause */
-    ACCC_TARGET_LENIENT = 32  /* with SEPARATE, which only -acc=check asked for: data in no clause stays the host's */
+    ACCC_TARGET_LENIENT = 32, /* with SEPARATE, which only -acc=check asked for: data in no clause stays the host's */
+    ACCC_TARGET_SHARES_HEAP = 64 /* with LENIENT, under -gpu=managed: so does the heap, even where clauses name it */
 };
 
 /* The values of acc_async_noval and acc_async_sync. */

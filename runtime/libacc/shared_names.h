@@ -101,6 +101,7 @@
 #pragma redefine_extname attach_lower_bound accc__attach_lower_bound
 #pragma redefine_extname present_find_by_device accc__present_find_by_device
 #pragma redefine_extname present_translate accc__present_translate
+#pragma redefine_extname tally_has accc__tally_has
 
 /* launch */
 #pragma redefine_extname batch_held accc__batch_held

@@ -1,6 +1,7 @@
 /* An access is taken apart into the numbers and pointers that it moves, and each of those at the ends of chunks. */
 #include "runtime/extensions/check/access.h"
 
+#include "runtime/extensions/check/absent.h"
 #include "runtime/extensions/check/bounds.h"
 #include "runtime/extensions/check/history.h"
 #include "runtime/extensions/check/rounding.h"
@@ -105,7 +106,7 @@ static void report_flaw(const struct use *use, enum mistake mistake, const struc
         return;
     struct moment moment = run_moment(access, use->address, use->subscripts);
     bool is_stale = mistake == MISTAKE_STALE;
-    report(mistake, access->file, access->line, "%s is read%s, but %s\n%s: note: '%s' is mapped here\n  note: %s",
+    report(mistake, access->file, access->line, "'%s' is read%s, but %s\n%s: note: '%s' is mapped here\n  note: %s",
            moment.object.text, moment.iteration.text,
            is_stale ? "the device's copy is stale: the host has changed it since"
                     : "the device's copy has never been written",
@@ -130,8 +131,11 @@ void accc_check_load(struct accc_check_access *access, const void *address, cons
     struct reading reading = {0};
     if ((access->mode == ACCC_CHECK_VOLATILE || access->mode >= ACCC_CHECK_ATOMIC) && ++run.waits > LONGEST_WAIT)
         accc_check_give_up(access->file, access->line, "waits for a change from elsewhere");
-    for (const struct accc_check_part *part = access->parts; part < access->parts + access->part_count; part++)
+    for (const struct accc_check_part *part = access->parts; part < access->parts + access->part_count; part++) {
         load(&use, use.address + part->offset, (char *)value + part->offset, part->bytes * part->count, &reading);
+        if (part->kind == ACCC_CHECK_POINTER)
+            absent_note_pointers(tag_site(use.tag)->area, (char *)value + part->offset, part->count);
+    }
     end_reading(&use, &reading);
 }
 

@@ -2,6 +2,7 @@
  * known, and one to `p[lower:n]` lies outside its data by design; so there it is enough to land in some. */
 #include "runtime/extensions/check/bounds.h"
 
+#include "runtime/extensions/check/absent.h"
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/hooks.h"
 #include "runtime/libacc/devices/state.h"
@@ -18,11 +19,16 @@ void bounds_allow_heap(void)
     kernels_allocate = true;
 }
 
+bool bounds_heap_is_allowed(void)
+{
+    return kernels_allocate;
+}
+
 void bounds_fail(void)
 {
     const struct moment *moment = &failure.moment;
     const struct accc_site site = {.file = moment->access->file, .line = moment->access->line};
-    error_fatal(&site, ERROR_NOT_PRESENT, "%s%s is %s\n%s", moment->object.text, moment->iteration.text,
+    error_fatal(&site, ERROR_NOT_PRESENT, "'%s'%s is %s\n%s", moment->object.text, moment->iteration.text,
                 failure.problem.text, failure.note.text);
 }
 
@@ -60,6 +66,9 @@ static _Noreturn void fail_absent(const struct use *use, const char *address)
                   "  note: a data clause must give the extent of what '%s' leads to, after any clause "
                   "for the data that holds the pointer",
                   use->access->variable);
+    if (absent_is_outside_shared_heap(address))
+        report_append(&failure.note, "\n  note: -gpu=managed covers only the heap, and a pointer that is stored there "
+                                     "must lead to the heap too; allocate this data with malloc");
     fail(use);
 }
 
@@ -103,8 +112,10 @@ static struct area *find_unexpected(const struct use *use, const char *address)
     struct area *from = managed_contains(address) ? NULL : shadow_find_on_device(&run.shadow, use->origin);
     if (from)
         fail_outside(use, address, from);
-    if (area && !has_device_copy(address))
+    if (area && (absent_is_excused(address) || !has_device_copy(address))) {
+        absent_test_access(use, address);
         return area;
+    }
     if (!area && kernels_allocate)
         accc_check_give_up(use->access->file, use->access->line,
                            "uses memory that an earlier kernel may have allocated");

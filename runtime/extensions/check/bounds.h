@@ -13,5 +13,6 @@ _Noreturn void bounds_fail(void);
 
 /* For functions that allocate. Device code may keep such memory from one kernel to the next. */
 void bounds_allow_heap(void);
+bool bounds_heap_is_allowed(void);
 
 #endif

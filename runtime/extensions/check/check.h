@@ -12,5 +12,6 @@
 /* The hooks of the same names. */
 void check_mapping_created(struct channel *channel, struct mapping *mapping, unsigned map_flags);
 void check_mapping_copied(struct channel *channel, struct mapping *mapping, struct range host);
+bool check_shares(const struct device *device, const void *address);
 
 #endif

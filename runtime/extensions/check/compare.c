@@ -143,7 +143,7 @@ void compare_results(void)
     struct moment moment = run_recall(found.tag, found.address);
     name_part(&moment, found.address);
     report(MISTAKE_DIFFERENCE, site->file, site->line,
-           "%s is %s on the device, but %s when this construct runs sequentially\n"
+           "'%s' is %s on the device, but %s when this construct runs sequentially\n"
            "%s:%d: note: '%s' gets that value here%s\n  note: %zu value%s on %s%s",
            moment.object.text, found.actual.text, found.expected.text, moment.access->file, moment.access->line,
            moment.access->variable, moment.iteration.text, found.count, found.count == 1 ? " differs" : "s differ",

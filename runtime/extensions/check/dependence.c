@@ -199,7 +199,7 @@ void dependence_report(void)
         struct moment first = run_recall(conflict->first, conflict->address);
         report(MISTAKE_DEPENDENCE, conflict->loop->file, conflict->loop->line,
                "this loop's iterations are not independent, because of '%s'\n"
-               "%s:%d: note: %s is %s%s\n%s:%d: note: %s is %s%s\n  note: %s",
+               "%s:%d: note: '%s' is %s%s\n%s:%d: note: '%s' is %s%s\n  note: %s",
                second->access->variable, first.access->file, first.access->line, first.object.text,
                conflict->first_writes ? "written" : "read", first.iteration.text, second->access->file,
                second->access->line, second->object.text, conflict->second_writes ? "written" : "read",

@@ -1,6 +1,7 @@
 /* Pairs kernels with their references, runs the two in turn, and sums up at exit. */
 #include "runtime/extensions/check/check.h"
 
+#include "runtime/extensions/check/absent.h"
 #include "runtime/extensions/check/bounds.h"
 #include "runtime/extensions/check/compare.h"
 #include "runtime/extensions/check/history.h"
@@ -24,7 +25,7 @@ struct pairing {
 };
 
 static void check_launch(struct channel *channel, struct device_launch *launch);
-static const struct check_hooks own_hooks = {check_mapping_created, check_mapping_copied, check_launch};
+static const struct check_hooks own_hooks = {check_mapping_created, check_mapping_copied, check_launch, check_shares};
 
 /* The checker's lock, which comes before all of libacc's others. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -47,8 +48,11 @@ void accc_check_register(const struct accc_check_kernel *kernels, unsigned count
 {
     check_settings();
     pthread_mutex_lock(&pairings_lock);
-    if (!atomic_exchange(&hooks.check, &own_hooks))
+    if (!check_is_on()) {
+        absent_start();
         pthread_atfork(NULL, NULL, after_fork_in_child);
+        hooks.check = &own_hooks;
+    }
     for (unsigned i = 0; i < count; i++) {
         struct pairing *pairing = memory_allocate(1, sizeof *pairing);
         pairing->kernel = kernels[i].kernel;
@@ -114,6 +118,8 @@ static bool run_both(const struct accc_check_kernel *kernel, struct channel *cha
     pthread_mutex_lock(&lock);
     int saved_errno = errno;
     enum run_end end = run_reference(kernel, channel->device, &copy);
+    if (end != RUN_OUTSIDE)
+        absent_test_arguments();
     dependence_report();
     errno = saved_errno;
     if (end == RUN_OUTSIDE)
@@ -152,10 +158,10 @@ static void report_mapping(const void *node, VISIT visit, void *context)
     const char *place = site->file ? site->file : site->function;
     if ((visit == postorder || visit == leaf) && mapping->counts[COUNTER_DYNAMIC] > 0 &&
         report_is_due(MISTAKE_MAPPED, place, site->line, mapping->name))
-        report(MISTAKE_MAPPED, place, site->line,
-               "'%s' (%zu bytes) is still mapped on %s at exit\n"
-               "  note: its dynamic reference count is %zu; 'exit data', acc_delete and acc_copyout lower that",
-               mapping->name, mapping->host.bytes, device->description->name, mapping->counts[COUNTER_DYNAMIC]);
+        report_warning(MISTAKE_MAPPED, place, site->line,
+                       "'%s' (%zu bytes) is still mapped on %s at exit\n"
+                       "  note: its dynamic reference count is %zu; 'exit data', acc_delete and acc_copyout lower that",
+                       mapping->name, mapping->host.bytes, device->description->name, mapping->counts[COUNTER_DYNAMIC]);
 }
 
 static void report_mappings(struct device *device, void *unused)

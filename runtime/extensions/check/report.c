@@ -34,15 +34,11 @@ bool report_is_due(enum mistake mistake, const char *file, int line, const char 
     return true;
 }
 
-void report(enum mistake mistake, const char *file, int line, const char *format, ...)
+__attribute__((format(printf, 5, 0))) static void print_report(enum mistake mistake, bool is_error, const char *file,
+                                                               int line, const char *format, va_list arguments)
 {
     char message[8 * sizeof(struct report_text)];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-
-    bool is_error = check_settings()->is_strict || (mistake != MISTAKE_MAPPED && mistake != MISTAKE_UNCHECKED);
     int first_line = (int)strcspn(message, "\n");
     struct report_text place = {""};
     report_append(&place, line ? "%s:%d" : "%s", file, line);
@@ -52,6 +48,22 @@ void report(enum mistake mistake, const char *file, int line, const char *format
     error_count += is_error;
     if (check_settings()->stops)
         report_fail_if_any();
+}
+
+void report(enum mistake mistake, const char *file, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_report(mistake, true, file, line, format, arguments);
+    va_end(arguments);
+}
+
+void report_warning(enum mistake mistake, const char *file, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_report(mistake, check_settings()->is_strict, file, line, format, arguments);
+    va_end(arguments);
 }
 
 void report_fail_if_any(void)

@@ -8,9 +8,12 @@
 /* Whether to report it: it is not ignored, and this is the first time for that kind, place and variable. */
 bool report_is_due(enum mistake mistake, const char *file, int line, const char *variable);
 
-/* Prints "file:line: error: MESSAGE [acc_check_...]", or a warning if the program may yet be right. Lines after the
- * message's first are printed as they are. With `stop`, an error ends the process. */
+/* Prints "file:line: error: MESSAGE [acc_check_...]". Lines after the message's first are printed as they are. With
+ * `stop`, an error ends the process. */
 void report(enum mistake mistake, const char *file, int line, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+/* The same for a program that may yet be right. It is an error only with `strict`. */
+void report_warning(enum mistake mistake, const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
 /* Ends the process with status 1 if it has reported an error. This needs no lock. */

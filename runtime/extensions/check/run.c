@@ -1,6 +1,7 @@
 /* Starts, replays and ends a reference, and follows its loops and objects. */
 #include "runtime/extensions/check/run.h"
 
+#include "runtime/extensions/check/absent.h"
 #include "runtime/extensions/check/check.h"
 #include "runtime/extensions/check/rounding.h"
 #include "runtime/libacc/base/memory.h"
@@ -86,8 +87,9 @@ struct moment run_moment(const struct accc_check_access *access, const void *add
 void accc_check_give_up(const char *file, int line, const char *reason)
 {
     if (!run_is_replay() && report_is_due(MISTAKE_UNCHECKED, file, line, ""))
-        report(MISTAKE_UNCHECKED, file, line, "the construct at line %d is not checked from here on, because it %s",
-               run.launch->kernel->site->line, reason);
+        report_warning(MISTAKE_UNCHECKED, file, line,
+                       "the construct at line %d is not checked from here on, because it %s",
+                       run.launch->kernel->site->line, reason);
     run_abandon(RUN_ABANDONED);
 }
 
@@ -171,7 +173,10 @@ void *accc_check_global(const void *host, unsigned long bytes, unsigned kind)
     for (size_t i = 0; i < launch->global_count && (kind == ACCC_CHECK_GLOBAL || !is_on_cpu); i++)
         if (launch->globals[i].host == host)
             return launch->globals[i].address;
-    if (!run.shadow.reaches_host && bytes > 0)
-        area_for((struct range){(char *)host, bytes}, AREA_HOST);
+    struct range object = {(char *)host, bytes};
+    if (bytes > 0 && !run.shadow.reaches_host)
+        area_for(object, AREA_HOST);
+    if (bytes > 0 && !run.shadow.device->shares_memory)
+        absent_excuse(object);
     return (void *)host;
 }

@@ -38,7 +38,8 @@ struct site {
     struct accc_check_access *access;
     struct area *area; /* its last, or null */
     unsigned generation;
-    unsigned reported; /* a bit for each enum mistake */
+    unsigned reported;         /* a bit for each enum mistake */
+    const void *absent_origin; /* with MISTAKE_ABSENT: the pointer that led to the data */
 };
 
 /* An access as a report describes it. */
@@ -58,6 +59,14 @@ struct conflict {
     bool first_writes, second_writes;
 };
 
+/* A pointer that was loaded from data in a clause. */
+struct held_pointer {
+    const void *pointer;
+    const struct mapping *holder;
+};
+
+enum { HELD_POINTER_SLOTS = 251 };
+
 enum run_end { RUN_FINISHED, RUN_ABANDONED, RUN_OUTSIDE };
 
 struct run {
@@ -76,8 +85,11 @@ struct run {
     size_t site_count, depth, exemption_count, conflict_count;
     size_t site_capacity, level_capacity, exemption_capacity, conflict_capacity;
 
+    struct held_pointer held_pointers[HELD_POINTER_SLOTS]; /* the latest, by a hash of the pointer */
+
     bool has_several_gangs; /* which all run the code outside gang loops */
     size_t gang_depth;      /* of the outermost gang loop in progress, or 0 */
+    bool has_absent_data;   /* some access has used host memory that a GPU would not have */
     bool is_unordered;      /* what the kernel writes may rightly be anything */
     /* By how much the kernel's floating-point values may rightly differ. */
     double absolute_noise, relative_noise;

@@ -14,7 +14,8 @@ static struct check_settings settings;
 
 const char *mistake_name(enum mistake mistake)
 {
-    static const char *const names[] = {"difference", "dependence", "stale", "unwritten", "mapped", "unchecked"};
+    static const char *const names[] = {"difference", "dependence", "stale",    "unwritten",
+                                        "absent",     "mapped",     "unchecked"};
     return names[mistake];
 }
 
@@ -64,7 +65,7 @@ static void read_own_word(const char *variable, const char *word)
     else if (!read_tolerance(variable, word, false))
         error_fatal(NULL, ERROR_INVALID_ARGUMENT,
                     "%s has '%s', but takes abs=NUMBER, rel=NUMBER, stop, strict, nodifference, nodependence, nostale, "
-                    "nounwritten, nomapped and nounchecked",
+                    "nounwritten, noabsent, nomapped and nounchecked",
                     variable, word);
 }
 

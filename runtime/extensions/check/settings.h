@@ -9,6 +9,7 @@ enum mistake {
     MISTAKE_DEPENDENCE,
     MISTAKE_STALE,
     MISTAKE_UNWRITTEN,
+    MISTAKE_ABSENT,
     MISTAKE_MAPPED,
     MISTAKE_UNCHECKED, /* none of the program's: the checker could not follow a kernel */
     MISTAKE_KINDS

@@ -144,7 +144,7 @@ void managed_copy(struct channel *channel, const struct operation *operation)
 
 void managed_launch(struct channel *channel, struct device_launch *launch)
 {
-    bool needs_all = device_manages(channel->device, arena_range().start) && loads_pointers(launch);
+    bool needs_all = device_mirrors(channel->device, arena_range().start) && loads_pointers(launch);
     if (!needs_all && !(channel->device->target == ACCC_TARGET_OPENCL && has_managed_pointer(launch))) {
         channel_launch(channel, launch);
         return;

@@ -80,7 +80,7 @@ static bool read_page(struct page *page, const char *address)
 {
     struct device *device = peeks.construct->device;
     page->range = (struct range){(char *)((uintptr_t)address / PAGE_BYTES * PAGE_BYTES), PAGE_BYTES};
-    if (device && device_manages(device, address)) {
+    if (device && device_mirrors(device, address)) {
         bool exists = managed_contains(address);
         if (exists)
             hooks.managed->peek(device, peeks.construct->site, page->bytes, page->range);

@@ -193,7 +193,7 @@ void acc_map_data(void *host, void *address, size_t bytes)
     if (bytes == 0)
         error_fatal(&site, ERROR_INVALID_ARGUMENT, "cannot map 0 bytes at %p", host);
     struct device *device = current_device(&site);
-    if (device_manages(device, address))
+    if (device_mirrors(device, address))
         error_fatal(&site, ERROR_INVALID_ARGUMENT, "%p is managed memory, not a device's; use acc_malloc", address);
     struct range range = {host, bytes};
     profile_refuse_in_action(&site);

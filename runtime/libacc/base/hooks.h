@@ -109,6 +109,8 @@ struct check_hooks {
     /* Called instead of launch_unchecked. If the kernel is checked against a reference run, it has finished when this
      * returns. */
     void (*launch)(struct channel *channel, struct device_launch *launch);
+    /* Whether the device is the multicore one, and treats this address as a GPU treats managed memory. */
+    bool (*shares)(const struct device *device, const void *address);
 };
 
 /* ---- Managed memory ---- */

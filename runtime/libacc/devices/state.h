@@ -62,9 +62,16 @@ static inline bool device_is_immediate(const struct device *device)
 }
 
 /* Whether the address is in managed memory, and the device reaches it through its own copy of the managed heap. */
-static inline bool device_manages(const struct device *device, const void *address)
+static inline bool device_mirrors(const struct device *device, const void *address)
 {
     return hooks.managed && device->target == ACCC_TARGET_OPENCL && hooks.managed->surrounds(address);
+}
+
+/* Whether the address is managed memory for this device. Under -acc=check the multicore device follows a GPU's rules,
+ * though it needs no mirror. */
+static inline bool device_manages(const struct device *device, const void *address)
+{
+    return device_mirrors(device, address) || (check_is_on() && hooks.check->shares(device, address));
 }
 
 /* Whether data clauses have nothing to do for this address: it is managed memory, or the device shares all the host's

@@ -68,7 +68,7 @@ static void submit_copy(struct channel *channel, enum operation_kind kind, void 
     if (kind == OPERATION_COPY_IN_OWNED)
         copy.from = memory_copy(from, bytes);
     struct profile_scope *scope = profile_is_on() ? hooks.profile->begin_copy(channel, &copy, from) : NULL;
-    if (device_manages(channel->device, copy.to) || device_manages(channel->device, copy.from))
+    if (device_mirrors(channel->device, copy.to) || device_mirrors(channel->device, copy.from))
         hooks.managed->copy(channel, &copy);
     else
         channel_submit(channel, copy);

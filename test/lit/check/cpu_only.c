@@ -1,6 +1,6 @@
 // What only the CPU can run: the reference repeats no effect, and steps aside where it cannot follow.
 // RUN: %accc -acc=check -ta=multicore -O0 -pthread %s -o %t
-// RUN: %t 2>&1 | FileCheck %s --implicit-check-not=error --implicit-check-not=warning
+// RUN: env ACC_CHECK=noabsent %t 2>&1 | FileCheck %s --implicit-check-not=error --implicit-check-not=warning
 // Generated code adds no warning.
 // RUN: %accc -acc=check -ta=multicore -std=c89 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -c %S/Inputs/old.c -o %t.o
 #include "../Inputs/check.h"

@@ -17,7 +17,7 @@ static int scale;
 #pragma acc routine seq
 static int scaled(int value)
 {
-    // CHECK: data.c:[[@LINE+1]]: error: scale is read in iteration i = 0, but the device's copy is stale
+    // CHECK: data.c:[[@LINE+1]]: error: 'scale' is read in iteration i = 0, but the device's copy is stale
     return scale * value;
 }
 
@@ -35,7 +35,7 @@ static void forgets_an_element(void)
     {
         a[7] = a[42] = 1;
 #pragma acc update device(a[7 : 1])
-        // CHECK: data.c:[[@LINE+5]]: error: a[42] is read in iteration i = 42, but the device's copy is stale: the host has changed it since [acc_check_stale]
+        // CHECK: data.c:[[@LINE+5]]: error: 'a[42]' is read in iteration i = 42, but the device's copy is stale: the host has changed it since [acc_check_stale]
         // CHECK-NEXT: data.c:[[@LINE-5]]: note: 'a' is mapped here
         // CHECK-NEXT: note: add 'update device'
 #pragma acc parallel loop
@@ -50,7 +50,7 @@ static void resets_only_the_hosts(void)
 #pragma acc data copy(total)
     for (int step = 0; step < 3; step++) {
         total = 0;
-        // CHECK: data.c:[[@LINE+3]]: error: total is read in iteration i = 0, but the device's copy is stale
+        // CHECK: data.c:[[@LINE+3]]: error: 'total' is read in iteration i = 0, but the device's copy is stale
 #pragma acc parallel loop reduction(+ : total) async
         for (int i = 0; i < N; i++)
             total += i;
@@ -67,7 +67,7 @@ static void reads_past_what_it_wrote(void)
 #pragma acc parallel loop
         for (int i = 0; i < N - 1; i++)
             letters[i] = 'Z';
-        // CHECK: data.c:[[@LINE+4]]: error: letters[99] is read in iteration i = 99, but the device's copy has never been written [acc_check_unwritten]
+        // CHECK: data.c:[[@LINE+4]]: error: 'letters[99]' is read in iteration i = 99, but the device's copy has never been written [acc_check_unwritten]
         // CHECK-NEXT: data.c:[[@LINE-6]]: note: 'letters' is mapped here
 #pragma acc parallel loop
         for (int i = 0; i < N; i++)
@@ -77,7 +77,7 @@ static void reads_past_what_it_wrote(void)
 
 static void adds_to_copyout(void)
 {
-    // CHECK: data.c:[[@LINE+3]]: error: b[0] is read in iteration i = 0, but the device's copy has never been written
+    // CHECK: data.c:[[@LINE+3]]: error: 'b[0]' is read in iteration i = 0, but the device's copy has never been written
 #pragma acc parallel loop copyout(b)
     for (int i = 0; i < N; i++)
         b[i] += i;

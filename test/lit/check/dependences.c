@@ -16,8 +16,8 @@ static void reads_an_earlier_result(void)
 {
     // The values do not matter: here all are zero.
     // CHECK: dependences.c:[[@LINE+4]]: error: this loop's iterations are not independent, because of 'a' [acc_check_dependence]
-    // CHECK-NEXT: dependences.c:[[@LINE+4]]: note: a[1] is written in iteration i = 1
-    // CHECK-NEXT: dependences.c:[[@LINE+3]]: note: a[1] is read in iteration i = 2
+    // CHECK-NEXT: dependences.c:[[@LINE+4]]: note: 'a[1]' is written in iteration i = 1
+    // CHECK-NEXT: dependences.c:[[@LINE+3]]: note: 'a[1]' is read in iteration i = 2
 #pragma acc kernels loop independent
     for (int i = 1; i < N; i++)
         a[i] = a[i - 1];
@@ -26,8 +26,8 @@ static void reads_an_earlier_result(void)
 static void overwrites_an_input(double *to, const double *from)
 {
     // CHECK: dependences.c:[[@LINE+4]]: error: {{.*}} because of 'to'
-    // CHECK-NEXT: note: from[0] is read in iteration i = 0
-    // CHECK-NEXT: note: to[3] is written in iteration i = 3
+    // CHECK-NEXT: note: 'from[0]' is read in iteration i = 0
+    // CHECK-NEXT: note: 'to[3]' is written in iteration i = 3
 #pragma acc parallel loop copy(to[0 : N])
     for (int i = 0; i < N - 3; i++)
         to[i] = from[i] + 1;
@@ -38,8 +38,8 @@ static void collides_once(void)
     for (int i = 0; i < N; i++)
         place[i] = i == 97 ? 5 : i;
     // CHECK: dependences.c:[[@LINE+4]]: error: {{.*}} because of 'bins'
-    // CHECK-NEXT: note: bins[5] is written in iteration i = 5
-    // CHECK-NEXT: note: bins[5] is read in iteration i = 97
+    // CHECK-NEXT: note: 'bins[5]' is written in iteration i = 5
+    // CHECK-NEXT: note: 'bins[5]' is read in iteration i = 97
 #pragma acc parallel loop
     for (int i = 0; i < N; i++)
         bins[place[i]]++;
@@ -48,8 +48,8 @@ static void collides_once(void)
 static void lacks_private(void)
 {
     // CHECK: dependences.c:[[@LINE+4]]: error: {{.*}} because of 'scratch'
-    // CHECK-NEXT: note: scratch[5] is written in iteration i = 5
-    // CHECK-NEXT: note: scratch[5] is written in iteration i = 97
+    // CHECK-NEXT: note: 'scratch[5]' is written in iteration i = 5
+    // CHECK-NEXT: note: 'scratch[5]' is written in iteration i = 97
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
         scratch[place[i]] = i;
@@ -67,7 +67,7 @@ static double lacks_reduction(void)
 {
     double sum = 0;
     // CHECK: dependences.c:[[@LINE+3]]: error: {{.*}} because of 'total'
-    // CHECK-NEXT: dependences.c:[[@LINE-7]]: note: total[0] is written in iteration i = 0
+    // CHECK-NEXT: dependences.c:[[@LINE-7]]: note: 'total[0]' is written in iteration i = 0
 #pragma acc parallel loop copy(sum)
     for (int i = 0; i < N; i++)
         add(&sum, i);
@@ -92,8 +92,8 @@ static void carries_a_scalar(void)
 static void sweeps_rows(void)
 {
     // CHECK: dependences.c:[[@LINE+4]]: error: {{.*}} because of 'grid'
-    // CHECK-NEXT: note: grid[1][0] is written in iteration i = 1, j = 0
-    // CHECK-NEXT: note: grid[1][0] is read in iteration i = 2, j = 0
+    // CHECK-NEXT: note: 'grid[1][0]' is written in iteration i = 1, j = 0
+    // CHECK-NEXT: note: 'grid[1][0]' is read in iteration i = 2, j = 0
 #pragma acc parallel loop gang
     for (int i = 1; i < N; i++) {
 #pragma acc loop vector
@@ -107,8 +107,8 @@ static void sweeps_in_a_row(void)
 #pragma acc parallel loop gang
     for (int i = 0; i < N; i++) {
         // CHECK: dependences.c:[[@LINE+4]]: error: {{.*}} because of 'grid'
-        // CHECK-NEXT: note: grid[0][5] is written in iteration i = 0, j = 5
-        // CHECK-NEXT: note: grid[0][5] is read in iteration i = 0, j = 97
+        // CHECK-NEXT: note: 'grid[0][5]' is written in iteration i = 0, j = 5
+        // CHECK-NEXT: note: 'grid[0][5]' is read in iteration i = 0, j = 97
 #pragma acc loop vector
         for (int j = 0; j < N; j++)
             grid[i][j] += grid[i][place[j]];

@@ -28,7 +28,7 @@ static float terms[N];
 static float add_up(void)
 {
     float sum = 0;
-    // SUM: differences.c:[[@LINE+2]]: error: sum is {{[0-9.]+}} on the device, but 9998.55664 when this construct runs sequentially
+    // SUM: differences.c:[[@LINE+2]]: error: 'sum' is {{[0-9.]+}} on the device, but 9998.55664 when this construct runs sequentially
     // SUM: the tolerance here is
 #pragma acc parallel loop reduction(+ : sum)
     for (int i = 0; i < N; i++)
@@ -43,7 +43,7 @@ static struct cell {
 
 static void names_the_wrong_operator(void)
 {
-    // WRONG: differences.c:[[@LINE+3]]: error: cells[3][1].low is -1 on the device, but -4 when this construct runs sequentially [acc_check_difference]
+    // WRONG: differences.c:[[@LINE+3]]: error: 'cells[3][1].low' is -1 on the device, but -4 when this construct runs sequentially [acc_check_difference]
     // WRONG-NEXT: differences.c:[[@LINE+8]]: note: 'cells' gets that value here in iteration i = 3
     // WRONG-NEXT: note: 5 values differ on
 #pragma acc parallel loop gang

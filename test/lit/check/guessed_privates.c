@@ -24,13 +24,13 @@ int main(void)
         set(&result, i);
         out[i] = result;
     }
-    // CHECK: [[@LINE+1]]: error: out[2] is 2 on the device, but 3 when this construct runs sequentially
+    // CHECK: [[@LINE+1]]: error: 'out[2]' is 2 on the device, but 3 when this construct runs sequentially
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
         add(&total, i);
         out[i] = total;
     }
-    // CHECK: [[@LINE+1]]: error: out[11] is 0 on the device, but 10 when this construct runs sequentially
+    // CHECK: [[@LINE+1]]: error: 'out[11]' is 0 on the device, but 10 when this construct runs sequentially
 #pragma acc parallel loop
     for (int i = 0; i < N; i++) {
         if (i % 10 == 0)

@@ -26,7 +26,7 @@ int main(void)
     {
         fill(values, 100);
         // FOLLOWED: linking.c:[[@LINE+4]]: error: this loop's iterations are not independent, because of 'values'
-        // FOLLOWED-NEXT: elsewhere.c:7: note: values[0] is written in iteration i = 0
+        // FOLLOWED-NEXT: elsewhere.c:7: note: 'values[0]' is written in iteration i = 0
         // CHECK: linking.c:[[@LINE+3]]: warning: the construct at line [[@LINE+1]] is not checked from here on, because it calls 'bump', which was not compiled as a routine with -acc=check [acc_check_unchecked]
 #pragma acc parallel loop
         for (int i = 0; i < 2; i++)

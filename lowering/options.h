@@ -4,7 +4,7 @@
 
 #include "frontend/frontend.h"
 
-enum feedback_topic { FEEDBACK_ACCEL = 1, FEEDBACK_INTENSITY = 2, FEEDBACK_JSON = 4 };
+enum feedback_topic { FEEDBACK_ACCEL = 1, FEEDBACK_INTENSITY = 2, FEEDBACK_JSON = 4, FEEDBACK_SPLIT = 8 };
 
 /* The vector instructions that the host compiler may use. Each has all those of the ones before it. */
 enum processor { PROCESSOR_OTHER, PROCESSOR_SSE2, PROCESSOR_AVX2, PROCESSOR_AVX512 };

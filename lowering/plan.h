@@ -63,6 +63,8 @@ struct loop_plan {
     bool covers_preceding_loads;
     variable_list guessed; /* private copies that only the user's word shows to be unshared */
     string_list remarks;   /* why or why not, for -Minfo */
+    const char *advice;    /* null, or how a sequential loop could be rewritten to be parallel */
+    bool is_fallback;      /* it is in a nest that accc has rewritten, and runs only if the new code's test fails */
 
     /* The schedule, in each device's own copy of the code. A group of tightly nested loops is shared out as one, and
      * its outermost loop speaks for it. */

@@ -64,7 +64,8 @@ static const struct keyword_group target_words[] = {
 static const struct keyword_group feedback_words[] = {
     {"accel acc", FEEDBACK_ACCEL},
     {"intensity", FEEDBACK_INTENSITY},
-    {"all", FEEDBACK_ACCEL | FEEDBACK_INTENSITY},
+    {"split", FEEDBACK_SPLIT},
+    {"all", FEEDBACK_ACCEL | FEEDBACK_INTENSITY | FEEDBACK_SPLIT},
     {"json", FEEDBACK_JSON},
     {"ccff ftn inline ipa loop lre mp opt par pfo stat stdpar time unified vect", 0},
     {0},

@@ -12,7 +12,7 @@ uint64_t tiling_trial(const struct plan *plan, const struct region *region)
 static void describe_axes(const struct tiling *tiling, struct text *text, bool has_waves)
 {
     FOR_EACH (axis, tiling->axes)
-        text_format(text, "%s%s", axis_at ? ", " : "Tiled along ", axis.name);
+        text_format(text, "%s'%s'", axis_at ? ", " : "Tiled along ", axis.name);
     if (tiling->has_diamonds)
         text_add(text, ", in diamonds that span several time steps");
     else if (has_waves)
@@ -24,12 +24,12 @@ static const char *describe(const struct tiling *tiling, bool has_waves)
     struct text text = {.arena = tiling->arena};
     describe_axes(tiling, &text, has_waves);
     if (tiling->packed)
-        text_format(&text, "; the product over %s has packed operands, and %d x %d results stay in registers",
+        text_format(&text, "; the product over '%s' has packed operands, and %d x %d results stay in registers",
                     affine_loop_name(tiling->packed->depth), tiling->packed->rows, tiling->packed->columns);
     else if (tiling->sunk)
-        text_format(&text, "; %s is the innermost loop of a tile", affine_loop_name(tiling->sunk));
+        text_format(&text, "; '%s' is the innermost loop of a tile", affine_loop_name(tiling->sunk));
     else if (tiling->skewed)
-        text_format(&text, "; a tile goes diagonal by diagonal, with %s as its innermost loop",
+        text_format(&text, "; a tile goes diagonal by diagonal, with '%s' as its innermost loop",
                     affine_loop_name(tiling->skewed));
     return text_string(&text);
 }
@@ -71,7 +71,7 @@ static const char *run_cutting(struct tiling *tiling, struct tiled_nest *result)
         result->description = arena_format(arena, "Distributed into %zu loops", result->code->children.count);
     } else {
         result->code = divided_loops(tiling);
-        result->description = arena_format(arena, "The loop over %s is parallel on either side of one iteration",
+        result->description = arena_format(arena, "The loop over '%s' is parallel on either side of one iteration",
                                            affine_loop_name(tiling->main->loops.items[0]));
     }
     return tiling->has_failed || affine_nest_is_exhausted(tiling->nest) ? exhaustion : result->code ? NULL : useless;

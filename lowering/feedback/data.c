@@ -1,4 +1,4 @@
-/* What a construct moves, and where that costs more than it need. */
+/* What a construct moves, by its own clauses and by implicit ones. */
 #include "accc_abi.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/feedback/messages.h"
@@ -56,12 +56,19 @@ static void describe_clause(struct messages *messages, const struct construct *c
                  *lead ? " " : "", word_for(leader), items.data, may_allocate ? " [if not already present]" : "");
 }
 
+static bool has_managed_heap(const struct plan *plan)
+{
+    return plan->options->targets & (ACCC_TARGET_MANAGED | ACCC_TARGET_SHARES_HEAP);
+}
+
 /* The clause for a pointer, and for a table of pointers its rows too. */
 static const char *clause_to_add(struct arena *arena, const struct variable *pointer)
 {
     const struct type *target = pointer->type->target;
-    return arena_format(arena, "copy(%s%s)", pointer->name,
-                        target->kind == TYPE_POINTER ? "[0:rows][0:columns]" : "[0:length]");
+    bool has_rows = target->kind == TYPE_POINTER;
+    bool is_read_only = type_innermost(has_rows ? target->target : target)->is_const;
+    return arena_format(arena, "%s(%s%s)", is_read_only ? "copyin" : "copy", pointer->name,
+                        has_rows ? "[0:rows][0:columns]" : "[0:length]");
 }
 
 static void describe_lookups(struct messages *messages, const struct region *region)
@@ -78,8 +85,7 @@ static void describe_lookups(struct messages *messages, const struct region *reg
             LIST_PUSH(arena, described, pointer);
             bool is_declared = directive_item(region->construct->directive, CLAUSE_PRESENT, pointer);
             bool needs_hint = !is_declared && (!mapping || (mapping->flags & ACCC_MAP_REMAINDER)) &&
-                              !(messages->plan->options->targets & ACCC_TARGET_MANAGED) &&
-                              !region_has(region, CLAUSE_DEFAULT_PRESENT);
+                              !has_managed_heap(messages->plan) && !region_has(region, CLAUSE_DEFAULT_PRESENT);
             messages_add(messages, MESSAGE_DATA, region->construct->directive->span.begin, "Generating %spresent(%s)%s",
                          is_declared ? "" : "implicit ", pointer->name,
                          needs_hint ? arena_format(arena, " [its bounds are unknown: unless it is present, add %s]",
@@ -102,63 +108,6 @@ static void describe_firstprivates(struct messages *messages, const struct regio
                      "Generating implicit firstprivate(%s)", names.data);
 }
 
-static bool is_entered_earlier(const struct plan *plan, const struct construct *construct,
-                               const struct variable *variable)
-{
-    FOR_EACH (other, plan->constructs)
-        if (other->directive->kind == DIRECTIVE_ENTER_DATA && other != construct)
-            FOR_EACH (mapping, other->mappings)
-                if (mapping->item->variable == variable)
-                    return true;
-    return construct->outer && visible_mapping(construct->outer, variable);
-}
-
-/* Whether a directive before the loop could name the same section. */
-static bool is_same_throughout(struct arena *arena, const struct mapping *mapping, const struct effects *loop)
-{
-    struct stmt *bounds = build_evaluate(arena, build_address(arena, mapping->item->base));
-    FOR_EACH (range, mapping->item->ranges) {
-        stmt_append(arena, bounds, build_evaluate(arena, range.lower));
-        stmt_append(arena, bounds, build_evaluate(arena, range.length));
-    }
-    if (mapping->inferred && !mapping_is_of_object(mapping)) {
-        stmt_append(arena, bounds, build_evaluate(arena, mapping->inferred->lower));
-        stmt_append(arena, bounds, build_evaluate(arena, mapping->inferred->length));
-    }
-    FOR_EACH_OF (variable, effects_of_stmt(arena, bounds).used)
-        if (LIST_HAS(loop->declared, variable) ||
-            (type_is_integer(variable->type) && LIST_HAS(loop->written, variable)))
-            return false;
-    return true;
-}
-
-static void hint_at_repeats(struct messages *messages, const struct construct *construct)
-{
-    struct plan *plan = messages->plan;
-    struct text clauses = {.arena = plan->arena};
-    if (!construct->host_loop || (!construct->region && construct->directive->kind != DIRECTIVE_DATA))
-        return;
-    if (messages->host_loop != construct->host_loop)
-        messages->host_loop_effects = effects_of_stmt(plan->arena, construct->host_loop);
-    messages->host_loop = construct->host_loop;
-    const struct effects *loop = &messages->host_loop_effects;
-    FOR_EACH (mapping, construct->mappings) {
-        const struct clause_item *item = mapping->item;
-        if (!(mapping->flags & (ACCC_MAP_IN | ACCC_MAP_OUT)) || mapping->clause == CLAUSE_PRESENT ||
-            (type_is_scalar(item->variable->type) && mapping_is_of_object(mapping)) ||
-            !is_same_throughout(plan->arena, mapping, loop) || is_entered_earlier(plan, construct, item->variable))
-            continue;
-        bool may_change = mapping->flags & ACCC_MAP_OUT || LIST_HAS(loop->written, item->variable) ||
-                          LIST_HAS(loop->written_through, item->variable);
-        text_format(&clauses, " %s(%s)", may_change ? "copy" : "copyin", item->text);
-    }
-    if (clauses.length)
-        messages_add(messages, MESSAGE_HINT, construct->directive->span.begin,
-                     "Hint: this data may move in every iteration of the loop at line %d; if the host does not use it "
-                     "there, put '#pragma acc data%s' before that loop",
-                     plan_line(plan, construct->host_loop->span.begin), clauses.data);
-}
-
 void describe_data(struct messages *messages, const struct construct *construct)
 {
     if (plan_moves_data(messages->plan)) {
@@ -169,6 +118,6 @@ void describe_data(struct messages *messages, const struct construct *construct)
     }
     if (construct->region)
         describe_firstprivates(messages, construct->region);
-    if (plan_moves_data(messages->plan) && !(messages->plan->options->targets & ACCC_TARGET_MANAGED))
+    if (plan_moves_data(messages->plan) && !has_managed_heap(messages->plan))
         hint_at_repeats(messages, construct);
 }

@@ -12,9 +12,8 @@ struct message *messages_add(struct messages *messages, enum message_kind kind, 
     struct arena *arena = messages->plan->arena;
     va_list arguments;
     va_start(arguments, format);
-    struct message *message =
-        ARENA_NEW(arena, struct message, kind, messages->function, offset,
-                  .text = arena_format_list(arena, format, arguments), .order = messages->list.count);
+    struct message *message = ARENA_NEW(arena, struct message, kind, messages->function, offset,
+                                        .text = arena_format_list(arena, format, arguments));
     va_end(arguments);
     LIST_PUSH(arena, messages->list, message);
     return message;
@@ -29,32 +28,42 @@ static int by_position(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static void describe_fusion(struct messages *messages, const struct region *region)
+/* A loop that accc has copied has the same verdict in each copy. */
+static bool is_repeated(message_list earlier, const struct message *message)
 {
-    FOR_EACH (kernel, region->kernels) {
-        const struct fusion *fusion = kernel->fusion;
-        if (fusion && fusion->obstacle)
-            messages_add(messages, MESSAGE_KERNEL, kernel->offset, "Not fused with its neighbours: %s",
-                         fusion->obstacle);
-        else if (fusion && fusion_applies(kernel))
-            messages_add(messages, MESSAGE_KERNEL, kernel->offset, "May be fused with its neighbours, %s",
-                         fusion->moved ? "in slices of its outer loop" : "as a whole");
-    }
+    bool stands_alone = message->kind == MESSAGE_LOOP || message->kind == MESSAGE_SPLIT;
+    for (size_t i = earlier.count; stands_alone && i-- > 0 && earlier.items[i]->offset == message->offset;)
+        if (!strcmp(earlier.items[i]->text, message->text))
+            return true;
+    return false;
 }
 
-static struct messages gather(struct plan *plan, unsigned topics)
+static void put_in_order(struct messages *messages)
 {
-    struct messages messages = {.plan = plan};
+    message_list all = messages->list;
+    FOR_EACH (message, all)
+        message->order = message_at;
+    if (all.count)
+        qsort((void *)all.items, all.count, sizeof(struct message *), by_position);
+    messages->list = (message_list){0};
+    FOR_EACH (message, all)
+        if (!is_repeated(messages->list, message))
+            LIST_PUSH(messages->plan->arena, messages->list, message);
+}
+
+static struct messages gather(struct plan *plan, unsigned topics, bool merges_targets)
+{
+    struct messages messages = {.plan = plan, .merges_targets = merges_targets};
     FOR_EACH (construct, plan->constructs) {
         if (construct->region && construct->region->is_twin)
             continue;
         messages.function = construct->function;
         if (topics & FEEDBACK_ACCEL && construct->function)
             describe_data(&messages, construct);
-        if (topics & FEEDBACK_ACCEL && construct->region) {
+        if (topics & FEEDBACK_ACCEL && construct->region)
             describe_region(&messages, construct->region);
-            describe_fusion(&messages, construct->region);
-        }
+        if (topics & FEEDBACK_SPLIT && construct->region)
+            describe_splitting(&messages, construct->region);
         if (topics & FEEDBACK_INTENSITY && construct->region)
             describe_intensity(&messages, construct->stmt);
     }
@@ -65,8 +74,7 @@ static struct messages gather(struct plan *plan, unsigned topics)
     }
     if (topics & FEEDBACK_ACCEL)
         describe_waits(&messages);
-    if (messages.list.count)
-        qsort((void *)messages.list.items, messages.list.count, sizeof(struct message *), by_position);
+    put_in_order(&messages);
     return messages;
 }
 
@@ -110,7 +118,8 @@ static json_t *json_text(struct arena *arena, const char *string)
 
 static json_t *json_message(const struct plan *plan, const struct message *message)
 {
-    static const char *const kinds[] = {"data", "loop", "kernel", "schedule", "detail", "routine", "hint", "intensity"};
+    static const char *const kinds[] = {"data",    "loop", "kernel",    "schedule", "detail",
+                                        "routine", "hint", "intensity", "kernel"};
     struct position position =
         source_position(plan->unit->source, message->detail_offset ? message->detail_offset : message->offset);
     json_t *object =
@@ -141,13 +150,14 @@ static void print_json(const struct messages *messages)
 
 void feedback_report(struct plan *plan)
 {
+    const unsigned all = FEEDBACK_ACCEL | FEEDBACK_INTENSITY | FEEDBACK_SPLIT;
     unsigned topics = plan->options->feedback;
-    if (topics & (FEEDBACK_ACCEL | FEEDBACK_INTENSITY)) {
-        struct messages messages = gather(plan, topics);
+    if (topics & all) {
+        struct messages messages = gather(plan, topics, true);
         print_text(&messages);
     }
     if (topics & FEEDBACK_JSON) {
-        struct messages messages = gather(plan, FEEDBACK_ACCEL | FEEDBACK_INTENSITY);
+        struct messages messages = gather(plan, all, false);
         print_json(&messages);
     }
 }

@@ -35,8 +35,9 @@ static struct poly away_from_edges(struct algebra *algebra, struct poly offset)
     return offset;
 }
 
-static void classify_stride(struct algebra *algebra, const struct counted_loop *loop, struct access *access,
-                            struct strides *strides)
+/* Counts the access in `strides`. Returns the factor of the loop's iterator in its address. */
+static struct poly classify_stride(struct algebra *algebra, const struct counted_loop *loop, struct access *access,
+                                   struct strides *strides)
 {
     access->address.offset = away_from_edges(algebra, access->address.offset);
     struct poly stride = poly_coefficient(algebra, access->address.offset, loop->iterator);
@@ -48,9 +49,10 @@ static void classify_stride(struct algebra *algebra, const struct counted_loop *
     } else if (poly_is_constant(loop->step, NULL) && !loop->skips && poly_is_constant(stride, &bytes) &&
                llabs(bytes) == poly_constant_term(access->size)) {
         strides->unit++;
-    } else if (strides->strided++ == 0) {
-        strides->first_strided = access->lvalue;
+    } else {
+        strides->strided++;
     }
+    return stride;
 }
 
 static unsigned count_crowded_rows(struct algebra *algebra, const struct model *model)
@@ -84,6 +86,29 @@ struct strides cost_strides(struct arena *arena, const struct stmt *loop)
         strides.crowded = count_crowded_rows(&algebra, &model);
     arena_destroy(algebra.arena);
     return strides;
+}
+
+struct layout_fit cost_layout_fit(struct arena *arena, const struct stmt *loop, int64_t least_bytes)
+{
+    struct algebra algebra = {.arena = arena_create()};
+    struct model model = model_build(
+        &algebra, &(struct model_request){.results = arena, .scope = loop, .focus = loop, .assumes_no_wrapping = true});
+    struct layout_fit fit = {0};
+    int64_t step = 0, bytes;
+    bool steps_by_one =
+        model.focus.iterator && poly_is_constant(model.focus.step, &step) && llabs(step) == 1 && !model.focus.skips;
+    FOR_EACH (access, model.accesses) {
+        if (algebra.is_exhausted || !steps_by_one || !cost_is_in_memory(access->lvalue))
+            continue;
+        struct strides kind = {0};
+        struct poly stride = classify_stride(&algebra, &model.focus, access, &kind);
+        if (kind.unit)
+            LIST_PUSH(arena, fit.contiguous, (struct expr *)access->lvalue);
+        else if (kind.strided && (!poly_is_constant(stride, &bytes) || llabs(bytes) >= least_bytes))
+            LIST_PUSH(arena, fit.distant, (struct expr *)access->lvalue);
+    }
+    arena_destroy(algebra.arena);
+    return fit;
 }
 
 static bool find_loop(struct stmt *stmt, void *found)

@@ -141,7 +141,7 @@ bool check_order(struct plan *plan, const struct region *region, stmt_list loops
             may_depend = true;
             if (dependence.kind == DEPENDENCE_PROVEN)
                 diagnose_warning(plan->diagnostics, loops.items[later]->span.begin,
-                                 "this loop and the one at line %d use %s in different gangs, which a parallel "
+                                 "this loop and the one at line %d use '%s' in different gangs, which a parallel "
                                  "construct does not order; %s. Give each loop its own construct",
                                  plan_line(plan, loops.items[earlier]->span.begin),
                                  describe_expr(plan, dependence.source), outcome);

@@ -238,11 +238,11 @@ static void examine_private(struct examination *exam, struct variable *variable,
     } else {
         /* Whichever iteration assigns last must win, so a race would differ from the sequential build. */
         exam->found.obstacle = (struct obstacle){
-            arena_format(arena, "Scalar last value needed after loop for %s", variable->name),
-            arena_format(arena,
-                         "the value of '%s' after the loop comes from whichever iteration assigns it last; use a "
-                         "reduction, or add 'private(%s)' if that value is not needed",
-                         variable->name, variable->name)};
+            arena_format(arena, "Scalar last value needed after loop for '%s'", variable->name),
+            arena_format(arena, "the value of '%s' after the loop comes from whichever iteration assigns it last",
+                         variable->name),
+            arena_format(arena, "use a reduction if one fits, or add 'private(%s)' if that value is not needed",
+                         variable->name)};
     }
 }
 
@@ -281,12 +281,12 @@ static void examine_carried(struct examination *exam, struct variable *variable,
         LIST_PUSH(plan->arena, exam->found.first_private, variable);
     } else {
         exam->found.obstacle.heading =
-            arena_format(plan->arena, "Loop carried scalar dependence for %s", variable->name);
-        exam->found.obstacle.detail =
-            arena_format(plan->arena,
-                         "'%s' is read at line %d with the value that an earlier iteration wrote at line %d; compute "
-                         "it from the loop's index, or add a private or reduction clause",
-                         variable->name, plan_line(plan, use->read_at), plan_line(plan, use->written_at));
+            arena_format(plan->arena, "Loop carried scalar dependence for '%s'", variable->name);
+        exam->found.obstacle.detail = arena_format(
+            plan->arena, "'%s' is read at line %d with the value that an earlier iteration wrote at line %d",
+            variable->name, plan_line(plan, use->read_at), plan_line(plan, use->written_at));
+        exam->found.obstacle.advice = "unless it is a true recurrence, compute it from the loop's index, or add a "
+                                      "private or reduction clause";
     }
 }
 

@@ -7,7 +7,8 @@
 /* Why a loop is sequential, if `detail` is not null. */
 struct obstacle {
     const char *heading; /* for -Minfo, in the words of PGI's compilers; or null */
-    const char *detail;  /* the cause, then the remedy */
+    const char *detail;  /* the cause, then any clause or qualifier that would remove it */
+    const char *advice;  /* null, or how to rewrite the loop. -Minfo leaves it out where the nest is parallel anyway */
 };
 
 struct loop_variables {

@@ -10,6 +10,7 @@
 #include "lowering/print/printer.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/accesses.h"
+#include "lowering/regions/memory/wording.h"
 #include "lowering/rewrite.h"
 #include "support/text.h"
 
@@ -89,7 +90,7 @@ static const char *counting_obstacle(struct plan *plan, const struct stmt *loop)
     struct loop_form form;
     const char *why = NULL;
     if (!loop_form_match(arena, loop, &form, &why))
-        return arena_format(arena, "%s; write it as 'for (i = first; i < limit; i += step)'", why);
+        return arena_format(arena, "%s; a parallel loop needs the form 'for (i = first; i < limit; i += step)'", why);
     struct effects body = effects_of_stmt(arena, loop->body);
     if (LIST_HAS(body.written, form.index))
         return arena_format(arena, "its body changes the index '%s'; use another variable there", form.index->name);
@@ -102,7 +103,8 @@ static const char *counting_obstacle(struct plan *plan, const struct stmt *loop)
     }
     const struct stmt *jump = find_jump_out(loop->body, JUMP_BREAK | JUMP_RETURN | JUMP_GOTO);
     if (jump)
-        return arena_format(arena, "line %d leaves it early; test a flag in each iteration instead",
+        return arena_format(arena,
+                            "line %d leaves it early; a parallel loop must test a flag in each iteration instead",
                             plan_line(plan, jump->span.begin));
     return NULL;
 }
@@ -127,8 +129,10 @@ static void refuse_loop(struct plan *plan, const struct stmt *loop, bool is_asse
     remark(plan->arena, loop,
            arena_format(plan->arena, "%s: %s", obstacle.heading ? obstacle.heading : "Loop not parallelized",
                         obstacle.detail));
+    loop->loop->advice = obstacle.advice;
     if (is_asserted)
-        diagnose_warning(plan->diagnostics, loop->span.begin, "this loop runs sequentially: %s", obstacle.detail);
+        diagnose_warning(plan->diagnostics, loop->span.begin, "this loop runs sequentially: %s",
+                         describe_obstacle(plan->arena, obstacle));
 }
 
 /* The results that a marked loop accumulates are wanted even if it runs sequentially. */

@@ -64,6 +64,8 @@ struct rescheduled reschedule_sequential_nest(struct plan *plan, struct region *
         (needs_device(arena, &block) || needs_device(arena, build_evaluate(arena, choice->value))))
         return unchanged;
     choice->otherwise = arena_copy(arena, loop, sizeof *loop);
+    FOR_EACH_OF (inner, find_statements(arena, choice->otherwise, STMT_FOR))
+        inner->loop->is_fallback = true;
     LIST_PUSH(arena, block.children, choice);
     *loop = block;
     if (tiled.tiles)

@@ -111,7 +111,7 @@ const char *step_keep(struct nest *nest, const struct step *step)
                                             type_unqualified(arena, element->type));
     add_transformation(
         arena, loop,
-        arena_format(arena, "%s is kept in a register through the loop", describe_expr(nest->plan, step->access)));
+        arena_format(arena, "'%s' is kept in a register through the loop", describe_expr(nest->plan, step->access)));
     stmt_append(arena, block,
                 build_declare(arena, kept, needs_old_value(oracle, store, code) ? clone_expr(arena, element) : NULL));
     replace_accesses(arena, oracle, code, store, kept);

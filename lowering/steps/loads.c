@@ -267,7 +267,7 @@ const char *step_hold(struct nest *nest, const struct step *step)
     *inner = *written_out(&holder, inner->body, at, 0);
     add_transformation(
         arena, outer,
-        arena_format(arena, "%s stays in registers through the loop, in rows of up to %d", name, step->size));
+        arena_format(arena, "'%s' stays in registers through the loop, in rows of up to %d", name, step->size));
     stmt_append(arena, block, arena_copy(arena, outer, sizeof *outer));
     stmt_append(arena, whole,
                 build_if(arena, with_integer(arena, OPERATOR_LESS_EQUAL, all, step->size), block, unchanged));

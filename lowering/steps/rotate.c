@@ -99,7 +99,7 @@ const char *step_rotate(struct nest *nest, const struct step *step)
 
     add_transformation(
         arena, loop,
-        arena_format(arena, "Warps are lined up with the memory of %s", describe_expr(nest->plan, step->access)));
+        arena_format(arena, "Warps are lined up with the memory of '%s'", describe_expr(nest->plan, step->access)));
     loop->children.items[0]->variable = place;
     substitute_in_expr(arena, loop->value, form.index, build_variable(arena, place));
     substitute_in_expr(arena, loop->step, form.index, build_variable(arena, place));

@@ -109,7 +109,7 @@ const char *step_select(struct nest *nest, const struct step *step)
                       : one;
     }
     add_transformation(arena, nest_loop(nest, 0),
-                       arena_format(arena, "%s is chosen among registers", describe_expr(nest->plan, element)));
+                       arena_format(arena, "'%s' is chosen among registers", describe_expr(nest->plan, element)));
     *element = *build_cast(arena, type_unqualified(arena, element->type), value);
     return NULL;
 }

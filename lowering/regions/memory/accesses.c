@@ -359,7 +359,8 @@ static struct obstacle examine_dependence(struct loop_search *search, struct stm
     struct obstacle obstacle = describe_dependence(plan, loop, &dependence);
     if (!is_asserted || !directive_clause(loop->loop->directive, CLAUSE_INDEPENDENT))
         return obstacle;
-    diagnose_warning(plan->diagnostics, loop->span.begin, "this loop is marked 'independent', but %s", obstacle.detail);
+    diagnose_warning(plan->diagnostics, loop->span.begin, "this loop is marked 'independent', but %s",
+                     describe_obstacle(plan->arena, obstacle));
     return none;
 }
 

@@ -271,12 +271,13 @@ void plan_twin(struct plan *plan, struct region *region)
     FOR_EACH (pair, region->doubtful_pointers) {
         keep_in_memory(arena, twin, pair.scalar, true);
         const char *text =
-            pair.pointer ? arena_format(arena, "Runs on one thread if '%s' points to '%s', which is tested at run time",
-                                        pair.pointer->name, pair.scalar->name)
-                         : arena_format(arena,
-                                        "Runs on one thread, because a pointer that it subscripts may lead to '%s', "
-                                        "which it changes; use a copy of that variable",
-                                        pair.scalar->name);
+            pair.pointer
+                ? arena_format(arena, "Generating a sequential fallback, which runs only if '%s' points to '%s'",
+                               pair.pointer->name, pair.scalar->name)
+                : arena_format(arena,
+                               "Runs on one thread, because a pointer that it subscripts may lead to '%s', "
+                               "which it changes; use a copy of that variable",
+                               pair.scalar->name);
         LIST_PUSH(arena, region->remarks, (struct remark){region->construct->directive->span.begin, text});
     }
     piece_list pieces = {0};

@@ -4,6 +4,12 @@
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
 
+const char *describe_obstacle(struct arena *arena, struct obstacle obstacle)
+{
+    return obstacle.advice ? arena_format(arena, "%s; %s", obstacle.detail, obstacle.advice) : obstacle.detail;
+}
+
+/* Null if the loop itself would have to be rewritten. */
 static const char *remedy_for(const struct dependence *dependence)
 {
     if (dependence->through_rows)
@@ -12,9 +18,16 @@ static const char *remedy_for(const struct dependence *dependence)
         return "declare the pointers 'restrict', or add 'loop independent', if they never overlap";
     if (dependence->kind != DEPENDENCE_PROVEN)
         return "add 'loop independent' if that never happens, or use 'atomic'";
+    return NULL;
+}
+
+static const char *advice_for(const struct dependence *dependence)
+{
     if (expr_same(dependence->source, dependence->sink))
         return "to parallelize this loop, use a scalar, a private or reduction clause, or 'atomic'";
-    return "to parallelize this loop, write the results to a separate array";
+    if (dependence->sink_is_written)
+        return "to parallelize this loop, let only one iteration write each element";
+    return "if the iterations should read only the old values, write the results to a separate array";
 }
 
 /* An access in a callee may be in another file than the loop. */
@@ -32,14 +45,16 @@ static struct obstacle describe_conflict(struct plan *plan, const struct stmt *l
     struct arena *arena = plan->arena;
     const struct variable *root = dependence->root ? dependence->root : lvalue_root(dependence->source);
     const char *source = describe_expr(plan, dependence->source);
+    const char *remedy = remedy_for(dependence);
     bool is_proven = dependence->kind == DEPENDENCE_PROVEN;
     return (struct obstacle){
-        arena_format(arena, "%s carried dependence of %s prevents parallelization", is_proven ? "Loop" : "Complex loop",
-                     root && !root->is_generated ? root->name : source),
-        arena_format(arena, "%s, written at %s, %s %s by another iteration as %s at %s; %s", source,
+        arena_format(arena, "%s carried dependence of '%s' prevents parallelization",
+                     is_proven ? "Loop" : "Complex loop", root && !root->is_generated ? root->name : source),
+        arena_format(arena, "'%s', written at %s, %s %s by another iteration as '%s' at %s%s%s", source,
                      line_of(plan, loop, dependence->source), is_proven ? "is" : "may be",
                      dependence->sink_is_written ? "written" : "read", describe_expr(plan, dependence->sink),
-                     line_of(plan, loop, dependence->sink), remedy_for(dependence))};
+                     line_of(plan, loop, dependence->sink), remedy ? "; " : "", remedy ? remedy : ""),
+        remedy ? NULL : advice_for(dependence)};
 }
 
 struct obstacle describe_dependence(struct plan *plan, const struct stmt *loop, const struct dependence *dependence)

@@ -6,6 +6,8 @@
 #include "lowering/regions/loop_variables.h"
 
 /* Why the loop is sequential, and what to do about it. */
+/* Its detail and its advice, for a warning. */
+const char *describe_obstacle(struct arena *arena, struct obstacle obstacle);
 struct obstacle describe_dependence(struct plan *plan, const struct stmt *loop, const struct dependence *dependence);
 /* What completes "Loop is parallelizable if". */
 const char *describe_guard(const struct dependence *dependence);

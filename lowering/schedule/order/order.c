@@ -263,6 +263,7 @@ static void make_sequential(const struct keeper *keeper, struct stmt *loop, cons
         kernel->form = KERNEL_ONE_GANG;
     loop->loop->is_parallel = loop->loop->is_guarded = false;
     loop->loop->remarks.count = 0;
+    loop->loop->advice = NULL;
     LIST_PUSH(plan->arena, loop->loop->remarks, arena_format(plan->arena, "Loop not parallelized: %s", why));
 }
 

@@ -6,7 +6,7 @@
 #include "Inputs/arrays.h"
 
 // CHECK-LABEL: scaled:
-// CHECK: Tiled along i, j; the product over k has packed operands
+// CHECK: Tiled along 'i', 'j'; the product over 'k' has packed operands
 static void scaled(ARRAYS)
 {
 #pragma acc kernels present(a, b, c)
@@ -19,7 +19,7 @@ static void scaled(ARRAYS)
 }
 
 // CHECK-LABEL: mirrored_triangle:
-// CHECK: Tiled along i, j; the product over k has packed operands
+// CHECK: Tiled along 'i', 'j'; the product over 'k' has packed operands
 static void mirrored_triangle(ARRAYS)
 {
     USED;
@@ -35,7 +35,7 @@ static void mirrored_triangle(ARRAYS)
 }
 
 // CHECK-LABEL: batches_in_place:
-// CHECK: Tiled along r, i; the product over k has packed operands
+// CHECK: Tiled along 'r', 'i'; the product over 'k' has packed operands
 static void batches_in_place(ARRAYS)
 {
     USED;
@@ -55,7 +55,7 @@ static void batches_in_place(ARRAYS)
 
 // CHECK-LABEL: factorization:
 // CHECK: Loop nest is tiled
-// CHECK: Tiled along i, j, with the tiles in wavefronts; the product over k has packed operands
+// CHECK: Tiled along 'i', 'j', with the tiles in wavefronts; the product over 'k' has packed operands
 static void factorization(ARRAYS)
 {
     USED;

@@ -6,7 +6,7 @@
 
 // CHECK-LABEL: both_products:
 // CHECK: Distributed into 2 loops
-// CHECK: Tiled along j{{$}}
+// CHECK: Tiled along 'j'{{$}}
 static void both_products(ARRAYS)
 {
     USED;
@@ -62,7 +62,7 @@ static void scalars_in_headers(ARRAYS)
 }
 
 // CHECK-LABEL: down_the_columns:
-// CHECK: Tiled along j{{$}}
+// CHECK: Tiled along 'j'{{$}}
 static void down_the_columns(ARRAYS)
 {
     USED;
@@ -73,7 +73,7 @@ static void down_the_columns(ARRAYS)
 }
 
 // CHECK-LABEL: own_element:
-// CHECK: The loop over j is parallel on either side of one iteration
+// CHECK: The loop over 'j' is parallel on either side of one iteration
 static void own_element(ARRAYS)
 {
     USED;
@@ -85,8 +85,8 @@ static void own_element(ARRAYS)
 
 // Each step has one row that the others read.
 // CHECK-LABEL: pivot_row:
-// CHECK: The loop over i is parallel on either side of one iteration
-// CHECK: The loop over j is parallel on either side of one iteration
+// CHECK: The loop over 'i' is parallel on either side of one iteration
+// CHECK: The loop over 'j' is parallel on either side of one iteration
 static void pivot_row(ARRAYS)
 {
     USED;

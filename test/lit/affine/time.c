@@ -7,7 +7,7 @@
 #include "Inputs/arrays.h"
 
 // CHECK-LABEL: line:
-// CHECK: Tiled along 2*t+i, 2*t-i, in diamonds
+// CHECK: Tiled along '2*t+i', '2*t-i', in diamonds
 static void line(ARRAYS)
 {
     USED;
@@ -22,7 +22,7 @@ static void line(ARRAYS)
 }
 
 // CHECK-LABEL: fields_with_boundaries:
-// CHECK: Tiled along t+i, t-i, t+j, in diamonds
+// CHECK: Tiled along 't+i', 't-i', 't+j', in diamonds
 static void fields_with_boundaries(ARRAYS)
 {
 #pragma acc kernels present(a, b, c)
@@ -41,7 +41,7 @@ static void fields_with_boundaries(ARRAYS)
 }
 
 // CHECK-LABEL: box:
-// CHECK: Tiled along t+i, t-i, t+j, t+k, in diamonds
+// CHECK: Tiled along 't+i', 't-i', 't+j', 't+k', in diamonds
 static void box(ARRAYS)
 {
     USED;

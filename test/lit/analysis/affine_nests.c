@@ -15,7 +15,7 @@ static void strides(int n, double *a)
         // CHECK: [[#@LINE+1]], Loop is parallelizable{{$}}
         for (int i = n - 1; i >= 0; i--)
             a[i] += a[i + n];
-        // CHECK: [[#@LINE+1]], Loop carried dependence of a prevents parallelization
+        // CHECK: [[#@LINE+1]], Loop carried dependence of 'a' prevents parallelization
         for (int i = 0; i < n; i++)
             a[2 * i] = a[3 * i + 1];
     }
@@ -29,7 +29,7 @@ static void triangles(int n, double a[N][N])
         for (int i = 0; i < n; i++)
             for (int j = 0; j < i; j++)
                 a[i][j] = a[j][i];
-        // CHECK: [[#@LINE+1]], Loop carried dependence of a prevents parallelization
+        // CHECK: [[#@LINE+1]], Loop carried dependence of 'a' prevents parallelization
         for (int i = 1; i < n; i++)
             // CHECK: [[#@LINE+1]], Loop is parallelizable{{$}}
             for (int j = 0; j < i; j++)
@@ -80,7 +80,7 @@ static void red_black(int n, double *a)
 static void indirect(int n, double *a, const int *place)
 {
 #pragma acc kernels copy(a[0:n])
-    // CHECK: [[#@LINE+1]], Complex loop carried dependence of a prevents parallelization
+    // CHECK: [[#@LINE+1]], Complex loop carried dependence of 'a' prevents parallelization
     for (int i = 0; i < n; i++)
         a[place[i]] = i;
 }

@@ -29,7 +29,7 @@ static void tested_colour(int n, int colour, double *a)
                     continue;
                 a[i * n + j] += a[(i - 1) * n + j] - a[i * n + j + 1];
             }
-        // CHECK: [[#@LINE+1]], Loop carried dependence of a prevents parallelization
+        // CHECK: [[#@LINE+1]], Loop carried dependence of 'a' prevents parallelization
         for (int i = 1; i < n - 1; i++)
             for (int j = 1; j < n - 1; j++)
                 if ((i + j) % 2 == colour)
@@ -55,7 +55,7 @@ static void packed_colour(int n, int colour, double *a)
                 int j = 1 + 2 * h + (i + colour) % 2;
                 a[i * n + j] += a[(i - 1) * n + j] - a[(i + 1) * n + j] + a[i * n + j - 1] - a[i * n + j + 1];
             }
-        // CHECK: [[#@LINE+1]], Loop carried dependence of a prevents parallelization
+        // CHECK: [[#@LINE+1]], Loop carried dependence of 'a' prevents parallelization
         for (int i = 2; i < n - 1; i++)
             for (int h = 0; h < (n - 2) / 2; h++) {
                 int j = 1 + 2 * h + (i + colour) % 2;
@@ -121,7 +121,7 @@ static void fixed_lattice(int t, double *a)
             for (int y = 0; y < L; y++)
                 for (int h = 0; h < L / 2; h++)
                     a[ALL / 2 + ((2 * h + ((y + z + t) & 1) + L * y + L * L * z + VOLUME * t) >> 1)] += y - z;
-        // CHECK: [[#@LINE+1]], Loop carried dependence of a prevents parallelization
+        // CHECK: [[#@LINE+1]], Loop carried dependence of 'a' prevents parallelization
         for (int x = 0; x < L; x++)
             a[ALL / 2 + half_site(x, 1, 1, t)] = 2 * a[ALL / 2 + half_site(x, 1, 1, t)] + x;
     }

@@ -43,7 +43,7 @@ int main(int argc, char **argv)
     show("scratch", a, N * N);
 
 #pragma acc kernels copy(a[0:N])
-    // CHECK: [[#@LINE+1]], Loop carried dependence of partly prevents parallelization
+    // CHECK: [[#@LINE+1]], Loop carried dependence of 'partly' prevents parallelization
     for (i = 0; i < N; i++) {
         partly[0] = a[i];
         a[i] = partly[0] + partly[1];

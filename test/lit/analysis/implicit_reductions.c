@@ -71,13 +71,13 @@ static void lookalikes(int n, double *a, double *optional)
     double running = 0;
 #pragma acc kernels
     {
-        // CHECK: [[#@LINE+1]], Loop carried scalar dependence for truncated
+        // CHECK: [[#@LINE+1]], Loop carried scalar dependence for 'truncated'
         for (int i = 0; i < n; i++)
             truncated += a[i] / 4;
-        // CHECK: [[#@LINE+1]], Loop carried scalar dependence for running
+        // CHECK: [[#@LINE+1]], Loop carried scalar dependence for 'running'
         for (int i = 0; i < n; i++)
             a[i] = running += a[i];
-        // CHECK: [[#@LINE+1]], {{.*}} carried dependence of optional
+        // CHECK: [[#@LINE+1]], {{.*}} carried dependence of 'optional'
         for (int i = 0; i < n; i++)
             if (optional)
                 *optional += a[i];

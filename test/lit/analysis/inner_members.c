@@ -14,7 +14,7 @@ struct matrix {
 static unsigned storage[3 * N * N];
 
 // CHECK-LABEL: members:
-// CHECK: the product over k has packed operands
+// CHECK: the product over 'k' has packed operands
 // CHECK: Loop is parallelizable if
 static void members(unsigned *a, unsigned *b, unsigned *c, int n)
 {
@@ -30,7 +30,7 @@ static void members(unsigned *a, unsigned *b, unsigned *c, int n)
 }
 
 // CHECK-LABEL: factor:
-// CHECK: the product over k has packed operands
+// CHECK: the product over 'k' has packed operands
 static void factor(unsigned *a, unsigned *b, unsigned *c, int n)
 {
 #pragma acc parallel loop present(a, b, c)

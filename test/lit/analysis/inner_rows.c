@@ -31,7 +31,7 @@ static void repeated(int n, int m, double **to, double **from)
 static void recurrence(int n, double **to, double **from)
 {
 #pragma acc kernels
-    // CHECK: [[#@LINE+1]], Loop carried dependence of to
+    // CHECK: [[#@LINE+1]], Loop carried dependence of 'to'
     for (int i = 1; i < n; i++)
         // CHECK: [[#@LINE+1]], Loop is parallelizable if its arrays do not overlap
         for (int j = 0; j < COLUMNS; j++)

@@ -42,7 +42,7 @@ int main(void)
             for (i = 0; i < N; i += 1)
                 a[i] = b[i];
         }
-        // CHECK: [[#@LINE+1]], Scalar last value needed after loop for found
+        // CHECK: [[#@LINE+1]], Scalar last value needed after loop for 'found'
         for (int j = 0; j < N; j++)
             if (a[j] > 22)
                 found = j;

@@ -24,17 +24,17 @@ int main(int count, char **words)
             never = a[i];
     }
 #pragma acc parallel loop copy(a, some)
-    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for some
+    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for 'some'
     for (int i = 0; i < n; i++)
         if (i == 0 || a[i] == 7)
             some = i;
 #pragma acc parallel loop copy(narrow)
-    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for narrow
+    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for 'narrow'
     for (int i = 0; i < n; i++)
         if ((char)i == 3)
             narrow = i;
 #pragma acc parallel loop copy(a, moving)
-    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for moving
+    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for 'moving'
     for (int i = 0; i < n; i++)
         if (i == a[i])
             moving = i;

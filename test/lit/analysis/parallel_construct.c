@@ -20,20 +20,20 @@ int main(void)
             a[i * N + j] += j;
 
 #pragma acc parallel loop auto copy(a[0:N])
-    // CHECK: [[#@LINE+1]], Loop carried dependence of a
+    // CHECK: [[#@LINE+1]], Loop carried dependence of 'a'
     for (int i = 1; i < N; i++)
         a[i] += a[i - 1];
 
     double total = 0;
 #pragma acc parallel loop copy(a[0:N])
-    // CHECK: [[#@LINE+1]], Loop carried dependence of a
+    // CHECK: [[#@LINE+1]], Loop carried dependence of 'a'
     for (int i = 1; i < N; i++)
         total += a[i] = a[i - 1] + 1;
     printf("%g\n", total);
 
     static int weight;
 #pragma acc parallel loop copy(a[0:N * N], weight)
-    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for weight
+    // CHECK: [[#@LINE+1]], Scalar last value needed after loop for 'weight'
     for (int i = 0; i < N * N; i++) {
         if (i % 3) {
             weight = 1;

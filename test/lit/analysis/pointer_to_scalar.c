@@ -11,7 +11,7 @@ static int count = 2;
 
 static void raise_each(double *p, int n, int step)
 {
-// CHECK: [[@LINE+1]], Runs on one thread if 'p' points to 'level', which is tested at run time
+// CHECK: [[@LINE+1]], Generating a sequential fallback, which runs only if 'p' points to 'level'
 #pragma acc kernels
     for (int i = 0; i < n; i++) {
         p[i * step] += 1;

@@ -40,7 +40,7 @@ double smooth(int n, double *restrict a, double *restrict b)
 // CHECK-NEXT:{{^}}         Generating Multicore code
 // CHECK-NEXT:{{^}}         16, #pragma acc loop gang, vector
 // CHECK-NEXT:{{^}}             Generating implicit reduction(max:error)
-// CHECK:{{^}}     22, Loop carried dependence of a prevents parallelization:
+// CHECK:{{^}}     22, Loop carried dependence of 'a' prevents parallelization:
 // CHECK-NEXT:{{^}}         Loop runs on the host and launches the kernels inside it; no data moves
 // CHECK-NEXT:{{^}}     23, Loop is parallelizable
 // CHECK-NEXT:{{^}}         Generating Multicore code

@@ -37,9 +37,42 @@ void moving(int n, double *a)
 void column(int n, double a[][100])
 {
 #pragma acc parallel loop
-    // CHECK: Hint: neighbouring lanes are far apart in a[i][3]; if you can, lay the array out
+    // CHECK: Hint: neighbouring lanes are far apart in 'a[i][3]'; if you can, lay the array out
     for (int i = 0; i < n; i++)
         a[i][3] = 0;
+}
+
+struct particle {
+    double mass, history[63];
+};
+
+void member(int n, struct particle *particles)
+{
+#pragma acc parallel loop
+    // CHECK: Hint: neighbouring lanes are far apart in 'particles[i].mass'; if you can, keep that member in an array
+    for (int i = 0; i < n; i++)
+        particles[i].mass = 0;
+}
+
+void swapped(int n, double *a, double *b)
+{
+    for (int step = 0; step < 10; step++) {
+        // CHECK: Hint: this data may move {{.*}} put '#pragma acc data copy(a[:n]) copy(b[:n])' before that loop
+#pragma acc parallel loop
+        for (int i = 0; i < n; i++)
+            a[i] = b[i] + 1;
+        double *other = a;
+        a = b;
+        b = other;
+    }
+}
+
+void gathered(int n, double *a, const double *b, const int *place)
+{
+    // CHECK: unless it is present, add copyin(b[0:length])
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+        a[i] = b[place[i]];
 }
 
 void sequential(int n, double *a)

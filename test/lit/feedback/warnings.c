@@ -6,12 +6,12 @@
 void asserted(int n, double *a, const int *place, int *flag)
 {
 #pragma acc kernels loop independent
-    // CHECK: [[#@LINE+2]]:5: warning: this loop is marked 'independent', but a[i], written at line [[#@LINE+3]],
-    // CHECK-SAME: is read by another iteration as a[i-1] at line [[#@LINE+2]]
+    // CHECK: [[#@LINE+2]]:5: warning: this loop is marked 'independent', but 'a[i]', written at line [[#@LINE+3]],
+    // CHECK-SAME: is read by another iteration as 'a[i-1]' at line [[#@LINE+2]]
     for (int i = 1; i < n; i++)
         a[i] = a[i - 1];
 #pragma acc parallel loop
-    // CHECK: [[#@LINE+1]]:5: warning: this loop runs sequentially: a[i], written at line [[#@LINE+2]], is read
+    // CHECK: [[#@LINE+1]]:5: warning: this loop runs sequentially: 'a[i]', written at line [[#@LINE+2]], is read
     for (int i = 1; i < n; i++)
         a[i] = a[i + 1];
     /* Neither of these is proven wrong. */
@@ -34,7 +34,7 @@ void gang_loops(int n, double *a, double *b)
         for (int i = 0; i < n; i++)
             b[i] = a[i];
 #pragma acc loop gang
-        // CHECK: [[#@LINE+2]]:9: warning: this loop and the one at line [[#@LINE-3]] use b[i] in different gangs,
+        // CHECK: [[#@LINE+2]]:9: warning: this loop and the one at line [[#@LINE-3]] use 'b[i]' in different gangs,
         // CHECK-SAME: accc runs them one after the other
         for (int i = 0; i < n; i++)
             a[i] = b[n - 1 - i];

@@ -13,7 +13,7 @@ void many(int n, double *restrict a, double *restrict b, double *restrict c)
             for (int i = 0; i < n; i++) b[i] = i;
         SCALE
 #pragma acc loop gang
-        // CHECK: [[#@LINE+1]]:9: warning: this loop and the one at line [[#@LINE-3]] use b[i] in different gangs
+        // CHECK: [[#@LINE+1]]:9: warning: this loop and the one at line [[#@LINE-3]] use 'b[i]' in different gangs
         for (int i = 1; i < n; i++)
             a[i] = b[i - 1];
     }

@@ -32,7 +32,7 @@ static int overwritten(void)
 }
 
 // CHECK-LABEL: perhaps_overwritten:
-// CHECK: last value needed after loop for t
+// CHECK: last value needed after loop for 't'
 static int perhaps_overwritten(int is_overwritten)
 {
     int t = -1;
@@ -61,7 +61,7 @@ static int left_by_return(int is_run)
 }
 
 // CHECK-LABEL: left_by_goto:
-// CHECK: last value needed after loop for t
+// CHECK: last value needed after loop for 't'
 static int left_by_goto(int jumps)
 {
     int t = -1;
@@ -77,7 +77,7 @@ end:
 }
 
 // CHECK-LABEL: left_by_break:
-// CHECK: last value needed after loop for t
+// CHECK: last value needed after loop for 't'
 static int left_by_break(int breaks)
 {
     int t = -1;
@@ -93,7 +93,7 @@ static int left_by_break(int breaks)
 }
 
 // CHECK-LABEL: read_next_time:
-// CHECK: last value needed after loop for t
+// CHECK: last value needed after loop for 't'
 static int read_next_time(int rounds)
 {
     int t = -1, seen = 0;
@@ -107,7 +107,7 @@ static int read_next_time(int rounds)
 }
 
 // CHECK-LABEL: read_through_pointer:
-// CHECK: last value needed after loop for t
+// CHECK: last value needed after loop for 't'
 static int read_through_pointer(void)
 {
     int t = -1, *pointer = &t;
@@ -118,7 +118,7 @@ static int read_through_pointer(void)
 }
 
 // CHECK-LABEL: read_by_callee:
-// CHECK: last value needed after loop for global
+// CHECK: last value needed after loop for 'global'
 static int read_by_callee(void)
 {
 #pragma acc kernels

@@ -1,6 +1,6 @@
-// -Minfo says which loops can be split, and why the others run whole.
-// RUN: %accc -ta=opencl,multicore -O2 -Minfo -c %s -o %t.o 2>&1 | FileCheck %s
-// RUN: %accc -ta=opencl -O2 -Minfo -c %s -o %t.o 2>&1 | not grep -i split
+// -Minfo=split says which loops can be split, and why the others run whole.
+// RUN: %accc -ta=opencl,multicore -O2 -Minfo=accel,split -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %accc -ta=opencl -O2 -Minfo=accel,split -c %s -o %t.o 2>&1 | not grep -i split
 #include <math.h>
 #include <stdio.h>
 

@@ -34,7 +34,7 @@ static void product(int rows, int columns, int depth, double *c, const double *a
 
 // CHECK-LABEL: in_memory:
 // CHECK: has packed operands
-// CHECK: c[i*columns+j] is kept in a register through the loop
+// CHECK: 'c[i*columns+j]' is kept in a register through the loop
 static void in_memory(int rows, int columns, int depth, double *c, const double *a, const double *b)
 {
     int i, j, k, at;

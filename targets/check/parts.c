@@ -51,8 +51,8 @@ static void add_type(struct parts *parts, const struct type *type, const char *n
     if (type->kind == TYPE_RECORD && !type->record->is_union) {
         add_members(parts, type->record, name, offset);
     } else if (type->kind == TYPE_COMPLEX) {
-        add_part(parts, arena_format(parts->arena, "%s's real part", name), kind_of(element), offset, element->size, 1);
-        add_part(parts, arena_format(parts->arena, "%s's imaginary part", name), kind_of(element),
+        add_part(parts, arena_format(parts->arena, "%s (real part)", name), kind_of(element), offset, element->size, 1);
+        add_part(parts, arena_format(parts->arena, "%s (imaginary part)", name), kind_of(element),
                  offset + element->size, element->size, 1);
     } else if (type->kind != TYPE_ARRAY) {
         add_part(parts, name, kind_of(type), offset, type->size, 1);

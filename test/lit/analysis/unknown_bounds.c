@@ -5,7 +5,7 @@
 
 void gather(int n, const int *place, const double *from, double *to)
 {
-    // CHECK: implicit present(from) [its bounds are unknown: unless it is present, add copy(from[0:length])]
+    // CHECK: implicit present(from) [its bounds are unknown: unless it is present, add copyin(from[0:length])]
     // ABSENT: unknown_bounds.c:[[#@LINE+2]]: error: 'from' {{.*}} not present
     // ABSENT-NEXT: copy(from[0:n])
 #pragma acc parallel loop

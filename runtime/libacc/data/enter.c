@@ -270,17 +270,18 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
 /* ---- Attaching ---- */
 
 /* `present(s.p)` attaches the pointer (section 2.7.5). It is not detached at the end, since programs also set such
- * pointers by hand. */
+ * pointers by hand. A pointer to managed memory has no target. */
 static void attach_for_good(struct pointer_writer *writer, const struct piece *piece, struct mapping *target)
 {
     const struct mapping *holder = present_find(writer->channel->device->present, piece->pointer, sizeof(void *));
-    if (!target || !holder || mapping_is_implicit(target))
+    if (!holder || (target ? mapping_is_implicit(target) : !piece->base))
         return;
     const struct attachment *attachment = attach_is_attached(holder, piece->pointer);
-    if (attachment && attachment->value == mapping_translate(target, piece->base))
+    if (attachment && attachment->value == (target ? mapping_translate(target, piece->base) : piece->base))
         return;
     attach_pointer(writer, piece->pointer, target, piece->base);
-    target->users = QUEUE_MASK_ALL;
+    if (target)
+        target->users = QUEUE_MASK_ALL;
 }
 
 static void attach_pieces(struct channel *channel, struct pieces *pieces, uint64_t first_turn)

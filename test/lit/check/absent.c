@@ -181,6 +181,17 @@ static void right_if_managed(void)
 #pragma acc data copyin(on_stack)
     fill(&on_stack);
     assert(field->values[2] == 6);
+
+    /* `present` attaches a member anew, after the host has pointed it at another block. */
+    double *other = calloc(N, sizeof *other);
+#pragma acc data copyin(on_stack)
+    {
+        on_stack.values = other;
+#pragma acc parallel loop present(on_stack, on_stack.values)
+        for (int i = 0; i < N; i++)
+            on_stack.values[i] = i;
+    }
+    assert(other[2] == 2);
 }
 
 int main(int count, char **words)

@@ -32,8 +32,8 @@ static int by_position(const void *left, const void *right)
 static bool is_repeated(message_list earlier, const struct message *message)
 {
     bool stands_alone = message->kind == MESSAGE_LOOP || message->kind == MESSAGE_SPLIT;
-    for (size_t i = earlier.count; stands_alone && i-- > 0 && earlier.items[i]->offset == message->offset;)
-        if (!strcmp(earlier.items[i]->text, message->text))
+    for (size_t i = earlier.count; stands_alone && i > 0 && earlier.items[i - 1]->offset == message->offset; i--)
+        if (!strcmp(earlier.items[i - 1]->text, message->text))
             return true;
     return false;
 }

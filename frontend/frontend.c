@@ -2,6 +2,7 @@
 #include "frontend/frontend.h"
 
 #include "frontend/clang/convert.h"
+#include "frontend/directives/shapes.h"
 #include "frontend/directives/stacked.h"
 #include "frontend/openmp/openmp.h"
 #include "frontend/scan/nesting.h"
@@ -25,6 +26,7 @@ static struct unit *parse_tokens(struct tokens *tokens, const struct frontend_op
     struct directive_reader reader = {
         .arena = tokens->arena, .tokens = tokens, .diagnostics = diagnostics, .strict = options->strict};
     read_directives(&reader);
+    shapes_place(&reader, unit);
     if (!reader.directives.count)
         return unit;
     omit_unused_code(tokens, options->lists_host_functions);

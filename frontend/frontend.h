@@ -35,6 +35,7 @@ struct unit {
     /* Other pragmas that lie between a directive and its statement, or just before a directive, and that need the
      * statement to follow them directly (`omp parallel for`, `GCC ivdep`, `unroll`). Generated code drops them. */
     LIST(struct span) stacked_pragmas;
+    LIST(struct span) shape_directives; /* `shape` and `policy`, which generated code also drops */
     /* Under -fno-strict-aliasing, or if the functions use a `may_alias` type, whose attribute printed types lack. */
     bool has_lax_aliasing;
 };

@@ -30,6 +30,7 @@ const struct directive_syntax directive_table[] = {
     {"parallel for", DIRECTIVE_PARALLEL, .is_combined = true, .is_dialect = true},
     {"for", DIRECTIVE_LOOP, .is_dialect = true},
     {"data region", DIRECTIVE_DATA, .is_dialect = true},
+    {"data update", DIRECTIVE_UPDATE, .is_dialect = true, .needs = "a 'self' or 'device' clause"},
     {0},
 };
 

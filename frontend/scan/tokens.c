@@ -63,18 +63,24 @@ static void scan_preprocessor_line(struct scanner *scanner)
 {
     size_t begin = scanner->at++;
     bool is_pragma = accept_word(scanner, "pragma");
-    if (is_pragma && accept_word(scanner, "acc")) {
+    bool is_acc = is_pragma && accept_word(scanner, "acc");
+    size_t words = scanner->at;
+    if (is_acc && !accept_word(scanner, "shape") && !accept_word(scanner, "policy")) {
+        scanner->at = words;
         scanner->directive = scanner->found.count;
         add_token(scanner, TOKEN_DIRECTIVE, begin, 0);
         return;
     }
-    size_t words = scanner->at;
     skip_line(scanner);
     if (!is_pragma)
         return;
     struct arena *arena = scanner->tokens->arena;
     const char *text = arena_substring(arena, scanner->text + words, scanner->at - words);
-    LIST_PUSH(arena, scanner->tokens->pragmas, (struct pragma){{begin, scanner->at}, text, scanner->found.count});
+    struct pragma pragma = {{begin, scanner->at}, text, scanner->found.count};
+    if (is_acc)
+        LIST_PUSH(arena, scanner->tokens->shapes, pragma);
+    else
+        LIST_PUSH(arena, scanner->tokens->pragmas, pragma);
 }
 
 static void end_directive(struct scanner *scanner)

@@ -43,6 +43,9 @@ struct tokens {
     struct token *at;
     size_t count;
     LIST(struct pragma) pragmas;
+    /* `acc shape` and `acc policy`, whose text follows `acc`. They describe a struct and stand among its members, so
+     * they leave no tokens either. */
+    LIST(struct pragma) shapes;
 };
 
 /* Null, after a message, if the brackets of the C code do not match. */

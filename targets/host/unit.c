@@ -28,6 +28,8 @@ static void edit_text(struct plan *plan, struct edits *edits)
         edits_blank(edits, directive->span);
     FOR_EACH (pragma, plan->unit->stacked_pragmas)
         edits_blank(edits, pragma);
+    FOR_EACH (shape, plan->unit->shape_directives)
+        edits_blank(edits, shape);
 }
 
 struct unit_text {

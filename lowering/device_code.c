@@ -3,6 +3,7 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
+#include "lowering/directives/deep.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/groups.h"
 #include "lowering/print/printer.h"
@@ -193,6 +194,9 @@ static void describe_pointers(struct device_code *code)
         else if (!(global->flags & ACCC_GLOBAL_RESIDENT))
             global->layout = layout_of(arena, &survey, variable->type, (variable_list){&variable, 1});
         global->layout.is_assigned = global->flags & ACCC_GLOBAL_WRITTEN;
+        bool is_constant = (global->flags & ACCC_GLOBAL_RESIDENT) && type_innermost(variable->type)->is_const;
+        if (global->layout.runs.count || is_constant)
+            global->deep = deep_type_for(code->plan, variable->type, variable->name, variable->offset);
     }
 }
 

@@ -29,6 +29,7 @@ struct device_global {
     const struct variable *variable;
     unsigned flags; /* ACCC_GLOBAL_ */
     struct layout layout;
+    const struct deep_type *deep; /* or null */
 };
 
 struct device_code {

@@ -27,6 +27,7 @@ static const struct pass {
     {"twins", .on_region = plan_twin},
     {"locals", .on_kernel = form_locals},
     {"data", .on_region = map_implicitly},
+    {"deep", .on_unit = plan_deep_copies},
     {"counts", .on_kernel = count_work, .needs_valid_code = true},
     {"values", .on_kernel = copy_written_values, .needs_valid_code = true},
     {"order", .on_kernel = keep_reduction_order, .needs_valid_code = true},

@@ -25,6 +25,8 @@ struct stmt *fuse_light_nests(struct plan *plan, struct region *region, const st
 void plan_twin(struct plan *plan, struct region *region);
 /* Adds the mappings of variables that no clause names. */
 void map_implicitly(struct plan *plan, struct region *region);
+/* Finds the mappings of structs that have a `shape`, and describes those structs for libacc. */
+void plan_deep_copies(struct plan *plan);
 
 /* Makes the scalars of its parallel loops single assignments, declared where they get their values. */
 void form_locals(struct plan *plan, struct kernel *kernel);

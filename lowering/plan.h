@@ -300,6 +300,7 @@ struct mapping {
     bool is_inside_target; /* a member or row of what its pointer leads to, with no other pointer on the way */
     const struct inferred_range *inferred; /* or null. It is the map's one dimension, and the item has no ranges */
     struct layout layout;
+    const struct deep_type *deep; /* null unless its elements are deep-copied: see directives/deep.h */
 };
 
 /* A directive that the host executes. */
@@ -396,6 +397,7 @@ struct plan {
     function_list routines;    /* those with a body here */
     struct map *lane_versions; /* of other files' routines, by function */
     LIST(struct hoisted_static) statics;
+    LIST(struct deep_type *) deep_types;
     variable_list in_data_clauses; /* scalars that some directive maps */
     /* What the directives other than compute constructs name; and of that, what they may read on the device. */
     variable_list kept_on_device, read_on_device;

@@ -1,6 +1,7 @@
 /* libclang's canonical types as the tree's. A record's members are converted after the type that led to it, so that
  * records that point to each other need no recursion. */
 #include "frontend/clang/converter.h"
+#include "frontend/directives/shapes.h"
 #include "frontend/limits.h"
 #include "frontend/tree/walk.h"
 
@@ -182,6 +183,8 @@ static const struct type *convert_unqualified(struct converter *converter, CXTyp
         return convert_record(converter, type);
     case CXType_Enum:
         return convert_canonical(converter, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+    case CXType_NullPtr: /* C23 7.21.2 gives nullptr_t the representation of a pointer */
+        return type_pointer_to(converter->arena, &type_void);
     case CXType_Complex:
         return convert_complex(converter, type);
     default:
@@ -281,6 +284,12 @@ const struct type *convert_type(struct converter *converter, CXType type)
     FOR_EACH (unfilled, converter->unfilled_records) {
         converter->type_depth = unfilled.depth;
         clang_Type_visitFields(unfilled.type, add_member, &(struct record_filler){converter, unfilled.record});
+    }
+    /* A shape may name the members of an anonymous struct, so it is read only when all of those are known. */
+    FOR_EACH (unfilled, converter->unfilled_records) {
+        if (converter->reader->shapes)
+            unfilled.record->shape = shapes_read(converter->reader, unfilled.record,
+                                                 range_of(converter, clang_getTypeDeclaration(unfilled.type)).first);
     }
     converter->type_depth = 0;
     converter->unfilled_records.count = 0;

@@ -123,6 +123,8 @@ static bool parse_item(struct parser *parser)
         if (parser->at > first && parser->tokens->at[parser->at].kind == TOKEN_WORD &&
             parser->tokens->at[parser->at - 1].kind == TOKEN_WORD)
             return expected(parser, "','");
+        if (symbol_at(parser, parser->at) == '<' && symbol_at(parser, parser->at + 2) == '>')
+            return reject_named_shape(parser->reader, parser->written, parser->at);
         parser->at = token_after(parser->tokens, parser->at);
     }
     struct written_item *item = ARENA_NEW(parser->reader->arena, struct written_item, .range = {first, end - 1},
@@ -132,6 +134,8 @@ static bool parse_item(struct parser *parser)
     while (parser->at < end && symbol_at(parser, parser->at) == '[')
         if (!parse_range(parser, item))
             return false;
+    if (symbol_at(parser, parser->at) == '<')
+        return reject_named_shape(parser->reader, parser->written, parser->at);
     if (token_is_one_of(parser->tokens, parser->at, ". ->"))
         return reject(parser->reader, parser->written, parser->at,
                       "a member of a subarray cannot be named; name the member of each element, in a loop");

@@ -240,6 +240,9 @@ void parse_directive(struct directive_reader *reader, struct written_directive *
             reject(reader, written, at, "expected a clause, but found '%s'%s", token_text(tokens, at),
                    tokens->at[at].symbol == '{' ? "; put the statement on a line of its own" : "");
             return;
+        } else if (tokens->at[at + 1].symbol == '<' || token_is(tokens, at, "invoke")) {
+            reject_named_shape(reader, written, at);
+            return;
         } else {
             const struct clause_syntax *syntax = find_clause(reader, written, at);
             if (syntax)

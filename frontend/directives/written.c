@@ -62,6 +62,13 @@ bool reject_declaration_after(struct directive_reader *reader, struct written_di
                   directive_name(written->directive));
 }
 
+bool reject_named_shape(struct directive_reader *reader, struct written_directive *written, size_t token)
+{
+    return reject(reader, written, token,
+                  "a clause cannot ask for a shape or policy by name; give the struct a 'shape' with no name, or list "
+                  "its members in data clauses");
+}
+
 static void place_construct(struct directive_reader *reader, struct written_directive *written)
 {
     size_t next = token_after(reader->tokens, written->token);

@@ -57,6 +57,7 @@ struct directive_reader {
     bool strict;
     LIST(struct written_directive *) directives; /* in source order */
     struct map *subscripts_taken_as_lengths;
+    struct map *shapes; /* the `shape` and `policy` directives of each struct, by its opening brace */
 };
 
 /* What surrounds a directive, as far as its meaning depends on it. */
@@ -81,6 +82,7 @@ void complete_directive(struct directive_reader *reader, struct written_directiv
 bool reject(struct directive_reader *reader, struct written_directive *written, size_t token, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 bool reject_declaration_after(struct directive_reader *reader, struct written_directive *written);
+bool reject_named_shape(struct directive_reader *reader, struct written_directive *written, size_t token);
 /* For a form outside the standard, given as "what is not standard OpenACC; remedy". It is an error in strict mode.
  * Otherwise there is a warning if accc has to guess, where `guess` says what it takes the form to mean. */
 void note_dialect(struct directive_reader *reader, struct written_directive *written, size_t token, const char *what,

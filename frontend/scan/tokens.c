@@ -250,15 +250,28 @@ static size_t match_brackets(struct tokens *tokens, size_t first, size_t end)
     return odd;
 }
 
-struct tokens *tokens_scan(struct arena *arena, const struct source *source, struct diagnostics *diagnostics)
+static struct tokens *scan_span(struct arena *arena, const struct source *source, struct span span)
 {
     struct tokens *tokens = ARENA_NEW(arena, struct tokens, .arena = arena, .source = source);
-    struct scanner scanner = {.tokens = tokens, .text = source->text, .length = source->length};
-    add_token(&scanner, TOKEN_EDGE, 0, 0);
+    struct scanner scanner = {.tokens = tokens, .text = source->text, .at = span.begin, .length = span.end};
+    add_token(&scanner, TOKEN_EDGE, span.begin, 0);
     scan_text(&scanner);
-    add_token(&scanner, TOKEN_EDGE, source->length, 0);
+    add_token(&scanner, TOKEN_EDGE, span.end, 0);
     tokens->at = scanner.found.items;
     tokens->count = scanner.found.count;
+    return tokens;
+}
+
+struct tokens *tokens_scan_part(const struct tokens *file, struct span span)
+{
+    struct tokens *tokens = scan_span(file->arena, file->source, span);
+    match_brackets(tokens, 1, tokens->count);
+    return tokens;
+}
+
+struct tokens *tokens_scan(struct arena *arena, const struct source *source, struct diagnostics *diagnostics)
+{
+    struct tokens *tokens = scan_span(arena, source, (struct span){0, source->length});
     size_t odd = match_brackets(tokens, 1, tokens->count);
     if (odd)
         diagnose_error(diagnostics, token_offset(tokens, odd),

@@ -50,6 +50,8 @@ struct tokens {
 
 /* Null, after a message, if the brackets of the C code do not match. */
 struct tokens *tokens_scan(struct arena *arena, const struct source *source, struct diagnostics *diagnostics);
+/* The tokens of a part of the same source, such as a pragma's text. Brackets that do not match have no partner. */
+struct tokens *tokens_scan_part(const struct tokens *file, struct span span);
 
 size_t token_offset(const struct tokens *tokens, size_t index);
 const char *token_text(const struct tokens *tokens, size_t index);

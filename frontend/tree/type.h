@@ -38,6 +38,7 @@ struct record {
     bool is_big_endian; /* by gcc's scalar_storage_order */
     uint64_t size, alignment;
     LIST(const struct member *) members;
+    const struct record_shape *shape; /* see frontend/shape.h; or null */
 };
 
 struct type {

@@ -31,6 +31,7 @@ static const char *item_text(struct arena *arena, const struct mapping *mapping)
     text_add(&text, item->text);
     for (const struct type *type = item->base->type; is_whole_array && type->kind == TYPE_ARRAY; type = type->target)
         text_add(&text, "[:]");
+    text_add(&text, mapping->deep ? " (deep copy)" : "");
     return text.data;
 }
 

@@ -42,6 +42,34 @@ enum {
     ACCC_STORES_ADDRESSES = 4 /* among those are some that it has not loaded, but made from its arguments */
 };
 
+/* ---- Deep copy ---- */
+
+enum {
+    ACCC_MEMBER_POINTER = 1,  /* its section lies behind it; otherwise the member is an array that holds the section */
+    ACCC_MEMBER_CONSTANT = 2, /* its section may be in read-only memory, and is never copied out */
+    ACCC_MEMBER_NEEDED = 4,   /* it, or its section, is copied in even by `create` and `copyout` */
+    ACCC_MEMBER_EXCLUDED = 8  /* it is neither updated nor copied out */
+};
+
+struct accc_dimension;
+
+struct accc_deep_member {
+    unsigned long offset, bytes;
+    unsigned flags;
+    /* If `rank` is not 0, the member has a section. `bounds` stores its dimensions, given the host's struct. */
+    unsigned rank;
+    void (*bounds)(const char *element, struct accc_dimension *dimensions);
+    const char *name;
+    const struct accc_deep_type *inner; /* of the section's elements, or else of the member's own; or null */
+};
+
+/* A struct that has a `shape` directive, or holds such a struct by value. */
+struct accc_deep_type {
+    unsigned long bytes;
+    const struct accc_deep_member *members; /* only those that need more than a plain copy, in order of offset */
+    unsigned count;
+};
+
 /* ---- Modules: one for each object file ---- */
 
 /* An OpenCL C function. Symbols are unique across a program: those of static things carry a hash of their module. */
@@ -74,7 +102,8 @@ struct accc_global {
     void *host;
     unsigned long bytes; /* 0 if its type is incomplete in this module */
     unsigned flags;
-    const struct accc_layout *layout; /* or null */
+    const struct accc_layout *layout;  /* or null */
+    const struct accc_deep_type *deep; /* likewise */
 };
 
 /* With ACCC_TARGET_MANAGED, OpenCL code that loads or stores pointers uses these globals, for their device
@@ -169,6 +198,7 @@ struct accc_map {
     const struct accc_layout *layout; /* or null */
     const void *owner; /* null, or the pointer to the struct or array of which `base` is a member or row */
     unsigned grain;    /* with SPARSE: each store covers whole aligned pieces of so many bytes, a power of two */
+    const struct accc_deep_type *deep; /* null, or the type of its elements, whose targets are mapped with them */
 };
 
 /* A data or compute construct in progress, on its function's stack. */

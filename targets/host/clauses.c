@@ -4,6 +4,7 @@
 #include "accc_abi.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/rewrite.h"
+#include "targets/host/deep.h"
 
 enum { EVERY_DEVICE = (1U << DEVICE_KIND_COUNT) - 1 };
 
@@ -144,13 +145,13 @@ static void fill_map(struct printer *printer, const struct mapping *mapping)
     const char *object = print_expr(printer, item->base, PRECEDENCE_UNARY);
     bool is_through = !mapping_is_of_object(mapping);
     fill_dimensions(printer, mapping);
-    PRINT(printer, "%s = (struct accc_map){%s, %s, %zu, %s, (void *)%s%s, %s, %s, %s, %s, %u};", map,
+    PRINT(printer, "%s = (struct accc_map){%s, %s, %zu, %s, (void *)%s%s, %s, %s, %s, %s, %u, %s};", map,
           text_quote(printer->arena, item->text), flag_names(printer, mapping->flags), rank_of(mapping),
           rank_of(mapping) ? FORMAT("&%s", first_dimension(printer, mapping)) : "0", is_through ? "" : "&", object,
           is_through ? "0" : size_of(printer, item->base), mapping->may_attach ? FORMAT("(void *)&%s", object) : "0",
           mapping->layout.runs.count ? FORMAT("&__acc_layout_%d_%d", mapping->construct->number, mapping->number) : "0",
           mapping->is_inside_target ? FORMAT("(const void *)%s", print_variable(printer, item->variable)) : "0",
-          mapping->inferred ? mapping->inferred->grain : 0);
+          mapping->inferred ? mapping->inferred->grain : 0, host_deep_type(printer, mapping->deep));
     if (mapping->inferred)
         fill_inferred(printer, mapping, map);
 }

@@ -4,6 +4,7 @@
 #include "accc_abi.h"
 #include "targets/host/clauses.h"
 #include "targets/host/constructs.h"
+#include "targets/host/deep.h"
 #include "targets/host/fusion.h"
 #include "targets/host/link_notes.h"
 #include "targets/host/profile.h"
@@ -22,6 +23,7 @@ static const char *name_of(struct printer *printer, const struct device_function
 void host_declare_module(struct printer *printer, const struct device_code *code)
 {
     PRINT(printer, "static struct accc_module __acc_module;");
+    host_declare_deep_types(printer);
     FOR_EACH (construct, printer->plan->constructs) {
         size_t offset = construct->directive->span.begin;
         PRINT(printer, "static const struct accc_site __acc_site_%d = {&__acc_module, %s, %s, %d, %s};",
@@ -119,11 +121,12 @@ static void print_globals(struct printer *printer, const struct device_code *cod
         LIST_PUSH(printer->arena, layouts, host_declare_layout(printer, &global->layout, global->symbol));
     PRINT(printer, "static const struct accc_global __acc_globals[] = {");
     FOR_EACH (global, code->globals)
-        PRINT(printer, "{%s, %s, (void *)&%s, %lu, %u, %s},", text_quote(printer->arena, global->variable->name),
+        PRINT(printer, "{%s, %s, (void *)&%s, %lu, %u, %s, %s},", text_quote(printer->arena, global->variable->name),
               text_quote(printer->arena, global->symbol), print_variable(printer, global->variable),
-              (unsigned long)global->variable->type->size, global->flags, layouts.items[global_at]);
+              (unsigned long)global->variable->type->size, global->flags, layouts.items[global_at],
+              host_deep_type(printer, global->deep));
     FOR_EACH (function, code->addressed)
-        PRINT(printer, "{%s, %s, (void *)&%s, 0, ACCC_GLOBAL_FUNCTION, 0},", text_quote(printer->arena, function->name),
+        PRINT(printer, "{%s, %s, (void *)&%s, 0, ACCC_GLOBAL_FUNCTION, 0, 0},", text_quote(printer->arena, function->name),
               text_quote(printer->arena, device_address_symbol(code, function)), function->name);
     PRINT(printer, "{0}\n};");
 }
@@ -134,6 +137,7 @@ void host_define_module(struct printer *printer, const struct device_code *code)
     FOR_EACH (function, code->kernels)
         print_kernel(printer, function);
     print_routines(printer, code);
+    host_define_deep_types(printer);
     print_globals(printer, code);
     host_print_link_notes(printer, code);
     PRINT(printer, "static struct accc_kernel *const __acc_kernels[] = {");

@@ -7,6 +7,7 @@
 #include "runtime/libacc/base/modules.h"
 #include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/declare.h"
+#include "runtime/libacc/data/deep.h"
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 #include "runtime/libacc/launch/globals.h"
@@ -223,13 +224,31 @@ static void apply_declaration(struct device *device, void *declaration)
         declare_apply(device, declaration);
 }
 
+static void declare(const struct accc_site *site, const struct accc_map *map)
+{
+    const struct declaration *declaration = declare_record(site, map);
+    if (declaration)
+        registry_for_each(apply_declaration, (void *)declaration);
+}
+
+/* What the initialiser of a struct with a shape points to is declared with it. */
+static void declare_targets(const struct accc_site *site, const struct accc_map *map)
+{
+    struct pieces pieces = section_pieces(site, map, 1);
+    deep_add_targets(NULL, site, &pieces, DEEP_ENTER);
+    for (size_t i = 1; i < pieces.count; i++)
+        if (!pieces.items[i].is_row && pieces.items[i].range.bytes > 0)
+            declare(site, pieces.items[i].map);
+    section_free(pieces);
+}
+
 void lifecycle_declare(const struct accc_site *site, const struct accc_map *maps, unsigned count)
 {
     pthread_mutex_lock(&lock);
     for (unsigned i = 0; i < count; i++) {
-        const struct declaration *declaration = declare_record(site, &maps[i]);
-        if (declaration)
-            registry_for_each(apply_declaration, (void *)declaration);
+        declare(site, &maps[i]);
+        if (maps[i].deep)
+            declare_targets(site, &maps[i]);
     }
     pthread_mutex_unlock(&lock);
 }

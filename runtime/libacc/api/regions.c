@@ -143,7 +143,7 @@ static void end_construct(struct construct *construct)
     bool has_data = construct->directive.count > 0 && !construct->may_take_shortcut;
     if (construct->shutdown_count != device->shutdown_count || device->is_lost) {
         if (has_data)
-            free(construct->pieces.items);
+            section_free(construct->pieces);
         return;
     }
     /* The copies of an async data construct must follow the synchronous work in its body. */

@@ -129,10 +129,12 @@ static bool add_global(struct needs *needs, const char *symbol)
             const struct accc_layout *layout = merged.layout;
             if (!layout || (global->layout && global->layout->is_assigned))
                 layout = global->layout;
+            const struct accc_deep_type *deep = merged.deep ? merged.deep : global->deep;
             if (!merged.symbol || global->bytes > merged.bytes)
                 merged = *global;
             merged.flags = flags;
             merged.layout = layout;
+            merged.deep = deep;
         }
     if (!merged.symbol)
         return false;

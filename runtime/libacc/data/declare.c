@@ -23,7 +23,8 @@ struct declaration {
     void *value;
 };
 
-static struct declaration *declarations;
+/* In the order of their recording, so that a struct is there before the targets that are attached to it. */
+static struct declaration *declarations, **last_link = &declarations;
 
 static struct range without_zero_tail(struct range range)
 {
@@ -53,7 +54,7 @@ static void save_value(struct declaration *declaration, unsigned flags)
         declaration->range = without_zero_tail(pieces.items[0].range);
         declaration->value = memory_copy(declaration->range.start, declaration->range.bytes);
     }
-    free(pieces.items);
+    section_free(pieces);
 }
 
 /* Two kinds need no record. A `link` variable is mapped by data clauses. A `deviceptr` variable is copied in by each
@@ -66,10 +67,12 @@ const struct declaration *declare_record(const struct accc_site *site, const str
     declaration->site = *site;
     declaration->map = *map;
     declaration->map.flags = ACCC_MAP_ZERO;
+    declaration->map.deep = NULL; /* its targets are declarations of their own */
     declaration->map.dimensions = memory_copy(map->dimensions, map->rank * sizeof *map->dimensions);
     save_value(declaration, map->flags);
-    declaration->next = declarations;
-    return declarations = declaration;
+    *last_link = declaration;
+    last_link = &declaration->next;
+    return declaration;
 }
 
 void declare_apply(struct device *device, const struct declaration *declaration)
@@ -89,7 +92,7 @@ void declare_apply(struct device *device, const struct declaration *declaration)
                 hooks.check->mapping_copied(&channel, mapping, mapping->host);
         }
         channel_close(&channel);
-        free(pieces.items);
+        section_free(pieces);
     } else if (directive_is_scalar(&declaration->map)) {
         tally_add(&device->present->shared_scalars, declaration->map.base, COUNTER_STRUCTURED);
     }
@@ -116,7 +119,7 @@ static void withdraw(struct channel *channel, const struct declaration *declarat
         mapping->counts[COUNTER_STRUCTURED]--;
     else if (mapping)
         clauses_discard(channel, mapping);
-    free(pieces.items);
+    section_free(pieces);
 }
 
 void declare_withdraw(struct device *device, const struct accc_module *module)
@@ -132,13 +135,13 @@ void declare_withdraw(struct device *device, const struct accc_module *module)
 
 void declare_forget(const struct accc_module *module)
 {
-    for (struct declaration **link = &declarations; *link;) {
-        struct declaration *declaration = *link;
+    for (last_link = &declarations; *last_link;) {
+        struct declaration *declaration = *last_link;
         if (declaration->site.module != module) {
-            link = &declaration->next;
+            last_link = &declaration->next;
             continue;
         }
-        *link = declaration->next;
+        *last_link = declaration->next;
         free((void *)declaration->map.dimensions);
         free(declaration->value);
         free(declaration);

@@ -170,7 +170,7 @@ void directive_end_construct(const struct directive *directive, bool is_compute,
     }
     if (pieces->items) {
         act(directive, clauses_exit_structured, pieces);
-        free(pieces->items);
+        section_free(*pieces);
     }
     profile_end(scope);
 }
@@ -180,7 +180,7 @@ void directive_enter_data(const struct directive *directive)
     struct profile_scope *scope = announce(acc_ev_enter_data_start, directive, acc_construct_enter_data);
     count_shared_scalars(directive, COUNTER_DYNAMIC, true);
     prefer_huge_pages(directive);
-    free(act_on_items(directive, enter_dynamic).items);
+    section_free(act_on_items(directive, enter_dynamic));
     profile_end(scope);
 }
 
@@ -189,13 +189,13 @@ void directive_exit_data(const struct directive *directive)
     struct profile_scope *scope = announce(acc_ev_exit_data_start, directive, acc_construct_exit_data);
     count_shared_scalars(directive, COUNTER_DYNAMIC, false);
     await_shared_results(directive);
-    free(act_on_items(directive, clauses_exit_dynamic).items);
+    section_free(act_on_items(directive, clauses_exit_dynamic));
     profile_end(scope);
 }
 
 void directive_update(const struct directive *directive)
 {
     struct profile_scope *scope = announce(acc_ev_update_start, directive, acc_construct_update);
-    free(act_on_items(directive, clauses_update).items);
+    section_free(act_on_items(directive, clauses_update));
     profile_end(scope);
 }

@@ -8,6 +8,7 @@
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/data/deep.h"
 #include "runtime/libacc/data/implicit.h"
 #include "runtime/libacc/data/layout.h"
 #include "runtime/libacc/data/snapshot.h"
@@ -263,6 +264,8 @@ static void fill_pieces(struct channel *channel, const struct pieces *pieces, ui
             transfer_range(&transfer, piece, piece->range);
         else if (!piece->is_table && (flags & ACCC_MAP_ALWAYS_IN))
             transfer_piece(&transfer, piece);
+        else if (is_new && piece->map->deep)
+            deep_transfer_needed(&transfer, piece);
     }
     transfer_close(&transfer);
 }
@@ -321,6 +324,7 @@ void clauses_enter(struct channel *channel, struct pieces *pieces, enum counter 
     struct present_table *table = channel->device->present;
     uint64_t first_turn = ++table->turn;
     bool has_stage[STAGE_COUNT] = {false};
+    deep_add_targets(channel->device, channel->site, pieces, DEEP_ENTER);
     for (size_t i = 0; i < pieces->count; i++)
         has_stage[stage_of(pieces->items[i].map)] = true;
     for (enum stage stage = STAGE_EXPLICIT; stage < STAGE_COUNT; stage++)

@@ -5,6 +5,7 @@
 #include "runtime/libacc/data/attach.h"
 #include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/clauses.h"
+#include "runtime/libacc/data/deep.h"
 #include "runtime/libacc/data/layout.h"
 #include "runtime/libacc/data/snapshot.h"
 #include "runtime/libacc/data/transfer.h"
@@ -146,6 +147,7 @@ void clauses_exit_structured(struct channel *channel, struct pieces *pieces)
 void clauses_exit_dynamic(struct channel *channel, struct pieces *pieces)
 {
     struct present_table *table = channel->device->present;
+    deep_add_targets(channel->device, channel->site, pieces, DEEP_EXIT);
     for (size_t i = 0; i < pieces->count; i++) {
         struct piece *piece = &pieces->items[i];
         if (i == 0 || piece->map != piece[-1].map)
@@ -175,6 +177,7 @@ void clauses_discard(struct channel *channel, struct mapping *mapping)
 void clauses_update(struct channel *channel, struct pieces *pieces)
 {
     struct transfer transfer = {.channel = channel};
+    deep_add_targets(channel->device, channel->site, pieces, DEEP_UPDATE);
     for (size_t i = 0; i < pieces->count; i++) {
         struct piece *piece = &pieces->items[i];
         unsigned flags = piece->map->flags;

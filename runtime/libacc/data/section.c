@@ -4,8 +4,10 @@
 #include "runtime/libacc/base/error.h"
 #include "runtime/libacc/base/memory.h"
 
+#include <stdlib.h>
+
 struct expansion {
-    struct pieces pieces;
+    struct pieces *pieces;
     const struct accc_site *site;
 };
 
@@ -73,28 +75,40 @@ static void add_section(struct expansion *expansion, struct piece piece)
     piece.rank = (unsigned)(end - piece.dimensions) + 1;
     piece.is_table = end < last;
     piece.range = bounds(expansion->site, &piece);
-    section_append(&expansion->pieces, &piece);
+    section_append(expansion->pieces, &piece);
     if (piece.is_table)
         section_for_each_run(&piece, add_rows, &(struct table_walk){expansion, &piece});
 }
 
+void section_add_item(struct pieces *pieces, const struct accc_site *site, const struct accc_map *map)
+{
+    struct piece piece = {.map = map, .base = map->base, .pointer = map->pointer, .dimensions = map->dimensions};
+    if (map->flags & ACCC_MAP_ATTACH) {
+        piece.base = piece.pointer ? *piece.pointer : NULL;
+        section_append(pieces, &piece);
+    } else if (map->rank == 0) {
+        piece.range = (struct range){map->base, map->base ? map->bytes : 0};
+        section_append(pieces, &piece);
+    } else {
+        add_section(&(struct expansion){pieces, site}, piece);
+    }
+}
+
 struct pieces section_pieces(const struct accc_site *site, const struct accc_map *maps, unsigned count)
 {
-    struct expansion expansion = {.site = site};
-    for (unsigned i = 0; i < count; i++) {
-        const struct accc_map *map = &maps[i];
-        struct piece piece = {.map = map, .base = map->base, .pointer = map->pointer, .dimensions = map->dimensions};
-        if (map->flags & ACCC_MAP_ATTACH) {
-            piece.base = piece.pointer ? *piece.pointer : NULL;
-            section_append(&expansion.pieces, &piece);
-        } else if (map->rank == 0) {
-            piece.range = (struct range){map->base, map->base ? map->bytes : 0};
-            section_append(&expansion.pieces, &piece);
-        } else {
-            add_section(&expansion, piece);
-        }
+    struct pieces pieces = {0};
+    for (unsigned i = 0; i < count; i++)
+        section_add_item(&pieces, site, &maps[i]);
+    return pieces;
+}
+
+void section_free(struct pieces pieces)
+{
+    for (struct added_item *item = pieces.added, *next; item; item = next) {
+        next = item->next;
+        free(item);
     }
-    return expansion.pieces;
+    free(pieces.items);
 }
 
 struct run_walk {

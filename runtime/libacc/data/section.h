@@ -26,14 +26,24 @@ struct piece {
     bool stays_absent; /* it is implicit, and must not be given a new mapping */
 };
 
+/* An item that no clause lists, but that a deep copy has added to the directive. */
+struct added_item {
+    struct added_item *next;
+    struct accc_map map;
+    struct accc_dimension dimensions[];
+};
+
 /* Starts zeroed. The pieces of an explicit item are consecutive, with a table before its rows. */
 struct pieces {
     struct piece *items;
     size_t count, capacity;
+    struct added_item *added;
 };
 
 struct pieces section_pieces(const struct accc_site *site, const struct accc_map *maps, unsigned count);
+void section_add_item(struct pieces *pieces, const struct accc_site *site, const struct accc_map *map);
 void section_append(struct pieces *pieces, const struct piece *piece);
+void section_free(struct pieces pieces);
 
 /* Visits the contiguous parts of a piece, in order. */
 void section_for_each_run(const struct piece *piece, void (*visit)(void *context, struct range run), void *context);

@@ -2,6 +2,7 @@
 #include "runtime/libacc/data/transfer.h"
 
 #include "runtime/libacc/data/attach.h"
+#include "runtime/libacc/data/deep.h"
 
 static void copy(const struct transfer *transfer, uintptr_t begin, uintptr_t end)
 {
@@ -66,7 +67,8 @@ static void transfer_run(void *context, struct range run)
     uintptr_t begin = (uintptr_t)run.start > (uintptr_t)host.start ? (uintptr_t)run.start : (uintptr_t)host.start;
     uintptr_t end = range_end(run) < range_end(host) ? range_end(run) : range_end(host);
     if (begin < end)
-        transfer_range(whole->transfer, whole->piece, (struct range){(char *)begin, end - begin});
+        (whole->piece->map->deep ? deep_transfer_included : transfer_range)(whole->transfer, whole->piece,
+                                                                            range_between(begin, end));
 }
 
 void transfer_piece(struct transfer *transfer, const struct piece *piece)

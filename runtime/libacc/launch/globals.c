@@ -58,8 +58,12 @@ static struct accc_map implicit_map(const struct accc_global *global)
     unsigned flags = ACCC_MAP_IMPLICIT | ACCC_MAP_IN | (global->flags & ACCC_GLOBAL_WRITTEN ? ACCC_MAP_OUT : 0);
     if (global->flags & ACCC_GLOBAL_RESIDENT)
         flags |= ACCC_MAP_CONSTANT;
-    return (struct accc_map){
-        .name = global->name, .flags = flags, .base = global->host, .bytes = global->bytes, .layout = global->layout};
+    return (struct accc_map){.name = global->name,
+                             .flags = flags,
+                             .base = global->host,
+                             .bytes = global->bytes,
+                             .layout = global->layout,
+                             .deep = global->deep};
 }
 
 /* Copies in a global that is to stay on the device. The copy is synchronous, since any queue may use the global
@@ -71,7 +75,7 @@ static void make_resident(const struct channel *launch, const struct accc_global
     struct pieces pieces = section_pieces(channel.site, &map, 1);
     clauses_enter(&channel, &pieces, COUNTER_STRUCTURED);
     channel_close(&channel);
-    free(pieces.items);
+    section_free(pieces);
 }
 
 static struct accc_map *list_maps(const struct channel *channel, const struct needs *needs)
@@ -80,7 +84,8 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
     for (size_t i = 0; i < needs->global_count; i++) {
         const struct accc_global *global = &needs->globals[i];
         const struct mapping *found = present_find(channel->device->present, global->host, global->bytes);
-        if ((global->flags & ACCC_GLOBAL_RESIDENT) && !found)
+        /* The targets of a constant struct may change, so a deep copy is made for each launch. */
+        if ((global->flags & ACCC_GLOBAL_RESIDENT) && !found && !global->deep)
             make_resident(channel, global);
         maps[i] = is_only_address(global) ? (struct accc_map){0} : implicit_map(global);
         /* The global is present only because a loose section happens to cover it, and will go when that section does.
@@ -172,7 +177,7 @@ void globals_locate(const struct channel *channel, struct launch_globals *global
 void globals_unmap(struct channel *channel, struct launch_globals *globals)
 {
     clauses_exit_structured(channel, &globals->pieces);
-    free(globals->pieces.items);
+    section_free(globals->pieces);
     free(globals->maps);
     free(globals->items);
 }

@@ -134,6 +134,10 @@ void *acc_present_or_create(void * /* host */, size_t);
 void acc_async_wait(int /* queue */);
 void acc_async_wait_all(void);
 
+/* ---- NVIDIA's extension: the routine gets the message of a fatal run-time error, and may end the program ---- */
+
+void acc_set_error_routine(void (*)(char * /* message */));
+
 /* ---- CUDA (section A.2.1). The handles are a CUdevice cast to a pointer, a CUcontext and a CUstream, or null when
  * CUDA does not drive the current device ---- */
 

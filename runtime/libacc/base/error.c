@@ -46,6 +46,13 @@ bool error_is_ending_process(void)
     return atomic_load(&is_failing);
 }
 
+static void (*_Atomic program_routine)(char *message);
+
+void error_set_routine(void (*routine)(char *message))
+{
+    atomic_store(&program_routine, routine);
+}
+
 /* Static, since memory may have run out, and large enough for a device compiler's log. */
 static char report[1 << 16];
 
@@ -92,6 +99,12 @@ void error_fatal(const struct accc_site *site, enum error_code code, const char 
     is_printed = true;
     if (hooks.profile)
         hooks.profile->after_error();
+    /* It is taken away first, so that an error inside it ends the process. */
+    void (*routine)(char *) = atomic_exchange(&program_routine, NULL);
+    if (routine) {
+        routine(report);
+        fflush(NULL);
+    }
     /* Exit handlers would wait for queues, and for locks that this thread may hold. */
     _exit(1);
 }

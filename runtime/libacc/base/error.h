@@ -35,6 +35,9 @@ enum error_code {
 _Noreturn void error_fatal(const struct accc_site *site, enum error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
+/* The routine, unless it is null, is called with the text of a fatal error once that has been printed. */
+void error_set_routine(void (*routine)(char *message));
+
 /* Whether an error is ending the process. A callback for it may then call acc_shutdown or exit, with any lock held and
  * any queue stuck, and those must wait for nothing. */
 bool error_is_ending_process(void);

@@ -70,6 +70,16 @@ static struct expr *convert_constant(struct converter *converter, CXCursor curso
     return is_constant ? new_integer(converter, cursor, range, value) : NULL;
 }
 
+/* It is printed as `(void *)0`, which every target knows, and which may be assigned to a nullptr_t too. */
+static struct expr *new_null_pointer(struct converter *converter, struct token_range range)
+{
+    struct expr *cast = new_expr(converter, EXPR_CONVERT, type_pointer_to(converter->arena, &type_void), range);
+    LIST_PUSH(converter->arena, cast->operands, new_expr(converter, EXPR_INTEGER, &type_int, range));
+    struct expr *typed = new_expr(converter, EXPR_CONVERT, &type_null_pointer, range);
+    LIST_PUSH(converter->arena, typed->operands, cast);
+    return typed;
+}
+
 static struct expr *convert_floating(struct converter *converter, CXCursor cursor, struct token_range range)
 {
     struct expr *expr = new_expr(converter, EXPR_FLOATING, value_type_of(converter, cursor), range);
@@ -133,6 +143,9 @@ static struct expr *convert_implicit_cast(struct converter *converter, CXCursor 
     if (value->type->kind == TYPE_ARRAY || value->type->kind == TYPE_FUNCTION)
         return build_decay(converter->arena, value);
     const struct type *type = value_type_of(converter, cursor);
+    /* nullptr_t has one value, so device code need not be passed a variable of that type. */
+    if (type_is_nullptr(value->type) && !has_side_effects(value))
+        value = new_null_pointer(converter, range_of(converter, cursor));
     /* An argument for `double a[n][m]` has no use for the callee's `m`. */
     return type_has_unspecified_extent(type) ? value : converted(converter, type, value);
 }
@@ -309,6 +322,8 @@ struct expr *convert_expr(struct converter *converter, CXCursor cursor)
     case CXCursor_FloatingLiteral:
     case CXCursor_ImaginaryLiteral:
         return convert_floating(converter, cursor, range);
+    case CXCursor_CXXNullPtrLiteralExpr:
+        return new_null_pointer(converter, range);
     case CXCursor_StringLiteral:
         return convert_string(converter, cursor, range);
     case CXCursor_UnaryOperator:

@@ -183,8 +183,8 @@ static const struct type *convert_unqualified(struct converter *converter, CXTyp
         return convert_record(converter, type);
     case CXType_Enum:
         return convert_canonical(converter, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
-    case CXType_NullPtr: /* C23 7.21.2 gives nullptr_t the representation of a pointer */
-        return type_pointer_to(converter->arena, &type_void);
+    case CXType_NullPtr:
+        return &type_null_pointer;
     case CXType_Complex:
         return convert_complex(converter, type);
     default:

@@ -22,6 +22,9 @@ const struct type type_float = BASIC_TYPE(TYPE_FLOATING, float, false);
 const struct type type_double = BASIC_TYPE(TYPE_FLOATING, double, false);
 const struct type type_long_double = BASIC_TYPE(TYPE_FLOATING, long double, false);
 
+const struct type type_null_pointer = {TYPE_POINTER, .size = sizeof(void *), .alignment = _Alignof(void *),
+                                       .spelling = "__typeof__(nullptr)", .target = &type_void};
+
 const struct type *type_pointer_to(struct arena *arena, const struct type *target)
 {
     return ARENA_NEW(arena, struct type, .kind = TYPE_POINTER, .size = sizeof(void *), .alignment = _Alignof(void *),
@@ -44,6 +47,11 @@ const struct type *type_unqualified(struct arena *arena, const struct type *type
     if (type->kind == TYPE_ARRAY)
         copy->target = type_unqualified(arena, type->target);
     return copy;
+}
+
+bool type_is_nullptr(const struct type *type)
+{
+    return type->kind == TYPE_POINTER && type->spelling;
 }
 
 bool type_is_integer(const struct type *type)

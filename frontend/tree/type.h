@@ -63,11 +63,15 @@ struct type {
 
 extern const struct type type_void, type_bool, type_char, type_int, type_unsigned, type_long, type_unsigned_long,
     type_float, type_double, type_long_double;
+/* C23's nullptr_t. It is a `void *` in all but its spelling, which host code needs because no pointer converts to it.
+ */
+extern const struct type type_null_pointer;
 
 const struct type *type_pointer_to(struct arena *arena, const struct type *target);
 const struct type *type_array_of(struct arena *arena, const struct type *element, int64_t length);
 const struct type *type_unqualified(struct arena *arena, const struct type *type);
 
+bool type_is_nullptr(const struct type *type);
 bool type_is_integer(const struct type *type);    /* _Bool included */
 bool type_is_arithmetic(const struct type *type); /* complex included */
 bool type_is_scalar(const struct type *type);     /* arithmetic or pointer */

@@ -160,7 +160,8 @@ static const struct expr *under_widening(const struct expr *value, const struct 
 
 static struct phrase conversion(struct printer *printer, const struct expr *expr)
 {
-    if (expr->is_implicit || (printer->is_for_messages && type_is_integer(expr->type)))
+    /* clang allows no cast to nullptr_t. */
+    if (expr->is_implicit || type_is_nullptr(expr->type) || (printer->is_for_messages && type_is_integer(expr->type)))
         return phrase_of(printer, expr->operands.items[0], true);
     const struct expr *value = under_widening(expr->operands.items[0], expr->type);
     if (value != expr->operands.items[0] && value->kind == EXPR_VARIABLE && value->variable->is_generated &&

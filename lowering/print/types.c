@@ -246,7 +246,7 @@ static const char *declare(struct printer *printer, const struct type *type, con
     if (type->kind == TYPE_FUNCTION)
         return declare_function(printer, type, inner);
     const char *words = qualifiers(printer, type, is_pointee, keeps_const);
-    if (type->kind == TYPE_POINTER) {
+    if (type->kind == TYPE_POINTER && (!type_is_nullptr(type) || printer->dialect->is_foreign)) {
         const struct type *target =
             printer->dialect->is_foreign ? element_below(type->target, type_is_flattened) : type->target;
         if (printer->dialect->is_foreign && target->kind == TYPE_FUNCTION)

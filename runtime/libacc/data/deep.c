@@ -11,7 +11,7 @@
 
 struct member_walk {
     struct range range;
-    void (*visit)(void *context, char *element, const struct accc_deep_member *member);
+    void (*visit)(void *context, const char *element, const struct accc_deep_member *member);
     void *context;
 };
 
@@ -47,7 +47,7 @@ struct partial_transfer {
     struct range rest; /* that has been neither copied nor skipped */
 };
 
-static void skip_member(void *context, char *element, const struct accc_deep_member *member)
+static void skip_member(void *context, const char *element, const struct accc_deep_member *member)
 {
     struct partial_transfer *partial = context;
     if (member->rank == 0 && !(member->flags & ACCC_MEMBER_EXCLUDED))
@@ -67,12 +67,12 @@ void deep_transfer_included(struct transfer *transfer, const struct piece *piece
         transfer_range(transfer, piece, partial.rest);
 }
 
-static void copy_if_needed(void *context, char *element, const struct accc_deep_member *member)
+static void copy_if_needed(void *context, const char *element, const struct accc_deep_member *member)
 {
     const struct partial_transfer *partial = context;
     if (member->rank == 0 && (member->flags & ACCC_MEMBER_NEEDED))
         transfer_range(partial->transfer, partial->piece,
-                       range_overlap(partial->rest, (struct range){element + member->offset, member->bytes}));
+                       range_overlap(partial->rest, (struct range){(char *)element + member->offset, member->bytes}));
 }
 
 void deep_transfer_needed(struct transfer *transfer, const struct piece *piece)
@@ -83,7 +83,7 @@ void deep_transfer_needed(struct transfer *transfer, const struct piece *piece)
 
 /* ---- Finding the targets ---- */
 
-/* A member that the search has followed. */
+/* A pointer that the search has followed. */
 struct followed {
     const char *address;
     UT_hash_handle hh;
@@ -100,7 +100,7 @@ struct search {
     struct followed *followed;
 };
 
-/* False if the member was followed before: several pointers may lead to one struct, or form a cycle. */
+/* False if the pointer was followed before: several pointers may lead to one struct, or form a cycle. */
 static bool mark_followed(struct search *search, const char *address)
 {
     struct followed *entry;
@@ -132,11 +132,11 @@ static struct added_item *new_item(struct search *search, struct accc_map map)
     return search->pieces->added = item;
 }
 
-static void follow_member(void *context, char *element, const struct accc_deep_member *member)
+static void follow_member(void *context, const char *element, const struct accc_deep_member *member)
 {
     struct search *search = context;
-    char *address = element + member->offset;
-    if (member->rank == 0 || !mark_followed(search, address))
+    char *address = (char *)element + member->offset;
+    if (member->rank == 0 || ((member->flags & ACCC_MEMBER_POINTER) && !mark_followed(search, address)))
         return;
     struct accc_map map = {.name = member->name, .flags = search->flags, .base = address, .deep = member->inner};
     map.flags |= (search->piece.map->flags & ACCC_MAP_IN) | (member->flags & ACCC_MEMBER_NEEDED ? ACCC_MAP_IN : 0);
@@ -163,7 +163,7 @@ static void follow_run(void *context, struct range run)
 
 static bool is_absent(const struct search *search, struct range range)
 {
-    return !present_find(search->device->present, range.start, range.bytes);
+    return search->device && !present_find(search->device->present, range.start, range.bytes);
 }
 
 /* Data that is absent at an exit or an update may have been freed, so its pointers are not read. */
@@ -220,7 +220,7 @@ static void search_from(struct search *search, struct piece root)
     struct pieces *pieces = search->pieces;
     size_t first = pieces->count;
     search->flags = root.map->flags & ~ACCC_MAP_NEAR;
-    if (root.map->flags & ACCC_MAP_IMPLICIT)
+    if (search->device && (root.map->flags & ACCC_MAP_IMPLICIT))
         follow_implicit(search, root);
     else
         follow_piece(search, root);

@@ -142,6 +142,22 @@ static void local_type(void)
     EXPECT(row.at[1] == 3);
 }
 
+/* Only the elements in use have valid pointers. */
+static void part_of_an_array(void)
+{
+    struct {
+        struct {
+            int *at;
+#pragma acc shape(at[0:1]) init_needed(at)
+        } cells[2];
+        int used, other;
+#pragma acc shape(cells[0:used]) init_needed(used) default(exclude)
+    } stack = {{{&(int){7}}, {(int *)8}}, 1, 2};
+#pragma acc serial copyout(stack)
+    *stack.cells[0].at += stack.used;
+    EXPECT(*stack.cells[0].at == 8 && stack.other == 2);
+}
+
 static double initial[] = {1, 2}, weights[] = {4};
 static vector declared = {2, initial}, undeclared = {1, weights};
 static const vector constant = {1, weights};
@@ -171,6 +187,7 @@ int main(void)
     nesting();
     cycles();
     local_type();
+    part_of_an_array();
     vector list[] = {make_vector(2), make_vector(3)};
     scale(2, list);
     EXPECT_EACH(2, list[i].values[1] == 3);

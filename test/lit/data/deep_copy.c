@@ -12,7 +12,7 @@ enum { N = 8, WIDTH = 3 };
 typedef struct {
     int count;
     double *values;
-#pragma acc shape(values[0:count]) init_needed(count)
+#pragma acc shape(values[0 : count]) init_needed(count)
 } vector;
 
 struct mesh {
@@ -20,19 +20,20 @@ struct mesh {
     struct {
         int *starts, *columns;
         int rows;
-#pragma acc shape include(starts[:rows + 1], columns[starts[0]:starts[rows] - starts[0]])
+#pragma acc shape include(starts[ : rows + 1], columns[starts[0] : starts[rows] - starts[0]])
     };
     int **table, *ends[2];
     const int *factors;
     int kept, *private_to_host;
-#pragma acc shape(more[0:rows], table[0:rows][0:WIDTH], ends[:][0:1], factors[0:2]) exclude(kept, private_to_host)
-#pragma acc shape<unused> exclude(table)
+#pragma acc shape(more[0 : rows], table[0 : rows][0 : WIDTH], ends[ : ][0 : 1], factors[0 : 2]) \
+    exclude(kept, private_to_host)
+#pragma acc shape < unused> exclude(table)
 };
 
 struct node {
     int value;
     struct node *next, *first;
-#pragma acc shape(next[0:1], first[0:1])
+#pragma acc shape(next[0 : 1], first[0 : 1])
 };
 
 static int is_separate;
@@ -135,7 +136,7 @@ static void local_type(void)
     struct {
         unsigned length : 4;
         int *at;
-#pragma acc shape(at[0:length])
+#pragma acc shape(at[0 : length])
     } row = {2, (int[]){1, 2}};
 #pragma acc serial
     row.at[1] += row.at[0];
@@ -148,10 +149,10 @@ static void part_of_an_array(void)
     struct {
         struct {
             int *at;
-#pragma acc shape(at[0:1]) init_needed(at)
+#pragma acc shape(at[0 : 1]) init_needed(at)
         } cells[2];
         int used, other;
-#pragma acc shape(cells[0:used]) init_needed(used) default(exclude)
+#pragma acc shape(cells[0 : used]) init_needed(used) default(exclude)
     } stack = {{{&(int){7}}, {(int *)8}}, 1, 2};
 #pragma acc serial copyout(stack)
     *stack.cells[0].at += stack.used;

@@ -27,8 +27,8 @@ static void *fail(void *unused)
 #pragma acc parallel loop async(1) present(mapped)
     for (int i = 0; i < 4; i++)
         mapped[i] = i;
-        // PRINTED: {{^[^ ]*}}error_routine.c:[[@LINE+2]]: error:
-        // CHECK: routine: {{.*}}error_routine.c:[[@LINE+1]]: error: {{.*}}absent{{.*}}not present
+    // PRINTED: {{^[^ ]*}}error_routine.c:[[@LINE+2]]: error:
+    // CHECK: routine: {{.*}}error_routine.c:[[@LINE+1]]: error: {{.*}}absent{{.*}}not present
 #pragma acc update self(absent)
     return unused;
 }

@@ -4,7 +4,7 @@
 // RUN: %{run-everywhere}
 // RUN: %accc -acc=check -ta=multicore %{flags} %s -o %t.check && %t.check
 // C23's nullptr and nullptr_t, in regions and routines.
-#include "../Inputs/check.h"
+#include "../../Inputs/check.h"
 
 #include <stddef.h>
 

@@ -110,7 +110,7 @@ static void find_needs_of_function_pointers(struct device_code *code, struct dev
     struct arena *arena = code->plan->arena;
     LIST_PUSH_ALL(arena, function->needs, add_addressed(code, function->body));
     FOR_EACH (variable, used)
-        if (plan_static(code->plan, variable))
+        if (plan_static(code->plan, variable) && plan_static(code->plan, variable)->value)
             add_addressed(code, build_evaluate(arena, plan_static(code->plan, variable)->value));
     FOR_EACH_OF (call, find_expressions(arena, function->body, EXPR_CALL))
         if (!expr_callee(call))

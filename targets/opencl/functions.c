@@ -144,7 +144,8 @@ static void print_prologue(struct printer *printer, const char *start)
         return;
     /* What a nest calls is inside its gang loop, where each iteration is on its own. */
     PRINT(printer,
-          "acc_context acc_own = {acc_shape, acc_addresses, %s};\n__private const acc_context *acc = &acc_own;",
+          "acc_context acc_own = {acc_shape, acc_addresses, %s, acc_heap_shard()};\n__private const acc_context *acc = "
+          "&acc_own;",
           current->function->kernel->form == KERNEL_NEST ? "0" : "acc_gang");
     if (current->function->kernel->form == KERNEL_NEST)
         PRINT(printer, "acc_own.shape.gangs[0] = acc_own.shape.gangs[1] = acc_own.shape.gangs[2] = 1;");

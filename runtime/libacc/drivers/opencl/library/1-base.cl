@@ -65,6 +65,7 @@ typedef struct {
     acc_launch shape;
     acc_globals addresses;
     ulong gang;
+    uint heap_shard;
 #ifdef ACC_QUEUE
     uint has_stopped;
 #endif

@@ -17,6 +17,8 @@ typedef struct {
     ulong bytes; /* that the user may use */
 } acc_block;
 
+/* Only the kernel calls this, for its context. PoCL inlines every function that asks for a work-item's id, and all of
+ * its callers too. */
 static inline uint acc_heap_shard(void)
 {
     return (get_global_id(0) + 61 * get_global_id(1) + 127 * get_global_id(2)) % ACC_HEAP_SHARDS;
@@ -75,7 +77,7 @@ __attribute__((noinline)) static void acc_heap_push(__global acc_heap *heap, uin
 
 static inline acc_any void *acc_malloc_in(__private const acc_context *acc, ulong bytes)
 {
-    ulong number = acc_heap_take((__global acc_heap *)acc->shape.heap, acc->shape.heap_bytes, bytes, acc_heap_shard());
+    ulong number = acc_heap_take((__global acc_heap *)acc->shape.heap, acc->shape.heap_bytes, bytes, acc->heap_shard);
     return (acc_any void *)(number ? acc->shape.heap + (number + 1) * ACC_HEAP_UNIT : 0);
 }
 
@@ -83,7 +85,7 @@ static inline void acc_free_in(__private const acc_context *acc, acc_any void *m
 {
     if (memory)
         acc_heap_push((__global acc_heap *)acc->shape.heap, ((ulong)memory - acc->shape.heap) / ACC_HEAP_UNIT - 1,
-                      acc_heap_shard());
+                      acc->heap_shard);
 }
 
 static inline acc_any void *acc_calloc_in(__private const acc_context *acc, ulong count, ulong each)

@@ -132,7 +132,7 @@ static inline acc_packet acc_open_stop(__private const acc_context *acc, ulong k
 /* The address of memory for an array, each time its declaration is reached. `old` is the last time's, or 0. */
 static inline ulong acc_renew(__private const acc_context *acc, ulong old, ulong bytes)
 {
-    ulong address = acc_heap_renew(acc->shape.heap, acc->shape.heap_bytes, old, bytes, acc_heap_shard());
+    ulong address = acc_heap_renew(acc->shape.heap, acc->shape.heap_bytes, old, bytes, acc->heap_shard);
     acc_packet packet = address ? 0 : acc_open_stop(acc, ACC_PACKET_FULL_HEAP);
     if (packet)
         *packet = bytes;

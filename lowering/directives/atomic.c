@@ -1,5 +1,6 @@
-/* Matches an atomic construct's statement against the standard's forms. Passes rewrite the statement like any other,
- * so the targets match it again when they print it. A pass must rewrite each mention of the location alike. */
+/* Matches the statement of an atomic construct against the forms that the standard allows, to find its location,
+ * operator and operand. The match is not stored: later passes rewrite the statement like any other, and the targets
+ * match it again when they print it. A pass must therefore rewrite every mention of the location in the same way. */
 #include "lowering/directives/atomic.h"
 
 #include "lowering/rewrite.h"
@@ -23,7 +24,8 @@ static bool is_lvalue(const struct expr *expr)
            expr->kind == EXPR_MEMBER;
 }
 
-/* `x + a + b` parses as `(x + a) + b`, which the standard reads as `x + (a + b)`. Returns that last operand. */
+/* `x + a + b` parses as `(x + a) + b`, but the standard reads it as `x + (a + b)`. Returns the operand `a + b`, or null
+ * if `sum` does not have such a form. */
 static struct expr *operand_after(struct arena *arena, const struct expr *sum, const struct expr *location,
                                   enum operator_kind *op)
 {
@@ -47,7 +49,7 @@ static struct expr *operand_after(struct arena *arena, const struct expr *sum, c
     return build_binary(arena, joint, rest, right);
 }
 
-/* OpenMP 5.1, 2.19.7. `choice` is what is assigned to the location. */
+/* Matches `atomic compare` (OpenMP 5.1, 2.19.7). `choice` is the conditional expression assigned to the location. */
 static bool match_comparison(const struct expr *choice, struct atomic_form *form)
 {
     const struct expr *test = expr_unconverted(choice->operands.items[0]);

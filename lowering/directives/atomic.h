@@ -4,7 +4,7 @@
 
 #include "lowering/plan.h"
 
-/* The expressions are the statement's own. */
+/* An atomic statement, taken apart. The expressions point into the statement, and are not copies. */
 struct atomic_form {
     struct expr *location;
     struct expr *operand;  /* evaluated once, beforehand; null for a read */
@@ -12,9 +12,10 @@ struct atomic_form {
     bool operand_first;    /* x = operand op x */
     struct expr *result;   /* where a read or capture stores; else null */
     bool captures_new;
-    /* For `x = x < limit ? operand : x`, which OpenMP has: the operator, with x on its left. `op` is OPERATOR_NONE. */
+    /* For OpenMP's `x = x < limit ? operand : x`: the comparison operator, with x on its left. `op` is then
+     * OPERATOR_NONE. */
     enum operator_kind comparison;
-    struct expr *limit; /* null if it is the operand */
+    struct expr *limit; /* null if the limit is the operand itself */
 };
 
 /* Turns an atomic directive into a STMT_ATOMIC, or reports why its statement is not allowed. */

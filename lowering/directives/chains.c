@@ -1,5 +1,6 @@
-/* Finds the longest runs of statements that some rules allow in a chain, and has the rules for chains that hold no
- * call. */
+/* Finds chains. It walks each function's blocks, and takes the longest sequences of statements that a set of rules
+ * allows. Where a statement is not allowed, it looks for chains inside that statement. This file also has the rules
+ * that chains_find uses. Code that could observe an unfinished kernel is called "loud", and other code is "quiet". */
 #include "lowering/directives/chains.h"
 
 #include "lowering/analysis/contents.h"
@@ -54,7 +55,7 @@ struct finder {
     struct plan *plan;
     struct chain_rules rules;
     chain_test *is_quiet;
-    struct map *regions; /* by their constructs' statements */
+    struct map *regions; /* keyed by their constructs' statements */
     struct map *pauses;
     chain_list chains;
     bool is_loud;
@@ -90,7 +91,7 @@ static bool has_text(const struct plan *plan, struct span span, const char *word
            memmem(plan->unit->source->text + span.begin, span.end - span.begin, word, strlen(word));
 }
 
-/* Only OpenACC's pragmas are in the tree. */
+/* Searches the source text, because the tree has no pragmas other than OpenACC's. */
 static bool has_other_pragma(const struct plan *plan, struct span span)
 {
     const char *text = plan->unit->source->text, *end = text + span.end;
@@ -101,8 +102,9 @@ static bool has_other_pragma(const struct plan *plan, struct span span)
     return false;
 }
 
-/* What the host does unseen: another pragma, such as OpenMP's barrier; a call through a cleanup attribute; or working
- * out the length of a type that it names. A call that must be a tail call cannot leave a chain either. */
+/* Whether the text may make the host do something that is not in the tree: another pragma, such as OpenMP's barrier; a
+ * call through a cleanup attribute; or evaluating an array length in a typedef. A `musttail` call counts too, since
+ * leaving a chain runs code after the call. */
 static bool hides_action(const struct plan *plan, struct span span)
 {
     bool has_attribute = has_text(plan, span, "__attribute") || has_text(plan, span, "[[");
@@ -199,7 +201,8 @@ static void add_chain(struct finder *finder, stmt_list run)
     LIST_PUSH(arena, finder->chains, chain);
 }
 
-/* A chain becomes a block, so it may not hold a declaration that later code needs; those of types leave no node. */
+/* Whether nothing lies between two statements. A chain becomes a block, so it may not contain a declaration that later
+ * code needs. Declarations of types leave no node in the tree, so this searches the text for them. */
 static bool are_adjacent(const struct plan *plan, const struct stmt *first, const struct stmt *second)
 {
     struct span between = {first->span.end, second->span.begin};
@@ -211,7 +214,7 @@ static bool may_make_object(const struct expr *expr)
     return expr_is_literal_address(expr) || expr->kind == EXPR_OPAQUE;
 }
 
-/* A compound literal lasts until the end of the block around it. */
+/* A compound literal lives until the end of its enclosing block, so the chain's new block would shorten its life. */
 static bool may_hold(const struct chain_rules *rules, struct stmt *stmt)
 {
     return !(stmt->kind == STMT_EXPRESSION && stmt_has_expr(stmt, may_make_object)) &&
@@ -220,8 +223,9 @@ static bool may_hold(const struct chain_rules *rules, struct stmt *stmt)
 
 static void find_in(struct finder *finder, struct stmt *stmt, bool is_claimed);
 
-/* Another pragma, which stands after `before`, may claim the next statement: no other may join it, and if it is a
- * nest of loops or a block of expressions it must stay as it is. */
+/* Finds the chains in a list of statements whose text starts at `before`. A pragma that is not OpenACC's may apply to
+ * ("claim") the statement after it. That statement cannot share a chain with the ones that follow. If it is a nest of
+ * loops or a block of expressions, it must also keep its form. */
 static void find_in_list(struct finder *finder, stmt_list list, size_t before, bool is_in_claimed_nest)
 {
     const struct plan *plan = finder->plan;

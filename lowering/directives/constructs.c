@@ -1,5 +1,5 @@
-/* Walks host code for its directives, links each to the data constructs around it, and turns data clauses into
- * mappings. */
+/* The `constructs` pass. It walks the host code, and makes a construct for each directive and a region for each compute
+ * construct. Each construct is linked to the data constructs around it, and its data clauses become mappings. */
 #include "lowering/directives/constructs.h"
 
 #include "accc_abi.h"
@@ -79,7 +79,8 @@ static bool needs_mapping(const struct construct *construct, const struct clause
 {
     if (clause->kind == CLAUSE_DEVICEPTR)
         return !construct->function;
-    /* `present(p)` is how programs say that p's target is present, which the launch checks. */
+    /* Programs write `present(p)` to say that p's target is present. The launch checks that, so no mapping is
+     * needed. */
     return clause->kind != CLAUSE_PRESENT || item->ranges.count || item->base->type->kind != TYPE_POINTER;
 }
 
@@ -158,7 +159,7 @@ static bool find_in_directive(struct stmt *stmt, struct finder *finder)
     struct plan *plan = finder->plan;
     enum directive_kind kind = stmt->directive->kind;
     if (kind == DIRECTIVE_LOOP || kind == DIRECTIVE_CACHE)
-        return true; /* a routine's, or with no effect on the host */
+        return true; /* it belongs to a routine, or has no effect on the host */
     if (kind == DIRECTIVE_ATOMIC) {
         struct stmt *atomic = clone_stmt(plan->arena, stmt);
         if (atomic_normalize(plan, atomic))
@@ -170,7 +171,7 @@ static bool find_in_directive(struct stmt *stmt, struct finder *finder)
     if (directive_is_compute(stmt->directive))
         add_region(plan, construct);
     else if (kind == DIRECTIVE_DECLARE)
-        finder->outer = construct; /* until its block ends */
+        finder->outer = construct; /* a declare directive is visible until its block ends */
     else
         find_inside(stmt,
                     (struct finder){plan, finder->function, construct, kind == DIRECTIVE_DATA ? NULL : finder->loop});
@@ -250,7 +251,7 @@ mapping_list visible_sections(struct arena *arena, const struct construct *const
                 (mapping->flags & (ACCC_MAP_ATTACH | ACCC_MAP_DEVICEPTR | ACCC_MAP_UNBOUNDED)))
                 continue;
             bool is_section = item->ranges.count || mapping->inferred;
-            /* The maps of a directive at file scope are gone by now. */
+            /* The maps of a directive at file scope no longer exist when a function's construct runs. */
             if (is_section ? !construct->function || (mapping->inferred && mapping->inferred->is_least)
                            : variable->type->kind != TYPE_POINTER)
                 return (mapping_list){0};

@@ -1,4 +1,4 @@
-/* Questions about the directives of host code. */
+/* Queries about the constructs in host code and their mappings. A mapping is one item of a data clause. */
 #ifndef LOWERING_DIRECTIVES_CONSTRUCTS_H
 #define LOWERING_DIRECTIVES_CONSTRUCTS_H
 
@@ -6,26 +6,27 @@
 
 bool directive_is_compute(const struct directive *directive);
 
-/* Another construct for the same directive, with its explicit mappings and no region. */
+/* Makes a second construct for the same directive. It has the explicit mappings, but no region. */
 struct construct *construct_copy(struct plan *plan, const struct construct *original);
 
 struct mapping *construct_add_mapping(struct arena *arena, struct construct *construct, const struct clause_item *item,
                                       enum clause_kind clause, bool is_implicit);
 
-/* Those whose item starts from the variable. */
+/* The construct's mappings of the variable, or of a member or section reached from it. */
 mapping_list mappings_of(const struct construct *construct, const struct variable *variable);
 
-/* Whether it maps a whole object, and not a section or a pointer's target. */
+/* Whether the mapping is of a whole object, and not of a section or a pointer's target. */
 bool mapping_is_of_object(const struct mapping *mapping);
 
-/* The item of such a clause that names the variable itself, or a section of it; or null. */
+/* The item in a clause of that kind which names the variable itself, or a section of it; or null. */
 const struct clause_item *directive_item(const struct directive *directive, enum clause_kind kind,
                                          const struct variable *variable);
 
 /* The nearest mapping of the variable, or of a section of it, that is visible at the construct (OpenACC 2.6.2). One
  * with bounds is preferred to one without on the same directive. */
 const struct mapping *visible_mapping(const struct construct *construct, const struct variable *variable);
-/* All the sections of it that clauses name, or that were inferred. None if a clause maps the whole of an object. */
+/* All the visible sections of the variable, whether named in clauses or inferred. The list is empty if a clause maps
+ * the whole object. */
 mapping_list visible_sections(struct arena *arena, const struct construct *construct, const struct variable *variable);
 bool visible_deviceptr(const struct construct *construct, const struct variable *variable);
 /* Whether a data directive or an API call may have given a scalar a device copy. */

@@ -1,5 +1,6 @@
-/* Gives each mapping that may copy or create shaped structs their table. A table is made once for each struct, and only
- * when some mapping needs it, so a wrong shape on a struct that is never copied does no harm. */
+/* The `deep` pass. Each mapping that may copy or create structs with a `shape` gets a table of their members. A
+ * struct's table is built once, and only when some mapping needs it, so an invalid shape on a struct that is never
+ * copied is not an error. */
 #include "lowering/directives/deep.h"
 
 #include "accc_abi.h"
@@ -53,7 +54,8 @@ static const struct shaped_member *entry_of(const struct type *type, const struc
     return NULL;
 }
 
-/* A member's way out to the struct whose table is being made. The shapes of all those structs may name it. */
+/* The chain of anonymous structs from a member out to the struct whose table is being built. The shape of any struct in
+ * the chain may name the member. */
 struct nesting {
     const struct type *type;
     uint64_t offset;
@@ -126,7 +128,7 @@ static const struct deep_type *table_of(const struct use *use, const struct type
     FOR_EACH (known, plan->deep_types)
         if (known->type->record == type->record)
             return known;
-    /* It is listed first, since its members may point to more of its kind. */
+    /* The table is listed before it is filled in, since a member may point to a struct of the same type. */
     struct deep_type *table = ARENA_NEW(plan->arena, struct deep_type, (int)plan->deep_types.count, type);
     LIST_PUSH(plan->arena, plan->deep_types, table);
     add_members(use, table, &(struct nesting){type});
@@ -148,7 +150,8 @@ static const struct type *element_of(const struct clause_item *item, size_t dime
     return type;
 }
 
-/* An implicit clause needs the targets only if the construct may follow some pointer in the data. */
+/* Whether the mapping must also copy the targets of the pointers in its data. An implicit clause must only if the
+ * construct may follow one of those pointers. */
 static bool needs_targets(const struct mapping *mapping)
 {
     if (mapping->flags & (ACCC_MAP_PRESENT | ACCC_MAP_NO_CREATE | ACCC_MAP_ATTACH | ACCC_MAP_LINK | ACCC_MAP_DEVICEPTR |
@@ -165,7 +168,7 @@ static bool has_section(const struct deep_type *table)
     return false;
 }
 
-/* Each gang would need its own copy of all that the struct leads to. */
+/* A firstprivate struct with a shape is refused, since each gang would need its own copy of all that it points to. */
 static void refuse_private_copies(struct plan *plan, const struct directive *directive)
 {
     FOR_EACH (clause, directive->clauses)

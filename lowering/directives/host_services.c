@@ -1,4 +1,5 @@
-/* The functions are those of accc_abi.h, which every generated file begins with. */
+/* Replaces calls and streams in device code by calls of libacc. Those functions are declared in accc_abi.h, with which
+ * every generated file begins. */
 #include "lowering/directives/host_services.h"
 
 #include "lowering/analysis/library.h"
@@ -32,8 +33,8 @@ static int descriptor_of(const struct expr *expr)
     return !strcmp(expr->variable->name, "stdout") ? 1 : !strcmp(expr->variable->name, "stderr") ? 2 : 0;
 }
 
-/* A payload is only read, but the address of a scalar, such as a loop's index, would count as a change of it. So the
- * call gets the address of a copy. */
+/* accc_post and accc_spawn only read their payload. But the analyses treat taking a scalar's address as changing it,
+ * which would matter for a loop's index. So the call is given the address of a copy. */
 static void copy_payload(struct arena *arena, struct expr *call, size_t position)
 {
     struct expr *address = call->operands.items[position];
@@ -51,7 +52,8 @@ static void copy_payload(struct arena *arena, struct expr *call, size_t position
     replace(call, &(struct expr){.kind = EXPR_STATEMENT, .type = &type_void, .block = block});
 }
 
-/* A stream is replaced only as an argument, where it is neither assigned nor has its address taken. */
+/* `stdout` and `stderr` are replaced only where they are arguments, since there they are neither assigned nor have
+ * their addresses taken. */
 static bool rewrite_call(struct expr *call, void *context)
 {
     struct plan *plan = context;
@@ -69,7 +71,8 @@ static bool rewrite_call(struct expr *call, void *context)
     }
     const struct function *callee = expr_callee(call);
     const char *name = callee && !callee->body ? library_name(callee) : NULL;
-    /* Not every GPU has a trap, and some ignore a bad access. GCC's manual allows __builtin_trap to call abort. */
+    /* __builtin_trap is treated as abort, which GCC's manual allows. Not every GPU has a trap instruction, and some
+     * ignore an invalid access. */
     if (name && (!strcmp(name, "abort") || !strcmp(name, "trap")) && call->operands.count == 1)
         locate_stop(plan, call, "accc_abort");
     else if (name && !strcmp(name, "exit") && call->operands.count == 2)

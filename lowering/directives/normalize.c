@@ -1,5 +1,6 @@
-/* After this pass device code holds no directive: every `for` has a loop plan, private clauses are declarations,
- * atomic constructs are checked statements, and static variables have moved to file scope. */
+/* The `normalize` pass removes the directives from device code, so that later passes see nearly plain C. Every `for`
+ * gets a loop plan, which records its directive and its reductions. Private clauses become declarations, atomic
+ * constructs are checked and become STMT_ATOMIC, and static variables move to file scope. */
 #include "lowering/directives/normalize.h"
 
 #include "lowering/directives/atomic.h"
@@ -34,7 +35,7 @@ enum loop_claim loop_claim(const struct loop_plan *loop, const struct construct 
     return claim;
 }
 
-/* How many loops the directive speaks for on every device. */
+/* The number of nested loops that the directive applies to. Where device types differ, this is the smallest number. */
 static int associated_loops(const struct directive *directive)
 {
     int fewest = 0;
@@ -50,7 +51,7 @@ static int associated_loops(const struct directive *directive)
     return fewest;
 }
 
-/* The one loop among the statements of the body. */
+/* The `for` loop among the statements of the loop's body, or null unless there is exactly one. */
 static struct stmt *only_inner_loop(const struct stmt *loop)
 {
     struct stmt *body = stmt_unwrapped(loop->body);
@@ -119,7 +120,8 @@ static void check_independent_loop(struct plan *plan, const struct stmt *loop)
                        "this jump leaves a parallel loop; test a flag in each iteration, or mark the loop 'seq'");
 }
 
-/* Whole variables that follow each other in the clauses get their copies in one walk. */
+/* Declares a private copy of each item. For speed, consecutive items that are whole variables are replaced together, in
+ * one walk of the code. */
 static void apply_private_clauses(struct plan *plan, const struct directive *directive, struct stmt *code,
                                   stmt_list loops)
 {
@@ -271,8 +273,8 @@ void normalize_routine(struct plan *plan, struct stmt *body)
     use_host_services(plan, body);
 }
 
-/* The host puts a firstprivate member or element, or the address of one that is an aggregate, in a new variable. The
- * clause and the code then name that. */
+/* Handles a firstprivate member or element. The host copies it to a new variable, or copies its address if it is an
+ * aggregate. The clause and the region's code are rewritten to use that variable. */
 static void name_part(struct plan *plan, struct region *region, struct clause_item *item)
 {
     struct arena *arena = plan->arena;
@@ -300,7 +302,8 @@ static void name_firstprivate_parts(struct plan *plan, struct region *region)
                 name_part(plan, region, item);
 }
 
-/* A firstprivate scalar is simply passed by value, and an aggregate that is only read needs no copy per gang. */
+/* Gives each gang a copy of the firstprivate aggregates and sections that the region changes. A scalar is simply passed
+ * by value, and an aggregate that is only read needs no copy. */
 static void copy_firstprivates(struct plan *plan, struct region *region)
 {
     struct arena *arena = plan->arena;

@@ -1,5 +1,9 @@
-/* With `private(t[2])`, `t[k]` becomes `k == 2 ? t[2] : t[k]`, and a store likewise. A pointer that may lead to the
- * part cannot be redirected in that way, since it may be stepped to the shared parts beside it. */
+/* Redirects the accesses that may be to a private or reduced part. With `private(t[2])`, the load `t[k]` becomes
+ * `k == 2 ? t[2] : t[k]`, and a store is rewritten likewise.
+ *
+ * An access through a pointer cannot be redirected in that way, since the pointer may also be stepped to the shared
+ * elements next to the part. So if the code takes an address from which the part can be reached, the oracle must show
+ * that no access uses it for the part. Otherwise the code is refused. */
 #include "lowering/directives/parts.h"
 
 #include "lowering/analysis/contents.h"
@@ -12,12 +16,12 @@ struct unifier {
     struct arena *arena;
     const struct clause_item *item;
     bool is_reduced;
-    bool is_atomic;              /* the statement in hand must keep its form */
+    bool is_atomic;              /* the current statement is atomic, and must keep its form */
     const struct expr *obstacle; /* a use that may be of the part, and cannot be redirected */
     const struct expr *escape;   /* an address from which the part can be reached */
 };
 
-/* What a member or an element is part of; else null. */
+/* The object of which a member or element is a part; null for any other expression. */
 static struct expr *whole_of(const struct expr *part)
 {
     bool is_step = part->kind == EXPR_MEMBER || part->kind == EXPR_INDEX || part->kind == EXPR_DEREFERENCE ||
@@ -25,7 +29,7 @@ static struct expr *whole_of(const struct expr *part)
     return is_step ? part->operands.items[0] : NULL;
 }
 
-/* The steps from a name, or another kind of expression, to the lvalue. */
+/* The chain of subexpressions from the base, usually a variable, out to the lvalue: `s`, `s.a`, `s.a[i]`. */
 static expr_list path_to(struct arena *arena, struct expr *lvalue)
 {
     expr_list path = whole_of(lvalue) ? path_to(arena, whole_of(lvalue)) : (expr_list){0};
@@ -39,7 +43,8 @@ static struct expr *subscript_of(struct arena *arena, const struct expr *step)
                                     : build_integer(arena, &type_long, 0);
 }
 
-/* A test that the two paths agree for as long as both go on. Null if they are different members of a union. */
+/* Builds a run-time test that the two paths select the same members and subscripts, up to the end of the shorter one.
+ * Returns null if they select different members of a union. */
 static struct expr *agreement(struct arena *arena, expr_list use, expr_list part)
 {
     struct expr *test = build_integer(arena, &type_int, 1);
@@ -59,7 +64,8 @@ static struct expr *agreement(struct arena *arena, expr_list use, expr_list part
     return test;
 }
 
-/* `expr` loads or assigns an lvalue whose path has `step`, which is the part if `test` holds. */
+/* `expr` loads or assigns an lvalue, and `step` on its path is the part whenever `test` holds. Rewrites `expr` to use
+ * the clause's spelling in that case. */
 static void redirect(struct unifier *unifier, struct expr *expr, struct expr *step, struct expr *test)
 {
     struct arena *arena = unifier->arena;
@@ -101,7 +107,7 @@ static bool unify_in_expr(struct expr *expr, void *context)
     bool is_certain = expr_constant(test, &agrees), is_inside = test && use.count >= part.count;
     bool is_address = expr->kind == EXPR_ADDRESS || lvalue->kind == EXPR_DECAY ||
                       (!is_inside && !stores && lvalue->type->kind == TYPE_POINTER);
-    /* The address of one element leads to the others. */
+    /* Pointer arithmetic on the address of one element can reach the others. */
     if (!agrees && expr->kind == EXPR_ADDRESS && lvalue->kind == EXPR_INDEX && use.count <= part.count)
         unifier->escape = expr;
     if (!agrees || (is_inside && expr_same(use.items[part.count - 1], unifier->item->base)))
@@ -136,7 +142,7 @@ static bool may_be_part(struct iteration *iteration, const struct unifier *unifi
 {
     const struct expr *name = path_to(unifier->arena, (struct expr *)access->lvalue).items[0];
     const struct base *own = part->address.base, *base = access->address.base;
-    /* The section of a pointer is reached by loading that pointer. */
+    /* If the clause names a section of a pointer, code reaches it by loading that pointer, so loads count too. */
     bool only_stores_count = unifier->is_reduced && part->lvalue->type->kind != TYPE_POINTER;
     if ((only_stores_count && !access->is_write) ||
         (!access->call && name->kind == EXPR_VARIABLE && name->variable == unifier->item->variable))
@@ -146,7 +152,8 @@ static bool may_be_part(struct iteration *iteration, const struct unifier *unifi
     return (base == own || is_lost) && oracle_may_meet(iteration, part, access, NULL);
 }
 
-/* `effects` are those of the code; null for a callee, any of whose pointers may be the address. */
+/* Whether the code has an access that could be to the part, judging by its type or member. `effects` are those of the
+ * code. They are null for a callee, in which any pointer may point to the part. */
 static bool has_access_like_part(const struct unifier *unifier, const struct stmt *code, const struct effects *effects)
 {
     struct arena *arena = unifier->arena;
@@ -166,7 +173,8 @@ static bool has_access_like_part(const struct unifier *unifier, const struct stm
     return false;
 }
 
-/* For code that the oracle cannot follow, as it is long, recursive or has labels. This goes by types and members. */
+/* A coarser test, by types and members, for code that the oracle cannot model because it is long, is recursive or has
+ * labels. */
 static bool types_may_reach_part(const struct unifier *unifier, const struct stmt *code)
 {
     struct effects effects = effects_of_stmt(unifier->arena, code);
@@ -176,8 +184,8 @@ static bool types_may_reach_part(const struct unifier *unifier, const struct stm
     return effects.has_opaque || has_access_like_part(unifier, code, &effects);
 }
 
-/* A library function that is given only numbers and string literals, as printf often is, reaches nothing of the user's.
- * The oracle would still stop at it, so only its arguments are kept. */
+/* A library call whose arguments are only numbers and string literals, as printf's often are, cannot reach the user's
+ * data. The oracle would still give up at the call, so it is replaced by its arguments. */
 static void drop_plain_calls(struct arena *arena, struct stmt *code)
 {
     FOR_EACH_OF (stmt, find_statements(arena, code, STMT_EXPRESSION)) {
@@ -212,7 +220,7 @@ static bool pointers_may_reach_part(struct plan *plan, const struct unifier *uni
     return may_reach;
 }
 
-/* A variable of the part's subscripts that the code changes; or null. */
+/* A variable that the part's subscripts use and that the code changes; or null. */
 static const struct variable *moving_subscript(struct arena *arena, const struct stmt *code, struct expr *part)
 {
     struct effects effects = effects_of_stmt(arena, code);

@@ -1,5 +1,6 @@
-/* A private object becomes a new variable of the same name. A private section becomes an array of its length, and a
- * pointer set back by its lower bound so that subscripts keep their meaning. */
+/* Makes private copies. A private object becomes a new variable of the same name. A private section `a[lower:length]`
+ * becomes an array of `length` elements, and uses of `a` become `copy - lower`, so that subscripts keep their
+ * meaning. */
 #include "lowering/directives/privatize.h"
 
 #include "lowering/directives/constructs.h"
@@ -27,8 +28,8 @@ bool section_of_item(struct plan *plan, const struct clause_item *item, struct s
     return true;
 }
 
-/* Whether a bound can stay in its clause, to be evaluated for each copy. A construct's must also be one that the device
- * finds as the host would, at any time. */
+/* Whether a bound can stay in its clause and be evaluated again for each copy. The bound of a compute construct's
+ * clause must also have the same value on the device as on the host, at any time. */
 static bool is_plain_bound(const struct plan *plan, const struct directive *directive, const struct effects *code,
                            const struct expr *bound)
 {

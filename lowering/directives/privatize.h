@@ -1,20 +1,21 @@
-/* Giving a piece of code its own copy of an object, as ordinary declarations. */
+/* Gives a piece of code its own copy of an object, by adding ordinary declarations and rewriting the object's uses. */
 #ifndef LOWERING_DIRECTIVES_PRIVATIZE_H
 #define LOWERING_DIRECTIVES_PRIVATIZE_H
 
 #include "lowering/plan.h"
 
-/* What a private, firstprivate or reduction clause's item names; false after an error. */
+/* Sets `section` to what an item of a private, firstprivate or reduction clause names. Returns false after an error. */
 bool section_of_item(struct plan *plan, const struct clause_item *item, struct section *section);
 
-/* Makes the bounds in the directive's such clauses name new variables, unless evaluating them again does no harm.
- * Returns their declarations, which belong before `code`. */
+/* Makes sure that the section bounds in the directive's private, firstprivate and reduction clauses are evaluated once.
+ * Each bound that is not safe to evaluate again is replaced by a new variable. Returns the declarations of those
+ * variables, which the caller must put before `code`. */
 stmt_list fix_section_bounds(struct plan *plan, const struct directive *directive, const struct stmt *code);
 
 struct private_copy {
     stmt_list declarations;   /* for the caller to place */
     struct variable *storage; /* the copy, uninitialised */
-    struct expr *original;    /* an lvalue of the same type, in terms of what stood before */
+    struct expr *original;    /* an lvalue for the original object, with the same type as the copy */
 };
 
 /* Makes `code` use a new copy of the section. */
@@ -23,7 +24,8 @@ struct private_copy privatize(struct arena *arena, struct stmt *code, const stru
 /* Puts the copy's declarations at the start of `code`. */
 void declare_copy_in(struct arena *arena, struct stmt *code, const struct private_copy *copy);
 
-/* Does both for whole variables, in one walk. Returns the copies' declarations, the last variable's first. */
+/* Does the work of privatize and declare_copy_in for several whole variables, in one walk of the code. Returns the
+ * copies' declarations in reverse order. */
 stmt_list privatize_variables(struct arena *arena, struct stmt *code, variable_list variables);
 
 /* Makes a loop declare its own index. */

@@ -1,10 +1,11 @@
-/* A synchronous construct must have finished before the host could notice that it has not. With separate memory the
- * host notices only through a call, such as one that reads a clock, or through a volatile object. So directives leave
- * their work unfinished, and a gate before each piece of code that could notice waits for it.
+/* The `waits` pass lets the host run ahead of the device. A synchronous construct only has to finish before the host
+ * could observe that it has not. With separate memories, the host can observe that only through a call, such as one
+ * that reads a clock, or through a volatile object. Such code is called "loud". So directives do not wait, and a gate
+ * before each piece of loud code does.
  *
- * Where it can, a function that has directives, or calls those that do, makes its whole body a chain. Such a function
- * does its own waiting, so a call of it needs none, and it waits as it returns only if its caller is not in a chain.
- * Whether a function of another file is of this kind is found out at run time. */
+ * If a function has directives, or calls functions that have, its whole body is made a chain where possible. Such a
+ * function does its own waiting, so its callers need not wait before calling it. It waits on return only if its caller
+ * is not in a chain. Whether a function in another file is of this kind is found out at run time. */
 #include "lowering/directives/waits.h"
 
 #include "lowering/analysis/library.h"
@@ -16,7 +17,7 @@
 enum role {
     ROLE_LOUD,   /* the host must wait before calling it */
     ROLE_PARTED, /* likewise, but parts of it may be chains */
-    ROLE_QUIET,  /* it neither launches nor could notice */
+    ROLE_QUIET,  /* it neither launches work nor could observe unfinished work */
     ROLE_CHAINED /* its body is a chain */
 };
 
@@ -33,7 +34,8 @@ struct survey {
     const struct planner *planner;
     bool is_loud; /* it could notice unfinished work */
     bool has_directive, has_label;
-    function_list awaited, chained, doubted; /* its callees: the loud ones, this file's chains, and the unknown */
+    /* Its callees: loud ones, static ones that are chains, and those known only at run time. */
+    function_list awaited, chained, doubted;
 };
 
 static bool can_be_exported(const struct function *function)
@@ -121,7 +123,8 @@ static bool runs_operands_in_turn(const struct expr *expr)
 
 static void gate_stmt(struct planner *planner, struct stmt *stmt);
 
-/* A gate names its doubted callees, but one whose call is dead code need not exist. */
+/* Whether the expression has a doubted call that may not be evaluated. A gate refers to its doubted callees by name,
+ * but a function that is called only in dead code need not exist at link time. */
 static bool may_skip_call(const struct planner *planner, struct expr *expr)
 {
     if (runs_operands_in_turn(expr) || expr->kind == EXPR_STATEMENT)
@@ -162,7 +165,7 @@ static bool is_in_order(const struct directive *directive)
            !directive_clause(directive, CLAUSE_WAIT) && !directive_clause_for(directive, CLAUSE_ASYNC, DEVICE_OPENCL);
 }
 
-/* A declare directive is a declaration, which a gate's braces would hide. */
+/* A declare directive cannot have a gate: it is a declaration, and the gate's braces would end its scope. */
 static void gate_directive(struct planner *planner, struct stmt *stmt)
 {
     const struct directive *directive = stmt->directive;
@@ -202,14 +205,15 @@ static void gate_stmt(struct planner *planner, struct stmt *stmt)
         gate_expr(planner, stmt->value);
         gate_expr(planner, stmt->step);
     }
-    /* That is the length of an array, whose text may be part of a parameter or a type's name. */
+    /* A generated declaration holds the length of a variable-length array. Its text may be part of a parameter or a
+     * type name, so it cannot be gated. */
     planner->has_failed |=
         stmt->kind == STMT_DECLARE && stmt->variable->is_generated && planner->chain.gates.count > count;
     gate_stmt(planner, stmt->body);
     gate_stmt(planner, stmt->otherwise);
 }
 
-/* Leaves the gates in `planner->chain`, and returns whether all that need one have one. */
+/* Puts the statements' gates in `planner->chain`. Returns false if some code needs a gate and cannot have one. */
 static bool gate_all(struct planner *planner, stmt_list statements, struct span span)
 {
     planner->chain = (struct gated_chain){span};
@@ -235,7 +239,7 @@ static enum role choose_role(struct planner *planner, const struct function *fun
     bool launches = survey.has_directive || survey.chained.count;
     FOR_EACH (callee, survey.doubted)
         launches |= callee->is_defined;
-    /* It may not name the static functions that gates call (C11 6.7.4). */
+    /* An inline definition may not refer to static functions, such as those that gates call (C11 6.7.4). */
     if (function->is_bare_inline)
         return ROLE_LOUD;
     if (launches)
@@ -245,7 +249,7 @@ static enum role choose_role(struct planner *planner, const struct function *fun
     return is_quiet ? ROLE_QUIET : ROLE_LOUD;
 }
 
-/* A recursive function is loud while its role is being chosen. */
+/* A function counts as loud while its role is being chosen, which makes recursive calls safe. */
 static enum role role_of(const struct planner *planner, const struct function *function)
 {
     struct arena *arena = planner->plan->arena;
@@ -307,7 +311,8 @@ static void add_chain(struct planner *planner, const struct function *function, 
                   &(struct visitor){.stmt = note_calling_loop, .context = &(struct loop_search){planner, function}});
 }
 
-/* A lone call is left as it is, since another pragma, such as OpenMP's atomic, may need it to keep its form. */
+/* Makes chains of parts of a function's body. A single call is left alone, since another pragma, such as OpenMP's
+ * atomic, may need the statement to keep its form. */
 static void add_parts(struct planner *planner, const struct function *function)
 {
     struct arena *arena = planner->plan->arena;
@@ -319,7 +324,7 @@ static void add_parts(struct planner *planner, const struct function *function)
     }
 }
 
-/* The unit lists no host functions unless it is optimised for OpenCL. */
+/* `host_functions` is empty unless the unit is optimised for OpenCL, so otherwise this pass does nothing. */
 void plan_waits(struct plan *plan)
 {
     struct map *roles = NULL;

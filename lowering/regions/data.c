@@ -1,6 +1,11 @@
-/* Gives a data clause to each variable that needs one and has none (OpenACC 2.6.2). For a pointer, the bounds come
- * from a reduction clause or from its subscripts; failing those, the launch looks it up. A clause is narrowed only by
- * what is done through its own name: libacc widens it again where another name turns out to reach the same bytes. */
+/* The `data` pass adds an implicit data clause for each variable that a region needs and no clause maps (OpenACC
+ * 2.6.2).
+ *
+ * An array or struct is mapped by its type's size. A pointer's bounds come from a reduction clause, or are inferred
+ * from its subscripts. If neither gives bounds, the launch looks the pointer up among the data that is present.
+ *
+ * A clause's bounds and direction are narrowed to what the code does through that variable alone. If another variable
+ * turns out to alias the same bytes, libacc widens the clause again at run time. */
 #include "accc_abi.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
@@ -45,7 +50,8 @@ static void add_bounds(struct plan *plan, struct clause_item *item, struct expr 
     LIST_PUSH(plan->arena, item->ranges, (struct range){lower, length});
 }
 
-/* One that must be present keeps its directions, for the parts of it that are not. */
+/* Adds an implicit mapping. One that becomes `present` keeps its copy directions, which apply to any parts of the data
+ * that turn out not to be present. */
 static struct mapping *add_mapping(struct plan *plan, struct region *region, const struct clause_item *item,
                                    bool is_read, bool is_written)
 {
@@ -72,7 +78,8 @@ static bool is_surely_mapped(const struct region *region, const struct variable 
                        !directive_clause(mapping->construct->directive, CLAUSE_IF));
 }
 
-/* The reductions of the kernels and their loops, in such an order that reduction_of finds the first one's. */
+/* The reductions of all the kernels and their loops. reduction_of searches from the end, so the list is reversed to
+ * make it find a variable's first reduction. */
 static reduction_list find_reductions(struct arena *arena, const struct region *region)
 {
     LIST(reduction_list) lists = {0};
@@ -115,7 +122,8 @@ static bool map_by_footprint(struct inference *inference, struct variable *point
     return true;
 }
 
-/* `copy(s.a[0:n])` says nothing of `s`, through which the region reaches that array. */
+/* The pointer members of the variable whose sections clauses name. `copy(s.a[0:n])` does not map `s` itself, yet the
+ * region reaches the array through `s`, so `s.a` must be attached. */
 static expr_list mapped_members(struct arena *arena, const struct region *region, const struct variable *variable)
 {
     expr_list members = {0};
@@ -156,7 +164,7 @@ static bool has_mapped_member(const struct region *region, const struct variable
     return false;
 }
 
-/* How often the code has `pointer->member`. */
+/* The number of times that the region's code has `pointer->member`. */
 static size_t count_members_of(struct arena *arena, const struct region *region, const struct variable *pointer)
 {
     size_t count = 0;
@@ -176,7 +184,7 @@ static bool only_names_members(struct arena *arena, const struct region *region,
     return uses == count_members_of(arena, region, pointer);
 }
 
-/* An array of one element or none at the end of a struct is the old way to write a flexible one. */
+/* An array of length 0 or 1 at the end of a struct counts too: it is the old way to write a flexible array member. */
 static bool has_flexible_member(const struct record *record)
 {
     const struct type *last = record->members.count ? record->members.items[record->members.count - 1]->type : NULL;
@@ -184,7 +192,8 @@ static bool has_flexible_member(const struct record *record)
                                               : last->kind == TYPE_ARRAY && last->length <= 1);
 }
 
-/* Without a clause for one of its members, the struct must be present at least in part. */
+/* Maps the one struct that a pointer points to, where no bounds could be inferred. Unless a clause names one of its
+ * members, at least part of the struct must already be present. */
 static void map_struct_behind(struct plan *plan, struct region *region, struct variable *pointer)
 {
     struct arena *arena = plan->arena;
@@ -262,7 +271,8 @@ static bool has_own_section(const struct region *region, const struct variable *
            (mapping->inferred || mapping->item->ranges.count);
 }
 
-/* A section that is inferred for one pointer must not make another's data look present. */
+/* Adds an ACCC_MAP_UNBOUNDED mapping for each followed pointer that has no section of its own. Without it, a section
+ * that is inferred for one pointer could make another pointer's data look present. */
 static void list_unbounded_pointers(struct plan *plan, struct region *region)
 {
     bool infers = false;
@@ -285,7 +295,8 @@ static void list_unbounded_pointers(struct plan *plan, struct region *region)
     }
 }
 
-/* The type of the objects that a mapping holds; null if it has rows, which its clause attaches. */
+/* The type of the mapped elements. Null if the mapping has separately allocated rows, which the clause itself
+ * attaches. */
 static const struct type *element_type(const struct mapping *mapping)
 {
     const struct type *type = mapping->item->base->type;
@@ -298,7 +309,8 @@ static const struct type *element_type(const struct mapping *mapping)
     return type;
 }
 
-/* The variable itself and, if the code hands it on, the locals and parameters that may then stand for it. */
+/* The variables through which the code may reach the data: the variable itself and, if the code passes it on, the
+ * locals and parameters that may then alias it. */
 static variable_list names_for(struct arena *arena, const struct region *region, const struct pointer_survey *survey,
                                struct variable *variable)
 {
@@ -312,8 +324,10 @@ static variable_list names_for(struct arena *arena, const struct region *region,
     return names;
 }
 
-/* An explicit clause copies pointers as they are. It too may attach them where the code could not tell, because it
- * stores none. The standard does not, so the checker is left to report a program that needs it. */
+/* Records where the pointers lie in each mapping's data, so that libacc can attach them. An explicit clause normally
+ * copies pointers unchanged. It attaches them too if the code stores no pointers, since the program then cannot tell.
+ * The standard does not promise this, so it is not done under -acc=check, which should report a program that needs
+ * it. */
 static void describe_pointers_inside(struct plan *plan, struct region *region)
 {
     struct pointer_survey survey = survey_pointers_with_callees(plan->arena, region->construct->stmt);
@@ -346,7 +360,7 @@ static void check_default_none(struct plan *plan, const struct region *region, c
 {
     if (variable->is_generated || is_named_by_clause(region, variable))
         return;
-    /* PGI asks for a clause only where data would move. */
+    /* PGI's compilers require a clause only where data would move, so a read-only scalar gets just a warning. */
     bool is_read_only_scalar = type_is_arithmetic(variable->type) && !LIST_HAS(region->effects.written, variable);
     FOR_EACH_OF (use, find_expressions(plan->arena, code, EXPR_VARIABLE)) {
         if (use->variable != variable)
@@ -360,7 +374,7 @@ static void check_default_none(struct plan *plan, const struct region *region, c
     }
 }
 
-/* By an async construct, whose copy back to the host may still be waiting in a queue. */
+/* Whether an async construct may have written the scalar, so that its copy back to the host may still be in a queue. */
 static bool may_be_written_in_queue(struct plan *plan, const struct region *region, const struct variable *scalar)
 {
     const struct function *function = region->construct->function;
@@ -409,7 +423,8 @@ void map_implicitly(struct plan *plan, struct region *region)
         }
         if (is_surely_mapped(region, variable) || visible_deviceptr(region->construct, variable))
             continue;
-        /* A guard takes addresses without writing. */
+        /* A guard takes the addresses of aggregates, which makes `effects` count them as written though they are
+         * not. */
         bool is_written = LIST_HAS(effects.written, variable) &&
                           (type_is_scalar(variable->type) || LIST_HAS(region->effects.written, variable) ||
                            reduction_of(region->reductions, variable) || reduction_of(reductions, variable));

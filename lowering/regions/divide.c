@@ -1,5 +1,6 @@
-/* The host runs the control flow around parallel nests, and code that touches only scalars. Whatever else lies
- * between the nests becomes a kernel of one gang, so that no array has to move. */
+/* Decides who runs the code around a region's parallel nests. The host runs the control flow that encloses the nests,
+ * and code that touches only scalars. Each remaining sequence of statements becomes a kernel with one gang, so that no
+ * array has to be copied to the host. */
 #include "lowering/regions/divide.h"
 
 #include "lowering/directives/constructs.h"
@@ -11,11 +12,12 @@ struct divider {
     struct plan *plan;
     struct region *region;
     piece_list *pieces;
-    stmt_list nests; /* the statements of the pieces that there were at first */
+    stmt_list nests; /* the statements of the initial pieces, which are the parallel nests */
     bool failed;
 };
 
-/* A type that a function defines has no name where the host runs the region's code. */
+/* The host cannot declare a variable of an unnamed or function-local struct type, because that type has no name at the
+ * place where the host runs the region's code. */
 static bool involves_local_record(const struct type *type)
 {
     for (; type; type = type->target)
@@ -33,7 +35,8 @@ static bool host_can_hold(struct plan *plan, const struct region *region, const 
              (LIST_HAS(region->effects.written, variable) || routines_may_write(plan, region, variable)));
 }
 
-/* The host has device addresses in some pointers and its own in the others, so it cannot compare the two kinds. */
+/* Whether the variables include both a deviceptr and an ordinary pointer. On the host, one holds a device address and
+ * the other a host address, so the host cannot compare them. */
 static bool mixes_addresses(const struct region *region, variable_list variables)
 {
     bool has_kind[2] = {false, false};
@@ -55,7 +58,7 @@ static bool host_can_run(struct plan *plan, const struct region *region, const s
     FOR_EACH (variable, effects.used)
         if (!host_can_hold(plan, region, variable))
             return false;
-    /* A callee's names could hide the host's. */
+    /* The variables of an inlined callee could hide the host's variables of the same names. */
     FOR_EACH (variable, effects.declared)
         if (involves_local_record(variable->type) || variable->is_inlined)
             return false;
@@ -77,7 +80,7 @@ static bool find_piece(struct stmt *stmt, void *context)
     return !search->found;
 }
 
-/* It holds a piece, or a jump in a loop that the host runs. */
+/* Whether the statement contains a parallel nest, or a `break` or `continue` of a loop that the host runs. */
 static bool needs_host_control(const struct divider *divider, const struct stmt *stmt)
 {
     struct piece_search search = {divider};
@@ -93,7 +96,8 @@ static bool is_device_code(const struct divider *divider, const struct stmt *stm
 
 static void divide(struct divider *divider, struct stmt *stmt);
 
-/* The host declares every variable between the pieces; the device may have to give it its first value. */
+/* The host declares every variable that lies between the pieces. If the host cannot compute a variable's initial value,
+ * the initialiser becomes a separate statement, which can run on the device. */
 static stmt_list with_plain_declarations(struct divider *divider, stmt_list children)
 {
     struct arena *arena = divider->plan->arena;
@@ -167,7 +171,8 @@ static void divide(struct divider *divider, struct stmt *stmt)
         divider->failed = true;
 }
 
-/* The host's variables get a new device address at each launch, so none may be kept in a pointer across launches. */
+/* Whether a pointer might carry the address of a host-held variable from one kernel to another. That would be wrong,
+ * because such a variable gets a new device address at each launch. */
 static bool keeps_host_address(struct plan *plan, const struct region *region, piece_list pieces)
 {
     bool takes_address = false;

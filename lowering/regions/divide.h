@@ -9,13 +9,13 @@ struct piece {
     struct stmt *stmt;
     enum kernel_form form;
     struct expr *guard;
-    struct stmt *as_written; /* null, or what runs if the guard fails */
-    bool is_alternative;     /* to launching the nests inside it, where they are small */
+    struct stmt *as_written; /* null, or the original loop, which runs if the guard fails */
+    bool is_alternative;     /* it can run instead of launching the nests inside it, when those are small */
 };
 typedef LIST(struct piece) piece_list;
 
-/* Given the parallel nests, adds a piece for all other code that the host cannot run. False if the region cannot be
- * divided, which leaves its body in any state. */
+/* `pieces` starts with the parallel nests. Adds a piece for all other code that the host cannot run. Returns false if
+ * the region cannot be divided; its body may then be half rewritten, and must be discarded. */
 bool divide_region(struct plan *plan, struct region *region, piece_list *pieces);
 
 /* Replaces the pieces by launches of new kernels. */

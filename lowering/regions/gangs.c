@@ -1,5 +1,6 @@
-/* What every gang runs is the construct's code without its gang loops. Its effects show whether gangs can be told
- * apart. */
+/* In a `parallel` construct, every gang runs the code outside the gang loops (gang-redundant mode). This file finds
+ * that redundant code by deleting the gang loops from a copy of the construct. The side effects of what remains show
+ * whether the program can observe the number of gangs. */
 #include "lowering/regions/gangs.h"
 
 #include "lowering/analysis/scalars.h"
@@ -102,8 +103,8 @@ static bool is_parallel_gang_loop(const struct stmt *loop)
     return loop_is_parallel(loop) && loop_claims_gangs(loop);
 }
 
-/* The statements of the innermost block that holds all the loops, and for each loop the position of the one that holds
- * it. There are none if the loops lie in both arms of an `if`. */
+/* Returns the statements of the innermost block that contains all the loops, and sets `positions[i]` to the index of
+ * the statement that contains loop i. The list is empty if the loops lie in both branches of an `if`. */
 static stmt_list statements_around(const struct stmt *code, stmt_list loops, size_t *positions)
 {
     size_t found = 0;
@@ -117,8 +118,8 @@ static stmt_list statements_around(const struct stmt *code, stmt_list loops, siz
                : code->children;
 }
 
-/* Among many loops a dependence is assumed. Each is then compared only with its neighbours, for the warning's sake, and
- * without the rest of the region. */
+/* With many loops, testing every pair is too slow, so a dependence is assumed. Each loop is then compared only with its
+ * near neighbours, and without the rest of the region, just to find warnings. */
 bool check_order(struct plan *plan, const struct region *region, stmt_list loops, const char *outcome)
 {
     enum { NEIGHBOURS = 8 };
@@ -150,9 +151,9 @@ bool check_order(struct plan *plan, const struct region *region, stmt_list loops
     return may_depend;
 }
 
-/* Gangs combine their results as the kernel ends. For a reduction that no clause names, that is too late if the code
- * around the loop assigns the variable or reads the result, or if the one gang's other loops do. Returns such a
- * variable, or null. */
+/* Gangs combine their partial results only when the kernel ends. For an implicit reduction, that is too late if the
+ * code around the loop assigns the variable or reads the result. With num_gangs(1), the gang's other loops might use it
+ * too. Returns such a variable, or null. */
 static const struct variable *reduced_too_late(struct arena *arena, const struct region *region, stmt_list loops,
                                                bool has_one_gang)
 {
@@ -178,7 +179,7 @@ enum kernel_form form_of_whole(struct plan *plan, struct region *region)
     stmt_list claimed = find_outer_loops(arena, region->body, loop_claims_gangs);
     stmt_list loops = find_outer_loops(arena, region->body, is_parallel_gang_loop);
     if (loops.count < claimed.count)
-        return KERNEL_ONE_GANG; /* each gang would repeat the loop that is not parallel, which has its warning */
+        return KERNEL_ONE_GANG; /* every gang would repeat the sequential loop; a warning has been given */
     const struct clause *count = directive_clause(region->construct->directive, CLAUSE_NUM_GANGS);
     int64_t gangs = 0;
     bool has_one_gang =

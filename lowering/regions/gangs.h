@@ -1,20 +1,23 @@
-/* What the gangs of a parallel construct may do together, and whether the program could tell how many there are. */
+/* Analyses of a `parallel` construct's gangs: whether the program can observe how many gangs there are, and whether its
+ * gang loops depend on each other. */
 #ifndef LOWERING_REGIONS_GANGS_H
 #define LOWERING_REGIONS_GANGS_H
 
 #include "lowering/plan.h"
 
-/* Whether the statement only calls a routine that changes memory in its gang loops alone, so that any number of gangs
- * gives one result. */
+/* Whether the statement is just a call of a routine that writes memory only inside its gang loops. Such a call gives
+ * the same result with any number of gangs. */
 bool is_gang_call(struct arena *arena, const struct stmt *stmt);
-/* Refuses a gang routine that is called from a loop which is shared out already. */
+/* Reports an error if a gang routine is called from a loop that gangs, workers or vector lanes already share. */
 void check_gang_calls(struct plan *plan, const struct region *region);
 
-/* Whether the program could tell one gang between the nests from several. */
+/* Whether the program could tell if the code between the nests ran once, instead of once in every gang. */
 bool needs_real_gangs(struct arena *arena, const struct region *region);
-/* Warns if a gang loop certainly needs what an earlier one did in another gang. Returns whether one may. */
+/* Tests the gang loops for dependences on earlier ones, which a parallel construct does not order across gangs. Warns
+ * about each proven dependence, with `outcome` as the consequence. Returns whether any dependence is possible. */
 bool check_order(struct plan *plan, const struct region *region, stmt_list loops, const char *outcome);
-/* How such a construct runs as one kernel, once its loops have been judged. */
+/* Chooses the form of a construct that must stay one kernel. Its loops must already have been judged parallel or
+ * not. */
 enum kernel_form form_of_whole(struct plan *plan, struct region *region);
 
 #endif

@@ -1,4 +1,6 @@
-/* The host works out bounds as it enters the construct, so they hold only if the device sees the same scalars. */
+/* Turns the oracle's footprints, which are the ranges of memory that code touches, into bounds for mappings. The host
+ * evaluates the bounds as it enters the construct, so they are valid only if the scalars in them have the same values
+ * on the device. Scalars for which that is uncertain are listed as `doubted`. */
 #include "lowering/regions/inference.h"
 
 #include "lowering/analysis/library.h"
@@ -23,7 +25,8 @@ static void add_doubts(const struct inference *inference, const struct expr *bou
             LIST_ADD(arena, range->doubted, variable);
 }
 
-/* The analysis takes a scalar whose address the code takes to be in memory, where any store may change it. */
+/* The construct's code, preceded by `&scalar` for each scalar that a pointer may overwrite. The analysis assumes that
+ * any store may change a scalar whose address is taken. */
 static struct stmt *code_to_analyse(struct arena *arena, const struct region *region, bool fears_members)
 {
     struct stmt *code = build_block(arena);
@@ -125,7 +128,8 @@ const struct inferred_range *infer_members(const struct inference *inference, co
     const struct region *region = inference->region;
     struct member_search search = {variable, variable->type->size, 0};
     walk_stmt(region->construct->stmt, &(struct visitor){.expr = note_member, .context = &search});
-    /* Programs do run from one member into the next, through its address. */
+    /* Real programs take one member's address and step on into the next, so a struct whose address escapes is mapped
+     * whole. */
     if (!plan_moves_data(inference->plan) || LIST_HAS(region->effects.escaped, variable) ||
         search.begin >= search.end || search.end - search.begin == variable->type->size)
         return NULL;

@@ -1,4 +1,6 @@
-/* Turns a region's pieces into kernels, and settles which scalars the host holds between them. */
+/* Turns a region's pieces into kernels, and replaces each piece by a launch. Liveness decides whether a variable that a
+ * piece writes is private to its kernel or is a result. This file also decides which scalars the host holds between
+ * launches. */
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/regions/divide.h"
@@ -8,7 +10,8 @@
 
 #include <stdlib.h>
 
-/* A reduction's or an atomic construct's scalar is a result that the program wants, though no clause says so. */
+/* A scalar that is reduced or updated atomically is a result that the program wants. It is therefore copied in and out,
+ * even though no data clause names it. */
 static void find_copied(struct arena *arena, struct region *region, const struct piece *piece)
 {
     variable_list results = atomic_targets(arena, piece->stmt);
@@ -60,7 +63,8 @@ static struct kernel *new_kernel(struct plan *plan, struct region *region, struc
     return kernel;
 }
 
-/* Liveness needs the loop in the piece's place. */
+/* Makes the sequential kernel from the original loop. The loop is put back in the piece's place meanwhile, because
+ * liveness is computed from the region's code. */
 static struct kernel *kernel_as_written(struct plan *plan, struct region *region, struct outline *outline,
                                         const struct piece *piece)
 {
@@ -100,7 +104,8 @@ static void add_shadow(struct arena *arena, struct region *region, struct variab
     }
 }
 
-/* A shared number that only kernels use stays on the device. */
+/* Lists the variables that the host holds between kernels. A shared arithmetic scalar that only kernels use is not
+ * among them: it stays on the device. */
 static void find_host_variables(struct plan *plan, struct region *region)
 {
     struct arena *arena = plan->arena;

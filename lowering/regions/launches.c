@@ -1,5 +1,6 @@
-/* A sequential loop around small nests runs in one gang, with barriers in place of its launches. Neighbouring nests
- * become one. */
+/* There are two ways to save launches. A sequential loop around small nests can run in a single gang, with barriers
+ * between the nests instead of launches; the host chooses this at run time from an estimate of the trip counts. And
+ * neighbouring nests can be fused into one kernel. */
 #include "lowering/regions/launches.h"
 
 #include "accc_abi.h"
@@ -8,7 +9,8 @@
 #include "lowering/regions/parallelism.h"
 #include "lowering/rewrite.h"
 
-enum { ITERATIONS_IN_A_LAUNCH = 8192 }; /* that a gang gets through while a nest and the code around it are launched */
+/* A gang runs about this many in the time that it takes to launch a nest and the code around it. */
+enum { ITERATIONS_IN_A_LAUNCH = 8192 };
 
 bool launches_are_costly(const struct plan *plan, const struct region *region)
 {
@@ -19,11 +21,12 @@ bool launches_are_costly(const struct plan *plan, const struct region *region)
 
 struct estimate {
     struct arena *arena;
-    stmt_list loops; /* all those of the host's loop, outer ones first */
+    stmt_list loops; /* all the `for` loops in the host's loop, outer ones first */
     struct effects effects;
 };
 
-/* The loop's trip count, halfway through each loop around it. Null if the host cannot tell it beforehand. */
+/* Estimates the loop's trip count, by taking each enclosing loop to be at its middle iteration. Null if the host cannot
+ * compute that in advance. */
 static struct expr *middle_trips(const struct estimate *estimate, const struct stmt *loop)
 {
     struct arena *arena = estimate->arena;
@@ -54,7 +57,7 @@ static struct expr *middle_trips(const struct estimate *estimate, const struct s
     return is_known ? trips->value : NULL;
 }
 
-/* Those of the nest's innermost loops. */
+/* Estimates the total number of iterations of the nest's innermost loops; or null. */
 static struct expr *iterations_in(const struct estimate *estimate, const struct stmt *loop)
 {
     struct arena *arena = estimate->arena;

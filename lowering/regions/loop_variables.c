@@ -1,5 +1,7 @@
-/* A variable that each iteration writes before it reads becomes private, and one that is only accumulated becomes a
- * reduction. Where a private variable's value is needed afterwards, the last iteration stores it. */
+/* Examines each variable that a loop writes. A variable that every iteration writes before reading becomes private, and
+ * one that is only accumulated becomes a reduction. If a private variable's value is needed after the loop, the last
+ * iteration stores it. Any other scalar carries a dependence and keeps the loop sequential, apart from some idioms,
+ * such as flags, that are recognised below. Arrays that cannot be made private are left to the dependence test. */
 #include "lowering/regions/loop_variables.h"
 
 #include "lowering/analysis/library.h"
@@ -18,7 +20,8 @@ struct examination {
     struct effects effects; /* of the whole loop */
     stmt_list reducing;     /* the outermost loops inside it that have reductions */
     variable_list inner_indices,
-        directive_indices; /* of the loops inside it; and of those, or itself, that have directives */
+        /* The indices of the inner loops; and the indices of all loops with directives, this one included. */
+        directive_indices;
     struct loop_variables found;
 };
 
@@ -46,7 +49,8 @@ struct reduction clone_reduction(struct arena *arena, const struct reduction *re
     return (struct reduction){reduction->op, clone_section(arena, reduction->section), reduction->text, true};
 }
 
-/* The standard makes a loop directive's index private, so only code that is plainly there can ask for its value. */
+/* Whether the variable's value may be read after the loop. The standard makes the index of a loop directive private, so
+ * such an index is live only if visible code reads it, even when it is global or its address is taken. */
 static bool is_live_after(const struct examination *exam, const struct variable *variable)
 {
     const struct loop_search *search = exam->search;
@@ -62,7 +66,8 @@ static bool is_shared(const struct loop_search *search, const struct variable *v
     return search->region ? variable_is_shared(search->region, variable) : variable_is_static(variable);
 }
 
-/* Every gang runs the code around the loop, with a copy of the variable that only its own iterations change. */
+/* Whether each gang has its own copy of the variable: every gang runs the code around the loop, and only that gang's
+ * iterations change its copy. */
 static bool belongs_to_gang(const struct loop_search *search, const struct variable *variable)
 {
     return search->is_redundant && !is_shared(search, variable);
@@ -94,8 +99,9 @@ static bool is_set_to_one_value(struct arena *arena, const struct stmt *loop, co
     return true;
 }
 
-/* Iterations that all store the same constant may do so in any order. The user may also let any of several constants
- * win, unless an iteration reads back its own. */
+/* Whether the variable is a flag, which iterations may set in any order. That holds if they all store the same
+ * constant. In a loop that is asserted independent they may store different constants, provided that the loop never
+ * reads the variable. */
 static bool is_flag(const struct examination *exam, const struct variable *variable)
 {
     struct arena *arena = exam->search->plan->arena;
@@ -134,7 +140,7 @@ static bool is_fixed_number(const struct examination *exam, const struct expr *e
     return effects_are_pure(&effects) && !effects.reads_memory && is_invariant(exam, expr, NULL);
 }
 
-/* As `i == n - 1 && ...` does. */
+/* Whether the condition is true in at most one iteration, as `i == n - 1 && ...` is. */
 static bool holds_in_one_iteration(const struct examination *exam, const struct expr *condition)
 {
     struct arena *arena = exam->search->plan->arena;
@@ -170,7 +176,8 @@ static bool has_reductions(const struct stmt *loop)
     return loop->loop->reductions.count;
 }
 
-/* A reduction that only inner loops declare, on an object that nothing else in this loop touches. */
+/* Finds a reduction of the variable that only inner loops declare. It can be extended to this loop if nothing else in
+ * this loop uses the variable. */
 static const struct reduction *inner_reduction(const struct examination *exam, const struct variable *variable)
 {
     struct arena *arena = exam->search->plan->arena;
@@ -210,7 +217,8 @@ static void warn_of_lost_value(const struct examination *exam, const struct vari
                      variable->name, variable->name);
 }
 
-/* Programs list their loop indices in data clauses, as in `create(i, j, k)`, and mean nothing by it. */
+/* Whether the variable is an inner loop's index whose value is never used afterwards. Programs list indices in data
+ * clauses, as in `create(i, j, k)`, without meaning to share them. */
 static bool is_idle_index(const struct examination *exam, const struct variable *variable)
 {
     const struct loop_search *search = exam->search;
@@ -246,8 +254,9 @@ static void examine_private(struct examination *exam, struct variable *variable,
     }
 }
 
-/* Whether each iteration may start from the variable's first value, as it would if it had a gang to itself. The user's
- * word allows that, unless the value is wanted afterwards or there is only one gang. */
+/* Whether each iteration may start from the value that the variable had before the loop, as it would if it ran in a
+ * gang of its own. A loop that is asserted independent allows this, unless the value is needed afterwards or there is
+ * only one gang. */
 static bool may_start_afresh(const struct examination *exam, const struct variable *variable)
 {
     const struct loop_search *search = exam->search;
@@ -276,7 +285,8 @@ static void examine_carried(struct examination *exam, struct variable *variable,
     } else if (use->written_at < use->read_at && may_start_afresh(exam, variable) &&
                outline_live_before(search->outline, exam->loop, variable) &&
                plan_line(plan, use->written_at) != plan_line(plan, use->read_at)) {
-        /* Assigned under one condition and read under another: the user vouches that they agree. */
+        /* The variable is assigned under one condition and read under another. By asserting independence, the user
+         * promises that an iteration reads it only after assigning it. */
         LIST_PUSH(plan->arena, exam->found.privates, variable);
         LIST_PUSH(plan->arena, exam->found.first_private, variable);
     } else {
@@ -308,8 +318,8 @@ static bool may_have_atomics(const struct examination *exam)
     return find_statements(arena, exam->loop, STMT_ATOMIC).count;
 }
 
-/* Whether the scalar is only a place through which a callee passes back a result. One that the code sets beforehand may
- * instead be a counter, which iterations share by atomic constructs. */
+/* Whether the scalar is only an output argument of a callee, and so can be private. If the code sets it before the
+ * loop, it may instead be a counter that the iterations share through atomic constructs. */
 static bool is_callees_result(const struct examination *exam, const struct variable *variable)
 {
     const struct loop_search *search = exam->search;
@@ -323,7 +333,7 @@ static bool is_callees_result(const struct examination *exam, const struct varia
     return !is_set || !may_have_atomics(exam);
 }
 
-/* Each gang has its own sum, which later code reads. */
+/* Whether each gang accumulates its own sum, which later code reads. That must not become a reduction across gangs. */
 static bool is_sum_of_gang(const struct examination *exam, const struct variable *variable)
 {
     const struct loop_search *search = exam->search;
@@ -370,7 +380,8 @@ static bool is_confined(const struct examination *exam, const struct variable *v
     return true;
 }
 
-/* A small array of which each iteration fills a part, whose size is known only at run time, and reads only that. */
+/* Whether the variable is a small scratch array: each iteration fills a part of it, whose size is known only at run
+ * time, and reads only that part. */
 static bool is_scratch(const struct examination *exam, const struct variable *variable)
 {
     enum { LARGEST_SCRATCH_BYTES = 2048 };
@@ -381,7 +392,7 @@ static bool is_scratch(const struct examination *exam, const struct variable *va
            dependence_writes_first(search->plan->analysis, exam->loop, variable);
 }
 
-/* Any other aggregate is the dependence test's to judge. */
+/* An array or struct that is not reduced, owned by a gang or private is left to the dependence test. */
 static void examine_aggregate(struct examination *exam, struct variable *variable)
 {
     const struct loop_search *search = exam->search;
@@ -396,7 +407,8 @@ static void examine_aggregate(struct examination *exam, struct variable *variabl
         LIST_ADD(arena, exam->found.privates, variable);
 }
 
-/* A callee finds the copy of whichever thread runs it. The user may mean that, if it is the callees that set it. */
+/* A callee sees the thread-local variables of whichever thread runs it, so using one keeps the loop sequential. The
+ * exception is an asserted loop whose callees also set the variable, where the user may intend exactly that. */
 static void examine_thread_locals(struct examination *exam)
 {
     struct arena *arena = exam->search->plan->arena;
@@ -484,7 +496,7 @@ struct stmt *apply_variables(struct loop_search *search, struct stmt *loop, cons
         struct stmt *block = loop;
         loop = wrap_in_block(arena, block);
         struct stmt *keep = build_evaluate(arena, build_assign(arena, build_variable(arena, form.index), end));
-        /* The loop as written may leave another value. */
+        /* If the original loop may run instead, it may leave another value in the index. So assign the index first. */
         if (search->can_run_as_written && block == search->scope)
             stmt_prepend(arena, block, keep);
         else

@@ -1,6 +1,7 @@
-/* A loop is parallel if it is counted, its variables can be made private or reduced, and its memory accesses are
- * independent: proven so, tested at run time, or asserted by the user and not disproved. Outer loops are judged
- * first. */
+/* Judges loops, from the outermost inwards. A loop is parallel if it passes three tests. Its trip count must be known
+ * when it starts. The variables that it writes must be able to become private or reductions (loop_variables.c). And its
+ * memory accesses must be independent (memory/accesses.c): proven so, tested at run time, or asserted by the user and
+ * not disproved. */
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/sharing.h"
 
@@ -65,7 +66,8 @@ bool loop_has_fixed_gangs(const struct stmt *loop)
     return has_gang_clause(loop) && directive_clause(loop->loop->directive, CLAUSE_GANG)->chunk;
 }
 
-/* What the body is seen to change of a bound; or null. The dependence test finds the stores that only may. */
+/* Names a variable or location in the bound that the body certainly changes; or null. Stores that only may change the
+ * bound are found by the dependence test. */
 static const char *changed_in_bound(struct plan *plan, const struct stmt *loop, const struct effects *body,
                                     struct expr *bound)
 {
@@ -83,7 +85,7 @@ static const char *changed_in_bound(struct plan *plan, const struct stmt *loop, 
     return load ? describe_expr(plan, load) : NULL;
 }
 
-/* Null if the iterations can be counted before the loop starts. */
+/* Why the trip count cannot be computed before the loop starts; null if it can. */
 static const char *counting_obstacle(struct plan *plan, const struct stmt *loop)
 {
     struct arena *arena = plan->arena;
@@ -135,7 +137,8 @@ static void refuse_loop(struct plan *plan, const struct stmt *loop, bool is_asse
                          describe_obstacle(plan->arena, obstacle));
 }
 
-/* The results that a marked loop accumulates are wanted even if it runs sequentially. */
+/* Records the implicit reductions of a loop that is marked parallel but runs sequentially. The program still wants
+ * their results to be copied out. */
 static void keep_reductions(struct arena *arena, struct outline *outline, struct stmt *loop)
 {
     struct effects effects = effects_of_stmt(arena, loop->body);
@@ -150,7 +153,8 @@ static void keep_reductions(struct arena *arena, struct outline *outline, struct
     }
 }
 
-/* Places in memory are reduced only where an enclosing loop reduces them too. */
+/* Whether running the loop in parallel would reassociate a floating-point reduction. An inner loop reduces into a
+ * memory location only if an enclosing loop does too, so those are looked for in the enclosing loops. */
 static bool reorders_sums(const struct loop_search *search, const struct loop_variables *variables)
 {
     FOR_EACH (reduction, variables->reductions)

@@ -1,4 +1,5 @@
-/* Deciding which loops are parallel, and rewriting their variables so that they are. */
+/* Decides which loops are parallel, and gives those loops their private variables and reductions. To "judge" a loop is
+ * to make this decision. */
 #ifndef LOWERING_REGIONS_PARALLELISM_H
 #define LOWERING_REGIONS_PARALLELISM_H
 
@@ -8,19 +9,20 @@ struct loop_search {
     struct plan *plan;
     struct region *region; /* null in a routine */
     struct stmt *code;     /* the whole of the region or routine */
-    struct stmt *scope;    /* the kernel to be */
-    /* Every gang runs the scope, so its outermost loops may rely on variables of which each gang has one. */
+    struct stmt *scope;    /* the statement that will become the kernel */
+    /* Every gang runs the scope, so its outermost loops may use variables of which each gang has its own copy. */
     bool is_redundant;
     reduction_list enclosing;
-    struct expr *guard; /* grows: what must be true for the guarded loops to be parallel */
-    bool is_nest;       /* the scope is a loop that is to be a kernel of its own, so another kernel may precede it */
-    bool can_run_as_written; /* the nest does so if its guard fails: see memory/exposed.h */
-    bool is_guard_remote;    /* the guard needs the device's addresses, and so such a kernel */
-    bool guard_loads; /* the scope's guard makes sure that nothing changes the sizes and pointers that it loads */
+    struct expr *guard; /* the condition for the guarded loops to be parallel; each such loop adds to it */
+    bool is_nest;       /* the scope is a loop that will be a kernel of its own, so another kernel can run before it */
+    bool can_run_as_written; /* if the guard fails, the original loop can run instead: see memory/exposed.h */
+    bool is_guard_remote;    /* the guard needs device addresses, so a preceding kernel must evaluate it */
+    /* The guard loads sizes and pointers from memory, and also tests that the nest does not change them. */
+    bool guard_loads;
     struct outline *outline; /* of `code`; made when it is first needed */
 };
 
-/* Judges one loop. Returns it, since a statement may now follow it in a new block. */
+/* Judges one loop, and returns it. The loop may have moved into a new block, with another statement beside it. */
 struct stmt *judge_loop(struct loop_search *search, struct stmt *loop);
 /* Judges the loops inside one that has been judged. */
 void judge_inner_loops(struct loop_search *search, struct stmt *loop);
@@ -28,7 +30,7 @@ void judge_inner_loops(struct loop_search *search, struct stmt *loop);
 void judge_loops(struct loop_search *search, struct stmt *stmt);
 
 bool loop_is_parallel(const struct stmt *loop);
-/* Whether the standard has gangs share the loop, when it is the outermost such in a parallel construct. */
+/* Whether the standard assigns the loop to gangs, if it is the outermost such loop in a parallel construct. */
 bool loop_claims_gangs(const struct stmt *loop);
 /* Whether a `static:` argument says which gang runs each iteration. */
 bool loop_has_fixed_gangs(const struct stmt *loop);

@@ -1,10 +1,10 @@
-/* Finds the calls of `__pgi_gangidx` and its relatives, and says what they leave to the schedule. */
+/* Finds the calls of `__pgi_gangidx` and its relatives, and works out how they restrict the schedule. */
 #include "lowering/regions/positions.h"
 
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 
-/* nvc's default, by which programs size their arrays. */
+/* nvc's default vector length, which programs assume when they size their arrays. */
 enum { DEFAULT_LANES = 128 };
 
 unsigned positions_asked(struct arena *arena, const struct stmt *code)

@@ -1,4 +1,5 @@
-/* The implicit data rules, as questions about one variable. */
+/* Applies OpenACC's rules for implicit data attributes to one variable at a time. It also finds the globals that a
+ * region shares with the routines it calls, and whether a variable is live after the region. */
 #include "lowering/regions/sharing.h"
 
 #include "lowering/analysis/library.h"
@@ -88,7 +89,8 @@ static struct stmt *code_in_sequence(struct arena *arena, const struct region *r
     return rest;
 }
 
-/* A routine in another file reaches a static variable through this file's routines. */
+/* Whether a routine in another file may write the variable. It can write an external variable directly, and a static
+ * one by calling this file's routines. */
 static bool others_may_write(struct plan *plan, const struct variable *variable)
 {
     FOR_EACH (routine, plan->routines)
@@ -144,7 +146,8 @@ void share_with_callees(struct arena *arena, struct region *region)
         else if (variable->type->kind == TYPE_POINTER && !is_explicit_firstprivate(region, variable))
             LIST_ADD(arena, region->device_pointers, variable);
     }
-    /* A callee finds the copy of whichever thread runs it, which for an async construct would be its queue's. */
+    /* A callee sees the thread-local variables of the thread that runs it. For an async construct that would be the
+     * queue's thread, and not the caller's. */
     FOR_EACH_OF (callee, effects_callees(arena, &region->effects))
         FOR_EACH (variable, function_effects(callee)->used)
             if (variable->is_thread_local && !type_innermost(variable->type)->is_const)
@@ -168,8 +171,8 @@ bool variable_is_read_later(struct plan *plan, const struct region *region, cons
                               false);
 }
 
-/* The host's stores do not reach a device's copy. If a data directive keeps that copy beyond the region, whatever
- * reads it may see what the region left. */
+/* Whether the variable's device copy may be read after the region. If a data directive keeps that copy alive, it still
+ * holds what the region left in it, even after the host has assigned the variable. */
 static bool device_copy_is_read(struct plan *plan, const struct region *region, const struct variable *variable)
 {
     if (!LIST_HAS(plan->kept_on_device, variable) || LIST_HAS(plan->read_on_device, variable))

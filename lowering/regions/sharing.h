@@ -14,11 +14,11 @@ bool is_explicit_firstprivate(const struct region *region, const struct variable
 
 /* Whether the region works on the variable itself, or its device copy, rather than on a copy of its own. */
 bool variable_is_shared(const struct region *region, const struct variable *variable);
-/* Whether the device's value of a pointer is its own, rather than the host's translated. */
+/* Whether the pointer variable has its own copy on the device. Otherwise each launch translates the host's value. */
 bool pointer_lives_on_device(const struct region *region, const struct variable *variable);
 /* Whether a routine that the region calls might use the variable. */
 bool routines_may_use(const struct region *region, const struct variable *variable);
-/* Whether one may change it, other than in a race. */
+/* Whether a routine that the region calls may change the variable, not counting changes that would be data races. */
 bool routines_may_write(struct plan *plan, const struct region *region, const struct variable *variable);
 /* A global scalar that passes between the region and its callees is copied in and out, rather than firstprivate. */
 void share_with_callees(struct arena *arena, struct region *region);
@@ -30,7 +30,7 @@ bool variable_outlives(struct plan *plan, const struct region *region, const str
 
 /* Makes the host wait for an async construct, and says why. */
 void make_synchronous(struct arena *arena, struct region *region, const char *reason);
-/* A request for the oracle about some of the region's code. The caller adds its indices and reductions. */
+/* Starts a request to the oracle about some of the region's code. The caller adds the loop indices and reductions. */
 struct iteration_request region_iteration(struct arena *arena, const struct region *region, const struct stmt *scope,
                                           struct stmt *body);
 

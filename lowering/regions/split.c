@@ -1,6 +1,10 @@
-/* Chooses a region's kernels. Each outermost parallel nest becomes one, which orders it with its neighbours. For a
- * parallel construct that is as if one gang ran the code between the nests, which the standard allows unless the
- * program can tell: then the whole construct is one kernel, run by every gang. */
+/* The `split` pass divides a region into kernels. It searches the code from the outside in, and makes a kernel of each
+ * outermost parallel nest. Kernels run in order, so each nest sees the results of the one before. divide.c then deals
+ * with the code between the nests.
+ *
+ * For a `parallel` construct, this is as if a single gang ran the code between the nests. The standard allows that
+ * unless the program can tell the difference. If it can, the whole construct stays one kernel, which every gang
+ * runs. */
 #include "lowering/analysis/contents.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
@@ -25,7 +29,7 @@ struct splitter {
     struct region *region;
     piece_list pieces;
     struct outline *outline; /* of the region's body */
-    bool is_in_fallback;     /* of a nest that has been rescheduled */
+    bool is_in_fallback;     /* the search is inside the original version of a nest that has been rescheduled */
 };
 
 static struct loop_search search_in(const struct splitter *splitter, struct stmt *scope)
@@ -35,8 +39,9 @@ static struct loop_search search_in(const struct splitter *splitter, struct stmt
         splitter->plan, region, region->body, scope, .enclosing = region->reductions, .outline = splitter->outline};
 }
 
-/* Whether launching the nest in every iteration of a host loop is likely to pay. A lone loop whose bounds are loaded
- * from a new place each time is over the entries of a sparse row, or the like. */
+/* Whether it is likely to pay to launch the nest in every iteration of a host loop. It does not if the nest is tiny.
+ * Nor does it for a single unmarked loop that loads its bounds from a new place each time, since that is usually a
+ * short loop over a row of a sparse matrix. */
 static bool is_worth_launching(const struct splitter *splitter, const struct stmt *host_loop, const struct stmt *nest)
 {
     struct arena *arena = splitter->plan->arena;
@@ -67,8 +72,8 @@ static void forget_remarks(struct arena *arena, const struct stmt *code)
         loop->loop->remarks.count = 0;
 }
 
-/* Gives the loop a second version, as one kernel. Its pieces are those from `first` on, and `body` is as it was before
- * they were found. */
+/* Gives a host loop a second version that runs as a single kernel, and a run-time test that chooses between the two.
+ * The loop's pieces are those from index `first` on, and `body` is its body from before they were found. */
 static void offer_one_gang(struct splitter *splitter, struct stmt *loop, struct stmt *body, size_t first)
 {
     struct plan *plan = splitter->plan;
@@ -113,7 +118,8 @@ static void find_nests_under(struct splitter *splitter, struct stmt *loop)
     loop->body = untouched;
 }
 
-/* Moves the guard into a statement, which becomes a kernel as any other that reads memory. Returns the loop. */
+/* Moves the guard into a statement before the loop. Like any statement that reads memory, that one will become a
+ * kernel. Returns the loop. */
 static struct stmt *test_before(struct arena *arena, struct stmt *block, struct expr **guard)
 {
     struct variable *outcome = build_temporary(arena, "is_parallel", &type_int);
@@ -121,14 +127,14 @@ static struct stmt *test_before(struct arena *arena, struct stmt *block, struct 
     test->span = block->span;
     struct stmt *loop = wrap_in_block(arena, block);
     *guard = build_variable(arena, outcome);
-    /* Liveness does not see guards. */
+    /* Liveness analysis does not see guards, so add a use of the outcome that it does see. */
     stmt_prepend(arena, block, build_evaluate(arena, build_cast(arena, &type_void, build_variable(arena, outcome))));
     stmt_prepend(arena, block, test);
     stmt_prepend(arena, block, build_declare(arena, outcome, NULL));
     return loop;
 }
 
-/* Of the pieces from `first` on, which lie in `code`. */
+/* Warns about dependences between gang loops, among the pieces from index `first` on. Those pieces lie in `code`. */
 static void warn_of_order(const struct splitter *splitter, struct stmt *code, size_t first)
 {
     struct region part = *splitter->region;
@@ -141,7 +147,8 @@ static void warn_of_order(const struct splitter *splitter, struct stmt *code, si
     check_order(splitter->plan, &part, gang_loops, "accc runs them one after the other");
 }
 
-/* If the nest is rescheduled, the loop stays as the version that runs where the new code's condition fails. */
+/* Finds the kernels in a sequential loop, after trying to tile or distribute it. If that succeeds, the original loop
+ * stays as the fallback for when the new code's run-time condition fails. */
 static void find_nests_in_sequential(struct splitter *splitter, struct stmt *loop)
 {
     struct rescheduled nest = splitter->is_in_fallback ? (struct rescheduled){loop}
@@ -159,7 +166,7 @@ static void find_nests_in_sequential(struct splitter *splitter, struct stmt *loo
     splitter->is_in_fallback = true;
     find_nests_under(splitter, nest.as_written);
     splitter->is_in_fallback = false;
-    /* Under the new condition, no dependence is certain. */
+    /* Warn from the original loop, since no dependence can be proven under the new code's condition. */
     warn_of_order(splitter, nest.as_written, first);
 }
 
@@ -170,7 +177,7 @@ static void find_nest_at(struct splitter *splitter, struct stmt *stmt)
     search.is_nest = true;
     search.can_run_as_written = needs_version_as_written(arena, splitter->region, stmt);
     struct stmt *as_written = search.can_run_as_written ? clone_code(arena, stmt) : NULL;
-    /* The parts of a loop that was cut may be known to be parallel. */
+    /* A loop that came from distributing another may already be known to be parallel. */
     struct stmt *loop = stmt->loop->is_parallel || calls_gang_routine(arena, stmt) ? stmt : judge_loop(&search, stmt);
     if (!loop->loop->is_parallel) {
         /* -acc=check must see all the iterations of a loop that is said to be independent, in one kernel. */
@@ -223,7 +230,8 @@ static void keep_whole(struct splitter *splitter, bool has_real_gangs)
     LIST_PUSH(splitter->plan->arena, splitter->pieces, piece);
 }
 
-/* Declarations that load what one nest needs are cheaper inside its kernel than in a kernel of their own. */
+/* If the region is just scalar declarations followed by one nest, moves the declarations into the nest's kernel. That
+ * is cheaper than a separate kernel for their loads. */
 static bool absorb_declarations(struct splitter *splitter)
 {
     struct arena *arena = splitter->plan->arena;
@@ -247,7 +255,7 @@ static bool absorb_declarations(struct splitter *splitter)
     return true;
 }
 
-/* Where only gang loops use the construct's reduction variables, the reductions are theirs. */
+/* Copies the construct's reductions to the gang loops that use their variables. */
 static void hand_reductions_down(struct arena *arena, struct region *region)
 {
     FOR_EACH_OF (loop, find_outer_loops(arena, region->body, loop_claims_gangs)) {
@@ -262,7 +270,8 @@ static void hand_reductions_down(struct arena *arena, struct region *region)
     }
 }
 
-/* A compound literal ends with its kernel, so code between the nests must not keep a pointer to one. */
+/* Whether the code between the nests keeps a pointer to a compound literal. Such a region cannot be split, since the
+ * literal would live only as long as its kernel. */
 static bool keeps_literal_address(const struct splitter *splitter)
 {
     struct arena *arena = splitter->plan->arena;

@@ -1,5 +1,6 @@
-/* All devices run a region's kernels, and these tiles suit only a processor's threads. So they are made only where no
- * other device is a target. Cutting a loop into parallel parts suits any. */
+/* Asks lowering/affine/ for new code for a sequential nest, and installs it behind a run-time test. All devices share a
+ * region's division into kernels, and tiles suit only CPU threads, so a nest is tiled only if the CPU is the sole
+ * target. Distributing a loop into parallel parts suits any device. */
 #include "lowering/regions/tiles.h"
 
 #include "accc_abi.h"
@@ -28,7 +29,7 @@ static bool leaves_scalar(struct plan *plan, const struct region *region, struct
     return false;
 }
 
-/* The host would have to wait for a kernel to evaluate it. */
+/* Whether evaluating the code would need a kernel, for which the host would then have to wait. */
 static bool needs_device(struct arena *arena, const struct stmt *code)
 {
     return effects_of_stmt(arena, code).reads_memory || find_expressions(arena, code, EXPR_DECAY).count;

@@ -1,5 +1,9 @@
-/* Puts the question to the dependence test, and asks again with reductions or clauses' bounds that might remove what it
- * finds. What the user asserts is believed unless it is disproved. */
+/* Runs the oracle's dependence test on a loop. If the test finds a dependence, this file tries again with extra
+ * assumptions that might remove it: that an accumulated memory location is a reduction, that the sections named in data
+ * clauses do not overlap, or that pointers loaded from memory can be compared. Conditions that must be tested at run
+ * time are added to the kernel's guard.
+ *
+ * A loop that the user asserts to be independent is accepted unless a dependence is proven. */
 #include "lowering/regions/memory/accesses.h"
 
 #include "lowering/analysis/contents.h"
@@ -49,7 +53,8 @@ static struct dependence_query make_query(const struct loop_search *search, cons
                                      .ignore_atomics = true};
     if (!is_asserted && search->region && !search->is_guard_remote)
         query.region = host_region(arena, search->region);
-    /* An atomic update commutes with the others; one that captures, or a write, has an order to keep. */
+    /* Atomic updates commute with each other, so they cause no dependence. The order of other atomic operations
+     * matters. */
     FOR_EACH_OF (atomic, find_statements(arena, loop, STMT_ATOMIC))
         query.ignore_atomics &= is_asserted || atomic->atomic->kind == CLAUSE_UPDATE;
     LIST_ADD_ALL(arena, query.privates, variables->privates);
@@ -70,7 +75,7 @@ static struct dependence test(const struct loop_search *search, const struct stm
 
 /* ---- Reductions that no clause of the loop names ---- */
 
-/* An enclosing loop's array reduction covers this one too, if its iterations meet in that array. */
+/* An enclosing loop's array reduction applies to this loop too, if this loop's iterations conflict in that array. */
 static bool inherit_array_reductions(const struct loop_search *search, const struct stmt *loop,
                                      struct loop_variables *variables)
 {
@@ -95,7 +100,8 @@ static bool is_reduced_in(reduction_list reductions, const struct reduction *wan
     return false;
 }
 
-/* An inner loop with a place of its own is better off sequential, as the loops around it keep the device busy. */
+/* The memory locations that the loop could treat as reductions. An inner loop gets only those that an enclosing loop
+ * reduces too. Otherwise it is better left sequential, since the loops around it already keep the device busy. */
 static reduction_list places_to_reduce(const struct loop_search *search, const struct stmt *loop,
                                        const struct loop_variables *variables)
 {
@@ -125,7 +131,8 @@ static bool is_harmless(struct arena *arena, const struct stmt *loop, const stru
     return false;
 }
 
-/* The host cannot compare a device address with a host one. */
+/* Whether the host can evaluate the guard. It cannot load from device memory, or compare a device address with a host
+ * address. */
 static bool host_can_test(const struct loop_search *search, const struct dependence *dependence)
 {
     size_t device = 0;
@@ -157,7 +164,8 @@ static void add_conjuncts(struct arena *arena, struct expr **all, struct expr *m
         *all = *all ? build_binary(arena, OPERATOR_AND, *all, more) : more;
 }
 
-/* Last values are found from the bounds, which the sequential version of the loop may overwrite. */
+/* Whether the guard's sequential fallback would be correct. The last values of the index and of private variables are
+ * computed from the loop's bounds, and the fallback may overwrite those bounds through an alias. */
 static bool has_faithful_fallback(const struct loop_search *search, const struct stmt *loop,
                                   const struct loop_variables *variables)
 {
@@ -172,7 +180,8 @@ static bool has_faithful_fallback(const struct loop_search *search, const struct
     return !bounds.reads_memory;
 }
 
-/* The sequential version keeps the private copies, which a pointer to the original would not see. */
+/* Whether the guard tests for an alias of a private variable or of the index. Such a guard is no use: the sequential
+ * fallback keeps the private copies, which a pointer to the original would not see. */
 static bool guards_private(const struct loop_search *search, const struct stmt *loop,
                            const struct loop_variables *variables, const struct expr *guard)
 {
@@ -184,8 +193,8 @@ static bool guards_private(const struct loop_search *search, const struct stmt *
     return false;
 }
 
-/* Whether the iterations are independent, if need be under a guard that this adds. Only the outermost loop is worth a
- * kernel to evaluate one. */
+/* Whether the iterations are independent, either always or under a run-time test that this function adds to the guard.
+ * A test that the host cannot evaluate needs a kernel of its own, which is worthwhile only for the outermost loop. */
 static bool accept(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables,
                    const struct dependence *dependence)
 {
@@ -226,7 +235,8 @@ static bool accept_with_places(struct loop_search *search, struct stmt *loop, st
     return true;
 }
 
-/* A clause may name less than a loop uses, so its section is believed only where the user asks for parallelism. */
+/* Tries again, assuming that each pointer stays within the section that its data clause names. A clause may name less
+ * than the loop uses, so this is assumed only for a loop with a gang, worker or vector clause. */
 static bool accept_with_sections(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables,
                                  const struct dependence *dependence)
 {
@@ -247,11 +257,12 @@ static bool accept_with_sections(struct loop_search *search, struct stmt *loop, 
     struct expr *guard = sections_guard(arena, search->region, query.apart);
     rest.kind = DEPENDENCE_GUARDED;
     rest.guard = rest.guard ? build_binary(arena, OPERATOR_AND, rest.guard, guard) : guard;
-    rest.guard_tests_aliasing = rest.guard_tests_rows = true; /* it calls libacc too */
+    rest.guard_tests_aliasing = rest.guard_tests_rows = true; /* like a test of rows, this guard calls libacc */
     return accept(search, loop, variables, &rest);
 }
 
-/* Whether the nest is three loops deep where this one is, and so pays for a kernel that tests a guard. */
+/* Whether the nest is at least three loops deep at this loop, and so has enough work to pay for an extra kernel that
+ * tests a guard. */
 static bool is_deep(struct arena *arena, const struct stmt *nest, const struct stmt *loop)
 {
     size_t depth = stmt_has_loop(arena, loop->body);
@@ -274,9 +285,8 @@ static bool nest_keeps_what_it_loads(const struct loop_search *search)
     return keeps;
 }
 
-/* Under a loop that needed no guard, an inner one may still need to compare pointers that are members, such as
- * `a->data`.
- */
+/* Tries again with a guard that loads from memory. Even if the outer loop needed no guard, an inner loop may need to
+ * compare pointers that are struct members, such as `a->data`. */
 static bool accept_with_loads(struct loop_search *search, struct stmt *loop, const struct loop_variables *variables,
                               const struct dependence *dependence)
 {
@@ -329,7 +339,8 @@ void cover_preceding_loads(struct loop_search *search, struct stmt *outer)
     loop->loop->remarks.count = remarks;
 }
 
-/* A gang runs its iterations in order, so they may meet in what it owns. */
+/* Whether the dependence is in an object of which each gang has its own copy. That is safe, since a gang runs its
+ * iterations in order. */
 static bool is_within_gang(const struct loop_search *search, const struct stmt *loop,
                            const struct loop_variables *variables, const struct dependence *dependence)
 {
@@ -348,7 +359,7 @@ static struct obstacle examine_dependence(struct loop_search *search, struct stm
     if (is_asserted ? dependence.kind != DEPENDENCE_PROVEN || is_harmless(plan->arena, loop, &dependence)
                     : accept(search, loop, variables, &dependence))
         return none;
-    /* With `static:`, the program may know that the iterations that meet are in one gang. */
+    /* With `static:`, the program may know that the conflicting iterations run in the same gang. */
     if (is_asserted &&
         (is_within_gang(search, loop, variables, &dependence) || (search->is_redundant && loop_has_fixed_gangs(loop))))
         return none;
@@ -364,7 +375,7 @@ static struct obstacle examine_dependence(struct loop_search *search, struct stm
     return none;
 }
 
-/* ---- Scalars to which members or rows may lead ---- */
+/* ---- Scalars that a pointer loaded from memory may alias ---- */
 
 static void guard_against_one_trip(struct loop_search *search, const struct stmt *loop)
 {
@@ -387,7 +398,8 @@ static struct obstacle exposed_obstacle(struct arena *arena, const struct variab
                                scalar->name, scalar->name)};
 }
 
-/* A loop that is not a kernel of its own has no version as written. A dependence makes the better message. */
+/* Refuses a loop that needs private copies of such a scalar but has no sequential fallback, as when it is not a kernel
+ * of its own. If the loop also has a dependence, that is reported instead, as the more useful message. */
 static struct obstacle refuse_copies(struct loop_search search, struct stmt *loop, struct loop_variables *variables,
                                      bool is_asserted, const struct variable *scalar)
 {

@@ -1,3 +1,4 @@
+/* Finds the loops that need a run-time test because of an exposed scalar. exposed.h explains why. */
 #include "lowering/regions/memory/exposed.h"
 
 #include "lowering/analysis/contents.h"

@@ -1,23 +1,25 @@
-/* Loops that name a scalar of the region's `in_memory` list, to which a member or a row may also lead.
+/* Loops that use an "exposed" scalar: one in the region's `in_memory` list, which a pointer loaded from memory may
+ * alias. Such a pointer is a struct member or a row of an array of pointers.
  *
- * The dependence test compares such a scalar with each access, but it passes over one that moves in every iteration:
- * with two iterations or more, that access must be in an array. So a loop that gives its iterations their own copies of
- * the scalar also needs a test that it does not run exactly once. If any test fails, the loop runs as it was written.
- */
+ * The dependence test compares the scalar with each access, but it skips an access whose address changes in every
+ * iteration. With two or more iterations that access must be in an array, and so cannot be the scalar. A loop that
+ * makes the scalar private therefore also needs a run-time test that its trip count is not 1. If any test fails, the
+ * original loop runs instead. */
 #ifndef LOWERING_REGIONS_MEMORY_EXPOSED_H
 #define LOWERING_REGIONS_MEMORY_EXPOSED_H
 
 #include "lowering/regions/loop_variables.h"
 
-/* Whether the nest names such a scalar, and can have that version. Its index gets its last value before the launch, so
- * its bounds must not be loaded through a pointer that may lead to the index. */
+/* Whether the nest uses an exposed scalar, and can keep the original loop as a fallback. The index is given its last
+ * value before the launch, so the bounds must not be loaded through a pointer that may alias the index. */
 bool needs_version_as_written(struct arena *arena, const struct region *region, const struct stmt *nest);
 
-/* The scalars of which iterations would have copies that no directive asks for. */
+/* The exposed scalars that would become private or reduced although no directive asks for that. */
 variable_list exposed_copies(const struct loop_search *search, const struct stmt *loop,
                              const struct loop_variables *variables);
 
-/* If so, a loop that is marked parallel and has several iterations would race with a pointer to one of them. */
+/* Whether every iteration assigns all the scalars. If so, a loop that is marked parallel can be trusted: with several
+ * iterations, a pointer to one of the scalars would be a data race. */
 bool every_iteration_assigns(struct arena *arena, const struct stmt *loop, variable_list scalars);
 
 #endif

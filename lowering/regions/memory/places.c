@@ -1,4 +1,5 @@
-/* A scalar stands in for each candidate in a copy of the loop, and is classified as any other would be. */
+/* Finds reductions into memory. Each assigned lvalue with a loop-invariant address is a candidate. In a copy of the
+ * loop it is replaced by a scalar variable, and the usual analysis of scalars then says whether that is a reduction. */
 #include "lowering/regions/memory/places.h"
 
 #include "lowering/analysis/scalars.h"
@@ -19,7 +20,8 @@ bool reduction_is_into_place(const struct reduction *reduction)
     return !section->length && section->base->kind != EXPR_VARIABLE && type_is_arithmetic(section->base->type);
 }
 
-/* Finding its address loads nothing, calls nothing, and uses no scalar that the loop changes. */
+/* Whether the lvalue's address is loop-invariant: computing it loads nothing, calls nothing, and uses no scalar that
+ * the loop changes. */
 static bool stays_in_place(const struct place_search *search, const struct expr *lvalue)
 {
     struct expr *address = build_address(search->arena, (struct expr *)lvalue);

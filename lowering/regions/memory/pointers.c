@@ -1,4 +1,6 @@
-/* Goes by types: whatever loads or stores an lvalue that holds a pointer counts. */
+/* The survey is one walk over the code, and goes by types alone: it counts every load or store of an lvalue whose type
+ * contains a pointer. A layout is then made by walking a type, and listing the pointers that match the survey as runs
+ * of evenly spaced offsets. */
 #include "lowering/regions/memory/pointers.h"
 
 #include "accc_abi.h"
@@ -13,7 +15,7 @@ struct surveyor {
     bool globals_are_values;
     variable_list locals;
     variable_list slots;
-    bool makes_address; /* it puts a pointer that it has not loaded in a variable, or in memory */
+    bool makes_address; /* the code stores, in a variable or in memory, a pointer that it computed and did not load */
 };
 
 static bool is_in_memory(const struct surveyor *surveyor, const struct expr *lvalue)
@@ -39,8 +41,8 @@ static bool is_null(const struct expr *expr)
     return expr->kind == EXPR_INTEGER;
 }
 
-/* Whether `user` only overwrites its operand, copies it to memory, tests it for null, or compares it with another from
- * memory. */
+/* Whether `user` uses its operand without needing the pointer's target. It only overwrites the pointer, copies it to
+ * memory, tests it for null, or compares it with another pointer from memory. */
 static bool only_handles(const struct surveyor *surveyor, const struct expr *user, size_t position)
 {
     struct expr *const *operands = user->operands.items;
@@ -153,7 +155,7 @@ struct layout_maker {
 
 enum pointer_fate { FATE_IDLE, FATE_MAYBE_FOLLOWED, FATE_FOLLOWED };
 
-/* A pointer may be followed from another place to which the code has copied it. */
+/* Whether the code follows this pointer. It may do so indirectly, after copying the pointer to another place. */
 static enum pointer_fate fate_of(const struct layout_maker *maker, const struct type *type, const struct member *member)
 {
     const struct pointer_survey *survey = maker->survey;
@@ -168,8 +170,9 @@ static enum pointer_fate fate_of(const struct layout_maker *maker, const struct 
     return fate;
 }
 
-/* `place` says where the objects of that type are, and `member` which one they are, if any. The longer of two nested
- * arrays stays one run. */
+/* Adds the runs of pointers inside objects of that type. `place` gives the objects' offset, count and stride, and
+ * `member` is the member that they are, if any. A run has only one stride, so with two nested arrays the longer one
+ * forms the runs and the shorter one is enumerated. */
 static void add_runs(struct layout_maker *maker, const struct type *type, const struct member *member,
                      struct pointer_run place)
 {

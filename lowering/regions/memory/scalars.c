@@ -1,7 +1,13 @@
-/* The function may show that a pointer leads to the scalar. Otherwise any access of a type that C allows may. One of
- * the scalar's own type with a subscript that stays is taken to. One whose subscript moves is nearly always in an
- * array, so if its pointer comes from a variable, the host tests that on entry and the usual code assumes nothing else.
- * If it comes from memory, the scalar stays in memory too, and each loop that names it is tested (exposed.h). */
+/* Decides whether a pointer may alias a scalar that the region names. The function's own code may show that it does.
+ * Otherwise any access may, if C's aliasing rules allow its type. There are three cases.
+ *
+ * An access with the scalar's own type whose subscript may stay 0, such as `*p`, is assumed to alias the scalar.
+ *
+ * An access whose subscript varies is nearly always in an array. If its pointer is a variable, the host compares the
+ * pointer with the scalar's address on entry, and the normal code assumes that they differ.
+ *
+ * If that pointer is loaded from memory, the host cannot compare it. The scalar then stays in memory, and each loop
+ * that uses it gets a run-time test (see exposed.h). */
 #include "lowering/regions/memory/scalars.h"
 
 #include "lowering/analysis/scalars.h"
@@ -63,15 +69,16 @@ static struct survey survey_region(struct arena *arena, const struct region *reg
     return survey;
 }
 
-/* An argument was made before the function's own variables were. */
+/* Whether the pointer is a parameter that is never reassigned. It cannot point to the function's automatic variables,
+ * which did not exist when it was passed. */
 static bool is_argument(const struct region *region, const struct variable *pointer)
 {
     return pointer && pointer->storage == STORAGE_PARAMETER &&
            !LIST_HAS(function_effects(region->construct->function)->written, pointer);
 }
 
-/* Code that accc does not see may take a global's address. `pointer` is null unless it is a variable of the function.
- */
+/* Whether a pointer may hold the scalar's address. Any global qualifies, since code in another file may take its
+ * address. `pointer` is null unless the pointer is a variable of the function. */
 static bool may_point_to(const struct region *region, const struct variable *pointer, const struct variable *scalar)
 {
     return variable_is_global(scalar) ||
@@ -88,7 +95,8 @@ static struct variable *outer_pointer(const struct region *region, struct indire
                : NULL;
 }
 
-/* C lets a program reach a number through characters, and an integer through its type of the other sign. */
+/* C's aliasing rules let a program access a number as characters, and an integer as its signed or unsigned
+ * counterpart. */
 static bool may_view_as(const struct type *own, const struct type *view)
 {
     return type_same(own, view) || (type_is_arithmetic(own) && view->kind == TYPE_INTEGER &&
@@ -154,8 +162,10 @@ static bool is_pointed_to(struct plan *plan, const struct region *region, variab
     return false;
 }
 
-/* The dependence test finds a lone store to a scalar in memory, and only bounds inferred from the scalar are then left
- * to fear. It does not see an access that moves, nor any in a loop that is marked parallel and has its own copy. */
+/* Whether this possible alias needs the sequential twin. If a store such as `*p` may hit a scalar in memory, the
+ * dependence test sees that, and the only remaining risk is to data bounds inferred from the scalar. But the test does
+ * not see an access whose address varies, nor any access in a loop that is marked parallel and has a private copy of
+ * the scalar. */
 static bool needs_twin(const struct plan *plan, const struct region *region, const struct variable *scalar,
                        struct indirect_access access)
 {
@@ -195,8 +205,9 @@ static void examine(struct plan *plan, struct region *region, const struct surve
     }
 }
 
-/* A routine in another file may have any address that the program has taken. It may change the number, unless it is
- * called only in parallel loops, and read what the region stores there. */
+/* A routine in another file may hold the address of any scalar whose address the program takes. It may read what the
+ * region stores there. It may also change the scalar, unless it is called only in parallel loops, where that would be a
+ * race. */
 static void expose_to_unseen(struct arena *arena, struct region *region, struct variable *scalar)
 {
     if (!scalar->is_address_taken || !type_is_arithmetic(scalar->type) || scalar->type->is_const)
@@ -214,7 +225,8 @@ static bool passes_to_routines(struct plan *plan, const struct region *region, c
            (LIST_HAS(region->effects.written, pointer) && routines_may_use(region, pointer));
 }
 
-/* The lists that the two go on to change are their own. */
+/* Copies the region to start its twin. The lists that later passes change are copied, so that the two do not share
+ * them. */
 static struct region *copy_region(struct arena *arena, const struct region *region)
 {
     struct region *twin =
@@ -229,7 +241,8 @@ static struct region *copy_region(struct arena *arena, const struct region *regi
     return twin;
 }
 
-/* Programs go on to change a scalar that no clause names, since they take the construct to have its value. */
+/* Makes the host wait for an async construct if a scalar in no clause has to stay in memory. Programs assume that the
+ * construct captured such a scalar's value, and go on to change it. */
 static void keep_synchronous(struct arena *arena, struct region *region)
 {
     FOR_EACH (scalar, region->in_memory)
@@ -242,7 +255,7 @@ static void keep_synchronous(struct arena *arena, struct region *region)
 void find_pointed_scalars(struct plan *plan, struct region *region)
 {
     struct survey survey = survey_region(plan->arena, region);
-    /* One thread cannot stand in for gangs that the program can tell apart. */
+    /* The twin runs on one thread, so it cannot replace a construct whose gangs the program can tell apart. */
     bool may_have_twin = !region_is(region, DIRECTIVE_PARALLEL) || !needs_real_gangs(plan->arena, region);
     FOR_EACH (scalar, region->outer) {
         if (!type_is_scalar(scalar->type) || !variable_is_shared(region, scalar))

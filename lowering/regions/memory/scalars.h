@@ -4,9 +4,10 @@
 
 #include "lowering/plan.h"
 
-/* Such a scalar must stay in one place, so the host may not hold a copy. This marks a number as address-taken and as
- * escaped in the region, and lists a pointer among the device pointers. Where a test on entry can tell, it lists the
- * doubtful pointers instead, and starts the region's twin. */
+/* Finds those scalars. Each must have a single location, so the host may not hold a copy of it. An arithmetic scalar is
+ * marked as address-taken and as escaped in the region, and a pointer is added to `device_pointers`. If a test on entry
+ * to the region can rule out the alias, the pair is added to `doubtful_pointers` instead, and the region gets a twin to
+ * run when the test fails. */
 void find_pointed_scalars(struct plan *plan, struct region *region);
 
 #endif

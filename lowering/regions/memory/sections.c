@@ -1,4 +1,5 @@
-/* The guard compares the maps that the host filled in on entry, so later changes to a bound do not matter. */
+/* Builds a guard that calls accc_sections_are_apart for each pair of pointers. The guard compares the maps that the
+ * host filled in on entry to the construct, so it does not matter if a variable in a bound changes later. */
 #include "lowering/regions/memory/sections.h"
 
 #include "lowering/directives/constructs.h"

@@ -1,4 +1,5 @@
-/* Headings are in the words of PGI's compilers, which their users search for. */
+/* Words the messages about dependences: why a loop is sequential, and what to do about it. The headings match those of
+ * PGI's compilers, since users search for that wording. */
 #include "lowering/regions/memory/wording.h"
 
 #include "lowering/print/printer.h"
@@ -9,7 +10,7 @@ const char *describe_obstacle(struct arena *arena, struct obstacle obstacle)
     return obstacle.advice ? arena_format(arena, "%s; %s", obstacle.detail, obstacle.advice) : obstacle.detail;
 }
 
-/* Null if the loop itself would have to be rewritten. */
+/* A clause or qualifier that would remove the dependence. Null if the loop itself would have to be rewritten. */
 static const char *remedy_for(const struct dependence *dependence)
 {
     if (dependence->through_rows)

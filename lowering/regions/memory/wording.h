@@ -5,11 +5,11 @@
 #include "lowering/oracle/dependence.h"
 #include "lowering/regions/loop_variables.h"
 
-/* Why the loop is sequential, and what to do about it. */
-/* Its detail and its advice, for a warning. */
+/* The obstacle's detail and advice as one string, for a warning. */
 const char *describe_obstacle(struct arena *arena, struct obstacle obstacle);
+/* Why the loop is sequential, and what to do about it. */
 struct obstacle describe_dependence(struct plan *plan, const struct stmt *loop, const struct dependence *dependence);
-/* What completes "Loop is parallelizable if". */
+/* The text that completes the message "Loop is parallelizable if". */
 const char *describe_guard(const struct dependence *dependence);
 
 #endif

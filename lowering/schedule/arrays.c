@@ -1,6 +1,6 @@
-/* A kernel that reaches memory only through its parameters can be compiled as if they were `restrict`. Objects that it
- * names are apart anyway. Where it has pointers, libacc looks at each launch whether they lead into different
- * allocations, and otherwise runs a version that assumes nothing. */
+/* The `arrays` pass. If a kernel reaches memory only through its parameters, it can have a version that is compiled as
+ * if they were `restrict`. Named arrays and structs never overlap. If some parameters are pointers, libacc tests at
+ * each launch that they point into different allocations, and otherwise runs a version that assumes nothing. */
 #include "lowering/passes.h"
 #include "lowering/regions/memory/pointers.h"
 #include "lowering/regions/sharing.h"
@@ -11,7 +11,8 @@ static bool is_changeable_static(const struct variable *variable)
     return variable_is_static(variable) && !type_innermost(variable->type)->is_const;
 }
 
-/* Such as a pointer that is loaded or made from bytes, or a global that a routine finds by its address. */
+/* Whether the kernel can reach memory other than through its parameters. Examples are a pointer that is loaded from
+ * memory or made from bytes, and a global that a routine uses. */
 static bool has_other_ways(struct plan *plan, const struct kernel *kernel, const struct effects *effects)
 {
     struct pointer_survey survey = survey_pointers_with_callees(plan->arena, kernel->body);

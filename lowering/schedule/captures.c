@@ -1,5 +1,6 @@
-/* A kernel gets a scalar by value, or, like any aggregate, through a pointer that the runtime translates; each use of
- * the variable then becomes a use of what that pointer points to. */
+/* The `captures` pass turns the outer variables that a kernel uses into its parameters. A scalar is passed by value
+ * where possible. Other scalars, and all aggregates, are passed as pointers that the runtime translates to device
+ * addresses, and each use of such a variable becomes a dereference of its pointer. */
 #include "accc_abi.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
@@ -59,7 +60,8 @@ void copy_written_values(struct plan *plan, struct kernel *kernel)
         stmt_prepend(arena, kernel->body, build_declare(arena, copy, build_variable(arena, variable)));
         if (variable->type->kind != TYPE_POINTER || !LIST_HAS(kernel->results, variable))
             continue;
-        /* A pointer is translated on its way in, so it comes back by another way. */
+        /* The pointer's value is translated on the way in, so its new value is returned through a separate
+         * parameter. */
         struct variable *slot = add_reference(arena, kernel, variable, ACCC_PARAMETER_RESULT)->variable;
         stmt_append(arena, kernel->body,
                     build_initialization(arena, build_dereference(arena, build_variable(arena, slot)),
@@ -151,7 +153,7 @@ static struct expr *load_at_start(struct arena *arena, struct kernel *kernel, st
     return build_variable(arena, copy);
 }
 
-/* These two return what replaces the variable in the kernel, or null. */
+/* This function and the next return the expression that replaces the variable in the kernel, or null to leave it. */
 static struct expr *capture_number(struct plan *plan, struct kernel *kernel, struct variable *variable)
 {
     struct arena *arena = plan->arena;

@@ -1,6 +1,7 @@
-/* One walk finds the code that is dead, given what `acc_on_device` answers. It runs first with the answers that hold on
- * every OpenCL device, and removes that code. A vendor's name has an answer only once the program runs, so the walk
- * runs again for each vendor, and only marks the calls that it finds. */
+/* A small dead-code eliminator. One walk folds conditions using the answers of `acc_on_device`, and finds the code that
+ * cannot be reached. It runs first with the answers that hold on every OpenCL device, and removes that code. Whether
+ * the device is a particular vendor's is known only at run time. So the walk runs again for each vendor, and then only
+ * marks the dead calls. */
 #include "lowering/schedule/host_branches.h"
 
 #include "lowering/analysis/library.h"
@@ -11,7 +12,7 @@ enum { DEEPEST_DEFINITION = 8 };
 
 struct pruner {
     struct arena *arena;
-    acc_device_t vendor; /* that the device is taken to be of, or acc_device_none */
+    acc_device_t vendor; /* the vendor that this walk assumes, or acc_device_none */
     const struct stmt *body;
 };
 
@@ -20,7 +21,7 @@ static bool is_question(const struct function *function)
     return library_name(function) && !strcmp(function->name, "acc_on_device");
 }
 
-/* The only value that the body ever gives to a variable of its own, or null. */
+/* The value of a local variable that the body assigns exactly once; or null. */
 static const struct expr *only_value(const struct pruner *pruner, const struct variable *variable)
 {
     expr_list values = {0};
@@ -59,7 +60,7 @@ static bool answer(const struct pruner *pruner, const struct expr *call, int dep
     return !is_vendor || pruner->vendor;
 }
 
-/* Returns whether the expression has a known integer value, and no effect. */
+/* Returns whether the expression has a known integer value and no side effects. If so, it sets `value`. */
 static bool evaluate(const struct pruner *pruner, const struct expr *expr, int depth, int64_t *value)
 {
     if (!expr || !type_is_integer(expr->type) || depth > DEEPEST_DEFINITION)
@@ -114,7 +115,7 @@ static bool prune_expr(struct expr *expr, void *context)
     return prune_expr(expr, context);
 }
 
-/* A jump from elsewhere may lead into it. */
+/* Whether a jump from elsewhere may enter the statement, through a label or a case. */
 static bool has_entry(struct arena *arena, const struct stmt *stmt)
 {
     size_t cases = find_statements(arena, stmt, STMT_CASE).count;

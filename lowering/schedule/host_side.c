@@ -1,5 +1,5 @@
-/* What the host must know of a construct, beyond its launches: which of its scalars may have another value on the
- * device, and which pointers its clauses may attach. */
+/* The `host` pass decides what a construct's host code must do besides launching kernels. It finds the scalars that the
+ * host must fetch from the device or store back, and the pointers that the clauses may attach. */
 #include "accc_abi.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/passes.h"
@@ -17,7 +17,8 @@ static bool is_inside_target(const struct clause_item *item)
            part->operands.items[0]->kind == EXPR_VARIABLE;
 }
 
-/* Taking a pointer's address would keep it out of registers, and a local one is present only if it is mapped. */
+/* Whether libacc must be given the pointer's own address, so that it can attach the pointer. Taking the address keeps
+ * the pointer out of registers, so it is avoided for a local pointer that cannot itself be present on the device. */
 static bool may_attach(const struct plan *plan, const struct mapping *mapping)
 {
     const struct clause_item *item = mapping->item;

@@ -1,4 +1,6 @@
-/* The host sees through a kernel's constant locals to the scalars that it passes in. */
+/* To evaluate a kernel's expression on the host, this file replaces the kernel's constant locals by their definitions,
+ * until only variables that the host has are left. It then makes divisions safe, and notes which scalars the host must
+ * first fetch from the device. */
 #include "lowering/schedule/host_value.h"
 
 #include "accc_abi.h"
@@ -63,7 +65,8 @@ void fetch_scalars(struct plan *plan, struct kernel *kernel, const struct expr *
             LIST_ADD(plan->arena, kernel->fetched, variable);
 }
 
-/* The kernel might never have reached the division. */
+/* Replaces a divisor by 1 where the division would trap. The host evaluates the expression unconditionally, but the
+ * kernel might never have reached it. */
 static bool make_division_safe(struct expr *expr, void *context)
 {
     struct arena *arena = context;
@@ -163,7 +166,7 @@ struct expr *pass_host_value(struct arena *arena, struct kernel *kernel, const c
 struct expr *reserve_bytes(struct arena *arena, struct kernel *kernel, struct expr **total, struct expr *bytes)
 {
     struct expr *start = *total ? *total : build_integer(arena, &type_long, 0);
-    /* A length that is negative where the kernel never declares the array takes no room. */
+    /* A length may be negative if the kernel never reaches the array's declaration. That must not shrink the total. */
     bytes =
         build_binary(arena, OPERATOR_MAX, build_cast(arena, &type_long, bytes), build_integer(arena, &type_long, 1));
     bytes = build_binary(arena, OPERATOR_ADD, bytes, build_integer(arena, &type_long, PART_ALIGNMENT - 1));

@@ -1,6 +1,12 @@
-/* A pointer that a kernel only compares, such as the end of an array, may lie outside all present data, or at the start
- * of the next array. It is translated by the data of the pointer with which it is compared, which keeps their distance.
- * So is a pointer that the construct derives from another. Two that are both followed and compared become partners. */
+/* The `landmarks` pass decides how to translate pointers that cannot be looked up by their own addresses.
+ *
+ * A landmark is a pointer that a kernel compares but never dereferences, such as the end of an array. It may lie
+ * outside all present data, or at the start of the next array. So it is translated by way of the data of the pointer
+ * that it is compared with, which keeps the distance between the two. A pointer that the construct derives from another
+ * is translated in the same way.
+ *
+ * Two pointers that are dereferenced as well as compared are each looked up as usual. They are marked as partners,
+ * which tells libacc that their distance matters. */
 #include "accc_abi.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/constructs.h"
@@ -12,9 +18,9 @@ struct tracer {
     struct arena *arena;
     const struct stmt *code;
     stmt_list declarations;
-    expr_list assignments, pairs; /* `pairs` compare or subtract two pointers */
+    expr_list assignments, pairs; /* `pairs` are the expressions that compare or subtract two pointers */
     variable_list declared, seen;
-    variable_list origins; /* null for a pointer that is loaded or returned */
+    variable_list origins; /* the variables that a pointer derives from; a null entry means a load or a call */
 };
 
 static void trace(struct tracer *tracer, const struct expr *pointer);
@@ -112,7 +118,8 @@ static bool is_equality(const struct expr *pair)
     return pair->op == OPERATOR_EQUAL || pair->op == OPERATOR_NOT_EQUAL;
 }
 
-/* Where the pointers come from that are tested for equality with the landmark, or else ordered against it. */
+/* The origins of the pointers that are compared with the landmark. With `by_equality` only `==` and `!=` count, and
+ * otherwise only ordering and subtraction. */
 static variable_list partners_of(const struct tracer *tracer, const struct variable *landmark, bool by_equality)
 {
     variable_list partners = {0};
@@ -129,7 +136,8 @@ static variable_list partners_of(const struct tracer *tracer, const struct varia
     return partners;
 }
 
-/* Pointers that are ordered lie in one array. Those that are tested for equality need not. */
+/* Gives the landmark the lookup of a pointer that it is compared with. Pointers that are ordered or subtracted must lie
+ * in one array, so those are preferred. Equality proves less, and is used only if there is a single candidate. */
 static void locate(const struct tracer *tracer, const struct kernel *kernel, struct parameter *landmark)
 {
     variable_list partners = partners_of(tracer, landmark->variable, false);
@@ -194,7 +202,7 @@ static void relate_arguments(const struct tracer *tracer, const struct kernel *k
                 relate(tracer, kernel, call->operands.items[i], call->operands.items[j], true);
 }
 
-/* The part of an lvalue that follows a pointer. */
+/* Strips members and array subscripts from an lvalue, down to the dereference of a pointer, if it has one. */
 static struct expr *through_pointer(struct expr *lvalue)
 {
     while (lvalue->kind == EXPR_MEMBER || lvalue_array(lvalue))
@@ -202,8 +210,8 @@ static struct expr *through_pointer(struct expr *lvalue)
     return lvalue;
 }
 
-/* An offset such as `-n + at[i]` has no known sign, but is meant to go back. So is that of a pointer that steps down.
- */
+/* Whether the offset has a negative term. An offset such as `-n + at[i]` has no known sign, but is probably meant to go
+ * backwards, as is the offset of a pointer that steps down. */
 static bool has_negation(const struct expr *offset)
 {
     int64_t value = 0;
@@ -225,9 +233,10 @@ struct end_search {
     variable_list forward;
 };
 
-/* A pointer with no bounds that lies just past present data more likely starts an absent array, unless the kernel steps
- * back from it, compares it, or hands it to code that may. It surely does if the kernel also reaches forward from it.
- */
+/* Marks the pointers that may be the end of an array. A pointer without bounds that lies just past present data is
+ * ambiguous: it may be that data's end, or the start of another array that is absent. It is taken to be an end only if
+ * the kernel steps back from it, compares it, or passes it to code that may step back, and never reaches forward from
+ * it. */
 static bool find_ends(struct expr *expr, void *context)
 {
     const struct end_search *search = context;
@@ -258,7 +267,8 @@ static struct tracer make_tracer(struct arena *arena, const struct stmt *code)
                            .declared = effects_of_stmt(arena, code).declared};
 }
 
-/* `row = a + i * n`, set between two kernels, need not lie in the section of `a` that the second one uses. */
+/* Looks up a derived pointer by the sections of its origin. For example, `row = a + i * n` may be set between two
+ * kernels, and need not itself lie in the section of `a` that the second kernel uses. */
 static void locate_derived(struct plan *plan, const struct region *region, struct parameter *parameter)
 {
     struct arena *arena = plan->arena;
@@ -284,7 +294,7 @@ void locate_landmarks(struct plan *plan, struct kernel *kernel)
         if (is_mapped(parameter) && lvalue_root(parameter->value) == parameter->variable)
             locate_derived(plan, kernel->region, parameter);
     struct tracer tracer = make_tracer(arena, kernel->body);
-    /* A landmark's partner may be another, which finds its own only later. */
+    /* There are two rounds, since a landmark may be compared with another landmark that is located only later. */
     for (int round = 0; round < 2 && tracer.pairs.count; round++)
         FOR_EACH (parameter, kernel->parameters)
             if (parameter == mapped_parameter(kernel, parameter->variable) && is_landmark(&tracer, parameter))

@@ -1,6 +1,7 @@
-/* A lane call moves before the statement that holds it, which is an order of evaluation that C allows. If it is under
- * `&&`, `||` or `?:`, that operator first becomes an `if`. Its arguments move before it, into variables: the callee may
- * change what they read before the slowest lane has read it. */
+/* Hoists lane calls out of expressions, so that barriers can be put around them. A call moves before the statement that
+ * contains it, which is an order of evaluation that C allows. If the call is under `&&`, `||` or `?:`, that operator
+ * first becomes an `if`. The arguments are evaluated into variables before the call. Otherwise the callee, in a fast
+ * lane, might change what an argument reads before a slow lane has read it. */
 #include "lowering/schedule/lane_calls.h"
 
 #include "lowering/analysis/contents.h"
@@ -27,7 +28,8 @@ bool expr_is_lane_call(const struct expr *expr)
     return callee && callee->plan && callee->plan->original;
 }
 
-/* Of another file's routine only the level is known, which may be that of the routine that is bound to it. */
+/* Whether the expression should become a lane call. For another file's routine, only the declared level is known. With
+ * a `bind` clause, the level of either of the two routines counts. */
 static bool wants_lanes(const struct expr *expr)
 {
     const struct function *callee = expr_callee(expr);
@@ -35,7 +37,8 @@ static bool wants_lanes(const struct expr *expr)
         return false;
     bool has_lanes = callee->plan ? callee->plan->lane_version || callee->plan->original
                                   : !library_name(callee) && (is_above_seq(callee) || is_above_seq(expr->function));
-    /* A temporary would not outlast the statement that evaluates its argument. */
+    /* A call that is passed a temporary's address cannot be split up, since the temporary would not outlive the
+     * statement that evaluates the argument. */
     return has_lanes &&
            !stmt_has_expr(&(struct stmt){STMT_EXPRESSION, .value = (struct expr *)expr}, is_temporary_address);
 }
@@ -50,7 +53,8 @@ static bool holds_call(const struct expr *expr)
     return wants_lanes(expr);
 }
 
-/* Lanes do not run the body of a switch in step. */
+/* Whether the statement has a possible lane call outside the loops that lanes share. The body of a switch does not
+ * count, since lanes do not run it in step. */
 static bool reaches_call(const struct stmt *stmt)
 {
     if (!stmt || (stmt->kind == STMT_FOR && stmt->loop->uses_lanes))
@@ -90,7 +94,7 @@ const char *obstacle_to_lanes(struct arena *arena, const struct stmt *code)
     FOR_EACH_OF (expr, find_expressions(arena, in_step, EXPR_STATEMENT))
         if (find_jump_out(expr->block, JUMP_BREAK | JUMP_CONTINUE | JUMP_RETURN))
             return "a jump leaves a statement expression";
-    /* Each lane would have an object of its own. */
+    /* Each lane would have its own copy of the compound literal. */
     return stmt_has_expr(in_step, expr_is_literal_address) ? "it takes the address of a compound literal" : NULL;
 }
 
@@ -201,7 +205,7 @@ static struct expr *lift_call(struct plan *plan, struct stmt *block, const struc
     return result ? build_variable(arena, result) : no_value(arena);
 }
 
-/* Appends the expression's lane calls to `block`, and leaves their results in their places. */
+/* Appends the expression's lane calls to `block`, and replaces each call in the expression by its result. */
 static void lift(struct plan *plan, struct stmt *block, struct expr *expr)
 {
     if (!holds_call(expr))

@@ -1,5 +1,6 @@
-/* A lane version is planned as a kernel's body is. Other files know only a routine's declaration, so every routine that
- * they can call has one. If lanes are of no use to the routine, its lane version only calls the first version. */
+/* Plans lane versions, with the same steps as a kernel's body: levels, reductions, barriers and storage. Other files
+ * see only a routine's declaration, so every routine that they can call must have a lane version. If the routine has no
+ * use for lanes, its lane version just calls the ordinary one. */
 #include "lowering/schedule/lane_routines.h"
 
 #include "lowering/groups.h"
@@ -11,7 +12,8 @@
 #include "lowering/schedule/storage.h"
 #include "lowering/schedule/team.h"
 
-/* A parameter is each lane's own, so one that changes becomes a variable, which lanes can share. */
+/* Each lane has its own copy of a parameter. So a parameter that the body changes is copied to a local variable, which
+ * the lanes can share. */
 static void copy_written_parameters(struct arena *arena, const struct function *function, struct stmt *body)
 {
     variable_list written = effects_of_stmt(arena, body).written;
@@ -25,7 +27,7 @@ static void copy_written_parameters(struct arena *arena, const struct function *
     }
 }
 
-/* Every lane runs a `return`, so its value must have no effect. */
+/* Every lane runs a `return`, so a returned value with side effects is moved into a statement of its own. */
 static void separate_returned_values(struct arena *arena, struct stmt *body)
 {
     FOR_EACH_OF (stmt, find_statements(arena, body, STMT_RETURN)) {
@@ -40,7 +42,8 @@ static void separate_returned_values(struct arena *arena, struct stmt *body)
     }
 }
 
-/* A pointer may lead to an array of the calling gang's, in which that gang's iterations are allowed to meet. */
+/* Marks the gang loops whose iterations may conflict. A pointer may point to an array that the calling gang owns, and
+ * one gang's iterations are allowed to touch the same elements of that array. */
 static void find_ordered_gang_loops(struct plan *plan, const struct stmt *body)
 {
     FOR_EACH_OF (loop, find_statements(plan->arena, body, STMT_FOR)) {
@@ -68,7 +71,7 @@ static bool is_declared_seq(const struct function *function, enum device_kind de
            !directive_clause_for(function->routine, CLAUSE_VECTOR, device);
 }
 
-/* Gives the schedule a body whose loops lanes share. Returns false if there is none. */
+/* Gives the schedule a body in which lanes share the loops. Returns false if that is impossible or useless. */
 static bool share_loops(struct plan *plan, const struct function *function, struct schedule *schedule)
 {
     struct arena *arena = plan->arena;

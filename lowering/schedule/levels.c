@@ -1,5 +1,11 @@
-/* Both kinds of device are seen as gangs of lanes: threads and SIMD lanes, or work-groups and work-items. Worker and
- * vector both mean lanes. The clauses bind where the program could tell; elsewhere strides and sizes decide. */
+/* The `levels` pass makes each device's versions of a kernel, and decides which loops gangs and lanes share.
+ *
+ * Both kinds of device are treated as gangs of lanes: threads and SIMD lanes on the CPU, work-groups and work-items on
+ * OpenCL. `worker` and `vector` both mean lanes. The user's level clauses are obeyed where the program could tell the
+ * difference. Elsewhere, strides and trip counts decide.
+ *
+ * A kernel that is one nest first goes through the cost models in choose/. In other code, parallel loops are only
+ * collapsed, reordered and shared. */
 #include "lowering/schedule/levels.h"
 
 #include "lowering/passes.h"
@@ -16,16 +22,16 @@
 enum { SHORT_ROW = 64, ALL_DIMENSIONS = 4 };
 
 struct scheduler {
-    struct nest context; /* with no loops */
+    struct nest context; /* the fields that every group starts from; it has no loops */
     struct stmt *nest;   /* the loop of a KERNEL_NEST, or null */
-    int gang_limit;      /* gang dimensions below this are free */
-    unsigned *layouts;   /* null, or where the first version says which others there should be */
-    unsigned positions;  /* that the code asks for: see regions/positions.h */
-    bool has_dimensions; /* dim: means what it says; otherwise the outermost gang loop gets every gang */
+    int gang_limit;      /* gang dimensions below this one are still unused */
+    unsigned *layouts;   /* null, or where the first version records which other layouts to make */
+    unsigned positions;  /* the positions that the code asks for: see regions/positions.h */
+    bool has_dimensions; /* gang(dim:) is obeyed; otherwise the outermost gang loop gets every gang */
 };
 
-/* The sequential target keeps the order of iterations, and so the rounding of its reductions. CPU code that only backs
- * up another device's is not worth the host compiler's time. */
+/* Whether loops may be reordered and vectorised. The sequential target must keep the order of iterations, and so the
+ * rounding of reductions. CPU code that is only a fallback for another device is not worth the compile time. */
 static bool may_reorder(const struct nest *nest)
 {
     const struct compile_options *options = nest->plan->options;
@@ -47,8 +53,8 @@ static int gang_dimension_for(const struct scheduler *scheduler, const struct st
     return dimension < scheduler->gang_limit ? dimension : 0;
 }
 
-/* How many of the group's loops are shared out. The host compiler unrolls a short loop that keeps its constant bounds.
- */
+/* How many of the group's loops to share out. On the CPU, a short inner loop is left out so that it keeps its constant
+ * bounds, which lets the host compiler unroll it. */
 static int shared_depth(const struct nest *group, int dimension)
 {
     struct arena *arena = group->plan->arena;
@@ -66,7 +72,8 @@ static int shared_depth(const struct nest *group, int dimension)
 
 static void schedule_loops(struct scheduler scheduler, struct stmt *code);
 
-/* `dimension` is the one that the loop itself takes, or 0. */
+/* Whether some loop inside this one will be shared among gangs. `dimension` is the gang dimension that this loop takes,
+ * or 0. */
 static bool holds_gang_loop(struct scheduler scheduler, const struct stmt *loop, int dimension)
 {
     scheduler.gang_limit = dimension ? dimension : scheduler.gang_limit;
@@ -113,14 +120,15 @@ static void schedule_loop(struct scheduler scheduler, struct stmt *loop)
 {
     struct nest group = scheduler.context;
     int dimension = is_parallel(&group, loop) ? gang_dimension_for(&scheduler, loop) : 0;
-    /* A grid has no barriers, so nothing keeps its lanes from running in step. */
+    /* A kernel's nest can always have lanes. As a grid it has no barriers, so labels and switches are no obstacle. */
     group.has_lanes |= loop == scheduler.nest;
     group.has_lanes &= positions_allow_lanes(scheduler.positions, &group.schedule->hardware, loop);
     if (!is_parallel(&group, loop) || (!dimension && !group.has_lanes)) {
         schedule_loops(scheduler, loop->body);
         return;
     }
-    /* Gang loops with equal bounds must be divided alike, and a gang's variables stay with its iterations. */
+    /* Such a loop is scheduled as written. Gang loops with equal bounds must be divided among gangs in the same way,
+     * and a gang's variables must stay with that gang's iterations. */
     bool is_literal =
         (dimension && loop != scheduler.nest) || scheduler.positions || loop_relies_on_gang_order(&group, loop);
     nest_extend(&group, loop);
@@ -140,7 +148,8 @@ static void schedule_loops(struct scheduler scheduler, struct stmt *code)
         schedule_loop(scheduler, loop);
 }
 
-/* Lanes must reach each barrier together, which labels make hard to see. */
+/* Whether all lanes can be made to reach each barrier together. That is hard to ensure if a switch contains a parallel
+ * loop, or if there is a label outside the innermost parallel loops. */
 static bool can_run_in_step(struct arena *arena, const struct stmt *body)
 {
     FOR_EACH_OF (selection, find_statements(arena, body, STMT_SWITCH))
@@ -153,7 +162,8 @@ static bool can_run_in_step(struct arena *arena, const struct stmt *body)
     return !labels;
 }
 
-/* A short innermost loop would leave some of each row's work-items idle, unless its length is a power of two. */
+/* Chooses the grid's number of dimensions. A short innermost loop would leave some of each row's work-items idle,
+ * unless its length is a power of two. So it is joined with the next loop into one dimension. */
 static void shape_grid(struct arena *arena, struct schedule *schedule, const struct stmt *nest)
 {
     int64_t length = constant_trips(arena, group_row(nest));
@@ -190,7 +200,8 @@ static void set_flags(struct arena *arena, const struct kernel *kernel, struct s
         schedule->layout = LAYOUT_TEAMS;
 }
 
-/* Where work-items update one array in local memory, only a long loop pays for clearing it and adding it up. */
+/* Applies the defer step to atomic updates. Work-items accumulate into an array in local memory, and only a long loop
+ * pays for clearing that array and adding it up. */
 static void defer_atomics(struct nest *nest)
 {
     bool is_local = nest->schedule->hardware.has_work_items;
@@ -203,7 +214,8 @@ static void defer_atomics(struct nest *nest)
         nest->schedule->layout = LAYOUT_DEFERRING;
 }
 
-/* The first version learns which layouts the nest should have, and takes the first of them. */
+/* The first version finds out which layouts the nest should have. It takes the first of them, and records the rest for
+ * later versions. */
 static void choose_layout(const struct scheduler *scheduler, struct nest *nest)
 {
     unsigned layouts = choose_layouts(nest);
@@ -227,14 +239,16 @@ static void schedule_nest(struct scheduler scheduler, hint_list hints)
             choose_layout(&scheduler, &nest);
         choose_steps(&nest, hints);
         choose_lines(&nest);
-        /* Work-items that move their rows together wait for memory only once in a chunk. */
+        /* Work-items that load their rows together wait for memory only once in each chunk, so they need no fetching
+         * version. */
         if (scheduler.layouts && nest.schedule->stages && nest.schedule->row_lanes == nest.schedule->hardware.warp &&
             nest.loops.count == 1)
             *scheduler.layouts &= ~(1U << LAYOUT_FETCHING);
     }
     share_group(scheduler, &nest, 1, shared_depth(&nest, 1));
     set_flags(nest.plan->arena, nest.kernel, nest.schedule, scheduler.nest);
-    /* A loop that has left the nest may have been collapsed with one in the body. */
+    /* The nest's recorded body may be stale: a loop that was left out of the shared group may since have been collapsed
+     * with a loop in that body. */
     nest.body = nest.body && stmt_contains(nest.block, nest.body) ? nest.body : NULL;
     nest_forget(&nest);
     choose_pieces(&nest);
@@ -294,7 +308,8 @@ static struct schedule *make_schedule(struct plan *plan, struct kernel *kernel, 
     return schedule;
 }
 
-/* Appends a version for each layout that the nest should have and can. Returns where the list then ends. */
+/* Appends a version for each layout that the cost model proposes and whose steps succeed. Returns the new end of the
+ * list. */
 static struct schedule **add_versions(struct plan *plan, struct kernel *kernel, struct schedule **end,
                                       struct version version, unsigned flags)
 {

@@ -1,4 +1,4 @@
-/* Scheduling a routine's loops, which has much in common with scheduling a kernel's. */
+/* The routine counterparts of the `levels` and `reductions` passes, which share their code with those for kernels. */
 #ifndef LOWERING_SCHEDULE_LEVELS_H
 #define LOWERING_SCHEDULE_LEVELS_H
 

@@ -1,6 +1,6 @@
-/* A scalar that kernels touch only a few times, as they do a reduction's result, need not be copied to the device and
- * back: libacc may keep it in host memory that the device can reach. Either place gives the same result, so this pass
- * only estimates which is faster. */
+/* The `results` pass. A scalar that kernels touch only a few times, such as a reduction's result, need not be copied to
+ * the device and back. libacc can keep it "near": in host memory that the device can access directly. Either place
+ * gives the same result, so this pass only estimates which is faster. */
 #include "accc_abi.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/passes.h"
@@ -23,7 +23,8 @@ static const struct variable *scalar_of(const struct parameter *parameter)
     return target && type_is_scalar(target->type) ? target : NULL;
 }
 
-/* Only the one gang that runs `finish`, or a kernel's only gang, may use it. */
+/* Whether only one gang uses the parameter, and outside any loop. That is the gang that runs `finish`, or the kernel's
+ * only gang. */
 static bool is_seldom_touched(struct arena *arena, const struct kernel *kernel, const struct parameter *parameter)
 {
     const struct schedule *schedule = kernel->schedules[DEVICE_OPENCL];

@@ -1,5 +1,7 @@
-/* A reduction gets an accumulator at each level that shares its loop. Lanes combine theirs when the loop ends. Gangs
- * store theirs as partial results, which the kernel's last step combines in a fixed order, so results repeat. */
+/* The `reductions` pass turns each reduction into ordinary code. The reduced variable is replaced by a private
+ * accumulator at each level that shares the loop. Lanes combine their accumulators when the loop ends. Gangs store
+ * theirs in a buffer of partial results, and the schedule's `finish` code combines those in a fixed order, so that
+ * results are the same from run to run. */
 #include "accc_abi.h"
 #include "lowering/directives/privatize.h"
 #include "lowering/elementwise.h"
@@ -13,15 +15,16 @@
 #include "lowering/schedule/order/order.h"
 #include "lowering/schedule/order/spelling.h"
 
-/* Up to this size, lanes divide the gangs between them at the end; beyond it, the elements. */
+/* How lanes share the final combining. For an accumulator up to this size, each lane takes some of the gangs. For a
+ * larger array, each lane takes some of the elements. */
 enum { SMALL_ACCUMULATOR_BYTES = 128 };
 
 struct reducer {
     struct plan *plan;
     struct kernel *kernel; /* null in a routine */
     struct schedule *schedule;
-    stmt_list before, after; /* the whole body */
-    bool drops_nan;          /* of the reduction in hand, as in struct combination */
+    stmt_list before, after; /* statements to put before and after the whole body */
+    bool drops_nan;          /* for the current reduction, as in struct combination */
 };
 
 static void mark_accumulator(struct arena *arena, struct variable *variable, enum operator_kind op, bool is_per_lane)
@@ -29,7 +32,8 @@ static void mark_accumulator(struct arena *arena, struct variable *variable, enu
     variable->storage_plan = ARENA_NEW(arena, struct region_storage, .reduces = op, .is_per_lane = is_per_lane);
 }
 
-/* Unlike an accumulator of OPERATOR_MAX or OPERATOR_MIN, the user's object may start as a NaN. */
+/* Combines a total into the user's object. That object may start as a NaN, which an accumulator of OPERATOR_MAX or
+ * OPERATOR_MIN never does. */
 static struct stmt *deliver(const struct reducer *reducer, enum operator_kind op, const struct expr *target,
                             const struct expr *total)
 {
@@ -37,7 +41,8 @@ static struct stmt *deliver(const struct reducer *reducer, enum operator_kind op
                                                                                  total);
 }
 
-/* Changes the reduction's operator to the accumulator's. */
+/* Makes `code` reduce into a new accumulator. Also sets the reduction's operator to the one that combines
+ * accumulators. */
 static struct private_copy make_accumulator(struct reducer *reducer, struct stmt *code, struct reduction *reduction,
                                             bool is_per_lane)
 {
@@ -133,7 +138,8 @@ static void store_partial(struct reducer *reducer, enum operator_kind op, struct
     add_to_finish(reducer, op, target, accumulator->type, offset);
 }
 
-/* Restates the bounds so that they hold at the kernel's start and end. */
+/* Rewrites the section's bounds without the kernel's locals, so that they can be used at the kernel's start and end.
+ * Returns false if that is impossible. */
 static bool fix_section(struct reducer *reducer, struct section *section)
 {
     struct plan *plan = reducer->plan;
@@ -208,7 +214,8 @@ static bool spans_gangs(const struct reducer *reducer, const struct stmt *loop, 
            !LIST_HAS(effects_of_stmt(reducer->plan->arena, reducer->schedule->body).declared, root);
 }
 
-/* Whether the nest's gangs can leave their results with their first lanes, which any work-group can then combine. */
+/* Whether each team can keep its results in its first lane's accumulator. Then a work-group can combine them however it
+ * is divided into teams. */
 static bool can_reduce_in_teams(const struct reducer *reducer, const struct stmt *loop)
 {
     if (!reducer->kernel || !(reducer->schedule->flags & ACCC_KERNEL_TEAMS) || !loop->loop->gang_dimension ||
@@ -249,7 +256,7 @@ static bool reduce_loop(struct stmt *loop, void *context)
     struct arena *arena = reducer->plan->arena;
     if (loop->kind != STMT_FOR)
         return true;
-    /* Each step rewrites the sections, so they are read afresh. */
+    /* Placing one reduction rewrites the sections of the others, so each is read from the list again. */
     bool has_teams = can_reduce_in_teams(reducer, loop);
     for (size_t i = 0; i < loop->loop->reductions.count; i++) {
         const struct reduction *reduction = &loop->loop->reductions.items[i];
@@ -271,7 +278,8 @@ static bool reduce_loop(struct stmt *loop, void *context)
     return false;
 }
 
-/* A gang has a partial result for each iteration of the nest, at `offset`, to which it adds each of its pieces. */
+/* Reduces across pieces on the CPU. Each gang has a table at `offset` in its partial results, with an entry for each
+ * iteration of the nest. It combines each piece that it runs into that iteration's entry. */
 static void reduce_across_pieces(struct reducer *reducer, const struct reduction *reduction, int64_t offset)
 {
     struct arena *arena = reducer->plan->arena;
@@ -303,7 +311,8 @@ static void reduce_across_pieces(struct reducer *reducer, const struct reduction
     stmt_append(arena, pieces->combine, gangs);
 }
 
-/* All the lanes first fold the pieces' results into a few for each iteration. Returns how many that leaves. */
+/* A first stage of combining, in which all the lanes reduce the pieces' results to a few for each iteration of the
+ * nest. Returns how many are left for each iteration. */
 static struct expr *fold_pieces(struct reducer *reducer, enum operator_kind op, const struct expr *offset,
                                 const struct type *type)
 {
@@ -338,7 +347,7 @@ static struct expr *fold_pieces(struct reducer *reducer, enum operator_kind op, 
     return left;
 }
 
-/* Each work-group has one piece of one iteration, and so one partial result. */
+/* Reduces across pieces on OpenCL. Each work-group runs one piece of one iteration, and so has one partial result. */
 static void reduce_across_groups(struct reducer *reducer, const struct reduction *reduction, int64_t offset)
 {
     struct arena *arena = reducer->plan->arena;
@@ -384,7 +393,7 @@ static void place_recheck(struct arena *arena, const struct kernel *kernel, stru
     struct recheck recheck = {.before = clone_code(arena, kernel->recheck.before),
                               .after = clone_code(arena, kernel->recheck.after)};
     if (schedule->finish && schedule->hardware.has_work_items) {
-        /* The first lane stores the results, so no other may read them. */
+        /* Only the first lane stores the results, so only that lane may read them for the recheck. */
         struct stmt *loads = build_block(arena);
         FOR_EACH (declaration, recheck.before->children) {
             stmt_append(arena, loads,
@@ -414,7 +423,7 @@ void place_reductions(struct plan *plan, struct kernel *kernel)
         if (kernel->recheck.after)
             place_recheck(plan->arena, kernel, schedule);
     }
-    /* The sequential reference of -acc=check leaves the same markers. */
+    /* The sequential reference of -acc=check runs the same marked updates, so it needs the recheck too. */
     if (plan->options->check)
         surround_with_recheck(plan->arena, kernel->body, kernel->recheck);
 }

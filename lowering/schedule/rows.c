@@ -1,5 +1,6 @@
-/* How a thread runs a row, which is consecutive iterations of a group's innermost loop. The vector code is made last,
- * once no pass will change the loop again. */
+/* The `rows` and `vectors` passes, for the CPU. A row is the range of consecutive iterations of a group's innermost
+ * loop that one thread runs. The `rows` pass decides how the thread steps through a row and what it prefetches. The
+ * `vectors` pass makes the vector code later, once no other pass will change the loop. */
 #include "accc_abi.h"
 #include "lowering/groups.h"
 #include "lowering/passes.h"
@@ -31,7 +32,8 @@ static void plan_row(struct plan *plan, struct schedule *schedule, struct loop_p
     if (!row->lanes || !group->accumulators.count || loop->loop->streams)
         return;
     choose_reduction_prefetches(plan, schedule, loop);
-    /* If its bounds are loaded, as those of a sparse matrix's row are, the next row's elements usually follow. */
+    /* If the loop's start is loaded from memory, as for a sparse matrix's row, the next row's elements usually follow
+     * this row's. Prefetching then pays even in a short row. */
     row->prefetches_above = effects_of_expr(arena, form.first).reads_memory ? 0 : LONG_ROW;
 }
 

@@ -1,5 +1,6 @@
-/* What the runtime is told of a launch. Only the sizes that clauses give can change a result; the rest are estimates.
- */
+/* The `shape` pass builds the host expressions from which the runtime sizes a launch: trip counts, the work in one
+ * iteration, and the values of num_gangs, num_workers and vector_length. Only the values of those clauses can change a
+ * result. The rest are estimates, which affect only speed. */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/analysis/cost.h"
@@ -16,10 +17,11 @@ struct estimator {
     struct plan *plan;
     struct kernel *kernel;
     struct schedule *schedule;
-    struct effects effects; /* of its body */
-    variable_list locals;   /* of the kernel, that the host has worked out */
-    expr_list values;       /* of those */
-    /* The kernel may never reach the code, so the host must raise no floating-point exception over it. */
+    struct effects effects; /* of the schedule's body */
+    variable_list locals;   /* the kernel's locals whose values the host has computed so far */
+    expr_list values;       /* those values, in the same order */
+    /* The kernel may never reach the code being estimated, so the host must not raise a floating-point exception by
+     * evaluating it. */
     bool may_be_unreached;
 };
 
@@ -37,7 +39,7 @@ static bool fold_constants(struct expr *expr, void *arena)
 
 static struct expr *estimate(struct estimator *estimator, const struct expr *expr, int depth);
 
-/* The index of a loop around a triangular one stands for its middle value. */
+/* The index's value in its loop's middle iteration, which is used to estimate a triangular inner loop. */
 static const struct expr *middle_index(const struct estimator *estimator, const struct variable *index)
 {
     struct arena *arena = estimator->plan->arena;
@@ -50,7 +52,7 @@ static const struct expr *middle_index(const struct estimator *estimator, const 
     return NULL;
 }
 
-/* The host computes each of the kernel's constant locals once. */
+/* Estimates a local variable of the kernel. The result is cached, so that the host computes each local only once. */
 static struct expr *estimate_local(struct estimator *estimator, struct variable *local, int depth)
 {
     struct arena *arena = estimator->plan->arena;
@@ -76,7 +78,7 @@ static struct expr *estimate_local(struct estimator *estimator, struct variable 
     return value;
 }
 
-/* An expression in the schedule's body, for the host to evaluate; null if it cannot. */
+/* Rewrites an expression from the schedule's body as an estimate for the host. Null if the host cannot evaluate it. */
 static struct expr *estimate(struct estimator *estimator, const struct expr *expr, int depth)
 {
     struct arena *arena = estimator->plan->arena;

@@ -1,5 +1,7 @@
-/* A variable that cannot be an ordinary local becomes a pointer to memory provided for it: OpenCL's local memory, the
- * launch's scratch memory if the host knows its size, or else the device's heap. */
+/* The `storage` pass. Some variables cannot be ordinary locals, because lanes share them, they are too large, or their
+ * size is known only at run time. Each of those becomes a pointer to other memory. A shared variable goes in OpenCL's
+ * local memory if it fits. Otherwise a variable goes in the launch's scratch memory if the host knows its size, and on
+ * the device's heap as a last resort. */
 #include "lowering/schedule/storage.h"
 
 #include "accc_abi.h"
@@ -9,8 +11,8 @@
 #include "lowering/schedule/host_value.h"
 #include "lowering/schedule/lane_calls.h"
 
-/* What stands for the initialiser of a variable that is too large to be built on the stack: it is cleared byte by
- * byte, and the given parts are assigned. */
+/* Replaces the initialiser of a variable that is too large to build on the stack. The variable is cleared byte by byte,
+ * and then the parts that the initialiser gives are assigned. */
 static struct stmt *assign_in_parts(struct arena *arena, struct variable *variable, struct expr *value)
 {
     if (value->kind != EXPR_INITIALIZER)
@@ -52,7 +54,8 @@ static void relocate(struct arena *arena, struct stmt *body, struct stmt *declar
     handle->storage_plan = arena_copy(arena, &storage, sizeof storage);
     replace_object(arena, body, build_variable(arena, variable),
                    object_at(arena, build_variable(arena, handle), variable->type));
-    /* A step may have copied the code, and a work-item is in only one of the copies at a time. */
+    /* A step may have duplicated the declaration. The copies can share the memory, since a work-item is in only one of
+     * them at a time. */
     FOR_EACH_OF (each, find_statements(arena, body, STMT_DECLARE))
         each->variable = each->variable == variable ? handle : each->variable;
 }
@@ -85,7 +88,7 @@ static bool is_larger_than(const struct stmt *declaration, uint64_t limit)
 static void place_in_kernel(struct plan *plan, struct kernel *kernel, struct schedule *schedule)
 {
     const struct hardware *hardware = &schedule->hardware;
-    /* A third is left for the values that lanes exchange. */
+    /* A third of local memory is kept for the values that lanes exchange. */
     uint64_t local_bytes = 0, most_local_bytes = (uint64_t)hardware->local_bytes / 3 * 2;
     separate_initializers(plan->arena, schedule);
     FOR_EACH_OF (declaration, find_statements(plan->arena, schedule->body, STMT_DECLARE)) {
@@ -109,8 +112,9 @@ void place_variables(struct plan *plan, struct kernel *kernel)
         place_in_kernel(plan, kernel, schedule);
 }
 
-/* What a lane version's lanes share goes in its frame, on a stack in local memory. The routine cannot know what its
- * callers need of that, so its arrays take a small part, and a smaller one if it has callees of its own. */
+/* The variables that a lane version's lanes share go in its frame, on a stack in local memory. The routine cannot know
+ * how much of that stack its callers use. So its arrays may take only a third of local memory, or a twelfth if it makes
+ * lane calls itself, and the rest go on the heap. */
 uint64_t place_in_frame(struct arena *arena, const struct schedule *schedule)
 {
     enum { FRAME_ALIGNMENT = 16 };

@@ -1,7 +1,9 @@
-/* Outside their loops, a work-group's lanes all run the same code, each on its own copy of the variables, so they
- * agree on every branch and all reach every barrier. A statement that changes anything else is run by the first lane
- * alone, between barriers, and the variables that it or a lane loop sets are then shared by all the lanes. They
- * all make a lane call, between barriers. */
+/* The `teams` pass. OpenCL requires all of a work-group's lanes to reach every barrier. So outside the loops that they
+ * share, all the lanes run the same code, each on its own copy of the variables, and they agree on every branch.
+ *
+ * A statement that changes "common state", meaning memory or a shared variable, must run only once. The first lane, the
+ * leader, runs it alone between two barriers. Any variable that such a statement or a lane loop assigns then becomes
+ * shared too, so the pass repeats until nothing changes. A lane call is made by all the lanes, between barriers. */
 #include "lowering/schedule/team.h"
 
 #include "accc_abi.h"
@@ -15,7 +17,7 @@ enum { LARGEST_REPLICATED_BYTES = 256 };
 struct team {
     struct arena *arena;
     struct schedule *schedule;
-    variable_list declared; /* in the kernel or routine */
+    variable_list declared; /* the variables declared in the kernel or routine */
     bool changed, failed;
 };
 
@@ -66,7 +68,7 @@ static bool is_lane_call(const struct stmt *stmt)
            expr_is_lane_call(stmt->value);
 }
 
-/* Every lane must follow its control flow. */
+/* Whether every lane must follow the statement's control flow, because it contains work for all lanes or a jump out. */
 static bool is_structural(const struct team *team, const struct stmt *stmt)
 {
     return find_outer_loops(team->arena, stmt, loop_uses_lanes).count ||
@@ -93,7 +95,8 @@ static void examine_declaration(struct team *team, struct stmt *block, size_t po
     if (!value || !(is_common(team, variable) || changes_common_state(team, build_evaluate(arena, value))))
         return;
     if (variable->host_extent) {
-        /* Types refer to an extent by name, so it stays private, and a shared temporary brings its value. */
+        /* Array types refer to their length by this variable, so it must stay private. A temporary, which can be
+         * shared, brings its value to each lane. */
         struct variable *carrier = build_temporary(arena, "extent", type);
         LIST_PUSH(arena, team->declared, carrier);
         declaration->value = build_variable(arena, carrier);
@@ -159,7 +162,8 @@ static void add_barrier(struct arena *arena, stmt_list *list, bool *is_in_step)
     *is_in_step = true;
 }
 
-/* `is_in_step`: no lane has touched common state since the last barrier. */
+/* Inserts the barriers and leader statements. `is_in_step` means that no lane has touched common state since the last
+ * barrier, so another barrier is not needed yet. */
 static void synchronize(struct team *team, struct stmt *block, bool is_in_step)
 {
     struct arena *arena = team->arena;
@@ -193,7 +197,8 @@ static void synchronize(struct team *team, struct stmt *block, bool is_in_step)
     block->children = result;
 }
 
-/* What is declared inside a lane loop or a statement that one lane runs is that lane's own. */
+/* Shares the variables whose addresses are taken. A variable that is declared inside a lane loop, or inside a statement
+ * that one lane runs, stays private to that lane. */
 static void share_escaped(struct team *team, const struct stmt *stmt, variable_list escaped)
 {
     if (!stmt || is_lane_loop(stmt) || (stmt->kind != STMT_DECLARE && !is_structural(team, stmt)))

@@ -1,6 +1,9 @@
-/* Gangs whose lanes share no variable need no local memory, and up to a warp of lanes need no barrier of the whole
- * work-group. So a work-group may hold many such gangs. Where only the device knows how long the lanes' loop is, as in
- * a sparse matrix, each work-group looks at its rows and divides itself into gangs to suit them. */
+/* The `warps` pass lets one work-group hold many small gangs. That is possible if a gang's lanes share no variables, so
+ * that it needs no local memory, and if it has at most a warp of lanes, so that it needs no barrier across the whole
+ * work-group.
+ *
+ * Sometimes only the device knows the length of the loop that the lanes share, as with the rows of a sparse matrix.
+ * Each work-group then reads the lengths of its rows, and divides itself into gangs of a suitable size. */
 #include "accc_abi.h"
 #include "lowering/analysis/contents.h"
 #include "lowering/groups.h"
@@ -11,7 +14,8 @@
 #include "lowering/schedule/host_value.h"
 #include "lowering/schedule/lane_calls.h"
 
-/* C allows no store of a floating number to change the integers that bound a loop. */
+/* Whether the store may change what the load reads. By C's aliasing rules, storing a floating-point number cannot
+ * change the integers that bound a loop. */
 static bool may_change(const struct expr *store, const struct expr *load)
 {
     bool is_integer = load->type->kind == TYPE_INTEGER && load->type->size > 1;
@@ -20,7 +24,8 @@ static bool may_change(const struct expr *store, const struct expr *load)
     return !aliasing_types_are_apart(load, store);
 }
 
-/* A length is read before its iteration runs. */
+/* Whether the kernel cannot change the values from which `length` is computed. That matters because the length is read
+ * early, before its iteration runs. */
 static bool leaves_lengths_alone(struct arena *arena, const struct schedule *schedule, const struct stmt *body,
                                  const struct expr *length)
 {
@@ -37,7 +42,7 @@ static bool leaves_lengths_alone(struct arena *arena, const struct schedule *sch
     return true;
 }
 
-/* Whether every run of `stmt` comes to the loop. */
+/* Whether every execution of `stmt` reaches the loop. */
 static bool leads_to(struct arena *arena, const struct stmt *stmt, const struct stmt *loop)
 {
     for (size_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->children.count; i++) {
@@ -64,7 +69,7 @@ static bool fit_teams(struct arena *arena, struct schedule *schedule, struct stm
         if (!length || !expr_is_pure(arena, length) || !leaves_lengths_alone(arena, schedule, body, length) ||
             variables_meet(effects_of_expr(arena, length).used, effects.written))
             continue;
-        /* Several results take longer to combine, so their lanes should be fewer. */
+        /* Several reductions take longer to combine across lanes, so report half the length to get fewer lanes. */
         if (loop->loop->accumulators.count > 1)
             length = build_binary(arena, OPERATOR_DIVIDE, length, build_integer(arena, &type_int, 2));
         block_insert(arena, body, 0, build_declare(arena, build_temporary(arena, "length", length->type), length));
@@ -73,7 +78,8 @@ static bool fit_teams(struct arena *arena, struct schedule *schedule, struct stm
     return false;
 }
 
-/* A loop over lanes ends with all of them together, however long each has taken. */
+/* Whether all the teams in a work-group reach the same barriers in the statement. A lane loop is no obstacle: its lanes
+ * all meet at its end, however long each has taken. */
 static bool is_followed_alike(struct arena *arena, const struct stmt *stmt, variable_list varying)
 {
     if (!stmt || (stmt->kind == STMT_FOR && stmt->loop->uses_lanes))
@@ -94,7 +100,7 @@ static bool is_followed_alike(struct arena *arena, const struct stmt *stmt, vari
            is_followed_alike(arena, stmt->otherwise, varying);
 }
 
-/* What is loaded counts as varying, since another team may be storing there. */
+/* A loaded value counts as differing between teams, since another team may be storing to the same location. */
 static bool has_like_teams(struct arena *arena, const struct stmt *nest)
 {
     const struct stmt *body = group_row(nest)->body;
@@ -111,7 +117,8 @@ static bool is_gang_loop(const struct stmt *loop)
     return loop->loop->gang_dimension;
 }
 
-/* Arrays on the heap, routines' frames and partial results of a gang's own belong to a work-group. */
+/* Whether gangs can be smaller than a work-group. They cannot if they need something that exists once for each
+ * work-group: an array on the heap, a routine's frame, or a gang's own partial result. */
 static bool suits_warps(struct arena *arena, const struct schedule *schedule, const struct stmt *nest)
 {
     FOR_EACH_OF (declaration, find_statements(arena, schedule->body, STMT_DECLARE))

@@ -1,5 +1,6 @@
-/* Which small arrays a work-item should keep in registers. Its other private arrays are in the device's memory, and
- * each store to them costs as much as one to the program's own data. */
+/* Helps a work-item to keep its small private arrays in registers. That needs constant subscripts, so this file unrolls
+ * short loops, and replaces a few variable subscripts by comparisons. Any other private array lives in device memory,
+ * where each store costs as much as one to the program's own data. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/steps/tables.h"
@@ -16,7 +17,8 @@ static bool looks_up_table(struct arena *arena, const struct stmt *loop)
     return false;
 }
 
-/* Inner loops come first, so that what they add counts against the outer ones. */
+/* Unrolls short loops that index constant tables. Inner loops come first, so that the code they add counts against the
+ * size limit of the outer ones. */
 static void unroll_over_tables(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
@@ -45,7 +47,7 @@ static bool becomes_constant(const struct nest *nest, const struct expr *subscri
     return true;
 }
 
-/* Where only a few loads keep the array in memory. */
+/* Replaces the array's variable subscripts by comparisons, if they occur only in a few loads and in no store. */
 static void select_from(struct nest *nest, const struct variable *array)
 {
     struct arena *arena = nest->plan->arena;

@@ -1,4 +1,5 @@
-/* Device code has lost its directives by now, so the region lists them as they were written. */
+/* Finds a kernel's cache hints, and reports what became of them. The directives have been removed from device code by
+ * now, so they are taken from the region's list and matched to the kernel's loops by source position. */
 #include "lowering/schedule/choose/cache.h"
 
 #include "lowering/rewrite.h"
@@ -30,7 +31,7 @@ static bool has_member(const struct expr *lvalue, const struct member *member)
            (lvalue->operands.count && has_member(lvalue->operands.items[0], member));
 }
 
-/* A kernel's own copy of a variable has the original's place in the source. */
+/* Variables are compared by source offset, because a kernel's copy of a variable keeps the original's offset. */
 bool cache_hint_names(const struct cache_hint *hint, const struct expr *access)
 {
     const struct variable *root = lvalue_root(access);

@@ -1,5 +1,6 @@
-/* Which loop gets the SIMD lanes, and how many. The vectoriser estimates the cycles of a loop with and without them. A
- * loop takes the lanes if that beats leaving them to the parallel loops inside it. */
+/* Chooses which loop to vectorise on the CPU, and how wide its strips are. The vectoriser estimates the cycles of one
+ * scalar iteration, and of one strip at each width. From these and a guess at the trip count, this file estimates the
+ * cycles of a whole row. A loop gets the SIMD lanes if that beats leaving them to the parallel loops inside it. */
 #include "lowering/analysis/cost.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/schedule/choose/choose.h"
@@ -9,10 +10,10 @@
 
 enum {
     USUAL_THREADS = 16,
-    USUAL_SHARE = 4096, /* of a thread, in a kernel's only loop */
+    USUAL_SHARE = 4096, /* iterations for one thread, in a kernel with a single loop */
     USUAL_ROW = 250,
     SHORT_ROW = 100,
-    LONG_BODY = 200, /* instructions, from which a second copy of the code costs too much time to compile */
+    LONG_BODY = 200, /* instructions; above this, a second copy of the body takes too long to compile */
     UNROLLED_TRIPS = 16,
     SHORTER = 4,
     ROW_CYCLES = 4,
@@ -20,7 +21,8 @@ enum {
     REDUCTION_CYCLES = 5
 };
 
-/* How much faster lanes, or a wider strip, must seem; and how much slower they may, since only lanes can stream. */
+/* The largest ratio of new to old cycles at which vectorising, or a wider strip, is chosen. A loop with streaming
+ * stores may even seem slower, since only vector code can make those stores. */
 static const double gain_for_lanes = 0.85, gain_for_long_code = 0.35, gain_for_width = 0.93, loss_for_streams = 1.6;
 
 struct candidate {
@@ -29,11 +31,11 @@ struct candidate {
     const struct stmt *loop;
     reduction_list reductions;
     double trips;
-    bool is_exact; /* every row has so many */
-    bool is_guess; /* nothing is known of them, so the choice must suit short rows too */
+    bool is_exact; /* every row has exactly `trips` iterations */
+    bool is_guess; /* the trip count is unknown, so the choice must suit short rows too */
     struct lane_estimate estimate;
-    bool is_share;     /* of a row that gangs divide */
-    bool is_shortened; /* it stands for those short rows */
+    bool is_share;     /* `trips` is one thread's share of a row that gangs divide */
+    bool is_shortened; /* this is the short-row case of a guessed trip count */
 };
 
 static bool streams(const struct candidate *candidate)
@@ -51,8 +53,8 @@ static enum row_rest rest_for(const struct candidate *candidate, int lanes)
         return REST_NONE;
     if (!hardware->has_masked_memory)
         return REST_SCALAR;
-    /* The lanes' results are then combined once, and not after each kind of strip. A long row would wait for its one
-     * masked accumulator. */
+    /* In a short row, use only masked strips, so that the lanes' partial results are combined once and not after each
+     * kind of strip. A long row would be slowed by the latency of its single masked accumulator. */
     if (hardware->has_mask_registers && candidate->is_guess && candidate->reductions.count && lanes == estimate->unit &&
         expected_trips(candidate->plan->arena, candidate->loop) < SHORT_ROW)
         return REST_ONLY;
@@ -73,7 +75,8 @@ static double cycles_of_row(const struct candidate *candidate, int width)
     double whole = (candidate->trips - left) / lanes * estimate->strip[width];
     double ends = ROW_CYCLES + (double)candidate->reductions.count * REDUCTION_CYCLES * (rest == REST_MASKED ? 1.7 : 1);
     ends += 4.0 * estimate->accumulated * lanes;
-    /* What so few lanes store is soon loaded one by one, which has to wait for the store to end. */
+    /* The results of so short a row are soon loaded as scalars, and those loads stall until the vector store
+     * completes. */
     if (candidate->trips < unit && !candidate->is_shortened)
         ends += STALL_CYCLES + estimate->strip[0];
     if (rest == REST_ONLY)
@@ -128,8 +131,8 @@ static struct candidate examine(struct plan *plan, const struct schedule *schedu
                               vector_estimate(plan, schedule, loop, reductions)};
 }
 
-/* The host compiler unrolls so short a loop, and then keeps the kernel's own small arrays in registers. Lanes would
- * force them into memory, and wait to load as a vector what was stored one by one. */
+/* The host compiler fully unrolls so short a loop, and then keeps the kernel's small arrays in registers. Vectorising
+ * would force those arrays into memory, and a vector load of what was stored as scalars would stall. */
 static bool is_better_unrolled(const struct candidate *candidate)
 {
     struct arena *arena = candidate->plan->arena;
@@ -146,7 +149,7 @@ static bool is_better_unrolled(const struct candidate *candidate)
     return false;
 }
 
-/* With the lanes left to the loops inside it. */
+/* The cycles of a row if this loop is not vectorised, but the parallel loops inside it may be. */
 static double cycles_without(const struct candidate *candidate)
 {
     double iteration = candidate->estimate.iteration;
@@ -184,7 +187,8 @@ static void estimate_share(struct candidate *candidate, int depth)
         candidate->trips = trips < 0 ? USUAL_SHARE : (double)share;
 }
 
-/* With two lanes to a register and no masks, a long body takes several times as long to compile. */
+/* The ratio of cycles that vectorising must achieve. It is stricter for a long body on a processor without masks, where
+ * a register has only two lanes and the vector code takes several times as long to compile. */
 static double needed_gain(const struct candidate *candidate)
 {
     if (!candidate->schedule->hardware.has_masked_memory && candidate->estimate.instructions > LONG_BODY)
@@ -211,7 +215,7 @@ bool choose_simd_lanes(struct nest *group, struct step *step)
     const struct lane_estimate *estimate = &candidate.estimate;
     if (step->dimension)
         estimate_share(&candidate, step->count);
-    /* The host compiler packs more bytes and shorts into a register. */
+    /* Loops over bytes and shorts are left to the host compiler, which packs more of them into a register. */
     bool is_barred = !group->schedule->hardware.has_vector_types || plan->options->observes_fenv;
     if ((is_barred || (estimate->is_narrow && !streams(&candidate) && !plan->options->steps)) &&
         host_can_vectorize(plan, step->loop, loop)) {

@@ -1,6 +1,7 @@
-/* Which loops get work-items. They should go where neighbouring ones use neighbouring memory, and where there are
- * iterations enough to fill the device. Where that depends on sizes, the nest gets a version for each answer, and
- * runtime/libacc/launch/versions.c chooses. */
+/* Chooses the layout of a nest on a GPU, that is, which of its loops the work-items share. Neighbouring work-items
+ * should access neighbouring memory, so that their accesses coalesce, and there should be enough iterations to fill the
+ * device. If the best layout depends on run-time sizes, the kernel gets one version for each candidate, and
+ * runtime/libacc/launch/versions.c chooses among them at each launch. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/analysis/library.h"
@@ -10,7 +11,7 @@
 
 enum {
     UNROLLED_TRIPS = 8,
-    UNROLLED_SUM = 32, /* a shorter sum of constant length is better unrolled than shared */
+    UNROLLED_SUM = 32, /* a sum with a constant length below this is unrolled, not shared */
     LONG_ROW = 64,
     RELAYED_TRIPS = 256,
     RELAYED_BYTES = 15 << 10,
@@ -24,7 +25,7 @@ static bool is_parallel(const struct nest *nest, const struct stmt *loop)
     return loop_is_parallel_on(loop, nest->schedule->hardware.kind);
 }
 
-/* A loop that one lane would have to run while the others wait. */
+/* Whether the code has a long sequential loop that one lane would have to run while the others wait. */
 static bool has_lone_loop(const struct nest *nest, const struct stmt *code)
 {
     struct arena *arena = nest->plan->arena;
@@ -44,7 +45,7 @@ bool spreads_over_work_items(const struct nest *group)
     if (code_calls_lane_routine(arena, last->body))
         return directive_clause_for(last->loop->directive, CLAUSE_VECTOR, group->schedule->hardware.kind);
     int64_t trips = likely_group_trips(arena, group->loops) < 0 ? FEW_GANGS : likely_group_trips(arena, group->loops);
-    int scatters = -1; /* whether neighbouring work-items would use distant memory, once that is known */
+    int scatters = -1; /* whether neighbouring work-items would use distant memory; -1 until computed */
     FOR_EACH_OF (inner, find_statements(arena, last->body, STMT_FOR)) {
         if (!is_parallel(group, inner) || loop_is_shorter_than(arena, inner, group->schedule->hardware.warp))
             continue;
@@ -62,11 +63,11 @@ bool spreads_over_work_items(const struct nest *group)
     return true;
 }
 
-/* What the parallel loops of a nest's body offer to lanes. */
+/* A summary of the parallel loops in a nest's body, which lanes could share instead of the nest's own loops. */
 struct offer {
-    struct strides outer; /* of their accesses, as the nest's innermost loop steps */
-    struct strides inner; /* and as they do themselves */
-    int64_t longest;      /* of their trip counts; -1 if one is not known */
+    struct strides outer; /* the strides of their accesses along the nest's innermost loop */
+    struct strides inner; /* the strides of their accesses along those loops themselves */
+    int64_t longest;      /* their largest trip count; -1 if any is unknown */
     bool exists, combines;
 };
 
@@ -125,7 +126,8 @@ static unsigned direction_of(struct strides outer, struct strides inner)
     return along < across && inner.unit ? ACCC_KERNEL_ROWS : across < along && outer.unit ? ACCC_KERNEL_COLUMNS : 0;
 }
 
-/* The body's only long loop, if it stores nothing. Another version of it may follow. */
+/* The body's only long loop, if it stores nothing to memory; else null. Copies of that loop, which are its other
+ * versions, may follow it. */
 static struct stmt *loop_to_relay(const struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
@@ -148,7 +150,8 @@ static unsigned direction_in(const struct nest *nest, const struct stmt *loop)
     return direction_of(strides_across(nest, loop), cost_strides(nest->plan->arena, loop));
 }
 
-/* A warp reads along one row, or a few lanes read a whole line across several. */
+/* Applies the relay step. Its geometry makes the loads coalesce: either a warp reads along one row, or a few lanes read
+ * a whole cache line across several rows. */
 void choose_relay(struct nest *nest)
 {
     static const struct geometry along = {{7, 32}, {1, 8}}, across = {{8, 28}, {1, 8}},
@@ -162,8 +165,8 @@ void choose_relay(struct nest *nest)
                                    .is_aligned = direction == ACCC_KERNEL_COLUMNS});
 }
 
-/* Whether the loops that lanes could share in the nest's callees are all in sight, and do far more than load. A
- * work-item then loses little by running one alone. */
+/* Whether all the nest's callees have visible bodies, and the loops in them that lanes could share do much arithmetic
+ * for each byte that they move. A single work-item then loses little by running such a loop alone. */
 static bool callees_compute(const struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
@@ -203,7 +206,8 @@ unsigned choose_layouts(struct nest *nest)
     struct offer offer = find_offer(nest);
     unsigned direction = direction_of(offer.outer, offer.inner);
     bool is_lonely = has_lone_loop(nest, nest->body);
-    /* Sums over a tile of rows and columns share their loads, in a grid. */
+    /* Prefer a grid if a team's lanes would idle. Also prefer it for sums in a nest of several loops, since a tile of
+     * rows and columns can then share its loads. */
     if (direction == ACCC_KERNEL_ROWS && (is_lonely || (nest->loops.count > 1 && offer.combines)))
         direction = 0;
     nest->schedule->flags |= direction | (offer.combines ? ACCC_KERNEL_COMBINES : 0);
@@ -220,7 +224,7 @@ unsigned choose_layouts(struct nest *nest)
         layouts |= 1U << LAYOUT_TEAMS;
     if (has_teams && is_long && loop_to_spread(nest))
         layouts |= 1U << LAYOUT_PIECES;
-    /* Teams do as well where they can read along rows. */
+    /* A parallel loop is relayed only if it runs down columns. Along rows, the teams layout does as well. */
     struct stmt *relayed = loop_to_relay(nest);
     unsigned way = relayed ? direction_in(nest, relayed) : 0;
     if (relayed && (!is_parallel(nest, relayed) || way == ACCC_KERNEL_COLUMNS) &&

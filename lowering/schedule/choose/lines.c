@@ -1,4 +1,5 @@
-/* How warps lie on the lines of memory that they store. */
+/* Chooses loops for the rotate step, which aligns each warp's stores with the GPU's cache lines. It is applied to long
+ * parallel loops whose first store may fall inside a line, such as a loop over the interior of a grid. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/regions/parallelism.h"
@@ -6,7 +7,7 @@
 
 enum { FEWEST_LINES = 8, SHORTEST_ROW = 128, MOST_TRIED = 4 };
 
-/* As `a[i]` does, where `i` starts at 0. */
+/* Whether the loop's first store is to the array's first element, as with `a[i]` where `i` starts at 0. */
 static bool starts_its_array(struct arena *arena, const struct stmt *loop, const struct expr *store)
 {
     struct loop_form form = form_of(arena, loop);
@@ -33,7 +34,8 @@ static void rotate(struct nest *nest, struct stmt *loop)
             return;
 }
 
-/* Rows as wide as a work-group share fewer lines with their neighbours, in all the arrays that cannot be lined up. */
+/* Also asks for work-groups that lie along one row. Those share fewer cache lines with their neighbours, which helps
+ * the arrays that cannot be aligned. */
 void choose_lines(struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;

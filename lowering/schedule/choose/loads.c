@@ -1,12 +1,13 @@
-/* When a work-item's loads are made early. */
+/* Chooses the two steps that issue a work-item's loads early (steps/loads.c). `fetch` prefetches in a sequential loop
+ * that would stall on memory. `hold` keeps a short row in registers while an outer loop reads it again and again. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "runtime/include/accc_abi.h"
 
 enum { FETCHES_IN_FLIGHT = 48, FARTHEST_FETCH = 8, MOST_FETCHING_LOOPS = 8 };
 
-/* A loop that only loads and computes is unrolled instead, which lets its loads overlap. What all work-items
- * load is in the cache. */
+/* Two kinds of loop are left out. One that only loads and computes is unrolled instead, which lets its loads overlap.
+ * One in which all work-items load the same data finds that data in the cache. */
 stmt_list loops_that_wait(const struct nest *nest)
 {
     struct arena *arena = nest->plan->arena;
@@ -33,8 +34,8 @@ void choose_fetches(struct nest *nest)
             nest->schedule->layout = LAYOUT_FETCHING;
 }
 
-/* For a short light loop along the iteration's own row, inside a long one. If its length is a constant, the device's
- * compiler does the same by itself. */
+/* Applies `hold` if the body is a loop around a short, cheap loop along the iteration's own row. If the inner trip
+ * count is a constant, the device's compiler does the same by itself. */
 bool choose_held_rows(const struct chooser *chooser)
 {
     enum { MOST_OPERATIONS = 24 };

@@ -1,8 +1,8 @@
-/* When stores stream and loads are prefetched. Both pay only in a light loop that goes through more data than the
- * caches hold, which is tested at run time. */
+/* Chooses streaming (non-temporal) stores and software prefetches on the CPU. Both pay only in a memory-bound loop
+ * whose data is larger than the caches. The amount of data is tested at run time. */
 #include "lowering/schedule/choose/choose.h"
 
-/* A longer body is not held back by memory. */
+/* A body with more than MOST_STREAMING_OPERATIONS, or MOST_PREFETCHING_OPERATIONS, is not memory-bound. */
 enum { MOST_STREAMING_OPERATIONS = 40 /* for each store */, MOST_STREAMS = 32, SHORTEST_STREAM = 256 };
 
 enum {
@@ -19,7 +19,7 @@ static bool is_element(const struct access *access)
     return !access->call && cost_is_in_memory(access->lvalue);
 }
 
-/* How many elements it comes to in one iteration of the nest, through short inner loops. */
+/* How many elements the access touches in one iteration of the nest, counting short inner loops. */
 static int64_t elements_of(struct nest *nest, const struct iteration *oracle, const struct access *access)
 {
     int64_t count = 1;
@@ -31,7 +31,8 @@ static int64_t elements_of(struct nest *nest, const struct iteration *oracle, co
     return count;
 }
 
-/* Whether rows are so long, and the nest goes through roughly more bytes than that. */
+/* Declares a run-time flag that is true if rows have at least `row` iterations, and the nest's estimated memory traffic
+ * exceeds `bytes`. */
 static struct expr *exceeds(const struct chooser *chooser, const char *name, int row, struct expr *bytes)
 {
     struct arena *arena = chooser->arena;
@@ -43,7 +44,7 @@ static struct expr *exceeds(const struct chooser *chooser, const char *name, int
     for (size_t axis = 0; axis < nest->axes.count; axis++)
         axes |= oracle_axis(oracle, axis);
     FOR_EACH_OF (access, oracle_accesses_in(oracle, nest->body)) {
-        /* The members of one struct lead to different arrays. */
+        /* Different pointer members of one struct count as different arrays. */
         const struct base *base = access->address.base, *root = base->loops ? path_of(access).root : base;
         if (!is_element(access) || LIST_HAS(roots, root) || (access->is_stable && !oracle_moves_with(access)) ||
             access->lvalue->type->kind == TYPE_POINTER || oracle_sharing(oracle, access) == SHARED_BY_NONE ||
@@ -62,7 +63,8 @@ static struct expr *exceeds(const struct chooser *chooser, const char *name, int
 
 /* ---- Streaming stores ---- */
 
-/* A line that the iteration has read is in the cache already. */
+/* A store is worth streaming if it writes consecutive elements of an array that the iteration has not read. A line that
+ * has been read is in the cache already. */
 static bool is_worth_streaming(struct nest *nest, const struct expr *element)
 {
     struct iteration *oracle = nest_oracle(nest, false);
@@ -114,10 +116,11 @@ void choose_streams(struct chooser *chooser)
     }
     if (!count)
         return;
-    /* The target provides this only to a kernel that streams, so the test is filled in afterwards. */
+    /* The target declares `cache_bytes` only in a kernel that has streaming stores, so the real test is filled in only
+     * now that some step has succeeded. */
     struct variable *cache = build_temporary(arena, "cache_bytes", &type_long);
     cache->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
-    /* The ends of a row are stored in the ordinary way, which costs a short one more than streaming saves. */
+    /* The ends of a row use ordinary stores. In a short row, that costs more than streaming saves. */
     struct expr *when = exceeds(chooser, "streams", SHORTEST_STREAM, build_variable(arena, cache));
     FOR_EACH_OF (stream, find_statements(arena, nest->body, STMT_STREAM))
         stream->value = clone_expr(arena, when);
@@ -126,13 +129,14 @@ void choose_streams(struct chooser *chooser)
 
 /* ---- Prefetching ---- */
 
-/* The steps of the nest's loops that lead from one place to another. */
+/* The distance between two addresses, measured in iterations of the nest's loops. */
 struct distance {
-    int64_t order; /* those of the outermost loop that takes any */
-    int64_t rows;  /* those of the second from the inside */
+    int64_t order; /* iterations of the outermost loop in which the distance is not 0 */
+    int64_t rows;  /* iterations of the second loop from the inside */
 };
 
-/* Members of one element count as one place. */
+/* Finds the distance from one path to another, or returns false if they are not a fixed number of iterations apart.
+ * Members of the same element count as the same address. */
 static bool find_distance(const struct chooser *chooser, struct iteration *oracle, const struct path *from,
                           const struct path *to, struct distance *distance)
 {
@@ -162,7 +166,7 @@ static bool find_distance(const struct chooser *chooser, struct iteration *oracl
     return true;
 }
 
-/* Its path when the iterators of the body's loops all have that value. */
+/* The access's path when the iterators of all the loops in the body have that value. */
 static struct path path_at(struct iteration *oracle, const struct access *access, int64_t value)
 {
     struct path path = path_of(access);
@@ -170,7 +174,7 @@ static struct path path_at(struct iteration *oracle, const struct access *access
     FOR_EACH (loop, oracle->model.loops) {
         const struct counted_loop *counted = &loop.counted;
         for (int level = 0; level < path.depth && counted->iterator->traits.loops & inner; level++) {
-            /* A loop from `j - 1` moves with the nest. */
+            /* A loop that starts at `j - 1` depends on the nest's index, so count from its first value. */
             bool follows = !counted->counts_steps && poly_traits(counted->first).loops;
             struct poly at = poly_offset(&oracle->algebra, follows ? counted->first : (struct poly){0}, value);
             path.offsets[level] = poly_substitute(&oracle->algebra, path.offsets[level], counted->iterator, at);
@@ -179,7 +183,8 @@ static struct path path_at(struct iteration *oracle, const struct access *access
     return path;
 }
 
-/* Each iteration of the innermost loop has the next element, and no row has those of the row before. */
+/* Whether the access sweeps through its array: each iteration of the innermost loop takes the next element, and each
+ * row takes different elements from the row before. */
 static bool is_stream(const struct chooser *chooser, struct iteration *oracle, const struct access *access,
                       const struct path *path)
 {
@@ -204,8 +209,8 @@ static expr_list streamed_elements(struct arena *arena, const struct stmt *body)
     return elements;
 }
 
-/* Of the accesses that follow each other through an array, as a stencil's do, only the first finds it not in the cache.
- */
+/* Several accesses may follow each other through one array, as a stencil's do. Only the leading one misses the cache,
+ * so only that one needs a prefetch. */
 void find_leading_accesses(struct chooser *chooser)
 {
     struct arena *arena = chooser->arena;
@@ -216,7 +221,7 @@ void find_leading_accesses(struct chooser *chooser)
     if (!oracle || oracle->effects.has_side_effects)
         return;
     expr_list streamed = streamed_elements(arena, nest->body), leading = {0};
-    LIST(struct path) samples = {0}; /* in an inner loop's second iteration */
+    LIST(struct path) samples = {0}; /* each leading access's path, in the inner loops' second iteration */
     FOR_EACH_OF (access, oracle_accesses_in(oracle, nest->body)) {
         struct path start = path_at(oracle, access, 0), sample = path_at(oracle, access, 1);
         struct distance distance;
@@ -247,7 +252,7 @@ struct expr *needs_prefetching(struct chooser *chooser)
     struct arena *arena = chooser->arena;
     struct expr *large = build_integer(arena, &type_int, LARGE_BYTES);
     if (chooser->nest->kernel && chooser->nest->kernel->fusion) {
-        /* A slice of a fused kernel is small, so libacc tells it about the whole. */
+        /* A slice of a fused kernel is small, so libacc also passes the size of the whole data. */
         struct variable *whole = build_temporary(arena, "gang->sliced_bytes", &type_long);
         whole->storage_plan = ARENA_NEW(arena, struct region_storage, .space = SPACE_PROVIDED);
         large = build_binary(arena, OPERATOR_SUBTRACT, large, build_variable(arena, whole));
@@ -305,7 +310,7 @@ void choose_row_prefetches(struct chooser *chooser)
         add_transformation(arena, loop, "Large arrays are prefetched");
 }
 
-/* It has few arrays, so it asks for them all. The target leaves that out of a short row. */
+/* Such a loop has few arrays, so all of them are prefetched. The generated code skips the prefetches in a short row. */
 void choose_reduction_prefetches(struct plan *plan, struct schedule *schedule, struct stmt *loop)
 {
     struct arena *arena = plan->arena;

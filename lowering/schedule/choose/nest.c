@@ -1,9 +1,13 @@
-/* The order in which the cost models have their say, and those that shape the nest itself. */
+/* Runs the cost models on a nest, in order. choose_shape comes first: it collapses, interchanges and fuses loops, and
+ * keeps accumulated elements in registers. The cost models for those steps are in this file. choose_steps then calls
+ * the other files' cost models, and stops once one of them has rewritten the body. */
 #include "lowering/schedule/choose/choose.h"
 
 enum { SHORT_LOOP = 8, MOST_KEPT = 16 };
 
-/* Declarations that move into a loop are computed in each of its iterations, so those that load must do little else. */
+/* Whether the declarations before an inner loop are cheap enough to move into it, which collapsing requires. They would
+ * then run in every iteration, so declarations that load may not also call functions or do floating-point
+ * arithmetic. */
 static bool can_sink_cheaply(struct arena *arena, const struct stmt *loop)
 {
     struct stmt before;
@@ -22,7 +26,8 @@ static void collapse_all(struct nest *nest)
     }
 }
 
-/* Lower is better: each access that jumps costs a cache line. */
+/* The cost of making this loop the innermost one; lower is better. Each strided or irregular access costs a cache
+ * line. */
 static int stride_penalty(struct arena *arena, const struct stmt *loop)
 {
     struct strides strides = cost_strides(arena, loop);
@@ -63,7 +68,7 @@ static stmt_list closing_loops(const struct chooser *chooser)
     return loops;
 }
 
-/* Each iteration of the loop stores the same elements again, which registers could hold instead. */
+/* Whether every iteration of the loop stores to the same elements, which registers could then hold. */
 static bool accumulates(struct nest *nest, const struct stmt *loop)
 {
     const struct iteration *oracle = nest_oracle(nest, false);
@@ -73,7 +78,8 @@ static bool accumulates(struct nest *nest, const struct stmt *loop)
     return oracle;
 }
 
-/* Sequential loops around sweeps along a row go inside them, if all the sweeps can then join the nest as one loop. */
+/* Handles a body that ends in sweeps along a row, some of them inside sequential loops. It interchanges each sequential
+ * loop with its sweep, fuses the sweeps, and collapses the result into the nest. If any step fails, all are undone. */
 static void gather_sweeps(const struct chooser *chooser)
 {
     struct nest *nest = chooser->nest;
@@ -99,7 +105,8 @@ static void gather_sweeps(const struct chooser *chooser)
     nest_forget(nest);
 }
 
-/* The outermost loop around a store in which it stays in one place, and which it can be kept through. */
+/* Keeps a stored element in a register. It chooses the outermost loop in which the element's address is invariant and
+ * every iteration stores it. */
 static bool keep_store(const struct chooser *chooser, const struct expr *element)
 {
     struct nest *nest = chooser->nest;
@@ -133,13 +140,15 @@ bool choose_affine_steps(struct nest *nest)
         nest->schedule->has_register_tiles = true;
         return true;
     }
-    /* A cache directive asks for the other cost models' prefetches. */
+    /* A nest with a cache directive is left to the other cost models, since they make the prefetches that it asks
+     * for. */
     if (nest->kernel->is_fallback || nest->kernel->region->caches.count || nest->plan->options->check)
         return false;
     return step_apply(nest, (struct step){.kind = STEP_RESCHEDULE}) && !nest->body;
 }
 
-/* Those that were found sequential without knowing that the arrays are apart. */
+/* Tests again the inner loops that were judged sequential. They may be parallel in a version whose arrays do not
+ * overlap. */
 static void free_loops(struct nest *nest)
 {
     enum { MOST_TRIED = 8 };
@@ -179,7 +188,8 @@ void choose_steps(struct nest *nest, hint_list hints)
         choose_streams(&chooser);
         find_leading_accesses(&chooser);
     }
-    /* Staging does more for loads, and nothing for stores. */
+    /* Staging is better than transposing for loads, but cannot help stores. So transposing comes first only for
+     * stores. */
     if (chooser.hardware->local_bytes &&
         (choose_transposing(&chooser, true) || choose_staging(&chooser) || choose_transposing(&chooser, false)))
         return;

@@ -1,5 +1,6 @@
-/* When gangs share an inner loop too. That pays if the nest has few iterations, the inner loop is long, and the code
- * around it is light. The host tests the first two at each launch. */
+/* Chooses when to cut an inner parallel loop into pieces that several gangs share (the spread step). That pays if the
+ * nest has too few iterations to occupy the gangs, the inner loop is long, and the code around it is cheap. The host
+ * tests the first two conditions at each launch. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/analysis/contents.h"
@@ -8,14 +9,15 @@
 #include "lowering/vector/vector.h"
 
 enum {
-    PIECE_OPERATIONS = 16384, /* roughly the least that a piece should have */
-    ALIGNED_PIECE = 256,      /* iterations from which pieces start on a multiple of GRAIN */
+    PIECE_OPERATIONS = 16384, /* roughly the fewest operations that a piece should have */
+    ALIGNED_PIECE = 256,      /* pieces of this many iterations or more start on a multiple of GRAIN */
     GRAIN = 16,
     MOST_ROWS_FOR_GROUPS = 1024,
     FEWEST_TRIPS_FOR_GROUPS = 8192
 };
 
-/* For the whole loop and not a slice of it, so that results do not depend on how libacc cuts the nest. */
+/* The loops' trip count, for the host to evaluate. It counts the whole loop and not a slice, so that results do not
+ * depend on how libacc slices the nest. */
 static struct expr *trips_on_host(struct nest *nest, stmt_list loops)
 {
     struct arena *arena = nest->plan->arena;
@@ -36,7 +38,7 @@ static struct step spread_step(struct nest *nest, struct stmt *loop, int shortes
     struct expr *arguments[] = {trips_on_host(nest, nest->loops), trips_on_host(nest, (stmt_list){&loop, 1}),
                                 build_integer(arena, &type_unsigned_long, shortest),
                                 build_integer(arena, &type_unsigned_long, MOST_SPREAD_ROWS)};
-    /* The kernel may never reach the inner loop. */
+    /* Avoid floating-point operations on the host, since the kernel may never reach the inner loop. */
     if (arguments[0] && arguments[1] && !expr_has_floating(arguments[1]))
         step.length =
             build_library_call(arena, "__acc_count_halvings", &type_int, (expr_list){arguments, COUNT_OF(arguments)});
@@ -52,8 +54,9 @@ static double operations_in(struct arena *arena, const struct stmt *loop)
     return count;
 }
 
-/* The body's only long loop, if one thread can afford the rest of every iteration. The replays of reductions, which
- * have no place in the source, seldom run. */
+/* The body's only long loop, if it is parallel and the rest of the body is cheap enough for one thread; else null.
+ * Loops that replay a reduction are ignored, since they seldom run. They are recognised by having no source
+ * position. */
 static struct stmt *main_loop(struct arena *arena, const struct stmt *body)
 {
     struct stmt *found = NULL;
@@ -75,7 +78,7 @@ static struct stmt *main_loop(struct arena *arena, const struct stmt *body)
     return is_light ? found : NULL;
 }
 
-/* An array of rows with constant lengths bounds the loop that steps along one. */
+/* Whether the loop indexes an array whose constant length is below `limit`, which bounds its trip count. */
 static bool walks_short_rows(struct arena *arena, const struct stmt *loop, int64_t limit)
 {
     FOR_EACH_OF (element, find_accesses(arena, loop->body)) {
@@ -88,8 +91,9 @@ static bool walks_short_rows(struct arena *arena, const struct stmt *loop, int64
     return false;
 }
 
-/* The step costs time to compile, so it is left out where it would seldom be used: if several of the nest's trip counts
- * are unknown, or the inner loop's grows only with the nest's. */
+/* Whether the nest may have few iterations while the inner loop has many. The step costs compile time, so it is skipped
+ * where that is unlikely: if several of the nest's trip counts are unknown, or if the inner trip count depends only on
+ * the variables that the nest's does. */
 static bool may_have_few_rows(const struct nest *nest, struct stmt *inner)
 {
     struct arena *arena = nest->plan->arena;

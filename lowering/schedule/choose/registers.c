@@ -1,5 +1,6 @@
-/* When iterations are jammed. Where the inner loops load values that a whole row or column of iterations needs, a
- * tile of results stays in registers and each load serves several of them. */
+/* Chooses register tiling, also called unroll-and-jam. If the inner loops load values that a whole row or column of the
+ * nest's iterations needs, as in a matrix product, a tile of iterations runs together. Its results stay in registers,
+ * and each load serves several of them. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/oracle/uniform.h"
@@ -11,7 +12,7 @@ enum {
     LONG_DOT = 32,
     STENCIL_ROWS = 4,
     GRID_COLUMNS = 4,
-    LIGHT_TILE_BYTES = 256, /* half of a work-item's registers, where two work-groups share a GPU's unit */
+    LIGHT_TILE_BYTES = 256, /* half of a work-item's registers, if two work-groups share a compute unit */
     /* Fewer iterations would leave a GPU with too few tiles to be busy. */
     FEWEST_FOR_GRID_TILES = 1 << 20
 };
@@ -19,7 +20,7 @@ enum {
 struct survey {
     struct arena *arena;
     const struct iteration *oracle;
-    uint64_t column, row; /* the loops' bits */
+    uint64_t column, row; /* the oracle's bits for the nest's two innermost loops */
     variable_list varying, accumulators;
     bool gains_from_simd, has_obstacle;
     bool shares_across_rows, shares_across_columns;
@@ -88,7 +89,8 @@ static bool has_wide_vectors(const struct chooser *chooser)
     return chooser->hardware->vector_registers > 16;
 }
 
-/* Enough vectors to hide an operation's latency, and with rows as many as the registers hold. */
+/* Chooses the tile's size. It has enough vectors across to hide an operation's latency and, `with_rows`, as many rows
+ * as the registers can hold. */
 static void size_tile(const struct chooser *chooser, const struct survey *survey, bool with_rows, int *rows,
                       int *columns)
 {
@@ -100,7 +102,7 @@ static void size_tile(const struct chooser *chooser, const struct survey *survey
     bool is_stencil = with_rows && !survey->shares_across_rows;
     int vectors = with_rows && (!has_wide_vectors(chooser) || count > 1 || is_stencil) ? 2 : 4;
     *columns = vectors * vector / widest < SHORT_LOOP ? SHORT_LOOP : vectors * vector / widest;
-    /* A stencil's rows share lines in the first-level cache, which holds those of only a few. */
+    /* A stencil's rows reuse each other's lines in the first-level cache, which has room for only a few rows. */
     *rows = is_stencil ? STENCIL_ROWS / count : registers / (*columns * widest / vector);
     *rows = with_rows && *rows > 1 ? *rows : 1;
 }
@@ -124,12 +126,14 @@ static void jam_as_lanes(struct chooser *chooser, const struct survey *survey, b
             arena_format(arena, "Unrolled and jammed: tiles of %d x %d iterations stay in registers", rows, columns));
     if (is_prefetched)
         add_transformation(arena, nest_loop(nest, 0), "Large arrays are prefetched");
-    /* What a column of tiles loads in common then stays in the cache, and it is the larger part. */
+    /* Go down each column of tiles in turn. The data that those tiles share is the larger operand, and then stays in
+     * the cache. */
     if (rows > 1 && is_product)
         apply(chooser, (struct step){STEP_REORDER, .loop = nest_loop(nest, 1)});
 }
 
-/* One work-group can compute while another waits at a barrier, if the tile of results leaves registers for both. */
+/* If the tile of results leaves enough registers, two work-groups can share a compute unit. One then computes while the
+ * other waits at a barrier. */
 bool apply_staging(struct chooser *chooser, struct step step)
 {
     const int *each = step.geometry->each;
@@ -145,7 +149,8 @@ bool apply_staging(struct chooser *chooser, struct step step)
     return true;
 }
 
-/* Blocks with nothing in local memory need no shape of work-group, and so suit any clauses. */
+/* Gives each work-item a tile of iterations, with nothing in local memory. That works with any shape of work-group, and
+ * so with any clauses. */
 static bool jam_in_work_items(struct chooser *chooser, const struct survey *survey)
 {
     struct arena *arena = chooser->arena;
@@ -187,7 +192,8 @@ bool choose_jam(struct chooser *chooser)
     return true;
 }
 
-/* Whether the body's only loop just adds up one of the body's variables from neighbouring elements. */
+/* Whether the body has a single loop that looks like a dot product: it is long, reads consecutive elements, and has no
+ * stores or branches. */
 static bool is_dot_product(const struct chooser *chooser)
 {
     struct arena *arena = chooser->arena;
@@ -204,8 +210,8 @@ static bool is_dot_product(const struct chooser *chooser)
     return !strides.strided && !strides.irregular && !cost_of_iteration(arena, dot).library_calls;
 }
 
-/* As in A times B transposed. The inner loop sums for a few rows and columns at once, so that each load serves several
- * of them. It keeps its SIMD lanes, if it has any. */
+/* Tiles a nest of dot products, as in A times B transposed. The inner loop computes the sums for a few rows and columns
+ * at once, so that each load serves several of them. That loop keeps its SIMD lanes, if it has any. */
 bool choose_dot_tiles(struct chooser *chooser)
 {
     struct arena *arena = chooser->arena;
@@ -228,8 +234,9 @@ bool choose_dot_tiles(struct chooser *chooser)
     return true;
 }
 
-/* Lanes across rows that crowd one set of the cache evict each other. A few such rows do fit, and unrolled they still
- * hide the latency of each other's recurrences. */
+/* Interleaves a few iterations that each run a recurrence along their own row. If the rows map to the same cache set,
+ * SIMD lanes across many rows would evict each other's lines. A few rows do fit in the set, and unrolling them still
+ * hides the latency of each recurrence. */
 bool choose_interleaving(struct chooser *chooser)
 {
     enum { WAYS = 8 };

@@ -1,4 +1,6 @@
-/* Which arrays are staged, and in blocks of what shape. The shapes are those that were fastest on an H100. */
+/* Chooses which arrays a work-group stages in local memory, and the shape of its block of iterations. A "window" is the
+ * part of an array that a block reads. Staging pays where several work-items load the same elements, as in stencils and
+ * matrix products, or where direct loads would not coalesce. The shapes are those that were fastest on an H100. */
 #include "lowering/steps/staging/staging.h"
 #include "lowering/schedule/choose/choose.h"
 
@@ -10,7 +12,7 @@ enum {
     FEWEST_NEIGHBOURS = 3
 };
 
-/* In each list, the first whose windows fit local memory is taken. An empty one ends it. */
+/* From each list, the first geometry whose windows fit in local memory is taken. An empty entry ends the list. */
 static const struct geometry for_products[] = {
     {{8, 32}, {8, 4}, 8}, {{8, 32}, {4, 4}, 8}, {{8, 32}, {2, 2}, 8}, {{8, 32}, {1, 1}, 4}, {.strip = 0}};
 static const struct geometry for_stencils[] = {
@@ -25,7 +27,7 @@ static bool follows(const struct window *window, int side)
     return window->axes[0].follows[side] || window->axes[1].follows[side];
 }
 
-/* Whether neighbouring work-items would load far apart, where the filling loads neighbours. */
+/* Whether neighbouring work-items would load distant elements, although the window can be filled by coalesced loads. */
 static bool window_transposes(const struct window *window)
 {
     const struct expr *element = window->model->node;
@@ -37,7 +39,8 @@ static bool window_transposes(const struct window *window)
            (uint64_t)(stride < 0 ? -stride : stride) == element->type->size;
 }
 
-/* Without a directive, they are a stencil's neighbours, and what a long loop loads for many iterations. */
+/* Whether to stage the window. Without a cache directive, the windows that are staged are those that transpose, those
+ * that hold a stencil's neighbours, and those that an inner loop loads for many iterations at once. */
 static bool is_wanted(const struct stager *stager, const struct window *window, hint_list hints)
 {
     bool is_named = false;
@@ -76,10 +79,11 @@ static const struct geometry *suitable_geometries(const struct stager *stager, u
     }
     if (!stager->indices[SIDE_ROW])
         return has_strips ? for_sweeps : for_lines;
-    /* An inner loop's own instructions are better spread over more rows. */
+    /* A stencil with an inner loop takes more rows for each work-item, to amortise that loop's overhead. */
     if (!is_product)
         return transposes ? for_transposes : for_stencils + !stager->counters.count;
-    /* Each accumulator takes registers in every iteration. */
+    /* Each accumulator needs registers for every iteration in a work-item's tile, so more accumulators mean smaller
+     * tiles. */
     struct effects effects = effects_of_stmt(stager->arena, stager->stages.items[1]->code);
     size_t accumulators = 0;
     FOR_EACH (variable, effects.written)
@@ -111,7 +115,8 @@ static void explain(const struct stager *stager, uint64_t windows, struct cache_
     }
 }
 
-/* Without a directive, only light bodies are worth their copies, and clauses that shape work-groups are obeyed. */
+/* Whether to skip staging. Without a cache directive, it is skipped if the body has too much arithmetic for the copies
+ * to pay, or if a clause fixes the shape of work-groups. */
 static bool is_left_alone(const struct chooser *chooser)
 {
     const struct nest *nest = chooser->nest;
@@ -123,7 +128,8 @@ static bool is_left_alone(const struct chooser *chooser)
     return !chooser->hints.count && (is_shaped || cost.library_calls || cost.floating_operations > MOST_OPERATIONS);
 }
 
-/* Enough blocks for a GPU, which are mostly real iterations. Where `is_guess`, it goes by the likely trip counts. */
+/* Builds a test that the nest has enough blocks to fill a GPU, and that those blocks are mostly real iterations and not
+ * padding. With `is_guess`, it uses the likely trip counts instead of the run-time ones. */
 static struct expr *is_large(const struct stager *stager, bool is_guess)
 {
     struct arena *arena = stager->arena;
@@ -146,7 +152,7 @@ static struct expr *is_large(const struct stager *stager, bool is_guess)
     return build_binary(arena, OPERATOR_AND, test, with_integer(arena, OPERATOR_GREATER_EQUAL, total, fewest));
 }
 
-/* Leaves the stager with the geometry that suits the windows and fits. Returns an obstacle, or null. */
+/* Sets the stager to the geometry that suits the windows and fits in local memory. Returns an obstacle, or null. */
 static const char *choose_geometry(const struct chooser *chooser, struct stager *stager, uint64_t *windows)
 {
     struct nest *nest = chooser->nest;

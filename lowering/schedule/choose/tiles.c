@@ -1,6 +1,6 @@
-/* Cache blocking. A nest that walks one array along its rows and another down its columns goes square by square, and a
- * stencil in three dimensions goes through all its planes a few rows at a time. A GPU's work-groups are such blocks
- * already, so there only their shape is chosen. */
+/* Chooses cache blocking, for two kinds of nest. One that walks an array along its rows and another down its columns,
+ * like a transpose, is tiled in squares. A three-dimensional stencil sweeps through all its planes a few rows at a
+ * time. On a GPU the work-groups are already such blocks, so only their shape is chosen. */
 #include "lowering/schedule/choose/choose.h"
 
 enum {
@@ -52,7 +52,7 @@ static int asked_size(const struct chooser *chooser, size_t position, int usual)
     return usual;
 }
 
-/* The loads whose neighbouring elements belong to the tile's rows. */
+/* The loads that go down columns: their addresses are consecutive along the nest's second loop from the inside. */
 static expr_list loads_down_columns(const struct chooser *chooser)
 {
     struct nest *nest = chooser->nest;
@@ -84,7 +84,8 @@ static void tile_squares(struct chooser *chooser)
 {
     struct arena *arena = chooser->arena;
     struct nest *nest = chooser->nest;
-    /* Rows that are streamed take no room in the cache, and more of them make each read longer. */
+    /* Streamed stores take no room in the cache, so the tile can have more rows, which makes each run of loads
+     * longer. */
     int columns = asked_size(chooser, 0, SQUARE),
         rows = asked_size(chooser, 1, nest->row_streams ? STREAMED_ROWS : SQUARE);
     chooser->leading = loads_down_columns(chooser);
@@ -102,7 +103,7 @@ static void tile_planes(const struct chooser *chooser)
     struct stmt *middle = nest_loop(nest, 1);
     struct expr *plane =
         build_binary(arena, OPERATOR_MULTIPLY, nest_trips(nest, middle), nest_trips(nest, nest_loop(nest, 0)));
-    /* A few small planes need strips too, to have work for every thread. */
+    /* A nest with few planes is cut into strips even if they are small, so that every thread has work. */
     struct expr *is_large =
         build_binary(arena, OPERATOR_OR, with_integer(arena, OPERATOR_GREATER_EQUAL, plane, LARGE_PLANE),
                      with_integer(arena, OPERATOR_LESS, nest_trips(nest, nest_loop(nest, 2)), STENCIL_ROWS));

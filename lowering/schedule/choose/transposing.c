@@ -1,4 +1,7 @@
-/* Which rows and records go through local memory, and in chunks of what size. The figures are from an H100. */
+/* Chooses when to apply the transpose step. If each work-item reads or writes its own row or struct, neighbouring
+ * work-items access distant memory. The step moves that data through local memory in chunks, so that the accesses to
+ * device memory coalesce. A "run" is one such row or struct, and a "sweep" is the code that goes through it. The
+ * thresholds were measured on an H100. */
 #include "lowering/steps/transposing/transposing.h"
 #include "lowering/schedule/choose/choose.h"
 
@@ -9,14 +12,14 @@ enum {
     FEWEST_CHUNK_BYTES = 32,
     LONGEST_CHUNK = 32,
     FEWEST_TRIPS = 7,          /* of a sweep */
-    FEWEST_LOADING_TRIPS = 32, /* of one that only loads, which the cache serves well */
+    FEWEST_LOADING_TRIPS = 32, /* of a sweep that only loads, which the cache serves well */
     FEWEST_ROWS = 256,
     FEWEST_RECORDS = 4096,
     RECORD_LANES = 64,
-    SMALLEST_STORED = 12, /* bytes of a record */
+    SMALLEST_STORED = 12, /* the bytes of a struct that must be stored, or loaded, for the step to pay */
     SMALLEST_LOADED = 64,
-    MOST_RECORD_BYTES = 640, /* that a work-item keeps in registers */
-    MOST_OPERATIONS = 64,    /* for each element that is moved; with more, memory is not what the loop waits for */
+    MOST_RECORD_BYTES = 640, /* the most that a work-item keeps in registers */
+    MOST_OPERATIONS = 64,    /* for each element moved; a loop with more is not memory-bound */
     MANY_TRIPS = 1 << 20
 };
 
@@ -25,7 +28,7 @@ static int64_t frame_bytes(const struct run *run, struct frame frame)
     return __builtin_popcountll(frame.mask) * (int64_t)run->type->size;
 }
 
-/* Whether the next work-item's run is elsewhere, and does not overlap this one as a stencil's would. */
+/* Whether each work-item has a run of its own, which does not overlap its neighbour's as a stencil's would. */
 static bool is_own(const struct transposer *transposer, const struct run *run)
 {
     struct iteration *oracle = transposer->oracle;
@@ -38,7 +41,7 @@ static bool is_own(const struct transposer *transposer, const struct run *run)
     return llabs(bytes) >= (run->sweep->is_loop ? 2 * run->stride : run->width) * (int64_t)run->type->size;
 }
 
-/* A row that a loop around its sweep reads again and again is in the cache. */
+/* Whether an enclosing loop reads the same row again and again, in which case the row is in the cache. */
 static bool is_read_again(const struct transposer *transposer, const struct run *run)
 {
     const struct iteration *oracle = transposer->oracle;
@@ -49,7 +52,7 @@ static bool is_read_again(const struct transposer *transposer, const struct run 
 static bool is_wanted(const struct transposer *transposer, const struct run *run)
 {
     int64_t loaded = frame_bytes(run, run->fill), stored = frame_bytes(run, run->drain);
-    /* Each turn of the moving covers a part of the frames, whether its elements are used or not. */
+    /* The copying takes time for every element, used or not, so at least a third of them must be used. */
     bool is_dense = 3 * (loaded > stored ? loaded : stored) >= run->stride * (int64_t)run->type->size;
     if (!is_dense || !is_own(transposer, run))
         return false;
@@ -57,7 +60,7 @@ static bool is_wanted(const struct transposer *transposer, const struct run *run
                                : stored >= SMALLEST_STORED || loaded >= SMALLEST_LOADED;
 }
 
-/* Whether the sweep has about that many iterations or more. Null if that differs from row to row. */
+/* Builds a test that the sweep has about `fewest` iterations or more. Null if its length differs from row to row. */
 static struct expr *is_long(const struct transposer *transposer, const struct sweep *sweep, int fewest)
 {
     struct arena *arena = transposer->arena;
@@ -93,7 +96,8 @@ static bool moves_stores(const struct transposer *transposer, uint64_t runs)
     return false;
 }
 
-/* Adds the sweep's runs that are worth moving to the step, and what makes it long enough to `when`. */
+/* Adds to the step those runs of the sweep that are worth moving. Adds to its `when` a test that the sweep is long
+ * enough. */
 static void choose_runs(const struct transposer *transposer, const struct sweep *sweep, struct step *step)
 {
     struct arena *arena = transposer->arena;
@@ -119,7 +123,8 @@ static void choose_runs(const struct transposer *transposer, const struct sweep 
     step->when = build_binary(arena, OPERATOR_OR, step->when, test);
 }
 
-/* The longest chunk that fits, up to CHUNK_BYTES of each row. Returns whether it is worth having. */
+/* Chooses the longest chunk that fits in local memory, up to CHUNK_BYTES of each row. Returns whether that chunk is
+ * long enough to pay. */
 static bool choose_chunk(struct transposer *transposer, struct step *step)
 {
     int64_t shortest = CHUNK_BYTES;
@@ -133,7 +138,8 @@ static bool choose_chunk(struct transposer *transposer, struct step *step)
     return step->size * shortest >= FEWEST_CHUNK_BYTES;
 }
 
-/* Enough work-groups, which are mostly real iterations. Where `is_guess`, it goes by the likely trip counts. */
+/* Builds a test that the nest has enough work-groups, and that they are mostly real iterations and not padding. With
+ * `is_guess`, it uses the likely trip counts instead of the run-time ones. */
 static struct expr *is_large(const struct transposer *transposer, const struct step *step, bool is_guess)
 {
     struct nest *nest = transposer->nest;
@@ -168,7 +174,7 @@ static bool choose_step(const struct chooser *chooser, struct transposer *transp
            (!expr_constant(is_large(transposer, step, true), &holds) || holds);
 }
 
-/* A quick look, which spares most nests the examination. */
+/* A cheap test for accesses that may not coalesce. It saves the full examination of most nests. */
 static bool may_scatter(const struct chooser *chooser)
 {
     FOR_EACH_OF (access, find_accesses(chooser->arena, chooser->nest->body))

@@ -1,7 +1,10 @@
-/* For testing the steps. `-steps=random:SEED` offers each nest a few steps at random, legal or not.
- * `-steps=NAME,NAME:INDEX,...` offers each step that it names at the first place where it is legal, and the name
- * `lanes` gives lanes to the outermost loops that can have them. `spread` is always offered last. Either way sizes are
- * small, and no step waits for large data. */
+/* Replaces the cost models when the steps are being tested. To "offer" a step is to try it; the step refuses if it is
+ * illegal.
+ *
+ * `-steps=random:SEED` offers each nest a few steps at random. `-steps=NAME,NAME:INDEX,...` offers each named step at
+ * the first place where it is legal, and the name `lanes` gives lanes to the outermost loops that can have them.
+ * `spread` is always offered last. In both modes sizes are small, and no step requires large data at run time, so that
+ * small tests exercise the new code. */
 #include "lowering/schedule/choose/choose.h"
 
 #include "lowering/regions/parallelism.h"
@@ -26,7 +29,7 @@ static bool is_random(const struct plan *plan)
     return plan->options->steps && !strncmp(plan->options->steps, random_prefix, strlen(random_prefix));
 }
 
-/* Below `count`. Without a seed it is 0. */
+/* A pseudo-random number below `count`. It is always 0 unless the steps are random. */
 static unsigned draw(struct plan *plan, size_t count)
 {
     if (!is_random(plan))
@@ -59,7 +62,7 @@ static struct step draw_operands(struct nest *nest, enum step_kind kind)
     return step;
 }
 
-/* The step at every place where it could be tried. */
+/* Lists copies of the step, one for each loop or access at which it could be tried. */
 static step_list offers(struct nest *nest, struct step step)
 {
     struct arena *arena = nest->plan->arena;
@@ -132,9 +135,8 @@ static step_list offers(struct nest *nest, struct step step)
     return list;
 }
 
-/* At one place after another, until it is legal. `operand` is empty, a count, "lines" for an aligned split, "body" to
- * keep through that, or the index of the only loop to try.
- */
+/* Tries a step at one place after another, until it is legal. `operand` is one of: empty; a count; "lines", for an
+ * aligned split; "body", to keep an element through the whole body; or the index variable of the only loop to try. */
 static void offer(struct nest *nest, enum step_kind kind, const char *operand)
 {
     struct step wanted = draw_operands(nest, kind);
@@ -160,7 +162,8 @@ static bool may_spread(const struct nest *nest)
     return nest->body && find_outer_loops(nest->plan->arena, nest->body, loop_is_parallel).count;
 }
 
-/* Most offers follow an order in which they have a chance, since few steps are legal once the body is jammed. */
+/* Offers steps mostly in an order in which they can succeed, since few steps are legal once the body has been
+ * jammed. */
 static void offer_at_random(struct nest *nest)
 {
     static const enum step_kind likely[] = {

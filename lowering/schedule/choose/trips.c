@@ -1,9 +1,11 @@
-/* Inner loops whose trip counts are not constants, but which the loops around them show to be short. */
+/* Recognises inner loops that are probably short although their trip counts are not constants. There are two kinds:
+ * triangular loops inside a short loop, and loops over a window around an outer index, as in a filter. */
 #include "lowering/schedule/choose/choose.h"
 
 enum { SHORT_TRIANGLE = 64 };
 
-/* One that stops at the index of a short loop, as over pairs of directions, is shorter still. */
+/* An inner loop that stops at a short outer loop's index, as over pairs of directions, is shorter still. Its trip count
+ * is estimated at the outer loop's middle iteration. */
 static void guess_triangle(struct arena *arena, const struct stmt *outer, struct stmt *inner)
 {
     int64_t side = likely_trips(arena, outer), middle = 0;
@@ -25,7 +27,8 @@ static bool has_term(const struct expr *sum, const struct variable *variable)
     return sum->kind == EXPR_VARIABLE && sum->variable == variable;
 }
 
-/* A filter's loop goes from `x - r` to `x + r`, or adds its index to `x`. */
+/* Whether the inner loop looks like a filter's: with `x` as the outer index, it goes from `x - r` to `x + r`, or it
+ * adds its own index to `x`. */
 static bool is_window(struct arena *arena, const struct stmt *outer, const struct stmt *inner)
 {
     struct loop_form around = form_of(arena, outer), form = form_of(arena, inner);

@@ -1,10 +1,11 @@
-/* When work-items are refilled. Neighbouring iterations of most loops take about as long as each other, and are better
- * left side by side. Those that draw random numbers do not. */
+/* Chooses when to apply the refill step, which lets a work-item start its next iteration without waiting for the rest
+ * of its warp. In most loops neighbouring iterations take about the same time, and are better left in lockstep. The
+ * exception is a random walk: an inner loop that draws random numbers and has no fixed trip count. */
 #include "lowering/schedule/choose/choose.h"
 
 enum { FILLING_WORK_ITEMS = 1 << 18, LARGE_MULTIPLIER = 1 << 14 };
 
-/* As the generators of random numbers do. */
+/* Whether the operation is typical of a random number generator: an XOR, or a multiplication by a large constant. */
 static bool scrambles_bits(const struct expr *expr)
 {
     int64_t factor = 0;

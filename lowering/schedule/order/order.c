@@ -1,13 +1,17 @@
-/* Some reductions depend on the order of their values, beyond rounding, but only for rare values. Such a reduction runs
- * in parallel. If its result then shows that it met one of those values, one thread replays it in order.
+/* Some reductions depend on the order of their operands by more than rounding, but only for rare values. Such a
+ * reduction runs in parallel. If its result then shows that it met one of those values, one thread "replays" it,
+ * computing it again in sequential order.
  *
- *     Reduction               The order matters when               The result shows that by
- *     max, min by comparison  a value is NaN, or zeros differ      a marker, which stood in for a NaN or -0
- *     floating sum            a partial sum overflows              not being finite
- *     && and ||               no iteration updates the variable    having started as neither 0 nor 1
+ *     Reduction                The order matters when                 The sign of that is
+ *     max, min by comparison   a value is NaN, or both zeros occur    the result is a marker (see below)
+ *     floating-point sum       a partial sum overflows                the result is not finite
+ *     && and ||                no iteration updates the variable      it started as neither 0 nor 1
  *
- * A loop that cannot be replayed runs sequentially, unless it is a sum. So does a floating product, whose result does
- * not show whether the sequential one would have overflowed or underflowed on its way. */
+ * A marker is a special constant that the parallel code uses in place of a NaN or -0.
+ *
+ * If a loop cannot be replayed it runs sequentially, unless the reduction is a sum. A floating-point product always
+ * runs sequentially, since its result does not show whether the sequential product would have overflowed or underflowed
+ * along the way. */
 #include "lowering/schedule/order/order.h"
 
 #include "lowering/analysis/cost.h"
@@ -24,7 +28,7 @@
 
 enum risk { RISK_NONE, RISK_SUM, RISK_LOGICAL, RISK_EXTREMUM, RISK_PRODUCT };
 
-/* One reduction, in a copy of its code where a scalar stands in for the reduced object. */
+/* One reduction under examination, in a copy of its code in which a scalar replaces the reduced object. */
 struct subject {
     struct arena *arena;
     const struct reduction *reduction;
@@ -79,7 +83,8 @@ static bool updates_are_statements(const struct subject *subject)
 
 /* ---- Markers ---- */
 
-/* A marker beats every value that the NaN or -0 could have displaced. */
+/* The marker for a NaN, or for -0. It wins the comparison against every value that the NaN or -0 could have displaced,
+ * and so survives to the result whenever the order mattered. */
 static struct expr *marker(const struct subject *subject, bool is_for_nan)
 {
     struct expr *size =
@@ -111,7 +116,7 @@ static struct stmt *marked_update(const struct subject *subject, const struct up
     return update->condition ? build_if(arena, update->condition, block, NULL) : block;
 }
 
-/* Makes every update an ordinary maximum or minimum of values that have no NaN and one kind of zero. */
+/* Rewrites every update as an ordinary maximum or minimum, with markers in place of NaN and -0. */
 static void add_markers(struct arena *arena, struct stmt *loop, const struct reduction *reduction)
 {
     struct subject subject = examine(arena, loop, reduction);
@@ -132,7 +137,7 @@ static struct expr *either(struct arena *arena, struct expr *first, struct expr 
     return build_binary(arena, OPERATOR_OR, first, second);
 }
 
-/* Tests of equality raise no exception. */
+/* Uses only tests of equality, which raise no floating-point exception on a quiet NaN. */
 static struct expr *is_not_finite(struct arena *arena, const struct expr *value)
 {
     if (value->type->kind == TYPE_COMPLEX)
@@ -154,7 +159,7 @@ static struct expr *is_doubtful(const struct subject *subject)
                             build_integer(arena, &type_int, -2));
     if (subject->risk == RISK_SUM)
         return is_not_finite(arena, result);
-    /* These two can only be the value from before the loop. */
+    /* Updates never produce a NaN or -0, so such a result can only be the value from before the loop. */
     struct expr *doubt = either(arena, build_is_nan(arena, result), build_is_negative_zero(arena, result));
     for (int is_for_nan = 0; is_for_nan <= 1; is_for_nan++)
         if (is_for_nan ? updates_manners(subject->updates) & MANNER_TAKES_NAN : !subject->is_unsigned)
@@ -163,7 +168,8 @@ static struct expr *is_doubtful(const struct subject *subject)
     return doubt;
 }
 
-/* A logical replay only has to find out whether any update is made. A sum that has become NaN stays so. */
+/* Simplifies the replay. For && and ||, it only has to find out whether any update happens. A sum can stop once it is
+ * NaN, since it then stays NaN. */
 static void shorten_replay(const struct subject *subject)
 {
     struct arena *arena = subject->arena;
@@ -177,7 +183,8 @@ static void shorten_replay(const struct subject *subject)
             build_if(arena, build_is_nan(arena, scalar), ARENA_NEW(arena, struct stmt, .kind = STMT_BREAK), NULL));
 }
 
-/* Returns false if the reduction cannot be replayed. The subject's copy is used up. */
+/* Adds the test and the replay to `recheck`, or returns false if the reduction cannot be replayed. The subject's copy
+ * of the code becomes the replay, and cannot be used again. */
 static bool add_recheck(struct plan *plan, const struct kernel *kernel, const struct subject *subject,
                         struct expr *test, struct recheck *recheck)
 {
@@ -186,7 +193,8 @@ static bool add_recheck(struct plan *plan, const struct kernel *kernel, const st
     if (subject->risk == RISK_PRODUCT || !updates_are_statements(subject))
         return false;
     shorten_replay(subject);
-    /* A sum's recheck is not worth running the loop sequentially on equal pointers. */
+    /* A sum's replay is not important enough to tighten the guard, which would make the loop sequential for equal
+     * pointers. */
     struct replay_guard guard = {kernel ? kernel->region->construct->function : NULL, test,
                                  .may_tighten = subject->risk != RISK_SUM};
     variable_list locals = effects_of_stmt(arena, subject->copy).declared;
@@ -218,7 +226,7 @@ void surround_with_recheck(struct arena *arena, struct stmt *code, struct rechec
     stmt_append(arena, code, recheck.after);
 }
 
-/* The elements of a register tile are left alone, as a replay of each would outweigh the tile's own code. */
+/* The elements of a register tile get no recheck, as a replay of each would be larger than the tile's own code. */
 struct recheck recheck_of_lanes(struct plan *plan, const struct kernel *kernel, const struct stmt *loop,
                                 const struct reduction *reduction)
 {
@@ -237,7 +245,7 @@ struct recheck recheck_of_lanes(struct plan *plan, const struct kernel *kernel, 
 struct keeper {
     struct plan *plan;
     struct kernel *kernel;  /* null in a routine */
-    reduction_list settled; /* by a clause or a recheck, around the loop in hand */
+    reduction_list settled; /* reductions that an enclosing clause or recheck already covers */
     bool is_in_parallel_loop;
 };
 
@@ -289,8 +297,9 @@ static bool is_nest(struct arena *arena, const struct kernel *kernel, const stru
     return kernel->form == KERNEL_NEST && find_outer_loops(arena, kernel->body, stmt_is_loop).items[0] == loop;
 }
 
-/* Gangs that run more than this loop leave no place for a replay. A strided inner maximum does better without lanes of
- * its own, since the loop around it then gets them. */
+/* Whether to try a recheck. In a kernel whose gangs run more than this loop, there is no point at which to replay it.
+ * And an inner maximum with strided accesses is faster without lanes of its own, since the enclosing loop then gets
+ * them. */
 static bool has_place_for_recheck(const struct keeper *keeper, const struct stmt *loop, enum risk risk)
 {
     if (keeper->kernel && keeper->kernel->form == KERNEL_REDUNDANT && loop_claims_gangs(loop))

@@ -1,6 +1,7 @@
-/* A replay is a backward slice: the statements on which the variable depends. It stores only to variables of its own,
- * and reads memory as the whole loop left it. That is right for a load unless a store follows it in the same
- * iteration, since the iterations of a parallel loop do not touch each other's memory. In
+/* A replay is a backward slice of the loop: just the statements on which the variable depends. It stores only to its
+ * own variables, and reads memory as the finished loop left it. The iterations of a parallel loop do not touch each
+ * other's memory. So a load sees the same value as it did originally, unless a later store in the same iteration
+ * overwrote it. In
  *
  *     next[i] = (grid[i - 1] + grid[i + 1]) / 2;
  *     error = MAX(error, fabs(next[i] - grid[i]));
@@ -15,11 +16,11 @@
 struct slicer {
     struct arena *arena;
     struct replay_guard *guard;
-    struct iteration *whole; /* of the code */
-    variable_list locals;    /* of which the replay can have its own */
-    variable_list needed;    /* scalars and locals */
+    struct iteration *whole; /* the oracle's model of the whole code */
+    variable_list locals;    /* variables of which the replay can have its own copies */
+    variable_list needed;    /* the scalars and locals that the slice depends on */
     stmt_list kept;
-    expr_list loads; /* that the replay makes, so far; null stands for a callee's */
+    expr_list loads; /* the replay's loads so far; a null entry stands for a callee's */
     bool failed;
 };
 
@@ -72,7 +73,7 @@ static bool mark(struct slicer *slicer, struct stmt *stmt)
     bool is_kept = variables_meet(effects.written, slicer->needed) ||
                    variables_meet(effects.declared, slicer->needed) ||
                    (own == stmt && find_jump_out(stmt, JUMP_BREAK | JUMP_CONTINUE));
-    /* Backwards, so that one round follows a whole chain of temporaries. */
+    /* Go backwards, so that one round follows a whole chain of temporaries. */
     for (stmt_list inner = inner_statements(arena, stmt); inner.count; inner.count--)
         is_kept |= mark(slicer, inner.items[inner.count - 1]);
     if (!is_kept)
@@ -106,7 +107,7 @@ static void exclude_equality(const struct slicer *slicer, struct expr *test, con
     }
 }
 
-/* Whether the two cannot overlap, given the guard. */
+/* Whether the load and the store cannot overlap. If that relies on the guard, equal pointers are excluded from it. */
 static bool keep_apart(const struct slicer *slicer, const struct expr *load, const struct expr *store)
 {
     const struct access *loading = load && !slicer->whole->is_blind ? oracle_access(slicer->whole, load) : NULL;
@@ -207,7 +208,8 @@ static struct slicer find_slice(struct arena *arena, struct stmt *code, const st
     return slicer;
 }
 
-/* The oracle marks the nodes that it is asked about, so it gets a copy. */
+/* Whether no later store overwrites what the replay loads. The oracle marks the nodes that it is asked about, so this
+ * works on a copy of the code. */
 static bool loads_survive(struct plan *plan, const struct stmt *code, struct variable *variable,
                           struct replay_guard *guard)
 {

@@ -1,4 +1,6 @@
-/* Signs are found from the form of an expression, following local variables to their assignments. */
+/* Two syntactic analyses of a reduction. The first shows that operands are not negative ("unsigned" here), as with
+ * `fabs(x)` or `x * x`, following local variables to their assignments. The second recognises reductions that use only
+ * fmax or fmin, and chooses how their accumulators start. */
 #include "lowering/schedule/order/spelling.h"
 
 #include "lowering/analysis/library.h"
@@ -87,8 +89,8 @@ struct census {
     struct arena *arena;
     const struct stmt *code;
     const struct reduction *reduction;
-    size_t uses, library_uses; /* of the reduced object */
-    bool may_be_infinite;      /* an operand may be the infinity from which an ordinary accumulator starts */
+    size_t uses, library_uses; /* all uses of the reduced object, and those in fmax or fmin updates */
+    bool may_be_infinite;      /* an operand may equal the infinity with which an ordinary accumulator starts */
 };
 
 static bool is_reduced_object(const struct census *census, const struct expr *expr)
@@ -99,7 +101,7 @@ static bool is_reduced_object(const struct census *census, const struct expr *ex
     return expr->kind == EXPR_VARIABLE && expr->variable == section_root(section);
 }
 
-/* Whether `value` is `target` under one or more calls of the function. */
+/* Whether `value` is `target` wrapped in one or more calls of fmax, or of fmin for a minimum. */
 static bool is_library_chain(struct census *census, const struct expr *value, const struct expr *target)
 {
     bool is_max = census->reduction->op == OPERATOR_MAX;
@@ -133,8 +135,9 @@ static bool count_use(struct expr *expr, void *context)
     return true;
 }
 
-/* An accumulator that starts from an infinity takes one instruction for each update, but cannot tell whether it met
- * that infinity or nothing at all. One that starts from NaN can, provided that only fmax or fmin ever reads it. */
+/* An accumulator that starts at an infinity needs one instruction for each update. But at the end it cannot tell
+ * whether it met that infinity or met no number at all. An accumulator that starts as NaN can tell, provided that only
+ * fmax or fmin ever reads it. */
 struct combination combination_of(struct arena *arena, const struct stmt *code, const struct reduction *reduction)
 {
     const struct section *section = &reduction->section;

@@ -1,5 +1,6 @@
-/* A loop is checked if it runs in parallel, or if the user says that it may. One that accc has refused to run so gets
- * the private variables and reductions that it would have had, so that the report names the true obstacle. */
+/* Chooses the loops that -acc=check tests for races, and the variables that it exempts. A loop is checked if it runs in
+ * parallel, or if a directive asserts that it can. An asserted loop that accc kept sequential is given the private
+ * variables and reductions that it would have had, so that the report names the real obstacle. */
 #include "lowering/check/check.h"
 
 #include "accc_check.h"
@@ -23,7 +24,7 @@ static unsigned gang_flags(const struct kernel *kernel, const struct function *r
     return (is_everywhere ? ACCC_CHECK_GANGS : 0) | (has_lanes ? 0 : ACCC_CHECK_ONE_LANE);
 }
 
-/* Unless its value after the loop is that of whichever iteration assigns it last. */
+/* A variable that only some iterations assign can be private if it is not read after the loop. */
 static bool may_be_private(struct plan *plan, const struct kernel *kernel, const struct function *routine,
                            const struct stmt *loop, const struct variable *variable)
 {
@@ -52,7 +53,8 @@ static void exempt_variables(struct plan *plan, const struct kernel *kernel, con
     }
 }
 
-/* As in a prefix sum, which no reduction clause makes parallel. */
+/* Whether the loop stores the reduction's running value, as a prefix sum does. A reduction clause does not make that
+ * parallel. */
 static bool stores_partial_results(struct arena *arena, const struct stmt *loop, const struct reduction *reduction)
 {
     const struct expr *base = reduction->section.base;

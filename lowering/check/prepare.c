@@ -1,5 +1,6 @@
-/* A loop that lacks a clause which accc can supply gives the right result, so it gets a note, and no report when it
- * runs. Other compilers need not supply it, so under -acc=strict the note is a warning. */
+/* Prepares kernels for -acc=check, and reports the private and reduction clauses that accc has supplied. A loop that
+ * lacks such a clause still gives the right result with accc, so it gets a note at compile time and no report at run
+ * time. Other compilers need not supply the clause, so under -acc=strict the note is a warning. */
 #include "lowering/check/check.h"
 
 #include "accc_abi.h"
@@ -41,7 +42,8 @@ struct stmt *check_reference_code(struct arena *arena, const struct kernel *kern
     return code;
 }
 
-/* Parameters are made from what the schedules use, and a transformation may have had no use for some. */
+/* Adds dead uses of the variables that only the reference needs. Parameters are made from what the schedules use, and a
+ * transformation may have removed every use of a variable. */
 static void keep_variables(struct arena *arena, const struct kernel *kernel)
 {
     struct stmt *body = kernel->schedules[DEVICE_CPU]->body, *uses = build_block(arena);
@@ -53,7 +55,8 @@ static void keep_variables(struct arena *arena, const struct kernel *kernel)
         stmt_append(arena, body, build_if(arena, build_integer(arena, &type_int, 0), uses, NULL));
 }
 
-/* The variable may be a copy of the one that the clause names. */
+/* Whether a clause of that kind names the variable. Source offsets are compared, since the variable may be a copy of
+ * the one in the clause. */
 static bool names(const struct directive *directive, enum clause_kind kind, const struct variable *variable)
 {
     for (size_t i = 0; directive && i < directive->clauses.count; i++)
@@ -72,7 +75,8 @@ static bool is_named_in(struct arena *arena, const struct kernel *kernel, const 
     return names(kernel->region->construct->directive, kind, variable);
 }
 
-/* Each gang has its own scalars unless they are mapped, and every compiler gives iterations their own indices. */
+/* Whether another compiler's iterations would share the variable. Each gang has its own copy of a scalar that is not
+ * mapped, and every compiler makes loop indices private. */
 static bool would_be_shared(struct arena *arena, const struct region *region, const struct stmt *loop,
                             const struct variable *copy)
 {
@@ -86,7 +90,8 @@ static bool would_be_shared(struct arena *arena, const struct region *region, co
     return !type_is_scalar(copy->type) || !loop_claims_gangs(loop);
 }
 
-/* accc also gives iterations their own copies of an array of which each has its own elements, if none is used later. */
+/* Whether different iterations assign the same part of the variable. accc may also privatise an array in which each
+ * iteration uses its own elements, if none is read later, but that needs no clause. */
 static bool is_assigned_by_all(struct arena *arena, const struct stmt *loop, const struct variable *copy)
 {
     FOR_EACH_OF (assignment, find_expressions(arena, loop, EXPR_ASSIGN))
@@ -114,7 +119,7 @@ static void point_out_clauses(struct plan *plan, const struct kernel *kernel, co
             point_out(plan, loop, root->name,
                       arena_format(arena, "reduction(%s:%s)", operator_spelling(reduction.op), reduction.text));
     }
-    /* A copy of a variable from outside the loop keeps that one's place. */
+    /* A private copy keeps the source offset of its original, so an offset before the loop identifies one. */
     FOR_EACH (child, loop->body->children) {
         const struct variable *copy = child->kind == STMT_DECLARE ? child->variable : NULL;
         if (copy && !copy->is_generated && copy->offset < loop->span.begin && is_assigned_by_all(arena, loop, copy) &&
@@ -124,7 +129,8 @@ static void point_out_clauses(struct plan *plan, const struct kernel *kernel, co
     }
 }
 
-/* The reference's iterations share them, as the sequential build's do, so that a wrong guess shows as a difference. */
+/* Makes the reference's iterations share the variables that were made private without proof, as they do in the
+ * sequential program. A wrong guess then shows up as a difference in results. */
 static void share_guessed_copies(struct arena *arena, struct stmt *loop)
 {
     variable_list guessed = loop->loop->guessed;

@@ -1,4 +1,4 @@
-/* What a construct moves, by its own clauses and by implicit ones. */
+/* The -Minfo messages about data: what a construct maps and copies, by its explicit clauses and by implicit ones. */
 #include "accc_abi.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/feedback/messages.h"
@@ -11,7 +11,8 @@ static const char *word_for(const struct mapping *mapping)
     return mapping->clause == CLAUSE_UPDATE_SELF ? "self" : clause_name(mapping->clause);
 }
 
-/* It only helps libacc to find or check data that `present` names, or that has no bounds. */
+/* Whether the mapping is left out of the report. Such a mapping only helps libacc to find or check data that is in a
+ * `present` clause or has no bounds. */
 static bool is_unreported(const struct mapping *mapping)
 {
     return (mapping->flags & ACCC_MAP_UNBOUNDED) ||
@@ -35,7 +36,8 @@ static const char *item_text(struct arena *arena, const struct mapping *mapping)
     return text.data;
 }
 
-/* Describes the mappings like the one at `first`, unless an earlier one has spoken for them. */
+/* Prints one message for all the mappings with the same clause as the one at index `first`. It does nothing if an
+ * earlier mapping has that clause, since the message has then been printed. */
 static void describe_clause(struct messages *messages, const struct construct *construct, size_t first)
 {
     const struct mapping *leader = construct->mappings.items[first];
@@ -62,7 +64,7 @@ static bool has_managed_heap(const struct plan *plan)
     return plan->options->targets & (ACCC_TARGET_MANAGED | ACCC_TARGET_SHARES_HEAP);
 }
 
-/* The clause for a pointer, and for a table of pointers its rows too. */
+/* The clause to suggest for a pointer. For an array of pointers, it includes the rows. */
 static const char *clause_to_add(struct arena *arena, const struct variable *pointer)
 {
     const struct type *target = pointer->type->target;

@@ -1,4 +1,5 @@
-/* The plan between passes, for those who work on the compiler. */
+/* The output of -dump, for people who work on the compiler. It prints the plan between passes as annotated C, and lists
+ * the steps of each schedule. */
 #include "accc_abi.h"
 #include "lowering/feedback/feedback.h"
 #include "lowering/feedback/messages.h"

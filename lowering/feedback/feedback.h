@@ -1,4 +1,4 @@
-/* What -Minfo and -dump say of the plan. */
+/* Reports the plan to the user (-Minfo) and to compiler developers (-dump). */
 #ifndef LOWERING_FEEDBACK_FEEDBACK_H
 #define LOWERING_FEEDBACK_FEEDBACK_H
 

@@ -1,5 +1,6 @@
-/* Advice on the usual causes of slowness. A wrong hint costs the user more than a missing one, so each is given only
- * where nothing in sight speaks against it. */
+/* The hints of -Minfo, on three common causes of slowness: data that is copied in every iteration of a host loop, a
+ * construct with no parallel loop, and an array layout that keeps lanes far apart in memory. A wrong hint costs the
+ * user more than a missing one, so a hint is given only if nothing in the visible code speaks against it. */
 #include "accc_abi.h"
 #include "lowering/directives/constructs.h"
 #include "lowering/feedback/messages.h"
@@ -13,7 +14,8 @@
 
 /* ---- Data that moves in every iteration of a host loop ---- */
 
-/* An `update` anywhere in the file shows that something else maps the data, as an `enter data` does. */
+/* Whether something else keeps the variable on the device: an enclosing construct, or an `enter data` anywhere in the
+ * file. An `update` counts too, since it shows that the data is already mapped. */
 static bool is_mapped_elsewhere(const struct plan *plan, const struct construct *construct,
                                 const struct variable *variable)
 {
@@ -25,8 +27,8 @@ static bool is_mapped_elsewhere(const struct plan *plan, const struct construct 
     return construct->outer && visible_mapping(construct->outer, variable);
 }
 
-/* Whether the loop gives the pointer only the values of other pointer variables, and so on for those, as it does when
- * it swaps two buffers. */
+/* Whether the loop only copies pointer variables into this pointer, and into those pointers in turn. That is what
+ * happens when it swaps two buffers. */
 static bool is_only_swapped(struct arena *arena, const struct stmt *loop, struct variable *pointer)
 {
     variable_list pointers = {0};
@@ -92,7 +94,8 @@ static bool find_element(struct expr *expr, void *context)
     return !use->is_found;
 }
 
-/* A `data` directive around the loop would then leave the host with stale values, or the device. */
+/* Whether the host loop itself accesses the array's elements. A `data` directive around the loop would then leave the
+ * host or the device with stale values. */
 static bool is_used_by_host(const struct mapping *mapping)
 {
     struct host_use use = {mapping->item->base};
@@ -100,7 +103,7 @@ static bool is_used_by_host(const struct mapping *mapping)
     return use.is_found;
 }
 
-/* Macros wrap their statements in `do { } while (0)`. */
+/* Whether the loop may run more than once, unlike the `do { } while (0)` of a macro. */
 static bool may_repeat(const struct stmt *loop)
 {
     int64_t condition;
@@ -162,11 +165,12 @@ void hint_at_one_thread(struct messages *messages, const struct region *region)
 
 /* ---- Lanes that are far apart in memory ---- */
 
-/* A loop over a few components, such as a lattice's directions, is no reason to transpose an array. Neither are small
- * records, whose neighbouring lanes use the same few cache lines. */
+/* Loops shorter than FEWEST_TRIPS get no hint: a loop over a few components, such as a lattice's directions, is no
+ * reason to transpose an array. Nor do strides below LEAST_STRIDE_BYTES, since neighbouring lanes then use the same few
+ * cache lines. */
 enum { FEWEST_TRIPS = 64, LEAST_STRIDE_BYTES = 256 };
 
-/* Kernels have their own copies of variables, which keep the original's place in the source. */
+/* Compares source offsets, because a kernel's copy of a variable keeps the original's offset. */
 static bool is_same_array(const struct expr *a, const struct expr *b)
 {
     const struct variable *first = lvalue_root(a), *second = lvalue_root(b);
@@ -181,8 +185,8 @@ static bool has_array_of(expr_list accesses, const struct expr *wanted)
     return false;
 }
 
-/* The accesses in this function's constructs that the present layout suits: some parallel loop that is not short steps
- * through neighbouring elements. Transposing their arrays would only move the problem there. */
+/* The accesses in this function's constructs that already step through consecutive elements in some long parallel loop.
+ * Their arrays get no hint, since transposing them would only move the problem to that loop. */
 static expr_list contiguous_accesses(struct messages *messages)
 {
     struct arena *arena = messages->plan->arena;

@@ -1,4 +1,5 @@
-/* Why each loop of a construct is or is not parallel, and what each of the construct's kernels is for. */
+/* The -Minfo messages about loops and kernels: why each loop of a construct is or is not parallel, and what each of the
+ * construct's kernels is for. The `split` and `intensity` topics are here too. */
 #include "accc_abi.h"
 #include "lowering/feedback/messages.h"
 #include "lowering/fusion/fusion.h"
@@ -14,7 +15,7 @@ static const char only_if_test_fails[] = "which runs only if the run-time test f
 /* A nest that accc has tiled or distributed is also kept as it was written, for when the new code's test fails. */
 struct fallbacks {
     stmt_list loops;
-    LIST(struct kernel *) kernels; /* that run only as part of those loops */
+    LIST(struct kernel *) kernels; /* the kernels that run only as part of those loops */
 };
 
 static struct fallbacks find_fallbacks(struct arena *arena, const struct region *region)
@@ -49,7 +50,7 @@ static bool is_rewritten(const struct fallbacks *fallbacks, const struct stmt *l
     return false;
 }
 
-/* Whether it only evaluates the run-time test of another kernel. */
+/* Whether the kernel only evaluates another kernel's run-time test. */
 static bool is_test(const struct kernel *kernel)
 {
     FOR_EACH (other, kernel->region->kernels)
@@ -132,7 +133,8 @@ static void describe_fallback(struct messages *messages, const struct kernel *ke
                  only_if_test_fails);
 }
 
-/* Whether it runs statements that lie between the construct's nests, and so says nothing of any loop at its line. */
+/* Whether the kernel runs statements that lie between the construct's nests. Its heading must then not read as a
+ * verdict on a loop at the same line. */
 static bool is_between_nests(const struct plan *plan, const struct kernel *kernel)
 {
     bool has_nests = false;
@@ -175,7 +177,7 @@ static bool repeats(message_list list, size_t earlier, size_t start)
     return true;
 }
 
-/* A loop that was cut in parts has a kernel for each. Those that run alike are described once. */
+/* A distributed loop has a kernel for each part. Consecutive kernels with the same messages are described once. */
 static void describe_kernels(struct messages *messages, const struct region *region, const struct fallbacks *fallbacks)
 {
     size_t earlier = messages->list.count;

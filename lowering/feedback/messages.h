@@ -1,4 +1,4 @@
-/* The facts that -Minfo reports, gathered from the plan before either layout prints them. */
+/* The messages of -Minfo. They are gathered from the plan into a list, which is then printed as text or as JSON. */
 #ifndef LOWERING_FEEDBACK_MESSAGES_H
 #define LOWERING_FEEDBACK_MESSAGES_H
 
@@ -22,10 +22,10 @@ struct message {
     const struct function *function;
     size_t offset, detail_offset;
     const char *text;
-    const char *target;   /* "multicore" or "opencl" if it holds for one alone */
+    const char *target;   /* "multicore" or "opencl" if the message is about only that target */
     struct cost cost;     /* MESSAGE_INTENSITY */
     const char *parallel; /* a loop's verdict: "yes", "no" or "tested" */
-    /* Null unless it is a heading that names its target: the words for when both targets have the same heading. */
+    /* For a heading that names its target, the text to use if both targets have the same heading. Otherwise null. */
     const char *joint_text;
     size_t order;
 };
@@ -36,11 +36,12 @@ struct messages {
     struct plan *plan;
     const struct function *function;
     message_list list;
-    bool merges_targets; /* what holds for both targets is said once. JSON keeps a message for each */
-    /* The effects of the host loop last asked about. */
+    bool merges_targets; /* say once what holds for both targets; JSON keeps a message for each */
+    /* A cache of the effects of the host loop that was examined last. */
     const struct stmt *host_loop;
     struct effects host_loop_effects;
-    /* In the function last asked about, the accesses that step through neighbouring elements in a parallel loop. */
+    /* A cache, for the function that was examined last, of the accesses that step through consecutive elements in a
+     * parallel loop. */
     const struct function *surveyed;
     expr_list contiguous;
 };
@@ -59,10 +60,11 @@ void hint_at_one_thread(struct messages *messages, const struct region *region);
 /* Null, or advice for a loop whose lanes would gain from another layout of an array. */
 const char *hint_at_layout(struct messages *messages, const struct stmt *loop);
 /* schedules.c */
-/* How each target runs it. `purpose` is null, or words for its heading that say what the code is for. */
+/* Describes how each target runs the kernel. `purpose` is null, or text for the heading that says what the code is
+ * for. */
 void describe_schedules(struct messages *messages, const struct kernel *kernel, const char *purpose);
 void describe_routine(struct messages *messages, const struct function *function);
-/* Whether some target that was asked for runs any part of it on more than one thread or lane. */
+/* Whether any requested target runs some part of the kernel on more than one thread or lane. */
 bool kernel_is_parallel(const struct plan *plan, const struct kernel *kernel);
 /* targets.c */
 bool target_is_reported(const struct plan *plan, enum device_kind device);

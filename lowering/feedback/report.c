@@ -1,4 +1,5 @@
-/* -Minfo in PGI's layout, and as one JSON object a line for each file. */
+/* Gathers the messages of -Minfo, sorts them by source position, and prints them. The text follows the layout of PGI's
+ * compilers. The JSON form is one object, on one line, for each file. */
 #include "lowering/feedback/feedback.h"
 #include "lowering/feedback/messages.h"
 #include "lowering/fusion/fusion.h"
@@ -28,7 +29,8 @@ static int by_position(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-/* A loop that accc has copied has the same verdict in each copy. */
+/* Whether the message repeats an earlier one. That happens when accc has copied a loop, and each copy has the same
+ * verdict. */
 static bool is_repeated(message_list earlier, const struct message *message)
 {
     bool stands_alone = message->kind == MESSAGE_LOOP || message->kind == MESSAGE_SPLIT;
@@ -100,7 +102,7 @@ static void print_text(const struct messages *messages)
     }
 }
 
-/* JSON is UTF-8, and a name in any other encoding is given byte by byte, as Latin-1. */
+/* JSON must be UTF-8. A string that is not valid UTF-8 is converted byte by byte, as if it were Latin-1. */
 static json_t *json_text(struct arena *arena, const char *string)
 {
     json_t *valid = json_string(string);

@@ -1,4 +1,5 @@
-/* How each target runs a kernel or a routine: which loops gangs and lanes share, and what else was done to them. */
+/* The -Minfo messages on how each target runs a kernel or a routine: which loops gangs and lanes share, and how those
+ * loops were transformed. */
 #include "accc_abi.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/feedback/messages.h"
@@ -32,7 +33,8 @@ static void list_line(const struct listing *listing, enum message_kind kind, con
     message->target = target_name(listing->device);
 }
 
-/* A transformation may copy a loop, and its first copy speaks for it. */
+/* Whether to skip the loop, and otherwise notes it as listed. A transformation may copy a loop, and only the first copy
+ * is listed. Generated loops are never listed. */
 static bool is_listed(struct listing *listing, const struct stmt *loop)
 {
     FOR_EACH (other, listing->listed)
@@ -115,7 +117,7 @@ static void list_unrolled(struct listing *listing)
     }
 }
 
-/* The launches at which libacc prefers a later version. */
+/* Describes the launches for which libacc prefers this version to the first. */
 static const char *occasion_of(const struct schedule *schedule)
 {
     if (schedule->layout == LAYOUT_FETCHING)
@@ -158,7 +160,7 @@ bool kernel_is_parallel(const struct plan *plan, const struct kernel *kernel)
     return false;
 }
 
-/* The version that a device runs unless the sizes at a launch favour another. */
+/* Describes the first version, which a device runs unless the sizes at a launch favour another. */
 static void describe_first_version(struct messages *messages, const struct kernel *kernel,
                                    const struct schedule *schedule, const char *purpose)
 {

@@ -46,7 +46,8 @@ static bool holds_for_both(message_list lines, const struct message *line)
     return false;
 }
 
-/* The lines have one subject and one rank. Those that the targets share come first. */
+/* Adds lines that are about the same loop or kernel and have the same rank. Those that both targets share come
+ * first. */
 static void add_lines(struct messages *messages, message_list lines)
 {
     struct arena *arena = messages->plan->arena;

@@ -1,5 +1,7 @@
-/* The pool works on its own copy of each array, at another address. So a kernel can move there only if every pointer
- * that it follows is an argument, which libacc translates, and if no address becomes a value. */
+/* Decides whether a kernel that was launched for an OpenCL device could run on the CPU's thread pool instead. The pool
+ * works on its own copy of each array, at a different address. So the kernel can move only if every pointer that it
+ * follows is an argument, which libacc translates, and if it never converts between addresses and integers. The walk
+ * starts from the most freedom, and lowers it at each obstacle. */
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
 #include "lowering/regions/sharing.h"

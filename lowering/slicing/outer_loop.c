@@ -1,4 +1,6 @@
-/* The oracle is asked about a copy of the kernel in which two variables bound the outer loop. */
+/* Checks that a kernel's outer loop can be sliced, and rewrites its bounds. To find the memory that a slice accesses,
+ * it asks the oracle about a copy of the kernel in which the loop runs from the variable `first` to the variable
+ * `last`. */
 #include "lowering/slicing/outer_loop.h"
 
 #include "accc_abi.h"
@@ -62,8 +64,8 @@ static void set_bounds(struct arena *arena, struct stmt *loop, struct expr *firs
         build_binary(arena, comparison, build_convert(arena, limit->type, build_variable(arena, index)), limit);
 }
 
-/* The loop still loads its old bounds, since the host's results rest on them. It takes every index between the new
- * ones, so that its last index is no quotient. */
+/* Simplifies the copy's loop for the oracle. The loop gets a step of 1, so that its last index needs no division. The
+ * original bounds are still evaluated before it, since the host's results depend on what they load. */
 static void simplify_header(const struct outer_loop *outer, struct stmt *loop, struct loop_form form)
 {
     struct arena *arena = outer->plan->arena;

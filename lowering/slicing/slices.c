@@ -1,6 +1,7 @@
-/* Whether the pool and an OpenCL device can each run a slice of a kernel's outer loop. The host works out the bytes
- * that each slice reaches, and libacc, which knows the sizes and what aliases what, makes the last check that their
- * writes are apart. */
+/* The `slices` pass decides whether the CPU's thread pool and an OpenCL device can each run a slice of a kernel's outer
+ * loop. For each variable, it builds host expressions for the bytes that a slice accesses, called its "reach". libacc
+ * makes the final check that the slices' writes do not overlap, since only it knows the sizes and which pointers
+ * alias. */
 #include "accc_abi.h"
 #include "lowering/passes.h"
 #include "lowering/regions/loop_variables.h"
@@ -54,7 +55,7 @@ static void make_bounds_arguments(struct slicer *slicer)
     outer_loop_move_bounds(&slicer->outer, slicing->skipped, slicing->dropped);
 }
 
-/* ---- What it reaches ---- */
+/* ---- The memory that a slice accesses ---- */
 
 static bool is_reduced(const struct slicer *slicer, const struct variable *variable)
 {
@@ -62,7 +63,8 @@ static bool is_reduced(const struct slicer *slicer, const struct variable *varia
                                   reduction_of(slicer->kernel->reductions, variable));
 }
 
-/* Combining partial results touches all of a section, whatever the loop itself does. */
+/* Whether the kernel or one of its loops reduces the variable. Combining partial results touches the whole section,
+ * whichever elements the loop itself uses. */
 static bool is_reduced_inside(const struct slicer *slicer, const struct variable *variable)
 {
     const struct reduction *found = reduction_of(slicer->kernel->reductions, variable);
@@ -135,7 +137,8 @@ static void find_reaches(struct slicer *slicer)
 
 /* ---- The verdict ---- */
 
-/* The pool's partial results are combined with the device's total, which must not share a variable with other data. */
+/* The pool's partial results are combined with the device's total, so a reduction must be of a whole variable and not
+ * of a part that lies among other data. */
 static void check_reductions(struct slicer *slicer, reduction_list reductions)
 {
     FOR_EACH (reduction, reductions)

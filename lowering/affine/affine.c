@@ -1,4 +1,7 @@
-/* The stages of tiling a nest, from the cheapest to the dearest. Any of them may give up. */
+/* The entry points for rescheduling an affine nest, either by tiling it or by distributing ("cutting") it into parallel
+ * loops. The stages run from the cheapest to the most expensive: check the nest's shape, extract its statements,
+ * estimate the gain, compute the exact dependences, and generate code. Any stage may give up, and returns the
+ * reason. */
 #include "lowering/affine/tiling.h"
 #include "support/hash.h"
 #include "support/text.h"
@@ -77,7 +80,7 @@ static const char *run_cutting(struct tiling *tiling, struct tiled_nest *result)
     return tiling->has_failed || affine_nest_is_exhausted(tiling->nest) ? exhaustion : result->code ? NULL : useless;
 }
 
-/* The deepest, and of those the one with the most accesses. */
+/* The most deeply nested statement. Among equals, it is the one with the most accesses. */
 static const struct affine_statement *main_statement(const struct affine_nest *nest)
 {
     const struct affine_statement *main = nest->statements.items[0];

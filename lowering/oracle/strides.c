@@ -1,4 +1,5 @@
-/* Reads strides and trip counts off the model of the loop's accesses. */
+/* Classifies a loop's accesses by stride. The oracle's model gives each address as a polynomial, and the stride is the
+ * coefficient of the loop's iterator in that polynomial. The model also shows whether inner trip counts vary. */
 #include "lowering/oracle/strides.h"
 
 #include "frontend/tree/query.h"
@@ -10,7 +11,7 @@
 #include "lowering/oracle/model/model.h"
 #include <stdlib.h>
 
-/* Whether the offset moves other than by a multiple of the iterator. */
+/* Whether the address changes other than linearly with the iterator. */
 static bool is_irregular(struct algebra *algebra, const struct access *access, const struct symbol *iterator)
 {
     symbol_list symbols = {0};
@@ -21,7 +22,8 @@ static bool is_irregular(struct algebra *algebra, const struct access *access, c
     return access->address.base->variation == VARIATION_MOVING;
 }
 
-/* A clamped or periodic subscript moves like the branch that is taken away from the edge. */
+/* A clamped or periodic subscript is a choice between two values. This replaces it by the value that applies away from
+ * the array's edges. */
 static struct poly away_from_edges(struct algebra *algebra, struct poly offset)
 {
     symbol_list symbols = {0};
@@ -35,7 +37,7 @@ static struct poly away_from_edges(struct algebra *algebra, struct poly offset)
     return offset;
 }
 
-/* Counts the access in `strides`. Returns the factor of the loop's iterator in its address. */
+/* Counts the access in `strides`. Returns the coefficient of the loop's iterator in its address. */
 static struct poly classify_stride(struct algebra *algebra, const struct counted_loop *loop, struct access *access,
                                    struct strides *strides)
 {

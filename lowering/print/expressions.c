@@ -1,4 +1,6 @@
-/* Expressions, with no more parentheses than precedence needs. Conversions that C makes by itself are left out. */
+/* Prints expressions as C. Each node becomes a "phrase", which is its text with its precedence, and a parent adds
+ * parentheses only where precedence needs them. Implicit conversions are left out. The target's dialect may print any
+ * node in its own way instead. */
 #include "frontend/tree/build.h"
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"
@@ -48,7 +50,8 @@ static struct phrase binary(struct printer *printer, const struct expr *expr)
     int precedence = operator_precedence(expr->op);
     bool is_logical = expr->op == OPERATOR_AND || expr->op == OPERATOR_OR;
     const char *left = (is_logical ? print_test : print_expr)(printer, expr->operands.items[0], precedence);
-    /* A long sum grows in place, since copying its left side at each term would take quadratic time. */
+    /* Append to the left operand's text where possible. Copying it at each term of a long sum would take quadratic
+     * time. */
     struct text text = {.arena = printer->arena};
     if (printer->last_binary == expr->operands.items[0] && printer->last_binary_text.data == left)
         text = printer->last_binary_text;
@@ -148,7 +151,8 @@ static const char *opaque(struct printer *printer, const struct expr *expr)
 
 static struct phrase phrase_of(struct printer *printer, const struct expr *expr, bool asks_dialect);
 
-/* A cast between integers makes no difference under one to a type that is no wider. */
+/* Skips needless casts under a cast to `type`. An inner cast between integer types has no effect if the outer type is
+ * no wider. */
 static const struct expr *under_widening(const struct expr *value, const struct type *type)
 {
     const struct expr *inner = value->kind == EXPR_CONVERT ? value->operands.items[0] : NULL;

@@ -1,5 +1,7 @@
-/* Declarators, and definitions of the records that the printed code cannot name. Those are laid out member by member
- * at the host's offsets, so data means the same on every device. */
+/* Prints types as C declarators. If the printed code cannot refer to a struct or union by the user's name, this file
+ * also prints a definition of it. Such a definition has explicit padding, so that every member is at the host's offset
+ * and data means the same on every device. A "foreign" dialect is one that the host compiler does not compile: OpenCL
+ * C. */
 #include "lowering/print/printer.h"
 #include "support/hash.h"
 
@@ -11,7 +13,7 @@ bool type_is_flattened(const struct type *type)
     return type->kind == TYPE_ARRAY && (type->extent || type->length <= 0 || type_is_flattened(type->target));
 }
 
-/* The first element type of which `is_dropped` is false. */
+/* Strips array levels from the type for as long as `is_dropped` holds. */
 static const struct type *element_below(const struct type *type, bool (*is_dropped)(const struct type *))
 {
     while (is_dropped(type))
@@ -31,7 +33,7 @@ const char *print_unpacked(const struct plan *plan, const char *definitions)
     const char *text = arena_format(plan->arena, "#pragma pack(push, 16)\n%s\n#pragma pack(pop)\n", definitions);
     if (plan->options->frontend.host_is_clang)
         return text;
-    /* gcc ignores `#pragma pack` while the option's form without a size is in force. */
+    /* gcc ignores `#pragma pack` while -fpack-struct without a size is in force. */
     return arena_format(
         plan->arena, "#pragma GCC push_options\n#pragma GCC optimize(\"no-pack-struct\")\n%s#pragma GCC pop_options\n",
         text);
@@ -66,7 +68,8 @@ static void print_members(struct printer *printer, struct text *out, const struc
     text_lines(out, "%s {", head);
     uint64_t end = 0;
     FOR_EACH (member, record->members) {
-        /* Threads may store the bit-fields on either side of one of no width. It rounds up to a byte here. */
+        /* Keep a zero-width bit-field, since it lets different threads store the bit-fields on either side of it. As an
+         * unsigned char, it only rounds the offset up to a byte. */
         if (member->is_bit_field && !member->bit_width && !printer->dialect->is_foreign) {
             text_lines(out, "unsigned char : 0;");
             end = (end + 7) / 8 * 8;
@@ -81,7 +84,7 @@ static void print_members(struct printer *printer, struct text *out, const struc
                           fillers);
         } else {
             const char *declarator = print_declarator(printer, member->type, print_member_name(printer, member));
-            if (member->is_bit_field) /* a plain one is unsigned under -funsigned-bitfields */
+            if (member->is_bit_field) /* A plain bit-field would be unsigned under -funsigned-bitfields. */
                 text_lines(out, "%s%s : %u;",
                            member->type->is_signed && !strstr(declarator, "signed ") ? "signed " : "", declarator,
                            member->bit_width);
@@ -91,7 +94,8 @@ static void print_members(struct printer *printer, struct text *out, const struc
         if (!record->is_union)
             end = member->bit_offset + (member->is_bit_field ? member->bit_width : 8 * member->type->size);
     }
-    /* An array must stay the last member, or the compiler takes its length at its word. */
+    /* Avoid tail padding that alignment gives anyway. An array that is used as a flexible member must stay last, or the
+     * compiler assumes that its declared length is real. */
     if (printer->dialect->is_foreign || record->is_union || end + 8 * record->alignment <= 8 * record->size)
         print_padding(out, end, 8 * record->size, fillers);
     bool is_big_endian = record->is_big_endian && !printer->dialect->is_foreign;
@@ -99,7 +103,8 @@ static void print_members(struct printer *printer, struct text *out, const struc
                is_big_endian ? "scalar_storage_order(\"big-endian\"), " : "", (unsigned long)record->alignment);
 }
 
-/* Equal for a record that several files define alike, whatever each knows of the records that it points to. */
+/* A hash of the type's layout. Records that are only pointed to are left out, so the hash is the same in files that
+ * define the record alike, whether or not they define those others. */
 static uint64_t hash_layout(const struct type *type, uint64_t hash, bool is_pointee)
 {
     hash = hash_bytes(hash, &type->kind, sizeof type->kind);
@@ -154,7 +159,8 @@ static void complete_record(struct printer *printer, const struct record *record
         text_format(printer->needs, "#ifndef %s_defined\n#define %s_defined\n%s#endif\n", tag, tag, definition.data);
     else
         text_add(printer->needs, definition.data);
-    /* What its members point to may hold it by value, and so comes after it. */
+    /* Now define the records that its members point to. They come afterwards because they may contain this one by
+     * value. */
     for (size_t i = 0; !printer->record_depth && i < printer->records.count; i++)
         if (strchr(printer->records.items[i].name, ' '))
             complete_record(printer, printer->records.items[i].record, printer->records.items[i].name);
@@ -173,7 +179,7 @@ static const char *record_name(struct printer *printer, const struct type *type,
         if (known.record == record)
             name = known.name;
     if (!name && is_visible) {
-        /* A variable may hide the typedef's name. */
+        /* Use a new typedef, because a variable may hide the user's typedef name. */
         name = arena_format(printer->arena, "__acc_type_%s", record->spelling);
         LIST_PUSH(printer->arena, printer->records, (struct named_record){record, name});
         text_lines(printer->needs, "typedef %s %s;", record->spelling, name);
@@ -194,7 +200,8 @@ static const char *qualifiers(struct printer *printer, const struct type *type, 
         is_pointee && dialect->pointee ? dialect->pointee : "");
 }
 
-/* OpenCL has no option like -fno-strict-aliasing, so there every pointer is to a type that may alias. */
+/* OpenCL has no option like -fno-strict-aliasing. To get its effect, every pointer there points to a typedef with the
+ * may_alias attribute. */
 static const char *aliasing_name(struct printer *printer, const char *base)
 {
     const char *space = strchr(base, ' ');
@@ -210,7 +217,8 @@ static const char *declare_function(struct printer *printer, const struct type *
 {
     struct text list = {.arena = printer->arena};
     FOR_EACH (parameter, type->parameters) {
-        /* Its extents are out of scope here, and a pointer to an array of unknown length is compatible. */
+        /* The lengths of a variable-length array parameter are out of scope here. A pointer to an array of unknown
+         * length is a compatible type. */
         bool has_extents = parameter->kind == TYPE_POINTER && type_is_variable_array(parameter->target);
         text_format(&list, "%s%s", parameter_at ? ", " : "",
                     has_extents ? declare(printer, element_below(parameter->target, type_is_variable_array), "(*)[]",

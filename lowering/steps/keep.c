@@ -1,5 +1,6 @@
-/* Scalar replacement: `for (k...) c[i][j] += ...` loads the element once and stores it once. Every other access in the
- * loop must be elsewhere. If the oracle shows that only under a condition, a copy of the loop runs where it fails. */
+/* The keep step, which is scalar replacement. In `for (k...) c[i][j] += ...`, it loads the element into a variable
+ * before the loop and stores it once afterwards. No other access in the loop may alias the element. If the oracle can
+ * show that only under a run-time condition, the original loop is kept for when the condition fails. */
 #include "lowering/print/printer.h"
 #include "lowering/steps/step.h"
 
@@ -13,7 +14,7 @@ static struct reduction *reduction_into(const struct stmt *loop, const struct ex
     return NULL;
 }
 
-/* Lanes may share the variable only as a reduction's. */
+/* Whether the lanes of a parallel loop would race on the new variable. They may write it only as a reduction. */
 static bool lanes_would_race(struct arena *arena, const struct iteration *oracle, const struct stmt *loop,
                              const struct access *store)
 {
@@ -25,7 +26,8 @@ static bool lanes_would_race(struct arena *arena, const struct iteration *oracle
     return false;
 }
 
-/* The element must exist wherever the variable is loaded or stored. */
+/* Whether `code` always stores the element. That shows that the element exists, so the new load and store cannot
+ * fault. */
 static bool is_always_stored(const struct iteration *oracle, const struct access *store, const struct stmt *code)
 {
     FOR_EACH_OF (access, oracle_accesses_in(oracle, code))
@@ -59,7 +61,7 @@ static const char *keep_obstacle(struct nest *nest, struct iteration *oracle, co
         return "it is carried to the next iteration, or the body ends in a streaming store";
     if (lanes_would_race(arena, oracle, code, store))
         return "lanes share the loop, and do not reduce into it";
-    /* A reduction clause says that only what is written as in it touches its object. */
+    /* A reduction clause promises that its object is accessed only by expressions spelled like the clause's item. */
     bool is_vouched_for = code == loop && reduction_into(loop, step->access);
     FOR_EACH_OF (access, oracle_accesses_in(oracle, code))
         if (oracle_same_place(access, store)
@@ -119,7 +121,7 @@ const char *step_keep(struct nest *nest, const struct step *step)
     stmt_append(arena, block, build_evaluate(arena, build_assign(arena, element, build_variable(arena, kept))));
     if (code == loop) {
         struct loop_form form = form_of(arena, unchanged);
-        /* With no iterations, it still sets an index that is declared outside it. */
+        /* A loop with no iterations must still initialise an index that is declared outside it. */
         block = build_if(arena, loop_form_runs(arena, &form), block,
                          form.declares_index ? NULL : clone_stmt(arena, unchanged->children.items[0]));
     }

@@ -1,6 +1,11 @@
-/* Making an inner loop's loads earlier than it would. A work-item that has few others beside it waits for each load in
- * turn, and one that goes through a short row many times loads it as often. Both steps touch only elements that the
- * loop is sure to load, so neither can fault. */
+/* Two steps that make an inner loop's loads earlier.
+ *
+ * `fetch` prefetches a sequential loop's elements a few iterations ahead. It is for launches with too few work-items to
+ * hide the latency of each load.
+ *
+ * `hold` loads a short row into registers once, where an outer loop would load the row again in each iteration.
+ *
+ * Both steps touch only elements that the loop is certain to load, so neither can fault. */
 #include "lowering/print/printer.h"
 #include "lowering/steps/strips.h"
 
@@ -8,7 +13,7 @@
 
 enum { MOST_FETCHED = 128, HELD_AT_ONCE = 4, MOST_HELD_BYTES = 256 };
 
-/* Whether it makes all its iterations, and they can be counted before it starts. */
+/* Whether the loop's trip count is known before it starts, and it never exits early. */
 static bool runs_through(struct nest *nest, const struct iteration *oracle, const struct stmt *loop)
 {
     struct arena *arena = nest->plan->arena;
@@ -26,7 +31,8 @@ static bool runs_through(struct nest *nest, const struct iteration *oracle, cons
     return expr_is_pure(arena, form.first);
 }
 
-/* The element of a load that each iteration makes, in terms of the loop's index and of what stands before `outer`. */
+/* If every iteration of `loop` makes this load, returns its element, written with only the loop's index and variables
+ * that are fixed before `outer`. Otherwise returns null. */
 static struct expr *sure_element(struct nest *nest, struct iteration *oracle, const struct access *load,
                                  const struct stmt *loop, const struct stmt *outer)
 {
@@ -47,7 +53,8 @@ static struct expr *sure_element(struct nest *nest, struct iteration *oracle, co
 
 /* ---- Fetching ---- */
 
-/* To the analyses, such a function does nothing. `element` may be null. */
+/* Builds a call of a prefetch function. The function is given an empty body, so that the analyses see no effects.
+ * `element` may be null. */
 static struct stmt *build_fetch(struct arena *arena, const char *name, struct expr *element)
 {
     struct type *type =
@@ -64,7 +71,7 @@ static struct stmt *build_fetch(struct arena *arena, const char *name, struct ex
     return build_evaluate(arena, build_call(arena, function, arguments));
 }
 
-/* Whether another of the loads comes to its elements first. */
+/* Whether another of the loads reaches the same elements first, so that this one needs no prefetch. */
 static bool is_trailing(struct iteration *oracle, access_list loads, const struct access *load, const struct stmt *loop,
                         bool counts_down)
 {
@@ -166,8 +173,8 @@ static struct stmt *iteration_at(const struct holder *holder, const struct stmt 
     return block;
 }
 
-/* The loop's iterations from `first` on, written out so that each has a constant `step`. Several share a test, so that
- * their loads overlap. */
+/* Unrolls the loop's iterations from `first` on, so that `step` is a constant in each. Several iterations share one
+ * test of the trip count, so that their loads can overlap. */
 static struct stmt *written_out(const struct holder *holder, const struct stmt *body, struct variable *step, int first)
 {
     struct arena *arena = holder->arena;

@@ -1,12 +1,14 @@
-/* Lining warps up with the lines of memory that they store. A loop over the interior of an array starts inside a line,
- * so that every warp shares its first and last line with another, and stores that fill only a part of a line are slow.
- * A parallel loop may take its iterations in any order: this one starts at the first whole line, and takes the few
- * before that last. */
+/* The rotate step aligns each warp's stores with the GPU's cache lines. A loop over the interior of an array starts in
+ * the middle of a line. Every warp then shares its first and last line with another warp, and stores that fill only
+ * part of a line are slow.
+ *
+ * A parallel loop may run its iterations in any order. So the rotated loop starts at the first whole line, and wraps
+ * around to run the few skipped iterations last. */
 #include "lowering/print/printer.h"
 #include "lowering/steps/strips.h"
 
-/* The bytes by which the first iteration's element lies past a line's start, give or take whole lines. A reduction must
- * add in the same order wherever its data lies, so it takes the array to start a line. */
+/* The byte offset of the first iteration's element from the start of a line, modulo the line size. A reduction must add
+ * in the same order wherever its data lies in memory, so with a reduction the array is assumed to start on a line. */
 static struct expr *first_offset(struct nest *nest, const struct loop_form *form, struct expr *element)
 {
     struct arena *arena = nest->plan->arena;
@@ -26,7 +28,8 @@ static struct expr *first_offset(struct nest *nest, const struct loop_form *form
     return build_cast(arena, &type_unsigned, address);
 }
 
-/* Null unless each iteration is sure to store the next element of a row. */
+/* The stored element, if consecutive iterations store consecutive elements and its address can be computed early.
+ * Otherwise null. */
 static struct expr *stored_element(struct nest *nest, const struct step *step)
 {
     struct arena *arena = nest->plan->arena;
@@ -43,7 +46,7 @@ static struct expr *stored_element(struct nest *nest, const struct step *step)
             oracle, store, is_nests ? nest_symbol(nest, oracle, index) : oracle_visit(oracle, loop)->counted.iterator))
         return NULL;
     struct expr *element = oracle_spell(oracle, step->access, nest->body);
-    /* Finding the place must be harmless, and then a wrong one is only slow. */
+    /* Computing the address early must not fault. A wrong address is then harmless: it only costs speed. */
     bool is_safe =
         element && (!place_is_fragile(arena, element) || (!oracle->repeated && !oracle->assumption &&
                                                           store->context == oracle_visit(oracle, body)->context));

@@ -1,5 +1,6 @@
-/* Small arrays in registers. A register has no address, so every subscript must be a constant: loops over such an array
- * are written out, and what is left is chosen by comparisons. */
+/* Two steps that let a small array live in registers. A register has no address, so every subscript must be a constant.
+ * `unroll` fully unrolls a loop over such an array, and folds the loads from constant tables. `select` replaces a load
+ * that still has a variable subscript by a chain of comparisons. */
 #include "lowering/steps/tables.h"
 
 #include "lowering/print/printer.h"
@@ -7,7 +8,7 @@
 
 enum { MOST_COPIES = 64, MOST_CHOICES = 32 };
 
-/* The array of which the lvalue is `array[subscript]`; or null. */
+/* If the lvalue is `array[subscript]`, returns the array; otherwise null. */
 static const struct expr *subscripted(const struct expr *lvalue)
 {
     return lvalue->kind == EXPR_INDEX && lvalue->operands.items[0]->kind == EXPR_DECAY
@@ -22,7 +23,8 @@ const struct variable *table_of(const struct expr *element)
     return owner && owner->table.count ? owner : NULL;
 }
 
-/* Which of the table's numbers the lvalue starts at; -1 unless constants inside its bounds say so. */
+/* The lvalue's position in its table's flattened list of values. It is -1 unless all its subscripts are constants
+ * within bounds. */
 static int64_t position_of(const struct expr *lvalue)
 {
     if (lvalue->kind == EXPR_VARIABLE)
@@ -34,7 +36,8 @@ static int64_t position_of(const struct expr *lvalue)
     return start + index * (int64_t)(lvalue->type->size / type_innermost(lvalue->type)->size);
 }
 
-/* An object whose address is taken must stay an object, though its subscripts need not. */
+/* Replaces named constants, and constant elements of tables, by their values. The operand of `&` is left alone, since
+ * it must stay an object. */
 static bool fold(struct expr *expr, void *arena)
 {
     struct visitor visitor = {.expr = fold, .context = arena};

@@ -1,4 +1,6 @@
-/* Symbols of static things carry a hash of the unit's text, which tells apart two files' of one name. */
+/* Collects a unit's device code. Starting from the kernels and the routines that other files may call, it follows calls
+ * and uses of globals, and gives each a symbol. The symbol of a static function or variable includes a hash of the
+ * unit's text, so that statics of the same name in two files stay distinct. */
 #include "lowering/device_code.h"
 
 #include "accc_abi.h"
@@ -72,7 +74,8 @@ static struct device_global *add_global(struct device_code *code, const struct v
     return global;
 }
 
-/* A pointer that a kernel hands back through one of these becomes a host address at once. */
+/* The parameters through which a kernel returns results. A pointer that is stored through one is translated to a host
+ * address at once, so it does not count as a pointer stored in device memory. */
 static variable_list result_slots(struct arena *arena, const struct device_function *function)
 {
     variable_list slots = {0};
@@ -83,7 +86,7 @@ static variable_list result_slots(struct arena *arena, const struct device_funct
     return slots;
 }
 
-/* Adds the functions that `code` takes the address of. Returns the symbols of those addresses. */
+/* Adds the functions whose addresses `body` takes. Returns the symbols of those addresses. */
 static string_list add_addressed(struct device_code *code, const struct stmt *body)
 {
     struct plan *plan = code->plan;
@@ -117,7 +120,9 @@ static void find_needs_of_function_pointers(struct device_code *code, struct dev
             LIST_PUSH(arena, function->needs, device_call_symbol(arena, call));
 }
 
-/* Any file may take the address of an external routine. One with a `bind` clause is another function on the device. */
+/* Makes the routine callable through function pointers, if its address may be taken. Any file may take the address of
+ * an external routine. A routine with a `bind` clause is left out, since the device runs another function in its
+ * place. */
 static void offer_to_pointers(struct device_code *code, struct device_function *routine)
 {
     struct plan *plan = code->plan;
@@ -144,7 +149,8 @@ static void find_needs(struct device_code *code, struct device_function *functio
                 parameter->flags |= (LIST_HAS(effects.followed, parameter->variable) ? ACCC_FOLLOWED : 0) |
                                     (LIST_HAS(effects.written_through, parameter->variable) ? ACCC_STORED_THROUGH : 0);
     FOR_EACH (callee, effects.called) {
-        /* The CPU runs the original, whose file may have been compiled for the CPU alone and have no lane version. */
+        /* A call of another file's lane version needs the original routine too. The CPU runs the original, and that
+         * file may have been compiled for the CPU alone and have no lane version. */
         if (callee->plan && callee->plan->original && !callee->body)
             LIST_PUSH(plan->arena, function->callees, add_routine(code, callee->plan->original));
         if (callee->plan || !library_name(callee))
@@ -177,7 +183,8 @@ static void find_recursion(struct device_function *routine)
     routine->visit = VISIT_DONE;
 }
 
-/* Other files' routines may follow members that none here names. */
+/* Records where the pointers lie inside each global. For an external global that means all its pointers, since other
+ * files' routines may follow members that this file never names. */
 static void describe_pointers(struct device_code *code)
 {
     struct arena *arena = code->plan->arena;
@@ -245,7 +252,7 @@ struct device_code *device_code_collect(struct plan *plan)
     struct device_function *first = NULL;
     FOR_EACH (kernel, code->kernels) {
         find_needs(code, kernel);
-        /* A launch maps globals before it knows which version will run. */
+        /* A launch maps globals before it knows which version will run, so the first version lists the needs of all. */
         first = device_is_first_version(kernel) ? kernel : first;
         FOR_EACH (symbol, kernel->needs)
             if (first && !is_needed(first, symbol))

@@ -1,4 +1,5 @@
-/* What a module tells the runtime about its device code, so that code from several modules can be put together. */
+/* A list of the unit's kernels, routines and globals, with the symbols that each one needs. The object file passes this
+ * list to the runtime, which uses it to link device code from several files. */
 #ifndef LOWERING_DEVICE_CODE_H
 #define LOWERING_DEVICE_CODE_H
 
@@ -12,15 +13,16 @@ struct device_function {
     const struct stmt *body;
     const struct function *routine;
     const struct kernel *kernel;
-    const struct schedule *schedule; /* of a kernel: the version that this is */
-    unsigned flags;                  /* the ACCC_KERNEL_ ones that printing decides */
+    const struct schedule *schedule; /* for a kernel, which of its versions this is */
+    unsigned flags;                  /* the ACCC_KERNEL_ flags that are decided during printing */
     unsigned pointer_use;
-    const char *
-        call_symbol; /* of a routine that a pointer may lead to: the symbol of calls through such pointers; else null */
+    /* For a routine that may be called through a pointer, the symbol that such calls need; else null. */
+    const char *call_symbol;
     LIST(struct device_function *) callees;
-    size_t call_count, inlined_size; /* of a routine: its calls in this file, and its size with its callees inlined */
-    bool is_kept_as_call;            /* the device's compiler should not inline it */
-    bool is_recursive;               /* set on at least one routine of every cycle of calls */
+    /* For a routine: its number of calls in this file, and its size with callees inlined. */
+    size_t call_count, inlined_size;
+    bool is_kept_as_call; /* the device's compiler should not inline it */
+    bool is_recursive;    /* set on at least one routine of every cycle of calls */
     enum { VISIT_NONE, VISIT_UNDER_WAY, VISIT_DONE } visit;
 };
 
@@ -43,16 +45,18 @@ struct device_code {
     struct map *known;       /* the routines by function, and the globals by variable */
 };
 
-/* Lists the kernels and all that they, and the routines that other files may call, need. Leaves out the sources. */
+/* Lists the kernels, the routines that other files may call, and everything that these need. The `source` fields are
+ * left for the target to fill in. */
 struct device_code *device_code_collect(struct plan *plan);
 
-/* The first version has the kernel's own name, and stands for all of them where the host launches it. */
+/* The name of one version of a kernel. The first version has the kernel's own name, and the host's launch code uses
+ * that name for all versions. */
 const char *device_version_name(struct arena *arena, const struct kernel *kernel, const struct schedule *schedule);
 bool device_is_first_version(const struct device_function *function);
 const char *device_routine_symbol(const struct device_code *code, const struct function *function);
 /* The field of acc_globals that holds the function's address on the host. */
 const char *device_address_symbol(const struct device_code *code, const struct function *function);
-/* What a call through a pointer needs. It stands for all the program's routines of that type. */
+/* The symbol that a call through a function pointer needs. It stands for all the program's routines of that type. */
 const char *device_call_symbol(struct arena *arena, const struct expr *call);
 const char *device_global_symbol(const struct device_code *code, const struct variable *variable);
 

@@ -1,4 +1,6 @@
-/* The order of the passes. `-dump=NAME` prints the plan after the pass of that name. */
+/* The driver of lowering: a table of the passes, and the loop that runs them in order. A pass runs once for the unit,
+ * or once for each region or kernel. After an error, lowering goes on so as to report more errors, until it reaches a
+ * pass that needs valid code. `-dump=NAME` prints the plan after the pass of that name. */
 #include "accc_abi.h"
 #include "lowering/analysis/effects.h"
 #include "lowering/check/check.h"

@@ -171,6 +171,7 @@ static const struct option options[] = {
     OPTION("-rpath", SEPARATE, RUN_PATH),
     OPTION("-Mcuda", OPTIONAL, CUDA),
     OPTION("-Mcudalib", OPTIONAL, CUDA_LIBRARIES),
+    ALIAS("-cudalibs", FLAG, "-cuda"),
     OPTION("-Mflushz", FLAG, FLUSH_RESULTS),
     OPTION("-Mnoflushz", FLAG, FLUSH_RESULTS),
     OPTION("-Mdaz", FLAG, FLUSH_OPERANDS),

@@ -74,6 +74,13 @@ static unsigned modifier_flags(const struct directive *directive, const struct c
            (directive_clause(directive, CLAUSE_IF_PRESENT) ? ACCC_MAP_IF_PRESENT : 0);
 }
 
+static bool may_mean_target(const struct directive *directive, const struct clause *clause,
+                            const struct clause_item *item)
+{
+    return (directive->kind == DIRECTIVE_EXIT_DATA || directive->kind == DIRECTIVE_UPDATE) &&
+           clause->kind != CLAUSE_DETACH && !item->ranges.count && item->base->type->kind == TYPE_POINTER;
+}
+
 static bool needs_mapping(const struct construct *construct, const struct clause *clause,
                           const struct clause_item *item)
 {
@@ -114,7 +121,8 @@ static struct construct *add_construct(struct plan *plan, const struct directive
                 continue;
             }
             construct_add_mapping(plan->arena, construct, item, clause->kind, false)->flags |=
-                modifier_flags(directive, clause);
+                modifier_flags(directive, clause) |
+                (may_mean_target(directive, clause, item) ? ACCC_MAP_BARE_POINTER : 0);
             if (!item->ranges.count && type_is_scalar(item->variable->type))
                 LIST_ADD(plan->arena, plan->in_data_clauses, item->variable);
         }

@@ -177,7 +177,9 @@ enum {
     ACCC_MAP_REMAINDER = 524288, /* explicit clauses may name some of its members, and alone say how those are copied */
     /* With IN, and with or without IMPLICIT: a scalar that the construct's kernels touch only a few times, such as a
      * reduction's result. Its device copy may lie in host memory that the device can reach. */
-    ACCC_MAP_NEAR = 1048576
+    ACCC_MAP_NEAR = 1048576,
+    /* On `exit data` and `update`: the item is a pointer with no bounds, by which programs often mean its target. */
+    ACCC_MAP_BARE_POINTER = 2097152
 };
 
 struct accc_dimension {

@@ -69,11 +69,11 @@ const char *host_maps(struct printer *printer, const struct construct *construct
 
 static const char *flag_names(struct printer *printer, unsigned flags)
 {
-    static const char *const names[] = {"IN",         "OUT",       "PRESENT",         "NO_CREATE", "ATTACH",
-                                        "ZERO",       "ALWAYS_IN", "ALWAYS_OUT",      "CAPTURE",   "FINALIZE",
-                                        "IF_PRESENT", "IMPLICIT",  "DEVICE_RESIDENT", "LINK",      "DEVICEPTR",
-                                        "LOOSE",      "SPARSE",    "CONSTANT",        "UNBOUNDED", "REMAINDER",
-                                        "NEAR"};
+    static const char *const names[] = {"IN",         "OUT",         "PRESENT",         "NO_CREATE", "ATTACH",
+                                        "ZERO",       "ALWAYS_IN",   "ALWAYS_OUT",      "CAPTURE",   "FINALIZE",
+                                        "IF_PRESENT", "IMPLICIT",    "DEVICE_RESIDENT", "LINK",      "DEVICEPTR",
+                                        "LOOSE",      "SPARSE",      "CONSTANT",        "UNBOUNDED", "REMAINDER",
+                                        "NEAR",       "BARE_POINTER"};
     struct text text = {.arena = printer->arena};
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (flags >> bit & 1)

@@ -81,12 +81,28 @@ static void prefer_huge_pages(const struct directive *directive)
     }
 }
 
-/* With separate memory, data that is copied out at the end of its lifetime first waits for the queues that use it.
- * Programs rely on that wait without knowing it, so shared memory waits at the same places. */
-static void await_shared_results(const struct directive *directive)
+/* Whether a `create` or `delete` clause names more than a scalar. */
+static bool discards_array(const struct directive *directive)
 {
-    if (directive->device->shares_memory && !directive->queue && (all_flags(directive) & ACCC_MAP_OUT))
-        channel_await(&(struct channel){.site = directive->site}, directive->device, QUEUE_MASK_ALL, true);
+    enum {
+        KEPT = ACCC_MAP_IN | ACCC_MAP_OUT | ACCC_MAP_PRESENT | ACCC_MAP_NO_CREATE | ACCC_MAP_ATTACH | ACCC_MAP_IMPLICIT
+    };
+    for (const struct accc_map *map = directive->maps; map < directive->maps + directive->count; map++)
+        if (!(map->flags & KEPT) && (!directive_is_scalar(map) || (map->flags & ACCC_MAP_BARE_POINTER)))
+            return true;
+    return false;
+}
+
+/* With separate memory, data that is copied out at the end of its lifetime first waits for the queues that use it. And
+ * the host may free an array as soon as it has been deleted, since queued kernels use the device's copy. Programs rely
+ * on both without knowing it, so in shared memory the host waits at those places. */
+static void await_shared_users(const struct directive *directive, bool is_compute)
+{
+    if (!directive->device->shares_memory || (is_compute && !directive->queue))
+        return;
+    if (discards_array(directive) || (!directive->queue && (all_flags(directive) & ACCC_MAP_OUT)))
+        channel_await(&(struct channel){.site = directive->site}, directive->device,
+                      directive->queue ? queue_bit(directive->queue) : QUEUE_MASK_ALL, true);
 }
 
 /* ---- Directives ---- */
@@ -141,6 +157,9 @@ static void enter_structured(struct channel *channel, struct pieces *pieces)
 static void enter_dynamic(struct channel *channel, struct pieces *pieces)
 {
     clauses_enter(channel, pieces, COUNTER_DYNAMIC);
+    for (size_t i = 0; i < pieces->count; i++)
+        if (pieces->items[i].mapping && (pieces->items[i].is_table || pieces->items[i].map->deep))
+            pieces->items[i].mapping->has_targets = true;
 }
 
 static struct profile_scope *announce(acc_event_t type, const struct directive *directive, acc_construct_t construct)
@@ -164,10 +183,9 @@ void directive_end_construct(const struct directive *directive, bool is_compute,
 {
     struct profile_scope *scope =
         announce(acc_ev_exit_data_start, directive, is_compute ? acc_construct_parallel : acc_construct_data);
-    if (!is_compute) {
+    if (!is_compute)
         count_shared_scalars(directive, COUNTER_STRUCTURED, false);
-        await_shared_results(directive);
-    }
+    await_shared_users(directive, is_compute);
     if (pieces->items) {
         act(directive, clauses_exit_structured, pieces);
         section_free(*pieces);
@@ -188,7 +206,7 @@ void directive_exit_data(const struct directive *directive)
 {
     struct profile_scope *scope = announce(acc_ev_exit_data_start, directive, acc_construct_exit_data);
     count_shared_scalars(directive, COUNTER_DYNAMIC, false);
-    await_shared_results(directive);
+    await_shared_users(directive, false);
     section_free(act_on_items(directive, clauses_exit_dynamic));
     profile_end(scope);
 }

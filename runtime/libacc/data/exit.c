@@ -3,6 +3,7 @@
  * copied out, and device memory is released. */
 #include "runtime/libacc/base/memory.h"
 #include "runtime/libacc/data/attach.h"
+#include "runtime/libacc/data/bare_pointers.h"
 #include "runtime/libacc/data/blocks.h"
 #include "runtime/libacc/data/clauses.h"
 #include "runtime/libacc/data/deep.h"
@@ -147,6 +148,7 @@ void clauses_exit_structured(struct channel *channel, struct pieces *pieces)
 void clauses_exit_dynamic(struct channel *channel, struct pieces *pieces)
 {
     struct present_table *table = channel->device->present;
+    bare_pointers_resolve(channel, pieces);
     deep_add_targets(channel->device, channel->site, pieces, DEEP_EXIT);
     for (size_t i = 0; i < pieces->count; i++) {
         struct piece *piece = &pieces->items[i];
@@ -184,9 +186,10 @@ void clauses_update(struct channel *channel, struct pieces *pieces)
         if (piece->range.bytes == 0 || piece->is_table)
             continue;
         if (!(piece->mapping = clauses_find_whole(channel, piece->map->name, piece->range))) {
-            if (!(flags & ACCC_MAP_IF_PRESENT) && !device_is_shared(channel->device, piece->range.start))
-                present_fail_absent(channel->site, piece->map->name, piece->range);
-            continue;
+            if ((flags & ACCC_MAP_IF_PRESENT) || device_is_shared(channel->device, piece->range.start))
+                continue;
+            bare_pointers_refuse_update(channel, piece);
+            present_fail_absent(channel->site, piece->map->name, piece->range);
         }
         if (transfer.is_out != (bool)(flags & ACCC_MAP_OUT)) {
             transfer_close(&transfer);

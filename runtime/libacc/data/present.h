@@ -47,6 +47,7 @@ struct mapping {
     enum mapping_origin origin;
     queue_mask users; /* queues that may have work that uses it */
     bool holds_rows;  /* it consists of several adjacent rows of one `T **` section */
+    bool has_targets; /* `enter data` mapped what its pointers lead to with it, as rows or by a deep copy */
     bool is_ending;   /* both counts are zero, and the directive in progress will remove it */
     bool is_exposed;  /* the program has been given its device address */
     bool is_target;   /* a pointer on the device has been attached to it */

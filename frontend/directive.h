@@ -1,6 +1,7 @@
-/* A parsed and typed OpenACC directive. The front end has checked all that the directive alone can show: spelling,
- * which clauses it allows, repeats and exclusions, the types of expressions, and the shape of subarrays. Older
- * spellings (`pcopy`, `update host`, `region`) arrive as their modern ones. */
+/* An OpenACC directive after parsing and type checking, as later passes see it. The front end has already checked
+ * everything that needs only the directive itself: spelling, which clauses it allows, repeated and conflicting clauses,
+ * the types of expressions, and the form of subarrays. Older spellings (`pcopy`, `update host`, `region`) have been
+ * replaced by their modern ones. */
 #ifndef FRONTEND_DIRECTIVE_H
 #define FRONTEND_DIRECTIVE_H
 
@@ -27,7 +28,7 @@ enum directive_kind {
 };
 
 enum clause_kind {
-    /* With `items`. */
+    /* These clauses list variables and subarrays, in `items`. */
     CLAUSE_COPY,
     CLAUSE_COPYIN,
     CLAUSE_COPYOUT,
@@ -45,26 +46,28 @@ enum clause_kind {
     CLAUSE_USE_DEVICE,
     CLAUSE_PRIVATE,
     CLAUSE_FIRSTPRIVATE,
-    CLAUSE_REDUCTION, /* and `op` */
+    CLAUSE_REDUCTION, /* its operator is in `op` */
     CLAUSE_CACHE,
-    /* With `values`. */
+    /* These clauses have expressions as arguments, in `values`. */
     CLAUSE_IF,
-    CLAUSE_SELF,  /* none means true */
-    CLAUSE_ASYNC, /* none or one */
-    CLAUSE_WAIT,  /* none means every queue; and `device_number` */
+    CLAUSE_SELF,  /* no value means true */
+    CLAUSE_ASYNC, /* has at most one value */
+    CLAUSE_WAIT,  /* no value means every queue; `device_number` holds devnum: */
     CLAUSE_NUM_GANGS,
     CLAUSE_NUM_WORKERS,
     CLAUSE_VECTOR_LENGTH,
-    CLAUSE_GANG,   /* none or the number of gangs; and `number` for dim: (else 0), `chunk` for static: */
-    CLAUSE_WORKER, /* none or one */
+    CLAUSE_GANG,   /* the value, if any, is the number of gangs; `number` holds dim: (else 0), `chunk` static: */
+    CLAUSE_WORKER, /* has at most one value */
     CLAUSE_VECTOR,
     CLAUSE_TILE, /* innermost loop first; null for `*` */
     CLAUSE_DEVICE_NUM,
     CLAUSE_DEFAULT_ASYNC,
     /* Others. */
-    CLAUSE_COLLAPSE,    /* `number` */
-    CLAUSE_BIND,        /* `bound` */
-    CLAUSE_DEVICE_TYPE, /* `names`, in lower case. Only init, shutdown and set keep it: elsewhere see `devices` */
+    CLAUSE_COLLAPSE, /* the number of loops is in `number` */
+    CLAUSE_BIND,     /* the function is in `bound` */
+    /* The types are in `names`, in lower case. Only init, shutdown and set keep this clause. On other directives it
+     * becomes the `devices` mask of the clauses that follow it. */
+    CLAUSE_DEVICE_TYPE,
     CLAUSE_DEFAULT_NONE,
     CLAUSE_DEFAULT_PRESENT,
     CLAUSE_SEQ,
@@ -88,23 +91,24 @@ enum modifier {
     MODIFIER_FORCE = 32
 };
 
-/* What `device_type` can select. `nvidia`, `radeon`, `opencl` and `gpu` are the second; `host` and `multicore` the
- * first. */
+/* The kinds of device that a `device_type` clause can select. `host` and `multicore` mean DEVICE_CPU; `nvidia`,
+ * `radeon`, `opencl` and `gpu` mean DEVICE_OPENCL. */
 enum device_kind { DEVICE_CPU, DEVICE_OPENCL, DEVICE_KIND_COUNT };
 
-/* One `[lower:length]`. Both are there and of type long: omitted ones are filled in from the array's type. */
+/* One `[lower:length]` of a subarray. Both bounds are always present and have type long: the front end fills in omitted
+ * ones from the array's type. */
 struct range {
     struct expr *lower, *length;
 };
 
-/* `a`, `s.p[0:n]`, `m[i][0:n]`, `rows[0:n][0:m]`. Subscripts before the first range belong to `base`; one after it
- * is a range of length 1. A parameter declared as an array with a bound, named bare in a clause that moves or
- * privatises data, has that bound as its range. */
+/* One variable or subarray in a clause, such as `a`, `s.p[0:n]`, `m[i][0:n]` or `rows[0:n][0:m]`. Subscripts before the
+ * first range are part of `base`. A subscript after it becomes a range of length 1. If a clause that moves or
+ * privatises data names a parameter such as `double a[n]` without bounds, the declared bound becomes its range. */
 struct clause_item {
     const char *text; /* as written, after macro expansion, without spaces */
     size_t offset;
-    struct variable *variable; /* the name it starts with */
-    struct expr *base;         /* an lvalue, not decayed */
+    struct variable *variable; /* the variable that the item starts with */
+    struct expr *base;         /* an lvalue; an array is not converted to a pointer */
     LIST(struct range) ranges;
 };
 
@@ -112,13 +116,13 @@ struct clause {
     enum clause_kind kind;
     size_t offset;
     unsigned modifiers;
-    unsigned devices; /* bit d: applies to device kind d, once device_type and its overriding are resolved (2.4) */
+    unsigned devices; /* bit d is set if the clause applies to device kind d, by the rules of OpenACC 2.4 */
     LIST(struct clause_item *) items;
     expr_list values;
     enum operator_kind op;
     int number;
     struct expr *chunk, *device_number;
-    struct function *bound; /* made with the routine's own type if the unit does not declare it */
+    struct function *bound; /* if the unit does not declare this function, it gets the routine's type */
     string_list names;
 };
 
@@ -130,11 +134,11 @@ struct directive {
     LIST(struct clause *) clauses;
 };
 
-/* "parallel loop" */
+/* The directive's standard name, such as "parallel loop". */
 const char *directive_name(const struct directive *directive);
 const char *clause_name(enum clause_kind kind);
 
-/* The first such clause, or null; `directive` may be null. */
+/* Returns the directive's first clause of that kind, or null. `directive` may be null. */
 struct clause *directive_clause(const struct directive *directive, enum clause_kind kind);
 struct clause *directive_clause_for(const struct directive *directive, enum clause_kind kind, enum device_kind device);
 

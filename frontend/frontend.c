@@ -1,4 +1,5 @@
-/* The steps of the front end. */
+/* Runs the front end's steps in order: scan the tokens, parse the directives, hide the code that they do not need, and
+ * build the tree with libclang. If device code has OpenMP pragmas, they are rewritten and the steps run again. */
 #include "frontend/frontend.h"
 
 #include "frontend/clang/convert.h"
@@ -37,7 +38,8 @@ static struct unit *parse_tokens(struct tokens *tokens, const struct frontend_op
     return unit;
 }
 
-/* Messages are about the new text from here on. Its warnings have been given already. */
+/* Parses the text in which OpenMP's pragmas were rewritten. From here on, messages refer to that text. Warnings are
+ * turned off, because the first parse has given them. */
 static struct unit *parse_respelled(struct respelling respelling, const struct frontend_options *options,
                                     struct diagnostics *diagnostics, struct tokens **tokens)
 {
@@ -63,7 +65,7 @@ struct unit *frontend_parse(struct arena *arena, const struct source *source, co
     struct unit *unit = tokens ? parse_tokens(tokens, options, diagnostics) : NULL;
     if (!unit || diagnostics->error_count)
         return unit;
-    /* Only the tree tells which of OpenMP's pragmas are in device code. */
+    /* This must follow a first parse, because only the tree shows which OpenMP pragmas are in device code. */
     struct respelling respelling = openmp_respell(tokens, unit, options->has_openmp, diagnostics);
     if (respelling.source && !diagnostics->error_count)
         unit = parse_respelled(respelling, options, diagnostics, &tokens);

@@ -1,4 +1,4 @@
-/* From preprocessed C with OpenACC directives to the typed tree. */
+/* The front end, which turns preprocessed C with OpenACC directives into the typed tree (tree/tree.h). */
 #ifndef FRONTEND_FRONTEND_H
 #define FRONTEND_FRONTEND_H
 
@@ -15,34 +15,40 @@ struct frontend_options {
     int pack_limit;     /* -fpack-struct=N, or 0 */
     /* -funsigned-bitfields, -fsso-struct=big-endian and -fsingle-precision-constant, which only gcc obeys */
     bool unsigned_bit_fields, big_endian_records, single_precision_constants;
-    bool strict; /* directives outside the standard are errors */
+    bool strict; /* report non-standard forms of directives as errors */
     bool lists_host_functions;
 };
 
 struct unit {
-    const struct source *source; /* OpenMP in device code is respelled in it: see openmp/openmp.h */
-    /* The converted definitions, in source order: each function that holds a directive or has a routine directive,
-     * and each one defined in the unit that those call from a compute construct or a routine, however indirectly.
-     * A function with a loop or atomic directive outside any compute construct counts as a routine for this. */
+    const struct source *source; /* the text, after OpenMP in device code has been rewritten (openmp/openmp.h) */
+    /* The function definitions that were converted to trees, in source order. They are the functions that contain a
+     * directive or have a routine directive, and every function of this unit that a compute construct or a routine
+     * calls, directly or indirectly. A function with a loop or atomic directive outside any compute construct is
+     * treated as a routine here. */
     function_list functions;
-    /* On request, the definitions that only the host runs and that libclang reads in full: those with directives, those
-     * that call one of these, however indirectly, and those that any of them names. */
+    /* Filled only under `lists_host_functions`. These are the definitions that run only on the host and that libclang
+     * read without errors: functions with directives, their direct and indirect callers, and the functions that any of
+     * those name. */
     function_list host_functions;
     /* Directives outside any function, in order: declare, routine, and (not standard) update and enter data. */
     LIST(struct directive *) file_directives;
     /* Every directive, in source order. */
     LIST(struct directive *) directives;
-    /* Other pragmas that lie between a directive and its statement, or just before a directive, and that need the
-     * statement to follow them directly (`omp parallel for`, `GCC ivdep`, `unroll`). Generated code drops them. */
+    /* Loop pragmas of other kinds (`omp parallel for`, `GCC ivdep`, `unroll`) that stand just before a directive, or
+     * between a directive and its statement. Such a pragma must be followed directly by its statement, so generated
+     * code drops it. */
     LIST(struct span) stacked_pragmas;
     LIST(struct span) shape_directives; /* `shape` and `policy`, which generated code also drops */
-    /* Under -fno-strict-aliasing, or if the functions use a `may_alias` type, whose attribute printed types lack. */
+    /* Type-based alias analysis is not allowed. Set under -fno-strict-aliasing, and when the functions use a
+     * `may_alias` type, because accc prints types without that attribute. */
     bool has_lax_aliasing;
 };
 
-/* The source has line markers and no other preprocessor lines but pragmas, and each directive is one line,
- * `#pragma acc ...`, with its macros expanded. Returns null if no tree could be made. Otherwise directives with
- * errors are left out (with all they enclose, if they are compute constructs), so later passes can report more. */
+/* Parses one preprocessed file. The only preprocessor lines in it are line markers and pragmas, and each directive is a
+ * single `#pragma acc ...` line with its macros expanded.
+ *
+ * Returns null if no tree could be made. Otherwise the tree omits the directives that had errors, so that later passes
+ * can go on and report more. A compute construct with an error is omitted together with its body. */
 struct unit *frontend_parse(struct arena *arena, const struct source *source, const struct frontend_options *options,
                             struct diagnostics *diagnostics);
 

@@ -1,5 +1,5 @@
-/* How large a program may be, past which the front end refuses it before any pass starts. docs/options.md states them.
- * The depth of expressions and statements is bounded in scan/nesting.c. */
+/* Limits on the size of a program. The front end refuses a program that exceeds one, before any pass starts.
+ * docs/options.md states them. scan/nesting.c limits the depth of expressions and statements. */
 #ifndef FRONTEND_LIMITS_H
 #define FRONTEND_LIMITS_H
 
@@ -9,7 +9,7 @@ enum {
     MOST_LOOP_DEPTH = 32,
     MOST_STATEMENTS = 100000, /* semicolons in one definition that libclang sees */
     MOST_TYPE_DEPTH = 1000,
-    MOST_TYPE_PARTS = 250000 /* members and parameters, with those of their types, however often each recurs */
+    MOST_TYPE_PARTS = 250000 /* members and parameters of one type, counted recursively and with repeats */
 };
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "frontend/tree/type.h"
 
-/* In the bounds below, members are named through a pointer to the struct that has this name. */
+/* In the text of a bound, a member `n` is written SHAPE_SELF->n. The name stands for a pointer to the struct. */
 #define SHAPE_SELF "__acc_self"
 
 /* One `[lower:length]`, as C text that is valid at file scope. */
@@ -23,7 +23,7 @@ struct shaped_member {
 
 struct record_shape {
     LIST(struct shaped_member *) members;
-    const char *problem; /* null, or why the shape cannot be followed and what to do about that */
+    const char *problem; /* null, or a message that says what is wrong with the shape and how to fix it */
     size_t problem_offset;
 };
 

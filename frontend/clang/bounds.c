@@ -1,5 +1,7 @@
-/* The first bound of an array parameter is not part of its type, so `sizeof` cannot recover it and the host evaluates
- * it again. A clause may rely on that only if the bound keeps the value that it had on entry. */
+/* Checks clauses that take their bounds from the declaration of an array parameter, as `copy(a)` does from `double
+ * a[n]`. The parameter is really a pointer, so `sizeof` cannot give that first bound, and the host code evaluates `n`
+ * again at the directive. That is right only if the bound still has the value that it had on entry to the function.
+ * This file refuses the clause if the value may have changed. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/query.h"
 #include "frontend/tree/walk.h"

@@ -1,4 +1,5 @@
-/* The values of const numbers, and of small const arrays of them, as libclang evaluates their initialisers. */
+/* Records the values of const numbers, and of small const arrays of numbers, by asking libclang to evaluate their
+ * initialisers. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/query.h"
@@ -35,7 +36,8 @@ static struct expr *number_of(struct converter *converter, const struct type *ty
     return signbit(value) ? build_unary(arena, OPERATOR_NEGATE, size) : size;
 }
 
-/* An item whose conversion could go out of range, or round otherwise on a device, gives no number. */
+/* Returns the value of one item of an initialiser list. Returns null if converting it to the element type could go out
+ * of range, or could round differently on a device. */
 static struct expr *element_of(struct converter *converter, const struct type *type, CXCursor item)
 {
     enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(item)).kind;
@@ -48,7 +50,7 @@ static struct expr *element_of(struct converter *converter, const struct type *t
     return value ? build_cast(converter->arena, type_unqualified(converter->arena, type), value) : NULL;
 }
 
-/* Takes only lists that have braces around each row, and no designator. */
+/* Appends an initialiser's numbers to `table`. Fails unless every row has its own braces and there is no designator. */
 static bool add_numbers(struct converter *converter, expr_list *table, const struct type *type, CXCursor cursor)
 {
     struct arena *arena = converter->arena;
@@ -71,7 +73,7 @@ static bool add_numbers(struct converter *converter, expr_list *table, const str
     return true;
 }
 
-/* An attribute may let another definition replace this one. */
+/* A definition with an attribute is skipped: the attribute, such as `weak`, may let another definition replace it. */
 void note_constant_value(struct converter *converter, struct variable *variable, CXCursor declaration)
 {
     const struct type *type = variable->type, *element = type_innermost(type);

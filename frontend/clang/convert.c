@@ -1,4 +1,5 @@
-/* Runs libclang on the parse copy, and goes through the declarations at file scope. */
+/* The top level of the conversion. It runs libclang on the parse copy (copy.h), records the declarations at file scope,
+ * and converts the functions that hold directives or run on a device. */
 #include "frontend/clang/convert.h"
 
 #include "frontend/clang/converter.h"
@@ -7,7 +8,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-/* Left to itself, libclang parses on a thread with a small stack, and cannot recover from overflowing it. */
+/* By default libclang parses on a thread of its own with a small stack, and cannot recover if that stack overflows. So
+ * make it parse on this thread, and let its crash handler use the alternate signal stack. */
 static CXIndex start_libclang(void)
 {
     setenv("LIBCLANG_NOTHREADS", "1", 1);
@@ -37,7 +39,7 @@ static CXTranslationUnit parse(struct converter *converter, CXIndex index)
     CXTranslationUnit translation = NULL;
     enum CXErrorCode failure = clang_parseTranslationUnit2(index, name, arguments.items, (int)arguments.count, &file, 1,
                                                            CXTranslationUnit_None, &translation);
-    clang_toggleCrashRecovery(0); /* gives the signals back */
+    clang_toggleCrashRecovery(0); /* restores the signal handlers that libclang replaced */
     if (failure == CXError_Crashed)
         give_up(converter, 1, "libclang crashed on this file; move its directives to a smaller one");
     else if (failure)

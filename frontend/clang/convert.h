@@ -1,4 +1,5 @@
-/* From tokens and parsed directives to the typed tree, through libclang. No other folder uses libclang. */
+/* Builds the typed tree from the tokens and the parsed directives, with libclang doing the parsing and type checking of
+ * C. No other folder uses libclang. */
 #ifndef FRONTEND_CLANG_CONVERT_H
 #define FRONTEND_CLANG_CONVERT_H
 

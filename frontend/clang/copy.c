@@ -1,8 +1,9 @@
-/* Writes the parse copy token by token. Besides the markers, it respells what only gcc knows, and what libclang parses
- * but does not describe: which arm of a _Generic was chosen, the type in `sizeof(T[n])`, and requested alignments. */
+/* Writes the parse copy (copy.h), token by token. It replaces directives by markers, and rewrites syntax that only gcc
+ * knows. It also rewrites three things that libclang parses but does not expose, so that the converter can read them:
+ * the chosen arm of a _Generic, the type in `sizeof(T[n])`, and requested alignments. */
 #include "frontend/clang/copy.h"
 
-/* How far back in a list of attributes its opening is looked for. */
+/* How far to search backwards from an attribute for the start of its list. */
 enum { MOST_ATTRIBUTE_TOKENS = 64 };
 
 struct writer {
@@ -10,8 +11,9 @@ struct writer {
     const struct tokens *tokens;
     struct parse_copy *copy;
     bool host_is_clang;
-    /* -fpack-struct is spelled out in the copy, because libclang's option means something else than gcc's. With a size,
-     * it is the default of `#pragma pack`. Without one, gcc makes every record `packed` and ignores that pragma. */
+    /* -fpack-struct is written out in the copy, because libclang's option means something different from gcc's. With a
+     * size, the option sets the default of `#pragma pack`. Without one, gcc makes every struct and union `packed`, and
+     * ignores that pragma. */
     int pack_limit;
     bool packs_all;
     size_t next_pragma;
@@ -132,9 +134,13 @@ static bool is_aligned_attribute(const struct tokens *tokens, size_t at)
     return open > 2 && token_is_one_of(tokens, open - 2, "__attribute__ __attribute");
 }
 
-/* The request becomes the size of an array type, which libclang prints as a number. Only `_Alignas` can evaluate what
- * may be a type or a number, so that goes on a member. The user's `#pragma pack` would cap the member's alignment, and
- * is lifted inside an outer struct, which is the only place in an expression that can hold a pragma. */
+/* Rewrites an alignment request as the size of an array type, because libclang prints such a size as a number (see
+ * ALIGNMENT_PREFIX).
+ *
+ * The argument of `_Alignas` may be a type or a number, and only `_Alignas` itself accepts both. So it is applied to a
+ * member of a dummy struct, whose alignment is then measured. The user's `#pragma pack` would cap that alignment, so
+ * packing is turned off around the dummy. That needs a second, outer struct: nothing else in an expression can contain
+ * a pragma. */
 static void write_alignment(struct writer *writer, size_t at)
 {
     const struct tokens *tokens = writer->tokens;
@@ -149,7 +155,7 @@ static void write_alignment(struct writer *writer, size_t at)
     write_text(writer, close, is_number ? ")]))" : ") char c; } inner;\n#pragma pack(pop)\n} *)0)->inner))]))");
 }
 
-/* Returns whether it wrote the word with its parentheses. */
+/* Rewrites a keyword together with its parenthesised argument, if it needs rewriting. Returns whether it did. */
 static bool write_group(struct writer *writer, size_t at)
 {
     const struct tokens *tokens = writer->tokens;
@@ -166,7 +172,8 @@ static bool write_group(struct writer *writer, size_t at)
     return true;
 }
 
-/* These are keywords to gcc, and typedefs in the text that clang preprocesses. */
+/* Returns a spelling that libclang knows for one of gcc's built-in floating types, or null. When clang is the host
+ * compiler, its headers declare these names as typedefs, so they are left alone. */
 static const char *gcc_type_spelling(const struct writer *writer, size_t at)
 {
     static const char *const spellings[][2] = {{"_Float32", "float"},        {"_Float64", "double"},
@@ -187,7 +194,8 @@ static const char *gcc_type_spelling(const struct writer *writer, size_t at)
     return NULL;
 }
 
-/* `pack()` returns to the default, and so does a size of 0 under clang. */
+/* Writes a `#pragma pack`. One that resets the packing gets the size from -fpack-struct instead. `pack()` resets it,
+ * and so does a size of 0 under clang. */
 static void write_pack(struct writer *writer, size_t token, const char *text)
 {
     struct arena *arena = writer->reader->arena;
@@ -209,7 +217,7 @@ static bool starts_record_definition(const struct tokens *tokens, size_t at)
     return tokens->at[at + (tokens->at[at].kind == TOKEN_WORD)].symbol == '{';
 }
 
-/* Of the other pragmas, only `pack` bears on types. */
+/* Copies the `pack` pragmas that come before the token. No other pragma affects types. */
 static void write_pragmas(struct writer *writer, size_t token)
 {
     const struct tokens *tokens = writer->tokens;

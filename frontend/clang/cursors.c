@@ -1,4 +1,4 @@
-/* Small questions about libclang's cursors. */
+/* Small helpers for libclang's cursors: their children, their tokens and their values. */
 #include "frontend/clang/converter.h"
 
 struct collector {
@@ -37,7 +37,8 @@ static unsigned offset_in_copy(CXSourceLocation location)
     return offset;
 }
 
-/* Each token of the copy is followed by a blank that belongs to it, so this serves for the ends of ranges too. */
+/* This also works for the end of a range, which points just past a token: in the copy, each token is followed by a
+ * blank that counts as part of it. */
 size_t token_at_location(const struct converter *converter, CXSourceLocation location)
 {
     return parse_copy_token(converter->copy, offset_in_copy(location));

@@ -1,11 +1,13 @@
-/* Decides which of libclang's errors matter. Host code goes to the host compiler as written, and may use what only
- * that compiler knows, so an error counts only in a directive or in code that runs on the device. libclang also drops
- * code without a word once something it depends on is wrong; the converter notes each such hole. */
+/* Decides which of libclang's errors to report. Host code goes to the host compiler as written, and may use extensions
+ * that libclang does not know. So an error matters only if it affects a directive or code that runs on the device.
+ * libclang also silently drops code that depends on a faulty declaration. The converter records each such place as a
+ * hole, which is treated like an error. */
 #include "frontend/clang/converter.h"
 
 enum { MOST_ERRORS_SHOWN = 20 };
 
-/* A construct's marker ends with `else`, so libclang takes a declaration after it for a bad expression. */
+/* A construct's marker ends with `else`, so libclang reports a declaration after it as a bad expression. This
+ * recognises that error and gives a clearer one. */
 static bool is_declaration_after_construct(struct converter *converter, struct c_error error)
 {
     struct written_directive *before = written_directive_at(converter->reader, error.token - 1);
@@ -38,7 +40,7 @@ void collect_errors(struct converter *converter, CXTranslationUnit translation)
     clang_disposeDiagnosticSet(set);
 }
 
-/* Nothing is known about what the missing code does with the variables it names. */
+/* The dropped code could do anything with the local variables that it names, so they are marked as address-taken. */
 void note_hole(struct converter *converter, struct token_range range)
 {
     LIST_PUSH(converter->arena, converter->holes, range.first);
@@ -67,7 +69,7 @@ void give_up(struct converter *converter, size_t token, const char *message)
     converter->has_given_up = true;
 }
 
-/* The first token of required code that the tree lacks, or 0. */
+/* Returns the first token at which a directive or device code is missing from the tree, or 0 if nothing is missing. */
 static size_t first_loss(const struct converter *converter)
 {
     FOR_EACH (error, converter->errors)
@@ -82,7 +84,8 @@ static size_t first_loss(const struct converter *converter)
     return 0;
 }
 
-/* The cause of a loss may lie anywhere before it, as a misspelt type name does. Returns how many were shown. */
+/* Reports libclang's errors, including those outside device code: the cause of missing code may be an earlier error,
+ * such as a misspelt type name. Returns how many errors were chosen for reporting. */
 static int show_errors(struct converter *converter, size_t loss, bool in_system_headers)
 {
     int shown = 0;

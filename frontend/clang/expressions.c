@@ -1,4 +1,5 @@
-/* Expressions other than operators: names, constants, conversions, calls, and those that libclang does not name. */
+/* Converts expressions other than operators: names, constants, conversions, calls, and the kinds that libclang reports
+ * only as "unexposed". */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/query.h"
@@ -16,7 +17,7 @@ static const struct type *value_type_of(struct converter *converter, CXCursor cu
     return convert_value_type(converter, clang_getCursorType(cursor));
 }
 
-/* Its value is a bit-field's, which C promotes by its width. */
+/* Whether the expression has the value of a bit-field. C promotes such a value by the field's width, not its type. */
 static bool comes_from_bit_field(const struct expr *expr)
 {
     if (expr_is_assignment(expr))
@@ -33,7 +34,8 @@ struct expr *converted(struct converter *converter, const struct type *type, str
         return value;
     struct expr *conversion = ARENA_NEW(converter->arena, struct expr, .kind = EXPR_CONVERT, .span = value->span,
                                         .type = type_unqualified(converter->arena, type), .is_implicit = true);
-    /* Where the printed code has no bit-field, as in OpenCL C or a temporary, only a cast gives that promotion. */
+    /* The printed code may have no bit-field here, as in OpenCL C or when the value is in a temporary. An explicit cast
+     * keeps the promotion to int. */
     if (type_same(type, &type_int) && comes_from_bit_field(value))
         conversion->is_implicit = false;
     LIST_PUSH(converter->arena, conversion->operands, value);
@@ -70,7 +72,8 @@ static struct expr *convert_constant(struct converter *converter, CXCursor curso
     return is_constant ? new_integer(converter, cursor, range, value) : NULL;
 }
 
-/* It is printed as `(void *)0`, which every target knows, and which may be assigned to a nullptr_t too. */
+/* Converts `nullptr`. It is printed as `(void *)0`, which every target knows and which can also be assigned to a
+ * nullptr_t. */
 static struct expr *new_null_pointer(struct converter *converter, struct token_range range)
 {
     struct expr *cast = new_expr(converter, EXPR_CONVERT, type_pointer_to(converter->arena, &type_void), range);
@@ -84,7 +87,8 @@ static struct expr *convert_floating(struct converter *converter, CXCursor curso
 {
     struct expr *expr = new_expr(converter, EXPR_FLOATING, value_type_of(converter, cursor), range);
     expr->text = token_text(converter->tokens, range.first);
-    /* libclang would round it twice, through double. */
+    /* Under -fsingle-precision-constant, make the constant a float directly. libclang would round it twice, first to
+     * double. */
     if (expr->type == &type_double && converter->options->single_precision_constants &&
         !converter->options->host_is_clang)
         expr->type = &type_float;
@@ -146,7 +150,7 @@ static struct expr *convert_implicit_cast(struct converter *converter, CXCursor 
     /* nullptr_t has one value, so device code need not be passed a variable of that type. */
     if (type_is_nullptr(value->type) && !has_side_effects(value))
         value = new_null_pointer(converter, range_of(converter, cursor));
-    /* An argument for `double a[n][m]` has no use for the callee's `m`. */
+    /* Do not convert an argument to a parameter type such as `double a[n][m]`: the callee's `m` means nothing here. */
     return type_has_unspecified_extent(type) ? value : converted(converter, type, value);
 }
 
@@ -259,7 +263,7 @@ static struct expr *convert_statement_expr(struct converter *converter, CXCursor
     return expr;
 }
 
-/* libclang's name for implicit casts and for much else, which only the tokens tell apart. */
+/* libclang reports implicit casts and several other kinds of expression as "unexposed". The tokens tell them apart. */
 static struct expr *convert_unexposed(struct converter *converter, CXCursor cursor, struct token_range range)
 {
     const struct tokens *tokens = converter->tokens;
@@ -275,7 +279,7 @@ static struct expr *convert_unexposed(struct converter *converter, CXCursor curs
         tokens->at[inner.last + 2].symbol == ':')
         return convert_short_conditional(converter, cursor, range, children);
     int64_t first_is_chosen;
-    /* The parse copy turns the arms of a _Generic, which start at its commas, into such choices. */
+    /* The parse copy turns each arm of a _Generic into a __builtin_choose_expr, which is placed at the arm's comma. */
     if (children.count == 3 && token_is_one_of(tokens, range.first, "__builtin_choose_expr _Generic ,") &&
         evaluate_integer(children.items[0], &first_is_chosen))
         return convert_expr(converter, children.items[first_is_chosen ? 1 : 2]);

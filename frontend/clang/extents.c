@@ -1,5 +1,6 @@
-/* The lengths of variable-length arrays. libclang makes a distinct type for each `[n]` in the source, but offers its
- * expression only as a child of the declaration or cast, innermost dimension first. Here the two are paired. */
+/* Finds the length expression (the extent) of each variable-length array. libclang makes a distinct type for each `[n]`
+ * in the source, but the type does not lead to `n`. The expressions appear only as children of the declaration or cast,
+ * innermost dimension first. This file pairs the types with the expressions. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/walk.h"
@@ -8,7 +9,7 @@ struct binder {
     struct converter *converter;
     const char *name;        /* null in a type name */
     stmt_list *declarations; /* likewise */
-    /* Host text for an object of the type that the walk has reached; null where there is none. */
+    /* C text that names, in host code, an object of the type being visited, such as `a[0]`. Null if there is none. */
     const char *object;
     bool is_parameter;
 };
@@ -42,7 +43,8 @@ static bool any_lacks_extent(const struct converter *converter, CXType type)
     return false;
 }
 
-/* `sizeof` gives the length that the array was made with, whatever has become of the variables in its bounds. */
+/* Returns C text that gives the array's length in host code. It uses `sizeof` where it can, since that stays right even
+ * if the variables in the bounds have changed. */
 static const char *host_extent(const struct binder *binder, CXType array, CXCursor size)
 {
     struct converter *converter = binder->converter;
@@ -99,7 +101,7 @@ static void bind_extents(struct binder binder, CXCursor cursor, bool first_bound
         binder.object = has_elements ? arena_format(converter->arena, "%s[0]", binder.object) : NULL;
         binder.is_parameter = first_bound_is_inferred = false;
     }
-    /* The rest are spelt out in the operand of `typeof`, or in the initializer of an `__auto_type`. */
+    /* Any extents still missing are written in the operand of `typeof`, or in the initializer of an `__auto_type`. */
     FOR_EACH (other, others)
         if (any_lacks_extent(converter, whole))
             convert_expr(converter, other);

@@ -1,5 +1,6 @@
-/* Gives functions their `host_body`. Converting a function that has nothing to do with device code must not change what
- * is known about the rest of the unit. */
+/* Converts the functions that only the host runs, and stores each tree in the function's `host_body`. This must not
+ * change what is known about device code, so a function's `body` and the `is_address_taken` flags of globals are
+ * restored afterwards. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/query.h"
 

@@ -1,5 +1,6 @@
-/* Flattens braced initializers by the rules of C11 6.7.9: libclang gives them as written, with designators and elided
- * braces. One whose parts overlap in any but the simplest way stays opaque. */
+/* Flattens a braced initializer into a list of (subobject, value) pairs, by the rules of C11 6.7.9. libclang gives the
+ * initializer as written, with designators and omitted braces. If two items overlap, other than by one exactly
+ * replacing the other, the initializer becomes an opaque node. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/walk.h"
 
@@ -14,7 +15,7 @@ struct entry {
     struct expr *value; /* null once overridden */
 };
 
-/* One level of the current object. For a record, the index is the member's. */
+/* One level of nesting in the object being initialised, and the position in it: an element's or a member's index. */
 struct level {
     const struct type *type;
     int64_t index;
@@ -36,7 +37,7 @@ struct flattener {
 
 /* One pair of braces. */
 struct braces {
-    size_t depth; /* of its own level */
+    size_t depth; /* the value of the flattener's `depth` inside these braces */
     LIST(struct claim) claims;
 };
 
@@ -159,11 +160,11 @@ bool is_designated(CXCursor cursor, const struct converter *converter)
     return first->symbol == '.' || first->symbol == '[' || first[1].symbol == ':';
 }
 
-/* What is left of a designation. Its last operand is the value. */
+/* The designators of an item that are still to be applied. The last operand is the item's value. */
 struct designation {
     size_t token;
     const CXCursor *operands, *value;
-    const struct type *type; /* that the next designator applies to */
+    const struct type *type; /* the type that the next designator applies to */
     bool is_repeated;
 };
 
@@ -229,7 +230,7 @@ static int compare_claims(const void *first, const void *second)
     return (a->first_entry > b->first_entry) - (a->first_entry < b->first_entry);
 }
 
-/* A later item replaces an earlier one for the same object. False for any other overlap. */
+/* Lets a later item replace an earlier one for the same subobject. Returns false if items overlap in any other way. */
 static bool settle_claims(struct flattener *flattener, struct braces *braces)
 {
     if (braces->claims.count > 1)
@@ -301,7 +302,8 @@ struct expr *convert_initializer(struct converter *converter, const struct type 
     if (clang_getCursorKind(cursor) != CXCursor_InitListExpr)
         return convert_expr(converter, cursor);
     struct flattener flattener = {.converter = converter, .arena = converter->arena};
-    /* A failure converts the items a second time. It is remembered, or nested failures would double the work. */
+    /* After a failure, convert_opaque converts the items again. Remember the failure, or each level of nested
+     * initializers would double the work. */
     struct token_range range = range_of(converter, cursor);
     if (map_find(converter->opaque_initializers, &range.first, sizeof range.first) ||
         !flatten_list(&flattener, type, cursor)) {

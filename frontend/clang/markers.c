@@ -2,7 +2,8 @@
 #include "frontend/clang/converter.h"
 #include "frontend/tree/build.h"
 
-/* As a statement of the marker, an array has decayed and a variable has been read. */
+/* Returns an operand without the conversions that libclang added because it is a statement in the marker: the decay of
+ * an array, and the read of a variable. */
 static struct expr *convert_operand(struct converter *converter, CXCursor cursor)
 {
     while (clang_getCursorKind(cursor) == CXCursor_UnexposedExpr) {
@@ -33,7 +34,7 @@ void convert_operands(struct converter *converter, CXCursor block, struct writte
         written->has_failed = true;
 }
 
-/* A directive that fails takes with it those that only make sense inside it. */
+/* A directive inside a compute construct that had an error counts as failed too. */
 static void convert_directive(struct converter *converter, CXCursor block, struct written_directive *written)
 {
     convert_operands(converter, block, written);
@@ -80,7 +81,7 @@ struct stmt *convert_marker(struct converter *converter, CXCursor cursor, struct
     converter->scope.setting.statement = range_of(converter, parts.items[2]);
     convert_directive(converter, parts.items[1], written);
     struct stmt *stmt = new_directive(converter, written), *body = convert_enclosed(converter, parts.items[2], written);
-    if (written->directive->kind == DIRECTIVE_CACHE) { /* it stands before the body of a loop that has no braces */
+    if (written->directive->kind == DIRECTIVE_CACHE) { /* `cache` takes a statement only in a loop without braces */
         struct stmt *block = build_block(converter->arena);
         block->span = stmt->span;
         LIST_PUSH(converter->arena, block->children, stmt);

@@ -1,5 +1,6 @@
-/* What the tree cannot express keeps its text. Its operands are converted all the same, so that their variables can be
- * captured and renamed, and so are the names of types that mean nothing outside the function. */
+/* Makes opaque nodes, for code that the tree cannot express. Such a node keeps its source text, with some pieces cut
+ * out and converted: its operands, so that their variables can be captured and renamed, and the names of types that are
+ * declared inside the function. */
 #include "frontend/clang/converter.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static bool is_transparent(const struct converter *converter, CXCursor cursor, s
     return inner.first == range.first && inner.last == range.last;
 }
 
-/* Parentheses, braces and designators stay in the text. */
+/* Collects the pieces to cut out and convert. Parentheses, braces and designators stay in the text. */
 static void find_cutouts(struct converter *converter, cursor_list children, cutout_list *cutouts)
 {
     FOR_EACH (child, children) {

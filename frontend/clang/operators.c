@@ -1,5 +1,6 @@
-/* Operators, subscripts and members. The types of lvalues and pointers come from the operands, which know the extents
- * of variable-length arrays and that an array parameter is a pointer. */
+/* Converts operators, subscripts and member accesses. The types of lvalues and pointers are worked out from the
+ * operands instead of being taken from libclang. Only the operands' types have the extents of variable-length arrays,
+ * and show that an array parameter is a pointer. */
 #include "frontend/clang/converter.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/query.h"
@@ -135,7 +136,7 @@ static struct expr *binary(struct converter *converter, struct expr *expr, struc
         expr->type = type_unqualified(converter->arena, pointer->type);
         return with_operands(converter, expr, pointer, left_is_pointer ? right : left);
     }
-    /* libclang leaves the real operand of a complex operation real. */
+    /* When one operand is complex, libclang does not convert the other to the complex type. */
     bool is_balanced = expr->op != OPERATOR_COMMA && expr->op != OPERATOR_AND && expr->op != OPERATOR_OR;
     if (is_balanced && (left->type->kind == TYPE_COMPLEX || right->type->kind == TYPE_COMPLEX)) {
         const struct type *common = type_common(converter->arena, left->type, right->type);
@@ -195,7 +196,7 @@ static bool is_anonymous_member(CXCursor cursor)
                clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor))));
 }
 
-/* libclang, which does not know the option, would type the arithmetic around such a member wrongly. */
+/* libclang does not know -funsigned-bitfields, so it would give the wrong type to arithmetic on a wide bit-field. */
 static void refuse_wide_plain_field(struct converter *converter, CXCursor cursor, const struct expr *access,
                                     size_t token)
 {
@@ -207,7 +208,8 @@ static void refuse_wide_plain_field(struct converter *converter, CXCursor cursor
                          "'unsigned' to be used in device code");
 }
 
-/* libclang shows some of the steps through anonymous members and not others, so all of them are found again by name. */
+/* libclang shows only some of the steps through anonymous structs and unions. So they are all skipped, and the path is
+ * rebuilt from the member's name. */
 struct expr *convert_member(struct converter *converter, CXCursor cursor, struct token_range range)
 {
     cursor_list base = expression_children(converter, cursor);

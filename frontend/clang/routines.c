@@ -29,7 +29,8 @@ static struct symbol *function_named(const struct converter *converter, const ch
     return symbol && symbol->is_function ? symbol : NULL;
 }
 
-/* The function that the declaration around or after the directive declares. */
+/* Finds the function that an unnamed `routine` directive applies to. The directive stands before or inside its
+ * declaration. */
 static struct symbol *following_function(const struct converter *converter, const struct written_directive *written)
 {
     const struct tokens *tokens = converter->tokens;
@@ -126,7 +127,8 @@ static void attach_routine(struct reach *reach, struct written_directive *writte
     FOR_EACH (clause, written->clauses)
         if (clause->bound_name)
             bind_routine(reach, clause, function);
-    /* A header's directive and the definition's may differ in `bind` and `nohost`. */
+    /* Directives in a header and at the definition may differ in `bind` and `nohost`. Keep the one with more
+     * clauses. */
     if (!function->routine || written->directive->clauses.count > function->routine->clauses.count)
         function->routine = written->directive;
     add_device_function(reach, symbol);
@@ -140,7 +142,8 @@ static bool find_callee(struct expr *expr, void *context)
     return true;
 }
 
-/* A device evaluates a loop directive's chunk size and the bounds of its sections. */
+/* A loop directive's chunk size and section bounds are evaluated on the device, so their callees are device code
+ * too. */
 static bool find_clause_callees(struct stmt *stmt, void *context)
 {
     const struct visitor visitor = {.expr = find_callee, .context = context};
@@ -171,7 +174,8 @@ static bool find_device_code(struct stmt *stmt, void *context)
     return true;
 }
 
-/* Most host code is never converted, so the tokens must show which functions a pointer may lead to. */
+/* Marks the device functions whose address is taken, and which a function pointer may therefore lead to. It searches
+ * the tokens, because most host code is never converted to a tree. */
 static void find_taken_addresses(struct converter *converter)
 {
     const struct tokens *tokens = converter->tokens;

@@ -1,5 +1,5 @@
-/* What a type's declarations say that libclang's canonical type does not: it forgets typedefs' attributes and the word
- * `signed`, and does not know gcc's byte orders at all. */
+/* Reads from the tokens what libclang's canonical types leave out: the attributes of typedefs, the word `signed`, and
+ * gcc's scalar_storage_order, which libclang does not know at all. */
 #include "frontend/clang/converter.h"
 
 static bool spells(const struct converter *converter, struct token_range range, const char *words)
@@ -10,7 +10,7 @@ static bool spells(const struct converter *converter, struct token_range range, 
     return false;
 }
 
-/* Invalid if the type is not a typedef's name. */
+/* The typedef that the type names, or a null cursor. */
 static CXCursor typedef_of(CXType type)
 {
     if (type.kind == CXType_Elaborated)

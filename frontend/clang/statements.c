@@ -1,5 +1,5 @@
-/* Statements. libclang's extents leave out a closing `;`, and its error recovery leaves out whole statements or parts
- * of them; the tokens show both. */
+/* Converts statements. Two things must be found in the tokens: the closing `;`, which libclang's source ranges leave
+ * out, and the statements or parts of statements that libclang dropped after an error. */
 #include "frontend/clang/converter.h"
 #include "frontend/limits.h"
 #include "frontend/tree/build.h"
@@ -21,14 +21,14 @@ static struct stmt *new_simple(struct converter *converter, enum stmt_kind kind,
     return stmt;
 }
 
-/* For a statement that ends with the one converted last. */
+/* Extends a statement's span to the end of the statement that was converted last, which is its body. */
 static struct stmt *closed(const struct converter *converter, struct stmt *stmt)
 {
     stmt->span.end = converter->tokens->at[converter->scope.statement_end].span.end;
     return stmt;
 }
 
-/* Accounts for the tokens from `first` up to `end`, which belong to no statement. */
+/* The tokens from `first` up to `end` lie between two statements. If libclang dropped code there, this adds a hole. */
 static void add_gap(struct converter *converter, size_t first, size_t end, stmt_list *into)
 {
     const struct tokens *tokens = converter->tokens;
@@ -114,7 +114,7 @@ static size_t next_semicolon(const struct tokens *tokens, size_t at, size_t end)
     return at;
 }
 
-/* libclang lists only the parts that are there. */
+/* libclang omits the empty parts of a `for` header from its children, so the semicolons show which part is which. */
 static struct stmt *convert_for(struct converter *converter, cursor_list children, struct token_range range)
 {
     const struct tokens *tokens = converter->tokens;
@@ -138,7 +138,7 @@ static struct stmt *convert_for(struct converter *converter, cursor_list childre
     return as_scope(closed(converter, loop));
 }
 
-/* Each `__label__` declaration makes a new label of the same name, so those are told apart by where they stand. */
+/* Each `__label__` declaration makes a distinct label, even of the same name. Such labels are renamed by position. */
 static const char *label_name(struct converter *converter, size_t definition)
 {
     const char *name = token_text(converter->tokens, definition);
@@ -264,7 +264,8 @@ struct stmt *convert_stmt(struct converter *converter, CXCursor cursor)
 {
     struct token_range range = range_of(converter, cursor);
     enum CXCursorKind kind = clang_getCursorKind(cursor);
-    /* Macros wrap their statements in `do ... while (0)`, which nothing takes for a level of a nest. */
+    /* `do` loops do not count towards the limit. Macros wrap their statements in `do ... while (0)`, and no pass treats
+     * that as a level of a loop nest. */
     int is_loop = kind == CXCursor_ForStmt || kind == CXCursor_WhileStmt;
     if (is_loop && converter->scope.loop_depth == MOST_LOOP_DEPTH)
         give_up(converter, range.first,

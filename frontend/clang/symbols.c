@@ -1,4 +1,5 @@
-/* Names with linkage, and the functions among them. A name stands for one entity however often it is declared. */
+/* The table of names with linkage, and what the tree records about each function. All declarations of a name share one
+ * symbol. */
 #include "frontend/clang/converter.h"
 
 #include <stdio.h>
@@ -8,7 +9,8 @@ struct symbol *find_symbol(const struct converter *converter, const char *name)
     return map_find(converter->symbols, name, strlen(name));
 }
 
-/* A declaration that libclang made up spans only the name that called for it. */
+/* Whether libclang made the declaration up, for a builtin or an undeclared function. Its range is then just the
+ * name. */
 static bool is_implicit(const struct converter *converter, CXCursor declaration)
 {
     struct token_range range = range_of(converter, declaration);
@@ -88,7 +90,8 @@ static bool follows_gnu89_inline(const struct converter *converter, CXCursor def
     return is_declared_with(converter, definition, "gnu_inline __gnu_inline__");
 }
 
-/* C11 6.7.4; under gcc's older rules `extern` means the opposite. */
+/* Whether this is an inline definition that provides no external one (C11 6.7.4). Under gcc's older gnu89 rules,
+ * `extern` has the opposite meaning. */
 static bool is_bare_inline(const struct converter *converter, const struct symbol *symbol)
 {
     if (!symbol->has_definition || !clang_Cursor_isFunctionInlined(symbol->definition))
@@ -98,7 +101,8 @@ static bool is_bare_inline(const struct converter *converter, const struct symbo
     return symbol->is_always_inline;
 }
 
-/* libclang does not show the attribute that `#pragma weak` adds, so any attribute of an external function counts. */
+/* Whether an attribute means that the function must not be inlined. libclang does not expose the attribute that
+ * `#pragma weak` adds, so any attribute on an external function counts. */
 static bool keeps_calls(struct converter *converter, CXCursor definition, bool is_static)
 {
     if (!clang_Cursor_hasAttrs(definition) || !is_static)
@@ -110,7 +114,7 @@ static bool keeps_calls(struct converter *converter, CXCursor definition, bool i
     return strstr(text, "((noinline))") || strstr(text, "((optimize(") || strstr(text, "((target(");
 }
 
-/* `#pragma redefine_extname NAME OTHER` and `#pragma weak NAME = OTHER`, which libclang is not shown. */
+/* Recognises `#pragma redefine_extname NAME OTHER` and `#pragma weak NAME = OTHER`, which the parse copy omits. */
 static bool pragma_renames(const struct pragma *pragma, const char *wanted)
 {
     char name[64] = "", other = 0;
@@ -119,7 +123,8 @@ static bool pragma_renames(const struct pragma *pragma, const char *wanted)
            other != '\n' && !strcmp(name, wanted);
 }
 
-/* The C library's own labels only choose among versions of one function. */
+/* Whether an asm label, an alias or a pragma makes the name stand for another function. The C library's own asm labels
+ * do not count, since they only choose among versions of the same function. */
 static bool is_renamed(struct converter *converter, const struct symbol *symbol)
 {
     FOR_EACH (pragma, converter->tokens->pragmas)
@@ -153,7 +158,7 @@ struct function *function_of(struct converter *converter, struct symbol *symbol)
     function->is_defined = symbol->has_definition;
     function->keeps_calls = symbol->has_definition && keeps_calls(converter, symbol->definition, function->is_static);
     function->is_bare_inline = !function->is_static && is_bare_inline(converter, symbol);
-    /* libclang declares a builtin, `sqrt` for one, with its true type just before the program first mentions it. */
+    /* libclang declares a builtin such as `sqrt` implicitly, with its true type, just before its first mention. */
     bool is_reserved = !strncmp(symbol->name, "__builtin_", strlen("__builtin_")) ||
                        !strncmp(symbol->name, "__sync_", strlen("__sync_"));
     bool is_builtin =

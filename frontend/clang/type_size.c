@@ -1,5 +1,6 @@
-/* A few lines can declare a type whose parts double at each level. libclang and the passes go through every one of
- * them, so they are counted first, visiting each type once. */
+/* Guards against huge types. A few lines of C can declare a type whose number of members doubles at each level, and
+ * libclang and the passes would visit every member. So the parts of a type are counted first. The count is cached for
+ * each type, which keeps the counting itself fast. */
 #include "frontend/clang/converter.h"
 #include "frontend/limits.h"
 
@@ -23,7 +24,7 @@ static long count_inner_parts(struct converter *converter, CXType type, int dept
     struct tally tally = {converter, depth, 0};
     CXType target = clang_getCanonicalType(type.kind == CXType_Pointer ? clang_getPointeeType(type)
                                                                        : clang_getArrayElementType(type));
-    /* A pointer to a record is spelled with its name alone. */
+    /* A pointer to a struct or union is printed with the record's name alone, so the members do not count. */
     if (target.kind != CXType_Invalid)
         return type.kind == CXType_Pointer && target.kind == CXType_Record ? 0
                                                                            : count_parts(converter, target, depth + 1);
@@ -36,7 +37,7 @@ static long count_inner_parts(struct converter *converter, CXType type, int dept
     return tally.parts;
 }
 
-/* A type that is too deep counts as having too many. */
+/* A type that is nested too deeply is reported as having too many parts. */
 static long count_parts(struct converter *converter, CXType type, int depth)
 {
     type = clang_getCanonicalType(type);

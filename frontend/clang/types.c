@@ -1,5 +1,5 @@
-/* libclang's canonical types as the tree's. A record's members are converted after the type that led to it, so that
- * records that point to each other need no recursion. */
+/* Converts libclang's canonical types to the tree's types. The members of a struct or union are converted later, from a
+ * work list, so that records that point to each other cause no recursion. */
 #include "frontend/clang/converter.h"
 #include "frontend/directives/shapes.h"
 #include "frontend/limits.h"
@@ -73,7 +73,7 @@ static const struct type *convert_basic(struct converter *converter, CXType type
         return integer;
     }
     if (type.kind == CXType_Invalid || type.kind == CXType_Dependent)
-        return &type_int; /* of code with errors */
+        return &type_int; /* the type of an expression with errors */
     return new_type(converter, TYPE_OPAQUE, type, take_string(converter, clang_getTypeSpelling(type)));
 }
 
@@ -106,7 +106,7 @@ static const struct type *convert_array(struct converter *converter, CXType type
     const void *identity = type_identity(type);
     struct expr *extent = map_find(converter->scope.extents, (const void *)&identity, sizeof identity);
     int64_t length;
-    if (expr_constant(extent, &length)) /* to libclang, the 3 of `a[3][n]` is variable too */
+    if (expr_constant(extent, &length)) /* libclang calls the 3 of `a[3][n]` variable too */
         return type_array_of(converter->arena, element, length);
     if (!extent) {
         extent = ARENA_NEW(converter->arena, struct expr, .kind = EXPR_OPAQUE, .type = &type_long);
@@ -192,7 +192,7 @@ static const struct type *convert_unqualified(struct converter *converter, CXTyp
     }
 }
 
-/* Variably modified types are not remembered: their extents belong to one function. */
+/* Converted types are cached, except variably modified ones, whose extents belong to one function. */
 static const struct type *convert_canonical(struct converter *converter, CXType type)
 {
     converter->has_lax_aliasing |= typedefs_may_alias(converter, type);
@@ -244,7 +244,8 @@ static void apply_plain_sign(struct converter *converter, struct member *member,
     member->type = type;
 }
 
-/* gcc's option, unlike `#pragma pack`, caps the boundary that such a member moves to. libclang cannot be made to. */
+/* gcc's -fpack-struct=N, unlike `#pragma pack`, also caps the alignment of a bit-field of width 0. libclang cannot be
+ * made to do that, so the case is refused. */
 static void refuse_capped_gap(struct converter *converter, const struct member *member, CXCursor field)
 {
     const struct frontend_options *options = converter->options;

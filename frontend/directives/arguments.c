@@ -1,4 +1,5 @@
-/* Parses what is between a clause's parentheses. C expressions are only delimited here; libclang parses them. */
+/* Parses a clause's argument, the text between its parentheses. For a C expression it only finds the first and last
+ * tokens; libclang parses the expression later. */
 #include "frontend/directives/written.h"
 #include "support/spelling.h"
 
@@ -30,7 +31,7 @@ static bool accept(struct parser *parser, char symbol)
     return is_there;
 }
 
-/* `keyword:` */
+/* Accepts `keyword:` if it comes next. */
 static bool accept_keyword(struct parser *parser, const char *keyword)
 {
     bool is_there = token_is(parser->tokens, parser->at, keyword) && symbol_at(parser, parser->at + 1) == ':';
@@ -185,7 +186,7 @@ static bool parse_modifier(struct parser *parser)
                   nearest ? arena_format(parser->reader->arena, "did you mean '%s'?", nearest) : "remove it");
 }
 
-/* Words and commas are modifiers if a colon follows them. */
+/* A list of words is a list of modifiers only if a colon follows it, as in `copyin(readonly: a)`. */
 static bool parse_modifiers(struct parser *parser)
 {
     size_t at = parser->at;
@@ -254,7 +255,7 @@ static bool parse_default(struct parser *parser)
     return true;
 }
 
-/* The name goes into generated C, so a string must spell an identifier too. */
+/* The name is printed into generated C, so even in the form of a string it must be an identifier. */
 static bool parse_bound_name(struct parser *parser)
 {
     const char *name = token_text(parser->tokens, parser->at);

@@ -1,4 +1,5 @@
-/* Rules about which clauses go together, for each kind of device (OpenACC 2.4). */
+/* Checks a directive's clauses as a set: which ones conflict, repeat or are required. It also works out which kinds of
+ * device each clause applies to, from the `device_type` clauses (OpenACC 2.4). */
 #include "frontend/directives/written.h"
 #include "support/spelling.h"
 
@@ -10,7 +11,8 @@ static const struct {
 } device_types[] = {{"host", CPU},      {"multicore", CPU}, {"nvidia", OPENCL},   {"radeon", OPENCL},
                     {"opencl", OPENCL}, {"gpu", OPENCL},    {"not_host", OPENCL}, {"default", ALL_DEVICES}};
 
-/* An unknown type may be another compiler's, so the clauses after it are only left out. */
+/* The device kinds that a name selects. An unknown name may be meant for another compiler, so it only gets a warning
+ * and the clauses after it are ignored. On init, shutdown and set it is an error. */
 static unsigned devices_named(struct directive_reader *reader, struct written_directive *written,
                               const struct written_clause *clause, const char *name)
 {
@@ -56,8 +58,8 @@ static bool exclude_each_other(const struct directive *directive, enum clause_ki
            (is_loop_claim(a) && is_loop_claim(b)) || (is_atomic_form(a) && is_atomic_form(b));
 }
 
-/* Several names stand for each kind of device. The first one on the directive speaks for it, so that clauses tuned
- * for two vendors do not collide. */
+/* Several names select the same kind of device, as `nvidia` and `radeon` do. Only the first such name on the directive
+ * counts, so that clauses tuned for two vendors do not conflict. */
 static void select_devices(struct directive_reader *reader, struct written_directive *written)
 {
     const char *speaker[DEVICE_KIND_COUNT] = {0};
@@ -192,7 +194,7 @@ static void check_required(struct directive_reader *reader, struct written_direc
 
 void check_clause_set(struct directive_reader *reader, struct written_directive *written)
 {
-    /* Repeats drop out, so this list stays short. */
+    /* The clauses that may appear only once. Duplicates are not added, so the list stays short. */
     LIST(const struct written_clause *) single = {0};
     FOR_EACH (clause, written->clauses) {
         if (may_repeat(clause))

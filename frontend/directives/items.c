@@ -15,7 +15,7 @@ struct item_checker {
     struct clause_item *item;
 };
 
-/* The message starts with the item. */
+/* Reports an error that consists of the item's text and then `complaint`. */
 static bool reject_item(const struct item_checker *checker, const char *complaint)
 {
     return reject(checker->reader, checker->written, checker->source->range.first, "'%s' %s", checker->item->text,
@@ -87,7 +87,7 @@ static void check_constant_bounds(const struct item_checker *checker, struct ran
         return;
     if (length < 0)
         reject(checker->reader, checker->written, bracket, "'%s' has a negative length", checker->item->text);
-    /* An array of one element may be an old-style flexible member. */
+    /* An array of one element gets no warning, since it may be an old-style flexible array member. */
     else if (type->kind == TYPE_ARRAY && type->length > 1 && expr_constant(range.lower, &lower) &&
              checker->kind != CLAUSE_CACHE && (lower < 0 || length > type->length - lower))
         diagnose_warning(
@@ -163,8 +163,9 @@ static bool subscript_may_be_length(const struct item_checker *checker, struct e
     return !search.is_found;
 }
 
-/* To the standard `a[n]` is one element, and to PGI it is `a[0:n]`. It stays an element wherever the program shows that
- * it can be one. */
+/* Decides what `a[n]` means in a data clause. The standard means one element, but PGI's compiler means `a[0:n]`. accc
+ * keeps the standard's meaning where the program suggests it: for example if `n` is the index of an enclosing loop, or
+ * if the construct itself uses `a[n]`. */
 static bool subscripts_are_lengths(const struct item_checker *checker)
 {
     const struct clause_item *item = checker->item;
@@ -220,7 +221,7 @@ static void use_declared_bound(const struct item_checker *checker)
                              array_length(checker->arena, item->variable->declared_array)});
 }
 
-/* These clauses are about a pointer itself. */
+/* Checks an item of deviceptr, attach, detach or use_device, which name a pointer and not the data behind it. */
 static bool check_pointer_item(const struct item_checker *checker)
 {
     const struct clause_item *item = checker->item;
@@ -257,7 +258,7 @@ static bool check_size(const struct item_checker *checker)
         type = type->target;
     if (expr_is_bit_field(item->base))
         return reject_item(checker, "is a bit-field, which has no address; name the whole struct");
-    /* The file that defines an `extern` array gives its size. */
+    /* `declare` may name an `extern` array of unknown size, because the file that defines the array gives its size. */
     bool needs_size = checker->kind != CLAUSE_CACHE &&
                       (item->ranges.count || checker->written->directive->kind != DIRECTIVE_DECLARE ||
                        item->variable->storage != STORAGE_EXTERNAL);

@@ -1,10 +1,10 @@
-/* Parses a directive's name and the list of its clauses, by the tables. After an error in one clause it goes on to the
- * next. */
+/* Parses a directive's name and its list of clauses, using the tables in table.c. After an error in one clause it goes
+ * on to the next. */
 #include "frontend/directives/written.h"
 #include "frontend/limits.h"
 #include "support/spelling.h"
 
-/* How many tokens the name takes from `at`; 0 if it is not there. */
+/* Matches a directive's name at `at`. Returns the number of tokens in the name, or 0 if it does not match. */
 static size_t match_name(const struct directive_reader *reader, size_t at, const char *name)
 {
     const char *space = strchr(name, ' ');
@@ -33,7 +33,8 @@ static const struct directive_syntax *nearest_directive(const struct directive_r
     return NULL;
 }
 
-/* A good guess stands in for the name, so that the directives around this one are not blamed as well. */
+/* Reports an unknown directive. If a known name is close, it is assumed from here on, so that the directives around
+ * this one get no follow-on errors. */
 static void reject_name(struct directive_reader *reader, struct written_directive *written)
 {
     const struct tokens *tokens = reader->tokens;

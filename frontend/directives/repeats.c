@@ -1,11 +1,11 @@
-/* Data that one directive names twice. `copyin(a) copyout(a)` becomes `copy(a)`, so that the result does not depend on
- * the order of the clauses, and later passes see each item once. */
+/* Merges the items that one directive names twice. For example, `copyin(a) copyout(a)` becomes `copy(a)`. The result
+ * then does not depend on the order of the clauses, and later passes see each item once. */
 #include "frontend/directives/written.h"
 #include "support/map.h"
 
 enum action { MOVES_IN = 1, MOVES_OUT = 2, ALLOCATES = 4 };
 
-/* Items clash only with others of their family. */
+/* Two items are merged only if their clauses are of the same family. */
 enum family { FAMILY_NONE, FAMILY_DATA, FAMILY_PRIVATE };
 
 struct use {
@@ -55,7 +55,7 @@ static void merge_data(struct use *use, const struct clause *clause)
         ~(unsigned)((actions & MOVES_IN ? MODIFIER_ZERO : 0) | (actions & MOVES_OUT ? MODIFIER_READONLY : 0));
 }
 
-/* Whichever clause says more wins: `firstprivate` and `reduction` both make a variable private. */
+/* The stronger clause wins: `reduction` over `firstprivate`, and `firstprivate` over `private`. */
 static void merge_private(struct directive_reader *reader, struct written_directive *written, struct use *use,
                           const struct written_clause *clause)
 {

@@ -34,7 +34,7 @@ static bool opens_body_of(const struct tokens *tokens, size_t brace, const char 
     return token_is_one_of(tokens, at, keywords);
 }
 
-/* The directive's own tokens. Token 1 is its name. */
+/* Scans the directive's text into tokens of its own. Token 1 is the directive's name. */
 static const struct tokens *scan(const struct tokens *file, struct pragma pragma)
 {
     return tokens_scan_part(file, (struct span){pragma.span.end - strlen(pragma.text), pragma.span.end});
@@ -64,13 +64,13 @@ void shapes_place(struct directive_reader *reader, struct unit *unit)
 struct shape_parser {
     struct arena *arena;
     const struct tokens *file, *line;
-    size_t place; /* of the directive, among the file's tokens */
+    size_t place; /* the directive's position among the file's tokens */
     const struct record *record;
     struct record_shape *shape;
     bool excludes_others;
 };
 
-/* Keeps the first problem. Returns false. */
+/* Records a problem with the shape, unless one is recorded already. Returns false. */
 __attribute__((format(printf, 3, 4))) static bool fail(struct shape_parser *parser, size_t token, const char *format,
                                                        ...)
 {
@@ -120,7 +120,7 @@ static bool is_at_file_scope(const struct tokens *file, const char *name)
     return false;
 }
 
-/* Whether the function around the directive has used the name before, and so may have given it a meaning of its own. */
+/* Whether the name could be a local one: the struct is declared in a function that has used the name earlier. */
 static bool may_be_local(const struct shape_parser *parser, const char *name)
 {
     const struct tokens *file = parser->file;
@@ -137,7 +137,7 @@ static bool may_be_local(const struct shape_parser *parser, const char *name)
     return false;
 }
 
-/* The bounds are evaluated at the end of the file, so any name that is not a member's must mean the same there. */
+/* The code for the bounds is printed at the end of the file, so a name that is not a member must be a global one. */
 static bool check_other_name(struct shape_parser *parser, size_t at)
 {
     const char *name = token_text(parser->line, at);
@@ -150,7 +150,7 @@ static bool check_other_name(struct shape_parser *parser, size_t at)
                 name);
 }
 
-/* The tokens from `first` up to `end`, as C. */
+/* Returns the tokens from `first` up to `end` as C text, in which members are reached through SHAPE_SELF. */
 static const char *bound_text(struct shape_parser *parser, size_t first, size_t end)
 {
     const struct tokens *line = parser->line;

@@ -1,5 +1,6 @@
-/* A pragma such as `omp parallel` or `omp critical` takes any statement, generated ones included, so it stays. So does
- * one between `data` or `host_data` and its statement, which is kept as written. */
+/* Generated code replaces a directive's loop, so a pragma that must be followed by that loop has to be dropped. Other
+ * pragmas stay. `omp parallel` or `omp critical` accepts any statement, including a generated one. A pragma between
+ * `data` or `host_data` and its statement also stays, since that statement is kept as written. */
 #include "frontend/directives/stacked.h"
 
 /* Whether one of the space-separated `words` starts `text`. */

@@ -1,4 +1,4 @@
-/* Other compilers' pragmas on the same loop as a directive. */
+/* Finds loop pragmas such as `omp parallel for` or `GCC ivdep` that stand on the same loop as an OpenACC directive. */
 #ifndef FRONTEND_DIRECTIVES_STACKED_H
 #define FRONTEND_DIRECTIVES_STACKED_H
 

@@ -46,10 +46,10 @@ enum {
     CREATE_MODIFIERS = MODIFIER_ZERO | MODIFIER_CAPTURE
 };
 
-/* A clause that lists data, and gives the directives that allow it something to do. */
+/* The row of a data clause. Such a clause satisfies `needs` on every directive that allows it. */
 #define DATA_CLAUSE(spelling, clause, on, its_modifiers) \
     {spelling, clause, ARGUMENT_ITEMS, on, .essential_on = (on), .modifiers = (its_modifiers)}
-/* 2.7: with the two older names that the standard keeps. */
+/* A data clause together with its two older names, such as `pcopy` and `present_or_copy` (OpenACC 2.7). */
 #define COPY_CLAUSES(spelling, ...)                                             \
     DATA_CLAUSE(spelling, __VA_ARGS__), DATA_CLAUSE("p" spelling, __VA_ARGS__), \
         DATA_CLAUSE("present_or_" spelling, __VA_ARGS__)

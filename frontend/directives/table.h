@@ -32,7 +32,8 @@ struct directive_syntax {
     enum directive_kind kind;
     bool is_combined;
     bool is_dialect; /* a spelling of PGI's from before the standard */
-    /* It needs a clause that is `essential_on` it; this says which, for the message. */
+    /* If not null, the directive needs at least one clause that lists it in `essential_on`. This text names those
+     * clauses for the error message. */
     const char *needs;
 };
 
@@ -55,19 +56,20 @@ struct clause_syntax {
     const char *name;
     enum clause_kind kind;
     enum argument_form form;
-    unsigned allowed_on;   /* these three are sets of directives */
-    unsigned dialect_on;   /* where only PGI allows it */
+    unsigned allowed_on;   /* this and the next two fields are masks of enum directive_set */
+    unsigned dialect_on;   /* the directives on which only PGI allows the clause */
     unsigned essential_on; /* see directive_syntax.needs */
-    unsigned modifiers;    /* those that it takes */
-    const char *keyword;   /* ARGUMENT_VALUE */
+    unsigned modifiers;    /* the modifiers that the clause accepts */
+    const char *keyword;   /* for ARGUMENT_VALUE: the optional keyword before the value */
     bool argument_is_optional;
-    bool follows_device_type; /* may */
+    bool follows_device_type; /* the clause may come after `device_type` */
     bool is_ignored;          /* a hint that has no bearing on results */
 };
 
 extern const struct directive_syntax directive_table[];
 extern const struct clause_syntax clause_table[];
-/* Both end with a row that has no name. The first row of a kind has its standard spelling. */
+/* Both tables above end with a row that has no name, and the first row of each kind has its standard spelling. The
+ * function says whether a directive is in a mask of enum directive_set. */
 
 bool directive_is_in(const struct directive *directive, unsigned set);
 

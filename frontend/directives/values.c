@@ -53,7 +53,7 @@ static struct expr *condition_value(const struct checker *checker, const struct 
     return value;
 }
 
-/* A tile's size has no bearing on results, so one that is not constant can be left to the compiler. */
+/* A tile's size does not affect results, so a size that is not constant is treated as `*`: the compiler chooses. */
 static struct expr *tile_size(const struct checker *checker, const struct operand *operand)
 {
     struct expr *value = positive_value(checker, operand);
@@ -123,7 +123,8 @@ static void complete_values(const struct checker *checker)
         clause->number = constant_number(checker, written->number);
 }
 
-/* Several `wait` clauses wait for all their queues. */
+/* Merges a second `wait` clause into the first, which then waits for the queues of both. Returns false if they are for
+ * different devices. */
 static bool join_wait(struct arena *arena, struct clause *first, const struct clause *second)
 {
     if (!first || first->devices != second->devices || !expr_same(first->device_number, second->device_number))

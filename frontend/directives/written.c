@@ -34,8 +34,10 @@ static void place_at_file_scope(struct directive_reader *reader, struct written_
     written->has_marker = !written->has_failed && (directive->kind != DIRECTIVE_ROUTINE || written->operands.count);
 }
 
-/* `head` is what still waits for its statement at this point, or null. 2.14.4 says it of `update`: which statement
- * the head governs would depend on whether directives are compiled. After a label it makes no difference. */
+/* Checks the position of a directive that takes no statement. `head` names the `if`, loop or construct that is waiting
+ * for its statement here, or is null. The directive cannot be that statement, because the program's meaning would then
+ * depend on whether directives are compiled (OpenACC 2.14.4 says so for `update`). After a label that problem does not
+ * arise, so the directive is accepted there. */
 static void place_standalone(struct directive_reader *reader, struct written_directive *written, const char *head)
 {
     const char *name = directive_name(written->directive);
@@ -87,7 +89,7 @@ static void place_construct(struct directive_reader *reader, struct written_dire
 struct surroundings {
     size_t depth;
     LIST(size_t) open; /* the brackets around the token; only the first `depth` count */
-    size_t previous;   /* the last token that is C */
+    size_t previous;   /* the last token that is not part of a directive */
     const char *head;
 };
 

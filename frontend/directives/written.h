@@ -1,5 +1,6 @@
-/* A directive as it was written. Reading one takes three steps: its syntax is parsed from tokens; libclang types its
- * operands in the scope where it stands; and then its `struct directive` is completed and checked. */
+/* A directive as the user wrote it, while the front end is still reading it. Reading takes three steps. First its
+ * syntax is parsed from the tokens. Then libclang gives types to its operands, in the scope where the directive stands.
+ * Finally its `struct directive` is completed and checked. */
 #ifndef FRONTEND_DIRECTIVES_WRITTEN_H
 #define FRONTEND_DIRECTIVES_WRITTEN_H
 
@@ -11,7 +12,7 @@ enum { ALL_DEVICES = (1 << DEVICE_KIND_COUNT) - 1 };
 /* A C expression inside a directive. */
 struct operand {
     struct token_range range;
-    struct expr *value; /* not decayed */
+    struct expr *value; /* an array is not converted to a pointer */
 };
 
 struct written_range {
@@ -38,14 +39,14 @@ struct written_clause {
 
 struct written_directive {
     struct directive *directive;
-    const struct directive_syntax *syntax; /* null if its name is past guessing */
+    const struct directive_syntax *syntax; /* null if the name is unknown and resembles no known one */
     size_t token;
     LIST(struct written_clause *) clauses;
     LIST(struct operand *) operands;
     size_t routine_name;
     bool at_file_scope;
     bool takes_statement;
-    bool has_marker; /* stands in libclang's copy of the source */
+    bool has_marker; /* a marker stands for it in the parse copy (clang/copy.h) */
     bool was_reached;
     bool has_failed;
 };
@@ -60,12 +61,12 @@ struct directive_reader {
     struct map *shapes; /* the `shape` and `policy` directives of each struct, by its opening brace */
 };
 
-/* What surrounds a directive, as far as its meaning depends on it. */
+/* The context of a directive, as far as its meaning depends on that. */
 struct directive_setting {
     const struct directive *compute; /* the enclosing compute construct, or null */
-    struct token_range statement;    /* its own, if it is a construct */
+    struct token_range statement;    /* the directive's statement, if it is a construct */
     const struct enclosing_loop {
-        const struct stmt *loop; /* its header is converted */
+        const struct stmt *loop; /* only its header has been converted so far */
         const struct enclosing_loop *outer;
     } *loops;
 };
@@ -74,7 +75,7 @@ struct directive_setting {
 void read_directives(struct directive_reader *reader);
 /* The directive that the token is part of, or null. */
 struct written_directive *written_directive_at(const struct directive_reader *reader, size_t token);
-/* For when the operands have their values. */
+/* The last step, once libclang has typed the operands: checks the values and builds the list of clauses. */
 void complete_directive(struct directive_reader *reader, struct written_directive *written,
                         const struct directive_setting *setting);
 
@@ -83,12 +84,13 @@ bool reject(struct directive_reader *reader, struct written_directive *written, 
     __attribute__((format(printf, 4, 5)));
 bool reject_declaration_after(struct directive_reader *reader, struct written_directive *written);
 bool reject_named_shape(struct directive_reader *reader, struct written_directive *written, size_t token);
-/* For a form outside the standard, given as "what is not standard OpenACC; remedy". It is an error in strict mode.
- * Otherwise there is a warning if accc has to guess, where `guess` says what it takes the form to mean. */
+/* Reports a form that is not standard OpenACC. In strict mode that is an error. Otherwise the form is accepted, with a
+ * warning if accc has to guess its meaning; `guess` then says what accc assumes. The message reads "`what` is not
+ * standard OpenACC; `remedy`". */
 void note_dialect(struct directive_reader *reader, struct written_directive *written, size_t token, const char *what,
                   const char *guess, const char *remedy);
 
-/* The steps, for the two functions above. */
+/* The parts of read_directives and complete_directive. */
 void parse_directive(struct directive_reader *reader, struct written_directive *written);
 bool parse_argument(struct directive_reader *reader, struct written_directive *written, struct written_clause *clause,
                     size_t open);

@@ -1,4 +1,4 @@
-/* A search through the calls, from constructs and routines. */
+/* Finds device code by following calls, starting from the compute constructs and routines. */
 #include "frontend/openmp/device_code.h"
 
 #include "frontend/directives/table.h"

@@ -1,9 +1,9 @@
-/* OpenMP's variables and routines, as device code meets them. */
+/* Checks how device code uses OpenMP's `threadprivate` variables and its library routines. */
 #include "frontend/openmp/device_code.h"
 #include "frontend/openmp/openmp.h"
 #include "frontend/tree/query.h"
 
-/* A pragma in a function can only name one of its static variables. */
+/* Marks the variable that a `threadprivate` pragma names. Inside a function, that can only be a static local. */
 static void mark_thread_local(struct arena *arena, const struct unit *unit, const char *name, size_t offset)
 {
     bool is_local = false;
@@ -20,7 +20,7 @@ static void mark_thread_local(struct arena *arena, const struct unit *unit, cons
     }
 }
 
-/* Locks and clocks work on any thread. */
+/* Whether this is an OpenMP routine that depends on OpenMP's threads. Locks and clocks work on any thread. */
 static bool is_about_threads(const struct function *function)
 {
     const char *name = function->name;

@@ -1,5 +1,5 @@
-/* OpenMP in device code. The tree has no place for its pragmas, so each is respelled as C and OpenACC that mean the
- * same, or is known to change nothing, or is an error. */
+/* Handles OpenMP pragmas in device code. The tree cannot hold them, so there are three outcomes for each: it is
+ * rewritten ("respelled") as equivalent C and OpenACC, it is ignored because it changes nothing, or it is an error. */
 #ifndef FRONTEND_OPENMP_OPENMP_H
 #define FRONTEND_OPENMP_OPENMP_H
 
@@ -7,11 +7,12 @@
 #include "frontend/openmp/pragma.h"
 
 struct respelling {
-    const struct source *source; /* with every token on its old line; null if nothing had to change */
-    LIST(size_t) comparisons;    /* where the directives begin that stand for `omp atomic compare` */
+    const struct source *source; /* the new text, with line numbers unchanged; null if nothing was rewritten */
+    LIST(size_t) comparisons;    /* offsets of the new directives that stand for `omp atomic compare` */
 };
 
-/* Without OpenMP, only its atomic constructs count: nothing else could keep their updates from being lost. */
+/* Rewrites the pragmas. Without `has_openmp`, only `omp atomic` is rewritten. Ignoring that one would lose updates,
+ * since OpenACC still runs the code in parallel. */
 struct respelling openmp_respell(const struct tokens *tokens, const struct unit *unit, bool has_openmp,
                                  struct diagnostics *diagnostics);
 

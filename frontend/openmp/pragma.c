@@ -1,4 +1,4 @@
-/* The host compiler checks the syntax of these pragmas, so this only has to find its way through them. */
+/* Splits OpenMP pragmas into words. The host compiler checks their syntax, so this file reports no errors. */
 #include "frontend/openmp/pragma.h"
 
 static const char separators[] = " \t\r,";

@@ -1,6 +1,7 @@
-/* Device code that starts an OpenMP team gets a team of one thread, as OpenMP allows. Such a team runs every construct
- * as if its pragma were not there, except that private variables are still copies. So the pragma stays for the host's
- * sake, and declarations around it make those copies. Constructs that need other threads are errors. */
+/* Rewrites OpenMP pragmas in device code. When device code starts an OpenMP team, accc gives it a team of one thread,
+ * as OpenMP allows. One thread runs each construct as if its pragma were absent, except that private variables must
+ * still be copies. So this file wraps the construct in a block that declares those copies, and leaves the pragma in
+ * place for the host's version of the code. A construct that needs other threads is an error. */
 #include "frontend/directives/table.h"
 #include "frontend/openmp/device_code.h"
 #include "frontend/openmp/openmp.h"
@@ -25,10 +26,10 @@ struct respeller {
     const struct tokens *tokens;
     struct diagnostics *diagnostics;
     stmt_list device_code;
-    struct map *statements;        /* the outermost that begins at each offset */
+    struct map *statements;        /* the outermost statement that begins at each offset */
     struct map *directives_before; /* the construct that each statement belongs to, by the statement's offset */
     struct map *associated_loops;  /* the inner loops of `collapse` and `tile`, by offset */
-    size_t team_end;               /* of the last `omp parallel` in device code */
+    size_t team_end;               /* where the last `omp parallel` in device code ends */
     LIST(struct edit) edits;
 };
 
@@ -87,7 +88,7 @@ static void add_edit(struct respeller *respeller, struct span span, const char *
     LIST_PUSH(respeller->arena, respeller->edits, (struct edit){span, text, respeller->edits.count, false});
 }
 
-/* Adds a line before the one that starts at `offset`, which keeps its number. */
+/* Inserts a line before the one that starts at `offset`, with a line marker so that line numbers do not change. */
 static void add_line(struct respeller *respeller, size_t offset, const char *text)
 {
     struct arena *arena = respeller->arena;
@@ -165,7 +166,8 @@ static struct variable *variable_named(struct arena *arena, const struct stmt *s
     return NULL;
 }
 
-/* The index of a shared loop is private without a clause. That matters if other iterations of a region share it. */
+/* Returns the index of an OpenMP worksharing loop if it has static storage, or null. OpenMP makes the index private
+ * without a clause. It needs a copy here, since other iterations of the OpenACC region would otherwise share it. */
 static struct variable *static_index(struct place place)
 {
     const struct stmt *loop = place.statement;
@@ -207,7 +209,7 @@ static bool is_part_of(const struct expr *place, const struct variable *variable
 
 struct change_search {
     const struct variable *variable;
-    const struct expr *subscripted; /* an array's address that serves only for one element */
+    const struct expr *subscripted; /* the array of the last subscript: its address does not escape */
     bool is_found;
 };
 
@@ -229,7 +231,8 @@ static bool may_change(struct stmt *stmt, const struct variable *variable)
     return search.is_found && !type_innermost(variable->type)->is_const;
 }
 
-/* The one thread runs the last iteration, so a variable that is also `lastprivate` needs no copy. */
+/* Declares the copies of private and firstprivate variables. The one thread also runs the last iteration, so a variable
+ * that is `lastprivate` as well needs no copy. */
 static void declare_copies(struct respeller *respeller, struct place place)
 {
     struct arena *arena = respeller->arena;
@@ -254,7 +257,7 @@ static void declare_copies(struct respeller *respeller, struct place place)
         enclose(respeller, place, text.data, "");
 }
 
-/* A word that a team of one cannot stand for, or null. */
+/* Returns a word of the pragma that a team of one thread cannot implement, or null. */
 static const char *unsupported_word(const struct omp_pragma *pragma)
 {
     const struct omp_word *word = omp_find(pragma, "target teams distribute linear copyin detach");
@@ -292,8 +295,8 @@ static void respell_in_device_code(struct respeller *respeller, struct place pla
     }
 }
 
-/* Of two pragmas on a loop OpenACC's wins, and the other is dropped. If that one was to divide the loop among a team
- * that has started already, one of its threads must run the construct. */
+/* When a loop has both an OpenACC and an OpenMP pragma, the OpenMP one is dropped. If it would have divided the loop
+ * among a team that is already running, a `single` or `master` pragma makes one thread run the construct. */
 static void respell_stacked(struct respeller *respeller, struct place place)
 {
     const struct omp_pragma *pragma = place.pragma;

@@ -1,5 +1,6 @@
-/* Estimates stack use from above without parsing: each token that can start one more level of the tree adds its
- * weight, until the statement, list item or bracket that holds it ends. */
+/* Computes an upper bound on stack use from the tokens alone, without parsing. Each token that can start another level
+ * of the tree adds a weight to a running total. The weight is taken off again when the enclosing statement, list item
+ * or bracket ends. */
 #include "frontend/scan/nesting.h"
 
 #include "frontend/limits.h"
@@ -12,9 +13,9 @@ enum { WEIGHT_SELECTION = 380 };
 
 struct level {
     int outside;   /* the weight before the bracket opened */
-    int statement; /* the weight that the end of an operand comes back to */
+    int statement; /* the weight to return to when a statement or list item ends */
     int open_dos;  /* `do` loops that await their `while` */
-    bool is_list;  /* commas separate its items and build no tree */
+    bool is_list;  /* commas here separate items, and are not operators */
 };
 
 static bool ends_operand(const struct tokens *tokens, size_t index)
@@ -40,7 +41,7 @@ static int punctuator_weight(const struct tokens *tokens, size_t index)
     return ends_operand(tokens, index - 1) ? WEIGHT_OPERATOR : WEIGHT_PREFIX;
 }
 
-/* `(T) - x` and `(a) - x` look alike. */
+/* Whether the parentheses could be a cast. Without types, `(T) - x` and `(a) - x` look alike. */
 static bool may_be_cast(const struct tokens *tokens, size_t close)
 {
     size_t at = tokens->at[close].partner + 1;
@@ -49,7 +50,8 @@ static bool may_be_cast(const struct tokens *tokens, size_t close)
     return at == close || tokens->at[close - 1].symbol == '*' || tokens->at[close - 1].symbol == ')';
 }
 
-/* What stays when a bracket closes: a cast is a prefix, and a call or subscript is one more operator. */
+/* The weight that remains after a bracket closes. A cast counts as a prefix operator, and a call or subscript as one
+ * more binary operator. */
 static int closed_weight(const struct tokens *tokens, size_t close)
 {
     size_t before = tokens->at[close].partner - 1;
@@ -65,7 +67,8 @@ static int closed_weight(const struct tokens *tokens, size_t close)
                : WEIGHT_OPERATOR;
 }
 
-/* In libclang's copy of the source these groups are wrapped in more brackets, and a _Generic has one for each arm. */
+/* The weight of an opening bracket. The parse copy (clang/copy.h) wraps some groups in more brackets, and gives a
+ * _Generic one for each arm, so those weigh more. */
 static int opened_weight(const struct tokens *tokens, size_t open)
 {
     if (tokens->at[open].symbol != '(' ||
@@ -124,7 +127,7 @@ static void close_level(struct gauge *gauge, const struct tokens *tokens, size_t
         add_statement_weight(gauge);
 }
 
-/* The statements around the one that ends stay open if `else`, or the `while` of a `do`, continues one of them. */
+/* Ends a statement. The statements around it end too, unless an `else`, or the `while` of a `do`, continues one. */
 static void end_statement(struct gauge *gauge, const struct tokens *tokens, size_t last)
 {
     struct level *level = &gauge->levels[gauge->depth];

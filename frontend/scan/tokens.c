@@ -10,7 +10,7 @@ struct scanner {
     const char *text;
     size_t at, length;
     LIST(struct token) found;
-    size_t directive; /* the one being scanned, or 0 */
+    size_t directive; /* the first token of the directive being scanned, or 0 */
 };
 
 static char peek(const struct scanner *scanner, size_t ahead)
@@ -220,8 +220,9 @@ static char opener_of(char symbol)
     return symbol == ')' ? '(' : symbol == ']' ? '[' : symbol == '}' ? '{' : '\0';
 }
 
-/* Returns a bracket that has no match, or 0. Open brackets are chained through `partner` until they close. A
- * directive's brackets are matched on their own, and its parser reports the odd ones. */
+/* Sets the `partner` of each bracket. Returns a bracket that has no match, or 0. While brackets are open, `partner`
+ * links them into a stack. The brackets inside a directive are matched separately, and the directive's parser reports
+ * any that have no match. */
 static size_t match_brackets(struct tokens *tokens, size_t first, size_t end)
 {
     size_t open = 0, odd = 0;

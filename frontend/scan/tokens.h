@@ -1,5 +1,6 @@
-/* The source as tokens, with brackets matched. Within the front end a place is the index of a token. The first and
- * last tokens are sentinels, so 0 can mean "none" and every real token has neighbours. */
+/* The source as an array of tokens, with brackets matched. The front end identifies a position by the index of its
+ * token. The first and last tokens are sentinels, so index 0 can mean "none" and every real token has two
+ * neighbours. */
 #ifndef FRONTEND_SCAN_TOKENS_H
 #define FRONTEND_SCAN_TOKENS_H
 
@@ -22,8 +23,8 @@ struct token {
     size_t partner;
     enum token_kind kind;
     char symbol;           /* a one-character punctuator, or what a digraph stands for; else 0 */
-    bool is_omitted;       /* libclang need not see it: see unused.h */
-    bool is_declared_name; /* names a function in its own declaration, which does not make it used */
+    bool is_omitted;       /* hidden from libclang: see unused.h */
+    bool is_declared_name; /* a function's name in its own declaration, which does not count as a use */
 };
 
 struct token_range {
@@ -43,8 +44,8 @@ struct tokens {
     struct token *at;
     size_t count;
     LIST(struct pragma) pragmas;
-    /* `acc shape` and `acc policy`, whose text follows `acc`. They describe a struct and stand among its members, so
-     * they leave no tokens either. */
+    /* The `acc shape` and `acc policy` directives; `text` is what follows `acc`. They stand among a struct's members,
+     * and like other pragmas they produce no tokens. */
     LIST(struct pragma) shapes;
 };
 
@@ -64,7 +65,7 @@ bool token_opens(const struct tokens *tokens, size_t index);
 size_t token_after(const struct tokens *tokens, size_t index);
 
 struct span tokens_span(const struct tokens *tokens, struct token_range range);
-/* With `separator` wherever the source has a gap. */
+/* The text of the tokens, with `separator` wherever the source has a gap between two of them. */
 const char *tokens_text(const struct tokens *tokens, struct token_range range, const char *separator);
 
 #endif

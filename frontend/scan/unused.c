@@ -1,4 +1,5 @@
-/* Marks and sweeps by name. A declaration whose shape leaves any doubt about its name is kept. */
+/* Finds unused functions by mark and sweep, comparing names only. If the form of a declaration leaves any doubt about
+ * what it declares, the declaration is kept. */
 #include "frontend/scan/unused.h"
 
 #include "support/map.h"
@@ -7,7 +8,7 @@
 struct candidate {
     struct token_range range;
     struct token_range library_body; /* stays omitted */
-    struct candidate *next;          /* of the same name */
+    struct candidate *next;          /* another candidate with the same name */
 };
 
 struct sweep {
@@ -18,7 +19,7 @@ struct sweep {
 
 struct declaration {
     size_t first, last;
-    size_t name; /* of the one function that it plainly declares, or 0 */
+    size_t name; /* the function's name, if it clearly declares exactly one function; else 0 */
     size_t body; /* its opening brace, or 0 */
     bool is_extern, defines_type;
 };
@@ -31,7 +32,7 @@ static bool takes_parentheses(const struct tokens *tokens, size_t word)
                            "__typeof_unqual__ _Atomic _Alignas alignas _BitInt _Static_assert static_assert");
 }
 
-/* In `T name(...)`, as opposed to `T (name)(...)` or `T (*name)[2]`. */
+/* Whether the word is the name in `T name(...)`, and not the type in `T (name)(...)` or `T (*name)[2]`. */
 static bool is_plain_function_name(const struct tokens *tokens, size_t word)
 {
     char following = tokens->at[token_after(tokens, word + 1)].symbol;

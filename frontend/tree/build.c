@@ -1,5 +1,6 @@
-/* Making new nodes. A conversion stays implicit only where C would make it unasked, so a printer may leave those
- * out; where folding or reuse takes away the reason for one, it becomes a cast. */
+/* Builds new tree nodes. The printer may omit implicit conversions, so a conversion is marked implicit only where C
+ * would make it anyway. If simplifying or reusing an expression removes the reason for the conversion, it becomes an
+ * explicit cast. */
 #include "frontend/tree/build.h"
 #include "frontend/tree/walk.h"
 
@@ -19,7 +20,8 @@ static bool is_implicit_conversion(const struct expr *expr)
     return expr->kind == EXPR_CONVERT && expr->is_implicit;
 }
 
-/* `value`, in a form that has its type wherever it is put. */
+/* Returns `value` with an implicit conversion at its top turned into a cast, so that it keeps its type in any
+ * context. */
 static struct expr *standing_alone(struct arena *arena, struct expr *value)
 {
     if (!is_implicit_conversion(value))
@@ -156,7 +158,7 @@ static struct expr *build_pointer_arithmetic(struct arena *arena, enum operator_
     return is_constant(right, 0) ? left : new_binary(arena, op, type_unqualified(arena, left->type), left, right);
 }
 
-/* What an integer operation comes to when one operand makes it trivial; else null. */
+/* Simplifies an integer operation that one operand makes trivial, such as `x * 1`. Returns null for any other. */
 static struct expr *without_identity(enum operator_kind op, struct expr *left, struct expr *right)
 {
     bool left_is_name = expr_unconverted(left)->kind == EXPR_VARIABLE;

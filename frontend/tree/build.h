@@ -1,5 +1,5 @@
-/* Making new nodes. The builders insert C's conversions and decays, and fold integer constants and identities such
- * as `x + 0`, so what they make reads well in messages. Operands are taken as they are, not cloned. */
+/* Functions that build new tree nodes. They insert C's implicit conversions, and simplify integer constants and
+ * identities such as `x + 0`, so that the result reads well in messages. They do not clone their operands. */
 #ifndef FRONTEND_TREE_BUILD_H
 #define FRONTEND_TREE_BUILD_H
 
@@ -19,7 +19,7 @@ struct expr *build_unary(struct arena *arena, enum operator_kind op, struct expr
 struct expr *build_binary(struct arena *arena, enum operator_kind op, struct expr *left, struct expr *right);
 struct expr *build_conditional(struct arena *arena, struct expr *test, struct expr *yes, struct expr *no);
 struct expr *build_assign(struct arena *arena, struct expr *target, struct expr *value);
-/* `value` itself unless it is an array or a function. */
+/* Converts an array or a function to a pointer. Any other value is returned unchanged. */
 struct expr *build_decay(struct arena *arena, struct expr *value);
 struct expr *build_address(struct arena *arena, struct expr *object);
 struct expr *build_dereference(struct arena *arena, struct expr *pointer);
@@ -27,7 +27,7 @@ struct expr *build_index(struct arena *arena, struct expr *base, struct expr *in
 struct expr *build_member(struct arena *arena, struct expr *record, const struct member *member);
 /* The arguments are not converted. */
 struct expr *build_call(struct arena *arena, struct function *function, expr_list arguments);
-/* Of a function of the library that needs no declaration, and whose parameters have the arguments' types. */
+/* Builds a call to a library function that needs no declaration. The parameters get the types of the arguments. */
 struct expr *build_library_call(struct arena *arena, const char *name, const struct type *result, expr_list arguments);
 /* An unsigned long: a constant, or for variable-length arrays a product of cloned extents. */
 struct expr *build_size_of(struct arena *arena, const struct type *type);

@@ -1,5 +1,5 @@
-/* Evaluating integer constant expressions. Values are kept as in EXPR_INTEGER: 64 bits, extended by their type's
- * sign. What would trap at run time is not a constant. */
+/* Evaluates integer constant expressions. Values are held as in EXPR_INTEGER: in 64 bits, sign-extended if the type is
+ * signed. An expression that would trap at run time, such as a division by zero, is not a constant. */
 #include "frontend/tree/walk.h"
 
 #include <limits.h>

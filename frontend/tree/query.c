@@ -1,4 +1,4 @@
-/* Each search is one walk, which enters statement expressions. */
+/* Implements query.h. Each search is one walk over the tree, which also enters statement expressions. */
 #include "frontend/tree/query.h"
 
 #include "frontend/tree/build.h"

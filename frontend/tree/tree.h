@@ -1,6 +1,8 @@
-/* The typed tree: C with names resolved to declarations and every conversion explicit. All kinds of node keep
- * their children in the same fields, so one walk serves them all. A node belongs to one parent: clone it to use
- * it twice. Parentheses, typedefs and type declarations leave no node. */
+/* The typed tree, which every pass works on. It is C in which each name points to its declaration and each conversion
+ * is a node. Parentheses, typedefs and type declarations have no node.
+ *
+ * All kinds of node keep their children in the same fields, so one walk (walk.h) handles them all. A node has exactly
+ * one parent: clone it to use it twice. */
 #ifndef FRONTEND_TREE_TREE_H
 #define FRONTEND_TREE_TREE_H
 
@@ -20,7 +22,7 @@ enum storage {
     STORAGE_EXTERNAL  /* also when declared `extern` inside a function */
 };
 
-/* One per object: redeclarations share it, and it has the most complete of their types. */
+/* A variable. All declarations of one object share this struct, which has the most complete of their types. */
 struct variable {
     const char *name;
     const struct type *type; /* a parameter declared as an array is a pointer */
@@ -31,19 +33,20 @@ struct variable {
     bool is_generated;     /* made by accc: never shown to users. Its name starts with `__acc_` */
     bool is_address_taken; /* `&` is applied to it, or to a part of it, somewhere in a converted function */
     bool is_thread_local;
-    bool is_inlined;           /* lowering made it for a callee's variable */
+    bool is_inlined;           /* lowering made it for a variable of an inlined function */
     bool is_file_scope;        /* has a declaration at file scope */
     struct span register_word; /* where the declaration says `register` */
-    /* A parameter declared as an array with a bound: that array type. */
+    /* For a parameter declared as an array with a bound, the array type as written. */
     const struct type *declared_array;
-    /* Each run-time dimension of a declared variable, parameter or typedef is a generated `long` variable, declared
-     * just before it (for a parameter, first in the body). Host code has no such variable: there its value is this
-     * C text, such as `sizeof a[0] / sizeof a[0][0]`. */
+    /* Set on the generated `long` variables that hold the lengths of variable-length arrays. Each such dimension of a
+     * variable, parameter or typedef has one, declared just before it (for a parameter, at the start of the body).
+     * These variables do not exist in host code, which uses this C text instead, such as `sizeof a[0] / sizeof
+     * a[0][0]`. */
     const char *host_extent;
     const struct expr *constant; /* the value of a const global number that is defined here; or null */
-    expr_list table; /* the numbers of a small const array that is defined here, in their order in memory; or none */
-    struct region_storage *storage_plan; /* belongs to lowering */
-    const struct variable *points_to; /* likewise: the variable that a kernel reaches through this pointer, or null */
+    expr_list table; /* the elements, in memory order, of a small const array that is defined here; or empty */
+    struct region_storage *storage_plan; /* set by lowering */
+    const struct variable *points_to;    /* set by lowering: the variable that a kernel reaches through this pointer */
 };
 
 /* One per function: redeclarations share it. */
@@ -57,14 +60,14 @@ struct function {
     bool is_file_scope;        /* has a declaration at file scope */
     bool is_undeclared;        /* only ever declared implicitly, by a call */
     bool is_library;           /* a builtin, or first declared in a system header or in accc's own headers */
-    bool is_renamed;           /* an asm label, an alias or a pragma of the user's makes it another function */
+    bool is_renamed;           /* the user's asm label, alias or pragma makes the name stand for another function */
     bool keeps_calls;          /* an attribute forbids inlining it, or may let another definition replace it */
-    bool is_address_taken;     /* device code that is named other than in a call, anywhere in the unit */
+    bool is_address_taken;     /* it is device code, and the unit names it somewhere other than in a call */
     struct directive *routine; /* its routine directive, named or not, or null */
     variable_list parameters;
     struct stmt *body;                /* null unless it is defined here and was converted: see struct unit */
     struct stmt *host_body;           /* null unless it is among the unit's `host_functions` */
-    struct routine_plan *plan;        /* belongs to lowering */
+    struct routine_plan *plan;        /* set by lowering */
     struct function_summary *summary; /* likewise */
 };
 
@@ -95,9 +98,9 @@ enum operator_kind {
     OPERATOR_COMPLEMENT, /* of a complex number, its conjugate */
     OPERATOR_REAL,
     OPERATOR_IMAGINARY,
-    OPERATOR_MAX, /* the rest only name reductions */
+    OPERATOR_MAX, /* this and the rest are used only as reduction operators */
     OPERATOR_MIN,
-    OPERATOR_FMAX, /* as the functions of these names, which pass over a NaN */
+    OPERATOR_FMAX, /* like the functions fmax and fmin, which ignore a NaN */
     OPERATOR_FMIN
 };
 
@@ -124,13 +127,13 @@ enum expr_kind {
     EXPR_ADDRESS,
     EXPR_DEREFERENCE,
     EXPR_INDEX,       /* pointer, then integer */
-    EXPR_MEMBER,      /* `p->m` is a member of a dereference; anonymous members have their own step */
+    EXPR_MEMBER,      /* `p->m` becomes `(*p).m`; each anonymous struct on the way has its own node */
     EXPR_CALL,        /* the callee (a bare EXPR_FUNCTION if direct, else a pointer), then converted arguments */
     EXPR_SIZEOF,      /* of a variable-length array type */
-    EXPR_INITIALIZER, /* braces, flattened: operand i goes to the subobject `paths[i]`, and the rest is zero */
+    EXPR_INITIALIZER, /* a flattened `{...}`: operand i initialises the subobject `paths[i]`; the rest is zero */
     EXPR_LITERAL,     /* a compound literal; its operand is an EXPR_INITIALIZER */
     EXPR_STATEMENT,   /* GNU's ({ ... }) */
-    EXPR_OPAQUE       /* anything else, asm statements included: text with converted operands between its pieces */
+    EXPR_OPAQUE       /* anything else, such as asm: pieces of source text with converted operands between them */
 };
 
 struct designator {
@@ -141,7 +144,7 @@ typedef LIST(struct designator) designator_path; /* empty for a scalar in braces
 
 struct opaque_piece {
     const char *text;        /* has no line markers */
-    const struct type *type; /* a name of a function's own type follows the text; or null */
+    const struct type *type; /* a type declared inside a function, to print after the text; or null */
     bool has_operand;        /* the next operand follows the text */
 };
 
@@ -149,14 +152,14 @@ struct expr {
     enum expr_kind kind;
     enum operator_kind op;
     const struct type *type;
-    bool may_alias; /* the unit has lax aliasing: an object of any other type may lie in the same place */
+    bool may_alias; /* type-based alias analysis is off: the object may overlap one of any type */
     bool wraps;     /* -fwrapv: signed arithmetic is modular */
     bool is_exact;  /* lowering made this conversion from `long` to `int`, and the value is known to fit */
-    /* These belong to lowering. The last two are set in the body of a nest. */
-    bool is_shielded;  /* the device's optimiser is known to miscompile it, and must be kept from it */
+    /* Lowering sets these. The last two are set in the body of a loop nest. */
+    bool is_shielded;  /* hide it from the device's optimiser, which is known to miscompile it */
     bool is_discarded; /* a call whose result is not used */
-    bool may_be_dead;  /* a call that `acc_on_device` keeps some OpenCL devices from making */
-    bool is_carried;   /* it is or uses an object that passes from an iteration to the next in the same lane */
+    bool may_be_dead;  /* a call under an `acc_on_device` test that some OpenCL devices never reach */
+    bool is_carried;   /* it is or uses an object that a lane carries from one iteration to the next */
     bool is_steady;    /* it loads an integer or a pointer that the iteration does not change */
     struct span span;
     expr_list operands;
@@ -166,8 +169,9 @@ struct expr {
         struct variable *variable;
         struct function *function; /* on a call: null, or the host's callee where a bind clause replaced it */
         const struct member *member;
-        /* Compound assignment: the left side is converted to this type, to which the right side already is (except
-         * for shifts and pointers, where this is the promoted left type and the right side keeps its own). */
+        /* For a compound assignment, the type in which the operation is done. The right operand already has this type,
+         * and the left is converted to it. For shifts and pointers it is the promoted type of the left operand, and the
+         * right operand keeps its own type. */
         const struct type *computation;
         const struct type *measured; /* EXPR_SIZEOF */
         bool is_postfix;
@@ -202,9 +206,9 @@ enum stmt_kind {
     STMT_ATOMIC,  /* `atomic`; `body` is the same operation as a plain statement */
     STMT_LAUNCH,  /* `kernel` */
     STMT_LEADER,  /* only a gang's first lane runs `body` */
-    STMT_STREAM,  /* `body` stores a variable to an array's next element, past the cache if `value` is true */
+    STMT_STREAM,  /* `body` stores a variable to an array's next element, bypassing the cache if `value` is true */
     STMT_BARRIER, /* a gang's lanes wait for each other */
-    STMT_COMBINE  /* every lane's scalar `value` becomes the result of `op` over all of theirs */
+    STMT_COMBINE  /* reduces the scalar `value` over all lanes with `op`; every lane gets the result */
 };
 
 struct stmt {
@@ -217,7 +221,7 @@ struct stmt {
         struct variable *variable;
         const char *label;
         struct directive *directive;
-        struct loop_plan *loop; /* STMT_FOR, and any inlined loop; belongs to lowering */
+        struct loop_plan *loop; /* for STMT_FOR and any inlined loop; set by lowering */
         struct atomic_plan *atomic;
         struct kernel *kernel;
         enum operator_kind op;

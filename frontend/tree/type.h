@@ -1,5 +1,5 @@
-/* C's types with the host's layout. They are canonical: a typedef is its target and an enum is its integer type.
- * Types are immutable and shared. */
+/* C's types, with the host's sizes and layout. Types are canonical: a typedef is replaced by the type that it names,
+ * and an enum by its integer type. Types are immutable and shared. */
 #ifndef FRONTEND_TREE_TYPE_H
 #define FRONTEND_TREE_TYPE_H
 
@@ -26,10 +26,10 @@ struct member {
     uint64_t bit_offset; /* from the start of the record that holds it directly */
     unsigned bit_width;
     bool is_bit_field;
-    bool is_byte_swapped; /* numbers in a big-endian record */
+    bool is_byte_swapped; /* it holds numbers, and its record is big-endian */
 };
 
-/* One per declaration, so records compare by address. */
+/* A struct or union. There is one of these for each declaration, so records can be compared by address. */
 struct record {
     const char *tag;      /* null if it has none */
     const char *spelling; /* `struct tag`, or the first typedef name of a record with no tag; null if neither */
@@ -63,8 +63,8 @@ struct type {
 
 extern const struct type type_void, type_bool, type_char, type_int, type_unsigned, type_long, type_unsigned_long,
     type_float, type_double, type_long_double;
-/* C23's nullptr_t. It is a `void *` in all but its spelling, which host code needs because no pointer converts to it.
- */
+/* C23's nullptr_t. accc treats it as `void *`, but keeps its own spelling for host code, where no pointer converts to
+ * nullptr_t. */
 extern const struct type type_null_pointer;
 
 const struct type *type_pointer_to(struct arena *arena, const struct type *target);
@@ -79,12 +79,13 @@ bool type_is_scalar(const struct type *type);     /* arithmetic or pointer */
 bool type_is_variable_array(const struct type *type);
 /* What is left when every array dimension is taken off. */
 const struct type *type_innermost(const struct type *type);
-/* Ignores qualifiers at every level, and tells `long` from `long long` only by size and sign. */
+/* Whether two types are the same, ignoring qualifiers at every level. Integers are compared by size and sign, so `long`
+ * and `long long` are the same. */
 bool type_same(const struct type *a, const struct type *b);
 /* `value` converted to an integer type of at most 64 bits, sign-extended if that is signed. */
 uint64_t type_wrap(const struct type *type, uint64_t value);
 
-/* C11 6.3.1.1 and 6.3.1.8. */
+/* The integer promotions and the usual arithmetic conversions (C11 6.3.1.1 and 6.3.1.8). */
 const struct type *type_promoted(const struct type *type);
 const struct type *type_common(struct arena *arena, const struct type *a, const struct type *b);
 

@@ -1,4 +1,5 @@
-/* The compiler's phases, in order. */
+/* Runs the compiler's phases in order: the front end builds the tree, lowering makes the plan, and the targets print
+ * it. If lowering finds that OpenCL cannot run the file, everything is run again for the CPU alone. */
 #include "targets/translate.h"
 
 #include "accc_abi.h"
@@ -35,7 +36,7 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
     struct device_code *device_code = plan.device_code;
     if (plan.needs_other_target) {
         options->targets &= ~(ACCC_TARGET_OPENCL | ACCC_TARGET_MANAGED);
-        options->warnings_are_off = true; /* they have been given */
+        options->warnings_are_off = true; /* the first run has printed them */
         return translate(arena, text, length, options, result);
     }
     result->opencl_code = plan_targets_opencl(&plan) ? opencl_print(device_code) : NULL;

@@ -1,10 +1,11 @@
-/* A load or a store is a statement expression. It evaluates the object's subscripts and the pointer from which it is
- * reached, each once, for the checker to test and to name it; the value passes through a temporary. */
+/* Prints the loads and stores of a reference (check.h). Each becomes a statement expression that calls the checker. It
+ * evaluates the subscripts and the base pointer once each and passes them along, so that the checker can test the
+ * access and name it in a report. The value goes through a temporary. */
 #include "accc_check.h"
 #include "lowering/rewrite.h"
 #include "targets/check/check.h"
 
-/* The names of what one access has computed. */
+/* The C text of the pieces of one access, which are mostly the names of temporaries. */
 struct access {
     const struct expr *lvalue;
     const struct variable *root;
@@ -12,9 +13,9 @@ struct access {
     string_list subscripts;
     int parameter;
     const char *origin, *address, *parts, *subscript_array;
-    const char *value; /* the temporary */
-    const char *bytes; /* those of it that move */
-    const char *field; /* the lvalue's value in it */
+    const char *value; /* the temporary that holds the value */
+    const char *bytes; /* the address of the bytes in it that are loaded or stored */
+    const char *field; /* the lvalue's value within the temporary */
 };
 
 static bool is_part(const struct expr *expr)
@@ -28,7 +29,7 @@ static bool is_through_pointer(const struct expr *expr)
     return expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREFERENCE;
 }
 
-/* The variable, the dereference or the value of which the lvalue is a member or an element. */
+/* Strips members and array subscripts from an lvalue, which leaves a variable, a dereference or a computed value. */
 static const struct expr *whole_object(const struct expr *lvalue)
 {
     while (is_part(lvalue) || lvalue_array(lvalue))
@@ -60,7 +61,7 @@ const char *check_print_place(struct printer *printer, const struct expr *lvalue
     const char *pointer = print_type(printer, type_pointer_to(printer->arena, lvalue->type));
     if (lvalue->kind == EXPR_LITERAL)
         return FORMAT("(*(%s)accc_check_declare(&%s, %lu))", pointer, text, (unsigned long)lvalue->type->size);
-    /* Literals may overlap each other, and arrays do not. */
+    /* Copy a string literal to an array of its own, because the host compiler may make two literals overlap. */
     return FORMAT("(*(%s)({ static %s = %s; accc_check_global(__acc_text, sizeof __acc_text, ACCC_CHECK_STATIC); }))",
                   pointer, print_declarator(printer, lvalue->type, "__acc_text"), text);
 }
@@ -77,7 +78,7 @@ static void name_subscript(struct printer *printer, struct access *access, struc
 
 static void trace(struct printer *printer, struct access *access, struct expr *expr);
 
-/* `*p` reads as `p[0]`, and `*(p + i)` as `p[i]`. */
+/* `*p` is reported as `p[0]`, and `*(p + i)` as `p[i]`. */
 static void trace_element(struct printer *printer, struct access *access, struct expr *element)
 {
     struct expr *pointer = element->operands.items[0];
@@ -90,7 +91,7 @@ static void trace_element(struct printer *printer, struct access *access, struct
         text_add(&access->pattern, "[0]");
 }
 
-/* Replaces each subscript on the way from the root by a temporary. */
+/* Builds the access's pattern, such as `a[][].x`, and replaces each subscript by a temporary. */
 static void trace(struct printer *printer, struct access *access, struct expr *expr)
 {
     if (expr->kind == EXPR_DECAY) {
@@ -107,7 +108,7 @@ static void trace(struct printer *printer, struct access *access, struct expr *e
         text_format(&access->pattern, "%s ", operator_spelling(expr->op));
         trace(printer, access, expr->operands.items[0]);
     } else {
-        /* A cast's type may have `[]` in it. */
+        /* In a pattern, `[]` stands for a subscript. So avoid text that already has it, as the type in a cast may. */
         const char *text = describe_expr(printer->plan, expr);
         bool is_plain = expr->kind == EXPR_VARIABLE || strstr(text, "[]");
         const struct variable *root = lvalue_root(expr);
@@ -134,7 +135,7 @@ static void find_origin(struct printer *printer, struct access *access, struct e
     access->origin = print_variable(printer, pointer->variable);
 }
 
-/* A bit-field moves inside a copy of its record, of which only its own bytes are filled. */
+/* A bit-field is accessed through a temporary copy of its record, in which only the field's own bytes are filled. */
 static void find_bit_field(struct printer *printer, struct access *access, const struct expr *lvalue)
 {
     const struct expr *record = lvalue->operands.items[0];
@@ -179,7 +180,7 @@ static struct access find_object(struct printer *printer, const struct expr *lva
     return access;
 }
 
-/* ---- Using it ---- */
+/* ---- Loading and storing ---- */
 
 static const char *declare_access(struct printer *printer, const struct access *access, unsigned mode)
 {
@@ -234,7 +235,7 @@ const char *check_print_load(struct printer *printer, const struct expr *lvalue)
     check_open_block(printer, &block);
     struct access access = find_object(printer, lvalue);
     print_move(printer, &access, "load", load_mode(printer->context, lvalue));
-    /* A narrow bit-field is an int, whatever type it was declared with. */
+    /* The unary plus promotes a narrow bit-field to int, whatever type it was declared with. */
     PRINT(printer, "%s%s;", expr_is_bit_field(lvalue) ? "+" : "", access.field);
     return check_close_block(printer, &block);
 }

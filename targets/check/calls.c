@@ -1,16 +1,18 @@
-/* A reference must not repeat what a call does to the world, nor hand the device's addresses to code that would follow
- * them. It calls pure functions, other references, and the checker's stand-ins; at anything else it gives up. */
+/* Prints the calls in a reference (check.h). The kernel runs too, so the reference must not repeat a call's side
+ * effects, such as output. Nor may it pass device addresses to code that would dereference them. So it calls only pure
+ * functions, the references of routines, and the checker's replacements for library functions. Any other call makes it
+ * give up checking the launch. */
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
 #include "targets/check/check.h"
 
 enum form {
-    FORM_STAND_IN, /* accc_check_TEXT takes the same arguments */
-    FORM_BYTES,    /* the same, with an access before each pointer, and no limit if none is given */
-    FORM_SILENT,   /* only its arguments are evaluated */
+    FORM_STAND_IN, /* call accc_check_TEXT with the same arguments */
+    FORM_BYTES,    /* likewise, but describe an access before each pointer, and add a limit if one is needed */
+    FORM_SILENT,   /* evaluate the arguments, and skip the call */
     FORM_FINAL,    /* ends the program */
     FORM_PURE,
-    FORM_UPDATES /* pure, but for the objects that its pointers point to */
+    FORM_UPDATES /* pure, except that it changes the objects that its arguments point to */
 };
 
 static const struct treatment {
@@ -63,7 +65,7 @@ static bool is_among(const char *name, const char *const *names)
     return name && *names;
 }
 
-/* `action` does not return. */
+/* Wraps `action`, which does not return, in an expression that has the type of `expr`. */
 static const char *in_place_of(struct printer *printer, const struct expr *expr, const char *action)
 {
     if (expr->type->kind == TYPE_VOID)
@@ -133,7 +135,8 @@ static const char *print_pure_call(struct printer *printer, const struct expr *c
     return name && is_number && !is_among(name, exact) ? check_print_inexact(printer, call->type, text) : text;
 }
 
-/* The function gets temporaries, which are then stored where its pointers point. */
+/* Calls a function that stores through its pointer arguments, such as frexp. It is given pointers to temporaries, and
+ * their values are then stored through the checker. */
 static const char *print_storing_call(struct printer *printer, const struct expr *call, bool reads)
 {
     struct arena *arena = printer->arena;
@@ -198,7 +201,7 @@ static const char *print_treated_call(struct printer *printer, const struct expr
     }
 }
 
-/* Null if the checker knows nothing of it. */
+/* Returns null for a function that the checker knows nothing about. */
 static const char *print_library_call(struct printer *printer, const struct expr *call)
 {
     const struct function *callee = expr_callee(call);
@@ -240,7 +243,8 @@ const struct type *check_routine_type(struct arena *arena, const struct function
     return type;
 }
 
-/* Where the routine's file was compiled without -acc=check, its reference is a null pointer. */
+/* Declares the reference of a routine in another file. The symbol is weak, so it is null if that file was compiled
+ * without -acc=check. */
 static void declare_foreign_reference(struct printer *printer, const struct function *routine, const char *name)
 {
     const void *key = &routine->plan;
@@ -264,7 +268,8 @@ const char *check_print_call(struct printer *printer, const struct expr *call)
         return check_give_up(printer, call,
                              FORMAT("calls '%s', whose effects the checker cannot follow", callee->name));
     text = FORMAT("%s(%s)", name, print_arguments(printer, call, false));
-    /* A bind clause does not hold on the host device. The pool (type 7) answers to its type (2) as well. */
+    /* A bind clause does not apply on the host device, so give up there. Type 2 is acc_device_host. The multicore
+     * device, type 7, also counts as type 2, which is why both are tested. */
     if (call->function)
         text = FORMAT("(accc_check_on_device(2) && !accc_check_on_device(7) ? %s : (void)0, %s)",
                       give_up_call(printer, call, "calls a routine with a bind clause on the host"), text);

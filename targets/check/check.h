@@ -1,32 +1,34 @@
-/* The references of -acc=check: for each kernel and routine, a sequential C function whose accesses to memory, parallel
- * loops and library calls go through the checker of runtime/include/accc_check.h. */
+/* Prints the references for -acc=check. A reference is a sequential C version of a kernel or routine. It reports its
+ * memory accesses, parallel loops and library calls to the run-time checker (runtime/include/accc_check.h), which looks
+ * for mistakes and compares the reference's results with the kernel's. */
 #ifndef TARGETS_CHECK_CHECK_H
 #define TARGETS_CHECK_CHECK_H
 
 #include "lowering/print/printer.h"
 
-/* At file scope, after the module. It registers them too. */
+/* Prints all references at file scope, after the module's tables, with a constructor that registers them. */
 void check_print_references(struct printer *printer);
 
 /* ---- For this folder ---- */
 
-/* The printer's context. */
+/* The reference being printed. This is the printer's context. */
 struct reference {
-    const struct kernel *kernel; /* or else */
+    const struct kernel *kernel; /* null for a routine's reference */
     const struct function *routine;
-    variable_list watched;          /* whose own storage is used through the checker */
+    variable_list watched;          /* variables whose loads and stores go through the checker */
     size_t offset;                  /* of the statement being printed */
-    const struct stmt *plain;       /* left to the printer */
-    const struct expr *discarded;   /* its value is not used */
+    const struct stmt *plain;       /* a statement to print as ordinary C */
+    const struct expr *discarded;   /* an expression whose value is not used */
     const struct expr *atomic;      /* the location of the atomic construct being printed, or null */
-    unsigned load_mode, store_mode; /* of that location */
+    unsigned load_mode, store_mode; /* how to report accesses to that location */
 };
 
 extern const struct dialect check_dialect;
 
-/* "file", line */
+/* The expression's position, as the two arguments `"file", line`. */
 const char *check_position(struct printer *printer, const struct expr *expr);
-/* The position of the kernel's parameter that is the pointer, or that leads to the object; or -1. */
+/* The index of the kernel parameter that holds the pointer variable or, with `is_object`, that points to the variable.
+ * Returns -1 if there is none. */
 int check_parameter(const struct reference *reference, const struct variable *variable, bool is_object);
 
 /* What is printed between these two becomes a statement expression. */
@@ -39,18 +41,18 @@ const char *check_close_block(struct printer *printer, struct block *block);
 
 void check_print_exemptions(struct printer *printer, reduction_list exempt);
 
-/* An expression of that type which leaves the launch unchecked. */
+/* Returns an expression, of the same type as `expr`, that abandons the check of this launch. */
 const char *check_give_up(struct printer *printer, const struct expr *expr, const char *reason);
 
 /* ---- accesses.c ---- */
 
 bool check_is_in_memory(struct printer *printer, const struct expr *expr);
-/* The lvalue itself, which is not loaded. */
+/* Prints an lvalue without loading from it, as for the operand of `&`. */
 const char *check_print_place(struct printer *printer, const struct expr *lvalue);
 const char *check_print_load(struct printer *printer, const struct expr *lvalue);
-/* An assignment or an increment. */
+/* Prints an assignment or an increment. */
 const char *check_print_store(struct printer *printer, const struct expr *change);
-/* A pointer to the description of an access to the bytes at a pointer. */
+/* Declares a struct accc_check_access for the bytes behind a pointer argument, and returns its address. */
 const char *check_print_byte_access(struct printer *printer, const struct expr *pointer);
 
 /* ---- parts.c ---- */
@@ -61,11 +63,11 @@ const char *check_declare_parts(struct printer *printer, const struct type *type
 /* ---- calls.c ---- */
 
 const char *check_print_call(struct printer *printer, const struct expr *call);
-/* Null unless the routine has a reference here, or may have one in another file. */
+/* The name of the routine's reference. Null unless it has one in this file, or may have one in another. */
 const char *check_routine_name(struct printer *printer, const struct function *routine);
 /* The function's type, with `void *` for each pointer to a variable-length array. */
 const struct type *check_routine_type(struct arena *arena, const struct function *routine);
-/* Tells the checker of a value that a device may round otherwise. */
+/* Wraps a value so that the checker is told that a device may round it differently. */
 const char *check_print_inexact(struct printer *printer, const struct type *type, const char *value);
 
 #endif

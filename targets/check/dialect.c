@@ -1,5 +1,5 @@
-/* Sends accesses and calls to their printers, and tells the checker of loops, local objects, and the decisions that
- * rounding could change. */
+/* The printer's dialect for references (check.h). It hands accesses to accesses.c and calls to calls.c. It also adds
+ * the calls that tell the checker about loops, local objects, and decisions that a rounding difference could change. */
 #include "accc_check.h"
 #include "lowering/check/check.h"
 #include "lowering/directives/atomic.h"
@@ -35,7 +35,7 @@ static bool takes_floating(const struct expr *expr)
     return expr->operands.items[0]->type->kind == TYPE_FLOATING;
 }
 
-/* Of a comparison, or a conversion to an integer. */
+/* Prints a floating-point comparison or a conversion to an integer, and passes its operands to the checker. */
 static const char *print_decision(struct printer *printer, const struct expr *expr, const char *function)
 {
     struct block block;
@@ -64,7 +64,8 @@ static bool is_inexact(const struct printer *printer, const struct expr *expr)
            (part->size > type_double.size || (part != expr->type && expr->op >= OPERATOR_MULTIPLY));
 }
 
-/* The kernel's own objects are elsewhere than the reference's. */
+/* Whether a pointer is converted to an integer. The result may differ from the kernel's, whose local objects have other
+ * addresses. */
 static bool exposes_address(const struct expr *expr)
 {
     return expr->kind == EXPR_CONVERT && expr->type->kind == TYPE_INTEGER &&

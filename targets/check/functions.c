@@ -1,4 +1,5 @@
-/* A reference finds each object from outside it at the address that the kernel would, and under the user's name. */
+/* Prints the function of each reference (check.h), and the table that registers them. A reference keeps the user's
+ * variable names, and finds each outside object at the same address that the kernel uses. */
 #include "accc_abi.h"
 #include "accc_check.h"
 #include "lowering/check/check.h"
@@ -65,7 +66,7 @@ static void bind_static(struct printer *printer, struct variable *variable)
                                                                                        : "ROUTINE_STATIC";
     if (variable->is_thread_local)
         PRINT(printer, "accc_check_give_up(%s, \"uses a thread-local variable\");", check_position(printer, NULL));
-    /* This may print its initialiser, which must stay a constant. */
+    /* Naming the variable may print its initialiser, which must stay a constant, so turn the dialect off. */
     printer->dialect = &(const struct dialect){0};
     const char *name = print_variable(printer, variable);
     printer->dialect = &check_dialect;
@@ -107,7 +108,7 @@ static void print_kernel(struct printer *printer, const struct kernel *kernel)
     print_reserve_functions(printer, code);
     PRINT(printer, "static void __acc_check_%s(const void *__acc_arguments)\n{", kernel->name);
     PRINT(printer, "const struct __acc_arguments_%s *__acc_in = __acc_arguments;", kernel->name);
-    /* Extents come first, since the others' types have them. */
+    /* Declare numbers first, because the types of other variables may use them as array extents. */
     variable_list used = free_variables_of(printer->arena, code);
     for (int is_number = 1; is_number >= 0; is_number--)
         FOR_EACH (variable, used)
@@ -135,7 +136,8 @@ static void print_routine_head(struct printer *printer, const struct function *r
     PRINT(printer, "%s%s\n{", linkage_of(routine), print_declarator(printer, type->target, head));
 }
 
-/* The body starts with the extents of the parameters' types, so each parameter is declared once its own are. */
+/* A routine's body starts by declaring the array extents that its parameters' types use. This is called before each
+ * statement, and declares the parameters whose extents now exist. */
 static void declare_parameters(struct printer *printer, const struct function *routine)
 {
     struct arena *arena = printer->arena;

@@ -1,8 +1,9 @@
-/* Describes a type as the numbers and pointers in it, which are what the checker compares. */
+/* Describes a type to the checker as a list of parts: the numbers and pointers in it. The checker compares values part
+ * by part. */
 #include "accc_check.h"
 #include "targets/check/check.h"
 
-/* A type with more is taken as plain bytes. */
+/* A type with more parts than this is treated as opaque bytes. */
 enum { MOST_PARTS = 256 };
 
 struct parts {
@@ -38,7 +39,7 @@ static void add_members(struct parts *parts, const struct record *record, const 
             add_type(parts, member->type, path, offset + first);
             continue;
         }
-        /* Neighbours share bytes, and those may have bits that mean nothing. */
+        /* Adjacent bit-fields share bytes, which may also have padding bits. So list each byte once, as opaque. */
         first = first > end ? first : end;
         end = (member->bit_offset + member->bit_width + 7) / 8;
         add_part(parts, path, "OPAQUE", offset + first, end > first ? end - first : 0, 1);

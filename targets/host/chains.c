@@ -1,5 +1,7 @@
-/* A function `f` whose body is a chain has a weak alias, `__acc_chained_f`. A caller compares the two addresses. They
- * differ if no object defines the alias, and also if the linker or the loader has bound `f` to another definition. */
+/* Prints chains and their gates. A chain may stay open across a call only if the callee does its own waiting, and for a
+ * callee in another file that is found out at run time. Such a function `f` has a weak alias, `__acc_chained_f`, and
+ * the caller compares the two addresses. They differ if no object defines the alias, and also if the linker or the
+ * loader has bound `f` to another definition. */
 #include "targets/host/chains.h"
 
 #include "lowering/directives/waits.h"
@@ -33,7 +35,7 @@ void host_edit_chains(struct edits *edits)
     }
 }
 
-/* A test is a function, since its callee may be declared only after the call. */
+/* Each test is a function defined at the end of the file, because the callee may be declared only after the call. */
 void host_declare_callees(struct printer *printer)
 {
     FOR_EACH (callee, printer->plan->waits->doubted)

@@ -1,4 +1,5 @@
-/* Data clauses become arrays of struct accc_map. A clause that device_type restricts is chosen at run time. */
+/* Prints data clauses as arrays of struct accc_map, and prints the `if`, `async` and `wait` clauses. If device_type
+ * restricts a clause to one kind of device, the code tests the current device at run time. */
 #include "targets/host/clauses.h"
 
 #include "accc_abi.h"
@@ -49,7 +50,7 @@ const char *host_declare_layout(struct printer *printer, const struct layout *la
 void host_declare_maps(struct printer *printer, const struct construct *construct)
 {
     size_t dimensions = dimensions_before(construct, construct->mappings.count);
-    /* Launches inside read the maps even if a condition kept them from being set. */
+    /* The construct's launches read the maps even if `if` or `self` kept them from being filled, so zero them. */
     bool is_conditional =
         directive_clause(construct->directive, CLAUSE_IF) || directive_clause(construct->directive, CLAUSE_SELF);
     if (construct->mappings.count)
@@ -101,7 +102,7 @@ static void fill_dimensions(struct printer *printer, const struct mapping *mappi
     }
 }
 
-/* An array may get its length only later in the file. */
+/* An array's size is printed as a number, because `sizeof` fails if the array gets its length later in the file. */
 static const char *size_of(struct printer *printer, const struct expr *object)
 {
     return object->type->kind == TYPE_ARRAY && object->type->size
@@ -109,7 +110,8 @@ static const char *size_of(struct printer *printer, const struct expr *object)
                : FORMAT("sizeof(%s)", print_expr(printer, object, PRECEDENCE_UNARY));
 }
 
-/* A pointer whose bounds cannot be trusted has none, and an object is then used as a whole. */
+/* Fills in a section that accc inferred, with a run-time test of what the bounds depend on. If the test fails, a
+ * pointer is left without bounds, and an object is used as a whole. */
 static void fill_inferred(struct printer *printer, const struct mapping *mapping, const char *map)
 {
     struct arena *arena = printer->arena;

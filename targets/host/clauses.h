@@ -1,4 +1,5 @@
-/* The clauses that many directives share, as host code. A construct's objects carry its number. */
+/* Prints host code for the clauses that many directives share: data clauses, `if`, `async` and `wait`. The names of a
+ * construct's generated variables end in its number. */
 #ifndef TARGETS_HOST_CLAUSES_H
 #define TARGETS_HOST_CLAUSES_H
 
@@ -6,11 +7,13 @@
 
 const char *host_site(struct printer *printer, const struct construct *construct);
 
-/* Declares the construct's maps; fills them in; and gives the two arguments that pass them. */
+/* These three declare the construct's array of struct accc_map, fill it in, and return the two arguments that pass it
+ * to libacc. */
 void host_declare_maps(struct printer *printer, const struct construct *construct);
 void host_fill_maps(struct printer *printer, const struct construct *construct);
 const char *host_maps(struct printer *printer, const struct construct *construct);
-/* Declares it under a name made from `name`, and returns its address; or "0" if it has no pointers. */
+/* Declares a struct accc_layout with a name made from `name`, and returns its address. Returns "0" if the layout has no
+ * pointers. */
 const char *host_declare_layout(struct printer *printer, const struct layout *layout, const char *name);
 
 /* The `if` clause's condition, or null. */

@@ -1,5 +1,6 @@
-/* A data construct ends through a cleanup attribute, so every way out of it unmaps its data. A compute construct's
- * own text stays behind `if (0)`, so that the host compiler still warns about it and sees its variables used. */
+/* Prints the host code that replaces each directive. A data construct is ended by a cleanup attribute, so its data is
+ * unmapped however control leaves it. The original text of a compute construct stays behind `if (0)`, so that the host
+ * compiler still warns about it and sees its variables as used. */
 #include "targets/host/constructs.h"
 
 #include "frontend/tree/query.h"
@@ -9,7 +10,7 @@
 #include "targets/host/clauses.h"
 #include "targets/multicore/multicore.h"
 
-/* Null if the construct always uses the current device. */
+/* The condition under which the construct uses the current device, from `if` and `self`. Null if it always does. */
 static const char *device_condition(struct printer *printer, const struct construct *construct)
 {
     const char *condition = host_condition(printer, construct);
@@ -20,7 +21,8 @@ static const char *device_condition(struct printer *printer, const struct constr
     return condition ? FORMAT("%s && !%s", condition, local) : FORMAT("!%s", local);
 }
 
-/* A synchronous construct inside an async data construct would race with the copies that it needs. */
+/* A synchronous construct inside an async data construct must wait for that construct's copies, or it would race with
+ * them. */
 static void wait_for_own_data(struct printer *printer, const struct construct *construct)
 {
     if (!construct->region || directive_clause(construct->directive, CLAUSE_ASYNC))
@@ -58,7 +60,7 @@ static void print_data(struct printer *printer, const struct construct *construc
 {
     host_declare_maps(printer, construct);
     PRINT(printer, "struct accc_region __acc_region_%d __attribute__((cleanup(accc_region_end)));", construct->number);
-    /* A declare directive may stand among C89's declarations, so it must be one too. */
+    /* In C89 a declare directive may stand among declarations, so its code must be a declaration too. */
     bool is_declaration = construct->directive->kind == DIRECTIVE_DECLARE;
     if (is_declaration)
         PRINT(printer, "int __acc_begun_%d __attribute__((unused)) = ({", construct->number);
@@ -97,7 +99,8 @@ static void print_version(struct printer *printer, const struct construct *const
     PRINT(printer, "accc_region_end(&__acc_region_%d);", construct->number);
 }
 
-/* Code that counts from 1 passes a scalar as `&x - 1`, and a pointer to characters may be to any of its bytes. */
+/* Returns a test of whether the pointer leads to the scalar. The test accepts a range of addresses: code that counts
+ * from 1 passes a scalar as `&x - 1`, and a pointer to characters may point to any byte of it. */
 static const char *leads_to(struct printer *printer, const struct construct *construct, struct doubtful_pointer pair)
 {
     const char *address = FORMAT("&%s", pair.scalar->name);
@@ -125,7 +128,8 @@ static void print_compute(struct printer *printer, const struct construct *const
     }
     print_version(printer, construct);
     PRINT(printer, region->twin ? "}\nif (0) {" : "if (0) {");
-    /* The text has lost its inner directives, and a function that only those call may have been inlined. */
+    /* The text under `if (0)` has lost its inner directives. Mention the static functions that their clauses call, or
+     * the host compiler may report those as unused. */
     FOR_EACH_OF (inner, find_statements(printer->arena, construct->stmt->body, STMT_DIRECTIVE))
         FOR_EACH_OF (input, privates_clause_inputs(printer->arena, inner))
             FOR_EACH_OF (callee, effects_of_expr(printer->arena, input).called)
@@ -199,8 +203,8 @@ static bool replace_use(struct expr *expr, void *context)
     return false;
 }
 
-/* A pointer variable is hidden by one of its name, which nested directives then see too. Any other object is
- * replaced where it is used, so that it keeps its type. */
+/* Implements one item of use_device. A pointer variable is shadowed by a new variable of the same name, which nested
+ * directives then see too. For any other object, each use is replaced, so that the object keeps its type. */
 static void print_use_device(struct printer *printer, struct edits *edits, const struct construct *construct,
                              const struct clause_item *item)
 {
@@ -253,7 +257,7 @@ void host_edit_construct(struct edits *edits, const struct construct *construct)
     if (stmt->body)
         edits_replace(edits, (struct span){stmt->span.end, stmt->span.end}, construct->region ? " } }" : " }");
 
-    /* The runtime needs their addresses. */
+    /* Remove `register` from the variables' declarations, because the runtime needs their addresses. */
     FOR_EACH (clause, construct->directive->clauses)
         FOR_EACH (item, clause->items)
             edits_blank(edits, item->variable->register_word);

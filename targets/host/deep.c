@@ -1,4 +1,5 @@
-/* Each table is constant data, with one small function for each member that has bounds. */
+/* Prints a constant struct accc_deep_type for each struct that needs a deep copy. Each member with bounds also gets a
+ * small function that computes them. */
 #include "targets/host/deep.h"
 
 #include "lowering/directives/deep.h"

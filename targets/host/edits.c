@@ -1,4 +1,5 @@
-/* Generated lines are marked as a system header's, so they add no warning under any options. */
+/* Collects edits and applies them in order of position. Generated lines are marked as coming from a system header, so
+ * that they cause no warning under any options. */
 #include "targets/host/edits.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* Changes to the preprocessed text, by offset. Line markers keep the user's own code at its file and line. */
+/* A list of edits to the preprocessed text, each at a byte offset. Line markers keep the user's code at its original
+ * file and line. */
 #ifndef TARGETS_HOST_EDITS_H
 #define TARGETS_HOST_EDITS_H
 
@@ -16,12 +17,12 @@ struct edits {
 };
 
 void edits_blank(struct edits *edits, struct span span);
-/* With text that stays on its line. */
+/* Replaces the span with text that has no newline. */
 void edits_replace(struct edits *edits, struct span span, const char *text);
-/* With whole lines, about which the host compiler gives no warning. */
+/* Replaces the span with whole lines of generated code, about which the host compiler gives no warning. */
 void edits_generate(struct edits *edits, struct span span, const char *lines);
 
-/* An edit that lies inside another is dropped. */
+/* Writes the edited text. An edit that lies inside another is dropped. */
 void edits_apply(struct edits *edits, struct text *out);
 
 #endif

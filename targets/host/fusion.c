@@ -1,4 +1,5 @@
-/* All that is constant goes in static tables, which cost the host compiler next to nothing. */
+/* Prints the tables and calls for kernel fusion. Everything constant goes in static tables, which add almost nothing to
+ * the host compiler's time. */
 #include "targets/host/fusion.h"
 
 #include "lowering/fusion/fusion.h"

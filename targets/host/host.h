@@ -5,7 +5,7 @@
 
 #include "lowering/device_code.h"
 
-/* `parts` is as in struct translation. */
+/* Returns the whole unit. It may also fill `parts`, which struct translation describes. */
 const char *host_print_unit(struct plan *plan, const struct device_code *device_code, string_list *parts);
 
 #endif

@@ -1,4 +1,5 @@
-/* The host's side of a compute construct: its copies of scalars, the code between kernels, and each launch. */
+/* Prints the host code of a compute construct: the host's copies of scalars, the code between kernels, and each launch
+ * with its arguments and shape. */
 #include "accc_abi.h"
 #include "lowering/device_code.h"
 #include "lowering/rewrite.h"
@@ -48,7 +49,8 @@ static void print_sections(struct printer *printer, const struct lookup *lookup,
               print_expr(printer, lookup->whole_bytes, PRECEDENCE_ASSIGN));
 }
 
-/* Pointers need the addresses of the variables themselves, so they come before the fetches of the device's values. */
+/* Fills in the pointer arguments. They need the addresses of the original variables, so this must come before those are
+ * replaced by copies of the device's values. */
 static void print_pointers(struct printer *printer, const struct kernel *kernel, const char *region)
 {
     bool has_sections = false;
@@ -102,7 +104,8 @@ static void print_shape(struct printer *printer, const char *shape, const struct
         PRINT(printer, "%s.row_lanes = %d;", shape, schedule->row_lanes);
 }
 
-/* Each version's shape starts as a copy of the blank one, and leads to the next. */
+/* Prints a linked list of shapes, one for each OpenCL version of the kernel. Each starts as a copy of the blank
+ * shape. */
 static void print_opencl_shapes(struct printer *printer, const struct kernel *kernel)
 {
     const struct schedule *first = kernel->schedules[DEVICE_OPENCL];
@@ -145,7 +148,8 @@ static void print_values_and_shape(struct printer *printer, const struct kernel 
         PRINT(printer, "}");
 }
 
-/* A loop that answers libacc's questions, and that runs once unless the launch is split. */
+/* Prints a launch as a loop around accc_launch_slice, in which each round describes the slice that libacc asks about.
+ * If the launch is not split, the loop runs once. */
 static void print_sliced_launch(struct printer *printer, const struct kernel *kernel, const char *region,
                                 const char *operands)
 {
@@ -187,7 +191,8 @@ static void print_launch(struct printer *printer, const struct kernel *kernel)
                   print_variable(printer, variable));
 }
 
-/* A guard reads the fetched copies of scalars, but compares the addresses of the originals. */
+/* A guard uses the values of scalars that were fetched from the device, but must compare the addresses of the original
+ * variables. */
 static struct expr *with_original_addresses(struct printer *printer, const struct kernel *kernel)
 {
     struct arena *arena = printer->arena;
@@ -212,7 +217,7 @@ static bool print_host_stmt(struct printer *printer, const struct stmt *stmt)
         struct expr *guard = with_original_addresses(printer, kernel);
         print_fetches(printer, kernel);
         PRINT(printer, "if (%s) {", print_expr(printer, guard, PRECEDENCE_COMMA));
-        /* The launches fetch again, under names of their own. */
+        /* Each launch fetches the scalars again, into variables of its own. */
         print_unbind_since(printer, scope);
         print_launch(printer, kernel);
         PRINT(printer, "} else {");

@@ -1,5 +1,5 @@
-/* Follows each kernel's and external routine's calls through this file's routines, to those that other files must
- * define. */
+/* Prints the link notes. From each kernel and each external routine it follows the calls through this file's routines,
+ * and writes a note for every callee that another file must define. */
 #include "targets/host/link_notes.h"
 
 #include "accc_abi.h"

@@ -1,4 +1,5 @@
-/* Everything here is static data, registered by a constructor, so an object file needs no link step of accc's. */
+/* Prints the struct accc_module that describes an object file to libacc. It is all static data, which a constructor
+ * registers, so the link needs no extra step to collect the kernels. */
 #include "targets/host/module.h"
 
 #include "accc_abi.h"
@@ -38,7 +39,7 @@ void host_declare_module(struct printer *printer, const struct device_code *code
     }
 }
 
-/* One literal for each line. */
+/* Quotes OpenCL source as adjacent string literals, one for each line. */
 static const char *source_literal(struct printer *printer, const char *source)
 {
     struct text text = {.arena = printer->arena};
@@ -126,7 +127,8 @@ static void print_globals(struct printer *printer, const struct device_code *cod
               (unsigned long)global->variable->type->size, global->flags, layouts.items[global_at],
               host_deep_type(printer, global->deep));
     FOR_EACH (function, code->addressed)
-        PRINT(printer, "{%s, %s, (void *)&%s, 0, ACCC_GLOBAL_FUNCTION, 0, 0},", text_quote(printer->arena, function->name),
+        PRINT(printer, "{%s, %s, (void *)&%s, 0, ACCC_GLOBAL_FUNCTION, 0, 0},",
+              text_quote(printer->arena, function->name),
               text_quote(printer->arena, device_address_symbol(code, function)), function->name);
     PRINT(printer, "{0}\n};");
 }
@@ -152,7 +154,8 @@ void host_define_module(struct printer *printer, const struct device_code *code)
     /* From this symbol, a link without -acc learns what the object needs: see driver/steps/link_needs.c. */
     PRINT(printer, "__attribute__((weak, used)) const char __acc_targets_%u = 0;\n\n", plan->options->targets);
 
-    /* The user's own constructors and destructors may run regions, so these go around them. */
+    /* Priority 101 puts these before the user's constructors and after the user's destructors, which may run
+     * regions. */
     PRINT(printer, "__attribute__((constructor(101))) static void __acc_load(void)\n{\naccc_register(&__acc_module);");
     FOR_EACH (construct, plan->constructs)
         if (!construct->function)

@@ -5,7 +5,8 @@
 #include "lowering/device_code.h"
 #include "lowering/print/printer.h"
 
-/* What the user's functions refer to, before them; and the definitions, after them and the kernels. */
+/* The first declares the tables that the user's functions refer to, and goes before the user's code. The second defines
+ * them, and goes after the user's code and the kernels. */
 void host_declare_module(struct printer *printer, const struct device_code *code);
 void host_define_module(struct printer *printer, const struct device_code *code);
 

@@ -1,4 +1,5 @@
-/* The parts depend only on the code, so that an object file is the same on every machine. */
+/* Chooses which kernels go in which part, balancing the parts by length of code. The choice does not depend on the
+ * machine, so neither does the object file. */
 #include "targets/host/parts.h"
 
 #include "lowering/analysis/library.h"
@@ -6,10 +7,11 @@
 
 #include <stdlib.h>
 
-/* Bytes of code that take the host compiler about ten times as long as starting it does. */
+/* The host compiler takes about ten times as long to compile this much code as it takes to start. */
 enum { SHORTEST_PART = 16 << 10 };
 
-/* For another function a header may give a body, or another symbol. */
+/* Whether a call means the same without the user's headers. That holds for builtins, accc's helpers and the library's
+ * math-like functions. For others, a header may supply an inline body or a different symbol. */
 static bool needs_no_header(const struct function *function)
 {
     if (!library_name(function) || function->is_static)
@@ -81,7 +83,7 @@ static const char *function_name(struct printer *printer, const struct kernel *k
     return FORMAT("__acc_%s_%s", number ? "finish" : "run", kernel->name);
 }
 
-/* They are weak because a program may link two objects that were compiled from one text. */
+/* The symbols are weak because a program may link two objects that were compiled from the same text. */
 void parts_print_export(struct printer *printer, const struct kernel *kernel, uint64_t hash)
 {
     for (int i = 0; i < function_count(kernel); i++) {

@@ -1,5 +1,5 @@
-/* Most of the host compiler's time goes on kernels. Those that need nothing from the user's text can be translation
- * units of their own, which the driver compiles side by side. */
+/* Divides the generated code into parts that the driver can compile in parallel. The host compiler spends most of its
+ * time on kernels, and a kernel that needs nothing from the user's code can go in a separate translation unit. */
 #ifndef TARGETS_HOST_PARTS_H
 #define TARGETS_HOST_PARTS_H
 
@@ -16,7 +16,8 @@ typedef LIST(struct placed_kernel) placed_kernel_list;
 /* Gives each kernel its part, and returns how many parts there are. */
 int parts_assign(const struct plan *plan, placed_kernel_list kernels);
 
-/* A kernel's functions pass between the units under hidden names. `hash` must be the same only for the same code. */
+/* The unit that defines a kernel's functions exports them under hidden names, and the main unit imports them. The names
+ * include `hash`, which must differ for different code. */
 void parts_print_export(struct printer *printer, const struct kernel *kernel, uint64_t hash);
 void parts_print_import(struct printer *printer, const struct kernel *kernel, uint64_t hash);
 

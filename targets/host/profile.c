@@ -1,4 +1,5 @@
-/* A launch's counts are evaluated only if a tool wants them, so they cost one test otherwise. */
+/* Prints the source positions of constructs and the estimated counts of launches. The counts are evaluated only if a
+ * tool wants them; otherwise they cost one test. */
 #include "targets/host/profile.h"
 
 #include "acc_prof.h"
@@ -20,7 +21,8 @@ static int last_line(const struct plan *plan, struct span span)
     return plan_line(plan, span.end > span.begin ? span.end - 1 : span.begin);
 }
 
-/* A function is known by its first declaration, so its first line is taken to be that of its body. */
+/* The tree has only the position of a function's first declaration, so the start of its body stands for its first
+ * line. */
 const char *host_site_details(struct printer *printer, const struct construct *construct)
 {
     const struct plan *plan = printer->plan;
@@ -35,7 +37,7 @@ static void print_count(struct printer *printer, const char *field, const struct
     PRINT(printer, "__acc_counts.%s = %s;", field, value ? print_expr(printer, value, PRECEDENCE_ASSIGN) : "0");
 }
 
-/* A construct that is one kernel is known by its directive's line, and otherwise each kernel by its own. */
+/* The line that tools show for a kernel: the directive's if the construct is one kernel, and else the kernel's own. */
 static int kernel_line(const struct plan *plan, const struct kernel *kernel)
 {
     size_t count = 0;

@@ -1,4 +1,4 @@
-/* What host code tells libacc for the sake of profiling tools alone. */
+/* Prints the information that host code passes to libacc only for profiling tools. */
 #ifndef TARGETS_HOST_PROFILE_H
 #define TARGETS_HOST_PROFILE_H
 
@@ -7,7 +7,7 @@
 /* The fields of the construct's struct accc_site that follow its line. */
 const char *host_site_details(struct printer *printer, const struct construct *construct);
 
-/* Just before the kernel's launch. */
+/* Prints code that estimates the launch's operations and bytes. It goes just before the launch. */
 void host_print_counts(struct printer *printer, const struct kernel *kernel);
 
 #endif

@@ -1,4 +1,4 @@
-/* A call of accc_reach for each range of each pointer among the kernel's arguments. */
+/* Prints a call of accc_reach for each range of bytes that a slice may use through each pointer argument. */
 #include "targets/host/reach.h"
 
 #include "accc_abi.h"
@@ -12,7 +12,8 @@ void host_declare_slice(struct printer *printer, const struct kernel *kernel)
     print_bind_as(printer, slicing->dropped, "__acc_slice.dropped");
 }
 
-/* What is known of a parameter's data. Nothing is of one that a later pass added. */
+/* How the kernel uses a parameter's data. Nothing is known about a parameter that a later pass added, so it may reach
+ * all its data. */
 static struct variable_reach reach_of(const struct slicing *slicing, const struct parameter *parameter)
 {
     const struct variable *root = lvalue_root(parameter->value);

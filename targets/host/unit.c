@@ -1,4 +1,6 @@
-/* Kernels come after the user's text, where every type and function that they use has been declared. */
+/* Puts together the translation unit for the host compiler: the ABI header and helper functions, then the user's code
+ * with its edits, then the kernels and the module's tables. Kernels come after the user's code, where every type and
+ * function that they use has been declared. */
 #include "support/hash.h"
 #include "targets/check/check.h"
 #include "targets/host/chains.h"
@@ -23,7 +25,8 @@ static void edit_text(struct plan *plan, struct edits *edits)
     FOR_EACH (function, plan->routines)
         if (function->plan->is_rewritten)
             edits_generate(edits, function->body->span, multicore_routine_body(plan, function));
-    /* Those already replaced are dropped, as edits inside another. */
+    /* Blank every directive. Where one has been replaced already, this edit is dropped because it lies inside that
+     * one. */
     FOR_EACH (directive, plan->unit->directives)
         edits_blank(edits, directive->span);
     FOR_EACH (pragma, plan->unit->stacked_pragmas)
@@ -35,13 +38,15 @@ static void edit_text(struct plan *plan, struct edits *edits)
 struct unit_text {
     struct plan *plan;
     const struct device_code *code;
-    const char *start; /* the first line marker, which names the object file's source, and what all code needs */
+    /* The first line marker, which names the source file, and the declarations that every part needs. */
+    const char *start;
     const char *users;
     placed_kernel_list kernels;
     uint64_t hash;
 };
 
-/* An option or a pragma can make gcc's structs big-endian. That is for the user's text alone. */
+/* An option or a pragma can make gcc lay out structs as big-endian. That must apply only to the user's code, and not to
+ * the generated structs. */
 static const char *storage_order(const struct plan *plan, const char *order)
 {
     return plan->options->frontend.host_is_clang

@@ -1,5 +1,5 @@
-/* What the CPU's code needs beyond plain C: shared loops, scratch memory, atomics, vectors, and fmax and fmin without a
- * call. */
+/* The printer's dialect for CPU code. It prints what plain C lacks: loops shared among gangs, scratch memory, atomic
+ * operations, vectors, and fmax and fmin without a call. */
 #include "lowering/analysis/library.h"
 #include "lowering/elementwise.h"
 #include "lowering/rewrite.h"
@@ -15,7 +15,8 @@ static bool is_accumulator(const struct expr *expr)
     return storage && (storage->reduces == OPERATOR_MAX || storage->reduces == OPERATOR_MIN);
 }
 
-/* An accumulator of these operators starts as a number, and these functions never turn a number into a NaN. */
+/* Prints fmax or fmin. The accumulator of a max or min reduction starts as a number and never becomes a NaN, so it can
+ * use the cheaper `_number` form (library/math.h). */
 static const char *print_extremum(struct printer *printer, const struct expr *call, const char *name)
 {
     size_t first = is_accumulator(call->operands.items[2]) ? 2 : 1;
@@ -48,7 +49,7 @@ static const char *print_call(struct printer *printer, const struct expr *expr)
     if (instruction_of(expr))
         return multicore_print_instruction(printer, expr);
     const char *name = callee ? library_name(callee) : NULL;
-    /* A comparison with a NaN raises an exception, and fmax does not. */
+    /* The inline forms compare their operands, which raises an exception for a NaN. The real fmax does not. */
     if (printer->plan->options->observes_fenv)
         return NULL;
     for (size_t i = 0; name && expr->operands.count == 3 && i < COUNT_OF(extrema); i++)
@@ -85,7 +86,8 @@ static bool print_own_stmt(struct printer *printer, const struct stmt *stmt)
     return true;
 }
 
-/* The orders are numbers because the text is already preprocessed: 2 is acquire, 3 release and 4 both. */
+/* Memory orders are printed as numbers, because the text is not preprocessed again: 0 is relaxed, 2 acquire, 3 release
+ * and 4 both. */
 static void print_atomic_step(struct printer *printer, const struct atomic_text *atomic)
 {
     static const char *const fetches[] = {[OPERATOR_ADD] = "add",

@@ -1,4 +1,5 @@
-/* A kernel is a function that unpacks its arguments into variables of the user's names and runs one gang. */
+/* Prints kernels and routine bodies for the CPU. A kernel is a function that unpacks its arguments into variables with
+ * the user's names, and then runs one gang. */
 #include "accc_abi.h"
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
@@ -48,7 +49,8 @@ static void print_function_body(struct printer *printer, const struct kernel *ke
     print_leave_scope(printer, scope);
 }
 
-/* The fence runs wherever the kernel returns. */
+/* Declares `__acc_cache_bytes` for a kernel with streaming stores. Its cleanup function runs the store fence wherever
+ * the kernel returns. */
 static void declare_cache_bytes(struct printer *printer)
 {
     static const char name[] = "__acc_store_fence";
@@ -86,7 +88,7 @@ void multicore_print_kernel(struct printer *printer, const struct kernel *kernel
     print_function_body(printer, kernel, schedule->finish);
 }
 
-/* In separate memory a routine works on the device's copy of a global, where there is one. */
+/* When the multicore device has separate memory, a routine must use the device's copy of a global, if there is one. */
 static void redirect_globals(struct printer *printer, const struct stmt *body)
 {
     FOR_EACH_OF (variable, free_variables_of(printer->arena, body)) {
@@ -99,7 +101,8 @@ static void redirect_globals(struct printer *printer, const struct stmt *body)
     }
 }
 
-/* Inlining must not make the host compiler warn of an unused function or parameter. */
+/* After accc has inlined calls, a function or parameter may be unused. Mention it, so the host compiler does not
+ * warn. */
 static void use_inlined_names(struct printer *printer, const struct function *function)
 {
     const struct effects *written = function_effects(function);

@@ -1,6 +1,5 @@
-/* One row of a loop's iterations: the vector code that its struct row_plan holds, and a plain loop for what that
- * leaves.
- */
+/* Prints one row of a loop, which is a run of consecutive iterations. The vector code in the loop's struct row_plan
+ * runs first, if there is any, and a plain loop does the iterations that remain. */
 #include "lowering/rewrite.h"
 #include "targets/multicore/multicore.h"
 
@@ -35,7 +34,7 @@ static void print_plain_row(struct printer *printer, const struct row *row)
     print_leave_scope(printer, scope);
 }
 
-/* The plain loop, in runs before each of which it prefetches. */
+/* Prints the plain loop in runs of iterations, with prefetches before each run. */
 static void print_prefetching_row(struct printer *printer, const struct row *row)
 {
     const struct stmt *prefetching = row->stmt->body->children.items[0];
@@ -99,7 +98,7 @@ void multicore_print_row(struct printer *printer, const struct row *row)
     print_vector_code(printer, row);
     if (plan->is_complete)
         return;
-    /* gcc warns of a loop that constant bounds leave empty, unless it cannot tell where the loop starts. */
+    /* gcc warns about this loop if constant bounds leave it empty. The empty asm hides where the loop starts. */
     PRINT(printer, "if (%s < %s) {\n__asm__(\"\" : \"+r\"(%s));", row->next, row->end, row->next);
     print_plain_row(printer, row);
     PRINT(printer, "}");

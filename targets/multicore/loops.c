@@ -1,10 +1,10 @@
-/* A gang takes one block of a group's iterations, and walks it row by row so that the innermost loop stays a plain
- * counted one. */
+/* Prints a parallel loop, or a group of collapsed ones, for the CPU. Each gang takes a block of the iterations. It goes
+ * through the block one row of the innermost loop at a time, so that this loop stays a plain counted one. */
 #include "lowering/groups.h"
 #include "lowering/rewrite.h"
 #include "targets/multicore/multicore.h"
 
-/* Divides once for the gang's first row; after that the outer indices count like an odometer. */
+/* The indices of the gang's first row are found by division. After that the outer indices count like an odometer. */
 static void print_rows(struct printer *printer, const struct printed_loop *loops, size_t count, struct row block)
 {
     size_t scope = print_enter_scope(printer);
@@ -32,7 +32,8 @@ static void print_rows(struct printer *printer, const struct printed_loop *loops
     print_leave_scope(printer, scope);
 }
 
-/* Only a kernel's nest is shared like this, and its gangs have one dimension. */
+/* Divides a loop among the gangs in multiples of its grain. Only a kernel's outermost nest is divided this way, so the
+ * gangs have one dimension. */
 static void print_share_of_strips(struct printer *printer, const struct row *block, const char *total)
 {
     enum { BUSY_GANGS = 32 };

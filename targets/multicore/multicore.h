@@ -1,4 +1,5 @@
-/* The plan as C for the host compiler: kernels that the pool runs, and routines that differ from what was written. */
+/* Prints the plan as C for the host compiler: the kernels that the thread pool runs, and the bodies of routines that
+ * lowering has changed. */
 #ifndef TARGETS_MULTICORE_MULTICORE_H
 #define TARGETS_MULTICORE_MULTICORE_H
 
@@ -7,13 +8,13 @@
 extern const struct dialect multicore_dialect;
 extern const char multicore_library_text[];
 
-/* The field of the kernel's struct of arguments. */
+/* The name of a parameter's field in the kernel's struct of arguments. */
 const char *parameter_field(struct arena *arena, const struct kernel *kernel, size_t position);
 /* `struct __acc_arguments_NAME`, which needs none of the user's types. */
 void multicore_print_arguments(struct printer *printer, const struct kernel *kernel);
-/* `__acc_run_NAME` and, if it has that step, `__acc_finish_NAME`. */
+/* Prints `__acc_run_NAME`, and `__acc_finish_NAME` if the gangs' results must be combined. */
 void multicore_print_kernel(struct printer *printer, const struct kernel *kernel);
-/* To stand in place of the body that was written. */
+/* Returns the text that replaces the routine's original body. */
 const char *multicore_routine_body(struct plan *plan, const struct function *function);
 
 /* ---- For this folder ---- */
@@ -28,10 +29,10 @@ const char *multicore_store_fence(const struct plan *plan);
 struct row {
     const struct printed_loop *loop;
     const struct stmt *stmt;
-    const char *next, *end; /* iterations; `next` is a variable */
+    const char *next, *end; /* numbers of iterations; `next` is the name of a variable */
 };
 
-/* Keeps the names that the code's vector rows use from outside them. */
+/* Reserves the names of the functions and globals that the vector code uses, so that no temporary hides them. */
 void multicore_reserve_row_names(struct printer *printer, const struct stmt *body);
 void multicore_print_row(struct printer *printer, const struct row *row);
 

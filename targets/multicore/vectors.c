@@ -1,5 +1,5 @@
-/* Vector types and instructions, spelled for gcc and clang. This is the one file that knows x86-64's builtins. Any
- * other processor gets only what GNU C's vectors can say by themselves. */
+/* Prints vector types and instructions for gcc and clang. This is the only file that knows x86-64's builtins. On other
+ * processors it uses only GNU C's generic vector operations. */
 #include "lowering/rewrite.h"
 #include "lowering/vector/instructions.h"
 #include "targets/multicore/multicore.h"
@@ -53,7 +53,7 @@ static bool is_wide(const struct instruction_text *text)
     return text->type->target->size == type_long.size;
 }
 
-/* The word for the type of the lanes, from those for double, float, long and int. */
+/* Picks the part of a builtin's name that depends on the lane type: `d` for double, `f` float, `l` long and `i` int. */
 static const char *word(const struct instruction_text *text, const char *d, const char *f, const char *l, const char *i)
 {
     return is_floating(text) ? (is_wide(text) ? d : f) : is_wide(text) ? l : i;
@@ -64,13 +64,13 @@ static const char *suffix(const struct instruction_text *text)
     return word(text, "pd", "ps", "q", "d");
 }
 
-/* Before AVX-512, the builtins for 128 bits have no number. */
+/* The width in the name of a builtin older than AVX-512. Those for 128 bits have no number. */
 static const char *old_width(const struct instruction_text *text)
 {
     return text->bits == 128 ? "" : "256";
 }
 
-/* The vector type that builtins take for it. */
+/* The vector type that the builtins expect in place of `type`. */
 static const char *builtin_type(const struct instruction_text *text, const struct type *type)
 {
     struct printer *printer = text->printer;
@@ -115,7 +115,7 @@ static const char *list(struct printer *printer, const struct expr *call, size_t
     return text_string(&text);
 }
 
-/* Null unless one instruction makes wider lanes from those. */
+/* The name of the instruction that widens the lanes of `from` to the result's, or null if there is none. */
 static const char *widening(const struct instruction_text *text, const struct type *from)
 {
     const struct type *lane = from->target;
@@ -132,7 +132,7 @@ static const char *widening(const struct instruction_text *text, const struct ty
     return lane->kind == TYPE_FLOATING ? "cvtps2pd" : lane->is_signed ? "cvtdq2pd" : NULL;
 }
 
-/* Builtins take no vector of under 16 bytes, so a shorter one becomes the start of one. */
+/* Builtins take no vector shorter than 16 bytes, so a shorter one is padded with zeros. */
 static const char *padded(const struct instruction_text *text, const struct type *from)
 {
     struct printer *printer = text->printer;
@@ -145,8 +145,8 @@ static const char *padded(const struct instruction_text *text, const struct type
                   print_type(printer, whole), text->operands[0]);
 }
 
-/* gcc's general builtin widens a half at a time. A list of the lanes would be no remedy: gcc 12 then takes a round trip
- * from double through float to change nothing. */
+/* gcc's __builtin_convertvector widens only half a vector at a time, so x86's own builtins are used where they can be.
+ * Converting lane by lane is not an option: gcc 12 then wrongly removes a round trip from double through float. */
 static const char *convert(const struct instruction_text *text)
 {
     struct printer *printer = text->printer;
@@ -160,7 +160,7 @@ static const char *convert(const struct instruction_text *text)
                   from->target->kind == TYPE_FLOATING ? FORMAT(", %d", CURRENT_ROUNDING) : "");
 }
 
-/* gcc has had the general builtin only since version 12. */
+/* gcc has had __builtin_shufflevector only since version 12. For older ones the lanes are listed one by one. */
 static const char *shuffle(const struct instruction_text *text)
 {
     struct printer *printer = text->printer;
@@ -178,7 +178,7 @@ static const char *shuffle(const struct instruction_text *text)
 
 static const char *compare(const struct instruction_text *text)
 {
-    /* For floating numbers and for integers. Only `!=` holds of a NaN. */
+    /* AVX-512's comparison codes, for floating-point numbers and for integers. With a NaN, only `!=` is true. */
     static const int predicates[][2] = {
         [OPERATOR_LESS] = {17, 1},          [OPERATOR_LESS_EQUAL] = {18, 2}, [OPERATOR_GREATER] = {30, 6},
         [OPERATOR_GREATER_EQUAL] = {29, 5}, [OPERATOR_EQUAL] = {0, 0},       [OPERATOR_NOT_EQUAL] = {4, 4}};
@@ -325,7 +325,7 @@ static const char *multiply_and_add(const struct instruction_text *text)
     return FORMAT("__builtin_ia32_vfmadd%s512_mask(%s, -1, %d)", suffix(text), operands, CURRENT_ROUNDING);
 }
 
-/* The name is that of x86-64's vector function ABI. */
+/* Calls glibc's vector version of a math function, whose name follows x86-64's vector function ABI. */
 static const char *call_libmvec(const struct instruction_text *text)
 {
     struct printer *printer = text->printer;

@@ -1,5 +1,5 @@
-/* The indivisible step of an atomic construct: one instruction where there is one, else a loop of compare-and-swap, or
- * a lock for what is not an aligned word. */
+/* Prints the indivisible step of an atomic construct in OpenCL C. It uses one atomic instruction if there is a suitable
+ * one, and otherwise a compare-and-swap loop. Complex numbers and other wide types use a lock. */
 #include "targets/opencl/dialect.h"
 
 static const char *word_type(struct printer *printer, const struct type *type)

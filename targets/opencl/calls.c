@@ -1,5 +1,5 @@
-/* Calls to routines and to the C library. OpenCL's built-in functions are overloaded, so every argument is cast to the
- * type that C gives it. */
+/* Prints calls to routines and to the C library in OpenCL C. OpenCL's built-in functions are overloaded, so every
+ * argument is cast to the type that it has in C. */
 #include "lowering/analysis/library.h"
 #include "targets/opencl/dialect.h"
 
@@ -11,8 +11,8 @@ enum form {
     FORM_FIRST     /* its value is its first argument's */
 };
 
-/* Functions of libm are listed by their double versions' names. Those that are not listed have the same name in OpenCL,
- * or if complex in the library, after `acc_`. */
+/* How library functions are translated. A function of libm is listed under the name of its double version. One that is
+ * not listed keeps its name, except that complex functions are in the device library with the prefix `acc_`. */
 static const struct translation {
     const char *name, *text;
     enum form form;
@@ -104,7 +104,7 @@ static const struct translation {
     {"unreachable", "0", FORM_CONSTANT},
 };
 
-/* `text` has the type `computed`, or one that OpenCL converts to it. */
+/* Converts `text` to the call's C type. `text` has the type `computed`, or one that OpenCL converts to it. */
 static const char *result(struct printer *printer, const struct expr *call, const struct type *computed,
                           const char *text)
 {
@@ -235,7 +235,8 @@ static const char *call_by_name(struct printer *printer, const struct expr *call
                          "call it outside the region, or only where 'acc_on_device(acc_device_host)' is true");
 }
 
-/* Another file may know less or more of what a pointer points to. */
+/* Prints a call of a routine. Pointer arguments are passed as `void *` where the types may not match: the callee's file
+ * may see a more or less complete version of the type that they point to. */
 static const char *call_routine(struct printer *printer, const struct expr *call, const struct function *callee)
 {
     if (callee->type->is_variadic)

@@ -1,4 +1,5 @@
-/* Hands each node to the file that knows its kind, and holds the helpers that those files share. */
+/* The OpenCL dialect's entry points, which hand each node to the file that prints its kind, and the helpers that those
+ * files share. */
 #include "targets/opencl/dialect.h"
 
 #include "accc_abi.h"
@@ -56,7 +57,7 @@ const char *opencl_heap_context(struct printer *printer)
     return opencl_context(printer);
 }
 
-/* Its operands are evaluated, and no access to memory may move across it. */
+/* An empty asm statement becomes a memory fence. Its operands are still evaluated for their side effects. */
 static const char *print_empty_asm(struct printer *printer, const struct expr *expr)
 {
     struct text text = {.arena = printer->arena};

@@ -1,5 +1,6 @@
-/* OpenCL C as a dialect of the shared printer, over the device library in runtime/libacc/drivers/opencl/library. What
- * no device can do is refused where it would be printed. */
+/* The private header of this folder. OpenCL C is printed by the shared C printer (lowering/print/), with this dialect
+ * overriding what differs. The code calls the device library in runtime/libacc/drivers/opencl/library. Anything that no
+ * OpenCL device can do is reported as an error at the point where it would be printed. */
 #ifndef TARGETS_OPENCL_DIALECT_H
 #define TARGETS_OPENCL_DIALECT_H
 
@@ -7,7 +8,8 @@
 #include "lowering/print/printer.h"
 #include "lowering/rewrite.h"
 
-/* Code that a lane runs without the others, and can therefore leave alone: a lane loop, or a leader's statements. */
+/* A stretch is code that a lane runs without meeting the other lanes at a barrier: a lane loop, or statements that only
+ * the first lane runs. A lane that stops the program can jump to the end of its stretch (stopping.c). */
 struct stretch {
     int number;
     bool is_open, is_left;
@@ -21,8 +23,8 @@ struct opencl_function {
     size_t offset;                   /* of the statement being printed */
     bool uses_context;
     uint64_t slot_bytes;    /* of the widest value that lanes exchange */
-    stmt_list heap_arrays;  /* their declarations, in the order of the `acc_array_N` that hold them */
-    struct stretch stretch; /* the one being printed, or the last */
+    stmt_list heap_arrays;  /* declarations of the arrays on the heap; item N is held in `acc_array_N` */
+    struct stretch stretch; /* the stretch being printed, or the most recent one */
 };
 
 extern const struct dialect opencl_dialect;
@@ -30,9 +32,9 @@ extern const struct dialect opencl_dialect;
 /* ---- dialect.c ---- */
 
 struct opencl_function *opencl_current(const struct printer *printer);
-/* `where` may be null. Returns text that stands in for what was refused. */
+/* Reports that `what` cannot run on OpenCL, and returns placeholder text. `where` may be null. */
 const char *opencl_refuse(struct printer *printer, const struct expr *where, const char *what, const char *remedy);
-/* A node that prints as `text`, which binds as a postfix expression. */
+/* Makes a node that prints as `text`. The text must bind as tightly as a postfix expression. */
 struct expr *opencl_verbatim(struct printer *printer, const struct type *type, const char *text);
 /* `value` converted to `type` by a cast, as an argument. */
 const char *opencl_argument(struct printer *printer, const struct type *type, const struct expr *value);
@@ -40,21 +42,21 @@ const char *opencl_argument(struct printer *printer, const struct type *type, co
 const char *opencl_sequence(struct printer *printer, struct stmt *block, struct expr *value);
 /* Appends the declaration of a temporary to `block`, and returns the temporary. */
 struct expr *opencl_keep(struct arena *arena, struct stmt *block, const char *name, struct expr *value);
-/* The pointer to the acc_context. */
+/* These return the name of the pointer to the acc_context. The second also records that the function uses the heap. */
 const char *opencl_context(struct printer *printer);
 const char *opencl_heap_context(struct printer *printer);
 
 /* ---- numbers.c ---- */
 
-/* Complex numbers and long double are structs of the library's. */
+/* Whether the type is complex or long double. The device library represents those as structs. */
 bool type_is_emulated(const struct type *type);
 /* The type in which the device computes: long double becomes double. */
 const struct type *type_computed(struct arena *arena, const struct type *type);
 const struct type *type_complex_double(struct arena *arena);
 const char *opencl_type(struct printer *printer, const struct type *type);
 const char *opencl_test(struct printer *printer, const struct expr *expr);
-/* Constants, conversions and operators. Like the others that print a node, it returns null to leave it as it is in C.
- */
+/* Prints constants, conversions and operators. Like the other functions that print a node, it returns null if the node
+ * should be printed as ordinary C. */
 const char *opencl_number(struct printer *printer, const struct expr *expr);
 
 /* ---- places.c ---- */
@@ -67,16 +69,16 @@ const char *opencl_refuse_byte_swapped(struct printer *printer, const struct exp
 /* ---- initializers.c ---- */
 
 const char *opencl_initializer(struct printer *printer, const struct expr *expr);
-/* These return false if the statement is as it is in C. */
+/* These return false if the statement should be printed as ordinary C. */
 bool opencl_print_initialized(struct printer *printer, const struct stmt *declaration);
 bool opencl_print_array_copy(struct printer *printer, const struct stmt *stmt);
 
 /* ---- calls.c and output.c ---- */
 
 const char *opencl_call(struct printer *printer, const struct expr *call);
-/* Null unless `name` is of a library function that prints. */
+/* Prints a call of printf or a related function. Returns null if `name` is not one of those. */
 const char *opencl_output(struct printer *printer, const struct expr *call, const char *name);
-/* The string literal that a pointer is, or null. */
+/* Returns the string literal if the pointer expression is one, or else null. */
 const struct expr *opencl_literal(const struct expr *expr);
 
 /* ---- function_pointers.c ---- */
@@ -91,15 +93,15 @@ enum message_result { RESULT_NONE, RESULT_LENGTH, RESULT_CHARACTER, RESULT_ONE }
 
 struct message_call {
     const struct expr *call;
-    const char *kind;   /* of packet, which names the stream */
+    const char *kind;   /* the kind of packet, which says whether it is for stdout or stderr */
     const char *format; /* escaped as in a literal */
-    size_t first, end;  /* of the call's operands that are values */
+    size_t first, end;  /* the range of the call's operands that hold the values to print */
     enum message_result result;
 };
 
 const char *opencl_message(struct printer *printer, const struct message_call *call);
 const char *opencl_stop(struct printer *printer, const struct expr *call, const char *kind);
-/* An expression of no type that stops the program with an error at the line of `where`. */
+/* Returns a void expression that stops the program with an error at the line of `where`. */
 const char *opencl_failure(struct printer *printer, const struct expr *where, const char *message);
 /* The same in place of a call, with the call's type. */
 const char *opencl_failing_call(struct printer *printer, const struct expr *call, const char *message);
@@ -109,21 +111,24 @@ const char *opencl_post(struct printer *printer, const struct expr *call);
 
 /* The kind of packet, for a library function that stops the program; else null. */
 const char *opencl_stop_kind(const char *name);
-/* The statement by which a work-item that has stopped goes on. */
+/* The statement that a work-item runs once it has stopped the program: a return, or a jump to the end of its
+ * stretch. */
 const char *opencl_leave(struct printer *printer);
-/* `text` is a call of a routine. If that may stop the program, the result also leaves when it has. */
+/* Wraps `text`, a call of a routine. If the routine may stop the program, the result tests for that and leaves too. */
 const char *opencl_checked_call(struct printer *printer, const struct expr *call, const char *text);
-/* Follows the declaration of an array on the heap, which stops the program if there is no room. */
+/* Prints the test that follows the allocation of an array on the heap, which stops the program if the heap is full. */
 void opencl_print_heap_check(struct printer *printer);
-/* Where all lanes meet: they all leave if one has stopped. */
+/* Prints code for a point that all lanes reach: if any lane has stopped, they all leave. */
 void opencl_print_stop_together(struct printer *printer);
-/* False, and nothing to close, inside another stretch. Closing says whether a lane may have left early. */
+/* Opening returns false if a stretch is open already, and there is then nothing to close. Closing returns whether a
+ * lane may have left the stretch early. */
 bool opencl_open_stretch(struct printer *printer);
 bool opencl_close_stretch(struct printer *printer);
 
 /* ---- gangs.c ---- */
 
-/* Shared loops, barriers, and variables in provided memory. Returns false for any other statement. */
+/* Prints parallel loops, barriers, and declarations of variables in local, scratch or heap memory. Returns false for
+ * any other statement. */
 bool opencl_print_gang_stmt(struct printer *printer, const struct stmt *stmt);
 void opencl_print_heap_release(struct printer *printer);
 
@@ -132,10 +137,10 @@ void opencl_print_heap_release(struct printer *printer);
 bool opencl_is_lane_version(const struct function *function);
 /* The arguments after the context, by which a lane version gets its local memory. */
 const char *opencl_lend_memory(struct printer *printer);
-/* Names a variable that lanes share in a routine. */
+/* Declares a pointer to a variable that a routine's lanes share, which lives in `acc_frame`. */
 void opencl_print_frame_variable(struct printer *printer, const struct variable *handle);
-/* These follow the printing of the body. The first says how much local memory a lane version needs, and the second
- * declares a kernel's. */
+/* Call these after the body has been printed. The first prints how much local memory a routine's lane version needs.
+ * The second declares a kernel's local memory. */
 void opencl_print_memory_needs(struct printer *printer);
 void opencl_print_local_memory(struct printer *printer);
 

@@ -1,5 +1,7 @@
-/* The local memory that kernels lend to the lane versions of routines. A callee may be in another file, so the sizes
- * are constants of the OpenCL program, in which a routine comes before its callers. */
+/* Lays out local memory for the lane versions of routines, which all work-items of a work-group call together. Only a
+ * kernel can declare local memory, so it lends some to its callees. A callee may be in another file, so its needs are
+ * not known here. They are printed as constants that the OpenCL compiler adds up, which works because libacc puts each
+ * routine before its callers. */
 #include "accc_abi.h"
 #include "targets/opencl/dialect.h"
 
@@ -40,7 +42,8 @@ void opencl_print_frame_variable(struct printer *printer, const struct variable 
           (unsigned long)handle->storage_plan->offset->integer / WORD_BYTES);
 }
 
-/* Prints constants that end in the largest of `least` and the callees' needs of one kind. Returns that largest. */
+/* Prints a chain of constants that computes the maximum of `least` and the callees' needs of one kind. Returns the text
+ * of that maximum. */
 static const char *print_largest_need(struct printer *printer, const char *kind, unsigned long least)
 {
     const struct device_function *function = opencl_current(printer)->function;

@@ -1,5 +1,5 @@
-/* Whole kernels and routines, by the conventions of docs/abi.md. A body is printed first, which shows what its prologue
- * must provide. */
+/* Prints whole kernels and routines in OpenCL C, by the conventions of docs/abi.md. A function's body is printed before
+ * its prologue, because printing the body shows what the prologue must declare. */
 #include "accc_abi.h"
 #include "lowering/schedule/host_value.h"
 #include "targets/opencl/dialect.h"
@@ -21,7 +21,8 @@ static const char *printed_body(struct printer *printer, const struct stmt *body
     return text_string(&text);
 }
 
-/* A function's address is the same on the host and on a device. */
+/* Whether an initialiser holds the address of an object. A function's address does not count, since it is the same on
+ * the host and on a device. */
 static bool holds_address(const struct expr *value)
 {
     struct expr *const *operands = value ? value->operands.items : NULL;
@@ -126,7 +127,8 @@ static const char *print_parameters(struct printer *printer, const struct device
             continue;
         }
         text_format(&list, "%s, long offset_%s,\n    ", opencl_buffer(printer, function->schedule, parameter), name);
-        /* A pointer that is only tested may have a null buffer and not be null. */
+        /* A pointer that is only tested may be non-null and still have a null buffer, so it is computed as an
+         * integer. */
         PRINT(printer, "%s = ACC_AT(%s, %sbuffer_%s + offset_%s);", declarator, print_type(printer, variable->type),
               parameter->flags & ACCC_FOLLOWED ? "" : "(ulong)", name, name);
     }
@@ -142,7 +144,7 @@ static void print_prologue(struct printer *printer, const char *start)
     opencl_print_local_memory(printer);
     if (!current->uses_context)
         return;
-    /* What a nest calls is inside its gang loop, where each iteration is on its own. */
+    /* A nest calls routines from inside its gang loop, so to them each iteration is a launch of one gang. */
     PRINT(printer,
           "acc_context acc_own = {acc_shape, acc_addresses, %s, acc_heap_shard()};\n__private const acc_context *acc = "
           "&acc_own;",

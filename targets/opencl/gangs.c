@@ -1,4 +1,5 @@
-/* The statements that involve a gang's lanes or several gangs. Neighbouring lanes take neighbouring iterations. */
+/* Prints the statements that involve a gang's lanes or several gangs: parallel loops, barriers, reductions across
+ * lanes, and variables in shared or scratch memory. Neighbouring lanes take neighbouring iterations. */
 #include "accc_abi.h"
 #include "frontend/tree/query.h"
 #include "lowering/elementwise.h"
@@ -14,9 +15,9 @@ static bool has_lanes(const struct printer *printer)
 
 /* ---- Loops ---- */
 
-/* Opens a loop over the iterations from `first` to `end`, `step` apart, and declares the indices. 32 bits count them
- * where the index has no more; the step saturates, so that it cannot wrap. With no step it runs once at most.
- * Returns the counter. */
+/* Opens a loop over the iterations from `first` to `end`, `step` apart, and declares the indices. If the index has at
+ * most 32 bits, so does the counter, and its step saturates so that it cannot wrap. With a null `step`, the loop runs
+ * at most once. Returns the counter's name. */
 static const char *open_strided(struct printer *printer, struct printed_loop *loops, size_t count, const char *first,
                                 const char *end, const char *step)
 {
@@ -52,7 +53,7 @@ static int open_grid(struct printer *printer, const struct stmt *loop, struct pr
     return rank;
 }
 
-/* Counts a lane's steps beforehand. The number of lanes is a power of two. */
+/* Opens an unrolled lane loop, whose trip count is computed first. The number of lanes is a power of two. */
 static void open_unrolled_lanes(struct printer *printer, const struct printed_loop *loop, int factor)
 {
     const char *steps = print_temporary(printer, "steps"), *step = print_temporary(printer, "step");
@@ -69,7 +70,7 @@ static void need_slots(struct printer *printer, uint64_t bytes)
     current->slot_bytes = bytes > current->slot_bytes ? bytes : current->slot_bytes;
 }
 
-/* Fills and closes a block that sets `length` to that of the inner loop, in the iteration whose number is `at`. */
+/* Prints the rest of a block that sets `length` to the inner loop's trip count in iteration number `at`. */
 static void print_length(struct printer *printer, const struct stmt *loop, struct printed_loop *loops,
                          const char *length, const char *at)
 {
@@ -80,7 +81,8 @@ static void print_length(struct printer *printer, const struct stmt *loop, struc
     print_leave_scope(printer, scope);
 }
 
-/* The work-group takes a batch of iterations, looks at the lengths of their inner loops, and forms teams for them. */
+/* The work-group takes a batch of iterations, samples the lengths of their inner loops, and divides its lanes into
+ * teams of a suitable size (the device library's 2-rows.cl). */
 static int open_fitted_teams(struct printer *printer, const struct stmt *loop, struct printed_loop *loops)
 {
     size_t count = (size_t)loop->loop->depth;
@@ -133,7 +135,7 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
         open_strided(printer, loops, count, "acc_gang", total, "acc_gangs");
         return 1;
     }
-    /* Gang loops with equal bounds are divided alike, whether or not they use lanes (OpenACC 2.9.2). */
+    /* Gang loops with equal bounds must be divided in the same way, whether or not they use lanes (OpenACC 2.9.2). */
     const char *first = print_temporary(printer, "next"), *end = print_temporary(printer, "end");
     const char *id = FORMAT("acc_gang_id(%s, %d)", opencl_context(printer), plan->gang_dimension - 1);
     const char *size = FORMAT("acc->shape.gangs[%d]", plan->gang_dimension - 1);
@@ -144,7 +146,7 @@ static int open_shared_loop(struct printer *printer, const struct stmt *loop, st
     return plan->chunk ? 3 : 2;
 }
 
-/* After a grid's loop come only its reductions, which take no harm from a lane that has stopped. */
+/* A grid's lanes need not leave together. Only reductions follow its loop, and a stopped lane does them no harm. */
 static void close_stretch(struct printer *printer)
 {
     if (!opencl_close_stretch(printer) || opencl_current(printer)->schedule->grid_rank)
@@ -195,12 +197,12 @@ static void print_combine(struct printer *printer, const struct stmt *stmt)
           print_expr(printer, value, PRECEDENCE_POSTFIX), print_expr(printer, combined, PRECEDENCE_ASSIGN));
     if (is_bit_field) {
         print_stmt(printer, build_initialization(arena, stmt->value, value));
-        return; /* the temporary's name stays taken */
+        return; /* stay in the scope, so that the temporary's name is not reused */
     }
     print_leave_scope(printer, scope);
 }
 
-/* ---- Provided memory ---- */
+/* ---- Variables in local, scratch or heap memory ---- */
 
 static const char *renew_heap_array(struct printer *printer, const struct stmt *declaration)
 {
@@ -241,7 +243,7 @@ static bool print_provided(struct printer *printer, const struct stmt *declarati
     if (!storage || storage->space < SPACE_GANG_LOCAL)
         return false;
     if (storage->space == SPACE_GANG_LOCAL)
-        return true; /* OpenCL wants those at the top of the kernel */
+        return true; /* already declared: OpenCL wants local variables at the top of the kernel */
     const char *address = storage->space == SPACE_HEAP
                               ? renew_heap_array(printer, declaration)
                               : FORMAT("ACC_%s_SCRATCH + %s", storage->space == SPACE_GANG_SCRATCH ? "GANG" : "LANE",

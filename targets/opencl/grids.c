@@ -1,5 +1,5 @@
-/* Which iterations are a work-item's depends on the device, so the loops are macros of the device library's
- * 2-grids.cl. */
+/* Prints a grid's loops as macros from the device library's 2-grids.cl, because the device decides which iterations
+ * each work-item runs. */
 #include "targets/opencl/grids.h"
 
 #include "lowering/elementwise.h"
@@ -8,7 +8,7 @@
 
 enum { USUAL_STRIP = 64 };
 
-/* The macros' `take` and `put`. */
+/* The `take` and `put` arguments of ACC_GRID_ROW, which load and save the reductions' accumulators. */
 struct exchange {
     const char *take, *put;
 };

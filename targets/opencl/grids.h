@@ -1,4 +1,4 @@
-/* The loops of a grid that may have fewer work-items than iterations. */
+/* Prints the loops of a grid kernel that may be launched with fewer work-items than it has iterations. */
 #ifndef TARGETS_OPENCL_GRIDS_H
 #define TARGETS_OPENCL_GRIDS_H
 

@@ -1,5 +1,6 @@
-/* Giving a whole object its value. OpenCL C has no bit-fields to designate, so those are assigned afterwards, and an
- * array is copied element by element, which keeps each side in its own address space. */
+/* Prints initialisers and copies of whole arrays. OpenCL C has no bit-fields, so those are left out of an initialiser
+ * and assigned afterwards. An array is copied element by element, which lets the source and the target stay in their
+ * own address spaces. */
 #include "lowering/elementwise.h"
 #include "targets/opencl/dialect.h"
 

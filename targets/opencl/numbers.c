@@ -1,6 +1,6 @@
-/* Arithmetic with C's meaning and the host's layout. _Bool is a byte, complex numbers are structs, and long double is
- * stored as the host stores it and computed as double, where long_double.c has found that exact or the user allows it.
- */
+/* Prints arithmetic in OpenCL C so that it keeps C's meaning and the host's data layout. _Bool is a byte, and complex
+ * numbers are structs. long double is stored in the host's format but computed as double. Such code gets here only if
+ * lowering's long_double.c has found that to be exact, or the user has allowed it. */
 #include "frontend/tree/query.h"
 #include "targets/opencl/dialect.h"
 
@@ -41,7 +41,8 @@ static const char *part_name(const struct type *type)
     return is_long_double(part) ? "long_double" : part->size == type_float.size ? "float" : "double";
 }
 
-/* What device code cannot compute with may still be a member of a struct that it uses. */
+/* A struct of bytes that stands in for a type that OpenCL lacks. Such a type may still be a member of a struct that
+ * device code uses. */
 static const char *filler_type(struct printer *printer, const struct type *type)
 {
     const char *name = FORMAT("acc_bytes_%lu_%lu", (unsigned long)type->size, (unsigned long)type->alignment);
@@ -103,7 +104,7 @@ static const char *through(struct printer *printer, const struct expr *conversio
     return print_expr(printer, build_cast(printer->arena, conversion->type, between), PRECEDENCE_POSTFIX);
 }
 
-/* Conversions of complex numbers meet at double _Complex, and those of long double at double. */
+/* Conversions to and from complex types go through double _Complex, and those of long double go through double. */
 static const char *emulated_conversion(struct printer *printer, const struct expr *expr)
 {
     struct arena *arena = printer->arena;
@@ -176,7 +177,8 @@ static const char *complex_binary(struct printer *printer, const struct expr *ex
     static const char *const names[] = {
         [OPERATOR_ADD] = "add",       [OPERATOR_SUBTRACT] = "subtract", [OPERATOR_MULTIPLY] = "multiply",
         [OPERATOR_DIVIDE] = "divide", [OPERATOR_EQUAL] = "equal",       [OPERATOR_NOT_EQUAL] = "equal"};
-    /* Annex G does not give a real operand an imaginary part, which could turn an infinity into NaN or lose a -0. */
+    /* A real operand stays real, as C's annex G says. An imaginary part of 0 could turn an infinity into NaN or lose a
+     * -0. */
     bool is_mirrored = expr->op <= OPERATOR_MULTIPLY && was_real(expr->operands.items[0]);
     const struct expr *left = expr->operands.items[is_mirrored], *right = expr->operands.items[!is_mirrored];
     bool is_mixed = expr->op <= OPERATOR_DIVIDE && was_real(right);
@@ -236,7 +238,7 @@ static const char *operation(struct printer *printer, const struct expr *expr)
                   print_expr(printer, first, PRECEDENCE_ASSIGN));
 }
 
-/* A negative zero, or a division. */
+/* Hides from the device's optimiser an expression that it is known to miscompile: a negative zero, or a division. */
 static const char *shielded(struct printer *printer, const struct expr *expr)
 {
     if (expr->kind == EXPR_UNARY)

@@ -11,7 +11,8 @@ const struct expr *opencl_literal(const struct expr *expr)
     return expr->kind == EXPR_DECAY && expr->operands.items[0]->kind == EXPR_STRING ? expr->operands.items[0] : NULL;
 }
 
-/* The characters of adjacent literals, still escaped. Where an escape might run on into the next, they stay apart. */
+/* Joins adjacent string literals, and returns their characters still escaped. Where an escape such as `\x1` could
+ * absorb characters of the next literal, `""` keeps the two apart. */
 static const char *contents(struct printer *printer, const char *text)
 {
     struct text joined = {.arena = printer->arena};
@@ -33,8 +34,8 @@ static const char *contents(struct printer *printer, const char *text)
 struct form {
     const char *name;
     const char *format; /* or null, if the argument before `first` is the format */
-    size_t first;       /* of the arguments that are values */
-    size_t stream;      /* the argument that is one, or 0 for stdout */
+    size_t first;       /* the position of the first argument to print */
+    size_t stream;      /* the position of the FILE argument, or 0 for stdout */
     enum message_result result;
 };
 
@@ -48,7 +49,8 @@ static const struct form forms[] = {
 
 static const char *print_formatted(struct printer *printer, const struct expr *call, struct form form);
 
-/* Literals have an address space of their own, so a choice that involves one becomes a choice between calls. */
+/* In OpenCL, string literals have their own address space, so `?:` cannot choose between a literal and another pointer.
+ * A call with such an argument becomes a choice between two calls. */
 static const char *print_either(struct printer *printer, const struct expr *call, struct form form)
 {
     for (size_t i = 1; i < call->operands.count; i++) {
@@ -90,7 +92,7 @@ static const char *print_formatted(struct printer *printer, const struct expr *c
         .end = form.stream > form.first ? form.stream : given.count,
         .result = call->is_discarded ? RESULT_NONE : form.result,
     };
-    /* The host flushes whatever it prints for a device. */
+    /* fflush needs no code: the host flushes whatever it prints for a device. */
     return form.format && !*form.format ? "0" : opencl_message(printer, &message);
 }
 

@@ -1,11 +1,13 @@
-/* Calls that the host carries out, from a packet in the device library's queue. The host formats messages itself, so
- * they have all of C's conversions and never interleave. */
+/* Prints the calls that the host carries out for a device: output, stopping the program, and accc_post. Each writes a
+ * packet into the device library's queue (9-queue.cl). The host formats messages itself, so they can use C's own
+ * conversions and are never interleaved. */
 #include "accc_abi.h"
 #include "targets/opencl/dialect.h"
 
 #include <stdlib.h>
 
-/* A statement expression, in which the arguments are evaluated before the packet's size is known. */
+/* The code that writes one packet. It is a statement expression that evaluates the arguments first, because the
+ * packet's size depends on them. */
 struct packet {
     struct printer *printer;
     size_t scope;
@@ -75,15 +77,15 @@ static const char *finish_packet(struct packet *packet, const char *opening, con
 struct message {
     struct packet packet;
     const struct message_call *call;
-    size_t next;               /* argument */
-    const char *last_value;    /* that a conversion took */
+    size_t next;               /* the next argument to convert */
+    const char *last_value;    /* the most recent integer argument */
     struct text plain, fields; /* the format without its conversions, and a sum of their lengths */
 };
 
 struct conversion {
     const char *text; /* from after the percent sign */
     const char *flags, *modifiers;
-    const char *width, *precision; /* code; the second may be null */
+    const char *width, *precision; /* as C text; `precision` may be null */
     char letter;
 };
 
@@ -135,7 +137,8 @@ static struct conversion take_conversion(struct message *message, const char **a
     return conversion;
 }
 
-/* This and the next return code for the length before any padding, or null if only the host can know it. */
+/* This function and the next return code that computes a conversion's length before padding. They return null if only
+ * the host can know the length. */
 static const char *integer_length(struct printer *printer, struct conversion conversion, const char *value)
 {
     if (strchr(conversion.flags, '\''))
@@ -185,7 +188,7 @@ static void add_conversion(struct message *message, struct conversion conversion
         opencl_refuse(printer, message->call->call,
                       FORMAT("a use of the result of '%s' with '%%%s'", function_name(message), conversion.text),
                       "make the call a statement of its own");
-    /* An escape before the conversion must not run on into the text after it. */
+    /* Break the literal here, so that an escape before the conversion cannot absorb the text after it. */
     text_add(&message->plain, "\" \"");
 }
 
@@ -214,7 +217,7 @@ const char *opencl_message(struct printer *printer, const struct message_call *c
         else
             text_append(&message.plain, at - 1, 1);
     }
-    /* C evaluates the arguments that the format has no use for. */
+    /* C evaluates any extra arguments, although the format does not use them. */
     while (message.next < call->end) {
         const struct expr *extra = take_argument(&message);
         text_format(&packet->values, "%s;\n", opencl_literal(extra) ? "" : opencl_argument(printer, &type_void, extra));

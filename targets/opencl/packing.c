@@ -1,5 +1,6 @@
-/* Pointers are still a buffer and an offset, since NVIDIA's compiler copes badly with those made from integers. The
- * buffers are null, and only those that are restricted need to be parameters of their own. */
+/* Prints the packed form of a kernel's parameters. A pointer is still computed as a buffer plus an offset, because
+ * NVIDIA's compiler handles pointers made from integers badly. The buffers are all null here, so one is shared. Only
+ * those that may need `restrict` are parameters of their own. */
 #include "targets/opencl/packing.h"
 
 #include "accc_abi.h"

@@ -5,10 +5,10 @@
 
 #include "targets/opencl/dialect.h"
 
-/* The declaration of the buffer into which a pointer leads. */
+/* The declaration of the buffer argument for a pointer parameter. */
 const char *opencl_buffer(struct printer *printer, const struct schedule *schedule, const struct parameter *parameter);
-/* Adds the struct's type to `types`, and prints the code that declares what the `separate` parameters would have.
- * Returns both parameter lists, each with its closing parenthesis, for the device's preprocessor to choose from. */
+/* Adds the struct's type to `types`, and prints code that unpacks it into the variables that the `separate` parameter
+ * list would have declared. Returns both parameter lists under an #ifdef, each with its closing parenthesis. */
 const char *opencl_pack_parameters(struct printer *printer, const struct device_function *function,
                                    const char *separate, struct text *types);
 

@@ -1,6 +1,8 @@
-/* Lvalues and their addresses. Private and local objects are used in their own address space wherever the code shows
- * which object is meant, and their addresses become `acc_any` pointers elsewhere. An lvalue that is an array whose
- * length is variable, unknown or zero prints as the pointer to its first element of a type that OpenCL C has. */
+/* Prints lvalues and their addresses in OpenCL C. Where the code shows which private or local object is meant, it is
+ * accessed in its own address space. Otherwise its address is converted to an `acc_any` pointer.
+ *
+ * OpenCL C has no arrays of variable, unknown or zero length. Such an array is flattened: it is printed as a pointer to
+ * its first element of a type that OpenCL C does have. */
 #include "frontend/tree/query.h"
 #include "targets/opencl/dialect.h"
 
@@ -19,7 +21,7 @@ static const struct type *local_object(const struct expr *handle)
     return handle->variable->storage_plan->object;
 }
 
-/* The array of constant size whose first element the pointer visibly points to; else null. */
+/* If the pointer is evidently the start of an array of constant size, returns that array's text; else null. */
 static const char *visible_array(struct printer *printer, const struct expr *pointer)
 {
     if (pointer->kind == EXPR_DECAY && !type_is_flattened(pointer->operands.items[0]->type))
@@ -29,7 +31,7 @@ static const char *visible_array(struct printer *printer, const struct expr *poi
                : NULL;
 }
 
-/* The same for any object. */
+/* If the object that the pointer points to is evident, returns its text; else null. */
 static const char *visible_target(struct printer *printer, const struct expr *pointer)
 {
     const struct expr *handle = pointer->kind == EXPR_CONVERT ? pointer->operands.items[0] : pointer;
@@ -51,7 +53,7 @@ static bool is_behind_pointer(const struct expr *lvalue)
     return !is_local_handle(pointer->kind == EXPR_CONVERT ? pointer->operands.items[0] : pointer);
 }
 
-/* `pointer` is the text of `address`. */
+/* Converts an address to an `acc_any` pointer. `pointer` is the printed text of `address`. */
 static const char *as_any(struct printer *printer, const struct expr *address, const char *pointer)
 {
     const struct variable *root = lvalue_root(address);
@@ -105,7 +107,8 @@ static const char *row_arithmetic(struct printer *printer, const struct expr *ex
 
 /* ---- Members ---- */
 
-/* The record that has the member by name, past any anonymous ones. */
+/* The record in which the member's name is visible, skipping anonymous structs and unions. Also gives the member's bit
+ * offset in that record. */
 static struct expr *holder_of(const struct expr *member, uint64_t *bit_offset)
 {
     struct expr *record = member->operands.items[0];

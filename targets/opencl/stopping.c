@@ -1,6 +1,7 @@
-/* How a work-item that stops the program gets to the kernel's end without running more of the user's code. It returns
- * from each routine, and its callers look for that. Where a gang has lanes it must still reach every barrier, so it
- * leaves only the stretch that it runs alone, and the gang then leaves together. */
+/* Prints the code by which a work-item leaves a kernel after stopping the program, as with exit or a failed assert. It
+ * must run no more of the user's code, so it returns from each routine, and each caller tests for that. If the gang has
+ * several lanes, the work-item must still reach every barrier. So it only jumps to the end of its stretch (dialect.h),
+ * and the whole gang then leaves together. */
 #include "accc_abi.h"
 #include "targets/opencl/dialect.h"
 

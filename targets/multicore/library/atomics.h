@@ -1,4 +1,5 @@
-/* Atomic operations on objects too wide for the processor's own. Every object file shares the one lock. */
+/* The lock for atomic operations on objects that are too wide for the processor's atomic instructions. All object files
+ * share the one lock. */
 #ifndef ACCC_LIBRARY_ATOMICS_H
 #define ACCC_LIBRARY_ATOMICS_H
 

@@ -1,10 +1,11 @@
-/* A gang's table of the atomic updates that it has yet to make. Each entry holds an address and the total of its
- * updates, and neighbouring elements have neighbouring entries. An entry is settled, by one atomic instruction, when
- * another address needs its place or the gang ends.
+/* Lets a gang defer its atomic updates. The gang keeps a private table in which each entry holds an address and the
+ * total of the updates to it. Neighbouring elements use neighbouring entries. An entry is settled, which applies its
+ * total with one atomic operation, when another address needs the entry or the gang ends.
  *
- * An update that finds no entry costs more than an atomic instruction would, so the table must earn its keep. It rests
- * at first, and updates are made at once. Then it is tried at a small size. Whenever it has had as many misses as it
- * has entries, it grows if it has had as many hits, and otherwise rests for much longer than the trial took. */
+ * An update that misses the table costs more than a plain atomic instruction, so the table is used only while it pays.
+ * At first it rests, and updates go straight to memory. Then it gets a trial at a small size. A trial ends when there
+ * have been as many misses as the table has entries. If there were at least as many hits, the table grows. Otherwise it
+ * rests for much longer than the trial took. */
 #ifndef ACCC_LIBRARY_DEFERRAL_H
 #define ACCC_LIBRARY_DEFERRAL_H
 
@@ -17,16 +18,16 @@ struct __acc_pending {
     } total;
 };
 
-/* The entries follow it. lowering/steps/deferral/tables.c leaves 128 bytes for this part. */
+/* The table's header; the entries follow it. lowering/steps/deferral/tables.c reserves 128 bytes for the header. */
 struct __acc_deferred {
-    unsigned long mask, most;        /* the entries in use, less one; and those that there is room for */
+    unsigned long mask, most;        /* the number of entries in use, minus one; the number that there is room for */
     unsigned long low, high;         /* all the entries' elements lie between these addresses */
-    unsigned long rest;              /* updates that are still to be made at once */
+    unsigned long rest;              /* how many more updates go straight to memory */
     unsigned long hits, misses_left; /* in this trial */
-    unsigned long tried;             /* the entries in the last trial */
-    long size, op;                   /* of the elements; and '+', '|' or '^' for integers, or 'f' for a floating sum */
-    /* The gang may also keep the totals for the addresses from `begin` to `end` in an array of its own, which kernels
-     * update directly. An element with no update has the bits of `nothing`. */
+    unsigned long tried;             /* the number of entries in the last trial */
+    long size, op; /* the elements' size; the operator: '+', '|' or '^' for integers, or 'f' for a floating sum */
+    /* The gang may also keep the totals for the addresses from `begin` to `end` in a private array, the mirror, which
+     * kernels update directly. A mirror element that has had no update holds the bits of `nothing`. */
     char *mirror;
     unsigned long begin, end, nothing;
 };
@@ -124,7 +125,7 @@ static __inline__ __attribute__((unused)) void __acc_settle_mirrored(const struc
         __acc_settle(table, &entry);
 }
 
-/* An element may start before the bytes, and end among them. */
+/* Settles every pending update that overlaps these bytes, including an element that starts before them. */
 static __inline__ __attribute__((unused)) void __acc_settle_bytes(struct __acc_deferred *table, unsigned long begin,
                                                                   unsigned long end)
 {
@@ -139,7 +140,7 @@ static __inline__ __attribute__((unused)) void __acc_settle_bytes(struct __acc_d
         __acc_settle_mirrored(table, place);
 }
 
-/* A mask of 0 shows that the table has rested since its last trial. */
+/* Ends a trial or a rest, and decides what comes next. A mask of 0 means that the table has been resting. */
 static __inline__ __attribute__((cold, unused)) void __acc_end_trial(struct __acc_deferred *table)
 {
     unsigned long count = table->tried;
@@ -169,7 +170,7 @@ static __inline__ __attribute__((unused)) struct __acc_pending *__acc_admit(stru
         table->misses_left--;
     else
         __acc_end_trial(table);
-    /* The atomic instruction could not overlap a cache miss with other work. */
+    /* Prefetch the element now. The atomic instruction that settles it later would stall on a cache miss. */
     __builtin_prefetch(at, 0, 2);
     entry = __acc_entry_of(table, (unsigned long)at, size);
     if (entry->at)
@@ -196,7 +197,7 @@ static __inline__ __attribute__((unused)) void __acc_defer_start(void *memory, i
     __acc_entries_of(table)->at = 0;
 }
 
-/* Lets plain accesses see the updates that wait in a mirror of the array's first elements. */
+/* Registers a mirror of the array's first elements, so that __acc_defer_expose settles the updates held there too. */
 static __inline__ __attribute__((unused)) void __acc_defer_watch(void *memory, void *mirror, void *array,
                                                                  unsigned long count)
 {
@@ -254,7 +255,7 @@ static __inline__ __attribute__((always_inline, unused)) void __acc_defer_intege
     }
 }
 
-/* For a plain access that may touch elements with pending updates. Makes those, and returns the address. */
+/* Called before a non-atomic access that may touch elements with pending updates. Settles those, and returns `at`. */
 static __inline__ __attribute__((always_inline, unused)) void *__acc_defer_expose(void *memory, void *at, int bytes)
 {
     struct __acc_deferred *table = memory;

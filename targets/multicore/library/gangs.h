@@ -1,4 +1,5 @@
-/* Dividing a loop between gangs. Like every file here, this is pasted into preprocessed C89, so it uses no macro. */
+/* Divides a loop's iterations among gangs. Like every file in this folder, this one is pasted into generated code that
+ * is already preprocessed and may be C89, so it must use no macro. */
 #ifndef ACCC_LIBRARY_GANGS_H
 #define ACCC_LIBRARY_GANGS_H
 
@@ -12,7 +13,8 @@ static __inline__ __attribute__((unused)) unsigned long __acc_block_start(unsign
     return each >= 256 && gang < gangs ? start & ~15UL : start;
 }
 
-/* The same, on a multiple of `grain` or a part of it, as long as that leaves work for `busy` gangs. */
+/* Like __acc_block_start, but blocks start on a multiple of `grain`. The grain is halved until there is work for `busy`
+ * gangs, or for all gangs if there are fewer. */
 static __inline__ __attribute__((unused)) unsigned long __acc_strips_start(unsigned long trips, unsigned long gang,
                                                                            unsigned long gangs, unsigned long grain,
                                                                            unsigned long busy)
@@ -22,9 +24,9 @@ static __inline__ __attribute__((unused)) unsigned long __acc_strips_start(unsig
     return gang < gangs ? __acc_block_start(trips, gang, gangs) & -grain : trips;
 }
 
-/* How often to halve the inner loop of a nest that has `rows` iterations, so that there are enough pieces to divide
- * evenly. The more rows there are, the less that gains, and the longer the loop must be. The number of threads plays no
- * part. */
+/* How many times to halve the inner loop of a nest that has only `rows` iterations, so that there are enough pieces to
+ * share evenly. The more rows there are, the less this gains, so the inner loop must be longer to be worth it. The
+ * result does not depend on the number of threads. */
 static __inline__ __attribute__((unused)) int __acc_count_halvings(unsigned long rows, unsigned long trips,
                                                                    unsigned long shortest, unsigned long most_rows)
 {

@@ -1,5 +1,5 @@
-/* fmax and fmin as selections, which need no call and which the host compiler can vectorise. The
- * `_number` forms are for a first argument that is never a NaN, and are one instruction. */
+/* fmax and fmin written as conditional expressions, which need no call and which the host compiler can vectorise. The
+ * `_number` forms require a first argument that is not a NaN, and compile to one instruction. */
 #ifndef ACCC_LIBRARY_MATH_H
 #define ACCC_LIBRARY_MATH_H
 
@@ -47,7 +47,8 @@ static __inline__ __attribute__((always_inline, unused)) float __acc_fminf(float
     return a != a ? b : smaller;
 }
 
-/* -0 when rounding downwards, and else +0. Compilers fold the difference of two constants whatever the options say. */
+/* Returns 1 - 1, which is -0 when rounding downwards and +0 otherwise. The volatile keeps compilers from folding the
+ * subtraction, which they do whatever the options say. */
 static __inline__ __attribute__((unused)) double __acc_cancelled_zero(void)
 {
     volatile double one = 1;

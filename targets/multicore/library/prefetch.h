@@ -1,4 +1,4 @@
-/* Asking for memory ahead of a long loop, into the second-level cache. */
+/* Prefetches memory into the second-level cache, ahead of a long loop. */
 #ifndef ACCC_LIBRARY_PREFETCH_H
 #define ACCC_LIBRARY_PREFETCH_H
 

@@ -18,7 +18,8 @@ static struct range_set excused;
 
 /* ---- Kinds of memory ---- */
 
-/* A stack with no limit is said to reach down to the heap, which may later grow into that range. */
+/* The calling thread's stack. An unlimited stack is reported as reaching down to the heap, which may later grow into
+ * that range, so its size is capped. */
 static struct range own_stack(void)
 {
     static const size_t deepest = (size_t)4 << 30;
@@ -109,7 +110,7 @@ void absent_note_pointers(const struct area *area, const void *values, size_t co
     }
 }
 
-/* The data in a clause from which the reference has lately loaded this pointer, or null. */
+/* The mapping from which the reference recently loaded this pointer, or null. */
 static const struct mapping *holder_of(const void *pointer)
 {
     return slot_of(pointer)->pointer == pointer ? slot_of(pointer)->holder : NULL;
@@ -117,8 +118,9 @@ static const struct mapping *holder_of(const void *pointer)
 
 /* ---- Reports ---- */
 
-/* A program may leave all of its heap to -gpu=managed, or be meant for the CPU. So without that option the heap is
- * reported only where a deep copy has left out a member. Memory that a kernel has allocated would be the GPU's own. */
+/* Stack and static data are always reported. Heap data may be fine, since the program may be meant for -gpu=managed or
+ * for the CPU. So without that option it is reported only if the pointer came from mapped data, which suggests a
+ * missing member in a deep copy. Once kernels allocate, it is not reported: a GPU would have that memory. */
 static bool is_worth_reporting(const void *address, const struct mapping *holder)
 {
     const struct device *device = run.shadow.device;
@@ -130,8 +132,8 @@ static bool is_worth_reporting(const void *address, const struct mapping *holder
     return !bounds_heap_is_allowed() && (shares_heap(device) ? storage != STORAGE_HEAP : holder != NULL);
 }
 
-/* Under -gpu=managed a clause helps only a pointer that is passed to the kernel, since one that is stored on the heap
- * cannot be attached. */
+/* Under -gpu=managed, a data clause helps only if the pointer is a kernel argument. A pointer that is stored on the
+ * heap cannot be attached. */
 static const char *remedy_for(enum storage storage, const struct mapping *holder, bool is_argument)
 {
     bool is_managed = shares_heap(run.shadow.device);
@@ -146,7 +148,7 @@ static const char *remedy_for(enum storage storage, const struct mapping *holder
                        : "-gpu=managed covers only the heap; allocate this data with malloc";
 }
 
-/* In a program that is built for the CPU alone, nothing has gone wrong yet. */
+/* This is only a warning in a program that is built for the CPU alone, since nothing has gone wrong there yet. */
 static void report_absent(const char *file, int line, const char *subject, const void *address,
                           const struct mapping *holder, bool is_argument)
 {
@@ -191,7 +193,8 @@ void absent_test_access(const struct use *use, const char *address)
     report_absent(access->file, access->line, subject.text, address, holder, access->parameter >= 0);
 }
 
-/* A pointer may also be just past the end of its data, or be the base of an empty section. */
+/* Whether a pointer argument still leads to host memory. One that is just past the end of device data, or is the base
+ * of an empty section, does not count. */
 static bool is_left_on_host(const struct accc_pointer *pointer)
 {
     struct device *device = run.shadow.device;

@@ -1,4 +1,6 @@
-/* An access is taken apart into the numbers and pointers that it moves, and each of those at the ends of chunks. */
+/* Carries out a reference's loads and stores on the shadow memory (shadow.h), and tests each one. An access is divided
+ * into the numbers and pointers that it moves, and these are divided again where they cross from one chunk to the
+ * next. */
 #include "runtime/extensions/check/access.h"
 
 #include "runtime/extensions/check/absent.h"
@@ -10,7 +12,7 @@
 
 #include <string.h>
 
-/* After this many loads with nothing changed, a loop is taken to wait for another thread. */
+/* After this many volatile or atomic loads with no change, the loop is assumed to be waiting for another thread. */
 enum { LONGEST_WAIT = 1 << 22 };
 
 static size_t site_number(struct accc_check_access *access)
@@ -31,7 +33,8 @@ static struct use begin_use(struct accc_check_access *access, const void *addres
     return (struct use){access, address, origin, subscripts, run.clock << TAG_SITE_BITS | site_number(access)};
 }
 
-/* Memory from the reference's malloc moves between runs, so an access at another address is a second best. */
+/* In a replay, notes the access that is being looked for. The replay stops only if the address matches too. If it never
+ * does, the match by tag is used, since memory from the reference's malloc moves between runs. */
 static void look_for_wanted(const struct use *use, const char *address, size_t bytes)
 {
     if (use->tag != run.wanted_tag)
@@ -41,7 +44,8 @@ static void look_for_wanted(const struct use *use, const char *address, size_t b
         run_abandon(RUN_ABANDONED);
 }
 
-/* Cuts `bytes` down to what lies in one chunk. Its area is null for memory that has no cells. */
+/* Finds the cells at an address, and shortens `bytes` to what lies in one chunk. The result's area is null for memory
+ * that the checker does not track. */
 static struct cells locate(const struct use *use, const char *address, size_t *bytes)
 {
     struct area *area = bounds_find(use, address);
@@ -63,7 +67,7 @@ static char *data_of(const struct cells *cells)
 
 /* ---- Loads ---- */
 
-/* What the bytes of one load have been found to be. */
+/* What is known about the bytes of one load. */
 struct reading {
     bool has_value;
     const struct mapping *stale, *unwritten;
@@ -115,7 +119,7 @@ static void report_flaw(const struct use *use, enum mistake mistake, const struc
                     : "use copyin or copy in place of create or copyout, add 'update device', or write it first");
 }
 
-/* A struct may be copied when only some of its members have values. */
+/* Unwritten bytes are reported only if no byte has a value, since a partly initialised struct may be copied. */
 static void end_reading(const struct use *use, const struct reading *reading)
 {
     if (reading->stale)
@@ -172,7 +176,7 @@ static void test_store(const struct use *use, const struct cells *cells, const c
     struct chunk *chunk = cells->chunk;
     bool is_number = kind == ACCC_CHECK_FLOATING && rounding_knows(bytes);
     bool changes = memcmp(data_of(cells), value, bytes) != 0;
-    /* A long double has bytes that mean nothing. */
+    /* A long double has padding bytes, so compare it by value. */
     if (changes && is_number && bytes == sizeof(long double))
         changes = rounding_read(data_of(cells), bytes) != rounding_read(value, bytes);
     if (is_number)

@@ -1,5 +1,6 @@
-/* An access through one of the kernel's parameters must stay in that one's data. Of any other pointer only the value is
- * known, and one to `p[lower:n]` lies outside its data by design; so there it is enough to land in some. */
+/* Checks the bounds of accesses. An access through a kernel parameter must stay inside that parameter's data. For any
+ * other pointer the checker knows only its value, and a pointer for `p[lower:n]` legitimately lies outside its own
+ * data. So such an access only has to land in some valid data. */
 #include "runtime/extensions/check/bounds.h"
 
 #include "runtime/extensions/check/absent.h"
@@ -92,7 +93,8 @@ static bool has_device_copy(const char *address)
     return !device->shares_memory && present_translate(device->present, address);
 }
 
-/* Pages of the host have no bounds of their own, so an access there may have strayed from the device's data. */
+/* Finds the area for an access that is tied to no parameter. Landing in valid host memory proves little: host pages
+ * have no bounds, so the access may have run off the end of the device's data. */
 static struct area *find_unexpected(const struct use *use, const char *address)
 {
     struct area *own = (struct area *)range_set_find(&run.shadow.set, address, 1);
@@ -122,7 +124,7 @@ static struct area *find_unexpected(const struct use *use, const char *address)
     fail_absent(use, address);
 }
 
-/* An array that is mapped in parts has an area for each, in one block. */
+/* An array that is mapped in parts has an area for each part. The access may use any of them in the same block. */
 static struct area *find_companion(const struct use *use, const char *address, const struct area *expected)
 {
     struct area *area = shadow_find_on_device(&run.shadow, address);

@@ -1,4 +1,5 @@
-/* Walks the cells that the reference wrote, whose marks say what values they hold. */
+/* Goes through the cells that the reference wrote, and compares each with the device's memory. A cell's marks say what
+ * kind of value it holds. */
 #include "runtime/extensions/check/compare.h"
 
 #include "runtime/extensions/check/history.h"
@@ -22,7 +23,7 @@ struct value {
 
 struct differences {
     size_t count;
-    /* Of the first. */
+    /* The rest describes the earliest difference. */
     uint64_t tag;
     const char *address;
     struct report_text expected, actual, tolerance;
@@ -38,7 +39,8 @@ static bool numbers_agree(const struct value *value)
            rounding_tolerance(expected, actual, value->bytes);
 }
 
-/* The kernel's variables, literals and allocations are not the reference's. */
+/* Whether the pointer should be the same in the kernel and the reference. Pointers to local variables, literals and
+ * memory from malloc differ, since each has its own. */
 static bool is_common_address(const struct value *value)
 {
     const char *pointer;

@@ -1,5 +1,6 @@
-/* A tag belongs to another iteration of a loop in progress if its time lies between the loop's start and the start of
- * the current iteration. Every iteration is compared with all the earlier ones, so timing plays no part. */
+/* Tests each access against the tags that earlier accesses left in its cells. A tag is from an earlier iteration of a
+ * running loop if its time lies between the start of that loop and the start of the current iteration. Each iteration
+ * is tested against all earlier ones, so the result does not depend on thread timing. */
 #include "runtime/extensions/check/dependence.h"
 
 #include "runtime/libacc/base/memory.h"
@@ -29,7 +30,8 @@ struct exemption *dependence_exemption(const char *address, size_t depth)
     return NULL;
 }
 
-/* The loop in another iteration of which the tag was left, if the two share the cells; else null. */
+/* Returns the loop that carries a dependence from the tagged access to now: the tag is from an earlier iteration of it,
+ * and the two iterations share these cells. Returns null if there is none. */
 static const struct accc_check_loop *carrier(const struct cells *cells, uint64_t tag)
 {
     uint64_t time = tag_time(tag);
@@ -60,7 +62,8 @@ static void note_conflict(const struct use *use, const struct cells *cells, uint
                           first_writes, second_writes};
 }
 
-/* Programs test a flag, or what an atomic construct writes, knowing that they may or may not see the change. */
+/* Whether a race is intended. Programs read a flag, or a value that an atomic construct writes, knowing that they may
+ * or may not see the change. */
 static bool may_race(uint64_t read, uint64_t write)
 {
     return mode_of(write) == ACCC_CHECK_FLAG || mode_of(write) == ACCC_CHECK_ATOMIC ||
@@ -79,7 +82,8 @@ static void read_after(const struct use *use, const struct cells *cells, uint64_
         note_conflict(use, cells, write, true, false);
 }
 
-/* What a gang loop leaves in its gang's own variables depends on how the iterations were shared out. */
+/* Whether the kernel is sure to read the same value from the cell. For example, what a gang loop leaves in a gang's
+ * private variables depends on how the iterations were divided. */
 static bool is_known(const struct cells *cells, size_t cell)
 {
     uint64_t time = tag_time(cells->chunk->writes[cell]);
@@ -94,7 +98,7 @@ void dependence_read(const struct use *use, const struct cells *cells)
     struct chunk *chunk = cells->chunk;
     if (is_update(use->tag))
         return;
-    /* Each gang would get its own value. */
+    /* Outside a gang loop, every gang runs this atomic access, and each would get a different value. */
     run.is_unordered |= is_atomic(use->tag) && run.has_several_gangs && !run.gang_depth;
     for (size_t cell = cells->first; cell < cells->end; cell++) {
         uint64_t write = chunk->writes ? chunk->writes[cell] : 0;
@@ -104,7 +108,8 @@ void dependence_read(const struct use *use, const struct cells *cells)
         }
         if (chunk->rivals && chunk->rivals[cell] && is_atomic(chunk->rivals[cell]))
             read_after(use, cells, chunk->rivals[cell]);
-        /* An iteration that reads what it wrote itself can be disturbed only by a write of another value. */
+        /* A read of what this iteration wrote need not be recorded. Only a write of another value could disturb it, and
+         * that conflicts with the write. */
         if (run.depth == 0 || tag_time(write) >= run.levels[run.depth - 1].iteration)
             continue;
         if (!chunk->reads)
@@ -116,7 +121,8 @@ void dependence_read(const struct use *use, const struct cells *cells)
 
 /* ---- Writes ---- */
 
-/* Returns whether the cell's final value depends on their order, which is no mistake. */
+/* Tests a write against another iteration's write. Returns true if both are atomic and the final value depends on their
+ * order, which is not a mistake. */
 static bool write_after(const struct use *use, const struct cells *cells, uint64_t write, bool changes)
 {
     if (is_atomic(write) && is_atomic(use->tag))
@@ -127,8 +133,9 @@ static bool write_after(const struct use *use, const struct cells *cells, uint64
     return false;
 }
 
-/* Keeps the write that is about to be hidden, if a later access could conflict with it and not with the new one. Of
- * two, a plain one conflicts with more. */
+/* A cell remembers only its last write. This saves the write that is about to be replaced as the cell's rival, if a
+ * later access could conflict with it but not with the new one. Given a choice it keeps a non-atomic write, which
+ * conflicts with more. */
 static void keep_rival(const struct use *use, const struct cells *cells, size_t cell)
 {
     struct chunk *chunk = cells->chunk;
@@ -156,7 +163,8 @@ static bool test_earlier_uses(const struct use *use, const struct cells *cells, 
            write_after(use, cells, chunk->rivals[cell], changes);
 }
 
-/* The reference is one gang, and has no copy for a reduction. */
+/* Whether the kernel's value for these cells may depend on the number of gangs. The reference runs as one gang, and has
+ * no private copies for reductions. */
 static bool depends_on_gangs(const struct cells *cells)
 {
     if (area_is_private(cells->area))

@@ -1,4 +1,5 @@
-/* Finds the iterations that use one cell, from the times in its tags. */
+/* Finds dependences between the iterations of a parallel loop: two iterations that use the same cell of memory, where
+ * at least one writes it. Cells are explained in shadow.h, and tags in run.h. */
 #ifndef EXTENSIONS_CHECK_DEPENDENCE_H
 #define EXTENSIONS_CHECK_DEPENDENCE_H
 
@@ -22,13 +23,13 @@ struct cells {
 };
 
 void dependence_read(const struct use *use, const struct cells *cells);
-/* `kind` is the value's; `changes` says that it is not the one that the cells hold. */
+/* `kind` is the value's ACCC_CHECK_ kind. `changes` says that the value differs from what the cells hold. */
 void dependence_write(const struct use *use, const struct cells *cells, unsigned kind, bool changes);
 
-/* The innermost that holds the address, among those of the loops up to `depth`; or null. */
+/* Returns the innermost exemption that covers the address, among those of the loops down to `depth`; or null. */
 struct exemption *dependence_exemption(const char *address, size_t depth);
 
-/* Prints the run's conflicts, for which it replays the reference. */
+/* Reports the conflicts found in this run. It replays the reference to describe the first access of each. */
 void dependence_report(void);
 
 #endif

@@ -1,6 +1,6 @@
-/* Only transfers and checked kernels say what they write. What else does, such as acc_memcpy_to_device, MPI or a
- * kernel of an unchecked file, shows as a change in the device's bytes, which start as a pattern that data is unlikely
- * to have. */
+/* Keeps the histories. Only transfers and checked kernels report what they write. Other writes, such as those of
+ * acc_memcpy_to_device, MPI or a kernel in an unchecked file, are noticed because the device's bytes have changed. To
+ * make that work, new device memory is filled with a pattern that real data is unlikely to have. */
 #include "runtime/extensions/check/history.h"
 
 #include "runtime/extensions/check/check.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A change to any byte of a word stands for all of it: a value may share some bytes with the one before. */
+/* If any byte of a word has changed, the whole word counts as written: a new value may share bytes with the old one. */
 enum { WORD_BYTES = 8 };
 
 /* A mapping's history is these three arrays, in one allocation. */
@@ -34,7 +34,7 @@ void check_mapping_created(struct channel *channel, struct mapping *mapping, uns
 {
     /* It reads as a NaN in float and double. */
     static const unsigned char pattern[] = {0x5A, 0x5A, 0xFA, 0xFF};
-    /* `capture` is there to let the host go on and change its data. */
+    /* With `capture`, the host is meant to go on changing its data, so the device's copy is never stale. */
     if (map_flags & ACCC_MAP_CAPTURE)
         return;
     mapping->history = memory_allocate(3, mapping->device.bytes);

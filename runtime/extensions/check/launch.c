@@ -1,4 +1,5 @@
-/* Pairs kernels with their references, runs the two in turn, and sums up at exit. */
+/* The checker's entry points. This file pairs each kernel with its reference, runs the two in turn at each launch, and
+ * prints the summary at exit. */
 #include "runtime/extensions/check/check.h"
 
 #include "runtime/extensions/check/absent.h"
@@ -27,7 +28,7 @@ struct pairing {
 static void check_launch(struct channel *channel, struct device_launch *launch);
 static const struct check_hooks own_hooks = {check_mapping_created, check_mapping_copied, check_launch, check_shares};
 
-/* The checker's lock, which comes before all of libacc's others. */
+/* The checker's lock. It is taken before any of libacc's other locks. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t pairings_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct pairing *pairings;
@@ -35,7 +36,7 @@ static bool is_child;
 
 /* ---- Modules ---- */
 
-/* Another thread may have been in the middle of a run, of which the next keeps nothing. */
+/* Another thread may have been in the middle of a run at the fork. That is harmless, since each run starts afresh. */
 static void after_fork_in_child(void)
 {
     pthread_mutex_init(&lock, NULL);
@@ -101,7 +102,7 @@ static void forgive_reachable(struct channel *channel, struct device_launch *lau
     pthread_mutex_unlock(&channel->device->data_lock);
 }
 
-/* The driver takes the launch, and a replay comes after that. */
+/* The driver takes ownership of the launch, but a replay of the reference needs it afterwards. */
 static struct device_launch copy_launch(const struct device_launch *launch)
 {
     struct device_launch copy = *launch;
@@ -173,8 +174,9 @@ static void report_mappings(struct device *device, void *unused)
     pthread_mutex_unlock(&device->data_lock);
 }
 
-/* After the program's own exit handlers and destructors, which may unmap. A child's data is its parent's to unmap, and
- * a program that exits in the middle of a directive, as from an error callback, has had no chance to. */
+/* Runs after the program's own exit handlers and destructors, which may still unmap data. Data that is still mapped is
+ * not reported in a forked child, where it belongs to the parent. Nor is it if the program exits in the middle of a
+ * directive, as from an error callback, and so had no chance to unmap it. */
 __attribute__((destructor(101))) static void sum_up(void)
 {
     if (check_is_on() && !is_child && pthread_mutex_trylock(&lock) == 0) {

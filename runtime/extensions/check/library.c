@@ -1,5 +1,5 @@
-/* The C library, for references: its functions that use memory work on the shadows, and none changes the program's
- * state. */
+/* Replacements for C library functions, which references call. Those that use memory work on the shadow copy, and none
+ * of them changes the program's state. */
 #include "accc_check.h"
 #include "openacc.h"
 #include "runtime/extensions/check/access.h"
@@ -12,7 +12,8 @@
 
 /* ---- string.h ---- */
 
-/* Bytes that the kernel computed may be a number's, which need not match, or a struct's padding. */
+/* Whether the reference has not written the chunk at this address. Only such bytes are compared exactly after a copy:
+ * computed ones may be part of a rounded number, or a struct's padding. */
 static bool is_as_fetched(const void *address)
 {
     struct area *area = shadow_find_on_device(&run.shadow, address);
@@ -94,11 +95,12 @@ char *accc_check_strcpy(struct accc_check_access *to_access, char *to, struct ac
 static void *allocate(size_t bytes, int filling)
 {
     bounds_allow_heap();
-    /* Whole pages, which the shadow of the program's heap does not cover. */
+    /* Allocate whole pages, so that the block shares no page with the program's own heap, which is shadowed by
+     * pages. */
     struct range range = {NULL, bytes ? bytes : 1};
     if (bytes < SIZE_MAX - PAGE_BYTES)
         range.start = aligned_alloc(PAGE_BYTES, memory_round_up(range.bytes, PAGE_BYTES));
-    /* A device's heap is small, and the kernel may meet its end. */
+    /* A device's heap is small, so the kernel's allocation may fail where this one succeeds. */
     run.is_unordered |= !range.start || !device_is_immediate(run.shadow.device);
     if (!range.start)
         return NULL;
@@ -119,7 +121,7 @@ void *accc_check_calloc(unsigned long count, unsigned long bytes)
     return __builtin_mul_overflow(count, bytes, &total) ? NULL : allocate(total, 0);
 }
 
-/* Null for what another kernel allocated. */
+/* The area of a block that this run of the reference allocated. Null for a block from another kernel. */
 static struct area *own_block(const void *address)
 {
     struct area *area = (struct area *)range_set_find(&run.shadow.set, address, 1);

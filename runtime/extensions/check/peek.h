@@ -1,4 +1,5 @@
-/* Reading and writing memory behind the program's back: in no queue, and unseen by profiling tools and sanitizers. */
+/* Reads and writes memory without the program noticing: outside any queue, and unseen by profiling tools and
+ * sanitizers. */
 #ifndef EXTENSIONS_CHECK_PEEK_H
 #define EXTENSIONS_CHECK_PEEK_H
 
@@ -6,11 +7,11 @@
 
 struct device;
 
-/* The caller does not hold the device's stream. */
+/* The caller must not hold the device's stream lock. */
 void peek_device(struct device *device, void *to, struct range from);
 void poke_device(struct device *device, struct range to, const void *from);
 
-/* False, and nothing is copied, if the program has given some of the range back to the system. */
+/* Returns false, and copies nothing, if part of the range is not mapped in the process. */
 bool peek_host(void *to, struct range from);
 
 #endif

@@ -5,20 +5,21 @@
 #include "accc_check.h"
 #include "runtime/extensions/check/settings.h"
 
-/* Whether to report it: it is not ignored, and this is the first time for that kind, place and variable. */
+/* Whether a mistake should be reported: its kind is not ignored, and it is the first for this kind, place and
+ * variable. */
 bool report_is_due(enum mistake mistake, const char *file, int line, const char *variable);
 
 /* Prints "file:line: error: MESSAGE [acc_check_...]". Lines after the message's first are printed as they are. With
  * `stop`, an error ends the process. */
 void report(enum mistake mistake, const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* The same for a program that may yet be right. It is an error only with `strict`. */
+/* Like report, for something that may not be a mistake. It is a warning, unless ACC_CHECK has `strict`. */
 void report_warning(enum mistake mistake, const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
 /* Ends the process with status 1 if it has reported an error. This needs no lock. */
 void report_fail_if_any(void);
-/* For a child process. */
+/* Resets the count of errors, in a forked child. */
 void report_forget_errors(void);
 
 struct report_text {

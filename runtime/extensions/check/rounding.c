@@ -1,4 +1,5 @@
-/* The estimate is one for the whole kernel, since a value's error goes wherever the value does. */
+/* Keeps one error estimate for the whole kernel, and not one for each value, because an error can spread to anything
+ * that is computed from the value. */
 #include "runtime/extensions/check/rounding.h"
 
 #include <float.h>
@@ -47,7 +48,7 @@ void rounding_accumulate(struct accumulation *accumulation, const void *old, con
     long double before = rounding_read(old, bytes), after = rounding_read(new, bytes);
     accumulation->steps += bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
     accumulation->magnitude = (double)larger(accumulation->magnitude + magnitude(after - before), magnitude(after));
-    /* Whether an overflow comes, and whether it cancels, depends on the order. */
+    /* Whether a sum overflows, and whether that cancels out, depends on the order of its terms. */
     run.is_unordered |= !isfinite(after);
 }
 
@@ -73,7 +74,7 @@ void accc_check_decide(double left, double right)
         run.is_unordered |= magnitude(left - right) <= noise_at(larger(magnitude(left), magnitude(right)));
 }
 
-/* The directions of rounding part at the multiples of a half. */
+/* Rounding in any direction can change its result only at a multiple of one half, so test the nearest of those. */
 void accc_check_round(double value)
 {
     double size = (double)magnitude(value);

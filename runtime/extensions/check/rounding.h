@@ -1,5 +1,6 @@
-/* How far a kernel's floating-point results may be from its reference's. With -acc=check neither fuses operations, so
- * they differ only through reordered sums and products, and through what a device computes with its own accuracy. */
+/* Estimates how far a kernel's floating-point results may legitimately be from its reference's. Under -acc=check
+ * neither fuses operations. So they differ only where sums and products are reassociated, and where the device computes
+ * something with its own accuracy. */
 #ifndef EXTENSIONS_CHECK_ROUNDING_H
 #define EXTENSIONS_CHECK_ROUNDING_H
 
@@ -10,10 +11,10 @@ bool rounding_knows(size_t bytes);
 long double rounding_read(const void *value, size_t bytes);
 
 void rounding_accumulate(struct accumulation *accumulation, const void *old, const void *new, size_t bytes);
-/* Its result is about to be used. */
+/* Adds the accumulation's possible error to the estimate, because its result is about to be used. */
 void rounding_settle(const struct accumulation *accumulation);
 
-/* The greatest difference between these two that is no mistake. */
+/* The largest difference between these two values that is not reported. */
 long double rounding_tolerance(long double left, long double right, size_t bytes);
 
 #endif

@@ -1,4 +1,4 @@
-/* Starts, replays and ends a reference, and follows its loops and objects. */
+/* Starts, replays and ends a run of a reference, and tracks its loops and local objects. */
 #include "runtime/extensions/check/run.h"
 
 #include "runtime/extensions/check/absent.h"
@@ -45,7 +45,7 @@ enum run_end run_reference(const struct accc_check_kernel *kernel, struct device
     run = (struct run){.kernel = kernel, .launch = launch, .shadow.device = device};
     run.shadow.reaches_host = device_reaches_host(device);
     run.has_several_gangs = (kernel->flags & ACCC_CHECK_REDUNDANT) && gangs[0] != 1;
-    /* A loop that one dimension shares is repeated along the others. */
+    /* With several gang dimensions, a loop that is divided along one of them is repeated along the others. */
     run.is_unordered = gangs[1] > 1 || gangs[2] > 1;
     enum run_end end = execute();
     end_exemptions(0);

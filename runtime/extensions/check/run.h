@@ -1,7 +1,9 @@
-/* One run of a kernel's reference. Its clock ticks at each iteration and each new local object, and a tag says at which
- * time and by which access a cell was used. That is too little for a report, which wants indices and subscripts; but
- * a reference changes only shadows, so it can be replayed up to the tag. One runs at a time, under the checker's lock.
- */
+/* The state of one run of a kernel's reference. Only one runs at a time, under the checker's lock.
+ *
+ * The run has a clock, which ticks at each iteration and each new local object. Each access leaves a tag in the memory
+ * cells that it uses, made of the time and a number for the access. A report also needs the loop indices and
+ * subscripts, which a tag does not hold. To get them, the reference is replayed up to that tag. This is safe because a
+ * reference changes only shadow memory. */
 #ifndef EXTENSIONS_CHECK_RUN_H
 #define EXTENSIONS_CHECK_RUN_H
 
@@ -15,28 +17,28 @@ enum { TAG_SITE_BITS = 20 };
 
 /* A sum or product whose terms the kernel may take in another order. */
 struct accumulation {
-    double steps; /* each weighed by its type's precision */
+    double steps; /* the number of terms, each weighted by its type's epsilon */
     double magnitude;
 };
 
 /* A loop in progress. */
 struct level {
     const struct accc_check_loop *loop;
-    uint64_t start, iteration; /* the times of its first and its current iteration; or UINT64_MAX */
+    uint64_t start, iteration; /* when its first and its current iteration began; UINT64_MAX before the first */
     long index;
 };
 
 struct exemption {
     struct range range;
-    size_t depth; /* of the loops around its accesses, at least */
+    size_t depth; /* it applies to loops at this depth or deeper */
     bool rounds;
     struct accumulation accumulation;
 };
 
-/* An access that has been made in this run. */
+/* A load or store in the reference's code that this run has executed. */
 struct site {
     struct accc_check_access *access;
-    struct area *area; /* its last, or null */
+    struct area *area; /* the area that it last used, or null */
     unsigned generation;
     unsigned reported;         /* a bit for each enum mistake */
     const void *absent_origin; /* with MISTAKE_ABSENT: the pointer that led to the data */
@@ -77,7 +79,7 @@ struct run {
 
     uint64_t clock;
     uint64_t random;
-    unsigned long waits; /* loads that another thread could answer, since anything changed */
+    unsigned long waits; /* volatile and atomic loads since anything last changed */
     struct site *sites;
     struct level *levels;
     struct exemption *exemptions;
@@ -87,15 +89,15 @@ struct run {
 
     struct held_pointer held_pointers[HELD_POINTER_SLOTS]; /* the latest, by a hash of the pointer */
 
-    bool has_several_gangs; /* which all run the code outside gang loops */
+    bool has_several_gangs; /* the kernel has several gangs, which all run the code outside gang loops */
     size_t gang_depth;      /* of the outermost gang loop in progress, or 0 */
     bool has_absent_data;   /* some access has used host memory that a GPU would not have */
-    bool is_unordered;      /* what the kernel writes may rightly be anything */
-    /* By how much the kernel's floating-point values may rightly differ. */
+    bool is_unordered;      /* the results depend on order or timing, and so are not compared */
+    /* How far the kernel's floating-point values may legitimately differ from the reference's. */
     double absolute_noise, relative_noise;
     struct accumulation atomics;
 
-    /* In a replay, which tests nothing: what to look for, and what has been found. */
+    /* Used in a replay, which tests nothing: the access to look for, and its description once found. */
     uint64_t wanted_tag;
     const char *wanted_address;
     struct moment found;
@@ -103,10 +105,11 @@ struct run {
 
 extern struct run run;
 
-/* It reports flawed data at once, and leaves conflicts for dependence_report. */
+/* Runs the reference. Stale and unwritten data are reported at once, and conflicts are kept for dependence_report. */
 enum run_end run_reference(const struct accc_check_kernel *kernel, struct device *device,
                            const struct device_launch *launch);
-/* Replays it, up to the access that left that tag at that address. The shadows' data is then of no use. */
+/* Replays the reference up to the access that left this tag at this address, and describes that access. Afterwards the
+ * shadow memory no longer holds the reference's results. */
 struct moment run_recall(uint64_t tag, const char *address);
 void run_clear(void);
 

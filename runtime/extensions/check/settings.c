@@ -1,4 +1,4 @@
-/* Both variables are lists of words and `name=number`, with commas between. */
+/* Parses the checker's environment variables. Each is a comma-separated list of words and `name=number` items. */
 #include "runtime/extensions/check/settings.h"
 
 #include "runtime/libacc/base/environment.h"

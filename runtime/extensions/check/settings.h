@@ -1,4 +1,4 @@
-/* What ACC_CHECK and PCAST_COMPARE ask for. */
+/* The checker's settings, from the environment variables ACC_CHECK and PCAST_COMPARE. */
 #ifndef EXTENSIONS_CHECK_SETTINGS_H
 #define EXTENSIONS_CHECK_SETTINGS_H
 
@@ -11,7 +11,7 @@ enum mistake {
     MISTAKE_UNWRITTEN,
     MISTAKE_ABSENT,
     MISTAKE_MAPPED,
-    MISTAKE_UNCHECKED, /* none of the program's: the checker could not follow a kernel */
+    MISTAKE_UNCHECKED, /* not the program's mistake: the checker could not follow a kernel */
     MISTAKE_KINDS
 };
 
@@ -19,14 +19,14 @@ struct check_settings {
     bool is_ignored[MISTAKE_KINDS];
     bool stops;
     bool is_strict;     /* warnings are errors */
-    bool has_tolerance; /* which then replaces the checker's own estimate */
+    bool has_tolerance; /* the user's tolerance replaces the checker's own estimate */
     double absolute, relative;
 };
 
 /* Read on first use. A bad value is a fatal error that names the variable. */
 const struct check_settings *check_settings(void);
 
-/* As in reports, and after `no` in ACC_CHECK. */
+/* The name used in reports, and after `no` in ACC_CHECK. */
 const char *mistake_name(enum mistake mistake);
 
 #endif

@@ -1,4 +1,4 @@
-/* Finds what an address belongs to, and keeps the copies. */
+/* Implements shadow memory: finds which area an address belongs to, and keeps the copies of its chunks. */
 #include "runtime/extensions/check/shadow.h"
 
 #include "runtime/extensions/check/history.h"
@@ -61,7 +61,8 @@ static struct area *add_device_area(struct shadow *shadow, const void *address)
     struct range block = heap_find(device, address);
     pthread_mutex_lock(&device->data_lock);
     struct mapping *mapping = present_find_by_device(device->present, address);
-    /* What lies before a mapping in its allocation only aligns it. Parts of the user's may be mapped, or not. */
+    /* In libacc's own allocations, any bytes before a mapping are only alignment padding. An allocation of the user's
+     * is valid as a whole, whether or not parts of it are mapped. */
     const struct range *other =
         block.start ? range_set_find(&device->present->by_device, block.start, block.bytes) : NULL;
     bool is_users = block.start && heap_is_users(device, block.start);
@@ -84,7 +85,7 @@ static struct range find_other(const struct shadow *shadow, uintptr_t start, uin
     return found;
 }
 
-/* As much of the address's page as is not the device's or the reference's. */
+/* Adds an area for the host page that holds the address, less any parts that belong to the device or the reference. */
 static struct area *add_host_area(struct shadow *shadow, const char *address)
 {
     char byte;
@@ -192,7 +193,7 @@ void chunk_open_for_writing(struct chunk *chunk, const struct area *area)
     chunk->marks = memory_allocate(chunk_cell_count(chunk), 1);
 }
 
-/* ---- All of it ---- */
+/* ---- The whole shadow ---- */
 
 void shadow_rewind(struct shadow *shadow)
 {

@@ -1,5 +1,6 @@
-/* A work-item's place in the launch. NVIDIA's own functions read registers that only its OpenCL sets, so these stand in
- * for them, and one program serves OpenCL and CUDA. No launch there has an offset. */
+/* The functions that give a work-item's position in the launch. NVIDIA's own versions read registers that only its
+ * OpenCL driver sets. These replacements let the same program run under OpenCL and CUDA. They assume that the launch
+ * has no global offset, which is always so there. */
 #ifdef ACC_NVIDIA
 
 #define ACC_DEFINE_PLACE(function, name)                                                                 \

@@ -1,4 +1,5 @@
-/* What all device code relies on: the launch's description, and the one kind of pointer that users' code has. */
+/* The definitions that all device code relies on: the description of a launch, the context that routines receive, and
+ * `acc_any`, the address space of all pointers in the user's code. */
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
@@ -37,17 +38,18 @@ ulong __attribute__((overloadable)) atomic_cmpxchg(volatile __global ulong *, ul
 #endif
 #endif
 
-/* The address of local memory, on its way to a routine. PoCL gives each work-group its own only where the kernel names
- * it, so the optimiser must not put the name into the routine. What is added is 0. */
+/* Wraps the address of local memory that a kernel passes to a routine. PoCL gives each work-group its own copy of a
+ * local variable only where the kernel itself names it, so the optimiser must not propagate the name into the routine.
+ * Adding a value that the compiler cannot know prevents that. The value is always 0. */
 #ifdef ACC_GENERIC
 #define ACC_LENT(pointer) (pointer)
 #else
 #define ACC_LENT(pointer) ((pointer) + get_work_dim() / 4)
 #endif
 
-/* A device address as a pointer. The step through __global lets the compiler use that space's instructions. NVIDIA's
- * compiler infers the space by itself, and its inference may never end if a __global pointer that was made from an
- * integer is converted to a generic one. No code for NVIDIA may do that. */
+/* Converts a device address to a pointer. Casting through __global lets the compiler use instructions for global
+ * memory. NVIDIA's compiler infers the address space by itself, and that inference may loop forever if a __global
+ * pointer made from an integer is converted to a generic one. So no code for NVIDIA may do that. */
 #ifdef ACC_NVIDIA
 #define ACC_AT(type, address) ((type)(address))
 #else

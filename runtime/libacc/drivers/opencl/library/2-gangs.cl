@@ -1,15 +1,16 @@
-/* Gangs and their lanes: who a work-item is, its share of loops and scratch memory, barriers and reductions. */
+/* Gangs and their lanes: a work-item's identity, its share of loops and scratch memory, barriers, and reductions across
+ * lanes. */
 
-/* A loop's step, which is never 0. An optimiser that does not know it may split off a loop that never ends, and PoCL
- * miscompiles barriers in a kernel that has such a dead end. */
+/* A loop's step, written so that the compiler knows that it is not 0. Otherwise the optimiser may split off an endless
+ * loop for that case, and PoCL miscompiles barriers in a kernel that has one. */
 #ifdef ACC_NVIDIA
 #define ACC_STEP(size) (size)
 #else
 #define ACC_STEP(size) ((size) ? (size) : 1)
 #endif
 
-/* On a CPU, LLVM's vectoriser may take a quotient from a lane whose condition failed. It leaves alone any loop that has
- * a volatile access. */
+/* Keeps a loop from being vectorised. On a CPU, LLVM's vectoriser may wrongly use a quotient from a lane whose
+ * condition was false. It does not vectorise any loop that has a volatile access. */
 #ifdef ACC_GENERIC
 #define ACC_NO_SIMD (void)0
 #else
@@ -20,8 +21,9 @@ static inline void acc_no_simd(void)
 }
 #endif
 
-/* acc_mask has a bit for each of the gang's lanes in this warp. If acc_is_whole, all the warp's lanes meet together,
- * which takes far fewer instructions. */
+/* Declares a work-item's lane and gang, where each work-group is one gang. acc_mask has a bit for each of the gang's
+ * lanes in this warp. acc_is_whole says that all lanes of the warp synchronise together, which takes far fewer
+ * instructions. */
 #define ACC_GROUP_GANGS                                                                                \
     enum { acc_is_warp = 0 };                                                                          \
     const uint acc_lanes = get_local_size(0) * get_local_size(1) * get_local_size(2);                  \
@@ -37,8 +39,8 @@ static inline void acc_no_simd(void)
 #define __acc_lane acc_lane
 #define __acc_gangs acc_gangs
 
-/* Inside a loop whose gangs are teams, acc_lanes and the like describe the team. A work-group holds one in each row,
- * and has only one row unless it has warps. */
+/* A team is a group of lanes that takes iterations of its own. Inside a loop that uses teams, acc_lanes and related
+ * names describe the team. Each row of a work-group is one team. Without warps, a work-group has only one row. */
 #define ACC_TEAM (acc_gang * get_local_size(1) + get_local_id(1))
 #define ACC_TEAMS (acc_gangs * get_local_size(1))
 
@@ -50,7 +52,8 @@ static inline void acc_no_simd(void)
     const uint acc_lane = acc_group_lane & (acc_lanes - 1); \
     const uint acc_mask = ~0u >> (32 - min(acc_lanes, 32u)) << (acc_group_lane - acc_lane) % 32
 
-/* For an iteration of a loop that ends at `end`. Teams that take the same way meet together, while each has work. */
+/* Starts iteration `at` of a loop that ends at `end`. If all teams take the same branches (`are_alike`) and each team
+ * of the warp still has an iteration, the whole warp can synchronise together. */
 #define ACC_START_ITERATION(are_alike, at, end) \
     const bool acc_is_whole = acc_lanes >= 32 || ((are_alike) && ((at) | (31 >> (31 - clz(acc_lanes)))) < (end))
 
@@ -74,8 +77,8 @@ static inline void acc_no_simd(void)
 /* The width of a work-group that is one row, as kernels that transpose need; else 0. */
 #define ACC_ROW_WIDTH (acc_lanes == get_local_size(0) ? (int)acc_lanes : 0)
 
-/* Stands for get_global_id in a one-step kernel where that has only 32 bits. Such a kernel has no scratch memory, so
- * the three sizes carry the command's offsets instead. */
+/* Replaces get_global_id in a kernel with ACCC_KERNEL_ONE_STEP, on devices whose ids have only 32 bits. Such a kernel
+ * has no scratch memory, so the three scratch sizes carry the command's offsets instead. */
 #define ACC_WIDE_ID(d) \
     (((d) == 0 ? acc_shape.partial_bytes : (d) == 1 ? acc_shape.gang_bytes : acc_shape.lane_bytes) + ACC_NARROW_ID(d))
 
@@ -93,7 +96,7 @@ static inline ulong acc_gang_id(__private const acc_context *acc, int dimension)
     return acc->gang / (dimension > 0 ? sizes[0] : 1) / (dimension > 1 ? sizes[1] : 1) % sizes[dimension];
 }
 
-/* Where a gang's block of iterations starts. Long blocks start on a multiple of 32, so lanes read whole lines. */
+/* Where a gang's block of iterations starts. Long blocks start on a multiple of 32, so lanes read whole cache lines. */
 static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
 {
     ulong each = trips / gangs;
@@ -103,8 +106,9 @@ static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
 
 #define ACC_GROUP_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-/* ACC_COMBINE gives every lane's `value` the total of all of them. `combined` is an expression in acc_a and acc_b. The
- * kernel declares acc_slots, with room for ACC_SLOTS values. The order is fixed, so that totals repeat. */
+/* ACC_COMBINE reduces `value` across the lanes, and gives every lane the total. `combined` is the reduction's
+ * operation, as an expression in acc_a and acc_b. The kernel must declare acc_slots, with room for ACC_SLOTS values.
+ * The order of operations is fixed, so totals are the same from run to run. */
 #ifdef ACC_NVIDIA
 
 #define ACC_BARRIER                                                       \
@@ -170,7 +174,8 @@ static inline ulong acc_block_start(ulong trips, ulong gang, ulong gangs)
         value = acc_a;                                                                  \
     } while (0)
 
-/* True in the gang that comes here last, which then sees what all the others stored. `verdict` is the gang's. */
+/* Returns true in the last gang to get here, which then sees everything that the others stored. `verdict` is a local
+ * variable through which lane 0 tells the gang's other lanes. */
 static inline bool acc_is_last_gang(__global char *scratch, uint lane, ulong gangs, __local uint *verdict)
 {
     volatile __global uint *arrived = (volatile __global uint *)scratch;
@@ -189,13 +194,13 @@ static inline bool acc_is_last_gang(__global char *scratch, uint lane, ulong gan
 
 #else
 
-/* A kernel whose gangs have one lane says so with its own acc_is_alone, and then has no barrier: PoCL 5 crashes on
- * some that are under conditions. */
+/* A kernel whose gangs have one lane declares its own acc_is_alone, which hides this one. Its barriers then become
+ * fences, because PoCL 5 crashes on some barriers under conditions. */
 enum { acc_is_alone = 0 };
 #define ACC_MEET(memory) (acc_is_alone ? mem_fence(memory) : barrier(memory))
 
-/* It never returns, but the compiler must now take lanes to differ. PoCL 7 otherwise gives loops barriers of its own,
- * and in a group of one runs the code before them twice. */
+/* The return is never taken, but it makes the compiler assume that lanes can diverge. Otherwise PoCL 7 adds barriers of
+ * its own to loops, and in a work-group of one work-item it runs the code before them twice. */
 #define ACC_ADMIT_LANES                  \
     if (acc_is_alone && get_local_id(0)) \
     return
@@ -205,8 +210,9 @@ enum { acc_is_alone = 0 };
 
 #ifndef ACC_SUB_GROUPS
 
-/* Each of the first `width` lanes folds every `width`th total below `count` into its own. It loads its own too: PoCL
- * 3.1 may take a sum of constants to be the same in all lanes, and keep only one lane's across a barrier. */
+/* One level of the reduction tree: each of the first `width` lanes combines every `width`th total below `count` into
+ * its own. A lane reloads its own total from memory, because PoCL 3.1 may assume that a sum of constants is the same in
+ * all lanes, and keep only one lane's value across a barrier. */
 #define ACC_FOLD(width, count, combined)                                                       \
     if (acc_lane < (width)) {                                                                  \
         acc_a = acc_totals[acc_lane];                                                          \
@@ -218,7 +224,7 @@ enum { acc_is_alone = 0 };
     }                                                                                          \
     ACC_MEET(CLK_LOCAL_MEM_FENCE)
 
-/* A tree of two levels has no barrier inside a loop, which CPU drivers compile slowly. */
+/* The tree has only two levels, so that no barrier is inside a loop. CPU drivers compile such loops slowly. */
 #define ACC_COMBINE(type, value, combined)                    \
     do {                                                      \
         __local type *acc_totals = (__local type *)acc_slots; \

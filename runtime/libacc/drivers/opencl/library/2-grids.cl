@@ -18,7 +18,7 @@
                  acc_end = ACC_BLOCK_EDGE(dimension, (counter)(trips), 1); \
          at < acc_end; at++)
 
-/* The mask shows the compiler that `at / width` is the same all through a strip. */
+/* The mask in the inner loop tells the compiler that `at / width` is constant within a strip. */
 #define ACC_GRID_ROW(counter, at, trips, width, take, put)                                                  \
     for (counter at, acc_next = ACC_BLOCK_EDGE(0, (counter)(trips), 0),                                     \
                      acc_end = ACC_BLOCK_EDGE(0, (counter)(trips), 1), acc_strip, acc_stop;                 \
@@ -49,7 +49,7 @@
 
 #else
 
-/* Neighbouring work-items take neighbouring iterations. A step of 32 bits saturates, so that it cannot wrap. */
+/* Neighbouring work-items take neighbouring iterations. A 32-bit counter saturates, so that it cannot wrap. */
 #define ACC_NEXT_uint(at, dimension) at = add_sat(at, ACC_STEP((uint)get_global_size(dimension)))
 #define ACC_NEXT_ulong(at, dimension) at += ACC_STEP(get_global_size(dimension))
 #define ACC_GRID_LOOP(counter, at, dimension, trips) \

@@ -1,18 +1,19 @@
-/* Teams that are fitted to rows whose lengths only the device knows, as in a sparse matrix. A work-group takes a batch
- * of up to 32 rows for each of its warps, and divides into teams that suit the typical row. Neighbouring teams take
- * neighbouring rows, in turns. They leave out rows that are much longer, since the other teams of the warp would wait
- * for them. The whole warp takes each of those afterwards. */
+/* Sizes teams of lanes at run time, for rows whose lengths only the device knows, as in a sparse matrix. A work-group
+ * takes a batch of up to 32 rows for each of its warps, and divides its lanes into teams that suit the typical row. The
+ * teams then work in turns, with neighbouring teams on neighbouring rows. A team skips a row that is much longer than
+ * usual, since the rest of the warp would have to wait for it. The whole warp does each such row afterwards. */
 #ifdef ACC_NVIDIA
 
-/* In the typical row a lane takes at least 2 to this power of steps, since each team has to combine its results. */
+/* Teams are sized so that a lane takes at least 2 to this power of steps in a typical row, to pay for combining the
+ * team's results. */
 #define ACC_TYPICAL_STEPS_LOG 2
 #define ACC_MOST_STEPS 16u
 
 typedef struct {
-    uint team_shift;   /* the logarithm of a team's lanes */
+    uint team_shift;   /* log2 of the number of lanes in a team */
     uint next, number; /* the team's next row, counted in the batch and among the warp's rows */
     uint long_rows;    /* a bit for each of the warp's rows that the whole warp has still to do */
-    uint row, lanes;   /* of this turn */
+    uint row, lanes;   /* the row of this turn, and the lanes that work on it */
 } acc_turns;
 
 static inline uint acc_batch(ulong trips, ulong warps)
@@ -22,8 +23,9 @@ static inline uint acc_batch(ulong trips, ulong warps)
 
 #define ACC_SAMPLED_ROW(size) (acc_group_lane * (size) >> (31 - clz(acc_group_lanes)))
 
-/* The typical length is the geometric mean, which a few long rows hardly move. Each warp proposes a size for the teams
- * by the number of its lanes that vote at the barrier, and all take the mean. */
+/* Chooses the teams' size from the typical row length. That is the geometric mean, which a few long rows hardly change.
+ * Each warp proposes a size through the number of its lanes that vote at the barrier, and all warps then use the mean
+ * of the proposals. */
 static inline uint acc_fit_teams(ulong length, uint batch)
 {
     uint logs = 63 - clz(length | 1);
@@ -42,7 +44,7 @@ static inline uint acc_fit_teams(ulong length, uint batch)
     return votes >> (31 - clz((uint)get_local_size(1)));
 }
 
-/* The row of the batch that is the warp's `number`th. */
+/* Converts a row's number among this warp's rows to its number in the batch. */
 static inline uint acc_row_of_warp(uint number, uint team_shift)
 {
     uint teams = 32 >> team_shift, team = number & (teams - 1);
@@ -54,7 +56,7 @@ static inline uint acc_row_of_warp(uint number, uint team_shift)
 /* Before Volta, some lanes of a warp cannot wait for the others to finish their turns. */
 #define ACC_MAY_BE_LONG(team_shift, size) (ACC_NVIDIA >= 7 && (team_shift) < 5 && ACC_OWN_ROW(team_shift) < (size))
 
-/* `length` is that of ACC_OWN_ROW, if that may be long. */
+/* `length` is the length of row ACC_OWN_ROW. It matters only if ACC_MAY_BE_LONG is true. */
 static inline acc_turns acc_plan_turns(ulong length, uint team_shift, uint size)
 {
     uint lane = get_local_id(0);

@@ -1,5 +1,5 @@
-/* Atomic operations through users' pointers, on unsigned words. Each returns the old value. Private memory has no
- * atomic instructions, and needs none. */
+/* Atomic operations through the user's pointers, mostly on unsigned words. Each update returns the old value. Private
+ * memory has no atomic instructions and needs none, so plain accesses are used there. */
 
 /* Defines an operation for which the device has no instruction. */
 #define ACC_DEFINE_LOOP(name, type, word, op)                                                          \
@@ -24,7 +24,8 @@
 ACC_DEFINE_SPACE_TEST(acc_is_private, "local")
 ACC_DEFINE_SPACE_TEST(acc_is_global, "global")
 
-/* A work-item waits for an instruction on a generic address to finish, even if it has no use for the old value. */
+/* With a generic address, a work-item waits for an atomic instruction to finish even if the old value is unused. So
+ * global addresses get the instruction for global memory. */
 #define ACC_DEFINE_FETCH(name, type, op, instruction, letter)                                                  \
     static inline type acc_fetch_##name##_##type(void *at, type operand)                                       \
     {                                                                                                          \
@@ -88,8 +89,9 @@ ACC_DEFINE_FETCH(add, double, +, "add.f64", "d")
 ACC_DEFINE_LOOP(add, double, ulong, +)
 #endif
 
-/* The instruction flushes subnormal operands and results to zero. That changes nothing beside an operand of 2^-100 or
- * more: a subnormal is under half of its last place, and no difference from it is subnormal. */
+/* The atomic instruction flushes subnormal operands and results to zero. That is harmless if the operand is at least
+ * 2^-100: a subnormal is less than half a unit in its last place, and no sum with it is subnormal. Smaller operands use
+ * compare-and-swap. */
 static inline float acc_fetch_add_float(void *at, float operand)
 {
     if (!(fabs(operand) < 0x1p-100f))
@@ -171,7 +173,7 @@ ACC_DEFINE_LOOP(add, double, ulong, +)
 ACC_DEFINE_LOAD(uint)
 ACC_DEFINE_LOAD(ulong)
 
-/* A narrow object changes as a part of its aligned word. */
+/* An object of one or two bytes is updated through the aligned word that contains it. */
 #define ACC_DEFINE_NARROW(type)                                                                             \
     static inline type acc_load_##type(acc_any void *at)                                                    \
     {                                                                                                       \

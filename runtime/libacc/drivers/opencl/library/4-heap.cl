@@ -1,14 +1,15 @@
-/* The heap, for malloc and for arrays whose size only the device knows. A block's size is a power of two. Freed blocks
- * go on lock-free stacks, one for each size in each of many shards, so that few work-items contend for any one. The
- * header also has the locks for atomic operations on wide objects. */
+/* The device's heap, for malloc and for arrays whose size only the device knows. Block sizes are powers of two. Freed
+ * blocks go on lock-free stacks. There is one stack for each size in each of many shards, and work-items are spread
+ * over the shards, so that few contend for any one stack. The heap's header also holds the locks for atomic operations
+ * on wide objects. */
 
 enum { ACC_HEAP_SIZES = 32, ACC_HEAP_SHARDS = 240, ACC_HEAP_LOCKS = 512, ACC_HEAP_HEADER = 65536, ACC_HEAP_UNIT = 16 };
 
 typedef struct {
     ulong used;
     uint locks[ACC_HEAP_LOCKS];
-    /* A stack's top block, in units from the heap's start, under a count of changes that tells a reused block from one
-     * that stayed. */
+    /* The top of each stack. The low half is the block's number, in units from the heap's start. The high half counts
+     * changes, which guards against the ABA problem. */
     ulong tops[ACC_HEAP_SHARDS][ACC_HEAP_SIZES];
 } acc_heap;
 
@@ -17,8 +18,8 @@ typedef struct {
     ulong bytes; /* that the user may use */
 } acc_block;
 
-/* Only the kernel calls this, for its context. PoCL inlines every function that asks for a work-item's id, and all of
- * its callers too. */
+/* Picks a work-item's shard. Only a kernel calls this, and it stores the result in its context. Routines must not,
+ * because PoCL inlines every function that asks for a work-item's id, and all of that function's callers too. */
 static inline uint acc_heap_shard(void)
 {
     return (get_global_id(0) + 61 * get_global_id(1) + 127 * get_global_id(2)) % ACC_HEAP_SHARDS;
@@ -32,7 +33,7 @@ __attribute__((noinline)) static uint acc_heap_pop(__global acc_heap *heap, uint
     while ((uint)seen && seen != old) {
         old = seen;
 #ifndef ACC_NVIDIA
-        acc_fence(); /* only NVIDIA promises that a volatile load skips the first cache, where `next` may be stale */
+        acc_fence(); /* outside NVIDIA, a volatile load of `next` may get a stale value from the first cache */
 #endif
         seen = atom_cmpxchg(top, old, ((old >> 32) + 1) << 32 | ((volatile __global acc_block *)heap)[(uint)old].next);
     }

@@ -59,7 +59,8 @@ static inline acc_any char *acc_strcpy(acc_any char *to, acc_any char *from)
     return acc_memcpy(to, from, acc_strlen(from) + 1);
 }
 
-/* A bit-field is `width` bits from bit `offset` of its record. Only the bytes that hold it are touched. */
+/* Read and write a bit-field of `width` bits, at bit `offset` of its record. Only the bytes that hold it are
+ * touched. */
 static inline ulong acc_get_bits(acc_any void *record, uint offset, uint width, bool is_signed)
 {
     acc_any uchar *bytes = (acc_any uchar *)record + offset / 8;

@@ -1,7 +1,8 @@
 /* The real functions of libm that OpenCL lacks, declares differently or rounds too loosely, and long double. */
 
-/* A driver's sin and cos may miss 1 and -1. Near those, one of the two is computed from the other, which is small
- * there, and so its error does not show. NVIDIA's and PoCL's need no such help. */
+/* A driver's sin and cos may fail to return exactly 1 or -1. So near those values, each is computed from the other
+ * function, which is close to 0 there and whose error then does not matter. NVIDIA's and PoCL's versions do not need
+ * this. */
 #if (defined(ACC_GENERIC) && !defined(ACC_NVIDIA)) || defined(cl_intel_vec_len_hint)
 #define ACC_PEAK(result, other, epsilon) \
     (fabs(result) > 1 - 8 * (epsilon) ? copysign(1 - (other) * (other) / 2, result) : (result))
@@ -69,8 +70,8 @@
 ACC_DEFINE_MATH(double, , DBL_EPSILON)
 ACC_DEFINE_MATH(float, f, FLT_EPSILON)
 
-/* A driver's pow, exp10, log2, log10 and hypot may miss a whole result by a few units in the last place, and a cast to
- * an integer then loses 1. These do not. */
+/* A driver's pow, exp10, log2, log10 and hypot may be a few units in the last place away from an exact integer result,
+ * and a cast to an integer would then be off by 1. These versions return the exact integer. */
 static inline double acc_round_off(double result, double units)
 {
     double whole = rint(result);
@@ -106,7 +107,7 @@ static inline double acc_hypot(double x, double y)
     return x == rint(x) && y == rint(y) ? acc_round_off(result, 2) : result;
 }
 
-/* A float has too few digits to round some off, so a result that may be whole is computed again as a double. */
+/* A float has too few digits to spare for that rounding, so a result that may be an integer is recomputed in double. */
 static inline bool acc_may_be_whole(float result, float x, float y)
 {
     return x == rint(x) && y == rint(y) && fabs(result - rint(result)) < fabs(result) * (4 * FLT_EPSILON);
@@ -142,17 +143,17 @@ static inline float acc_hypotf(float x, float y)
     return acc_may_be_whole(result, x, y) ? (float)sqrt((double)x * x + (double)y * y) : result;
 }
 
-/* The optimiser cannot see its value. */
+/* Returns -0 in a way that the optimiser cannot see through. */
 static inline float acc_negative_zero(void)
 {
     volatile float zero = -0.0f;
     return zero;
 }
 
-/* Memory holds the host's 80-bit format, and arithmetic is a double's. */
+/* long double. It is stored in the host's 80-bit format, and converted to double for arithmetic. */
 typedef struct {
     ulong significand;
-    ushort exponent; /* under the sign */
+    ushort exponent; /* the top bit is the sign */
 } __attribute__((aligned(16))) acc_long_double;
 
 static inline double acc_narrow(acc_long_double x)

@@ -1,4 +1,5 @@
-/* Managed memory: a pointer into the `bytes` at `from` moves to the same place in those at `to`. */
+/* Translates pointers for managed memory. A pointer into the `bytes` bytes at `from` becomes a pointer to the same
+ * offset from `to`. Any other pointer is unchanged. */
 static inline acc_any void *acc_rebase(acc_any void *pointer, ulong from, ulong to, ulong bytes)
 {
     ulong offset = (ulong)pointer - from;

@@ -1,14 +1,16 @@
-/* The queue from device code to the host, which reads it between kernels. docs/abi.md has its layout.
+/* The queue of packets from device code to the host, which reads it between kernels. It carries output, posted host
+ * functions, and requests to stop the program. docs/abi.md has its layout.
  *
- * A work-item cannot end a kernel, and a trap would lose the queue. So one that stops the program marks its context,
- * and generated code then leaves each function in turn. */
+ * A work-item cannot end a kernel, and a trap would lose the queue. So a work-item that stops the program sets a flag
+ * in its context, and generated code then returns from each function in turn. */
 #ifndef ACC_QUEUE
 #define ACC_HAS_STOPPED 0
 #else
 
 #define ACC_HAS_STOPPED (ACC_STOPS && acc->has_stopped)
 
-/* For all of a gang's lanes, where they meet again: none may go on to use what a stopped one left undone. */
+/* All lanes of a gang run this where they meet again. If one has stopped, all do, so that none uses a result that the
+ * stopped lane did not produce. */
 #define ACC_STOP_TOGETHER                                              \
     do {                                                               \
         uint acc_any_stopped = acc->has_stopped;                       \
@@ -29,7 +31,7 @@ enum {
 enum { ACC_QUEUE_HEADER = 64, ACC_QUEUE_STOP = 65536, ACC_LONGEST_STOP_TEXT = 16000, ACC_LONGEST_PAYLOAD = 256 };
 
 typedef struct {
-    ulong used;   /* bytes asked for, which may be more than there are */
+    ulong used;   /* bytes requested so far, which may exceed the queue's size */
     ulong served; /* where the first packet that did not fit would have begun */
     ulong lost_calls, lost_messages;
     ulong stop; /* the kind of the one packet that stops the program, or 0 */
@@ -62,8 +64,8 @@ typedef __global ulong *acc_packet;
 ACC_DEFINE_TEXT(literal, __constant)
 ACC_DEFINE_TEXT(text, acc_any)
 
-/* `bytes` follow the first word, which holds their number and the kind. What is sent after a stop comes too late, as it
- * would on the host. */
+/* Reserves a packet of one header word and `bytes` more. The header holds that number and the kind. Returns null if the
+ * queue is full, or if the program has been stopped, since nothing would run after that on the host either. */
 static inline acc_packet acc_open_packet(ulong address, ulong room, ulong kind, ulong bytes)
 {
     volatile __global acc_queue *queue = (__global acc_queue *)address;
@@ -120,7 +122,7 @@ static inline long acc_padded_length(long length, long width)
 
 /* ---- Stops and host functions ---- */
 
-/* The first stop has room of its own. */
+/* Marks the work-item as stopped. Only the first stop gets a packet, for which space is reserved. */
 static inline acc_packet acc_open_stop(__private const acc_context *acc, ulong kind)
 {
     volatile __global acc_queue *queue = (__global acc_queue *)acc->addresses.acc_queue;
@@ -129,7 +131,8 @@ static inline acc_packet acc_open_stop(__private const acc_context *acc, ulong k
     return (acc_packet)(is_first ? acc->addresses.acc_queue + ACC_QUEUE_HEADER : 0);
 }
 
-/* The address of memory for an array, each time its declaration is reached. `old` is the last time's, or 0. */
+/* Allocates memory for an array on the heap, each time that its declaration is reached. `old` is the address from the
+ * previous time, or 0. Stops the program if the heap is full. */
 static inline ulong acc_renew(__private const acc_context *acc, ulong old, ulong bytes)
 {
     ulong address = acc_heap_renew(acc->shape.heap, acc->shape.heap_bytes, old, bytes, acc->heap_shard);
@@ -139,7 +142,7 @@ static inline ulong acc_renew(__private const acc_context *acc, ulong old, ulong
     return address;
 }
 
-/* The host reports a bad payload, from the size that was asked for. */
+/* An invalid payload is sent as empty. The host reports the error, from the size that was requested. */
 static inline void acc_post(__private const acc_context *acc, int function, acc_any const void *payload, ulong bytes)
 {
     ulong length = payload && bytes <= ACC_LONGEST_PAYLOAD ? bytes : 0;

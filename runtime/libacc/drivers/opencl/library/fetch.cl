@@ -1,6 +1,6 @@
-/* Asking for an element that the work-item is sure to load later. NVIDIA's prefetch stops at the second cache, but its
- * asynchronous copy passes through the first, and nothing waits for it. A CPU does load the element, so that tests
- * notice a bad address. */
+/* Prefetches an element that the work-item is sure to load later. NVIDIA's prefetch instruction reaches only the
+ * second-level cache. So newer GPUs use an asynchronous copy instead, which fills the first-level cache and does not
+ * block. On a CPU the element is really loaded, so that tests notice a bad address. */
 #if ACC_NVIDIA >= 8
 
 static inline void acc_fetch(const void *element)

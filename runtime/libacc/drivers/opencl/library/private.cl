@@ -1,6 +1,6 @@
-/* Put before the declaration of a small private array. On a CPU, LLVM 15 may vectorise a loop over it with vectors that
- * are longer than the array, and then ignores the stores of other loops to that array. It rounds an
- * object's size up to its alignment, so a large one keeps it from that. */
+/* ACC_SMALL_ARRAY goes before the declaration of a small private array, to avoid a fault in LLVM 15. On a CPU it may
+ * vectorise a loop over the array with vectors that are longer than the array, and then ignore other loops' stores to
+ * it. LLVM rounds an object's size up to its alignment, so a large alignment prevents this. */
 #ifdef ACC_GENERIC
 #define ACC_SMALL_ARRAY
 #else

@@ -1,9 +1,10 @@
-/* Trip counts that no formula gives. The compiler also pastes this file into the host's preprocessed C89, so it keeps
- * to what both languages have, and uses no macro. */
+/* Computes the trip counts that have no closed formula: for an index that wraps around, or a floating-point limit. The
+ * compiler also pastes this file into the host's preprocessed code, so it must be both OpenCL C and C89, and use no
+ * macro. */
 
-/* The number of steps after which `at`, which moves modulo `mask` + 1, is first greater than `last`; or 0 if it never
- * is. Only a position that is greater than all before it matters, and the nearest such is reached by the shortest run
- * of steps that moves forward without wrapping. Euclid's algorithm finds these runs, in order. */
+/* Returns the number of steps after which `at`, which advances by `step` modulo `mask` + 1, first exceeds `last`; or 0
+ * if it never does. Only positions that set a new maximum matter. The next such position is reached by the shortest run
+ * of steps whose net effect is a forward move that does not wrap. Euclid's algorithm finds these runs in order. */
 static __inline__ __attribute__((unused)) unsigned long __acc_steps_beyond(unsigned long at, unsigned long step,
                                                                            unsigned long last, unsigned long mask)
 {
@@ -46,8 +47,9 @@ static __inline__ __attribute__((unused)) unsigned long __acc_between(unsigned l
     return counts_up ? passes + (fails - passes) / 2 : passes - (passes - fails) / 2;
 }
 
-/* The last index that passes a floating limit, by bisection between one that passes and one that fails. Several large
- * integers convert to one floating number, and the rounding mode says which. */
+/* Returns the last index that passes a test against a floating-point limit, by bisection between an index that passes
+ * and one that fails. A formula would not do: several large integers convert to the same floating-point number,
+ * depending on the rounding mode. */
 static __inline__ __attribute__((unused)) unsigned long __acc_last_passingf(float limit, unsigned long passes,
                                                                             unsigned long fails, int is_signed,
                                                                             int counts_up, int includes_limit)

@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-/* Nothing here relaxes arithmetic. The host compiler has already given the user's warnings. Intel's compiler must be
- * told to use whole addresses: it otherwise takes offsets from a buffer to have 32 bits. */
+/* No option here relaxes floating-point arithmetic. Warnings are off, since the host compiler has already given them.
+ * Intel's compiler must be told to use full addresses, or it assumes that offsets in a buffer fit in 32 bits. */
 char *build_options(const struct opencl_device *device)
 {
     const char *extra = environment_text("ACC_OPENCL_OPTIONS");

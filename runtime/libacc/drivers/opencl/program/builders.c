@@ -1,5 +1,6 @@
-/* Each builder has a thread here, which hands it the longest program that waits, and ends it when none is left. These
- * threads never call OpenCL and use nothing of a module's, so exit, fork and dlclose need not wait for them. */
+/* Manages the builders. Each has a thread in this process, which hands it the longest waiting program, and ends it when
+ * none is left. These threads never call OpenCL and use no memory of a module's, so exit, fork and dlclose need not
+ * wait for them. */
 #include "runtime/libacc/drivers/opencl/program/builders.h"
 
 #include "runtime/builder/protocol.h"
@@ -23,7 +24,7 @@ enum {
 };
 
 struct build_order {
-    struct build_order *next; /* while it waits */
+    struct build_order *next; /* in the list of waiting orders */
     enum { ORDER_WAITING, ORDER_TAKEN, ORDER_CANCELLED, ORDER_DONE } state;
     char *source;
     size_t length;
@@ -33,7 +34,7 @@ struct build_order {
 
 struct builder {
     struct builders *all;
-    bool has_thread, is_running; /* the thread has yet to be joined; it has yet to close the socket */
+    bool has_thread, is_running; /* the thread has not been joined yet; it has not closed its socket yet */
     bool is_busy;
     pthread_t thread;
     int socket;
@@ -49,7 +50,7 @@ struct builders {
     struct builder items[MOST_BUILDERS];
 };
 
-/* The processors that are this process's, less one for the program itself. */
+/* The number of processors that this process may use, minus one for the program itself. */
 static size_t spare_processors(void)
 {
     cpu_set_t allowed[8192 / CPU_SETSIZE];
@@ -61,7 +62,7 @@ static size_t spare_processors(void)
     return count ? count - 1 : 0;
 }
 
-/* A CPU's kernels need the same cores, and its driver does most of the compiling at a kernel's launch. */
+/* A CPU device gets no builders: its kernels need the same cores, and its driver does most compiling at the launch. */
 static size_t usual_limit(const struct opencl_device *device)
 {
     if (!device->limits.is_gpu)
@@ -195,7 +196,7 @@ static void *serve(void *argument)
             order->state = ORDER_DONE;
         pthread_cond_broadcast(&builders->is_done);
     }
-    /* A forked child may have the socket too, so closing it would not hang up. */
+    /* A forked child may also have the socket open, so closing it alone would not end the connection. */
     shutdown(builder->socket, SHUT_RDWR);
     close(builder->socket);
     builder->is_running = false;
@@ -226,7 +227,7 @@ static bool start_one(struct builders *builders, struct builder *builder)
     return false;
 }
 
-/* One order is left for the first launch, whose thread would only wait otherwise. */
+/* One order gets no builder. The thread of the first launch builds that one, since it would otherwise only wait. */
 void builders_start(struct builders *builders)
 {
     bool is_free[MOST_BUILDERS] = {0};
@@ -244,7 +245,7 @@ void builders_start(struct builders *builders)
             wanted = start_one(builders, &builders->items[i]) ? wanted - 1 : 0;
 }
 
-/* With SHUT_WR each thread goes on until its builder has ended. With SHUT_RDWR none waits. */
+/* Ends the connections. With SHUT_WR, each thread waits until its builder has ended. With SHUT_RDWR, none waits. */
 static bool hang_up(struct builders *builders, int how)
 {
     bool has_any = false;

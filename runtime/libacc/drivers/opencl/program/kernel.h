@@ -8,7 +8,7 @@ struct kernel_argument {
     void *value; /* null until it is set. That of a buffer is a struct kernel_buffer */
     size_t bytes;
     bool is_buffer;
-    bool has_changed; /* since the backend last cleared this */
+    bool has_changed; /* set when the value changes; the backend clears it */
 };
 
 /* All zero for a null buffer. */
@@ -20,11 +20,11 @@ struct kernel_buffer {
 
 struct kernel_object {
     void *handle;    /* the backend's; null until opened */
-    uint64_t serial; /* unlike the handle, it is not used again */
+    uint64_t serial; /* a unique number; unlike a handle, it is never reused */
     const struct accc_site *site;
     size_t lane_limit; /* the most work-items in a work-group */
     struct kernel_argument *arguments;
-    unsigned argument_count; /* up to the last that has been set */
+    unsigned argument_count; /* one more than the highest index that has been set */
     uint64_t declared;       /* for the backend: the state of the device's memory that the kernel was last told of */
 };
 

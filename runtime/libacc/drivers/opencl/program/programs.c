@@ -1,5 +1,6 @@
-/* Keeps the programs, and a table from each kernel launched so far to its kernel object. A program that goes out of
- * date leaves the table at once, but another thread may be launching from it, so it is freed only with its module. */
+/* Keeps the list of programs, and a table from each kernel launched so far to its kernel object. A program that goes
+ * out of date is retired: its kernels leave the table at once. Another thread may still be launching from it, so it is
+ * freed only when its module is unloaded. */
 #include "runtime/libacc/drivers/opencl/program/programs.h"
 
 #include "runtime/libacc/base/environment.h"
@@ -29,15 +30,15 @@ struct program {
     struct program_source source;
     void *handle;              /* null until a kernel of it is launched */
     struct build_order *order; /* null unless it is being built ahead */
-    bool is_building;          /* by a thread that is to launch from it */
+    bool is_building;          /* a thread that needs it for a launch is building it */
     struct slot *slots;        /* one for each of the module's kernels */
 };
 
 struct programs {
     const struct opencl_context *context;
     struct builders *builders;      /* or null */
-    atomic_uint ordered_generation; /* of the modules, when they were last looked through */
-    /* Guards the list, and is given up during a build. Taken before `table_lock`. */
+    atomic_uint ordered_generation; /* modules_generation() when builds were last ordered */
+    /* Guards the list. It is released during a build, and is taken before `table_lock`. */
     pthread_mutex_t build_lock;
     pthread_cond_t is_built;
     struct program *list;
@@ -88,7 +89,8 @@ static void free_program(const struct opencl_context *context, struct program *p
 void programs_forget(struct programs *programs, const struct accc_module *module)
 {
     pthread_mutex_lock(&programs->build_lock);
-    /* The module stays listed for a moment, and must not be ordered again. Its removal starts a new generation. */
+    /* The module stays listed a little longer, and must not be ordered again meanwhile. Removing it then starts a new
+     * generation. */
     atomic_store(&programs->ordered_generation, modules_generation());
     for (struct program **link = &programs->list; *link;) {
         struct program *program = *link;
@@ -137,7 +139,7 @@ static void keep_source(const struct program *program)
     free(path);
 }
 
-/* Other files' kernels are found and built meanwhile. */
+/* Releases the lock during the build, so that other threads can find and build other files' kernels. */
 static void build(struct programs *programs, struct program *program, const struct accc_kernel *wanted)
 {
     const struct opencl_context *context = programs->context;
@@ -183,12 +185,13 @@ static struct program *add_program(struct programs *programs, const struct accc_
     return program;
 }
 
-/* The module's program as it stands for its kernel `index`. */
+/* Returns the up-to-date program for the module's kernel `index`. It may not be built yet. */
 static struct program *current_program(struct programs *programs, const struct accc_module *module, unsigned index)
 {
     bool is_seldom = module->kernels[index]->opencl_flags & ACCC_KERNEL_SELDOM;
     struct program *program = find_program(programs, module, is_seldom);
-    /* A library loaded since may define the routine that was missing. */
+    /* A library loaded since the text was assembled may define a missing routine, or a new target of a function
+     * pointer. */
     if (program && !source_may_lack_targets(&program->source) &&
         (!program->source.refusals[index] || program->source.generation == modules_generation()))
         return program;
@@ -197,8 +200,8 @@ static struct program *current_program(struct programs *programs, const struct a
     return add_program(programs, module, is_seldom);
 }
 
-/* A library registers its files one by one, so they are ordered at the next launch, when all their routines are known.
- */
+/* Orders builds for modules that have none yet. A library registers its files one by one, so this is left until the
+ * next launch, when all their routines are known. */
 static void order_new_modules(struct programs *programs)
 {
     if (!programs->builders || atomic_load(&programs->ordered_generation) == modules_generation())

@@ -1,5 +1,5 @@
-/* A device's programs: one for each module, built ahead by builders.h or else when one of its kernels is first
- * launched. Any thread may call these functions. */
+/* A device's OpenCL programs. Each module has one, which is built ahead (builders.h) or else when one of its kernels is
+ * first launched. Any thread may call these functions. */
 #ifndef LIBACC_DRIVERS_OPENCL_PROGRAM_PROGRAMS_H
 #define LIBACC_DRIVERS_OPENCL_PROGRAM_PROGRAMS_H
 
@@ -8,7 +8,7 @@
 
 #include <pthread.h>
 
-/* Lasts until its module is forgotten. */
+/* A kernel that is ready to launch. It stays valid until programs_forget is called for its module. */
 struct built_kernel {
     void *program;
     const struct program_source *source;
@@ -29,7 +29,7 @@ struct built_kernel *programs_find(struct programs *programs, const struct accc_
 /* Stops building ahead, which frees some of the device's memory. Returns whether any builder was at work. */
 bool programs_make_room(struct programs *programs);
 
-/* Drops the module's program. Those that took routines from it are built again when next needed. */
+/* Frees the module's program. Other programs that contain routines from the module are rebuilt when next needed. */
 void programs_forget(struct programs *programs, const struct accc_module *module);
 
 #endif

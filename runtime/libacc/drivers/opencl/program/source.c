@@ -41,7 +41,7 @@ static char *refuse_incomplete(const struct accc_kernel *kernel)
     return refusal;
 }
 
-/* One kernel over the limit would fail the build of all the module's others. */
+/* Refuses a kernel whose arguments exceed the device's limit. Left in, it would fail the build of the whole module. */
 static char *refuse_oversized(const struct accc_kernel *kernel, size_t address_bytes,
                               const struct opencl_device *device)
 {
@@ -103,7 +103,7 @@ static void print_piece(struct text *text, char *label, const char *piece)
     free(label);
 }
 
-/* Only code that may stop the program looks for a stop after each call. */
+/* Defines ACC_STOPS for the next piece. Only code that may stop the program tests for a stop after each call. */
 static void print_stopping(struct text *text, const struct program_source *source, unsigned flags,
                            const char *const *needs)
 {
@@ -139,8 +139,8 @@ static void print_preamble(struct text *text, const struct program_source *sourc
     text_add(text, "} acc_globals;\n");
 }
 
-/* A call through a function pointer is a chain of `if`s, which the calling code ends with the statement for no match.
- */
+/* Defines a macro for each type of function pointer that is called. It is a chain of `if`s, one for each possible
+ * target. It ends in `else`, and the calling code supplies the statement for no match. */
 static void print_pointer_calls(struct text *text, const struct needs *needs)
 {
     const struct pointer_target *end = needs->targets + needs->target_count;

@@ -6,17 +6,18 @@
 
 struct program_source {
     char *text;
-    bool is_seldom; /* it has the versions with ACCC_KERNEL_SELDOM, in place of all the others */
-    /* For each of the module's kernels: null, or the error that launching it is. It is then not in the text. */
+    bool is_seldom; /* it holds only the kernel versions with ACCC_KERNEL_SELDOM; else it holds all the others */
+    /* For each of the module's kernels, null or the error to report if it is launched. A kernel with an error is left
+     * out of the text. */
     char **refusals;
     unsigned kernel_count;
     /* The fields of acc_globals, in the order of strcmp. */
     char **globals;
     size_t global_count;
     bool calls_through_pointers;
-    unsigned generation; /* of the modules, when it was put together */
-    bool uses_queue;     /* to the host, in any of its kernels */
-    /* Those that contributed, the kernels' own last. */
+    unsigned generation; /* modules_generation() when the text was assembled */
+    bool uses_queue;     /* some kernel of it uses the queue to the host */
+    /* The modules that contributed code. The kernels' own module is last. */
     const struct accc_module **modules;
     size_t module_count, module_capacity;
 };
@@ -27,11 +28,12 @@ void source_free(struct program_source *source);
 
 /* A kernel's or routine's own flags, with those of all the routines that it needs. */
 unsigned source_flags(unsigned own, const char *const *symbols);
-/* Whether it takes its offsets in the grid from its launch's description, and not from OpenCL. */
+/* Whether the kernel gets its grid offsets from its acc_launch argument, and not from OpenCL (see ACC_WIDE_ID). */
 bool source_widens_ids(const struct accc_kernel *kernel, const struct opencl_device *device);
 /* The size of acc_globals. */
 size_t source_address_bytes(const struct program_source *source);
-/* Whether a library has been loaded since, to whose routines its function pointers may lead. */
+/* Whether the program calls through function pointers, and modules have changed since it was assembled. A new module
+ * may have routines that those pointers lead to. */
 bool source_may_lack_targets(const struct program_source *source);
 bool source_uses_module(const struct program_source *source, const struct accc_module *module);
 /* The global's place in acc_globals, or `global_count` if it has none. */

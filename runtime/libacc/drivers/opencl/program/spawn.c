@@ -1,5 +1,5 @@
-/* The builder's executable is part of libacc, and is run from a file in memory. So a program that was linked with
- * -static-libacc needs nothing beside it. */
+/* Starts builder processes. The builder's executable is embedded in libacc and is run from a file in memory, so a
+ * program that was linked with -static-libacc needs no other file. */
 #include "runtime/libacc/drivers/opencl/program/spawn.h"
 
 #include "runtime/builder/protocol.h"

@@ -1,4 +1,5 @@
-/* What generated code calls to count a launch's work, once a tool has asked for that. libacc_profile does the work. */
+/* The functions that generated code calls to count a launch's work, once a tool has asked for counts. Each forwards to
+ * the libacc_profile library. */
 #include "runtime/libacc/base/hooks.h"
 
 int accc_wants_counts;

@@ -1,4 +1,5 @@
-/* The routines that equal data directives, and those that ask or change what is present. */
+/* OpenACC's data routines: those that do the same as a data directive, such as acc_copyin, and those that query or
+ * change the present table, such as acc_is_present and acc_map_data. */
 #include "openacc.h"
 #include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/base/error.h"
@@ -6,7 +7,7 @@
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 
-/* The standard's name for the parameter, since a routine knows no other. */
+/* A routine does not know the name of the user's variable, so messages use the standard's name for the parameter. */
 static const char data_name[] = "data_arg";
 
 static void require_address(const struct accc_site *site, const void *address)
@@ -17,7 +18,7 @@ static void require_address(const struct accc_site *site, const void *address)
 
 /* ---- Queries ---- */
 
-/* A tool's callback may ask in the middle of a directive, which has the data lock. */
+/* A tool's callback may call these in the middle of a directive, which already holds the data lock. */
 static void lock_for_query(struct device *device)
 {
     if (profile_is_in_action())
@@ -76,7 +77,7 @@ int acc_is_present(void *host, size_t bytes)
     return is_present;
 }
 
-/* ---- Routines that equal directives ---- */
+/* ---- Routines that do the same as directives ---- */
 
 static void enter(const struct accc_site *site, unsigned flags, void *host, size_t bytes, int async)
 {
@@ -183,8 +184,8 @@ QUEUED_POINTER_ROUTINE(acc_detach_finalize_async, detach, ACCC_MAP_FINALIZE)
 
 /* ---- The user's own device memory ---- */
 
-/* The standard leaves this undefined for shared memory. Here it works as elsewhere, so that a program which reads the
- * result through the device address gets it. */
+/* The standard leaves this undefined for shared memory. libacc treats it as on any other device, so that a program can
+ * read a kernel's result through the device address. */
 void acc_map_data(void *host, void *address, size_t bytes)
 {
     ROUTINE_SITE(site);

@@ -1,4 +1,5 @@
-/* What generated CPU code calls from inside a kernel: where it is, and what stands in for parts of the C library. */
+/* Functions that generated CPU code calls from inside a kernel: to find its gang and its globals, and in place of
+ * abort, exit, stdout and stderr. */
 #include "accc_abi.h"
 #include "runtime/libacc/data/present.h"
 #include "runtime/libacc/devices/registry.h"

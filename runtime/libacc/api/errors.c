@@ -1,4 +1,4 @@
-/* NVIDIA's way for a program to hear of a run-time error. */
+/* acc_set_error_routine, NVIDIA's extension by which a program is told of a fatal run-time error. */
 #include "openacc.h"
 #include "runtime/libacc/base/error.h"
 

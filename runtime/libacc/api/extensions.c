@@ -1,5 +1,5 @@
-/* The routines of accc.h and acc_prof.h. Each starts the library that does its work, and tells it the routine's name
- * for errors. */
+/* The routines of accc.h, accc_split.h and acc_prof.h. Each loads the extension library that implements it, if needed,
+ * and forwards the call together with the routine's name for error messages. */
 #include "runtime/libacc/base/extensions.h"
 #include "accc.h"
 #include "runtime/libacc/base/error.h"

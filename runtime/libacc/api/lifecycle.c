@@ -1,4 +1,5 @@
-/* One lock orders these rare events, and comes before any device's locks. */
+/* Starts and stops devices, and handles modules, fork and exit. One lock serialises these rare events. It is taken
+ * before any device's locks. */
 #include "runtime/libacc/api/lifecycle.h"
 
 #include "runtime/libacc/base/ban.h"
@@ -22,7 +23,8 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool has_begun, is_exiting;
 
-/* A kernel or host function that forks or exits would wait for itself. */
+/* Waits for a device's queues. It does not when called from a kernel or a queued host function that forks or exits,
+ * which would wait for itself. */
 static void drain(struct device *device, void *unused)
 {
     (void)unused;
@@ -37,7 +39,7 @@ static void settle(struct device *device, void *unused)
         hooks.managed->leave(device);
 }
 
-/* Queued work finishes, and managed memory comes back, while the libraries that they use are whole. */
+/* At exit, finishes queued work and moves managed memory back to the host, before the driver's libraries shut down. */
 static void drain_at_exit(void)
 {
     atomic_store(&is_exiting, true);
@@ -45,8 +47,9 @@ static void drain_at_exit(void)
         registry_for_each(settle, NULL);
 }
 
-/* A driver's compiler registers exit handlers whenever it first does something, and those run before drain_at_exit,
- * perhaps while a queue's thread is still compiling. Only the exiting thread's own destructors run earlier still. */
+/* A driver's compiler may register exit handlers at any time, as it first uses each of its parts. Those would run
+ * before drain_at_exit, perhaps while a queue's thread is still compiling. So the queues are also drained from a
+ * thread-local destructor, which is the only thing that runs earlier. */
 static void drain_before_handlers(void *unused)
 {
     if (!error_is_ending_process() && !stop_has_begun())
@@ -59,7 +62,7 @@ static void watch_for_exit(void)
     extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *inside_library);
     if (gettid() == getpid())
         __cxa_thread_atexit_impl(drain_before_handlers, NULL, &is_exiting);
-    /* Handlers run last to first, so this one precedes those that the driver has just registered. */
+    /* Exit handlers run in reverse order, so this one runs before those that the driver has just registered. */
     atexit(drain_at_exit);
 }
 
@@ -88,7 +91,7 @@ static void unlock_device(struct device *device, void *unused)
     pthread_mutex_unlock(&device->data_lock);
 }
 
-/* As it was before the fork, under the lock. */
+/* The value of hooks.managed before the fork. It is guarded by the lock. */
 static const struct managed_hooks *forking_managed;
 
 static void before_fork(void)
@@ -138,8 +141,8 @@ static void end_profiling(void)
         hooks.profile->end_session();
 }
 
-/* Exit handlers run last to first. So a tool hears of those that the program registers from now on, and of the devices'
- * last work, however late the tool comes. */
+/* Exit handlers run in reverse order, so the profiling session ends after every handler that is registered from now on.
+ * A tool therefore sees the work of those handlers and the devices' last work, even if it is loaded late. */
 static void watch_process(void)
 {
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
@@ -231,7 +234,7 @@ static void declare(const struct accc_site *site, const struct accc_map *map)
         registry_for_each(apply_declaration, (void *)declaration);
 }
 
-/* What the initialiser of a struct with a shape points to is declared with it. */
+/* For a struct with a shape, also declares the data that its initialised pointers lead to. */
 static void declare_targets(const struct accc_site *site, const struct accc_map *map)
 {
     struct pieces pieces = section_pieces(site, map, 1);
@@ -266,7 +269,7 @@ static void withdraw_module(struct device *device, void *module)
         device->driver->forget(device->context, module);
 }
 
-/* At exit the drivers may be gone, and devices are left as they are. */
+/* At exit the drivers may already have shut down, so the devices are left alone then. */
 void lifecycle_unload(struct accc_module *module)
 {
     if (error_is_ending_process())

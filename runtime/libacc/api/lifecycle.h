@@ -1,4 +1,5 @@
-/* Starting and stopping devices, and what else concerns all of them: modules that come and go, fork and exit. */
+/* Starting and stopping devices, and the events that affect all devices: loading and unloading a module, fork and
+ * exit. */
 #ifndef LIBACC_API_LIFECYCLE_H
 #define LIBACC_API_LIFECYCLE_H
 
@@ -6,16 +7,16 @@
 #include "runtime/libacc/devices/current.h"
 #include "runtime/libacc/devices/state.h"
 
-/* Each does nothing if the device is already in that state. Stopping waits for its queues and ends all its data's
- * lifetimes. */
+/* Each does nothing if the device is already in that state. Stopping waits for the device's queues, and discards all
+ * its data. */
 void lifecycle_start(const struct accc_site *site, struct device *device);
 void lifecycle_stop(struct device *device);
 
-/* The calling thread's current device, started. */
+/* Returns the calling thread's current device, and starts it if needed. */
 static inline struct device *current_device(const struct accc_site *site)
 {
     struct device *device = current_choice(site);
-    /* Acquires what starting it set up. */
+    /* The acquire makes visible everything that the thread which started the device has set up. */
     if (!atomic_load_explicit(&device->is_started, memory_order_acquire))
         lifecycle_start(site, device);
     return device;

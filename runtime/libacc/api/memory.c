@@ -1,4 +1,4 @@
-/* The routines that allocate and copy device memory by its own addresses. */
+/* The routines that work with device addresses directly: acc_malloc, acc_free and the acc_memcpy family. */
 #include "runtime/libacc/base/memory.h"
 
 #include "openacc.h"
@@ -32,7 +32,7 @@ void *acc_malloc(size_t bytes)
     return address;
 }
 
-/* Kernels would go on reaching the memory through the mapping. */
+/* Memory that is still mapped must not be freed, because kernels would keep using it through the mapping. */
 static void refuse_mapped(const struct accc_site *site, struct device *device, void *address)
 {
     struct present_table *table = device->present;
@@ -46,7 +46,7 @@ static void refuse_mapped(const struct accc_site *site, struct device *device, v
     pthread_rwlock_unlock(&table->shape_lock);
 }
 
-/* Any queued kernel may hold the address, so all are waited for, unless the caller is one. */
+/* Any queued kernel may use the address, so this waits for all queues, unless it is called from a kernel. */
 void acc_free(void *address)
 {
     ROUTINE_SITE(site);

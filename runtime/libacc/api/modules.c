@@ -53,8 +53,8 @@ void accc_declare(const struct accc_site *site, const struct accc_map *maps, uns
     lifecycle_declare(site, maps, count);
 }
 
-/* Names that only objects of a released, older interface use. With them such an object links, and is then refused by
- * the name of its source as it registers, where the linker would only report an undefined symbol. */
+/* Functions that only objects of an older, released ABI call. Keeping the names lets such an object link. It is then
+ * refused when it registers, with a message that names its source file, which is clearer than an undefined symbol. */
 static void retired(void)
 {
     abort();

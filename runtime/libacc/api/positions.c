@@ -1,5 +1,5 @@
-/* NVIDIA's routines by which device code asks where it runs. On the CPU, a gang that asks has one worker with one lane.
- */
+/* NVIDIA's routines by which device code asks for its gang, worker and lane. On the CPU, a kernel that calls them has
+ * one worker with one lane in each gang. */
 #include "accc_abi.h"
 #include "openacc.h"
 

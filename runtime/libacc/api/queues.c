@@ -44,8 +44,8 @@ int acc_async_test_all_device(int device)
 
 /* ---- Waiting ---- */
 
-/* `device` is null for the current one, and `queues` for all of its queues. The queue of `async` is always the current
- * device's. */
+/* Makes the queue `async`, or the host, wait for `queues` on `device`. A null `device` means the current one, and null
+ * `queues` means all its queues. `async` always names a queue of the current device. */
 static void wait_for(const struct accc_site *site, int async, struct device *device, const int *queues, unsigned count)
 {
     if (cpu_activity.gang)
@@ -137,7 +137,7 @@ static int wait_any(const struct accc_site *site, struct device *device, int cou
             queues[candidates] = queue_find(device, site, values[i]);
             indices[candidates++] = i;
         }
-    /* Which queue it will be is not known, so to a tool this is one wait, for no queue. */
+    /* It is not known which queue will finish first, so a tool sees one wait with no queue. */
     struct profile_scope *scope =
         candidates > 0 && profile_is_on() ? hooks.profile->begin_wait(site, device, NULL, false) : NULL;
     int index = candidates > 0 ? indices[queue_wait_any(queues, candidates)] : -1;

@@ -1,4 +1,4 @@
-/* What generated code calls for constructs, data directives and kernels. */
+/* The functions that generated code calls to begin and end constructs, run data directives and launch kernels. */
 #include "runtime/libacc/api/regions.h"
 
 #include "runtime/libacc/api/lifecycle.h"
@@ -18,12 +18,13 @@
 
 /* What struct accc_region's `state` holds. */
 struct __attribute__((may_alias)) construct {
-    struct directive directive;     /* its device is null if the construct is local */
-    struct pieces pieces;           /* unset if it has no items */
+    struct directive directive;     /* its device is null if the construct runs on the calling thread */
+    struct pieces pieces;           /* not set if the construct has no data items */
     struct profile_scope *profiled; /* or null */
     unsigned shutdown_count;
     bool is_compute;
-    bool may_take_shortcut, took_shortcut; /* while it may, its data clauses have done nothing */
+    /* While a construct may take the split extension's shortcut, its data clauses are put off. */
+    bool may_take_shortcut, took_shortcut;
 };
 static_assert(sizeof(struct construct) <= sizeof((struct accc_region){0}.state), "a construct fits its region");
 
@@ -32,7 +33,8 @@ static struct construct *construct_of(struct accc_region *region)
     return (struct construct *)region->state;
 }
 
-/* A directive inside a kernel belongs to that kernel: its data is where the kernel's is, and its thread runs it. */
+/* A directive that runs inside a kernel, in a routine for example, moves no data and runs on the kernel's own
+ * thread. */
 static bool is_inside_kernel(void)
 {
     return cpu_activity.gang != NULL;
@@ -63,10 +65,10 @@ void accc_region_begin(struct accc_region *region, const struct accc_site *site,
 {
     struct construct *construct = construct_of(region);
     if ((flags & ACCC_REGION_LOCAL) || is_inside_kernel()) {
-        /* It keeps its place in its queue, whose earlier work may write the host memory that it reads. */
+        /* Wait for the construct's queue, whose earlier work may write host memory that the construct reads. */
         if (async != ACCC_ASYNC_SYNC && (flags & ACCC_REGION_COMPUTE) && !is_inside_kernel())
             queue_wait(queue_find(current_device(site), site, async), true);
-        /* Code on the host may print, or read a clock. */
+        /* Finish the work of earlier synchronous directives, since host code may print or read a clock. */
         if (flags & ACCC_REGION_COMPUTE)
             chain_finish();
         region->target = ACCC_TARGET_HOST;
@@ -168,7 +170,7 @@ void accc_region_wait(struct accc_region *region)
         queue_wait(construct->directive.queue, true);
 }
 
-/* Apart from accc_launch, so that a tiny region does not pay for the registers that this saves. */
+/* The general case of accc_launch. It is a separate function so that the fast case need not save its registers. */
 __attribute__((noinline)) static void launch_anywhere(struct accc_region *region, struct accc_kernel *kernel,
                                                       void *arguments, const struct accc_shape *shape)
 {
@@ -223,11 +225,11 @@ int accc_launch_slice(struct accc_region *region, struct accc_kernel *kernel, vo
     struct accc_shape room[2];
     if (slice->target == ACCC_TARGET_OPENCL)
         shape = versions_choose(construct->directive.device->description, kernel, arguments, shape, room);
-    /* Parts are planned before their pointers are translated. */
+    /* Slices are planned before their pointers are translated. */
     shape = hooks.split->take_answer(kernel, arguments, shape->next ? shape->next : shape, slice);
     if (!shape)
         return 1;
-    /* The launch frees the plan, which holds the shape. */
+    /* Copy the shape, because the launch frees the plan that holds it. */
     struct accc_shape whole = *shape;
     struct profile_scope *profiled =
         profile_is_on() ? hooks.profile->begin_launch(&construct->directive, kernel, &whole) : NULL;

@@ -1,4 +1,5 @@
-/* Tests of whether the rows of tables of pointers overlap, for the guards of loops. */
+/* Run-time alias tests for the guards of parallel loops: whether the rows behind tables of pointers, or two sections,
+ * overlap. */
 #include "runtime/libacc/base/rows.h"
 #include "accc_abi.h"
 #include "runtime/libacc/api/lifecycle.h"
@@ -12,8 +13,8 @@
 
 struct table {
     struct rows rows;
-    row_pointer only; /* a plain pointer's */
-    void *copy;       /* of a table that the device has */
+    row_pointer only; /* for a plain pointer, its one row */
+    void *copy;       /* a host copy of the device's table, or null */
 };
 
 static void free_table(struct table *table)
@@ -22,7 +23,8 @@ static void free_table(struct table *table)
     free(table->copy);
 }
 
-/* False if the table cannot be read. Bounds that cross, and null pointers, come from loops that do not run. */
+/* Collects a table's rows, sorted. Returns false if the table cannot be read. Empty bounds and null pointers come from
+ * loops that do not run, and give no rows. */
 static bool find_rows(struct accc_region *region, const char *base, int is_table, long first, long last, long start,
                       long end, struct table *table)
 {

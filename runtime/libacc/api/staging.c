@@ -1,4 +1,5 @@
-/* What the MPI layer calls, to copy a device's memory or managed memory for a library that cannot reach it. */
+/* The functions that the MPI layer calls to stage data: they copy device memory or managed memory to and from a host
+ * buffer, for an MPI library that cannot reach it. */
 #include "runtime/shims/shims.h"
 
 #include "runtime/libacc/base/error.h"
@@ -29,7 +30,7 @@ static void ask_device(struct device *device, void *context)
     struct search *search = context;
     if (device_is_immediate(device) || !atomic_load(&device->is_started))
         return;
-    /* Two drivers may use the same addresses. */
+    /* Two drivers may use the same addresses, so prefer the current device. */
     if (heap_find(device, search->address).start && (!search->owner || device == current_device_if_any()))
         search->owner = device;
 }
@@ -55,7 +56,7 @@ bool accc_needs_staging(const void *address)
 bool accc_is_cuda_memory(const void *address)
 {
     const struct device *owner = find_owner(address);
-    /* Such a library works in the calling thread's CUDA context. */
+    /* A CUDA-aware library works in the calling thread's CUDA context, so the memory must be the current device's. */
     return owner && owner == current_device_if_any() && owner->description->api == acc_device_api_cuda &&
            !owner->driver->splits;
 }
@@ -70,7 +71,7 @@ void accc_stage_free(void *memory)
     free(memory);
 }
 
-/* Its device is null for managed memory, which the host's own accesses bring back. */
+/* The channel's device is null for managed memory, which the host accesses directly. */
 static struct channel open_channel(const struct accc_site *site, const void *address, size_t bytes)
 {
     struct device *device = find_owner(address);

@@ -1,4 +1,4 @@
-/* What generated host code asks before it cuts a loop nest into tiles. */
+/* accc_thread_count, which generated host code calls to choose the tile sizes of a loop nest. */
 #include "accc_abi.h"
 #include "openacc.h"
 #include "runtime/libacc/pool/pool.h"

@@ -1,4 +1,5 @@
-/* The scalars, pointers and bounds that a construct's host code works with, around its kernels. */
+/* The functions by which a construct's host code reads and writes scalars between kernels, checks inferred bounds, and
+ * converts pointers that kernels have set. */
 #include "runtime/libacc/api/lifecycle.h"
 #include "runtime/libacc/api/regions.h"
 #include "runtime/libacc/base/error.h"
@@ -11,7 +12,8 @@
 
 #include <string.h>
 
-/* The device's copy of a scalar. If there is none, the host's is ready to be used. */
+/* Returns the address of the device's copy of a scalar. If there is none, it waits until the host's copy is safe to
+ * use, and returns null. */
 static void *locate_scalar(struct channel *channel, const struct directive *directive, const void *variable)
 {
     *channel = (struct channel){.device = directive->device, .queue = directive->queue, .site = directive->site};
@@ -53,8 +55,8 @@ void accc_scalar_write(struct accc_region *region, void *variable, const void *v
     channel_close(&channel);
 }
 
-/* An object's bounds matter only if it is partly present. Bounds that lie in one mapping lead to the array's own data,
- * whether or not they are exact. */
+/* Whether the map's inferred bounds have to be exact. For a whole object, they matter only if it is partly present. For
+ * a pointer, bounds that lie within one mapping lead to the right data even if they are not exact. */
 static bool needs_bounds(struct device *device, const struct accc_map *map)
 {
     const struct accc_dimension *section = map->dimensions;
@@ -92,7 +94,8 @@ int accc_scalar_is_current(const struct accc_site *site, int async, const void *
     return memcmp(value, variable, bytes) == 0;
 }
 
-/* The program or a kernel may also have put the integer's device address in memory, which only a change shows. */
+/* An attached pointer to the integer is seen in the present table. But the program or a kernel may also have stored the
+ * integer's device address itself, which shows only if the value changes. */
 void accc_check_integer(struct accc_region *region, unsigned index, struct accc_integer *integer)
 {
     const struct directive *directive = region_directive(region);

@@ -75,8 +75,8 @@ static void format_report(const struct accc_site *site, enum error_code code, co
 
 void error_fatal(const struct accc_site *site, enum error_code code, const char *format, ...)
 {
-    /* The first thread to fail reports and ends the process; the others wait for that. If a tool's callback fails in
-     * turn, both errors are printed. */
+    /* The first thread to fail reports its error and ends the process; any others block until then. If a tool's
+     * callback causes a second error, both are printed. */
     static _Thread_local bool is_reporting;
     static bool is_printed;
     bool is_second = is_reporting;
@@ -99,13 +99,13 @@ void error_fatal(const struct accc_site *site, enum error_code code, const char 
     is_printed = true;
     if (hooks.profile)
         hooks.profile->after_error();
-    /* It is taken away first, so that an error inside it ends the process. */
+    /* Clear the routine before calling it, so that an error inside it does not call it again. */
     void (*routine)(char *) = atomic_exchange(&program_routine, NULL);
     if (routine) {
         routine(report);
         fflush(NULL);
     }
-    /* Exit handlers would wait for queues, and for locks that this thread may hold. */
+    /* Skip the exit handlers, which would wait for queues and for locks that this thread may hold. */
     _exit(1);
 }
 

@@ -1,4 +1,4 @@
-/* Run-time errors. All are fatal, and all go through here. */
+/* Reporting run-time errors. Every error in libacc is fatal, and goes through error_fatal. */
 #ifndef LIBACC_BASE_ERROR_H
 #define LIBACC_BASE_ERROR_H
 
@@ -35,11 +35,11 @@ enum error_code {
 _Noreturn void error_fatal(const struct accc_site *site, enum error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
-/* The routine, unless it is null, is called with the text of a fatal error once that has been printed. */
+/* Sets the function that is called with the text of a fatal error, after that has been printed. It may be null. */
 void error_set_routine(void (*routine)(char *message));
 
-/* Whether an error is ending the process. A callback for it may then call acc_shutdown or exit, with any lock held and
- * any queue stuck, and those must wait for nothing. */
+/* Whether a fatal error is ending the process. An error callback may then call acc_shutdown or exit while locks are
+ * held and queues are stuck, so those must not wait for anything. */
 bool error_is_ending_process(void);
 
 /* Prints "libacc: warning: MESSAGE". */

@@ -1,4 +1,5 @@
-/* Finds devices, and decides which is the default. */
+/* The registry of devices. It asks the drivers which devices exist, keeps a list for each device type, and chooses the
+ * default device from the program's targets and the environment. */
 #include "runtime/libacc/devices/registry.h"
 
 #include "runtime/libacc/base/cuda_use.h"
@@ -31,7 +32,7 @@ static bool has_mixed_targets;
 static struct device_list lists[DEVICE_TYPE_COUNT];
 static struct device *host, *multicore;
 
-/* All devices, oldest first. The chain only grows, so it is read without the lock. */
+/* All devices are in one linked list, the chain, oldest first. It only grows, so it can be read without the lock. */
 enum { FIRST_LASTING_NUMBER = 10000 };
 static pthread_mutex_t chain_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct device *_Atomic chain;
@@ -124,8 +125,9 @@ void registry_remove_part(struct device *part)
 
 /* ---- Discovery ---- */
 
-/* Every kernel has CPU code, so the pool serves when the modules have no target in common. `targets` is left 0 for a
- * program that has no modules, and may only use the library routines. */
+/* Works out which targets the whole program supports. If the modules have none in common, the thread pool is used,
+ * since every kernel has CPU code. `targets` stays 0 for a program with no modules, which only calls library
+ * routines. */
 static void read_targets(void)
 {
     struct module_targets found = modules_targets();
@@ -184,7 +186,7 @@ static void discover_opencl(void)
     list_vendor(acc_device_radeon);
 }
 
-/* The devices that really are of that type. */
+/* The devices of exactly that type, with no fallback to another type. */
 static struct device_list exact_list(acc_device_t type)
 {
     static pthread_once_t cpu_once = PTHREAD_ONCE_INIT, opencl_once = PTHREAD_ONCE_INIT;
@@ -221,7 +223,7 @@ static bool is_partitioned(void)
     return has_partition;
 }
 
-/* A list that has the whole gets its parts in its place. */
+/* If the list contains the device `whole`, replaces it by its parts. */
 static void list_parts(struct device_list *list, const struct device *whole, struct device *const *parts, size_t count)
 {
     int place = registry_number(*list, whole);
@@ -238,7 +240,7 @@ static void list_parts(struct device_list *list, const struct device *whole, str
     list->count += (int)count - 1;
 }
 
-/* Divides the list's first device, and returns the list as it then is. */
+/* Divides the list's first device as ACC_PARTITION says, and returns the updated list. */
 static struct device_list apply_partition(struct device_list list)
 {
     struct device *whole = list.devices[0], **parts;
@@ -256,7 +258,8 @@ static struct device_list apply_partition(struct device_list list)
 
 /* ---- Defaults ---- */
 
-/* A GPU's vendor is its type, so that a loop over that type's devices leaves out OpenCL's CPU devices. */
+/* The best devices other than the host. For a GPU this is its vendor's list, so that a program which loops over the
+ * devices of the current type does not get OpenCL's CPU devices too. */
 static struct device_list best_accelerators(void)
 {
     struct device_list pool = exact_list(acc_device_multicore);
@@ -298,8 +301,8 @@ static struct device_list default_list;
 static int default_number; /* negative without ACC_DEVICE_NUM */
 static unsigned local_rank;
 
-/* Unless the program has chosen one through CUDA, the ranks on a machine take its GPUs in turn, or without any, its
- * other devices. */
+/* The default device number. If the program has chosen a device through CUDA, it is that one. Otherwise the MPI ranks
+ * on a machine take its GPUs in turn, or its other devices if it has no GPU. */
 static int usual_number(struct device_list list)
 {
     for (int i = 0; i < list.count; i++)

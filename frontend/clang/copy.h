@@ -1,11 +1,12 @@
-/* The copy of the source that libclang parses. It is plain C: each directive becomes a marker that holds its operands
- * as statements, so that they are typed in the directive's scope.
+/* The parse copy: the version of the source that libclang is given. libclang does not know OpenACC, so each directive
+ * is replaced by a marker, a piece of plain C that holds the directive's expressions as statements. libclang then
+ * resolves their names and types in the directive's own scope.
  *
  *     if (0) { (a); (n * m); } else <statement>       a construct
  *     { (a); (n); }                                   any other directive
  *     static void __acc_marker_7(void) { (g); }       outside a function
  *
- * Every byte of the copy belongs to a token of the source. A marker starts with its directive's first token. */
+ * Every byte of the copy maps back to a token of the source. A marker's start maps to its directive's first token. */
 #ifndef FRONTEND_CLANG_COPY_H
 #define FRONTEND_CLANG_COPY_H
 

@@ -60,7 +60,7 @@ typedef struct acc_prof_info {
 } acc_callback_info;
 typedef struct acc_prof_info acc_prof_info;
 
-/* ---- Its second ---- */
+/* ---- A callback's second argument ---- */
 
 typedef enum acc_construct_t {
     acc_construct_parallel = 0,
@@ -123,7 +123,7 @@ typedef struct acc_launch_event_info {
     void *tool_info;
     const char *kernel_name;
     size_t num_gangs, num_workers, vector_length;
-    size_t *num_gangs_per_dim; /* how many dimensions there are, then the size of each */
+    size_t *num_gangs_per_dim; /* the number of dimensions, followed by the size of each */
 } acc_launch_event_info;
 
 typedef struct acc_error_event_info {
@@ -153,7 +153,7 @@ typedef union acc_event_info {
     acc_other_event_info other_event;
 } acc_event_info;
 
-/* ---- Its third ---- */
+/* ---- A callback's third argument ---- */
 
 typedef enum acc_device_api {
     acc_device_api_none = 0,
@@ -190,7 +190,7 @@ void acc_callback_unregister(acc_event_t, acc_callback, acc_register_t);
 /* The same two, by their older names. */
 void acc_prof_register(acc_event_t, acc_callback, acc_register_t);
 void acc_prof_unregister(acc_event_t, acc_callback, acc_register_t);
-/* The standard defines no inquiry function. accc_prof.h has the only one. */
+/* Looks up a function by name. The standard defines none to look up; accc's only one is described in accc_prof.h. */
 acc_query_fn acc_prof_lookup(const char *);
 
 /* A tool defines this, and libacc calls it before the first event. */

@@ -1,6 +1,8 @@
-/* How code compiled with -acc=check reaches libacc's checker. Beside each kernel it has a reference: the same code,
- * sequential, in which pointers hold the device's addresses and every access to memory is a call. The rules of
- * accc_abi.h hold here too: this interface only grows, and the file is C89 that includes nothing and uses no macro. */
+/* The interface between code that is compiled with -acc=check and libacc's checker. Programs do not use it directly.
+ *
+ * For each kernel, the compiler also generates a reference. That is a sequential version of the same code, in which
+ * pointers hold device addresses and every memory access is a call to the checker. This interface may only grow. Like
+ * accc_abi.h, the file must be C89, include nothing and use no macro. */
 #ifndef ACCC_CHECK_H
 #define ACCC_CHECK_H
 
@@ -12,16 +14,17 @@ enum { ACCC_CHECK_REDUNDANT = 1 /* every gang runs the code outside the gang loo
 
 struct accc_check_kernel {
     const struct accc_kernel *kernel;
-    void (*reference)(const void *arguments); /* gets the kernel's own, translated */
+    void (*reference)(const void *arguments); /* takes the kernel's arguments, after translation */
     unsigned flags;
 };
 
-/* From a constructor and a destructor of the object file. */
+/* Called from a constructor and a destructor of the object file. */
 void accc_check_register(const struct accc_check_kernel *kernels, unsigned count);
 void accc_check_unregister(const struct accc_check_kernel *kernels, unsigned count);
 
-/* Both leave the launch unchecked from there on, and do not return. The first completes "this kernel is not checked,
- * because it"; the second is for a call that ends the program, which the kernel is about to make too. */
+/* Both abandon the check of the current launch, and do not return. accc_check_give_up prints a warning that ends in
+ * "because it `reason`". accc_check_leave is silent: it replaces a call that ends the program, which the kernel is
+ * about to make too. */
 void accc_check_give_up(const char *file, int line, const char *reason);
 void accc_check_leave(void);
 
@@ -29,7 +32,7 @@ void accc_check_leave(void);
 
 enum { ACCC_CHECK_OPAQUE, ACCC_CHECK_SIGNED, ACCC_CHECK_UNSIGNED, ACCC_CHECK_FLOATING, ACCC_CHECK_POINTER };
 
-/* `count` numbers or pointers, end to end, within what is accessed; or bytes that cannot be compared. */
+/* Part of an accessed object: `count` consecutive numbers or pointers, or opaque bytes that cannot be compared. */
 struct accc_check_part {
     const char *name; /* such as ".x", or empty */
     unsigned kind;
@@ -39,12 +42,12 @@ struct accc_check_part {
 enum {
     ACCC_CHECK_PLAIN,
     ACCC_CHECK_VOLATILE,
-    ACCC_CHECK_QUIET, /* a load of what lies around a bit-field, which the program does not make */
+    ACCC_CHECK_QUIET, /* a load of the bytes around a bit-field, which the program itself does not make */
     ACCC_CHECK_FLAG,  /* a store of a constant to a scalar variable */
     /* The rest are atomic. */
     ACCC_CHECK_ATOMIC,  /* a write, or a load whose value the program gets */
-    ACCC_CHECK_ORDERED, /* an update that does not commute with itself */
-    ACCC_CHECK_ADD,     /* updates that do */
+    ACCC_CHECK_ORDERED, /* an update whose result depends on the order of the updates */
+    ACCC_CHECK_ADD,     /* this and the rest are updates that commute */
     ACCC_CHECK_MULTIPLY,
     ACCC_CHECK_AND,
     ACCC_CHECK_OR,
@@ -54,30 +57,31 @@ enum {
 struct accc_check_access {
     const char *file;
     int line;
-    const char *variable; /* from which the object is reached */
+    const char *variable; /* the variable through which the object is reached */
     const char *pattern;  /* the object, with `[]` for each subscript */
     unsigned mode;
-    int parameter; /* the kernel's, if the object must lie in that one's data; else -1 */
+    int parameter; /* the index of the kernel parameter whose data must contain the object; else -1 */
     const struct accc_check_part *parts;
     unsigned part_count;
-    unsigned long state[2]; /* the runtime's; starts zero */
+    unsigned long state[2]; /* for the checker's use; initially zero */
 };
 
-/* `origin` is the pointer from which `address` was computed, and `subscripts` fill the pattern. */
+/* A checked load and store. `origin` is the pointer from which `address` was computed. `subscripts` has a value for
+ * each `[]` in the access's pattern. */
 void accc_check_load(struct accc_check_access *access, const void *address, const void *origin, const long *subscripts,
                      void *value);
 void accc_check_store(struct accc_check_access *access, const void *address, const void *origin, const long *subscripts,
                       const void *value);
 
-/* A local object begins its life. Returns `address`. */
+/* Tells the checker that a local object's lifetime begins. Returns `address`. */
 void *accc_check_declare(const void *address, unsigned long bytes);
-/* What fills a local aggregate that has no initialiser. */
+/* The byte that fills a local array or struct that has no initialiser. */
 enum { ACCC_CHECK_UNSET = 0xA5 };
 
 enum {
     ACCC_CHECK_GLOBAL,
-    ACCC_CHECK_STATIC,        /* declared in device code, or a string literal: the CPU's kernels use it where it is */
-    ACCC_CHECK_ROUTINE_STATIC /* the same, but they have one that the reference cannot name */
+    ACCC_CHECK_STATIC,        /* a static variable in device code, or a string literal: CPU kernels use it in place */
+    ACCC_CHECK_ROUTINE_STATIC /* the same, but CPU kernels use a copy that the reference cannot name */
 };
 
 /* The address at which the kernel finds an object of static storage. */
@@ -86,37 +90,38 @@ void *accc_check_global(const void *host, unsigned long bytes, unsigned kind);
 /* ---- Loops whose iterations must be independent ---- */
 
 enum {
-    ACCC_CHECK_ASSERTED = 1, /* by the user */
-    ACCC_CHECK_GANGS = 2,    /* gangs share it */
-    ACCC_CHECK_ONE_LANE = 4  /* and each runs its part in order, so a gang's own variables may carry values */
+    ACCC_CHECK_ASSERTED = 1, /* the user said that the loop is parallel */
+    ACCC_CHECK_GANGS = 2,    /* its iterations are divided among gangs */
+    ACCC_CHECK_ONE_LANE = 4  /* each gang runs its iterations in order, so its private variables may carry values */
 };
 
 struct accc_check_loop {
     const char *file;
     int line;
-    const char *index; /* null if it is no integer */
+    const char *index; /* the index's name, or null if it is not an integer */
     unsigned flags;
 };
 
 void accc_check_begin(const struct accc_check_loop *loop);
 void accc_check_next(long index);
 void accc_check_end(void);
-/* The iterations of the loop just begun, or outside any those of all loops, have their own copies of these bytes.
- * `rounds` says that those are added or multiplied. */
+/* Exempts bytes from dependence checks, because each iteration has its own copy, as for a reduction. This applies to
+ * the loop that has just begun, or to all loops if called outside any. `rounds` says that the copies are added or
+ * multiplied, which may round differently. */
 void accc_check_exempt(const void *address, unsigned long bytes, int rounds);
 
-/* ---- Results that may rightly differ ---- */
+/* ---- Results that may legitimately differ ---- */
 
-/* The device may round this value otherwise. */
+/* The device may round this value differently. */
 void accc_check_inexact(double value, int is_single);
-/* What happens next depends on which of these is greater. */
+/* What the code does next depends on which of these is greater. */
 void accc_check_decide(double left, double right);
-/* Or on the whole number to which this is rounded, in any direction. */
+/* What the code does next depends on the integer to which this value is rounded, in any direction. */
 void accc_check_round(double value);
-/* Or on something that the reference cannot know. */
+/* What the code does next depends on something that the reference cannot know. */
 void accc_check_unordered(void);
 
-/* ---- The C library. Each access has the pattern of one byte ---- */
+/* ---- Replacements for the C library. The pattern of each access describes one byte ---- */
 
 void *accc_check_memmove(struct accc_check_access *to_access, void *to, struct accc_check_access *from_access,
                          const void *from, unsigned long bytes);
@@ -132,7 +137,7 @@ void *accc_check_malloc(unsigned long bytes);
 void *accc_check_calloc(unsigned long count, unsigned long bytes);
 void *accc_check_realloc(struct accc_check_access *access, void *old, unsigned long bytes);
 void accc_check_free(void *address);
-/* From generators of the reference's own, which leave the program's alone. */
+/* These use the reference's own generator, so the program's random sequence is not disturbed. */
 long accc_check_lrand48(void);
 double accc_check_drand48(void);
 int accc_check_on_device(int type);

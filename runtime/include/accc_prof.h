@@ -1,6 +1,8 @@
-/* accc's extension of acc_prof.h, which docs/profiling.md describes. The standard's events tell when work is queued;
- * this tells when it ran, how much it did, and what the device could do at best. ACC_TIME, ACC_TRACE, ACC_ROOFLINE and
- * ACC_NOTIFY use nothing else. Later releases may add fields to the end of a struct. This file is C89 and C++. */
+/* accc's extension of the profiling interface in acc_prof.h. docs/profiling.md describes it.
+ *
+ * The standard's events tell a tool when work is queued. This extension adds when the work ran, how much it did, and
+ * the best that the device could do. The built-in tools (ACC_TIME, ACC_TRACE, ACC_ROOFLINE and ACC_NOTIFY) use only
+ * these two headers. Later releases may add fields to the end of a struct. This file is valid C89 and C++. */
 #ifndef ACCC_PROF_H
 #define ACCC_PROF_H
 
@@ -12,33 +14,34 @@
 extern "C" {
 #endif
 
-/* ---- Events. They are registered like the standard's, but of a callback's arguments only `event_type` is set ---- */
+/* ---- Events. Register them like the standard's. In their callbacks' arguments, only `event_type` is set ---- */
 
-/* A device has finished some work. It comes on the thread that gave the work to the device, which may hold libacc's
- * locks. Register it before the device starts, or kernels are timed by the host's clock. */
+/* A device has finished some work. The callback runs on the thread that submitted the work, which may hold libacc's
+ * locks. Register it before the device starts; otherwise kernels are timed by the host's clock. */
 #define accc_ev_finished ((acc_event_t)(acc_ev_last + 1))
-/* The same, but only for work that no standard event described: a slice of a launch, or a copy that libacc added. */
+/* Like accc_ev_finished, but only for work that no standard event announced: a slice of a launch, or a copy that libacc
+ * added. */
 #define accc_ev_unforeseen ((acc_event_t)(acc_ev_last + 2))
-/* A thread of the pool has run its share of a kernel. It comes on that thread. */
+/* A thread of the pool has run its share of a kernel. The callback runs on that thread. */
 #define accc_ev_gangs ((acc_event_t)(acc_ev_last + 3))
-/* The last event, at exit or after an error's message. No toggle turns it off. */
+/* The last event. It comes at exit, or after an error's message. acc_toggle cannot turn it off. */
 #define accc_ev_end ((acc_event_t)(acc_ev_last + 4))
 
-/* ---- What any event can be asked ---- */
+/* ---- The details of an event, which `describe` returns ---- */
 
 struct accc_prof_place {
     const char *file;     /* null for a library routine, or if it is unknown */
-    const char *function; /* the routine, or the function that has the directive; or null */
-    int line;             /* for a launch, that of the kernel's own loop if there are counts */
+    const char *function; /* the library routine, or the function that contains the directive; or null */
+    int line;             /* for a launch with counts, the line of the kernel's own loop */
 };
 
 struct accc_prof_device {
-    const void *handle; /* null if the event has no device. A released part's may be used again */
-    const void *whole;  /* the handle of the device that it is a part of, or its own */
+    const void *handle; /* null if the event has no device. The handle of a released part may be reused */
+    const void *whole;  /* for a part, the handle of the whole device; otherwise the same as `handle` */
     acc_device_t type;
     const char *type_name, *name;
     int number;
-    int may_divide; /* the pool may run its launches, or slices of them */
+    int may_divide; /* the thread pool may run this device's launches, or slices of them */
 };
 
 enum accc_work {
@@ -48,7 +51,7 @@ enum accc_work {
     accc_work_download,
     accc_work_copy, /* within a device */
     accc_work_zero,
-    accc_work_prepare /* the host's part of a launch, when that is long: mostly building the program */
+    accc_work_prepare /* the host's preparation of a launch, if it takes long: mostly building the program */
 };
 
 enum {
@@ -57,76 +60,80 @@ enum {
     accc_counts_indirect = 4       /* `moved_bytes` leaves out accesses whose addresses depend on data */
 };
 
-/* The compiler's estimate of a launch. */
+/* The compiler's estimate of the work in a launch. */
 struct accc_prof_counts {
     unsigned flags;
-    double operations;     /* floating-point ones */
-    double accessed_bytes; /* of every load and store */
-    double moved_bytes;    /* each element that it reads once, and each that it writes once */
-    double held_bytes;     /* each element once */
+    double operations;     /* floating-point operations */
+    double accessed_bytes; /* the total of all loads and stores */
+    double moved_bytes;    /* counts each element once if it is read, and once if it is written */
+    double held_bytes;     /* counts each element that is used once */
 };
 
-/* It and its strings last until the callback returns. */
+/* An event. This struct and its strings are valid only until the callback returns. */
 struct accc_prof_event {
     struct accc_prof_place place;
     struct accc_prof_device device;
     int async;
-    /* Nanoseconds on CLOCK_MONOTONIC: of the work, or for a standard end event from its start event until now. */
+    /* Times in nanoseconds on CLOCK_MONOTONIC. They are when the work began and ended. For one of the standard's end
+     * events, they are the time of its start event and the present time. */
     int64_t began, ended;
     int is_after_error; /* for accc_ev_end */
 
-    /* For the work that has finished, and for the standard's launch events. */
+    /* The rest is set for finished work, and for the standard's launch events. */
     enum accc_work work;
     int is_added;     /* it is a slice or a copy that libacc added */
-    const char *name; /* of the variable or the kernel, or null */
-    size_t bytes;     /* of a copy */
-    const void *code; /* tells kernels apart while their library is loaded. accc_ev_gangs has only this and the times */
-    long first, end, all; /* the outer loop's iterations from `first` to before `end`; `all` is negative if unknown */
+    const char *name; /* the name of the variable or the kernel, or null */
+    size_t bytes;     /* the size of a copy */
+    /* Identifies the kernel, for as long as its library is loaded. accc_ev_gangs sets only this and the times. */
+    const void *code;
+    /* The outer loop's iterations from `first` up to, but not including, `end` were run, out of `all`. `all` is
+     * negative if it is unknown. */
+    long first, end, all;
     int has_counts;
     struct accc_prof_counts counts;
 };
 
-/* ---- What a device can do at best. Rates are per second ---- */
+/* ---- Ceilings: the best that a device can do. Rates are per second ---- */
 
 struct accc_prof_level {
     char name[8];
-    int is_private;   /* each core has its own */
-    double capacity;  /* bytes that stay in it from one kernel to the next, on all cores together */
+    int is_private;   /* each core has its own cache at this level */
+    double capacity;  /* bytes that stay at this level from one kernel to the next, over all cores */
     double bandwidth; /* bytes read plus bytes written */
 };
 
 struct accc_prof_ceilings {
-    char processor[128]; /* its model, for the host's own cores */
+    char processor[128]; /* the processor's model, if the device is the host's cores */
     unsigned units;      /* threads or compute units */
     unsigned level_count;
     struct accc_prof_level levels[4]; /* the fastest first, and memory last */
     double double_peak, single_peak;
-    double upload, download; /* 0 unless the device is across a link */
-    double launch_seconds;   /* of a kernel with nothing to do */
+    double upload, download; /* bandwidth to and from the device; 0 unless it is across a link such as PCIe */
+    double launch_seconds;   /* the time to launch an empty kernel */
 };
 
 /* ---- The functions ---- */
 
 struct accc_prof {
     int valid_bytes;
-    /* For the first argument of a callback. */
+    /* Returns the details of the event. Pass it the callback's first argument. */
     const struct accc_prof_event *(*describe)(acc_callback_info *info);
-    /* Gives later launches their counts. With `may_wait`, libacc also reads loop bounds that lie in a device's memory,
-     * for which it waits for the launch's queue. */
+    /* Turns on counts for later launches. With `may_wait`, libacc also reads loop bounds that are in a device's memory,
+     * which makes it wait for the launch's queue. */
     void (*count)(int may_wait);
     /* The threads or compute units of a device. */
     unsigned (*units)(const void *handle);
-    /* For so many units of a whole device. They are measured the first time, if `may_measure`, and then kept in the
-     * cache. An accelerator should be measured as it starts, while it has memory free. Returns 0 if they are unknown.
-     */
+    /* Gets the ceilings for `units` units of a whole device. If they are not in the cache and `may_measure` is set,
+     * they are measured and then cached. Measure an accelerator as it starts, while it still has free memory. Returns 0
+     * if the ceilings are unknown. */
     int (*ceilings)(const void *whole, unsigned units, int may_measure, struct accc_prof_ceilings *ceilings);
-    /* This process's rank in a parallel job, or -1 if it is alone. */
+    /* This process's rank in a parallel job, or -1 if it is not part of one. */
     long (*rank)(void);
     /* Ends the program as libacc's own errors do. */
     void (*fail)(acc_error_t code, const char *message);
 };
 
-/* The type of what acc_prof_lookup("accc_prof") returns. Other implementations return null. */
+/* acc_prof_lookup("accc_prof") returns a function of this type. Other OpenACC implementations return null. */
 typedef const struct accc_prof *(*accc_prof_function)(void);
 
 #ifdef __cplusplus

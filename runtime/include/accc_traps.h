@@ -1,5 +1,5 @@
-/* Under -Ktrap, accc includes this ahead of each source file. It enables the traps of ACCC_TRAPS before main runs, and
- * threads inherit them. It calls nothing, so that a link needs no option or library for it. */
+/* Under -Ktrap, accc includes this file ahead of each source file. It enables the floating-point traps in ACCC_TRAPS
+ * before main runs, and threads inherit them. It calls no function, so the link needs no extra option or library. */
 #if defined(ACCC_TRAPS) && !defined(__ASSEMBLER__) && !defined(__GFORTRAN__)
 
 #if !defined(__x86_64__) && !defined(__i386__)

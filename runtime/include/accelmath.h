@@ -1,4 +1,4 @@
-/* PGI's header for math in device code. Here device code calls the functions of <math.h> themselves. */
+/* PGI's header for math in device code. With accc, device code simply calls the functions of <math.h>. */
 #ifndef ACCELMATH_H
 #define ACCELMATH_H
 

@@ -1,5 +1,6 @@
-/* The OpenACC 3.3 runtime library (chapter 3 of the standard). docs/runtime.md says what each device type means here.
- * This file is C89 and C++. Parameters are named only in comments, out of the reach of users' macros. */
+/* The OpenACC 3.3 runtime library (chapter 3 of the standard). docs/runtime.md says what each device type means in
+ * accc. This file is valid C89 and C++. Parameter names are in comments, so that a program's macros cannot break
+ * them. */
 #ifndef OPENACC_H
 #define OPENACC_H
 
@@ -50,7 +51,7 @@ void acc_shutdown_device(int /* device */, acc_device_t);
 int acc_on_device(acc_device_t);
 
 /* NVIDIA's extensions, by which device code asks which gang, worker and vector lane it is. The last two take a
- * dimension from 1. See docs/porting.md. */
+ * dimension, counting from 1. See docs/porting.md. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 int __pgi_gangidx(void);
 int __pgi_workeridx(void);

@@ -12,7 +12,8 @@ enum form {
 };
 
 /* How library functions are translated. A function of libm is listed under the name of its double version. One that is
- * not listed keeps its name, except that complex functions are in the device library with the prefix `acc_`. */
+ * not listed keeps its name, except for the complex functions and those that call_math lists. They are in the device
+ * library, with the prefix `acc_`. */
 static const struct translation {
     const char *name, *text;
     enum form form;

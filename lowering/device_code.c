@@ -238,6 +238,22 @@ static bool is_needed(const struct device_function *function, const char *symbol
     return false;
 }
 
+/* Adds the routines with a directive that other files can call, or else the static ones that a pointer may lead to.
+ * Then adds all that those need. */
+static void add_marked_routines(struct device_code *code, bool are_static)
+{
+    struct plan *plan = code->plan;
+    size_t first = are_static ? code->routines.count : 0;
+    FOR_EACH (function, plan->routines)
+        if (function->routine && function->is_static == are_static && (!are_static || function->is_address_taken) &&
+            function->plan->bodies[plan_main_device(plan)])
+            add_routine(code, function);
+    for (size_t i = first; i < code->routines.count; i++) {
+        code->routines.items[i]->is_optional = are_static;
+        find_needs(code, code->routines.items[i]);
+    }
+}
+
 struct device_code *device_code_collect(struct plan *plan)
 {
     struct arena *arena = plan->arena;
@@ -258,12 +274,8 @@ struct device_code *device_code_collect(struct plan *plan)
             if (first && !is_needed(first, symbol))
                 LIST_PUSH(arena, first->needs, symbol);
     }
-    FOR_EACH (function, plan->routines)
-        if (function->routine && (!function->is_static || function->is_address_taken) &&
-            function->plan->bodies[plan_main_device(plan)])
-            add_routine(code, function);
-    FOR_EACH (routine, code->routines)
-        find_needs(code, routine);
+    add_marked_routines(code, false);
+    add_marked_routines(code, true);
     FOR_EACH (routine, code->routines) {
         find_recursion(routine);
         offer_to_pointers(code, routine);

@@ -22,7 +22,10 @@ struct device_function {
     /* For a routine: its number of calls in this file, and its size with callees inlined. */
     size_t call_count, inlined_size;
     bool is_kept_as_call; /* the device's compiler should not inline it */
-    bool is_recursive;    /* set on at least one routine of every cycle of calls */
+    /* A static routine that device code can reach only if the host gives it a pointer to it. If the device cannot run
+     * it, it is left out instead of being an error. */
+    bool is_optional, is_left_out;
+    bool is_recursive; /* set on at least one routine of every cycle of calls */
     enum { VISIT_NONE, VISIT_UNDER_WAY, VISIT_DONE } visit;
 };
 

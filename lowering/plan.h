@@ -210,7 +210,7 @@ struct schedule {
     struct pieces *pieces; /* or null */
     unsigned flags;        /* ACCC_KERNEL_ */
     bool has_gangs;
-    bool lacks_host_branches; /* see schedule/host_branches.h */
+    bool lacks_host_branches; /* see regions/host_branches.h */
     /* OpenCL: the number of dimensions of the grid of work-items over which the first group of loops is spread. If it
      * is 0 there is no grid, and a work-group's lanes all run the code outside their loops in step. */
     int grid_rank;

@@ -10,6 +10,7 @@
 #include "lowering/directives/normalize.h"
 #include "lowering/form/form.h"
 #include "lowering/passes.h"
+#include "lowering/regions/host_branches.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/positions.h"
 #include "lowering/rewrite.h"
@@ -173,6 +174,7 @@ static void plan_routine(struct plan *plan, struct function *function)
     check_loops(plan, function, body);
     positions_check_routine(plan, function);
     form_routine(plan, function, body);
+    mark_host_branches(arena, body);
     bool is_gang = level_of(function->routine) == 3;
     struct loop_search search = {plan, NULL, body, body, .is_redundant = is_gang};
     judge_loops(&search, body);

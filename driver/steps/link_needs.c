@@ -17,7 +17,7 @@
 
 /* Each object with directives defines this name followed by its targets, as a number. See targets/host/module.c. */
 static const char targets_symbol[] = "__acc_targets_";
-enum { TARGET_SETS = 2 * ACCC_TARGET_LENIENT };
+enum { TARGET_SETS = 2 * ACCC_TARGET_SHARES_HEAP };
 
 /* Everything that libacc defines, from the index that starts libacc.a: a count, that many offsets, then the names. */
 static string_list libacc_symbols(const struct job *job)

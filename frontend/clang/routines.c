@@ -179,14 +179,23 @@ static bool find_device_code(struct stmt *stmt, void *context)
 static void find_taken_addresses(struct converter *converter)
 {
     const struct tokens *tokens = converter->tokens;
-    for (size_t at = 1; at < tokens->count; at++) {
+    /* The functions whose names a variable or a member of the current top-level declaration has too. */
+    symbol_list hidden = {0};
+    for (size_t at = 1, depth = 0; at < tokens->count; at++) {
         const struct token *token = &tokens->at[at];
         if (token->kind == TOKEN_DIRECTIVE)
             at = token->partner;
+        depth += (token->symbol == '{') - (token->symbol == '}');
+        if (!depth && (token->symbol == '}' || token->symbol == ';'))
+            hidden.count = 0;
         if (token->kind != TOKEN_WORD || token[1].symbol == '(' || token_is_one_of(tokens, at - 1, ". ->"))
             continue;
         struct symbol *symbol = function_named(converter, token_text(tokens, at));
-        if (symbol && symbol->runs_on_device)
+        if (!symbol || !symbol->runs_on_device || LIST_HAS(hidden, symbol))
+            continue;
+        if (token[-1].kind == TOKEN_WORD && !token_is(tokens, at - 1, "return"))
+            LIST_PUSH(converter->arena, hidden, symbol);
+        else
             function_of(converter, symbol)->is_address_taken = true;
     }
 }

@@ -158,6 +158,7 @@ struct expr {
     /* Lowering sets these. The last two are set in the body of a loop nest. */
     bool is_shielded;  /* hide it from the device's optimiser, which is known to miscompile it */
     bool is_discarded; /* a call whose result is not used */
+    bool is_host_only; /* a call that `acc_on_device` keeps every OpenCL device from making */
     bool may_be_dead;  /* a call under an `acc_on_device` test that some OpenCL devices never reach */
     bool is_carried;   /* it is or uses an object that a lane carries from one iteration to the next */
     bool is_steady;    /* it loads an integer or a pointer that the iteration does not change */

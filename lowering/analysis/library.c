@@ -58,9 +58,12 @@ static bool is_absolute_value(const char *name)
     return !strcmp(name, "abs") || !strcmp(name, "labs") || !strcmp(name, "llabs");
 }
 
-static const char *bessel_name(const char *name)
+/* libclang lacks gcc's `__builtin_j0`, and takes it for an undeclared function that returns an int. */
+static const char *bessel_name(const struct function *function)
 {
-    return find_in_any_precision(bessel_functions, COUNT_OF(bessel_functions), name);
+    return function->type->has_prototype
+               ? find_in_any_precision(bessel_functions, COUNT_OF(bessel_functions), function->name)
+               : NULL;
 }
 
 /* nvc knows these without a declaration. */
@@ -89,7 +92,7 @@ const char *library_name(const struct function *function)
 const char *library_math_name(const struct function *function)
 {
     const char *name = library_name(function);
-    return !name ? NULL : math_name(name) ? math_name(name) : bessel_name(name);
+    return !name ? NULL : math_name(name) ? math_name(name) : bessel_name(function);
 }
 
 enum position_kind library_position(const struct function *function)
@@ -101,7 +104,7 @@ enum position_kind library_position(const struct function *function)
 bool library_is_pure(const struct function *function)
 {
     const char *name = library_name(function);
-    return name && (find_in_any_precision(pure_math, COUNT_OF(pure_math), name) || bessel_name(name) ||
+    return name && (find_in_any_precision(pure_math, COUNT_OF(pure_math), name) || bessel_name(function) ||
                     find_name(pure_others, COUNT_OF(pure_others), name, strlen(name)) ||
                     find_name(pure_helpers, COUNT_OF(pure_helpers), name, strlen(name)));
 }

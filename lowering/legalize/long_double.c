@@ -190,8 +190,11 @@ bool needs_long_double(struct plan *plan, size_t *offset)
     struct search search = {.arena = plan->arena};
     FOR_EACH (kernel, plan->device_code->kernels)
         search_function(&search, kernel);
-    FOR_EACH (routine, plan->device_code->routines)
-        search_function(&search, routine);
+    FOR_EACH (routine, plan->device_code->routines) {
+        struct search alone = {.arena = plan->arena};
+        search_function(routine->is_optional ? &alone : &search, routine);
+        routine->is_left_out = alone.is_found && !plan->options->narrows_long_double;
+    }
     *offset = search.offset;
     return search.is_found;
 }

@@ -6,12 +6,14 @@
  * unless the program can tell the difference. If it can, the whole construct stays one kernel, which every gang
  * runs. */
 #include "lowering/analysis/contents.h"
+#include "lowering/analysis/library.h"
 #include "lowering/analysis/scalars.h"
 #include "lowering/directives/normalize.h"
 #include "lowering/oracle/dependence.h"
 #include "lowering/passes.h"
 #include "lowering/regions/divide.h"
 #include "lowering/regions/gangs.h"
+#include "lowering/regions/host_branches.h"
 #include "lowering/regions/launches.h"
 #include "lowering/regions/loop_variables.h"
 #include "lowering/regions/memory/exposed.h"
@@ -324,6 +326,7 @@ void split_region(struct plan *plan, struct region *region)
 {
     struct arena *arena = plan->arena;
     struct splitter splitter = {plan, region, {0}};
+    mark_host_branches(arena, region->body);
     region->effects = effects_of_stmt(arena, region->body);
     FOR_EACH_OF (variable, free_variables(arena, &region->effects))
         if (!plan_static(plan, variable))
@@ -338,6 +341,14 @@ void split_region(struct plan *plan, struct region *region)
         diagnose_warning(plan->diagnostics, region->construct->stmt->span.begin,
                          "this construct runs as one gang, because it asks for its gang or lane with a '__pgi_' "
                          "function; write 'parallel' instead of 'kernels'");
+    else if (region->positions)
+        LIST_PUSH(arena, region->remarks,
+                  (struct remark){region->construct->directive->span.begin,
+                                  region->positions & POSITION_LANE
+                                      ? "A '__pgi_' function asks for the lane, so loops keep the levels that are "
+                                        "written, with one worker"
+                                      : "A '__pgi_' function asks for the gang, so each gang has one lane; ask for the "
+                                        "lane too to get more"});
     bool has_real_gangs =
         region_is(region, DIRECTIVE_PARALLEL) && (region->positions || needs_real_gangs(arena, region));
     struct stmt *untouched = clone_code(arena, region->body);

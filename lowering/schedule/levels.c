@@ -9,11 +9,11 @@
 #include "lowering/schedule/levels.h"
 
 #include "lowering/passes.h"
+#include "lowering/regions/host_branches.h"
 #include "lowering/regions/parallelism.h"
 #include "lowering/regions/positions.h"
 #include "lowering/regions/sharing.h"
 #include "lowering/schedule/choose/choose.h"
-#include "lowering/schedule/host_branches.h"
 #include "lowering/schedule/lane_calls.h"
 #include "lowering/steps/tables.h"
 #include "runtime/include/accc_abi.h"

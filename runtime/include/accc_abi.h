@@ -195,7 +195,10 @@ enum {
      * such as a reduction's result. Its device copy may be placed in host memory that the device can reach. */
     ACCC_MAP_NEAR = 1048576,
     /* On `exit data` and `update`: the item is a pointer with no bounds, by which programs often mean its target. */
-    ACCC_MAP_BARE_POINTER = 2097152
+    ACCC_MAP_BARE_POINTER = 2097152,
+    /* Set only by libacc, together with IN, on data that the construct may not write at all. The bytes that have
+       changed are copied out. */
+    ACCC_MAP_OUT_IF_CHANGED = 4194304
 };
 
 struct accc_dimension {

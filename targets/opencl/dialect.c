@@ -11,9 +11,13 @@ struct opencl_function *opencl_current(const struct printer *printer)
 
 const char *opencl_refuse(struct printer *printer, const struct expr *where, const char *what, const char *remedy)
 {
-    diagnose_error(printer->plan->diagnostics,
-                   where && where->span.end ? where->span.begin : opencl_current(printer)->offset,
-                   "%s cannot run on an OpenCL device; %s, or compile with -ta=multicore", what, remedy);
+    struct device_function *function = opencl_current(printer)->function;
+    if (function->is_optional)
+        function->is_left_out = true;
+    else
+        diagnose_error(printer->plan->diagnostics,
+                       where && where->span.end ? where->span.begin : opencl_current(printer)->offset,
+                       "%s cannot run on an OpenCL device; %s, or compile with -ta=multicore", what, remedy);
     return "0";
 }
 

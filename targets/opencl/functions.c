@@ -221,13 +221,24 @@ static void print_piece(struct printer *printer, struct device_code *code, struc
     function->source = source.data;
 }
 
+/* Only printing a routine shows whether the device can run it. The text and the types that it needs are thrown away. */
+static bool is_left_out(struct device_code *code, struct device_function *routine)
+{
+    struct arena *arena = code->plan->arena;
+    struct text types = {.arena = arena}, prototypes = {.arena = arena};
+    if (routine->is_optional)
+        print_piece(&(struct printer){arena, code->plan, &opencl_dialect, .needs = &types}, code, routine, &prototypes);
+    routine->source = NULL;
+    return routine->is_left_out;
+}
+
 const char *opencl_print(struct device_code *code)
 {
     struct arena *arena = code->plan->arena;
     struct text types = {.arena = arena}, prototypes = {.arena = arena}, sources = {.arena = arena};
     struct printer printer = {arena, code->plan, &opencl_dialect, .needs = &types};
     FOR_EACH (routine, code->routines) {
-        if (!routine->body)
+        if (!routine->body || is_left_out(code, routine))
             continue;
         print_piece(&printer, code, routine, &prototypes);
         text_format(&sources, "\n%s", routine->source);

@@ -141,7 +141,7 @@ static void follow_member(void *context, const char *element, const struct accc_
     struct accc_map map = {.name = member->name, .flags = search->flags, .base = address, .deep = member->inner};
     map.flags |= (search->piece.map->flags & ACCC_MAP_IN) | (member->flags & ACCC_MEMBER_NEEDED ? ACCC_MAP_IN : 0);
     if (member->flags & ACCC_MEMBER_CONSTANT)
-        map.flags &= ~(ACCC_MAP_OUT | ACCC_MAP_ALWAYS_OUT);
+        map.flags &= ~(ACCC_MAP_OUT | ACCC_MAP_ALWAYS_OUT | ACCC_MAP_OUT_IF_CHANGED);
     if (member->flags & ACCC_MEMBER_POINTER) {
         map.pointer = address;
         memcpy(&map.base, address, sizeof map.base);
@@ -175,7 +175,9 @@ static void follow_piece(struct search *search, struct piece piece)
         section_for_each_run(&search->piece, follow_run, search);
 }
 
-/* An implicit item copies its targets in and out, unless the data is present: its targets then came with it. */
+/* An implicit item copies its targets in, and copies out what has changed, since a target may be read-only. If the item
+ * is present, its targets came with it.
+ */
 static void follow_implicit(struct search *search, struct piece piece)
 {
     const struct accc_map *map = piece.map;
@@ -196,7 +198,7 @@ static void follow_implicit(struct search *search, struct piece piece)
                     "  note: give its bounds in a data clause",
                     map->name);
     }
-    search->flags = ACCC_MAP_IN | ACCC_MAP_OUT;
+    search->flags = ACCC_MAP_IN | ACCC_MAP_OUT_IF_CHANGED;
     /* A clause of the same directive overrides the shape of the pointer that it names. */
     for (const struct piece *other = search->pieces->items; other < search->pieces->items + search->pieces->count;
          other++)

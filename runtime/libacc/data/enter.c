@@ -49,6 +49,8 @@ static struct mapping *find_mapping(const struct channel *channel, const struct 
 static bool needs_snapshot(const struct piece *piece)
 {
     unsigned flags = piece->map->flags;
+    if (flags & ACCC_MAP_OUT_IF_CHANGED)
+        return true;
     if (implicit_origin(piece->map) == MAPPING_INFERRED)
         return flags & (ACCC_MAP_LOOSE | ACCC_MAP_SPARSE);
     return piece->is_part && (flags & ACCC_MAP_OUT);
@@ -75,6 +77,7 @@ static struct mapping *create_mapping(struct channel *channel, struct piece *con
         has_snapshot |= needs_snapshot(pieces[i]);
     }
     mapping->is_constant = flags & ACCC_MAP_CONSTANT;
+    mapping->must_return = flags & ACCC_MAP_OUT_IF_CHANGED;
     if (mapping->origin == MAPPING_INFERRED || pieces[0]->is_part)
         present_reserve(device->present, mapping);
     if (check_is_on())

@@ -88,6 +88,10 @@ static struct accc_map *list_maps(const struct channel *channel, const struct ne
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && !found && !global->deep)
             make_resident(channel, global);
         maps[i] = is_only_address(global) ? (struct accc_map){0} : implicit_map(global);
+        /* The routine that writes it may be one that no function pointer ever leads to, and the host may change it
+         * meanwhile. */
+        if (needs->target_count > 0 && (maps[i].flags & ACCC_MAP_OUT) && !global->layout && !global->deep)
+            maps[i].flags ^= ACCC_MAP_OUT | ACCC_MAP_OUT_IF_CHANGED;
         /* The global is present only because a loose section happens to cover it, and will go when that section does.
          * So copy it out too, and the host keeps its value until the next launch. */
         if ((global->flags & ACCC_GLOBAL_RESIDENT) && found && mapping_may_overhang(found))

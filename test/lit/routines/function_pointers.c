@@ -66,6 +66,38 @@ static void store(int *at, int value)
     *at = value;
 }
 
+/* No OpenCL device can run these two, and only the host calls them. */
+#pragma acc routine seq
+static double halved(double x)
+{
+    return x > 1 ? halved(x / 2) : x;
+}
+
+#pragma acc routine seq
+static double precise(double x)
+{
+    return (double)(x / 3.0L + halved(x));
+}
+
+static int calls;
+
+#pragma acc routine seq
+double counting(double x)
+{
+    return x + calls++;
+}
+
+/* A routine that could have been called, and was not, must not bring back an old value of its global. */
+static void keep_host_values(integrand function, integrand on_host)
+{
+    double result = 0;
+#pragma acc serial copyout(result) async
+    result = function(3);
+    calls = 5;
+#pragma acc wait
+    printf("%g %d %g\n", result, calls, on_host(6));
+}
+
 static const integrand table[] = {squared, shifted};
 
 static void set_by_host(void)
@@ -108,5 +140,6 @@ int main(int count, char **words)
         return sum_of(strcmp(words[1], "plain") ? through_global : plain, N) < 0;
     set_by_host();
     set_by_device();
+    keep_host_values(squared, precise);
     return 0;
 }

@@ -9,6 +9,8 @@
 /* Its definition has no routine directive, as if it were in another file. */
 int host_only(int i) __asm__("abs");
 
+enum { IS_DEBUGGING = 0 };
+
 static int depth(int n)
 {
     return n > 0 ? 1 + depth(n - 1) : atoi("0");
@@ -55,5 +57,24 @@ int main(int count, char **words)
             fprintf(log, "%d\n", i);
         total += early_return(i) + in_expressions(i) + (count > 1 ? by_vendor(i) - i : 0);
     }
-    return total != 90 || !words;
+    int out[100];
+#pragma acc kernels copyout(out)
+    {
+        int is_host = on_host();
+        for (int i = 0; i < 100; i++)
+            out[i] = i + ({
+                         int zero = 0;
+                         if (acc_on_device(acc_device_host))
+                             zero = atoi("0");
+                         zero;
+                     });
+        if (is_host) {
+#pragma acc loop independent
+            for (int i = 0; i < 100; i++)
+                out[i] = host_only(out[i]) + atoi("0");
+        }
+        if (IS_DEBUGGING)
+            out[0] = host_only(out[0]);
+    }
+    return total != 90 || out[99] != 99 || !words;
 }

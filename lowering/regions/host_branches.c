@@ -1,8 +1,7 @@
-/* A small dead-code eliminator. One walk folds conditions using the answers of `acc_on_device`, and finds the code that
- * cannot be reached. It runs first with the answers that hold on every OpenCL device, and removes that code. Whether
- * the device is a particular vendor's is known only at run time. So the walk runs again for each vendor, and then only
- * marks the dead calls. */
-#include "lowering/schedule/host_branches.h"
+/* One walk finds the code that is dead, given what `acc_on_device` answers, and either marks the calls in that code or
+ * removes it. Most answers hold on every OpenCL device. A vendor's name has an answer only once the program runs, so
+ * the marking is repeated as if the device were each vendor's. */
+#include "lowering/regions/host_branches.h"
 
 #include "lowering/analysis/library.h"
 #include "lowering/rewrite.h"
@@ -14,6 +13,8 @@ struct pruner {
     struct arena *arena;
     acc_device_t vendor; /* the vendor that this walk assumes, or acc_device_none */
     const struct stmt *body;
+    bool only_marks; /* the calls in dead code, instead of removing that code */
+    bool asks;       /* the code calls `acc_on_device`. Otherwise only constant conditions count */
 };
 
 static bool is_question(const struct function *function)
@@ -67,6 +68,8 @@ static bool evaluate(const struct pruner *pruner, const struct expr *expr, int d
         return false;
     if (expr_constant(expr, value))
         return true;
+    if (!pruner->asks)
+        return false;
     if (expr->kind == EXPR_VARIABLE)
         return evaluate(pruner, only_value(pruner, expr->variable), depth + 1, value);
     if (expr->kind == EXPR_CALL)
@@ -94,21 +97,33 @@ static bool evaluate(const struct pruner *pruner, const struct expr *expr, int d
 
 static bool mark_call(struct expr *expr, void *context)
 {
-    (void)context;
-    expr->may_be_dead |= expr->kind == EXPR_CALL;
+    const struct pruner *pruner = context;
+    if (expr->kind == EXPR_CALL)
+        *(pruner->vendor ? &expr->may_be_dead : &expr->is_host_only) = true;
     return true;
 }
 
+static bool prune_stmt(struct pruner *pruner, struct stmt *stmt);
+
 static bool prune_expr(struct expr *expr, void *context)
 {
-    const struct pruner *pruner = context;
+    struct pruner *pruner = context;
+    if (expr->is_host_only && !pruner->only_marks && (type_is_scalar(expr->type) || expr->type->kind == TYPE_VOID))
+        *expr = *build_cast(pruner->arena, expr->type, build_integer(pruner->arena, &type_int, 0));
+    /* The last statement gives the value, so it stays even if it cannot be reached. */
+    if (expr->kind == EXPR_STATEMENT) {
+        FOR_EACH (child, expr->block->children)
+            prune_stmt(pruner, child);
+        return false;
+    }
     bool is_logical = expr->kind == EXPR_BINARY && (expr->op == OPERATOR_AND || expr->op == OPERATOR_OR);
     int64_t value = 0;
     if ((!is_logical && expr->kind != EXPR_CONDITIONAL) || !evaluate(pruner, expr->operands.items[0], 0, &value) ||
         (is_logical && (value != 0) != (expr->op == OPERATOR_OR)))
         return true;
-    if (pruner->vendor) {
-        walk_expr(expr->operands.items[!is_logical && value ? 2 : 1], &(struct visitor){.expr = mark_call});
+    if (pruner->only_marks) {
+        walk_expr(expr->operands.items[!is_logical && value ? 2 : 1],
+                  &(struct visitor){.expr = mark_call, .context = pruner});
         return true;
     }
     *expr = is_logical ? *build_integer(pruner->arena, expr->type, value != 0) : *expr->operands.items[value ? 1 : 2];
@@ -123,10 +138,10 @@ static bool has_entry(struct arena *arena, const struct stmt *stmt)
 }
 
 /* A declaration stays, since code after a later label may use its variable. */
-static void drop(const struct pruner *pruner, struct stmt *stmt)
+static void drop(struct pruner *pruner, struct stmt *stmt)
 {
-    if (pruner->vendor)
-        walk_stmt(stmt, &(struct visitor){.expr = mark_call});
+    if (pruner->only_marks)
+        walk_stmt(stmt, &(struct visitor){.expr = mark_call, .context = pruner});
     else if (stmt && stmt->kind == STMT_DECLARE)
         stmt->value = NULL;
     else if (stmt)
@@ -143,7 +158,7 @@ static bool prune_stmt(struct pruner *pruner, struct stmt *stmt)
         struct stmt *live = value ? stmt->body : stmt->otherwise, *dead = value ? stmt->otherwise : stmt->body;
         if (!dead || !has_entry(pruner->arena, dead)) {
             drop(pruner, dead);
-            if (!pruner->vendor)
+            if (!pruner->only_marks)
                 stmt->value = build_integer(pruner->arena, &type_int, value != 0);
             return prune_stmt(pruner, live);
         }
@@ -168,17 +183,36 @@ static bool prune_stmt(struct pruner *pruner, struct stmt *stmt)
            stmt->kind != STMT_CONTINUE;
 }
 
-bool drop_host_branches(struct arena *arena, const struct hardware *hardware, struct stmt *body)
+static bool asks_for_device(struct arena *arena, const struct effects *effects)
+{
+    if (effects->has_side_effects)
+        FOR_EACH_OF (callee, effects_callees(arena, effects))
+            if (is_question(callee))
+                return true;
+    return false;
+}
+
+void mark_host_branches(struct arena *arena, struct stmt *body)
 {
     static const acc_device_t vendors[] = {acc_device_none, acc_device_nvidia, acc_device_radeon};
+    struct effects effects = effects_of_stmt(arena, body);
+    if (asks_for_device(arena, &effects))
+        for (size_t i = 0; i < COUNT_OF(vendors); i++)
+            prune_stmt(&(struct pruner){arena, vendors[i], body, .only_marks = true, .asks = true}, body);
+}
+
+static bool is_host_only(const struct expr *expr)
+{
+    return expr->is_host_only;
+}
+
+bool drop_host_branches(struct arena *arena, const struct hardware *hardware, struct stmt *body)
+{
     if (hardware->runs_host_code)
         return false;
     struct effects effects = effects_of_stmt(arena, body);
-    bool asks = false;
-    if (effects.has_side_effects)
-        FOR_EACH_OF (callee, effects_callees(arena, &effects))
-            asks |= is_question(callee);
-    for (size_t i = 0; asks && i < COUNT_OF(vendors); i++)
-        prune_stmt(&(struct pruner){arena, vendors[i], body}, body);
-    return asks;
+    bool asks = asks_for_device(arena, &effects), has_marks = stmt_has_expr(body, is_host_only);
+    if (effects.has_side_effects || has_marks)
+        prune_stmt(&(struct pruner){arena, acc_device_none, body, .asks = asks}, body);
+    return asks || has_marks;
 }

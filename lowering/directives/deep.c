@@ -19,7 +19,7 @@ struct use {
 static bool copies_deeply(const struct plan *plan)
 {
     return plan->unit->shape_directives.count && plan_moves_data(plan) &&
-           !(plan->options->targets & ACCC_TARGET_MANAGED);
+           !(plan->options->targets & (ACCC_TARGET_MANAGED | ACCC_TARGET_SHARES_HEAP));
 }
 
 static bool has_shape(const struct type *type)

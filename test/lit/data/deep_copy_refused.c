@@ -1,3 +1,4 @@
+// RUN: %accc -ta=multicore -acc=check -gpu=managed -w -c %s -o %t.o
 // RUN: not %accc -ta=multicore:separate -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: %accc -ta=opencl -gpu=managed -Werror -c %s -o %t.o
 // RUN: not %accc -ta=multicore -DNAMED -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NAMED
@@ -6,19 +7,19 @@
 #define SHAPED(name, text) \
     struct name {          \
         int n, *p, tail[]; \
-        _Pragma(#text)     \
+        _Pragma(#text)            \
     } name
 
-SHAPED(typo, acc shape(q[0:n]));
-SHAPED(bound, acc shape(p[0:m]));
-SHAPED(twice, acc shape(p[0:n], p[0:2]));
-SHAPED(deeper, acc shape(p[0:n][0:n]));
-SHAPED(open, acc shape(p[0:]));
+SHAPED(typo, acc shape(q [0:n]));
+SHAPED(bound, acc shape(p [0:m]));
+SHAPED(twice, acc shape(p [0:n], p [0:2]));
+SHAPED(deeper, acc shape(p [0:n] [0:n]));
+SHAPED(open, acc shape(p [0:]));
 SHAPED(bare, acc shape(p));
-SHAPED(flexible, acc shape(tail[0:n]));
+SHAPED(flexible, acc shape(tail [0:n]));
 SHAPED(torn, acc shape(p[0:n));
 SHAPED(ruled, acc policy copyin(p));
-SHAPED(good, acc shape(p[0:n]));
+SHAPED(good, acc shape(p [0:n]));
 
 union {
     struct good first;
@@ -28,7 +29,7 @@ union {
 void use(void)
 {
     // CHECK: :[[@LINE+2]]:{{.*}} error: 'typo' cannot be deep-copied, because of the shape of 'struct typo': 'q' is not a member
-    // CHECK: deep_copy_refused.c:12:{{.*}} note: the shape is here
+    // CHECK: deep_copy_refused.c:13:{{.*}} note: the shape is here
 #pragma acc enter data copyin(typo)
     // CHECK: :[[@LINE+4]]:{{.*}} error: {{.*}} 'm' in its bounds is neither a member nor a global name
     // CHECK: :[[@LINE+3]]:{{.*}} error: {{.*}} 'p' already has the bounds 'p[0:n]'
@@ -46,8 +47,8 @@ void use(void)
     typo.n = good.n;
 #ifdef NAMED
     // NAMED-COUNT-3: error: a clause cannot ask for a shape or policy by name
-#pragma acc enter data copyin<part>(good)
+#pragma acc enter data copyin < part>(good)
 #pragma acc enter data copyin(good<part>)
-#pragma acc enter data invoke<in>(good)
+#pragma acc enter data invoke < in>(good)
 #endif
 }

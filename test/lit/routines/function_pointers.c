@@ -1,5 +1,5 @@
 // Device code calls routines through pointers, whether it or the host set them, and whichever file defines the routine.
-// REDEFINE: %{flags} = -I%S/Inputs %S/Inputs/integrator.c
+// REDEFINE: %{flags} = %S/Inputs/integrator.c
 // RUN: %{compare}
 // RUN: env ACC_OPENCL_LANES=16 %t.opencl | diff %t.expected -
 // RUN: not %t.opencl plain 2>&1 | FileCheck %s
@@ -7,7 +7,7 @@
 // CHECK: integrator.c:29: error: 'function' does not point to a routine that this OpenCL device can call
 // CHECK-NEXT: note: the function needs '#pragma acc routine'
 // CIRCULAR: must not itself call through a pointer of that type
-#include "integrator.h"
+#include "Inputs/integrator.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 """Draws a run's ratios as SVG: a panel of bars for each group and target, on a logarithmic scale around 1."""
 import math
-import statistics
 from xml.sax.saxutils import escape
 
 PANEL_WIDTH, LABEL_WIDTH, ROW_HEIGHT, TOP = 440, 110, 22, 64
@@ -20,9 +19,8 @@ def text(x: float, y: float, words: str, attributes: str = "") -> str:
 
 def panel(group: str, title: str, ratios: dict[str, float]) -> list[str]:
     one = position(1)
-    mean, lowest = statistics.geometric_mean(ratios.values()), min(ratios.values())
     parts = [text(10, 20, title, 'font-weight="bold"'),
-             text(10, 37, f"{group}: geometric mean {mean:.2f}x, lowest {lowest:.2f}x"),
+             text(10, 37, f"{group}: lowest {min(ratios.values()):.2f}x"),
              text(one, TOP - 8, "1x", 'text-anchor="middle" fill="#555"')]
     for row, (name, ratio) in enumerate(ratios.items()):
         y = TOP + row * ROW_HEIGHT

@@ -58,10 +58,11 @@ static bool is_absolute_value(const char *name)
     return !strcmp(name, "abs") || !strcmp(name, "labs") || !strcmp(name, "llabs");
 }
 
-/* libclang lacks gcc's `__builtin_j0`, and takes it for an undeclared function that returns an int. */
+/* libclang lacks gcc's `__builtin_j0`, and takes it for an undeclared function that returns an int. A `routine`
+ * directive suggests that the program defines the name itself, in another file. */
 static const char *bessel_name(const struct function *function)
 {
-    return function->type->has_prototype
+    return function->type->has_prototype && !function->routine
                ? find_in_any_precision(bessel_functions, COUNT_OF(bessel_functions), function->name)
                : NULL;
 }

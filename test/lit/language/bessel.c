@@ -1,9 +1,16 @@
 // The Bessel functions agree with the host's, for tiny and huge arguments, negative ones, high orders and special
 // values.
 // RUN: %{run-everywhere}
+// RUN: not %accc -ta=opencl -DOWN -c %s -o %t.o 2>&1 | FileCheck %s
 #define _DEFAULT_SOURCE
 #include <math.h>
 #include <stdio.h>
+
+/* Another file may define a routine of this name, which the device's own version must not replace. */
+#ifdef OWN
+// CHECK: error: the library function 'j0' cannot run on an OpenCL device
+#pragma acc routine(j0) seq
+#endif
 
 enum { STEPS = 400, KINDS = 12 };
 

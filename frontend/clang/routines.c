@@ -175,27 +175,19 @@ static bool find_device_code(struct stmt *stmt, void *context)
 }
 
 /* Marks the device functions whose address is taken, and which a function pointer may therefore lead to. It searches
- * the tokens, because most host code is never converted to a tree. */
+ * the tokens, because most host code is never converted to a tree. A variable of the same name marks the function too,
+ * which errs on the safe side. */
 static void find_taken_addresses(struct converter *converter)
 {
     const struct tokens *tokens = converter->tokens;
-    /* The functions whose names a variable or a member of the current top-level declaration has too. */
-    symbol_list hidden = {0};
-    for (size_t at = 1, depth = 0; at < tokens->count; at++) {
+    for (size_t at = 1; at < tokens->count; at++) {
         const struct token *token = &tokens->at[at];
         if (token->kind == TOKEN_DIRECTIVE)
             at = token->partner;
-        depth += (token->symbol == '{') - (token->symbol == '}');
-        if (!depth && (token->symbol == '}' || token->symbol == ';'))
-            hidden.count = 0;
         if (token->kind != TOKEN_WORD || token[1].symbol == '(' || token_is_one_of(tokens, at - 1, ". ->"))
             continue;
         struct symbol *symbol = function_named(converter, token_text(tokens, at));
-        if (!symbol || !symbol->runs_on_device || LIST_HAS(hidden, symbol))
-            continue;
-        if (token[-1].kind == TOKEN_WORD && !token_is(tokens, at - 1, "return"))
-            LIST_PUSH(converter->arena, hidden, symbol);
-        else
+        if (symbol && symbol->runs_on_device)
             function_of(converter, symbol)->is_address_taken = true;
     }
 }

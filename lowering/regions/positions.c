@@ -60,6 +60,7 @@ void positions_check_routine(struct plan *plan, const struct function *function)
         diagnose_error(
             plan->diagnostics, function->body->span.begin,
             "'%s' asks for its gang or lane with a '__pgi_' function, but %s; %spass it the index as an argument",
-            function->name, is_external ? "other files can call it" : "a pointer may lead to it",
-            is_external ? "make it 'static', or " : "");
+            function->name,
+            is_external ? "other files can call it" : "its name is used outside a call, so a pointer may lead to it",
+            is_external ? "make it 'static', or " : "give it a name of its own and only call it, or ");
 }

@@ -15,6 +15,20 @@ int open_to_all(void)
 {
     return __pgi_gangidx();
 }
+
+#pragma acc routine seq
+// CHECK: positions.c:[[@LINE+2]]:1: error: 'gang' asks for its gang or lane {{.*}} a pointer may lead to it
+static int gang(void)
+{
+    return __pgi_gangidx();
+}
+
+int (*leak(int *out))(void)
+{
+    for (int gang = 0; gang < GANGS; gang++)
+        out[gang] = 0;
+    return gang;
+}
 #endif
 
 #pragma acc routine seq

@@ -104,6 +104,9 @@ static void set_by_host(void)
 {
     struct shape shapes[N];
     double out[N], total = 0;
+    /* A variable of a routine's name must not hide the uses of its address below. */
+    for (int square_area = 0; square_area < N; square_area++)
+        out[square_area] = 0;
     for (int i = 0; i < N; i++)
         shapes[i] = (struct shape){i, i % 3 ? square_area : strip_area};
     choose(squared);

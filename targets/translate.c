@@ -4,7 +4,6 @@
 
 #include "accc_abi.h"
 #include "lowering/analysis/fenv_use.h"
-#include "lowering/check/check.h"
 #include "lowering/feedback/feedback.h"
 #include "targets/host/host.h"
 #include "targets/opencl/opencl.h"
@@ -15,7 +14,6 @@ bool translate(struct arena *arena, const char *text, size_t length, const struc
                struct translation *result)
 {
     struct compile_options *options = arena_copy(arena, given, sizeof *given);
-    options->targets = check_targets(options);
     options->observes_fenv |= fenv_use_of(text).is_observed;
     result->observes_fenv = options->observes_fenv;
     options->frontend.lists_host_functions = options->optimize && (options->targets & ACCC_TARGET_OPENCL);

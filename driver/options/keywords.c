@@ -200,9 +200,10 @@ bool keywords_read_targets(struct arena *arena, const char *option, const char *
 unsigned target_choice_bits(const struct target_choice *choice)
 {
     unsigned bits = choice->named ? choice->named : ACCC_TARGET_OPENCL | ACCC_TARGET_MULTICORE;
-    /* Mistakes with data show only where the device has its own. */
-    if (choice->check && !choice->managed && (bits & ACCC_TARGET_MULTICORE) && !(bits & ACCC_TARGET_SEPARATE))
-        bits |= ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT;
+    /* Mistakes with data show only where the device has its own copy. With managed memory it shares the heap, as a GPU
+     * does. */
+    if (choice->check && (bits & ACCC_TARGET_MULTICORE) && !(bits & ACCC_TARGET_SEPARATE))
+        bits |= ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT | (choice->managed ? ACCC_TARGET_SHARES_HEAP : 0);
     return choice->managed && (bits & ACCC_TARGET_OPENCL) ? bits | ACCC_TARGET_MANAGED : bits;
 }
 

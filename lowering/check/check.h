@@ -5,10 +5,6 @@
 
 #include "lowering/plan.h"
 
-/* The targets to build for, given those of the options. Under -gpu=managed the checked multicore device follows a GPU's
- * rules: it shares the heap with the host, and has its own copy of the other data that clauses name. */
-unsigned check_targets(const struct compile_options *options);
-
 /* The `check` pass. It makes sure that the kernel's parameters include everything that its reference uses, and prints a
  * note for each clause that accc has supplied itself. */
 void check_prepare_kernel(struct plan *plan, struct kernel *kernel);

@@ -9,14 +9,6 @@
 #include "lowering/regions/sharing.h"
 #include "lowering/rewrite.h"
 
-/* Without -gpu=managed, the driver has already given the checked multicore device its own memory. */
-unsigned check_targets(const struct compile_options *options)
-{
-    unsigned targets = options->targets;
-    bool is_managed = options->check && (targets & ACCC_TARGET_MULTICORE) && !(targets & ACCC_TARGET_SEPARATE);
-    return is_managed ? targets | ACCC_TARGET_SEPARATE | ACCC_TARGET_LENIENT | ACCC_TARGET_SHARES_HEAP : targets;
-}
-
 static void use_in(struct arena *arena, struct stmt *block, struct expr *value)
 {
     if (value)

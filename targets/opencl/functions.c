@@ -95,7 +95,7 @@ static const char *print_routine(struct printer *printer, const struct device_fu
     FOR_EACH (parameter, function->parameters)
         text_format(&list, ", %s", print_declarator(printer, parameter->type, print_bind(printer, parameter)));
     text_add(&list, ")");
-    const char *head = FORMAT("%sstatic %s", routine->is_kept_as_call ? "ACC_NO_INLINE " : "",
+    const char *head = FORMAT("%sstatic %s", routine->is_kept_as_call ? "__attribute__((noinline)) " : "",
                               print_declarator(printer, function->type->target, list.data));
     printer->out = &code;
     PRINT(printer, "%s\n{", head);

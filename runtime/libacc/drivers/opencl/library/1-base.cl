@@ -73,11 +73,6 @@ typedef struct {
 #endif
 } acc_context;
 
-/* For a routine that is large and has many callers. */
-#ifndef ACC_NO_INLINE
-#define ACC_NO_INLINE __attribute__((noinline))
-#endif
-
 #define acc_on_device(type) ((int)((ulong)ACC_DEVICE_TYPES >> min((uint)(type), 63u) & 1))
 
 /* Orders this work-item's memory accesses as the whole device sees them. */
